@@ -1,0 +1,1 @@
+"""The outside world: one module a source or format, each ending in typed rows."""

@@ -1,0 +1,1 @@
+"""Settings, the warehouse, the ledger, reports and planners."""

@@ -1,0 +1,6 @@
+class Refused(Exception):
+    """Something that the user can mend. The message names the place, the cause and the fix."""
+
+
+class Busy(Refused):
+    """Another writer holds the warehouse."""

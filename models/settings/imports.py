@@ -1,0 +1,5 @@
+from models.settings.base import Section
+
+
+class Import(Section):
+    pass

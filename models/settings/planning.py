@@ -1,0 +1,5 @@
+from models.settings.base import Section
+
+
+class Planning(Section):
+    pass

@@ -1,0 +1,9 @@
+from models.settings.base import Section
+
+
+class Prometheus(Section):
+    pass
+
+
+class Profile(Section):
+    pass

@@ -1,0 +1,1 @@
+"""Synthetic sample files, and the seeded generator of the demo."""
