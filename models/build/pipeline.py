@@ -1,0 +1,146 @@
+"""From the loads to the published tables: bill, listening, coverage, ledger, outcomes, catalog."""
+
+import uuid
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from models import sql
+from models.build import closed_months, staleness
+from models.build.draft import Draft
+from models.build.session import adopt
+from models.build.stages import BILL, CATALOG, COVERAGE, LEDGER, LISTENING, OUTCOMES, Stage, recipes
+from models.days import DAY, day_of, days_between
+from models.errors import Refused
+from models.home import Home
+from models.published.manifest import Manifest
+from models.published.tables import published_tables, steps
+from models.settings import Settings
+from models.sql import Connection
+
+LOOKBACK = 6 * DAY
+"""Standby is divided by who was served on that day and this many before."""
+_NO_DAY = date(1970, 1, 2)
+"""Built when there is no data, so that every table has its columns."""
+
+
+def build(con: Connection, home: Home, settings: Settings, base: Manifest) -> Manifest:
+    """Brings a manifest up to date with the warehouse and the settings."""
+    [about] = sql.rows(con, "build/about")
+    is_ours = base.warehouse_id == about["warehouse_id"] and base.revision <= about["revision"]
+    manifest = base.copy() if is_ours and base.is_whole(home.published) else Manifest()
+    manifest.tables = {name: parts for name, parts in manifest.tables.items() if name in published_tables()}
+    run = Build(home, Draft(con, home.published, settings, manifest))
+
+    rebuilt = run.ledger()
+    # A task counts if it finished in a billed window, and its requests may lie on the days around it.
+    run.by_day(OUTCOMES, also=_with_following({day - DAY for day in rebuilt}, LOOKBACK + DAY))
+    closed_months.rework(run)
+    run.whole(CATALOG)
+
+    manifest.spellings = {}
+    for row in sql.fetch(run.draft.execute(sql.text("build/spellings"))):
+        manifest.spellings.setdefault(row["role"], {})[row["key"]] = row["name"]
+    manifest.version, manifest.warehouse_id = uuid.uuid4().hex, about["warehouse_id"]
+    manifest.format_version, manifest.revision = about["format_version"], about["revision"]
+    return manifest
+
+
+@dataclass
+class Build:
+    home: Home
+    draft: Draft
+    only: set[date] | None = None
+    """Where set, the ledger is built for these days alone."""
+
+    def ledger(self) -> set[date]:
+        billed = self.by_day(BILL)
+        self.by_day(LISTENING, also=billed)
+        return self.by_day(LEDGER, also=self._with_earlier_prewarms(billed | self._cover()))
+
+    def ledger_under(self, settings: Settings, first: date, last: date) -> Draft:
+        """Some days of this finished build under other settings, in a draft that is never published."""
+        draft = Draft(self.draft.con, self.draft.root, settings, self.draft.manifest.copy())
+        draft.manifest.revision = sql.rows(draft.con, "build/about")[0]["revision"]
+        adopt(draft.con, settings)
+        try:
+            Build(self.home, draft, set(days_between(first - LOOKBACK, last))).ledger()
+        finally:
+            adopt(draft.con, self.draft.settings)
+        return draft
+
+    def by_day(self, stage: Stage, also: set[date] | None = None) -> set[date]:
+        """Builds a stage's stale days, and returns them."""
+        draft = self.draft
+        con, settings = draft.con, draft.settings
+        rows = staleness.rows_by_day(con, stage, settings)
+        if is_new := self._start(stage):
+            days = set(rows)
+        else:
+            days = staleness.changed_days(con, stage, settings, draft.manifest.revision) | (also or set())
+        if stage is LEDGER:
+            days = _with_following(days, LOOKBACK)
+            days = days if self.only is None else days & self.only
+        days &= rows.keys()
+
+        done = 0
+        for batch in staleness.batches(days or ([_NO_DAY] if is_new else []), rows):
+            self.home.progress(f"Building the {stage.name}", done, len(days))
+            draft.focus(batch, *staleness.reach(con, stage, settings, *staleness.bounds(batch, settings)))
+            for step in steps(stage.name):
+                draft.run(step)
+                draft.keep(step, batch)
+            if stage is LEDGER:
+                self._check_balance()
+            done += len(batch)
+        draft.finish_stage()
+        return days
+
+    def whole(self, stage: Stage) -> None:
+        self._start(stage)
+        for step in steps(stage.name):
+            self.draft.run(step)
+            self.draft.keep(step, [])
+
+    def _cover(self) -> set[date]:
+        """Works out coverage anew, and returns the days on which it changed."""
+        draft = self.draft
+        if (
+            had_coverage := draft.manifest.recipes.get(COVERAGE.name)
+            == recipes(draft.settings)[COVERAGE.name]
+        ):
+            draft.execute("create or replace temp table coverage_before as from published_coverage")
+        self.whole(COVERAGE)
+        changed = sql.rows(draft.con, "build/changed_coverage") if had_coverage else []
+        return {row["day"] for row in changed}
+
+    def _with_earlier_prewarms(self, days: set[date]) -> set[date]:
+        """A pre-warm that crosses midnight may find its pod, or its verdict, on a later day."""
+        settings, widened = self.draft.settings, set(days)
+        for run in staleness.batches(days, {}):
+            start, end = staleness.bounds(run, settings)
+            [reach] = sql.rows(self.draft.con, "build/reach_of_prewarms", start=start, end=end)
+            widened.update(days_between(day_of(reach["start"], settings.zone), run[0]))
+        return widened
+
+    def _start(self, stage: Stage) -> bool:
+        """Drops the stage's tables if they were built from other SQL or settings, and says whether."""
+        manifest, recipe = self.draft.manifest, recipes(self.draft.settings)[stage.name]
+        if manifest.recipes.get(stage.name) == recipe:
+            return False
+        for step in steps(stage.name):
+            if step.grain:
+                manifest.tables.pop(step.table, None)
+        manifest.recipes[stage.name] = recipe
+        return True
+
+    def _check_balance(self) -> None:
+        for window in sql.rows(self.draft.con, "build/out_of_balance"):
+            raise Refused(
+                f"The ledger of cluster {window['cluster']} at {window['window_start']} UTC adds up to "
+                f"{window['ledger_cost']}, and the bill to {window['cost']}. It was not published. "
+                "This is a fault in Goodspend: please report it with the files that you loaded."
+            )
+
+
+def _with_following(days: set[date], length: timedelta) -> set[date]:
+    return {later for day in days for later in days_between(day, day + length)}

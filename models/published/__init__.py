@@ -1,0 +1,1 @@
+"""The Parquet copy that every page, report and export reads."""

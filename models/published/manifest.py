@@ -1,0 +1,108 @@
+"""The list of Parquet files that make one version of the published tables, and the pointer to it."""
+
+import json
+import os
+import time
+import zlib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from models.sql import literal
+
+POINTER = "current.json"
+PENDING = "pending"
+SCHEMA = "schema"
+"""The part with no rows that gives a table its columns."""
+GRACE_S = 600
+"""How long a replaced file stays, for the pages that are still reading it."""
+
+
+class File(NamedTuple):
+    path: str
+    size: int
+    modified_ns: int
+    checksum: int
+
+    @staticmethod
+    def seal(root: Path, path: Path) -> "File":
+        with path.open("rb") as file:
+            os.fsync(file.fileno())
+            checksum, status = zlib.crc32(file.read()), os.fstat(file.fileno())
+        return File(path.relative_to(root).as_posix(), status.st_size, status.st_mtime_ns, checksum)
+
+    def is_whole(self, root: Path, thorough: bool) -> bool:
+        try:
+            status = (root / self.path).stat()
+            if not thorough and (status.st_size, status.st_mtime_ns) == (self.size, self.modified_ns):
+                return True
+            return zlib.crc32((root / self.path).read_bytes()) == self.checksum
+        except OSError:
+            return False
+
+
+@dataclass
+class Manifest:
+    version: str = ""
+    """Different for every build."""
+    warehouse_id: str = ""
+    format_version: int = 0
+    revision: int = 0
+    recipes: dict[str, str] = field(default_factory=dict)
+    """By stage, a hash of the SQL and the settings that it was built with."""
+    tables: dict[str, dict[str, File]] = field(default_factory=dict)
+    """By table, the file of each day or month."""
+    spellings: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For teams and services, how the data spells the names that are not in lower case."""
+
+    @staticmethod
+    def read(root: Path) -> "Manifest":
+        """The current manifest, or an empty one if there is none that can be read."""
+        try:
+            manifest = Manifest(**json.loads((root / POINTER).read_bytes()))
+            for parts in manifest.tables.values():
+                parts.update({key: File(*file) for key, file in parts.items()})
+        except (OSError, ValueError, TypeError, AttributeError):
+            return Manifest()
+        return manifest
+
+    def copy(self) -> "Manifest":
+        tables = {name: dict(parts) for name, parts in self.tables.items()}
+        return replace(self, recipes=dict(self.recipes), tables=tables)
+
+    def files(self) -> list[File]:
+        return [file for parts in self.tables.values() for file in parts.values()]
+
+    def is_whole(self, root: Path, thorough: bool = False) -> bool:
+        return all(file.is_whole(root, thorough) for file in self.files())
+
+    def select(self, root: Path, table: str, keys: list[str] | None = None) -> str:
+        """A SELECT of a table, or of some of its days or months."""
+        parts = self.tables[table]
+        chosen = sorted(key for key in parts if key != SCHEMA and (keys is None or key in keys)) or [SCHEMA]
+        files = ", ".join(literal(root / parts[key].path) for key in chosen)
+        return f"select * from read_parquet([{files}], hive_partitioning = false)"
+
+    def publish(self, root: Path) -> None:
+        replaced = Manifest.read(root)
+        draft = root / f"{POINTER}.new"
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(json.dumps(vars(self)))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(root / POINTER)
+        (root / PENDING).unlink(missing_ok=True)
+        self.sweep(root, replaced)
+
+    def sweep(self, root: Path, replaced: "Manifest | None" = None, grace_s: float = GRACE_S) -> None:
+        """Deletes the files that went out of use more than a grace period ago."""
+        in_use = {file.path for file in self.files()}
+        just_replaced = {file.path for file in replaced.files()} if replaced else set()
+        for path in root.glob("*/*"):
+            name = f"{path.parent.name}/{path.name}"
+            if name in in_use:
+                continue
+            if name in just_replaced:
+                path.touch()
+            elif time.time() - path.stat().st_mtime >= grace_s:
+                path.unlink()

@@ -1,0 +1,131 @@
+"""One version of the published tables, as one viewer may see it. Reading takes no lock."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from models import sql
+from models.filters import EVERYTHING, Filters
+from models.published.manifest import Manifest
+from models.published.tables import published_tables
+from models.published.visibility import visible_rows
+from models.settings import Settings, name_key
+from models.sql import Connection, Row
+from models.sql.parameters import setting_parameters
+from models.sql.setting_tables import SETTING_TABLES, select_rows, select_setting_table
+
+_NAME_COLUMNS = {"team": "team", "owner": "team", "service": "service"}
+
+
+class Snapshot:
+    def __init__(
+        self, root: Path, manifest: Manifest, settings: Settings, teams: frozenset[str] | None = None
+    ) -> None:
+        self.root, self.manifest, self.settings = root, manifest, settings
+        self.teams = None if teams is None else frozenset(map(settings.team_key, teams))
+        """The teams whose rows can be seen, or None for all."""
+        self._con = duckdb.connect()
+        self._con.execute("set global parquet_metadata_cache = true;" + sql.text("macros"))
+        self._made: set[str] = set()
+        self._making = threading.RLock()
+
+    @property
+    def identity(self) -> tuple[str, str, frozenset[str] | None]:
+        """Equal for two snapshots only if they give the same answers: the key of any cache."""
+        return self.manifest.version, self.settings.model_dump_json(), self.teams
+
+    def for_teams(self, teams: frozenset[str]) -> "Snapshot":
+        return Snapshot(self.root, self.manifest, self.settings, teams)
+
+    def rows(self, query: str, filters: Filters = EVERYTHING, /, **parameters: Any) -> list[Row]:
+        """The rows of `models/sql/<query>.sql`, with money as floats."""
+        return as_floats(self.exact_rows(query, filters, **parameters))
+
+    def exact_rows(self, query: str, filters: Filters = EVERYTHING, /, **parameters: Any) -> list[Row]:
+        """The same with money as decimals."""
+        return self.select(sql.text(query), filters, **parameters)
+
+    def select(self, statement: str, filters: Filters = EVERYTHING, /, **parameters: Any) -> list[Row]:
+        with self.cursor(statement, filters) as cursor:
+            return sql.fetch(sql.execute(cursor, statement, setting_parameters(self.settings) | parameters))
+
+    @contextmanager
+    def cursor(self, statement: str, filters: Filters = EVERYTHING) -> Iterator[Connection]:
+        """A cursor of its own with the filters set, on which the tables that `statement` mentions exist.
+
+        Tables stored by day hold only the days of the filters' period.
+        """
+        words = set(re.findall(r"\w+", re.sub(r"--.*", "", statement)))
+        with closing(self._con.cursor()) as cursor:
+            cursor.execute(self._variables(filters))
+            for name in sorted(words & (published_tables().keys() | SETTING_TABLES.keys())):
+                self._make(cursor, name, filters)
+            yield cursor
+
+    def display_name(self, role: str, key: str) -> str:
+        """How a `team` or `service` is spelled: as in the settings, else as in the data."""
+        return self._spellings(role).get(key, key)
+
+    def _spellings(self, role: str) -> dict[str, str]:
+        configured = self.settings.teams if role == "team" else self.settings.services
+        names = [*configured, self.settings.owners.platform_team] if role == "team" else configured
+        return self.manifest.spellings.get(role, {}) | {
+            name_key(one): one.strip() for one in reversed([*names])
+        }
+
+    def _variables(self, filters: Filters) -> str:
+        lists = {
+            "clusters": [cluster.lower() for cluster in filters.clusters],
+            "teams": [self.settings.team_key(team) for team in filters.teams],
+            "services": [self.settings.service_key(service) for service in filters.services],
+        }
+        values = {name: f"[{', '.join(map(sql.literal, items))}]" for name, items in lists.items() if items}
+        days = {"first_day": filters.first_day, "last_day": filters.last_day}
+        values |= {name: sql.literal(day) for name, day in days.items() if day}
+        return "set enable_progress_bar = false;" + "".join(
+            f"set variable {name} = {value};" for name, value in values.items()
+        )
+
+    def _make(self, cursor: Connection, name: str, filters: Filters) -> None:
+        if name not in SETTING_TABLES and published_tables()[name].grain == "day":
+            first, last = str(filters.first_day or ""), str(filters.last_day or "9")
+            days = [key for key in self.manifest.tables[name] if first <= key <= last]
+            cursor.execute(f"create temp view {name} as {self._view(cursor, name, days)}")
+            return
+        with self._making:
+            if name in SETTING_TABLES and name not in self._made:
+                cursor.execute(f"create table {name} as {select_setting_table(name, self.settings)}")
+            elif name not in self._made:
+                cursor.execute(f"create view {name} as {self._view(cursor, name, None)}")
+            self._made.add(name)
+
+    def _view(self, cursor: Connection, table: str, keys: list[str] | None) -> str:
+        visible = visible_rows(published_tables()[table].visible, self.teams)
+        stored = f"{self.manifest.select(self.root, table, keys)} where {visible}"
+        spelled = {
+            role: [{"key": key, "name": name} for key, name in self._spellings(role).items() if key != name]
+            for role in ("team", "service")
+        }
+        if not any(spelled.values()):
+            return stored
+        columns = {row[0] for row in cursor.execute(f"describe {stored}").fetchall()}
+        named = {column: spelled[role] for column, role in _NAME_COLUMNS.items() if column in columns}
+        if not named:
+            return stored
+        shape = {"key": "varchar", "name": "varchar"}
+        replaced = ", ".join(f"coalesce({column}s.name, t.{column}) as {column}" for column in named)
+        joins = " ".join(
+            f"left join ({select_rows(names, shape)}) as {column}s on {column}s.key = t.{column}"
+            for column, names in named.items()
+        )
+        return f"select t.* replace ({replaced}) from ({stored}) as t {joins}"
+
+
+def as_floats(rows: list[Row]) -> list[Row]:
+    return [{name: float(v) if isinstance(v, Decimal) else v for name, v in row.items()} for row in rows]

@@ -1,0 +1,22 @@
+-- One row a pod and window, its containers summed. Rows that name no pod stay apart by node and labels.
+select cluster, namespace, pod, role, window_start, window_end, load_id,
+    max(controller) as controller,
+    arg_max(node, (total_cost, node)) as node,
+    max(gpu_model) as gpu_model,
+    max(labels) as labels,
+    min(greatest(start, window_start)) filter (where has_life) as life_start,
+    max(least("end", window_end)) filter (where has_life) as life_end,
+    money(sum(total_cost)) as cost,
+    money(sum(gpu_cost)) as gpu_cost,
+    money(sum(gpu_hours)) as gpu_hours,
+    round(
+        sum(gpu_usage * gpu_hours) filter (where gpu_hours > 0)
+        / sum(gpu_hours) filter (where gpu_hours > 0 and gpu_usage is not null), 12
+    ) as gpu_usage,
+    coalesce(bool_or(has_null_cost), false) as has_null_cost,
+    bool_or(total_cost < 0 or gpu_cost < 0) as has_negative_cost
+from (
+    select *, greatest(start, window_start) < least("end", window_end) as has_life from bill_rows
+)
+group by cluster, namespace, pod, role, window_start, window_end, load_id,
+    case when pod is null then hash(node, controller, labels) end

@@ -1,0 +1,15 @@
+-- One row a pod and day. Requests, holds and metrics find their pod by name among these.
+-- publish: by month, visible by workload
+select day, cluster, namespace, pod, workload,
+    arg_min(owner, window_start) as owner,
+    arg_min(service, window_start) as service,
+    max(gpu_model) as gpu_model,
+    min(life_start) as first_seen,
+    max(life_end) as last_seen,
+    coalesce(sum(micros(life_start, life_end)), 0) / 1e6 as seconds,
+    money(sum(cost)) as cost,
+    money(sum(gpu_cost)) as gpu_cost,
+    money(sum(gpu_hours)) as gpu_hours
+from pod_windows
+where pod is not null
+group by all

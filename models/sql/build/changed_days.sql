@@ -1,0 +1,16 @@
+with spans as (
+    select timezone($timezone, start at time zone 'UTC')::date as first_day,
+        timezone($timezone, "end" at time zone 'UTC')::date as last_day, rows
+    from (
+        select min(start) as start, max("end") as "end", sum(rows) as rows
+        from raw.revisions
+        where revision > $revision and list_contains($kinds, kind) and start is not null
+        group by start::date
+    )
+),
+spread as (
+    select first_day + unnest(range(last_day - first_day + 1))::integer as day,
+        rows // greatest(last_day - first_day, 1) as rows
+    from spans
+)
+select day, max(rows)::bigint as rows from spread group by day

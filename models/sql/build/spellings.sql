@@ -1,0 +1,8 @@
+-- Of several spellings of a name, the one nearest to lower case, whatever order they were loaded in.
+select role, name_key(spelling) as key, max(spelling) as name
+from (
+    select role, spelling from published_bill_spellings
+    union all select role, spelling from published_traffic_spellings
+)
+group by role, key
+having name <> key

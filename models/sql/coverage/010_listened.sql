@@ -1,0 +1,24 @@
+-- One row a workload and stretch that a file or a source covers. They may overlap.
+with loads as (from raw.loads where kind = 'requests' and undone_at is null),
+named as (
+    select l.*, n.workload
+    from loads as l
+    join (select distinct load_id, workload from published_named_workloads) as n on n.load_id = l.id
+),
+pulls as (
+    select source as key, covers_from as start, covers_to as "end"
+    from loads
+    where is_pull and covers_to is not null
+),
+first_named as (select source as key, workload, min(covers_from) as since from named where is_pull group by all)
+-- A file covers the days given with it, else the whole hours from its first start to its last end.
+select workload as key,
+    coalesce(covers_from, date_trunc('hour', first_at)) as start,
+    coalesce(covers_to, date_trunc('hour', last_at + interval '00:59:59.999999')) as "end"
+from named
+where not is_pull or covers_to is null
+union all
+-- A pull covers its range, for each workload from the first pull that named it.
+select f.workload, greatest(p.start, f.since), p."end"
+from joined_spans('pulls') as p
+join first_named as f on f.key = p.key and f.since < p."end"

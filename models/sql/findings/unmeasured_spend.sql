@@ -1,0 +1,7 @@
+select 'warning' as severity, sum(cost) as cost,
+    format('{} holds GPUs but has no telemetry for some of its time, so busy cannot be told from idle.', workload)
+        as message,
+    'Pull its engine or DCGM metrics from Prometheus, or load its requests.' as fix
+from ledger_daily
+where state = 'unmeasured' and in_view(day, cluster, team, service)
+group by workload

@@ -1,0 +1,6 @@
+-- The request ids that have more than one record.
+select request_id
+from raw.requests
+where start <= $end and "end" >= $start
+group by request_id
+having count(*) > 1

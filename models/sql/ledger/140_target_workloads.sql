@@ -1,0 +1,1 @@
+-- same as: listening/040_target_workloads

@@ -1,0 +1,3 @@
+-- One row a hold.
+-- view
+from loaded_holds

@@ -1,0 +1,21 @@
+-- One row a hold and day, with the pod that it found among that day's. `fits` counts the pods of its name.
+with pieces as (
+    select h.*, d.day, greatest(h.start, d.day_start) as piece_start, least(h."end", d.day_end) as piece_end
+    from holds as h
+    join days as d on h.start < d.day_end and (h."end" > d.day_start or h.start >= d.day_start)
+),
+found as (
+    select h.hold, h.day, count(distinct p.cluster || '/' || p.namespace) as fits,
+        min(p.cluster) as cluster, min(p.namespace) as namespace,
+        arg_min(p.workload, (p.first_seen, p.workload)) as workload
+    from pieces as h
+    join published_pods as p on p.day = h.day and p.pod = h.pod
+        and coalesce(h.cluster, p.cluster) = p.cluster and coalesce(h.namespace, p.namespace) = p.namespace
+    group by all
+)
+select h.*, coalesce(f.fits, 0) as fits,
+    case when f.fits = 1 then f.cluster end as found_cluster,
+    case when f.fits = 1 then f.namespace end as found_namespace,
+    case when f.fits = 1 then f.workload end as found_workload
+from pieces as h
+left join found as f using (hold, day)

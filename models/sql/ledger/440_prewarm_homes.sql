@@ -1,0 +1,36 @@
+-- One row a pre-warm, with its workload, owner and rate. A pod too brief to be billed has them from the
+-- workload that the hold names, as that was billed on its day or the latest of the six before.
+with prewarms as (
+    select hold, any_value(pod) as pod, any_value(start) as start, any_value(cluster) as cluster,
+        any_value(namespace) as namespace, any_value(workload) as named, min(day) as day,
+        arg_min(found_workload, day) as found_workload, min(day) filter (where fits = 1) as found_day
+    from hold_pieces
+    where kind = 'prewarm'
+    group by hold
+),
+workloads as materialized (
+    select day, cluster, namespace, workload, min(owner) as owner, min(service) as service,
+        sum(cost) / nullif(sum(round(seconds * 1e6)::bigint), 0) as cost_per_micro,
+        sum(cost) / nullif(sum(gpu_hours), 0) / 3600e6 as cost_per_gpu_micro
+    from published_pods
+    where day between $first_read_day - 6 and $last_read_day
+    group by all
+),
+by_name as (
+    select p.hold, w.*
+    from prewarms as p
+    join workloads as w on string_split(p.named, '/')[-1] = string_split(w.workload, '/')[-1]
+        and names_workload(p.named, w.workload) and w.day between p.day - 6 and p.day
+        and coalesce(p.cluster, w.cluster) = w.cluster and coalesce(p.namespace, w.namespace) = w.namespace
+    where p.found_workload is null
+    qualify count(distinct w.workload) over (partition by p.hold) = 1 and w.day = max(w.day) over (partition by p.hold)
+),
+by_pod as (
+    select p.hold, w.* replace (coalesce(b.owner, own.owner) as owner, coalesce(b.service, own.service) as service)
+    from prewarms as p
+    join workloads as w on w.workload = p.found_workload and w.day = p.found_day
+    join published_pods as own on own.day = w.day and own.workload = w.workload and own.pod = p.pod
+    left join billed as b on b.workload = w.workload and b.pod = p.pod
+        and p.start >= b.window_start and p.start < b.window_end
+)
+select * exclude (day) from (from by_pod union all by name from by_name)

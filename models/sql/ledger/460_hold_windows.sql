@@ -1,0 +1,14 @@
+-- One row a hold and window, clipped to the pod's billed life. Session holds need to know the busy time.
+select e.pod_window, h.hold, h.hold_id, h.kind, h.team, h.service, h.session_id, h.caused_by,
+    greatest(h.start, e.life_start) as start, least(h."end", e.life_end) as "end",
+    case h.kind
+        when 'session' then 'session_hold'
+        when 'load' then 'cold_start'
+        when 'prewarm' then 'prewarm_' || v.verdict
+        else 'preemption'
+    end as state
+from hold_pieces as h
+join evidence as e on e.day = h.day and e.pod = h.pod and e.cluster = h.found_cluster
+    and e.namespace = h.found_namespace and h.start < e.life_end and h."end" > e.life_start
+left join verdicts as v using (hold)
+where e.role = 'pod' and h.start < h."end" and (h.kind <> 'session' or e.evidence in ('requests', 'metrics'))

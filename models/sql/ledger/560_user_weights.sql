@@ -1,0 +1,37 @@
+-- One row a workload's window and user, where records decide who pays but not what the GPU was doing:
+-- by seconds in flight under weaker evidence, or by weighted tokens where the settings ask for it.
+with windows as (
+    select workload_window, workload, bool_or(evidence = 'requests') as is_swept from evidence group by all
+),
+by_tokens as (
+    select w.workload_window, s.output_token_weight
+    from windows as w join workload_settings as s using (workload)
+    where s.split = 'tokens'
+),
+records as (
+    select r.workload_window, r.team, r.service, r.task_id,
+        case when r.task_id is not null then r.started_at end as task_request_at,
+        w.is_swept,
+        sum(micros(r.start, r."end")) as micros,
+        -- A request that crosses windows brings each its share of the tokens.
+        sum(round(
+            1e6 * (r.input_tokens + r.output_tokens * t.output_token_weight)
+            * coalesce(micros(r.start, r."end") / nullif(micros(r.started_at, r.ended_at), 0), 1)
+        )::bigint) as tokens,
+        bool_and(r.input_tokens + r.output_tokens * t.output_token_weight is not null) as has_tokens
+    from request_windows as r
+    join windows as w using (workload_window)
+    left join by_tokens as t using (workload_window)
+    where r.is_certain and (not w.is_swept or t.workload_window is not null)
+    group by all
+),
+keyed as (
+    select *, coalesce(bool_and(has_tokens) over same and sum(tokens) over same > 0, false) as is_by_tokens
+    from records
+    window same as (partition by workload_window)
+)
+select workload_window, team, service, task_id, task_request_at, is_by_tokens,
+    case when is_by_tokens then tokens else micros end::bigint as weight,
+    sum(case when is_by_tokens then tokens else micros end) over (partition by workload_window)::bigint as total
+from keyed
+where (is_by_tokens or not is_swept) and case when is_by_tokens then tokens else micros end > 0

@@ -1,0 +1,32 @@
+-- One row a pod's window, state and first payer, with its weight in that window.
+with users as (
+    select workload_window, team, service, sum(weight) / max(total) as fraction from user_weights group by all
+),
+divided as (
+    select s.pod_window, s.state, s.hold_id, s.caused_by, e.owner, e.owner_rule, e.service as own_service,
+        case when u.fraction is null then s.team else u.team end as named_team,
+        case when u.fraction is null then s.service else u.service end as named_service,
+        coalesce(round(s.weight * u.fraction)::bigint, s.weight) as weight
+    from state_shares as s
+    join evidence as e using (pod_window)
+    left join users as u on u.workload_window = case when s.state in ('serving', 'active', 'unmeasured') then e.workload_window end
+),
+names as (
+    select *, payer_of(named_team, named_service, null) as named_payer, service_of(named_service) as service_key
+    from (select distinct named_team, named_service, team_of(caused_by) as preemptor, caused_by from divided)
+)
+select d.pod_window, d.state, d.hold_id, n.preemptor,
+    coalesce(n.named_payer, d.owner) as team,
+    coalesce(n.service_key, d.own_service) as service,
+    case
+        when d.named_team is not null then 'record: team'
+        when n.named_payer is not null then 'record: service'
+        else d.owner_rule
+    end as rule,
+    d.state = 'standby' or (d.state = 'cold_start' and coalesce(d.named_team, d.named_service) is null) as is_standby,
+    sum(d.weight)::bigint as weight
+from divided as d
+join names as n on n.named_team is not distinct from d.named_team
+    and n.named_service is not distinct from d.named_service and n.caused_by is not distinct from d.caused_by
+where d.weight > 0
+group by all

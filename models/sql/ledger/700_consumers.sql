@@ -1,0 +1,13 @@
+-- One row a day, workload and consumer, weighted by its serving cost on that day and the six before.
+with weights as (
+    select s.day, s.workload, c.team, c.service, sum(c.cost) as weight
+    from (select distinct day, workload from claims where is_standby and $standby_policy = 'consumers') as s
+    join published_claims_daily as c on c.workload = s.workload and c.day between s.day - 6 and s.day
+    where c.state = 'serving'
+    group by all
+    having weight > 0
+)
+select *,
+    sum(weight) over (partition by day, workload order by team, service) as running,
+    sum(weight) over (partition by day, workload) as total
+from weights

@@ -1,0 +1,33 @@
+-- One row a line that belongs to a pod, after the policies on standby, wrong pre-warms and preemptions.
+with chosen as (
+    select *,
+        case
+            when is_standby then $standby_policy
+            when state = 'prewarm_miss' then $prewarm_miss_policy
+            when state = 'preemption' and ($preemption_policy <> 'preemptor' or preemptor is not null)
+                then $preemption_policy
+        end as policy
+    from claims
+    where state not in ('idle', 'overhead')
+)
+select c.* exclude (policy) replace (
+    case c.policy
+        when 'consumers' then coalesce(w.team, c.owner)
+        when 'owner' then c.owner
+        when 'preemptor' then c.preemptor
+        when 'platform' then $platform_team
+        else c.team
+    end as team,
+    coalesce(w.service, c.service) as service,
+    case
+        when c.policy = 'consumers' and w.team is null then 'standby: owner, as nobody was served'
+        when c.is_standby then 'standby: ' || c.policy
+        when c.policy is not null then c.state || ': ' || c.policy
+        else c.rule
+    end as rule,
+    coalesce(part(c.cost, w.running, w.weight, w.total), c.cost) as cost,
+    coalesce(part(c.gpu_cost, w.running, w.weight, w.total), c.gpu_cost) as gpu_cost,
+    coalesce(part(c.gpu_hours, w.running, w.weight, w.total), c.gpu_hours) as gpu_hours
+)
+from chosen as c
+left join consumers as w on w.day = c.day and w.workload = case when c.is_standby then c.workload end

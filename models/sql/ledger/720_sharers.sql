@@ -1,0 +1,22 @@
+-- One row a day, cluster, pool of shared cost and team-and-service with a part in it.
+with costs as materialized (
+    select day, cluster, team, service, sum(cost) as cost, sum(gpu_cost) as gpu_cost from direct_lines group by all
+),
+pools as (
+    select *, 'idle_gpu' as pool, $idle_policy as policy, gpu_cost as basis from costs
+    union all select *, 'idle_other', $idle_policy, cost - gpu_cost from costs
+    union all select *, 'overhead', $overhead_policy, cost from costs
+),
+weights as (
+    select day, cluster, pool, team, service,
+        case policy
+            when 'even' then (1e6 * (basis / sum(basis) over (partition by day, cluster, pool, team)))::decimal(38, 9)
+            else basis
+        end as weight
+    from pools
+    where basis > 0 and policy <> 'platform'
+)
+select *,
+    sum(weight) over (partition by day, cluster, pool order by team, service) as running,
+    sum(weight) over (partition by day, cluster, pool) as total
+from weights

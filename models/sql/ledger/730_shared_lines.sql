@@ -1,0 +1,29 @@
+-- One row a cluster's window, idle or overhead, and payer.
+with pools as (
+    select *, 'overhead' as pool from claims where state = 'overhead'
+    union all
+    select * replace (gpu_cost as cost), 'idle_gpu' from claims where state = 'idle'
+    union all
+    select * replace (money(cost - gpu_cost) as cost, money(0) as gpu_cost, money(0) as gpu_hours), 'idle_other'
+    from claims
+    where state = 'idle'
+),
+parts as (
+    select p.* exclude (pool) replace (
+        coalesce(w.team, $platform_team) as team,
+        coalesce(w.service, 'platform') as service,
+        p.state || ': ' || case
+            when w.team is null then 'platform' when p.state = 'idle' then $idle_policy else $overhead_policy
+        end as rule,
+        coalesce(part(p.cost, w.running, w.weight, w.total), p.cost) as cost,
+        coalesce(part(p.gpu_cost, w.running, w.weight, w.total), p.gpu_cost) as gpu_cost,
+        coalesce(part(p.gpu_hours, w.running, w.weight, w.total), p.gpu_hours) as gpu_hours
+    )
+    from pools as p
+    left join sharers as w using (day, cluster, pool)
+    where p.cost <> 0 or p.gpu_cost <> 0 or p.gpu_hours <> 0
+)
+select * exclude (cost, gpu_cost, gpu_hours),
+    money(sum(cost)) as cost, money(sum(gpu_cost)) as gpu_cost, money(sum(gpu_hours)) as gpu_hours
+from parts
+group by all

@@ -1,0 +1,23 @@
+-- One row a cluster and window: the bill beside the ledger, which must equal it.
+-- publish: by month, visible to admins
+with bill as (
+    select day, cluster, window_start, window_end,
+        sum(cost) as cost, sum(gpu_cost) as gpu_cost, sum(gpu_hours) as gpu_hours,
+        list_sort(list(distinct load_id)) as load_ids
+    from billed
+    where day between $first_day and $last_day
+    group by all
+),
+lines as (
+    select day, cluster, window_start, window_end,
+        sum(cost) as cost, sum(gpu_cost) as gpu_cost, sum(gpu_hours) as gpu_hours
+    from ledger
+    group by all
+)
+select day, cluster, window_start, window_end, bill.cost, bill.gpu_cost, bill.gpu_hours,
+    coalesce(lines.cost, 0) as ledger_cost,
+    coalesce(lines.gpu_cost, 0) as ledger_gpu_cost,
+    coalesce(lines.gpu_hours, 0) as ledger_gpu_hours,
+    bill.load_ids
+from bill
+full join lines using (day, cluster, window_start, window_end)

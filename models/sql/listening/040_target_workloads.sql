@@ -1,0 +1,38 @@
+-- One row a day, target and workload that it may mean. `pod` is set where a pod was found by name.
+with pods as materialized (
+    from published_pods where day between $first_read_day and $last_read_day
+),
+by_pod as materialized (
+    select t.day, t.target, p.workload, p.pod,
+        count(distinct p.cluster || '/' || p.namespace) over (partition by t.day, t.target) = 1 as is_certain
+    from targets as t
+    join pods as p on p.day = t.day and p.pod = t.pod
+        and coalesce(t.cluster, p.cluster) = p.cluster and coalesce(t.namespace, p.namespace) = p.namespace
+),
+candidates as (
+    select t.day, t.target, t.pod is null as can_find_pod, w.workload,
+        coalesce(names_workload(t.workload, w.workload), false) as is_named,
+        t.model
+    from (from targets anti join by_pod using (day, target)) as t
+    join (select distinct day, cluster, namespace, workload from pods) as w on w.day = t.day
+        and coalesce(t.cluster, w.cluster) = w.cluster and coalesce(t.namespace, w.namespace) = w.namespace
+    where t.workload is not null or t.model is not null
+),
+by_workload as materialized (
+    select day, target, workload, can_find_pod, count(*) over (partition by day, target) = 1 as is_certain
+    from candidates
+    where is_named
+),
+unnamed as materialized (from candidates anti join by_workload using (day, target)),
+by_model as (
+    select c.day, c.target, c.workload, c.can_find_pod, true as is_certain
+    from unnamed as c
+    semi join model_routes as r on r.model = c.model and r.pattern <> 'external'
+        and (c.workload glob r.pattern or c.workload glob '*/' || r.pattern)
+    union all
+    select c.day, c.target, c.workload, c.can_find_pod, true
+    from unnamed as c
+    semi join published_model_workloads using (day, model, workload)
+    where c.model not in (select model from model_routes)
+)
+from by_pod union all by name from by_workload union all by name from by_model

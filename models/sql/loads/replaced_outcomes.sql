@@ -1,0 +1,23 @@
+-- A row with a task_id replaces that attempt; one without replaces its source's service and day.
+with new as (from raw.outcomes where load_id = $load_id),
+by_task as (
+    select count(*) as rows
+    from new
+    semi join (from raw.outcomes where load_id < $load_id) as old
+        on old.task_id = new.task_id and coalesce(old.attempt, 1) = coalesce(new.attempt, 1)
+        and service_of(old.service) = service_of(new.service)
+),
+counts as (
+    select load_id, service_of(service) as service, count(*) as rows,
+        timezone($timezone, coalesce(finished_at, started_at) at time zone 'UTC')::date as day
+    from raw.outcomes
+    where task_id is null
+        and (load_id = $load_id or load_id in (select id from raw.loads where source = $source))
+    group by all
+),
+by_day as (
+    select coalesce(sum(rows), 0) as rows
+    from (from counts where load_id = $load_id)
+    semi join (from counts where load_id < $load_id) using (service, day)
+)
+select by_task.rows + by_day.rows as replaced from by_task, by_day

@@ -1,0 +1,41 @@
+-- Shared by the build and the reports.
+
+create macro name_key(name) as nullif(lower(trim(name, E' \t\r\n' || chr(160))), '');
+
+create macro money(amount) as amount::decimal(18, 9);
+
+-- The one way that anything is divided. `running` is the sum of the weights so far in a fixed order, so
+-- each part begins where the one before it ended, and the parts add up to the amount exactly.
+create macro part_up_to(amount, running, total) as
+    case when running = total then amount else money(amount::double * (running / total)) end;
+create macro part(amount, running, weight, total) as
+    money(part_up_to(amount, running, total) - part_up_to(amount, running - weight, total));
+
+create macro micros(start, finish) as epoch_us(finish) - epoch_us(start);
+create macro hour_of(time) as epoch_us(time) // 3600000000;
+
+-- A workload is named in full, or by its last one or two parts.
+create macro names_workload(name, workload) as workload = name or ends_with(workload, '/' || name);
+
+-- A report's filters, which `Snapshot` sets on the cursor. An empty list picks everything.
+create macro picked(filter, value) as
+    coalesce(len(getvariable(filter)::varchar[]), 0) = 0
+    or list_contains(getvariable(filter)::varchar[], lower(value));
+create macro in_period(day) as
+    day between coalesce(getvariable('first_day')::date, date '0001-01-01')
+    and coalesce(getvariable('last_day')::date, date '9999-12-31');
+create macro in_view(day, cluster, team, service) as
+    in_period(day) and picked('clusters', cluster) and picked('teams', team) and picked('services', service);
+
+-- Joins the spans (key, start, end) of a table that touch or overlap, key by key.
+create macro joined_spans(spans) as table
+select key, min(start) as start, max("end") as "end"
+from (
+    select *, sum(is_first::integer) over (partition by key order by start, "end") as run
+    from (
+        select key, start, "end", coalesce(start > max("end") over earlier, true) as is_first
+        from query_table(spans)
+        window earlier as (partition by key order by start, "end" rows between unbounded preceding and 1 preceding)
+    )
+)
+group by key, run;

@@ -1,0 +1,1 @@
+"""The one DuckDB file that holds every load, and the way that it is written."""

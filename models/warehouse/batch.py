@@ -1,0 +1,51 @@
+"""What ingest hands to the warehouse, and what it gets back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The typed, checked rows of one file or one pull."""
+
+    kind: str
+    rows: "pa.Table | Path"
+    """An Arrow table or a Parquet file, in the input's order, with any of the kind's columns."""
+    name: str
+    source: str = "files"
+    digest: str | None = None
+    """The same for the same content read in the same way, so that a repeat is not stored twice."""
+    is_pull: bool = False
+    covers_from: datetime | None = None
+    covers_to: datetime | None = None
+    """The stretch (UTC, end excluded) in which the source was listening, if more is known than the rows say."""
+    cursor: str | None = None
+    """Where the next pull goes on from. Kept with the load, so an undo winds it back."""
+    replace: bool = False
+    """Allocations only: accept cutting a stored window, or losing its detail."""
+
+
+@dataclass(frozen=True)
+class Receipt:
+    id: int
+    kind: str
+    name: str
+    rows: int
+    replaced: int
+    """How many of the rows take the place of stored ones; for allocations, how many stored rows go."""
+    is_repeat: bool = False
+    """The same content is already load `id`, so nothing was stored."""
+
+    @property
+    def added(self) -> int:
+        return 0 if self.is_repeat else max(self.rows - self.replaced, 0)
+
+    def __str__(self) -> str:
+        if self.is_repeat:
+            return f"{self.name} is already load {self.id}: 0 rows added, 0 replaced."
+        return f"Load {self.id}: {self.name}, {self.kind}: {self.added:,} rows added, {self.replaced:,} replaced."

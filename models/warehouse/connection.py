@@ -1,0 +1,88 @@
+"""Opens the warehouse as the catalog `raw`, creating or migrating it first. The caller holds the lock."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import groupby
+from pathlib import Path
+
+import duckdb
+
+from models import sql
+from models.errors import Refused
+from models.home import Home
+from models.published.manifest import POINTER
+from models.settings import Settings
+from models.sql import Connection, literal
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+def migrations() -> dict[int, list[Path]]:
+    """Each format version's files, which are applied in one transaction."""
+    files = sorted(MIGRATIONS.glob("*.sql"))
+    return {version: list(group) for version, group in groupby(files, lambda file: int(file.name[:4]))}
+
+
+def refuse_newer(version: int, place: Path) -> None:
+    if version > max(migrations()):
+        raise Refused(
+            f"{place} has format version {version}, and this Goodspend reads up to {max(migrations())}. "
+            "Upgrade Goodspend to open it. Nothing was changed."
+        )
+
+
+def damaged(home: Home, cause: object) -> Refused:
+    return Refused(
+        f"{home.warehouse_file} cannot be read: {cause}. Nothing was overwritten. "
+        "Bring back a backup with `goodspend restore FILE`, or move the home folder away and load again."
+    )
+
+
+@contextmanager
+def connected(home: Home, settings: Settings) -> Iterator[Connection]:
+    if not home.warehouse_file.exists():
+        if (home.published / POINTER).exists():
+            raise damaged(home, "it is missing, though a ledger was published from it")
+        _create(home.warehouse_file)
+    config: dict[str, str | bool | int | float | list[str]] = {
+        "memory_limit": f"{settings.warehouse.memory_limit_mb}MB",
+        "temp_directory": str(home.path / "spill"),
+    }
+    with closing(duckdb.connect(config=config)) as con:
+        con.execute("set enable_progress_bar = false")
+        try:
+            con.execute(f"attach {literal(home.warehouse_file)} as raw (type duckdb)")
+            [(version,)] = con.execute("select format_version from raw.about").fetchall()
+        except duckdb.Error as error:
+            if "Conflicting lock" in str(error):
+                raise Refused(
+                    f"Another program has {home.warehouse_file} open: {error}. Close it, and query the "
+                    "published tables instead."
+                ) from None
+            raise damaged(home, str(error).splitlines()[0]) from None
+        refuse_newer(version, home.warehouse_file)
+        _migrate(con, version)
+        con.execute(sql.text("macros") + sql.text("build/macros"))
+        yield con
+
+
+def _create(file: Path) -> None:
+    # Made under another name, so that a half-made file is never taken for a damaged warehouse.
+    draft = file.with_suffix(".new")
+    for leftover in file.parent.glob(f"{draft.name}*"):
+        leftover.unlink()
+    with closing(duckdb.connect()) as con:
+        con.execute(f"attach {literal(draft)} as raw (type duckdb)")
+        _migrate(con, 0)
+        con.execute("checkpoint raw")
+    draft.replace(file)
+
+
+def _migrate(con: Connection, version: int) -> None:
+    for number, files in migrations().items():
+        if number > version:
+            con.begin()
+            for file in files:
+                con.execute(file.read_text(encoding="utf-8"))
+            con.execute("update raw.about set format_version = ?", [number])
+            con.commit()

@@ -1,0 +1,117 @@
+"""Stores a load, or takes one back, inside the writer's transaction."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from models import sql
+from models.days import now
+from models.errors import Refused
+from models.kinds import KINDS, Kind
+from models.sql import Connection, literal
+from models.warehouse.batch import Batch, Receipt
+
+
+def store(con: Connection, batch: Batch, actor: str, timezone: str) -> Receipt:
+    if repeat := sql.rows(con, "loads/repeat_of", **vars(batch)):
+        return Receipt(repeat[0]["id"], batch.kind, batch.name, repeat[0]["rows"], 0, is_repeat=True)
+    kind = KINDS[batch.kind]
+    [(load_id,)] = con.execute("select coalesce(max(id), 0) + 1 from raw.loads").fetchall()
+    rows = _insert(con, batch, load_id)
+    if kind.name == "requests":
+        sql.rows(con, "loads/index_requests", load_id=load_id)
+    first_at, last_at = _revise(con, kind, load_id)
+    facts = {
+        **vars(batch),
+        "load_id": load_id,
+        "first_at": first_at,
+        "last_at": last_at,
+        "timezone": timezone,
+    }
+    if kind.name == "allocations" and rows:
+        _guard_windows(con, batch, facts)
+    replaced = _count_replaced(con, kind, facts) if rows else 0
+    sql.rows(con, "loads/record", **{**facts, "rows": rows}, replaced=replaced, now=now(), actor=actor)
+    return Receipt(load_id, kind.name, batch.name, rows, replaced)
+
+
+def withdraw(con: Connection, load_id: int, actor: str) -> Receipt:
+    found = sql.fetch(con.execute("from raw.loads where id = ?", [load_id]))
+    if not found:
+        raise Refused(f"There is no load {load_id}. `goodspend loads` lists them.")
+    [load] = found
+    if load["undone_at"]:
+        raise Refused(f"Load {load_id} was already undone, by {load['undone_by']}. Nothing was changed.")
+    if load["is_compacted"]:
+        raise Refused(
+            f"Load {load_id} can no longer be undone: `compact` dropped rows that undoing it would need. "
+            "Load corrected data over it, or restore a backup."
+        )
+    _revise(con, KINDS[load["kind"]], load_id)
+    for table in (load["kind"], "request_targets"):
+        con.execute(f"delete from raw.{table} where load_id = ?", [load_id])
+    con.execute("update raw.loads set undone_at = ?, undone_by = ? where id = ?", [now(), actor, load_id])
+    return Receipt(load_id, load["kind"], load["name"], load["rows"], load["replaced"])
+
+
+def _insert(con: Connection, batch: Batch, load_id: int) -> int:
+    insert = f"insert into raw.{batch.kind} by name select {load_id} as load_id, * from"
+    if isinstance(batch.rows, Path):
+        return int(con.execute(f"{insert} read_parquet({literal(batch.rows)})").fetchall()[0][0])
+    if not batch.rows.num_rows:
+        return 0
+    con.register("incoming", batch.rows)
+    [(rows,)] = con.execute(f"{insert} incoming").fetchall()
+    con.unregister("incoming")
+    return int(rows)
+
+
+def _revise(con: Connection, kind: Kind, load_id: int) -> tuple[datetime | None, datetime | None]:
+    """Notes the times that a load changes, and returns its own first and last instant."""
+    [(revision,)] = con.execute("select coalesce(max(revision), 0) + 1 from raw.revisions").fetchall()
+    first, last = kind.span or ("null::timestamp", "null::timestamp")
+    own = f"raw.{kind.name} where load_id = {load_id}"
+    note = f"insert into raw.revisions select {revision}, {load_id}, {literal(kind.name)},"
+    spans = f"min({first}), max({last}), count(*)"
+    con.execute(f"{note} {spans} from {own} group by {first}::date")
+    [bounds] = con.execute(
+        'select min(start), max("end") from raw.revisions where revision = ?', [revision]
+    ).fetchall()
+    # A hold or a task can move in time, so the days of the rows that it replaces change too.
+    if identity := {"holds": "hold_id", "outcomes": "task_id"}.get(kind.name):
+        others = (
+            f"raw.{kind.name} where load_id <> {load_id} and {identity} in (select {identity} from {own})"
+        )
+        con.execute(f"{note} min({first}), max({last}), 0 from {others} group by {first}::date")
+    con.execute(f"{note} null, null, 0")  # an empty load is a revision too
+    return bounds
+
+
+def _count_replaced(con: Connection, kind: Kind, facts: dict[str, Any]) -> int:
+    if not kind.key:
+        return int(sql.rows(con, f"loads/replaced_{kind.name}", **facts)[0]["replaced"])
+    same_key = " and ".join(f'old."{column}" is not distinct from new."{column}"' for column in kind.key)
+    statement = (
+        f"select count(*) from raw.{kind.name} as new semi join raw.{kind.name} as old "
+        f"on old.load_id < $load_id and {same_key} where new.load_id = $load_id"
+    )
+    return int(sql.execute(con, statement, facts).fetchall()[0][0])
+
+
+def _guard_windows(con: Connection, batch: Batch, facts: dict[str, Any]) -> None:
+    for clash in sql.rows(con, "loads/window_clashes", **facts):
+        window = f"{clash['window_start']:%Y-%m-%d %H:%M} to {clash['window_end']:%Y-%m-%d %H:%M} UTC"
+        stored = f"the stored window {window} of cluster {clash['cluster']} (load {clash['load_id']})"
+        if clash["fault"] == "overlap":
+            raise Refused(
+                f"{batch.name}: the window {window} of cluster {clash['cluster']} overlaps another in the "
+                "same file, so its cost would count twice. Save each stretch of time once."
+            )
+        if not batch.replace:
+            cause = (
+                "covers only part of" if clash["fault"] == "cut" else f"lacks the {clash['fault']} detail of"
+            )
+            raise Refused(
+                f"{batch.name} {cause} {stored}. Fetch the same window without `aggregate`, "
+                "or pass --replace to drop the stored window whole."
+            )
