@@ -1,0 +1,60 @@
+"""The options that several commands share."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from models.filters import Filters
+
+if TYPE_CHECKING:
+    from models.home import Home
+    from models.published.snapshot import Snapshot
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+_DAY = ["%Y-%m-%d"]
+FirstDay = Annotated[
+    datetime | None, typer.Option("--from", formats=_DAY, metavar="DAY", help="The first day.")
+]
+LastDay = Annotated[
+    datetime | None, typer.Option("--to", formats=_DAY, metavar="DAY", help="The last day, included.")
+]
+Clusters = Annotated[list[str] | None, typer.Option("--cluster", help="Only this cluster; may be repeated.")]
+Teams = Annotated[list[str] | None, typer.Option("--team", help="Only this team; may be repeated.")]
+Services = Annotated[list[str] | None, typer.Option("--service", help="Only this service; may be repeated.")]
+OutputFormat = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+
+
+def filters_of(
+    first: datetime | None,
+    last: datetime | None,
+    clusters: list[str] | None = None,
+    teams: list[str] | None = None,
+    services: list[str] | None = None,
+) -> Filters:
+    if first and last and last < first:
+        raise typer.BadParameter(f"{last:%Y-%m-%d} is before --from {first:%Y-%m-%d}.", param_hint="--to")
+    days = (first.date() if first else None, last.date() if last else None)
+    return Filters(*days, tuple(clusters or ()), tuple(teams or ()), tuple(services or ()))
+
+
+def home_of(context: typer.Context) -> "Home":
+    from app.cli.progress import ProgressBar
+    from models.home import Home
+
+    bar = ProgressBar()
+    context.call_on_close(bar.close)
+    return Home(context.obj or Home.default_path(), progress=bar)
+
+
+def snapshot_of(context: typer.Context) -> "Snapshot":
+    from models.published.current import open_snapshot
+
+    return open_snapshot(home_of(context))

@@ -1,0 +1,56 @@
+"""Results on standard output; notes on standard error."""
+
+import re
+import sys
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+
+from app.cli.options import Format
+from app.exports.plain import Rows, as_csv, as_json, iso
+
+
+def show(rows: Rows, output: Format, columns: Sequence[str] = ()) -> None:
+    """`columns` narrows the table for people; CSV and JSON always carry every column."""
+    if output is Format.json:
+        sys.stdout.write(as_json(rows))
+    elif output is Format.csv:
+        sys.stdout.write(as_csv(rows, () if rows else columns))
+    elif rows:
+        _print_table(rows, columns or list(rows[0]))
+    else:
+        note("Nothing to show.")
+
+
+def note(message: object) -> None:
+    print(message, file=sys.stderr)
+
+
+def _print_table(rows: Rows, columns: Sequence[str]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in columns:
+        is_number = any(isinstance(row[column], int | float | Decimal) for row in rows)
+        table.add_column(
+            Text(column), justify="right" if is_number else "left", max_width=90, overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(Text(_cell(row[column])) for column in columns))
+    # As wide as it needs: a figure squeezed to fit the terminal could be misread.
+    Console(width=10_000).print(table)
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:,.2f}" if abs(value) >= 1 or value == 0 else format(Decimal(f"{value:#.3g}"), "f")
+    if isinstance(value, int | Decimal):
+        return f"{value:,}"
+    return iso(value) if isinstance(value, date) else re.sub(r"[\x00-\x1f\x7f]", " ", str(value))

@@ -1,0 +1,3 @@
+import typer
+
+report = typer.Typer()

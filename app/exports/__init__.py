@@ -1,0 +1,1 @@
+"""Rows as files. Pages and commands call the same functions, so their downloads are identical."""

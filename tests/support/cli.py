@@ -1,0 +1,32 @@
+"""Runs `goodspend` in this process, as a shell would."""
+
+import io
+import json
+from contextlib import redirect_stderr, redirect_stdout
+from typing import NamedTuple
+
+from app.cli.main import run
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+class Goodspend:
+    def __init__(self, home):
+        self.home = home
+
+    def __call__(self, *arguments, code=0):
+        out, err, exit_code = io.StringIO(), io.StringIO(), 0
+        with redirect_stdout(out), redirect_stderr(err):
+            try:
+                run(["--home", str(self.home.path), *map(str, arguments)])
+            except SystemExit as stop:
+                exit_code = stop.code or 0
+        assert exit_code == code, f"{arguments} exited {exit_code}: {err.getvalue()}"
+        return Result(exit_code, out.getvalue(), err.getvalue())
+
+    def json(self, *arguments, code=0):
+        return json.loads(self(*arguments, "--format", "json", code=code).out)
