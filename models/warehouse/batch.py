@@ -23,7 +23,7 @@ class Batch:
     is_pull: bool = False
     covers_from: datetime | None = None
     covers_to: datetime | None = None
-    """The stretch (UTC, end excluded) in which the source was listening, if more is known than the rows say."""
+    """The stretch (UTC, end excluded) in which the source was listening, where that is known."""
     cursor: str | None = None
     """Where the next pull goes on from. Kept with the load, so an undo winds it back."""
     replace: bool = False
@@ -48,4 +48,5 @@ class Receipt:
     def __str__(self) -> str:
         if self.is_repeat:
             return f"{self.name} is already load {self.id}: 0 rows added, 0 replaced."
-        return f"Load {self.id}: {self.name}, {self.kind}: {self.added:,} rows added, {self.replaced:,} replaced."
+        counts = f"{self.added:,} rows added, {self.replaced:,} replaced"
+        return f"Load {self.id}: {self.name}, {self.kind}: {counts}."
