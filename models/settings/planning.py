@@ -1,5 +1,29 @@
+"""What the planners assume where the data cannot say."""
+
+from pydantic import Field
+
 from models.settings.base import Section
 
 
+class HostedPrice(Section):
+    input_per_million: float = Field(ge=0)
+    """The price of a million input tokens."""
+    output_per_million: float = Field(ge=0)
+    """The price of a million output tokens."""
+
+
 class Planning(Section):
-    pass
+    max_cold_share: float = Field(0.01, ge=0, le=1)
+    """The latency target of a keep-alive time-out: the share of requests that may wait for a load."""
+    wait_worth_per_hour: float | None = Field(None, ge=0)
+    """What an hour of a user's waiting is worth. Without it, no pre-warm is judged."""
+    burst_allowance: float = Field(0.2, ge=0)
+    """Capacity kept above the busiest minute's rate: 0.2 is 20%."""
+    spare_replicas: int = Field(1, ge=0)
+    """How many replicas may fail at the peak."""
+    max_error_rate: float = Field(0.01, ge=0, le=1)
+    """The share of a load test's requests that may fail."""
+    gpu_hourly_rate: float | None = Field(None, ge=0)
+    """The price of a GPU-hour for scheduled jobs; by default the ledger's mean."""
+    hosted: dict[str, HostedPrice] = {}
+    """Hosted APIs by name, with the prices that self-hosting is held against."""

@@ -1,0 +1,1 @@
+"""What to do about the ledger: planners that estimate, from what was measured."""
