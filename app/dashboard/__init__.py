@@ -1,0 +1,1 @@
+"""The dashboard: pages, and the server that shows them."""
