@@ -1,0 +1,25 @@
+"""Which inputs have ever been loaded, and how to supply the others."""
+
+from models.published.snapshot import Snapshot
+
+HOW_TO_SUPPLY = {
+    "allocations": "Pull from OpenCost with `goodspend pull`, or load a saved /allocation response.",
+    "requests": "Load a request log with request_id, start, end and pod.",
+    "metrics": "Pull your engine's or DCGM's metrics from Prometheus.",
+    "outcomes": "Load a file of outcomes with service, finished_at and verdict.",
+    "invoices": "Load a file of invoices with month, cluster and amount.",
+    "jobs": "Load a file of jobs with job_id, gpus, runtime_minutes, earliest_start and deadline.",
+    "session holds": "Load holds of kind `session`, with a session_id that the requests also carry.",
+    "prewarm holds": "Load holds of kind `prewarm`, with the pod, start, end and the team that asked.",
+    "load holds": "Load holds of kind `load`, one for each time that a pod loaded its weights.",
+    "preemption holds": "Load holds of kind `preemption`, from the checkpoint until the work is redone.",
+}
+
+
+def measured_kinds(snapshot: Snapshot) -> frozenset[str]:
+    return frozenset(row["kind"] for row in snapshot.rows("reports/measured_kinds"))
+
+
+def why_not_measured(snapshot: Snapshot, kind: str) -> str | None:
+    """What to send, if nothing of this kind was ever loaded."""
+    return None if kind in measured_kinds(snapshot) else HOW_TO_SUPPLY[kind]

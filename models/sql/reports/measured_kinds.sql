@@ -1,0 +1,1 @@
+select kind from measured_kinds
