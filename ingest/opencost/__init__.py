@@ -1,0 +1,1 @@
+"""OpenCost and Kubecost: saved responses and the live API."""
