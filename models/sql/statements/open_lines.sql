@@ -1,0 +1,19 @@
+-- One row a line of an open month's statement, not yet rounded, with its team's total in cents.
+with totals as (select team, team_key, total from month_totals where month = $month),
+lines as (
+    select team, family as heading, cluster, service, workload, state,
+        sum(gpu_hours)::decimal(28, 6) as gpu_hours, sum(cost) as cost
+    from ledger_daily
+    where in_period(day)
+    group by all
+    union all by name
+    select team, 'adjustment' as heading, cluster, amount as cost from month_adjustments where month = $month
+    union all by name
+    select team, team_key, 'correction' as heading, corrects, corrects_team, amount as cost
+    from corrections
+    where month = $month
+)
+select l.* replace (coalesce(l.team_key, t.team_key) as team_key), t.total as team_total
+from lines as l
+left join totals as t using (team)
+order by coalesce(l.team_key, t.team_key), lower(l.service), l.cluster, l.workload, l.state, l.corrects, l.corrects_team

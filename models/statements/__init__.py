@@ -1,0 +1,1 @@
+"""Month end: each team's statement, closing it, and what to do when data comes late."""

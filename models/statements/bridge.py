@@ -1,0 +1,50 @@
+"""From OpenCost's figure to the invoices, cluster by cluster."""
+
+import json
+from decimal import Decimal
+
+from models.published.snapshot import Snapshot
+from models.sql import Row
+from models.statements import months
+from models.statements.rounding import ZERO, apportion, to_cents, total_of
+from models.statements.worth import billed_as
+
+COLUMNS = ("cluster", "ledger", "adjustment", "invoiced", "charged")
+
+
+def bridge_of(snapshot: Snapshot, month: str) -> list[Row]:
+    """A row a cluster, in cents: `ledger` + `adjustment` = `charged`, which is `invoiced` where there is one."""
+    billed = snapshot.exact_rows("statements/cluster_costs", months.period(month))
+    ledger = {row["cluster"]: row["cost"] for row in billed}
+    items: dict[str, list[Row]] = {}
+    for row in snapshot.exact_rows("statements/invoice_items", month=month):
+        items.setdefault(billed_as(row["cluster"], set(ledger)), []).append(row)
+    invoiced = {cluster: total_of(row["amount"] for row in rows) for cluster, rows in items.items()}
+    exact = dict(sorted((ledger | invoiced).items()))
+    rows = []
+    for cluster, charged in apportion(to_cents(total_of(exact.values())), exact).items():
+        own = to_cents(ledger.get(cluster, ZERO)) if cluster in invoiced else charged
+        named = {row["item"] or "invoice": ZERO for row in items.get(cluster, [])}
+        for row in items.get(cluster, []):
+            named[row["item"] or "invoice"] += row["amount"]
+        rows.append(
+            {
+                "cluster": cluster,
+                "ledger": own,
+                "adjustment": charged - own,
+                "invoiced": charged if cluster in invoiced else None,
+                "charged": charged,
+                "items": apportion(charged, named),
+            }
+        )
+    return rows
+
+
+def bridge_from_json(text: str) -> list[Row]:
+    """Reads a stored bridge, whose money is written as text."""
+    return [
+        row
+        | {column: row[column] and Decimal(row[column]) for column in COLUMNS[1:]}
+        | {"items": {item: Decimal(amount) for item, amount in row["items"].items()}}
+        for row in json.loads(text)
+    ]

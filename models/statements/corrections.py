@@ -1,0 +1,33 @@
+"""The gap between what a month is worth and all that was billed for it."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from decimal import Decimal
+
+from models.sql import Row
+from models.statements import months
+from models.statements.rounding import totals_by
+from models.statements.worth import differences
+
+
+def corrections_due(
+    worths: Mapping[str, Mapping[str, Decimal]], billed: Sequence[Row], closed: Set[str]
+) -> Iterator[Row]:
+    """`billed` is what the closed statements charged, by the month it was for and by team.
+
+    A reopened month charges its whole worth again, so what later statements corrected in it is given back.
+    """
+    for month in sorted({*closed, *(row["month"] for row in billed)}):
+        so_far = totals_by((row["team"], row["amount"]) for row in billed if row["month"] == month)
+        for team, amount in differences(worths[month] if month in closed else {}, so_far).items():
+            yield {
+                "month": first_open_after(month, closed),
+                "corrects": month,
+                "team": team,
+                "amount": amount,
+            }
+
+
+def first_open_after(month: str, closed: Set[str]) -> str:
+    while (month := months.after(month)) in closed:
+        pass
+    return month

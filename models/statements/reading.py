@@ -1,0 +1,66 @@
+"""A month's statement from a snapshot: as it was stored if closed, else from the ledger."""
+
+import json
+from decimal import Decimal
+from itertools import groupby
+
+from models.errors import Refused
+from models.published.snapshot import Snapshot
+from models.sql import Row
+from models.statements import months
+from models.statements.bridge import bridge_from_json, bridge_of
+from models.statements.rounding import ZERO, apportion, total_of
+from models.statements.statement import HEADINGS, Line, Seal, Statement
+from models.statements.terms import Terms, terms_of
+
+_POSITIONS = {heading: position for position, heading in enumerate(HEADINGS)}
+
+
+def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> Statement:
+    """`number` picks an earlier statement of a month that was reopened."""
+    stored = [row for row in snapshot.exact_rows("statements/stored") if row["month"] == month]
+    for row in stored:
+        if row["id"] == number or (number is None and row["reopened_at"] is None):
+            return _stored(snapshot, row)
+    if number is not None:
+        raise Refused(f"{month} has no statement {number}. `goodspend statements` lists them.")
+    bridge = bridge_of(snapshot, month) if snapshot.teams is None else []
+    return Statement(month, terms_of(snapshot.settings), _open_lines(snapshot, month), bridge)
+
+
+def known_months(snapshot: Snapshot) -> dict[str, bool]:
+    """Whether each month with a bill, an invoice, a correction or a statement is closed; newest first."""
+    return {row["month"]: row["is_closed"] for row in snapshot.rows("statements/months")}
+
+
+def _stored(snapshot: Snapshot, row: Row) -> Statement:
+    lines = [Line(*line.values()) for line in snapshot.exact_rows("statements/stored_lines", id=row["id"])]
+    seal = Seal(*(row[name] for name in Seal._fields))
+    bridge = bridge_from_json(row["bridge"] or "[]")
+    return Statement(row["month"], Terms(**json.loads(row["terms"])), lines, bridge, seal)
+
+
+def _open_lines(snapshot: Snapshot, month: str) -> list[Line]:
+    rows = snapshot.exact_rows("statements/open_lines", months.period(month), month=month)
+    lines = []
+    for key, group in groupby(rows, lambda row: row["team_key"]):
+        own = sorted(group, key=lambda row: _POSITIONS[row["heading"]])
+        team = snapshot.settings.team(key)
+        account = team.gl_account or snapshot.settings.finance.expense_account
+        for row, amount in zip(own, _in_cents(own), strict=True):
+            row.update(cost_center=team.cost_center, gl_account=account, amount=amount)
+            lines.append(Line(*(row[name] for name in Line._fields)))
+    return lines
+
+
+def _in_cents(rows: list[Row]) -> list[Decimal]:
+    """Rounds one team's cells to its total, then each cell's lines to the cell. Corrections are in cents."""
+    cells: dict[str, dict[int, Decimal]] = {}
+    for position, row in enumerate(rows):
+        cells.setdefault(row["heading"], {})[position] = row["cost"]
+    corrections = cells.pop("correction", {})
+    amounts = apportion(total_of(corrections.values()), corrections)
+    sums = {heading: total_of(cells[heading].values()) for heading in sorted(cells)}
+    for heading, cell in apportion(rows[0]["team_total"] or ZERO, sums).items():
+        amounts |= apportion(cell, cells[heading])
+    return [amounts[position] for position in range(len(rows))]

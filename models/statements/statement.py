@@ -1,0 +1,124 @@
+"""A month's statement. Its lines feed every page, command and export."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime
+from decimal import Decimal
+from itertools import groupby
+from typing import NamedTuple
+
+from models.errors import Refused
+from models.settings import Settings, name_key
+from models.sql import Row
+from models.statements.rounding import ZERO, total_of, totals_by
+from models.statements.terms import Terms
+from models.states import FAMILIES, Term
+
+HEADINGS = FAMILIES | {
+    "adjustment": Term("Adjustment", "The team's part of the gap between the invoices and the ledger."),
+    "correction": Term("Correction", "What late data changed in a month that was already closed."),
+}
+TEAM_COLUMNS = ("team", "cost_center", *HEADINGS, "total")
+DETAIL_COLUMNS = (
+    *("month", "status", "team", "cost_center", "gl_account", "cluster", "service", "workload"),
+    *("family", "state", "corrects", "gpu_hours", "amount", "currency"),
+)
+
+
+class Line(NamedTuple):
+    """A team's cost for one service, workload and state; or its adjustment for a cluster; or a correction."""
+
+    team_key: str
+    team: str
+    cost_center: str | None
+    gl_account: str | None
+    heading: str
+    cluster: str | None
+    service: str | None
+    workload: str | None
+    state: str | None
+    corrects: str | None
+    """The closed month that a correction belongs to."""
+    corrects_team: str | None
+    """The team's key in that month, before any later alias."""
+    gpu_hours: Decimal | None
+    amount: Decimal
+
+
+class Seal(NamedTuple):
+    id: int
+    closed_at: datetime
+    closed_by: str
+    is_forced: bool
+    digest: str
+    reopened_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Statement:
+    month: str
+    terms: Terms
+    lines: list[Line]
+    """In order of team, then heading."""
+    bridge: list[Row] = field(default_factory=list)
+    """From OpenCost's figure to the invoices, a row a cluster. Only on a statement of all the teams."""
+    seal: Seal | None = None
+    only_team: str | None = None
+
+    @property
+    def status(self) -> str:
+        if self.seal is None:
+            return "provisional"
+        return "superseded" if self.seal.reopened_at else "closed"
+
+    @property
+    def total(self) -> Decimal:
+        return total_of(line.amount for line in self.lines)
+
+    def by_heading(self) -> dict[str, Decimal]:
+        return _cells(self.lines)
+
+    def by_team(self) -> list[Row]:
+        return [
+            {"team": team.only_team, "cost_center": team.lines[0].cost_center}
+            | team.by_heading()
+            | {"total": team.total}
+            for team in self.each_team()
+        ]
+
+    def detail(self) -> list[Row]:
+        shared = {"month": self.month, "status": self.status, "currency": self.terms.currency}
+        rows = (shared | line._asdict() | {"family": line.heading} for line in self.lines)
+        return [{column: row[column] for column in DETAIL_COLUMNS} for row in rows]
+
+    def corrections(self) -> dict[str, Decimal]:
+        """By the month that they correct."""
+        return dict(sorted(totals_by((ln.corrects, ln.amount) for ln in self.lines if ln.corrects).items()))
+
+    def each_team(self) -> list["Statement"]:
+        teams = (list(lines) for _, lines in groupby(self.lines, lambda line: line.team_key))
+        return [replace(self, lines=lines, bridge=[], only_team=lines[0].team) for lines in teams]
+
+    def of_team(self, name: str, settings: Settings) -> "Statement":
+        """A team's part, by the name that it had on this statement or by the one it has now."""
+        lines = [line for line in self.lines if line.team_key == name_key(name)]
+        lines = lines or self.lines_of(name, settings)
+        if not lines:
+            known = ", ".join(row["team"] for row in self.by_team()) or "none"
+            raise Refused(f"The statement of {self.month} has no team {name!r}. Its teams are: {known}.")
+        return replace(self, lines=lines, bridge=[], only_team=lines[0].team)
+
+    def lines_of(self, team: str, settings: Settings) -> list[Line]:
+        """The lines of every name that now stands for this team."""
+        keys = {line.team_key for line in self.lines}
+        same = {key for key in keys if settings.team_key(key) == settings.team_key(team)}
+        return [line for line in self.lines if line.team_key in same]
+
+    def digest(self) -> str:
+        content = [self.month, asdict(self.terms), self.lines, self.bridge]
+        return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()
+
+
+def _cells(lines: list[Line]) -> dict[str, Decimal]:
+    return dict.fromkeys(HEADINGS, ZERO) | totals_by((line.heading, line.amount) for line in lines)

@@ -1,0 +1,94 @@
+"""What a statement says beside its figures. Closing stores it, so later edits cannot reach it."""
+
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from models.settings import Settings
+
+ACCOUNTING_SETTINGS = frozenset(
+    ("currency", "timezone", "owners", "policy", "models", "services", "teams", "workloads", "profiles", "finance")
+)  # fmt: skip
+"""The settings that make a statement. The others hold addresses and secrets, and are never stored."""
+
+POLICY_SUBJECTS = {
+    "standby": "Standby",
+    "prewarm_miss": "Wrong pre-warms",
+    "preemption": "Preemptions",
+    "idle": "Unreserved idle",
+    "overhead": "Overhead",
+}
+_PLATFORM = "Paid by the platform team."
+_EVEN = "Divided equally among the teams with a cost in that cluster on that day."
+POLICY_WORDS = {
+    "standby": {
+        "consumers": "Divided among those whom the workload served that day and the six before, by serving "
+        "cost. If it served nobody, its owner pays.",
+        "owner": "Paid by the team that owns the pod.",
+        "platform": _PLATFORM,
+    },
+    "prewarm_miss": {
+        "requester": "Paid by the team that asked for the pre-warm.",
+        "owner": "Paid by the team that owns the pod.",
+        "platform": _PLATFORM,
+    },
+    "preemption": {
+        "moved": "Paid by the job that was moved.",
+        "preemptor": "Paid by the team that caused it; if none is named, by the job that was moved.",
+        "platform": _PLATFORM,
+    },
+    "idle": {
+        "proportional": "Divided by each team's cost in that cluster on that day: idle GPUs by GPU cost, "
+        "the rest by other cost.",
+        "even": _EVEN,
+        "platform": _PLATFORM,
+    },
+    "overhead": {
+        "proportional": "Divided by each team's total cost in that cluster on that day.",
+        "even": _EVEN,
+        "platform": _PLATFORM,
+    },
+}
+
+
+@dataclass(frozen=True)
+class Terms:
+    currency: str
+    timezone: str
+    issuer: str
+    entity: str | None
+    recovery_account: str | None
+    recovery_cost_center: str | None
+    choices: dict[str, str]
+    """By policy, the choice in force."""
+    policy: dict[str, str]
+    """By subject, who pays, in words."""
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+
+def terms_of(settings: Settings) -> Terms:
+    finance, platform = settings.finance, settings.team(settings.owners.platform_team)
+    return Terms(
+        settings.currency,
+        settings.timezone,
+        finance.issuer,
+        finance.entity,
+        finance.recovery_account,
+        finance.recovery_cost_center or platform.cost_center,
+        dict(settings.policy),
+        _policy_in_words(settings),
+    )
+
+
+def _policy_in_words(settings: Settings) -> dict[str, str]:
+    return {
+        "Requests and holds": "Paid by the team that they name, else the team of the service that they name, "
+        "else the pod's owner. A pod's other time starts with its owner.",
+        **{POLICY_SUBJECTS[name]: POLICY_WORDS[name][choice] for name, choice in settings.policy},
+        "Adjustment": "A cluster's invoices less its ledger, divided by the teams' cost in that cluster. "
+        "A cluster with no invoice has none.",
+        "Correction": "What late data changed in a closed month, worked out under that month's own settings.",
+        "Rounding": "Once, to the cent, by largest remainder, so that rows and columns add up.",
+    }

@@ -1,0 +1,45 @@
+"""What a month comes to for each team: its ledger, tied to the invoices and rounded."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from typing import NamedTuple
+
+from models.sql import Row
+from models.statements.rounding import ZERO, apportion, divide, to_cents, total_of, totals_by
+
+Costs = dict[tuple[str, str], Decimal]
+"""By cluster and team."""
+
+
+class Worth(NamedTuple):
+    adjustments: Costs
+    totals: dict[str, Decimal]
+    """By team, in whole cents."""
+
+
+def worth_of(costs: Costs, invoices: Iterable[Row], platform_team: str) -> Worth:
+    clusters = {cluster for cluster, _ in costs}
+    invoiced = totals_by((billed_as(row["cluster"], clusters), row["amount"]) for row in invoices)
+    adjustments: Costs = {}
+    for cluster, amount in sorted(invoiced.items()):
+        teams = {team: cost for (place, team), cost in sorted(costs.items()) if place == cluster}
+        weights = {team: cost for team, cost in teams.items() if cost > 0} or {platform_team: Decimal(1)}
+        if gap := amount - total_of(teams.values()):
+            adjustments |= {(cluster, team): part for team, part in divide(gap, weights).items()}
+    exact = totals_by((team, amount) for (_, team), amount in (*costs.items(), *adjustments.items()))
+    return Worth(adjustments, apportion(to_cents(total_of(exact.values())), dict(sorted(exact.items()))))
+
+
+def costs_of(rows: Iterable[Row]) -> Costs:
+    return totals_by(((row["cluster"], row["team"]), Decimal(row["cost"])) for row in rows)
+
+
+def billed_as(invoiced: str, clusters: set[str]) -> str:
+    """The ledger's name for an invoice's cluster. An invoice for `Prod` must not be added to `prod`."""
+    alike = [cluster for cluster in clusters if cluster.lower() == invoiced.lower()]
+    return alike[0] if len(alike) == 1 else invoiced
+
+
+def differences(now: Mapping[str, Decimal], billed: Mapping[str, Decimal]) -> dict[str, Decimal]:
+    gaps = {team: now.get(team, ZERO) - billed.get(team, ZERO) for team in sorted({*now, *billed})}
+    return {team: gap for team, gap in gaps.items() if gap}
