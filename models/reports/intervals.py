@@ -1,0 +1,15 @@
+"""How far a share measured on a limited number of tries can be trusted."""
+
+from math import sqrt
+
+Z_95 = 1.959963984540054
+
+
+def wilson(successes: float, tries: float, z: float = Z_95) -> tuple[float, float] | None:
+    """The Wilson score interval of successes / tries, 95% by default. None without any tries."""
+    if tries <= 0:
+        return None
+    centre = successes + z * z / 2
+    margin = z * sqrt(successes * (tries - successes) / tries + z * z / 4)
+    low, high = (centre - margin) / (tries + z * z), (centre + margin) / (tries + z * z)
+    return 0.0 if successes == 0 else low, 1.0 if successes == tries else high

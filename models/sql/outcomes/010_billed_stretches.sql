@@ -1,0 +1,10 @@
+-- One row a stretch of a day in which no billed window begins or ends, with the clusters billed in it.
+with windows as (from published_billed_windows where day between $first_day and $last_day),
+cuts as (select day_start as start from days union select unnest([window_start, window_end]) from windows)
+select c.start, d.day,
+    coalesce(list_sort(list(distinct w.cluster) filter (where w.cluster is not null)), []) as billed_in
+from cuts as c
+join days as d on c.start >= d.day_start and c.start < d.day_end
+left join windows as w on w.day = d.day and c.start >= w.window_start and c.start < w.window_end
+where d.day between $first_day and $last_day
+group by c.start, d.day
