@@ -1,0 +1,26 @@
+"""What every page is made of, so that they all look and read alike.
+
+    viewer, filters = kit.page("Serving", "What does a token cost?", hide=["service"])
+    rows = kit.cached(serving, viewer.snapshot, filters)
+    kit.headline(kit.Figure("Spend", total, "Everything that OpenCost billed."))
+    with kit.card("Cost by workload", "One sentence that defines it."):
+        charts.draw(charts.ranked_bars(rows, "workload", "cost"))
+        kit.table(rows, [kit.Column("workload", "Workload")], download="serving")
+
+The kit escapes the text that it is given. Text that goes straight to Streamlit needs `escape`.
+"""
+
+from app.dashboard.kit import charts, colors, formats
+from app.dashboard.kit.caching import cached
+from app.dashboard.kit.filter_bar import ALL_FILTERS, before, filters
+from app.dashboard.kit.formats import count, money, number, percent, unit_cost
+from app.dashboard.kit.layout import Figure, card, headline, page, side_by_side
+from app.dashboard.kit.notices import is_measured, not_measured, nothing, refusals
+from app.dashboard.kit.tables import Column, download_csv, table
+from app.dashboard.kit.text import chart_text, escape, prose
+
+__all__ = [
+    "ALL_FILTERS", "Column", "Figure", "before", "cached", "card", "chart_text", "charts", "colors", "count",
+    "download_csv", "escape", "filters", "formats", "headline", "is_measured", "money", "not_measured",
+    "nothing", "number", "page", "percent", "prose", "refusals", "side_by_side", "table", "unit_cost",
+]  # fmt: skip

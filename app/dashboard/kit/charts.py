@@ -1,0 +1,186 @@
+"""Charts from a report's rows. Each function gives a figure, to add to if need be and then `draw`.
+
+`by` names the column that tells the series apart. With "state" or "family", each has its own colour and
+plain name. `kind` is how values read: money, unit_cost, percent, count or number.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, timedelta
+from itertools import cycle
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from app.dashboard.kit import colors, formats
+from app.dashboard.kit.text import chart_text
+from app.exports.plain import Rows
+from models.states import FAMILIES, STATES
+
+_DAY_MS = 86_400_000
+_FAINT = "rgba(128, 138, 150, 0.9)"
+
+
+def draw(figure: go.Figure, key: str | None = None, height: int | None = None) -> None:
+    figure.update_layout(
+        height=height or figure.layout.height or 300,
+        margin={"l": 4, "r": 12, "t": 12, "b": 4},
+        legend={
+            "orientation": "h",
+            "x": 0,
+            "y": 1.02,
+            "yanchor": "bottom",
+            "title": None,
+            "traceorder": "normal",
+        },
+        hoverlabel={"namelength": -1},
+        dragmode=False,
+    )
+    figure.update_xaxes(automargin=True, fixedrange=True).update_yaxes(automargin=True, fixedrange=True)
+    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
+
+
+def daily_bars(
+    rows: Rows, value: str = "cost", by: str | None = None, kind: str = "money", color: str = colors.BLUE
+) -> go.Figure:
+    """A stack for each `day`."""
+    figure = go.Figure(layout={"barmode": "relative", "bargap": 0.15})
+    for name, shade, part in _series(rows, by, color):
+        values = [row[value] for row in part]
+        figure.add_bar(
+            x=[row["day"] for row in part],
+            y=values,
+            name=name,
+            marker_color=shade,
+            width=0.85 * _DAY_MS,
+            **_hover(values, kind),
+        )
+    return _over_days(figure, rows, kind, by)
+
+
+def daily_lines(
+    rows: Rows, value: str = "cost", by: str | None = None, kind: str = "money", color: str = colors.BLUE
+) -> go.Figure:
+    """A line over `day`, broken where a day has no value."""
+    figure = go.Figure()
+    symbols = cycle(("circle", "square", "diamond", "triangle-up", "x"))
+    for name, shade, part in _series(rows, by, color):
+        known = {row["day"]: row[value] for row in part}
+        span = [min(known) + timedelta(days=n) for n in range((max(known) - min(known)).days + 1)]
+        values = [known.get(day) for day in span]
+        figure.add_scatter(
+            x=span,
+            y=values,
+            name=name,
+            mode="lines+markers",
+            line={"color": shade, "width": 2},
+            marker={"size": 5, "symbol": next(symbols)},
+            **_hover(values, kind),
+        )
+    return _over_days(figure, rows, kind, by).update_yaxes(rangemode="tozero")
+
+
+def ranked_bars(
+    rows: Rows,
+    label: str,
+    value: str = "cost",
+    by: str | None = None,
+    kind: str = "money",
+    color: str = colors.BLUE,
+    top: int = 8,
+) -> go.Figure:
+    """A bar for each of the `top` largest labels, stacked if there is a `by`."""
+    totals: dict[Any, float] = defaultdict(float)
+    rows = [row for row in rows if row[value] is not None]
+    for row in rows:
+        totals[row[label]] += float(row[value])
+    shown = sorted(totals, key=lambda name: -totals[name])[:top]
+    figure = go.Figure(layout={"barmode": "relative", "bargap": 0.35, "showlegend": by is not None})
+    for name, shade, part in _series([row for row in rows if row[label] in shown], by, color):
+        values = [row[value] for row in part]
+        places = [shown.index(row[label]) for row in part]
+        figure.add_bar(
+            y=places, x=values, orientation="h", name=name, marker_color=shade, **_hover(values, kind)
+        )
+    for place, name in enumerate(shown):
+        text = chart_text(formats.FORMATS[kind](totals[name]))
+        figure.add_annotation(
+            x=max(totals[name], 0), y=place, text=text, xanchor="left", xshift=4, showarrow=False
+        )
+    ticks = [chart_text(_plain(label, name), 30) for name in shown]
+    figure.update_yaxes(
+        tickvals=list(range(len(shown))),
+        ticktext=ticks,
+        range=[len(shown) - 0.5, -0.5],
+        showgrid=False,
+        zeroline=False,
+    )
+    ends = [0, *(totals[name] for name in shown)]
+    figure.update_xaxes(visible=False, range=[min(ends), max(ends) * 1.25 or 1])
+    if len(totals) > top:
+        note = f"The {top} largest of {len(totals):,}"
+        figure.update_xaxes(
+            visible=True, showticklabels=False, showgrid=False, title={"text": note, "font_size": 12}
+        )
+    lines = max((tick.count("<br>") + 1 for tick in ticks), default=1)
+    return figure.update_layout(
+        height=(70 if by else 30) + len(shown) * max(34, 16 * lines + 6) + 24 * (len(totals) > top)
+    )
+
+
+def mark_changes(figure: go.Figure, changes: Sequence[tuple[date, str]]) -> go.Figure:
+    """A dotted line on each day that something was changed, which says what when pointed at."""
+    by_day: dict[date, list[str]] = defaultdict(list)
+    for day, text in changes:
+        by_day[day].append(chart_text(text, 60))
+    for day, texts in by_day.items():
+        line = {"color": _FAINT, "dash": "dot", "width": 1}
+        figure.add_shape(type="line", x0=day, x1=day, y0=0, y1=1, yref="paper", line=line)
+        figure.add_annotation(
+            x=day, y=1, yref="paper", text="◆", showarrow=False, hovertext="<br>".join(texts)
+        )
+    return figure
+
+
+def value_axis(kind: str) -> dict[str, str]:
+    """For `update_yaxes(**value_axis("money"))` on a figure of your own."""
+    if kind == "percent":
+        return {"tickformat": ".1~%"}
+    return {
+        "tickformat": ",~r",
+        "tickprefix": formats.currency_symbol() if kind in ("money", "unit_cost") else "",
+    }
+
+
+def _series(rows: Rows, by: str | None, color: str) -> Iterator[tuple[str, str, list[Mapping[str, Any]]]]:
+    parts: dict[Any, list[Mapping[str, Any]]] = defaultdict(list)
+    for row in rows:
+        parts[row[by] if by else ""].append(row)
+    fixed = {"state": colors.STATE_COLORS, "family": colors.FAMILY_COLORS}.get(by or "")
+    palette = fixed or dict(zip(parts, cycle(colors.SERIES_COLORS if by else [color])))
+    for name, shade in palette.items():
+        if name in parts:
+            yield chart_text(_plain(by, name), 40), shade, parts[name]
+
+
+def _plain(column: str | None, name: Any) -> str:
+    if column in ("state", "family"):
+        return STATES[name].label if column == "state" else FAMILIES[name].label
+    return "Unknown" if name is None else str(name)
+
+
+def _hover(values: list[Any], kind: str) -> dict[str, Any]:
+    texts = [chart_text(formats.FORMATS[kind](value)) for value in values]
+    return {"customdata": texts, "hovertemplate": "%{customdata}"}
+
+
+def _over_days(figure: go.Figure, rows: Rows, kind: str, by: str | None) -> go.Figure:
+    days = [row["day"] for row in rows]
+    is_short = bool(days) and (max(days) - min(days)).days < 8
+    figure.update_xaxes(
+        type="date", tickformat="%-d %b", hoverformat="%a %-d %b %Y", dtick=_DAY_MS if is_short else None
+    )
+    return figure.update_yaxes(**value_axis(kind)).update_layout(
+        hovermode="x unified", showlegend=by is not None
+    )

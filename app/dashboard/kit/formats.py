@@ -1,0 +1,95 @@
+"""Numbers as people read them. Unknown is a dash, never a zero."""
+
+import math
+from datetime import UTC, date, datetime
+from decimal import Decimal
+
+import streamlit as st
+
+from models.settings import Settings
+
+Number = float | Decimal | None
+UNKNOWN = "–"
+_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩"}
+_SETTINGS = "kit.settings"
+
+
+def use_settings(settings: Settings) -> None:
+    """Sets this session's currency and time zone."""
+    st.session_state[_SETTINGS] = settings
+
+
+def _settings() -> Settings:
+    settings: Settings = st.session_state.get(_SETTINGS) or Settings()
+    return settings
+
+
+def currency_symbol() -> str:
+    code = _settings().currency
+    return _SYMBOLS.get(code, f"{code}\N{NO-BREAK SPACE}")
+
+
+def places_for(amount: Number, digits: int = 3) -> int:
+    """Two decimal places, or as many more as it takes to show that many digits of a tiny amount."""
+    if not amount or not math.isfinite(amount):
+        return 2
+    return min(max(2, digits - 1 - math.floor(math.log10(abs(amount)))), 9)
+
+
+def money(amount: Number, places: int | None = None) -> str:
+    """$12,346, $12.35 or $0.0042. A statement passes `places=2`."""
+    if amount is None or not math.isfinite(amount):
+        return UNKNOWN
+    if places is None:
+        places = 0 if abs(amount) >= 1000 else 2 if abs(amount) >= 0.01 else places_for(amount, 2)
+    digits = f"{abs(amount):,.{places}f}"
+    return f"{'-' if amount < 0 and digits.strip('0.,') else ''}{currency_symbol()}{digits}"
+
+
+def unit_cost(amount: Number) -> str:
+    """A price, to three digits however small it is: $3.60, $0.00202."""
+    return money(amount, places_for(amount))
+
+
+def percent(share: Number, places: int | None = None) -> str:
+    """A share that is nearly none or nearly all is not rounded to 0% or 100%."""
+    if share is None or not math.isfinite(share):
+        return UNKNOWN
+    if places is None:
+        places = 1 if 0 < abs(share) < 0.1 or 0.9 < share < 1 else 0
+    step = 10.0**-places
+    if 0 < float(share) * 100 < step / 2:
+        return f"<{step:.{places}f}%"
+    if 100 - step / 2 <= float(share) * 100 < 100:
+        return f">{100 - step:.{places}f}%"
+    return f"{share:,.{places}%}"
+
+
+def count(value: Number) -> str:
+    return UNKNOWN if value is None else f"{value:,.0f}"
+
+
+def number(value: Number) -> str:
+    """GPU-hours and the like: 1,234, 12.3 or 0.0667."""
+    if value is None or not math.isfinite(value):
+        return UNKNOWN
+    places = 0 if abs(value) >= 100 or value == int(value) else 1 if abs(value) >= 10 else places_for(value)
+    return f"{value:,.{places}f}"
+
+
+def day(value: date) -> str:
+    return f"{value.day} {value:%b %Y}"
+
+
+def days(first: date, last: date) -> str:
+    if first == last:
+        return day(last)
+    return f"{day(first) if first.year != last.year else f'{first.day} {first:%b}'} – {day(last)}"
+
+
+def local(moment: datetime) -> datetime:
+    """A stored time on the wall clock of the settings' zone."""
+    return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(_settings().zone).replace(tzinfo=None)
+
+
+FORMATS = {"money": money, "unit_cost": unit_cost, "percent": percent, "count": count, "number": number}

@@ -1,0 +1,103 @@
+"""The frame of a page: its header, its headline figures and its cards."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from app.dashboard.kit.caching import cached
+from app.dashboard.kit.filter_bar import filters, hide_filters, period_in_words
+from app.dashboard.kit.formats import FORMATS, Number
+from app.dashboard.kit.notices import first_steps
+from app.dashboard.kit.text import escape, prose
+from app.dashboard.viewer import Viewer, current
+from models.filters import Filters
+from models.reports.periods import filter_choices
+
+NOT_MEASURED = "Not measured"
+
+
+def page(
+    title: str, question: str, *, hide: Collection[str] = (), needs_bill: bool = True
+) -> tuple[Viewer, Filters]:
+    """Starts a page. `hide` names filters that do not apply, and those then pick everything.
+
+    With no bill to show, a page that needs one says what to do and stops here.
+    """
+    viewer = current()
+    heading = st.container(gap="xxsmall", key="heading")
+    heading.title(title, anchor=False)
+    if needs_bill and not cached(filter_choices, viewer.snapshot)["cluster"]:
+        heading.caption(question)
+        first_steps(viewer.is_admin)
+        st.stop()
+    hide_filters(hide)
+    chosen = filters()
+    heading.caption(" · ".join(filter(None, [question, escape(period_in_words(viewer.snapshot, chosen))])))
+    return viewer, chosen
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A headline figure. None of its text needs escaping."""
+
+    label: str
+    value: Number | str
+    definition: str
+    """One sentence. With no value, say why, or what to send."""
+    kind: Literal["money", "unit_cost", "percent", "count", "number"] = "money"
+    before: Number = None
+    """The same figure for the period that `before()` gives."""
+    better: Literal["lower", "higher", "neither"] = "lower"
+    missing: str = NOT_MEASURED
+    """Shown when there is no value."""
+
+
+def headline(*figures: Figure) -> None:
+    with st.grid(max(len(figures), 3), min_column_width=130, gap="xsmall"):
+        for figure in figures:
+            with st.container(border=True, height="stretch", gap="xxsmall"):
+                st.metric(
+                    escape(figure.label),
+                    _value(figure),
+                    change(figure),
+                    delta_color="inverse"
+                    if figure.better == "lower"
+                    else "normal"
+                    if figure.better == "higher"
+                    else "off",
+                )
+                st.caption(prose(figure.definition))
+
+
+def change(figure: Figure) -> str | None:
+    """From the period before: in points for a share, else in percent."""
+    if figure.value is None or isinstance(figure.value, str) or figure.before is None:
+        return None
+    now, then = float(figure.value), float(figure.before)
+    if figure.kind == "percent":
+        return f"{(now - then) * 100:+.1f} pts"
+    return f"{now / then - 1:+,.1%}" if then > 0 else None
+
+
+def card(title: str, definition: str = "") -> DeltaGenerator:
+    """A titled box for a chart or a table, used with `with`."""
+    box = st.container(border=True, height="stretch", gap="xsmall")
+    with box.container(gap=None):
+        st.markdown(f"##### {escape(title)}", anchors=False)
+        if definition:
+            st.caption(prose(definition))
+    return box
+
+
+def side_by_side(columns: int = 2) -> DeltaGenerator:
+    """Cards in a row, which stack when the window is narrow. Used with `with`."""
+    return st.grid(columns, min_column_width=420)
+
+
+def _value(figure: Figure) -> str:
+    if figure.value is None:
+        return f":gray[:small[{escape(figure.missing)}]]"
+    return escape(figure.value if isinstance(figure.value, str) else FORMATS[figure.kind](figure.value))

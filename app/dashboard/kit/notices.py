@@ -1,0 +1,55 @@
+"""What a page says in place of a figure."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from app.dashboard.kit.caching import cached
+from app.dashboard.kit.text import prose
+from models.errors import Refused
+from models.published.snapshot import Snapshot
+from models.reports.measured import HOW_TO_SUPPLY, measured_kinds
+
+
+def is_measured(snapshot: Snapshot, kind: str) -> bool:
+    """Whether an input (`outcomes`) or a kind of hold (`prewarm holds`) was ever loaded."""
+    return kind in cached(measured_kinds, snapshot)
+
+
+def not_measured(subject: str, kind: str | None = None, *, how: str = "") -> None:
+    """Says that `subject` is not measured, and how to supply the `kind` of input that it needs."""
+    advice = how or HOW_TO_SUPPLY[kind or ""]
+    st.info(f"**{prose(subject)}: not measured.** {prose(advice)}", icon=":material/sensors_off:")
+
+
+def nothing(message: str = "Nothing in this period with these filters.") -> None:
+    st.caption(prose(message))
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Shows a `Refused` as its message, and lets the rest of the page go on."""
+    try:
+        yield
+    except Refused as refusal:
+        st.error(prose(refusal), icon=":material/error:")
+
+
+def first_steps(is_admin: bool) -> None:
+    if not is_admin:
+        st.info("No cost has been recorded for your teams yet.", icon=":material/hourglass_empty:")
+        return
+    st.info("No bill has been loaded yet. Start with OpenCost.", icon=":material/flag:")
+    with st.grid(3, min_column_width=280):
+        with st.card("1. Load the bill"):
+            st.markdown("Connect OpenCost and pull, or upload a saved `/allocation` response.")
+            st.code("goodspend init\ngoodspend pull", language=None)
+            st.page_link("views/data.py", label="Upload a file", icon=":material/upload:")
+        with st.card("2. Tell busy from idle"):
+            st.markdown("Connect Prometheus, or load a request log and pre-warm events.")
+            st.code("goodspend load requests log.csv", language=None, wrap_lines=True)
+        with st.card("3. Add outcomes"):
+            st.markdown("Say which tasks passed, to see what a verified one costs.")
+            st.code("goodspend load outcomes results.csv", language=None, wrap_lines=True)
+    st.caption("To look around on synthetic data first, run `goodspend demo`.")

@@ -1,0 +1,107 @@
+"""Rows under plain column names, with a download."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal
+
+import pandas as pd
+import streamlit as st
+
+from app.dashboard.kit import formats
+from app.dashboard.kit.notices import nothing
+from app.dashboard.kit.text import prose
+from app.exports.plain import Rows, as_csv
+from models.states import FAMILIES, STATES
+
+_NUMBERS = ("money", "unit_cost", "percent", "count", "number")
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    label: str
+    kind: Literal[
+        "text", "money", "unit_cost", "percent", "count", "number", "day", "time", "flag", "state", "family"
+    ] = "text"
+    help: str = ""
+
+
+def table(rows: Rows, columns: Sequence[Column], *, download: str | None = None, max_rows: int = 12) -> None:
+    """Scrolls beyond `max_rows`. `download` names a CSV file of the rows, as the commands print them."""
+    if not rows:
+        nothing()
+        return
+    cells = {column.key: [_cell(column, row[column.key]) for row in rows] for column in columns}
+    st.dataframe(
+        pd.DataFrame({column.label: _series(column, cells[column.key]) for column in columns}),
+        column_config={column.label: _config(column, cells[column.key]) for column in columns},
+        hide_index=True,
+        placeholder=formats.UNKNOWN,
+        row_height=32,
+        height="content" if len(rows) <= max_rows else 32 * (max_rows + 1) + 18,
+    )
+    if download:
+        download_csv(rows, download)
+
+
+def download_csv(rows: Rows, name: str, label: str = "Download CSV") -> None:
+    st.download_button(
+        label,
+        lambda: as_csv(rows),
+        f"{name.removesuffix('.csv')}.csv",
+        "text/csv",
+        key=f"download {name}",
+        on_click="ignore",
+        icon=":material/download:",
+        type="tertiary",
+    )
+
+
+def _series(column: Column, cells: list[Any]) -> "pd.Series[Any]":
+    return pd.Series(cells, dtype=float if column.kind in _NUMBERS else None)
+
+
+def _cell(column: Column, value: Any) -> object:
+    if value is None:
+        return None
+    match column.kind:
+        case "percent":
+            return float(value) * 100
+        case "state":
+            return STATES[value].label
+        case "family":
+            return FAMILIES[value].label
+        case "flag":
+            return "Yes" if value else "No"
+        case "time":
+            return formats.local(value)
+        case "text":
+            return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return float(value) if isinstance(value, Decimal) else value
+
+
+def _config(column: Column, cells: list[Any]) -> Any:
+    explanation = prose(column.help) or None
+    if column.kind in _NUMBERS:
+        return st.column_config.NumberColumn(help=explanation, format=_pattern(column.kind, cells))
+    if column.kind == "day":
+        return st.column_config.DateColumn(help=explanation, format="D MMM YYYY")
+    if column.kind == "time":
+        return st.column_config.DatetimeColumn(help=explanation, format="D MMM YYYY, HH:mm")
+    return st.column_config.TextColumn(help=explanation)
+
+
+def _pattern(kind: str, cells: list[Any]) -> str:
+    """One number of places for the column, so that its digits line up."""
+    sizes = [abs(cell) for cell in cells if cell] or [1]
+    match kind:
+        case "percent":
+            return "%.1f%%"
+        case "count":
+            return "%,.0f"
+        case "number":
+            return f"%,.{1 if max(sizes) >= 10 else formats.places_for(max(sizes))}f"
+        case "unit_cost":
+            return f"{formats.currency_symbol()}%,.{formats.places_for(min(sizes))}f"
+    return f"{formats.currency_symbol()}%,.{2 if max(sizes) >= 0.1 else formats.places_for(max(sizes))}f"

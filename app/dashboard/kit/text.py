@@ -1,0 +1,29 @@
+"""Keeps users' text as text. Tables, select boxes and `st.text` are literal and need none of this."""
+
+import html
+import re
+import textwrap
+
+_PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
+_CODE = re.compile(r"(`[^`]+`)")
+
+
+def escape(text: object) -> str:
+    """For anything that Streamlit reads as Markdown: captions, labels, metrics, messages."""
+    return _PUNCTUATION.sub(r"\\\1", " ".join(str(text).split()))
+
+
+def prose(message: object) -> str:
+    """The same for a message, which keeps its lines and shows its `commands` as code."""
+    return "  \n".join(_prose_line(" ".join(line.split())) for line in str(message).splitlines())
+
+
+def _prose_line(line: str) -> str:
+    parts = _CODE.split(line)
+    return "".join(part if index % 2 else _PUNCTUATION.sub(r"\\\1", part) for index, part in enumerate(parts))
+
+
+def chart_text(text: object, width: int = 0) -> str:
+    """For Plotly, which reads tags in labels. With a `width`, a long name wraps instead of being cut."""
+    lines = textwrap.wrap(str(text), width) if width else [str(text)]
+    return "<br>".join(html.escape(line, quote=False).replace("%{", "%&#123;") for line in lines)

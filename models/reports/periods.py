@@ -1,0 +1,55 @@
+"""The periods and names that reports can be narrowed to, and which periods can be compared."""
+
+from datetime import date
+
+from models.days import DAY, start_of
+from models.filters import Filters
+from models.published.snapshot import Snapshot
+
+_RECENT_DAYS = (7, 14, 30, 90)
+
+
+def filter_choices(snapshot: Snapshot) -> dict[str, list[str]]:
+    """Every cluster, team and service that has a line."""
+    [row] = snapshot.rows("reports/filter_choices")
+    return {name: sorted(values or [], key=str.casefold) for name, values in row.items()}
+
+
+def named_periods(snapshot: Snapshot) -> dict[str, tuple[date, date]]:
+    """Recent stretches, counted back from the newest bill; then each month; then everything."""
+    days = [row["day"] for row in snapshot.rows("reports/billed_days")]
+    if not days:
+        return {}
+    periods = {f"Last {length} days": _recent(snapshot, days[0], days[-1], length) for length in _RECENT_DAYS}
+    for start in sorted({day.replace(day=1) for day in days}, reverse=True):
+        end = (start + 31 * DAY).replace(day=1) - DAY
+        periods[f"{start:%B %Y}"] = start, min(end, days[-1])
+    return periods | {"All time": (days[0], days[-1])}
+
+
+def period_before(snapshot: Snapshot, filters: Filters) -> Filters | None:
+    """As many days again, if each cluster was billed for every hour of both periods."""
+    before = filters.period_before()
+    if before and before.first_day and filters.last_day:
+        return (
+            before
+            if _is_fully_billed(snapshot, before.first_day, filters.last_day, filters.clusters)
+            else None
+        )
+    return None
+
+
+def _recent(snapshot: Snapshot, first: date, last: date, length: int) -> tuple[date, date]:
+    # A day that is still being billed is left out where that lets whole days be compared.
+    if not _is_fully_billed(snapshot, last, last) and _is_fully_billed(
+        snapshot, last - 2 * length * DAY, last - DAY
+    ):
+        last -= DAY
+    return max(first, last - (length - 1) * DAY), last
+
+
+def _is_fully_billed(snapshot: Snapshot, first: date, last: date, clusters: tuple[str, ...] = ()) -> bool:
+    zone = snapshot.settings.zone
+    seconds = (start_of(last + DAY, zone) - start_of(first, zone)).total_seconds()
+    billed = snapshot.rows("reports/billed_seconds", Filters(first, last, clusters))
+    return bool(billed) and all(row["seconds"] >= seconds for row in billed)

@@ -1,0 +1,1 @@
+select distinct day from billed_windows order by day

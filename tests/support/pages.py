@@ -1,0 +1,50 @@
+"""Runs a page without a browser, through Streamlit's AppTest.
+
+page = open_page(home, "idle", team="ml")
+assert figures(page)["Warm hold"] == "$2.76"
+"""
+
+import os
+import re
+from unittest.mock import patch
+
+from streamlit.testing.v1 import AppTest
+
+from app.dashboard.launch import SCRIPT
+
+
+def open_page(home, view="overview", **query):
+    page = AppTest.from_file(str(SCRIPT), default_timeout=90)
+    page.query_params.update(query)
+    # Every run, such as the one after a click, reads this home.
+    page._run = patch.dict(os.environ, GOODSPEND_HOME=str(home.path))(page._run)
+    page.run()
+    if view != "overview":
+        page.query_params.update(query)
+        page.switch_page(f"views/{view}.py").run()
+    assert not page.exception, [(error.message, error.stack_trace) for error in page.exception]
+    return page
+
+
+def figures(page):
+    """The headline figures as they read, by label."""
+    return {plain(metric.label): plain(metric.value) for metric in page.metric}
+
+
+def words(page):
+    kinds = (
+        page.title,
+        page.subheader,
+        page.markdown,
+        page.caption,
+        page.text,
+        page.info,
+        page.success,
+        page.warning,
+        page.error,
+    )
+    return "\n".join(plain(element.value) for kind in kinds for element in kind)
+
+
+def plain(markdown):
+    return re.sub(r"\\(.)", r"\1", re.sub(r"^:gray\[:small\[(.*)\]\]$", r"\1", markdown))
