@@ -1,0 +1,87 @@
+"""Tells every story, and writes the files that a real company would have had."""
+
+import json
+from datetime import date
+from importlib.resources import files
+from pathlib import Path
+
+import pandas as pd
+
+from sample_data.generator import agents, background, bill, opencost, paperwork, services
+from sample_data.generator.period import Period
+from sample_data.generator.shared_pool import shared_pool
+from sample_data.generator.world import World, numbered
+
+STORIES = (
+    agents.support_agent,
+    agents.prewarmed_pool,
+    agents.contract_review,
+    shared_pool,
+    services.summaries,
+    services.document_extraction,
+    services.search_answers,
+    services.translation,
+    services.forgotten_model,
+    background.training,
+    background.nightly_jobs,
+    background.unlabelled_pod,
+    background.cluster_pods,
+)
+_TIMES = {"start", "end", "time", "finished_at", "earliest_start", "deadline", "tested_at"}
+
+
+def settings() -> str:
+    return (files(__package__) / "goodspend.toml").read_text(encoding="utf-8")
+
+
+def write_inputs(folder: Path, today: date, kept_back: Path) -> list[tuple[str, Path]]:
+    """The kind and path of each file to load. The newest support verdicts go to `kept_back` instead."""
+    world = World(period := Period(today))
+    for story in STORIES:
+        story(world)
+    pods, nodes = bill.pod_hours(world), bill.node_hours(world)
+    responses = {
+        "allocations": opencost.allocations(period, pods, bill.idle_hours(nodes, pods)),
+        "assets": opencost.assets(period),
+    }
+    tables = {
+        "requests.parquet": ("requests", _identified(world.table("requests"), "request_id", "req-")),
+        "gateway-log.parquet": (
+            "requests",
+            _identified(world.table("gateway"), "request_id", "call-").drop(columns="pod"),
+        ),
+        "metrics.parquet": ("metrics", world.table("metrics")),
+        "holds.csv": ("holds", _identified(world.table("holds"), "hold_id", "hold-")),
+        "outcomes.csv": ("outcomes", world.table("outcomes")),
+        "invoices.csv": ("invoices", paperwork.invoices(period, nodes)),
+        "jobs.csv": ("jobs", world.table("jobs")),
+        "loadtests.csv": ("loadtests", paperwork.load_tests(world)),
+        "changes.csv": ("changes", world.table("changes")),
+    }
+
+    folder.mkdir(parents=True, exist_ok=True)
+    written = []
+    for kind, response in responses.items():
+        written.append((kind, folder / f"synthetic-{kind}.json"))
+        written[-1][1].write_text(json.dumps(response, separators=(",", ":")), encoding="utf-8")
+    for name, (kind, rows) in tables.items():
+        written.append((kind, folder / f"synthetic-{name}"))
+        _write(period, rows, written[-1][1])
+    _write(period, world.table("reviews"), kept_back)
+    return written
+
+
+def _identified(rows: pd.DataFrame, column: str, prefix: str) -> pd.DataFrame:
+    rows = rows.sort_values("start", kind="stable", ignore_index=True)
+    rows.insert(0, column, numbered(prefix, len(rows)))
+    return rows
+
+
+def _write(period: Period, rows: pd.DataFrame, file: Path) -> None:
+    times = [name for name in rows.columns if name in _TIMES]
+    if file.suffix == ".parquet":
+        stamps = {name: pd.DatetimeIndex(period.stamps(rows[name]), tz="UTC") for name in times}
+        rows.assign(**stamps).to_parquet(file, index=False)
+    else:
+        texts = {name: period.texts(rows[name], unit="ms") for name in times}
+        rows.assign(**texts).to_csv(file, index=False, float_format="%.10g", lineterminator="\n")

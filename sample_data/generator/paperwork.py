@@ -1,0 +1,56 @@
+"""What people would have added by hand: last month's invoices, and load tests."""
+
+import numpy as np
+import pandas as pd
+
+from sample_data.generator.period import HOUR, MINUTE, Period
+from sample_data.generator.world import World
+
+# cluster, item, and its amount as a share of what OpenCost reckoned
+INVOICE_ITEMS = (
+    ("prod-us", "cloud bill", 1.041),
+    ("prod-us", "credits", -0.062),
+    ("prod-eu", "cloud bill", 1.028),
+    ("research", "depreciation", 0.87),
+    ("research", "power", 0.15),
+)
+
+# workload, model, hardware, and how many replicas' worth of traffic its busiest minute is
+LOAD_TESTED = (("search-answers", "qwen-32b", "1 x L40S", 1.5), ("translation", "gemma-9b", "1 x L4", 2.3))
+
+
+def invoices(period: Period, nodes: pd.DataFrame) -> pd.DataFrame:
+    start, end = period.midnight(period.last_month), period.midnight(period.today.replace(day=1))
+    billed = nodes[nodes["hour"].between(start // HOUR, end // HOUR, inclusive="left")]
+    cost = (billed["gpu_cost"] + billed["host_cost"]).groupby(billed["cluster"]).sum()
+    rows = [
+        (f"{period.last_month:%Y-%m}", name, item, cost[name] * share) for name, item, share in INVOICE_ITEMS
+    ]
+    return pd.DataFrame(rows, columns=["month", "cluster", "item", "amount"]).round(2)
+
+
+def load_tests(world: World) -> pd.DataFrame:
+    """A sweep of one replica for each workload, which falls behind above its fourth rate."""
+    requests = world.table("requests")
+    for workload, model, hardware, replicas_at_peak in LOAD_TESTED:
+        served = requests[requests["pod"].str.startswith(workload)]
+        sustainable = (served["start"] // MINUTE).value_counts().max() / MINUTE / replicas_at_peak
+        world.add(
+            "loadtests",
+            workload=workload,
+            model=model,
+            hardware=hardware,
+            settings="fp8, max-num-seqs 16",
+            request_rate=(sustainable * np.array([0.25, 0.5, 0.75, 1, 1.3, 1.6])).round(3),
+            throughput=(sustainable * np.array([0.25, 0.5, 0.747, 0.99, 1.12, 1.14])).round(3),
+            completed=[300, 300, 300, 300, 300, 291],
+            failed=[0, 0, 0, 0, 0, 9],
+            input_tokens=round(served["input_tokens"].mean(), -2),
+            output_tokens=round(served["output_tokens"].mean(), -2),
+            ttft_ms=[520, 610, 760, 1150, 6400, 23_000],
+            tpot_ms=[27, 29, 33, 39, 55, 61],
+            percentile=95,
+            pass_rate=0.94,
+            tested_at=world.period.days_ago(8) + 6 * HOUR,
+        )
+    return world.table("loadtests")
