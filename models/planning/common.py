@@ -1,0 +1,51 @@
+"""What the planners share."""
+
+import difflib
+from collections.abc import Iterable
+
+from models.errors import Refused
+from models.filters import Filters
+from models.published.snapshot import Snapshot
+from models.sql import Row
+
+MONTH_HOURS = 730
+CASH_CAVEAT = "A freed GPU saves cash only if its node goes away or other work takes it."
+
+
+def workloads(snapshot: Snapshot, filters: Filters) -> dict[str, Row]:
+    return {row["workload"]: row for row in snapshot.rows("planning/workloads", filters)}
+
+
+def names_workload(name: str, workload: str) -> bool:
+    return workload == name or workload.endswith(f"/{name}")
+
+
+def find_workload(name: str, known: Iterable[str]) -> str:
+    """The one workload that a name means, in full or by its last parts."""
+    known = sorted(known)
+    fits = [workload for workload in known if names_workload(name, workload)]
+    if len(fits) == 1:
+        return fits[0]
+    if fits:
+        raise Refused(f"{name} names several workloads: {', '.join(fits)}. Give one in full.")
+    near = difflib.get_close_matches(name, known, n=3, cutoff=0.3)
+    fix = (
+        f"Did you mean {' or '.join(near)}?"
+        if near
+        else "`goodspend report ledger --by workload` lists them."
+    )
+    raise Refused(f"No workload named {name} was billed in this period. {fix}")
+
+
+def ratio(amount: float | None, whole: float | None) -> float | None:
+    return amount / whole if amount is not None and whole else None
+
+
+def duration(seconds: float) -> str:
+    """A length of time in its largest sensible unit: `45 s`, `5 min`, `1.5 h`."""
+    size, unit = (3600, "h") if seconds >= 3600 else (60, "min") if seconds >= 120 else (1, "s")
+    return f"{round(seconds / size, 1 if seconds >= 1 else 3):,g} {unit}"
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,g} {noun}{'' if count == 1 else 's'}" if count < 1e6 else f"{count:,.0f} {noun}s"

@@ -1,0 +1,168 @@
+"""Hold or release: replays a workload's real gaps under other keep-alive time-outs."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from models.errors import Refused
+from models.filters import Filters
+from models.planning.common import CASH_CAVEAT, counted, duration, find_workload, ratio, workloads
+from models.published.snapshot import Snapshot
+from models.sql import Row
+
+TIMEOUTS = (5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
+FEW_GAPS = 30
+ASSUMPTIONS = (
+    "A gap longer than the time-out is billed for the time-out and one load, and the next request waits for "
+    "that load. A shorter gap is billed whole. Arrivals are not shifted.",
+    "Each pod is replayed on its own, from its first request to its last, at its mean price on the day. "
+    "Busy time is included; a pod's first load is not.",
+    CASH_CAVEAT,
+)
+
+
+@dataclass(frozen=True)
+class History:
+    """What a workload's pods really did."""
+
+    workload: str
+    busy: Row
+    gaps: list[Row]
+    """A row a length of gap."""
+    unknown_gaps: int = 0
+    load_seconds: float | None = None
+    session_seconds: float | None = None
+
+    @property
+    def gap_count(self) -> int:
+        return sum(gap["gaps"] for gap in self.gaps)
+
+    @property
+    def today(self) -> Row:
+        """What was billed for the replayed time."""
+        return {
+            "cold_starts": sum(gap["restarts"] for gap in self.gaps),
+            "gpu_hours": self.busy["gpu_hours"] + sum(gap["paid_gpu_hours"] for gap in self.gaps),
+            "cost": self.busy["cost"] + sum(gap["paid_cost"] for gap in self.gaps),
+        }
+
+    @property
+    def utilization(self) -> float | None:
+        return ratio(self.busy["cost"], self.today["cost"])
+
+
+def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str]) -> list[History]:
+    """Those of the workloads that can be replayed, the one with the dearest quiet time first."""
+    chosen = list(names) or [""]
+    gaps: dict[str, list[Row]] = {name: [] for name in names}
+    for gap in snapshot.rows("planning/gaps", filters, workloads=chosen):
+        gaps[gap["workload"]].append(gap)
+    holds = snapshot.rows("planning/hold_times", filters, workloads=chosen)
+    seconds = {(hold["workload"], hold["kind"]): hold["seconds"] for hold in holds}
+    return [
+        History(
+            name := busy["workload"],
+            busy,
+            [gap for gap in gaps[name] if gap["up_to_seconds"] is not None],
+            sum(gap["gaps"] for gap in gaps[name] if gap["up_to_seconds"] is None),
+            seconds.get((name, "load")),
+            seconds.get((name, "session")),
+        )
+        for busy in snapshot.rows("planning/busy_time", filters, workloads=chosen)
+    ]
+
+
+def replayable(snapshot: Snapshot, filters: Filters) -> list[str]:
+    names = [*workloads(snapshot, filters)] or [""]
+    return [row["workload"] for row in snapshot.rows("planning/busy_time", filters, workloads=names)]
+
+
+def history_of(snapshot: Snapshot, filters: Filters, name: str) -> History:
+    workload = find_workload(name, workloads(snapshot, filters))
+    for history in histories(snapshot, filters, [workload]):
+        return history
+    raise Refused(
+        f"{workload} has no request records that found their pod in this period, so its gaps are not known. "
+        "Load requests that name the pod: goodspend load requests FILE"
+    )
+
+
+def replay(
+    history: History, timeouts: Sequence[float], load_seconds: float, max_cold_share: float
+) -> list[Row]:
+    """A row a time-out."""
+    if not 0 <= load_seconds < math.inf:
+        raise Refused(f"A load cannot take {load_seconds} seconds. Give a number from 0 up.")
+    today = history.today
+    rows = []
+    for timeout in map(_checked, timeouts):
+        held = [gap for gap in history.gaps if gap["up_to_seconds"] <= timeout]
+        released = [gap for gap in history.gaps if gap["up_to_seconds"] > timeout]
+        cold_starts, hours_each = sum(gap["gaps"] for gap in released), (timeout + load_seconds) / 3600
+        gpu_hours, cost = (
+            history.busy[amount]
+            + sum(gap[amount] for gap in held)
+            + hours_each * sum(gap[rate] for gap in released)
+            for amount, rate in (("gpu_hours", "gpus"), ("cost", "hourly_cost"))
+        )
+        cold_share = cold_starts / max(history.busy["requests"], 1)
+        rows.append(
+            {
+                "timeout_s": timeout,
+                "cold_starts": cold_starts,
+                "added_wait_s": cold_starts * load_seconds,
+                "gpu_hours": gpu_hours,
+                "cost": cost,
+                "saving": round(today["cost"] - cost, 9),
+                "cold_share": cold_share,
+                "meets_target": cold_share <= max_cold_share or load_seconds == 0,
+            }
+        )
+    return rows
+
+
+def cheapest(rows: Sequence[Row]) -> Row | None:
+    """The row that saves most within the latency target, or None if nothing beats today."""
+    better = [row for row in rows if row["meets_target"] and row["saving"] > 0]
+    return max(better, key=lambda row: (row["saving"], row["timeout_s"]), default=None)
+
+
+def advice(rows: Sequence[Row], max_cold_share: float) -> str:
+    target = f"at most {max_cold_share * 100:g}% of requests waiting for a load"
+    if best := cheapest(rows):
+        return f"The cheapest time-out tried with {target} is {duration(best['timeout_s'])}."
+    return f"Keep holding: no time-out tried is cheaper than today with {target}."
+
+
+def other_side(history: History, load_seconds: float) -> str:
+    """What a release costs the user, beside how little the pods work."""
+    turns = {"session": history.session_seconds, "request": history.busy["mean_request_seconds"]}
+    multiples = [
+        f"{round(load_seconds / seconds, 1):,g} times a typical {name} ({duration(seconds)})"
+        for name, seconds in turns.items()
+        if seconds
+    ]
+    busy = f"A request is in flight {history.utilization or 0:.0%} of the replayed time."
+    return f"{busy} A {duration(load_seconds)} load is {' and '.join(multiples)}." if multiples else busy
+
+
+def doubts(history: History) -> list[str]:
+    found = []
+    if history.gap_count < FEW_GAPS:
+        found.append(
+            f"Thin data: only {counted(history.gap_count, 'gap')} to replay. Load more days of requests."
+        )
+    if history.unknown_gaps:
+        found.append(
+            f"Left out: {counted(history.unknown_gaps, 'gap')} that request records do not wholly cover."
+        )
+    return found
+
+
+def _checked(timeout: float) -> float:
+    steps = 10 if timeout < 10 else 1
+    if not 0 <= timeout < math.inf or round(timeout * steps) / steps != timeout:
+        raise Refused(
+            f"{timeout:g} is not a usable time-out. Give whole seconds from 0 up, or tenths under 10."
+        )
+    return int(timeout) if timeout == int(timeout) else timeout

@@ -1,0 +1,167 @@
+"""Stagger jobs: the schedule with the lowest peak that meets every deadline, or the earliest finish on N GPUs."""
+
+import math
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from models.errors import Refused
+from models.filters import Filters
+from models.planning.common import CASH_CAVEAT, counted
+from models.planning.schedule.search import Conflict, earliest_finish, lowest_peak
+from models.planning.schedule.tasks import Placement, Task, demand
+from models.published.snapshot import Snapshot
+from models.sql import Row
+
+TIME_LIMIT_S = 4.0
+ASSUMPTIONS = (
+    "GPUs are interchangeable, and a job holds all of its own through start-up, run and checkpoint.",
+    "An interruptible job is split only where that helps. Each split adds a checkpoint and a start-up.",
+    "Before is every job starting as soon as it is ready. Staggering lowers the peak, not the GPU-hours.",
+    CASH_CAVEAT,
+)
+_SECOND = timedelta(seconds=1)
+_MILLIONTHS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Timetable:
+    rows: list[Row]
+    """A row a job, or a row a part of one that is split."""
+
+    @property
+    def demand(self) -> list[Row]:
+        levels = demand((row["start"], row["end"], row["gpus"]) for row in self.rows)
+        return [{"time": moment, "gpus": gpus} for moment, gpus in levels]
+
+    @property
+    def peak(self) -> float:
+        return float(max(level["gpus"] for level in self.demand))
+
+    @property
+    def finish(self) -> datetime:
+        return max(datetime.min, *(row["end"] for row in self.rows))
+
+    @property
+    def gpu_hours(self) -> float:
+        return float(
+            sum(row["gpus"] * (row["end"] - row["start"]).total_seconds() for row in self.rows) / 3600
+        )
+
+
+@dataclass(frozen=True)
+class Schedule:
+    before: Timetable
+    after: Timetable
+    is_proven: bool
+    verdict: str
+
+    @property
+    def longest_delay_s(self) -> float:
+        """The most by which any job ends later than it would have."""
+        ends = {row["job_id"]: row["end"] for row in self.before.rows}
+        return float(max((row["end"] - ends[row["job_id"]]).total_seconds() for row in self.after.rows))
+
+
+def jobs(snapshot: Snapshot, filters: Filters) -> list[Row]:
+    return snapshot.rows("planning/jobs", filters)
+
+
+def schedule(
+    jobs: Sequence[Row], gpus: float | None = None, time_limit_s: float = TIME_LIMIT_S, *, quick: bool = False
+) -> Schedule:
+    """The lowest peak, or with `gpus` the earliest finish. `quick` looks for the peak without the solver."""
+    if not jobs:
+        raise Refused("There are no jobs to schedule. Load some: goodspend load jobs FILE")
+    if not (0 < time_limit_s < math.inf and (gpus is None or 0 < gpus < math.inf)):
+        raise Refused("The number of GPUs and the time limit must be above 0.")
+    stop_at = time.monotonic() + time_limit_s
+    origin = min(job["earliest_start"] for job in jobs).replace(microsecond=0)
+    unit = math.gcd(*(_millionths(job["gpus"]) for job in jobs))
+    tasks = _tasks(jobs, origin, unit)
+    if gpus is None:
+        best = lowest_peak(tasks, stop_at, use_solver=not quick)
+        proof = "no schedule has a lower peak"
+        bound = f"no schedule can need fewer than {counted(best.bound * unit / _MILLIONTHS, 'GPU')}"
+    else:
+        if large := [job["job_id"] for job in jobs if _millionths(job["gpus"]) > _millionths(gpus)]:
+            raise Refused(
+                f"Too large for {counted(gpus, 'GPU')} even alone: {_listed(large)}. Allow more GPUs."
+            )
+        try:
+            best = earliest_finish(tasks, _millionths(gpus) // unit, stop_at)
+        except Conflict as conflict:
+            raise _refusal(conflict, gpus) from None
+        proof = f"no schedule on {counted(gpus, 'GPU')} finishes sooner"
+        bound = f"no schedule can finish more than {(best.value - best.bound) / 60:,.1f} minutes sooner"
+    is_proven = best.value <= best.bound
+    return Schedule(
+        _timetable(jobs, origin, [[(task.ready, task.ready + task.length)] for task in tasks]),
+        _timetable(jobs, origin, best.placement),
+        is_proven,
+        f"Proven best: {proof}." if is_proven else f"Valid, but not proven best: {bound}.",
+    )
+
+
+def _tasks(jobs: Sequence[Row], origin: datetime, unit: int) -> list[Task]:
+    readies = [math.ceil((job["earliest_start"] - origin) / _SECOND) for job in jobs]
+    lengths = [max(_seconds(job, "startup_minutes", "runtime_minutes"), 1) for job in jobs]
+    horizon = max(readies) + sum(lengths)  # by then all could have run in turn
+    tasks = [
+        Task(
+            job["job_id"],
+            _millionths(job["gpus"]) // unit,
+            length,
+            ready,
+            min((job["deadline"] - origin) // _SECOND, horizon),
+            _seconds(job, "startup_minutes", "checkpoint_minutes") if job.get("interruptible") else None,
+        )
+        for job, ready, length in zip(jobs, readies, lengths, strict=True)
+    ]
+    if late := [task.name for task in tasks if task.ready + task.length > task.due]:
+        raise Refused(
+            f"Start-up and run time do not fit between earliest_start and deadline for {_listed(late)}, "
+            "on any number of GPUs. Move the deadline and load the jobs again."
+        )
+    return tasks
+
+
+def _timetable(jobs: Sequence[Row], origin: datetime, placement: Placement) -> Timetable:
+    rows = [
+        {
+            "job_id": job["job_id"],
+            "start": origin + start * _SECOND,
+            "end": origin + end * _SECOND,
+            "gpus": int(job["gpus"]) if job["gpus"] % 1 == 0 else job["gpus"],
+            "part": part,
+            "parts": len(pieces),
+            "team": job.get("team"),
+            "deadline": job["deadline"],
+        }
+        for job, pieces in zip(jobs, placement, strict=True)
+        for part, (start, end) in enumerate(pieces, 1)
+    ]
+    return Timetable(sorted(rows, key=lambda row: (row["start"], row["job_id"])))
+
+
+def _refusal(conflict: Conflict, gpus: float) -> Refused:
+    names, room = _listed(task.name for task in conflict.tasks), counted(gpus, "GPU")
+    fix = "Allow more GPUs or move a deadline; with no limit on GPUs, the lowest peak is found."
+    if conflict.is_proven:
+        return Refused(f"These jobs cannot all meet their deadlines on {room}: {names}. {fix}")
+    return Refused(
+        f"No schedule on {room} was found, though one may exist. These jobs conflict: {names}. {fix}"
+    )
+
+
+def _seconds(job: Row, *columns: str) -> int:
+    return math.ceil(round(sum(job.get(column) or 0 for column in columns) * 60, 3))
+
+
+def _millionths(gpus: float) -> int:
+    return max(round(gpus * _MILLIONTHS), 1)
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(sorted(names))
