@@ -70,8 +70,7 @@ class Draft:
         if step.grain == "whole":
             self._write(step.table, "whole", f"from {step.table}")
         elif step.grain == "day":
-            for day in batch:
-                self._write(step.table, str(day), f"from {step.table} where day = '{day}'")
+            self._write_days(step, batch)
         elif step.grain == "month":
             gathered, month = f"month_of_{step.table}", month_of(batch[0])
             if self._open_months.get(step.table) != month:
@@ -87,6 +86,17 @@ class Draft:
         for table in list(self._open_months):
             self._close_month(table)
         self._context = {}
+
+    def _write_days(self, step: Step, batch: list[date]) -> None:
+        source = step.table
+        if step.is_view and len(batch) > 1:
+            source = "several_days"
+            self.con.execute(f"create or replace temp table {source} as from {step.table}")
+        for day in batch:
+            self._write(step.table, str(day), f"from {source} where day = '{day}'")
+        if step.is_view:  # later steps read what was written, and need not work it out again
+            written = self.manifest.select(self.root, step.table, [str(day) for day in batch])
+            self.con.execute(f"create or replace temp view {step.table} as {written}")
 
     def _close_month(self, table: str) -> None:
         if month := self._open_months.pop(table, None):

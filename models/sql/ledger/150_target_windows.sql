@@ -2,7 +2,6 @@
 with windows as (
     select workload_window, day, workload, window_start, window_end, count(*) as pods, min(pod_window) as first_pod
     from billed
-    where role in ('pod', 'podless')
     group by all
 ),
 candidates as materialized (from target_workloads join windows using (day, workload)),
@@ -20,6 +19,7 @@ select c.target, c.workload_window, c.window_start, c.window_end,
     coalesce(named.pod_window, only_pods.first_pod) as pod_window,
     (c.pod is not null and c.is_certain) or only_pods.first_pod is not null as found_pod,
     c.is_certain or found_pod as is_certain,
+    c.pod is not null and c.is_certain as names_pod,
     count(*) over (partition by c.target, c.window_start) = 1 as is_sole,
     unnest(range(hour_of(c.window_start), hour_of(c.window_end - interval 1 microsecond) + 1)) as hour
 from candidates as c

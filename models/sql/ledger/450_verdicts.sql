@@ -12,25 +12,27 @@ undecided as materialized (
     select *, unnest(range(hour_of(start), hour_of("end") + 1)) as hour from prewarms where result is null
 ),
 arrivals as (
-    select u.hold, true as is_on_pod, r.session_id, r.team, r.service
+    select u.hold, true as is_on_pod, r.start, r.session_id, r.team, r.service
     from requests as r
     join undecided as u on u.pod = r.pod and u.hour = hour_of(r.start) and r.start between u.start and u."end"
         and coalesce(r.cluster = u.cluster, true) and coalesce(r.namespace = u.namespace, true)
     union all
     -- Records that name no pod: one that found this pod counts, and one that found none leaves a doubt.
-    select u.hold, r.found_pod, r.session_id, r.team, r.service
+    select u.hold, r.found_pod, r.started_at, r.session_id, r.team, r.service
     from undecided as u
     join billed as b on b.workload = u.workload and b.pod = u.pod and b.window_start <= u."end" and b.window_end > u.start
     join request_windows as r on r.workload_window = b.workload_window and u.hour = hour_of(r.started_at)
         and r.start = r.started_at and r.started_at between u.start and u."end"
-    where r.pod_window = b.pod_window or not r.found_pod
+    where not r.names_pod and (r.pod_window = b.pod_window or not r.found_pod)
 ),
 claimed as (
     select p.hold, bool_or(a.is_on_pod) as is_hit
-    from (select distinct * from arrivals) as a
+    from arrivals as a
     join prewarms as p using (hold)
+    left join billed as b on b.workload = p.workload and b.pod = p.pod
+        and a.start >= b.window_start and a.start < b.window_end
     where p.takes_any or a.session_id = p.session_id
-        or (p.session_id is null and payer_of(a.team, a.service, p.owner) = p.team)
+        or (p.session_id is null and payer_of(a.team, a.service, coalesce(b.owner, p.owner)) = p.team)
     group by p.hold
 )
 select p.hold,

@@ -4,7 +4,6 @@ with unclaimed as (
     union all
     select pod_window, false, 3600000000000
     from evidence anti join segments using (pod_window)
-    where role in ('pod', 'podless')
 ),
 by_evidence as materialized (
     select u.*, e.evidence, e.gpu_hours <> 0 or e.gpu_cost <> 0 as has_gpu,

@@ -1,24 +1,11 @@
--- One row a line of the ledger before any policy moves it. Idle and overhead have no payer yet.
-with ordered as (
-    select *,
-        sum(weight) over (
-            partition by pod_window order by state, team, service, rule, hold_id, preemptor, is_standby
-            rows unbounded preceding
-        )::bigint as running,
-        sum(weight) over (partition by pod_window)::bigint as total
-    from shares
-)
-select e.day, e.window_start, e.window_end, e.cluster, e.node, e.gpu_model, e.namespace, e.workload, e.pod,
-    e.owner, e.owner_rule, s.team, s.service, s.state, e.evidence, s.rule, s.hold_id, s.preemptor, s.is_standby,
-    part(e.cost, s.running, s.weight, s.total) as cost,
-    part(e.gpu_cost, s.running, s.weight, s.total) as gpu_cost,
-    part(e.gpu_hours, s.running, s.weight, s.total) as gpu_hours
-from ordered as s
-join evidence as e using (pod_window)
+-- One row a line of the ledger before any policy moves it.
+-- view
+from watched_claims
 union all by name
-select day, window_start, window_end, cluster, role as state, 'none' as evidence, false as is_standby,
-    case when role = 'idle' then '__idle__' end as namespace,
-    money(sum(cost)) as cost, money(sum(gpu_cost)) as gpu_cost, money(sum(gpu_hours)) as gpu_hours
-from evidence
-where role in ('idle', 'overhead')
-group by all
+from cluster_claims
+union all by name
+select day, window_start, window_end, cluster, node, gpu_model, namespace, workload, pod, owner, owner_rule,
+    owner as team, service, 'general' as state, 'none' as evidence, owner_rule as rule, false as is_standby,
+    cost, gpu_cost, gpu_hours
+from bill
+where role = 'pod' and not is_watched and day between $first_day and $last_day

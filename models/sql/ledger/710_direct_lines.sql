@@ -1,4 +1,5 @@
 -- One row a line that belongs to a pod, after the policies on standby, wrong pre-warms and preemptions.
+-- view
 with chosen as (
     select *,
         case

@@ -1,4 +1,5 @@
 -- One row a cluster's window, idle or overhead, and payer.
+-- view
 with pools as (
     select *, 'overhead' as pool from claims where state = 'overhead'
     union all

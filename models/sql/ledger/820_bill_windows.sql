@@ -1,10 +1,10 @@
 -- One row a cluster and window: the bill beside the ledger, which must equal it.
 -- publish: by month, visible to admins
-with bill as (
+with totals as (
     select day, cluster, window_start, window_end,
         sum(cost) as cost, sum(gpu_cost) as gpu_cost, sum(gpu_hours) as gpu_hours,
         list_sort(list(distinct load_id)) as load_ids
-    from billed
+    from published_pod_windows
     where day between $first_day and $last_day
     group by all
 ),
@@ -14,10 +14,10 @@ lines as (
     from ledger
     group by all
 )
-select day, cluster, window_start, window_end, bill.cost, bill.gpu_cost, bill.gpu_hours,
+select day, cluster, window_start, window_end, totals.cost, totals.gpu_cost, totals.gpu_hours,
     coalesce(lines.cost, 0) as ledger_cost,
     coalesce(lines.gpu_cost, 0) as ledger_gpu_cost,
     coalesce(lines.gpu_hours, 0) as ledger_gpu_hours,
-    bill.load_ids
-from bill
+    totals.load_ids
+from totals
 full join lines using (day, cluster, window_start, window_end)

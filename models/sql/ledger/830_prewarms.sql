@@ -3,7 +3,7 @@
 -- publish: by month, visible by team
 with costs as (
     select day, pod, hold_id, sum(cost) as cost, sum(gpu_hours) as gpu_hours
-    from claims
+    from watched_claims
     where state like 'prewarm%'
     group by all
 ),

@@ -11,7 +11,7 @@ with by_sweep as (
 working as (
     select hash(workload, window_start) as workload_window, day, cluster,
         min(owner) as owner, sum(cost) as cost
-    from claims
+    from watched_claims
     where state in ('serving', 'active')
     group by all
 ),

@@ -1,0 +1,77 @@
+"""A synthetic fleet of any length. Every value is a hash of its row's number, so each run is the same."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import duckdb
+
+GPU_PODS, OTHER_PODS, TEAMS = 200, 2000, 12
+MONTH_HOURS = 720
+A_MONTH = {"requests": 10_000_000, "holds": 100_000, "outcomes": 1_000_000}
+EPOCH = datetime(2025, 1, 1)
+
+MACROS = f"""
+create macro pick(i, salt, choices) as (hash(i * 31 + salt) % choices::ubigint)::bigint;
+create macro gpu_pod(n) as 'llm' || n // 10 || '-' || n % 10;
+create macro team(n) as 'team-' || n % {TEAMS};
+create macro moment(i, per_month) as timestamp '{EPOCH}' + to_milliseconds(i * {MONTH_HOURS * 3600_000} // per_month);
+"""
+
+SELECTS = {
+    "allocations": f"""
+        select timestamp '{EPOCH}' + to_hours(i // {GPU_PODS + OTHER_PODS + 1}) as window_start,
+            window_start + interval 1 hour as window_end, window_start as start, window_end as "end",
+            'prod' as cluster, 'node-' || n % 100 as node,
+            case when is_idle then '__idle__' when n % 100 = 99 and not is_gpu then 'kube-system'
+                when is_gpu then 'ml' else 'apps-' || n // 50 end as namespace,
+            case when is_gpu then 'llm' || n // 10 when not is_idle then 'web' || n // 5 end as controller,
+            case when is_gpu then gpu_pod(n) when not is_idle then controller || '-' || n % 5 end as pod,
+            case when not is_idle then '{{"team": "' || team(n // 10) || '"}}' end as labels,
+            case when is_gpu then 2.0 else 0.0 end as gpu_hours,
+            case when is_gpu then 7.2 when is_idle then 150.0 else 0.0 end as gpu_cost,
+            gpu_cost + pick(i, 1, 9000) / 100000 + 0.01 as total_cost
+        from (select i, i % {GPU_PODS + OTHER_PODS + 1} as n, n < {GPU_PODS} as is_gpu,
+            n = {GPU_PODS + OTHER_PODS} as is_idle from numbers)""",
+    "requests": f"""
+        select 'req-' || i as request_id, moment(i, $per_month) as start,
+            start + to_milliseconds(200 + pick(i, 1, 80000)) as "end",
+            gpu_pod(pick(i, 2, {GPU_PODS})) as pod, team(pick(i, 3, {TEAMS})) as team $wide
+        from numbers""",
+    "holds": f"""
+        select 'hold-' || i as hold_id, ['session', 'prewarm', 'load', 'preemption'][1 + i % 4] as kind,
+            gpu_pod(pick(i, 4, {GPU_PODS})) as pod, moment(i, $per_month) as start,
+            start + to_seconds(20 + pick(i, 5, 400)) as "end", team(pick(i, 6, {TEAMS})) as team
+        from numbers""",
+    "outcomes": """
+        select 'llm' || pick(i, 7, 20) as service, 'task-' || i as task_id, moment(i, $per_month) as finished_at,
+            case when pick(i, 8, 10) = 0 then 'fail' else 'pass' end as verdict
+        from numbers""",
+}
+WIDE = ", 50 + pick(i, 9, 4000) as input_tokens, 5 + pick(i, 10, 800) as output_tokens, 40 + pick(i, 11, 900) as ttft_ms"
+
+
+@dataclass(frozen=True)
+class Stretch:
+    first_hour: int
+    hours: int
+
+    @property
+    def start(self) -> datetime:
+        return EPOCH + timedelta(hours=self.first_hour)
+
+
+def write(kind: str, stretch: Stretch, file: Path, scale: float = 1, narrow: bool = False) -> Path:
+    """One kind's rows for a stretch, as CSV or Parquet by the file's name. `scale` multiplies the rows."""
+    if file.exists():
+        return file
+    per_month = int(A_MONTH[kind] * scale) if kind in A_MONTH else (GPU_PODS + OTHER_PODS + 1) * MONTH_HOURS
+    first, last = (
+        hour * per_month // MONTH_HOURS for hour in (stretch.first_hour, stretch.first_hour + stretch.hours)
+    )
+    select = SELECTS[kind].replace("$per_month", str(per_month)).replace("$wide", "" if narrow else WIDE)
+    with duckdb.connect() as con:
+        con.execute(f"set enable_progress_bar = false; {MACROS}")
+        con.execute(f"create view numbers as from range({first}, {last}) as r(i)")
+        con.execute(f"copy ({select}) to '{file}'")
+    return file

@@ -1,0 +1,17 @@
+-- One row a watched pod's window, state and first payer, with its part of the money.
+with ordered as (
+    select *,
+        sum(weight) over (
+            partition by pod_window order by state, team, service, rule, hold_id, preemptor, is_standby
+            rows unbounded preceding
+        )::bigint as running,
+        sum(weight) over (partition by pod_window)::bigint as total
+    from shares
+)
+select e.day, e.window_start, e.window_end, e.cluster, e.node, e.gpu_model, e.namespace, e.workload, e.pod,
+    e.owner, e.owner_rule, s.team, s.service, s.state, e.evidence, s.rule, s.hold_id, s.preemptor, s.is_standby,
+    part(e.cost, s.running, s.weight, s.total) as cost,
+    part(e.gpu_cost, s.running, s.weight, s.total) as gpu_cost,
+    part(e.gpu_hours, s.running, s.weight, s.total) as gpu_hours
+from ordered as s
+join evidence as e using (pod_window)
