@@ -1,10 +1,10 @@
-"""What share of a service's spend went on verified, late, failed and ungraded work."""
+"""What the cost behind the figure went on: by result of the work, and by state."""
 
 from typing import NamedTuple
 
 from models.filters import EVERYTHING, Filters
 from models.published.snapshot import Snapshot
-from models.reports.outcomes import tallies
+from models.reports.outcomes import outcomes, tallies
 from models.reports.outcomes_figures import Tally
 from models.sql import Row
 
@@ -47,8 +47,28 @@ def spend_by_result(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: st
         parts = split(work.get(service), tally, snapshot.settings.service(service).sampled)
         if parts and tally.cost is not None and not tally.is_partial:
             costs = {f"{result}_cost": tally.cost * share for result, share in parts.shares.items()}
-            rows.append({"service": service, "cost": tally.cost, **costs, "divided_by": parts.method})
+            wasted = {
+                "failed_or_late_cost": costs["failed_cost"] + costs["late_cost"] if tally.graded else None
+            }
+            rows.append(
+                {"service": service, "cost": tally.cost, **costs, **wasted, "divided_by": parts.method}
+            )
     return rows
+
+
+def makeup(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: str = "loaded") -> list[Row]:
+    """A row a service that has a figure, and state. The parts add up to the figure."""
+    wholes = {row["service"]: row for row in outcomes(snapshot, filters, basis) if not row["why"]}
+    return [
+        row | {"cost_per_verified": whole["cost_per_verified"] * row["cost"] / whole["cost"]}
+        for row in snapshot.rows("reports/outcome_makeup", filters, basis=basis)
+        if row["cost"] and (whole := wholes.get(row["service"]))
+    ]
+
+
+def uncovered_spend(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
+    """A row a service, dearest first: the cost that is in no figure, as no outcomes cover its days."""
+    return snapshot.rows("reports/outcome_uncovered", filters)
 
 
 def whole_work(snapshot: Snapshot, filters: Filters) -> dict[str, Row]:

@@ -21,4 +21,4 @@ def by(rows, column="service"):
 
 
 def assert_has(row, **expected):
-    assert {name: row[name] for name in expected} == pytest.approx(expected, rel=1e-6, abs=1e-9)
+    assert {name: row[name] for name in expected} == pytest.approx(expected, abs=1e-8)

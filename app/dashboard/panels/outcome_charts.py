@@ -1,0 +1,99 @@
+"""The Outcomes page's own charts."""
+
+import plotly.graph_objects as go
+
+from app.dashboard import kit
+from app.dashboard.kit import charts, colors
+from app.exports.plain import Rows
+
+_RESULTS = {
+    "verified_cost": ("Verified", colors.GREEN),
+    "late_cost": ("Late", colors.ORANGE),
+    "failed_cost": ("Failed", colors.RED),
+    "ungraded_cost": ("Not graded", colors.GREY),
+}
+_RATES = {
+    "Pass rate": ("pass_rate", "min_pass_rate", colors.BLUE, -0.16),
+    "On time": ("on_time_rate", "min_on_time_rate", colors.ORANGE, 0.16),
+}
+MOST_SERVICES = 8
+
+
+def daily_figure(days: Rows) -> go.Figure:
+    """One service's cost per verified outcome, with each day's interval."""
+    figure = charts.daily_lines(days, "cost_per_verified", kind="unit_cost")
+    known = [day for day in days if day["cost_per_verified"] is not None]
+    highest = max(day["cost_per_verified"] for day in known)
+    figure.add_scatter(
+        x=[day["day"] for day in known for _ in range(3)],
+        y=[
+            end
+            for day in known
+            for end in (day["cost_per_verified_low"], day["cost_per_verified_high"], None)
+        ],
+        mode="lines",
+        line={"color": colors.BLUE, "width": 5},
+        opacity=0.25,
+        hoverinfo="skip",
+    )
+    # A day with few tasks has an interval that would flatten the line.
+    top = min(max(day["cost_per_verified_high"] for day in known), 1.5 * highest)
+    return figure.update_yaxes(range=[0, 1.1 * top])
+
+
+def quality(services: Rows) -> go.Figure:
+    figure = go.Figure()
+    places = range(len(services))
+    figure.add_scatter(
+        x=[end for row in services for end in (row["pass_rate_low"], row["pass_rate_high"], None)],
+        y=[place + _RATES["Pass rate"][3] for place in places for _ in range(3)],
+        mode="lines",
+        line={"color": colors.BLUE, "width": 5},
+        opacity=0.3,
+        hoverinfo="skip",
+        showlegend=False,
+    )
+    for name, (rate, _, color, offset) in _RATES.items():
+        figure.add_scatter(
+            x=[row[rate] for row in services],
+            y=[place + offset for place in places],
+            name=name,
+            mode="markers",
+            marker={"color": color, "size": 9},
+            hovertemplate="%{x:.2%}",
+        )
+    figure.add_scatter(
+        x=[row[floor] for _, floor, _, _ in _RATES.values() for row in services],
+        y=[place + offset for *_, offset in _RATES.values() for place in places],
+        name="Required",
+        mode="markers",
+        marker={"symbol": "line-ns-open", "color": colors.RED, "size": 13, "line_width": 2},
+        hovertemplate="%{x:.2%}",
+    )
+    return _a_line_each(figure, services, 48).update_xaxes(**charts.value_axis("percent"), showgrid=True)
+
+
+def spend(services: Rows) -> go.Figure:
+    figure = go.Figure(layout={"barmode": "relative", "bargap": 0.4})
+    for column, (name, color) in _RESULTS.items():
+        figure.add_bar(
+            x=[row[column] for row in services],
+            y=list(range(len(services))),
+            orientation="h",
+            name=name,
+            marker_color=color,
+            customdata=[kit.chart_text(kit.money(row[column])) for row in services],
+            hovertemplate="%{customdata}",
+        )
+    return _a_line_each(figure, services, 48).update_xaxes(**charts.value_axis("money"), showgrid=True)
+
+
+def _a_line_each(figure: go.Figure, services: Rows, line_height: int) -> go.Figure:
+    figure.update_yaxes(
+        tickvals=list(range(len(services))),
+        ticktext=[kit.chart_text(row["service"], 24) for row in services],
+        range=[len(services) - 0.5, -0.5],
+        showgrid=False,
+        zeroline=False,
+    )
+    return figure.update_layout(height=90 + line_height * len(services))

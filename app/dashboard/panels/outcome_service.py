@@ -1,0 +1,114 @@
+"""One service's cost per verified outcome: the headline, its course and its parts."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import charts
+from app.dashboard.panels import outcome_charts
+from app.dashboard.viewer import Viewer
+from models.filters import Filters
+from models.planning.changes import changes, describe
+from models.reports.outcomes import BASES, outcomes
+from models.reports.outcomes_figures import caveats
+from models.reports.outcomes_spend import makeup, spend_by_result
+
+Row = Mapping[str, Any]
+
+
+def show(viewer: Viewer, filters: Filters, basis: str, row: Row) -> None:
+    snapshot, service = viewer.snapshot, row["service"]
+    own = replace(filters, clusters=(), teams=(), services=(service,))
+    earlier = kit.before(snapshot, own)
+    then = next(iter(kit.cached(outcomes, snapshot, earlier, basis)), {}) if earlier else {}
+    spend = next(
+        (one for one in kit.cached(spend_by_result, snapshot, filters, basis) if one["service"] == service),
+        {},
+    )
+    _headline(row, then, spend, basis)
+    if row["why"]:
+        st.info(kit.prose(" ".join(caveats(row, basis))), icon=":material/info:")
+        return
+    if notes := caveats(row, basis):
+        misses = row["meets_requirement"] is False
+        (st.warning if misses else st.caption)(kit.prose(" ".join(notes)))
+
+    with kit.side_by_side():
+        with kit.card(
+            "Day by day", "Cost per verified outcome with its 95% interval. ◆ marks a logged change."
+        ):
+            days = kit.cached(outcomes, snapshot, own, basis, "day")
+            if any(day["cost_per_verified"] for day in days):
+                marks = [
+                    (kit.formats.local(one["time"]).date(), describe(one))
+                    for one in kit.cached(changes, snapshot, own)
+                ]
+                charts.draw(charts.mark_changes(outcome_charts.daily_figure(days), marks), height=280)
+            else:
+                kit.nothing("No single day has both a cost and a verified task.")
+        with kit.card("What it is made of", "One verified outcome's cost, by what the GPUs were doing."):
+            parts = kit.cached(makeup, snapshot, own, basis)
+            bars = charts.ranked_bars(
+                parts, "state", "cost_per_verified", "state", "unit_cost", top=len(parts)
+            )
+            charts.draw(bars.update_layout(showlegend=False), height=max(280, 24 * len(parts)))
+
+
+def _headline(row: Row, then: Row, spend: Row, basis: str) -> None:
+    kit.headline(
+        kit.Figure(
+            "Cost per verified outcome",
+            row["cost_per_verified"],
+            _definition(row, basis),
+            "unit_cost",
+            then.get("cost_per_verified"),
+            missing="No figure",
+        ),
+        kit.Figure(
+            "Verified tasks",
+            row["verified"],
+            f"Passed on time, of {row['tasks']:,} tasks; {kit.percent(row['share_graded'])} are graded."
+            if row["tasks"]
+            else "Tasks that passed on time.",
+            "count",
+            then["verified"] if then.get("days_covered") == row["days_covered"] else None,
+            "neither",
+        ),
+        kit.Figure(
+            "Pass rate",
+            row["pass_rate"],
+            _quality(row),
+            "percent",
+            then.get("pass_rate"),
+            "higher",
+            "None graded",
+        ),
+        kit.Figure(
+            "Failed and late work",
+            spend.get("failed_or_late_cost"),
+            f"Its part of the {kit.money(row['cost'])} spent, by {spend['divided_by']}."
+            if spend
+            else "The part of the cost that went on tasks that failed or were late.",
+        ),
+    )
+
+
+def _definition(row: Row, basis: str) -> str:
+    tasks = "extrapolated verified tasks" if row["is_extrapolated"] else "verified tasks"
+    low, high = (kit.unit_cost(row[f"cost_per_verified_{end}"]) for end in ("low", "high"))
+    return f"{BASES[basis].label} cost over {tasks}" + (
+        "." if row["why"] else f"; 95% interval {low} to {high}."
+    )
+
+
+def _quality(row: Row) -> str:
+    text = "The share of graded tasks that passed"
+    if row["pass_rate"] is not None:
+        low, high = (kit.percent(row[f"pass_rate_{end}"], 1) for end in ("low", "high"))
+        text += f"; 95% interval {low} to {high}"
+    return text + (
+        "." if row["min_pass_rate"] is None else f", against {kit.percent(row['min_pass_rate'], 1)} required."
+    )
