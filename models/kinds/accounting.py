@@ -112,6 +112,7 @@ OUTCOMES = Kind(
         Column("review_minutes", "number", at_least=0),
     ),
     one_of=(("finished_at", "started_at"),),
+    needs=(("verdict", "score"),),
     span=("coalesce(finished_at, started_at)", "coalesce(finished_at, started_at)"),
 )
 

@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 ColumnType = Literal["text", "time", "number", "integer", "money", "boolean", "month"]
@@ -25,5 +25,7 @@ class Kind:
     """Rows that agree on these replace one another. A kind with a subtler key has a file in `sql/loads`."""
     one_of: tuple[tuple[str, ...], ...] = ()
     """Groups of columns of which every row needs at least one."""
+    needs: tuple[tuple[str, ...], ...] = field(default=(), kw_only=True)
+    """Groups of columns of which a file needs at least one, though a row may leave them all empty."""
     span: tuple[str, str] | None = None
     """SQL for a row's first and last instant, for the kinds that the ledger's days are built from."""

@@ -1,0 +1,126 @@
+"""From a file of any kind and format to a batch that is ready to load."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ingest.formats import Format, recognised
+from ingest.records import examine_records
+from ingest.tables import headers
+from ingest.tables.convert import Conversion, batch_of
+from ingest.tables.headers import Field
+from ingest.tables.opened import Opened
+from ingest.tables.options import AS_IT_IS, ReadOptions
+from ingest.tables.reading import Reading
+from ingest.tables.spool import TOTAL
+from ingest.tables.table import Table
+from models.errors import Refused
+from models.kinds import KINDS
+from models.settings import Settings
+from models.warehouse.batch import Batch
+
+__all__ = ["OPENCOST_KINDS", "ReadOptions", "examine", "format_of", "read_file"]
+
+OPENCOST_KINDS = ("allocations", "assets")
+LARGE_BYTES = 200_000
+
+
+def read_file(path: Path, kind: str, settings: Settings, options: ReadOptions = AS_IT_IS) -> Batch:
+    """The batch's temporary file is removed once nothing refers to the batch."""
+    return examine(Opened(path, options), kind, settings, options).accepted(options.skip_bad_rows)
+
+
+def examine(
+    file: Opened, kind: str, settings: Settings, options: ReadOptions, *, in_detail: bool = False
+) -> Reading:
+    """Reads a file, keeping its bad rows and open questions. `in_detail` lists the words of a clean file too."""
+    try:
+        if kind in OPENCOST_KINDS:
+            return _opencost(file, kind, settings, options)
+        if native := format_of(file, kind, options):
+            records = native.records(file, kind, options, settings)
+            reading = examine_records(kind, records, file.name, settings, replace(options, map={}))
+            reading.notes.insert(0, f"recognised as {native.TITLE}.")
+        else:
+            reading = _table(file, kind, settings, options, in_detail)
+    except OSError as error:
+        raise Refused(
+            f"{file.name} could not be read: {error.strerror}. Check the free space for temporary files (TMPDIR)."
+        ) from None
+    if not reading.rows and not reading.bad:
+        raise Refused(f"{file.name} has no rows of {kind}. Check the export's period and filters.")
+    return reading
+
+
+def format_of(file: Opened, kind: str, options: ReadOptions) -> Format | None:
+    """The other tool's format that the file is in, unless it has our columns or is mapped to them."""
+    try:
+        fields = headers.fields_of(file.table.headers, KINDS[kind], options, file.name) if file.table else []
+    except Refused:
+        fields = []
+    is_tabular = options.map or not file.is_json or any(field.constant is None for field in fields)
+    if is_tabular and not headers.lacking((field.name for field in fields), KINDS[kind]):
+        return None
+    native = recognised(file, kind)
+    if native and kind not in native.KINDS:
+        raise _wrong_kind(file, native.TITLE, kind, native.KINDS)
+    return native
+
+
+def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, in_detail: bool) -> Reading:
+    if file.is_json and '"totalCost"' in file.head:
+        raise _wrong_kind(file, "an OpenCost response", kind, OPENCOST_KINDS[:1])
+    if (table := file.table) is None:
+        raise Refused(
+            f"{file.name} holds no table of {kind}, and is in no format that Goodspend knows. "
+            "Save it as CSV, xlsx, JSON Lines or Parquet, with a header and a row for each record."
+        )
+    fields = headers.fields_of(table.headers, KINDS[kind], options, file.name)
+    if headers.lacking((field.name for field in fields), KINDS[kind]):
+        raise headers.missing_columns(table.headers, fields, KINDS[kind], file.name)
+    conversion = Conversion(table, fields, KINDS[kind], file.name, options, settings)
+    reading = conversion.in_one_pass(file.path) if not in_detail and _is_large_and_tidy(file, table) else None
+    reading = reading or conversion.row_by_row()
+    reading.notes.extend(_unused_columns(table, fields, kind))
+    return reading
+
+
+def _is_large_and_tidy(file: Opened, table: Table) -> bool:
+    """Tidy at both ends, that is, where the few faults would be that DuckDB reads without complaint."""
+    if file.path.stat().st_size < LARGE_BYTES:
+        return False
+    with file.path.open("rb") as content:
+        content.seek(max(content.seek(0, 2) - 4096, 0))
+        last_lines = content.read().decode(errors="ignore").strip().splitlines()[-3:]
+    has_totals = any(TOTAL.match(line.lstrip('",;|\t ').removeprefix("Grand ")) for line in last_lines)
+    return not (table.is_grid and (has_totals or '="' in file.head or '"=""' in file.head))
+
+
+def _unused_columns(table: Table, fields: Sequence[Field], kind: str) -> list[str]:
+    used = {field.position for field in fields}
+    unused = [header for position, header in enumerate(table.headers) if header and position not in used]
+    likely = [
+        f"--map {shlex.quote(f'{ours}={theirs}')}"
+        for ours, theirs in headers.suggested(unused, KINDS[kind]).items()
+        if all(field.name != ours for field in fields)
+    ]
+    hint = f" To use some, perhaps: {' '.join(likely)}" if likely else ""
+    return [f"columns not stored: {headers.listed(unused)}.{hint}"] if unused else []
+
+
+def _opencost(file: Opened, kind: str, settings: Settings, options: ReadOptions) -> Reading:
+    from ingest.opencost.response import read_allocations, read_assets
+
+    if options.map or options.set.keys() - {"cluster"}:
+        raise Refused(f"{kind} are read as OpenCost writes them. Only --set cluster=NAME applies.")
+    read = read_allocations if kind == "allocations" else read_assets
+    rows = read(file.content(), file.name, options.set.get("cluster"))
+    return Reading(batch_of(kind, rows, file.name, file.path, options, settings), rows.num_rows)
+
+
+def _wrong_kind(file: Opened, title: str, kind: str, held: Sequence[str]) -> Refused:
+    return Refused(
+        f"{file.name} is the wrong kind: it was recognised as {title}, which holds {' and '.join(held)}, "
+        f"not {kind}. Use `goodspend load {held[0]}`."
+    )

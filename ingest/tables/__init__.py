@@ -1,0 +1,1 @@
+"""One reader for every table, however it was saved."""

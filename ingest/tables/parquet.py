@@ -1,0 +1,60 @@
+"""Parquet, whose values are turned into text so that they meet the same checks as any other file's."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+from duckdb.sqltypes import DuckDBPyType
+
+from ingest.tables import limits
+from ingest.tables.table import Row, Table
+from models.errors import Refused
+from models.sql import Connection, literal
+
+
+def parquet_table(path: Path, name: str) -> Table:
+    source = f"read_parquet({literal(path)}, hive_partitioning = false)"
+    with _connected(name) as con:
+        described = con.execute(f"from {source} limit 0").description
+        columns = [leaf for title, type_, *_ in described for leaf in _leaves([title], type_)]
+    limits.check_width(name, len(columns))
+
+    def direct(positions: Iterable[int]) -> str:
+        return f"select {', '.join(f'{columns[at][1]} as c{at}' for at in positions) or 1} from {source}"
+
+    def rows() -> Iterator[Row]:
+        with _connected(name) as con:
+            con.execute(direct(range(len(columns))))
+            found = (cells for some in iter(lambda: con.fetchmany(10_000), []) for cells in some)
+            yield from (Row(number, cells) for number, cells in enumerate(found, 1) if any(cells))
+
+    return Table([header for header, _ in columns], rows, direct)
+
+
+def _leaves(names: list[str], type_: DuckDBPyType) -> Iterator[tuple[str, str]]:
+    """Each column's header and the SQL for its text."""
+    if type_.id == "struct":
+        for child, child_type in type_.children:
+            assert isinstance(child_type, DuckDBPyType)
+            yield from _leaves([*names, child], child_type)
+        return
+    value = ".".join('"' + name.replace('"', '""') + '"' for name in names)
+    text = f"{value}::varchar"
+    if type_.id == "timestamp with time zone":
+        text = f"make_timestamp(epoch_us({value}))::varchar || 'Z'"
+    elif type_.id in ("double", "float"):  # pandas holds whole numbers with gaps as floats, and gaps as NaN
+        text = (
+            f"case when isnan({value}) then null when suffix({text}, '.0') then {text}[:-3] else {text} end"
+        )
+    yield ".".join(names), text
+
+
+@contextmanager
+def _connected(name: str) -> Iterator[Connection]:
+    try:
+        with duckdb.connect() as con:
+            con.execute("set enable_progress_bar = false")
+            yield con
+    except duckdb.Error:
+        raise Refused(f"{name} is a truncated or damaged Parquet file. Export it again.") from None

@@ -1,0 +1,30 @@
+-- How DuckDB reads the values that can mean only one thing. The rest give null, and are read in Python.
+
+create macro from_local(moment) as
+    moment - to_seconds(getvariable('daily_offsets')[(moment::date - date '2000-01-01') + 1]);
+
+create macro zoned_time(cell) as case
+    when cell like '20__-__-_____:__:__%Z' then try_cast(cell as timestamp)
+    when regexp_full_match(cell, '20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?[+-](0\d|1[0-4])(:?[0-5]\d)?')
+        then make_timestamp(epoch_us(try_cast(cell as timestamptz)))
+    when regexp_full_match(cell, '[1-3]\d{9}(\.\d{1,6})?')
+        then make_timestamp((try_cast(cell as decimal(18, 6))::decimal(28, 6) * 1000000)::bigint)
+    when regexp_full_match(cell, '[1-3]\d{12}') then epoch_ms(try_cast(cell as bigint))
+    when regexp_full_match(cell, '[1-3]\d{15}(\d{3})?') then make_timestamp(try_cast(cell[:16] as bigint))
+end;
+
+create macro wall_time(cell) as case
+    when regexp_full_match(cell, '20\d\d-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?') then try_cast(cell as timestamp)
+end;
+
+-- Where commas mark decimals, 1.234 is over a thousand.
+create macro may_be_grouped(cell) as regexp_full_match(cell, '[+-]?[1-9]\d{0,2}\.\d{3}');
+
+create macro finite(number) as case when isfinite(number) then number end;
+
+create macro whole(number) as case when number = floor(number) and abs(number) < 1e15 then number::bigint end;
+
+create macro trimmed(cell) as case
+    when cell >= '!' and cell < '~' and not suffix(cell, ' ') and strlen(cell) = length(cell) then cell
+    else nullif(trim(cell, ' ' || chr(9) || chr(10) || chr(13) || chr(160) || chr(8203) || chr(65279)), '')
+end;

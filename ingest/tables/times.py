@@ -1,0 +1,168 @@
+"""Times as people and programs write them."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from decimal import Decimal
+from functools import cache, lru_cache
+from zoneinfo import ZoneInfo
+
+FIRST_DAY, END_DAY = date(2000, 1, 1), date(2101, 1, 1)
+ORDERS = ("day-first", "month-first")
+_NOT_A_TIME = "is not a time; write it like 2026-11-02T12:30:00Z"
+_MONTHS = {
+    spelling: number
+    for number, spellings in enumerate(
+        (
+            "jan january januar janv janvier ene enero",
+            "feb february februar févr février febrero",
+            "mar march mär märz mrz mars marzo",
+            "apr april avr avril abr abril",
+            "may mai mayo",
+            "jun june juni juin junio",
+            "jul july juli juil juillet julio",
+            "aug august août ago agosto",
+            "sep sept september septembre septiembre",
+            "oct october okt oktober octobre octubre",
+            "nov november novembre noviembre",
+            "dec december dez dezember déc décembre dic diciembre",
+        ),
+        1,
+    )
+    for spelling in spellings.split()
+}
+# CST, IST and BST each name several zones, so they are left out.
+_ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
+_ZONE_HOURS |= {"est": -5, "edt": -4, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "aest": 10, "aedt": 11}
+_CLOCK = re.compile(
+    r"(?:^|(?<=[\st_]))(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?!\d) ?(?:([ap])\.?m\b\.?)?"
+    r" ?([a-z]+(?:/[a-z_/]+)?)? ?(?:([-+])(\d\d?):?(\d\d)?)?(?: ?utc| ?\(.*\)|\[.*\])?"
+)
+_FILLER = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)[a-z]*|t|st|nd|rd|th|at|of|de")
+
+
+def readings(text: str) -> dict[str, datetime]:
+    """The time under each order of day and month that fits. It has no zone if the text has none."""
+    text = " ".join(unicodedata.normalize("NFKC", text).removeprefix("'").split())
+    if re.fullmatch(r"\d+([.,]\d+)?(e\+?\d\d?)?", text, re.I):
+        return dict.fromkeys(ORDERS, _from_number(text.replace(",", ".")))
+    if re.fullmatch(r"\d{8}T\d{6}\S*", text):
+        with suppress(ValueError):
+            return dict.fromkeys(ORDERS, datetime.fromisoformat(text))
+    lowered = text.lower().replace("−", "-")
+    if not (clock := _CLOCK.search(lowered)):
+        return dict(_days(lowered))
+    since_midnight, zone = _time_of_day(clock), _zone(clock, text)
+    days = _days(f"{lowered[: clock.start()]} {lowered[clock.end() :]}".strip(" ,t_"))
+    return {order: (day + since_midnight).replace(tzinfo=zone) for order, day in days.items()}
+
+
+def month_readings(text: str) -> dict[str, datetime]:
+    match re.findall(r"\d+|[^\W\d]+", text.lower()):
+        case [year, month] if len(year) == 4 and year.isdigit():
+            pass
+        case [month, year] if year.isdigit() and (len(year) == 4 or month in _MONTHS):
+            pass
+        case [both] if len(both) == 6:
+            year, month = both[:4], both[4:]
+        case _:
+            year = month = ""
+    try:
+        return dict.fromkeys(ORDERS, _day(year, month, "1")) if year else readings(text)
+    except ValueError:
+        raise ValueError("is not a month; write it like 2026-11") from None
+
+
+def instants(moment: datetime, zone: tzinfo) -> tuple[datetime, datetime]:
+    """In UTC, the first and the second time that the clocks show this. Nearly always they are the same."""
+    if not FIRST_DAY <= moment.date() < END_DAY:
+        raise ValueError("is not between the years 2000 and 2100")
+    local, zone = moment.replace(tzinfo=None), moment.tzinfo or zone
+    first, second = (local - (zone.utcoffset(local.replace(fold=fold)) or timedelta()) for fold in (0, 1))
+    if first > second:
+        raise ValueError(f"never happened in {zone}, as the clocks went forward; check --timezone")
+    return first, second
+
+
+@cache
+def daily_offsets(zone: ZoneInfo) -> str:
+    """The zone's offset in seconds on each day from 2000 on, blank next to a change of the clocks."""
+    start = datetime(FIRST_DAY.year, 1, 1, 12)
+    noons = [zone.utcoffset(start + timedelta(day)) for day in range(-1, (END_DAY - FIRST_DAY).days + 1)]
+    return ",".join(
+        str(int(own.total_seconds())) if own is not None and before == own == after else ""
+        for before, own, after in zip(noons, noons[1:], noons[2:], strict=False)
+    )
+
+
+def _from_number(text: str) -> datetime:
+    number = Decimal(text)
+    if re.search(r"^\d(\.\d{0,7})?e", text, re.I):
+        raise ValueError("has lost its last digits, as in a spreadsheet; export it again")
+    if text.startswith("20") and len(text) in (8, 14) and text.isdigit():
+        with suppress(ValueError):
+            return datetime.strptime(text.ljust(14, "0"), "%Y%m%d%H%M%S")
+    if 36_526 <= number < 73_416:  # a spreadsheet's days, precise to the millisecond at best
+        step = 1 if len(text.partition(".")[2]) > 8 else 1000
+        return datetime(1899, 12, 30) + timedelta(milliseconds=round(number * 86_400_000 / step) * step)
+    for per_second in (1, 10**3, 10**6, 10**9):
+        if 946_684_800 <= number / per_second < 4_133_980_800:
+            return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(microseconds=int(number * 10**6 / per_second))
+    raise ValueError("is not a time between the years 2000 and 2100")
+
+
+def _time_of_day(clock: re.Match[str]) -> timedelta:
+    hour, minute, second = int(clock[1]), int(clock[2]), int(clock[3] or 0)
+    if minute > 59 or second > 60 or (hour, minute, second) > ((12, 60, 0) if clock[5] else (24, 0, 0)):
+        raise ValueError(_NOT_A_TIME)
+    if clock[5]:
+        hour = hour % 12 + 12 * (clock[5] == "p")
+    return timedelta(0, hour * 3600 + minute * 60 + second, int((clock[4] or "").ljust(6, "0")[:6]))
+
+
+def _zone(clock: re.Match[str], text: str) -> tzinfo | None:
+    name, sign = clock[6], clock[7]
+    if sign and int(clock[8]) <= 14 and int(clock[9] or 0) < 60 and not _ZONE_HOURS.get(name, name):
+        return timezone(timedelta(hours=int(sign + clock[8]), minutes=int(sign + (clock[9] or "0"))))
+    if not sign and name in _ZONE_HOURS:
+        return timezone(timedelta(hours=_ZONE_HOURS[name]))
+    if not sign and name in (None, "uhr"):
+        return None
+    if not sign and "/" in name:
+        with suppress(KeyError, ValueError, OSError):
+            return ZoneInfo(text[clock.start(6) : clock.end(6)])
+    raise ValueError("has a time zone that is unknown or means several; write an offset such as +01:00")
+
+
+@lru_cache(maxsize=10_000)
+def _days(text: str) -> dict[str, datetime]:
+    parts = [part for part in re.findall(r"\d+|[^\W\d_]+", text) if not _FILLER.fullmatch(part)]
+    if len(parts) != 3:
+        raise ValueError(_NOT_A_TIME)
+    first, second, third = parts
+    if len(first) == 4 and first.isdigit():
+        if len(third) == 1 and len(second) == 2 and "-" in text:  # cut short
+            raise ValueError(_NOT_A_TIME)
+        orders = dict.fromkeys(ORDERS, (first, second, third))
+    elif first in _MONTHS:
+        orders = dict.fromkeys(ORDERS, (third, first, second))
+    elif second in _MONTHS or "." in text:
+        orders = dict.fromkeys(ORDERS, (third, second, first))
+    elif "-" in text and len(third) == 2:
+        raise ValueError("could start or end with its year; write the year in full")
+    else:
+        orders = {"day-first": (third, second, first), "month-first": (third, first, second)}
+    found = {}
+    for order, fields in orders.items():
+        with suppress(ValueError, OverflowError):
+            found[order] = _day(*fields)
+    if not found:
+        raise ValueError("is not a date of the calendar")
+    return found
+
+
+def _day(year: str, month: str, day: str) -> datetime:
+    if len(year) not in (2, 4) or year == "9999" or len(month) > 12:
+        raise ValueError(_NOT_A_TIME)
+    return datetime(int(year) + 2000 * (len(year) == 2), _MONTHS.get(month) or int(month[:3]), int(day))

@@ -1,0 +1,31 @@
+"""What has been loaded, and whether new outcomes will find their cost."""
+
+import difflib
+from collections.abc import Iterable
+
+from models.published.snapshot import Snapshot
+from models.settings import name_key
+from models.sql import Row
+
+
+def loads(snapshot: Snapshot, *, with_undone: bool = False) -> list[Row]:
+    return snapshot.rows("reports/loads", with_undone=with_undone)
+
+
+def services_with_cost(snapshot: Snapshot) -> list[str]:
+    return [row["service"] for row in snapshot.rows("reports/services_with_cost")]
+
+
+def services_without_cost(snapshot: Snapshot, services: Iterable[str]) -> dict[str, list[str]]:
+    """Those of these services that have no ledger line, each with the nearest names that have one."""
+    known = {name_key(service): service for service in services_with_cost(snapshot)}
+    return {
+        service: [known[key] for key in _nearest(name_key(service), list(known))]
+        for service in services
+        if snapshot.settings.service_key(service) not in known
+    }
+
+
+def _nearest(name: str, known: list[str]) -> list[str]:
+    overlapping = [key for key in known if name in key or key in name]
+    return list(dict.fromkeys([*difflib.get_close_matches(name, known), *overlapping]))[:3]
