@@ -47,7 +47,7 @@ def prepare(home: Home, today: date, *, afresh: bool = False) -> None:
                 marker.write_text(finished, encoding="utf-8")
     except OSError as error:
         raise Refused(
-            f"Could not write the demo to {home.path}: {error.strerror}. Check the free space and the permissions."
+            f"Could not write the demo to {home.path}: {error.strerror}. Check its space and permissions."
         ) from None
 
 
@@ -62,7 +62,7 @@ def _generate_and_load(home: Home, today: date) -> None:
     settings, batches = home.settings(), []
     for done, (kind, file) in enumerate(files):
         home.progress(f"Reading {file.name}", done, len(files))
-        batches.append(read_file(kind, file, settings))
+        batches.append(read_file(file, kind, settings))
     writer.load(home, batches)
 
 

@@ -1,5 +1,7 @@
 """Starts the dashboard's server."""
 
+import errno
+import ipaddress
 import os
 import socket
 import sys
@@ -8,9 +10,11 @@ import time
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from models.errors import Refused
 from models.home import Home
+from models.settings.access import Access
 
 SCRIPT = Path(__file__).with_name("main.py")
 LOOPBACK = "127.0.0.1"
@@ -25,43 +29,89 @@ _QUIET_AND_PRIVATE = {
     "logger.level": "warning",
     "runner.magicEnabled": False,
     "server.enableAgentApi": False,
+    "server.enableCORS": True,
+    "server.enableXsrfProtection": True,
     "server.fileWatcherType": "none",
     "server.headless": True,  # no e-mail prompt; the browser is opened below
 }
 
 
-def refuse_if_taken(address: str, port: int) -> None:
-    family = socket.AF_INET6 if ":" in address else socket.AF_INET
-    try:
-        socket.create_server((address, port), family=family).close()
-    except OSError as error:
-        raise Refused(
-            f"Cannot listen on {address}, port {port}: {os.strerror(error.errno or 0)}. "
-            "Stop the program that is using it, or choose another with --port."
-        ) from None
-
-
-def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK) -> None:
+def serve(
+    home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK, is_open: bool = False
+) -> None:
     """Serves the home until the process is told to stop."""
+    access = home.settings().access
+    refuse_if_exposed(access, address, is_open)
+    refuse_if_taken(address, port)
+
     import streamlit as st
     from streamlit import net_util
 
-    refuse_if_taken(address, port)
+    from app.dashboard import sign_in
+
+    sign_in.required = sign_in.SignIn.of(access.sign_in) if access.sign_in else None
+    config: dict[str, Any] = _QUIET_AND_PRIVATE | {"server.address": address, "server.port": port}
+    if not access.sign_in and not is_open:
+        # Else a web page could read the dashboard through a name of its own that it points at loopback.
+        config["server.allowedHosts"] = ["localhost", LOOPBACK, address]
     os.environ["GOODSPEND_HOME"] = str(home.path.absolute())
     # Streamlit asks a public service for this machine's address when a page of another origin calls.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None
     sys.argv = [str(SCRIPT)]  # the theme is looked for beside the first argument
-    threading.Thread(target=_announce, args=(address, port, open_browser), daemon=True).start()
+
+    url = access.oidc.public_url if access.oidc else None
+    threading.Thread(target=_announce, args=(address, port, url, open_browser), daemon=True).start()
+    secrets = sign_in.required.secrets if sign_in.required and access.oidc else None
     with suppress(KeyboardInterrupt):
-        st.App(SCRIPT).run(config=_QUIET_AND_PRIVATE | {"server.address": address, "server.port": port})
+        st.App(SCRIPT, secrets=secrets).run(config=config)
 
 
-def _announce(address: str, port: int, open_browser: bool) -> None:
+def refuse_if_exposed(access: Access, address: str, is_open: bool) -> None:
+    if is_open and access.sign_in:
+        raise Refused(
+            "--open is for a dashboard without sign-in, and [access] sets one up. Leave --open out."
+        )
+    if is_open or _is_loopback(address):
+        return
+    if not access.sign_in:
+        raise Refused(
+            f"On {address}, anyone on the network would see every team's bill and could change the "
+            "data. Set up sign-in with [access.oidc] or [access.proxy], or add --open to accept that."
+        )
+    if access.proxy and not access.proxy.secret_env:
+        raise Refused(
+            f"On {address}, anyone on the network could send {access.proxy.email_header} themselves. "
+            f"Set secret_env under [access.proxy], or run the proxy on this machine and listen on loopback."
+        )
+
+
+def refuse_if_taken(address: str, port: int) -> None:
+    try:
+        socket.create_server(
+            (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET
+        ).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Refused(
+                f"Port {port} is already in use. Stop the program that has it, or choose another with --port."
+            ) from None
+        raise Refused(f"Cannot listen there: {error.strerror}. Check --address and --port.") from None
+
+
+def _is_loopback(address: str) -> bool:
+    try:
+        return ipaddress.ip_address(address).is_loopback
+    except ValueError:
+        return address == "localhost"
+
+
+def _announce(address: str, port: int, public_url: str | None, open_browser: bool) -> None:
+    host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(address, address)
     while True:
-        with suppress(OSError), socket.create_connection((address, port), timeout=1):
+        with suppress(OSError), socket.create_connection((host, port), timeout=1):
             break
         time.sleep(0.05)
-    url = f"http://{address}:{port}"
+    url = public_url or (f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
     print(f"Goodspend is at {url} (Ctrl+C stops it).", flush=True)
     if open_browser:
         webbrowser.open(url)

@@ -1,28 +1,69 @@
 """Who is looking, and the data that they may see. Pages get data only through `current()`."""
 
-from dataclasses import dataclass
+import logging
+from dataclasses import dataclass, replace
 
+from app.dashboard import sign_in
+from app.dashboard.door import turn_away
+from models import access
+from models.errors import Refused
 from models.home import Home
 from models.published.shared import shared_snapshot
 from models.published.snapshot import Snapshot
 from models.warehouse.batch import Batch
+from sample_data import demo
+
+log = logging.getLogger("goodspend")
 
 
 @dataclass(frozen=True)
 class Viewer:
     home: Home
+    """A member's can change nothing but their services' outcomes."""
     snapshot: Snapshot
-    name: str
+
+    @property
+    def name(self) -> str:
+        return self.home.actor
 
     @property
     def is_admin(self) -> bool:
         return self.snapshot.teams is None
 
+    @property
+    def is_demo(self) -> bool:
+        return demo.is_demo(self.home)
+
     def check_upload(self, batch: Batch) -> None:
         """Raises `Refused` unless this viewer may load the batch."""
+        access.check_upload(self.snapshot, batch)
 
 
 def current() -> Viewer:
-    """The viewer of this run, on the newest published data. Raises `Refused` if the home cannot be read."""
+    """The viewer of this run, on the newest published data. For anyone without a role, the run ends here."""
     home = Home(Home.default_path())
-    return Viewer(home, shared_snapshot(home), home.actor)
+    if sign_in.required:
+        return _admit(home, sign_in.required.person())
+    snapshot = shared_snapshot(home)
+    if snapshot.settings.access.sign_in:
+        turn_away("Restart Goodspend", "Sign-in was set up after this server started. Start it again.")
+    return Viewer(home, snapshot)
+
+
+def _admit(home: Home, person: access.Person | None) -> Viewer:
+    if person is None:
+        turn_away("Sign in to Goodspend", "Use your company's sign-in to see what your GPUs bought.")
+    try:
+        teams = access.teams_of(person, home.settings())
+    except Refused as refusal:
+        # The message can quote the settings, and nobody is known to be an admin.
+        log.error("Nobody is let in until the settings are mended. %s", refusal)
+        turn_away(
+            "Goodspend is closed", "Its settings cannot be read. The server's log says why.", person.name
+        )
+    if teams == frozenset():
+        turn_away("You have no access", "Ask a Goodspend admin to add you to a team.", person.name)
+    snapshot = shared_snapshot(home, teams)
+    return Viewer(
+        replace(home, actor=person.name, teams=teams) if teams else replace(home, actor=person.name), snapshot
+    )

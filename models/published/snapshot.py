@@ -14,7 +14,7 @@ from models import sql
 from models.filters import EVERYTHING, Filters
 from models.published.manifest import Manifest
 from models.published.tables import published_tables
-from models.published.visibility import visible_rows
+from models.published.visibility import find_what_is_theirs, visible_rows
 from models.settings import Settings, name_key
 from models.sql import Connection, Row
 from models.sql.parameters import setting_parameters
@@ -32,6 +32,8 @@ class Snapshot:
         """The teams whose rows can be seen, or None for all."""
         self._con = duckdb.connect()
         self._con.execute("set global parquet_metadata_cache = true;" + sql.text("macros"))
+        if self.teams is not None:
+            find_what_is_theirs(self._con, manifest.select(root, "claims_daily"), settings, self.teams)
         self._made: set[str] = set()
         self._making = threading.RLock()
 
@@ -42,6 +44,10 @@ class Snapshot:
 
     def for_teams(self, teams: frozenset[str]) -> "Snapshot":
         return Snapshot(self.root, self.manifest, self.settings, teams)
+
+    def own_services(self) -> frozenset[str]:
+        """The keys of the services whose outcomes a team's member may see and upload."""
+        return frozenset(row["service"] for row in self.select("from own.services"))
 
     def rows(self, query: str, filters: Filters = EVERYTHING, /, **parameters: Any) -> list[Row]:
         """The rows of `models/sql/<query>.sql`, with money as floats."""
@@ -100,10 +106,16 @@ class Snapshot:
             return
         with self._making:
             if name in SETTING_TABLES and name not in self._made:
-                cursor.execute(f"create table {name} as {select_setting_table(name, self.settings)}")
+                cursor.execute(f"create table {name} as {self._setting_table(name)}")
             elif name not in self._made:
                 cursor.execute(f"create view {name} as {self._view(cursor, name, None)}")
             self._made.add(name)
+
+    def _setting_table(self, name: str) -> str:
+        select = select_setting_table(name, self.settings)
+        if name == "team_settings" and self.teams is not None:  # a budget is a team's money too
+            return f"from ({select}) where team_key in (select team from own.teams)"
+        return select
 
     def _view(self, cursor: Connection, table: str, keys: list[str] | None) -> str:
         visible = visible_rows(published_tables()[table].visible, self.teams)

@@ -1,11 +1,37 @@
 """Which rows a viewer may see. Every view of a snapshot is made through this one condition."""
 
-from models.sql import literal
+from models import sql
+from models.settings import Settings, name_key
+from models.sql import Connection, literal
+
+_RULES = {
+    "all": "true",
+    "admins": "false",
+    "team": "team in (select team from own.teams)",
+    "service": "service in (select service from own.services)",
+    "workload": "(day, workload) in (select (day, workload) from own.workloads)",
+}
 
 
 def visible_rows(visible: str | None, teams: frozenset[str] | None) -> str:
     """A SQL condition on a published table, whose names are keys. `teams` is None for an admin."""
-    if teams is None or visible == "all":
-        return "true"
-    listed = f"[{', '.join(map(literal, sorted(teams)))}]::varchar[]"
-    return f"list_contains({listed}, team)" if visible == "team" else "false"
+    return "true" if teams is None else _RULES.get(visible or "admins", "false")
+
+
+def find_what_is_theirs(con: Connection, claims: str, settings: Settings, teams: frozenset[str]) -> None:
+    """Makes the tables that the rules read. `claims` is a SELECT of everyone's daily claims."""
+    assigned = [
+        name_key(name)
+        for name, service in settings.services.items()
+        if service.team and settings.team_key(service.team) in teams
+    ]
+    con.execute(
+        f"create schema own; create table own.teams as select unnest({_listed(sorted(teams))}) as team"
+    )
+    for table in ("services", "workloads"):
+        select = f"with claims as ({claims}), assigned as (select unnest({_listed(assigned)}) as service)"
+        con.execute(f"create table own.{table} as {select} from ({sql.text(f'access/own_{table}')}\n)")
+
+
+def _listed(names: list[str]) -> str:
+    return f"[{', '.join(map(literal, names))}]::varchar[]"

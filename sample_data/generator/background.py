@@ -1,4 +1,4 @@
-"""Stories without requests: training, nightly jobs, a pod that nobody labelled, and the clusters' own pods."""
+"""Stories without requests: training, nightly jobs, an unlabelled pod, and the clusters' own pods."""
 
 import numpy as np
 
