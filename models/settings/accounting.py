@@ -78,3 +78,5 @@ class Workload(Section):
     """How many input tokens one output token counts as, under `split = "tokens"`."""
     session_timeout_s: float | None = Field(None, gt=0, le=86_400)
     """Derive session holds: a pod stays with a `session_id` for this long after each request."""
+    checkpoint_s: float | None = Field(None, gt=0, le=86_400)
+    """Derive preemption holds: a preempted pod spends this long on its checkpoint."""

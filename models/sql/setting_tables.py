@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from models.profiles import metrics
 from models.settings import Settings, name_key
 from models.sql import literal
 from models.states import FAMILIES, STATES
@@ -62,8 +63,12 @@ SETTING_TABLES: dict[str, _Table] = {
         ],
     ),
     "model_routes": (_columns(varchar="model pattern"), _model_routes),
+    "metric_names": (
+        _columns(varchar="name signal", integer="rank"),
+        lambda settings: [{**one._asdict(), "rank": rank} for rank, one in enumerate(metrics(settings))],
+    ),
     "workload_patterns": (
-        _columns(varchar="pattern split", double="output_token_weight session_timeout_s"),
+        _columns(varchar="pattern split", double="output_token_weight session_timeout_s checkpoint_s"),
         lambda settings: [{**one.model_dump(), "pattern": key} for key, one in settings.workloads.items()],
     ),
 }

@@ -1,13 +1,13 @@
 -- One row a pod's window and stretch of it that the running-requests gauge speaks for.
-with spans as (
-    select cluster, namespace, pod, max(value) > 0 as is_busy,
-        lag(time) over (partition by cluster, namespace, pod order by time) as start, time as "end"
-    from samples
-    where signal = 'running'
-    group by cluster, namespace, pod, time
-)
-select b.pod_window, greatest(s.start, b.window_start) as start, least(s."end", b.window_end) as "end", s.is_busy
-from spans as s
-join billed as b on b.cluster = s.cluster and b.namespace = s.namespace and b.pod = s.pod
-    and s.start < b.window_end and s."end" > b.window_start
-where s."end" - s.start <= interval 5 minute
+-- A sample stands for the time since the one before, unless that was over 5 minutes ago.
+select w.pod_window, greatest(s.before, w.window_start) as start, least(s.time, w.window_end) as "end",
+    s.is_busy, true as is_sampled
+from gauge_samples as s
+join pod_hours as w on w.pod_day = s.pod_day and w.hour = hour_of(s.time)
+where micros(s.before, s.time) <= 300e6 and s.before < w.window_end and s.time > w.window_start
+union all
+-- Up to 5 minutes between a life's beginning and its first sample, or its last sample and its end, are no gap.
+select w.pod_window, greatest(e.start, w.window_start), least(e."end", w.window_end), false, false
+from short_edges as e
+join pod_hours as w on w.pod_day = e.pod_day and w.hour = hour_of(e."end")
+where e.start < w.window_end and e."end" > w.window_start

@@ -1,3 +1,43 @@
 -- One row a pod's window that has metrics.
-select distinct pod_window, true as was_scraped, null::double as gpu_activity, null::double as finished_requests
-from gauge_spans
+with spans as (
+    select pod_window, count(*) filter (where is_sampled) as samples, count(*) filter (where is_busy) as busy_samples
+    from gauge_spans
+    group by all
+),
+-- Samples too far apart to speak for any time still show that the gauge was scraped.
+scraped as (
+    select pod_window from spans where samples > 0
+    union
+    select w.pod_window
+    from gauge_samples as s
+    join pod_hours as w on w.pod_day = s.pod_day and w.hour = hour_of(s.time)
+    where (s.before is null or micros(s.before, s.time) > 300e6) and s.time > w.window_start and s.time < w.window_end
+),
+counters as (
+    select pod_window,
+        max(increase) filter (where signal = 'finished')::bigint as finished_requests,
+        max(increase) filter (where signal = 'input_tokens')::bigint as input_tokens,
+        max(increase) filter (where signal = 'output_tokens')::bigint as output_tokens,
+        min(micros(start, "end")) filter (where signal like '%tokens') as counted_micros
+    from increases
+    where le is null
+    group by all
+),
+levels as (
+    select pod_window,
+        max(mean) filter (where signal = 'waiting') as mean_queue_depth,
+        max(peak) filter (where signal = 'waiting') as peak_queue_depth,
+        max(mean) filter (where signal = 'gpu_activity') as profiled,
+        max(mean / 100) filter (where signal = 'gpu_percent') as utilization
+    from gauge_levels
+    group by all
+)
+select pod_window, scraped.pod_window is not null as was_scraped,
+    -- The profiling counter can silently read zero on a busy GPU, and the utilization does under MIG.
+    case when profiled > 0 then profiled else coalesce(utilization, profiled) end as gpu_activity,
+    samples, busy_samples, finished_requests, input_tokens, output_tokens, counted_micros,
+    mean_queue_depth, peak_queue_depth
+from scraped
+full join spans using (pod_window)
+full join counters using (pod_window)
+full join levels using (pod_window)

@@ -1,0 +1,32 @@
+-- One row a workload's window, with what the engine and the records each say, and which is believed.
+-- The two describe the same work, so they are never added.
+with engine as (
+    select workload_window, day, window_start, window_end, cluster, workload,
+        min(service) as service, sum(cost) as cost, sum(money(cost * counted_share)) as counted_cost,
+        sum(finished_requests)::bigint as engine_requests,
+        sum(input_tokens)::bigint as engine_input, sum(output_tokens)::bigint as engine_output,
+        bool_and(counted_share = 1) and engine_input + engine_output is not null as engine_is_whole
+    from serving_pods
+    group by all
+),
+covered as (
+    select distinct e.workload_window
+    from engine as e
+    join published_coverage as c on c.day = e.day and c.workload = e.workload
+        and c.start <= e.window_start and c."end" >= e.window_end
+)
+select e.*, r.* exclude (workload_window),
+    covered.workload_window is not null
+        and coalesce(r.finished, 0) * 10 < coalesce(e.engine_requests, 0) * 9 as is_sampled,
+    covered.workload_window is not null and not is_sampled and coalesce(r.is_unambiguous, true) as records_are_whole,
+    -- The engine also counts the tokens of aborted requests, which leave no record.
+    case
+        when e.engine_is_whole then 'engine'
+        when records_are_whole and r.input_tokens is not null and r.without_tokens * 100 <= r.requests then 'records'
+        when coalesce(e.engine_input, e.engine_output) is not null then 'engine, in part'
+        when records_are_whole and coalesce(r.requests, 0) = 0 then 'silence'
+        else 'records, in part'
+    end as tokens_from
+from engine as e
+left join covered using (workload_window)
+left join serving_records as r using (workload_window)

@@ -1,0 +1,40 @@
+-- One row a day and serving workload: its cost beside its tokens, over the time in which both are known.
+-- `stuck_cost` is serving time on a gauge that never fell to zero while no token moved.
+-- publish: by month, visible to admins
+with pod_costs as (
+    select p.workload_window, sum(p.cost) as cost,
+        sum(money(p.cost * (p.busy_micros / nullif(p.life_micros, 0)))) as working_cost,
+        sum(p.seen_micros) >= 0.95 * sum(p.life_micros) as knows_busy_time,
+        sum(money(p.cost * (p.busy_micros / nullif(p.life_micros, 0)))) filter (
+            where p.evidence = 'metrics' and p.busy_samples = p.samples and p.busy_micros >= 600e6
+                and p.output_tokens = 0 and coalesce(p.input_tokens, 0) = 0 and coalesce(p.finished_requests, 0) = 0
+        ) as stuck_cost
+    from serving_pods as p
+    group by all
+),
+windows as (
+    select s.*, c.working_cost, c.stuck_cost,
+        -- A quiet hour is priced only beside busy ones that are.
+        s.tokens_from in ('engine', 'records') or (
+            s.tokens_from = 'silence'
+            and not bool_or(s.tokens_from = 'records, in part' and s.requests > 0) over (partition by s.day, s.workload)
+        ) as is_whole,
+        is_whole and c.knows_busy_time as is_working_known,
+        case
+            when s.tokens_from like 'engine%' then s.engine_input + s.engine_output
+            when is_whole then coalesce(s.input_tokens, 0) + coalesce(s.output_tokens, 0)
+        end as tokens
+    from (select * replace (coalesce(requests, 0) as requests) from serving_sources) as s
+    join pod_costs as c using (workload_window)
+)
+select day, cluster, workload,
+    money(sum(case when is_whole then cost when tokens is not null then counted_cost end)) as priced_cost,
+    sum(tokens)::bigint as priced_tokens,
+    money(sum(working_cost) filter (where is_working_known)) as working_cost,
+    sum(tokens) filter (where is_working_known)::bigint as working_tokens,
+    money(sum(stuck_cost)) as stuck_cost,
+    money(sum(cost) filter (where is_sampled)) as sampled_cost,
+    sum(coalesce(finished, 0)) filter (where is_sampled)::bigint as sampled_records,
+    sum(engine_requests) filter (where is_sampled)::bigint as sampled_of
+from windows
+group by all
