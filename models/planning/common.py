@@ -1,6 +1,7 @@
 """What the planners share."""
 
 import difflib
+import math
 from collections.abc import Iterable
 
 from models.errors import Refused
@@ -37,8 +38,16 @@ def find_workload(name: str, known: Iterable[str]) -> str:
     raise Refused(f"No workload named {name} was billed in this period. {fix}")
 
 
-def ratio(amount: float | None, whole: float | None) -> float | None:
-    return amount / whole if amount is not None and whole else None
+def billed_months(snapshot: Snapshot, filters: Filters) -> dict[str, float]:
+    """By cluster, how much of the period has a bill, in months."""
+    rows = snapshot.rows("reports/billed_seconds", filters)
+    return {row["cluster"]: row["seconds"] / 3600 / MONTH_HOURS for row in rows}
+
+
+def check_amounts(**amounts: float | None) -> None:
+    for name, amount in amounts.items():
+        if amount is not None and not 0 <= amount < math.inf:
+            raise Refused(f"The {name.replace('_', ' ')} cannot be {amount:g}. Give a number from 0 up.")
 
 
 def duration(seconds: float) -> str:
@@ -48,4 +57,4 @@ def duration(seconds: float) -> str:
 
 
 def counted(count: float, noun: str) -> str:
-    return f"{count:,g} {noun}{'' if count == 1 else 's'}" if count < 1e6 else f"{count:,.0f} {noun}s"
+    return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"

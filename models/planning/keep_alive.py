@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from models.errors import Refused
 from models.filters import Filters
-from models.planning.common import CASH_CAVEAT, counted, duration, find_workload, ratio, workloads
+from models.planning.common import CASH_CAVEAT, check_amounts, counted, duration, find_workload, workloads
 from models.published.snapshot import Snapshot
+from models.reports.outcomes_figures import ratio
 from models.sql import Row
 
 TIMEOUTS = (5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
@@ -91,8 +92,7 @@ def replay(
     history: History, timeouts: Sequence[float], load_seconds: float, max_cold_share: float
 ) -> list[Row]:
     """A row a time-out."""
-    if not 0 <= load_seconds < math.inf:
-        raise Refused(f"A load cannot take {load_seconds} seconds. Give a number from 0 up.")
+    check_amounts(load_time=load_seconds, share_of_cold_requests=max_cold_share)
     today = history.today
     rows = []
     for timeout in map(_checked, timeouts):

@@ -16,7 +16,7 @@ class Planning(Section):
     max_cold_share: float = Field(0.01, ge=0, le=1)
     """The latency target of a keep-alive time-out: the share of requests that may wait for a load."""
     wait_worth_per_hour: float | None = Field(None, ge=0)
-    """What an hour of a user's waiting is worth. Without it, no pre-warm is judged."""
+    """What an hour of a user's waiting is worth. Pre-warms break even against it."""
     burst_allowance: float = Field(0.2, ge=0)
     """Capacity kept above the busiest minute's rate: 0.2 is 20%."""
     spare_replicas: int = Field(1, ge=0)
@@ -25,5 +25,7 @@ class Planning(Section):
     """The share of a load test's requests that may fail."""
     gpu_hourly_rate: float | None = Field(None, ge=0)
     """The price of a GPU-hour for scheduled jobs; by default the ledger's mean."""
+    alternatives: list[list[str]] = []
+    """Groups of services that do the same task, such as `[["large", "small"]]`, so one may replace another."""
     hosted: dict[str, HostedPrice] = {}
     """Hosted APIs by name, with the prices that self-hosting is held against."""

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from models.errors import Refused
 from models.filters import Filters
-from models.planning.common import CASH_CAVEAT, counted
+from models.planning.common import CASH_CAVEAT, MONTH_HOURS, billed_months, counted
 from models.planning.schedule.search import Conflict, earliest_finish, lowest_peak
 from models.planning.schedule.tasks import Placement, Task, demand
 from models.published.snapshot import Snapshot
@@ -102,6 +102,20 @@ def schedule(
         is_proven,
         f"Proven best: {proof}." if is_proven else f"Valid, but not proven best: {bound}.",
     )
+
+
+def monthly_saving(snapshot: Snapshot, filters: Filters, plan: Schedule) -> float | None:
+    """The price of the GPUs that the lower peak frees, if they are kept all month for it.
+
+    The jobs' own GPU-hours stay, so the saving can only come out of the idle GPU cost, and is capped by it.
+    """
+    [prices] = snapshot.rows("planning/gpu_prices", filters)
+    given = snapshot.settings.planning.gpu_hourly_rate
+    rate = prices["hourly_rate"] if given is None else given
+    if rate is None or prices["idle_cost"] is None:
+        return None
+    idle = prices["idle_cost"] / max(billed_months(snapshot, filters).values())
+    return float(max(min((plan.before.peak - plan.after.peak) * rate * MONTH_HOURS, idle), 0))
 
 
 def _tasks(jobs: Sequence[Row], origin: datetime, unit: int) -> list[Task]:

@@ -1,0 +1,87 @@
+"""What a load test proves: the highest rate that one setup sustains within its targets."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from models.settings import Settings
+from models.sql import Row
+
+KEEPS_UP = 0.95
+"""The share of the offered rate that must be completed. A finite test loses a little to its last requests."""
+_SETUP = ("workload", "model", "hardware", "settings", "mix", "replicas")
+_SAME_MIX = 1.25
+
+
+@dataclass(frozen=True)
+class Targets:
+    ttft_ms: float | None = None
+    tpot_ms: float | None = None
+    min_pass_rate: float | None = None
+    max_error_rate: float = 0.01
+
+    @classmethod
+    def of(cls, settings: Settings, names: Iterable[str]) -> "Targets":
+        """The strictest targets of these services."""
+        services = [settings.service(name) for name in names]
+        return cls(
+            min((one.ttft_ms for one in services if one.ttft_ms), default=None),
+            min((one.tpot_ms for one in services if one.tpot_ms), default=None),
+            max((one.min_pass_rate for one in services if one.min_pass_rate), default=None),
+            settings.planning.max_error_rate,
+        )
+
+
+def sweeps(runs: Sequence[Row]) -> list[list[Row]]:
+    """Groups runs, given oldest first, by setup. A newer run at the same rate replaces the older."""
+    groups: list[list[Row]] = []
+    for run in runs:
+        group = next((group for group in groups if _same_setup(group[0], run)), None)
+        if group is None:
+            groups.append([run])
+        else:
+            group.append(run)
+    newest = [{(run["request_rate"], run["concurrency"]): run for run in group}.values() for group in groups]
+    return [sorted(group, key=lambda run: run["request_rate"] or float("inf")) for group in newest]
+
+
+def faults(run: Row, targets: Targets) -> list[str]:
+    """Why a run does not show a sustainable rate."""
+    found = []
+    if run["request_rate"] is None:
+        found.append("has no arrival rate to keep up with")
+    elif run["throughput"] < KEEPS_UP * run["request_rate"]:
+        found.append("falls behind its arrivals")
+    if (failed := run["failed"] or 0) > targets.max_error_rate * (failed + (run["completed"] or 0)):
+        found.append("too many requests failed")
+    for column, name in (("ttft_ms", "first-token"), ("tpot_ms", "per-token")):
+        if (target := getattr(targets, column)) is not None and run[column] is None:
+            found.append(f"{name} time not measured")
+        elif target is not None and run[column] > target:
+            found.append(f"misses the {name} target")
+    if run["pass_rate"] is not None and run["pass_rate"] > 1:
+        found.append("pass_rate is not between 0 and 1")
+    elif run["pass_rate"] is not None and run["pass_rate"] < (targets.min_pass_rate or 0):
+        found.append("misses the quality target")
+    return found
+
+
+def sustainable(sweep: Sequence[Row], targets: Targets) -> Row | None:
+    passed = [run for run in sweep if not faults(run, targets)]
+    return max(passed, key=lambda run: run["request_rate"], default=None)
+
+
+def mix_of(run: Row) -> str | None:
+    if run["mix"] or run["input_tokens"] is None or run["output_tokens"] is None:
+        return run["mix"] and str(run["mix"])
+    return f"{run['input_tokens']:,.0f} tokens in, {run['output_tokens']:,.0f} out"
+
+
+def differs(one: float | None, other: float | None, factor: float) -> bool:
+    return one is not None and other is not None and max(one, other) > factor * min(one, other)
+
+
+def _same_setup(one: Row, other: Row) -> bool:
+    # A named mix is taken at its word; otherwise the token counts tell.
+    return all(one[name] == other[name] for name in _SETUP) and bool(
+        one["mix"] or not any(differs(one[n], other[n], _SAME_MIX) for n in ("input_tokens", "output_tokens"))
+    )

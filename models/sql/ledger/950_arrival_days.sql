@@ -1,0 +1,38 @@
+-- One row a day and workload with request records: its busiest minute, and its queues. A queue is a run of
+-- minutes in which most requests waited over a second; it is persistent from five minutes on.
+-- publish: by month, visible to admins
+with by_window as (
+    select workload_window, epoch_us(start) // 60000000 as minute, count(*) as requests,
+        count(queue_ms) as timed, sum((queue_ms > 1000)::integer) as waited
+    from request_windows
+    where is_certain and is_sole and start = started_at
+    group by all
+),
+minutes as materialized (
+    select day, workload, minute, sum(requests) as requests, sum(timed) as timed, sum(waited) as waited
+    from by_window
+    join (select distinct workload_window, day, workload from evidence) using (workload_window)
+    group by all
+),
+runs as (
+    select day, workload, count(*) as length
+    from (
+        select day, workload, minute - row_number() over (partition by day, workload order by minute) as run
+        from minutes
+        where 2 * waited > timed
+    )
+    group by day, workload, run
+),
+queues as (
+    select day, workload, count(*) filter (where length < 5) as brief_queues,
+        count(*) filter (where length >= 5) as persistent_queues, max(length) as longest_queue_minutes
+    from runs
+    group by all
+),
+peaks as (
+    select day, workload, sum(requests)::bigint as requests, sum(timed)::bigint as timed_requests,
+        max(requests)::bigint as busiest_minute
+    from minutes
+    group by all
+)
+from peaks left join queues using (day, workload)
