@@ -34,8 +34,8 @@ def support_agent(world: World) -> None:
     """Holds 4 GPUs through each conversation, and uses them for about 28% of it."""
     (pod,) = world.replicas(Workload("support", "support-agent", "customer-support", gpus=4), "us-h100-1")
     world.restart_weekly(pod, load_seconds=80)
-    arrivals = world.arrivals(Rhythm(230, night=0.4, weekend=0.7, burst=1.5), lasting=HOUR)
-    turns = _turns(world, len(arrivals), 6, turn_s=8, pause_s=8 / SESSION_UTILIZATION - 8)
+    arrivals = world.arrivals(Rhythm(200, night=0.4, weekend=0.7, burst=1.5), lasting=HOUR)
+    turns = _turns(world, len(arrivals), 4, turn_s=14, pause_s=14 / SESSION_UTILIZATION - 14)
     starts = one_at_a_time(arrivals, turns.session_seconds + 1)
     ends, tickets = starts + turns.session_seconds, numbered("T-", len(starts))
     world.add("holds", kind="session", pod=pod, start=starts, end=ends, session_id=tickets)
@@ -86,7 +86,7 @@ def _prewarm(
     is_hit = world.random.permutation(count) < hit_rate * count
     load_s = world.around(55, count, 0.15)
     warm_s = np.where(is_hit, load_s + world.around(70, count), expiry_s)
-    turns = _turns(world, int(is_hit.sum()), 16, turn_s=34, pause_s=46)
+    turns = _turns(world, int(is_hit.sum()), 9, turn_s=60, pause_s=80)
     life_s = warm_s.copy()
     life_s[is_hit] += turns.session_seconds
     starts = one_at_a_time(arrivals, life_s + MINUTE)

@@ -6,6 +6,8 @@ from importlib.resources import files
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from sample_data.generator import agents, background, bill, opencost, paperwork, services
 from sample_data.generator.period import Period
@@ -45,12 +47,12 @@ def write_inputs(folder: Path, today: date, kept_back: Path) -> list[tuple[str, 
         "assets": opencost.assets(period),
     }
     tables = {
-        "requests.parquet": ("requests", _identified(world.table("requests"), "request_id", "req-")),
-        "gateway-log.parquet": (
+        "requests.csv": ("requests", _identified(world.table("requests"), "request_id", "req-")),
+        "gateway-log.csv": (
             "requests",
             _identified(world.table("gateway"), "request_id", "call-").drop(columns="pod"),
         ),
-        "metrics.parquet": ("metrics", world.table("metrics")),
+        "metrics.csv": ("metrics", world.table("metrics")),
         "holds.csv": ("holds", _identified(world.table("holds"), "hold_id", "hold-")),
         "outcomes.csv": ("outcomes", world.table("outcomes")),
         "invoices.csv": ("invoices", paperwork.invoices(period, nodes)),
@@ -78,10 +80,7 @@ def _identified(rows: pd.DataFrame, column: str, prefix: str) -> pd.DataFrame:
 
 
 def _write(period: Period, rows: pd.DataFrame, file: Path) -> None:
-    times = [name for name in rows.columns if name in _TIMES]
-    if file.suffix == ".parquet":
-        stamps = {name: pd.DatetimeIndex(period.stamps(rows[name]), tz="UTC") for name in times}
-        rows.assign(**stamps).to_parquet(file, index=False)
-    else:
-        texts = {name: period.texts(rows[name], unit="ms") for name in times}
-        rows.assign(**texts).to_csv(file, index=False, float_format="%.10g", lineterminator="\n")
+    stamps = {
+        name: pd.DatetimeIndex(period.stamps(rows[name]), tz="UTC") for name in _TIMES & {*rows.columns}
+    }
+    csv.write_csv(pa.Table.from_pandas(rows.assign(**stamps), preserve_index=False), file)

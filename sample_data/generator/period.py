@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -45,8 +45,8 @@ class Period:
         milliseconds = np.round(np.asarray(times, dtype=float) * 1000).astype("timedelta64[ms]")
         return np.datetime64(self.first_day, "ms") + milliseconds
 
-    def texts(self, times: ArrayLike, unit: Literal["s", "ms"] = "s") -> Numbers:
-        return np.datetime_as_string(self.stamps(times), unit=unit, timezone="UTC")
+    def texts(self, times: ArrayLike) -> Numbers:
+        return np.datetime_as_string(self.stamps(times), unit="s", timezone="UTC")
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,8 @@ class Rhythm:
     night: float = 0.12
     weekend: float = 0.4
     burst: float = 2.0
+    is_steady: bool = False
+    """Every week is like the last, with nothing left to chance."""
 
     def arrivals(self, period: Period, random: np.random.Generator) -> Numbers:
         minutes = np.arange(0, period.end, MINUTE)
@@ -65,9 +67,14 @@ class Rhythm:
         rate = (self.night + (1 - self.night) * daylight) * np.where(
             period.is_weekday(minutes), 1, self.weekend
         )
-        rate *= np.repeat(random.normal(1, 0.05, period.days), DAY // MINUTE)
-        rate *= np.repeat(np.where(random.random(period.days * 48) < 0.02, self.burst, 1), 30)
-        starts = np.repeat(minutes, random.poisson(rate / rate.sum() * self.per_day * period.days))
+        rate *= self.per_day * period.days / rate.sum()
+        if self.is_steady:
+            counts = np.diff(np.cumsum(rate).astype(int), prepend=0)
+        else:
+            rate *= np.repeat(random.normal(1, 0.05, period.days), DAY // MINUTE)
+            rate *= np.repeat(np.where(random.random(period.days * 48) < 0.02, self.burst, 1), 30)
+            counts = random.poisson(rate)
+        starts = np.repeat(minutes, counts)
         return np.sort(starts + random.uniform(0, MINUTE, len(starts)))
 
 

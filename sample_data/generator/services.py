@@ -6,23 +6,23 @@ from sample_data.generator.fleet import RESIZED_DAYS_AGO
 from sample_data.generator.period import DAY, HOUR, MINUTE, Numbers, Rhythm
 from sample_data.generator.world import Workload, World, numbered
 
-DOCUMENTS_PER_REQUEST = 25
+DOCUMENTS_PER_REQUEST = 100
 
 
 def summaries(world: World) -> None:
     """Three models do one task. The cheapest misses the quality bar."""
     for size, node, gpus, seconds, pass_rate in (
-        ("70b", "us-h100-4", 2, 110, 0.97),
-        ("32b", "us-l40s-2", 1, 120, 0.95),
-        ("8b", "us-l4-1", 1, 100, 0.78),
+        ("70b", "us-h100-4", 2, 210, 0.97),
+        ("32b", "us-l40s-2", 1, 225, 0.95),
+        ("8b", "us-l4-1", 1, 190, 0.78),
     ):
         name = f"summaries-{size}"
         (pod,) = world.replicas(Workload("knowledge", name, "knowledge", gpus), node)
-        starts = world.arrivals(Rhythm(480, night=0.35, weekend=0.6), lasting=15 * MINUTE)
+        starts = world.arrivals(Rhythm(200, night=0.35, weekend=0.6), lasting=15 * MINUTE)
         count = len(starts)
         tasks = numbered("D-", count)
         served = world.serve(
-            starts, world.around(seconds, count, 0.3), (14_000, 3000), pod=pod, task_id=tasks
+            starts, world.around(seconds, count, 0.3), (24_000, 6000), pod=pod, task_id=tasks
         )
         world.add(
             "outcomes",
@@ -40,11 +40,11 @@ def document_extraction(world: World) -> None:
     """Does the same work on 3 replicas as on 4: about $2.02, then $1.52, for 1,000 verified."""
     name, resized_at = "doc-extraction", world.period.days_ago(RESIZED_DAYS_AGO)
     pods = world.replicas(Workload("documents", name, "documents"), *(f"eu-l4-{n}" for n in (1, 2, 3, 4)))
-    rhythm = Rhythm(24_000 / DOCUMENTS_PER_REQUEST, peak_hour=11, night=0.6, weekend=0.92, burst=1.5)
-    starts = world.arrivals(rhythm, lasting=10 * MINUTE)
-    replicas = np.where(starts < resized_at - 10 * MINUTE, 4, 3)
-    seconds = world.around(150, len(starts), 0.2)
-    world.serve(starts, seconds, (20_000, 3500), pod=pods[np.arange(len(starts)) % replicas])
+    rhythm = Rhythm(24_000 / DOCUMENTS_PER_REQUEST, peak_hour=11, night=0.6, weekend=0.92, is_steady=True)
+    starts = world.arrivals(rhythm, lasting=15 * MINUTE)
+    replicas = np.where(starts < resized_at - 15 * MINUTE, 4, 3)
+    seconds = world.around(540, len(starts), 0.1)
+    world.serve(starts, seconds, (90_000, 14_000), pod=pods[np.arange(len(starts)) % replicas])
     _count_hourly(world, name, starts, 0.99, DOCUMENTS_PER_REQUEST, "invoice fields", latency_ms=6000)
     _change(world, resized_at, name, "replicas", "4", "3", "The fourth replica was never needed at the peak.")
 
@@ -53,9 +53,9 @@ def search_answers(world: World) -> None:
     """Runs 4 replicas where 3 would do."""
     name = "search-answers"
     pods = world.replicas(Workload("search", name, "search"), *["us-l40s-1"] * 4)
-    starts = world.arrivals(Rhythm(1700, night=0.25, weekend=0.55))
-    world.serve(starts, world.around(70, len(starts), 0.25), (5000, 2400), pod=np.resize(pods, len(starts)))
-    _count_hourly(world, name, starts, 0.93, 1, "research answer", latency_ms=70_000)
+    starts = world.arrivals(Rhythm(750, night=0.25, weekend=0.55), lasting=15 * MINUTE)
+    world.serve(starts, world.around(150, len(starts), 0.25), (9000, 4500), pod=np.resize(pods, len(starts)))
+    _count_hourly(world, name, starts, 0.93, 1, "research answer", latency_ms=150_000)
     _change(world, world.period.days_ago(33) + 10 * HOUR, name, "prompt", "v7", "v8", "Cites its sources.")
 
 
@@ -65,13 +65,13 @@ def translation(world: World) -> None:
     pods = world.replicas(Workload("localization", name, "localization"), "eu-l4-5", "eu-l4-6")
     mornings = np.arange(8 * HOUR, world.period.end, DAY)
     mornings = mornings[world.period.is_weekday(mornings)]
-    rush = np.repeat(mornings, 220) + world.random.uniform(0, 15 * MINUTE, len(mornings) * 220)
-    usual = world.arrivals(Rhythm(800, peak_hour=12))
+    rush = np.repeat(mornings, 120) + world.random.uniform(0, 15 * MINUTE, len(mornings) * 120)
+    usual = world.arrivals(Rhythm(400, peak_hour=12))
     starts = np.sort(np.concatenate([usual, rush]))
     is_rush = (starts % DAY // (15 * MINUTE) == 32) & world.period.is_weekday(starts)
     queue_ms = world.around(1, len(starts), 0.4) * np.where(is_rush, 4500, 40)
-    seconds = world.around(40, len(starts), 0.3) + queue_ms / 1000
-    world.serve(starts, seconds, (1100, 1200), pod=np.resize(pods, len(starts)), queue_ms=queue_ms)
+    seconds = world.around(75, len(starts), 0.3) + queue_ms / 1000
+    world.serve(starts, seconds, (2100, 2300), pod=np.resize(pods, len(starts)), queue_ms=queue_ms)
     _change(
         world, world.period.days_ago(12) + 14 * HOUR, name, "engine", "0.10.2", "0.11.2", "A routine upgrade."
     )

@@ -9,10 +9,10 @@ from sample_data.generator.world import Workload, World
 MODEL = "llama-70b"
 SCRAPE_S = 4 * MINUTE
 CALLERS = (
-    ("search", "query-rewriting", Rhythm(700, night=0.3, weekend=0.6), 45),
-    ("marketing", "copywriting", Rhythm(330, peak_hour=17, weekend=0.1, burst=4), 85),
-    ("sales", "call-notes", Rhythm(260, peak_hour=19, weekend=0.1), 100),
-    ("legal", "policy-search", Rhythm(110, weekend=0.05), 70),
+    ("search", "query-rewriting", Rhythm(320, night=0.3, weekend=0.6), 90),
+    ("marketing", "copywriting", Rhythm(170, peak_hour=17, weekend=0.1, burst=4), 160),
+    ("sales", "call-notes", Rhythm(130, peak_hour=19, weekend=0.1), 190),
+    ("legal", "policy-search", Rhythm(60, weekend=0.05), 130),
 )
 
 
@@ -20,7 +20,7 @@ def shared_pool(world: World) -> None:
     workload = Workload("inference", "shared-llama", "ml-platform", gpus=2)
     pods = world.replicas(workload, "us-h100-2", "us-h100-2")
     for team, service, rhythm, seconds in CALLERS:
-        starts = world.arrivals(rhythm, lasting=15 * MINUTE)
+        starts = world.arrivals(rhythm, lasting=20 * MINUTE)
         lengths, routed = world.around(seconds, len(starts)), world.random.choice(pods, len(starts))
         names = {"pod": routed, "model": MODEL, "team": team, "service": service}
         world.serve(starts, lengths, (4000, seconds * 40), "gateway", **names)
