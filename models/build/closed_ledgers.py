@@ -9,7 +9,7 @@ from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 from models import sql
-from models.build import staleness
+from models.build import kept, staleness
 from models.build.stages import BILL, LEDGER, recipes
 from models.days import DAY
 from models.settings import Settings
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from models.build.pipeline import Build
 
 _LOOKBACK = 6 * DAY
-_KEPT = {"statement_id": "integer", "revision": "integer", "basis": "varchar", "costs": "varchar"}
+_COLUMNS = {"statement_id": "integer", "revision": "integer", "basis": "varchar", "costs": "varchar"}
 
 
 class ClosedLedger(NamedTuple):
@@ -48,11 +48,14 @@ def closed_ledgers(run: "Build", live: dict[str, list[Row]]) -> dict[str, Closed
         first, last = months.first_day(row["month"]), months.last_day(row["month"])
         return any(first - _LOOKBACK <= day <= last for day in changed[key])
 
-    ledgers, kept = {}, []
+    ledgers, rows = {}, []
+    first_live_day = kept.first_live_day(con, run.draft.settings.timezone)
     for row in statements:
         month, settings, recipe = row["month"], by_text[row["settings"]], recipe_of[row["settings"]]
         basis = f"{recipe} {coverage.get(month)}"
-        if recipe == run.draft.manifest.recipes[LEDGER.name]:
+        if row["costs"] and months.last_day(month) < first_live_day:
+            costs = json.loads(row["costs"])  # compacted: it can be neither changed nor built again
+        elif recipe == run.draft.manifest.recipes[LEDGER.name]:
             costs = live.get(month, [])
         elif basis == row["basis"] and not is_reached(row):
             costs = json.loads(row["costs"])
@@ -62,10 +65,11 @@ def closed_ledgers(run: "Build", live: dict[str, list[Row]]) -> dict[str, Closed
             costs = [one for one in found if one["month"] == month]
         ledgers[month] = ClosedLedger(settings, costs)
         values = (row["id"], revision, basis, json.dumps(costs, default=str))
-        kept.append(dict(zip(_KEPT, values, strict=True)))
-    # No transaction is needed: a month whose row is missing is simply worked out again.
-    con.execute("delete from raw.closed_ledgers")
-    con.execute(f"insert into raw.closed_ledgers {select_rows(kept, _KEPT)}")
+        rows.append(dict(zip(_COLUMNS, values, strict=True)))
+    con.execute(
+        f"merge into raw.closed_ledgers using ({select_rows(rows, _COLUMNS)}) as new using (statement_id) "
+        "when matched then update when not matched then insert"
+    )
     return ledgers
 
 

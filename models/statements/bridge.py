@@ -6,14 +6,14 @@ from decimal import Decimal
 from models.published.snapshot import Snapshot
 from models.sql import Row
 from models.statements import months
-from models.statements.rounding import ZERO, apportion, to_cents, total_of
+from models.statements.rounding import ZERO, apportion, to_cents, total_of, totals_by
 from models.statements.worth import billed_as
 
 COLUMNS = ("cluster", "ledger", "adjustment", "invoiced", "charged")
 
 
 def bridge_of(snapshot: Snapshot, month: str) -> list[Row]:
-    """A row a cluster, in cents: `ledger` + `adjustment` = `charged`, which is `invoiced` where there is one."""
+    """A row a cluster, in cents. `ledger` + `adjustment` = `charged`, which is `invoiced` if it was."""
     billed = snapshot.exact_rows("statements/cluster_costs", months.period(month))
     ledger = {row["cluster"]: row["cost"] for row in billed}
     items: dict[str, list[Row]] = {}
@@ -24,9 +24,7 @@ def bridge_of(snapshot: Snapshot, month: str) -> list[Row]:
     rows = []
     for cluster, charged in apportion(to_cents(total_of(exact.values())), exact).items():
         own = to_cents(ledger.get(cluster, ZERO)) if cluster in invoiced else charged
-        named = {row["item"] or "invoice": ZERO for row in items.get(cluster, [])}
-        for row in items.get(cluster, []):
-            named[row["item"] or "invoice"] += row["amount"]
+        named = totals_by((row["item"] or "invoice", row["amount"]) for row in items.get(cluster, []))
         rows.append(
             {
                 "cluster": cluster,
@@ -47,4 +45,16 @@ def bridge_from_json(text: str) -> list[Row]:
         | {column: row[column] and Decimal(row[column]) for column in COLUMNS[1:]}
         | {"items": {item: Decimal(amount) for item, amount in row["items"].items()}}
         for row in json.loads(text)
+    ]
+
+
+def invoiced_total(bridge: list[Row]) -> Decimal | None:
+    amounts = [row["invoiced"] for row in bridge if row["invoiced"] is not None]
+    return total_of(amounts) if amounts else None
+
+
+def with_items_in_words(bridge: list[Row]) -> list[Row]:
+    return [
+        row | {"items": "; ".join(f"{item} {amount:,}" for item, amount in row["items"].items()) or None}
+        for row in bridge
     ]

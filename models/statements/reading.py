@@ -4,6 +4,7 @@ import json
 from decimal import Decimal
 from itertools import groupby
 
+from models.days import day_of, now
 from models.errors import Refused
 from models.published.snapshot import Snapshot
 from models.sql import Row
@@ -31,6 +32,20 @@ def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> S
 def known_months(snapshot: Snapshot) -> dict[str, bool]:
     """Whether each month with a bill, an invoice, a correction or a statement is closed; newest first."""
     return {row["month"]: row["is_closed"] for row in snapshot.rows("statements/months")}
+
+
+def month_to_bill(snapshot: Snapshot) -> str | None:
+    """The last month with a bill that is over, else the newest."""
+    known, today = list(known_months(snapshot)), day_of(now(), snapshot.settings.zone)
+    billed = latest_month(snapshot) or ""
+    over = [month for month in known if month <= billed and months.last_day(month) < today]
+    return next(iter(over or known), None)
+
+
+def latest_month(snapshot: Snapshot) -> str | None:
+    """The last month with a bill."""
+    month: str | None = snapshot.rows("statements/latest_month")[0]["month"]
+    return month
 
 
 def _stored(snapshot: Snapshot, row: Row) -> Statement:

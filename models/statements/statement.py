@@ -13,7 +13,7 @@ from models.settings import Settings, name_key
 from models.sql import Row
 from models.statements.rounding import ZERO, total_of, totals_by
 from models.statements.terms import Terms
-from models.states import FAMILIES, Term
+from models.states import FAMILIES, STATES, Term
 
 HEADINGS = FAMILIES | {
     "adjustment": Term("Adjustment", "The team's part of the gap between the invoices and the ledger."),
@@ -45,6 +45,17 @@ class Line(NamedTuple):
     gpu_hours: Decimal | None
     amount: Decimal
 
+    @property
+    def reason(self) -> str:
+        if self.state:
+            return STATES[self.state].label
+        return f"Correction of {self.corrects}" if self.corrects else "Adjustment to the invoice"
+
+    @property
+    def rate(self) -> Decimal | None:
+        """Per GPU-hour. A few cents would give a rate that is mostly rounding."""
+        return self.amount / self.gpu_hours if self.gpu_hours and abs(self.amount) >= 1 else None
+
 
 class Seal(NamedTuple):
     id: int
@@ -73,11 +84,24 @@ class Statement:
         return "superseded" if self.seal.reopened_at else "closed"
 
     @property
+    def reference(self) -> str:
+        """Unique to a closed statement, so that the books can refuse it a second time."""
+        return f"GS-{self.month}-{self.seal.id if self.seal else 'PROVISIONAL'}"
+
+    @property
+    def standing(self) -> str:
+        if self.seal is None:
+            return "Provisional: the month is open, and these figures can still change."
+        when = f"{self.seal.closed_at:%Y-%m-%d %H:%M} UTC"
+        closed = f"Closed{' by force' * self.seal.is_forced} on {when} by {self.seal.closed_by}."
+        return f"Superseded: the month was reopened. {closed}" if self.seal.reopened_at else closed
+
+    @property
     def total(self) -> Decimal:
         return total_of(line.amount for line in self.lines)
 
     def by_heading(self) -> dict[str, Decimal]:
-        return _cells(self.lines)
+        return dict.fromkeys(HEADINGS, ZERO) | totals_by((line.heading, line.amount) for line in self.lines)
 
     def by_team(self) -> list[Row]:
         return [
@@ -118,7 +142,3 @@ class Statement:
     def digest(self) -> str:
         content = [self.month, asdict(self.terms), self.lines, self.bridge]
         return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()
-
-
-def _cells(lines: list[Line]) -> dict[str, Decimal]:
-    return dict.fromkeys(HEADINGS, ZERO) | totals_by((line.heading, line.amount) for line in lines)

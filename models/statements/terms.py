@@ -5,11 +5,6 @@ from zoneinfo import ZoneInfo
 
 from models.settings import Settings
 
-ACCOUNTING_SETTINGS = frozenset(
-    ("currency", "timezone", "owners", "policy", "models", "services", "teams", "workloads", "profiles", "finance")
-)  # fmt: skip
-"""The settings that make a statement. The others hold addresses and secrets, and are never stored."""
-
 POLICY_SUBJECTS = {
     "standby": "Standby",
     "prewarm_miss": "Wrong pre-warms",

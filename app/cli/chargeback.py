@@ -1,0 +1,134 @@
+"""`chargeback`: a month's statement, on the screen, in a file or in a database."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.options import Format, snapshot_of
+from app.cli.output import note, show
+from models.errors import Refused
+
+if TYPE_CHECKING:
+    from models.statements.statement import Statement
+
+commands = typer.Typer()
+
+
+class Form(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+    xlsx = "xlsx"
+    html = "html"
+    journal = "journal"
+    focus = "focus"
+
+
+def checked_month(text: str | None) -> str | None:
+    from models.statements.months import is_month
+
+    if text is not None and not is_month(text):
+        raise typer.BadParameter(f"{text!r} is not a month. Write it as 2026-11.")
+    return text
+
+
+Month = Annotated[str, typer.Argument(metavar="YYYY-MM", callback=checked_month, help="The month.")]
+OneTeam = Annotated[str | None, typer.Option("--team", help="Only this team.")]
+
+
+@commands.command()
+def chargeback(
+    context: typer.Context,
+    month: Month,
+    form: Annotated[
+        Form | None, typer.Option("--format", help="By default a table, or what the name after -o ends in.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
+    ] = None,
+    team: OneTeam = None,
+    detail: Annotated[bool, typer.Option("--detail", help="A row a service, workload and state.")] = False,
+    number: Annotated[
+        int | None, typer.Option("--statement", metavar="ID", help="A statement from before a reopening.")
+    ] = None,
+    url: Annotated[
+        str | None,
+        typer.Option("--to-sql", metavar="URL", help="Replace the month in a database (a SQLAlchemy URL)."),
+    ] = None,
+    table: Annotated[
+        str | None, typer.Option(help="The table for --to-sql; by default `chargeback`.")
+    ] = None,
+) -> None:
+    """What each team owes for a month. It is provisional until the month is closed."""
+    from models.statements.reading import statement_of
+
+    if url and (form or output):
+        raise typer.BadParameter("it cannot be combined with --format or -o.", param_hint="--to-sql")
+    form = form or _form_of(output)
+    if team and (url or form in (Form.journal, Form.focus)):
+        raise typer.BadParameter("journal, focus and --to-sql cover all the teams.", param_hint="--team")
+    if form is Form.xlsx and not output and (sys.stdout.isatty() or not hasattr(sys.stdout, "buffer")):
+        raise typer.BadParameter("xlsx needs -o FILE.", param_hint="--format")
+
+    snapshot = snapshot_of(context)
+    statement = statement_of(snapshot, month, number)
+    statement = statement.of_team(team, snapshot.settings) if team else statement
+    if url:
+        from ingest.statement_writer import write_statement
+
+        table = table or ("chargeback_detail" if detail else "chargeback")
+        note(f"Wrote {write_statement(statement, url, table, detail=detail):,} rows to {table}.")
+    elif form is Form.table and not output:
+        _print(statement, detail)
+    else:
+        _write(statement, form, output, detail)
+    _remark(statement, form)
+
+
+def _form_of(output: Path | None) -> Form:
+    if output is None:
+        return Form.table
+    return Form.__members__.get(output.suffix.lower().lstrip("."), Form.csv)
+
+
+def _print(statement: "Statement", detail: bool) -> None:
+    if detail:
+        columns = ("team", "cluster", "service", "workload", "family", "state", "corrects", "amount")
+        show(statement.detail(), Format.table, columns)
+        return
+    rows = statement.by_team()
+    total = {"team": "Total", "cost_center": "", **statement.by_heading(), "total": statement.total}
+    show([*rows, total] if len(rows) > 1 else rows, Format.table)
+
+
+def _write(statement: "Statement", form: Form, output: Path | None, detail: bool) -> None:
+    from app.exports.formats import export
+
+    content = export(statement, form, detail=detail)
+    if output:
+        try:
+            output.write_bytes(content)
+        except OSError as error:
+            raise Refused(f"Could not write {output}: {error.strerror}. Choose another place.") from None
+        note(f"Wrote {output}.")
+    elif hasattr(sys.stdout, "buffer"):  # the same bytes, whatever the terminal's encoding
+        sys.stdout.buffer.write(content)
+    else:
+        sys.stdout.write(content.decode())
+
+
+def _remark(statement: "Statement", form: Form) -> None:
+    from models.statements.journal import missing_accounts
+
+    currency = statement.terms.currency
+    if not statement.lines:
+        note(f"{statement.month} has no bill and no invoice. {statement.standing}")
+        return
+    note(f"{statement.month}: {statement.total:,} {currency}. {statement.standing}")
+    for month, amount in statement.corrections().items():
+        note(f"It corrects {month} by a net {amount:,} {currency}.")
+    if form is Form.journal and (missing := missing_accounts(statement)):
+        note(missing)

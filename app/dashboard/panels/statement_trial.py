@@ -1,0 +1,43 @@
+"""Try a policy: each team's total under today's policy beside another."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, charts
+from app.dashboard.viewer import Viewer
+from models.statements.terms import POLICY_SUBJECTS, POLICY_WORDS
+from models.statements.trial import try_policy
+
+_COLUMNS = [
+    Column("team", "Team"),
+    Column("today", "Today's policy", "money"),
+    Column("trial", "This policy", "money"),
+    Column("change", "Change", "money"),
+]
+
+
+def show(viewer: Viewer, month: str) -> None:
+    with kit.card("Try a policy", "The same month with other rules for who pays. Nothing is saved."):
+        changed = {}
+        with st.grid(5, min_column_width=170):
+            for policy, today in viewer.snapshot.settings.policy:
+                options = list(POLICY_WORDS[policy])
+                with st.container(gap="xxsmall"):
+                    choice = st.selectbox(POLICY_SUBJECTS[policy], options, options.index(today))
+                    st.caption(POLICY_WORDS[policy][choice])
+                if choice != today:
+                    changed[policy] = choice
+        if not changed:
+            st.info("These are today's choices. Change one to see who would pay more and who less.")
+            return
+        rows = kit.cached(try_policy, viewer.snapshot, month, changed)
+        moved = [row for row in rows if row["change"]]
+        if not moved:
+            st.info("No team's total would change this month.")
+            return
+        with kit.side_by_side():
+            with st.container():
+                kit.table(rows, _COLUMNS, download=f"policy-trial-{month}", max_rows=14)
+            charts.draw(charts.ranked_bars(moved, "team", "change", top=len(moved)))
+        st.caption("To adopt it, put this in `goodspend.toml`. Closed months keep their own policy.")
+        st.code("\n".join(["[policy]", *(f'{name} = "{one}"' for name, one in changed.items())]), "toml")

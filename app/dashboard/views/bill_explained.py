@@ -1,0 +1,20 @@
+"""Why a bill changed from last month, and what another policy would do to it."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.panels import statement_bar, statement_change, statement_trial
+
+viewer, _ = kit.page(
+    "Bill explained", "Why did the bill change, and what would another policy do?", hide=kit.ALL_FILTERS
+)
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    statement = statement_bar.choose_statement(viewer)
+    st.space("stretch")
+    teams = [row["team"] for row in statement.by_team()]
+    team = st.selectbox("Team", teams, None, placeholder="All teams", label_visibility="collapsed", width=260)
+
+statement_change.show(viewer, statement.month, team)
+kit.link("chargeback", "Follow a figure down to its hours")
+if viewer.is_admin:
+    statement_trial.show(viewer, statement.month)

@@ -1,0 +1,52 @@
+"""What each team owes for a month, and why."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, Figure, charts
+from app.dashboard.panels import statement_bar, statement_lines, statement_since_close, statement_table
+from models.statements.bridge import invoiced_total
+from models.states import FAMILIES
+
+viewer, _ = kit.page("Chargeback", "What does each team owe, and why?", hide=kit.ALL_FILTERS)
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    statement = statement_bar.choose_statement(viewer)
+    statement_bar.downloads(viewer, statement)
+if not statement.lines:
+    st.info("Nothing is charged for this month.")
+    st.stop()
+
+cells, invoiced = statement.by_heading(), invoiced_total(statement.bridge)
+uninvoiced = [row["cluster"] for row in statement.bridge if row["invoiced"] is None]
+figures = [
+    Figure("Total charged", kit.money(statement.total, 2), "The sum of the teams' bills, to the cent."),
+    Figure("Adjustment", kit.money(cells["adjustment"], 2), "What ties OpenCost's figure to the invoices."),
+    Figure("Corrections", kit.money(cells["correction"], 2), "Late changes to closed months, net."),
+]
+if viewer.is_admin:
+    meaning = (
+        f"OpenCost's figure stands for {', '.join(uninvoiced)}."
+        if uninvoiced
+        else "Equal to the total, apart from corrections."
+    )
+    shown = None if invoiced is None else kit.money(invoiced, 2)
+    figures.insert(1, Figure("Invoiced", shown, meaning, missing="No invoice yet"))
+kit.headline(*figures)
+
+with kit.card("By team", "Rows and columns add up. Click a figure to see its lines below."):
+    statement_table.show(statement)
+statement_lines.show(viewer, statement)
+statement_since_close.show(viewer, statement, only_if_changed=True)
+
+with kit.side_by_side():
+    with kit.card("What the bills are made of", "Before adjustments and corrections."):
+        parts = [
+            {"team": row["team"], "family": family, "cost": row[family]}
+            for row in statement.by_team()
+            for family in FAMILIES
+        ]
+        charts.draw(charts.ranked_bars(parts, "team", by="family", top=12))
+        kit.link("bill_explained", "See why it changed from last month")
+    with kit.card("Who pays for what", "The policy that made this statement."):
+        policy = [{"cost": cost, "words": words} for cost, words in statement.terms.policy.items()]
+        kit.short_table(policy, [Column("cost", "Cost"), Column("words", "Policy")])

@@ -1,0 +1,50 @@
+"""A statement as a file. The command and the page both come here, so they give the same bytes."""
+
+import re
+from typing import NamedTuple
+
+from app.exports.plain import as_csv, as_json
+from models.statements import focus, journal
+from models.statements.statement import DETAIL_COLUMNS, TEAM_COLUMNS, Statement
+
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "json": "application/json",
+    "html": "text/html",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+class FileType(NamedTuple):
+    name: str
+    media_type: str
+
+
+def export(statement: Statement, form: str, *, detail: bool = False) -> bytes:
+    match form:
+        case "xlsx":
+            from app.exports.workbook import as_workbook
+
+            return as_workbook(statement)
+        case "html":
+            from app.exports.printable import as_html
+
+            return as_html(statement).encode()
+        case "focus":
+            return as_csv(focus.focus_rows(statement), focus.COLUMNS).encode()
+        case "journal":
+            return as_csv(journal.journal_of(statement), journal.COLUMNS).encode()
+    rows, columns = (statement.detail(), DETAIL_COLUMNS) if detail else (statement.by_team(), TEAM_COLUMNS)
+    return (as_json(rows) if form == "json" else as_csv(rows, columns)).encode()
+
+
+def file_type(statement: Statement, form: str, *, detail: bool = False) -> FileType:
+    suffix = form if form in _MEDIA_TYPES else "csv"
+    words = (
+        "chargeback" if form == suffix else form,
+        statement.month,
+        re.sub(r"\W+", "-", statement.only_team or "").strip("-"),
+        "detail" * detail,
+        "" if statement.status == "closed" else statement.status,
+    )
+    return FileType(f"{'-'.join(filter(None, words))}.{suffix}", _MEDIA_TYPES[suffix])

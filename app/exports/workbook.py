@@ -1,0 +1,138 @@
+"""A statement as a workbook: the summary, the policy in words, and a sheet for each team."""
+
+import io
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from xlsxwriter import Workbook
+
+from models.statements import months
+from models.statements.statement import HEADINGS, Statement
+
+_INK, _FAINT, _RULE = "#1F2937", "#6B7280", "#D1D5DB"
+_MONEY = "#,##0.00;-#,##0.00"
+_STYLES: dict[str, dict[str, Any]] = {
+    "title": {"bold": True, "font_size": 15, "valign": "vcenter"},
+    "note": {"font_color": _FAINT},
+    "head": {"bold": True, "font_color": "white", "bg_color": _INK, "text_wrap": True, "valign": "vcenter"},
+    "row": {"bottom": 1, "bottom_color": _RULE, "text_wrap": True},
+    "total": {"bold": True, "top": 1, "bottom": 6},
+}
+Cell = str | Decimal | None
+
+
+def as_workbook(statement: Statement) -> bytes:
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+        if statement.seal:  # or the time of the export would be in the file
+            book.set_properties({"created": statement.seal.closed_at})
+        taken = {"history"}  # Excel keeps this name for itself
+        _summary(_Sheet(book, _free_name("Summary", taken), [24, 14, *[13] * 9]), statement)
+        _policy(_Sheet(book, _free_name("Policy", taken), [22, 110]), statement)
+        for team in statement.each_team():
+            name = _free_name(team.only_team or "", taken)
+            _team(_Sheet(book, name, [24, 44, 17, 26, 13, 15, 15]), team)
+    return file.getvalue()
+
+
+class _Sheet:
+    """Writes row after row. Text is always written as text, whatever it looks like."""
+
+    def __init__(self, book: Any, name: str, widths: Sequence[int]) -> None:
+        self.sheet, self.next_row = book.add_worksheet(name), 0
+        self.sheet.hide_gridlines(2)
+        self.sheet.set_landscape()
+        self.sheet.fit_to_pages(1, 0)
+        self.sheet.set_footer("&L&A&RPage &P of &N")
+        for column, width in enumerate(widths):
+            self.sheet.set_column(column, column, width)
+        kinds = {False: {"num_format": "@"}, True: {"num_format": _MONEY, "align": "right"}}
+        self.formats = {
+            (style, is_number): book.add_format({"valign": "top"} | look | kind)
+            for style, look in _STYLES.items()
+            for is_number, kind in kinds.items()
+        }
+
+    def add(self, style: str, *cells: Cell, numbers_from: int = 99) -> None:
+        for column, cell in enumerate(cells):
+            look = self.formats[style, column >= numbers_from]
+            if cell is None:
+                self.sheet.write_blank(self.next_row, column, None, look)
+            elif isinstance(cell, str):
+                self.sheet.write_string(self.next_row, column, cell, look)
+            else:
+                self.sheet.write_number(self.next_row, column, float(cell), look)
+        self.next_row += 1
+
+    def heading(self, title: str, statement: Statement, *notes: str) -> None:
+        terms = statement.terms
+        self.sheet.set_row(0, 26)
+        self.add("title", f"{title}, {months.in_words(statement.month)}")
+        self.add("note", f"{statement.reference} from {terms.issuer}. {statement.standing}")
+        self.add("note", " ".join((f"Amounts in {terms.currency}; days in {terms.timezone}.", *notes)))
+        self.add("note")
+
+    def table(self, head: Sequence[str], rows: Sequence[Sequence[Cell]], numbers_from: int) -> None:
+        self.sheet.set_row(self.next_row, 32)
+        self.add("head", *head, numbers_from=numbers_from)
+        for row in rows:
+            self.add("row", *row, numbers_from=numbers_from)
+
+
+def _summary(sheet: _Sheet, statement: Statement) -> None:
+    sheet.heading("Chargeback", statement)
+    head = ["Team", "Cost centre", *(term.label for term in HEADINGS.values()), "Total"]
+    sheet.table(head, [list(row.values()) for row in statement.by_team()], 2)
+    sheet.add("total", "Total", None, *statement.by_heading().values(), statement.total, numbers_from=2)
+    if statement.bridge:
+        sheet.add("note")
+        rows = [
+            [row["cluster"], None, row["ledger"], row["adjustment"], row["invoiced"], row["charged"]]
+            for row in statement.bridge
+        ]
+        sheet.table(["Cluster", "", "OpenCost", "Adjustment", "Invoiced", "Charged"], rows, 2)
+    items = [[row["cluster"], *item] for row in statement.bridge for item in row["items"].items()]
+    if items:
+        sheet.add("note")
+        sheet.table(["Cluster", "Invoice item", "Amount"], items, 2)
+    if statement.seal:
+        sheet.add("note")
+        sheet.add("note", f"SHA-256 {statement.seal.digest}")
+
+
+def _policy(sheet: _Sheet, statement: Statement) -> None:
+    sheet.heading("Who pays for what", statement)
+    sheet.table(["Cost", "Policy"], list(statement.terms.policy.items()), 2)
+    sheet.add("note")
+    sheet.table(["Column", "Meaning"], list(HEADINGS.values()), 2)
+
+
+def _team(sheet: _Sheet, team: Statement) -> None:
+    first = team.lines[0]
+    accounts = f"Cost centre {first.cost_center or 'not set'}; account {first.gl_account or 'not set'}."
+    sheet.heading(first.team, team, accounts)
+    rows = [
+        [
+            *(line.service, line.workload or line.cluster, HEADINGS[line.heading].label, line.reason),
+            *(line.gpu_hours or None, line.rate, line.amount),
+        ]
+        for line in team.lines
+    ]
+    head_row = sheet.next_row
+    sheet.table(["Service", "Workload", "Family", "State", "GPU-hours", "Per GPU-hour", "Amount"], rows, 4)
+    sheet.sheet.freeze_panes(head_row + 1, 0)
+    sheet.sheet.repeat_rows(head_row)
+    sheet.add("total", "Total", *[None] * 5, team.total, numbers_from=4)
+
+
+def _free_name(name: str, taken: set[str]) -> str:
+    """Excel allows 31 characters, bars some, and takes no notice of case."""
+    plain = re.sub(r"[\[\]:*?/\\\x00-\x1f\U00010000-\U0010ffff]", "_", name)[:31].strip("' ") or "Team"
+    free, count = plain, 1
+    while free.lower() in taken:
+        count += 1
+        free = f"{plain[:25]} ({count})"
+    taken.add(free.lower())
+    return free

@@ -1,0 +1,47 @@
+"""Writes a statement to a table in the user's own database, in place of that month's rows."""
+
+from sqlalchemy import Column, MetaData, Numeric, Table, Unicode, create_engine, make_url
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+
+from models.errors import Refused
+from models.sql import Row
+from models.statements.statement import DETAIL_COLUMNS, HEADINGS, TEAM_COLUMNS, Statement
+
+_NUMBERS = dict.fromkeys((*HEADINGS, "total", "amount"), Numeric(28, 2)) | {"gpu_hours": Numeric(28, 6)}
+
+
+def write_statement(statement: Statement, url: str, table_name: str, *, detail: bool = False) -> int:
+    """Creates the table if need be, replaces the month in one transaction, and counts the rows."""
+    columns, rows = _rows(statement, detail)
+    schema, _, name = table_name.rpartition(".")
+    typed = (Column(column, _NUMBERS.get(column, Unicode(600))) for column in columns)
+    table = Table(name, MetaData(), *typed, schema=schema or None)
+    try:
+        address = make_url(url)
+    except (ArgumentError, ValueError):
+        raise Refused("The database URL cannot be read. Write it as postgresql://user@host/name.") from None
+    try:
+        engine = create_engine(address)
+        try:
+            with engine.begin() as connection:
+                table.create(connection, checkfirst=True)
+                connection.execute(table.delete().where(table.c.month == statement.month))
+                if rows:
+                    connection.execute(table.insert(), rows)
+        finally:
+            engine.dispose()
+    except (SQLAlchemyError, ImportError) as error:
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        place = address.set(query={}).render_as_string(hide_password=True)
+        raise Refused(
+            f"Could not write {table_name} at {place}: {cause}. Its rows are as they were. Check the URL, "
+            f"that its driver is installed, and that the table has the columns {', '.join(columns)}."
+        ) from None
+    return len(rows)
+
+
+def _rows(statement: Statement, detail: bool) -> tuple[list[str], list[Row]]:
+    shared = {"month": statement.month, "status": statement.status, "statement": statement.reference}
+    shared |= {"currency": statement.terms.currency}
+    columns, rows = (DETAIL_COLUMNS, statement.detail()) if detail else (TEAM_COLUMNS, statement.by_team())
+    return list(dict.fromkeys((*shared, *columns))), [shared | row for row in rows]

@@ -1,0 +1,10 @@
+-- A team whose month in progress is over its budget, or is forecast to end over it.
+select 'warning' as severity, greatest(f.forecast, f.spent) - t.monthly_budget as cost,
+    format('{} has spent {:,.2f} {} of its {:,.2f} budget for {}', f.team, f.spent::double, $currency, t.monthly_budget, f.month)
+        || case when f.forecast is null then '.' else format(', and is heading for {:,.2f}.', f.forecast::double) end
+        as message,
+    format('See where it goes with `goodspend month change {}`, or raise the team''s monthly_budget.', f.month) as fix
+from forecasts as f
+join team_settings as t on t.team_key = lower(f.team)
+where greatest(f.forecast, f.spent) > t.monthly_budget and picked('teams', f.team)
+    and exists (from billed_windows where day >= f.first_day and in_period(day))

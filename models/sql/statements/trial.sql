@@ -1,0 +1,12 @@
+-- One row a cluster and team. The ledger's policy steps go in at the mark, and run on whole days of claims:
+-- their weights are by day, so the sums are those of the windows. They expect names as keys.
+with published_claims_daily as materialized (
+    select * replace (lower(team) as team, lower(owner) as owner, lower(service) as service)
+    from claims_daily
+    where in_period(day) or day between $month_start - 6 and $month_start
+),
+claims as (from published_claims_daily where in_period(day)),
+/* policy steps */
+select cluster, team, sum(cost) as cost
+from (from direct_lines union all by name from shared_lines)
+group by all

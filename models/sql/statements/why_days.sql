@@ -1,0 +1,9 @@
+-- One row a day, line of the statement and rule.
+select day, cluster, service, workload, state, sum(l.gpu_hours) as gpu_hours,
+    sum(l.cost) / nullif(sum(l.gpu_hours), 0) as rate, sum(l.cost) as cost, rule
+from ledger_daily as l
+where in_view(day, cluster, team, service)
+    and ($family is null or family = $family) and ($state is null or state = $state)
+    and ($workload is null or names_workload($workload, workload))
+group by day, cluster, service, workload, state, rule
+order by day, cluster, service, workload, state, rule

@@ -1,0 +1,9 @@
+with bounds as (
+    select $day::timestamp at time zone $timezone at time zone 'UTC' as start,
+        ($day + 1)::timestamp at time zone $timezone at time zone 'UTC' as "end"
+)
+select id, kind, name, source, rows, loaded_at, loaded_by
+from loads, bounds
+where list_contains($billing::integer[], id)
+    or (kind in ('requests', 'holds', 'metrics') and undone_at is null and first_at < "end" and last_at >= start)
+order by id

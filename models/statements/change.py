@@ -1,0 +1,122 @@
+"""Why a bill changed from one month to the next, in steps that add up to the cent."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from models.errors import Refused
+from models.published.snapshot import Snapshot
+from models.sql import Row
+from models.statements import months
+from models.statements.readiness import billed_hours
+from models.statements.reading import statement_of
+from models.statements.rounding import ZERO, to_cents, total_of, totals_by
+from models.statements.statement import Line, Statement
+from models.states import Term
+
+CAUSES = {
+    "volume": Term("Volume", "More or fewer GPU-hours at last month's rate; workloads that came or went."),
+    "rate": Term("Rate", "A higher or lower cost per GPU-hour on the same workload."),
+    "warm_hold": Term("Warm hold", "Models kept loaded and ready, pre-warms that were used included."),
+    "wrong_prewarms": Term("Wrong pre-warms", "Pods warmed for work that never came."),
+    "idle_share": Term("Idle share", "The share of capacity that no pod reserved."),
+    "other": Term("Other", "The share of overhead, and pods without GPUs."),
+    "adjustment": Term("Adjustments", "The share of the gap between the invoices and the ledger."),
+    "correction": Term("Corrections", "Late changes to closed months."),
+}
+COLUMNS = ("cause", "amount")
+DRIVER_COLUMNS = ("cause", "workload", "amount")
+
+
+class _Use(NamedTuple):
+    hours: Decimal = ZERO
+    amount: Decimal = ZERO
+
+
+class Comparison(NamedTuple):
+    waterfall: list[Row]
+    drivers: list[Row]
+    caveats: list[str]
+
+    @property
+    def amounts(self) -> dict[str, Decimal]:
+        """The waterfall by cause, and the `change` that it adds up to."""
+        amounts = {row["cause"]: row["amount"] for row in self.waterfall}
+        return amounts | {"change": amounts["this_month"] - amounts["last_month"]}
+
+
+def compare(snapshot: Snapshot, month: str, team: str | None = None) -> Comparison:
+    """A month's statement against that of the month before, for one team or for all."""
+    both = [statement_of(snapshot, one) for one in (months.before(month), month)]
+    for statement in both:
+        if not statement.lines:
+            raise Refused(f"{statement.month} has no bill, so there is nothing to compare. Load it first.")
+    if len(currencies := {statement.terms.currency for statement in both}) > 1:
+        raise Refused(
+            f"The two months are in {' and '.join(sorted(currencies))}, so they cannot be compared."
+        )
+    before, after = (one.lines_of(team, snapshot.settings) if team else one.lines for one in both)
+    if not before and not after:
+        raise Refused(f"Neither month charges a team {team!r}. `goodspend chargeback {month}` lists them.")
+    return Comparison(waterfall(before, after), drivers(before, after), list(_caveats(snapshot, *both)))
+
+
+def _caveats(snapshot: Snapshot, before: Statement, after: Statement) -> Iterator[str]:
+    for statement in (before, after):
+        clusters = billed_hours(snapshot, statement.month)
+        billed = max((row["hours_billed"] for row in clusters), default=0)
+        facts = [] if statement.seal else ["is provisional"]
+        if clusters and billed < clusters[0]["hours_expected"]:
+            facts.append(f"has a bill for only {billed:g} of its {clusters[0]['hours_expected']:g} hours")
+        if facts:
+            yield f"{months.in_words(statement.month)} {' and '.join(facts)}."
+    for policy, old in before.terms.choices.items():
+        if (new := after.terms.choices[policy]) != old:
+            yield f"The {policy} policy changed from {old} to {new}."
+
+
+def waterfall(before: Sequence[Line], after: Sequence[Line]) -> list[Row]:
+    """Last month's total, a row for each cause, and this month's total."""
+    steps = dict.fromkeys(CAUSES, ZERO) | totals_by((r["cause"], r["amount"]) for r in drivers(before, after))
+    first, last = (total_of(line.amount for line in lines) for lines in (before, after))
+    amounts = {"last_month": first, **steps, "this_month": last}
+    return [{"cause": cause, "amount": amount} for cause, amount in amounts.items()]
+
+
+def drivers(before: Sequence[Line], after: Sequence[Line]) -> list[Row]:
+    """A row a cause and workload (or cluster, for what is shared), the largest first."""
+    old, new = _uses(before), _uses(after)
+    rows = [
+        {"cause": cause, "workload": place or None, "amount": amount}
+        for kind, place in sorted({*old, *new})
+        for cause, amount in _split(kind, old.get((kind, place), _Use()), new.get((kind, place), _Use()))
+        if amount
+    ]
+    return sorted(rows, key=lambda row: -abs(row["amount"]))
+
+
+def _split(kind: str, old: _Use, new: _Use) -> Iterator[tuple[str, Decimal]]:
+    change = new.amount - old.amount
+    if kind != "volume" or not (old.hours and new.hours):
+        yield kind, change
+        return
+    volume = to_cents((new.hours - old.hours) * old.amount / old.hours)
+    yield "volume", volume
+    yield "rate", change - volume
+
+
+def _uses(lines: Sequence[Line]) -> dict[tuple[str, str], _Use]:
+    uses: dict[tuple[str, str], _Use] = {}
+    for line in lines:
+        key = (_cause(line), line.workload or line.cluster or "")
+        so_far = uses.get(key, _Use())
+        uses[key] = _Use(so_far.hours + (line.gpu_hours or ZERO), so_far.amount + line.amount)
+    return uses
+
+
+def _cause(line: Line) -> str:
+    if line.state == "idle":
+        return "idle_share"
+    if line.heading in CAUSES and line.heading != "other":
+        return line.heading
+    return "volume" if line.gpu_hours and line.state != "overhead" else "other"

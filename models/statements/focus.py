@@ -1,0 +1,103 @@
+"""A statement as FOCUS cost and usage rows. A workload's month is one charge, split among its payers."""
+
+import json
+from collections import defaultdict
+from decimal import Decimal
+
+from models.sql import Row
+from models.statements import months
+from models.statements.rounding import ZERO, divide
+from models.statements.statement import Line, Statement
+
+COLUMNS = (
+    *("BilledCost", "EffectiveCost", "ListCost", "ContractedCost", "BillingCurrency"),
+    *("BillingPeriodStart", "BillingPeriodEnd", "ChargePeriodStart", "ChargePeriodEnd"),
+    *("BillingAccountId", "BillingAccountName", "SubAccountId", "SubAccountName", "InvoiceId"),
+    *("InvoiceIssuerName", "ProviderName", "PublisherName", "ServiceProviderName", "HostProviderName"),
+    *("ServiceCategory", "ServiceSubcategory", "ServiceName", "ResourceId", "ResourceName"),
+    *("ChargeCategory", "ChargeClass", "ChargeFrequency", "ChargeDescription"),
+    *("PricingQuantity", "PricingUnit", "ConsumedQuantity", "ConsumedUnit"),
+    *("AllocatedMethodId", "AllocatedMethodDetails", "AllocatedResourceId", "AllocatedResourceName"),
+    *("AllocatedTags", "x_Team", "x_CostCenter", "x_LedgerAccount", "x_Service", "x_Family", "x_State"),
+    "x_StatementStatus",
+)
+_COSTS = COLUMNS[:4]
+_PROVIDERS = ("InvoiceIssuerName", "ProviderName", "PublisherName", "ServiceProviderName", "HostProviderName")
+
+
+def focus_rows(statement: Statement) -> list[Row]:
+    charges: dict[str | None, list[Line]] = defaultdict(list)
+    for line in statement.lines:
+        if line.amount or line.gpu_hours:
+            charges[line.state and (line.workload or f"{line.cluster}/__{line.state}__")].append(line)
+    rows = [_row(statement, line) for line in charges.pop(None, [])]
+    usage = [
+        _row(statement, line) | _split(resource, line, ratio, has_gpus)
+        for resource, lines in sorted(charges.items())
+        for has_gpus in [any(line.gpu_hours for line in lines)]
+        for line, ratio in zip(lines, _ratios(lines), strict=True)
+    ]
+    return usage + rows
+
+
+def _ratios(lines: list[Line]) -> list[Decimal]:
+    """By cost, or by GPU-hours where the charge is under a cent. They add up to exactly 1."""
+    by_cost = any(line.amount for line in lines)
+    weights = [abs(line.amount if by_cost else line.gpu_hours or ZERO) for line in lines]
+    return list(divide(Decimal(1), dict(enumerate(weights))).values())
+
+
+def _row(statement: Statement, line: Line) -> Row:
+    terms = statement.terms
+    billed = months.bounds(statement.month, terms.zone)
+    charged = months.bounds(line.corrects or statement.month, terms.zone)
+    return {
+        **dict.fromkeys(COLUMNS),
+        **dict.fromkeys(_COSTS, line.amount),
+        **dict.fromkeys(_PROVIDERS, terms.issuer),
+        "BillingCurrency": terms.currency,
+        "BillingPeriodStart": billed[0],
+        "BillingPeriodEnd": billed[1],
+        "ChargePeriodStart": charged[0],
+        "ChargePeriodEnd": charged[1],
+        "BillingAccountId": terms.entity or "goodspend",
+        "BillingAccountName": terms.issuer,
+        "SubAccountId": line.cluster,
+        "SubAccountName": line.cluster,
+        "InvoiceId": statement.reference if statement.seal else None,
+        "ServiceCategory": "Compute",
+        "ServiceSubcategory": "Containers",
+        "ServiceName": "Kubernetes",
+        "ChargeCategory": "Adjustment",
+        "ChargeClass": "Correction" if line.corrects else None,
+        "ChargeFrequency": "One-Time",
+        "ChargeDescription": line.reason,
+        "x_Team": line.team,
+        "x_CostCenter": line.cost_center,
+        "x_LedgerAccount": line.gl_account,
+        "x_Service": line.service,
+        "x_Family": line.heading,
+        "x_State": line.state,
+        "x_StatementStatus": statement.status,
+    }
+
+
+def _split(resource: str | None, line: Line, ratio: Decimal, has_gpus: bool) -> Row:
+    # A charge without GPUs is one unit: that workload's month.
+    quantity, unit = (line.gpu_hours, "GPU-Hours") if has_gpus else (ratio, "Units")
+    return {
+        "ResourceId": resource,
+        "ResourceName": resource,
+        "ChargeCategory": "Usage",
+        "ChargeFrequency": "Usage-Based",
+        "ChargeDescription": f"Kubernetes capacity of {resource}",
+        "PricingQuantity": quantity,
+        "PricingUnit": unit,
+        "ConsumedQuantity": quantity,
+        "ConsumedUnit": unit,
+        "AllocatedMethodId": "goodspend-ledger",
+        "AllocatedMethodDetails": json.dumps({"Elements": [{"AllocatedRatio": float(ratio)}]}),
+        "AllocatedResourceId": f"{line.team}/{line.service}",
+        "AllocatedResourceName": line.service,
+        "AllocatedTags": json.dumps({"team": line.team, "service": line.service}, ensure_ascii=False),
+    }

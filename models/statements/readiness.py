@@ -1,0 +1,122 @@
+"""Is a month's data whole enough to close?"""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from models.days import now
+from models.findings import findings
+from models.published.snapshot import Snapshot
+from models.sql import Row
+from models.statements import months
+from models.statements.reading import statement_of
+from models.statements.rounding import to_cents, total_of
+from models.statements.statement import Statement
+
+READY, REVIEW, BLOCKS = "ready", "review", "blocks"
+_NAMED = 5
+
+
+class Check(NamedTuple):
+    check: str
+    result: str
+    """`blocks` stops a close unless it is forced; `review` does not."""
+    amount: Decimal | None
+    detail: str
+
+
+def obstacles(snapshot: Snapshot, month: str) -> list[str]:
+    checks = (_finished(snapshot, month), _billed(billed_hours(snapshot, month)))
+    return [check.detail for check in checks if check.result == BLOCKS]
+
+
+def checklist(snapshot: Snapshot, month: str) -> list[Check]:
+    statement = statement_of(snapshot, month)
+    [doubts] = snapshot.exact_rows("statements/doubtful_spend", months.period(month))
+    return [
+        _finished(snapshot, month),
+        _billed(billed_hours(snapshot, month)),
+        _invoiced(statement.bridge, snapshot.settings.finance.invoice_tolerance),
+        _spend("Measured", doubts["unmeasured"], doubts["unmeasured_in"], "GPU pods lack telemetry"),
+        _spend("Owners", doubts["unowned"], doubts["unowned_in"], "pods lack a team label"),
+        _cost_centers(statement),
+        _findings(findings(snapshot, months.period(month))),
+    ]
+
+
+def billed_hours(snapshot: Snapshot, month: str) -> list[Row]:
+    """A row a cluster: hours billed, hours in the month, and the gaps."""
+    start, end = months.bounds(month, snapshot.settings.zone)
+    return snapshot.rows("statements/billed_hours", start=start, end=end)
+
+
+def billed_share(snapshot: Snapshot, month: str) -> float:
+    """Of all the clusters' hours in the month."""
+    clusters = billed_hours(snapshot, month)
+    expected = sum(row["hours_expected"] for row in clusters)
+    return float(sum(row["hours_billed"] for row in clusters) / expected) if clusters else 0.0
+
+
+def _finished(snapshot: Snapshot, month: str) -> Check:
+    settings = snapshot.settings
+    if now() >= months.bounds(month, settings.zone)[1]:
+        return Check("Month over", READY, None, f"It ended on {months.last_day(month)}.")
+    detail = f"The month is unfinished: it runs to the end of {months.last_day(month)}, {settings.timezone}."
+    return Check("Month over", BLOCKS, None, detail)
+
+
+def _billed(clusters: list[Row]) -> Check:
+    if not clusters:
+        return Check("Hours billed", BLOCKS, None, "Every hour is unbilled: the month has no allocations.")
+    short = [
+        f"Cluster {row['cluster']} has unbilled hours: {row['hours_billed']:g} of {row['hours_expected']:g} "
+        f"are billed, and the first gap runs from {row['gap_start']:%Y-%m-%d %H:%M} "
+        f"to {row['gap_end']:%Y-%m-%d %H:%M} UTC."
+        for row in clusters
+        if row["gap_start"]
+    ]
+    hours = f"{clusters[0]['hours_expected']:g}"
+    whole = f"{hours} of {hours} hours in {_listed([row['cluster'] for row in clusters])}."
+    return Check("Hours billed", BLOCKS if short else READY, None, " ".join(short) or whole)
+
+
+def _invoiced(bridge: list[Row], tolerance: float) -> Check:
+    missing = [row for row in bridge if row["invoiced"] is None]
+    far = [row for row in bridge if abs(row["adjustment"]) > abs(row["ledger"]) * Decimal(str(tolerance))]
+    doubts = [
+        f"{words} {_listed([row['cluster'] for row in rows])}."
+        for rows, words in (
+            (missing, "OpenCost's figure stands, with no invoice, for"),
+            (far, f"The invoices are more than {tolerance:.0%} from OpenCost's figure for"),
+        )
+        if rows
+    ]
+    if not doubts:
+        return Check("Invoices", READY, None, "The statement equals the invoices." if bridge else "None due.")
+    at_stake = total_of([*(row["ledger"] for row in missing), *(abs(row["adjustment"]) for row in far)])
+    return Check("Invoices", REVIEW, at_stake, " ".join(doubts))
+
+
+def _spend(name: str, cost: Decimal | None, workloads: list[str] | None, fault: str) -> Check:
+    if not cost or not workloads:
+        return Check(name, READY, None, f"No {fault}.")
+    return Check(name, REVIEW, to_cents(cost), f"Some {fault}: {_listed(workloads)}.")
+
+
+def _cost_centers(statement: Statement) -> Check:
+    lacking = [row for row in statement.by_team() if row["total"] and not row["cost_center"]]
+    if not lacking:
+        return Check("Cost centres", READY, None, "Every team that is charged has one.")
+    detail = f"Set cost_center under [teams.NAME] for {_listed([row['team'] for row in lacking])}."
+    return Check("Cost centres", REVIEW, total_of(row["total"] for row in lacking), detail)
+
+
+def _findings(found: list[Row]) -> Check:
+    codes = [row["code"] for row in found if row["severity"] != "info"]
+    if not codes:
+        return Check("Findings", READY, None, "No warnings or errors.")
+    return Check("Findings", REVIEW, None, f"{len(codes)} open: {_listed(list(dict.fromkeys(codes)))}.")
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+    return ", ".join(names[:_NAMED]) + more

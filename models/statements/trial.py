@@ -1,0 +1,46 @@
+"""What each team would pay under another policy. It runs the ledger's own steps and saves nothing."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from models import sql
+from models.errors import Refused
+from models.published.snapshot import Snapshot
+from models.published.tables import steps
+from models.sql import Row
+from models.statements import months
+from models.statements.rounding import ZERO
+from models.statements.terms import POLICY_WORDS
+from models.statements.worth import costs_of, worth_of
+
+POLICIES = tuple(POLICY_WORDS)
+COLUMNS = ("team", "today", "trial", "change")
+
+
+def try_policy(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> list[Row]:
+    """A row a team, with its adjustment and without corrections. Policies not chosen stay as they are."""
+    if snapshot.teams is not None:
+        raise Refused("A policy moves money between all the teams, so only an admin can try one.")
+    for policy, choice in choices.items():
+        if choice not in POLICY_WORDS[policy]:
+            raise Refused(f"{choice!r} is not a {policy} policy. Choose {', '.join(POLICY_WORDS[policy])}.")
+    today, trial = _totals(snapshot, month, {}), _totals(snapshot, month, choices)
+    return [
+        {"team": snapshot.display_name("team", team), "today": old, "trial": new, "change": new - old}
+        for team in sorted({*today, *trial})
+        for old, new in [(today.get(team, ZERO), trial.get(team, ZERO))]
+    ]
+
+
+def _totals(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> dict[str, Decimal]:
+    named = zip(sql.names_in("ledger"), steps("ledger"), strict=True)
+    policy_steps = [
+        f"{step.table} as (\n{step.select}\n)" for name, step in named if name.startswith("ledger/7")
+    ]
+    statement = sql.text("statements/trial").replace("/* policy steps */", ",\n".join(policy_steps))
+    policies = {f"{policy}_policy": choice for policy, choice in choices.items()}
+    costs = costs_of(
+        snapshot.select(statement, months.period(month), month_start=months.first_day(month), **policies)
+    )
+    invoices, settings = snapshot.exact_rows("statements/invoice_items", month=month), snapshot.settings
+    return worth_of(costs, invoices, settings.team_key(settings.owners.platform_team)).totals

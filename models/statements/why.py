@@ -1,0 +1,76 @@
+"""Why a bill is what it is: from a statement's line down to days, hours, rules and loads."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from datetime import date
+
+from models.filters import Filters
+from models.published.snapshot import Snapshot
+from models.sql import Row
+from models.statements import months
+from models.statements.terms import POLICY_WORDS
+
+DAY_COLUMNS = ("day", "cluster", "service", "workload", "state", "gpu_hours", "rate", "cost", "rule")
+HOUR_COLUMNS = (
+    *("hour", "service", "workload", "pod", "state", "quantity", "unit", "rate", "share", "cost"),
+    *("rule", "evidence", "hold_id", "load_ids"),
+)
+LOAD_COLUMNS = ("id", "kind", "name", "source", "rows", "loaded_at", "loaded_by")
+_RULES = {
+    "record: team": "The request or hold names this team.",
+    "record: service": "The request or hold names a service of this team.",
+    "owner: label": "The pod's label names this team.",
+    "owner: namespace table": "The pod's namespace belongs to this team in the settings.",
+    "owner: fallback": "The pod has no team label, so the fallback owner pays.",
+    "standby: owner, as nobody was served": "Nobody was served in 7 days, so the pod's owner pays.",
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A team's lines in a month. Whatever is left empty picks everything."""
+
+    month: str
+    team: str
+    family: str | None = None
+    state: str | None = None
+    cluster: str | None = None
+    workload: str | None = None
+    service: str | None = None
+
+
+def by_day(snapshot: Snapshot, chosen: Selection) -> list[Row]:
+    return _read(snapshot, "statements/why_days", chosen, months.period(chosen.month))
+
+
+def by_hour(snapshot: Snapshot, chosen: Selection, day: date) -> list[Row]:
+    """`cost` is `quantity` × `rate` × `share`: the bill of the pod or shared pool, and the part paid.
+
+    A team member cannot see the whole of a pod, and gets the team's own GPU-hours with no share.
+    """
+    return _read(snapshot, "statements/why_hours", chosen, Filters(day, day))
+
+
+def loads_behind(snapshot: Snapshot, hours: list[Row], day: date) -> list[Row]:
+    """The loads that billed these hours, and those of requests, holds and metrics that reach the day."""
+    billing = sorted({load for row in hours for load in row["load_ids"] or ()})
+    return snapshot.rows("statements/why_loads", day=day, billing=billing)
+
+
+def sums(rows: list[Row], column: str) -> list[Row]:
+    """The cost of `by_day`'s rows, by one of their columns."""
+    totals: dict[object, float] = defaultdict(float)
+    for row in rows:
+        totals[row[column]] += row["cost"]
+    return [{column: value, "cost": cost} for value, cost in totals.items()]
+
+
+def rule_in_words(rule: str) -> str:
+    policy, _, choice = rule.partition(": ")
+    return _RULES.get(rule) or POLICY_WORDS.get(policy, {}).get(choice, rule)
+
+
+def _read(snapshot: Snapshot, query: str, chosen: Selection, period: Filters) -> list[Row]:
+    clusters, services = ((one,) if one else () for one in (chosen.cluster, chosen.service))
+    filters = replace(period, clusters=clusters, teams=(chosen.team,), services=services)
+    return snapshot.rows(query, filters, family=chosen.family, state=chosen.state, workload=chosen.workload)
