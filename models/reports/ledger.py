@@ -18,14 +18,17 @@ _POSITIONS = {"family": list(FAMILIES), "state": list(STATES)}
 
 
 def ledger(
-    snapshot: Snapshot, filters: Filters = EVERYTHING, by: Sequence[str] = ("family", "state")
+    snapshot: Snapshot,
+    filters: Filters = EVERYTHING,
+    by: Sequence[str] = ("family", "state"),
+    states: Sequence[str] = (),
 ) -> list[Row]:
-    """A row for each combination of the `by` columns, in their order."""
+    """A row for each combination of the `by` columns, in their order. `states` keeps only those."""
     by = list(dict.fromkeys(by))
     if unknown := [column for column in by if column not in GROUPS]:
         raise Refused(f"The ledger cannot be grouped by {unknown[0]!r}. Choose from {', '.join(GROUPS)}.")
     query = "reports/ledger_lines" if _NOT_IN_ROLLUP & set(by) else "reports/ledger_days"
-    rows = snapshot.rows(query, filters, by=by)
+    rows = snapshot.rows(query, filters, by=by, only=list(states or STATES))
     rows.sort(key=lambda row: [_rank(column, row[column]) for column in by])
     return [{column: row[column] for column in (*by, *MEASURES)} for row in rows]
 

@@ -16,5 +16,18 @@ def prewarms(
     return snapshot.rows("reports/prewarms", filters, by=[by])
 
 
-def prewarm_totals(snapshot: Snapshot, filters: Filters = EVERYTHING) -> Row | None:
-    return next(iter(snapshot.rows("reports/prewarms", filters, by=["scope"])), None)
+def prewarm_totals(snapshot: Snapshot, filters: Filters | None = EVERYTHING) -> Row:
+    """Empty without a period or a pre-warm."""
+    return next(iter(snapshot.rows("reports/prewarms", filters, by=["scope"])), {}) if filters else {}
+
+
+def payers_by_policy(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
+    """Each policy's column adds up to the cost of the misses that the chosen teams asked for."""
+    platform = snapshot.display_name(
+        "team", snapshot.settings.team_key(snapshot.settings.owners.platform_team)
+    )
+    return snapshot.rows("reports/prewarm_payers", filters, platform=platform)
+
+
+def dearest_misses(snapshot: Snapshot, filters: Filters = EVERYTHING, top: int = 100) -> list[Row]:
+    return snapshot.rows("reports/prewarm_misses", filters, top=top)

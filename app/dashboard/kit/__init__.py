@@ -14,13 +14,40 @@ from app.dashboard.kit import charts, colors, formats
 from app.dashboard.kit.caching import cached
 from app.dashboard.kit.filter_bar import ALL_FILTERS, before, filters
 from app.dashboard.kit.formats import count, money, number, percent, unit_cost
-from app.dashboard.kit.layout import Figure, card, headline, page, side_by_side
+from app.dashboard.kit.layout import Figure, card, headline, link, page, side_by_side
 from app.dashboard.kit.notices import is_measured, not_measured, nothing, refusals
-from app.dashboard.kit.tables import Column, download_csv, table
+from app.dashboard.kit.tables import Badge, Column, download_csv, short_table, table
 from app.dashboard.kit.text import chart_text, escape, prose
 
 __all__ = [
-    "ALL_FILTERS", "Column", "Figure", "before", "cached", "card", "chart_text", "charts", "colors", "count",
-    "download_csv", "escape", "filters", "formats", "headline", "is_measured", "money", "not_measured",
-    "nothing", "number", "page", "percent", "prose", "refusals", "side_by_side", "table", "unit_cost",
+    "ALL_FILTERS",
+    "Badge",
+    "Column",
+    "Figure",
+    "before",
+    "cached",
+    "card",
+    "chart_text",
+    "charts",
+    "colors",
+    "count",
+    "download_csv",
+    "escape",
+    "filters",
+    "formats",
+    "headline",
+    "is_measured",
+    "link",
+    "money",
+    "not_measured",
+    "nothing",
+    "number",
+    "page",
+    "percent",
+    "prose",
+    "refusals",
+    "short_table",
+    "side_by_side",
+    "table",
+    "unit_cost",
 ]  # fmt: skip

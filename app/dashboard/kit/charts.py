@@ -14,6 +14,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from app.dashboard.kit import colors, formats
+from app.dashboard.kit.notices import nothing
 from app.dashboard.kit.text import chart_text
 from app.exports.plain import Rows
 from models.states import FAMILIES, STATES
@@ -23,6 +24,9 @@ _FAINT = "rgba(128, 138, 150, 0.9)"
 
 
 def draw(figure: go.Figure, key: str | None = None, height: int | None = None) -> None:
+    if not figure.data:
+        nothing()
+        return
     figure.update_layout(
         height=height or figure.layout.height or 300,
         margin={"l": 4, "r": 12, "t": 12, "b": 4},
@@ -108,14 +112,6 @@ def ranked_bars(
         figure.add_annotation(
             x=max(totals[name], 0), y=place, text=text, xanchor="left", xshift=4, showarrow=False
         )
-    ticks = [chart_text(_plain(label, name), 30) for name in shown]
-    figure.update_yaxes(
-        tickvals=list(range(len(shown))),
-        ticktext=ticks,
-        range=[len(shown) - 0.5, -0.5],
-        showgrid=False,
-        zeroline=False,
-    )
     ends = [0, *(totals[name] for name in shown)]
     figure.update_xaxes(visible=False, range=[min(ends), max(ends) * 1.25 or 1])
     if len(totals) > top:
@@ -123,10 +119,22 @@ def ranked_bars(
         figure.update_xaxes(
             visible=True, showticklabels=False, showgrid=False, title={"text": note, "font_size": 12}
         )
-    lines = max((tick.count("<br>") + 1 for tick in ticks), default=1)
-    return figure.update_layout(
-        height=(70 if by else 30) + len(shown) * max(34, 16 * lines + 6) + 24 * (len(totals) > top)
+    margin = (70 if by else 30) + 24 * (len(totals) > top)
+    return label_rows(figure, [_plain(label, name) for name in shown], margin=margin)
+
+
+def label_rows(figure: go.Figure, names: Sequence[str], row_height: int = 34, margin: int = 30) -> go.Figure:
+    """Names the rows 0, 1, 2… from the top, and makes the figure tall enough for none to be cut off."""
+    ticks = [chart_text(name, 32) for name in names]
+    figure.update_yaxes(
+        tickvals=list(range(len(ticks))),
+        ticktext=ticks,
+        range=[len(ticks) - 0.5, -0.5],
+        showgrid=False,
+        zeroline=False,
     )
+    lines = max((tick.count("<br>") + 1 for tick in ticks), default=1)
+    return figure.update_layout(height=margin + len(ticks) * max(row_height, 16 * lines + 6))
 
 
 def mark_changes(figure: go.Figure, changes: Sequence[tuple[date, str]]) -> go.Figure:

@@ -33,3 +33,4 @@ STATE_COLORS = {
 }
 SERIES_COLORS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#F4D35E", GREY)
 """For teams, services and workloads, in order."""
+WAITING_SCALE = ((0, "rgba(230, 159, 0, 0.06)"), (0.6, "rgba(230, 159, 0, 0.6)"), (1, "#B36B00"))

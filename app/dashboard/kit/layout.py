@@ -12,6 +12,7 @@ from app.dashboard.kit.filter_bar import filters, hide_filters, period_in_words
 from app.dashboard.kit.formats import FORMATS, Number
 from app.dashboard.kit.notices import first_steps
 from app.dashboard.kit.text import escape, prose
+from app.dashboard.navigation import views_for
 from app.dashboard.viewer import Viewer, current
 from models.filters import Filters
 from models.reports.periods import filter_choices
@@ -95,6 +96,17 @@ def card(title: str, definition: str = "") -> DeltaGenerator:
 def side_by_side(columns: int = 2) -> DeltaGenerator:
     """Cards in a row, which stack when the window is narrow. Used with `with`."""
     return st.grid(columns, min_column_width=420)
+
+
+def link(view: str, label: str) -> None:
+    """Leads to another page, if this viewer may open it."""
+    if any(one.path == view for views in views_for(current().is_admin).values() for one in views):
+        st.page_link(
+            f"views/{view}.py",
+            label=f":primary[{escape(label)}]",
+            icon=":material/arrow_forward:",
+            icon_position="right",
+        )
 
 
 def _value(figure: Figure) -> str:

@@ -10,7 +10,7 @@ import streamlit as st
 
 from app.dashboard.kit import formats
 from app.dashboard.kit.notices import nothing
-from app.dashboard.kit.text import prose
+from app.dashboard.kit.text import escape, prose
 from app.exports.plain import Rows, as_csv
 from models.states import FAMILIES, STATES
 
@@ -25,6 +25,14 @@ class Column:
         "text", "money", "unit_cost", "percent", "count", "number", "day", "time", "flag", "state", "family"
     ] = "text"
     help: str = ""
+
+
+@dataclass(frozen=True)
+class Badge:
+    """A cell of a short table that gives a verdict, in words as well as colour."""
+
+    text: str
+    color: Literal["blue", "orange", "red", "gray"] = "gray"
 
 
 def table(rows: Rows, columns: Sequence[Column], *, download: str | None = None, max_rows: int = 12) -> None:
@@ -45,6 +53,16 @@ def table(rows: Rows, columns: Sequence[Column], *, download: str | None = None,
         download_csv(rows, download)
 
 
+def short_table(rows: Rows, columns: Sequence[Column]) -> None:
+    """A few rows to read rather than to sort. Long text wraps."""
+    lines = [
+        [escape(column.label) for column in columns],
+        ["--:" if column.kind in _NUMBERS else ":--" for column in columns],
+        *([_markdown_cell(column, row[column.key]) for column in columns] for row in rows),
+    ]
+    st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
+
+
 def download_csv(rows: Rows, name: str, label: str = "Download CSV") -> None:
     st.download_button(
         label,
@@ -56,6 +74,22 @@ def download_csv(rows: Rows, name: str, label: str = "Download CSV") -> None:
         icon=":material/download:",
         type="tertiary",
     )
+
+
+def _markdown_cell(column: Column, value: Any) -> str:
+    if value is None:
+        return formats.UNKNOWN
+    if isinstance(value, Badge):
+        return f":{value.color}-badge[{escape(value.text)}]"
+    if column.kind in _NUMBERS:
+        return escape(formats.FORMATS[column.kind](value))
+    if column.kind == "time":
+        moment = formats.local(value)
+        return escape(f"{formats.day(moment)}, {moment:%H:%M}")
+    if column.kind == "day":
+        return formats.day(value)
+    text = " ".join(str(_cell(column, value)).split())
+    return escape(text) if "|" in text else prose(text)  # a bar would end the cell, even inside code
 
 
 def _series(column: Column, cells: list[Any]) -> "pd.Series[Any]":

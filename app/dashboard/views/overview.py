@@ -1,22 +1,59 @@
 """What the GPU money bought."""
 
+import streamlit as st
+
 from app.dashboard import kit
-from app.dashboard.kit import charts
+from app.dashboard.kit import Column, charts
+from app.dashboard.panels import money_trail, totals, unit_costs
+from models.days import day_of
+from models.planning.changes import changes, describe
 from models.reports.ledger import ledger
+from models.reports.overview import by_state
+from models.states import STATES
 
 viewer, filters = kit.page("Overview", "What did the GPU money buy?")
-with kit.card("Daily cost", "Every line of the bill, by what the GPU was doing."):
-    charts.draw(
-        charts.daily_bars(kit.cached(ledger, viewer.snapshot, filters, ("day", "family")), by="family")
-    )
-    rows = kit.cached(ledger, viewer.snapshot, filters, ("team", "state"))
-    charts.draw(charts.ranked_bars(rows, "team", by="state"))
-    kit.table(
-        rows,
+snapshot = viewer.snapshot
+if not totals.has_bill(viewer, filters):
+    st.info("Nothing was billed in this period with these filters.")
+    st.stop()
+
+totals.show(viewer, filters, "spend", "idle", "warm_hold", "wrong_prewarms", "measured_share")
+
+with kit.side_by_side():
+    money_trail.show(viewer, filters)
+    unit_costs.show(viewer, filters)
+
+marks = [
+    (day_of(change["time"], snapshot.settings.zone), f"{change['service']}, {describe(change)}")
+    for change in kit.cached(changes, snapshot, filters)
+]
+with kit.card(
+    "Daily cost", "The bill by what the GPUs were doing." + " A ◆ marks a logged change." * bool(marks)
+):
+    days = kit.cached(ledger, snapshot, filters, ("day", "family"))
+    charts.draw(charts.mark_changes(charts.daily_bars(days, by="family"), marks))
+
+with kit.side_by_side():
+    for column, title, definition in (
+        ("team", "Who pays", "Each team's cost, with its share of idle and overhead."),
+        ("service", "What it was for", "Each service's cost, with its share of idle and overhead."),
+    ):
+        with kit.card(title, definition):
+            rows = kit.cached(ledger, snapshot, filters, (column, "family"))
+            charts.draw(charts.ranked_bars(rows, column, by="family"), key=f"by {column}")
+            kit.download_csv(rows, f"cost-by-{column}")
+
+with kit.card("Every state", "All of the bill is in exactly one of these."):
+    states = kit.cached(by_state, snapshot, filters)
+    kit.short_table(
+        [row | {"definition": STATES[row["state"]].definition} for row in states],
         [
-            kit.Column("team", "Team"),
-            kit.Column("state", "State", "state"),
-            kit.Column("cost", "Cost", "money"),
+            Column("family", "Family", "family"),
+            Column("state", "State", "state"),
+            Column("definition", "What the money paid for"),
+            Column("cost", "Cost", "money"),
+            Column("share", "Share", "percent"),
+            Column("gpu_hours", "GPU-hours", "number"),
         ],
-        download="ledger",
     )
+    kit.download_csv(states, "cost-by-state")

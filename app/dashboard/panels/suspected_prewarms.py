@@ -1,0 +1,25 @@
+"""Pods that came and went without serving, though no pre-warm was declared for them."""
+
+from app.dashboard import kit
+from app.dashboard.kit import Column
+from app.dashboard.viewer import Viewer
+from models.filters import Filters
+from models.reports.suspected import suspected_prewarms
+
+_COLUMNS = (
+    Column("start", "Started", "time"),
+    Column("cost", "Cost", "money"),
+    Column("gpu_hours", "GPU-hours", "number"),
+    Column("team", "Owner"),
+    Column("pod", "Pod"),
+)
+
+
+def show(viewer: Viewer, filters: Filters) -> None:
+    if rows := kit.cached(suspected_prewarms, viewer.snapshot, filters):
+        definition = (
+            "Pods that started and stopped without a request. Nobody declared a pre-warm, "
+            "so their cost is in standby and cold starts, not in wrong pre-warms."
+        )
+        with kit.card("Loaded, never used", definition):
+            kit.table(rows, _COLUMNS, download="never-used-pods", max_rows=8)

@@ -1,0 +1,76 @@
+"""The period's totals as headline figures, each with one name and definition on every page."""
+
+from typing import Literal, NamedTuple
+
+from app.dashboard import kit
+from app.dashboard.viewer import Viewer
+from models.filters import Filters
+from models.reports.overview import totals
+from models.states import FAMILIES, STATES
+
+
+class Total(NamedTuple):
+    label: str
+    definition: str
+    to_measure: str = ""
+    kind: Literal["money", "unit_cost", "percent"] = "money"
+    better: Literal["lower", "higher", "neither"] = "lower"
+
+
+_SERVING = "Load requests, or pull engine metrics."
+TOTALS = {
+    "spend": Total("Spend", "All that OpenCost billed, with idle and overhead.", better="neither"),
+    "idle": Total(STATES["idle"].label, STATES["idle"].definition, "Ask OpenCost for `includeIdle`."),
+    "warm_hold": Total(FAMILIES["warm_hold"].label, FAMILIES["warm_hold"].definition, _SERVING),
+    "wrong_prewarms": Total(
+        FAMILIES["wrong_prewarms"].label,
+        FAMILIES["wrong_prewarms"].definition,
+        "Load holds of kind `prewarm`.",
+    ),
+    "measured_share": Total(
+        "Measured",
+        "Of GPU pods' spend, the share with telemetry.",
+        "No pod in view has a GPU.",
+        "percent",
+        "higher",
+    ),
+    "warm_gpu_hour": Total(
+        "Warm GPU-hour",
+        "One GPU, loaded and idle for an hour, with its pod.",
+        f"No warm GPU was seen. {_SERVING}",
+        "unit_cost",
+    ),
+    "session_utilization": Total(
+        "Session utilization",
+        "Of GPU time held for sessions, the share that they used.",
+        "Load `session` holds and requests with a session_id.",
+        "percent",
+        "higher",
+    ),
+    "inactive": Total(
+        STATES["inactive"].label,
+        "GPU time that a job reserved and did not use.",
+        "No pod in view is measured by GPU activity (DCGM).",
+    ),
+    "cold_starts": Total("Cold starts", STATES["cold_start"].definition, "Load holds of kind `load`."),
+    "preemptions": Total("Preemptions", STATES["preemption"].definition, "Load holds of kind `preemption`."),
+}
+
+
+def show(viewer: Viewer, filters: Filters, *names: str) -> None:
+    now = kit.cached(totals, viewer.snapshot, filters)
+    before = kit.cached(totals, viewer.snapshot, kit.before(viewer.snapshot, filters))
+    figures = []
+    for name in names:
+        total, value = TOTALS[name], now.get(name)
+        if name == "idle" and value is None and not viewer.is_admin:
+            # A member cannot see whether another team was charged for it.
+            figures.append(kit.Figure(total.label, None, total.definition, missing="None charged"))
+            continue
+        definition = total.to_measure if value is None else total.definition
+        figures.append(kit.Figure(total.label, value, definition, total.kind, before.get(name), total.better))
+    kit.headline(*figures)
+
+
+def has_bill(viewer: Viewer, filters: Filters) -> bool:
+    return bool(kit.cached(totals, viewer.snapshot, filters))

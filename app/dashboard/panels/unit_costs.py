@@ -1,0 +1,46 @@
+"""Cost per verified outcome of the services that spend the most."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.viewer import Viewer
+from models.filters import Filters
+from models.reports.outcomes import outcomes
+from models.sql import Row
+
+MOST = 6
+_COLUMNS = (
+    kit.Column("service", "Service"),
+    kit.Column("cost_per_verified", "Each", "unit_cost"),
+    kit.Column("cost_per_1000_verified", "Per 1,000", "money"),
+    kit.Column("verified", "Verified", "count"),
+    kit.Column("quality", "Requirement"),
+)
+_QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), None: None}
+
+
+def show(viewer: Viewer, filters: Filters) -> None:
+    definition = "A service's fully loaded cost, over its tasks that passed on time."
+    with kit.card("Cost per verified outcome", definition):
+        if not kit.is_measured(viewer.snapshot, "outcomes"):
+            kit.not_measured("Outcomes", "outcomes")
+            kit.link("data", "Upload outcomes")
+            return
+        rows = [row for row in kit.cached(outcomes, viewer.snapshot, filters) if row["tasks"]]
+        dearest = sorted(rows, key=lambda row: -(row["cost"] or 0))[:MOST]
+        shown = [row for row in rows if row in dearest]
+        if shown:
+            kit.short_table(
+                [row | {"quality": _QUALITY[row["meets_requirement"]]} for row in shown], _COLUMNS
+            )
+        else:
+            kit.nothing("No task finished in this period with these filters.")
+        if notes := [note for row in shown if (note := _note(row))]:
+            st.caption(kit.prose("\n".join(notes)))
+        label = f"All {len(rows)} services" if len(rows) > MOST else "What each figure is made of"
+        kit.link("outcomes", label)
+
+
+def _note(row: Row) -> str | None:
+    note = row["why"] or ("Extrapolated from a sample." if row["is_extrapolated"] else None)
+    return f"{row['service']}: {note}" if note else None

@@ -1,0 +1,18 @@
+"""A period's totals, and its cost by state."""
+
+from models.filters import EVERYTHING, Filters
+from models.published.snapshot import Snapshot
+from models.reports.ledger import ledger
+from models.sql import Row
+
+
+def totals(snapshot: Snapshot, filters: Filters | None = EVERYTHING) -> Row:
+    """Empty without a period or a bill. A figure that nothing could have measured is None."""
+    return next(iter(snapshot.rows("reports/overview", filters)), {}) if filters else {}
+
+
+def by_state(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
+    """A row a state that has lines, with its share of the spend."""
+    rows = ledger(snapshot, filters, ("family", "state"))
+    spend = sum(row["cost"] for row in rows)
+    return [row | {"share": row["cost"] / spend if spend > 0 else None} for row in rows]
