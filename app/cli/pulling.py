@@ -1,3 +1,115 @@
+"""`pull` and `init`."""
+
+import re
+import sys
+from time import monotonic, sleep, strftime
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from app.cli.options import FirstDay, Format, LastDay, OutputFormat, filters_of, home_of
+from app.cli.output import note, show
+from models.errors import Refused
+
+if TYPE_CHECKING:
+    from ingest.pull.feed import Order
+    from models.home import Home
+
 commands = typer.Typer()
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+
+
+@commands.command()
+def init(
+    context: typer.Context,
+    opencost: Annotated[
+        str | None, typer.Option(metavar="URL", help="OpenCost's API, for a new file.")
+    ] = None,
+    prometheus: Annotated[str | None, typer.Option(metavar="URL", help="Prometheus, for a new file.")] = None,
+    output: OutputFormat = Format.table,
+) -> None:
+    """Write a commented goodspend.toml, and test its connections.
+
+    A file that exists is never changed. Each source is asked what it has and what it lacks, and the exit
+    code is 1 if one cannot be reached.
+    """
+    from ingest.pull.feeds import configured
+    from ingest.pull.run import probe
+    from models.settings.starter import write_starter
+
+    home = home_of(context)
+    urls = {table: url for table, url in {"opencost": opencost, "prometheus": prometheus}.items() if url}
+    is_new = write_starter(home.settings_file, urls)
+    note(f"Wrote {home.settings_file}." if is_new else f"{home.settings_file} exists, and was left as it is.")
+    if not (feeds := configured(home)):
+        note("Next: set url under [opencost] there, and run `goodspend init` again to test it.")
+        return
+    checks = probe(feeds)
+    show(checks, output)
+    if any(check["status"] == "failed" for check in checks):
+        raise typer.Exit(1)
+    note("Next: `goodspend pull`, then `goodspend serve`.")
+
+
+@commands.command()
+def pull(
+    context: typer.Context,
+    source: Annotated[
+        str | None, typer.Argument(metavar="[SOURCE]", help="opencost, prometheus, or a name in [sources].")
+    ] = None,
+    first: FirstDay = None,
+    last: LastDay = None,
+    every: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Keep pulling at this interval, such as 15m or 1h.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Drop whole any stored window that the pulled hours cut.")
+    ] = False,
+    output: OutputFormat = Format.table,
+) -> None:
+    """Load what is new in the configured sources.
+
+    Without dates, each source goes on from where it stopped, takes finished hours only and reads the last
+    few again. An interrupted backfill resumes when it is run again. Queries and drop folders always go on
+    from their cursor. If one source fails the others are still loaded, and the exit code is 1.
+    """
+    days, interval_s = filters_of(first, last), _seconds(every) if every is not None else None
+    if interval_s and (last or replace):
+        raise typer.BadParameter("It cannot go with --to or --replace.", param_hint="--every")
+
+    from ingest.pull.feed import Order
+
+    home = home_of(context)
+    started = monotonic()
+    succeeded = _pull_once(home, source, Order(days.first_day, days.last_day, replace), output)
+    if not interval_s:
+        raise typer.Exit(0 if succeeded else 1)
+    note(f"Pulling every {every}. Stop with Ctrl+C.")
+    backfill = None if succeeded else days.first_day
+    while True:
+        sleep(interval_s - (monotonic() - started) % interval_s)
+        note(strftime("%Y-%m-%d %H:%M:%S"))
+        try:
+            if _pull_once(home, source, Order(backfill), output):
+                backfill = None
+        except Refused as refusal:  # the settings may be in mid-edit
+            note(f"Error: {refusal}")
+
+
+def _pull_once(home: "Home", source: str | None, order: "Order", output: Format) -> bool:
+    from ingest.pull import feeds, run
+
+    pulls = run.pull(home, feeds.chosen(home, source), order)
+    show([one.summary() for one in pulls], output, ("source", "status", "loads", "added", "replaced"))
+    sys.stdout.flush()
+    for one in pulls:
+        for error in one.errors:
+            note(f"Error: {one.feed.name}: {error}")
+    return not any(one.errors for one in pulls)
+
+
+def _seconds(interval: str) -> int:
+    given = re.fullmatch(r"([1-9]\d{0,4})([smhd])", interval.strip())
+    if not given:
+        raise typer.BadParameter("Give a number and a unit, such as 90s, 15m or 1h.", param_hint="--every")
+    return int(given[1]) * _SECONDS[given[2]]

@@ -11,21 +11,28 @@ from typing import Any
 from models.errors import Refused
 
 Entry = dict[str, Any]
-_SAVE_AGAIN = "Mend the request and save the response again."
+
+
+class Unreadable(Refused):
+    """Keeps the cause apart from the fix, which is for a saved file and not for a pull."""
+
+    def __init__(self, cause: str, fix: str) -> None:
+        super().__init__(f"{cause}. {fix}.")
+        self.cause = cause
 
 
 def entries(content: bytes, name: str, route: str) -> Iterator[tuple[int, str, Entry]]:
     """Each row with its step's number and its key. OpenCost's assets are one set, and all else a list."""
     data = _data(content, name, route)
     if isinstance(data, dict) and "sets" in data:
-        raise Refused(
-            f"{name} is a summary, which has no pods, GPU-hours or idle. Save {route} without `/summary`."
+        raise Unreadable(
+            f"{name} is a summary, which has no pods, GPU-hours or idle", f"Save {route} without `/summary`"
         )
     for number, step in enumerate(data if isinstance(data, list) else [data], 1):
         if step is None:
             continue
         if not isinstance(step, dict) or not all(isinstance(row, dict) for row in step.values()):
-            raise Refused(f"{name}, step {number}: not a set of OpenCost rows. Save the response of {route}.")
+            raise Unreadable(f"{name}, step {number}: not a set of OpenCost rows", _save(route))
         yield from ((number, key, row) for key, row in step.items())
 
 
@@ -35,31 +42,36 @@ def _data(content: bytes, name: str, route: str) -> Any:
     except json.JSONDecodeError as error:
         raise _not_json(error, name, route) from None
     except (ValueError, RecursionError):
-        raise Refused(f"{name} is not JSON text. Save the response of OpenCost's {route}.") from None
+        raise Unreadable(f"{name} is not JSON text", _save(route)) from None
     if isinstance(body, dict):
         code, message = body.get("code", 200), body.get("message") or body.get("error")
         if (isinstance(code, int) and code != 200) or (message and not body.get("data")):
-            raise Refused(f"{name} is an error from OpenCost (code {code}): {_brief(message)}. {_SAVE_AGAIN}")
+            raise Unreadable(
+                f"{name} is an error from OpenCost (code {code}): {_brief(message)}",
+                "Mend the request and save the response again",
+            )
         if "data" in body:
             return body["data"]
-    raise Refused(f'{name} is not an OpenCost response: it has no "data". Save the response of {route}.')
+    raise Unreadable(f'{name} is not an OpenCost response: it has no "data"', _save(route))
 
 
-def _not_json(error: json.JSONDecodeError, name: str, route: str) -> Refused:
-    text = error.doc.strip()
-    if not text:
-        return Refused(f"{name} is empty. Save the response of OpenCost's {route} again.")
-    if text[0] not in "{[":
-        return Refused(
-            f'{name} is not JSON. It begins: "{_brief(text.splitlines()[0])}". '
-            f"Save the response of OpenCost's {route}; if that text is OpenCost's, mend the request first."
+def _not_json(error: json.JSONDecodeError, name: str, route: str) -> Unreadable:
+    content = error.doc.strip()
+    if not content:
+        return Unreadable(f"{name} is empty", _save(route))
+    if content[0] not in "{[":
+        return Unreadable(
+            f'{name} is not JSON. It begins: "{_brief(content.splitlines()[0])}"',
+            f"{_save(route)}; if that text is OpenCost's, mend the request first",
         )
     place = f"{name}, line {error.lineno}, column {error.colno}"
     if error.msg == "Extra data":
-        return Refused(
-            f"{place}: more than one JSON document. Save each response of {route} in its own file."
-        )
-    return Refused(f"{place}: the JSON is cut short or broken ({error.msg}). Fetch the response again.")
+        return Unreadable(f"{place}: more than one JSON document", "Save each response in a file of its own")
+    return Unreadable(f"{place}: the JSON is cut short or broken ({error.msg})", "Fetch the response again")
+
+
+def _save(route: str) -> str:
+    return f"Save the response of OpenCost's {route}"
 
 
 def _brief(message: object) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import pyarrow as pa
 
-from ingest.opencost.envelope import Entry, entries, label_name, number, part, text, time, window
+from ingest.opencost.envelope import Entry, Unreadable, entries, label_name, number, part, text, time, window
 from models.errors import Refused
 from models.kinds import KINDS
 
@@ -39,7 +39,7 @@ def _read(
     for step, key, entry in entries(content, name, route):
         if ("type" in entry) != (kind == "assets"):
             other = "assets" if "type" in entry else "allocations"
-            raise Refused(f"{name} holds {other}, not {kind}. Load it as {other}, or save {route}.")
+            raise Unreadable(f"{name} holds {other}, not {kind}", f"Load it as {other}, or save {route}")
         try:
             if (row := convert(key, entry)) is None:
                 continue
@@ -47,8 +47,8 @@ def _read(
             if identity in seen:
                 raise ValueError("an earlier step has the same window, so its cost would count twice")
         except (ValueError, OverflowError) as error:
-            raise Refused(
-                f"{name}, step {step}, row {key!r}: {error}. Save the response of {route} again, unedited."
+            raise Unreadable(
+                f"{name}, step {step}, row {key!r}: {error}", f"Save the response of {route} again, unedited"
             ) from None
         seen.add(identity)
         rows.append(row)

@@ -9,7 +9,9 @@ from urllib.parse import urlsplit
 
 import pyarrow as pa
 
+from models import days
 from models.errors import Refused
+from models.settings import Settings
 from models.settings.sources import Endpoint, without_secrets
 from models.warehouse.batch import Batch
 
@@ -27,6 +29,11 @@ class Stretch:
 
     start: datetime
     end: datetime
+
+    @staticmethod
+    def around(start: datetime, end: datetime) -> "Stretch":
+        """The whole hours that hold two times."""
+        return Stretch(hour_of(start), hour_of(end + HOUR - timedelta.resolution))
 
     @property
     def hours(self) -> list["Stretch"]:
@@ -60,6 +67,19 @@ class Source(Protocol):
 
     def probe(self) -> list[Check]:
         """What is there and what is missing. Raises `Refused` if the source cannot be reached."""
+
+
+def hour_of(moment: datetime) -> datetime:
+    return moment.replace(minute=0, second=0, microsecond=0)
+
+
+def finished_until(settings: Settings) -> datetime:
+    """The end of the last hour that has had time to settle."""
+    return hour_of(days.now() - timedelta(minutes=settings.pull.settle_minutes))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def hourly_batch(kind: str, rows: pa.Table, source: str, hour: Stretch) -> Batch:

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, PlainSerializer, field_validator, model_validator
 
+from models.kinds import KINDS
 from models.settings.base import Section
 
 
@@ -68,16 +69,69 @@ class Endpoint(Section):
 
 
 class OpenCost(Endpoint):
-    flavor: Literal["opencost", "kubecost"] = "opencost"
-    """Which product answers. Kubecost's address usually ends in `/model`."""
     window_hours: int = Field(6, ge=1, le=24)
     """How many hours one request asks for. It is halved whenever the server chokes."""
-    reread_hours: int | None = Field(None, ge=0)
-    """How many stored hours each pull reads again: by default 3, and 72 for Kubecost, which restates."""
+    reread_hours: int = Field(3, ge=0)
+    """How many stored hours each pull reads again. Use 48 for Kubecost, which restates when bills arrive."""
 
 
 class Source(Section):
-    pass
+    type: Literal["sql", "litellm", "folder"] = "sql"
+    """A query of your own, LiteLLM's spend logs in its database, or a drop folder."""
+    kind: str | None = None
+    """What the rows are, such as `outcomes`. A folder without one has a subfolder for each kind."""
+    url: Url | None = Field(None, repr=False)
+    """The database's SQLAlchemy URL, such as `postgresql://reader@db/evals`."""
+    url_env: Variable | None = None
+    """The environment variable that holds the whole URL."""
+    password_env: Variable | None = None
+    """The environment variable that holds the password for `url`."""
+    query: str | None = None
+    """A SELECT whose columns have the kind's names, or are fitted by `mapping`."""
+    cursor: str | None = None
+    """A column of the query that only grows. Without one, every pull reads all rows."""
+    late_minutes: int = Field(10, ge=0)
+    """With a time as the cursor, how far behind the newest row a late one is still picked up."""
+    batch_rows: int = Field(100_000, ge=1)
+    """How many rows are stored at a time."""
+    timeout_s: int = Field(300, ge=1)
+    """How long PostgreSQL may take over a query."""
+    path: str | None = None
+    """The drop folder. A relative path starts at the home folder."""
+    mapping: str | None = None
+    """The `[imports.NAME]` that fits the columns and values."""
+    cluster: str | None = None
+    """For LiteLLM, the cluster that serves its models, if their names do not settle it."""
+
+    @field_validator("kind")
+    @classmethod
+    def _known_kind(cls, kind: str | None) -> str | None:
+        if kind is not None and kind not in KINDS:
+            raise ValueError(f"{kind!r} is not a kind of input; use one of {', '.join(KINDS)}")
+        return kind
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        needed, allowed = _SETTINGS_OF[self.type]
+        given = {name for name, field in Source.model_fields.items() if getattr(self, name) != field.default}
+        if extra := sorted(given - {"type", *needed, *allowed}):
+            raise ValueError(f'a source of type = "{self.type}" takes no {extra[0]}; remove it, or set type')
+        if missing := [name for name in needed if name not in given]:
+            raise ValueError(f'a source of type = "{self.type}" needs {" and ".join(missing)}')
+        if self.type != "folder" and bool(self.url) == bool(self.url_env):
+            raise ValueError("a database needs either url or url_env")
+        if self.type == "sql" and self.kind in ("allocations", "assets"):
+            raise ValueError(f"{self.kind} come from [opencost] or from files, not from a query")
+        return self
+
+
+_DATABASE = ("url", "url_env", "password_env", "timeout_s")
+_SETTINGS_OF: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "sql": (("kind", "query"), (*_DATABASE, "cursor", "late_minutes", "batch_rows", "mapping")),
+    "litellm": ((), (*_DATABASE, "cluster")),
+    "folder": (("path",), ("kind", "mapping")),
+}
+"""By type of source, the settings that it needs and those that it may have."""
 
 
 class Pull(Section):

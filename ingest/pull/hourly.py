@@ -1,0 +1,104 @@
+"""Walks a source forward over finished hours, about a day to a round."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from ingest.pull.feed import Order, Rounds
+from ingest.pull.journal import recall, remember
+from ingest.pull.source import HOUR, Check, Source, Stretch, TooLarge, counted, finished_until
+from models.days import DAY, start_of
+from models.errors import Refused
+from models.home import Home
+from models.published.current import open_snapshot
+from models.reports import pulls
+from models.settings import Settings
+from models.warehouse.batch import Batch
+
+log = logging.getLogger("goodspend")
+
+
+class HourlyFeed:
+    is_ordered = True
+
+    def __init__(self, source: Source, home: Home, settings: Settings) -> None:
+        self.name, self.source, self.home, self.settings = source.name, source, home, settings
+        self._window_hours = max(source.window // HOUR, 1)
+
+    def probe(self) -> list[Check]:
+        return self.source.probe()
+
+    def rounds(self, order: Order) -> Rounds:
+        wanted = self._wanted(order)
+        backfill = f"{order.first_day} to {order.last_day}" if order.first_day else None
+        hours = Stretch(self._resumed_at(backfill) or wanted.start, wanted.end).hours
+        if not hours and order.first_day:
+            log.info("%s: those days have no finished hour to pull.", self.name)
+        silent: list[Stretch] = []
+        for first in range(0, len(hours), 24):
+            day, batches = hours[first : first + 24], list[Batch]()
+            try:
+                for stretch, fetched in self._fetch(day, first, len(hours)):
+                    batches += fetched
+                    silent += [hour for hour in stretch.hours if not _answered(hour, fetched)]
+            except Refused:
+                yield self._changed(batches, order)  # the hours before the failure are sound
+                raise
+            yield self._changed(batches, order)
+            if backfill:
+                remember(self.home, self.name, backfill=backfill, done_until=day[-1].end.isoformat())
+            if len(hours) > 24:
+                log.info("%s: %d of %d hours done.", self.name, first + len(day), len(hours))
+        if backfill:
+            remember(self.home, self.name, backfill=None, done_until=None)
+        if silent:
+            log.warning(
+                "%s had no data for %s within %s. Whatever was stored for them is kept.",
+                *(self.name, counted(len(silent), "hour"), Stretch(silent[0].start, silent[-1].end)),
+            )
+
+    def _wanted(self, order: Order) -> Stretch:
+        zone, end = self.settings.zone, finished_until(self.settings)
+        if order.last_day and order.last_day < end.date() + DAY:
+            end = min(end, start_of(order.last_day + DAY, zone))
+        if order.first_day:
+            return Stretch.around(start_of(order.first_day, zone), end)
+        position = pulls.position(open_snapshot(self.home), self.name)
+        if position is None or (order.last_day and position > end):
+            return Stretch.around(end - self.settings.pull.first_days * DAY, end)
+        return Stretch.around(min(position, end) - self.source.reread, end)
+
+    def _resumed_at(self, backfill: str | None) -> datetime | None:
+        """An interrupted backfill goes on when it is asked for again. A finished one starts over."""
+        notes = recall(self.home, self.name)
+        if backfill and notes.get("backfill") == backfill and (done_until := notes.get("done_until")):
+            log.info("%s: resuming at %s UTC.", self.name, done_until[:16].replace("T", " "))
+            return datetime.fromisoformat(done_until)
+        return None
+
+    def _fetch(self, hours: list[Stretch], before: int, total: int) -> Iterator[tuple[Stretch, list[Batch]]]:
+        done = 0
+        while asked := hours[done : done + self._window_hours]:
+            stretch = Stretch(asked[0].start, asked[-1].end)
+            self.home.progress(f"Pulling {self.name}", before + done, total)
+            try:
+                batches = self.source.fetch(stretch)
+            except Refused as refusal:
+                if not isinstance(refusal, TooLarge) or len(asked) == 1:
+                    raise Refused(f"{stretch}: {refusal}") from None
+                self._window_hours = len(asked) // 2
+                continue
+            yield stretch, batches
+            done += len(asked)
+
+    def _changed(self, batches: list[Batch], order: Order) -> list[Batch]:
+        changed = pulls.changed(open_snapshot(self.home), batches) if batches else []
+        return [replace(batch, replace=order.replace) for batch in changed]
+
+
+def _answered(hour: Stretch, batches: list[Batch]) -> bool:
+    return any(
+        (one.covers_from or hour.start) < hour.end and (one.covers_to or hour.end) > hour.start
+        for one in batches
+    )

@@ -1,0 +1,17 @@
+-- One row a day, workload and doubt about its part of the bill, with the cost concerned.
+-- publish: by month, visible to admins
+select day, cluster, workload, case when role = 'idle' then 'negative_idle' else 'negative_cost' end as doubt,
+    money(sum(least(cost, gpu_cost, 0))) as cost, count(*) as windows
+from pod_windows
+where has_negative_cost
+group by all
+union all
+select day, cluster, workload, 'null_cost', null, count(*)
+from pod_windows
+where has_null_cost
+group by all
+union all
+select d.day, cluster, concat_ws('/', cluster, namespace, controller), 'gpu_without_cost', null, count(*)
+from unbilled_activity
+join days as d on window_start >= d.day_start and window_start < d.day_end
+group by all

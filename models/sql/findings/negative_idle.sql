@@ -1,0 +1,7 @@
+select 'warning' as severity, sum(cost) as cost,
+    format('OpenCost reports negative idle in {} between {} and {}: its pods cost more than its nodes. '
+        || 'The sign is kept, so it lowers the teams'' shares.', cluster, min(day), max(day)) as message,
+    'Check OpenCost''s node prices, and whether GPUs are shared by time slicing.' as fix
+from bill_doubts
+where doubt = 'negative_idle' and in_period(day) and picked('clusters', cluster)
+group by cluster

@@ -1,0 +1,8 @@
+select 'warning' as severity, null::double as cost,
+    format('OpenCost gave a null cost for {} in {} of its pods'' windows between {} and {}. '
+        || 'Only the known parts are counted, so the true cost may be higher.',
+        workload, sum(windows)::bigint, min(day), max(day)) as message,
+    'Give OpenCost a price for that node type, then pull those days again.' as fix
+from bill_doubts
+where doubt = 'null_cost' and in_period(day) and picked('clusters', cluster)
+group by workload
