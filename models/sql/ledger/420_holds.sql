@@ -1,3 +1,7 @@
 -- One row a hold, loaded or derived from sessions.
 -- view
-from loaded_holds union all by name from session_holds
+select h.* replace (case when p.hold is null then h.caused_by else p.team end as caused_by)
+from loaded_holds as h
+left join preemptors as p using (hold)
+union all by name
+from session_holds
