@@ -12,6 +12,7 @@ from models.planning.common import (
     CASH_CAVEAT,
     MONTH_HOURS,
     check_amounts,
+    counted,
     find_workload,
     names_workload,
     workloads,
@@ -50,12 +51,25 @@ class Sizing:
     blockers: list[str]
     """Why no number of replicas is given."""
     doubts: list[str]
+    services: tuple[str, ...]
+
+    @property
+    def setup(self) -> str:
+        return " · ".join(filter(None, (self.row[part] for part in ("model", "hardware", "settings", "mix"))))
 
     @property
     def name(self) -> str:
-        return " · ".join(
-            filter(None, (self.row[part] for part in ("workload", "model", "hardware", "settings", "mix")))
-        )
+        return " · ".join(filter(None, (self.row["workload"], self.setup)))
+
+
+def queues_in_words(row: Row) -> str:
+    if row["persistent_queues"] is None:
+        return "Queues are not measured. Load requests with queue_ms, or pull the engine's metrics."
+    if row["persistent_queues"]:
+        return f"{counted(row['persistent_queues'], 'queue')} persisted, a sign of too little capacity; {row['brief_queues']:,} cleared by themselves."
+    if row["brief_queues"]:
+        return f"No queue persisted. {counted(row['brief_queues'], 'brief queue')} cleared without more capacity."
+    return "No queue formed in this period."
 
 
 def replicas_needed(peak_rate: float, sustainable_rate: float, burst: float, spares: int) -> int:
@@ -149,7 +163,7 @@ def size(
         | {"faults": "; ".join(loadtests.faults(run, targets)) or None}
         for run in sweep
     ]
-    return Sizing(row, runs, days, targets, blockers, doubts)
+    return Sizing(row, runs, days, targets, blockers, doubts, tuple(workload["services"]) if workload else ())
 
 
 def _fits(test: Row, workload: str) -> bool:
@@ -177,8 +191,8 @@ def _blockers(
     if tested and running and not tested & running:
         found.append(f"It was tested on {test['hardware']}, and runs on {workload['gpu_model']}.")
     for side in ("input", "output"):
-        counted = [day for day in days if day[f"{side}_tokens"] is not None]
-        seen = ratio(_total(counted, f"{side}_tokens"), _total(counted, "requests"))
+        with_tokens = [day for day in days if day[f"{side}_tokens"] is not None]
+        seen = ratio(_total(with_tokens, f"{side}_tokens"), _total(with_tokens, "requests"))
         if loadtests.differs(seen, (best or test)[f"{side}_tokens"], 2):
             found.append(
                 f"Real requests have {seen:,.0f} {side} tokens, over twice or under half the test's."

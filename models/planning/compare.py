@@ -65,6 +65,7 @@ class Comparison:
     winner: str | None
     is_noise: bool
     price_per_extra_verified: float | None
+    changes: Sequence[Row]
 
 
 def between_services(
@@ -75,7 +76,9 @@ def between_services(
     period = Filters(filters.first_day, filters.last_day)
     sides = [side(snapshot, replace(period, services=(name,)), basis) for name in (first, second)]
     logged = changes(snapshot, replace(period, services=(first, second)))
-    return compare(*sides, also=[f"These changed during the period: {_listed(logged)}."] if logged else [])
+    return compare(
+        *sides, logged=logged, also=[f"These changed during the period: {_listed(logged)}."] if logged else []
+    )
 
 
 def across_change(
@@ -98,7 +101,12 @@ def across_change(
     also = []
     if len(logged) > 1 or any(day_of(change["time"], zone) != day for change in logged):
         also.append(f"More than one thing changed, so the difference has no single cause: {_listed(logged)}.")
-    return compare(side(snapshot, before, basis, "Before"), side(snapshot, after, basis, "After"), also=also)
+    return compare(
+        side(snapshot, before, basis, "Before"),
+        side(snapshot, after, basis, "After"),
+        logged=logged,
+        also=also,
+    )
 
 
 def side(snapshot: Snapshot, filters: Filters, basis: str, name: str | None = None) -> Side:
@@ -120,7 +128,7 @@ def side(snapshot: Snapshot, filters: Filters, basis: str, name: str | None = No
     return Side(name or spelled, period | figures(tally, settings) | latency, mix, days, settings.min_graded)
 
 
-def compare(first: Side, second: Side, *, also: Sequence[str] = ()) -> Comparison:
+def compare(first: Side, second: Side, *, logged: Sequence[Row] = (), also: Sequence[str] = ()) -> Comparison:
     sides, is_noise = (first, second), _is_noise(first, second)
     winner, verdict = _decide(sides, is_noise)
     extra_price, stronger = _extra_price(first, second)
@@ -136,7 +144,9 @@ def compare(first: Side, second: Side, *, also: Sequence[str] = ()) -> Compariso
     ]
     days = [day | {"name": one.name} for one in sides for day in one.days]
     warnings = [*also, *_warnings(first, second, is_noise)]
-    return Comparison(rows, days, verdict, warnings, winner.name if winner else None, is_noise, extra_price)
+    return Comparison(
+        rows, days, verdict, warnings, winner.name if winner else None, is_noise, extra_price, logged
+    )
 
 
 def mix_distance(first: Side, second: Side) -> float:

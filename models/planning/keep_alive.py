@@ -47,6 +47,9 @@ class History:
             "cost": self.busy["cost"] + sum(gap["paid_cost"] for gap in self.gaps),
         }
 
+    def wait_today(self, load_seconds: float) -> float:
+        return float(self.today["cold_starts"] * load_seconds)
+
     @property
     def utilization(self) -> float | None:
         return ratio(self.busy["cost"], self.today["cost"])

@@ -100,6 +100,17 @@ def totals(rows: Sequence[Row]) -> Row:
     }
 
 
+def verdict(rows: Sequence[Row]) -> str:
+    teams = {
+        opening: [row["team"] for row in rows if row["is_worth_it"] is is_worth_it]
+        for opening, is_worth_it in (
+            ("Pre-warming pays for", True),
+            ("Pre-warming costs more than the waiting is worth for", False),
+        )
+    }
+    return " ".join(f"{opening} {', '.join(names)}." for opening, names in teams.items() if names)
+
+
 def doubts(rows: Sequence[Row]) -> list[str]:
     cases = {
         f"Thin data, with under {FEW_PREWARMS} verdicts": [row for row in rows if row["is_thin"]],

@@ -217,17 +217,18 @@ def _delay_jobs(scope: _Scope) -> Iterator[Recommendation]:
     filters = scope.filters
     if filters.teams or filters.services or filters.clusters:
         return  # jobs share their GPUs, and name no cluster
+    jobs = schedule.jobs(scope.snapshot, Filters(filters.first_day))
     try:
-        plan = schedule.schedule(
-            schedule.jobs(scope.snapshot, Filters(filters.first_day)), time_limit_s=0.1, quick=True
-        )
+        # Packing a few jobs ends long before its limit, so their answer is the same on a busy machine.
+        plan = schedule.schedule(jobs, time_limit_s=2 if len(jobs) <= 20 else 0.1, quick=True)
     except Refused:
         return
     if saving := schedule.monthly_saving(scope.snapshot, filters, plan):
         yield Recommendation(
             f"Stagger {counted(len(plan.before.rows), 'job')}: peak {plan.before.peak:g} → {plan.after.peak:g} GPUs",
             saving,
-            f"Every deadline is met; a job ends up to {duration(plan.longest_delay_s)} later.",
+            f"Every deadline is met; a job ends up to {duration(plan.longest_delay_s)} later. "
+            "It saves this if the jobs recur and GPUs are kept for their peak.",
             "schedule",
             _whole("__idle__"),
         )

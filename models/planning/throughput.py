@@ -151,6 +151,21 @@ def self_hosting(
     return rows
 
 
+def hosting_verdict(row: Row) -> str:
+    if row["self_hosting_is_cheaper"]:
+        return "At today's volume, self-hosting is cheaper."
+    reach = {
+        None: "A load test would show whether today's replicas can serve the break-even volume.",
+        True: "By the load test, today's replicas can serve the break-even volume under an even load.",
+        False: "By the load test, today's replicas cannot serve the break-even volume.",
+    }
+    return f"At today's volume, the hosted API is cheaper. {reach[row['break_even_is_reachable']]}"
+
+
+def millions(tokens: float) -> str:
+    return f"{tokens / 1e6:,.{0 if tokens >= 1e8 else 1}f} million" if tokens >= 1e6 else f"{tokens:,.0f}"
+
+
 def cost_lines(row: Row) -> list[Row]:
     """Both ways' monthly cost at no volume, and well past today's and the break-even."""
     far = 1.3 * max(row["monthly_tokens"], row["break_even_monthly_tokens"] or 0)

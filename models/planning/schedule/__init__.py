@@ -58,6 +58,13 @@ class Schedule:
     verdict: str
 
     @property
+    def span(self) -> tuple[datetime, datetime]:
+        """The time to chart: both timetables, and the deadlines unless they are far off."""
+        start, end = self.before.rows[0]["start"], self.after.finish
+        end = min(max(row["deadline"] for row in self.after.rows), end + 2 * (end - start))
+        return start, end + (end - start) / 50
+
+    @property
     def longest_delay_s(self) -> float:
         """The most by which any job ends later than it would have."""
         ends = {row["job_id"]: row["end"] for row in self.before.rows}
@@ -102,6 +109,10 @@ def schedule(
         is_proven,
         f"Proven best: {proof}." if is_proven else f"Valid, but not proven best: {bound}.",
     )
+
+
+def of_loaded_jobs(snapshot: Snapshot, filters: Filters, gpus: float | None = None) -> Schedule:
+    return schedule(jobs(snapshot, filters), gpus)
 
 
 def monthly_saving(snapshot: Snapshot, filters: Filters, plan: Schedule) -> float | None:

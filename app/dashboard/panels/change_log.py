@@ -1,0 +1,54 @@
+"""The log of configuration changes, and a form that adds to it."""
+
+from datetime import datetime
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column
+from app.dashboard.viewer import Viewer
+from ingest.records import from_records
+from models.days import now
+from models.errors import Refused
+from models.planning.changes import changes
+from models.reports.periods import filter_choices
+from models.warehouse import writer
+
+_LOGGED = "change_log.logged"
+
+
+def show(viewer: Viewer) -> None:
+    with kit.card("Change log", "Entries are only ever added, and are marked on the daily charts."):
+        if st.session_state.pop(_LOGGED, False):
+            st.success("The change is logged.")
+        if log := kit.cached(changes, viewer.snapshot):
+            columns = [Column(name, name.capitalize()) for name in ("service", "what", "from", "to", "note")]
+            kit.table(log[::-1], [Column("time", "Time", "time"), *columns], download="changes")
+        with st.expander("Log a change", expanded=not log), st.form("change", border=False):
+            _form(viewer)
+
+
+def _form(viewer: Viewer) -> None:
+    settings, services = viewer.snapshot.settings, kit.cached(filter_choices, viewer.snapshot)["service"]
+    local_now = kit.formats.local(now()).replace(second=0, microsecond=0)
+    with st.container(horizontal=True):
+        entry: dict[str, str | datetime | None] = {
+            "time": st.datetime_input(
+                kit.escape(f"When ({settings.timezone})"), local_now, key="change_time"
+            ),
+            "service": st.selectbox("Service", services, index=None, key="change_service"),
+            "what": st.text_input("What changed", placeholder="replicas").strip(),
+            "from": st.text_input("From", placeholder="4"),
+            "to": st.text_input("To", placeholder="3"),
+        }
+    entry["note"] = st.text_input("Note")
+    if st.form_submit_button("Log it"):
+        with kit.refusals():
+            if not (entry["time"] and entry["service"] and entry["what"]):
+                raise Refused("A change needs its time, its service and what changed.")
+            with st.spinner("Saving…"):
+                writer.load(
+                    viewer.home, [from_records("changes", [entry], name="A logged change", settings=settings)]
+                )
+            st.session_state[_LOGGED] = True
+            st.rerun()

@@ -1,0 +1,21 @@
+"""What every planner's page ends with, and how it voices doubt."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from app.dashboard import kit
+
+
+def doubts(messages: Sequence[str]) -> None:
+    if messages:
+        st.warning(kit.prose("\n".join(messages)), icon=":material/help:")
+
+
+def answer(message: str) -> None:
+    st.info(kit.prose(message), icon=":material/lightbulb:")
+
+
+def assumptions(sentences: Sequence[str]) -> None:
+    with kit.card("Assumptions"):
+        st.caption("\n".join(f"- {kit.prose(sentence)}" for sentence in sentences))

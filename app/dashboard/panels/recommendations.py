@@ -1,0 +1,36 @@
+"""The few changes worth the most, each with a link to its evidence."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.viewer import Viewer
+from models.filters import Filters
+from models.planning import recommendations as planner
+from models.planning.common import CASH_CAVEAT
+
+
+def show(viewer: Viewer, filters: Filters) -> None:
+    if not viewer.is_admin:
+        return
+    found = kit.cached(planner.recommendations, viewer.snapshot, filters)
+    if not found:
+        with kit.card("What to change first"):
+            has_enough = kit.cached(planner.recent, viewer.snapshot, filters)
+            kit.nothing(planner.NOTHING if has_enough else planner.TOO_THIN)
+        return
+    total = planner.total_saving(found)
+    summary = f"An estimated {kit.money(total, 0)} a month, none of it counted twice. " if total else ""
+    with kit.card("What to change first", summary + CASH_CAVEAT):
+        for one in found:
+            amount, action, link = st.columns([1.3, 7, 1.2], vertical_alignment="center")
+            money = kit.escape(kit.money(abs(one.monthly_saving), 0))
+            color, verb = ("green", "saved") if one.monthly_saving > 0 else ("orange", "more")
+            amount.markdown(f":{color}[**{money}**]  \n:gray[:small[{verb} a month]]")
+            action.markdown(f"**{kit.escape(one.action)}**  \n:gray[:small[{kit.escape(one.trade_off)}]]")
+            link.page_link(
+                f"views/plan_{one.planner}.py",
+                label="Evidence",
+                icon=":material/arrow_forward:",
+                icon_position="right",
+                query_params=one.evidence,
+            )
