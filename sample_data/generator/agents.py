@@ -36,7 +36,7 @@ def support_agent(world: World) -> None:
     world.restart_weekly(pod, load_seconds=80)
     arrivals = world.arrivals(Rhythm(200, night=0.4, weekend=0.7, burst=1.5), lasting=HOUR)
     turns = _turns(world, len(arrivals), 4, turn_s=14, pause_s=14 / SESSION_UTILIZATION - 14)
-    starts = one_at_a_time(arrivals, turns.session_seconds + 1)
+    starts = one_at_a_time(arrivals, turns.session_seconds + 1, world.period.end)
     ends, tickets = starts + turns.session_seconds, numbered("T-", len(starts))
     world.add("holds", kind="session", pod=pod, start=starts, end=ends, session_id=tickets)
     ticket = tickets[turns.session]
@@ -89,7 +89,7 @@ def _prewarm(
     turns = _turns(world, int(is_hit.sum()), 9, turn_s=60, pause_s=80)
     life_s = warm_s.copy()
     life_s[is_hit] += turns.session_seconds
-    starts = one_at_a_time(arrivals, life_s + MINUTE)
+    starts = one_at_a_time(arrivals, life_s + MINUTE, world.period.end)
     pods, sessions = numbered(f"warm-pool-{slot}", count), numbered(f"S-{slot}", count)
     pool = Workload("inference", "warm-pool", "ml-platform", kind="deployment")
     world.run(pool, "us-h100-3", pods, start=np.floor(starts), end=np.ceil(starts + life_s))
@@ -120,6 +120,5 @@ def contract_review(world: World) -> None:
     world.restart_weekly(pod, load_seconds=50)
     clumps = world.arrivals(Rhythm(2.2, night=0, weekend=0), lasting=4 * HOUR)
     turns = _turns(world, len(clumps), 60, turn_s=22, pause_s=25)
-    starts = one_at_a_time(clumps, turns.session_seconds)[turns.session] + turns.offset
-    is_billed = starts + turns.seconds < world.period.end
-    world.serve(starts[is_billed], turns.seconds[is_billed], (9000, 900), pod=pod)
+    starts = one_at_a_time(clumps, turns.session_seconds, world.period.end)[turns.session] + turns.offset
+    world.serve(starts, turns.seconds, (9000, 900), pod=pod)

@@ -78,7 +78,8 @@ class Rhythm:
         return np.sort(starts + random.uniform(0, MINUTE, len(starts)))
 
 
-def one_at_a_time(arrivals: Numbers, lengths: Numbers) -> Numbers:
-    """The start of each, where it must wait for the one before to end."""
+def one_at_a_time(arrivals: Numbers, lengths: Numbers, until: float) -> Numbers:
+    """The start of each, where it must wait for the one before to end, and the last must end by `until`."""
     before = np.cumsum(lengths) - lengths
-    return np.asarray(np.maximum.accumulate(arrivals - before) + before)
+    waited = np.maximum.accumulate(arrivals - before)
+    return np.asarray(np.minimum(waited, until - lengths.sum()) + before)

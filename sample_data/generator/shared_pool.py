@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from sample_data.generator.period import HOUR, MINUTE, Numbers, Rhythm
+from sample_data.generator.period import HOUR, MINUTE, Rhythm
 from sample_data.generator.world import Workload, World
 
 MODEL = "llama-70b"
 SCRAPE_S = 4 * MINUTE
+FIRST_TOKEN_BUCKETS_S = (0.1, 0.25, 0.5, 0.75, 1.0, 2.5, np.inf)
 CALLERS = (
     ("search", "query-rewriting", Rhythm(320, night=0.3, weekend=0.6), 90),
     ("marketing", "copywriting", Rhythm(170, peak_hour=17, weekend=0.1, burst=4), 160),
@@ -25,24 +26,41 @@ def shared_pool(world: World) -> None:
         names = {"pod": routed, "model": MODEL, "team": team, "service": service}
         world.serve(starts, lengths, (4000, seconds * 40), "gateway", **names)
     for pod, served in world.table("gateway").groupby("pod"):
-        _scrape(world, str(pod), served.sort_values("end"))
+        _gauges(world, str(pod), served)
+        _counters(world, str(pod), served.sort_values("end"))
 
 
-def _scrape(world: World, pod: str, served: pd.DataFrame) -> None:
+def _gauges(world: World, pod: str, served: pd.DataFrame) -> None:
     times = np.arange(0, world.period.end + 1, SCRAPE_S)
     outage = world.period.days_ago(9) + 2 * HOUR
     times = times[(times <= outage) | (times >= outage + 3 * HOUR)]
+    arrived, admitted, finished = (
+        np.searchsorted(np.sort(moments), times, side="right")
+        for moments in (served["start"], served["start"] + served["queue_ms"] / 1000, served["end"])
+    )
+    for name, values in (
+        ("vllm:num_requests_running", admitted - finished),
+        ("vllm:num_requests_waiting", arrived - admitted),
+        (
+            "DCGM_FI_PROF_GR_ENGINE_ACTIVE",
+            (admitted > finished) * world.random.uniform(0.7, 0.95, len(times)),
+        ),
+    ):
+        world.add("metrics", time=times, pod=pod, name=name, value=values.round(2), model=MODEL)
+
+
+def _counters(world: World, pod: str, served: pd.DataFrame) -> None:
+    """Hourly, to keep the demo small."""
+    times = np.arange(0, world.period.end + 1, HOUR)
     finished = np.searchsorted(served["end"], times, side="right")
-
-    def running_total(column: str) -> Numbers:
-        return np.asarray(np.concatenate([[0], served[column].cumsum()])[finished])
-
-    series = {
-        "vllm:num_requests_running": np.searchsorted(np.sort(served["start"]), times, side="right")
-        - finished,
-        "vllm:request_success_total": finished,
-        "vllm:prompt_tokens_total": running_total("input_tokens"),
-        "vllm:generation_tokens_total": running_total("output_tokens"),
-    }
-    for name, values in series.items():
-        world.add("metrics", time=times, pod=pod, name=name, value=values.astype(float), model=MODEL)
+    for name, bound, added in (
+        ("vllm:request_success_total", np.nan, np.ones(len(served))),
+        ("vllm:prompt_tokens_total", np.nan, served["input_tokens"]),
+        ("vllm:generation_tokens_total", np.nan, served["output_tokens"]),
+        *(
+            ("vllm:time_to_first_token_seconds_bucket", bound, served["ttft_ms"] <= bound * 1000)
+            for bound in FIRST_TOKEN_BUCKETS_S
+        ),
+    ):
+        totals = np.concatenate([[0], np.cumsum(added)])[finished]
+        world.add("metrics", time=times, pod=pod, name=name, le=bound, value=totals, model=MODEL)

@@ -71,7 +71,7 @@ class World:
         self, start: Numbers, seconds: Numbers, tokens: tuple[int, int], table: str = "requests", **other: Any
     ) -> pd.DataFrame:
         """Requests with the given mean input and output tokens. Longer ones wrote more."""
-        count = len(start)
+        count, seconds = len(start), np.minimum(seconds, self.period.end - start - 1)
         queue_ms = other.pop("queue_ms", self.around(25, count, 0.8)).round()
         input_tokens = self.around(tokens[0], count).astype(int)
         return self.add(

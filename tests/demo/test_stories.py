@@ -1,0 +1,139 @@
+"""Each story that the generator tells comes out of the ledger, by the commands that a user would run."""
+
+import json
+import shutil
+from datetime import date, timedelta
+
+import pytest
+
+from models.home import Home
+from sample_data import demo
+from tests.support.cli import Goodspend
+
+TODAY = date(2026, 9, 12)
+RESIZED_ON = TODAY - timedelta(days=21)
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("demo"))
+    demo.prepare(home, TODAY)
+    return Goodspend(home)
+
+
+@pytest.fixture
+def copy(run, tmp_path):
+    return Goodspend(Home(shutil.copytree(run.home.path, tmp_path / "copy")))
+
+
+def by(column, rows):
+    return {row[column]: row for row in rows}
+
+
+def lines(run, workload, *arguments, column="state", measure="cost"):
+    rows = run.json("report", "ledger", "--by", f"workload,{column}", *arguments)
+    return {row[column]: row[measure] for row in rows if (row["workload"] or "").endswith(f"/{workload}")}
+
+
+def test_six_weeks_end_yesterday_and_add_up_to_the_file(run):
+    days = run.json("report", "ledger", "--by", "day")
+    response = json.loads((run.home.path / "inputs/synthetic-allocations.json").read_text())
+    billed = sum(row["totalCost"] for step in response["data"] for row in step.values())
+    assert (len(days), max(row["day"] for row in days)) == (42, "2026-09-11")
+    assert sum(row["cost"] for row in days) == pytest.approx(billed, abs=1e-4)
+
+
+def test_work_follows_the_week(run):
+    serving = {
+        date.fromisoformat(row["day"]): row["cost"]
+        for row in run.json("report", "ledger", "--by", "day,state")
+        if row["state"] == "serving"
+    }
+    weekends = [cost for day, cost in serving.items() if day.weekday() >= 5]
+    assert max(weekends) < min(cost for day, cost in serving.items() if day.weekday() < 5)
+
+
+def test_the_support_agent_holds_4_gpus_at_28_percent(run):
+    warm = by("workload", run.json("report", "warm-hold"))["prod-us/support/support-agent"]
+    assert warm["session_utilization"] == pytest.approx(0.28, abs=0.005)
+    assert sum(lines(run, "support-agent", measure="gpu_hours").values()) == pytest.approx(4 * 24 * 42)
+
+
+def test_the_coding_assistant_guesses_a_third_wrong(run):
+    teams = by("team", run.json("report", "prewarms"))
+    assert teams["developer-tools"]["hit_rate"] == pytest.approx(2 / 3, abs=0.005)
+    assert teams["sales"]["hit_rate"] == pytest.approx(1 / 8, abs=0.005)
+    assert teams["sales"]["miss_cost"] > teams["developer-tools"]["miss_cost"] > 0
+
+
+def test_the_shared_pool_is_measured_by_metrics_and_paid_by_its_callers(run):
+    evidence = lines(run, "shared-llama", column="evidence")
+    assert evidence["metrics"] > 0.99 * sum(evidence.values())
+    payers = lines(run, "shared-llama", column="team")
+    assert {team for team, cost in payers.items() if cost > 100} == {"search", "marketing", "sales", "legal"}
+
+
+def test_the_cheapest_model_misses_its_bar(run):
+    models = [row for row in run.json("report", "outcomes") if row["service"].startswith("summaries")]
+    models.sort(key=lambda row: row["cost_per_verified"])
+    assert [(row["service"], row["meets_requirement"]) for row in models] == [
+        ("summaries-8b", False),
+        ("summaries-32b", True),
+        ("summaries-70b", True),
+    ]
+
+
+def test_the_resize_takes_202_to_152(run):
+    def per_1000(*period):
+        return by("service", run.json("report", "outcomes", *period))["doc-extraction"][
+            "cost_per_1000_verified"
+        ]
+
+    assert per_1000("--to", RESIZED_ON - timedelta(days=1)) == pytest.approx(2.02, abs=0.01)
+    assert per_1000("--from", RESIZED_ON) == pytest.approx(1.52, abs=0.01)
+
+
+def test_training_is_preempted_four_times(run):
+    hours = lines(run, "fine-tune", measure="gpu_hours")
+    assert hours["preemption"] == pytest.approx(4 * 4 * (12 + 70) / 60)
+
+
+def test_the_forgotten_model_only_stands_by(run):
+    assert lines(run, "campaign-pilot", "--from", "2026-08-08").keys() == {"standby"}
+    assert lines(run, "campaign-pilot", column="team").keys() == {"marketing"}
+
+
+def test_the_unlabelled_pod_is_found_and_nothing_is_an_error(run):
+    assert lines(run, "notebook").keys() == {"unmeasured"}
+    findings = by("code", run.json("check"))
+    assert "sandbox/notebook" in findings["no_owner"]["message"]
+
+
+def test_every_planner_has_something_to_say(run):
+    needed = {
+        row["workload"]: (row["replicas"], row["replicas_needed"]) for row in run.json("plan", "capacity")
+    }
+    assert needed == {"prod-us/search/search-answers": (4, 3), "prod-eu/localization/translation": (2, 4)}
+    worth = {row["team"]: row["is_worth_it"] for row in run.json("plan", "prewarm")}
+    assert worth == {"developer-tools": True, "sales": False}
+    assert len(run.json("plan", "compare", "doc-extraction")) == 2
+    advice = " ".join(row["action"] for row in run.json("plan", "recommend"))
+    assert all(subject in advice for subject in ("12 jobs", "contract-review", "summaries-32b"))
+
+
+def test_last_month_closes_on_its_invoices(copy):
+    invoices = (copy.home.path / "inputs/synthetic-invoices.csv").read_text().splitlines()[1:]
+    copy("close", "2026-08")
+    statement = copy.json("chargeback", "2026-08")
+    assert sum(row["total"] for row in statement) == pytest.approx(
+        sum(float(line.split(",")[-1]) for line in invoices), abs=1e-6
+    )
+    assert all(row["cost_center"] for row in statement)
+
+
+def test_the_file_to_upload_visibly_moves_a_figure(copy):
+    before = by("service", copy.json("report", "outcomes"))["support-agent"]
+    copy("load", "outcomes", copy.home.path / demo.TO_UPLOAD)
+    after = by("service", copy.json("report", "outcomes"))["support-agent"]
+    assert (after["tasks"], after["pending"]) == (before["tasks"], 0)
+    assert after["cost_per_verified"] < 0.9 * before["cost_per_verified"]
