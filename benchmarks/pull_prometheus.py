@@ -2,7 +2,7 @@
 
     python -m benchmarks.pull_prometheus [--pods 200] [--keep DIR]
 
-A real Prometheus on loopback is backfilled with synthetic samples, and `goodspend pull` runs as its own process.
+A real Prometheus on loopback is backfilled with synthetic samples. The pull is a process of its own.
 """
 
 import argparse
@@ -41,14 +41,15 @@ def series_of(number: int) -> Iterator[Scraped]:
     running = random.poisson(0.7, len(times))
     finished = np.cumsum(running)
     name = pod_name(number)
-    labels = f'job="vllm",instance="{name}:8000",namespace="ml",pod="{name}",engine="0",model_name="m{number % 20}"'
+    target = f'job="vllm",instance="{name}:8000",namespace="ml",pod="{name}"'
+    labels = f'{target},engine="0",model_name="m{number % 20}"'
     yield f"vllm:num_requests_running{{{labels}}}", times, running
     yield f"vllm:num_requests_waiting{{{labels}}}", times, np.maximum(running - 2, 0)
     yield f"vllm:prompt_tokens_total{{{labels}}}", times, finished * 900
     yield f"vllm:generation_tokens_total{{{labels}}}", times, finished * 100
     for reason, every in (("stop", 1), ("length", 20), ("abort", 200)):
         yield f'vllm:request_success_total{{{labels},finished_reason="{reason}"}}', times, finished // every
-    # The server sums these up, so its answer is the same size with fewer samples, and the backfill is quicker.
+    # The server sums these up, so fewer samples give as large an answer, and a quicker backfill.
     for histogram in ("time_to_first_token_seconds", "request_queue_time_seconds"):
         for place, edge in enumerate(BUCKETS, 1):
             counts = finished[::60] * place // len(BUCKETS)
@@ -94,15 +95,11 @@ def measure(url: str, home: Home, pods: int) -> None:
     elapsed, waited = time.perf_counter() - began, server_seconds(url)
     if status:
         sys.exit("The pull failed.")
-    snapshot = open_snapshot(home)
+    snapshot, cpu = open_snapshot(home), usage.ru_utime + usage.ru_stime
     [found] = snapshot.select("select sum(rows) as rows from loads where kind = 'metrics'")
     [served] = snapshot.select("select sum(samples) as samples from serving_daily")
-    print(
-        f"{pods} pods for a day: {found['rows']:,} rows stored, {served['samples']:,} gauge samples in the ledger"
-    )
-    print(
-        f"{elapsed - waited:.1f} s and {waited:.1f} s on the server; {usage.ru_utime + usage.ru_stime:.1f} s of CPU"
-    )
+    print(f"{pods} pods: {found['rows']:,} rows stored, {served['samples']:,} gauge samples in the ledger")
+    print(f"{elapsed - waited:.1f} s, and {waited:.1f} s on the server; {cpu:.1f} s of CPU")
     print(f"{usage.ru_maxrss / 1024:,.0f} MB at the peak")
 
 

@@ -57,12 +57,12 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
 
 
 def bare_request_id(request_id: str) -> str:
-    """vLLM wraps the caller's X-Request-Id as `chatcmpl-ID`, or `cmpl-ID-0` for a completion's first prompt."""
+    """vLLM wraps the caller's X-Request-Id as `chatcmpl-ID`, or `cmpl-ID-0` for a first prompt."""
     return re.sub(r"^(?:chatcmpl-(.+)|(?:cmpl|embd)-(.+?)(?:-0)?)$", r"\1\2", request_id)
 
 
 def _requests(file: Opened) -> list[Record]:
-    """A call that a gateway and the engine both traced is the innermost span, completed from those above it."""
+    """A call that was traced twice is the innermost span, completed from those above it."""
     parents: dict[SpanId, SpanId] = {}
     handed_down: dict[SpanId, Record] = {}
     calls: list[tuple[SpanId, Record]] = []

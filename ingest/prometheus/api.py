@@ -109,7 +109,7 @@ def _seconds(moment: datetime) -> str:
 
 
 def _lift_samples(body: bytes) -> tuple[bytes, list[bytes]]:
-    """The answer with a number in place of each array of samples, which NumPy reads faster than `json` can."""
+    """The answer with a number for each array of samples, which NumPy reads faster than `json`."""
     head, *tails = _SAMPLES_BEGIN.split(body)
     parts, arrays = [head], []
     for number, tail in enumerate(tails):

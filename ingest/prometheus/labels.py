@@ -80,7 +80,7 @@ def _refuse_mixed_clusters(found: list[Series], settings: Prometheus) -> None:
     clusters = sorted({one.labels["cluster"] for one in found if "cluster" in one.labels})
     if clusters[1:] and not settings.cluster_label:
         raise Refused(
-            f"This Prometheus holds several clusters ({', '.join(clusters[:3])}), whose pods would be mixed up. "
+            f"This Prometheus holds several clusters ({', '.join(clusters[:3])}), whose pods would mix. "
             f"""Under [prometheus], set cluster_label = "cluster", or selector = 'cluster="{clusters[0]}"'."""
         )
 

@@ -6,7 +6,7 @@ from typing import Any
 from ingest.prometheus.labels import Pod, PodSeries
 
 LONGEST_LOAD = timedelta(hours=2)
-"""The ready time moves whenever readiness flaps, so only one this soon after scheduling is surely the first."""
+"""The ready time moves when readiness flaps, so only one this soon after scheduling counts as the first."""
 
 
 def load_holds(scheduled: list[PodSeries], ready: list[PodSeries]) -> list[dict[str, Any]]:

@@ -120,7 +120,7 @@ with kit.side_by_side():
                 charts.draw(paired_bars(rows, "unit_cost", in_flight, loaded))
     with kit.card(
         "Busy time and GPU activity",
-        f"A GPU can be active while it waits on memory, so activity is no measure of spare capacity.{dearest}",
+        f"High activity can be waiting on memory, so it is no measure of spare capacity.{dearest}",
     ):
         share = ("busy_share", "Busy time", colors.FAMILY_COLORS["working"])
         activity = ("gpu_activity", "GPU activity", colors.FAMILY_COLORS["unused"])
@@ -133,7 +133,7 @@ if counted := tuple(row["workload"] for row in rows if row["requests"] is not No
 
 with kit.card(
     "Latency",
-    "Half of the requests were within p50, and 95% within p95. A figure with ≤ is the edge of the engine's bucket.",
+    "Half of the requests were within p50, and 95% within p95. With ≤, only the engine's bucket is known.",
 ):
     percentiles = {
         f"p{percent}_{measure}_ms": f"{label} p{percent}"
