@@ -7,6 +7,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit.filter_bar import filter_bar
 from app.dashboard.navigation import View, views_for
+from app.dashboard.panels import account
 from app.dashboard.viewer import current
 
 KIT = Path(kit.__file__).parent
@@ -34,5 +35,8 @@ with kit.refusals():
     sections[next(iter(sections))].append(st.Page(_to_first_page, url_path="overview", visibility="hidden"))
     chosen = st.navigation(sections, expanded=True)
     st.set_page_config(f"{chosen.title} · Goodspend")
-    filter_bar(viewer.snapshot)
+    with st.sidebar:
+        account.show(viewer)
+    # The demo is too short to compare 30 days with the 30 before.
+    filter_bar(viewer.snapshot, default_days=21 if viewer.is_demo else 30)
     chosen.run()

@@ -1,9 +1,6 @@
 """The pages, grouped by what people came to do."""
 
-from pathlib import Path
 from typing import NamedTuple
-
-VIEWS = Path(__file__).with_name("views")
 
 
 class View(NamedTuple):
@@ -42,11 +39,6 @@ SECTIONS = {
 
 def views_for(is_admin: bool) -> dict[str, list[View]]:
     sections = {
-        name: [
-            view
-            for view in views
-            if (is_admin or not view.admins_only) and (VIEWS / f"{view.path}.py").exists()
-        ]
-        for name, views in SECTIONS.items()
+        name: [view for view in views if is_admin or not view.admins_only] for name, views in SECTIONS.items()
     }
     return {name: views for name, views in sections.items() if views}

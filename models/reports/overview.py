@@ -15,4 +15,7 @@ def by_state(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
     """A row a state that has lines, with its share of the spend."""
     rows = ledger(snapshot, filters, ("family", "state"))
     spend = sum(row["cost"] for row in rows)
+    for row in rows:
+        if row["state"] == "idle" and not row["gpu_hours"]:
+            row["gpu_hours"] = None  # OpenCost prices idle capacity without counting its hours
     return [row | {"share": row["cost"] / spend if spend > 0 else None} for row in rows]

@@ -6,7 +6,7 @@ from models.days import DAY, start_of
 from models.filters import Filters
 from models.published.snapshot import Snapshot
 
-_RECENT_DAYS = (7, 14, 30, 90)
+_RECENT_DAYS = (7, 14, 21, 30, 90)
 
 
 def filter_choices(snapshot: Snapshot) -> dict[str, list[str]]:

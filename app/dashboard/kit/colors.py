@@ -31,6 +31,6 @@ STATE_COLORS = {
     "overhead": "#666D76",
     "unmeasured": "#D0D3D7",
 }
-SERIES_COLORS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#F4D35E", GREY)
-"""For teams, services and workloads, in order."""
+SERIES_COLORS = ("#6A5FD0", "#2FA58F", "#B8505F", "#C9B458", "#88CCEE", "#99336A", "#7D8A2E", GREY)
+"""For teams, services and clusters: after Paul Tol's muted palette, so as not to pass for states."""
 WAITING_SCALE = ((0, "rgba(230, 159, 0, 0.06)"), (0.6, "rgba(230, 159, 0, 0.6)"), (1, "#B36B00"))

@@ -29,13 +29,13 @@ def before(snapshot: Snapshot, chosen: Filters) -> Filters | None:
     return cached(period_before, snapshot, chosen)
 
 
-def filter_bar(snapshot: Snapshot) -> None:
+def filter_bar(snapshot: Snapshot, default_days: int = 30) -> None:
     """Drawn by the main script, since only its widgets keep their place in the URL from page to page."""
     periods, choices = cached(named_periods, snapshot), cached(filter_choices, snapshot)
     st.session_state[_CHOSEN] = EVERYTHING
     if periods:
         with st.container(horizontal=True, gap="xsmall", key="filters"):
-            first, last = _period(periods)
+            first, last = _period(periods, f"Last {default_days} days")
             names = [_names(name, choices[name]) for name in ("cluster", "team", "service")]
         st.session_state[_CHOSEN] = Filters(first, last, *names)
 
@@ -61,8 +61,8 @@ def period_in_words(snapshot: Snapshot, chosen: Filters) -> str:
     return f"{formats.days(chosen.first_day, chosen.last_day)}, {snapshot.settings.timezone}"
 
 
-def _period(periods: dict[str, tuple[date, date]]) -> tuple[date, date]:
-    options, default = [*periods, _CUSTOM], "Last 30 days"
+def _period(periods: dict[str, tuple[date, date]], default: str) -> tuple[date, date]:
+    options = [*periods, _CUSTOM]
     name = st.selectbox(
         "Period",
         options,

@@ -77,6 +77,15 @@ def number(value: Number) -> str:
     return f"{value:,.{places}f}"
 
 
+def change(now: Number | str, before: Number, kind: str = "money") -> str | None:
+    """From the period before: in points for a share, else in percent. None if there is no saying."""
+    if now is None or isinstance(now, str) or before is None:
+        return None
+    if kind == "percent":
+        return f"{(float(now) - float(before)) * 100:+z.1f} pts"
+    return f"{float(now) / float(before) - 1:+z,.1%}" if before > 0 else None
+
+
 def day(value: date) -> str:
     return f"{value.day} {value:%b %Y}"
 

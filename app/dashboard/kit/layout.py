@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from app.dashboard.kit.caching import cached
 from app.dashboard.kit.filter_bar import filters, hide_filters, period_in_words
-from app.dashboard.kit.formats import FORMATS, Number
+from app.dashboard.kit.formats import FORMATS, Number, change
 from app.dashboard.kit.notices import first_steps
 from app.dashboard.kit.text import escape, prose
 from app.dashboard.navigation import views_for
@@ -18,6 +18,11 @@ from models.filters import Filters
 from models.reports.periods import filter_choices
 
 NOT_MEASURED = "Not measured"
+_DELTA_COLORS: dict[str, Literal["inverse", "normal", "off"]] = {
+    "lower": "inverse",
+    "higher": "normal",
+    "neither": "off",
+}
 
 
 def page(
@@ -57,30 +62,17 @@ class Figure:
 
 
 def headline(*figures: Figure) -> None:
-    with st.grid(max(len(figures), 3), min_column_width=130, gap="xsmall"):
+    with st.grid(max(len(figures), 2), min_column_width=130, gap="xsmall"):
         for figure in figures:
             with st.container(border=True, height="stretch", gap="xxsmall"):
                 st.metric(
                     escape(figure.label),
                     _value(figure),
-                    change(figure),
-                    delta_color="inverse"
-                    if figure.better == "lower"
-                    else "normal"
-                    if figure.better == "higher"
-                    else "off",
+                    delta := change(figure.value, figure.before, figure.kind),
+                    delta_color=_DELTA_COLORS[figure.better],
+                    delta_description=delta and _compared_with(),
                 )
                 st.caption(prose(figure.definition))
-
-
-def change(figure: Figure) -> str | None:
-    """From the period before: in points for a share, else in percent."""
-    if figure.value is None or isinstance(figure.value, str) or figure.before is None:
-        return None
-    now, then = float(figure.value), float(figure.before)
-    if figure.kind == "percent":
-        return f"{(now - then) * 100:+.1f} pts"
-    return f"{now / then - 1:+,.1%}" if then > 0 else None
 
 
 def card(title: str, definition: str = "") -> DeltaGenerator:
@@ -107,6 +99,14 @@ def link(view: str, label: str) -> None:
             icon=":material/arrow_forward:",
             icon_position="right",
         )
+
+
+def _compared_with() -> str:
+    chosen = filters()
+    if not chosen.first_day or not chosen.last_day:
+        return "vs. before"
+    length = (chosen.last_day - chosen.first_day).days + 1
+    return "vs. the day before" if length == 1 else f"vs. prior {length} days"
 
 
 def _value(figure: Figure) -> str:

@@ -81,6 +81,10 @@ def _markdown_cell(column: Column, value: Any) -> str:
         return formats.UNKNOWN
     if isinstance(value, Badge):
         return f":{value.color}-badge[{escape(value.text)}]"
+    if column.kind == "percent":
+        return escape(formats.percent(value, 1))
+    if column.kind == "money" and abs(value) >= 0.01:
+        return escape(formats.money(value, 2))
     if column.kind in _NUMBERS:
         return escape(formats.FORMATS[column.kind](value))
     if column.kind == "time":
@@ -118,7 +122,9 @@ def _cell(column: Column, value: Any) -> object:
 def _config(column: Column, cells: list[Any]) -> Any:
     explanation = prose(column.help) or None
     if column.kind in _NUMBERS:
-        return st.column_config.NumberColumn(help=explanation, format=_pattern(column.kind, cells))
+        return st.column_config.NumberColumn(
+            help=explanation, format=_pattern(column.kind, cells), alignment="right"
+        )
     if column.kind == "day":
         return st.column_config.DateColumn(help=explanation, format="D MMM YYYY")
     if column.kind == "time":

@@ -1,4 +1,6 @@
-"""Whatever is doubtful in the data, grouped by what is wrong. For admins."""
+"""Whatever is doubtful in the data. For admins."""
+
+from collections import Counter
 
 import streamlit as st
 
@@ -8,10 +10,14 @@ from models.filters import Filters
 from models.findings import findings
 from models.sql import Row
 
-MOST = 8
-_BADGES = {"error": ":red-badge[Error]", "warning": ":orange-badge[Warning]", "info": ":gray-badge[Note]"}
-_SPELLINGS = {"gpu": "GPU", "min": "minimum"}
+MOST_OF_A_KIND = 3
+_BADGES = {
+    "error": kit.Badge("Error", "red"),
+    "warning": kit.Badge("Warning", "orange"),
+    "info": kit.Badge("Note"),
+}
 _COLUMNS = (
+    kit.Column("badge", "Severity"),
     kit.Column("message", "What was found"),
     kit.Column("fix", "What to do"),
     kit.Column("cost", "At stake", "money"),
@@ -26,16 +32,18 @@ def show(viewer: Viewer, filters: Filters) -> None:
         if not found:
             st.success("The ledger adds up to the bill, and nothing looks doubtful.", icon=":material/check:")
             return
-        for code, severity in dict.fromkeys((row["code"], row["severity"]) for row in found):
-            _group([row for row in found if (row["code"], row["severity"]) == (code, severity)])
+        shown = _first_of_each_kind(found)
+        kit.short_table([row | {"badge": _BADGES[row["severity"]]} for row in shown], _COLUMNS)
+        if len(shown) < len(found):
+            st.caption(f"The download has {len(found) - len(shown):,} more of the same kinds.")
         kit.download_csv(found, "findings")
 
 
-def _group(rows: list[Row]) -> None:
-    severity = rows[0]["severity"]
-    name = " ".join(_SPELLINGS.get(word, word) for word in rows[0]["code"].split("_"))
-    label = f"{_BADGES[severity]} {name[0].upper()}{name[1:]} ({len(rows):,})"
-    with st.expander(label, expanded=severity == "error"):
-        kit.short_table(rows[:MOST], _COLUMNS)
-        if len(rows) > MOST:
-            st.caption(f"The download has the other {len(rows) - MOST:,}.")
+def _first_of_each_kind(found: list[Row]) -> list[Row]:
+    seen: Counter[str] = Counter()
+    shown = []
+    for row in found:
+        seen[row["code"]] += 1
+        if seen[row["code"]] <= MOST_OF_A_KIND:
+            shown.append(row)
+    return shown

@@ -8,14 +8,7 @@ from models.filters import Filters
 from models.reports.outcomes import outcomes
 from models.sql import Row
 
-MOST = 6
-_COLUMNS = (
-    kit.Column("service", "Service"),
-    kit.Column("cost_per_verified", "Each", "unit_cost"),
-    kit.Column("cost_per_1000_verified", "Per 1,000", "money"),
-    kit.Column("verified", "Verified", "count"),
-    kit.Column("quality", "Requirement"),
-)
+MOST = 7
 _QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), None: None}
 
 
@@ -30,15 +23,35 @@ def show(viewer: Viewer, filters: Filters) -> None:
         dearest = sorted(rows, key=lambda row: -(row["cost"] or 0))[:MOST]
         shown = [row for row in rows if row in dearest]
         if shown:
-            kit.short_table(
-                [row | {"quality": _QUALITY[row["meets_requirement"]]} for row in shown], _COLUMNS
-            )
+            _table(viewer, filters, shown)
         else:
             kit.nothing("No task finished in this period with these filters.")
         if notes := [note for row in shown if (note := _note(row))]:
             st.caption(kit.prose("\n".join(notes)))
         label = f"All {len(rows)} services" if len(rows) > MOST else "What each figure is made of"
         kit.link("outcomes", label)
+
+
+def _table(viewer: Viewer, filters: Filters, rows: list[Row]) -> None:
+    period = kit.before(viewer.snapshot, filters)
+    earlier = kit.cached(outcomes, viewer.snapshot, period) if period else []
+    before = {row["service"]: row["cost_per_verified"] for row in earlier}
+    cells = [
+        row
+        | {
+            "quality": _QUALITY[row["meets_requirement"]],
+            "change": kit.formats.change(row["cost_per_verified"], before.get(row["service"])),
+        }
+        for row in rows
+    ]
+    columns = [
+        kit.Column("service", "Service"),
+        kit.Column("cost_per_verified", "Each", "unit_cost"),
+        kit.Column("cost_per_1000_verified", "Per 1,000", "money"),
+        kit.Column("change", "Change") if before else kit.Column("verified", "Verified", "count"),
+        kit.Column("quality", "Requirement"),
+    ]
+    kit.short_table(cells, columns)
 
 
 def _note(row: Row) -> str | None:

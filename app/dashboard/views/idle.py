@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Column, charts, colors
+from app.dashboard.kit import Column, charts
 from app.dashboard.panels import idle_nodes, totals, waiting_hours
 from models.reports.ledger import ledger
 from models.reports.warm_hold import by_gpu_model, warm_hold
@@ -11,6 +11,11 @@ from models.states import STATES
 
 WARM = [name for name, state in STATES.items() if state.family == "warm_hold"]
 NOT_WORKING = [name for name, state in STATES.items() if state.family not in ("working", "other")]
+PRICE = [
+    Column("cost_per_gpu_hour", "Per hour", "unit_cost"),
+    Column("gpu_hours", "GPU-hours", "number"),
+    Column("cost", "Warm hold", "money"),
+]
 
 viewer, filters = kit.page("Idle and warm hold", "How much GPU money did nothing, and who pays?")
 snapshot = viewer.snapshot
@@ -31,14 +36,12 @@ if workloads:
         with kit.card(
             "What a warm GPU costs an hour", "Warm-hold cost, CPU and memory included, over its GPU-hours."
         ):
-            by_workload, by_model = st.tabs(["By workload", "By GPU model"])
+            by_model, by_workload = st.tabs(["By GPU model", "By workload"])
             models = kit.cached(by_gpu_model, snapshot, filters)
-            for tab, rows, label in ((by_workload, workloads, "workload"), (by_model, models, "gpu_model")):
-                with tab:
-                    prices = charts.ranked_bars(
-                        rows, label, "cost_per_gpu_hour", None, "unit_cost", colors.ORANGE, 6
-                    )
-                    charts.draw(prices, key=f"price by {label}")
+            with by_model:
+                kit.short_table(models, [Column("gpu_model", "GPU model"), *PRICE])
+            with by_workload:
+                kit.short_table(workloads[:6], [Column("workload", "Workload"), *PRICE])
 
 waiting_hours.show(viewer, filters)
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
-from app.dashboard.panels import money_trail, totals, unit_costs
+from app.dashboard.panels import money_trail, recommendations, totals, unit_costs
 from models.days import day_of
 from models.planning.changes import changes, describe
 from models.reports.ledger import ledger
@@ -27,11 +27,12 @@ marks = [
     (day_of(change["time"], snapshot.settings.zone), f"{change['service']}, {describe(change)}")
     for change in kit.cached(changes, snapshot, filters)
 ]
-with kit.card(
-    "Daily cost", "The bill by what the GPUs were doing." + " A ◆ marks a logged change." * bool(marks)
-):
+legend = " A ◆ marks a logged change." if marks else ""
+with kit.card("Daily cost", f"The bill by what the GPUs were doing.{legend}"):
     days = kit.cached(ledger, snapshot, filters, ("day", "family"))
     charts.draw(charts.mark_changes(charts.daily_bars(days, by="family"), marks))
+
+recommendations.show(viewer, filters)
 
 with kit.side_by_side():
     for column, title, definition in (

@@ -80,7 +80,8 @@ with kit.card(
     "The same misses, before idle and overhead are shared. Choose with `prewarm_miss` under `[policy]`.",
 ):
     policies = [
-        Column(name, label + " (in force)" * (name == in_force), "money") for name, label in POLICIES.items()
+        Column(name, f"{label} (in force)" if name == in_force else label, "money")
+        for name, label in POLICIES.items()
     ]
     payers = kit.cached(payers_by_policy, snapshot, filters)
     kit.table(payers, [Column("team", "Team"), *policies], download="prewarm-payers", max_rows=8)

@@ -1,0 +1,96 @@
+import shutil
+
+import pytest
+
+from app.dashboard.launch import SCRIPT
+from app.dashboard.navigation import SECTIONS, views_for
+from models.home import Home
+from tests.support.build import at, configure, load, pod
+from tests.support.pages import figures, open_page, words
+
+
+def test_the_navigation_lists_every_page():
+    listed = {view.path for views in SECTIONS.values() for view in views}
+    assert listed == {file.stem for file in SCRIPT.parent.glob("views/[a-z]*.py")}
+    for_members = {view.path for views in views_for(is_admin=False).values() for view in views}
+    assert listed - for_members == {"month_end", *(path for path in listed if path.startswith("plan_"))}
+
+
+def test_overview(hour):
+    page = open_page(hour)
+    assert (
+        figures(page).items()
+        >= {
+            "Spend": "$5.80",
+            "Unreserved idle": "$1.00",
+            "Warm hold": "$2.64",
+            "Wrong pre-warms": "$0.60",
+            "Measured": "75%",
+        }.items()
+    )
+    # The session's $0.60 and the pod's $2.10 of standby and loading, with 2.7 / 4.8 of the idle, for 4 tasks.
+    assert "| answers | $0.816 |" in words(page)
+
+
+def test_idle(hour):
+    shown = figures(open_page(hour, "idle"))
+    assert (shown["Warm GPU-hour"], shown["Session utilization"]) == ("$3.60", "40%")
+    assert (shown["Cold starts"], shown["Preemptions"]) == ("$0.12", "Not measured")
+
+
+def test_prewarms(hour):
+    shown = figures(open_page(hour, "prewarms"))
+    assert shown == {
+        "Wrong pre-warms": "$0.60",
+        "Hit rate": "33%",
+        "Pre-warms": "3",
+        "Outside the bill": "$0.30",
+    }
+
+
+def test_filters_come_from_the_url(hour):
+    assert figures(open_page(hour, team="ml"))["Spend"] == "$1.45"
+    assert "Nothing was billed" in words(open_page(hour, team="ml", service="answers"))
+
+
+def test_a_change_is_shown_only_against_a_fully_billed_period(bill_only):
+    def spend(day):
+        metric = open_page(bill_only, period="Custom", days=[day, day]).metric[0]
+        return metric.value, metric.delta
+
+    assert spend("2026-11-03") == (r"\$36\.00", "+50.0%")
+    assert spend("2026-11-04") == (r"\$2\.00", "")
+
+
+@pytest.mark.parametrize("view", ["overview", "idle", "prewarms"])
+def test_what_is_missing_is_not_measured_rather_than_zero(bill_only, view):
+    page = open_page(bill_only, view)
+    assert set(figures(page).values()) <= {"$62.00", "0%", "Not measured"}
+    assert "Load holds of kind" in words(page)
+
+
+@pytest.mark.parametrize("view", ["overview", "idle", "prewarms"])
+def test_an_empty_home_says_what_to_do(home, view):
+    page = open_page(home, view)
+    assert "No bill has been loaded yet" in words(page)
+    assert not page.metric
+
+
+def test_broken_settings_are_a_message(home):
+    configure(home, "curency = 'EUR'")
+    [error] = open_page(home).error
+    assert "curency" in error.value
+
+
+def test_money_is_in_the_configured_currency_and_an_undo_takes_it_back(bill_only, tmp_path):
+    home = Home(shutil.copytree(bill_only.path, tmp_path / "copy"))
+    configure(home, "currency = 'EUR'")
+    [receipt] = load(home, allocations=[pod(cost=10, window=at(days=3))])
+    assert figures(open_page(home))["Spend"] == "€72.00"
+
+    page = open_page(home, "data")
+    assert "holds GPUs but has no telemetry" in words(page)
+    page.selectbox(key="load to undo").set_value(receipt.id).run()
+    next(button for button in page.button if button.label == f"Undo load {receipt.id}").click().run()
+    assert f"Undid load {receipt.id}" in words(page)
+    assert figures(open_page(home))["Spend"] == "€62.00"
