@@ -21,6 +21,7 @@ FIGURE = (
     Column("failed", "Failed", "count"),
     Column("pending", "Pending", "count", "No verdict yet, or the timing is unknown."),
     Column("pass_rate", "Pass rate", "percent", "Of the graded tasks."),
+    Column("on_time_rate", "On time", "percent", "Of the tasks that passed."),
     Column("meets_requirement", "Meets requirement", "flag", "Empty with no requirement, or too few tasks."),
 )
 _GROUPS = {

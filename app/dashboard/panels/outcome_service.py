@@ -32,7 +32,13 @@ def show(viewer: Viewer, filters: Filters, basis: str, row: Row) -> None:
     if row["why"]:
         st.info(kit.prose(" ".join(caveats(row, basis))), icon=":material/info:")
         return
-    if notes := caveats(row, basis):
+    notes = caveats(row, basis)
+    if row["pending"]:
+        best, worst = (kit.unit_cost(row[f"cost_per_verified_{end}"]) for end in ("best", "worst"))
+        notes.append(f"It is {best} if every pending task is verified, and {worst} if none is.")
+    if row["cost_left_out"]:
+        notes.append(f"Cost left out, on days that no outcomes cover: {kit.money(row['cost_left_out'])}.")
+    if notes:
         misses = row["meets_requirement"] is False
         (st.warning if misses else st.caption)(kit.prose(" ".join(notes)))
 
@@ -89,7 +95,7 @@ def _headline(row: Row, then: Row, spend: Row, basis: str) -> None:
         kit.Figure(
             "Failed and late work",
             spend.get("failed_or_late_cost"),
-            f"Its part of the {kit.money(row['cost'])} spent, by {spend['divided_by']}."
+            f"Its part of the {kit.money(row['cost'])} spent, by {spend['divided_by'].replace('_', ' ')}."
             if spend
             else "The part of the cost that went on tasks that failed or were late.",
         ),
