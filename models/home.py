@@ -27,6 +27,8 @@ class Home:
     actor: str = field(default_factory=_login)
     """Who is recorded as having made a load, an undo or a close."""
     progress: Progress = lambda _task, _done, _total: None
+    teams: frozenset[str] | None = None
+    """Set for a team's member, who sees only these teams and may load only their services' outcomes."""
 
     @staticmethod
     def default_path() -> Path:

@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from app.cli import dashboard, loading, month_end, outcomes, planning, pulling, reports, serving, upkeep
+from app.cli import (
+    dashboard,
+    loading,
+    month_end,
+    outcomes,
+    planning,
+    pulling,
+    reports,
+    serving,
+    sweeping,
+    upkeep,
+)
 from models.errors import Refused
 
 cli = typer.Typer(
@@ -21,7 +32,7 @@ report = typer.Typer(help="Read the ledger.", no_args_is_help=True)
 for group in (reports.report, outcomes.report, serving.report):
     report.add_typer(group)
 cli.add_typer(report, name="report")
-for module in (dashboard, loading, pulling, reports, month_end, planning, upkeep):
+for module in (dashboard, loading, pulling, reports, month_end, planning, upkeep, sweeping):
     cli.add_typer(module.commands)
 
 

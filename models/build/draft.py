@@ -63,12 +63,12 @@ class Draft:
         self.execute(f"create or replace temp {shape} {step.table} as {step.select}").fetchall()
         if step.grain and step.table not in self.manifest.tables:
             self.manifest.tables[step.table] = {}
-            self._write(step.table, SCHEMA, f"from {step.table} limit 0")
+            self.write(step.table, SCHEMA, f"from {step.table} limit 0")
 
     def keep(self, step: Step, batch: list[date]) -> None:
         """Publishes a step's rows for the batch's days, in place of the earlier ones."""
         if step.grain == "whole":
-            self._write(step.table, "whole", f"from {step.table}")
+            self.write(step.table, "whole", f"from {step.table}")
         elif step.grain == "day":
             self._write_days(step, batch)
         elif step.grain == "month":
@@ -93,14 +93,14 @@ class Draft:
             source = "several_days"
             self.con.execute(f"create or replace temp table {source} as from {step.table}")
         for day in batch:
-            self._write(step.table, str(day), f"from {source} where day = '{day}'")
+            self.write(step.table, str(day), f"from {source} where day = '{day}'")
         if step.is_view:  # later steps read what was written, and need not work it out again
             written = self.manifest.select(self.root, step.table, [str(day) for day in batch])
             self.con.execute(f"create or replace temp view {step.table} as {written}")
 
     def _close_month(self, table: str) -> None:
         if month := self._open_months.pop(table, None):
-            self._write(table, month, f"from month_of_{table}")
+            self.write(table, month, f"from month_of_{table}")
 
     def _select(self, table: str) -> str:
         keys = list(self.manifest.tables[table])
@@ -114,7 +114,7 @@ class Draft:
             return f"{others} union all from month_of_{table}"
         return self.manifest.select(self.root, table, keys)
 
-    def _write(self, table: str, key: str, select: str) -> None:
+    def write(self, table: str, key: str, select: str) -> None:
         path = self.root / table / f"{key}.{uuid.uuid4().hex[:12]}.parquet"
         path.parent.mkdir(parents=True, exist_ok=True)
         [(rows,)] = self.con.execute(f"copy ({select}) to {literal(path)} (format parquet)").fetchall()

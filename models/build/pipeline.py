@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from models import sql
-from models.build import closed_months, staleness
+from models.build import closed_months, kept, staleness
 from models.build.draft import Draft
 from models.build.session import adopt
 from models.build.stages import BILL, CATALOG, COVERAGE, LEDGER, LISTENING, OUTCOMES, Stage, recipes
@@ -82,18 +82,33 @@ class Build:
             days = days if self.only is None else days & self.only
         days &= rows.keys()
 
+        first_live_day = (
+            kept.first_live_day(con, settings.timezone) if stage in kept.KEPT_STAGES else date.min
+        )
+        days = {day for day in days if day >= first_live_day}
+        if is_new and (not days or first_live_day > date.min):
+            self._run(stage, [_NO_DAY])
+            draft.finish_stage()
+            kept.republish(draft, stage)
+
         done = 0
-        for batch in staleness.batches(days or ([_NO_DAY] if is_new else []), rows):
+        for batch in staleness.batches(days, rows):
             self.home.progress(f"Building the {stage.name}", done, len(days))
-            draft.focus(batch, *staleness.reach(con, stage, settings, *staleness.bounds(batch, settings)))
-            for step in steps(stage.name):
-                draft.run(step)
-                draft.keep(step, batch)
-            if stage is LEDGER:
-                self._check_balance()
+            self._run(stage, batch)
             done += len(batch)
+        self.home.progress(f"Building the {stage.name}", done, done)
         draft.finish_stage()
         return days
+
+    def _run(self, stage: Stage, batch: list[date]) -> None:
+        draft = self.draft
+        bounds = staleness.bounds(batch, draft.settings)
+        draft.focus(batch, *staleness.reach(draft.con, stage, draft.settings, *bounds))
+        for step in steps(stage.name):
+            draft.run(step)
+            draft.keep(step, batch)
+        if stage is LEDGER:
+            self._check_balance()
 
     def whole(self, stage: Stage) -> None:
         self._start(stage)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from models import sql
+from models import profiles, sql
 from models.published.tables import steps
 from models.settings import Settings
 
@@ -36,8 +36,8 @@ LISTENING = Stage("listening", (*BILL.kinds, "requests", "metrics"), lambda s: s
 COVERAGE = Stage("coverage", (), lambda _: None, ("listening",))
 LEDGER = Stage(
     "ledger",
-    (*LISTENING.kinds, "holds"),
-    lambda s: (s.policy, s.workloads, s.profiles, _services(s, "team", "ttft_ms")),
+    (*LISTENING.kinds, "holds", "sweeps"),
+    lambda s: (s.policy, s.workloads, profiles.metrics(s), _services(s, "team", "ttft_ms")),
     ("coverage",),
 )
 OUTCOMES = Stage("outcomes", ("outcomes",), lambda s: _services(s, "min_score", "deadline_ms"), ("ledger",))

@@ -1,5 +1,7 @@
 """Opens the current snapshot, building it first if the settings changed or the copy is damaged."""
 
+from dataclasses import replace
+
 from models.build.stages import recipes
 from models.errors import Busy
 from models.home import Home
@@ -10,7 +12,7 @@ from models.warehouse.connection import refuse_newer
 
 
 def open_snapshot(home: Home) -> Snapshot:
-    return Snapshot(home.published, *current_manifest(home))
+    return Snapshot(home.published, *current_manifest(home), home.teams)
 
 
 def current_manifest(home: Home) -> tuple[Manifest, Settings]:
@@ -24,7 +26,7 @@ def current_manifest(home: Home) -> tuple[Manifest, Settings]:
 
     try:
         # With a usable copy there is no waiting: a live writer will publish, and only a dead one needs help.
-        with open_writer(home, wait_s=0 if is_usable else None) as writer:
+        with open_writer(replace(home, teams=None), wait_s=0 if is_usable else None) as writer:
             writer.publish()
             return Manifest.read(home.published), writer.settings
     except Busy:

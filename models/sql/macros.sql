@@ -39,3 +39,7 @@ from (
     )
 )
 group by key, run;
+
+-- The first few of a list of names, for a message.
+create macro some_of(names) as
+    array_to_string(list_sort(names)[:3], ', ') || if(len(names) > 3, format(' and {} more', len(names) - 3), '');

@@ -66,11 +66,21 @@ def connected(home: Home, settings: Settings) -> Iterator[Connection]:
         yield con
 
 
+def copy_warehouse(con: Connection, file: Path) -> None:
+    _clear(file)
+    con.execute(f"attach {literal(file)} as fresh (type duckdb)")
+    con.execute("copy from database raw to fresh; checkpoint fresh; detach fresh")
+
+
+def _clear(file: Path) -> None:
+    for leftover in (file, Path(f"{file}.wal")):
+        leftover.unlink(missing_ok=True)
+
+
 def _create(file: Path) -> None:
     # Made under another name, so that a half-made file is never taken for a damaged warehouse.
     draft = file.with_suffix(".new")
-    for leftover in file.parent.glob(f"{draft.name}*"):
-        leftover.unlink()
+    _clear(draft)
     with closing(duckdb.connect()) as con:
         con.execute(f"attach {literal(draft)} as raw (type duckdb)")
         _migrate(con, 0)

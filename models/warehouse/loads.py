@@ -3,19 +3,25 @@
 from datetime import datetime
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from models import sql
-from models.days import now
+from models.build.kept import first_live_day
+from models.build.stages import LEDGER
+from models.days import day_of, now
 from models.errors import Refused
 from models.kinds import KINDS, Kind
 from models.sql import Connection, literal
 from models.warehouse.batch import Batch, Receipt
 
+# What Spark brings back is stored and undone like any load, though no file holds it.
+_STORED_KINDS = KINDS | {"sweeps": Kind("sweeps", (), span=("window_start", "window_end"))}
+
 
 def store(con: Connection, batch: Batch, actor: str, timezone: str) -> Receipt:
     if repeat := sql.rows(con, "loads/repeat_of", **vars(batch)):
         return Receipt(repeat[0]["id"], batch.kind, batch.name, repeat[0]["rows"], 0, is_repeat=True)
-    kind = KINDS[batch.kind]
+    kind = _STORED_KINDS[batch.kind]
     [(load_id,)] = con.execute("select coalesce(max(id), 0) + 1 from raw.loads").fetchall()
     rows = _insert(con, batch, load_id)
     if kind.name == "requests":
@@ -28,6 +34,7 @@ def store(con: Connection, batch: Batch, actor: str, timezone: str) -> Receipt:
         "last_at": last_at,
         "timezone": timezone,
     }
+    _guard_compacted(con, batch, first_at, timezone)
     if kind.name == "allocations" and rows:
         _guard_windows(con, batch, facts)
     replaced = _count_replaced(con, kind, facts) if rows else 0
@@ -47,7 +54,7 @@ def withdraw(con: Connection, load_id: int, actor: str) -> Receipt:
             f"Load {load_id} can no longer be undone: `compact` dropped rows that undoing it would need. "
             "Load corrected data over it, or restore a backup."
         )
-    _revise(con, KINDS[load["kind"]], load_id)
+    _revise(con, _STORED_KINDS[load["kind"]], load_id)
     for table in (load["kind"], "request_targets"):
         con.execute(f"delete from raw.{table} where load_id = ?", [load_id])
     con.execute("update raw.loads set undone_at = ?, undone_by = ? where id = ?", [now(), actor, load_id])
@@ -96,6 +103,15 @@ def _count_replaced(con: Connection, kind: Kind, facts: dict[str, Any]) -> int:
         f"on old.load_id < $load_id and {same_key} where new.load_id = $load_id"
     )
     return int(sql.execute(con, statement, facts).fetchall()[0][0])
+
+
+def _guard_compacted(con: Connection, batch: Batch, first_at: datetime | None, timezone: str) -> None:
+    live = first_live_day(con, timezone)
+    if first_at and batch.kind in LEDGER.kinds and day_of(first_at, ZoneInfo(timezone)) < live:
+        raise Refused(
+            f"{batch.name} has rows from {first_at:%Y-%m-%d}, and `compact` has fixed the ledger before {live}. "
+            "Leave out the older rows, or restore a backup from before the compaction."
+        )
 
 
 def _guard_windows(con: Connection, batch: Batch, facts: dict[str, Any]) -> None:

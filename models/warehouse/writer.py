@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import duckdb
 
+from models.access import cleared_to_load, require_admin
 from models.build.pipeline import build
 from models.build.session import adopt
 from models.errors import Refused
@@ -85,6 +86,7 @@ class Writer:
 
 @contextmanager
 def open_writer(home: Home, wait_s: float | None = None) -> Iterator[Writer]:
+    require_admin(home)
     settings = home.settings()
     wait_s = settings.warehouse.lock_wait_s if wait_s is None else wait_s
     try:
@@ -103,7 +105,7 @@ def open_writer(home: Home, wait_s: float | None = None) -> Iterator[Writer]:
 
 def load(home: Home, batches: Sequence[Batch]) -> list[Receipt]:
     """Stores, builds and publishes all of the batches, or none."""
-    with open_writer(home) as writer, writer.transaction():
+    with open_writer(cleared_to_load(home, batches)) as writer, writer.transaction():
         return [writer.add(batch) for batch in batches]
 
 
@@ -114,9 +116,9 @@ def undo(home: Home, load_id: int) -> Receipt:
 
 def rehearse(home: Home, batches: Sequence[Batch], *, built: bool) -> tuple[list[Receipt], Snapshot]:
     """What a load would say and, if `built`, the tables as they would be. Nothing is saved."""
-    with open_writer(home) as writer:
+    with open_writer(cleared_to_load(home, batches)) as writer:
         writer.con.begin()
         receipts = [writer.add(batch) for batch in batches]
         manifest = writer.draft() if built else Manifest.read(home.published)
         writer.con.rollback()
-        return receipts, Snapshot(home.published, manifest, writer.settings)
+        return receipts, Snapshot(home.published, manifest, writer.settings, home.teams)

@@ -23,18 +23,19 @@ with stored as materialized (
 ),
 windows as (select distinct load_id, cluster, window_start, window_end from stored),
 overlapped as (
-    select old.*, new.load_id as new_load, new.window_start as new_start
+    select old.*, new.load_id as new_load, new.window_start as new_start, new.window_end as new_end
     from windows as old
     join windows as new on new.cluster = old.cluster and new.load_id > old.load_id
         and new.window_start < old.window_end and new.window_end > old.window_start
 ),
 rivals as (
-    select o.load_id, o.cluster, o.window_start, list(distinct new.namespace) as namespaces
+    select o.load_id, o.cluster, o.window_start, o.window_end, list(distinct new.namespace) as namespaces
     from overlapped as o
-    join stored as new on new.load_id = o.new_load and new.cluster = o.cluster and new.window_start = o.new_start
+    join stored as new on new.load_id = o.new_load and new.cluster = o.cluster
+        and new.window_start = o.new_start and new.window_end = o.new_end
     group by all
 )
 select stored.*
 from stored
-left join rivals using (load_id, cluster, window_start)
+left join rivals using (load_id, cluster, window_start, window_end)
 where coalesce(len(list_filter(rivals.namespaces, lambda rival: same_namespace(rival, stored.namespace))), 0) = 0;

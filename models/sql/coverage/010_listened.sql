@@ -18,6 +18,8 @@ select workload as key,
 from named
 where not is_pull or covers_to is null
 union all
+select workload, window_start, window_end from raw.sweeps where part = 'window'
+union all
 -- A pull covers its range, for each workload from the first pull that named it.
 select f.workload, greatest(p.start, f.since), p."end"
 from joined_spans('pulls') as p

@@ -5,7 +5,7 @@ select w.workload_window, w.pod_window, w.found_pod, w.is_certain, w.is_sole, w.
     r.start as started_at, r."end" as ended_at,
     r.team, r.service, r.task_id, r.session_id, r.gpus,
     r.input_tokens, r.output_tokens, r.queue_ms, r.ttft_ms, r.status
-from (select *, unnest(range(hour_of(start), hour_of("end") + 1)) as hour from requests) as r
+from (select *, unnest(generate_series(hour_of(start), hour_of("end"))) as hour from requests) as r
 join target_windows as w on w.target = r.target and w.hour = r.hour
 where r.start < w.window_end and (r."end" > w.window_start or r.start >= w.window_start)
     and r.hour = hour_of(greatest(r.start, w.window_start))

@@ -1,7 +1,10 @@
--- One row a workload's window and the team and service that its requests name, as they spell them.
-select workload_window, team, service, found_pod, is_certain,
-    count(*) as requests,
-    count(*) filter (where "end" = ended_at) as finished,
-    sum(micros(start, "end"))::bigint as micros_in_flight
-from request_windows
-group by all
+-- The same, with what was swept elsewhere. A sweep that is out of date counts as requests that found no pod.
+from recorded_traffic
+union all by name
+select workload_window, team, service, found_pod, is_certain, requests, finished, micros_in_flight
+from stored_sweeps
+where part = 'traffic'
+union all by name
+select workload_window, false as found_pod, false as is_certain, 0 as requests, 0 as finished, 0 as micros_in_flight
+from stored_sweeps
+where part = 'window' and not is_current

@@ -24,6 +24,17 @@ arrivals as (
     join request_windows as r on r.workload_window = b.workload_window and u.hour = hour_of(r.started_at)
         and r.start = r.started_at and r.started_at between u.start and u."end"
     where not r.names_pod and (r.pod_window = b.pod_window or not r.found_pod)
+    union all
+    select p.hold, s.found_pod, s.start, s.session_id, s.team, s.service
+    from prewarms as p
+    join stored_sweeps as s on s.part = 'arrival' and s.workload = p.workload and s.pod = p.pod
+        and s.start between p.start and p."end"
+    union all
+    -- A sweep that is out of date may not have known of the pre-warm.
+    select p.hold, false, p.start, p.session_id, p.team, null
+    from prewarms as p
+    join stored_sweeps as s on s.part = 'window' and not s.is_current and s.workload = p.workload
+        and s.window_start <= p."end" and s.window_end > p.start
 ),
 claimed as (
     select p.hold, bool_or(a.is_on_pod) as is_hit

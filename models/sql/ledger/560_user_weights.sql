@@ -24,6 +24,11 @@ records as (
     left join by_tokens as t using (workload_window)
     where r.is_certain and (not w.is_swept or t.workload_window is not null)
     group by all
+    union all by name
+    select workload_window, s.team, s.service, w.is_swept, s.micros_in_flight as micros, false as has_tokens
+    from stored_sweeps as s
+    join windows as w using (workload_window)
+    where s.part = 'traffic' and s.is_certain
 ),
 keyed as (
     select *, coalesce(bool_and(has_tokens) over same and sum(tokens) over same > 0, false) as is_by_tokens

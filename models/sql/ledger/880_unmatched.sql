@@ -16,7 +16,7 @@ group by all
 union all
 select w.day, 'requests', w.workload, 'replicas', sum(t.requests)::bigint
 from traffic as t
-join (select distinct workload_window, day, workload from evidence) as w using (workload_window)
+join (select distinct workload_window, day, workload from evidence where evidence <> 'metrics') as w using (workload_window)
 where t.is_certain and not t.found_pod
 group by all
 union all

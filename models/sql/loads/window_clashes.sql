@@ -5,31 +5,31 @@ with new as materialized (
     where load_id = $load_id
     group by all
 ),
-new_windows as (select distinct cluster, window_start, window_end from new),
 overlapping as (
-    select $load_id as load_id, *, 'overlap' as fault
-    from new_windows
-    qualify window_start < lag(window_end) over (partition by cluster order by window_start, window_end)
+    select $load_id as load_id, cluster, window_start, window_end, 'overlap' as fault
+    from new
+    qualify window_start < lag(window_end) over (partition by cluster, namespace order by window_start, window_end)
 ),
 stored as materialized (from current_windows($first_at, $last_at, before_load := $load_id)),
+new_spans as (select distinct cluster as key, window_start as start, window_end as "end" from new),
 pairs as (
-    select old.*, new.window_start as new_start,
-        sum(micros(greatest(old.window_start, new.window_start), least(old.window_end, new.window_end)))
-            over (partition by old.cluster, old.window_start, old.window_end) as covered
+    select old.*, s.start as new_start, whole.key is not null as is_covered
     from (select distinct cluster, window_start, window_end from stored) as old
-    join new_windows as new on new.cluster = old.cluster
-        and new.window_start < old.window_end and new.window_end > old.window_start
+    join new_spans as s on s.key = old.cluster and s.start < old.window_end and s."end" > old.window_start
+    left join joined_spans('new_spans') as whole
+        on whole.key = old.cluster and whole.start <= old.window_start and whole."end" >= old.window_end
 ),
 harmed as (
     select old.load_id, old.cluster, old.window_start, old.window_end,
         case
-            when pairs.covered < micros(old.window_start, old.window_end) then 'cut'
+            when not pairs.is_covered then 'cut'
             when old.namespace is not null and new.namespace is null then 'namespace'
             when old.has_pods and not new.has_pods then 'pod'
         end as fault
     from stored as old
     join pairs using (cluster, window_start, window_end)
     join new on new.cluster = old.cluster and new.window_start = pairs.new_start
+        and new.window_end > old.window_start
     where same_namespace(old.namespace, new.namespace) and fault is not null
 )
 from (from overlapping union all by name from harmed)

@@ -1,0 +1,8 @@
+select 'warning' as severity, sum(cost) as cost,
+    format('No team label or [owners.namespaces] entry for {}, so {} pays.',
+        some_of(list(distinct workload)), owner) as message,
+    'Label the pods with their team, or name the namespace''s team under [owners.namespaces].' as fix
+from ledger_daily
+where owner_rule = 'owner: fallback' and team = owner and in_view(day, cluster, team, service)
+group by owner
+having sum(cost) <> 0

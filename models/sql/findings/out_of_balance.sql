@@ -1,0 +1,8 @@
+with lines as (select day, cluster, sum(cost) as cost from ledger_daily group by all),
+bill as (select day, cluster, sum(cost) as cost from bill_windows group by all)
+select 'error' as severity, bill.cost - coalesce(lines.cost, 0) as cost,
+    format('The ledger of {} on {} does not add up to the bill.', cluster, day) as message,
+    'Run `goodspend rebuild`, and report it if that does not help.' as fix
+from bill
+left join lines using (day, cluster)
+where bill.cost <> coalesce(lines.cost, 0) and in_period(day) and picked('clusters', cluster)

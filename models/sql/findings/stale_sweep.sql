@@ -1,0 +1,7 @@
+select 'warning' as severity, null::double as cost,
+    format('The bill, holds or settings of {} changed after the sweep of {} to {}, so it no longer tells busy from idle.',
+        some_of(list(distinct workload)), min(day), max(day)) as message,
+    'Run `goodspend sweep` again for those days. It does not go with loaded requests, token splits or derived sessions.' as fix
+from stale_sweeps
+where in_period(day) and picked('clusters', cluster)
+having count(*) > 0

@@ -1,0 +1,7 @@
+-- One row a day and workload whose sweep on Spark is out of date.
+-- publish: by month, visible to admins
+select distinct b.day, b.cluster, b.workload
+from stored_sweeps as s
+join days as d on s.window_start >= d.day_start and s.window_start < d.day_end
+join billed as b on b.day = d.day and b.workload = s.workload
+where not s.is_current

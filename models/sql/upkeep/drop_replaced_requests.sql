@@ -1,0 +1,12 @@
+-- Records merge, so only an exact repeat makes an earlier one needless.
+delete from raw.requests
+where start >= $start and start < $end and rowid in (
+    select rowid
+    from raw.requests
+    where start >= $start and start < $end
+    qualify row_number() over (
+        partition by request_id, start, "end", pod, workload, model, namespace, cluster, team, service, task_id,
+            session_id, gpus, input_tokens, output_tokens, queue_ms, ttft_ms, status
+        order by load_id desc, rowid desc
+    ) > 1
+)

@@ -1,0 +1,78 @@
+"""How the data arrived never changes the result."""
+
+import random
+
+import pytest
+
+from models.build import staleness
+from models.home import Home
+from models.warehouse import audit, writer
+from tests.ledger.worlds import MINUTES, SETTINGS, minute, random_world
+from tests.support.build import at, batch, configure, costs, hold, load, pod, request
+from tests.support.tables import contents
+
+FIGURES = ("ledger", "bill_windows", "prewarms", "session_time", "coverage", "unmatched")
+COVERS = {"covers_from": minute(0), "covers_to": minute(MINUTES)}
+
+
+def batches_of(kind, rows):
+    return batch(kind, rows, **(COVERS if kind == "requests" else {}))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_order_splitting_reloading_and_undo_change_nothing(tmp_path, seed):
+    chance, world = random.Random(seed), random_world(seed, clusters=4)
+    at_once, piecemeal = Home(tmp_path / "at once"), Home(tmp_path / "piecemeal")
+    for home in (at_once, piecemeal):
+        configure(home, SETTINGS)
+    writer.load(at_once, [batches_of(kind, rows) for kind, rows in vars(world).items()])
+
+    pieces = [
+        batches_of(kind, [row for row in rows if (row[column] < minute(120)) == is_early])
+        for kind, column in (("allocations", "window_start"), ("requests", "start"), ("holds", "start"))
+        for rows in [getattr(world, kind)]
+        for is_early in (True, False)
+    ]
+    mistake = random_world(seed + 100, clusters=2)
+    steps = chance.sample([*pieces, chance.choice(pieces)], k=len(pieces) + 1)
+    for piece in steps[:3]:
+        writer.load(piecemeal, [piece])
+    wrong = writer.load(piecemeal, [batch(kind, rows, replace=True) for kind, rows in vars(mistake).items()])
+    for piece in steps[3:]:
+        writer.load(piecemeal, [type(piece)(**vars(piece) | {"replace": True})])
+    for receipt in chance.sample(wrong, k=len(wrong)):
+        writer.undo(piecemeal, receipt.id)
+
+    assert contents(piecemeal, FIGURES) == contents(at_once, FIGURES)
+    built_in_steps = contents(piecemeal)
+    audit.rebuild(piecemeal)
+    assert contents(piecemeal) == built_in_steps
+
+
+def test_days_built_one_by_one_equal_days_built_together(home, monkeypatch):
+    load(home, **vars(random_world(7, clusters=6)))
+    together = contents(home)
+    monkeypatch.setattr(staleness, "BATCH_ROWS", 0)
+    audit.rebuild(home)
+    assert contents(home) == together
+
+
+def test_a_request_days_later_turns_a_long_prewarm_into_a_hit(home):
+    load(
+        home,
+        allocations=[pod(cost=1, window=at(days=day)) for day in (0, 9)],
+        holds=[hold("prewarm", at(0), at(days=9, minutes=30), team="a")],
+    )
+    assert costs(home, "state")["prewarm_open"] == 1.5
+    load(home, requests=[request(at(days=9, minutes=30), at(days=9, minutes=60), team="a")])
+    assert costs(home, "state") == {"prewarm_hit": 1.5, "serving": 0.5}
+
+
+def test_a_hold_that_moves_leaves_its_old_day(home):
+    bill = [pod(cost=6, window=at(days=day)) for day in (0, 20)]
+    load(home, allocations=bill, holds=[hold("load", at(0), at(10), hold_id="h")])
+    [moved] = load(home, holds=[hold("load", at(days=20), at(20, days=20), hold_id="h")])
+    assert (moved.added, moved.replaced) == (0, 1)
+    assert costs(home, "state")["cold_start"] == 2
+    writer.undo(home, moved.id)
+    assert costs(home, "state")["cold_start"] == 1

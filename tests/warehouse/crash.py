@@ -1,0 +1,73 @@
+"""A writer that comes to grief: `python -m tests.warehouse.crash HOME OPERATION FAULT NUMBER`.
+
+With `kill`, it is sent SIGKILL at that one of its calls into DuckDB or the file system; with 0 it lives, and
+prints those calls. With `full`, no file may grow past that many bytes.
+"""
+
+import os
+import resource
+import signal
+import sys
+import threading
+from pathlib import Path
+
+from app.cli.main import run
+from models.errors import Refused
+from models.home import Home
+from models.warehouse import connection
+from tests.support.build import at, load, pod, request
+
+DURABLE = {"execute", "commit", "replace", "fsync", "unlink"}
+
+
+def load_more(home):
+    requests = [request(at(seconds=second), at(seconds=second + 1), team="b") for second in range(1800)]
+    load(home, allocations=[pod(cost=8)], requests=requests)
+
+
+def migrate(home):
+    later = home.path.parent / "0002_later.sql"
+    later.write_text(
+        "create table raw.later as from raw.allocations; update raw.loads set name = 'migrated';"
+    )
+    known = connection.migrations()
+    connection.migrations = lambda: known | {max(known) + 1: [later]}
+    run(["--home", str(home.path), "rebuild"])
+
+
+OPERATIONS = {
+    "load": load_more,
+    "publish": lambda home: run(["--home", str(home.path), "rebuild"]),
+    "close": lambda home: run(["--home", str(home.path), "close", "2026-11", "--force"]),
+    "compact": lambda home: run(["--home", str(home.path), "compact", "--keep-days", "0"]),
+    "migrate": migrate,
+}
+
+
+def main(folder, operation, fault, number):
+    calls = []
+
+    def watch(_frame, event, function):
+        if event == "c_call" and function.__name__ in DURABLE and not isinstance(function.__self__, str):
+            calls.append(function.__name__)
+            if len(calls) == number:
+                # An odd call dies part of the way in, an even one just before it.
+                dying = threading.Timer(number % 2 * 0.002, os.kill, (os.getpid(), signal.SIGKILL))
+                dying.start()
+                dying.join(0 if number % 2 else None)
+
+    if fault == "full":
+        resource.setrlimit(resource.RLIMIT_FSIZE, (number, number))
+    else:
+        sys.setprofile(watch)
+    try:
+        OPERATIONS[operation](Home(Path(folder)))
+    except Refused as refusal:
+        sys.exit(str(refusal))
+    finally:
+        sys.setprofile(None)
+        print("\ncalls:", *calls)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:4], int(sys.argv[4]))
