@@ -43,6 +43,20 @@ def test_numbers_read_well(write, value, text):
     assert write(value) == text
 
 
+@pytest.mark.parametrize(
+    ("kind", "values", "texts"),
+    [
+        ("money", [1234.5, -260, None], ["$1,234.50", "-$260.00", "–"]),
+        ("money", [0.0106, 0.0042], ["$0.0106", "$0.0042"]),
+        ("unit_cost", [2.98158, 0.00152], ["$2.98", "$0.00152"]),
+        ("number", [2.0, 1.0], ["2", "1"]),
+        ("percent", [0.9999, 0.5], [">99.9%", "50.0%"]),
+    ],
+)
+def test_a_column_lines_up(kind, values, texts):
+    assert list(map(formats.for_column(kind, values), values)) == texts
+
+
 def test_a_change_needs_something_to_be_a_share_of():
     assert formats.change(36, 24) == "+50.0%"
     assert formats.change(0.25, 0.3, "percent") == "-5.0 pts"

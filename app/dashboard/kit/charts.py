@@ -42,6 +42,7 @@ def draw(figure: go.Figure, key: str | None = None, height: int | None = None) -
         dragmode=False,
     )
     figure.update_xaxes(automargin=True, fixedrange=True).update_yaxes(automargin=True, fixedrange=True)
+    _show_cents(figure)
     st.plotly_chart(figure, key=key, config={"displayModeBar": False})
 
 
@@ -125,7 +126,7 @@ def ranked_bars(
 
 def label_rows(figure: go.Figure, names: Sequence[str], row_height: int = 34, margin: int = 30) -> go.Figure:
     """Names the rows 0, 1, 2… from the top, and makes the figure tall enough for none to be cut off."""
-    ticks = [chart_text(name, 32) for name in names]
+    ticks = [chart_text(name, 36) for name in names]
     figure.update_yaxes(
         tickvals=list(range(len(ticks))),
         ticktext=ticks,
@@ -159,6 +160,14 @@ def value_axis(kind: str) -> dict[str, str]:
         "tickformat": ",~r",
         "tickprefix": formats.currency_symbol() if kind in ("money", "unit_cost") else "",
     }
+
+
+def _show_cents(figure: go.Figure) -> None:
+    """An axis of small amounts reads $1.50, not $1.5."""
+    if figure.layout.yaxis.tickprefix and figure.layout.yaxis.type != "log":
+        amounts = [abs(y) for trace in figure.data if trace.y is not None for y in trace.y if y]
+        if 0.1 <= max(amounts, default=0) < 10:
+            figure.update_yaxes(tickformat=",.2f")
 
 
 def _series(rows: Rows, by: str | None, color: str) -> Iterator[tuple[str, str, list[Mapping[str, Any]]]]:

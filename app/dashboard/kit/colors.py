@@ -33,4 +33,8 @@ STATE_COLORS = {
 }
 SERIES_COLORS = ("#6A5FD0", "#2FA58F", "#B8505F", "#C9B458", "#88CCEE", "#99336A", "#7D8A2E", GREY)
 """For teams, services and clusters: after Paul Tol's muted palette, so as not to pass for states."""
-WAITING_SCALE = ((0, "rgba(230, 159, 0, 0.06)"), (0.6, "rgba(230, 159, 0, 0.6)"), (1, "#B36B00"))
+WAITING_SCALE = (
+    (0, "rgba(217, 130, 0, 0.05)"),
+    (0.5, "rgba(217, 130, 0, 0.35)"),
+    (1, "rgba(217, 130, 0, 1)"),
+)

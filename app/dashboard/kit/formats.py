@@ -1,6 +1,7 @@
 """Numbers as people read them. Unknown is a dash, never a zero."""
 
 import math
+from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
@@ -102,3 +103,18 @@ def local(moment: datetime) -> datetime:
 
 
 FORMATS = {"money": money, "unit_cost": unit_cost, "percent": percent, "count": count, "number": number}
+
+
+def for_column(kind: str, values: Sequence[Number]) -> Callable[[Number], str]:
+    """Writes a table's column to one number of places, so that its digits line up. Prices keep their own."""
+    known = [value for value in values if value and math.isfinite(value)]
+    largest = max((abs(float(value)) for value in known), default=0)
+    if kind == "percent":
+        return lambda share: percent(share, 1)
+    if kind == "money":
+        return lambda amount: money(amount, 2 if largest >= 0.1 else places_for(largest))
+    if kind == "number":
+        is_whole = all(value == int(value) for value in known)
+        places = 0 if is_whole else 1 if largest >= 10 else places_for(largest)
+        return lambda value: UNKNOWN if value is None else f"{value:,.{places}f}"
+    return unit_cost if kind == "unit_cost" else count

@@ -14,7 +14,9 @@ from app.dashboard.kit.text import escape, prose
 from app.exports.plain import Rows, as_csv
 from models.states import FAMILIES, STATES
 
-_NUMBERS = ("money", "unit_cost", "percent", "count", "number")
+MOST_ROWS = 500
+_NUMBERS = formats.FORMATS.keys()
+_LONG = 64
 
 
 @dataclass(frozen=True)
@@ -40,27 +42,41 @@ def table(rows: Rows, columns: Sequence[Column], *, download: str | None = None,
     if not rows:
         nothing()
         return
-    cells = {column.key: [_cell(column, row[column.key]) for row in rows] for column in columns}
+    cells = {column.key: [_cell(column, row[column.key]) for row in rows[:MOST_ROWS]] for column in columns}
+    # Streamlit wraps a cell only in a tall row.
+    row_height = 62 if any(_is_long(column, cells[column.key]) for column in columns) else 32
+    max_rows = max_rows if row_height == 32 else max(4, max_rows * 2 // 3)
+    frame = pd.DataFrame({column.label: _series(column, cells[column.key]) for column in columns})
+    writers: dict[Any, Any] = {
+        column.label: formats.for_column(column.kind, cells[column.key])
+        for column in columns
+        if column.kind in _NUMBERS
+    }
     st.dataframe(
-        pd.DataFrame({column.label: _series(column, cells[column.key]) for column in columns}),
+        frame.style.format(writers, na_rep=formats.UNKNOWN),
         column_config={column.label: _config(column, cells[column.key]) for column in columns},
         hide_index=True,
         placeholder=formats.UNKNOWN,
-        row_height=32,
-        height="content" if len(rows) <= max_rows else 32 * (max_rows + 1) + 18,
+        row_height=row_height,
+        height="content" if len(rows) <= max_rows else row_height * max_rows + 50,
     )
+    if len(rows) > MOST_ROWS:
+        st.caption(
+            f"The first {MOST_ROWS} of {len(rows):,} rows.{' The download has them all.' if download else ''}"
+        )
     if download:
         download_csv(rows, download)
 
 
 def short_table(rows: Rows, columns: Sequence[Column]) -> None:
     """A few rows to read rather than to sort. Long text wraps."""
+    cells = [_markdown_cells(column, [row[column.key] for row in rows]) for column in columns]
     lines = [
         [escape(column.label) for column in columns],
         ["--:" if column.kind in _NUMBERS else ":--" for column in columns],
-        *([_markdown_cell(column, row[column.key]) for column in columns] for row in rows),
+        *zip(*cells, strict=True),
     ]
-    st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
+    st.markdown("\n".join(f"| {' | '.join(line)} |" for line in lines))
 
 
 def download_csv(rows: Rows, name: str, label: str = "Download CSV") -> None:
@@ -76,17 +92,18 @@ def download_csv(rows: Rows, name: str, label: str = "Download CSV") -> None:
     )
 
 
-def _markdown_cell(column: Column, value: Any) -> str:
+def _markdown_cells(column: Column, values: list[Any]) -> list[str]:
+    if column.kind not in _NUMBERS:
+        return [_markdown_text(column, value) for value in values]
+    write = formats.for_column(column.kind, [value for value in values if not isinstance(value, str)])
+    return [escape(value if isinstance(value, str) else write(value)) for value in values]
+
+
+def _markdown_text(column: Column, value: Any) -> str:
     if value is None:
         return formats.UNKNOWN
     if isinstance(value, Badge):
         return f":{value.color}-badge[{escape(value.text)}]"
-    if column.kind == "percent":
-        return escape(formats.percent(value, 1))
-    if column.kind == "money" and abs(value) >= 0.01:
-        return escape(formats.money(value, 2))
-    if column.kind in _NUMBERS:
-        return escape(formats.FORMATS[column.kind](value))
     if column.kind == "time":
         moment = formats.local(value)
         return escape(f"{formats.day(moment)}, {moment:%H:%M}")
@@ -94,6 +111,10 @@ def _markdown_cell(column: Column, value: Any) -> str:
         return formats.day(value)
     text = " ".join(str(_cell(column, value)).split())
     return escape(text) if "|" in text else prose(text)  # a bar would end the cell, even inside code
+
+
+def _is_long(column: Column, cells: list[Any]) -> bool:
+    return column.kind == "text" and any(len(cell or "") > _LONG for cell in cells)
 
 
 def _series(column: Column, cells: list[Any]) -> "pd.Series[Any]":
@@ -104,8 +125,6 @@ def _cell(column: Column, value: Any) -> object:
     if value is None:
         return None
     match column.kind:
-        case "percent":
-            return float(value) * 100
         case "state":
             return STATES[value].label
         case "family":
@@ -122,26 +141,9 @@ def _cell(column: Column, value: Any) -> object:
 def _config(column: Column, cells: list[Any]) -> Any:
     explanation = prose(column.help) or None
     if column.kind in _NUMBERS:
-        return st.column_config.NumberColumn(
-            help=explanation, format=_pattern(column.kind, cells), alignment="right"
-        )
+        return st.column_config.NumberColumn(help=explanation)
     if column.kind == "day":
         return st.column_config.DateColumn(help=explanation, format="D MMM YYYY")
     if column.kind == "time":
         return st.column_config.DatetimeColumn(help=explanation, format="D MMM YYYY, HH:mm")
-    return st.column_config.TextColumn(help=explanation)
-
-
-def _pattern(kind: str, cells: list[Any]) -> str:
-    """One number of places for the column, so that its digits line up."""
-    sizes = [abs(cell) for cell in cells if cell] or [1]
-    match kind:
-        case "percent":
-            return "%.1f%%"
-        case "count":
-            return "%,.0f"
-        case "number":
-            return f"%,.{1 if max(sizes) >= 10 else formats.places_for(max(sizes))}f"
-        case "unit_cost":
-            return f"{formats.currency_symbol()}%,.{formats.places_for(min(sizes))}f"
-    return f"{formats.currency_symbol()}%,.{2 if max(sizes) >= 0.1 else formats.places_for(max(sizes))}f"
+    return st.column_config.TextColumn(help=explanation, width=340 if _is_long(column, cells) else None)

@@ -2,7 +2,6 @@
 
 import html
 import re
-import textwrap
 
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 _CODE = re.compile(r"(`[^`]+`)")
@@ -25,5 +24,15 @@ def _prose_line(line: str) -> str:
 
 def chart_text(text: object, width: int = 0) -> str:
     """For Plotly, which reads tags in labels. With a `width`, a long name wraps instead of being cut."""
-    lines = textwrap.wrap(str(text), width) if width else [str(text)]
+    lines = _wrap(str(text), width) if width else [str(text)]
     return "<br>".join(html.escape(line, quote=False).replace("%{", "%&#123;") for line in lines)
+
+
+def _wrap(text: str, width: int) -> list[str]:
+    """Breaks after a space, a hyphen or a workload's slash. Only a longer word is split."""
+    lines = [""]
+    for piece in re.findall(rf"[^ /-]{{1,{width}}}[ /-]?|.", text):
+        if len(lines[-1] + piece.rstrip()) > width and lines[-1]:
+            lines.append("")
+        lines[-1] += piece
+    return [line.strip() for line in lines]

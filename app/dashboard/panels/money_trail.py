@@ -16,7 +16,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
     with kit.card(
         "From billed to verified", "How much of the bill was reserved by pods, kept them busy, and passed."
     ):
-        charts.draw(_chart(steps), height=230)
+        charts.draw(_chart(steps), height=270)
         st.caption(kit.prose(f"{steps[-1]['label']}: {steps[-1]['definition']}"))
 
 
@@ -45,7 +45,7 @@ def _chart(steps: list[Row]) -> go.Figure:
         amounts = [step[column] for step in steps]
         if any(amounts):
             hover = [
-                kit.chart_text(f"{name}: {kit.money(step[column])}\n")
+                kit.chart_text(f"{name}: {kit.money(step[column])}")
                 + "<br>"
                 + kit.chart_text(step["definition"], 50)
                 for step in steps

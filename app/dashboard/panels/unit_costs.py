@@ -9,6 +9,7 @@ from models.reports.outcomes import outcomes
 from models.sql import Row
 
 MOST = 7
+_NEARLY_ALL = 0.98
 _QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), None: None}
 
 
@@ -35,25 +36,36 @@ def show(viewer: Viewer, filters: Filters) -> None:
 def _table(viewer: Viewer, filters: Filters, rows: list[Row]) -> None:
     period = kit.before(viewer.snapshot, filters)
     earlier = kit.cached(outcomes, viewer.snapshot, period) if period else []
-    before = {row["service"]: row["cost_per_verified"] for row in earlier}
+    before = {row["service"]: row for row in earlier}
     cells = [
         row
-        | {
-            "quality": _QUALITY[row["meets_requirement"]],
-            "change": kit.formats.change(row["cost_per_verified"], before.get(row["service"])),
-        }
+        | {"quality": _QUALITY[row["meets_requirement"]], "change": _change(row, before.get(row["service"]))}
         for row in rows
     ]
     columns = [
         kit.Column("service", "Service"),
         kit.Column("cost_per_verified", "Each", "unit_cost"),
         kit.Column("cost_per_1000_verified", "Per 1,000", "money"),
-        kit.Column("change", "Change") if before else kit.Column("verified", "Verified", "count"),
+        kit.Column("change", "Change", "percent") if before else kit.Column("verified", "Verified", "count"),
         kit.Column("quality", "Requirement"),
     ]
     kit.short_table(cells, columns)
 
 
+def _change(now: Row, before: Row | None) -> str | None:
+    # Tasks that wait for a verdict would pass for a rise in cost.
+    if before is None or _is_provisional(now) or _is_provisional(before):
+        return None
+    return kit.formats.change(now["cost_per_verified"], before["cost_per_verified"])
+
+
+def _is_provisional(row: Row) -> bool:
+    return not row["is_extrapolated"] and (row["share_graded"] or 0) < _NEARLY_ALL
+
+
 def _note(row: Row) -> str | None:
-    note = row["why"] or ("Extrapolated from a sample." if row["is_extrapolated"] else None)
-    return f"{row['service']}: {note}" if note else None
+    if row["why"]:
+        return f"{row['service']}: {row['why']}"
+    if _is_provisional(row):
+        return f"{row['service']}: {kit.percent(row['share_graded'])} graded, so the figure may still fall."
+    return f"{row['service']}: extrapolated from a sample." if row["is_extrapolated"] else None
