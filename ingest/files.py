@@ -1,20 +1,20 @@
 """From a file of any kind and format to a batch that is ready to load."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import duckdb
+
 from ingest.formats import Format, recognised
 from ingest.records import examine_records
-from ingest.tables import headers
-from ingest.tables.convert import Conversion, batch_of
-from ingest.tables.headers import Field
+from ingest.tables import headers, suggestions
+from ingest.tables.batches import batch_of, digest_of
+from ingest.tables.convert import Conversion
 from ingest.tables.opened import Opened
 from ingest.tables.options import AS_IT_IS, ReadOptions
 from ingest.tables.reading import Reading
 from ingest.tables.spool import TOTAL
-from ingest.tables.table import Table
 from models.errors import Refused
 from models.kinds import KINDS
 from models.settings import Settings
@@ -34,7 +34,7 @@ def read_file(path: Path, kind: str, settings: Settings, options: ReadOptions = 
 def examine(
     file: Opened, kind: str, settings: Settings, options: ReadOptions, *, in_detail: bool = False
 ) -> Reading:
-    """Reads a file, keeping its bad rows and open questions. `in_detail` lists the words of a clean file too."""
+    """Keeps the bad rows and open questions. `in_detail` lists the words of a large, clean file too."""
     try:
         if kind in OPENCOST_KINDS:
             return _opencost(file, kind, settings, options)
@@ -44,9 +44,9 @@ def examine(
             reading.notes.insert(0, f"recognised as {native.TITLE}.")
         else:
             reading = _table(file, kind, settings, options, in_detail)
-    except OSError as error:
+    except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
         raise Refused(
-            f"{file.name} could not be read: {error.strerror}. Check the free space for temporary files (TMPDIR)."
+            f"{file.name} could not be read: {error}. Check the free space for temporary files (TMPDIR)."
         ) from None
     if not reading.rows and not reading.bad:
         raise Refused(f"{file.name} has no rows of {kind}. Check the export's period and filters.")
@@ -59,8 +59,7 @@ def format_of(file: Opened, kind: str, options: ReadOptions) -> Format | None:
         fields = headers.fields_of(file.table.headers, KINDS[kind], options, file.name) if file.table else []
     except Refused:
         fields = []
-    is_tabular = options.map or not file.is_json or any(field.constant is None for field in fields)
-    if is_tabular and not headers.lacking((field.name for field in fields), KINDS[kind]):
+    if not headers.lacking((field.name for field in fields), KINDS[kind]):
         return None
     native = recognised(file, kind)
     if native and kind not in native.KINDS:
@@ -78,35 +77,24 @@ def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, in
         )
     fields = headers.fields_of(table.headers, KINDS[kind], options, file.name)
     if headers.lacking((field.name for field in fields), KINDS[kind]):
-        raise headers.missing_columns(table.headers, fields, KINDS[kind], file.name)
+        raise suggestions.missing_columns(table.headers, fields, KINDS[kind], file.name)
+    headers.check_currencies(fields, settings.currency, file.name)
     conversion = Conversion(table, fields, KINDS[kind], file.name, options, settings)
-    reading = conversion.in_one_pass(file.path) if not in_detail and _is_large_and_tidy(file, table) else None
+    reading = conversion.in_one_pass(file.path) if not in_detail and _is_worth_one_pass(file) else None
     reading = reading or conversion.row_by_row()
-    reading.notes.extend(_unused_columns(table, fields, kind))
+    reading.notes.extend(suggestions.unused_columns(table.headers, fields, KINDS[kind]))
     return reading
 
 
-def _is_large_and_tidy(file: Opened, table: Table) -> bool:
-    """Tidy at both ends, that is, where the few faults would be that DuckDB reads without complaint."""
+def _is_worth_one_pass(file: Opened) -> bool:
+    """Large, and without a totals row, which could pass for data where `--set` gives the time."""
     if file.path.stat().st_size < LARGE_BYTES:
         return False
     with file.path.open("rb") as content:
         content.seek(max(content.seek(0, 2) - 4096, 0))
         last_lines = content.read().decode(errors="ignore").strip().splitlines()[-3:]
-    has_totals = any(TOTAL.match(line.lstrip('",;|\t ').removeprefix("Grand ")) for line in last_lines)
-    return not (table.is_grid and (has_totals or '="' in file.head or '"=""' in file.head))
-
-
-def _unused_columns(table: Table, fields: Sequence[Field], kind: str) -> list[str]:
-    used = {field.position for field in fields}
-    unused = [header for position, header in enumerate(table.headers) if header and position not in used]
-    likely = [
-        f"--map {shlex.quote(f'{ours}={theirs}')}"
-        for ours, theirs in headers.suggested(unused, KINDS[kind]).items()
-        if all(field.name != ours for field in fields)
-    ]
-    hint = f" To use some, perhaps: {' '.join(likely)}" if likely else ""
-    return [f"columns not stored: {headers.listed(unused)}.{hint}"] if unused else []
+    labels = [line.lstrip('",;|\t ').removeprefix("Grand ") for line in last_lines]
+    return not any(map(TOTAL.match, labels))
 
 
 def _opencost(file: Opened, kind: str, settings: Settings, options: ReadOptions) -> Reading:
@@ -116,7 +104,8 @@ def _opencost(file: Opened, kind: str, settings: Settings, options: ReadOptions)
         raise Refused(f"{kind} are read as OpenCost writes them. Only --set cluster=NAME applies.")
     read = read_allocations if kind == "allocations" else read_assets
     rows = read(file.content(), file.name, options.set.get("cluster"))
-    return Reading(batch_of(kind, rows, file.name, file.path, options, settings), rows.num_rows)
+    digest = digest_of(file.path, options, settings)
+    return Reading(batch_of(kind, rows, file.name, digest, options, settings), rows.num_rows)
 
 
 def _wrong_kind(file: Opened, title: str, kind: str, held: Sequence[str]) -> Refused:

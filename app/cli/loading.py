@@ -195,5 +195,6 @@ def _warn_of_services_without_cost(home: "Home", batches: list["Batch"]) -> None
     for service, nearest in list(unknown.items())[:_MOST_SERVICES_NAMED]:
         fix = "Load its allocations, or add this name to the aliases of the service that has the cost."
         if nearest:
-            fix = f"Did you mean {' or '.join(map(repr, nearest))}? If so, add it to that service's aliases in goodspend.toml."
+            names = " or ".join(map(repr, nearest))
+            fix = f"Did you mean {names}? If so, add it to that service's aliases in goodspend.toml."
         note(f"Warning: the service {service!r} has no cost, so it has no cost per verified outcome. {fix}")

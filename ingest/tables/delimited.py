@@ -33,7 +33,10 @@ def delimited_table(path: Path, name: str, head: str, expected: Iterable[str]) -
     headers = grid.headers_of(header)
     limits.check_width(name, len(headers))
 
-    def direct(_positions: Iterable[int]) -> str:
+    def direct(_positions: Iterable[int]) -> str | None:
+        # DuckDB counts the lines of a title otherwise, and keeps padded quotes and Excel's ="007".
+        if header.number > 1 + bool(declared) or re.search(rf'[{re.escape(separator)}\n]( +"|"?=")', head):
+            return None
         columns = ", ".join(f"c{position}: 'varchar'" for position in range(len(header.cells)))
         return (
             f"from read_csv({literal(path)}, auto_detect = false, compression = 'none', header = true, "
@@ -43,7 +46,7 @@ def delimited_table(path: Path, name: str, head: str, expected: Iterable[str]) -
 
     return Table(
         headers,
-        lambda: grid.body(_rows(path, name, separator, len(headers)), header),
+        lambda: grid.body(_rows(path, name, separator, len(headers)), header, name),
         direct,
         hints_at_decimal_comma=separator == ";",
         is_grid=True,
@@ -59,13 +62,14 @@ def lines_of(file: TextIO, name: str) -> Iterator[str]:
 
 def _rows(path: Path, name: str, separator: str, width: int = 0) -> Iterator[Row]:
     """Numbered as a spreadsheet would number them."""
-    padding = re.compile(rf'(?<=[^"]") +(?={re.escape(separator)}|\r?$)')
+    padding = re.compile(rf'(?<=[^"{re.escape(separator)}]") +(?={re.escape(separator)}|\r?$)')
     last_line, number = "", 0
 
     def lines(file: TextIO) -> Iterator[str]:
         nonlocal last_line
         for last_line in lines_of(file, name):
             line = last_line if last_line[-1] == "\n" else last_line.rstrip("\x1a\0")
+            line = line.replace("\0", "")
             yield padding.sub("", line) if '" ' in line else line
 
     with path.open(encoding="utf-8", newline="") as file:
@@ -73,8 +77,9 @@ def _rows(path: Path, name: str, separator: str, width: int = 0) -> Iterator[Row
         try:
             for number, cells in enumerate(reader, 1):
                 if len(cells) < width and not last_line.endswith(("\n", "\r")):
-                    fault = f"the file ends after {len(cells)} of {width} cells; it looks truncated, so export it again"
-                    yield Row(number, cells, fault)
+                    yield Row(
+                        number, cells, "the file ends inside it; it looks truncated, so export it again"
+                    )
                 else:
                     yield Row(number, cells)
         except csv.Error as error:

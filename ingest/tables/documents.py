@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
+
+import duckdb
 
 from ingest.tables import limits
 from ingest.tables.delimited import lines_of
@@ -13,7 +15,6 @@ from ingest.tables.table import Row, Table
 from models.errors import Refused
 from models.sql import literal
 
-Numbered = Callable[[], Iterator[tuple[int, Any]]]
 _SAMPLE = 1_000
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -33,6 +34,16 @@ def parse(text: str, name: str, line: int = 1) -> Any:
         raise Refused(f"{name}, line {line}: a number has thousands of digits. Put it in quotes.") from None
 
 
+def parse_several(text: str, name: str) -> Any:
+    """One document; or a list, where objects follow one another as `jq` prints them."""
+    starts = [0, *(found.start(1) for found in re.finditer(r"\n\}\s*\n(\{)", text)), len(text)]
+    documents, line = [], 1
+    for start, end in pairwise(starts):
+        documents.append(parse(text[start:end], name, line))
+        line += text.count("\n", start, end)
+    return documents if len(documents) > 1 else documents[0]
+
+
 def numbered_lines(path: Path, name: str) -> Iterator[tuple[int, Any]]:
     with path.open(encoding="utf-8") as file:
         for number, line in enumerate(lines_of(file, name), 1):
@@ -45,16 +56,15 @@ def has_lines(path: Path) -> bool:
     with path.open(encoding="utf-8") as file:
         lines = filter(str.strip, iter(lambda: file.readline(limits.LINE_CHARACTERS), ""))
         first, second = next(lines, "").strip(), next(lines, "").strip()
-    return bool(re.fullmatch(r"\{.*\},?", first, re.S) and second)
+    try:
+        return bool(second) and first.startswith("{") and isinstance(_DECODER.decode(first.rstrip(",")), dict)
+    except (ValueError, RecursionError):
+        return second.startswith("{") and first.startswith('{"') and first.endswith("}")
 
 
 def document_table(document: Any, name: str) -> Table | None:
-    """A list of objects: the document itself, or its one such member, as an API wraps it."""
     if isinstance(document, dict):
-        lists = [
-            one for one in document.values() if isinstance(one, list) and one and isinstance(one[0], dict)
-        ]
-        document = lists[0] if len(lists) == 1 else [document]
+        document = _records_in(document)
     if not isinstance(document, list) or not document or not isinstance(document[0], dict):
         return None
     headers = _headers(document, name)
@@ -93,9 +103,20 @@ def flattened(record: Mapping[str, Any], name: str, prefix: str = "", depth: int
     return flat
 
 
-def _later_headers(source: str, path: Path, name: str) -> list[str]:
-    import duckdb
+def _records_in(document: dict[str, Any]) -> list[Any]:
+    """An API wraps its list of objects, and pandas writes a column at a time."""
+    members = list(document.values())
+    lists = [one for one in members if isinstance(one, list) and one and isinstance(one[0], dict)]
+    if len(lists) == 1:
+        return lists[0]
+    if members and all(isinstance(one, dict) and one and all(map(str.isdigit, one)) for one in members):
+        return [{name: cells.get(index) for name, cells in document.items()} for index in members[0]]
+    if all(isinstance(one, list) for one in members) and len({len(one) for one in members}) == 1:
+        return [dict(zip(document, cells, strict=True)) for cells in zip(*members, strict=True)]
+    return [document]
 
+
+def _later_headers(source: str, path: Path, name: str) -> list[str]:
     keys = f"select distinct unnest(json_keys(json)) as key from read_json_objects({source}) order by key"
     try:
         with duckdb.connect() as con:
@@ -110,7 +131,9 @@ def _headers(records: Iterable[Any], name: str) -> list[str]:
         if isinstance(record, dict):
             seen |= flattened(record, name)
             limits.check_width(name, len(seen))
-    return list(seen)
+    # `"usage": null` in one row and an object in the next is not a column of its own.
+    parents = {header.rpartition(".")[0] for header in seen}
+    return [header for header in seen if header not in parents]
 
 
 def _rows(records: Iterable[tuple[int, Any]], headers: list[str], name: str) -> Iterator[Row]:

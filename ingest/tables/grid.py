@@ -3,13 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain, repeat
 
+from ingest.tables import limits
+from ingest.tables.numbers import is_unit
 from ingest.tables.table import Row, as_text, squashed
+from models.errors import Refused
 from models.kinds import KINDS
 
 TOP_ROWS = 100
 _NOT_A_NAME = re.compile(r"[\W\d]*$|\d{1,4}[-/.]\d")
-_RULE = re.compile(r"[-=:+| ]*")
+_RULE = re.compile(r"[-=:+|` ]*")
+_FOOTNOTE = re.compile(r"[^\W\d]: |\S \S+ \S|\d (rows?|records?)\b|^(confidential|end)\b", re.I)
 
 
 @cache
@@ -20,7 +25,11 @@ def _our_names() -> frozenset[str]:
 def header_among(top: Sequence[Row], expected: Iterable[str]) -> tuple[Row | None, tuple[int, int]]:
     """The row that is most like a header, and its merit: the names that we know, then all its names."""
     known = _our_names() | {squashed(name) for name in expected}
-    filled = [(row, cells) for row in top if (cells := [t for one in row.cells if (t := as_text(one))])]
+    filled = [
+        (row, cells)
+        for row in top
+        if (cells := [t for one in row.cells[: limits.COLUMNS + 1] if (t := as_text(one))])
+    ]
     widths = sorted(len(cells) for _, cells in filled)
     best, best_merit = None, (0, 0)
     for row, cells in filled:
@@ -33,7 +42,7 @@ def header_among(top: Sequence[Row], expected: Iterable[str]) -> tuple[Row | Non
             best, best_merit = row, merit
         if best_merit[0] and any(_NOT_A_NAME.match(cell) for cell in cells) and is_wide and row is not best:
             break  # the data has begun
-    return best, best_merit
+    return best and _with_units(best, top), best_merit
 
 
 def headers_of(header: Row) -> list[str]:
@@ -43,40 +52,57 @@ def headers_of(header: Row) -> list[str]:
     return names
 
 
-def body(rows: Iterable[Row], header: Row) -> Iterator[Row]:
+def body(rows: Iterable[Row], header: Row, name: str) -> Iterator[Row]:
     """The rows below the header that hold data, each as wide as the header."""
     headers = headers_of(header)
-    width, names = len(headers), {squashed(name) for name in headers if name}
-    telling = next(position for position, name in enumerate(headers) if name)
-    spellings = {spelled for name in headers if name for spelled in (name, name.lower(), name.upper())}
-    notes: list[Row] = []
+    width = len(headers)
+    lead = next(position for position, one in enumerate(headers) if one)
+    spellings = {spelled for one in headers if one for spelled in (one, one.lower(), one.upper())}
+    footnotes: list[Row] = []
     for row in rows:
         if row.number <= header.number:
             continue
         cells = row.cells
-        first = as_text(cells[telling]).lstrip("\ufeff") if len(cells) > telling else ""
-        is_full = len(cells) == width > 1 and cells[-1] not in ("", None)
-        if not (is_full and first[:1].isalnum()) or first in spellings:
-            texts = [as_text(cell) for cell in cells]
-            filled = [text for text in texts if text]
-            if all(_RULE.fullmatch(text) for text in filled):
+        first = as_text(cells[lead]).lstrip("\ufeff") if len(cells) > lead else ""
+        is_ordinary = len(cells) == width and first[:1].isalnum() and any(cells[lead + 1 :])
+        if first in spellings or not is_ordinary:
+            if (fitted := _fitted(row, headers, name)) is None:
                 continue
-            if first in spellings and {squashed(text) for text in filled} == names:
-                if [squashed(text) for text in texts[:width]] != [squashed(name) for name in headers]:
-                    yield Row(row.number, [""] * width, "the columns change order here; split the file")
+            row, filled = fitted, [text for cell in cells if (text := as_text(cell))]
+            if len(filled) == 1 < width and _FOOTNOTE.search(filled[0][:200]):
+                footnotes.append(row)
                 continue
-            if len(filled) == 1 < width and filled[0].startswith(("# ", "//")):
-                continue
-            if any(texts[width:]):
-                fault = (
-                    f"it has {len(texts)} cells, and the header {width}; quote cells that hold the separator"
-                )
-                row = row._replace(fault=row.fault or fault)
-            row = row._replace(cells=[*cells[:width], *[""] * (width - len(cells))])
-            if len(filled) == 1 < width and re.search(r"[^\W\d]{3}\W* \S|\d rows", filled[0]):
-                notes.append(row)  # a footnote, unless more data follows
-                continue
-        if notes:
-            yield from notes
-            notes.clear()
+        if footnotes:  # more data follows, so they were rows after all
+            yield from footnotes
+            footnotes.clear()
         yield row
+
+
+def _fitted(row: Row, headers: list[str], name: str) -> Row | None:
+    """The row at the header's width; None for an empty row, a rule, a comment or the header again."""
+    texts, width = [as_text(cell) for cell in row.cells], len(headers)
+    filled = [text for text in texts if text]
+    if all(_RULE.fullmatch(text) for text in filled):
+        return None
+    if len(filled) < width and filled[0].startswith(("# ", "// ")):
+        return None
+    fault = row.fault
+    if not _NOT_A_NAME.match(filled[0]) and len(filled) == sum(map(bool, headers)):
+        names, own = [squashed(one) for one in headers if one], [squashed(text[:200]) for text in filled]
+        if own == names:
+            return None
+        if sorted(own) == sorted(names):
+            raise Refused(f"{name}, row {row.number}: the columns change their order here. Split the file.")
+    if any(texts[width:]):
+        fault = f"it has {len(texts)} cells and the header {width}; quote the cells that hold the separator"
+    return Row(row.number, [*row.cells[:width], *[None] * (width - len(texts))], fault)
+
+
+def _with_units(header: Row, top: Sequence[Row]) -> Row:
+    """A row of units right below the header becomes part of it: `latency (s)`."""
+    below = next((row for row in top if row.number == header.number + 1), Row(0, []))
+    units = [as_text(cell) for cell in below.cells]
+    if not any(units) or not all(is_unit(unit) for unit in units if unit):
+        return header
+    pairs = zip(header.cells, chain(units, repeat("")), strict=False)
+    return Row(below.number, [f"{name} ({unit.strip('()[]')})" if unit else name for name, unit in pairs])

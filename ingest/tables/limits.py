@@ -12,8 +12,8 @@ IN_MEMORY_BYTES = 1_000 * MB
 """For what has to be read whole: a JSON document, a workbook, a member of an archive."""
 SHEET_CELLS = 50_000_000
 COLUMNS = 2_000
-LINE_CHARACTERS = 16 * MB
-STORED_CHARACTERS = 1_000
+LINE_CHARACTERS = 64 * MB
+STORED_CHARACTERS = 4_000
 NESTING = 100
 
 
@@ -31,6 +31,4 @@ def too_large(name: str, what: str, limit: int, fix: str = "Split it into smalle
 
 def check_width(name: str, columns: int) -> None:
     if columns > COLUMNS:
-        raise Refused(
-            f"{name} has {columns:,} columns, over the limit of {COLUMNS:,}. Export only those that are needed."
-        )
+        raise Refused(f"{name} has more columns than the limit of {COLUMNS:,}. Export only those needed.")

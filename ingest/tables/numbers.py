@@ -79,6 +79,11 @@ def readings(text: str, ours: str, unit: Unit, currency: str | None) -> dict[str
     return found
 
 
+def is_unit(text: str) -> bool:
+    bare = text.strip("()[] ").lower()
+    return bare in (*_MILLISECONDS, *_SIGNS, *_COUNTED, "%", "utc") or bare.upper() in _CODES
+
+
 def check_currency(written: str, currency: str) -> None:
     if currency not in _SIGNS.get(written, written.upper()).split():
         raise ValueError(
@@ -93,7 +98,7 @@ def _own_unit(ours: str) -> Decimal | None:
 def _scale(written: str, ours: str, unit: Unit, currency: str | None) -> Decimal:
     if not written or written in _COUNTED:
         return unit.scale
-    if written == "%" and not currency:
+    if written == "%" and not currency and not _own_unit(ours):
         # A metric keeps its exporter's scale, and DCGM counts utilization from 0 to 100.
         return Decimal(1 if ours == "value" else "0.01")
     if (own := _own_unit(ours)) and written in _MILLISECONDS:

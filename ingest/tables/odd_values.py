@@ -1,5 +1,6 @@
 """Reads the values that DuckDB left, by the conventions that the file shows. What it leaves open is asked."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,7 +18,7 @@ from models.settings import Settings
 
 OddValue = tuple[Field, str, int]
 """A field, its text and the first row that has it."""
-_MOST_WORDS = 25
+_MOST_WORDS, _LONGEST = 25, 100
 
 
 @dataclass
@@ -27,8 +28,7 @@ class OddValues:
     meanings: Mapping[str, Mapping[str, str]]
     shown: dict[str, set[str]]
     """By column, the decimal marks and the orders of day and month that some value of it needs."""
-    usual_mark: str | None
-    """What the point of 1.234 is taken for when nothing else speaks."""
+    hints_at_decimal_comma: bool
     questions: dict[object, Question] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -37,7 +37,7 @@ class OddValues:
     def read(self, values: Callable[[], Iterable[OddValue]]) -> Iterator[tuple[str, str, str, str]]:
         """For each value: its column, its text, and either its plain spelling or why it has none."""
         for one, text, _ in values():
-            # A date with neither a slash nor a dash reads one way only, so it shows nothing.
+            # A date that starts with its year, or is dotted, reads one way only and so shows nothing.
             if one.column.type in NUMERIC or (not choices_of(one.column) and _may_need_an_order(text)):
                 with suppress(ValueError):
                     if len(found := self._readings(one, text)) == 1:
@@ -49,6 +49,8 @@ class OddValues:
                 yield one.name, text, "", f"{one.name} {text[:60]!r} {reason}"
 
     def _readings(self, one: Field, text: str) -> dict[str, Any]:
+        if len(text) > _LONGEST:
+            raise ValueError(f"is too long for a {'number' if one.column.type in NUMERIC else 'time'}")
         if one.column.type not in NUMERIC:
             return times.month_readings(text) if one.column.type == "month" else times.readings(text)
         currency = self.settings.currency if one.column.type == "money" else None
@@ -88,18 +90,15 @@ class OddValues:
         if others == [first]:
             return first
         told = getattr(self.options, option)
-        if (
-            told
-            and told not in found
-            and not (option == "decimal" and one.column.type == "integer" and text.isdigit())
-        ):
+        if told and told not in found:
             raise ValueError(f"does not fit --{option} {told}")
         if not others:
             return first
         shown = self.shown.get(one.name, set()) or {way for some in self.shown.values() for way in some}
         fitting = [told] if told else [way for way in ways if way in shown]
-        if not fitting and option == "decimal" and self.usual_mark and "." in text:
-            fitting = [self.usual_mark]
+        is_plain = "." in text and one.column.type in ("number", "money") and not self.hints_at_decimal_comma
+        if is_plain and not fitting:
+            fitting = ["point"]
         if len(fitting) == 1:
             return found[fitting[0]]
         answers = {way: _in_words(value) for way, value in found.items()}
@@ -108,7 +107,8 @@ class OddValues:
         return first
 
     def _word(self, one: Field, text: str, row: int, choices: tuple[str, ...]) -> str:
-        word = " ".join(text.lower().replace("_", " ").replace(",", ".").strip("[]().!'\ufe0f").split())
+        spaced = unicodedata.normalize("NFKC", text).lower().replace("_", " ").replace(",", ".")
+        word = " ".join(spaced.strip("[]().!*'\ufe0f").split())
         if meaning := self.meanings[one.name].get(word):
             return meaning
         if len(self.questions) < _MOST_WORDS:

@@ -57,10 +57,13 @@ class Opened:
             return None
         return delimited_table(self.path, self.name, self.head, expected)
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
-        """The headers in lower snake case (`Solved at` and `solvedAt` are `solved_at`); none if not a table."""
-        return tuple(map(normalised, self.table.headers)) if self.table else ()
+        """The headers, with `Solved at` and `solvedAt` as `solved_at`. None, unless it reads as a table."""
+        try:
+            return tuple(map(normalised, self.table.headers)) if self.table else ()
+        except Refused:
+            return ()
 
     def table_rows(self) -> Iterator[dict[str, str]]:
         """Each row as trimmed text by `columns`, with "" for an empty cell."""
@@ -93,15 +96,16 @@ class Opened:
     def member(self, name: str) -> bytes:
         with unpack.refusing_damage(self.name):
             chunks = unpack.member_chunks(self.path, self._members[name])
-            return b"".join(unpack.within(chunks, self.name, self._most_in_memory))
+            return b"".join(unpack.within(chunks, self.name, lambda: self._most_in_memory))
 
     def member_json(self, name: str) -> Any:
         return documents.parse(self.member(name).decode("utf-8-sig", "replace"), f"{self.name}, {name}")
 
     @cached_property
     def _document(self) -> Any:
-        is_document = self.is_json and not self.is_json_lines
-        return documents.parse(self.content().decode().rstrip("\x1a"), self.name) if is_document else None
+        if not self.is_json or self.is_json_lines:
+            return None
+        return documents.parse_several(self.content().decode().rstrip("\x1a"), self.name)
 
     @property
     def _most_in_memory(self) -> int:

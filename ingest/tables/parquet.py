@@ -21,11 +21,11 @@ def parquet_table(path: Path, name: str) -> Table:
     limits.check_width(name, len(columns))
 
     def direct(positions: Iterable[int]) -> str:
-        return f"select {', '.join(f'{columns[at][1]} as c{at}' for at in positions) or 1} from {source}"
+        return f"select {', '.join(f'{columns[at][1]} as c{at}' for at in set(positions))} from {source}"
 
     def rows() -> Iterator[Row]:
         with _connected(name) as con:
-            con.execute(direct(range(len(columns))))
+            con.execute(f"select {', '.join(text for _, text in columns)} from {source}")
             found = (cells for some in iter(lambda: con.fetchmany(10_000), []) for cells in some)
             yield from (Row(number, cells) for number, cells in enumerate(found, 1) if any(cells))
 
@@ -44,9 +44,7 @@ def _leaves(names: list[str], type_: DuckDBPyType) -> Iterator[tuple[str, str]]:
     if type_.id == "timestamp with time zone":
         text = f"make_timestamp(epoch_us({value}))::varchar || 'Z'"
     elif type_.id in ("double", "float"):  # pandas holds whole numbers with gaps as floats, and gaps as NaN
-        text = (
-            f"case when isnan({value}) then null when suffix({text}, '.0') then {text}[:-3] else {text} end"
-        )
+        text = rf"case when not isnan({value}) then regexp_replace({text}, '\.0$', '') end"
     yield ".".join(names), text
 
 
@@ -56,5 +54,6 @@ def _connected(name: str) -> Iterator[Connection]:
         with duckdb.connect() as con:
             con.execute("set enable_progress_bar = false")
             yield con
-    except duckdb.Error:
-        raise Refused(f"{name} is a truncated or damaged Parquet file. Export it again.") from None
+    except duckdb.Error as error:
+        cause = str(error).splitlines()[0][:200]
+        raise Refused(f"{name} is truncated or damaged ({cause}). Export it again.") from None

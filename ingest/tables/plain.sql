@@ -18,13 +18,17 @@ create macro wall_time(cell) as case
 end;
 
 -- Where commas mark decimals, 1.234 is over a thousand.
-create macro may_be_grouped(cell) as regexp_full_match(cell, '[+-]?[1-9]\d{0,2}\.\d{3}');
+create macro may_be_grouped(cell) as
+    case when contains(cell, '.') then regexp_full_match(cell, '[+-]?[1-9]\d{0,2}\.\d{3}') else false end;
 
 create macro finite(number) as case when isfinite(number) then number end;
 
 create macro whole(number) as case when number = floor(number) and abs(number) < 1e15 then number::bigint end;
 
-create macro trimmed(cell) as case
-    when cell >= '!' and cell < '~' and not suffix(cell, ' ') and strlen(cell) = length(cell) then cell
-    else nullif(trim(cell, ' ' || chr(9) || chr(10) || chr(13) || chr(160) || chr(8203) || chr(65279)), '')
+-- Names that look the same must be the same: no odd spaces, colour codes or accents stored apart.
+create macro tidied(cell) as case
+    when cell >= '!' and cell[-1] >= '!' and strlen(cell) = length(cell) then cell
+    else regexp_replace(
+        replace(nfc_normalize(cell), chr(160), ' '), '^[\s\pZ]+|[\s\pZ]+$|\x1b\[[\d;]*m|[\x00\x{200b}\x{feff}]', '', 'g'
+    )
 end;

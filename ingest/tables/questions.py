@@ -22,7 +22,8 @@ class Question:
     def fix(self) -> str:
         if self.word is not None:
             first, *others = self.answers
-            return f"Say what it means with --value {shlex.quote(f'{self.word}={first}')} (or {', '.join(others)})."
+            pair = shlex.quote(f"{self.word if self.word.isprintable() else 'WORD':.60}={first}")
+            return f"Say what it means with --value {pair} (or {', '.join(others)})."
         flag = "--" + self.option.replace("_", "-")
         ways = [
             f"{flag} {shlex.quote(answer)}" + (f" ({words})" if words != answer else "")

@@ -46,28 +46,22 @@ class Reading:
         if questions := [one for one in self.questions if not (skip_bad_rows and one.word)]:
             raise Unsettled(name, questions, self.place)
         if self.bad and not (skip_bad_rows and self.rows):
-            lines = [
-                f"{name}, {self.place} {one['row']}: {one['reason']}." for one in self.bad_rows(_ROWS_NAMED)
-            ]
+            lines = [f"{name}, {self._placed(one)}." for one in self.bad_rows(_ROWS_NAMED)]
             skip = ", or pass --skip-bad-rows to load the rest" if self.rows else ""
-            count = f"{self.bad:,} of {self.bad + self.rows:,} rows {'is' if self.bad == 1 else 'are'} bad"
-            raise Refused(
-                "\n".join(
-                    [
-                        *lines,
-                        f"{count}, so nothing was loaded. Mend the file{skip}; --bad-rows FILE lists them.",
-                    ]
-                )
+            lines.append(
+                f"Bad rows: {self.bad:,} of {self.bad + self.rows:,}, so nothing was loaded. "
+                f"Mend the file{skip}; --bad-rows FILE lists them."
             )
+            raise Refused("\n".join(lines))
         log = logging.getLogger("goodspend")
         for note in self.notes:
             log.info(f"{name}: {note}")
         if self.bad:
-            [first] = self.bad_rows(1)
-            log.warning(
-                f"{name}: bad rows skipped: {self.bad:,}. The first is {self.place} {first['row']}: {first['reason']}."
-            )
+            log.warning(f"{name}: bad rows skipped: {self.bad:,}, first {self._placed(self.bad_rows(1)[0])}.")
         return self.batch
+
+    def _placed(self, bad_row: sql.Row) -> str:
+        return f"{self.place} {bad_row['row']}: {bad_row['reason']}"
 
 
 def rows_of(batch: Batch, limit: int | None = None) -> list[sql.Row]:

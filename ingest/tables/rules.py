@@ -21,21 +21,24 @@ NUMERIC = ("number", "integer", "money")
 _INTERVALS = (("start", "end"), ("started_at", "finished_at"), ("earliest_start", "deadline"))
 
 
+def text_of(field: Field) -> str:
+    """The name under which a row keeps the field's `cell`."""
+    return f"{field.name}_text"
+
+
 def cell(field: Field, meanings: Mapping[str, str]) -> str:
     """The field's text from a row of `c0`, `c1`..., or null if there is nothing in it."""
     raw = f"c{field.position}" if field.constant is None else literal(field.constant)
     if field.column.type == "text":
-        raw = f"trimmed({raw})"
+        raw = f"tidied({raw})"
     blanks = [blank for blank in ("", *blanks_of(field.column)) if blank.lower() not in meanings or not blank]
     text = f"case when {raw} not in ({', '.join(map(literal, blanks))}) then {raw} end"
     return f"coalesce({text}, {literal(meanings[''])})" if "" in meanings else text
 
 
-def plain(
-    field: Field, text: str, meanings: Mapping[str, str], *, is_local: bool, doubts_points: bool
-) -> str:
-    """The typed value of `text`, or null where that takes more than DuckDB's own reading."""
-    type_ = field.column.type
+def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, doubts_points: bool) -> str:
+    """The field's typed value, or null where that takes more than DuckDB's own reading."""
+    type_, text = field.column.type, text_of(field)
     if meanings:
         pairs = ", ".join(f"{literal(word)}: {literal(meaning)}" for word, meaning in meanings.items())
         meaning = f"map {{{pairs}}}[lower({text})]"
@@ -44,7 +47,7 @@ def plain(
         kept = ", ".join(literal(choice) for choice in choices if meanings.get(choice) == choice) or "null"
         return f"(case when {text} in ({kept}) then {text} else {meaning} end)::{SQL_TYPES[type_]}"
     if type_ == "time":
-        wall = f"from_local(wall_time({text}))" if is_local and not field.is_in_utc else f"wall_time({text})"
+        wall = f"from_local(wall_time({text}))" if is_local else f"wall_time({text})"
         return f"coalesce(zoned_time({text}), {wall})"
     if type_ == "month":
         return rf"case when regexp_full_match({text}, '20\d\d-(0[1-9]|1[0-2])') then {text} end"
@@ -54,7 +57,8 @@ def plain(
     if field.unit.scale != 1:
         number = f"round({number} * {field.unit.scale:f}, 9)"
     number = {"number": f"finite({number})", "integer": f"whole({number})", "money": number}[type_]
-    return f"case when not may_be_grouped({text}) then {number} end" if doubts_points else number
+    is_doubted = doubts_points or type_ == "integer"
+    return f"case when not may_be_grouped({text}) then {number} end" if is_doubted else number
 
 
 def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
@@ -98,11 +102,6 @@ def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
                 total,
                 "it looks like a total of other rows, which would count twice; remove it or rename it",
             )
-
-
-def first_of(cases: Sequence[tuple[str, str]]) -> str:
-    whens = " ".join(f"when {condition} then {literal(reason)}" for condition, reason in cases)
-    return f"case {whens} end" if cases else "null::varchar"
 
 
 def stored(fields: Sequence[Field]) -> str:

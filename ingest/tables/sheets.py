@@ -14,7 +14,7 @@ from models.errors import Refused
 
 
 def sheet_table(path: Path, name: str, expected: Iterable[str], wanted: str | None) -> Table | None:
-    _check_size(path, name)
+    errors = _survey(path, name)
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
@@ -37,7 +37,8 @@ def sheet_table(path: Path, name: str, expected: Iterable[str], wanted: str | No
     [(title, header)] = best.items()
     headers = grid.headers_of(header)
     limits.check_width(name, len(headers))
-    return Table(headers, lambda: grid.body(_rows(sheets[title]), header), is_grid=True)
+    notes = [f"cells with a formula's error are read as empty: {', '.join(errors[:10])}."] if errors else []
+    return Table(headers, lambda: grid.body(_rows(sheets[title]), header, name), is_grid=True, notes=notes)
 
 
 def _titles(book: CalamineWorkbook, name: str, wanted: str | None) -> list[str]:
@@ -54,10 +55,11 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
         yield from (Row(number, cells) for number, cells in enumerate(sheet.iter_rows(), 1))
 
 
-def _check_size(path: Path, name: str) -> None:
-    """A sheet is held as a full rectangle, so one stray cell far away could take all of the memory."""
+def _survey(path: Path, name: str) -> list[str]:
+    """Checks the workbook's size, and finds the cells that hold errors such as #DIV/0!."""
+    errors: list[str] = []
     if not unpack.start_of(path).startswith(unpack.ZIP):
-        return
+        return errors
     members = unpack.members_of(path)
     limit = min(limits.IN_MEMORY_BYTES, limits.most_unpacked(path.stat().st_size))
     if sum(member.file_size for member in members) > limit:
@@ -69,11 +71,15 @@ def _check_size(path: Path, name: str) -> None:
                 columns = set(re.findall(rb' r="([A-Z]{1,3})\d', chunk))
                 width = max([width, *map(_column_number, columns)])
                 height = max([height, *map(int, re.findall(rb'row r="(\d{1,9})"', chunk))])
+                if b' t="e"' in chunk:
+                    errors += map(bytes.decode, re.findall(rb'<c r="(\w+)"[^<>]* t="e"', chunk)[:10])
+        # A sheet is held as a full rectangle, so one stray cell far away could take all of the memory.
         if width * height > limits.SHEET_CELLS:
             raise Refused(
                 f"{name}: a sheet spans {height:,} rows of {width:,} columns, over the limit of "
                 f"{limits.SHEET_CELLS:,} cells. Delete stray cells far from the table, or save it as CSV."
             )
+    return errors
 
 
 def _column_number(letters: bytes) -> int:

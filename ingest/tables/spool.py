@@ -11,6 +11,7 @@ from ingest.tables.headers import Field
 from ingest.tables.rules import NUMERIC
 from ingest.tables.scratch import scratch_file
 from ingest.tables.table import Row, Table, as_text
+from models.kinds import Kind
 from models.sql import literal
 
 TOTAL = re.compile(r"\b(sub-?)?totals?\b|\b(sum|summe|gesamt\w*|average)\b", re.I)
@@ -33,11 +34,14 @@ def read_rows(path: Path, columns: dict[str, str]) -> str:
     )
 
 
-def spool(table: Table, fields: Sequence[Field]) -> tuple[Path, dict[str, str], list[int]]:
+def spool(table: Table, fields: Sequence[Field], kind: Kind) -> tuple[Path, dict[str, str], list[int]]:
     """The file, its columns, and the numbers of the rows that were left out as totals."""
     kinds = {field.position: field.column.type for field in fields if field.position is not None}
     times = [position for position, type_ in kinds.items() if type_ in ("time", "month")]
     readers = [(at, _number if type_ in NUMERIC else _text) for at, type_ in kinds.items()]
+    # Some programs drop a row's last empty cells, but a row that stops before its verdict is broken.
+    needed = [[one.position for one in fields if one.name in need] for need in kind.needs]
+    last_needed = max((min(at or 0 for at in some) for some in needed if some), default=0)
     totals: list[int] = []
 
     def tidy() -> Iterator[list[object]]:
@@ -47,14 +51,18 @@ def spool(table: Table, fields: Sequence[Field]) -> tuple[Path, dict[str, str], 
             if may_be_total and _is_total(row, times):
                 totals.append(row.number)
             else:
-                yield [row.number, row.fault, *[read(cells[at]) for at, read in readers]]
+                is_short = table.is_grid and cells[last_needed] is None
+                fault = row.fault or (
+                    "it has fewer cells than the header; add the missing ones" if is_short else ""
+                )
+                yield [row.number, fault, *[read(cells[at]) for at, read in readers]]
 
     columns = {"row": "bigint", "fault": "varchar"} | {f"c{position}": "varchar" for position in kinds}
     return write_rows(tidy()), columns, totals
 
 
 def _text(value: object) -> str:
-    text = as_text(value)[:_LONGEST]
+    text = (value.strip() if type(value) is str else as_text(value))[:_LONGEST]
     return text[2:-1] if text[:2] == '="' and text[-1] == '"' else text  # how Excel is told to keep 007
 
 

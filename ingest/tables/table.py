@@ -14,7 +14,7 @@ from typing import NamedTuple
 class Row(NamedTuple):
     number: int
     cells: Sequence[object]
-    """One for each header."""
+    """One for each header. In a grid, those that a short row lacks are None."""
     fault: str = ""
 
 
@@ -27,6 +27,7 @@ class Table:
     hints_at_decimal_comma: bool = False
     is_grid: bool = False
     """Laid out for people, so there may be totals among the rows."""
+    notes: Sequence[str] = ()
     place: str = "row"
     """What a row's number counts."""
 

@@ -5,13 +5,14 @@ import codecs
 import gzip
 import logging
 import lzma
+import re
 import struct
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import zstandard
 
@@ -22,7 +23,7 @@ from models.errors import Refused
 CHUNK = 1 << 20
 ZIP, PARQUET, OLD_EXCEL = b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 _ZSTD, _ZSTD_IN_ZIP = b"\x28\xb5\x2f\xfd", 93
-_OPENERS: dict[bytes, Callable[[Path], Any]] = {
+_OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh91AY": bz2.open,
     b"\xfd7zXZ": lzma.open,
@@ -34,6 +35,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8-sig",
 }
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x19]")
 _DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, zipfile.BadZipFile, zstandard.ZstdError)
 
 
@@ -48,15 +50,16 @@ def chunks_of(path: Path) -> Iterator[bytes]:
 
 def unpacked(path: Path, name: str) -> Path:
     if not path.is_file():  # a pipe can be read only once
-        path = _saved(chunks_of(path), name, limits.FILE_BYTES)
+        path = _saved(chunks_of(path), name, lambda: limits.FILE_BYTES)
     if path.stat().st_size > limits.FILE_BYTES:
         raise limits.too_large(name, "the file", limits.FILE_BYTES)
-    limit = limits.most_unpacked(path.stat().st_size)
+    most = limits.most_unpacked(path.stat().st_size)
     for _ in range(3):
-        with refusing_damage(name):
-            if (content := _inside(path)) is None:
+        with refusing_damage(name), path.open("rb") as file:
+            if (content := _inside(path, file)) is None:
                 return path
-            path = _saved(content, name, limit)
+            # Held against what has been read so far, so that a bomb is stopped at its start.
+            path = _saved(content, name, lambda: min(most, limits.most_unpacked(file.tell())))
     raise Refused(f"{name} is packed several times over. Unpack it, and load what is inside.")
 
 
@@ -64,7 +67,7 @@ def unpacked(path: Path, name: str) -> Path:
 def refusing_damage(name: str) -> Iterator[None]:
     try:
         yield
-    except (*_DAMAGE, NotImplementedError, struct.error) as error:
+    except (*_DAMAGE, NotImplementedError, struct.error, UnicodeError) as error:
         raise Refused(f"{name} is truncated or damaged ({error}). Download or export it again.") from None
 
 
@@ -86,11 +89,11 @@ def member_chunks(path: Path, member: zipfile.ZipInfo) -> Iterator[bytes]:
         yield from _unzstd([file.read(member.compress_size)])
 
 
-def within(chunks: Iterable[bytes], name: str, limit: int) -> Iterator[bytes]:
+def within(chunks: Iterable[bytes], name: str, limit: Callable[[], int]) -> Iterator[bytes]:
     size = 0
     for chunk in chunks:
-        if (size := size + len(chunk)) > limit:
-            raise limits.too_large(name, "the unpacked size", limit, "Unpack it yourself, or split it.")
+        if (size := size + len(chunk)) > limit():
+            raise limits.too_large(name, "the unpacked size", limit(), "Unpack it yourself, or split it.")
         yield chunk
 
 
@@ -101,7 +104,9 @@ def as_utf8(path: Path, name: str, encoding: str | None) -> Path:
     encoding = next((known for mark, known in _MARKS.items() if start.startswith(mark)), encoding)
     if not encoding and start.count(0) > len(start) / 4:
         encoding = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    elif start.startswith(b"%PDF") or (not encoding and 0 in start.rstrip(b"\0")):
+    elif start.startswith(b"%PDF") or (
+        not encoding and len(_CONTROL.findall(start.rstrip(b"\0"))) > 2 + len(start) / 50
+    ):
         raise Refused(f"{name} is not a table. Save it as CSV, xlsx, JSON or Parquet.")
     if not encoding and _is_utf8(path):
         return path
@@ -111,7 +116,7 @@ def as_utf8(path: Path, name: str, encoding: str | None) -> Path:
         )
     texts = codecs.iterdecode(chunks_of(path), encoding or "utf-8", "strict" if encoding else "windows")
     try:
-        return _saved((text.encode() for text in texts), name, limits.UNPACKED_BYTES)
+        return _saved((text.encode() for text in texts), name, lambda: limits.UNPACKED_BYTES)
     except UnicodeError as error:
         raise Refused(
             f"{name} is truncated, or is not {encoding} text ({error}). Save it again as UTF-8."
@@ -136,15 +141,16 @@ def _is_utf8(path: Path) -> bool:
     return True
 
 
-def _inside(path: Path) -> Iterator[bytes] | None:
+def _inside(path: Path, file: BinaryIO) -> Iterator[bytes] | None:
     start = start_of(path)
     if start.startswith(_ZSTD):
-        return _unzstd(chunks_of(path))
+        return _unzstd(iter(lambda: file.read(4096), b""))
     if start.startswith(ZIP):
         members = members_of(path)
         is_wrapper = len(members) == 1 and members[0].filename != "_journal/start.json"
+        file.seek(0, 2)
         return member_chunks(path, members[0]) if is_wrapper else None
-    return next((_chunks(open_(path)) for mark, open_ in _OPENERS.items() if start.startswith(mark)), None)
+    return next((_chunks(open_(file)) for mark, open_ in _OPENERS.items() if start.startswith(mark)), None)
 
 
 def _unzstd(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -166,7 +172,7 @@ def _chunks(file: Any) -> Iterator[bytes]:
             yield chunk
 
 
-def _saved(chunks: Iterable[bytes], name: str, limit: int) -> Path:
+def _saved(chunks: Iterable[bytes], name: str, limit: Callable[[], int]) -> Path:
     path = scratch_file()
     with path.open("wb") as file:
         file.writelines(within(chunks, name, limit))

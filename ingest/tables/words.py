@@ -26,6 +26,8 @@ def choices_of(column: Column) -> tuple[str, ...]:
 
 def blanks_of(column: Column) -> tuple[str, ...]:
     """What stands for an empty cell. `NA` can be a team, and a number that is NaN is a fault."""
+    if column.name == "count":  # empty means 1, which an unknown count is not
+        return ()
     if column.type in ("number", "integer", "money"):
         return (*_NOTHING, "NA")
     if column.type != "text" or column.choices:
@@ -38,25 +40,18 @@ def blanks_of(column: Column) -> tuple[str, ...]:
 def meanings_of(column: Column, kind: Kind, values: Mapping[str, str]) -> dict[str, str]:
     """Each word, in lower case, to what it means in this column. `values` are the user's own."""
     usual = _usual(column)
-    others = {word for other in kind.columns for word in _usual(other)}
-    own = {theirs.strip().lower(): ours.strip() for theirs, ours in values.items()}
-    if not usual:
-        return {
-            word: ours
-            for word, ours in own.items()
-            if word and ours.lower() not in others and column.name in _NAMES
-        }
-    # `yes=fail` says nothing about a column of booleans; and a misspelt meaning leaves the word unknown.
-    direct = {choice for other in kind.columns if other is not column for choice in choices_of(other)}
-    for word, ours in own.items():
-        if ours.lower() in choices_of(column) or ours.lower() not in direct:
-            if ours.lower() in usual:
-                usual = (
-                    usual | {word: _usual(column)[ours.lower()]} if ours.lower() in _usual(column) else usual
-                )
-            elif ours.lower() not in others:
-                usual.pop(word, None)
-    return usual
+    meanings = dict(usual)
+    every_choice = {choice for other in kind.columns for choice in choices_of(other)}
+    every_word = {word for other in kind.columns for word in _usual(other)}
+    for theirs, ours in values.items():
+        word, meant = theirs.strip().lower(), ours.strip().lower()
+        if meant in choices_of(column) or (meant in usual and meant not in every_choice):
+            meanings[word] = usual[meant]
+        elif meant not in every_word and column.name in _NAMES and word:
+            meanings[word] = ours.strip()
+        elif meant not in every_word:
+            meanings.pop(word, None)  # a misspelt meaning must not leave the usual one in force
+    return meanings
 
 
 def _usual(column: Column) -> dict[str, str]:

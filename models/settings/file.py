@@ -4,6 +4,7 @@ import codecs
 import difflib
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,10 @@ def read_settings(file: Path) -> Settings:
     except OSError as error:
         raise Refused(f"{file}: {error.strerror}. Check the path and its permissions.") from None
     except tomllib.TOMLDecodeError as error:
-        raise Refused(f'{file}: not valid TOML: {error}. Settings look like: name = "value"') from None
+        quotes = ", with straight quotes" if re.search("[“”„‘’]", text) else ""
+        raise Refused(
+            f'{file}: not valid TOML: {error}. Settings look like name = "value"{quotes}.'
+        ) from None
     except ValidationError as error:
         # A table that may also be a list of tables fails both ways; the way not meant says nothing.
         faults = [one for one in error.errors() if one["type"] not in ("list_type", "model_type")]
@@ -40,7 +44,8 @@ def settings_text(file: Path) -> str:
         text = content.decode("utf-16" if is_wide else "utf-8-sig")
     except UnicodeDecodeError:
         text = content.decode("cp1252", errors="replace")
-    return re.sub(r"\r\n?", "\n", text)
+    # Text pasted from a web page brings no-break spaces, and macOS keeps accents apart from their letters.
+    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text).replace("\xa0", " "))
 
 
 def _explain(file: Path, text: str, fault: Any) -> str:
@@ -54,6 +59,8 @@ def _explain(file: Path, text: str, fault: Any) -> str:
         fix = f"Did you mean {near[0]}?" if near else "Remove it, or move it to the table that it belongs in."
         return f"{place}: unknown setting {'.'.join(keys)}. {fix}"
     cause = fault["msg"].removeprefix("Value error, ")
+    if keys == ["currency"]:
+        cause = 'write its three-letter code in capitals, such as "EUR"'
     return f"{place}: {'.'.join(keys)}: {cause}." if keys else f"{place}: {cause}."
 
 
