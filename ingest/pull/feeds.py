@@ -1,17 +1,42 @@
 """The sources that the settings name."""
 
 from ingest.opencost import source as opencost
+from ingest.prometheus import source as prometheus
 from ingest.pull.feed import Feed
 from ingest.pull.hourly import HourlyFeed
 from ingest.pull.source import Source
 from models.errors import Refused
 from models.home import Home
+from models.settings import Settings
+
+_TAKEN = ("opencost", "prometheus", "files")
 
 
 def configured(home: Home) -> list[Feed]:
     settings = home.settings()
-    hourly: list[Source] = [*opencost.sources(settings)]
-    return [HourlyFeed(source, home, settings) for source in hourly]
+    hourly: list[Source] = [*opencost.sources(settings), *prometheus.sources(settings)]
+    feeds: list[Feed] = [HourlyFeed(source, home, settings) for source in hourly]
+    for name in settings.sources:
+        if name.partition(":")[0] in _TAKEN:
+            raise Refused(f"{home.settings_file}: [sources.{name}] has a name that is taken. Choose another.")
+        feeds.append(_own(name, home, settings))
+    return feeds
+
+
+def _own(name: str, home: Home, settings: Settings) -> Feed:
+    # Imported here, so that a pull with no database does not wait for SQLAlchemy.
+    source = settings.sources[name]
+    if source.type == "folder":
+        from ingest.pull.folder import FolderFeed
+
+        return FolderFeed(name, source, home, settings)
+    if source.type == "litellm":
+        from ingest.databases.litellm import LiteLlmSource
+
+        return HourlyFeed(LiteLlmSource(name, source, home.path, settings), home, settings)
+    from ingest.databases.source import QueryFeed
+
+    return QueryFeed(name, source, home, settings)
 
 
 def chosen(home: Home, name: str | None) -> list[Feed]:

@@ -13,7 +13,7 @@ from models.published.current import open_snapshot
 from models.reports.nodes import idle_gpu_models, idle_nodes
 from models.warehouse import writer
 from models.warehouse.batch import Batch
-from tests.support.build import HOUR, NOON, at
+from tests.support.build import HOUR, NOON, at, batch
 from tests.support.opencost_server import allocation_body, assets_body, container, idle_row, node
 
 ONE, MIDNIGHT = NOON + HOUR, at(hours=12)
@@ -29,6 +29,7 @@ CLUSTERS = {
         [[container(NOON, gpus=0, gpuAllocation={"gpuUsageAverage": 0.6}), idle_row(NOON, 12)]],
         [node(NOON)],
     ),
+    "dcgm": ([[container(NOON, "slice-0", gpus=0), idle_row(NOON, 12)]], []),
     "cheap": ([[container(NOON, cost=0.001), idle_row(NOON, 0.003)]], [node(NOON, price=0.001)]),
     "null": ([[container(NOON, totalCost=None, gpuCost=None), container(NOON, "credit-0", -2)]], []),
     "gappy": ([[container(at(hours=n))] for n in (0, 3, 4, 30)], []),
@@ -49,7 +50,8 @@ def snapshot(tmp_path_factory):
     for name, (steps, assets) in CLUSTERS.items():
         batches.append(Batch("allocations", read_allocations(allocation_body(*steps), name, name), name))
         batches.append(Batch("assets", read_assets(assets_body(assets), name, name), name))
-    writer.load(home, batches)
+    sample = {"pod": "slice-0", "name": "DCGM_FI_PROF_GR_ENGINE_ACTIVE", "value": 0.5}
+    writer.load(home, [*batches, batch("metrics", [sample | {"time": at(n)} for n in range(1, 60)])])
     return open_snapshot(home)
 
 
@@ -83,6 +85,7 @@ def test_idle_that_cannot_be_told_is_not_shown(snapshot):
         ("clamped", {"idle_mismatch": 6}),
         ("phantom", {"idle_mismatch": 5}),
         ("mig", {"gpu_without_cost": None}),
+        ("dcgm", {"gpu_without_cost": None}),
         ("cheap", {"odd_gpu_price": 0.004}),
         ("null", {"null_cost": None, "negative_cost": -2}),
         ("gappy", {"missing_hours": None}),
@@ -101,3 +104,11 @@ def test_missing_hours_are_counted_and_come_with_the_command(snapshot):
     assert "lacks 27 h in 2 gaps" in gaps["message"]
     assert "pull --from 2026-11-02 --to 2026-11-03" in gaps["fix"]
     assert snapshot.rows("findings/missing_hours", Filters(first_day=date(2026, 11, 4))) == []
+
+
+def test_a_bill_without_idle_says_so(snapshot):
+    without, sound = (
+        snapshot.rows("findings/no_idle", Filters(clusters=(one,))) for one in ("gappy", "sound")
+    )
+    assert "no idle rows on 2 of its days" in without[0]["message"]
+    assert sound == []

@@ -15,3 +15,8 @@ select d.day, cluster, concat_ws('/', cluster, namespace, controller), 'gpu_with
 from unbilled_activity
 join days as d on window_start >= d.day_start and window_start < d.day_end
 group by all
+union all
+select day, cluster, null, 'no_idle', null, count(distinct window_start)
+from pod_windows
+group by day, cluster
+having not bool_or(role = 'idle')

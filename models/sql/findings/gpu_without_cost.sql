@@ -1,8 +1,17 @@
+-- The activity may be OpenCost's own figure, or DCGM's from Prometheus.
+with days as (
+    select day, cluster, workload from bill_doubts where doubt = 'gpu_without_cost'
+    union
+    select day, cluster, workload from ledger_daily
+    where state = 'active' and evidence = 'gpu'
+    group by all
+    having sum(cost) > 0 and sum(gpu_hours) = 0 and sum(gpu_cost) = 0
+)
 select 'warning' as severity, null::double as cost,
-    format('{} shows GPU activity but is billed for no GPU between {} and {}, so that cost lands in idle.',
+    format('{} shows GPU activity but is billed for no GPU between {} and {}, so its GPU cost is too low.',
         workload, min(day), max(day)) as message,
     'OpenCost prices only nvidia.com/gpu requests. With MIG, use the single strategy, which offers slices by that name.'
         as fix
-from bill_doubts
-where doubt = 'gpu_without_cost' and in_period(day) and picked('clusters', cluster)
+from days
+where in_period(day) and picked('clusters', cluster)
 group by workload

@@ -1,5 +1,5 @@
 -- One row a surviving load that left a cursor, the newest first.
-select cursor, covers_to, last_at
+select cursor
 from loads
 where source = $source and is_pull and undone_at is null and cursor is not null
 order by id desc

@@ -1,0 +1,102 @@
+"""Each source's freshness and gaps on a time line, and a test of its connection."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import charts, colors, formats
+from app.dashboard.viewer import Viewer
+from app.exports.plain import Rows
+from ingest.pull.status import failures, source_names, with_status
+from models.filters import Filters
+from models.reports.sources import source_lanes
+
+_BADGES = {
+    "current": kit.Badge("Up to date", "blue"),
+    "behind": kit.Badge("Behind", "orange"),
+    "failed": kit.Badge("Failed", "red"),
+    "empty": kit.Badge("No dated rows"),
+    "new": kit.Badge("Never pulled"),
+    "files": kit.Badge("From files"),
+    "found": kit.Badge("Found", "blue"),
+    "missing": kit.Badge("Missing", "orange"),
+}
+_COLUMNS = (
+    kit.Column("input", "Input"),
+    kit.Column("source", "Source"),
+    kit.Column("status", "Status"),
+    kit.Column("last_at", "Data until", "time"),
+    kit.Column("loaded_at", "Last loaded", "time"),
+    kit.Column("gap_hours", "Hours in gaps", "number"),
+)
+
+
+def show(viewer: Viewer, filters: Filters) -> None:
+    if not viewer.is_admin:
+        return
+    settings, lanes = viewer.snapshot.settings, kit.cached(source_lanes, viewer.snapshot)
+    definition = f"The time that each input covers, and its gaps. Times are in {settings.timezone}."
+    with kit.card("Sources", definition), kit.refusals():
+        for name, error in failures(viewer.home, settings).items():
+            st.warning(kit.prose(f"The last pull of {name} failed. {error}"), icon=":material/sync_problem:")
+        if lanes:
+            charts.draw(_time_line(lanes), key="sources time line")
+        if rows := with_status(lanes, viewer.home, settings):
+            for row in rows:
+                row.update(
+                    input=row["kind"] and _title(row["kind"], row["lane"]), status=_BADGES[row["status"]]
+                )
+            kit.short_table(rows, _COLUMNS)
+        if not source_names(settings):
+            kit.nothing("Nothing is connected. `goodspend init` shows how to add OpenCost and Prometheus.")
+        elif st.button("Test connections", icon=":material/cable:"):
+            _test_connections(viewer)
+
+
+def _test_connections(viewer: Viewer) -> None:
+    from ingest.pull.feeds import configured
+    from ingest.pull.run import probe
+
+    with st.spinner("Asking each source what it has…"):
+        checks = probe(configured(viewer.home))
+    kit.short_table(
+        [check | {"status": _BADGES[check["status"]]} for check in checks],
+        [kit.Column("source", "Source"), kit.Column("status", "Result"), kit.Column("message", "What")],
+    )
+
+
+def _title(kind: str, lane: str, with_source: bool = False) -> str:
+    if kind == "allocations":
+        return f"Bill of {lane}"
+    name = "Nodes" if kind == "assets" else kind.capitalize()
+    return f"{name} from {lane}" if with_source else name
+
+
+def _time_line(lanes: Rows) -> go.Figure:
+    figure = go.Figure(layout={"barmode": "overlay", "bargap": 0.45, "showlegend": True})
+    spans, gaps = (
+        [(place, *map(formats.local, stretch)) for place, lane in enumerate(lanes) for stretch in lane[part]]
+        for part in ("spans", "gaps")
+    )
+    for name, color, stretches in (("Has data", colors.BLUE, spans), ("Gap", colors.ORANGE, gaps)):
+        if stretches:
+            # The outline keeps one hour in sight on an axis of months.
+            figure.add_bar(
+                name=name, marker={"color": color, "line": {"color": color, "width": 2}}, **_bars(stretches)
+            )
+    names = [_title(lane["kind"], lane["lane"], with_source=True) for lane in lanes]
+    return charts.label_rows(figure.update_xaxes(type="date", showgrid=True), names, row_height=26, margin=80)
+
+
+def _bars(stretches: Sequence[tuple[int, datetime, datetime]]) -> dict[str, object]:
+    return {
+        "orientation": "h",
+        "y": [place for place, _, _ in stretches],
+        "base": [start.isoformat() for _, start, _ in stretches],
+        "x": [(end - start).total_seconds() * 1000 for _, start, end in stretches],
+        "customdata": [f"{start:%d %b %Y %H:%M} to {end:%d %b %Y %H:%M}" for _, start, end in stretches],
+        "hovertemplate": "%{customdata}",
+    }

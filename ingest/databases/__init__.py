@@ -1,0 +1,1 @@
+"""The team's own databases, read through SQLAlchemy and never written."""

@@ -1,0 +1,125 @@
+"""A drop folder: each new or changed file is one load. Files are never moved, changed or deleted."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from time import sleep, time
+
+from ingest.files import examine
+from ingest.pull.feed import Order, Rounds
+from ingest.pull.source import Check, counted
+from ingest.tables.opened import Opened
+from ingest.tables.options import ReadOptions
+from models.errors import Refused
+from models.home import Home
+from models.kinds import KINDS
+from models.published.current import open_snapshot
+from models.reports import pulls
+from models.settings import Settings
+from models.settings.sources import Source
+from models.warehouse.batch import Batch
+
+QUIET_S = 2
+"""A file that changed more recently may still be being written."""
+FILES_A_ROUND = 24
+_UNFINISHED = (".tmp", ".part", ".partial", ".crdownload", ".swp", "~")
+log = logging.getLogger("goodspend")
+
+
+class FolderFeed:
+    is_ordered = False
+
+    def __init__(self, name: str, source: Source, home: Home, settings: Settings) -> None:
+        self.name, self.source, self.home, self.settings = name, source, home, settings
+        self.folder = home.path / Path(source.path or "").expanduser()
+
+    def probe(self) -> list[Check]:
+        files = self._files()
+        strays = [file for file in files if not self._kind_of(file)]
+        found = Check("found", f"{counted(len(files) - len(strays), 'file')} in {self.folder}.")
+        return [found, *(Check("missing", self._no_kind(file)) for file in strays[:5])]
+
+    def rounds(self, order: Order) -> Rounds:
+        batches, faults = list[Batch](), list[str]()
+        for file, mark in self._new(faults):
+            try:
+                batch = self._read(file, order)
+                # Without a digest it is always stored, and its mark with it.
+                batches.append(replace(batch, is_pull=True, digest=None, cursor=json.dumps(mark)))
+            except Refused as refusal:
+                faults.append(str(refusal))
+            if len(batches) == FILES_A_ROUND:
+                yield batches
+                batches = []
+        yield batches
+        if faults:
+            raise Refused("\n".join(faults))
+
+    def _new(self, faults: list[str]) -> Iterator[tuple[Path, dict[str, str]]]:
+        """Each with the mark that it will be known by: read again, it would overwrite newer files."""
+        cursors = pulls.cursors(open_snapshot(self.home), self.name)
+        marks = [mark for row in reversed(cursors) if "file" in (mark := json.loads(row["cursor"]))]
+        latest, contents = {mark["file"]: mark for mark in marks}, {mark["sha256"] for mark in marks}
+        for file in self._files():
+            name = self._name_of(file)
+            try:
+                if latest.get(name, {}).get("stamp") == (stamp := _stamp(file)):
+                    continue
+                if not _has_settled(file, stamp):
+                    log.info("%s: %s is still being written, and is left for the next pull.", self.name, name)
+                    continue
+                with file.open("rb") as content:
+                    sha256 = hashlib.file_digest(content, "sha256").hexdigest()
+            except OSError as error:
+                faults.append(f"{name}: {error.strerror}. Check its permissions.")
+                continue
+            if not (latest[name]["sha256"] == sha256 if name in latest else sha256 in contents):
+                yield file, {"file": name, "stamp": stamp, "sha256": sha256}
+
+    def _read(self, file: Path, order: Order) -> Batch:
+        if not (kind := self._kind_of(file)):
+            raise Refused(self._no_kind(file))
+        options = ReadOptions(source=self.name, replace=order.replace)
+        if self.source.mapping:
+            options = options.using(self.source.mapping, kind, self.settings)
+        opened = Opened(file, options, self._name_of(file))
+        return examine(opened, kind, self.settings, options).accepted(options.skip_bad_rows)
+
+    def _files(self) -> list[Path]:
+        """The oldest first, so that the newest wins."""
+        if not self.folder.is_dir():
+            raise Refused(f"There is no folder {self.folder}. Create it, or correct the source's path.")
+        files = [
+            file
+            for file in self.folder.rglob("*")
+            if file.is_file()
+            and not file.name.endswith(_UNFINISHED)
+            and not any(part.startswith((".", "_", "~$")) for part in file.relative_to(self.folder).parts)
+        ]
+        return sorted(files, key=lambda file: (file.stat().st_mtime_ns, file))
+
+    def _name_of(self, file: Path) -> str:
+        return file.relative_to(self.folder).as_posix()
+
+    def _kind_of(self, file: Path) -> str | None:
+        name = self._name_of(file).lower()
+        return self.source.kind or next((kind for kind in KINDS if name.startswith(kind)), None)
+
+    def _no_kind(self, file: Path) -> str:
+        return (
+            f"{self._name_of(file)} is of no known kind. Put it in a subfolder named for one, "
+            f"or begin its name with one: {', '.join(KINDS)}."
+        )
+
+
+def _stamp(file: Path) -> str:
+    status = file.stat()
+    return f"{status.st_size}:{status.st_mtime_ns}"
+
+
+def _has_settled(file: Path, stamp: str) -> bool:
+    sleep(min(max(file.stat().st_mtime + QUIET_S - time(), 0), QUIET_S))
+    return _stamp(file) == stamp
