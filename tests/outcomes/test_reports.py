@@ -23,6 +23,8 @@ aliases = ["tiny"]
 [services.triage]
 deadline_ms = 5000
 review_hourly_rate = 30
+[services.pool]
+team = "a"
 [services.audited]
 sampled = true
 """

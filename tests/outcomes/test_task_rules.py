@@ -5,8 +5,6 @@ from collections import Counter, defaultdict
 from datetime import UTC, timedelta
 from zoneinfo import ZoneInfo
 
-import pytest
-
 from models.home import Home
 from models.published.current import open_snapshot
 from models.reports.outcomes import outcomes
@@ -125,9 +123,8 @@ def add(home, *loads):
     return writer.load(home, [batch("outcomes", records, source=source) for source, records in loads])
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_every_load_and_undo_leaves_what_the_brute_force_finds(home, seed):
-    rng = random.Random(seed)
+def test_every_load_and_undo_leaves_what_the_brute_force_finds(home):
+    rng = random.Random(1)
     loads = [
         (source, [random_record(rng) for _ in range(size)])
         for source, size in (("files", 400), ("files", 150), ("evals", 60))

@@ -12,13 +12,14 @@ from models.reports.outcomes import outcomes
 from models.reports.outcomes_spend import spend_by_result
 from models.reports.outcomes_tasks import dearest_tasks, latest_days, task_costs
 from tests.outcomes.helpers import assert_has, by, counted, outcome
-from tests.support.build import at, idle, load, pod, request
+from tests.support.build import at, configure, idle, load, pod, request
 from tests.support.cli import Goodspend
 
 
 @pytest.fixture(scope="module")
 def stocked(tmp_path_factory):
     home = Home(tmp_path_factory.mktemp("tasks"))
+    configure(home, '[services.llm]\nteam = "ml"')
     bill = [pod(f"{name}-0", 60) for name in ("llm", "chat", "unfed", "blind")]
     load(
         home,
@@ -72,6 +73,8 @@ def test_the_dearest_tasks(stocked):
 def test_a_member_sees_no_part_of_a_shared_task(snapshot):
     member = snapshot.for_teams(frozenset({"ml"}))
     assert task_costs(member) == dearest_tasks(member) == []
+    assert_has(steps(member, services=("llm",))["verified"], cost=4 + 2)
+    assert len(dearest_tasks(snapshot.for_teams(frozenset({"ml", "other"})))) == 4
 
 
 def test_types_share_the_cost_by_their_requests(snapshot):
@@ -109,3 +112,11 @@ def test_the_funnel_follows_the_day_and_the_payer_of_the_work(snapshot):
 def test_a_page_reads_only_the_latest_days(snapshot):
     assert latest_days(snapshot, Filters(), 2) == Filters()
     assert latest_days(snapshot, Filters(), 1) == Filters(date(2026, 11, 3), date(2026, 11, 3))
+
+
+def test_late_requests_reach_a_task_six_days_on_and_no_further(home):
+    bill = [pod(cost=60, window=at(days=day)) for day in (0, 6, 7)]
+    tasks = [outcome(f"day {day}", "pass", at(days=day)) for day in (6, 7)]
+    load(home, allocations=bill, outcomes=tasks)
+    load(home, requests=[request(at(0), at(2), task_id="day 6"), request(at(2), at(5), task_id="day 7")])
+    assert [(row["task_id"], row["cost"]) for row in dearest_tasks(open_snapshot(home))] == [("day 6", 2)]

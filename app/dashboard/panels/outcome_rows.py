@@ -90,7 +90,8 @@ def show(viewer: Viewer, filters: Filters, basis: str) -> None:
         elif chosen == "Single tasks":
             _single_tasks(snapshot, filters)
         elif chosen == "Spend without outcomes":
-            st.caption("Cost on days that no load of outcomes covers. It is in none of the figures above.")
+            hidden = "" if viewer.is_admin else ", or of services shared with other teams"
+            st.caption(f"Cost on days that no outcomes cover{hidden}. It is in none of the figures above.")
             columns = [SERVICE, Column("cost", "Cost", "money"), Column("days", "Days", "count")]
             kit.table(
                 kit.cached(uncovered_spend, snapshot, filters), columns, download="spend-without-outcomes"
