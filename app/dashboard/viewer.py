@@ -63,7 +63,4 @@ def _admit(home: Home, person: access.Person | None) -> Viewer:
         )
     if teams == frozenset():
         turn_away("You have no access", "Ask a Goodspend admin to add you to a team.", person.name)
-    snapshot = shared_snapshot(home, teams)
-    return Viewer(
-        replace(home, actor=person.name, teams=teams) if teams else replace(home, actor=person.name), snapshot
-    )
+    return Viewer(replace(home, actor=person.name, teams=teams), shared_snapshot(home, teams))

@@ -1,0 +1,69 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: goodspend-dashboard
+spec:
+  replicas: 1
+  strategy: {type: Recreate}
+  selector:
+    matchLabels: {app.kubernetes.io/name: goodspend, app.kubernetes.io/component: dashboard}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: goodspend, app.kubernetes.io/component: dashboard}
+    spec:
+      affinity:
+        podAffinity: # both pods mount the volume, so they share a node
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: kubernetes.io/hostname
+              labelSelector:
+                matchLabels: {app.kubernetes.io/name: goodspend}
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: dashboard
+          image: goodspend
+          args: ["serve", "--address", "0.0.0.0", "--no-browser"]
+          envFrom:
+            - secretRef: {name: goodspend-sign-in}
+          ports:
+            - {name: http, containerPort: 8501}
+          startupProbe:
+            httpGet: {path: /_stcore/health, port: http}
+            periodSeconds: 2
+            failureThreshold: 60
+          readinessProbe:
+            httpGet: {path: /_stcore/health, port: http}
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /_stcore/health, port: http}
+            timeoutSeconds: 10
+            failureThreshold: 12
+          resources:
+            requests: {cpu: 500m, memory: 1Gi}
+            limits: {memory: 3Gi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: data, mountPath: /data}
+            - {name: settings, mountPath: /data/goodspend.toml, subPath: goodspend.toml}
+            - {name: scratch, mountPath: /tmp}
+      volumes:
+        - {name: data, persistentVolumeClaim: {claimName: goodspend}}
+        - {name: settings, configMap: {name: goodspend-settings}}
+        - {name: scratch, emptyDir: {}}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: goodspend
+spec:
+  selector: {app.kubernetes.io/name: goodspend, app.kubernetes.io/component: dashboard}
+  ports:
+    - {name: http, port: 80, targetPort: http}

@@ -1,0 +1,11 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: goodspend
+resources: [volume.yaml, dashboard.yaml, pull.yaml]
+images:
+  - name: goodspend
+    newName: registry.example.com/goodspend
+    newTag: 0.1.0
+configMapGenerator:
+  - name: goodspend-settings
+    files: [goodspend.toml]
