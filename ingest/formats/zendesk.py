@@ -42,6 +42,8 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
             file,
             f"its times are read in {settings.timezone}. If the account's zone differs, pass --timezone.",
         )
+    if not options.first_day:
+        warn(file, "cost counts from its oldest ticket's day. Pass the export's period as --from and --to.")
     meanings = {theirs.strip().lower(): ours.strip().lower() for theirs, ours in options.values.items()}
     for row in file.table_rows():
         if row["status"].lower() == "deleted" or "closed_by_merge" in row.get("tags", ""):

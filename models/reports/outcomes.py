@@ -50,7 +50,7 @@ def outcomes(
 
 def columns(by: str | None = None) -> list[str]:
     groups = {None: [], "task_type": ["task_type", "cost_divided_by"]}.get(by, [str(by)])
-    return ["service", *groups, *figures(Tally(), Service())]
+    return ["service", *groups, *figures(Tally(), Service.model_validate({}))]
 
 
 def tallies(snapshot: Snapshot, filters: Filters, basis: str = "loaded", by: str | None = None) -> Tallies:

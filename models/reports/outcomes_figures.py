@@ -6,6 +6,8 @@ from models.reports.intervals import wilson
 from models.settings.accounting import Service
 from models.sql import Row
 
+SETTLED_SHARE = 0.98
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -141,6 +143,11 @@ def caveats(row: Row, basis: str = "loaded") -> list[str]:
     if basis == "working" and row["unmeasured_cost"] and not row["why"]:
         notes.append("Some of its GPU time has no telemetry, so its working cost may be higher.")
     return notes
+
+
+def is_settled(row: Row) -> bool:
+    """Whether a row of `figures` can be compared with another period's: pending tasks raise the figure."""
+    return bool(row["is_extrapolated"] or (row["share_graded"] or 0) >= SETTLED_SHARE)
 
 
 def ratio(top: float | None, bottom: float | None) -> float | None:

@@ -1,7 +1,7 @@
 import pytest
 
 from models.reports.intervals import wilson
-from models.reports.outcomes_figures import Tally, caveats, figures
+from models.reports.outcomes_figures import Tally, caveats, figures, is_settled
 from models.settings.accounting import Service
 from tests.outcomes.helpers import assert_has
 
@@ -88,6 +88,12 @@ def test_an_empty_figure_says_why(facts, reason):
     found = row(**facts)
     assert reason in found["why"]
     assert_has(found, cost_per_verified=None, cost_per_1000_verified=None, cost_per_verified_low=None)
+
+
+def test_a_figure_with_many_pending_tasks_is_not_compared_unless_extrapolated():
+    assert is_settled(row(98, pending=2))
+    assert not is_settled(row(97, pending=3))
+    assert is_settled(row(5, pending=95, service=Service(sampled=True)))
 
 
 def test_review_is_priced_beside_the_cost_and_only_with_a_rate():

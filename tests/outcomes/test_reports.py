@@ -42,7 +42,7 @@ def stocked(tmp_path_factory):
     configure(home, SETTINGS)
     costs = {"strong": 2, "small": 0.5, "triage": 3, "audited": 2, "scored": 1, "support-bot": 1, "mixed": 12}
     bill = [pod(f"{name}-0", cost) for name, cost in costs.items()]
-    bill += [lab(f"{name}-1", 10, day) for name in ("gappy", "declared", "pulled") for day in DAYS]
+    bill += [lab(f"{name}-1", 10, day) for name in ("gappy", "declared", "pulled", "queried") for day in DAYS]
     bill += [pod("pool-0", 60, cluster="edge"), idle(30, cluster="edge")]
     records = [
         *(counted("pass", 990, service="strong"), counted("fail", 10, service="strong")),
@@ -75,6 +75,10 @@ def stocked(tmp_path_factory):
             batch("outcomes", records),
             batch("outcomes", [counted("pass", 4, at(days=day), "declared") for day in (0, 7)], **days),
             batch("outcomes", [counted("pass", 5, service="pulled")], **days, **pull),
+            *(
+                batch("outcomes", [counted("pass", 1, at(days=d), "queried")], source="sql", is_pull=True)
+                for d in (0, 2)
+            ),
             batch("outcomes", [], covers_from=days["covers_to"], covers_to=at(hours=-12, days=3), **pull),
         ],
     )
@@ -116,6 +120,10 @@ def test_declared_days_bound_both_sides(rows):
 
 def test_a_pull_that_found_nothing_still_covers_its_range(rows):
     assert_has(rows["pulled"], cost=30, tasks=5)
+
+
+def test_pulls_without_a_range_cover_the_days_between_them(rows):
+    assert_has(rows["queried"], cost=30, tasks=2)
 
 
 def test_a_bill_for_another_cluster_does_not_admit_a_task(rows):

@@ -7,7 +7,7 @@ from app.dashboard.kit import charts, colors
 from app.exports.plain import Rows
 
 _RESULTS = {
-    "verified_cost": ("Verified", colors.GREEN),
+    "verified_cost": ("Verified", colors.BLUE),
     "late_cost": ("Late", colors.ORANGE),
     "failed_cost": ("Failed", colors.RED),
     "ungraded_cost": ("Not graded", colors.GREY),

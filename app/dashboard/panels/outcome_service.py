@@ -1,6 +1,5 @@
 """One service's cost per verified outcome: the headline, its course and its parts."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,10 +12,10 @@ from app.dashboard.viewer import Viewer
 from models.filters import Filters
 from models.planning.changes import changes, describe
 from models.reports.outcomes import BASES, outcomes
-from models.reports.outcomes_figures import caveats
+from models.reports.outcomes_figures import caveats, is_settled
 from models.reports.outcomes_spend import makeup, spend_by_result
 
-Row = Mapping[str, Any]
+Row = dict[str, Any]
 
 
 def show(viewer: Viewer, filters: Filters, basis: str, row: Row) -> None:
@@ -64,13 +63,14 @@ def show(viewer: Viewer, filters: Filters, basis: str, row: Row) -> None:
 
 
 def _headline(row: Row, then: Row, spend: Row, basis: str) -> None:
+    alike = then if then and is_settled(row) and is_settled(then) else {}
     kit.headline(
         kit.Figure(
             "Cost per verified outcome",
             row["cost_per_verified"],
             _definition(row, basis),
             "unit_cost",
-            then.get("cost_per_verified"),
+            alike.get("cost_per_verified"),
             missing="No figure",
         ),
         kit.Figure(
@@ -80,7 +80,7 @@ def _headline(row: Row, then: Row, spend: Row, basis: str) -> None:
             if row["tasks"]
             else "Tasks that passed on time.",
             "count",
-            then["verified"] if then.get("days_covered") == row["days_covered"] else None,
+            alike["verified"] if alike.get("days_covered") == row["days_covered"] else None,
             "neither",
         ),
         kit.Figure(

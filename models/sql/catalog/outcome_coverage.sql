@@ -1,5 +1,6 @@
 -- One row a service and day that a load of outcomes covers: its declared days, else those from the service's
 -- first record to its last. A pull covers its range for every service that its source has named so far.
+-- A source's pulls that have no range count as one load, so that it does not matter how often it is pulled.
 -- publish: whole, visible by service
 with loads as (
     select id as load_id, source, is_pull,
@@ -9,11 +10,11 @@ with loads as (
     where kind = 'outcomes' and undone_at is null
 ),
 named as (
-    select load_id, service, any_value(source) as source,
-        coalesce(any_value(first_day), min(day)) as first_day, coalesce(any_value(last_day), max(day)) as last_day
+    select min(load_id) as load_id, service, source,
+        min(coalesce(first_day, day)) as first_day, max(coalesce(last_day, day)) as last_day
     from published_outcome_loads
     join loads using (load_id)
-    group by all
+    group by source, service, case when not is_pull or loads.first_day is not null then load_id end
 ),
 spans as (
     select service, first_day, last_day from named
