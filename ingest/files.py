@@ -1,6 +1,6 @@
 """From a file of any kind and format to a batch that is ready to load."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,12 +15,13 @@ from ingest.tables.opened import Opened
 from ingest.tables.options import AS_IT_IS, ReadOptions
 from ingest.tables.reading import Reading
 from ingest.tables.spool import TOTAL
+from ingest.tables.table import Table
 from models.errors import Refused
 from models.kinds import KINDS
 from models.settings import Settings
 from models.warehouse.batch import Batch
 
-__all__ = ["OPENCOST_KINDS", "ReadOptions", "examine", "format_of", "read_file"]
+__all__ = ["OPENCOST_KINDS", "ReadOptions", "examine", "format_of", "read_file", "table_of"]
 
 OPENCOST_KINDS = ("allocations", "assets")
 LARGE_BYTES = 200_000
@@ -39,9 +40,7 @@ def examine(
         if kind in OPENCOST_KINDS:
             return _opencost(file, kind, settings, options)
         if native := format_of(file, kind, options):
-            records = native.records(file, kind, options, settings)
-            reading = examine_records(kind, records, file.name, settings, replace(options, map={}))
-            reading.notes.insert(0, f"recognised as {native.TITLE}.")
+            reading = _native(file, native, kind, settings, options)
         else:
             reading = _table(file, kind, settings, options, in_detail)
     except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
@@ -67,7 +66,7 @@ def format_of(file: Opened, kind: str, options: ReadOptions) -> Format | None:
     return native
 
 
-def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, in_detail: bool) -> Reading:
+def table_of(file: Opened, kind: str) -> Table:
     if file.is_json and '"totalCost"' in file.head:
         raise _wrong_kind(file, "an OpenCost response", kind, OPENCOST_KINDS[:1])
     if (table := file.table) is None:
@@ -75,6 +74,26 @@ def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, in
             f"{file.name} holds no table of {kind}, and is in no format that Goodspend knows. "
             "Save it as CSV, xlsx, JSON Lines or Parquet, with a header and a row for each record."
         )
+    return table
+
+
+def _native(file: Opened, native: Format, kind: str, settings: Settings, options: ReadOptions) -> Reading:
+    def records() -> Iterator[dict[str, object]]:
+        try:
+            yield from native.records(file, kind, options, settings)
+        except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError) as error:
+            raise Refused(
+                f"{file.name} begins like {native.TITLE}, but a part is missing or of another shape "
+                f"({error!r:.100}). Export it again, unedited, or save it as a table with our columns."
+            ) from error
+
+    reading = examine_records(kind, records(), file.name, settings, replace(options, map={}))
+    reading.notes.insert(0, f"recognised as {native.TITLE}.")
+    return reading
+
+
+def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, in_detail: bool) -> Reading:
+    table = table_of(file, kind)
     fields = headers.fields_of(table.headers, KINDS[kind], options, file.name)
     if headers.lacking((field.name for field in fields), KINDS[kind]):
         raise suggestions.missing_columns(table.headers, fields, KINDS[kind], file.name)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from ingest.tables import grid, limits
-from ingest.tables.table import Row, Table
+from ingest.tables.table import Row, Table, exactly
 from models.errors import Refused
 from models.sql import literal
 
@@ -39,7 +39,7 @@ def delimited_table(path: Path, name: str, head: str, expected: Iterable[str]) -
             return None
         columns = ", ".join(f"c{position}: 'varchar'" for position in range(len(header.cells)))
         return (
-            f"from read_csv({literal(path)}, auto_detect = false, compression = 'none', header = true, "
+            f"from read_csv({exactly(path)}, auto_detect = false, compression = 'none', header = true, "
             f"skip = {header.number - 1}, delim = {literal(separator)}, quote = '\"', escape = '\"', "
             f"columns = {{{columns}}}, hive_partitioning = false)"
         )

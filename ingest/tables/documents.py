@@ -11,7 +11,7 @@ import duckdb
 
 from ingest.tables import limits
 from ingest.tables.delimited import lines_of
-from ingest.tables.table import Row, Table
+from ingest.tables.table import Row, Table, exactly
 from models.errors import Refused
 from models.sql import literal
 
@@ -74,7 +74,7 @@ def document_table(document: Any, name: str) -> Table | None:
 def lines_table(path: Path, name: str) -> Table:
     sample = [record for _, record in islice(numbered_lines(path, name), _SAMPLE)]
     headers = _headers(sample, name)
-    source = f"{literal(path)}, format = 'newline_delimited', compression = 'uncompressed'"
+    source = f"{exactly(path)}, format = 'newline_delimited', compression = 'uncompressed'"
     if len(sample) == _SAMPLE:
         headers = list(dict.fromkeys([*headers, *_later_headers(source, path, name)]))
         limits.check_width(name, len(headers))

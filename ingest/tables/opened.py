@@ -18,8 +18,9 @@ from models.errors import Refused
 class Opened:
     def __init__(self, path: Path, options: ReadOptions = AS_IT_IS, name: str | None = None) -> None:
         self.name, self._options = name or path.name, options
+        encoding = options.as_import().encoding
         try:
-            self.path = unpack.as_utf8(unpack.unpacked(path, self.name), self.name, options.encoding)
+            self.path = unpack.as_utf8(unpack.unpacked(path, self.name), self.name, encoding)
             """The content: unpacked, and in UTF-8 without a byte order mark if it is text."""
         except OSError as error:
             raise Refused(

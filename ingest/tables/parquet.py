@@ -8,13 +8,13 @@ import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
 from ingest.tables import limits
-from ingest.tables.table import Row, Table
+from ingest.tables.table import Row, Table, exactly
 from models.errors import Refused
-from models.sql import Connection, literal
+from models.sql import Connection
 
 
 def parquet_table(path: Path, name: str) -> Table:
-    source = f"read_parquet({literal(path)}, hive_partitioning = false)"
+    source = f"read_parquet({exactly(path)}, hive_partitioning = false)"
     with _connected(name) as con:
         described = con.execute(f"from {source} limit 0").description
         columns = [leaf for title, type_, *_ in described for leaf in _leaves([title], type_)]

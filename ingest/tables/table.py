@@ -1,5 +1,6 @@
 """A table of any format: its headers, and its rows with their places in the file."""
 
+import glob
 import json
 import re
 import unicodedata
@@ -8,7 +9,10 @@ from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
+
+from models.sql import literal
 
 
 class Row(NamedTuple):
@@ -42,6 +46,11 @@ def normalised(header: str) -> str:
 def squashed(header: str) -> str:
     """The form in which headers are compared."""
     return normalised(header).replace("_", "")
+
+
+def exactly(path: Path) -> str:
+    """SQL for this one file, though its name may hold what DuckDB takes for wildcards."""
+    return literal(glob.escape(str(path.absolute())))
 
 
 def as_text(value: object) -> str:

@@ -54,7 +54,7 @@ def readings(text: str) -> dict[str, datetime]:
     if not (clock := _CLOCK.search(lowered)):
         return dict(_days(lowered))
     since_midnight, zone = _time_of_day(clock), _zone(clock, text)
-    days = _days(f"{lowered[: clock.start()]} {lowered[clock.end() :]}".strip(" ,t_"))
+    days = _days(f"{lowered[: clock.start()]} {lowered[clock.end() :]}")
     return {order: (day + since_midnight).replace(tzinfo=zone) for order, day in days.items()}
 
 

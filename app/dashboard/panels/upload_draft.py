@@ -1,0 +1,69 @@
+"""An upload that is not loaded yet. It remembers its readings, since the page runs again at every click."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from ingest.files import ReadOptions, examine
+from ingest.tables.opened import Opened
+from ingest.tables.reading import Reading
+from ingest.tables.scratch import scratch_file
+from models.settings import Settings
+
+T = TypeVar("T")
+_REMEMBERED = 12
+
+
+@dataclass
+class Draft:
+    id: str
+    name: str
+    kind: str
+    path: Path
+    settings: Settings
+    _results: dict[str, Any] = field(default_factory=dict)
+
+    def key(self, *parts: object) -> str:
+        """For a widget, so that no choice carries over to another file."""
+        return " ".join(["upload", self.id, self.kind, *map(str, parts)])
+
+    def opened(self, options: ReadOptions) -> Opened:
+        how = ReadOptions(encoding=options.encoding, sheet=options.sheet, map=options.map)
+        return self.remembered(
+            ("opened", how), "Opening the file…", lambda: Opened(self.path, how, self.name)
+        )
+
+    def reading(self, options: ReadOptions) -> Reading:
+        def read() -> Reading:
+            file = self.opened(options)
+            return examine(file, self.kind, self.settings, options, in_detail=self.kind == "outcomes")
+
+        return self.remembered(("reading", options), "Reading the file…", read)
+
+    def remembered(self, question: object, doing: str, answer: Callable[[], T]) -> T:
+        key = repr(question)
+        if key not in self._results:
+            with st.spinner(doing):
+                self._results[key] = answer()
+        self._results[key] = self._results.pop(key)  # the latest used is the last to go
+        for old in list(self._results)[:-_REMEMBERED]:
+            del self._results[old]
+        return cast(T, self._results[key])
+
+
+def draft_of(file: UploadedFile, kind: str, settings: Settings, last: Draft | None) -> Draft:
+    if last and (last.id, last.kind, last.settings) == (file.file_id, kind, settings):
+        return last
+    path = scratch_file()
+    path.write_bytes(file.getvalue())
+    return Draft(file.file_id, file.name, kind, path, settings)
+
+
+def label_of(column: str) -> str:
+    words = {"id": "ID", "ms": "(ms)", "gpus": "GPUs", "ttft": "TTFT", "tpot": "TPOT", "le": "bucket bound"}
+    label = " ".join(words.get(word, word) for word in column.split("_"))
+    return label[0].upper() + label[1:]

@@ -1,0 +1,25 @@
+import pytest
+
+from ingest import files
+from ingest.files import ReadOptions, read_file
+from ingest.tables.reading import rows_of
+from models.settings import Settings
+
+
+@pytest.fixture
+def read(tmp_path):
+    """The rows that a file with this content would store."""
+
+    def rows(content, kind="outcomes", *, name="file.csv", settings=None, **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return rows_of(read_file(path, kind, settings or Settings(), ReadOptions(**options)))
+
+    return rows
+
+
+@pytest.fixture(params=["small", "large"])
+def either_size(request, monkeypatch):
+    """Runs a test a second time as if its files were large enough for DuckDB's one pass."""
+    if request.param == "large":
+        monkeypatch.setattr(files, "LARGE_BYTES", 0)
