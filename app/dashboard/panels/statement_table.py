@@ -6,7 +6,7 @@ import streamlit as st
 from app.dashboard import kit
 from models.statements.statement import HEADINGS, Statement
 
-PAYER, HEADING = "payer", "heading"
+PAYER, HEADING = "payer", "statement_column"
 """The keys of the two choices that a click sets."""
 EVERYTHING = "total"
 LABELS = {name: term.label for name, term in HEADINGS.items()} | {EVERYTHING: "Total"}
