@@ -57,10 +57,10 @@ def of_pods(
     named = _first_copies(
         named,
         lambda one: (one.pod, one.labels.get("instance")),
-        lambda one: str([one.labels.get(name) for name in _SCRAPE_LABELS]),
+        lambda one: tuple(map(one.labels.get, _SCRAPE_LABELS)),
     )
     return _first_copies(
-        named, lambda one: (one.pod, one.identity, bucket_of(one)), lambda one: str(one.labels)
+        named, lambda one: (one.pod, one.identity, bucket_of(one)), lambda one: tuple(one.labels.values())
     )
 
 
@@ -86,15 +86,17 @@ def _refuse_mixed_clusters(found: list[Series], settings: Prometheus) -> None:
 
 
 def _first_copies(
-    found: list[PodSeries], work_of: Callable[[PodSeries], Hashable], copy_of: Callable[[PodSeries], str]
+    found: list[PodSeries], work_of: Callable[[PodSeries], Hashable], copy_of: Callable[[PodSeries], Hashable]
 ) -> list[PodSeries]:
     """Of the copies of one piece of work, the first; the others speak only well outside its time."""
-    works: dict[Hashable, dict[str, list[PodSeries]]] = {}
+    works: dict[Hashable, dict[Hashable, list[PodSeries]]] = {}
     for series in found:
         works.setdefault(work_of(series), {}).setdefault(copy_of(series), []).append(series)
     kept: list[PodSeries] = []
     for copies in works.values():
-        chosen, *others = (copies[name] for name in sorted(copies))
+        chosen, *others = (
+            (copies[name] for name in sorted(copies, key=str)) if len(copies) > 1 else copies.values()
+        )
         for other in others:
             since = min(one.times[0] for one in chosen) - _HANDOVER_MS
             until = max(one.times[-1] for one in chosen) + _HANDOVER_MS

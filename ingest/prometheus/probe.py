@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from ingest.prometheus.api import Api
+from ingest.prometheus.api import Api, Series
 from ingest.prometheus.labels import of_pods
 from ingest.pull.source import Check
 from models.days import now
@@ -29,8 +29,13 @@ def probe(api: Api, endpoint: Prometheus, settings: Settings) -> list[Check]:
     start = end - timedelta(days=1)
     names = api.names([one.name for one in known], start, end)
 
+    def latest(name: str) -> list[Series]:
+        """A whole day is dear to search, but a workload may be scaled to zero just now."""
+        recent = api.once("last_over_time", name, end - timedelta(minutes=15), end)
+        return recent or api.once("last_over_time", name, start, end)
+
     def check(present: list[Metric], title: str, advice: str) -> Check:
-        answers = [(one, api.once("last_over_time", one.name, start, end)) for one in present]
+        answers = [(one, latest(one.name)) for one in present]
         named = [(one, of_pods(answer, endpoint, by_name[one.profile])) for one, answer in answers]
         if pods := {series.pod for _, found in named for series in found}:
             origins = ", ".join(dict.fromkeys(one.profile for one, found in named if found))

@@ -1,5 +1,6 @@
 """Reads some hours of every profile's metrics, into rows that depend only on the hour."""
 
+import hashlib
 import logging
 from collections.abc import Callable
 from dataclasses import replace
@@ -38,6 +39,7 @@ class Reading:
         self.engines: set[Pod] = set()
         self.gpu_pods: set[Pod] = set()
         self.metrics: dict[Stretch, list[pa.Table]] = {hour: [] for hour in stretch.hours}
+        self.digests = {hour: hashlib.sha256() for hour in stretch.hours}
         self.holds: list[dict[str, Any]] = []
 
     def read(self) -> None:
@@ -119,3 +121,4 @@ class Reading:
             # A sample on the hour's edge does not make it an hour with data.
             if np.any(found.times[kept] % _HOUR_MS) or tables:
                 tables.append(found.rows(kept))
+                self.digests[hour].update(found.content(kept))

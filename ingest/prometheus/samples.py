@@ -1,6 +1,7 @@
 """One metric's samples in flat arrays, and which of them each hour's batch stores."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -11,36 +12,44 @@ from ingest.prometheus.labels import PodSeries, bucket_of
 Mask = NDArray[np.bool_]
 LEAD_MS = 300_000
 """How long before an hour its counters' baseline may have been scraped."""
+_TEXT = pa.dictionary(pa.int32(), pa.string())
+_DESCRIBED = pa.schema(
+    [
+        *((name, _TEXT) for name in ("name", "cluster", "namespace", "pod", "model", "series")),
+        ("le", pa.float64()),
+    ]
+)
 
 
 @dataclass(frozen=True)
 class Samples:
     described: pa.Table
     """A row a series."""
+    keys: NDArray[np.int64]
+    """A hash of each of those rows."""
     series: NDArray[np.int32]
     times: NDArray[np.int64]
     values: NDArray[np.float64]
 
     @staticmethod
     def of(name: str, found: list[PodSeries], model_label: str | None = None) -> "Samples":
-        texts = {
-            "pod": [one.pod.name for one in found],
-            "name": [name] * len(found),
-            "namespace": [one.pod.namespace for one in found],
-            "cluster": [one.pod.cluster for one in found],
-            "model": [one.labels.get(model_label or "") for one in found],
-            "series": [one.identity for one in found],
-        }
-        columns = {column: pa.array(values, pa.string()) for column, values in texts.items()}
+        found = sorted(found, key=lambda one: (one.pod.name, one.identity, bucket_of(one) or 0))
+        rows = [
+            (name, *one.pod, one.labels.get(model_label or ""), one.identity, bucket_of(one)) for one in found
+        ]
         return Samples(
-            pa.table(columns | {"le": pa.array(map(bucket_of, found), pa.float64())}),
+            pa.table(list(zip(*rows, strict=True)), schema=_DESCRIBED),
+            np.frombuffer(
+                b"".join(hashlib.blake2b(repr(row).encode(), digest_size=8).digest() for row in rows),
+                np.int64,
+            ),
             np.repeat(np.arange(len(found), dtype=np.int32), [len(one.times) for one in found]),
             np.concatenate([one.times for one in found]),
             np.concatenate([one.values for one in found]),
         )
 
     def where(self, kept: Mask) -> "Samples":
-        return Samples(self.described, self.series[kept], self.times[kept], self.values[kept])
+        return replace(self, series=self.series[kept], times=self.times[kept], values=self.values[kept])
 
     def rows(self, kept: Mask) -> pa.Table:
         values = self.values[kept]
@@ -50,9 +59,15 @@ class Samples:
             .append_column("value", pa.array(values, mask=~np.isfinite(values)))
         )
 
+    def content(self, kept: Mask) -> bytes:
+        """The same for the same rows, and far quicker to hash than they are."""
+        return (
+            self.keys[self.series[kept]].tobytes() + self.times[kept].tobytes() + self.values[kept].tobytes()
+        )
+
     @property
     def is_first(self) -> Mask:
-        return np.diff(self.series, prepend=-1) != 0
+        return np.diff(self.series, prepend=-1).astype(bool)
 
 
 def whole(samples: Samples, start: int, end: int) -> Mask:

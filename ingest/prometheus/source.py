@@ -35,7 +35,19 @@ class PrometheusSource:
         batches = []
         for hour, tables in reading.metrics.items():
             if tables:
-                batches.append(hourly_batch("metrics", pa.concat_tables(tables), self.name, hour))
+                rows, digest = pa.concat_tables(tables), reading.digests[hour].hexdigest()
+                batches.append(
+                    Batch(
+                        "metrics",
+                        rows,
+                        f"{self.name} {hour}",
+                        self.name,
+                        digest,
+                        is_pull=True,
+                        covers_from=hour.start,
+                        covers_to=hour.end,
+                    )
+                )
             if holds := [hold for hold in reading.holds if hour.start <= hold["end"] < hour.end]:
                 batches.append(hourly_batch("holds", pa.Table.from_pylist(holds), self.name, hour))
         return batches

@@ -25,12 +25,12 @@ class Prometheus(Endpoint):
     """Label matchers added to every query, such as `'cluster="eu-1"'`."""
     cluster_label: Name | None = None
     """The label that names each series' cluster, on a server that holds several."""
-    pod_labels: list[Name] = Field(["exported_pod", "pod", "pod_name", "kubernetes_pod_name"], min_length=1)
+    pod_labels: list[Name] = Field(["exported_pod", "pod_name", "pod", "kubernetes_pod_name"], min_length=1)
     """Labels that name the pod. For each scrape job, the first that it uses wins."""
     namespace_labels: list[Name] = [
         "exported_namespace",
-        "namespace",
         "pod_namespace",
+        "namespace",
         "kubernetes_namespace",
     ]
     """Labels that name the namespace, likewise."""

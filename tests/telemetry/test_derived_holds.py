@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from datetime import timedelta
+from datetime import UTC, timedelta
 from pathlib import Path
 
 import pytest
@@ -44,6 +44,17 @@ def brief(name, start, end, hours=0):
     return pod(name, (end - start) * 0.06, window=at(hours=hours), start=at(start), end=at(end))
 
 
+def started(name):
+    """Scheduled at 12:01 and ready at 12:08, and once more at 12:40."""
+
+    def unix(minute):
+        return at(minute).replace(tzinfo=UTC).timestamp()
+
+    return scraped(name, unix(1), range(2, 60), "kube_pod_status_scheduled_time") + scraped(
+        name, lambda m: unix(8 if m < 40 else 40), range(8, 60), "kube_pod_status_ready_time"
+    )
+
+
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     home = Home(tmp_path_factory.mktemp("home"))
@@ -60,7 +71,8 @@ def built(tmp_path_factory):
     whole = ["chat-0", "chat2-0", "train-big-0", "train-old-0", "train-uid-0", "train-told-0", "always-0"]
     allocations = [
         *map(pod, whole),
-        pod("urgent-0", labels='{"team": "trading"}'),
+        *map(pod, ("slow-0", "told-0")),
+        pod("urgent-0", labels='{"team": "Trading"}'),
         *(pod("chat3-0", window=at(hours=hours)) for hours in (11, 12)),
         *(brief(name, 10, 30) for name in ("wasted-0", "served-0", "quick-0", "declared-0", "unseen-0")),
         brief("again-0", 40, 60),
@@ -81,6 +93,7 @@ def built(tmp_path_factory):
     holds = [
         hold("session", at(0), at(3), "chat2-0", session_id="a"),
         hold("preemption", at(9), at(12), "train-told-0"),
+        hold("load", at(0), at(5), "told-0"),
         hold("prewarm", at(10), at(30), "declared-0"),
     ]
     metrics = [
@@ -88,6 +101,8 @@ def built(tmp_path_factory):
         *(row for name in ("wasted-0", "quick-0", "declared-0") for row in scraped(name, 0, range(18, 31))),
         *scraped("quick-0", lambda m: 50 * (m > 20), range(18, 31), GENERATED),
         *scraped("served-0", lambda m: m == 20, range(18, 31)),
+        *started("slow-0"),
+        *started("told-0"),
         *scraped("again-0", 0, range(42, 66)),
         *scraped("overnight-0", 0, range(712, 731)),
     ]
@@ -116,12 +131,16 @@ def test_a_session_keeps_its_pod_until_the_time_out_and_yields_to_a_declared_hol
 def test_a_preemption_takes_the_checkpoint_time_and_bills_the_preemptors_owner(built):
     assert minutes(built, "preemption", "team") == approx(
         {
-            ("train-big-0", "trading"): 4,
-            ("train-old-0", "trading"): 1,
+            ("train-big-0", "Trading"): 4,
+            ("train-old-0", "Trading"): 1,
             ("train-uid-0", "ml"): 1,
             ("train-told-0", "ml"): 3,
         }
     )
+
+
+def test_a_files_scheduled_and_ready_times_give_a_load_unless_one_is_declared(built):
+    assert minutes(built, "cold_start") == approx({"slow-0": 7, "told-0": 5})
 
 
 def test_events_need_a_checkpoint_time(tmp_path):

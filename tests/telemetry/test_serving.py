@@ -14,6 +14,7 @@ from models.reports.serving import serving, serving_with_total
 from models.reports.serving_latency import percentile
 from tests.support.build import at, configure, load, pod, request
 from tests.support.cli import Goodspend
+from tests.support.pages import figures, open_page, words
 from tests.telemetry.test_metrics_evidence import FINISHED, GENERATED, HOUR, scraped
 
 PROMPT, TTFT = "vllm:prompt_tokens_total", "vllm:time_to_first_token_seconds_bucket"
@@ -195,3 +196,34 @@ def test_records_and_buckets_merge():
     assert percentile(50, recorded, buckets).value == approx(120)
     assert percentile(95, recorded, buckets).value == 900
     assert percentile(30, recorded, buckets).value == 50
+
+
+def test_a_csv_of_metrics_takes_buckets(home, goodspend, tmp_path):
+    counts = {"0.1": 10, "0.5": 20, "+Inf": 20}
+    lines = [f"{at(m)},llm-0,{TTFT},{count * m // 60},{le}" for le, count in counts.items() for m in (0, 60)]
+    (file := tmp_path / "metrics.csv").write_text("\n".join(["time,pod,name,value,le", *lines]))
+    load(home, allocations=[pod()])
+    goodspend("load", "metrics", file)
+    [row] = goodspend.json("report", "serving")
+    assert row["p95_ttft_ms"] == approx(460)
+
+
+def test_the_page_shows_the_reports_figures_and_bucket_bounds(built):
+    page = open_page(built, "serving", service="records")
+    assert figures(page) == {
+        "Per million tokens": "$3.60",
+        "Per million, working": "$1.20",
+        "Requests": "20",
+        "Busy time": "33%",
+        "Within target": "25%",
+    }
+    assert "no measure of spare capacity" in words(page)
+    page = open_page(built, "serving", service="buckets")
+    assert figures(page)["Per million tokens"] == "Not measured"
+    assert "| ≤ 100 ms | ≤ 500 ms |" in words(page) and "50% to 90%" in words(page)
+
+
+def test_the_page_says_what_to_send_when_there_is_only_a_bill(home):
+    load(home, allocations=[pod()])
+    page = open_page(home, "serving")
+    assert "not measured" in words(page) and not figures(page)

@@ -76,7 +76,7 @@ prices = [
         "unit_cost",
     ),
     Figure(
-        "While working",
+        "Per million, working",
         working := total["working_cost_per_million_tokens"],
         "Needs token counts and busy time."
         if working is None
@@ -123,7 +123,7 @@ with kit.side_by_side():
         f"High activity can be waiting on memory, so it is no measure of spare capacity.{dearest}",
     ):
         share = ("busy_share", "Busy time", colors.FAMILY_COLORS["working"])
-        activity = ("gpu_activity", "GPU activity", colors.FAMILY_COLORS["unused"])
+        activity = ("gpu_activity", "GPU activity", colors.SERIES_COLORS[1])
         charts.draw(paired_bars(rows, "percent", share, activity))
 
 if counted := tuple(row["workload"] for row in rows if row["requests"] is not None)[:CHARTED]:
@@ -162,9 +162,9 @@ with kit.card(
 with kit.card("Workloads", "A price counts only the time in which the workload's tokens are known."):
     money = [
         Column("cost", "Cost", "money", "All that its pods cost, without a share of idle nodes or overhead."),
-        Column("cost_per_million_tokens", "Loaded / M", "unit_cost", "Its cost for a million tokens."),
+        Column("cost_per_million_tokens", "Loaded per 1M", "unit_cost", "Its cost for a million tokens."),
         Column(
-            "working_cost_per_million_tokens", "Working / M", "unit_cost", "Only with a request in flight."
+            "working_cost_per_million_tokens", "Working per 1M", "unit_cost", "Only with a request in flight."
         ),
     ]
     kit.table(

@@ -9,6 +9,14 @@ with engine as (
     from serving_pods
     group by all
 ),
+records as (
+    from serving_records
+    union all by name
+    select workload_window, requests, finished, is_unambiguous and is_current as is_unambiguous,
+        without_tokens, input_tokens, output_tokens
+    from stored_sweeps anti join serving_records using (workload_window)
+    where part = 'window' and (requests is not null or not is_current)
+),
 covered as (
     select distinct e.workload_window
     from engine as e
@@ -29,4 +37,4 @@ select e.*, r.* exclude (workload_window),
     end as tokens_from
 from engine as e
 left join covered using (workload_window)
-left join serving_records as r using (workload_window)
+left join records as r using (workload_window)

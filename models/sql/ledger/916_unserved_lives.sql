@@ -11,6 +11,7 @@ claimed as (
     union select pod_window from serving_pods
     where busy_micros > 0 or finished_requests > 0 or input_tokens > 0 or output_tokens > 0
     union select pod_window from request_windows
+    union select pod_window from billed semi join (from stored_sweeps where part = 'share') using (workload_window, pod)
 ),
 unserved as (
     select e.day, e.cluster, e.namespace, e.workload, e.pod,
