@@ -5,6 +5,8 @@ import pytest
 from app.dashboard.launch import SCRIPT
 from app.dashboard.navigation import SECTIONS, views_for
 from models.home import Home
+from models.published.current import open_snapshot
+from tests.dashboard.conftest import SLY
 from tests.support.build import at, configure, load, pod
 from tests.support.pages import figures, open_page, words
 
@@ -46,6 +48,16 @@ def test_prewarms(hour):
         "Pre-warms": "3",
         "Outside the bill": "$0.30",
     }
+
+
+def test_a_member_sees_only_their_own_money_and_no_loads_or_findings(hour, monkeypatch):
+    theirs = open_snapshot(hour).for_teams(frozenset({SLY}))
+    monkeypatch.setattr("app.dashboard.viewer.shared_snapshot", lambda home: theirs)
+    # Two guesses cost $0.90, and bear 0.9 / 4.8 of the idle.
+    assert figures(open_page(hour))["Spend"] == "$1.09"
+    assert figures(open_page(hour, "idle"))["Warm hold"] == "$0.30"
+    assert figures(open_page(hour, "prewarms"))["Pre-warms"] == "2"
+    assert not {"##### Findings", "##### Loads"} & set(words(open_page(hour, "data")).splitlines())
 
 
 def test_filters_come_from_the_url(hour):

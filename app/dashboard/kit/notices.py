@@ -41,7 +41,7 @@ def first_steps(is_admin: bool) -> None:
         st.info("No cost has been recorded for your teams yet.", icon=":material/hourglass_empty:")
         return
     st.info("No bill has been loaded yet. Start with OpenCost.", icon=":material/flag:")
-    with st.grid(3, min_column_width=280):
+    with st.grid(3, min_column_width=230):
         with st.card("1. Load the bill"):
             st.markdown("Connect OpenCost and pull, or upload a saved `/allocation` response.")
             st.code("goodspend init\ngoodspend pull", language=None)

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+import streamlit as st
+
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
 from models.filters import Filters
@@ -72,5 +74,7 @@ def show(viewer: Viewer, filters: Filters, *names: str) -> None:
     kit.headline(*figures)
 
 
-def has_bill(viewer: Viewer, filters: Filters) -> bool:
-    return bool(kit.cached(totals, viewer.snapshot, filters))
+def stop_without_bill(viewer: Viewer, filters: Filters) -> None:
+    if not kit.cached(totals, viewer.snapshot, filters):
+        st.info("Nothing was billed in this period with these filters.")
+        st.stop()

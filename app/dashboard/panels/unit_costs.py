@@ -6,10 +6,10 @@ from app.dashboard import kit
 from app.dashboard.viewer import Viewer
 from models.filters import Filters
 from models.reports.outcomes import outcomes
+from models.reports.outcomes_figures import is_settled
 from models.sql import Row
 
 MOST = 7
-_NEARLY_ALL = 0.98
 _QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), None: None}
 
 
@@ -54,18 +54,14 @@ def _table(viewer: Viewer, filters: Filters, rows: list[Row]) -> None:
 
 def _change(now: Row, before: Row | None) -> str | None:
     # Tasks that wait for a verdict would pass for a rise in cost.
-    if before is None or _is_provisional(now) or _is_provisional(before):
+    if before is None or not is_settled(now) or not is_settled(before):
         return None
     return kit.formats.change(now["cost_per_verified"], before["cost_per_verified"])
-
-
-def _is_provisional(row: Row) -> bool:
-    return not row["is_extrapolated"] and (row["share_graded"] or 0) < _NEARLY_ALL
 
 
 def _note(row: Row) -> str | None:
     if row["why"]:
         return f"{row['service']}: {row['why']}"
-    if _is_provisional(row):
+    if not is_settled(row):
         return f"{row['service']}: {kit.percent(row['share_graded'])} graded, so the figure may still fall."
     return f"{row['service']}: extrapolated from a sample." if row["is_extrapolated"] else None

@@ -1,7 +1,7 @@
 """What is loaded, what is doubtful, and where to add more."""
 
 from app.dashboard import kit
-from app.dashboard.panels import findings, inputs, loads
+from app.dashboard.panels import demo_upload, findings, inputs, loads, sources, upload
 
 viewer, filters = kit.page(
     "Data",
@@ -9,8 +9,11 @@ viewer, filters = kit.page(
     hide=kit.ALL_FILTERS,
     needs_bill=False,
 )
+demo_upload.show(viewer)
+upload.show(viewer, filters)
 if viewer.is_admin and kit.is_measured(viewer.snapshot, "allocations"):
     findings.show(viewer, filters)
+sources.show(viewer, filters)
 inputs.show(viewer)
 if viewer.is_admin:
     loads.show(viewer)

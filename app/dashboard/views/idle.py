@@ -19,9 +19,7 @@ PRICE = [
 
 viewer, filters = kit.page("Idle and warm hold", "How much GPU money did nothing, and who pays?")
 snapshot = viewer.snapshot
-if not totals.has_bill(viewer, filters):
-    st.info("Nothing was billed in this period with these filters.")
-    st.stop()
+totals.stop_without_bill(viewer, filters)
 
 totals.show(viewer, filters, "warm_gpu_hour", "warm_hold", "session_utilization", "idle", "inactive")
 

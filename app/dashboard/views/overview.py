@@ -13,11 +13,11 @@ from models.states import STATES
 
 viewer, filters = kit.page("Overview", "What did the GPU money buy?")
 snapshot = viewer.snapshot
-if not totals.has_bill(viewer, filters):
-    st.info("Nothing was billed in this period with these filters.")
-    st.stop()
+totals.stop_without_bill(viewer, filters)
 
 totals.show(viewer, filters, "spend", "idle", "warm_hold", "wrong_prewarms", "measured_share")
+if not kit.before(snapshot, filters):
+    st.caption("No change is shown, as this period or the one before has hours without a bill.")
 
 with kit.side_by_side():
     money_trail.show(viewer, filters)

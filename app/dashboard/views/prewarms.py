@@ -14,6 +14,8 @@ viewer, filters = kit.page("Pre-warms", "What did wrong guesses cost, and who as
 snapshot = viewer.snapshot
 if not kit.is_measured(snapshot, "prewarm holds"):
     kit.not_measured("Pre-warms", "prewarm holds")
+    if viewer.is_admin:
+        kit.link("data", "Get a template, and upload holds")
     suspected_prewarms.show(viewer, filters)
     st.stop()
 now = kit.cached(prewarm_totals, snapshot, filters)
@@ -28,7 +30,7 @@ kit.headline(
     Figure(
         "Wrong pre-warms",
         now["miss_cost"],
-        "Guesses that expired or were reassigned, with their loading.",
+        "Guesses that expired or were reassigned, whoever pays for them.",
         before=before.get("miss_cost"),
     ),
     Figure(
