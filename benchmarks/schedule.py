@@ -39,12 +39,13 @@ def main() -> None:
     for count in (12, 50, 200):
         for round_minutes in (True, False):
             jobs, gpus = make_jobs(count, round_minutes=round_minutes), None
+            minutes = "round" if round_minutes else "uneven"
             for goal in ("peak", "finish"):
                 wall, cpu = time.perf_counter(), time.process_time()
                 plan = schedule(jobs, gpus)
                 wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
                 print(
-                    f"{count:4}  {'round' if round_minutes else 'uneven':7}  {goal:6}  {wall:6.1f}  {cpu:5.1f}  "
+                    f"{count:4}  {minutes:7}  {goal:6}  {wall:6.1f}  {cpu:5.1f}  "
                     f"{plan.before.peak:11g}  {plan.after.peak:5g}  {plan.verdict}"
                 )
                 slowest, gpus = max(slowest, wall), round(plan.after.peak * 1.25)

@@ -88,10 +88,8 @@ def keep_alive(
     target = snapshot.settings.planning.max_cold_share if max_cold_share is None else max_cold_share
     rows = planner.replay(history, tried, load, target)
     show(rows, output)
-    today = history.today
-    note(
-        f"Billed for the same time: {today['gpu_hours']:,.2f} GPU-hours, {today['cost']:,.2f} {snapshot.settings.currency}."
-    )
+    today, currency = history.today, snapshot.settings.currency
+    note(f"Billed for the same time: {today['gpu_hours']:,.2f} GPU-hours, {today['cost']:,.2f} {currency}.")
     note(f"{planner.advice(rows, target)}\n{planner.other_side(history, load)}")
     note("\n".join([*planner.doubts(history), *planner.ASSUMPTIONS]))
 
@@ -151,7 +149,5 @@ def schedule(
     is_split = len(plan.after.rows) > len(jobs)
     show(plan.after.rows, output, ["job_id", "start", "end", "gpus", *(["part"] * is_split), "deadline"])
     for name, table in (("Before", plan.before), ("After", plan.after)):
-        note(
-            f"{name}: a peak of {table.peak:g} GPUs, {table.gpu_hours:,.2f} GPU-hours, done at {iso(table.finish)}."
-        )
+        note(f"{name}: peak {table.peak:g} GPUs, {table.gpu_hours:,.2f} GPU-hours, done {iso(table.finish)}.")
     note("\n".join([plan.verdict, *planner.ASSUMPTIONS]))

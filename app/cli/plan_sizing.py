@@ -170,7 +170,7 @@ def self_host(
         prices = {"given": (input_price, output_price)}
     if not prices:
         raise Refused(
-            "No hosted prices are known. Give --input-price and --output-price, or set [planning.hosted.NAME]."
+            "No hosted prices. Give --input-price and --output-price, or set [planning.hosted.NAME]."
         )
     rows = planner.self_hosting(snapshot, filters, prices, workload)
     show(rows, output, planner.HOSTED_COLUMNS)

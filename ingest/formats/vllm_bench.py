@@ -26,8 +26,8 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
             yield _record(run)
         except (AttributeError, KeyError, TypeError, ValueError):
             raise Refused(
-                f"{file.name}, run {number}: not a whole `vllm bench serve` result. It needs request_throughput "
-                "and completed, as numbers. Save it again with --save-result."
+                f"{file.name}, run {number}: not a whole `vllm bench serve` result. It needs "
+                "request_throughput and completed, as numbers. Save it again with --save-result."
             ) from None
 
 

@@ -1,28 +1,23 @@
-"""Do we need more GPUs? A workload's observed peak against its tested capacity, never against GPU activity."""
+"""Do we need more GPUs? The observed peak against tested capacity, never against GPU activity."""
 
-import math
-import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 
 from models.filters import Filters
 from models.planning import loadtests
 from models.planning.common import (
     CASH_CAVEAT,
-    MONTH_HOURS,
     check_amounts,
-    counted,
     find_workload,
     names_workload,
     workloads,
 )
 from models.planning.loadtests import Targets
+from models.planning.sizing import Sizing, size
 from models.published.snapshot import Snapshot
-from models.reports.outcomes_figures import ratio
 from models.sql import Row
 
-FEW_DAYS = 7
 COLUMNS = (
     *("workload", "model", "hardware", "sustainable_rate", "peak_rate", "replicas", "headroom"),
     *("replicas_needed", "monthly_saving", "brief_queues", "persistent_queues"),
@@ -35,45 +30,9 @@ ASSUMPTIONS = (
     "The sustainable rate is the highest tested rate, per replica, that completes 95% of its arrivals and "
     "meets the targets. Replicas are taken to share the load evenly.",
     "The peak is the busiest minute. Replicas needed cover it with the burst allowance, plus the spares.",
-    "Replicas and their price are those of the last 24 billed hours. A queue is persistent from 5 minutes on.",
+    "A replica is a pod, counted over the last 24 billed hours. A persistent queue lasts 5 minutes.",
     CASH_CAVEAT,
 )
-
-
-@dataclass(frozen=True)
-class Sizing:
-    """One load-tested setup against one workload."""
-
-    row: Row
-    runs: list[Row]
-    days: list[Row]
-    targets: Targets
-    blockers: list[str]
-    """Why no number of replicas is given."""
-    doubts: list[str]
-    services: tuple[str, ...]
-
-    @property
-    def setup(self) -> str:
-        return " · ".join(filter(None, (self.row[part] for part in ("model", "hardware", "settings", "mix"))))
-
-    @property
-    def name(self) -> str:
-        return " · ".join(filter(None, (self.row["workload"], self.setup)))
-
-
-def queues_in_words(row: Row) -> str:
-    if row["persistent_queues"] is None:
-        return "Queues are not measured. Load requests with queue_ms, or pull the engine's metrics."
-    if row["persistent_queues"]:
-        return f"{counted(row['persistent_queues'], 'queue')} persisted, a sign of too little capacity; {row['brief_queues']:,} cleared by themselves."
-    if row["brief_queues"]:
-        return f"No queue persisted. {counted(row['brief_queues'], 'brief queue')} cleared without more capacity."
-    return "No queue formed in this period."
-
-
-def replicas_needed(peak_rate: float, sustainable_rate: float, burst: float, spares: int) -> int:
-    return max(math.ceil(round(peak_rate * (1 + burst) / sustainable_rate, 9)), 1) + spares
 
 
 def sizings(
@@ -120,106 +79,7 @@ def sizings(
     return sorted(found, key=lambda one: (one.row["workload"] is None, one.row["workload"]))
 
 
-def size(
-    sweep: Sequence[Row],
-    targets: Targets,
-    workload: Row | None,
-    days: list[Row],
-    fleet: Row | None,
-    burst: float,
-    spares: int,
-) -> Sizing:
-    test, best = sweep[0], loadtests.sustainable(sweep, targets)
-    rate = best["request_rate"] / best["replicas"] if best else None
-    peak = max((day["peak_rate"] for day in days), default=None)
-    blockers = _blockers(test, best, targets, workload, days)
-    capacity = needed = saving = None
-    if rate and peak is not None and not blockers:
-        needed = replicas_needed(peak, rate, burst, spares)
-        if fleet and fleet["hourly_cost"] is not None:
-            capacity = rate * fleet["most"]
-            # An autoscaler that already averages fewer, and reaches enough, has nothing to gain.
-            freed = fleet["most"] - needed if needed > fleet["most"] else max(fleet["mean"] - needed, 0)
-            saving = freed * fleet["hourly_cost"] * MONTH_HOURS
-    row = {
-        "workload": workload and workload["workload"],
-        **{name: test[name] for name in ("model", "hardware", "settings")},
-        "mix": loadtests.mix_of(test),
-        "sustainable_rate": rate,
-        "peak_rate": peak,
-        "replicas": fleet and fleet["most"],
-        "capacity_rate": capacity,
-        "headroom": 1 - peak / capacity if capacity and peak is not None else None,
-        "replicas_needed": needed,
-        "monthly_saving": saving,
-        "brief_queues": _total(days, "brief_queues"),
-        "persistent_queues": _total(days, "persistent_queues"),
-    }
-    doubts = _doubts(sweep, best, targets, days, row)
-    if saving and saving > 0 and not all(day["is_by_minute"] for day in days):
-        row["monthly_saving"] = None
-    runs = [
-        {name: value for name, value in run.items() if name != "model_workloads"}
-        | {"faults": "; ".join(loadtests.faults(run, targets)) or None}
-        for run in sweep
-    ]
-    return Sizing(row, runs, days, targets, blockers, doubts, tuple(workload["services"]) if workload else ())
-
-
 def _fits(test: Row, workload: str) -> bool:
     if test["workload"]:
         return names_workload(test["workload"], workload)
     return workload in (test["model_workloads"] or ())
-
-
-def _total(days: Sequence[Row], column: str) -> int | None:
-    known = [day[column] for day in days if day[column] is not None]
-    return sum(known) if known else None
-
-
-def _blockers(
-    test: Row, best: Row | None, targets: Targets, workload: Row | None, days: list[Row]
-) -> list[str]:
-    found = [] if best else ["No tested rate keeps up and meets the targets. Test lower, fixed rates."]
-    if targets.ttft_ms is None and targets.tpot_ms is None:
-        found.append("There is no latency target. Set the service's `ttft_ms` or `tpot_ms`, or give one.")
-    if workload is None:
-        return [*found, "The test fits no billed workload. Load it with `--set workload=NAME`."]
-    if not _total(days, "requests"):
-        return [*found, "No arrivals are known. Load the workload's requests, or pull its metrics."]
-    tested, running = _gpu_names(test["hardware"]), _gpu_names(workload["gpu_model"])
-    if tested and running and not tested & running:
-        found.append(f"It was tested on {test['hardware']}, and runs on {workload['gpu_model']}.")
-    for side in ("input", "output"):
-        with_tokens = [day for day in days if day[f"{side}_tokens"] is not None]
-        seen = ratio(_total(with_tokens, f"{side}_tokens"), _total(with_tokens, "requests"))
-        if loadtests.differs(seen, (best or test)[f"{side}_tokens"], 2):
-            found.append(
-                f"Real requests have {seen:,.0f} {side} tokens, over twice or under half the test's."
-            )
-    return found
-
-
-def _doubts(sweep: Sequence[Row], best: Row | None, targets: Targets, days: list[Row], row: Row) -> list[str]:
-    rated = [run for run in sweep if run["request_rate"]]
-    lower = [run for run in rated if best and run["request_rate"] < best["request_rate"]]
-    has_spare = row["replicas_needed"] and row["replicas"] and row["replicas_needed"] <= row["replicas"]
-    doubts = {
-        "The highest rate tested passed, so the true capacity may be higher.": best and best is rated[-1],
-        "A lower rate failed, so the test is noisy. Run it again.": any(
-            loadtests.faults(r, targets) for r in lower
-        ),
-        "The test did not measure quality.": best and targets.min_pass_rate and best["pass_rate"] is None,
-        f"Thin data: under {FEW_DAYS} days of arrivals may miss the peak.": 0 < len(days) < FEW_DAYS,
-        "On some days only hourly means are known, so the real peak is higher and no saving is given.": not all(
-            day["is_by_minute"] for day in days
-        ),
-        "Queues persist though the test says there is room. Find out why before removing replicas.": has_spare
-        and row["persistent_queues"],
-    }
-    return [doubt for doubt, applies in doubts.items() if applies]
-
-
-def _gpu_names(text: str | None) -> set[str]:
-    """`8 x NVIDIA-H100-80GB` names h100. Instance types such as g5.xlarge name none."""
-    return set(re.findall(r"(?<![a-z])(?:[abhltv]|g[bh]|mi)\d+[a-z]?(?![a-z0-9]|\.)", (text or "").lower()))

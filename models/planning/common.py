@@ -44,6 +44,10 @@ def billed_months(snapshot: Snapshot, filters: Filters) -> dict[str, float]:
     return {row["cluster"]: row["seconds"] / 3600 / MONTH_HOURS for row in rows}
 
 
+def per_month(snapshot: Snapshot, filters: Filters, workload: str, amount: float) -> float:
+    return amount / billed_months(snapshot, filters)[workloads(snapshot, filters)[workload]["cluster"]]
+
+
 def check_amounts(**amounts: float | None) -> None:
     for name, amount in amounts.items():
         if amount is not None and not 0 <= amount < math.inf:

@@ -1,17 +1,15 @@
 """Two services, or one before and after a change: which buys a verified outcome for less, and can we tell?"""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime
-from statistics import variance
 
 from models.days import DAY, day_of, start_of
 from models.errors import Refused
 from models.filters import Filters
 from models.planning.changes import changes, describe
+from models.planning.comparison import Comparison, Side, compare
 from models.published.snapshot import Snapshot
-from models.reports.intervals import wilson
 from models.reports.outcomes import outcomes, tallies
 from models.reports.outcomes_figures import Tally, figures, ratio
 from models.sql import Row
@@ -25,47 +23,8 @@ COLUMNS = (
 ASSUMPTIONS = (
     "Both sides are measured, over whole days. The 95% interval is that of the share of tasks verified.",
     "A difference is within noise if the intervals overlap, or if the figure varies as much from day to day.",
-    "The price of an extra verified outcome is the extra cost over the extra outcomes, on equally many tasks.",
+    "The price of an extra verified outcome is the extra cost over the extra outcomes, task for task.",
 )
-_OTHER_LOAD, OTHER_MIX, _MUCH_PENDING = 1.2, 0.1, 0.1
-
-
-@dataclass(frozen=True)
-class Side:
-    name: str
-    figures: Row
-    mix: dict[str | None, int]
-    """Tasks by type."""
-    days: list[Row]
-    min_graded: int = 30
-
-    @property
-    def graded(self) -> int:
-        return int(self.figures["tasks"] - self.figures["pending"])
-
-    @property
-    def verified_share(self) -> float:
-        return float(self.figures["verified"] / self.graded)
-
-    @property
-    def verified_interval(self) -> tuple[float, float]:
-        return wilson(self.figures["verified"], self.graded) or (0, 1)
-
-    @property
-    def cost_per_task(self) -> float:
-        return float(self.figures["cost"] / self.figures["tasks"])
-
-
-@dataclass(frozen=True)
-class Comparison:
-    rows: list[Row]
-    days: list[Row]
-    verdict: str
-    warnings: list[str]
-    winner: str | None
-    is_noise: bool
-    price_per_extra_verified: float | None
-    changes: Sequence[Row]
 
 
 def between_services(
@@ -90,9 +49,11 @@ def across_change(
     if moment is None:
         if not (log := changes(snapshot, Filters(services=(service,)))):
             raise Refused(
-                f"No change is logged for {service}. Load one with `goodspend load changes FILE`, or give a time."
+                f"No change is logged for {service}. Run `goodspend load changes FILE`, or give a time."
             )
         moment = log[-1]["time"]
+    if not 1900 < moment.year < 9000:
+        raise Refused(f"The year {moment.year} is out of range. Give the time of the change.")
     day = day_of(moment, zone)
     first_after = day if moment == start_of(day, zone) else day + DAY
     before = Filters(day - days * DAY, day - DAY, services=(service,))
@@ -126,111 +87,6 @@ def side(snapshot: Snapshot, filters: Filters, basis: str, name: str | None = No
         row["type"]: row["tasks"] for row in snapshot.rows("reports/outcome_tasks", filters, by="task_type")
     }
     return Side(name or spelled, period | figures(tally, settings) | latency, mix, days, settings.min_graded)
-
-
-def compare(first: Side, second: Side, *, logged: Sequence[Row] = (), also: Sequence[str] = ()) -> Comparison:
-    sides, is_noise = (first, second), _is_noise(first, second)
-    winner, verdict = _decide(sides, is_noise)
-    extra_price, stronger = _extra_price(first, second)
-    rows = [
-        {"name": one.name}
-        | one.figures
-        | {
-            f"cost_per_1000_{end}": ratio(one.figures[f"cost_per_verified_{end}"], 1e-3)
-            for end in ("low", "high")
-        }
-        | {"wins": one is winner, "price_per_extra_verified": extra_price if one is stronger else None}
-        for one in sides
-    ]
-    days = [day | {"name": one.name} for one in sides for day in one.days]
-    warnings = [*also, *_warnings(first, second, is_noise)]
-    return Comparison(
-        rows, days, verdict, warnings, winner.name if winner else None, is_noise, extra_price, logged
-    )
-
-
-def mix_distance(first: Side, second: Side) -> float:
-    """The share of tasks that would have to change type for the two mixes to be the same."""
-    shares = [
-        {kind: n / (sum(one.mix.values()) or 1) for kind, n in one.mix.items()} for one in (first, second)
-    ]
-    return sum(abs(shares[0].get(kind, 0) - shares[1].get(kind, 0)) for kind in {*first.mix, *second.mix}) / 2
-
-
-def _decide(sides: Sequence[Side], is_noise: bool) -> tuple[Side | None, str]:
-    suitable = [one for one in sides if one.figures["meets_requirement"] is not False]
-    if not suitable:
-        return None, "Neither wins: both fail their requirement."
-    for one in suitable:
-        if one.figures["cost_per_verified"] is None:
-            return None, f"No winner: {one.name} has no figure. {one.figures['why']}"
-        if one.graded < one.min_graded:
-            return None, f"No winner yet: {one.name} has under {one.min_graded} graded tasks."
-    if len(suitable) == 1:
-        [loser] = [one for one in sides if one is not suitable[0]]
-        return suitable[0], f"{suitable[0].name} wins: {loser.name} fails its requirement, whatever it costs."
-    if is_noise:
-        return None, "No winner: the difference is within noise."
-    cheap, dear = sorted(sides, key=lambda one: one.figures["cost_per_verified"])
-    saving = 1 - cheap.figures["cost_per_verified"] / dear.figures["cost_per_verified"]
-    return cheap, f"{cheap.name} wins: a verified outcome costs {saving:.1%} less."
-
-
-def _is_noise(*sides: Side) -> bool:
-    if any(one.figures["cost_per_verified"] is None for one in sides):
-        return False
-    cheap, dear = sorted((one.figures for one in sides), key=lambda row: row["cost_per_verified"])
-    if cheap["cost_per_verified_high"] >= dear["cost_per_verified_low"]:
-        return True
-    errors = [_squared_error(one) for one in sides]
-    return bool(dear["cost_per_verified"] - cheap["cost_per_verified"] < 2 * math.sqrt(sum(errors)))
-
-
-def _squared_error(one: Side) -> float:
-    """Of cost over outcomes as a ratio of sums, from how the days scatter around it."""
-    days = [
-        (day["cost"], day["cost"] / day["cost_per_verified"]) for day in one.days if day["cost_per_verified"]
-    ]
-    if len(days) < 3:
-        return 0
-    residuals = [cost - one.figures["cost_per_verified"] * verified for cost, verified in days]
-    return float(len(days) * variance(residuals) / sum(verified for _, verified in days) ** 2)
-
-
-def _extra_price(*sides: Side) -> tuple[float | None, Side | None]:
-    """What each extra verified outcome costs on the side that clearly has more, if it is also the dearer."""
-    if any(one.figures["cost_per_verified"] is None for one in sides):
-        return None, None
-    weaker, stronger = sorted(sides, key=lambda one: one.verified_share)
-    if weaker.verified_interval[1] >= stronger.verified_interval[0]:
-        return None, None
-    extra_cost = stronger.cost_per_task - weaker.cost_per_task
-    return (
-        (extra_cost / (stronger.verified_share - weaker.verified_share), stronger)
-        if extra_cost > 0
-        else (None, None)
-    )
-
-
-def _warnings(first: Side, second: Side, is_noise: bool) -> list[str]:
-    found = []
-    loads = [ratio(one.figures["tasks"], one.figures["days_covered"]) or 0 for one in (first, second)]
-    if min(loads) and max(loads) > _OTHER_LOAD * min(loads):
-        found.append(
-            f"The load differs: {loads[0]:,.0f} against {loads[1]:,.0f} tasks a day. "
-            "On fixed capacity, more load alone lowers the cost of each."
-        )
-    if min(loads) and (distance := mix_distance(first, second)) > OTHER_MIX:
-        found.append(f"The task mix differs: {distance:.0%} of the tasks are of another type.")
-    if is_noise:
-        found.append("The difference in cost per verified outcome is within noise. Compare more days.")
-    for one in (first, second):
-        row = one.figures
-        if row["pending"] > _MUCH_PENDING * row["tasks"] and not row["is_extrapolated"]:
-            found.append(
-                f"{one.name}: {row['pending'] / row['tasks']:.0%} of tasks are pending, so its figure may fall."
-            )
-    return found
 
 
 def _listed(logged: Sequence[Row]) -> str:

@@ -47,9 +47,6 @@ class History:
             "cost": self.busy["cost"] + sum(gap["paid_cost"] for gap in self.gaps),
         }
 
-    def wait_today(self, load_seconds: float) -> float:
-        return float(self.today["cold_starts"] * load_seconds)
-
     @property
     def utilization(self) -> float | None:
         return ratio(self.busy["cost"], self.today["cost"])
@@ -137,16 +134,26 @@ def advice(rows: Sequence[Row], max_cold_share: float) -> str:
     return f"Keep holding: no time-out tried is cheaper than today with {target}."
 
 
+def wait_scale(rows: Sequence[Row], load_seconds: float) -> dict[int, float]:
+    """A few round numbers of cold starts for an axis, each with the waiting that it adds."""
+    most = max(4, *(row["cold_starts"] for row in rows))
+    power = 10 ** int(math.log10(most / 4))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= most / 5)
+    return {starts: starts * load_seconds for starts in range(0, most + 1, step)}
+
+
 def other_side(history: History, load_seconds: float) -> str:
     """What a release costs the user, beside how little the pods work."""
     turns = {"session": history.session_seconds, "request": history.busy["mean_request_seconds"]}
     multiples = [
         f"{round(load_seconds / seconds, 1):,g} times a typical {name} ({duration(seconds)})"
         for name, seconds in turns.items()
-        if seconds
+        if seconds and load_seconds >= seconds
     ]
     busy = f"A request is in flight {history.utilization or 0:.0%} of the replayed time."
-    return f"{busy} A {duration(load_seconds)} load is {' and '.join(multiples)}." if multiples else busy
+    return (
+        f"{busy} But a load of {duration(load_seconds)} is {' and '.join(multiples)}." if multiples else busy
+    )
 
 
 def doubts(history: History) -> list[str]:

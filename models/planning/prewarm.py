@@ -18,7 +18,7 @@ COLUMNS = (
 ASSUMPTIONS = (
     "Hits, misses and cost are measured; open pre-warms are left out. The rest is estimated, and includes "
     "pre-warm time too brief for the bill.",
-    "A hit spares one whole load, or the pre-warm's length if that is shorter, so waiting avoided is at most this.",
+    "A hit is taken to spare one whole load, or the pre-warm's length if shorter. It may spare less.",
     CASH_CAVEAT,
 )
 
@@ -82,7 +82,7 @@ def judge(parts: Sequence[Row], worth_per_hour: float | None) -> Row:
 
 
 def break_even_hit_rate(hit_cost: float, miss_cost: float, hit_worth: float) -> float | None:
-    """The hit rate at which hits earn what the misses lose. None if even a hit costs more than it is worth."""
+    """The hit rate at which hits earn what the misses lose. None if even a hit loses."""
     gain = hit_worth - hit_cost
     return None if gain < 0 else ratio(miss_cost, gain + miss_cost)
 
@@ -104,8 +104,8 @@ def verdict(rows: Sequence[Row]) -> str:
     teams = {
         opening: [row["team"] for row in rows if row["is_worth_it"] is is_worth_it]
         for opening, is_worth_it in (
-            ("Pre-warming pays for", True),
-            ("Pre-warming costs more than the waiting is worth for", False),
+            ("Worth it:", True),
+            ("Not worth it:", False),
         )
     }
     return " ".join(f"{opening} {', '.join(names)}." for opening, names in teams.items() if names)

@@ -1,17 +1,13 @@
 """The few changes worth the most, from all the planners, with no money counted under two of them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import groupby
+from collections.abc import Sequence
+from dataclasses import replace
 
 from models.days import DAY
-from models.errors import Refused
 from models.filters import Filters
-from models.planning import capacity, compare, keep_alive, prewarm, schedule
-from models.planning.common import MONTH_HOURS, billed_months, counted, duration, workloads
+from models.planning.candidates import Recommendation, Scope, candidates
+from models.planning.common import MONTH_HOURS, billed_months, workloads
 from models.published.snapshot import Snapshot
-from models.reports.outcomes import outcomes
-from models.sql import Row
 
 RECENT_DAYS, FEWEST_DAYS, MOST = 30, 3, 5
 TOO_THIN = f"Monthly savings need at least {FEWEST_DAYS} days of bills."
@@ -19,39 +15,6 @@ NOTHING = (
     "No change stands out. Request records, load and pre-warm holds, load tests and jobs each give the "
     "planners more to go on."
 )
-_POOR_HIT_RATE = 0.25
-"""With no worth set for waiting, only a requester under this is told to stop."""
-
-
-@dataclass(frozen=True)
-class Recommendation:
-    action: str
-    monthly_saving: float
-    """An estimate. Negative where the change costs money."""
-    trade_off: str
-    planner: str
-    claims: frozenset[tuple[str, str | None]]
-    """The money that it draws on: a workload, and the team whose misses on it, or None for all of it."""
-    evidence: dict[str, str] = field(default_factory=dict)
-    """What to choose in the planner."""
-
-    def overlaps(self, other: "Recommendation") -> bool:
-        return any(
-            workload == rival and (None in (part, rival_part) or part == rival_part)
-            for workload, part in self.claims
-            for rival, rival_part in other.claims
-        )
-
-
-@dataclass(frozen=True)
-class _Scope:
-    snapshot: Snapshot
-    filters: Filters
-    workloads: dict[str, Row]
-    months: dict[str, float]
-
-    def monthly(self, amount: float, workload: str) -> float:
-        return amount / self.months[self.workloads[workload]["cluster"]]
 
 
 def recent(snapshot: Snapshot, filters: Filters) -> Filters | None:
@@ -77,18 +40,14 @@ def recommendations(snapshot: Snapshot, filters: Filters) -> list[Recommendation
         if row["last_day"] > period.last_day - 7 * DAY
         and round(months.get(row["cluster"], 0) * MONTH_HOURS, 6) >= FEWEST_DAYS * 24
     }
-    scope = _Scope(snapshot, period, running, months)
-    planners = (_resize, _shorten_holds, _stop_prewarms, _change_model, _delay_jobs)
-    return choose([one for planner in planners for one in planner(scope)])
+    return choose(candidates(Scope(snapshot, period, running, months)))
 
 
-def choose(candidates: Sequence[Recommendation], most: int = MOST) -> list[Recommendation]:
-    """The largest savings that share no money, then any shortage. A workload that is short is not also cut."""
-    shortages = sorted(
-        (one for one in candidates if one.monthly_saving < 0), key=lambda one: one.monthly_saving
-    )
+def choose(found: Sequence[Recommendation], most: int = MOST) -> list[Recommendation]:
+    """The largest savings that share no money, then any shortage. What is short is not also cut."""
+    shortages = sorted((one for one in found if one.monthly_saving < 0), key=lambda one: one.monthly_saving)
     savings: list[Recommendation] = []
-    for one in sorted(candidates, key=lambda one: -one.monthly_saving):
+    for one in sorted(found, key=lambda one: -one.monthly_saving):
         if one.monthly_saving >= 1 and not any(map(one.overlaps, [*shortages, *savings])):
             savings.append(one)
     return savings[:most] + shortages[:most]
@@ -96,139 +55,3 @@ def choose(candidates: Sequence[Recommendation], most: int = MOST) -> list[Recom
 
 def total_saving(chosen: Sequence[Recommendation]) -> float:
     return sum(one.monthly_saving for one in chosen if one.monthly_saving > 0)
-
-
-def _whole(*names: str) -> frozenset[tuple[str, str | None]]:
-    return frozenset((name, None) for name in names)
-
-
-def _short(workload: str) -> str:
-    return workload.rsplit("/", 1)[-1]
-
-
-def _resize(scope: _Scope) -> Iterator[Recommendation]:
-    usable = [one for one in capacity.sizings(scope.snapshot, scope.filters) if one.row["replicas_needed"]]
-    for name, setups in groupby(usable, lambda one: one.row["workload"]):
-        # Nothing says which of several tested setups is running, so all of them must agree.
-        rows = [one.row for one in setups if len(one.days) >= capacity.FEW_DAYS]
-        savings = [row["monthly_saving"] or 0 for row in rows]
-        if name not in scope.workloads or not rows or min(savings) * max(savings) <= 0:
-            continue
-        row = min(rows, key=lambda row: abs(row["monthly_saving"]))
-        now, needed, queues = row["replicas"], row["replicas_needed"], row["persistent_queues"]
-        if needed > now:
-            action = f"Add GPUs to {_short(name)}: {now} → {needed} replicas"
-            effect = f"Its peak is {1 - row['headroom']:.0%} of tested capacity, too little room for a burst and a failure"
-            effect += f"; {counted(queues, 'queue')} persisted." if queues else "."
-        elif not queues:
-            action = f"Resize {_short(name)}: {now} → {needed} replicas"
-            used = row["peak_rate"] / (needed * row["sustainable_rate"])
-            effect = f"Latency stays within its targets: the peak would use {used:.0%} of tested capacity."
-        else:
-            continue
-        yield Recommendation(
-            action, row["monthly_saving"], effect, "capacity", _whole(name), {"workload": name}
-        )
-
-
-def _shorten_holds(scope: _Scope) -> Iterator[Recommendation]:
-    target = scope.snapshot.settings.planning.max_cold_share
-    for history in keep_alive.histories(scope.snapshot, scope.filters, [*scope.workloads]):
-        name, load = history.workload, history.load_seconds
-        if load is None or history.gap_count < keep_alive.FEW_GAPS:
-            continue
-        if best := keep_alive.cheapest(keep_alive.replay(history, keep_alive.TIMEOUTS, load, target)):
-            yield Recommendation(
-                f"Release {_short(name)} after {duration(best['timeout_s'])} without a request",
-                scope.monthly(best["saving"], name),
-                f"{best['cold_share'] * 100:.2g}% of requests would wait {duration(load)} for a load.",
-                "keep_alive",
-                _whole(name),
-                {"workload": name},
-            )
-
-
-def _stop_prewarms(scope: _Scope) -> Iterator[Recommendation]:
-    worth = scope.snapshot.settings.planning.wait_worth_per_hour
-    for row in prewarm.prewarm_worth(scope.snapshot, scope.filters, worth):
-        names, avoided = row["workloads"], row["wait_avoided_s"]
-        # A hit's load is paid for either way, so stopping saves only the misses.
-        lost = row["worth_of_wait_avoided"]
-        is_poor = row["hit_rate"] < _POOR_HIT_RATE if lost is None else row["miss_cost"] > lost
-        if row["is_thin"] or not is_poor or not scope.workloads.keys() & names:
-            continue
-        months = max(
-            scope.months[scope.workloads[name]["cluster"]] for name in names if name in scope.workloads
-        )
-        wait = f"{duration(avoided / row['hits'])} " if avoided else ""
-        yield Recommendation(
-            f"Stop {row['team']}'s pre-warms, of which {row['hit_rate']:.0%} are used",
-            row["miss_cost"] / months,
-            f"{counted(round(row['hits'] / months), 'request')} a month would wait {wait}for a load.",
-            "prewarm",
-            frozenset((name, row["team"]) for name in names),
-        )
-
-
-def _change_model(scope: _Scope) -> Iterator[Recommendation]:
-    snapshot, settings = scope.snapshot, scope.snapshot.settings
-    if not settings.planning.alternatives:
-        return
-    period = Filters(scope.filters.first_day, scope.filters.last_day)
-    priced = {
-        settings.service_key(row["service"]) for row in outcomes(snapshot, period) if row["cost_per_verified"]
-    }
-    for group in settings.planning.alternatives:
-        keys = sorted({*map(settings.service_key, group)} & priced)
-        sides = [compare.side(snapshot, replace(period, services=(key,)), "direct") for key in keys]
-        for old, new in ((old, new) for old in sides for new in sides if _can_replace(new, old)):
-            used = [name for name, row in scope.workloads.items() if old.name in row["services"]]
-            relied_on = [name for name, row in scope.workloads.items() if new.name in row["services"]]
-            was, now = old.figures, new.figures
-            if used:
-                yield Recommendation(
-                    f"Move {old.name}'s tasks to {new.name}",
-                    scope.monthly(
-                        was["cost"] * (1 - now["cost_per_verified"] / was["cost_per_verified"]), used[0]
-                    ),
-                    f"The pass rate goes from {was['pass_rate']:.1%} to {now['pass_rate']:.1%}, within the requirement.",
-                    "compare",
-                    _whole(*used, *relied_on),
-                    {"compare": "Two services", "first": old.name, "second": new.name, "basis": "direct"},
-                )
-
-
-def _can_replace(new: compare.Side, old: compare.Side) -> bool:
-    """Clearly cheaper, review included, on the same mix of tasks, and good enough by both requirements."""
-    was, now = old.figures, new.figures
-    if not (now["meets_requirement"] and now["cost_per_verified"] and was["cost_per_verified"]):
-        return False
-    saving = was["cost_per_verified"] - now["cost_per_verified"]
-    more_review = (now["review_cost_per_verified"] or 0) - (was["review_cost_per_verified"] or 0)
-    return bool(
-        saving > max(more_review, 0)
-        and all(now[rate] >= (was[f"min_{rate}"] or 0) for rate in ("pass_rate", "on_time_rate"))
-        and compare.mix_distance(old, new) <= compare.OTHER_MIX
-        and not compare.compare(old, new).is_noise
-    )
-
-
-def _delay_jobs(scope: _Scope) -> Iterator[Recommendation]:
-    filters = scope.filters
-    if filters.teams or filters.services or filters.clusters:
-        return  # jobs share their GPUs, and name no cluster
-    jobs = schedule.jobs(scope.snapshot, Filters(filters.first_day))
-    try:
-        # Packing a few jobs ends long before its limit, so their answer is the same on a busy machine.
-        plan = schedule.schedule(jobs, time_limit_s=2 if len(jobs) <= 20 else 0.1, quick=True)
-    except Refused:
-        return
-    if saving := schedule.monthly_saving(scope.snapshot, filters, plan):
-        yield Recommendation(
-            f"Stagger {counted(len(plan.before.rows), 'job')}: peak {plan.before.peak:g} → {plan.after.peak:g} GPUs",
-            saving,
-            f"Every deadline is met; a job ends up to {duration(plan.longest_delay_s)} later. "
-            "It saves this if the jobs recur and GPUs are kept for their peak.",
-            "schedule",
-            _whole("__idle__"),
-        )

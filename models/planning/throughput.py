@@ -15,15 +15,15 @@ from models.sql import Row
 NO_TOKENS = "Load requests with input_tokens and output_tokens, or pull the engine's metrics."
 GAIN_ASSUMPTIONS = (
     "The bill stays the same and there is demand for the extra work, so unit costs fall and cash does not.",
-    "Measured utilization is the share of pod time with a request in flight. It does not show spare capacity.",
+    "Measured utilization is the share of pod time with a request in flight. It is not spare capacity.",
 )
 HOSTED_COLUMNS = (
     *("workload", "hosted", "monthly_cost", "hosted_monthly_cost", "monthly_tokens"),
     *("break_even_monthly_tokens", "self_hosting_is_cheaper", "break_even_is_reachable"),
 )
 HOSTED_ASSUMPTIONS = (
-    "Self-hosting costs the workload's pods as billed, whatever the volume; people and idle nodes are not included.",
-    "The hosted model is taken to be as good, on the same mix of input and output tokens, with no cache discount.",
+    "Self-hosting costs what the workload's pods were billed, at any volume, without people or idle nodes.",
+    "The hosted model is taken to be as good, on the same mix of tokens, with no cache discount.",
 )
 
 
@@ -85,7 +85,7 @@ def gains(
     utilization: float | None = None,
     target: float | None = None,
 ) -> list[Row]:
-    """`unit_costs` of each workload, from its measured utilization unless given. With no tokens, the bare share."""
+    """`unit_costs` of each workload, from its measured utilization unless given; else the bare share."""
     rows = []
     for costs in token_costs(snapshot, filters, workload):
         if (today := costs["utilization"] if utilization is None else utilization) or target is None:
@@ -118,8 +118,8 @@ def self_hosting(
     months = billed_months(snapshot, filters)
     rates: dict[str, float] = {}
     for sizing in sizings(snapshot, filters):
-        if rate := sizing.row["capacity_rate"]:
-            rates[sizing.row["workload"]] = min(rate, rates.get(sizing.row["workload"], rate))
+        if tested := sizing.row["capacity_rate"]:
+            rates[sizing.row["workload"]] = min(tested, rates.get(sizing.row["workload"], tested))
     rows = []
     for costs in token_costs(snapshot, filters, workload):
         if costs["input_tokens"] is None or costs["output_tokens"] is None:

@@ -26,6 +26,6 @@ class Planning(Section):
     gpu_hourly_rate: float | None = Field(None, ge=0)
     """The price of a GPU-hour for scheduled jobs; by default the ledger's mean."""
     alternatives: list[list[str]] = []
-    """Groups of services that do the same task, such as `[["large", "small"]]`, so one may replace another."""
+    """Groups of services that do the same task, such as `[["large", "small"]]`, so one can stand in."""
     hosted: dict[str, HostedPrice] = {}
     """Hosted APIs by name, with the prices that self-hosting is held against."""

@@ -6,6 +6,7 @@ from app.dashboard import kit
 from app.dashboard.viewer import Viewer
 from models.filters import Filters
 from models.planning import recommendations as planner
+from models.planning.candidates import Recommendation
 from models.planning.common import CASH_CAVEAT
 
 
@@ -22,15 +23,22 @@ def show(viewer: Viewer, filters: Filters) -> None:
     summary = f"An estimated {kit.money(total, 0)} a month, none of it counted twice. " if total else ""
     with kit.card("What to change first", summary + CASH_CAVEAT):
         for one in found:
-            amount, action, link = st.columns([1.3, 7, 1.2], vertical_alignment="center")
-            money = kit.escape(kit.money(abs(one.monthly_saving), 0))
-            color, verb = ("green", "saved") if one.monthly_saving > 0 else ("orange", "more")
-            amount.markdown(f":{color}[**{money}**]  \n:gray[:small[{verb} a month]]")
-            action.markdown(f"**{kit.escape(one.action)}**  \n:gray[:small[{kit.escape(one.trade_off)}]]")
-            link.page_link(
-                f"views/plan_{one.planner}.py",
-                label="Evidence",
-                icon=":material/arrow_forward:",
-                icon_position="right",
-                query_params=one.evidence,
-            )
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                _line(one)
+
+
+def _line(one: Recommendation) -> None:
+    money = kit.escape(kit.money(abs(one.monthly_saving), 0))
+    color, verb = ("green", "saved") if one.monthly_saving > 0 else ("orange", "more")
+    st.markdown(f":{color}[**{money}**]  \n:gray[:small[{verb} a month]]", width=110)
+    st.markdown(
+        f"**{kit.escape(one.action)}**  \n:gray[:small[{kit.escape(one.trade_off)}]]", width="stretch"
+    )
+    st.page_link(
+        f"views/plan_{one.planner}.py",
+        label="Evidence",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        query_params=one.evidence,
+        width=120,
+    )

@@ -10,6 +10,7 @@ from models.days import day_of
 from models.filters import Filters
 from models.planning import capacity
 from models.planning.changes import changes, describe
+from models.planning.sizing import verdict
 
 viewer, filters = kit.page("Capacity", "Do we need more GPUs?", needs_bill=False)
 snapshot, defaults = viewer.snapshot, viewer.snapshot.settings.planning
@@ -72,7 +73,7 @@ kit.headline(
         missing="Unknown",
     ),
 )
-planner_notes.answer(capacity.queues_in_words(row))
+planner_notes.answer(verdict(row))
 planner_notes.doubts([*sizing.blockers, *sizing.doubts])
 
 with kit.side_by_side():
@@ -123,7 +124,7 @@ with kit.side_by_side():
         charts.draw(figure)
 
 with kit.card("Every rate tested", "Measured by the load test. Times are at the percentile shown."):
-    kit.table(
+    kit.short_table(
         sizing.runs,
         [
             Column("request_rate", "Offered, /s", "number"),
@@ -132,7 +133,7 @@ with kit.card("Every rate tested", "Measured by the load test. Times are at the 
             Column("tpot_ms", "Per token, ms", "number"),
             Column("percentile", "Percentile", "count"),
             Column("pass_rate", "Pass rate", "percent"),
-            Column("faults", "Why it is not sustainable"),
+            Column("faults", "Faults"),
         ],
     )
     kit.download_csv([row], "capacity")

@@ -6,25 +6,30 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.panels import change_log, planner_notes
+from app.dashboard.viewer import current
 from models.days import day_of
 from models.filters import Filters
 from models.planning import compare
 from models.planning.changes import changes, describe
+from models.planning.comparison import Comparison
 from models.reports.outcomes import BASES, outcomes
 
 ACROSS, BETWEEN = "Across a change", "Two services"
-viewer, filters = kit.page(
-    "Before and after", "Which buys a verified outcome for less?", hide=["cluster", "team", "service"]
-)
-snapshot = viewer.snapshot
+snapshot = current().snapshot
+with_outcomes = sorted(row["service"] for row in kit.cached(outcomes, snapshot, Filters()) if row["tasks"])
+log = [change for change in kit.cached(changes, snapshot)[::-1] if change["service"] in with_outcomes]
+# A change brings its own days, so the period applies only to two services.
+is_across = log and st.session_state.get("compare", st.query_params.get("compare")) != BETWEEN
+hidden = kit.ALL_FILTERS if is_across else ["cluster", "team", "service"]
+viewer, filters = kit.page("Before and after", "Which buys a verified outcome for less?", hide=hidden)
 
 
-def chosen(services: list[str]) -> compare.Comparison | None:
-    log = [change for change in kit.cached(changes, snapshot)[::-1] if change["service"] in services]
+def chosen(services: list[str]) -> Comparison | None:
     with st.container(horizontal=True):
         modes = [ACROSS, BETWEEN] if log else [BETWEEN]
         mode = st.selectbox("Compare", modes, key="compare", bind="query-params", width=180)
-        basis = st.selectbox("Cost", list(BASES), key="basis", bind="query-params", width=130)
+        bases = {term.label: name for name, term in BASES.items()}
+        basis = bases[st.selectbox("Cost", list(bases), key="basis", bind="query-params", width=160)]
         if mode == ACROSS:
             names = [
                 f"{kit.formats.day(kit.formats.local(one['time']))} · {one['service']} · {describe(one)}"
@@ -34,14 +39,16 @@ def chosen(services: list[str]) -> compare.Comparison | None:
             days = st.number_input("Days each side", 1, 90, compare.DAYS, width=140)
             return kit.cached(compare.across_change, snapshot, change["service"], change["time"], days, basis)
         first = st.selectbox("First", services, key="first", bind="query-params")
-        second = st.selectbox("Second", services, len(services) > 1, key="second", bind="query-params")
+        second = st.selectbox(
+            "Second", services, min(len(services) - 1, 1), key="second", bind="query-params"
+        )
     if first == second:
         st.info("Choose two different services, or log a change to compare one across it.")
         return None
     return kit.cached(compare.between_services, snapshot, filters, first, second, basis)
 
 
-def intervals(result: compare.Comparison) -> go.Figure:
+def intervals(result: Comparison) -> go.Figure:
     figure = go.Figure(layout={"showlegend": False, "bargap": 0.5})
     for place, (row, color) in enumerate(zip(result.rows, colors.SERIES_COLORS, strict=False)):
         if row["cost_per_1000_verified"] is not None:
@@ -56,7 +63,8 @@ def intervals(result: compare.Comparison) -> go.Figure:
 
 
 def cost_figure(name: str, row: dict[str, float], why: str | None) -> Figure:
-    span = f"{kit.unit_cost(row['cost_per_1000_low'])} to {kit.unit_cost(row['cost_per_1000_high'])}"
+    places = kit.formats.places_for(row["cost_per_1000_verified"], 4)
+    span = " to ".join(kit.money(row[f"cost_per_1000_{end}"], places) for end in ("low", "high"))
     return Figure(
         name,
         row["cost_per_1000_verified"],
@@ -66,7 +74,7 @@ def cost_figure(name: str, row: dict[str, float], why: str | None) -> Figure:
     )
 
 
-def show(result: compare.Comparison) -> None:
+def show(result: Comparison) -> None:
     kit.headline(
         *(cost_figure(row["name"], row, row["why"]) for row in result.rows),
         Figure(
@@ -74,7 +82,7 @@ def show(result: compare.Comparison) -> None:
             result.price_per_extra_verified,
             "What the dearer side pays for each, if it clearly verifies more.",
             "unit_cost",
-            missing="None bought",
+            missing="None",
         ),
     )
     planner_notes.answer(result.verdict)
@@ -108,7 +116,6 @@ def show(result: compare.Comparison) -> None:
         )
 
 
-with_outcomes = sorted(row["service"] for row in kit.cached(outcomes, snapshot, Filters()) if row["tasks"])
 if not with_outcomes:
     kit.not_measured("Outcomes", "outcomes")
 elif comparison := chosen(with_outcomes):

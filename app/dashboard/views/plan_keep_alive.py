@@ -1,5 +1,9 @@
 """Hold or release: what other keep-alive time-outs would have cost."""
 
+from collections.abc import Callable, Mapping
+from operator import itemgetter
+from typing import Any
+
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -7,7 +11,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.panels import planner_notes
 from models.planning import keep_alive
-from models.planning.common import duration
+from models.planning.common import duration, per_month
 
 viewer, filters = kit.page("Keep-alive", "Should a quiet pod be held, or released?")
 snapshot = viewer.snapshot
@@ -39,6 +43,7 @@ if load is None:
 
 rows, today = keep_alive.replay(history, keep_alive.TIMEOUTS, load, target), history.today
 best = keep_alive.cheapest(rows)
+monthly = kit.cached(per_month, snapshot, filters, workload, best["saving"]) if best else None
 kit.headline(
     Figure("Cost today", today["cost"], "Measured: the pods' bill from their first request to their last."),
     Figure(
@@ -47,11 +52,16 @@ kit.headline(
         "The cheapest of those tried that meets the latency target.",
     ),
     Figure(
-        "Estimated saving", best and best["saving"], "Over this period, at that time-out.", missing="None"
+        "Estimated saving",
+        best["saving"] if best else None,
+        f"In this period, or {kit.money(monthly, 0)} a month."
+        if best
+        else "No time-out within the target is cheaper.",
+        missing="None",
     ),
     Figure(
         "Cold starts",
-        best and best["cold_starts"],
+        best["cold_starts"] if best else None,
         "Estimated: each makes one request wait for a load.",
         "count",
         missing="None added",
@@ -61,24 +71,19 @@ planner_notes.answer(keep_alive.other_side(history, load))
 planner_notes.doubts(keep_alive.doubts(history))
 
 
-def trade_off(measure: str, title: str, today_at: float) -> go.Figure:
+def points(x_of: Callable[[Mapping[str, Any]], object]) -> go.Figure:
     figure = go.Figure()
-    groups = (
-        ("Meets the target", colors.BLUE, "circle", [row for row in rows if row["meets_target"]]),
-        ("Misses it", colors.ORANGE, "x", [row for row in rows if not row["meets_target"]]),
-    )
-    line = {"color": colors.GREY, "width": 1}
+    costs, line = [row["cost"] for row in rows], {"color": colors.GREY, "width": 1}
     figure.add_scatter(
-        x=[r[measure] for r in rows],
-        y=[r["cost"] for r in rows],
-        mode="lines",
-        line=line,
-        showlegend=False,
-        hoverinfo="skip",
+        x=[*map(x_of, rows)], y=costs, mode="lines", line=line, showlegend=False, hoverinfo="skip"
     )
-    for name, color, symbol, part in groups:
+    for name, color, symbol, meets in (
+        ("Meets the target", colors.BLUE, "circle", True),
+        ("Misses it", colors.ORANGE, "x", False),
+    ):
+        part = [row for row in rows if row["meets_target"] is meets]
         figure.add_scatter(
-            x=[row[measure] for row in part],
+            x=[*map(x_of, part)],
             y=[row["cost"] for row in part],
             text=[f"{duration(row['timeout_s'])}: {kit.money(row['cost'])}" for row in part],
             name=name,
@@ -86,24 +91,33 @@ def trade_off(measure: str, title: str, today_at: float) -> go.Figure:
             marker={"color": color, "size": 9, "symbol": symbol},
             hoverinfo="text",
         )
-    marker = {"color": colors.GREEN, "size": 14, "symbol": "star"}
-    figure.add_scatter(
-        x=[today_at], y=[today["cost"]], name="Today", mode="markers", marker=marker, hoverinfo="name+y"
-    )
-    if best:
-        figure.add_annotation(
-            x=best[measure], y=best["cost"], text=duration(best["timeout_s"]), ax=45, ay=-30
-        )
-    return figure.update_xaxes(title=title, tickformat=",~r").update_yaxes(
-        rangemode="tozero", **charts.value_axis("money")
+    return figure.update_yaxes(rangemode="tozero", **charts.value_axis("money"))
+
+
+def mark_today(figure: go.Figure, place: object) -> go.Figure:
+    star = {"color": colors.GREEN, "size": 14, "symbol": "star"}
+    return figure.add_scatter(
+        x=[place], y=[today["cost"]], name="Today", mode="markers", marker=star, hoverinfo="name+y"
     )
 
 
 with kit.side_by_side():
-    with kit.card("Cost against cold starts", "Each point is a time-out, replayed on the real gaps."):
-        charts.draw(trade_off("cold_starts", "Cold starts", today["cold_starts"]))
-    with kit.card("Cost against added wait", "The same, by the waiting that all requests do together."):
-        charts.draw(trade_off("added_wait_s", "Added wait, seconds", history.wait_today(load)))
+    with kit.card(
+        "Cost by time-out", "Too short a time-out can pay more for loads than it saves in holding."
+    ):
+        figure = mark_today(points(lambda row: duration(row["timeout_s"])), "Today")
+        if best:
+            figure.add_annotation(x=rows.index(best), y=best["cost"], text="Best", ax=0, ay=-35)
+        charts.draw(figure.update_xaxes(title="Time-out", type="category"))
+    with kit.card(
+        "Cost against cold starts and added wait", "Each point is a time-out, replayed on the real gaps."
+    ):
+        figure = mark_today(points(itemgetter("cold_starts")), today["cold_starts"])
+        ticks = keep_alive.wait_scale(rows, load)
+        labels = [f"{starts:,}<br>{duration(wait)}" for starts, wait in ticks.items()]
+        charts.draw(
+            figure.update_xaxes(title="Cold starts, and their total wait", tickvals=[*ticks], ticktext=labels)
+        )
 
 with kit.card("Every time-out tried", "All of these are estimates."):
     kit.table(

@@ -132,14 +132,13 @@ with kit.side_by_side():
     with kit.card("After", "Staggered. A job with several bars is split."):
         charts.draw(gantt(after, colors.BLUE), key="after")
 
-with kit.card("The schedule", "Jobs that are ready in this period or later."):
+with kit.card("The schedule", "Jobs that are ready in this period or later. A split job has a row a part."):
     kit.table(
         after.rows,
         [
             Column("job_id", "Job"),
             Column("team", "Team"),
-            Column("part", "Part", "count"),
-            Column("gpus", "GPUs", "number"),
+            Column("gpus", "GPUs"),
             Column("start", "Start", "time"),
             Column("end", "End", "time"),
             Column("deadline", "Deadline", "time"),

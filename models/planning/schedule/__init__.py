@@ -1,4 +1,4 @@
-"""Stagger jobs: the schedule with the lowest peak that meets every deadline, or the earliest finish on N GPUs."""
+"""Stagger jobs: the lowest peak that meets every deadline, or the earliest finish on N GPUs."""
 
 import math
 import time

@@ -41,4 +41,4 @@ def least_finish(tasks: Sequence[Task], capacity: int) -> int:
 
 def _thinned(times: np.ndarray) -> np.ndarray:
     times = np.unique(times)
-    return times[np.linspace(0, len(times) - 1, min(len(times), _MOST_EDGES)).round().astype(int)]
+    return np.unique(np.r_[times[:: -(-len(times) // _MOST_EDGES)], times[-1]])

@@ -90,7 +90,8 @@ def fill(task: Task, openings: Iterator[Piece]) -> list[Piece]:
         short.append((start, end))
     if task.split_cost is None:
         return []
-    pieces, left = [], task.length
+    pieces: list[Piece] = []
+    left = task.length
     for start, end in short:
         if end - start >= left:
             return [*pieces, (start, start + left)]

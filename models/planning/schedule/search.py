@@ -70,7 +70,7 @@ def _improve(
     stop_at: float,
     step: int = 1,
 ) -> None:
-    """Bisects between the bound and the best so far. Splits are tried last, so they stay only if they help."""
+    """Bisects between the bound and the best so far. Splits come last, so they stay only if they help."""
     variants = [unsplit(tasks), list(tasks)] if can_split(tasks) else [list(tasks)]
     phases = [(variant, attempt) for variant in variants for attempt in attempts]
     for number, (variant, attempt) in enumerate(phases):

@@ -108,7 +108,8 @@ def _whole(program: _Program, task: Task, instants: list[int]) -> dict[int, Piec
 
 def _split(program: _Program, task: Task, instants: list[int]) -> dict[int, Piece]:
     """The task runs or not between each two instants, and every piece that it begins costs it time."""
-    split_cost, options, work = task.split_cost or 0, {}, {}
+    split_cost, options = task.split_cost or 0, {}
+    work: dict[int, float] = {}
     previous: dict[int, float] = {}
     for index in range(bisect_left(instants, task.ready), bisect_left(instants, task.due)):
         runs, begins = program.variable(), program.variable(cost=1, is_whole=False)

@@ -2,7 +2,8 @@
 -- watched or all not, share a `span`.
 with windows as (
     select pod_window, day, cluster, workload, pod, life_start, life_end, cost, gpu_hours,
-        evidence = 'requests' as is_watched
+        -- Requests that were swept on Spark are not here to be replayed.
+        evidence = 'requests' and workload_window not in (select workload_window from stored_sweeps) as is_watched
     from evidence
     semi join published_coverage using (day, workload)
     where role = 'pod' and life_start is not null

@@ -34,5 +34,9 @@ peaks as (
         max(requests)::bigint as busiest_minute
     from minutes
     group by all
-)
-from peaks left join queues using (day, workload)
+),
+-- Spark brings no arrivals, so such a day's peak is not known.
+swept_days as (select distinct day, workload, true as is_swept from evidence semi join stored_sweeps using (workload_window))
+from peaks
+left join queues using (day, workload)
+full join swept_days using (day, workload)

@@ -13,7 +13,7 @@ with windows as (
 )
 select w.day, w.workload, w.requests, w.input_tokens::bigint as input_tokens, w.output_tokens::bigint as output_tokens,
     greatest(a.busiest_minute / 60, w.window_peak) as peak_rate,
-    coalesce(a.requests, 0) >= 0.9 * w.requests as is_by_minute,
+    coalesce(a.requests, 0) >= 0.9 * w.requests and a.is_swept is null as is_by_minute,
     case when a.timed_requests > 0 then coalesce(a.brief_queues, 0) when w.gauged > 0 then w.brief_queues end
         as brief_queues,
     case when a.timed_requests > 0 then coalesce(a.persistent_queues, 0) when w.gauged > 0 then w.persistent_queues end
