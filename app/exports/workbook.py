@@ -2,13 +2,14 @@
 
 import io
 import re
+import textwrap
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
 from xlsxwriter import Workbook
 
-from models.statements import months
+from models.statements import bridge, months
 from models.statements.statement import HEADINGS, Statement
 
 _INK, _FAINT, _RULE = "#1F2937", "#6B7280", "#D1D5DB"
@@ -29,7 +30,7 @@ def as_workbook(statement: Statement) -> bytes:
         if statement.seal:  # or the time of the export would be in the file
             book.set_properties({"created": statement.seal.closed_at})
         taken = {"history"}  # Excel keeps this name for itself
-        _summary(_Sheet(book, _free_name("Summary", taken), [24, 14, *[13] * 9]), statement)
+        _summary(_Sheet(book, _free_name("Summary", taken), [24, 16, *[16] * 9]), statement)
         _policy(_Sheet(book, _free_name("Policy", taken), [22, 110]), statement)
         for team in statement.each_team():
             name = _free_name(team.only_team or "", taken)
@@ -41,7 +42,7 @@ class _Sheet:
     """Writes row after row. Text is always written as text, whatever it looks like."""
 
     def __init__(self, book: Any, name: str, widths: Sequence[int]) -> None:
-        self.sheet, self.next_row = book.add_worksheet(name), 0
+        self.sheet, self.widths, self.next_row = book.add_worksheet(name), widths, 0
         self.sheet.hide_gridlines(2)
         self.sheet.set_landscape()
         self.sheet.fit_to_pages(1, 0)
@@ -78,6 +79,12 @@ class _Sheet:
         self.sheet.set_row(self.next_row, 32)
         self.add("head", *head, numbers_from=numbers_from)
         for row in rows:
+            # Not every spreadsheet makes a row tall enough for its wrapped text.
+            texts = [
+                (cell, width) for cell, width in zip(row, self.widths, strict=False) if isinstance(cell, str)
+            ]
+            lines = max((len(textwrap.wrap(text, width)) for text, width in texts), default=1)
+            self.sheet.set_row(self.next_row, 15 * max(lines, 1) + 1)
             self.add("row", *row, numbers_from=numbers_from)
 
 
@@ -88,11 +95,8 @@ def _summary(sheet: _Sheet, statement: Statement) -> None:
     sheet.add("total", "Total", None, *statement.by_heading().values(), statement.total, numbers_from=2)
     if statement.bridge:
         sheet.add("note")
-        rows = [
-            [row["cluster"], None, row["ledger"], row["adjustment"], row["invoiced"], row["charged"]]
-            for row in statement.bridge
-        ]
-        sheet.table(["Cluster", "", "OpenCost", "Adjustment", "Invoiced", "Charged"], rows, 2)
+        rows = [[row["cluster"], None, *map(row.get, bridge.COLUMNS[1:])] for row in statement.bridge]
+        sheet.table(["Cluster", "", "OpenCost", "Adjustment", "Rounding", "Charged", "Invoiced"], rows, 2)
     items = [[row["cluster"], *item] for row in statement.bridge for item in row["items"].items()]
     if items:
         sheet.add("note")
@@ -121,7 +125,9 @@ def _team(sheet: _Sheet, team: Statement) -> None:
         for line in team.lines
     ]
     head_row = sheet.next_row
-    sheet.table(["Service", "Workload", "Family", "State", "GPU-hours", "Per GPU-hour", "Amount"], rows, 4)
+    sheet.table(
+        ["Service", "Workload or cluster", "Family", "State", "GPU-hours", "Per GPU-hour", "Amount"], rows, 4
+    )
     sheet.sheet.freeze_panes(head_row + 1, 0)
     sheet.sheet.repeat_rows(head_row)
     sheet.add("total", "Total", *[None] * 5, team.total, numbers_from=4)

@@ -7,13 +7,18 @@ from models.published.snapshot import Snapshot
 from models.sql import Row
 from models.statements import months
 from models.statements.rounding import ZERO, apportion, to_cents, total_of, totals_by
+from models.statements.statement import Line
 from models.statements.worth import billed_as
 
-COLUMNS = ("cluster", "ledger", "adjustment", "invoiced", "charged")
+COLUMNS = ("cluster", "ledger", "adjustment", "rounding", "charged", "invoiced")
 
 
-def bridge_of(snapshot: Snapshot, month: str) -> list[Row]:
-    """A row a cluster, in cents. `ledger` + `adjustment` = `charged`, which is `invoiced` if it was."""
+def bridge_of(snapshot: Snapshot, month: str, lines: list[Line]) -> list[Row]:
+    """A row a cluster: `ledger` + `adjustment` + `rounding` = `charged`, which is `invoiced` if it was.
+
+    The adjustment is that of the statement's lines, which were rounded team by team.
+    """
+    adjustments = totals_by((line.cluster, line.amount) for line in lines if line.heading == "adjustment")
     billed = snapshot.exact_rows("statements/cluster_costs", months.period(month))
     ledger = {row["cluster"]: row["cost"] for row in billed}
     items: dict[str, list[Row]] = {}
@@ -23,15 +28,16 @@ def bridge_of(snapshot: Snapshot, month: str) -> list[Row]:
     exact = dict(sorted((ledger | invoiced).items()))
     rows = []
     for cluster, charged in apportion(to_cents(total_of(exact.values())), exact).items():
-        own = to_cents(ledger.get(cluster, ZERO)) if cluster in invoiced else charged
+        own, adjustment = to_cents(ledger.get(cluster, ZERO)), adjustments.get(cluster, ZERO)
         named = totals_by((row["item"] or "invoice", row["amount"]) for row in items.get(cluster, []))
         rows.append(
             {
                 "cluster": cluster,
                 "ledger": own,
-                "adjustment": charged - own,
-                "invoiced": charged if cluster in invoiced else None,
+                "adjustment": adjustment,
+                "rounding": charged - own - adjustment,
                 "charged": charged,
+                "invoiced": charged if cluster in invoiced else None,
                 "items": apportion(charged, named),
             }
         )

@@ -9,7 +9,7 @@ from models.published.snapshot import Snapshot
 from models.sql import Row
 from models.statements import months
 from models.statements.readiness import billed_hours
-from models.statements.reading import statement_of
+from models.statements.reading import known_months, latest_month, month_to_bill, statement_of
 from models.statements.rounding import ZERO, to_cents, total_of, totals_by
 from models.statements.statement import Line, Statement
 from models.states import Term
@@ -43,6 +43,12 @@ class Comparison(NamedTuple):
         """The waterfall by cause, and the `change` that it adds up to."""
         amounts = {row["cause"]: row["amount"] for row in self.waterfall}
         return amounts | {"change": amounts["this_month"] - amounts["last_month"]}
+
+
+def month_to_compare(snapshot: Snapshot) -> str | None:
+    """The month to bill if the one before it is known, else the last one billed."""
+    month = month_to_bill(snapshot)
+    return month if month and months.before(month) in known_months(snapshot) else latest_month(snapshot)
 
 
 def compare(snapshot: Snapshot, month: str, team: str | None = None) -> Comparison:

@@ -111,7 +111,7 @@ def _cost_centers(statement: Statement) -> Check:
 
 
 def _findings(found: list[Row]) -> Check:
-    codes = [row["code"] for row in found if row["severity"] != "info"]
+    codes = [row["code"].replace("_", " ") for row in found if row["severity"] != "info"]
     if not codes:
         return Check("Findings", READY, None, "No warnings or errors.")
     return Check("Findings", REVIEW, None, f"{len(codes)} open: {_listed(list(dict.fromkeys(codes)))}.")

@@ -25,8 +25,9 @@ def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> S
             return _stored(snapshot, row)
     if number is not None:
         raise Refused(f"{month} has no statement {number}. `goodspend statements` lists them.")
-    bridge = bridge_of(snapshot, month) if snapshot.teams is None else []
-    return Statement(month, terms_of(snapshot.settings), _open_lines(snapshot, month), bridge)
+    lines = _open_lines(snapshot, month)
+    bridge = bridge_of(snapshot, month, lines) if snapshot.teams is None else []
+    return Statement(month, terms_of(snapshot.settings), lines, bridge)
 
 
 def known_months(snapshot: Snapshot) -> dict[str, bool]:

@@ -14,6 +14,7 @@ from models.statements.terms import POLICY_WORDS
 from models.statements.worth import costs_of, worth_of
 
 POLICIES = tuple(POLICY_WORDS)
+_STEPS = ("consumers", "direct_lines", "sharers", "shared_lines")
 COLUMNS = ("team", "today", "trial", "change")
 
 
@@ -33,10 +34,7 @@ def try_policy(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> li
 
 
 def _totals(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> dict[str, Decimal]:
-    named = zip(sql.names_in("ledger"), steps("ledger"), strict=True)
-    policy_steps = [
-        f"{step.table} as (\n{step.select}\n)" for name, step in named if name.startswith("ledger/7")
-    ]
+    policy_steps = [f"{one.table} as (\n{one.select}\n)" for one in steps("ledger") if one.table in _STEPS]
     statement = sql.text("statements/trial").replace("/* policy steps */", ",\n".join(policy_steps))
     policies = {f"{policy}_policy": choice for policy, choice in choices.items()}
     costs = costs_of(

@@ -26,10 +26,13 @@ def test_the_statement_is_the_ledger_tied_to_the_invoice(company):
         "starts": 0, "unused": 25, "other": 1, "adjustment": 7.33, "correction": 0, "total": 83.33,
     }  # fmt: skip
     assert company.json("month", "invoices", NOV) == [
-        {"cluster": "lab", "ledger": 9, "adjustment": 0, "invoiced": None, "charged": 9, "items": None},
         {
-            "cluster": "prod", "ledger": 91.2, "adjustment": 8.8, "invoiced": 100, "charged": 100,
-            "items": "cloud bill 110.00; credits -10.00",
+            "cluster": "lab", "ledger": 9, "adjustment": 0, "rounding": 0, "charged": 9, "invoiced": None,
+            "items": None,
+        },
+        {
+            "cluster": "prod", "ledger": 91.2, "adjustment": 8.8, "rounding": 0, "charged": 100,
+            "invoiced": 100, "items": "cloud bill 110.00; credits -10.00",
         },
     ]  # fmt: skip
 
@@ -77,6 +80,9 @@ def test_a_member_sees_the_same_cents_as_an_admin_and_nobody_else(home, goodspen
             assert own.lines == statement_of(snapshot, NOV).of_team(name, snapshot.settings).lines
             assert (str(own.total), own.bridge) == (total, [])
         goodspend("close", NOV, "--force", code=int(own.seal is not None))
+    # Each third of 100 is in two cells, and the teams' odd cents go to `adjustment`, the first by name.
+    [bridge] = goodspend.json("month", "invoices", NOV)
+    assert (bridge["ledger"], bridge["adjustment"], bridge["rounding"]) == (100, 100.01, -0.01)
     with pytest.raises(Refused, match="only an admin"):
         try_policy(snapshot.for_teams(frozenset("a")), NOV, {"idle": "even"})
 

@@ -8,11 +8,13 @@ from contextlib import closing
 from decimal import Decimal
 
 import openpyxl
+import psycopg
 import pytest
 
 from app.exports.workbook import _free_name
 from tests.month_end.company import DEC, FORMULA, IMAGE, NOV, OCT, team
 from tests.support.build import at, load, pod
+from tests.support.postgres_server import PASSWORD, postgres_server
 
 
 def table(goodspend, month, form):
@@ -124,6 +126,16 @@ def test_writing_to_sql_replaces_that_month_only(company, tmp_path):
             ("0042", "EUR")
         ]
         assert ask("select round(sum(amount), 2) from chargeback_detail") == [(109,)]
+
+
+def test_postgres_gets_exact_cents(company, monkeypatch):
+    monkeypatch.setenv("PGPASSWORD", PASSWORD)
+    with postgres_server() as url:
+        for _ in range(2):
+            company("chargeback", NOV, "--to-sql", url, "--table", "public.gpu bill")
+        with psycopg.connect(url) as database:
+            rows = database.execute('select team, total from "gpu bill"').fetchall()
+    assert len(rows) == 5 and {("Search", Decimal("83.33")), (FORMULA, 1)} <= set(rows)
 
 
 @pytest.mark.parametrize("url", ["hunter2", "nodriver://me:hunter2@127.0.0.1/books?password=hunter2"])

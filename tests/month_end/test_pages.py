@@ -36,7 +36,7 @@ def test_chargeback_goes_from_a_cell_down_to_the_hour(company):
 
 
 def test_the_change_and_a_trial(company):
-    page = open_page(company.home, "bill_explained", month=NOV)
+    page = open_page(company.home, "bill_explained")
     assert figures(page)["Change"] == "€61.00"
     named(page.selectbox, "Wrong pre-warms").select("owner").run()
     trial = page.dataframe[-1].value.set_index("Team")["Change"]

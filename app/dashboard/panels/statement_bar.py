@@ -29,10 +29,10 @@ def choose_month(viewer: Viewer, default: str | None = None, key: str = "month")
     )
 
 
-def choose_statement(viewer: Viewer) -> Statement:
+def choose_statement(viewer: Viewer, default: str | None = None, key: str = "month") -> Statement:
     """From here on, the page shows money in that statement's currency."""
     snapshot = viewer.snapshot
-    statement = kit.cached(statement_of, snapshot, choose_month(viewer))
+    statement = kit.cached(statement_of, snapshot, choose_month(viewer, default, key))
     kit.formats.use_settings(snapshot.settings.model_copy(update={"currency": statement.terms.currency}))
     standing(statement.month, statement.seal is not None, statement.standing)
     return statement

@@ -15,6 +15,7 @@ _COLUMNS = [
     Column("cluster", "Cluster"),
     Column("ledger", "OpenCost", "money"),
     Column("adjustment", "+ Adjustment", "money", "Divided by the teams' cost in the cluster."),
+    Column("rounding", "+ Rounding", "money", "The cents that rounding team by team put in other columns."),
     Column("charged", "= Charged", "money"),
     Column("invoiced", "Invoiced", "money"),
     Column("items", "Invoice items"),

@@ -1,5 +1,7 @@
 """The statement by team and family. Clicking a cell picks the team and the column to explain."""
 
+from typing import cast
+
 import pandas as pd
 import streamlit as st
 
@@ -15,7 +17,7 @@ LABELS = {name: term.label for name, term in HEADINGS.items()} | {EVERYTHING: "T
 def show(statement: Statement) -> None:
     teams = statement.by_team()
     total = {"team": "Total", "cost_center": "", **statement.by_heading(), EVERYTHING: statement.total}
-    frame = pd.DataFrame([*teams, total]).astype(dict.fromkeys(LABELS, float))
+    frame = pd.DataFrame([*teams, total]).fillna(kit.formats.UNKNOWN).astype(dict.fromkeys(LABELS, float))
 
     def pick() -> None:
         for row, column in st.session_state["statement"].selection.cells:
@@ -23,21 +25,19 @@ def show(statement: Statement) -> None:
                 st.session_state[PAYER] = teams[row]["team"]
                 st.session_state[HEADING] = column if column in LABELS else EVERYTHING
 
-    pattern = f"{kit.formats.currency_symbol()}%,.2f"
     st.dataframe(
-        frame,
+        frame.style.format(lambda amount: kit.money(cast(float, amount), 2), subset=list(LABELS)),
         column_config={
             "team": "Team",
             "cost_center": "Cost centre",
             **{
                 name: st.column_config.NumberColumn(
-                    label, format=pattern, help=HEADINGS[name].definition if name in HEADINGS else None
+                    label, help=HEADINGS[name].definition if name in HEADINGS else None
                 )
                 for name, label in LABELS.items()
             },
         },
         hide_index=True,
-        placeholder=kit.formats.UNKNOWN,
         row_height=32,
         height="content" if len(frame) <= 20 else 690,
         key="statement",

@@ -69,7 +69,12 @@ kit.headline(
     Figure(
         "Forecast", totals["forecast"], "The month's total at the last 7 days' pace.", missing="Too early"
     ),
-    Figure("Budget", totals["budget"], "The sum of the teams' monthly budgets.", missing="Not set"),
+    Figure(
+        "Budget",
+        totals["budget"],
+        f"Of the {totals['budgeted']} of these {len(rows)} teams that have one.",
+        missing="Not set",
+    ),
     Figure("Over or heading over", at_risk, "Of the teams with a budget.", missing="No budgets"),
 )
 if not totals["budgeted"]:
@@ -84,4 +89,9 @@ with kit.side_by_side():
         days = [row for row in kit.cached(budgets.running_totals, snapshot, month) if row["team"] == team]
         charts.draw(month_so_far(days, next(row for row in rows if row["team"] == team), month), height=330)
 with kit.card("By team", budgets.METHOD):
-    kit.table(rows, COLUMNS, download=f"budgets-{month}", max_rows=15)
+    kit.table(
+        [row | {"status": row["status"] and row["status"].capitalize()} for row in rows],
+        COLUMNS,
+        download=f"budgets-{month}",
+        max_rows=15,
+    )

@@ -6,7 +6,14 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts
 from app.dashboard.panels import statement_bar, statement_lines, statement_since_close, statement_table
 from models.statements.bridge import invoiced_total
+from models.statements.statement import HEADINGS
 from models.states import FAMILIES
+
+NEEDS = {
+    "warm_hold": ("requests", "metrics"),
+    "wrong_prewarms": ("prewarm holds",),
+    "starts": ("load holds", "preemption holds"),
+}
 
 viewer, _ = kit.page("Chargeback", "What does each team owe, and why?", hide=kit.ALL_FILTERS)
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -35,6 +42,12 @@ kit.headline(*figures)
 
 with kit.card("By team", "Rows and columns add up. Click a figure to see its lines below."):
     statement_table.show(statement)
+    for heading, kinds in NEEDS.items():
+        if not cells[heading] and not any(kit.is_measured(viewer.snapshot, kind) for kind in kinds):
+            label = HEADINGS[heading].label
+            kit.nothing(
+                f"{label}: not measured until {' or '.join(kinds)} are loaded. It is in the other columns."
+            )
 statement_lines.show(viewer, statement)
 statement_since_close.show(viewer, statement, only_if_changed=True)
 
