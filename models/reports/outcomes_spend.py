@@ -10,8 +10,8 @@ from models.sql import Row
 
 GRADES = ("verified", "late", "failed")
 BY_TASK, BY_SHARE, BY_BOTH = "task_id", "share of tasks", "task_id and share of tasks"
-_TRACE = 1e-4
-"""Requests' costs are rounded one by one, so a smaller part without a task_id is only that rounding."""
+DUST = 1e-6
+"""Requests' costs are rounded one by one, so a smaller share that is left over is only that rounding."""
 
 
 class Split(NamedTuple):
@@ -29,14 +29,15 @@ def split(work: Row | None, tally: Tally, sampled: bool) -> Split | None:
     by_count = {grade: getattr(tally, grade) / (spoken_for or 1) for grade in GRADES}
     if work and work["traced"] and (work["covered"] or 0) > 0 and not sampled:
         unnamed = min(work["unnamed"] or 0, max(work["covered"] - work["traced"], 0)) / work["covered"]
-        unnamed = unnamed if unnamed > _TRACE else 0
+        unnamed = unnamed if unnamed > DUST else 0
         shares = {grade: (work[grade] or 0) / work["covered"] + unnamed * by_count[grade] for grade in GRADES}
         method = BY_BOTH if unnamed else BY_TASK
     elif tally.tasks:
         shares, method = by_count, BY_SHARE
     else:
         return None
-    return Split(shares | {"ungraded": max(round(1 - sum(shares.values()), 14), 0.0)}, method)
+    rest = 1 - sum(shares.values())
+    return Split(shares | {"ungraded": rest if rest > DUST else 0.0}, method)
 
 
 def spend_by_result(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: str = "loaded") -> list[Row]:

@@ -7,7 +7,7 @@ from models.days import DAY
 from models.filters import EVERYTHING, Filters
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import tallies
-from models.reports.outcomes_spend import whole_work
+from models.reports.outcomes_spend import DUST, whole_work
 from models.sql import Row
 
 COLUMNS = (
@@ -29,9 +29,9 @@ def task_costs(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
         sums = work.get(row["service"], {})
         working, unnamed, retries = (sums.get(name) or 0.0 for name in ("covered", "unnamed", "retries"))
         graded = {f"{grade}_cost": sums.get(grade) or 0.0 for grade in ("verified", "late", "failed")}
-        ungraded = max(round(working - unnamed - sum(graded.values()), 9), 0.0)
-        rest = {"ungraded_cost": ungraded, "unnamed_cost": unnamed, "retry_cost": retries}
-        rows.append(row | {"working_cost": working} | graded | rest)
+        left = {"ungraded_cost": working - unnamed - sum(graded.values()), "unnamed_cost": unnamed}
+        rest = {name: round(cost, 9) if cost > DUST * working else 0.0 for name, cost in left.items()}
+        rows.append(row | {"working_cost": working} | graded | rest | {"retry_cost": retries})
     return sorted(rows, key=lambda row: (-row["working_cost"], row["service"]))
 
 

@@ -1,6 +1,8 @@
 """One service's cost per verified outcome: the headline, its course and its parts."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -16,6 +18,7 @@ from models.reports.outcomes_figures import caveats, is_settled
 from models.reports.outcomes_spend import makeup, spend_by_result
 
 Row = dict[str, Any]
+_A_CENT = 0.01
 
 
 def show(viewer: Viewer, filters: Filters, basis: str, row: Row) -> None:
@@ -103,18 +106,21 @@ def _headline(row: Row, then: Row, spend: Row, basis: str) -> None:
 
 
 def _definition(row: Row, basis: str) -> str:
-    tasks = "extrapolated verified tasks" if row["is_extrapolated"] else "verified tasks"
-    low, high = (kit.unit_cost(row[f"cost_per_verified_{end}"]) for end in ("low", "high"))
-    return f"{BASES[basis].label} cost over {tasks}" + (
-        "." if row["why"] else f"; 95% interval {low} to {high}."
-    )
+    text = f"{BASES[basis].label} cost over {'extrapolated ' * row['is_extrapolated']}verified tasks"
+    if row["why"]:
+        return f"{text}."
+    if row["cost_per_verified"] < _A_CENT:
+        text += f": {kit.unit_cost(row['cost_per_1000_verified'])} per 1,000"
+    return f"{text}{_interval(row, 'cost_per_verified', kit.unit_cost)}."
 
 
 def _quality(row: Row) -> str:
-    text = "The share of graded tasks that passed"
-    if row["pass_rate"] is not None:
-        low, high = (kit.percent(row[f"pass_rate_{end}"], 1) for end in ("low", "high"))
-        text += f"; 95% interval {low} to {high}"
-    return text + (
-        "." if row["min_pass_rate"] is None else f", against {kit.percent(row['min_pass_rate'], 1)} required."
-    )
+    tenths = partial(kit.percent, places=1)
+    required = "" if row["min_pass_rate"] is None else f", against {tenths(row['min_pass_rate'])} required"
+    return f"The share of graded tasks that passed{required}{_interval(row, 'pass_rate', tenths)}."
+
+
+def _interval(row: Row, column: str, written: Callable[[float | None], str]) -> str:
+    """Nothing where it is too narrow to show."""
+    low, high = written(row[f"{column}_low"]), written(row[f"{column}_high"])
+    return "" if low == high else f"; 95% interval {low} to {high}"
