@@ -15,6 +15,8 @@ end;
 
 create macro wall_time(cell) as case
     when regexp_full_match(cell, '20\d\d-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?') then try_cast(cell as timestamp)
+    when regexp_full_match(cell, '\d\d\.\d\d\.20\d\d \d\d:\d\d(:\d\d)?')
+        then try_strptime(cell, ['%d.%m.%Y %H:%M:%S', '%d.%m.%Y %H:%M'])
 end;
 
 -- Where commas mark decimals, 1.234 is over a thousand.
