@@ -22,6 +22,7 @@ Parameters = Mapping[str, str | Sequence[str]]
 FIRST_WAIT_S, LONGEST_WAIT_S = 0.5, 300.0
 _PASSING = (408, 429, 500, 502, 503, 504)
 _CHOKED = re.compile(r"too many samples|timed? ?out|deadline exceeded|too large", re.I)
+_LOGIN = re.compile(r"auth|key|token|cookie", re.I)
 log = logging.getLogger("goodspend")
 
 
@@ -92,6 +93,9 @@ class Client:
             headers["Authorization"] = f"Basic {b64encode(f'{user}:{password}'.encode()).decode()}"
         query = dict(parse_qsl(given.query))
         self._secrets = [password, *query.values(), *(value.split()[-1] for value in headers.values())]
+        self._secrets += [
+            one for name, text in endpoint.headers.items() if _LOGIN.search(name) for one in text.split()[-1:]
+        ]
         if endpoint.ca_bundle and not Path(endpoint.ca_bundle).expanduser().exists():
             raise Refused(f"There is no file {endpoint.ca_bundle}. Give ca_bundle a PEM file's full path.")
         session = requests.Session()

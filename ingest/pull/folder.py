@@ -48,7 +48,7 @@ class FolderFeed:
             try:
                 batch = self._read(file, order)
                 # Without a digest it is always stored, and its mark with it.
-                batches.append(replace(batch, is_pull=True, digest=None, cursor=json.dumps(mark)))
+                batches.append(replace(batch, digest=None, cursor=json.dumps(mark)))
             except Refused as refusal:
                 faults.append(str(refusal))
             if len(batches) == FILES_A_ROUND:

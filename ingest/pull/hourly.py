@@ -8,6 +8,7 @@ from datetime import datetime
 from ingest.pull.feed import Order, Rounds
 from ingest.pull.journal import recall, remember
 from ingest.pull.source import HOUR, Check, Source, Stretch, TooLarge, counted, finished_until
+from ingest.pull.status import source_names
 from models.days import DAY, start_of
 from models.errors import Refused
 from models.home import Home
@@ -30,7 +31,7 @@ class HourlyFeed:
         return self.source.probe()
 
     def rounds(self, order: Order) -> Rounds:
-        wanted = self._wanted(order)
+        wanted = self._after_predecessor(self._wanted(order), order)
         backfill = f"{order.first_day} to {order.last_day}" if order.first_day else None
         hours = Stretch(self._resumed_at(backfill) or wanted.start, wanted.end).hours
         if not hours and order.first_day:
@@ -68,6 +69,21 @@ class HourlyFeed:
         if position is None or (order.last_day and position > end):
             return Stretch.around(end - self.settings.pull.first_days * DAY, end)
         return Stretch.around(min(position, end) - self.source.reread, end)
+
+    def _after_predecessor(self, wanted: Stretch, order: Order) -> Stretch:
+        """Renaming a cluster makes a new source, whose hours would be billed again under the new name."""
+        earlier = pulls.predecessor(open_snapshot(self.home), self.name, source_names(self.settings))
+        if not earlier or earlier["position"] <= wanted.start:
+            return wanted
+        source, position = earlier["source"], earlier["position"]
+        stopped = f"{source}, which is no longer configured, has a bill until {position:%Y-%m-%d %H:%M} UTC"
+        if order.first_day:
+            log.warning(
+                "%s: %s. If both are one cluster, undo its loads, or they count twice.", self.name, stopped
+            )
+            return wanted
+        log.info("%s: %s, so earlier hours are pulled only with --from.", self.name, stopped)
+        return Stretch(position, wanted.end)
 
     def _resumed_at(self, backfill: str | None) -> datetime | None:
         """An interrupted backfill goes on when it is asked for again. A finished one starts over."""

@@ -13,6 +13,10 @@ def position(snapshot: Snapshot, source: str) -> datetime | None:
     return found
 
 
+def predecessor(snapshot: Snapshot, source: str, configured: Sequence[str]) -> Row | None:
+    return next(iter(snapshot.rows("pulls/predecessor", source=source, configured=list(configured))), None)
+
+
 def cursors(snapshot: Snapshot, source: str, most: int | None = None) -> list[Row]:
     return snapshot.rows("pulls/cursors", source=source, most=most)
 

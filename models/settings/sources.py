@@ -36,7 +36,7 @@ class Endpoint(Section):
     """The user name for basic authentication."""
     password_env: Variable | None = None
     """The environment variable that holds that user's password."""
-    headers: dict[str, str] = {}
+    headers: dict[str, str] = Field({}, exclude=True, repr=False)
     """Extra headers that are no secret, such as `X-Scope-OrgID = "team-a"`."""
     headers_env: dict[str, Variable] = {}
     """Extra headers, each with the environment variable that holds its value."""

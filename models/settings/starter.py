@@ -17,7 +17,7 @@ def write_starter(file: Path, urls: Mapping[str, str]) -> bool:
     text = TEMPLATE.read_text(encoding="utf-8")
     for table, url in urls.items():
         try:
-            Endpoint(url=url)
+            Endpoint.model_validate({"url": url})
         except ValidationError:
             raise Refused(f"--{table} needs an address that begins with http:// or https://.") from None
         before, _, after = text.partition(f"# [{table}]\n")

@@ -99,7 +99,13 @@ def test_no_error_holds_a_secret(server, monkeypatch):
     with OpenCostServer() as stopped:
         pass
     unreachable = stopped.url.replace("//", "//me:s3cret@") + "?key=s3cret"
-    for settings in ({"token_env": "SECRET"}, {"token_env": "BROKEN"}, {"url": url}, {"url": unreachable}):
+    for settings in (
+        {"token_env": "SECRET"},
+        {"token_env": "BROKEN"},
+        {"headers": {"X-Key": "s3cret"}},
+        {"url": url},
+        {"url": unreachable},
+    ):
         with pytest.raises(Refused) as refusal:
             ask(server, Answer(403, b"s3cret is no good"), **settings)
         assert "s3cret" not in str(refusal.value)
@@ -108,7 +114,10 @@ def test_no_error_holds_a_secret(server, monkeypatch):
 
 def test_stored_settings_hold_no_secret():
     database = {"type": "litellm", "url": "postgresql+psycopg://me:s3/c@ret@db/logs?password=s3cret"}
-    settings = Settings(opencost={"url": "http://me:s3cret@host"}, sources={"gateway": database})
+    settings = Settings(
+        opencost={"url": "http://me:s3cret@host", "headers": {"X-Key": "s3cret"}},
+        sources={"gateway": database},
+    )
     assert "s3" not in settings.model_dump_json() + repr(settings)
     assert without_secrets(database["url"]) == "postgresql+psycopg://db/logs"
 

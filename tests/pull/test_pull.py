@@ -167,6 +167,17 @@ def test_two_servers_may_not_share_a_clusters_name(home, server):
             list(second.rounds(MONDAY))
 
 
+def test_renaming_a_cluster_does_not_bill_its_hours_again(home, goodspend, server, clock):
+    server.rows = installed_at(at(hours=-2))
+    connect(home, server)
+    goodspend("pull")
+    connect(home, server, 'cluster = "eu"')
+    for minutes in (80, 90):
+        clock(at(minutes))
+        goodspend("pull")
+    assert costs(home, "cluster") == {"prod": 2 * 12, "eu": 12}
+
+
 def test_a_saved_day_is_cut_only_with_replace_and_holds_up_no_other_cluster(home, goodspend, server):
     server.rows = installed_at(at(hours=-1))
     configure(home, "".join(f'[[opencost]]\nurl = "{server.url}"\ncluster = "{n}"\n' for n in ("prod", "eu")))

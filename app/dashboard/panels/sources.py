@@ -78,7 +78,11 @@ def _title(kind: str, lane: str, with_source: bool = False) -> str:
 def _time_line(lanes: Rows) -> go.Figure:
     figure = go.Figure(layout={"barmode": "overlay", "bargap": 0.45, "showlegend": True})
     spans, gaps = (
-        [(place, *map(formats.local, stretch)) for place, lane in enumerate(lanes) for stretch in lane[part]]
+        [
+            (place, formats.local(start), formats.local(end))
+            for place, lane in enumerate(lanes)
+            for start, end in lane[part]
+        ]
         for part in ("spans", "gaps")
     )
     for name, color, stretches in (("Has data", colors.BLUE, spans), ("Gap", colors.ORANGE, gaps)):
