@@ -5,10 +5,18 @@ from models.published.snapshot import Snapshot
 from models.reports.ledger import ledger
 from models.sql import Row
 
+_SAME_COVERAGE = 0.05
+
 
 def totals(snapshot: Snapshot, filters: Filters | None = EVERYTHING) -> Row:
     """Empty without a period or a bill. A figure that nothing could have measured is None."""
     return next(iter(snapshot.rows("reports/overview", filters)), {}) if filters else {}
+
+
+def comparable(before: Row, now: Row) -> Row:
+    """The earlier totals, without those that moved only because telemetry came or went."""
+    shift = abs((now.get("measured_share") or 0) - (before.get("measured_share") or 0))
+    return before if shift <= _SAME_COVERAGE else before | {"warm_hold": None, "inactive": None}
 
 
 def by_state(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:

@@ -1,7 +1,5 @@
 """How often pre-warms guessed right, and what the wrong guesses cost."""
 
-from typing import Literal
-
 from models.filters import EVERYTHING, Filters
 from models.published.snapshot import Snapshot
 from models.sql import Row
@@ -9,10 +7,8 @@ from models.sql import Row
 COLUMNS = ("team", "prewarms", "hits", "misses", "open", "hit_rate", "miss_cost", "estimated_unbilled_cost")
 
 
-def prewarms(
-    snapshot: Snapshot, filters: Filters = EVERYTHING, by: Literal["team", "workload", "day"] = "team"
-) -> list[Row]:
-    """The dearest misses first. Here a team is the one that asked, whoever pays."""
+def prewarms(snapshot: Snapshot, filters: Filters = EVERYTHING, by: str = "team") -> list[Row]:
+    """A row a team, workload or day, the dearest first. The team is the one that asked, whoever pays."""
     return snapshot.rows("reports/prewarms", filters, by=[by])
 
 

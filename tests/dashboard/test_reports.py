@@ -6,7 +6,7 @@ from pytest import approx
 from models.filters import Filters
 from models.published.current import open_snapshot
 from models.reports.ledger import GROUPS, ledger
-from models.reports.overview import totals
+from models.reports.overview import comparable, totals
 from models.reports.periods import named_periods, period_before
 from models.reports.prewarms import dearest_misses, payers_by_policy, prewarms
 from models.reports.warm_hold import by_gpu_model, by_hour_of_day, warm_hold
@@ -142,6 +142,12 @@ def test_totals(hour):
 def test_without_telemetry_only_the_spend_is_known(bill_only):
     known = {name: value for name, value in totals(open_snapshot(bill_only)).items() if value is not None}
     assert known == {"spend": 62, "measured_share": 0}
+
+
+def test_new_telemetry_is_not_a_rise_in_warm_hold():
+    before = {"spend": 10, "warm_hold": 1, "inactive": 1, "measured_share": 0.2}
+    assert comparable(before, {"measured_share": 0.22}) == before
+    assert comparable(before, {"measured_share": 0.9}) == before | {"warm_hold": None, "inactive": None}
 
 
 def test_waiting_is_placed_on_the_local_clock_and_only_for_hourly_windows(home):

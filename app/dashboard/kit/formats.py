@@ -21,7 +21,7 @@ def use_settings(settings: Settings) -> None:
 
 
 def _settings() -> Settings:
-    settings: Settings = st.session_state.get(_SETTINGS) or Settings()
+    settings: Settings = st.session_state.get(_SETTINGS) or Settings.model_validate({})
     return settings
 
 
@@ -34,7 +34,7 @@ def places_for(amount: Number, digits: int = 3) -> int:
     """Two decimal places, or as many more as it takes to show that many digits of a tiny amount."""
     if not amount or not math.isfinite(amount):
         return 2
-    return min(max(2, digits - 1 - math.floor(math.log10(abs(amount)))), 9)
+    return min(max(2, digits - 1 - math.floor(math.log10(abs(float(amount))))), 9)
 
 
 def money(amount: Number, places: int | None = None) -> str:
@@ -42,7 +42,8 @@ def money(amount: Number, places: int | None = None) -> str:
     if amount is None or not math.isfinite(amount):
         return UNKNOWN
     if places is None:
-        places = 0 if abs(amount) >= 1000 else 2 if abs(amount) >= 0.01 else places_for(amount, 2)
+        size = abs(float(amount))
+        places = 0 if size >= 1000 else 2 if size >= 0.01 else places_for(amount, 2)
     digits = f"{abs(amount):,.{places}f}"
     return f"{'-' if amount < 0 and digits.strip('0.,') else ''}{currency_symbol()}{digits}"
 
@@ -57,7 +58,7 @@ def percent(share: Number, places: int | None = None) -> str:
     if share is None or not math.isfinite(share):
         return UNKNOWN
     if places is None:
-        places = 1 if 0 < abs(share) < 0.1 or 0.9 < share < 1 else 0
+        places = 1 if 0 < abs(float(share)) < 0.1 or 0.9 < share < 1 else 0
     step = 10.0**-places
     if 0 < float(share) * 100 < step / 2:
         return f"<{step:.{places}f}%"
@@ -74,7 +75,8 @@ def number(value: Number) -> str:
     """GPU-hours and the like: 1,234, 12.3 or 0.0667."""
     if value is None or not math.isfinite(value):
         return UNKNOWN
-    places = 0 if abs(value) >= 100 or value == int(value) else 1 if abs(value) >= 10 else places_for(value)
+    size = abs(float(value))
+    places = 0 if size >= 100 or size.is_integer() else 1 if size >= 10 else places_for(value)
     return f"{value:,.{places}f}"
 
 
@@ -102,7 +104,13 @@ def local(moment: datetime) -> datetime:
     return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(_settings().zone).replace(tzinfo=None)
 
 
-FORMATS = {"money": money, "unit_cost": unit_cost, "percent": percent, "count": count, "number": number}
+FORMATS: dict[str, Callable[[Number], str]] = {
+    "money": money,
+    "unit_cost": unit_cost,
+    "percent": percent,
+    "count": count,
+    "number": number,
+}
 
 
 def for_column(kind: str, values: Sequence[Number]) -> Callable[[Number], str]:

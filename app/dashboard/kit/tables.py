@@ -14,6 +14,7 @@ from app.dashboard.kit.text import escape, prose
 from app.exports.plain import Rows, as_csv
 from models.states import FAMILIES, STATES
 
+Row = dict[str, Any]
 MOST_ROWS = 500
 _NUMBERS = formats.FORMATS.keys()
 _LONG = 64
@@ -121,7 +122,7 @@ def _series(column: Column, cells: list[Any]) -> "pd.Series[Any]":
     return pd.Series(cells, dtype=float if column.kind in _NUMBERS else None)
 
 
-def _cell(column: Column, value: Any) -> object:
+def _cell(column: Column, value: Any) -> Any:
     if value is None:
         return None
     match column.kind:

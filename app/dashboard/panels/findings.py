@@ -5,10 +5,10 @@ from collections import Counter
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.kit import Row
 from app.dashboard.viewer import Viewer
 from models.filters import Filters
 from models.findings import findings
-from models.sql import Row
 
 MOST_OF_A_KIND = 3
 _BADGES = {

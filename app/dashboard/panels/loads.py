@@ -3,10 +3,9 @@
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Column
+from app.dashboard.kit import Column, Row
 from app.dashboard.viewer import Viewer
 from models.reports.loads import loads
-from models.sql import Row
 from models.warehouse import writer
 
 _COLUMNS = (

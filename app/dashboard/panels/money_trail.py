@@ -4,11 +4,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import charts, colors
+from app.dashboard.kit import Row, charts, colors
 from app.dashboard.viewer import Viewer
 from models.filters import Filters
 from models.reports.funnel import funnel
-from models.sql import Row
 
 
 def show(viewer: Viewer, filters: Filters) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
 from models.filters import Filters
-from models.reports.overview import totals
+from models.reports.overview import comparable, totals
 from models.states import FAMILIES, STATES
 
 
@@ -61,7 +61,7 @@ TOTALS = {
 
 def show(viewer: Viewer, filters: Filters, *names: str) -> None:
     now = kit.cached(totals, viewer.snapshot, filters)
-    before = kit.cached(totals, viewer.snapshot, kit.before(viewer.snapshot, filters))
+    before = comparable(kit.cached(totals, viewer.snapshot, kit.before(viewer.snapshot, filters)), now)
     figures = []
     for name in names:
         total, value = TOTALS[name], now.get(name)

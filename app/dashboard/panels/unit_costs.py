@@ -3,11 +3,11 @@
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.kit import Row
 from app.dashboard.viewer import Viewer
 from models.filters import Filters
 from models.reports.outcomes import outcomes
 from models.reports.outcomes_figures import is_settled
-from models.sql import Row
 
 MOST = 7
 _QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), None: None}
