@@ -25,13 +25,13 @@ _Z_95 = 1.96
 
 
 def serving(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
-    """A row a workload, the dearest first. A team member gets no money, which is partly other teams'."""
+    """A row a workload, the dearest first. A team member sees the workloads that the team owns."""
     return serving_with_total(snapshot, filters)[0]
 
 
 def serving_with_total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> tuple[list[Row], Row]:
     """The same, and the figures that make sense for all of those workloads together."""
-    sums = snapshot.rows("reports/serving", filters, sees_all=snapshot.teams is None)
+    sums = snapshot.rows("reports/serving", filters, is_narrowed=bool(filters.teams or filters.services))
     bins: dict[tuple[str, str], list[Row]] = {}
     for row in snapshot.rows("reports/serving_bins", filters):
         bins.setdefault((row["workload"], row["measure"]), []).append(row)

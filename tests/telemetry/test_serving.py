@@ -130,7 +130,7 @@ def test_a_first_value_counts_only_if_the_engine_just_started(rows):
 def test_only_time_with_known_tokens_is_priced(rows):
     some(
         rows["part"],
-        cost=7.2,
+        cost=3.6,
         priced_cost=1.8,
         cost_per_million_tokens=6,
         working_cost_per_million_tokens=None,
@@ -171,11 +171,11 @@ def test_a_team_filter_picks_workloads_and_totals_divide_sums(built):
     some(total, requests=40, cost_per_million_tokens=7.2 / 2.2)
 
 
-def test_a_member_sees_no_price_that_holds_other_teams_money(built):
-    seen = serving(open_snapshot(built).for_teams(frozenset({"search"})))
-    assert [(row["workload"], row["cost"], row["cost_per_million_tokens"]) for row in seen] == [
-        ("prod/ml/records", None, None)
-    ]
+def test_an_owner_sees_the_whole_price_and_a_mere_user_sees_nothing(built):
+    snapshot = open_snapshot(built)
+    assert serving(snapshot.for_teams(frozenset({"search"}))) == []
+    seen = {row["workload"]: row for row in serving(snapshot.for_teams(frozenset({"ml"})))}
+    some(seen["prod/ml/records"], cost=3.6, cost_per_million_tokens=3.6)
 
 
 def test_the_table_says_which_latencies_are_estimates(built):

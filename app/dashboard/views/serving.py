@@ -1,5 +1,7 @@
 """What a token costs, how fast it comes, and how busy each serving workload is."""
 
+from collections.abc import Callable
+
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -8,7 +10,7 @@ from app.dashboard.kit import Column, Figure, charts, colors
 from app.exports.plain import Rows
 from models.reports.serving import NOT_MEASURED, serving_by_day, serving_with_total
 
-CHARTED = 6
+CHARTED, LISTED = 6, 20
 NO_TOKENS = "Needs token counts, from the engine's metrics or on request records."
 
 
@@ -30,7 +32,7 @@ def busy(share: float | None, margin: float | None) -> str | None:
     return kit.percent(share) + (f" ± {kit.percent(margin)}" if margin else "")
 
 
-def paired_bars(rows: Rows, kind: str, *series: tuple[str, str, str]) -> go.Figure:
+def paired_bars(rows: Rows, written: Callable[[float], str], *series: tuple[str, str, str]) -> go.Figure:
     """Two bars a workload, from (column, name, colour)."""
     shown = [row for row in rows if any(row[column] is not None for column, _, _ in series)][:CHARTED]
     figure = go.Figure(layout={"barmode": "group", "bargap": 0.3, "showlegend": True})
@@ -42,7 +44,7 @@ def paired_bars(rows: Rows, kind: str, *series: tuple[str, str, str]) -> go.Figu
             orientation="h",
             name=name,
             marker_color=color,
-            text=["not measured" if one is None else kit.formats.FORMATS[kind](one) for one in values],
+            text=["not measured" if one is None else written(one) for one in values],
             textposition="outside",
             cliponaxis=False,
             hoverinfo="skip",
@@ -63,10 +65,11 @@ if not rows:
     else:
         kit.not_measured("Serving", how=NOT_MEASURED)
     st.stop()
-sees_money = snapshot.teams is None
+earlier = kit.before(snapshot, filters)
+then = kit.cached(serving_with_total, snapshot, earlier)[1] if earlier else {}
 dearest = f" The {CHARTED} dearest workloads are shown." if len(rows) > CHARTED else ""
 
-prices = [
+kit.headline(
     Figure(
         "Per million tokens",
         price := total["cost_per_million_tokens"],
@@ -74,6 +77,7 @@ prices = [
         if price is None
         else "Loaded: all that the serving pods cost, over input and output tokens.",
         "unit_cost",
+        then.get("cost_per_million_tokens"),
     ),
     Figure(
         "Per million, working",
@@ -82,12 +86,15 @@ prices = [
         if working is None
         else "The same for the time with a request in flight.",
         "unit_cost",
+        then.get("working_cost_per_million_tokens"),
     ),
-]
-kit.headline(
-    *(prices if sees_money else []),
     Figure(
-        "Requests", total["requests"], "From request records, or else as the engines count them.", "count"
+        "Requests",
+        total["requests"],
+        "From request records, or else as the engines count them.",
+        "count",
+        then.get("requests"),
+        "neither",
     ),
     Figure(
         "Busy time",
@@ -102,29 +109,30 @@ kit.headline(
         else "Needs first-token times, and `ttft_ms` in a service's settings.",
     ),
 )
-if not sees_money:
-    st.caption("Each workload is shown whole, with all teams' traffic, so its cost is left out.")
+if snapshot.teams is not None:
+    st.caption(
+        "These are the workloads that your teams own, each with the traffic and cost of all its users."
+    )
 elif filters.teams or filters.services:
     st.caption("The filters choose workloads. Each is shown whole, with all teams' traffic and cost.")
 
 with kit.side_by_side():
-    if sees_money:
-        with kit.card(
-            "Cost per million tokens", f"The gap is time paid for without a request in flight.{dearest}"
-        ):
-            if price is None:
-                kit.nothing(NO_TOKENS)
-            else:
-                loaded = ("cost_per_million_tokens", "Loaded", colors.FAMILY_COLORS["warm_hold"])
-                in_flight = ("working_cost_per_million_tokens", "Working", colors.FAMILY_COLORS["working"])
-                charts.draw(paired_bars(rows, "unit_cost", in_flight, loaded))
+    with kit.card(
+        "Cost per million tokens", f"The gap is time paid for without a request in flight.{dearest}"
+    ):
+        if price is None:
+            kit.nothing(NO_TOKENS)
+        else:
+            loaded = ("cost_per_million_tokens", "Loaded", colors.GREY)
+            in_flight = ("working_cost_per_million_tokens", "Working", colors.FAMILY_COLORS["working"])
+            charts.draw(paired_bars(rows, kit.unit_cost, in_flight, loaded))
     with kit.card(
         "Busy time and GPU activity",
         f"High activity can be waiting on memory, so it is no measure of spare capacity.{dearest}",
     ):
         share = ("busy_share", "Busy time", colors.FAMILY_COLORS["working"])
         activity = ("gpu_activity", "GPU activity", colors.SERIES_COLORS[1])
-        charts.draw(paired_bars(rows, "percent", share, activity))
+        charts.draw(paired_bars(rows, kit.percent, share, activity))
 
 if counted := tuple(row["workload"] for row in rows if row["requests"] is not None)[:CHARTED]:
     with kit.card("Requests a day", f"A line breaks where nothing was recorded.{dearest}"):
@@ -140,33 +148,24 @@ with kit.card(
         for measure, label in (("ttft", "First token"), ("queue", "Queue"))
         for percent in (50, 95)
     }
-    kit.table(
+    kit.short_table(
         [
             {name: latency(row[name], row[f"{name}_at_most"]) for name in percentiles}
             | {"workload": row["workload"], "peak": row["peak_queue_depth"]}
             | {"met": on_target(row["on_target_at_least"], row["on_target_at_most"])}
-            for row in rows
+            for row in rows[:LISTED]
         ],
         [
             Column("workload", "Workload"),
-            *(Column(name, label) for name, label in percentiles.items()),
-            Column(
-                "met",
-                "Within target",
-                help="A range where the target falls inside one of the engine's buckets.",
-            ),
-            Column("peak", "Longest queue", "count", "The most requests that waited on one replica."),
+            *(Column(name, label, "number") for name, label in percentiles.items()),
+            Column("met", "Within target", "percent"),
+            Column("peak", "Longest queue on a replica", "count"),
         ],
     )
+    if len(rows) > LISTED:
+        st.caption(f"The {LISTED} dearest workloads are shown. The download below has them all.")
 
 with kit.card("Workloads", "A price counts only the time in which the workload's tokens are known."):
-    money = [
-        Column("cost", "Cost", "money", "All that its pods cost, without a share of idle nodes or overhead."),
-        Column("cost_per_million_tokens", "Loaded per 1M", "unit_cost", "Its cost for a million tokens."),
-        Column(
-            "working_cost_per_million_tokens", "Working per 1M", "unit_cost", "Only with a request in flight."
-        ),
-    ]
     kit.table(
         rows,
         [
@@ -174,7 +173,14 @@ with kit.card("Workloads", "A price counts only the time in which the workload's
             Column("requests", "Requests", "count"),
             Column("input_tokens", "Input tokens", "count"),
             Column("output_tokens", "Output tokens", "count"),
-            *(money if sees_money else []),
+            Column("cost", "Cost", "money", "Its pods' cost while watched, without idle nodes or overhead."),
+            Column("cost_per_million_tokens", "Loaded per 1M", "unit_cost", "Its cost for a million tokens."),
+            Column(
+                "working_cost_per_million_tokens",
+                "Working per 1M",
+                "unit_cost",
+                "Only with a request in flight.",
+            ),
             Column("busy_share", "Busy", "percent"),
             Column(
                 "busy_share_margin",

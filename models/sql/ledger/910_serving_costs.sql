@@ -1,6 +1,6 @@
 -- One row a day and serving workload: its cost beside its tokens, over the time in which both are known.
 -- `stuck_cost` is serving time on a gauge that never fell to zero while no token moved.
--- publish: by month, visible to admins
+-- publish: by month, visible by workload
 with pod_costs as (
     select p.workload_window, sum(p.cost) as cost,
         sum(money(p.cost * (p.busy_micros / nullif(p.life_micros, 0)))) as working_cost,
@@ -27,7 +27,7 @@ windows as (
     from (select * replace (coalesce(requests, 0) as requests) from serving_sources) as s
     join pod_costs as c using (workload_window)
 )
-select day, cluster, workload,
+select day, cluster, workload, money(sum(cost)) as cost,
     money(sum(case when is_whole then cost when tokens is not null then counted_cost end)) as priced_cost,
     sum(tokens)::bigint as priced_tokens,
     money(sum(working_cost) filter (where is_working_known)) as working_cost,

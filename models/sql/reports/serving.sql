@@ -1,10 +1,5 @@
 -- One row a serving workload. Team and service filters pick workloads; the figures are the whole workload's.
-with paid as (
-    select workload, sum(cost) as cost, bool_or(in_view(day, cluster, team, service)) as is_picked
-    from ledger_daily
-    where in_period(day) and picked('clusters', cluster) and workload is not null
-    group by workload
-),
+with paid_for as (select distinct workload from ledger_daily where in_view(day, cluster, team, service)),
 traffic as (
     select workload, sum(requests)::bigint as requests,
         sum(input_tokens)::bigint as input_tokens, sum(output_tokens)::bigint as output_tokens,
@@ -19,15 +14,14 @@ traffic as (
     group by workload
 ),
 prices as (
-    select workload, sum(priced_cost) as priced_cost, sum(priced_tokens)::bigint as priced_tokens,
+    select workload, sum(cost) as cost, sum(priced_cost) as priced_cost, sum(priced_tokens)::bigint as priced_tokens,
         sum(working_cost) as working_cost, sum(working_tokens)::bigint as working_tokens
     from serving_costs
     where in_period(day)
     group by workload
 )
-select t.*, p.* exclude (workload), case when $sees_all then paid.cost end as cost
-from traffic as t
-join paid using (workload)
-left join prices as p using (workload)
-where paid.is_picked
-order by paid.cost desc, workload
+select *
+from traffic
+join prices using (workload)
+where not $is_narrowed or workload in (from paid_for)
+order by cost desc, workload
