@@ -72,7 +72,7 @@ kit.headline(
     Figure(
         "Budget",
         totals["budget"],
-        f"Of the {totals['budgeted']} of these {len(rows)} teams that have one.",
+        f"Set for {totals['budgeted']} of these {len(rows)} teams.",
         missing="Not set",
     ),
     Figure("Over or heading over", at_risk, "Of the teams with a budget.", missing="No budgets"),

@@ -1,0 +1,30 @@
+"""How the workloads that several teams pay for were split among them."""
+
+from collections import defaultdict
+
+from models.sql import Row
+from models.statements.rounding import ZERO, total_of, totals_by
+from models.statements.statement import Line, Statement
+from models.states import FAMILIES
+
+
+def shared_workloads(statement: Statement) -> dict[str, list[Row]]:
+    """By workload, the dearest first: a row a team, with its cost by family and its share of the whole."""
+    lines: dict[str, list[Line]] = defaultdict(list)
+    for line in statement.lines:
+        if line.workload and line.amount:
+            lines[line.workload].append(line)
+    dearest = sorted(lines, key=lambda workload: -total_of(line.amount for line in lines[workload]))
+    splits = {workload: _by_team(lines[workload]) for workload in dearest}
+    return {workload: teams for workload, teams in splits.items() if len(teams) > 1}
+
+
+def _by_team(lines: list[Line]) -> list[Row]:
+    cells = totals_by(((line.team, line.heading), line.amount) for line in lines)
+    teams = totals_by((line.team, line.amount) for line in lines)
+    whole = total_of(teams.values())
+    return [
+        {"team": team, **{family: cells.get((team, family), ZERO) for family in FAMILIES}}
+        | {"total": total, "share": total / whole if whole else None}
+        for team, total in sorted(teams.items(), key=lambda item: -item[1])
+    ]
