@@ -1,23 +1,30 @@
 """A version of the published tables in the making: runs steps, and writes their results as Parquet."""
 
-import re
 import uuid
-from dataclasses import dataclass, field
-from datetime import date
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from models import sql
+from models.build.session import adopt
 from models.days import DAY, day_of, days_between, month_of, start_of
 from models.published.manifest import SCHEMA, File, Manifest
-from models.published.tables import Step, published_tables
+from models.published.tables import Step, published_read_by, published_tables
 from models.settings import Settings
 from models.sql import Connection, literal
 from models.sql.parameters import setting_parameters
 from models.sql.setting_tables import select_rows
 
 NEARBY = 7 * DAY
-"""How far beyond a batch a step can read the tables that are stored by day."""
+"""How far beyond a batch a step can read the published tables."""
+
+
+class Piece(NamedTuple):
+    """A batch's rows of a table that is stored by month, until the stage ends and the month is written."""
+
+    days: list[date]
+    file: Path | None
 
 
 @dataclass
@@ -26,11 +33,16 @@ class Draft:
     root: Path
     settings: Settings
     manifest: Manifest
-    _open_months: dict[str, str] = field(default_factory=dict)
-    """By table, the month being gathered in `month_of_<table>`."""
+    _pieces: dict[str, list[Piece]] = field(default_factory=dict)
     _context: dict[str, Any] = field(default_factory=dict)
 
-    def focus(self, batch: list[date], start: Any, end: Any) -> None:
+    def alongside(self) -> "Draft":
+        """The same draft on a connection of its own, for another thread. It sees only what is committed."""
+        cursor = self.con.cursor()
+        adopt(cursor, self.settings)
+        return replace(self, con=cursor, _context={})
+
+    def focus(self, batch: list[date], start: datetime, end: datetime) -> None:
         """Sets the days that the next steps build, and the stretch of time that they may read."""
         zone = self.settings.zone
         days = [
@@ -52,17 +64,15 @@ class Draft:
 
     def execute(self, statement: str, **parameters: Any) -> Connection:
         """Runs SQL that may read this draft's tables as `published_<table>`."""
-        for table in set(re.findall(r"\bpublished_(\w+)", re.sub(r"--.*", "", statement))):
-            self.con.execute(f"create or replace temp view published_{table} as {self._select(table)}")
-        return sql.execute(
-            self.con, statement, setting_parameters(self.settings) | self._context | parameters
-        )
+        for table in published_read_by(statement):
+            select = self._select(table, self._nearby(table))
+            self.con.execute(f"create or replace temp view published_{table} as {select}")
+        return sql.execute(self.con, statement, setting_parameters(self.settings) | self._context | parameters)
 
     def run(self, step: Step) -> None:
         shape = "view" if step.is_view else "table"
         self.execute(f"create or replace temp {shape} {step.table} as {step.select}").fetchall()
-        if step.grain and step.table not in self.manifest.tables:
-            self.manifest.tables[step.table] = {}
+        if step.grain and SCHEMA not in self.manifest.tables.setdefault(step.table, {}):
             self.write(step.table, SCHEMA, f"from {step.table} limit 0")
 
     def keep(self, step: Step, batch: list[date]) -> None:
@@ -72,54 +82,70 @@ class Draft:
         elif step.grain == "day":
             self._write_days(step, batch)
         elif step.grain == "month":
-            gathered, month = f"month_of_{step.table}", month_of(batch[0])
-            if self._open_months.get(step.table) != month:
-                self._close_month(step.table)
-                stored = self.manifest.select(self.root, step.table, [month])
-                self.con.execute(f"create or replace temp table {gathered} as {stored}")
-                self._open_months[step.table] = month
-            in_batch = f"day between '{batch[0]}' and '{batch[-1]}'"
-            self.con.execute(f"delete from {gathered} where {in_batch}")
-            self.con.execute(f"insert into {gathered} from {step.table} where {in_batch}")
+            rows = f"from {step.table} where day between '{batch[0]}' and '{batch[-1]}'"
+            file = None if self._is_empty(step) else self._copy(step.table, month_of(batch[0]), rows)
+            self._pieces.setdefault(step.table, []).append(Piece(batch, file))
 
     def finish_stage(self) -> None:
-        for table in list(self._open_months):
-            self._close_month(table)
+        for table, pieces in self._pieces.items():
+            parts = self.manifest.tables[table]
+            for month in sorted({month_of(piece.days[0]) for piece in pieces}):
+                files = [piece.file for piece in pieces if piece.file and month_of(piece.days[0]) == month]
+                if month not in parts and len(files) == 1:
+                    parts[month] = File.seal(self.root, files[0])
+                elif month in parts or files:
+                    self.write(table, month, self._select(table, {month}))
+                    for file in files:
+                        file.unlink()
+        self._pieces.clear()
         self._context = {}
+
+    def write(self, table: str, key: str, select: str) -> None:
+        if file := self._copy(table, key, select):
+            self.manifest.tables[table][key] = File.seal(self.root, file)
+        else:
+            self.manifest.tables[table].pop(key, None)
+
+    def _copy(self, table: str, key: str, select: str) -> Path | None:
+        file = self.root / table / f"{key}.{uuid.uuid4().hex[:12]}.parquet"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        [(rows,)] = self.con.execute(f"copy ({select}) to {literal(file)} (write_bloom_filter false)").fetchall()
+        if rows or key == SCHEMA:
+            return file
+        file.unlink()
+        return None
+
+    def _is_empty(self, step: Step) -> bool:
+        return not step.is_view and not self.con.execute(f"select 1 from {step.table} limit 1").fetchall()
 
     def _write_days(self, step: Step, batch: list[date]) -> None:
         source = step.table
         if step.is_view and len(batch) > 1:
             source = "several_days"
             self.con.execute(f"create or replace temp table {source} as from {step.table}")
+        is_empty = self._is_empty(step)
         for day in batch:
-            self.write(step.table, str(day), f"from {source} where day = '{day}'")
+            if is_empty:
+                self.manifest.tables[step.table].pop(str(day), None)
+            else:
+                self.write(step.table, str(day), f"from {source} where day = '{day}'")
         if step.is_view:  # later steps read what was written, and need not work it out again
-            written = self.manifest.select(self.root, step.table, [str(day) for day in batch])
+            written = self.manifest.select(self.root, step.table, {str(day) for day in batch})
             self.con.execute(f"create or replace temp view {step.table} as {written}")
 
-    def _close_month(self, table: str) -> None:
-        if month := self._open_months.pop(table, None):
-            self.write(table, month, f"from month_of_{table}")
+    def _nearby(self, table: str) -> set[str] | None:
+        """The days and months that the batch in focus may read; None for all."""
+        if not self._context or published_tables()[table].grain == "whole":
+            return None
+        first = min(self._context["first_read_day"], self._context["first_day"]) - NEARBY
+        last = max(self._context["last_read_day"], self._context["last_day"]) + NEARBY
+        return {key for day in days_between(first, last) for key in (str(day), month_of(day))}
 
-    def _select(self, table: str) -> str:
-        keys = list(self.manifest.tables[table])
-        grain = published_tables()[table].grain
-        if self._context and grain != "whole":
-            first = min(self._context["first_read_day"], self._context["first_day"] - NEARBY)
-            last = max(self._context["last_read_day"], self._context["last_day"] + NEARBY)
-            keys = [key for key in keys if str(first)[: len(key)] <= key <= str(last)]
-        if month := self._open_months.get(table):
-            others = self.manifest.select(self.root, table, [key for key in keys if key != month])
-            return f"{others} union all from month_of_{table}"
-        return self.manifest.select(self.root, table, keys)
-
-    def write(self, table: str, key: str, select: str) -> None:
-        path = self.root / table / f"{key}.{uuid.uuid4().hex[:12]}.parquet"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        [(rows,)] = self.con.execute(f"copy ({select}) to {literal(path)} (format parquet)").fetchall()
-        if rows or key == SCHEMA:
-            self.manifest.tables[table][key] = File.seal(self.root, path)
-        else:
-            path.unlink()
-            self.manifest.tables[table].pop(key, None)
+    def _select(self, table: str, keys: set[str] | None) -> str:
+        select = self.manifest.select(self.root, table, keys)
+        pieces = [one for one in [*self._pieces.get(table, [])] if keys is None or month_of(one.days[0]) in keys]
+        if pieces:
+            select += f" where day not in {literal([day for piece in pieces for day in piece.days])}"
+        if files := [piece.file for piece in pieces if piece.file]:
+            select += f" union all from read_parquet({literal(files)}, hive_partitioning = false)"
+        return select

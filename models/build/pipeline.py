@@ -6,11 +6,11 @@ from datetime import date, timedelta
 
 from models import sql
 from models.build import closed_months, kept, staleness
+from models.build.batching import run_batches
 from models.build.draft import Draft
 from models.build.session import adopt
 from models.build.stages import BILL, CATALOG, COVERAGE, LEDGER, LISTENING, OUTCOMES, Stage, recipes
 from models.days import DAY, day_of, days_between
-from models.errors import Refused
 from models.home import Home
 from models.published.manifest import Manifest
 from models.published.tables import published_tables, steps
@@ -23,13 +23,13 @@ _NO_DAY = date(1970, 1, 2)
 """Built when there is no data, so that every table has its columns."""
 
 
-def build(con: Connection, home: Home, settings: Settings, base: Manifest) -> Manifest:
+def build(con: Connection, home: Home, settings: Settings, base: Manifest, is_committed: bool = True) -> Manifest:
     """Brings a manifest up to date with the warehouse and the settings."""
     [about] = sql.rows(con, "build/about")
     is_ours = base.warehouse_id == about["warehouse_id"] and base.revision <= about["revision"]
     manifest = base.copy() if is_ours and base.is_whole(home.published) else Manifest()
     manifest.tables = {name: parts for name, parts in manifest.tables.items() if name in published_tables()}
-    run = Build(home, Draft(con, home.published, settings, manifest))
+    run = Build(home, Draft(con, home.published, settings, manifest), is_committed)
 
     rebuilt = run.ledger()
     # A task counts if it finished in a billed window, and its requests may lie on the days around it.
@@ -49,6 +49,8 @@ def build(con: Connection, home: Home, settings: Settings, base: Manifest) -> Ma
 class Build:
     home: Home
     draft: Draft
+    is_committed: bool
+    """False in a rehearsal, whose rows no other connection can see."""
     only: set[date] | None = None
     """Where set, the ledger is built for these days alone."""
 
@@ -63,7 +65,7 @@ class Build:
         draft.manifest.revision = sql.rows(draft.con, "build/about")[0]["revision"]
         adopt(draft.con, settings)
         try:
-            Build(self.home, draft, set(days_between(first - LOOKBACK, last))).ledger()
+            Build(self.home, draft, self.is_committed, set(days_between(first - LOOKBACK, last))).ledger()
         finally:
             adopt(draft.con, self.draft.settings)
         return draft
@@ -82,33 +84,21 @@ class Build:
             days = days if self.only is None else days & self.only
         days &= rows.keys()
 
-        first_live_day = (
-            kept.first_live_day(con, settings.timezone) if stage in kept.KEPT_STAGES else date.min
-        )
+        is_kept = stage in kept.KEPT_STAGES
+        first_live_day = kept.first_live_day(con, settings.timezone) if is_kept else date.min
         days = {day for day in days if day >= first_live_day}
         if is_new and (not days or first_live_day > date.min):
-            self._run(stage, [_NO_DAY])
-            draft.finish_stage()
+            list(run_batches(draft, stage, [[_NO_DAY]], in_parallel=False))
             kept.republish(draft, stage)
 
-        done = 0
-        for batch in staleness.batches(days, rows):
-            self.home.progress(f"Building the {stage.name}", done, len(days))
-            self._run(stage, batch)
+        # A day that is larger than a batch keeps every core busy, and needs the memory to itself.
+        in_parallel = self.is_committed and all(rows[day] <= staleness.BATCH_ROWS for day in days)
+        task, done = f"Building the {stage.name}", 0
+        self.home.progress(task, done, len(days))
+        for batch in run_batches(draft, stage, list(staleness.batches(days, rows)), in_parallel):
             done += len(batch)
-        self.home.progress(f"Building the {stage.name}", done, done)
-        draft.finish_stage()
+            self.home.progress(task, done, len(days))
         return days
-
-    def _run(self, stage: Stage, batch: list[date]) -> None:
-        draft = self.draft
-        bounds = staleness.bounds(batch, draft.settings)
-        draft.focus(batch, *staleness.reach(draft.con, stage, draft.settings, *bounds))
-        for step in steps(stage.name):
-            draft.run(step)
-            draft.keep(step, batch)
-        if stage is LEDGER:
-            self._check_balance()
 
     def whole(self, stage: Stage) -> None:
         self._start(stage)
@@ -119,10 +109,8 @@ class Build:
     def _cover(self) -> set[date]:
         """Works out coverage anew, and returns the days on which it changed."""
         draft = self.draft
-        if (
-            had_coverage := draft.manifest.recipes.get(COVERAGE.name)
-            == recipes(draft.settings)[COVERAGE.name]
-        ):
+        had_coverage = draft.manifest.recipes.get(COVERAGE.name) == recipes(draft.settings)[COVERAGE.name]
+        if had_coverage:
             draft.execute("create or replace temp table coverage_before as from published_coverage")
         self.whole(COVERAGE)
         changed = sql.rows(draft.con, "build/changed_coverage") if had_coverage else []
@@ -147,14 +135,6 @@ class Build:
                 manifest.tables.pop(step.table, None)
         manifest.recipes[stage.name] = recipe
         return True
-
-    def _check_balance(self) -> None:
-        for window in sql.rows(self.draft.con, "build/out_of_balance"):
-            raise Refused(
-                f"The ledger of cluster {window['cluster']} at {window['window_start']} UTC adds up to "
-                f"{window['ledger_cost']}, and the bill to {window['cost']}. It was not published. "
-                "This is a fault in Goodspend: please report it with the files that you loaded."
-            )
 
 
 def _with_following(days: set[date], length: timedelta) -> set[date]:

@@ -4,6 +4,7 @@ import json
 import os
 import time
 import zlib
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -76,10 +77,10 @@ class Manifest:
     def is_whole(self, root: Path, thorough: bool = False) -> bool:
         return all(file.is_whole(root, thorough) for file in self.files())
 
-    def select(self, root: Path, table: str, keys: list[str] | None = None) -> str:
+    def select(self, root: Path, table: str, keys: Collection[str] | None = None) -> str:
         """A SELECT of a table, or of some of its days or months."""
         parts = self.tables[table]
-        chosen = sorted(key for key in parts if key != SCHEMA and (keys is None or key in keys)) or [SCHEMA]
+        chosen = sorted(key for key in [*parts] if key != SCHEMA and (keys is None or key in keys)) or [SCHEMA]
         files = ", ".join(literal(root / parts[key].path) for key in chosen)
         return f"select * from read_parquet([{files}], hive_partitioning = false)"
 

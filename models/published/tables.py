@@ -43,5 +43,10 @@ def steps(folder: str) -> tuple[Step, ...]:
 
 
 @cache
+def published_read_by(statement: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\bpublished_(\w+)", re.sub(r"--.*", "", statement)))
+
+
+@cache
 def published_tables() -> dict[str, Step]:
     return {step.table: step for folder in FOLDERS for step in steps(folder) if step.grain}

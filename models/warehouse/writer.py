@@ -41,9 +41,9 @@ class Writer:
             self.stored.append(receipt.id)
         return receipt
 
-    def draft(self) -> Manifest:
+    def draft(self, is_committed: bool = True) -> Manifest:
         """Builds what the warehouse now holds, without showing it to anyone."""
-        return build(self.con, self.home, self.settings, Manifest.read(self.home.published))
+        return build(self.con, self.home, self.settings, Manifest.read(self.home.published), is_committed)
 
     def publish(self) -> None:
         self.draft().publish(self.home.published)
@@ -119,6 +119,6 @@ def rehearse(home: Home, batches: Sequence[Batch], *, built: bool) -> tuple[list
     with open_writer(cleared_to_load(home, batches)) as writer:
         writer.con.begin()
         receipts = [writer.add(batch) for batch in batches]
-        manifest = writer.draft() if built else Manifest.read(home.published)
+        manifest = writer.draft(is_committed=False) if built else Manifest.read(home.published)
         writer.con.rollback()
         return receipts, Snapshot(home.published, manifest, writer.settings, home.teams)

@@ -52,7 +52,7 @@ def test_order_splitting_reloading_and_undo_change_nothing(tmp_path, seed):
 def test_days_built_one_by_one_equal_days_built_together(home, monkeypatch):
     load(home, **vars(random_world(7, clusters=6)))
     together = contents(home)
-    monkeypatch.setattr(staleness, "BATCH_ROWS", 0)
+    monkeypatch.setattr(staleness, "batches", lambda days, _rows: [[day] for day in sorted(days)])
     audit.rebuild(home)
     assert contents(home) == together
 

@@ -1,7 +1,7 @@
 import duckdb
 import pytest
 
-from models.build.pipeline import Build
+from models.build import batching
 from models.errors import Refused
 from models.published.current import open_snapshot
 from models.warehouse import writer
@@ -61,14 +61,14 @@ def test_a_rehearsal_shows_the_result_and_saves_nothing(home):
 
 def test_a_build_that_breaks_the_invariant_is_not_published(home, monkeypatch):
     load(home, allocations=[pod(cost=1)])
-    check = Build._check_balance
+    check = batching.check_balance
 
-    def lose_a_billionth(run):
-        run.draft.con.execute("update bill_windows set ledger_cost = ledger_cost - 0.000000001")
-        check(run)
+    def lose_a_billionth(draft):
+        draft.con.execute("update bill_windows set ledger_cost = ledger_cost - 0.000000001")
+        check(draft)
 
     with monkeypatch.context() as patch, pytest.raises(Refused, match="was not published"):
-        patch.setattr(Build, "_check_balance", lose_a_billionth)
+        patch.setattr(batching, "check_balance", lose_a_billionth)
         load(home, allocations=[pod(cost=2)])
     assert costs(home, "cluster") == {"prod": 1}
 
