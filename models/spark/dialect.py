@@ -10,10 +10,7 @@ from models import sql
 
 
 def for_spark(statement: str) -> str:
-    tree = sqlglot.parse_one(statement, read="duckdb")
-    # Innermost first, so that a macro's arguments are expanded before they are copied into it.
-    for call in reversed(list(tree.find_all(exp.Anonymous))):
-        call.replace(_expanded(call))
+    tree = _all_expanded(sqlglot.parse_one(statement, read="duckdb"))
     for window in tree.find_all(exp.Window):
         if not window.args.get("order"):
             _order_explicitly(window)
@@ -23,11 +20,20 @@ def for_spark(statement: str) -> str:
     return tree.sql("spark", comments=False)
 
 
-def _expanded(call: exp.Anonymous) -> exp.Expression:
+def _all_expanded(tree: exp.Expr) -> exp.Expr:
+    # Innermost first, so that a macro's arguments are expanded before they are copied into it.
+    for call in reversed(list(tree.find_all(exp.Anonymous))):
+        call.replace(_expanded(call))
+    return tree
+
+
+def _expanded(call: exp.Anonymous) -> exp.Expr:
     if call.name == "hash":
         # Spark's own hash has 32 bits and skips nulls, so that (a, null) would equal (null, a).
         values = ", ".join(argument.sql("spark") for argument in call.expressions)
         return exp.var(f"xxhash64(to_json(struct({values})))")
+    if call.name == "epoch_us":
+        return exp.Anonymous(this="unix_micros", expressions=call.expressions)
     if call.name not in _macros():
         return call
     names, body = _macros()[call.name]
@@ -35,7 +41,7 @@ def _expanded(call: exp.Anonymous) -> exp.Expression:
     expression = sqlglot.parse_one(f"({body})", read="duckdb")
     for column in list(expression.find_all(exp.Column)):
         column.replace(arguments[column.name].copy())
-    return exp.paren(expression)
+    return exp.paren(_all_expanded(expression))
 
 
 def _order_explicitly(window: exp.Window) -> None:

@@ -14,7 +14,7 @@ from models import sql
 from models.build import staleness
 from models.build.draft import Draft
 from models.build.stages import LEDGER
-from models.days import days_between
+from models.days import DAY, days_between
 from models.errors import Refused
 from models.home import Home
 from models.published.tables import steps
@@ -73,7 +73,8 @@ def session(master: str | None = None) -> Any:
 def sweep(home: Home, spark: Any, path: str, first: date, last: date) -> Receipt:
     settings, days = home.settings(), days_between(first, last)
     bounds = staleness.bounds(days, settings)
-    check_between(spark, open_logs(spark, path, settings.timezone), path, *bounds)
+    # The day before may hold the request that a pre-warm across midnight was for.
+    check_between(spark, open_logs(spark, path, settings.timezone), path, bounds[0] - DAY, bounds[1])
     named = spark.sql("select distinct cluster, namespace, pod, workload, model from logs").toArrow()
 
     tables = _prepare(home, days, named)

@@ -13,8 +13,8 @@ from models.findings import findings
 from models.home import Home
 from models.published.current import open_snapshot
 from models.warehouse import writer
-from tests.ledger.worlds import SETTINGS, minute, random_world
-from tests.support.build import at, batch, configure, costs, hold, load, request
+from tests.ledger.worlds import SETTINGS, random_world
+from tests.support.build import HOUR, at, batch, configure, costs, hold, load, pod, request
 from tests.support.tables import contents
 
 pyspark = pytest.importorskip("pyspark", reason="needs the spark extra")
@@ -47,23 +47,32 @@ def saved(rows, file):
 
 def test_spark_gives_the_ledger_that_duckdb_gives(tmp_path, sweep):
     world, here, there = random_world(3, clusters=10), Home(tmp_path / "here"), Home(tmp_path / "there")
+    # A sweep covers only billed windows, so each workload gets a replica that is billed throughout.
+    windows = {(row["cluster"], row["window_start"], row["window_end"]) for row in world.allocations}
+    world.allocations += [
+        pod(f"{cluster}{workload}-9", cluster=cluster, window=start, length=end - start)
+        for cluster, start, end in windows
+        for workload in "ab"
+    ]
     for number, one in enumerate(world.requests):
         one |= {"input_tokens": number, "output_tokens": 2 * number}
     for home in (here, there):
         configure(home, SETTINGS)
         load(home, allocations=world.allocations, holds=world.holds)
-    writer.load(here, [batch("requests", world.requests, covers_from=at(hours=-12), covers_to=at(hours=36))])
+    writer.load(here, [batch("requests", world.requests, covers_from=at(hours=10), covers_to=at(hours=14))])
 
     sweep(there, saved(world.requests, tmp_path / "logs.parquet"))
 
     columns = ("window_start", "pod", "state", "evidence", "team", "service")
-    assert costs(there, *columns) == pytest.approx(costs(here, *columns), abs=1e-8)
+    found, expected = costs(there, *columns), costs(here, *columns)
+    for line in sorted(found.keys() | expected.keys(), key=lambda line: (line[1] is None, str(line))):
+        assert found.get(line, 0) == pytest.approx(expected.get(line, 0), abs=1e-8), line
     assert {"serving", "session_hold", "prewarm_hit", "prewarm_miss"} <= costs(there, "state").keys()
     assert contents(there, ["serving_windows"]) == contents(here, ["serving_windows"])
 
     # A hold that arrives later was not swept, so its workload's hour is no longer called busy or idle.
     busy = next(key for key in costs(there, *columns) if key[2] == "serving")
-    [late] = load(there, holds=[hold("load", busy[0], busy[0] + (minute(5) - minute(0)), busy[1])])
+    [late] = load(there, holds=[hold("load", busy[0], busy[0] + HOUR / 12, busy[1])])
     assert busy not in costs(there, *columns)
     assert "stale_sweep" in {finding["code"] for finding in findings(open_snapshot(there))}
     writer.undo(there, late.id)
