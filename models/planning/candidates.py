@@ -8,11 +8,10 @@ from models.errors import Refused
 from models.filters import Filters
 from models.planning import capacity, keep_alive, prewarm, schedule
 from models.planning.common import counted, duration
-from models.planning.compare import side
+from models.planning.compare import sides_of
 from models.planning.comparison import OTHER_MIX, Side, compare, mix_distance
 from models.planning.sizing import FEW_DAYS
 from models.published.snapshot import Snapshot
-from models.reports.outcomes import outcomes
 from models.sql import Row
 
 _POOR_HIT_RATE = 0.25
@@ -92,7 +91,9 @@ def _resize(scope: Scope) -> Iterator[Recommendation]:
 
 def _shorten_holds(scope: Scope) -> Iterator[Recommendation]:
     target = scope.snapshot.settings.planning.max_cold_share
-    for history in keep_alive.histories(scope.snapshot, scope.filters, [*scope.workloads]):
+    for history in keep_alive.histories(
+        scope.snapshot, scope.filters, [*scope.workloads], keep_alive.TIMEOUTS
+    ):
         name, load = history.workload, history.load_seconds
         if load is None or history.gap_count < keep_alive.FEW_GAPS:
             continue
@@ -134,12 +135,8 @@ def _change_model(scope: Scope) -> Iterator[Recommendation]:
     if not settings.planning.alternatives:
         return
     period = Filters(scope.filters.first_day, scope.filters.last_day)
-    priced = {
-        settings.service_key(row["service"]) for row in outcomes(snapshot, period) if row["cost_per_verified"]
-    }
-    for group in settings.planning.alternatives:
-        keys = sorted({*map(settings.service_key, group)} & priced)
-        sides = [side(snapshot, replace(period, services=(key,)), "direct") for key in keys]
+    for group in filter(None, settings.planning.alternatives):
+        sides = sides_of(snapshot, replace(period, services=tuple(group)), "direct")
         for old, new in ((old, new) for old in sides for new in sides if _can_replace(new, old)):
             used = [name for name, row in scope.workloads.items() if old.name in row["services"]]
             relied_on = [name for name, row in scope.workloads.items() if new.name in row["services"]]

@@ -70,23 +70,40 @@ def across_change(
     )
 
 
+def sides_of(snapshot: Snapshot, filters: Filters, basis: str) -> list[Side]:
+    """One for each of the filters' services that has outcomes or cost in the period."""
+    found = tallies(snapshot, filters, basis)
+    days = outcomes(snapshot, filters, basis, "day")
+    types = snapshot.rows("reports/outcome_tasks", filters, by="task_type")
+    return [
+        _side(
+            snapshot,
+            service,
+            tally,
+            {row["type"]: row["tasks"] for row in types if row["service"] == service},
+            [day for day in days if day["service"] == service],
+        )
+        for (service, _), tally in found.items()
+    ]
+
+
 def side(snapshot: Snapshot, filters: Filters, basis: str, name: str | None = None) -> Side:
     [service] = filters.services
-    found = tallies(snapshot, filters, basis)
+    found = next(iter(sides_of(snapshot, filters, basis)), None)
     if not found and not tallies(snapshot, Filters(services=filters.services)):
-        raise Refused(
-            f"No outcomes are loaded for {service}. `goodspend report outcomes` lists the services."
-        )
-    (spelled, _), tally = next(iter(found.items()), ((service, None), Tally()))
+        raise Refused(f"No outcomes are loaded for {service}. `goodspend report outcomes` lists them.")
+    found = found or _side(snapshot, service, Tally(), {}, [])
+    return replace(found, name=name or found.name)
+
+
+def _side(
+    snapshot: Snapshot, service: str, tally: Tally, mix: dict[str | None, int], days: list[Row]
+) -> Side:
     settings = snapshot.settings.service(service)
-    latency = {"mean_latency_ms": ratio(tally.latency_ms, tally.timed_tasks)}
-    days = outcomes(snapshot, filters, basis, "day")
     dates: list[date] = [row["day"] for row in days]
-    period = {"service": spelled, "first_day": min(dates, default=None), "last_day": max(dates, default=None)}
-    mix = {
-        row["type"]: row["tasks"] for row in snapshot.rows("reports/outcome_tasks", filters, by="task_type")
-    }
-    return Side(name or spelled, period | figures(tally, settings) | latency, mix, days, settings.min_graded)
+    period = {"service": service, "first_day": min(dates, default=None), "last_day": max(dates, default=None)}
+    latency = {"mean_latency_ms": ratio(tally.latency_ms, tally.timed_tasks)}
+    return Side(service, period | figures(tally, settings) | latency, mix, days, settings.min_graded)
 
 
 def _listed(logged: Sequence[Row]) -> str:

@@ -52,11 +52,16 @@ class History:
         return ratio(self.busy["cost"], self.today["cost"])
 
 
-def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str]) -> list[History]:
-    """Those of the workloads that can be replayed, the one with the dearest quiet time first."""
+def histories(
+    snapshot: Snapshot, filters: Filters, names: Sequence[str], steps: Sequence[float] = ()
+) -> list[History]:
+    """Those of the workloads that can be replayed, the one with the dearest quiet time first.
+
+    `steps` makes it quicker, and good only for those time-outs.
+    """
     chosen = list(names) or [""]
     gaps: dict[str, list[Row]] = {name: [] for name in names}
-    for gap in snapshot.rows("planning/gaps", filters, workloads=chosen):
+    for gap in snapshot.rows("planning/gaps", filters, workloads=chosen, steps=list(steps)):
         gaps[gap["workload"]].append(gap)
     holds = snapshot.rows("planning/hold_times", filters, workloads=chosen)
     seconds = {(hold["workload"], hold["kind"]): hold["seconds"] for hold in holds}
@@ -64,8 +69,8 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str]) -> lis
         History(
             name := busy["workload"],
             busy,
-            [gap for gap in gaps[name] if gap["up_to_seconds"] is not None],
-            sum(gap["gaps"] for gap in gaps[name] if gap["up_to_seconds"] is None),
+            [gap for gap in gaps[name] if gap["longest"] is not None],
+            sum(gap["gaps"] for gap in gaps[name] if gap["longest"] is None),
             seconds.get((name, "load")),
             seconds.get((name, "session")),
         )
@@ -96,8 +101,8 @@ def replay(
     today = history.today
     rows = []
     for timeout in map(_checked, timeouts):
-        held = [gap for gap in history.gaps if gap["up_to_seconds"] <= timeout]
-        released = [gap for gap in history.gaps if gap["up_to_seconds"] > timeout]
+        held = [gap for gap in history.gaps if gap["longest"] <= timeout]
+        released = [gap for gap in history.gaps if gap["longest"] > timeout]
         cold_starts, hours_each = sum(gap["gaps"] for gap in released), (timeout + load_seconds) / 3600
         gpu_hours, cost = (
             history.busy[amount]

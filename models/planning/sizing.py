@@ -70,6 +70,7 @@ def size(
         "mix": loadtests.mix_of(test),
         "sustainable_rate": rate,
         "peak_rate": peak,
+        "peak_is_by_minute": all(day["is_by_minute"] for day in days) if days else None,
         "replicas": fleet and fleet["most"],
         "capacity_rate": capacity,
         "headroom": 1 - peak / capacity if capacity and peak is not None else None,
@@ -79,7 +80,7 @@ def size(
         "persistent_queues": _total(days, "persistent_queues"),
     }
     doubts = _doubts(sweep, best, targets, days, row)
-    if saving and saving > 0 and not all(day["is_by_minute"] for day in days):
+    if saving and saving > 0 and not row["peak_is_by_minute"]:
         row["monthly_saving"] = None
     runs = [
         {name: value for name, value in run.items() if name != "model_workloads"}

@@ -118,8 +118,9 @@ def self_hosting(
     months = billed_months(snapshot, filters)
     rates: dict[str, float] = {}
     for sizing in sizings(snapshot, filters):
-        if tested := sizing.row["capacity_rate"]:
-            rates[sizing.row["workload"]] = min(tested, rates.get(sizing.row["workload"], tested))
+        if sizing.row["capacity_rate"]:
+            name, tested = str(sizing.row["workload"]), float(sizing.row["capacity_rate"])
+            rates[name] = min(tested, rates.get(name, tested))
     rows = []
     for costs in token_costs(snapshot, filters, workload):
         if costs["input_tokens"] is None or costs["output_tokens"] is None:

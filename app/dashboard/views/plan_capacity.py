@@ -43,6 +43,7 @@ with st.container(horizontal=True):
     spares = st.number_input("Spare replicas", 0, None, defaults.spare_replicas)
 sizing = kit.cached(capacity.sizings, snapshot, filters, None, targets, burst, spares)[place]
 row, saving = sizing.row, sizing.row["monthly_saving"]
+peak_span = "hour" if row["peak_is_by_minute"] is False else "minute"
 
 kit.headline(
     Figure(
@@ -52,7 +53,7 @@ kit.headline(
         "number",
         missing="None passed",
     ),
-    Figure("Observed peak", row["peak_rate"], "Requests a second in the busiest minute.", "number"),
+    Figure("Observed peak", row["peak_rate"], f"Requests a second in the busiest {peak_span}.", "number"),
     Figure(
         "Headroom",
         row["headroom"],
@@ -77,7 +78,7 @@ planner_notes.answer(verdict(row))
 planner_notes.doubts([*sizing.blockers, *sizing.doubts])
 
 with kit.side_by_side():
-    with kit.card("Daily peak against capacity", "Requests a second in each day's busiest minute."):
+    with kit.card("Daily peak against capacity", f"Requests a second in each day's busiest {peak_span}."):
         if sizing.days:
             figure = charts.daily_lines(sizing.days, "peak_rate", kind="number")
             if limit := row["capacity_rate"]:

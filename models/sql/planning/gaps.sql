@@ -1,5 +1,6 @@
 -- One row a workload and length of gap between a pod's busy stretches, over hours and days. A gap that
 -- request records do not wholly cover has no length. `paid_*` is what the bill really had for them.
+-- Lengths are rounded up to the next of $steps, which keeps the rows few.
 with spans as (
     select *,
         sum((not is_watched)::integer) over so_far as blind_spans,
@@ -34,8 +35,9 @@ every_gap as (
         (billed < length)::integer as restarts
     from long_gaps
 )
-select workload, up_to_seconds, sum(gaps)::bigint as gaps, sum(restarts)::bigint as restarts,
+select workload, coalesce(list_min(list_filter($steps::double[], lambda step: step >= up_to_seconds)), up_to_seconds) as longest,
+    sum(gaps)::bigint as gaps, sum(restarts)::bigint as restarts,
     sum(columns(['gpus', 'hourly_cost', 'gpu_hours', 'cost', 'paid_gpu_hours', 'paid_cost']))
 from every_gap
-group by workload, up_to_seconds
-order by workload, up_to_seconds
+group by workload, longest
+order by workload, longest
