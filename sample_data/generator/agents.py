@@ -1,6 +1,6 @@
 """Stories of GPUs that wait: for a customer's next message, or for a guess to come true."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -103,7 +103,7 @@ def _prewarm(
     claimed, ends = (starts + warm_s)[is_hit], (starts + life_s)[is_hit]
     pods, sessions = pods[is_hit], sessions[is_hit]
     world.add("holds", kind="session", pod=pods, start=claimed, end=ends, session_id=sessions, **asker)
-    names = {
+    names: dict[str, Any] = {
         "pod": pods[turns.session],
         "session_id": sessions[turns.session],
         "task_id": sessions[turns.session],

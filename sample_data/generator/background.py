@@ -5,7 +5,7 @@ import numpy as np
 from sample_data.generator.period import DAY, HOUR, MINUTE
 from sample_data.generator.world import Workload, World
 
-PREEMPTED_DAYS_AGO = (38, 27, 16, 6)
+PREEMPTED_RUNS_AGO = (27, 19, 12, 4)
 
 # name, team, GPUs, minutes, the hour at which it starts, whether it can be interrupted
 NIGHTLY_JOBS = (
@@ -25,14 +25,14 @@ NIGHTLY_JOBS = (
 
 
 def training(world: World) -> None:
-    """A daily fine-tune, which a release's evaluation sometimes pushes off its GPUs."""
+    """A fine-tune on each working day, which a release's evaluation sometimes pushes off its GPUs."""
     tuning = Workload("training", "fine-tune", "research", gpus=4, kind="job")
     evaluation = Workload("training", "release-evals", "ml-platform", gpus=4, kind="job")
-    for days_ago in range(world.period.days, 0, -1):
-        midnight = world.period.days_ago(days_ago)
+    midnights = [day for day in range(0, world.period.end, DAY) if world.period.is_weekday(day)]
+    for runs_ago, midnight in enumerate(reversed(midnights), 1):
         start, end = midnight + 30 * MINUTE, midnight + round(world.random.uniform(19, 23) * 60) * MINUTE
         pod = f"fine-tune-{midnight // DAY + 100}"
-        if days_ago in PREEMPTED_DAYS_AGO:
+        if runs_ago in PREEMPTED_RUNS_AGO:
             stopped, resumed = midnight + 10 * HOUR, midnight + 13 * HOUR
             world.run(tuning, "lab-h100-1", pod, start=start, end=stopped, activity=0.9)
             name = f"release-evals-{midnight // DAY + 100}"

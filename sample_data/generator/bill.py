@@ -40,7 +40,7 @@ def node_hours(world: World) -> pd.DataFrame:
     return pd.concat(
         pd.DataFrame(
             {
-                "hour": np.arange(node.end(world.period) // HOUR),
+                "hour": node.hours(world.period),
                 "cluster": node.cluster,
                 "node": node.name,
                 "gpu_cost": node.gpus * node.gpu_hourly,

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from sample_data.generator.period import Period
+import numpy as np
+
+from sample_data.generator.period import HOUR, Numbers, Period
 
 H100, L40S, L4 = "NVIDIA H100 80GB HBM3", "NVIDIA L40S", "NVIDIA L4"
 GPU_HOURLY = {H100: 3.20, L40S: 1.35, L4: 0.42}
@@ -18,6 +20,7 @@ class Node:
     gpu_model: str | None = None
     gpus: int = 0
     removed_days_ago: int = 0
+    is_off_at_weekends: bool = False
 
     @property
     def gpu_hourly(self) -> float:
@@ -25,6 +28,11 @@ class Node:
 
     def end(self, period: Period) -> int:
         return period.days_ago(self.removed_days_ago)
+
+    def hours(self, period: Period) -> Numbers:
+        """The numbers of the hours in which it was paid for."""
+        hours = np.arange(self.end(period) // HOUR)
+        return hours[period.is_weekday(hours * HOUR)] if self.is_off_at_weekends else hours
 
 
 NODES = {
@@ -38,7 +46,7 @@ NODES = {
         *(Node("prod-eu", f"eu-l4-{number}", 0.07, L4, 1) for number in (1, 2, 3, 5, 6)),
         Node("prod-eu", "eu-l4-4", 0.07, L4, 1, removed_days_ago=RESIZED_DAYS_AGO),
         Node("prod-eu", "eu-system", 0.06),
-        Node("research", "lab-h100-1", 1.2, H100, 4),
+        Node("research", "lab-h100-1", 1.2, H100, 4, is_off_at_weekends=True),
         Node("research", "lab-l4-1", 0.56, L4, 8),
         Node("research", "lab-system", 0.3),
     )

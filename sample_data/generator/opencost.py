@@ -35,7 +35,7 @@ def allocations(period: Period, pods: pd.DataFrame, idle: pd.DataFrame) -> Json:
 
 
 def _records(rows: pd.DataFrame) -> list[Json]:
-    columns = {str(name): rows[name].to_numpy(object, na_value=None).tolist() for name in rows}
+    columns = {str(name): np.where(rows[name].isna(), np.array(None), rows[name]).tolist() for name in rows}
     return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 
 
@@ -70,7 +70,7 @@ def assets(period: Period) -> Json:
     steps = []
     for midnight in range(0, period.end, DAY):
         window = dict(zip(("start", "end"), period.texts([midnight, midnight + DAY]).tolist(), strict=True))
-        present = [node for node in NODES.values() if midnight < node.end(period)]
+        present = [node for node in NODES.values() if midnight // HOUR in node.hours(period)]
         steps.append({f"{node.cluster}/Node/{node.name}": _node(node, window) for node in present})
     return {"code": 200, "data": steps}
 

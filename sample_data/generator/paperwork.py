@@ -11,7 +11,7 @@ INVOICE_ITEMS = (
     ("prod-us", "cloud bill", 1.041),
     ("prod-us", "credits", -0.062),
     ("prod-eu", "cloud bill", 1.028),
-    ("research", "depreciation", 0.87),
+    ("research", "lease", 0.87),
     ("research", "power", 0.15),
 )
 

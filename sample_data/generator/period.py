@@ -38,12 +38,12 @@ class Period:
     def days_ago(self, days: int) -> int:
         return self.end - days * DAY
 
-    def is_weekday(self, times: Numbers) -> Numbers:
+    def is_weekday(self, times: Numbers | int) -> Numbers:
         return np.asarray((self.first_day.weekday() + times // DAY) % 7 < 5)
 
     def stamps(self, times: ArrayLike) -> Numbers:
         milliseconds = np.round(np.asarray(times, dtype=float) * 1000).astype("timedelta64[ms]")
-        return np.datetime64(self.first_day, "ms") + milliseconds
+        return np.asarray(np.datetime64(self.first_day, "ms") + milliseconds)
 
     def texts(self, times: ArrayLike) -> Numbers:
         return np.datetime_as_string(self.stamps(times), unit="s", timezone="UTC")

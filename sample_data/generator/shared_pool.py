@@ -62,5 +62,5 @@ def _counters(world: World, pod: str, served: pd.DataFrame) -> None:
             for bound in FIRST_TOKEN_BUCKETS_S
         ),
     ):
-        totals = np.concatenate([[0], np.cumsum(added)])[finished]
+        totals = np.concatenate([[0], np.asarray(added).cumsum()])[finished]
         world.add("metrics", time=times, pod=pod, name=name, le=bound, value=totals, model=MODEL)
