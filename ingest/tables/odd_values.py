@@ -66,8 +66,6 @@ class OddValues:
     def _plain(self, one: Field, text: str, row: int) -> str:
         if choices := choices_of(one.column):
             return self._word(one, text, row, choices)
-        if one.name == "le" and text.lower().lstrip("+") in ("inf", "infinity"):
-            return "inf"  # a histogram's last bucket
         found = self._readings(one, text)
         if one.column.type in NUMERIC:
             number: Decimal = self._choose("decimal", ("point", "comma"), found, one, text, row)

@@ -54,6 +54,8 @@ def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, doubts_p
     if type_ not in NUMERIC:
         return text
     number = f"try_cast({text} as {SQL_TYPES['money' if type_ == 'money' else 'number']})"
+    if field.name == "le":  # a histogram's last bucket is infinite
+        return f"nullif({number}, 'nan'::double)"
     if field.unit.scale != 1:
         number = f"round({number} * {field.unit.scale:f}, 9)"
     number = {"number": f"finite({number})", "integer": f"whole({number})", "money": number}[type_]

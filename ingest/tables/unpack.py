@@ -9,6 +9,7 @@ import re
 import struct
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -134,8 +135,8 @@ codecs.register_error("windows", _as_windows)
 
 def _is_utf8(path: Path) -> bool:
     try:
-        for _ in codecs.iterdecode(chunks_of(path), "utf-8"):
-            pass
+        if not all(chunk.isascii() for chunk in chunks_of(path)):
+            deque(codecs.iterdecode(chunks_of(path), "utf-8"), maxlen=0)
     except UnicodeDecodeError:
         return False
     return True

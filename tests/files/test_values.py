@@ -151,3 +151,10 @@ def test_a_score_is_left_to_decide_where_the_verdict_is_blank(read, either_size)
 
 def test_words_for_nothing_do_not_become_one_shared_id(column):
     assert column("task_id", "NULL", "nan", "\\N", " 1e5 ", "00") == [None, None, None, "1e5", "00"]
+
+
+def test_only_a_buckets_bound_may_be_infinite(read, either_size):
+    content = "time,pod,name,value,le\n2026-11-02,p,ttft_bucket,3,+Inf\n"
+    assert read(content, "metrics")[0]["le"] == float("inf")
+    with pytest.raises(Refused, match="value 'inf' is not a number"):
+        read(content.replace(",3,", ",inf,"), "metrics")
