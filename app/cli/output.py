@@ -52,5 +52,5 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:,.2f}" if abs(value) >= 1 or value == 0 else format(Decimal(f"{value:#.3g}"), "f")
     if isinstance(value, int | Decimal):
-        return f"{value:,}"
+        return f"{Decimal(value):,f}"
     return iso(value) if isinstance(value, date) else re.sub(r"[\x00-\x1f\x7f]", " ", str(value))

@@ -56,7 +56,7 @@ def serve(
         config["server.allowedHosts"] = ["localhost", LOOPBACK, address]
     os.environ["GOODSPEND_HOME"] = str(home.path.absolute())
     # Streamlit asks a public service for this machine's address when a page of another origin calls.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     sys.argv = [str(SCRIPT)]  # the theme is looked for beside the first argument
 
     url = access.oidc.public_url if access.oidc else None

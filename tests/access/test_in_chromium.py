@@ -1,0 +1,107 @@
+"""The real server, a real browser, and stand-ins for the provider and the proxy."""
+
+import csv
+import io
+
+import pytest
+
+from tests.access import mocks
+from tests.access.company import PROXY, ROLES, SAMPLES, TEAMS, leaks
+from tests.support.browser import Tab, browser, free_port, served
+from tests.support.build import configure
+
+SECRET = "s" * 32
+PEOPLE = {
+    "ada": {"email": "ada@example.com", "email_verified": True},
+    "cara": {"email": "cara.c@example.com", "groups": ["care", "choir"]},
+    "unverified": {"email": "ada@example.com", "email_verified": False},
+}
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with browser() as chromium:
+        yield chromium
+
+
+class Visitor(Tab):
+    """Keeps every byte that the server sends to the page."""
+
+    def __init__(self, chromium, url):
+        super().__init__(chromium, url)
+        self.received = []
+        self.page.on(
+            "websocket", lambda socket: socket.on("framereceived", lambda sent: self.received.append(sent))
+        )
+
+    def sign_in(self, name):
+        self.page.get_by_role("button", name="Sign in").click()
+        self.page.get_by_role("link", name=name).click()
+        self.page.wait_for_url(f"{self.url}/")
+        return self.settle()
+
+    def billed_teams(self):
+        statement = self.open("chargeback").download("CSV").decode("utf-8-sig")
+        return {row["team"] for row in csv.DictReader(io.StringIO(statement))}
+
+
+def test_oidc(company, chromium, monkeypatch):
+    monkeypatch.setenv("GOODSPEND_CLIENT_SECRET", SECRET)
+    monkeypatch.setenv("GOODSPEND_COOKIE_SECRET", SECRET)
+    with mocks.oidc_provider(PEOPLE) as provider:
+        port = free_port()
+        oidc = f'metadata_url = "{provider}/meta"\nclient_id = "goodspend"\npublic_url = "http://127.0.0.1:{port}"'
+        configure(company, f"{TEAMS}{ROLES}[access.oidc]\n{oidc}")
+        with served(company, port=port) as url:
+            stranger = Visitor(chromium, url).open("chargeback?team=care")
+            assert "Sign in to Goodspend" in stranger.text and not stranger.page.get_by_role("dialog").count()
+            stranger.screenshot("/tmp/demo-door.png")  # TMP
+            assert "no access" in stranger.sign_in("unverified").text
+            assert "no access" in stranger.open("data").text
+            assert not leaks(stranger.received) and "chat-agent" not in str(stranger.received)
+
+            admin = Visitor(chromium, url).open().sign_in("ada")
+            assert admin.billed_teams() >= {"care", "growth", "dev-tools"} and leaks(admin.received)
+
+            member = Visitor(chromium, url).open().sign_in("cara")
+            assert member.billed_teams() == {"care"}
+            for admins_page in ("month_end", "plan_capacity"):
+                assert member.open(admins_page).page.title().startswith("Overview")
+            assert not leaks(member.received)
+            assert "ad-copy" not in member.open("chargeback?team=growth").text
+            assert not {"ad-copy", "CC-G"} & {*leaks(member.received)}
+
+            member.page.get_by_role("button", name="Sign out").click()
+            member.page.get_by_text("Sign in to Goodspend").wait_for()
+            assert not any(visitor.outside_requests for visitor in (stranger, admin, member))
+
+
+def test_proxy(company, chromium, goodspend, monkeypatch):
+    monkeypatch.setenv("PROXY_SECRET", SECRET)
+    configure(company, TEAMS + ROLES + PROXY + 'secret_env = "PROXY_SECRET"')
+    with (
+        served(company) as url,
+        mocks.proxy(url, {"X-Forwarded-Email": "cara@example.com", "X-Goodspend-Secret": SECRET}) as trusted,
+        mocks.proxy(url, {"X-Forwarded-Email": "ada@example.com"}) as untrusted,
+    ):
+        for address in (url, untrusted):
+            assert "Sign in to Goodspend" in Visitor(chromium, address).open().text
+
+        member = Visitor(chromium, trusted)
+        assert member.billed_teams() == {"care"}
+
+        def upload(content):
+            file = {"name": "verdicts.csv", "mimeType": "text/csv", "buffer": content}
+            member.open("data").page.locator("input[type=file]").first.set_input_files(file)
+            return member.settle()
+
+        assert "your services are" in upload((SAMPLES / "outcomes.csv").read_bytes()).text
+        upload(b"service,task_id,finished_at,verdict\nchat-agent,C-112,2026-11-02T10:57:10Z,pass\n")
+        member.page.get_by_role("button", name="Confirm and load").first.click()
+        member.page.get_by_test_id("stAlertContentSuccess").wait_for()
+        assert "cara@example.com" in goodspend.json("loads")[-1].values()
+        member.screenshot("/tmp/demo-member.png", whole=False)  # TMP
+
+        company.settings_file.unlink()
+        assert "no access" in member.open().text
+        assert "Sign in to Goodspend" in Visitor(chromium, url).open().text

@@ -1,0 +1,32 @@
+"""`goodspend serve` with nothing set up."""
+
+import socket
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.support.browser import served
+
+HANDSHAKE = (
+    "GET /_stcore/stream HTTP/1.1\r\nHost: {}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
+
+
+def status_for(port, host):
+    with socket.create_connection(("127.0.0.1", port)) as connection:
+        connection.sendall(HANDSHAKE.format(host).encode())
+        return int(connection.recv(64).split()[1])
+
+
+def test_it_answers_only_on_loopback_and_under_loopbacks_names(home, goodspend):
+    with served(home) as url:
+        port = urlsplit(url).port
+        assert [status_for(port, host) for host in ("localhost", "127.0.0.1", "other.example")] == [
+            101,
+            101,
+            403,
+        ]
+        with pytest.raises(OSError):  # a server on every address would answer here too
+            socket.create_connection(("127.0.0.2", port), timeout=2)
+        assert f"Port {port} is already in use" in goodspend("serve", "--port", port, code=1).err
