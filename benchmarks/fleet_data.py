@@ -1,5 +1,6 @@
 """A synthetic fleet of any length. Every value is a hash of its row's number, so each run is the same."""
 
+import sys
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -75,3 +76,10 @@ def write(kind: str, stretch: Stretch, file: Path, scale: float = 1, narrow: boo
         con.execute(f"create view numbers as from range({first}, {last}) as r(i)")
         con.execute(f"copy ({select}) to '{file}'")
     return file
+
+
+if __name__ == "__main__":
+    first_hour, hours, times, *names = sys.argv[1:]
+    for path in map(Path, names):
+        is_narrow = path.stem == "requests" and float(times) > 1
+        write(path.stem, Stretch(int(first_hour), int(hours)), path, float(times), is_narrow)

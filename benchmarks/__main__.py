@@ -1,0 +1,26 @@
+"""`python -m benchmarks [PART...] [--folder DIR]`: every benchmark in turn, or the ones named."""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import fleet
+
+FLEET = {part.__name__: part for part in (fleet.load, fleet.hour, fleet.pages, fleet.tenfold)}
+SCRIPTS = ("outcome_files", "pull_opencost", "pull_prometheus", "schedule", "spark_sweep")
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", help=", ".join([*FLEET, *SCRIPTS]))
+parser.add_argument("--folder", type=Path, help="Keep the generated homes here (about 15 GB), to use again.")
+arguments = parser.parse_args()
+with tempfile.TemporaryDirectory() as scratch:
+    folder = arguments.folder or Path(scratch)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in arguments.parts or [*FLEET, *SCRIPTS]:
+        print(f"# {name}", flush=True)
+        if name in FLEET:
+            FLEET[name](folder)
+        else:
+            subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -1,0 +1,92 @@
+"""The fleet's benchmarks. Each takes a scratch folder, and keeps there what the next can use."""
+
+import json
+import math
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from benchmarks import viewers
+from benchmarks.fleet_data import MONTH_HOURS, Stretch
+from benchmarks.measuring import Took, fill, goodspend, month, python, say
+from models.home import Home
+from models.published.current import open_snapshot
+from tests.support.browser import served
+
+BARE = "import duckdb, sys; duckdb.connect(sys.argv[1]).execute('create table t as from read_csv(?)', sys.argv[2:])"
+
+
+def _without_requests(folder: Path, name: str) -> Path:
+    if not (base := folder / "base").exists():
+        say("A month's allocations, holds and outcomes", fill(base, month(0), ("allocations", "holds", "outcomes")))
+    shutil.rmtree(folder / name, ignore_errors=True)
+    return Path(shutil.copytree(base, folder / name))
+
+
+def load(folder: Path) -> None:
+    """A month's 10 million requests, beside two baselines."""
+    home, file = _without_requests(folder, "month"), folder / "requests.csv"
+    python("-m", "benchmarks.fleet_data", 0, MONTH_HOURS, 1, file)
+    (folder / "bare.duckdb").unlink(missing_ok=True)
+    say("DuckDB's bare read_csv into a table", bare := python("-c", BARE, folder / "bare.duckdb", file))
+    say("pandas and numpy, the serving split alone", python("-m", "benchmarks.numpy_split", file, folder / "split"))
+    took = goodspend(home, "load", "requests", file)
+    say("goodspend load requests", f"{took}, {took.seconds / bare.seconds:.1f} times the bare read")
+
+    # Each pod has 2 GPUs. The last requests run a little past the bill, which only the ledger leaves out.
+    served_by_team = "select team, sum(gpu_hours) * 1800 as seconds from ledger_daily where state = 'serving' group by 1"
+    expected = json.loads((folder / "split").read_text())
+    for row in open_snapshot(Home(home)).select(served_by_team):
+        assert math.isclose(row["seconds"], expected[row["team"]], rel_tol=1e-4), row
+
+
+def tenfold(folder: Path) -> None:
+    """Ten times the requests in the same month, from a narrow Parquet file."""
+    took = {}
+    for scale in (1.000001, 10):
+        home, file = _without_requests(folder, "tenfold"), folder / "narrow" / "requests.parquet"
+        file.parent.mkdir(exist_ok=True)
+        python("-m", "benchmarks.fleet_data", 0, MONTH_HOURS, scale, file)
+        took[round(scale)] = goodspend(home, "load", "requests", file)
+        say(f"{round(scale) * 10} million requests", took[round(scale)])
+        for made in (home, file.parent):
+            shutil.rmtree(made)
+    say("Ten times the requests take", f"{took[10].seconds / took[1].seconds:.1f} times as long")
+
+
+def _filled(folder: Path, months: int) -> Path:
+    home = folder / f"{months}-months"
+    if not home.exists():
+        for number in range(months):
+            fill(home, month(number))
+    goodspend(home, "loads")  # brings it up to date, if it was made by other code
+    return home
+
+
+def _next_hour(home: Path) -> Took:
+    [stored] = open_snapshot(Home(home)).select("select count(*) as hours from billed_windows")
+    return fill(home, Stretch(stored["hours"], 1))
+
+
+def hour(folder: Path, months: int = 12) -> None:
+    """One more hour of every source, late in a day, with one month stored and with twelve."""
+    for stored in (1, months):
+        home = _filled(folder, stored)
+        [billed] = open_snapshot(Home(home)).select("select count(*) as hours from billed_windows")
+        if billed["hours"] == stored * MONTH_HOURS:
+            fill(home, Stretch(billed["hours"], 18))
+        say(f"One more hour, with {stored} months stored (median of 3)", sorted(_next_hour(home) for _ in range(3))[1])
+
+
+def pages(folder: Path, months: int = 12) -> None:
+    """Commands and pages, with twelve months stored."""
+    home = _filled(folder, months)
+    reports = ("ledger --by team,family", "outcomes", "warm-hold", "prewarms", "serving")
+    for command in ("--help", *(f"report {name}" for name in reports), "chargeback 2025-01"):
+        say(f"goodspend {command} (median of 3)", sorted(goodspend(home, *command.split()) for _ in range(3))[1])
+    with served(Home(home)) as url, ThreadPoolExecutor(1) as background:
+        count = len(viewers.PAGES)
+        say("Each page's first view", viewers.summary(viewers.browse(url, 99, lambda done: done < count)))
+        say("One viewer", viewers.summary(viewers.browse(url, 0, lambda done: done < 6 * count)))
+        loading = background.submit(lambda: [_next_hour(home) for _ in range(6)])
+        say("Ten viewers while loads run", viewers.summary(viewers.crowd(url, 10, lambda _: not loading.done())))
