@@ -1,0 +1,27 @@
+# Needs only Python and make: uv is installed into .tools if the machine has none.
+PYTHON ?= python3
+UV := $(or $(shell command -v uv 2>/dev/null),.tools/bin/uv)
+
+.PHONY: demo test lint docs benchmark
+
+demo: | $(UV)
+	$(UV) run --no-dev goodspend demo $(ARGS)
+
+test: | $(UV)
+	$(UV) run pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: | $(UV)
+	$(UV) run ruff check .
+	$(UV) run ruff format --check .
+	$(UV) run mypy --strict
+	$(UV) run lint-imports
+
+docs: | $(UV)
+	$(UV) run python -m docs.references
+
+benchmark: | $(UV)
+	$(UV) run python -m benchmarks $(ARGS)
+
+.tools/bin/uv:
+	$(PYTHON) -m pip install --quiet --target .tools "uv>=0.8,<1" || \
+		{ $(PYTHON) -m venv .tools && .tools/bin/python -m pip install --quiet "uv>=0.8,<1"; }
