@@ -34,7 +34,9 @@ def load(folder: Path) -> None:
     say("goodspend load requests", f"{took}, {took.seconds / bare.seconds:.1f} times the bare read")
 
     # Each pod has 2 GPUs. The last requests run a little past the bill, which only the ledger leaves out.
-    served_by_team = "select team, sum(gpu_hours) * 1800 as seconds from ledger_daily where state = 'serving' group by 1"
+    served_by_team = (
+        "select team, sum(gpu_hours) * 1800 as seconds from ledger_daily where state = 'serving' group by 1"
+    )
     expected = json.loads((folder / "split").read_text())
     for row in open_snapshot(Home(home)).select(served_by_team):
         assert math.isclose(row["seconds"], expected[row["team"]], rel_tol=1e-4), row

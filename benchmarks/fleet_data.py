@@ -49,7 +49,9 @@ SELECTS = {
             case when pick(i, 8, 10) = 0 then 'fail' else 'pass' end as verdict
         from numbers""",
 }
-WIDE = ", 50 + pick(i, 9, 4000) as input_tokens, 5 + pick(i, 10, 800) as output_tokens, 40 + pick(i, 11, 900) as ttft_ms"
+WIDE = (
+    ", 50 + pick(i, 9, 4000) as input_tokens, 5 + pick(i, 10, 800) as output_tokens, 40 + pick(i, 11, 900) as ttft_ms"
+)
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,7 @@ def write(kind: str, stretch: Stretch, file: Path, scale: float = 1, narrow: boo
     if file.exists():
         return file
     per_month = int(A_MONTH[kind] * scale) if kind in A_MONTH else (GPU_PODS + OTHER_PODS + 1) * MONTH_HOURS
-    first, last = (
-        hour * per_month // MONTH_HOURS for hour in (stretch.first_hour, stretch.first_hour + stretch.hours)
-    )
+    first, last = (hour * per_month // MONTH_HOURS for hour in (stretch.first_hour, stretch.first_hour + stretch.hours))
     select = SELECTS[kind].replace("$per_month", str(per_month)).replace("$wide", "" if narrow else WIDE)
     with duckdb.connect() as con:
         con.execute(f"set enable_progress_bar = false; {MACROS}")

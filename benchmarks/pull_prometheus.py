@@ -54,9 +54,7 @@ def series_of(number: int) -> Iterator[Scraped]:
         for place, edge in enumerate(BUCKETS, 1):
             counts = finished[::60] * place // len(BUCKETS)
             yield f'vllm:{histogram}_bucket{{{labels},le="{edge}"}}', times[::60], counts
-    gpu = (
-        f'job="dcgm",pod="dcgm-exporter-0",UUID="GPU-{number}",exported_namespace="ml",exported_pod="{name}"'
-    )
+    gpu = f'job="dcgm",pod="dcgm-exporter-0",UUID="GPU-{number}",exported_namespace="ml",exported_pod="{name}"'
     yield f"DCGM_FI_DEV_GPU_UTIL{{{gpu}}}", times[::20], random.integers(0, 100, len(times[::20]))
     yield f"DCGM_FI_PROF_GR_ENGINE_ACTIVE{{{gpu}}}", times[::20], random.integers(0, 2, len(times[::20]))
 
@@ -106,9 +104,7 @@ def measure(url: str, home: Home, pods: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--pods", type=int, default=200)
-    parser.add_argument(
-        "--keep", type=Path, metavar="DIR", help="keep the server's data here, for the next run"
-    )
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the server's data here, for the next run")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = (arguments.keep or Path(scratch)) / f"{arguments.pods}-pods"

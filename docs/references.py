@@ -60,7 +60,9 @@ def _tables(section: type[Section], title: str, about: str = "") -> Iterator[str
             meaning += f" One of {', '.join(f'`{choice}`' for choice in choices)}."
         rows.append(f"| `{name}` | {'' if field.default in (None, [], {}, '') else default} | {meaning} |")
     heading = f"## `[{title}]`" if title else "## At the top"
-    yield "\n\n".join(filter(None, [heading, about, "\n".join(["| Setting | Default | Meaning |", "|---|---|---|", *rows])]))
+    yield "\n\n".join(
+        filter(None, [heading, about, "\n".join(["| Setting | Default | Meaning |", "|---|---|---|", *rows])])
+    )
     for child_tables in children:
         yield from child_tables
 
@@ -85,7 +87,9 @@ def tables() -> str:
         snapshot = open_snapshot(Home(Path(folder)))
         for name in DOCUMENTED:
             about = re.findall(r"^-- (?!publish:|view$)(.*)", published_tables()[name].select, re.M)
-            columns = [f"`{row['column_name']}` {row['column_type'].lower()}" for row in snapshot.select(f"describe {name}")]
+            columns = [
+                f"`{row['column_name']}` {row['column_type'].lower()}" for row in snapshot.select(f"describe {name}")
+            ]
             sections.append(f"### {name}\n\n{' '.join(about)}\n\n{', '.join(columns)}")
     return introduction + "\n\n".join(sections) + "\n"
 

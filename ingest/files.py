@@ -32,9 +32,7 @@ def read_file(path: Path, kind: str, settings: Settings, options: ReadOptions = 
     return examine(Opened(path, options), kind, settings, options).accepted(options.skip_bad_rows)
 
 
-def examine(
-    file: Opened, kind: str, settings: Settings, options: ReadOptions, *, in_detail: bool = False
-) -> Reading:
+def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *, in_detail: bool = False) -> Reading:
     """Keeps the bad rows and open questions. `in_detail` lists the words of a large, clean file too."""
     try:
         if kind in OPENCOST_KINDS:

@@ -118,9 +118,7 @@ class Client:
             return TooLarge(f"{url} broke off in mid-answer. Check that the server has enough memory."), True
         cause = re.search(r"\[Errno -?\d+\] ([\w ]+)", str(error))
         because = f" ({cause[1].strip().lower()})" if cause else ""
-        return Refused(
-            f"Could not connect to {url}{because}. Check the url, and that the server is up."
-        ), True
+        return Refused(f"Could not connect to {url}{because}. Check the url, and that the server is up."), True
 
     def _declined(self, url: str, answer: requests.Response) -> Refused:
         status, message = (

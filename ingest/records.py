@@ -25,14 +25,10 @@ def from_records(
     return examine_records(kind, records, name, settings, options).accepted(options.skip_bad_rows)
 
 
-def examine_records(
-    kind: str, records: Records, name: str, settings: Settings, options: ReadOptions
-) -> Reading:
+def examine_records(kind: str, records: Records, name: str, settings: Settings, options: ReadOptions) -> Reading:
     mapped = by_our_names(options.map, KINDS[kind], "--map")
     wanted = [mapped.get(column.name) or column.name for column in KINDS[kind].columns]
-    headers = list(
-        {squashed(header): header for header in [*wanted, *filter(None, mapped.values())]}.values()
-    )
+    headers = list({squashed(header): header for header in [*wanted, *filter(None, mapped.values())]}.values())
     fields = fields_of(headers, KINDS[kind], options, name)
     seen: set[str] = set()
     table = Table(headers, lambda: _rows(records, headers, seen), place="record")

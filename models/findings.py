@@ -11,7 +11,7 @@ SEVERITIES = ("error", "warning", "info")
 
 def findings(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
     """The gravest first, then the dearest. `cost` is the money at stake, where that is known."""
-    found = [
+    found: list[Row] = [
         {"code": name.removeprefix("findings/")} | row
         for name in sql.names_in("findings")
         for row in snapshot.rows(name, filters)

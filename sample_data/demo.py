@@ -13,9 +13,7 @@ from models.home import Home
 
 MARKER = "demo.txt"
 """Says that a folder is the demo's. Its last line, written once all is loaded, says which demo."""
-NOTICE = (
-    "Goodspend's demo. Everything here is synthetic, and is replaced when the demo starts on another day.\n"
-)
+NOTICE = "Goodspend's demo. Everything here is synthetic, and is replaced when the demo starts on another day.\n"
 TO_UPLOAD = "synthetic-support-reviews.csv"
 """Verdicts for the support agent's pending tickets."""
 
@@ -34,9 +32,7 @@ def prepare(home: Home, today: date, *, afresh: bool = False) -> None:
     try:
         home.path.mkdir(parents=True, exist_ok=True)
         if not is_demo(home) and any(home.path.iterdir()):
-            raise Refused(
-                f"{home.path} holds files that are not the demo's. Move them, or choose an empty folder."
-            )
+            raise Refused(f"{home.path} holds files that are not the demo's. Move them, or choose an empty folder.")
         marker.touch()
         with FileLock(lock := home.path / "demo.lock"):
             if afresh or marker.read_text(encoding="utf-8") != finished or not home.warehouse_file.exists():

@@ -46,9 +46,7 @@ def chargeback(
     form: Annotated[
         Form | None, typer.Option("--format", help="By default a table, or what the name after -o ends in.")
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
-    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
     team: OneTeam = None,
     detail: Annotated[bool, typer.Option("--detail", help="A row a service, workload and state.")] = False,
     number: Annotated[
@@ -58,9 +56,7 @@ def chargeback(
         str | None,
         typer.Option("--to-sql", metavar="URL", help="Replace the month in a database (a SQLAlchemy URL)."),
     ] = None,
-    table: Annotated[
-        str | None, typer.Option(help="The table for --to-sql; by default `chargeback`.")
-    ] = None,
+    table: Annotated[str | None, typer.Option(help="The table for --to-sql; by default `chargeback`.")] = None,
 ) -> None:
     """What each team owes for a month. It is provisional until the month is closed."""
     from models.statements.reading import statement_of

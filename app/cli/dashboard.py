@@ -28,9 +28,7 @@ def demo(
     no_browser: NoBrowser = False,
     address: Address = "127.0.0.1",
     is_open: Open = False,
-    reset: Annotated[
-        bool, typer.Option("--reset", help="Forget what was uploaded or closed in the demo.")
-    ] = False,
+    reset: Annotated[bool, typer.Option("--reset", help="Forget what was uploaded or closed in the demo.")] = False,
 ) -> None:
     """Open the dashboard on synthetic data. The demo has a home of its own, and never touches yours."""
     from dataclasses import replace

@@ -49,28 +49,20 @@ def load(
     timezone: Annotated[
         str | None, _text("ZONE", "The zone of times that have none; else the settings'.", "--timezone")
     ] = None,
-    dates: Annotated[
-        Literal["day-first", "month-first"] | None, typer.Option(help="How to read 02/11/2026.")
-    ] = None,
-    decimal: Annotated[
-        Literal["point", "comma"] | None, typer.Option(help="The decimal mark, for 1,234.")
-    ] = None,
+    dates: Annotated[Literal["day-first", "month-first"] | None, typer.Option(help="How to read 02/11/2026.")] = None,
+    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The decimal mark, for 1,234.")] = None,
     repeated_hour: Annotated[
         Literal["first", "second"] | None, typer.Option(help="Which is meant when the clocks go back.")
     ] = None,
     encoding: Annotated[str | None, _text("NAME", "If not UTF-8, UTF-16 or Windows-1252.")] = None,
     sheet: Annotated[str | None, _text("NAME", "The sheet of a workbook.")] = None,
     score: Annotated[str | None, _text("NAME", "The scorer that decides, in a log that has several.")] = None,
-    saved: Annotated[
-        str | None, _text("NAME", "Use the mapping saved as [imports.NAME].", "--import")
-    ] = None,
+    saved: Annotated[str | None, _text("NAME", "Use the mapping saved as [imports.NAME].", "--import")] = None,
     save_import: Annotated[str | None, _text("NAME", "Save these flags as [imports.NAME].")] = None,
     skip_bad_rows: Annotated[
         bool, typer.Option("--skip-bad-rows", help="Load the good rows even if some are bad.")
     ] = False,
-    bad_rows: Annotated[
-        Path | None, _text("FILE", "Write the bad rows here as CSV, with numbers and reasons.")
-    ] = None,
+    bad_rows: Annotated[Path | None, _text("FILE", "Write the bad rows here as CSV, with numbers and reasons.")] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Let allocations cut a stored window, or lose its detail.")
     ] = False,

@@ -41,9 +41,7 @@ def choose_home(
     context: typer.Context,
     home: Annotated[
         Path | None,
-        typer.Option(
-            metavar="DIR", help="The data folder; else GOODSPEND_HOME, else the user's data folder."
-        ),
+        typer.Option(metavar="DIR", help="The data folder; else GOODSPEND_HOME, else the user's data folder."),
     ] = None,
 ) -> None:
     context.obj = home

@@ -20,12 +20,8 @@ class Format(StrEnum):
 
 
 _DAY = ["%Y-%m-%d"]
-FirstDay = Annotated[
-    datetime | None, typer.Option("--from", formats=_DAY, metavar="DAY", help="The first day.")
-]
-LastDay = Annotated[
-    datetime | None, typer.Option("--to", formats=_DAY, metavar="DAY", help="The last day, included.")
-]
+FirstDay = Annotated[datetime | None, typer.Option("--from", formats=_DAY, metavar="DAY", help="The first day.")]
+LastDay = Annotated[datetime | None, typer.Option("--to", formats=_DAY, metavar="DAY", help="The last day, included.")]
 Clusters = Annotated[list[str] | None, typer.Option("--cluster", help="Only this cluster; may be repeated.")]
 Teams = Annotated[list[str] | None, typer.Option("--team", help="Only this team; may be repeated.")]
 Services = Annotated[list[str] | None, typer.Option("--service", help="Only this service; may be repeated.")]

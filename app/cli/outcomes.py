@@ -46,9 +46,7 @@ def report_outcomes(
         Basis,
         typer.Option(help="Which cost: every line, all but idle and overhead, or only the working family."),
     ] = Basis.loaded,
-    by: Annotated[
-        Grouping | None, typer.Option(help="A row a service and this. Weeks begin on Monday.")
-    ] = None,
+    by: Annotated[Grouping | None, typer.Option(help="A row a service and this. Weeks begin on Monday.")] = None,
     first: FirstDay = None,
     last: LastDay = None,
     clusters: Clusters = None,

@@ -35,9 +35,7 @@ def _print_table(rows: Rows, columns: Sequence[str]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in columns:
         is_number = any(isinstance(row[column], int | float | Decimal) for row in rows)
-        table.add_column(
-            Text(column), justify="right" if is_number else "left", max_width=90, overflow="fold"
-        )
+        table.add_column(Text(column), justify="right" if is_number else "left", max_width=90, overflow="fold")
     for row in rows:
         table.add_row(*(Text(_cell(row[column])) for column in columns))
     # As wide as it needs: a figure squeezed to fit the terminal could be misread.

@@ -54,18 +54,14 @@ def recommend(
 @commands.command("keep-alive")
 def keep_alive(
     context: typer.Context,
-    workload: Annotated[
-        str, typer.Option(metavar="W", help="cluster/namespace/controller, or its last parts.")
-    ],
+    workload: Annotated[str, typer.Option(metavar="W", help="cluster/namespace/controller, or its last parts.")],
     timeouts: Annotated[
         str | None, typer.Option(metavar="T,T", help="Time-outs to try, in seconds; else 5 s to 4 h.")
     ] = None,
     load_seconds: LoadSeconds = None,
     max_cold_share: Annotated[
         float | None,
-        typer.Option(
-            min=0, max=1, help="The latency target: the share of requests that may wait for a load."
-        ),
+        typer.Option(min=0, max=1, help="The latency target: the share of requests that may wait for a load."),
     ] = None,
     first: FirstDay = None,
     last: LastDay = None,
@@ -77,9 +73,7 @@ def keep_alive(
     try:
         tried = planner.TIMEOUTS if timeouts is None else [float(one) for one in timeouts.split(",")]
     except ValueError:
-        raise typer.BadParameter(
-            "Give seconds with commas between, as in 30,300.", param_hint="--timeouts"
-        ) from None
+        raise typer.BadParameter("Give seconds with commas between, as in 30,300.", param_hint="--timeouts") from None
     filters, snapshot = filters_of(first, last), snapshot_of(context)
     history = planner.history_of(snapshot, filters, workload)
     load = history.load_seconds if load_seconds is None else load_seconds
@@ -129,9 +123,7 @@ def schedule(
         float | None,
         typer.Option(metavar="N", help="Finish earliest on this many GPUs, instead of the lowest peak."),
     ] = None,
-    time_limit: Annotated[
-        float | None, typer.Option(metavar="S", help="Seconds to search for; else 4.")
-    ] = None,
+    time_limit: Annotated[float | None, typer.Option(metavar="S", help="Seconds to search for; else 4.")] = None,
     first: FirstDay = None,
     last: LastDay = None,
     teams: Teams = None,

@@ -18,12 +18,8 @@ _TIMES = ["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%
 def capacity(
     context: typer.Context,
     workload: Workload = None,
-    ttft_ms: Annotated[
-        float | None, typer.Option(min=0, help="The first-token target; else the service's.")
-    ] = None,
-    tpot_ms: Annotated[
-        float | None, typer.Option(min=0, help="The per-token target; else the service's.")
-    ] = None,
+    ttft_ms: Annotated[float | None, typer.Option(min=0, help="The first-token target; else the service's.")] = None,
+    tpot_ms: Annotated[float | None, typer.Option(min=0, help="The per-token target; else the service's.")] = None,
     min_pass_rate: Annotated[
         float | None, typer.Option(min=0, max=1, help="The quality target; else the service's.")
     ] = None,
@@ -69,14 +65,10 @@ def compare(
     ] = None,
     at: Annotated[
         datetime | None,
-        typer.Option(
-            formats=_TIMES, metavar="TIME", help="When the change was made; else the latest logged."
-        ),
+        typer.Option(formats=_TIMES, metavar="TIME", help="When the change was made; else the latest logged."),
     ] = None,
     days: Annotated[int, typer.Option(min=1, max=366, help="Days each side of the change.")] = 7,
-    basis: Annotated[
-        Literal["loaded", "direct", "working"], typer.Option(help="Which costs count.")
-    ] = "loaded",
+    basis: Annotated[Literal["loaded", "direct", "working"], typer.Option(help="Which costs count.")] = "loaded",
     first: FirstDay = None,
     last: LastDay = None,
     output: OutputFormat = Format.table,
@@ -90,9 +82,7 @@ def compare(
     if other:
         result = planner.between_services(snapshot, filters, service, other, basis)
     else:
-        moment = at and at.replace(tzinfo=at.tzinfo or snapshot.settings.zone).astimezone(UTC).replace(
-            tzinfo=None
-        )
+        moment = at and at.replace(tzinfo=at.tzinfo or snapshot.settings.zone).astimezone(UTC).replace(tzinfo=None)
         result = planner.across_change(snapshot, service, moment, days, basis)
     show(result.rows, output, planner.COLUMNS)
     note("\n".join([result.verdict, *result.warnings, *planner.ASSUMPTIONS]))
@@ -110,9 +100,7 @@ def changes(
     from models.planning import changes as log
 
     filters = filters_of(first, last, services=services)
-    show(
-        log.changes(snapshot_of(context), filters), output, ("time", "service", "what", "from", "to", "note")
-    )
+    show(log.changes(snapshot_of(context), filters), output, ("time", "service", "what", "from", "to", "note"))
 
 
 @commands.command()
@@ -140,11 +128,7 @@ def throughput(
     shares = (None if percent is None else percent / 100 for percent in (utilization, target))
     rows = planner.gains(snapshot, filters, workload, gain / 100, *shares)
     show(rows, output)
-    note(
-        "\n".join(planner.GAIN_ASSUMPTIONS)
-        if rows[0]["workload"]
-        else f"No tokens were counted. {planner.NO_TOKENS}"
-    )
+    note("\n".join(planner.GAIN_ASSUMPTIONS) if rows[0]["workload"] else f"No tokens were counted. {planner.NO_TOKENS}")
 
 
 @commands.command("self-host")
@@ -169,9 +153,7 @@ def self_host(
     if input_price is not None and output_price is not None:
         prices = {"given": (input_price, output_price)}
     if not prices:
-        raise Refused(
-            "No hosted prices. Give --input-price and --output-price, or set [planning.hosted.NAME]."
-        )
+        raise Refused("No hosted prices. Give --input-price and --output-price, or set [planning.hosted.NAME].")
     rows = planner.self_hosting(snapshot, filters, prices, workload)
     show(rows, output, planner.HOSTED_COLUMNS)
     note("\n".join(planner.HOSTED_ASSUMPTIONS) if rows else f"No tokens were counted. {planner.NO_TOKENS}")

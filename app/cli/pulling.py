@@ -22,9 +22,7 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 @commands.command()
 def init(
     context: typer.Context,
-    opencost: Annotated[
-        str | None, typer.Option(metavar="URL", help="OpenCost's API, for a new file.")
-    ] = None,
+    opencost: Annotated[str | None, typer.Option(metavar="URL", help="OpenCost's API, for a new file.")] = None,
     prometheus: Annotated[str | None, typer.Option(metavar="URL", help="Prometheus, for a new file.")] = None,
     output: OutputFormat = Format.table,
 ) -> None:

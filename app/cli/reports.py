@@ -44,9 +44,7 @@ def report_ledger(
 
     groups = list(dict.fromkeys(",".join(by or ["family,state"]).lower().replace(",", " ").split()))
     if not groups or not set(groups) <= set(GROUPS):
-        raise typer.BadParameter(
-            f"{','.join(by or [])!r}: choose from {', '.join(GROUPS)}.", param_hint="--by"
-        )
+        raise typer.BadParameter(f"{','.join(by or [])!r}: choose from {', '.join(GROUPS)}.", param_hint="--by")
     filters = filters_of(first, last, clusters, teams, services)
     show(ledger(snapshot_of(context), filters, groups), output, (*groups, *MEASURES))
 

@@ -15,9 +15,7 @@ def sweep(
     context: typer.Context,
     logs: Annotated[str, typer.Argument(help="A Parquet file, folder or pattern that Spark can read.")],
     first: Annotated[datetime, typer.Option("--from", formats=_DAY, metavar="DAY", help="The first day.")],
-    last: Annotated[
-        datetime, typer.Option("--to", formats=_DAY, metavar="DAY", help="The last day, included.")
-    ],
+    last: Annotated[datetime, typer.Option("--to", formats=_DAY, metavar="DAY", help="The last day, included.")],
     master: Annotated[str | None, typer.Option(help="Spark's master URL; else Spark's own default.")] = None,
 ) -> None:
     """Sweep request logs on Apache Spark, and load only the shares. For logs too large for one machine."""
@@ -32,6 +30,4 @@ def sweep(
         print(on_spark.sweep(home_of(context), on_spark.session(master), logs, first.date(), last.date()))
     except PySparkException as error:
         cause = str(error).splitlines()[0]
-        raise Refused(
-            f"Spark stopped: {cause} Nothing was loaded. Check Java, the master and the logs."
-        ) from None
+        raise Refused(f"Spark stopped: {cause} Nothing was loaded. Check Java, the master and the logs.") from None

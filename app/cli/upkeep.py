@@ -48,9 +48,7 @@ def compact(
     print(f"Dropped {done.replaced_rows:,} replaced rows and {done.detail_rows:,} old requests and samples.")
     print(f"The warehouse went from {done.bytes_before / 1e6:,.1f} MB to {done.bytes_after / 1e6:,.1f} MB.")
     if done.first_live_day:
-        print(
-            f"The ledger before {done.first_live_day} is fixed: later loads and settings will not change it."
-        )
+        print(f"The ledger before {done.first_live_day} is fixed: later loads and settings will not change it.")
     if loads := done.final_loads:
         listed = ", ".join(map(str, loads[:20])) + (f" and {len(loads) - 20:,} more" if loads[20:] else "")
         print(f"These loads can no longer be undone: {listed}.")
@@ -59,9 +57,7 @@ def compact(
 
 
 @commands.command()
-def backup(
-    context: typer.Context, file: Annotated[Path, typer.Argument(help="The zip file to write.")]
-) -> None:
+def backup(context: typer.Context, file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
     """Write the warehouse and the settings to one file. The dashboard can keep running."""
     from models.warehouse.backup import back_up
 
@@ -70,9 +66,7 @@ def backup(
 
 
 @commands.command()
-def restore(
-    context: typer.Context, file: Annotated[Path, typer.Argument(help="A file made by backup.")]
-) -> None:
+def restore(context: typer.Context, file: Annotated[Path, typer.Argument(help="A file made by backup.")]) -> None:
     """Bring back a backup. What it replaces is kept in a folder of the home."""
     from models.warehouse import backup as backups
 
@@ -96,9 +90,7 @@ def query(
 def export(
     context: typer.Context,
     folder: Annotated[Path, typer.Argument(help="Where to write the files.")],
-    tables: Annotated[
-        list[str] | None, typer.Option("--table", help="Only this table; may be repeated.")
-    ] = None,
+    tables: Annotated[list[str] | None, typer.Option("--table", help="Only this table; may be repeated.")] = None,
     first: FirstDay = None,
     last: LastDay = None,
 ) -> None:

@@ -36,9 +36,7 @@ _QUIET_AND_PRIVATE = {
 }
 
 
-def serve(
-    home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK, is_open: bool = False
-) -> None:
+def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK, is_open: bool = False) -> None:
     """Serves the home until the process is told to stop."""
     access = home.settings().access
     refuse_if_exposed(access, address, is_open)
@@ -68,9 +66,7 @@ def serve(
 
 def refuse_if_exposed(access: Access, address: str, is_open: bool) -> None:
     if is_open and access.sign_in:
-        raise Refused(
-            "--open is for a dashboard without sign-in, and [access] sets one up. Leave --open out."
-        )
+        raise Refused("--open is for a dashboard without sign-in, and [access] sets one up. Leave --open out.")
     if is_open or _is_loopback(address):
         return
     if not access.sign_in:
@@ -87,9 +83,7 @@ def refuse_if_exposed(access: Access, address: str, is_open: bool) -> None:
 
 def refuse_if_taken(address: str, port: int) -> None:
     try:
-        socket.create_server(
-            (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET
-        ).close()
+        socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET).close()
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise Refused(

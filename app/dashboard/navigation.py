@@ -38,7 +38,5 @@ SECTIONS = {
 
 
 def views_for(is_admin: bool) -> dict[str, list[View]]:
-    sections = {
-        name: [view for view in views if is_admin or not view.admins_only] for name, views in SECTIONS.items()
-    }
+    sections = {name: [view for view in views if is_admin or not view.admins_only] for name, views in SECTIONS.items()}
     return {name: views for name, views in sections.items() if views}

@@ -58,9 +58,7 @@ def _admit(home: Home, person: access.Person | None) -> Viewer:
     except Refused as refusal:
         # The message can quote the settings, and nobody is known to be an admin.
         log.error("Nobody is let in until the settings are mended. %s", refusal)
-        turn_away(
-            "Goodspend is closed", "Its settings cannot be read. The server's log says why.", person.name
-        )
+        turn_away("Goodspend is closed", "Its settings cannot be read. The server's log says why.", person.name)
     if teams == frozenset():
         turn_away("You have no access", "Ask a Goodspend admin to add you to a team.", person.name)
     return Viewer(replace(home, actor=person.name, teams=teams), shared_snapshot(home, teams))

@@ -80,9 +80,7 @@ class _Sheet:
         self.add("head", *head, numbers_from=numbers_from)
         for row in rows:
             # Not every spreadsheet makes a row tall enough for its wrapped text.
-            texts = [
-                (cell, width) for cell, width in zip(row, self.widths, strict=False) if isinstance(cell, str)
-            ]
+            texts = [(cell, width) for cell, width in zip(row, self.widths, strict=False) if isinstance(cell, str)]
             lines = max((len(textwrap.wrap(text, width)) for text, width in texts), default=1)
             self.sheet.set_row(self.next_row, 15 * max(lines, 1) + 1)
             self.add("row", *row, numbers_from=numbers_from)
@@ -125,9 +123,7 @@ def _team(sheet: _Sheet, team: Statement) -> None:
         for line in team.lines
     ]
     head_row = sheet.next_row
-    sheet.table(
-        ["Service", "Workload or cluster", "Family", "State", "GPU-hours", "Per GPU-hour", "Amount"], rows, 4
-    )
+    sheet.table(["Service", "Workload or cluster", "Family", "State", "GPU-hours", "Per GPU-hour", "Amount"], rows, 4)
     sheet.sheet.freeze_panes(head_row + 1, 0)
     sheet.sheet.repeat_rows(head_row)
     sheet.add("total", "Total", *[None] * 5, team.total, numbers_from=4)

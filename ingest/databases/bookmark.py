@@ -56,9 +56,7 @@ class Tail:
 
     def add(self, cursor: Any, row: Sequence[object]) -> None:
         if type(cursor).__name__ not in _READERS:
-            raise Refused(
-                f"A cursor of type {type(cursor).__name__} cannot be followed. Use a number or a time."
-            )
+            raise Refused(f"A cursor of type {type(cursor).__name__} cannot be followed. Use a number or a time.")
         if isinstance(cursor, datetime) and cursor.tzinfo:
             cursor = cursor.astimezone(UTC)  # local arithmetic goes wrong when the clocks change
         if not self._sums or self._sums[-1][0] != cursor:
@@ -66,9 +64,7 @@ class Tail:
             self._since = cursor - self.lateness if isinstance(cursor, datetime) else cursor
             while self._sums[0][0] != cursor and not _is_within(self._sums[0][0], self._since):
                 self._sums.popleft()
-        self._sums[-1][1] += int.from_bytes(
-            hashlib.blake2b(repr(tuple(row)).encode(), digest_size=8).digest()
-        )
+        self._sums[-1][1] += int.from_bytes(hashlib.blake2b(repr(tuple(row)).encode(), digest_size=8).digest())
 
     def bookmark(self) -> Bookmark | None:
         if not self._sums:

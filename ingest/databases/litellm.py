@@ -86,9 +86,7 @@ def _select(log: sa.Table) -> sa.Select[Any]:
     """Older releases lack some of the columns."""
     columns: list[Any] = [log.c[name] for name in _COLUMNS if name in log.c]
     if "metadata" in log.c:
-        columns += [
-            sa.type_coerce(log.c["metadata"], sa.JSON)[key].as_string().label(key) for key in _METADATA
-        ]
+        columns += [sa.type_coerce(log.c["metadata"], sa.JSON)[key].as_string().label(key) for key in _METADATA]
     return sa.select(*columns)
 
 

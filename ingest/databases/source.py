@@ -75,9 +75,7 @@ class QueryFeed:
 
     def _increments(self, query: Query, last: str) -> Rounds:
         if query.first(1, query.cursor.is_(None)):
-            log.warning(
-                "%s: rows with no %s are left out until they have one.", self.name, self.source.cursor
-            )
+            log.warning("%s: rows with no %s are left out until they have one.", self.name, self.source.cursor)
         tail, rows = self._unread(query, Bookmark.parse(last, self._recipe))
         done = 0
         while True:

@@ -19,9 +19,7 @@ class Format(Protocol):
 
     def recognises(self, file: Opened) -> bool: ...
 
-    def records(
-        self, file: Opened, kind: str, options: ReadOptions, settings: Settings
-    ) -> Iterator[dict[str, object]]:
+    def records(self, file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
         """Values or text under our column names. A time without a zone is local, as in any file."""
 
 

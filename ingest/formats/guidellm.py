@@ -32,9 +32,7 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
         yield {
             "model": _at(benchmark, "config.backend.model") or _at(report, "args.model"),
             # The synchronous, concurrent and throughput strategies send as fast as they are answered.
-            "request_rate": _at(strategy, "rate")
-            if _at(strategy, "type_") in ("constant", "poisson")
-            else None,
+            "request_rate": _at(strategy, "rate") if _at(strategy, "type_") in ("constant", "poisson") else None,
             "concurrency": _at(strategy, "streams") or _at(strategy, "max_concurrency"),
             "throughput": throughput,
             # Requests cut off by the end of the test are `incomplete`, not failures.

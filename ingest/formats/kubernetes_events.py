@@ -20,11 +20,7 @@ log = logging.getLogger("goodspend")
 
 
 def recognises(file: Opened) -> bool:
-    return (
-        file.is_json
-        and '"apiVersion"' in file.head
-        and bool(re.search(r'"(involvedObject|regarding)"', file.head))
-    )
+    return file.is_json and '"apiVersion"' in file.head and bool(re.search(r'"(involvedObject|regarding)"', file.head))
 
 
 def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
@@ -73,9 +69,7 @@ def _preemptor(event: dict[str, Any]) -> str | None:
     """As namespace/pod, which the ledger turns into that pod's owner. Newer messages give only a uid."""
     if (related := event.get("related") or {}).get("namespace") and related.get("name"):
         return f"{related['namespace']}/{related['name']}"
-    named = re.search(
-        r"\bby (?:pod )?([\w.-]+/[\w.-]+) on node", event.get("message") or event.get("note") or ""
-    )
+    named = re.search(r"\bby (?:pod )?([\w.-]+/[\w.-]+) on node", event.get("message") or event.get("note") or "")
     return named[1] if named else None
 
 
@@ -87,9 +81,7 @@ def _checkpoint_s(settings: Settings, cluster: str | None, namespace: str, pod: 
     def fits(pattern: str) -> bool:
         # With no cluster given, the one that the pattern names is taken on trust.
         trusted = pattern.split("/")[0] if pattern.count("/") == 2 else ""
-        return any(
-            fnmatchcase(f"/{cluster or trusted}/{namespace}/{name}", f"*/{pattern}") for name in controllers
-        )
+        return any(fnmatchcase(f"/{cluster or trusted}/{namespace}/{name}", f"*/{pattern}") for name in controllers)
 
     timed = {pattern: one.checkpoint_s for pattern, one in settings.workloads.items() if one.checkpoint_s}
     return timed.get(max(filter(fits, sorted(timed)), key=len, default=""))

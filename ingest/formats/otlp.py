@@ -113,9 +113,7 @@ def _request(span: Span) -> Record:
             "input_tokens": span.first(*_INPUT_TOKENS),
             "output_tokens": span.first(*_OUTPUT_TOKENS),
             "queue_ms": _millis(span.first("gen_ai.latency.time_in_queue")),
-            "ttft_ms": _millis(
-                span.first("gen_ai.latency.time_to_first_token", "gen_ai.response.time_to_first_chunk")
-            ),
+            "ttft_ms": _millis(span.first("gen_ai.latency.time_to_first_token", "gen_ai.response.time_to_first_chunk")),
             "status": "error" if span.has_failed else None,
             **({} if is_caller else _place(span)),
             **{column: span.first(*names) for column, names in _USER.items()},

@@ -62,9 +62,7 @@ def _batches(file: Opened) -> Iterator[tuple[int, Any]]:
             except Refused:
                 if line.endswith("\n"):
                     raise
-                log.warning(
-                    "%s: the last line is cut off, as it is still being written. It was left out.", file.name
-                )
+                log.warning("%s: the last line is cut off, as it is still being written. It was left out.", file.name)
 
 
 def _span(span: dict[str, Any], resource: dict[str, Any]) -> Span:

@@ -54,9 +54,7 @@ def _record(run: dict[str, Any]) -> dict[str, object]:
 
 def _percentile(run: dict[str, Any]) -> str | None:
     """The 95th if it was saved, else the next above it, else the highest."""
-    saved = sorted(
-        (found[1] for key in run if (found := re.fullmatch(r"p([\d.]+)_t(?:tf|po)t_ms", key))), key=float
-    )
+    saved = sorted((found[1] for key in run if (found := re.fullmatch(r"p([\d.]+)_t(?:tf|po)t_ms", key))), key=float)
     return next((one for one in saved if float(one) >= 95), saved[-1] if saved else None)
 
 

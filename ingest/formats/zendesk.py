@@ -21,9 +21,7 @@ _SPELLINGS = {
     "type": ("ticket_type", "type"),
 }
 _UNSOLVED = ("new", "open", "pending", "hold", "on-hold", "on hold")
-_RATINGS = {"good": "pass", "bad": "fail"} | dict.fromkeys(
-    ("", "-", "offered", "unoffered", "not offered"), "pending"
-)
+_RATINGS = {"good": "pass", "bad": "fail"} | dict.fromkeys(("", "-", "offered", "unoffered", "not offered"), "pending")
 
 
 def recognises(file: Opened) -> bool:

@@ -52,9 +52,7 @@ class Api:
         """The samples as scraped. A range query would invent five minutes of life after a series ends."""
         return self._query("query", self._over(name, end - start + timedelta(seconds=1)), time=_seconds(end))
 
-    def stepped(
-        self, function: str, name: str, start: datetime, end: datetime, step: timedelta
-    ) -> list[Series]:
+    def stepped(self, function: str, name: str, start: datetime, end: datetime, step: timedelta) -> list[Series]:
         """A function of the samples in the step before each time from `start` to `end`."""
         times = {"start": _seconds(start), "end": _seconds(end), "step": str(int(step.total_seconds()))}
         return self._query("query_range", f"{function}({self._over(name, step)})", **times)

@@ -28,9 +28,7 @@ class PodSeries(Series):
     """Tells it from the pod's other series of that name, whichever job or replica scraped it."""
 
 
-def of_pods(
-    found: list[Series], settings: Prometheus, profile: Profile, keep_copies: bool = False
-) -> list[PodSeries]:
+def of_pods(found: list[Series], settings: Prometheus, profile: Profile, keep_copies: bool = False) -> list[PodSeries]:
     """The series that name a workload's pod, with each piece of work in them once."""
     _refuse_mixed_clusters(found, settings)
     used: dict[str | None, set[str]] = {}
@@ -94,9 +92,7 @@ def _first_copies(
         works.setdefault(work_of(series), {}).setdefault(copy_of(series), []).append(series)
     kept: list[PodSeries] = []
     for copies in works.values():
-        chosen, *others = (
-            (copies[name] for name in sorted(copies, key=str)) if len(copies) > 1 else copies.values()
-        )
+        chosen, *others = (copies[name] for name in sorted(copies, key=str)) if len(copies) > 1 else copies.values()
         for other in others:
             since = min(one.times[0] for one in chosen) - _HANDOVER_MS
             until = max(one.times[-1] for one in chosen) + _HANDOVER_MS

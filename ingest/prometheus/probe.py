@@ -41,9 +41,7 @@ def probe(api: Api, endpoint: Prometheus, settings: Settings) -> list[Check]:
             origins = ", ".join(dict.fromkeys(one.profile for one, found in named if found))
             return Check("found", f"{title} of {len(pods):,} pod{'s' * (len(pods) > 1)}, from {origins}.")
         if unnamed := [one.name for one, answer in answers if answer]:
-            return Check(
-                "missing", f"{unnamed[0]} names no workload's pod. Set pod_labels under [prometheus]."
-            )
+            return Check("missing", f"{unnamed[0]} names no workload's pod. Set pod_labels under [prometheus].")
         return Check("missing", f"{title} were not found in the last day. {advice}")
 
     return [

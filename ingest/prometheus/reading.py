@@ -56,9 +56,7 @@ class Reading:
                 self.engines.update(one.pod for one in found)
                 self._store(Samples.of(metric.name, found, profile.model_label), samples.whole)
             elif answer:
-                log.warning(
-                    "%s names no pod, so it was left out. Set pod_labels under [prometheus].", metric.name
-                )
+                log.warning("%s names no pod, so it was left out. Set pod_labels under [prometheus].", metric.name)
         for metric in self._giving("waiting"):
             if found := self._of_engines(metric, self.api.raw(metric.name, self.since, self.until)):
                 self._store(Samples.of(metric.name, found), samples.unless_empty)
@@ -66,14 +64,10 @@ class Reading:
     def _read_counters(self) -> None:
         for metric in self._giving(*COUNTERS):
             if found := self._of_engines(metric, self.api.raw(metric.name, self.since, self.until)):
-                self._store(
-                    samples.thinned(Samples.of(metric.name, found), _QUARTER_MS), samples.with_baseline
-                )
+                self._store(samples.thinned(Samples.of(metric.name, found), _QUARTER_MS), samples.with_baseline)
         # A histogram has some twenty series a pod, too many to fetch every sample of.
         for metric in self._giving(*HISTOGRAMS):
-            answer = self.api.stepped(
-                "last_over_time", metric.name, self.stretch.start, self.stretch.end, QUARTER
-            )
+            answer = self.api.stepped("last_over_time", metric.name, self.stretch.start, self.stretch.end, QUARTER)
             if found := self._of_engines(metric, answer):
                 buckets = samples.thinned(Samples.of(metric.name, found), _HOUR_MS, _QUARTER_MS)
                 self._store(buckets, samples.with_baseline)
@@ -92,18 +86,14 @@ class Reading:
         moments: dict[str, list[PodSeries]] = {signal: [] for signal in MOMENTS}
         pods = self.engines | self.gpu_pods
         for metric in self._giving(*MOMENTS):
-            answer = self.api.once(
-                "min_over_time", metric.name, self.stretch.start - LONGEST_LOAD, self.until
-            )
+            answer = self.api.once("min_over_time", metric.name, self.stretch.start - LONGEST_LOAD, self.until)
             named = of_pods(answer, self.endpoint, self.profiles[metric.profile], keep_copies=True)
             found = [one for one in named if one.pod in pods and moment_of(one)]
             moments[metric.signal] += found
             # Stored at the moment that they tell of, these show which counters began at zero.
             if found and metric.signal != "ready_at":
                 starts = Samples.of(metric.name, found)
-                self._store(
-                    replace(starts, times=np.rint(starts.values * 1000).astype(np.int64)), samples.whole
-                )
+                self._store(replace(starts, times=np.rint(starts.values * 1000).astype(np.int64)), samples.whole)
         self.holds = load_holds(moments["scheduled_at"], moments["ready_at"])
 
     def _giving(self, *signals: str) -> list[Metric]:

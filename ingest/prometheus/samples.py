@@ -34,9 +34,7 @@ class Samples:
     @staticmethod
     def of(name: str, found: list[PodSeries], model_label: str | None = None) -> "Samples":
         found = sorted(found, key=lambda one: (one.pod.name, one.identity, bucket_of(one) or 0))
-        rows = [
-            (name, *one.pod, one.labels.get(model_label or ""), one.identity, bucket_of(one)) for one in found
-        ]
+        rows = [(name, *one.pod, one.labels.get(model_label or ""), one.identity, bucket_of(one)) for one in found]
         return Samples(
             pa.table(list(zip(*rows, strict=True)), schema=_DESCRIBED),
             np.frombuffer(
@@ -61,9 +59,7 @@ class Samples:
 
     def content(self, kept: Mask) -> bytes:
         """The same for the same rows, and far quicker to hash than they are."""
-        return (
-            self.keys[self.series[kept]].tobytes() + self.times[kept].tobytes() + self.values[kept].tobytes()
-        )
+        return self.keys[self.series[kept]].tobytes() + self.times[kept].tobytes() + self.values[kept].tobytes()
 
     @property
     def is_first(self) -> Mask:

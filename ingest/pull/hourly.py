@@ -78,9 +78,7 @@ class HourlyFeed:
         source, position = earlier["source"], earlier["position"]
         stopped = f"{source}, which is no longer configured, has a bill until {position:%Y-%m-%d %H:%M} UTC"
         if order.first_day:
-            log.warning(
-                "%s: %s. If both are one cluster, undo its loads, or they count twice.", self.name, stopped
-            )
+            log.warning("%s: %s. If both are one cluster, undo its loads, or they count twice.", self.name, stopped)
             return wanted
         log.info("%s: %s, so earlier hours are pulled only with --from.", self.name, stopped)
         return Stretch(position, wanted.end)
@@ -115,6 +113,5 @@ class HourlyFeed:
 
 def _answered(hour: Stretch, batches: list[Batch]) -> bool:
     return any(
-        (one.covers_from or hour.start) < hour.end and (one.covers_to or hour.end) > hour.start
-        for one in batches
+        (one.covers_from or hour.start) < hour.end and (one.covers_to or hour.end) > hour.start for one in batches
     )

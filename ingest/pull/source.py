@@ -114,7 +114,5 @@ def named(family: str, configured: AnyEndpoint | Sequence[AnyEndpoint] | None) -
         label = endpoint.cluster or (f"{address.netloc}{address.path}".rstrip("/") if endpoints[1:] else None)
         name = f"{family}:{label}" if label else family
         if found.setdefault(name, endpoint) is not endpoint:
-            raise Refused(
-                f"Two [[{family}]] tables in goodspend.toml are {label}. Give each its own cluster."
-            )
+            raise Refused(f"Two [[{family}]] tables in goodspend.toml are {label}. Give each its own cluster.")
     return found

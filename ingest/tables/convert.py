@@ -40,9 +40,7 @@ class Conversion:
         self.options, self.settings, self.zone = options, settings, options.zone(settings)
         self.meanings = {one.name: meanings_of(one.column, kind, options.values) for one in fields}
         self.typed_fields = [one for one in fields if one.column.type != "text" or one.column.choices]
-        self.cells = ", ".join(
-            f"{rules.cell(one, self.meanings[one.name])} as {text_of(one)}" for one in fields
-        )
+        self.cells = ", ".join(f"{rules.cell(one, self.meanings[one.name])} as {text_of(one)}" for one in fields)
 
     def in_one_pass(self, content: Path) -> Reading | None:
         """None unless every row is good and every value plainly written."""
@@ -71,9 +69,7 @@ class Conversion:
     def row_by_row(self) -> Reading:
         spooled, columns, totals = spool(self.table, self.fields, self.kind)
         with workspace(self.zone) as con:
-            con.execute(
-                f"create table cells as select row, fault, {self.cells} from {read_rows(spooled, columns)}"
-            )
+            con.execute(f"create table cells as select row, fault, {self.cells} from {read_rows(spooled, columns)}")
             questions = list(self._read_odd_values(con).questions.values())
             con.execute(f"create table checked as {self._checked(con)}; drop table cells")
             written = ", ".join(f'{text_of(field)} as "{field.name}"' for field in self.fields)
@@ -128,9 +124,7 @@ class Conversion:
                 meaning = f"{odd}.meaning::{rules.SQL_TYPES[field.column.type]}"
                 value = f"case when {odd}.cell is null then {value} else {meaning} end"
             values.append(f'{value} as "{field.name}"')
-        faults = [
-            f"when {bad} then {literal(reason)}" for bad, reason in rules.faults(self.kind, self.fields)
-        ]
+        faults = [f"when {bad} then {literal(reason)}" for bad, reason in rules.faults(self.kind, self.fields)]
         return f"""
             select *, case when unread is not null then unread {" ".join(faults)} end as reason
             from (
@@ -156,9 +150,7 @@ class Conversion:
         return rules.plain(field, self.meanings[field.name], is_local=is_local, doubts_points=doubts_points)
 
     def _digest(self, content: Path) -> str:
-        return digest_of(
-            content, self.options, self.settings, [(one.name, one.header) for one in self.fields]
-        )
+        return digest_of(content, self.options, self.settings, [(one.name, one.header) for one in self.fields])
 
     def _batch(self, file: Path, digest: str) -> Batch:
         return batch_of(self.kind.name, file, self.name, digest, self.options, self.settings)

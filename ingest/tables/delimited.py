@@ -77,9 +77,7 @@ def _rows(path: Path, name: str, separator: str, width: int = 0) -> Iterator[Row
         try:
             for number, cells in enumerate(reader, 1):
                 if len(cells) < width and not last_line.endswith(("\n", "\r")):
-                    yield Row(
-                        number, cells, "the file ends inside it; it looks truncated, so export it again"
-                    )
+                    yield Row(number, cells, "the file ends inside it; it looks truncated, so export it again")
                 else:
                     yield Row(number, cells)
         except csv.Error as error:

@@ -145,6 +145,4 @@ def _rows(records: Iterable[tuple[int, Any]], headers: list[str], name: str) -> 
 
 
 def _too_deep(name: str) -> Refused:
-    return Refused(
-        f"{name}: the JSON is nested deeper than the limit of {limits.NESTING} levels. Flatten it."
-    )
+    return Refused(f"{name}: the JSON is nested deeper than the limit of {limits.NESTING} levels. Flatten it.")

@@ -26,9 +26,7 @@ def header_among(top: Sequence[Row], expected: Iterable[str]) -> tuple[Row | Non
     """The row that is most like a header, and its merit: the names that we know, then all its names."""
     known = _our_names() | {squashed(name) for name in expected}
     filled = [
-        (row, cells)
-        for row in top
-        if (cells := [t for one in row.cells[: limits.COLUMNS + 1] if (t := as_text(one))])
+        (row, cells) for row in top if (cells := [t for one in row.cells[: limits.COLUMNS + 1] if (t := as_text(one))])
     ]
     widths = sorted(len(cells) for _, cells in filled)
     best, best_merit = None, (0, 0)

@@ -54,9 +54,7 @@ def fields_of(headers: Sequence[str], kind: Kind, options: ReadOptions, name: st
             fields.append(Field(column, constant=constants[column.name].strip()))
         elif theirs := mapped.get(column.name):
             if not (found := _named(headers, theirs)):
-                raise Refused(
-                    f"{name} has no column {theirs!r} to map to {column.name}. It has: {listed(headers)}."
-                )
+                raise Refused(f"{name} has no column {theirs!r} to map to {column.name}. It has: {listed(headers)}.")
             fields.append(_only(found, headers, column, name))
         elif column.name not in mapped and (
             found := [at for at in own_positions(headers, column) if squashed(headers[at]) not in taken]
@@ -106,14 +104,10 @@ def own_positions(headers: Sequence[str], column: Column) -> list[int]:
         has_unit = stem(column.name) != squashed(column.name)
         if has_unit:
             return stem(header) == stem(column.name) and unit_of_header(header, column.name).is_stated
-        remark = re.search(
-            r"\((utc|gmt|%|[$€£]|[A-Z]{3})\)|\[(utc|gmt|%|[$€£])\]|_(utc|usd|eur|gbp)$", header, re.I
-        )
+        remark = re.search(r"\((utc|gmt|%|[$€£]|[A-Z]{3})\)|\[(utc|gmt|%|[$€£])\]|_(utc|usd|eur|gbp)$", header, re.I)
         return column.type != "text" and bool(remark) and stem(header) == squashed(column.name)
 
-    return _alike(headers, column.name) or [
-        at for at, header in enumerate(headers) if differs_by_unit(header)
-    ]
+    return _alike(headers, column.name) or [at for at, header in enumerate(headers) if differs_by_unit(header)]
 
 
 def _only(positions: list[int], headers: Sequence[str], column: Column, name: str) -> Field:

@@ -30,9 +30,7 @@ _SIGNS = {
 }
 _CODES = {*" ".join(_SIGNS.values()).split(), "CHF", "SEK", "NOK", "DKK", "PLN", "BRL", "KRW"}
 _COUNTED = {"gpu", "gpus", "token", "tokens", "task", "tasks"}
-_NUMBER = re.compile(
-    r"([-+]?) ?([^\d\s.,+-]*) ?([-+]?)([.,]?\d[\d.,' ]*?)(e[-+]?\d{1,3})? ?([^\d\s.,'-]*)(-?)"
-)
+_NUMBER = re.compile(r"([-+]?) ?([^\d\s.,+-]*) ?([-+]?)([.,]?\d[\d.,' ]*?)(e[-+]?\d{1,3})? ?([^\d\s.,'-]*)(-?)")
 _GROUPED = r"\d*|[1-9]\d{{0,2}}(?:[{0}' ]\d{{3}})+|[1-9]\d?(?:[{0}]\d\d)+[{0}]\d{{3}}"
 _DIGITS = {
     "point": re.compile(rf"({_GROUPED.format(',')})(?:\.(\d*))?"),
@@ -86,9 +84,7 @@ def is_unit(text: str) -> bool:
 
 def check_currency(written: str, currency: str) -> None:
     if currency not in _SIGNS.get(written, written.upper()).split():
-        raise ValueError(
-            f"is in {written.upper()}, and the settings' currency is {currency}; convert it first"
-        )
+        raise ValueError(f"is in {written.upper()}, and the settings' currency is {currency}; convert it first")
 
 
 def _own_unit(ours: str) -> Decimal | None:

@@ -23,9 +23,7 @@ class Opened:
             self.path = unpack.as_utf8(unpack.unpacked(path, self.name), self.name, encoding)
             """The content: unpacked, and in UTF-8 without a byte order mark if it is text."""
         except OSError as error:
-            raise Refused(
-                f"{name or path}: {error.strerror or error}. Check the path and its permissions."
-            ) from None
+            raise Refused(f"{name or path}: {error.strerror or error}. Check the path and its permissions.") from None
         self._start = unpack.start_of(self.path, 65_536)
         is_text = not self._start.startswith((unpack.ZIP, unpack.PARQUET, unpack.OLD_EXCEL))
         self.head = self._start.decode(errors="ignore") if is_text else ""
@@ -117,8 +115,6 @@ class Opened:
         if not self._start.startswith(unpack.ZIP):
             return {}
         members = unpack.members_of(self.path)
-        if sum(member.file_size for member in members) > (
-            limit := limits.most_unpacked(self.path.stat().st_size)
-        ):
+        if sum(member.file_size for member in members) > (limit := limits.most_unpacked(self.path.stat().st_size)):
             raise limits.too_large(self.name, "the unpacked size", limit)
         return {member.filename: member for member in members}

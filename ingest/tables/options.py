@@ -37,9 +37,7 @@ class ReadOptions:
         return ZoneInfo(self.as_import().timezone or settings.timezone)
 
     def as_import(self, kind: str | None = None) -> Import:
-        chosen = {
-            one.name: getattr(self, one.name) for one in fields(self) if one.name in Import.model_fields
-        }
+        chosen = {one.name: getattr(self, one.name) for one in fields(self) if one.name in Import.model_fields}
         try:
             return Import(kind=kind, **chosen)
         except ValidationError as error:
@@ -52,18 +50,14 @@ class ReadOptions:
         merged: dict[str, Any] = {}
         for name, value in saved.model_dump(exclude={"kind"}).items():
             own = getattr(self, name)
-            merged[name] = (
-                {k: str(v) for k, v in value.items()} | own if isinstance(value, dict) else own or value
-            )
+            merged[name] = {k: str(v) for k, v in value.items()} | own if isinstance(value, dict) else own or value
         return replace(self, **merged)
 
     def using(self, name: str, kind: str, settings: Settings) -> "ReadOptions":
         """These options over the mapping saved as `[imports.NAME]`."""
         if name not in settings.imports:
             known = f"There are: {', '.join(settings.imports)}." if settings.imports else "None is saved yet."
-            raise Refused(
-                f"goodspend.toml has no [imports.{name}]. {known} Save one with --save-import NAME."
-            )
+            raise Refused(f"goodspend.toml has no [imports.{name}]. {known} Save one with --save-import NAME.")
         saved = settings.imports[name]
         if saved.kind not in (None, kind):
             raise Refused(f"[imports.{name}] is a mapping for {saved.kind}, not {kind}. Choose another.")

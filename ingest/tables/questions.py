@@ -35,7 +35,5 @@ class Question:
 class Unsettled(Refused):
     def __init__(self, name: str, questions: Sequence[Question], place: str = "row") -> None:
         self.questions = questions
-        lines = [
-            f"{name}{f', {place} {one.row}' if one.row else ''}: {one.text}. {one.fix}" for one in questions
-        ]
+        lines = [f"{name}{f', {place} {one.row}' if one.row else ''}: {one.text}. {one.fix}" for one in questions]
         super().__init__("\n".join(lines))

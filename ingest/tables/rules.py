@@ -81,9 +81,7 @@ def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
             too_long = f"case when strlen({value}) > {limit} then length({value}) > {limit} end"
             yield too_long, f"{field.name} is longer than the limit of {limit:,} characters"
         if field.name.endswith("_id"):
-            rounded = (
-                rf"case when {value} like '_._%E+__' then regexp_full_match({value}, '\d\.\d+E\+\d\d') end"
-            )
+            rounded = rf"case when {value} like '_._%E+__' then regexp_full_match({value}, '\d\.\d+E\+\d\d') end"
             yield rounded, f"{field.name} was rounded by a spreadsheet (1.2E+17); export it again as text"
     for group in kind.one_of:
         empty = " and ".join(f'"{name}" is null' for name in group if name in names)

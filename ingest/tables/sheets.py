@@ -24,8 +24,7 @@ def sheet_table(path: Path, name: str, expected: Iterable[str], wanted: str | No
             f"{name} cannot be read as a workbook ({error}). Save it again as xlsx, without a password."
         ) from None
     found = {
-        title: grid.header_among(list(islice(_rows(sheet), grid.TOP_ROWS)), expected)
-        for title, sheet in sheets.items()
+        title: grid.header_among(list(islice(_rows(sheet), grid.TOP_ROWS)), expected) for title, sheet in sheets.items()
     }
     most = max((merit[0] for _, merit in found.values()), default=0)
     best = {title: header for title, (header, merit) in found.items() if header and merit[0] == most}

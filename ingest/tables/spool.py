@@ -52,9 +52,7 @@ def spool(table: Table, fields: Sequence[Field], kind: Kind) -> tuple[Path, dict
                 totals.append(row.number)
             else:
                 is_short = table.is_grid and cells[last_needed] is None
-                fault = row.fault or (
-                    "it has fewer cells than the header; add the missing ones" if is_short else ""
-                )
+                fault = row.fault or ("it has fewer cells than the header; add the missing ones" if is_short else "")
                 yield [row.number, fault, *[read(cells[at]) for at, read in readers]]
 
     columns = {"row": "bigint", "fault": "varchar"} | {f"c{position}": "varchar" for position in kinds}

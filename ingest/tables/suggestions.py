@@ -39,9 +39,7 @@ _LIKELY = {
 
 def suggested(headers: Sequence[str], kind: Kind) -> dict[str, str]:
     """Our columns to theirs: those that match by name, then likely ones."""
-    chosen = {
-        column.name: headers[own[0]] for column in kind.columns if (own := own_positions(headers, column))
-    }
+    chosen = {column.name: headers[own[0]] for column in kind.columns if (own := own_positions(headers, column))}
     for column in kind.columns:
         free = {stem(header): header for header in reversed(headers) if header not in chosen.values()}
         names = [squashed(name) for name in _LIKELY.get(column.name, "").split() if squashed(name) in free]
@@ -58,9 +56,7 @@ def missing_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind,
     for other in KINDS.values():
         own = [column.name for column in other.columns if own_positions(headers, column)]
         if other is not kind and len(own) > 2 and not lacking(own, other):
-            return Refused(
-                f"{cause}\nIt looks like {other.name}, not {kind.name}: `goodspend load {other.name}`."
-            )
+            return Refused(f"{cause}\nIt looks like {other.name}, not {kind.name}: `goodspend load {other.name}`.")
     likely, flags = suggested(headers, kind), []
     for need in needs:
         ours = next((column for column in need if column in likely), None)

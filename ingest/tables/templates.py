@@ -9,9 +9,7 @@ _EXAMPLES = {
         _TASK | {"task_id": "task-1", "verdict": "pass", "latency_ms": "4000"},
         _TASK | {"task_id": "task-2", "verdict": "fail", "latency_ms": "2500"},
     ],
-    "requests": [
-        {"request_id": "request-1", "start": _START, "end": _END, "pod": "example-0", "team": "example"}
-    ],
+    "requests": [{"request_id": "request-1", "start": _START, "end": _END, "pod": "example-0", "team": "example"}],
     "holds": [{"hold_id": "hold-1", "kind": "prewarm", "start": _START, "end": _END, "pod": "example-0"}],
     "metrics": [{"time": _START, "pod": "example-0", "name": "vllm:num_requests_running", "value": "2"}],
     "invoices": [{"month": "2026-11", "cluster": "example", "amount": "1200.50", "item": "cloud bill"}],
@@ -31,7 +29,5 @@ _EXAMPLES = {
 
 def template(kind: str) -> list[dict[str, str]]:
     """No rows for a kind that is not written by hand."""
-    empty = {
-        column.name: "" for column in KINDS[kind].columns if column.name not in ("derived", "series", "le")
-    }
+    empty = {column.name: "" for column in KINDS[kind].columns if column.name not in ("derived", "series", "le")}
     return [empty | example for example in _EXAMPLES.get(kind, [])]

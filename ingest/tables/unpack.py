@@ -119,9 +119,7 @@ def as_utf8(path: Path, name: str, encoding: str | None) -> Path:
     try:
         return _saved((text.encode() for text in texts), name, lambda: limits.UNPACKED_BYTES)
     except UnicodeError as error:
-        raise Refused(
-            f"{name} is truncated, or is not {encoding} text ({error}). Save it again as UTF-8."
-        ) from None
+        raise Refused(f"{name} is truncated, or is not {encoding} text ({error}). Save it again as UTF-8.") from None
 
 
 def _as_windows(error: UnicodeError) -> tuple[str, int]:

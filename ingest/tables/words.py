@@ -56,7 +56,5 @@ def meanings_of(column: Column, kind: Kind, values: Mapping[str, str]) -> dict[s
 
 def _usual(column: Column) -> dict[str, str]:
     return {
-        word: choice
-        for choice in choices_of(column)
-        for word in (choice, *_SPELLINGS.get(choice, choice).split(","))
+        word: choice for choice in choices_of(column) for word in (choice, *_SPELLINGS.get(choice, choice).split(","))
     }

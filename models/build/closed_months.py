@@ -4,6 +4,7 @@ Rounding needs every team's cost, which a team member cannot see, so it is done 
 publish the three tables that this leaves.
 """
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from models import sql
@@ -51,7 +52,7 @@ def _by_month(rows: list[Row]) -> dict[str, list[Row]]:
     return grouped
 
 
-def _leave(con: Connection, table: str, values: list[tuple[object, ...]]) -> None:
+def _leave(con: Connection, table: str, values: Sequence[tuple[object, ...]]) -> None:
     columns = _TABLES[table]
     rows = [dict(zip(columns, row, strict=True)) for row in values]
     con.execute(f"create or replace temp table {table} as {select_rows(rows, columns)}")

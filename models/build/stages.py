@@ -22,16 +22,11 @@ class Stage:
 
 
 def _services(settings: Settings, *fields: str) -> object:
-    chosen = {
-        name: one.model_dump(include={*fields}, exclude_defaults=True)
-        for name, one in settings.services.items()
-    }
+    chosen = {name: one.model_dump(include={*fields}, exclude_defaults=True) for name, one in settings.services.items()}
     return {name: values for name, values in chosen.items() if values}
 
 
-BILL = Stage(
-    "bill", ("allocations", "assets"), lambda s: (s.timezone, s.owners, s.team_aliases, s.service_aliases)
-)
+BILL = Stage("bill", ("allocations", "assets"), lambda s: (s.timezone, s.owners, s.team_aliases, s.service_aliases))
 LISTENING = Stage("listening", (*BILL.kinds, "requests", "metrics"), lambda s: s.models, ("bill",))
 COVERAGE = Stage("coverage", (), lambda _: None, ("listening",))
 LEDGER = Stage(

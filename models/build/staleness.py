@@ -15,9 +15,7 @@ SAMPLE_MARGIN = timedelta(minutes=10)
 """A metric sample speaks for the time since the one before it."""
 
 
-def rows_by_day(
-    con: Connection, stage: Stage, settings: Settings, after_revision: int = 0
-) -> dict[date, int]:
+def rows_by_day(con: Connection, stage: Stage, settings: Settings, after_revision: int = 0) -> dict[date, int]:
     """The days that the stage's inputs changed after a revision, with about how many rows each got."""
     found = sql.rows(
         con,
@@ -37,9 +35,7 @@ def changed_days(con: Connection, stage: Stage, settings: Settings, after_revisi
     return days
 
 
-def days_in_reach(
-    con: Connection, stage: Stage, settings: Settings, start: datetime, end: datetime
-) -> set[date]:
+def days_in_reach(con: Connection, stage: Stage, settings: Settings, start: datetime, end: datetime) -> set[date]:
     start, end = reach(con, stage, settings, start, end)
     return set(days_between(day_of(start, settings.zone), day_of(end, settings.zone)))
 

@@ -7,6 +7,5 @@ from models.kinds.planning import PLANNING_KINDS
 __all__ = ["KINDS", "Column", "Kind"]
 
 KINDS = {
-    kind.name: kind
-    for kind in (ALLOCATIONS, ASSETS, REQUESTS, HOLDS, METRICS, OUTCOMES, INVOICES, *PLANNING_KINDS)
+    kind.name: kind for kind in (ALLOCATIONS, ASSETS, REQUESTS, HOLDS, METRICS, OUTCOMES, INVOICES, *PLANNING_KINDS)
 }

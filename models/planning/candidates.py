@@ -74,9 +74,7 @@ def _resize(scope: Scope) -> Iterator[Recommendation]:
         now, needed, queues = row["replicas"], row["replicas_needed"], row["persistent_queues"]
         if needed > now:
             action = f"Add GPUs to {_short(name)}: {now} → {needed} replicas"
-            effect = (
-                f"Its peak takes {1 - row['headroom']:.0%} of tested capacity, before bursts and failures"
-            )
+            effect = f"Its peak takes {1 - row['headroom']:.0%} of tested capacity, before bursts and failures"
             effect += f"; {counted(queues, 'queue')} persisted." if queues else "."
         elif not queues:
             action = f"Resize {_short(name)}: {now} → {needed} replicas"
@@ -84,16 +82,12 @@ def _resize(scope: Scope) -> Iterator[Recommendation]:
             effect = f"Latency stays within its targets: the peak would use {used:.0%} of tested capacity."
         else:
             continue
-        yield Recommendation(
-            action, row["monthly_saving"], effect, "capacity", _whole(name), {"workload": name}
-        )
+        yield Recommendation(action, row["monthly_saving"], effect, "capacity", _whole(name), {"workload": name})
 
 
 def _shorten_holds(scope: Scope) -> Iterator[Recommendation]:
     target = scope.snapshot.settings.planning.max_cold_share
-    for history in keep_alive.histories(
-        scope.snapshot, scope.filters, [*scope.workloads], keep_alive.TIMEOUTS
-    ):
+    for history in keep_alive.histories(scope.snapshot, scope.filters, [*scope.workloads], keep_alive.TIMEOUTS):
         name, load = history.workload, history.load_seconds
         if load is None or history.gap_count < keep_alive.FEW_GAPS:
             continue
@@ -117,9 +111,7 @@ def _stop_prewarms(scope: Scope) -> Iterator[Recommendation]:
         is_poor = row["hit_rate"] < _POOR_HIT_RATE if lost is None else row["miss_cost"] > lost
         if row["is_thin"] or not is_poor or not scope.workloads.keys() & names:
             continue
-        months = max(
-            scope.months[scope.workloads[name]["cluster"]] for name in names if name in scope.workloads
-        )
+        months = max(scope.months[scope.workloads[name]["cluster"]] for name in names if name in scope.workloads)
         wait = f"{duration(avoided / row['hits'])} " if avoided else ""
         yield Recommendation(
             f"Stop {row['team']}'s pre-warms, of which {row['hit_rate']:.0%} are used",
@@ -144,9 +136,7 @@ def _change_model(scope: Scope) -> Iterator[Recommendation]:
             if used:
                 yield Recommendation(
                     f"Move {old.name}'s tasks to {new.name}",
-                    scope.monthly(
-                        was["cost"] * (1 - now["cost_per_verified"] / was["cost_per_verified"]), used[0]
-                    ),
+                    scope.monthly(was["cost"] * (1 - now["cost_per_verified"] / was["cost_per_verified"]), used[0]),
                     f"Passes go from {was['pass_rate']:.1%} to {now['pass_rate']:.1%}, which is enough.",
                     "compare",
                     _whole(*used, *relied_on),

@@ -30,11 +30,7 @@ def find_workload(name: str, known: Iterable[str]) -> str:
     if fits:
         raise Refused(f"{name} names several workloads: {', '.join(fits)}. Give one in full.")
     near = difflib.get_close_matches(name, known, n=3, cutoff=0.3)
-    fix = (
-        f"Did you mean {' or '.join(near)}?"
-        if near
-        else "`goodspend report ledger --by workload` lists them."
-    )
+    fix = f"Did you mean {' or '.join(near)}?" if near else "`goodspend report ledger --by workload` lists them."
     raise Refused(f"No workload named {name} was billed in this period. {fix}")
 
 

@@ -48,9 +48,7 @@ def across_change(
     zone = snapshot.settings.zone
     if moment is None:
         if not (log := changes(snapshot, Filters(services=(service,)))):
-            raise Refused(
-                f"No change is logged for {service}. Run `goodspend load changes FILE`, or give a time."
-            )
+            raise Refused(f"No change is logged for {service}. Run `goodspend load changes FILE`, or give a time.")
         moment = log[-1]["time"]
     if not 1900 < moment.year < 9000:
         raise Refused(f"The year {moment.year} is out of range. Give the time of the change.")
@@ -96,9 +94,7 @@ def side(snapshot: Snapshot, filters: Filters, basis: str, name: str | None = No
     return replace(found, name=name or found.name)
 
 
-def _side(
-    snapshot: Snapshot, service: str, tally: Tally, mix: dict[str | None, int], days: list[Row]
-) -> Side:
+def _side(snapshot: Snapshot, service: str, tally: Tally, mix: dict[str | None, int], days: list[Row]) -> Side:
     settings = snapshot.settings.service(service)
     dates: list[date] = [row["day"] for row in days]
     period = {"service": service, "first_day": min(dates, default=None), "last_day": max(dates, default=None)}

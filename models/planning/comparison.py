@@ -57,25 +57,18 @@ def compare(first: Side, second: Side, *, logged: Sequence[Row] = (), also: Sequ
     rows = [
         {"name": one.name}
         | one.figures
-        | {
-            f"cost_per_1000_{end}": ratio(one.figures[f"cost_per_verified_{end}"], 1e-3)
-            for end in ("low", "high")
-        }
+        | {f"cost_per_1000_{end}": ratio(one.figures[f"cost_per_verified_{end}"], 1e-3) for end in ("low", "high")}
         | {"wins": one is winner, "price_per_extra_verified": extra_price if one is stronger else None}
         for one in sides
     ]
     days = [day | {"name": one.name} for one in sides for day in one.days]
     warnings = [*also, *_warnings(first, second, is_noise)]
-    return Comparison(
-        rows, days, verdict, warnings, winner.name if winner else None, is_noise, extra_price, logged
-    )
+    return Comparison(rows, days, verdict, warnings, winner.name if winner else None, is_noise, extra_price, logged)
 
 
 def mix_distance(first: Side, second: Side) -> float:
     """The share of tasks that would have to change type for the two mixes to be the same."""
-    shares = [
-        {kind: n / (sum(one.mix.values()) or 1) for kind, n in one.mix.items()} for one in (first, second)
-    ]
+    shares = [{kind: n / (sum(one.mix.values()) or 1) for kind, n in one.mix.items()} for one in (first, second)]
     return sum(abs(shares[0].get(kind, 0) - shares[1].get(kind, 0)) for kind in {*first.mix, *second.mix}) / 2
 
 
@@ -110,9 +103,7 @@ def _is_noise(*sides: Side) -> bool:
 
 def _squared_error(one: Side) -> float:
     """Of cost over outcomes as a ratio of sums, from how the days scatter around it."""
-    days = [
-        (day["cost"], day["cost"] / day["cost_per_verified"]) for day in one.days if day["cost_per_verified"]
-    ]
+    days = [(day["cost"], day["cost"] / day["cost_per_verified"]) for day in one.days if day["cost_per_verified"]]
     if len(days) < 3:
         return 0
     residuals = [cost - one.figures["cost_per_verified"] * verified for cost, verified in days]
@@ -128,9 +119,7 @@ def _extra_price(*sides: Side) -> tuple[float | None, Side | None]:
         return None, None
     extra_cost = stronger.cost_per_task - weaker.cost_per_task
     return (
-        (extra_cost / (stronger.verified_share - weaker.verified_share), stronger)
-        if extra_cost > 0
-        else (None, None)
+        (extra_cost / (stronger.verified_share - weaker.verified_share), stronger) if extra_cost > 0 else (None, None)
     )
 
 

@@ -52,9 +52,7 @@ class History:
         return ratio(self.busy["cost"], self.today["cost"])
 
 
-def histories(
-    snapshot: Snapshot, filters: Filters, names: Sequence[str], steps: Sequence[float] = ()
-) -> list[History]:
+def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps: Sequence[float] = ()) -> list[History]:
     """Those of the workloads that can be replayed, the one with the dearest quiet time first.
 
     `steps` makes it quicker, and good only for those time-outs.
@@ -93,9 +91,7 @@ def history_of(snapshot: Snapshot, filters: Filters, name: str) -> History:
     )
 
 
-def replay(
-    history: History, timeouts: Sequence[float], load_seconds: float, max_cold_share: float
-) -> list[Row]:
+def replay(history: History, timeouts: Sequence[float], load_seconds: float, max_cold_share: float) -> list[Row]:
     """A row a time-out."""
     check_amounts(load_time=load_seconds, share_of_cold_requests=max_cold_share)
     today = history.today
@@ -105,9 +101,7 @@ def replay(
         released = [gap for gap in history.gaps if gap["longest"] > timeout]
         cold_starts, hours_each = sum(gap["gaps"] for gap in released), (timeout + load_seconds) / 3600
         gpu_hours, cost = (
-            history.busy[amount]
-            + sum(gap[amount] for gap in held)
-            + hours_each * sum(gap[rate] for gap in released)
+            history.busy[amount] + sum(gap[amount] for gap in held) + hours_each * sum(gap[rate] for gap in released)
             for amount, rate in (("gpu_hours", "gpus"), ("cost", "hourly_cost"))
         )
         cold_share = cold_starts / max(history.busy["requests"], 1)
@@ -156,28 +150,20 @@ def other_side(history: History, load_seconds: float) -> str:
         if seconds and load_seconds >= seconds
     ]
     busy = f"A request is in flight {history.utilization or 0:.0%} of the replayed time."
-    return (
-        f"{busy} But a load of {duration(load_seconds)} is {' and '.join(multiples)}." if multiples else busy
-    )
+    return f"{busy} But a load of {duration(load_seconds)} is {' and '.join(multiples)}." if multiples else busy
 
 
 def doubts(history: History) -> list[str]:
     found = []
     if history.gap_count < FEW_GAPS:
-        found.append(
-            f"Thin data: only {counted(history.gap_count, 'gap')} to replay. Load more days of requests."
-        )
+        found.append(f"Thin data: only {counted(history.gap_count, 'gap')} to replay. Load more days of requests.")
     if history.unknown_gaps:
-        found.append(
-            f"Left out: {counted(history.unknown_gaps, 'gap')} that request records do not wholly cover."
-        )
+        found.append(f"Left out: {counted(history.unknown_gaps, 'gap')} that request records do not wholly cover.")
     return found
 
 
 def _checked(timeout: float) -> float:
     steps = 10 if timeout < 10 else 1
     if not 0 <= timeout < math.inf or round(timeout * steps) / steps != timeout:
-        raise Refused(
-            f"{timeout:g} is not a usable time-out. Give whole seconds from 0 up, or tenths under 10."
-        )
+        raise Refused(f"{timeout:g} is not a usable time-out. Give whole seconds from 0 up, or tenths under 10.")
     return int(timeout) if timeout == int(timeout) else timeout

@@ -32,9 +32,7 @@ def prewarm_worth(
     """A row a requesting team, the dearest misses first."""
     check_amounts(worth_of_waiting=worth_per_hour, load_time=load_seconds)
     parts = snapshot.rows("planning/prewarms", filters, load_seconds=load_seconds)
-    rows = [
-        {"team": team} | judge([*own], worth_per_hour) for team, own in groupby(parts, lambda p: p["team"])
-    ]
+    rows = [{"team": team} | judge([*own], worth_per_hour) for team, own in groupby(parts, lambda p: p["team"])]
     return sorted(rows, key=lambda row: -row["miss_cost"])
 
 
@@ -71,11 +69,7 @@ def judge(parts: Sequence[Row], worth_per_hour: float | None) -> Row:
         "price_per_avoided_s": ratio(all_cost, avoided),
         "worth_of_wait_avoided": worth,
         "break_even_hit_rate": break_even,
-        "is_worth_it": False
-        if not hits
-        else None
-        if worth is None or all_cost is None
-        else worth >= all_cost,
+        "is_worth_it": False if not hits else None if worth is None or all_cost is None else worth >= all_cost,
         "is_thin": hits + misses < FEW_PREWARMS,
         "workloads": [part["workload"] for part in parts if part["workload"]],
     }

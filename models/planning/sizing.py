@@ -118,9 +118,7 @@ def _total(days: Sequence[Row], column: str) -> int | None:
     return sum(known) if known else None
 
 
-def _blockers(
-    test: Row, best: Row | None, targets: Targets, workload: Row | None, days: list[Row]
-) -> list[str]:
+def _blockers(test: Row, best: Row | None, targets: Targets, workload: Row | None, days: list[Row]) -> list[str]:
     found = [] if best else ["No tested rate keeps up and meets the targets. Test lower, fixed rates."]
     if targets.ttft_ms is None and targets.tpot_ms is None:
         found.append("There is no latency target. Set the service's `ttft_ms` or `tpot_ms`, or give one.")
@@ -135,9 +133,7 @@ def _blockers(
         with_tokens = [day for day in days if day[f"{side}_tokens"] is not None]
         seen = ratio(_total(with_tokens, f"{side}_tokens"), _total(with_tokens, "requests"))
         if loadtests.differs(seen, (best or test)[f"{side}_tokens"], 2):
-            found.append(
-                f"Real requests have {seen:,.0f} {side} tokens, over twice or under half the test's."
-            )
+            found.append(f"Real requests have {seen:,.0f} {side} tokens, over twice or under half the test's.")
     return found
 
 
@@ -147,9 +143,7 @@ def _doubts(sweep: Sequence[Row], best: Row | None, targets: Targets, days: list
     has_spare = row["replicas_needed"] and row["replicas"] and row["replicas_needed"] <= row["replicas"]
     doubts = {
         "The highest rate tested passed, so the true capacity may be higher.": best and best is rated[-1],
-        "A lower rate failed, so the test is noisy. Run it again.": any(
-            loadtests.faults(r, targets) for r in lower
-        ),
+        "A lower rate failed, so the test is noisy. Run it again.": any(loadtests.faults(r, targets) for r in lower),
         "The test did not measure quality.": best and targets.min_pass_rate and best["pass_rate"] is None,
         f"Thin data: under {FEW_DAYS} days of arrivals may miss the peak.": 0 < len(days) < FEW_DAYS,
         "Some days have only hourly means, which hide the real peak, so no saving is given.": not all(

@@ -52,8 +52,7 @@ def unit_costs(snapshot: Snapshot, filters: Filters, costs: Row, fall: float) ->
     """A row for a workload's tokens, and one for each of its services' outcomes."""
     period = Filters(filters.first_day, filters.last_day)
     shares = {
-        r["service"]: r["share"]
-        for r in snapshot.rows("planning/service_shares", period, workload=costs["workload"])
+        r["service"]: r["share"] for r in snapshot.rows("planning/service_shares", period, workload=costs["workload"])
     }
     units = [("million tokens", costs["cost_per_million_tokens"], fall)]
     units += [
@@ -99,9 +98,7 @@ def saved_prices(snapshot: Snapshot) -> dict[str, tuple[float, float]]:
     return {name: (price.input_per_million, price.output_per_million) for name, price in hosted.items()}
 
 
-def break_even(
-    monthly_cost: float, input_share: float, input_price: float, output_price: float
-) -> float | None:
+def break_even(monthly_cost: float, input_share: float, input_price: float, output_price: float) -> float | None:
     """The tokens a month at which a hosted API, priced by the million, costs as much. None if it is free."""
     return ratio(monthly_cost * 1e6, input_share * input_price + (1 - input_share) * output_price)
 

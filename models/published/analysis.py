@@ -38,9 +38,7 @@ def export(snapshot: Snapshot, folder: Path, tables: list[str], period: Filters)
         raise Refused(f"There is no table {unknown[0]}. The tables are {', '.join(DOCUMENTED)}.")
     written = []
     for table in tables or DOCUMENTED:
-        select = f"from {table}" + (
-            "" if published_tables()[table].grain == "whole" else " where in_period(day)"
-        )
+        select = f"from {table}" + ("" if published_tables()[table].grain == "whole" else " where in_period(day)")
         file = folder / f"{table}.parquet"
         try:
             folder.mkdir(parents=True, exist_ok=True)

@@ -38,9 +38,7 @@ def shared_snapshot(home: Home, teams: frozenset[str] | None = None) -> Snapshot
 
 
 def _renewed(home: Home, kept: _Kept | None) -> _Kept:
-    stamp = [
-        _stamp(file) for file in (home.settings_file, home.published / POINTER, home.published / PENDING)
-    ]
+    stamp = [_stamp(file) for file in (home.settings_file, home.published / POINTER, home.published / PENDING)]
     if kept and kept.stamp == stamp and time.monotonic() - kept.checked_at < RECHECK_S:
         return kept
     manifest, settings = current_manifest(home)

@@ -24,9 +24,7 @@ _NAME_COLUMNS = {"team": "team", "owner": "team", "service": "service"}
 
 
 class Snapshot:
-    def __init__(
-        self, root: Path, manifest: Manifest, settings: Settings, teams: frozenset[str] | None = None
-    ) -> None:
+    def __init__(self, root: Path, manifest: Manifest, settings: Settings, teams: frozenset[str] | None = None) -> None:
         self.root, self.manifest, self.settings = root, manifest, settings
         self.teams = None if teams is None else frozenset(map(settings.team_key, teams))
         """The teams whose rows can be seen, or None for all."""
@@ -81,9 +79,7 @@ class Snapshot:
     def _spellings(self, role: str) -> dict[str, str]:
         configured = self.settings.teams if role == "team" else self.settings.services
         names = [*configured, self.settings.owners.platform_team] if role == "team" else configured
-        return self.manifest.spellings.get(role, {}) | {
-            name_key(one): one.strip() for one in reversed([*names])
-        }
+        return self.manifest.spellings.get(role, {}) | {name_key(one): one.strip() for one in reversed([*names])}
 
     def _variables(self, filters: Filters) -> str:
         lists = {

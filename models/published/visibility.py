@@ -25,9 +25,7 @@ def find_what_is_theirs(con: Connection, claims: str, settings: Settings, teams:
         for name, service in settings.services.items()
         if service.team and settings.team_key(service.team) in teams
     ]
-    con.execute(
-        f"create schema own; create table own.teams as select unnest({_listed(sorted(teams))}) as team"
-    )
+    con.execute(f"create schema own; create table own.teams as select unnest({_listed(sorted(teams))}) as team")
     for table in ("services", "workloads"):
         select = f"with claims as ({claims}), assigned as (select unnest({_listed(assigned)}) as service)"
         con.execute(f"create table own.{table} as {select} from ({sql.text(f'access/own_{table}')}\n)")

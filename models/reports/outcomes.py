@@ -39,9 +39,7 @@ def outcomes(
     if by == "task_type":
         return _by_type(snapshot, filters, found)
     rows = [
-        {"service": service}
-        | ({by: period} if by else {})
-        | figures(tally, snapshot.settings.service(service))
+        {"service": service} | ({by: period} if by else {}) | figures(tally, snapshot.settings.service(service))
         for (service, period), tally in found.items()
         if not by or tally.days_covered or tally.tasks_left_out
     ]
@@ -108,8 +106,6 @@ def _type_weights(types: list[Row], work: list[float | None]) -> tuple[str, list
     }
     for name, (sums, count) in measures.items():
         pairs = list(zip(types, sums, strict=True))
-        if all(
-            (total or 0) > 0 and row[count] >= _ENOUGH * row["tasks"] for row, total in pairs if row["tasks"]
-        ):
+        if all((total or 0) > 0 and row[count] >= _ENOUGH * row["tasks"] for row, total in pairs if row["tasks"]):
             return name, [total * row["tasks"] / row[count] if row["tasks"] else 0.0 for row, total in pairs]
     return "task count", [row["tasks"] for row in types]

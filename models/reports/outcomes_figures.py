@@ -133,9 +133,7 @@ def caveats(row: Row, basis: str = "loaded") -> list[str]:
         graded = row["tasks"] - row["pending"]
         notes.append(f"Extrapolated from a random sample of {graded:,} of its {row['tasks']:,} tasks.")
     elif row["pending"] and not row["why"]:
-        notes.append(
-            f"{row['pending']:,} of its {row['tasks']:,} tasks are pending, so the figure may still fall."
-        )
+        notes.append(f"{row['pending']:,} of its {row['tasks']:,} tasks are pending, so the figure may still fall.")
     if row["meets_requirement"] is False:
         notes.append("It misses its requirement, so it is not ranked as a cheaper choice.")
     if row["tasks_left_out"] and row["tasks"]:

@@ -48,12 +48,8 @@ def spend_by_result(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: st
         parts = split(work.get(service), tally, snapshot.settings.service(service).sampled)
         if parts and tally.cost is not None and not tally.is_partial:
             costs = {f"{result}_cost": tally.cost * share for result, share in parts.shares.items()}
-            wasted = {
-                "failed_or_late_cost": costs["failed_cost"] + costs["late_cost"] if tally.graded else None
-            }
-            rows.append(
-                {"service": service, "cost": tally.cost, **costs, **wasted, "divided_by": parts.method}
-            )
+            wasted = {"failed_or_late_cost": costs["failed_cost"] + costs["late_cost"] if tally.graded else None}
+            rows.append({"service": service, "cost": tally.cost, **costs, **wasted, "divided_by": parts.method})
     return rows
 
 

@@ -14,9 +14,7 @@ COLUMNS = (
     *("service", "traced_tasks", "mean_cost", "median_cost", "p95_cost", "working_cost", "verified_cost"),
     *("late_cost", "failed_cost", "ungraded_cost", "unnamed_cost", "retry_cost"),
 )
-DEAREST_COLUMNS = (
-    *("service", "task_id", "task_type", "finished_at", "result", "attempts", "cost", "retry_cost"),
-)
+DEAREST_COLUMNS = (*("service", "task_id", "task_type", "finished_at", "result", "attempts", "cost", "retry_cost"),)
 NOT_TRACED = "No request names a task that has an outcome. Give both the same `service` and `task_id`."
 
 

@@ -31,19 +31,13 @@ def period_before(snapshot: Snapshot, filters: Filters) -> Filters | None:
     """As many days again, if each cluster was billed for every hour of both periods."""
     before = filters.period_before()
     if before and before.first_day and filters.last_day:
-        return (
-            before
-            if _is_fully_billed(snapshot, before.first_day, filters.last_day, filters.clusters)
-            else None
-        )
+        return before if _is_fully_billed(snapshot, before.first_day, filters.last_day, filters.clusters) else None
     return None
 
 
 def _recent(snapshot: Snapshot, first: date, last: date, length: int) -> tuple[date, date]:
     # A day that is still being billed is left out where that lets whole days be compared.
-    if not _is_fully_billed(snapshot, last, last) and _is_fully_billed(
-        snapshot, last - 2 * length * DAY, last - DAY
-    ):
+    if not _is_fully_billed(snapshot, last, last) and _is_fully_billed(snapshot, last - 2 * length * DAY, last - DAY):
         last -= DAY
     return max(first, last - (length - 1) * DAY), last
 

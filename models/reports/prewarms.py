@@ -19,9 +19,7 @@ def prewarm_totals(snapshot: Snapshot, filters: Filters | None = EVERYTHING) -> 
 
 def payers_by_policy(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
     """Each policy's column adds up to the cost of the misses that the chosen teams asked for."""
-    platform = snapshot.display_name(
-        "team", snapshot.settings.team_key(snapshot.settings.owners.platform_team)
-    )
+    platform = snapshot.display_name("team", snapshot.settings.team_key(snapshot.settings.owners.platform_team))
     return snapshot.rows("reports/prewarm_payers", filters, platform=platform)
 
 

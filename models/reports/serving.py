@@ -18,9 +18,7 @@ COLUMNS = (
     "p95_ttft_ms",
     "p95_queue_ms",
 )
-NOT_MEASURED = (
-    "Pull an inference engine's metrics from Prometheus, or load requests, for hours that are billed."
-)
+NOT_MEASURED = "Pull an inference engine's metrics from Prometheus, or load requests, for hours that are billed."
 _Z_95 = 1.96
 
 

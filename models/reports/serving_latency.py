@@ -47,7 +47,5 @@ def _nearest_rank(rank: int, bins: Sequence[Bin]) -> float:
 
 def _count_up_to(edge: float, bins: Sequence[Bin]) -> float:
     return sum(
-        count if high <= edge else count * (edge - low) / (high - low)
-        for low, high, count in bins
-        if low <= edge
+        count if high <= edge else count * (edge - low) / (high - low) for low, high, count in bins if low <= edge
     )

@@ -11,10 +11,7 @@ GROUP = "group:"
 
 def _person_or_group(entry: str) -> str:
     entry = entry.strip()
-    if (
-        not (entry.removeprefix(GROUP).strip() if entry.startswith(GROUP) else "@" in entry[1:-1])
-        or "*" in entry
-    ):
+    if not (entry.removeprefix(GROUP).strip() if entry.startswith(GROUP) else "@" in entry[1:-1]) or "*" in entry:
         raise ValueError(
             f'{entry!r} is neither an e-mail address nor a group; write "ana@example.com" or "group:finops"'
         )
@@ -39,7 +36,7 @@ class Oidc(Section):
     """What to ask the provider for. Some need `groups` added."""
     groups_claim: str = "groups"
     """The claim of the ID token that lists a person's groups."""
-    session_hours: float = Field(12, gt=0)
+    session_hours: float = Field(default=12, gt=0)
     """How long a sign-in lasts, and so how long a change at the provider can go unnoticed."""
 
 

@@ -23,9 +23,7 @@ def read_settings(file: Path) -> Settings:
         raise Refused(f"{file}: {error.strerror}. Check the path and its permissions.") from None
     except tomllib.TOMLDecodeError as error:
         quotes = ", with straight quotes" if re.search("[“”„‘’]", text) else ""
-        raise Refused(
-            f'{file}: not valid TOML: {error}. Settings look like name = "value"{quotes}.'
-        ) from None
+        raise Refused(f'{file}: not valid TOML: {error}. Settings look like name = "value"{quotes}.') from None
     except ValidationError as error:
         # A table that may also be a list of tables fails both ways; the way not meant says nothing.
         faults = [one for one in error.errors() if one["type"] not in ("list_type", "model_type")]

@@ -6,7 +6,7 @@ from models.settings.base import Section
 
 
 class Finance(Section):
-    issuer: str = Field("Platform", pattern=r"\S")
+    issuer: str = Field(default="Platform", pattern=r"\S")
     """Who sends the statements: named on each, and as the provider and invoice issuer in FOCUS."""
     entity: str | None = None
     """The company code on every row of the journal."""
@@ -16,5 +16,5 @@ class Finance(Section):
     """The account that the journal credits with what the teams are charged."""
     recovery_cost_center: str | None = None
     """The cost centre of that credit; by default the platform team's."""
-    invoice_tolerance: float = Field(0.1, ge=0)
+    invoice_tolerance: float = Field(default=0.1, ge=0)
     """A cluster's invoices may differ from its ledger by this share before month end points it out."""

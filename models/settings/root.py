@@ -16,7 +16,7 @@ from models.settings.telemetry import Profile, Prometheus
 
 
 class Settings(Section):
-    currency: str = Field("USD", pattern=r"^[A-Z]{3}$")
+    currency: str = Field(default="USD", pattern=r"^[A-Z]{3}$")
     """The ISO 4217 code of OpenCost's prices. Nothing is converted."""
     timezone: str = "UTC"
     """The zone in which days and months begin, and in which times without a zone are read."""

@@ -28,7 +28,7 @@ Variable = Annotated[str, AfterValidator(_variable_name)]
 class Endpoint(Section):
     url: Url = Field(repr=False)
     """The server's address, with any path prefix."""
-    cluster: str | None = Field(None, pattern=r"^[^/\s]+$")
+    cluster: str | None = Field(default=None, pattern=r"^[^/\s]+$")
     """The name that its rows are stored under. Use the same one for a cluster's OpenCost and Prometheus."""
     token_env: Variable | None = None
     """The environment variable that holds a bearer token."""
@@ -36,15 +36,15 @@ class Endpoint(Section):
     """The user name for basic authentication."""
     password_env: Variable | None = None
     """The environment variable that holds that user's password."""
-    headers: dict[str, str] = Field({}, exclude=True, repr=False)
+    headers: dict[str, str] = Field(default={}, exclude=True, repr=False)
     """Extra headers that are no secret, such as `X-Scope-OrgID = "team-a"`."""
     headers_env: dict[str, Variable] = {}
     """Extra headers, each with the environment variable that holds its value."""
     ca_bundle: str | None = None
     """The path of a PEM file of certificate authorities to trust."""
-    timeout_s: float = Field(120, gt=0, le=3600)
+    timeout_s: float = Field(default=120, gt=0, le=3600)
     """How long to wait for an answer."""
-    retries: int = Field(3, ge=0, le=10)
+    retries: int = Field(default=3, ge=0, le=10)
     """How often a failed request is repeated, with a longer wait each time."""
 
     @field_validator("url")
@@ -69,9 +69,9 @@ class Endpoint(Section):
 
 
 class OpenCost(Endpoint):
-    window_hours: int = Field(6, ge=1, le=24)
+    window_hours: int = Field(default=6, ge=1, le=24)
     """How many hours one request asks for. It is halved whenever the server chokes."""
-    reread_hours: int = Field(3, ge=0)
+    reread_hours: int = Field(default=3, ge=0)
     """How many stored hours each pull reads again. Use 48 for Kubecost, which restates when bills arrive."""
 
 
@@ -80,7 +80,7 @@ class Source(Section):
     """A query of your own, LiteLLM's spend logs in its database, or a drop folder."""
     kind: str | None = None
     """What the rows are, such as `outcomes`. A folder without one has a subfolder for each kind."""
-    url: Url | None = Field(None, repr=False)
+    url: Url | None = Field(default=None, repr=False)
     """The database's SQLAlchemy URL, such as `postgresql://reader@db/evals`."""
     url_env: Variable | None = None
     """The environment variable that holds the whole URL."""
@@ -90,11 +90,11 @@ class Source(Section):
     """A SELECT whose columns have the kind's names, or are fitted by `mapping`."""
     cursor: str | None = None
     """A column of the query that only grows. Without one, every pull reads all rows."""
-    late_minutes: int = Field(10, ge=0)
+    late_minutes: int = Field(default=10, ge=0)
     """With a time as the cursor, how far behind the newest row a late one is still picked up."""
-    batch_rows: int = Field(100_000, ge=1)
+    batch_rows: int = Field(default=100_000, ge=1)
     """How many rows are stored at a time."""
-    timeout_s: int = Field(300, ge=1)
+    timeout_s: int = Field(default=300, ge=1)
     """How long PostgreSQL may take over a query."""
     path: str | None = None
     """The drop folder. A relative path starts at the home folder."""
@@ -135,7 +135,7 @@ _SETTINGS_OF: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 
 
 class Pull(Section):
-    first_days: int = Field(7, ge=1)
+    first_days: int = Field(default=7, ge=1)
     """How many days back a source's first pull goes, without `--from`."""
-    settle_minutes: int = Field(15, ge=0)
+    settle_minutes: int = Field(default=15, ge=0)
     """An hour counts as finished this long after its end."""

@@ -30,9 +30,7 @@ def write_starter(file: Path, urls: Mapping[str, str]) -> bool:
                 new.write(text)
             return True
     except OSError as error:
-        raise Refused(
-            f"Could not write {file}: {error.strerror}. Choose another folder with --home."
-        ) from None
+        raise Refused(f"Could not write {file}: {error.strerror}. Choose another folder with --home.") from None
     if urls:
         raise Refused(f"{file} exists, and is never overwritten. Set url under [{next(iter(urls))}] there.")
     return False

@@ -25,7 +25,7 @@ class Prometheus(Endpoint):
     """Label matchers added to every query, such as `'cluster="eu-1"'`."""
     cluster_label: Name | None = None
     """The label that names each series' cluster, on a server that holds several."""
-    pod_labels: list[Name] = Field(["exported_pod", "pod_name", "pod", "kubernetes_pod_name"], min_length=1)
+    pod_labels: list[Name] = Field(default=["exported_pod", "pod_name", "pod", "kubernetes_pod_name"], min_length=1)
     """Labels that name the pod. For each scrape job, the first that it uses wins."""
     namespace_labels: list[Name] = [
         "exported_namespace",
@@ -34,9 +34,9 @@ class Prometheus(Endpoint):
         "kubernetes_namespace",
     ]
     """Labels that name the namespace, likewise."""
-    window_hours: int = Field(6, ge=1, le=24)
+    window_hours: int = Field(default=6, ge=1, le=24)
     """How many hours one query asks for. It is halved whenever the server chokes."""
-    reread_hours: int = Field(1, ge=0)
+    reread_hours: int = Field(default=1, ge=0)
     """How many stored hours each pull reads again."""
 
     @field_validator("selector")

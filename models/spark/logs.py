@@ -26,9 +26,7 @@ def open_logs(spark: Any, path: str, timezone: str) -> Any:
     try:
         raw = spark.read.parquet(path)
     except AnalysisException as error:
-        raise Refused(
-            f"{path}: {str(error).splitlines()[0]} Give a Parquet file, folder or pattern."
-        ) from None
+        raise Refused(f"{path}: {str(error).splitlines()[0]} Give a Parquet file, folder or pattern.") from None
     types = dict(raw.dtypes)
     columns = [column for column in KINDS["requests"].columns if column.name != "task_id"]
     for column in columns:
@@ -36,9 +34,7 @@ def open_logs(spark: Any, path: str, timezone: str) -> Any:
         if column.required and not (column.name in types and is_typed):
             wanted = "a timestamp column" if column.type == "time" else "a column"
             raise Refused(f"{path} needs {wanted} named {column.name}. Its columns are {', '.join(types)}.")
-    return raw.select(
-        [_typed(column, types.get(column.name), timezone).alias(column.name) for column in columns]
-    )
+    return raw.select([_typed(column, types.get(column.name), timezone).alias(column.name) for column in columns])
 
 
 def check_between(spark: Any, logs: Any, path: str, start: datetime, end: datetime) -> None:

@@ -56,7 +56,8 @@ _KEPT = {
     "windows": "from sweep_inputs semi join evidence using (workload_window) "
     "where workload in (select workload from target_workloads where is_certain)",
     "places": "select segment, workload_window, pod, start from segments join billed using (pod_window)",
-    "lost": "select coalesce(pod, workload, model) as name from known_targets anti join target_workloads using (target)",
+    "lost": "select coalesce(pod, workload, model) as name "
+    "from known_targets anti join target_workloads using (target)",
 }
 _ON_SPARK = ("request_windows", "request_pieces", "sweep", "recorded_traffic", "serving_records")
 _BROUGHT_BACK = ("sweep", "recorded_traffic", "serving_records", "arrivals")
@@ -79,13 +80,9 @@ def sweep(home: Home, spark: Any, path: str, first: date, last: date) -> Receipt
 
     tables = _prepare(home, days, named)
     if not tables["windows"].num_rows:
-        raise Refused(
-            f"{path} names no billed pod from {first} to {last}. Load those days' allocations first."
-        )
+        raise Refused(f"{path} names no billed pod from {first} to {last}. Load those days' allocations first.")
     if lost := sorted(tables["lost"]["name"].to_pylist()):
-        log.warning(
-            "%d names in the logs fit no billed pod, and carry no cost: %s", len(lost), ", ".join(lost[:5])
-        )
+        log.warning("%d names in the logs fit no billed pod, and carry no cost: %s", len(lost), ", ".join(lost[:5]))
 
     for name in _LENT:
         spark.createDataFrame(tables[name]).hint("broadcast").createOrReplaceTempView(name)
@@ -102,9 +99,7 @@ def sweep(home: Home, spark: Any, path: str, first: date, last: date) -> Receipt
             con.register(name, spark.table(name).toArrow())
         rows = con.sql(sql.text("spark/stored_rows")).to_arrow_table()
     rows = _cast(rows, pa.types.is_timestamp, pa.timestamp("us"))
-    [receipt] = writer.load(
-        home, [Batch("sweeps", rows, path, "spark", covers_from=bounds[0], covers_to=bounds[1])]
-    )
+    [receipt] = writer.load(home, [Batch("sweeps", rows, path, "spark", covers_from=bounds[0], covers_to=bounds[1])])
     return receipt
 
 

@@ -58,9 +58,7 @@ SETTING_TABLES: dict[str, _Table] = {
     ),
     "namespace_owners": (
         _columns(varchar="namespace team"),
-        lambda settings: [
-            {"namespace": key, "team": team} for key, team in settings.owners.namespaces.items()
-        ],
+        lambda settings: [{"namespace": key, "team": team} for key, team in settings.owners.namespaces.items()],
     ),
     "model_routes": (_columns(varchar="model pattern"), _model_routes),
     "metric_names": (

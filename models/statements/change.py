@@ -58,9 +58,7 @@ def compare(snapshot: Snapshot, month: str, team: str | None = None) -> Comparis
         if not statement.lines:
             raise Refused(f"{statement.month} has no bill, so there is nothing to compare. Load it first.")
     if len(currencies := {statement.terms.currency for statement in both}) > 1:
-        raise Refused(
-            f"The two months are in {' and '.join(sorted(currencies))}, so they cannot be compared."
-        )
+        raise Refused(f"The two months are in {' and '.join(sorted(currencies))}, so they cannot be compared.")
     before, after = (one.lines_of(team, snapshot.settings) if team else one.lines for one in both)
     if not before and not after:
         raise Refused(f"Neither month charges a team {team!r}. `goodspend chargeback {month}` lists them.")

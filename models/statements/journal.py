@@ -17,8 +17,7 @@ def journal_of(statement: Statement) -> list[Row]:
     """A correction has a row of its own, and a negative amount goes on the other side."""
     terms, month = statement.terms, statement.month
     charges = totals_by(
-        ((line.cost_center, line.gl_account, line.team, line.corrects), line.amount)
-        for line in statement.lines
+        ((line.cost_center, line.gl_account, line.team, line.corrects), line.amount) for line in statement.lines
     )
     entries: list[tuple[str | None, str | None, str | None, Decimal, str]] = [
         (center, account, team, amount, f"Correction of {corrects}" if corrects else f"Chargeback {month}")

@@ -37,8 +37,6 @@ def _totals(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> dict[
     policy_steps = [f"{one.table} as (\n{one.select}\n)" for one in steps("ledger") if one.table in _STEPS]
     statement = sql.text("statements/trial").replace("/* policy steps */", ",\n".join(policy_steps))
     policies = {f"{policy}_policy": choice for policy, choice in choices.items()}
-    costs = costs_of(
-        snapshot.select(statement, months.period(month), month_start=months.first_day(month), **policies)
-    )
+    costs = costs_of(snapshot.select(statement, months.period(month), month_start=months.first_day(month), **policies))
     invoices, settings = snapshot.exact_rows("statements/invoice_items", month=month), snapshot.settings
     return worth_of(costs, invoices, settings.team_key(settings.owners.platform_team)).totals

@@ -35,9 +35,7 @@ def back_up(home: Home, target: Path) -> None:
                     archive.write(home.settings_file, home.settings_file.name)
             partial.replace(target)
         except OSError as error:
-            raise Refused(
-                f"Could not write {target}: {error.strerror}. Check the folder and its space."
-            ) from None
+            raise Refused(f"Could not write {target}: {error.strerror}. Check the folder and its space.") from None
         finally:
             copy.unlink(missing_ok=True)
             partial.unlink(missing_ok=True)
@@ -58,9 +56,7 @@ def restore(home: Home, backup: Path) -> Path | None:
             if Home(incoming).settings_file.exists():
                 shutil.copyfile(Home(incoming).settings_file, home.settings_file)
         except OSError as error:
-            raise Refused(
-                f"Could not restore {backup}: {error}. Check the paths and the free space."
-            ) from None
+            raise Refused(f"Could not restore {backup}: {error}. Check the paths and the free space.") from None
         finally:
             shutil.rmtree(incoming, ignore_errors=True)
     with open_writer(home) as writer:

@@ -56,11 +56,7 @@ def _horizon(writer: Writer, keep_days: int | None) -> date | None:
     if horizon <= kept.first_live_day(writer.con, settings.timezone):
         return None
     older = "from raw.loads where kind in ('requests', 'metrics') and undone_at is null and first_at < $start"
-    return (
-        horizon
-        if sql.execute(writer.con, older, {"start": start_of(horizon, settings.zone)}).fetchall()
-        else None
-    )
+    return horizon if sql.execute(writer.con, older, {"start": start_of(horizon, settings.zone)}).fetchall() else None
 
 
 def _drop_detail(writer: Writer, horizon: date) -> int:
@@ -103,8 +99,4 @@ def _undoable(con: Connection) -> set[int]:
 
 
 def _size(file: Path) -> int:
-    return sum(
-        part.stat().st_size
-        for part in file.parent.glob(f"{file.name}*")
-        if part.suffix in (".duckdb", ".wal")
-    )
+    return sum(part.stat().st_size for part in file.parent.glob(f"{file.name}*") if part.suffix in (".duckdb", ".wal"))

@@ -81,14 +81,10 @@ def _revise(con: Connection, kind: Kind, load_id: int) -> tuple[datetime | None,
     note = f"insert into raw.revisions select {revision}, {load_id}, {literal(kind.name)},"
     spans = f"min({first}), max({last}), count(*)"
     con.execute(f"{note} {spans} from {own} group by {first}::date")
-    [bounds] = con.execute(
-        'select min(start), max("end") from raw.revisions where revision = ?', [revision]
-    ).fetchall()
+    [bounds] = con.execute('select min(start), max("end") from raw.revisions where revision = ?', [revision]).fetchall()
     # A hold or a task can move in time, so the days of the rows that it replaces change too.
     if identity := {"holds": "hold_id", "outcomes": "task_id"}.get(kind.name):
-        others = (
-            f"raw.{kind.name} where load_id <> {load_id} and {identity} in (select {identity} from {own})"
-        )
+        others = f"raw.{kind.name} where load_id <> {load_id} and {identity} in (select {identity} from {own})"
         con.execute(f"{note} min({first}), max({last}), 0 from {others} group by {first}::date")
     con.execute(f"{note} null, null, 0")  # an empty load is a revision too
     return bounds
@@ -124,9 +120,7 @@ def _guard_windows(con: Connection, batch: Batch, facts: dict[str, Any]) -> None
                 "same file, so its cost would count twice. Save each stretch of time once."
             )
         if not batch.replace:
-            cause = (
-                "covers only part of" if clash["fault"] == "cut" else f"lacks the {clash['fault']} detail of"
-            )
+            cause = "covers only part of" if clash["fault"] == "cut" else f"lacks the {clash['fault']} detail of"
             raise Refused(
                 f"{batch.name} {cause} {stored}. Fetch the same window without `aggregate`, "
                 "or pass --replace to drop the stored window whole."

@@ -25,9 +25,7 @@ def _turns(world: World, sessions: int, mean_turns: int, turn_s: float, pause_s:
     seconds = world.around(turn_s, len(session))
     steps = seconds + world.around(pause_s, len(session), 0.6)
     before = np.cumsum(steps) - steps
-    return Turns(
-        session, before - before[np.cumsum(counts) - counts][session], seconds, np.bincount(session, steps)
-    )
+    return Turns(session, before - before[np.cumsum(counts) - counts][session], seconds, np.bincount(session, steps))
 
 
 def support_agent(world: World) -> None:
@@ -71,9 +69,7 @@ def support_agent(world: World) -> None:
 def prewarmed_pool(world: World) -> None:
     """A coding assistant guesses a third of its pre-warms wrong; a sales tool, nearly all."""
     for slot in range(3):
-        _prewarm(
-            world, slot, "developer-tools", "code-assistant", per_day=19, hit_rate=2 / 3, expiry_s=12 * MINUTE
-        )
+        _prewarm(world, slot, "developer-tools", "code-assistant", per_day=19, hit_rate=2 / 3, expiry_s=12 * MINUTE)
     _prewarm(world, 3, "sales", "sales-copilot", per_day=17, hit_rate=1 / 8, expiry_s=30 * MINUTE)
 
 
@@ -96,9 +92,7 @@ def _prewarm(
 
     asker = {"team": team, "service": service}
     guess = {"pod": pods, "start": starts, "session_id": sessions, "workload": pool.name, **asker}
-    world.add(
-        "holds", kind="prewarm", end=starts + warm_s, result=np.where(is_hit, "used", "expired"), **guess
-    )
+    world.add("holds", kind="prewarm", end=starts + warm_s, result=np.where(is_hit, "used", "expired"), **guess)
     world.add("holds", kind="load", end=starts + load_s, **guess)
     claimed, ends = (starts + warm_s)[is_hit], (starts + life_s)[is_hit]
     pods, sessions = pods[is_hit], sessions[is_hit]

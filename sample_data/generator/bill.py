@@ -53,7 +53,5 @@ def node_hours(world: World) -> pd.DataFrame:
 
 def idle_hours(nodes: pd.DataFrame, pods: pd.DataFrame) -> pd.DataFrame:
     """By cluster and hour, what the nodes cost and no pod reserved."""
-    paid, reserved = (
-        rows.groupby(["cluster", "hour"])[["gpu_cost", "host_cost"]].sum() for rows in (nodes, pods)
-    )
+    paid, reserved = (rows.groupby(["cluster", "hour"])[["gpu_cost", "host_cost"]].sum() for rows in (nodes, pods))
     return paid.sub(reserved, fill_value=0).clip(lower=0).reset_index()

@@ -80,7 +80,5 @@ def _identified(rows: pd.DataFrame, column: str, prefix: str) -> pd.DataFrame:
 
 
 def _write(period: Period, rows: pd.DataFrame, file: Path) -> None:
-    stamps = {
-        name: pd.DatetimeIndex(period.stamps(rows[name]), tz="UTC") for name in _TIMES & {*rows.columns}
-    }
+    stamps = {name: pd.DatetimeIndex(period.stamps(rows[name]), tz="UTC") for name in _TIMES & {*rows.columns}}
     csv.write_csv(pa.Table.from_pandas(rows.assign(**stamps), preserve_index=False), file)

@@ -23,9 +23,7 @@ def invoices(period: Period, nodes: pd.DataFrame) -> pd.DataFrame:
     start, end = period.midnight(period.last_month), period.midnight(period.today.replace(day=1))
     billed = nodes[nodes["hour"].between(start // HOUR, end // HOUR, inclusive="left")]
     cost = (billed["gpu_cost"] + billed["host_cost"]).groupby(billed["cluster"]).sum()
-    rows = [
-        (f"{period.last_month:%Y-%m}", name, item, cost[name] * share) for name, item, share in INVOICE_ITEMS
-    ]
+    rows = [(f"{period.last_month:%Y-%m}", name, item, cost[name] * share) for name, item, share in INVOICE_ITEMS]
     return pd.DataFrame(rows, columns=["month", "cluster", "item", "amount"]).round(2)
 
 

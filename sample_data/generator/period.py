@@ -64,9 +64,7 @@ class Rhythm:
     def arrivals(self, period: Period, random: np.random.Generator) -> Numbers:
         minutes = np.arange(0, period.end, MINUTE)
         daylight = (0.5 + 0.5 * np.cos(2 * np.pi * (minutes / HOUR - self.peak_hour) / 24)) ** 2
-        rate = (self.night + (1 - self.night) * daylight) * np.where(
-            period.is_weekday(minutes), 1, self.weekend
-        )
+        rate = (self.night + (1 - self.night) * daylight) * np.where(period.is_weekday(minutes), 1, self.weekend)
         rate *= self.per_day * period.days / rate.sum()
         if self.is_steady:
             counts = np.diff(np.cumsum(rate).astype(int), prepend=0)

@@ -21,9 +21,7 @@ def summaries(world: World) -> None:
         starts = world.arrivals(Rhythm(200, night=0.35, weekend=0.6), lasting=15 * MINUTE)
         count = len(starts)
         tasks = numbered("D-", count)
-        served = world.serve(
-            starts, world.around(seconds, count, 0.3), (24_000, 6000), pod=pod, task_id=tasks
-        )
+        served = world.serve(starts, world.around(seconds, count, 0.3), (24_000, 6000), pod=pod, task_id=tasks)
         world.add(
             "outcomes",
             service=name,
@@ -72,9 +70,7 @@ def translation(world: World) -> None:
     queue_ms = world.around(1, len(starts), 0.4) * np.where(is_rush, 4500, 40)
     seconds = world.around(75, len(starts), 0.3) + queue_ms / 1000
     world.serve(starts, seconds, (2100, 2300), pod=np.resize(pods, len(starts)), queue_ms=queue_ms)
-    _change(
-        world, world.period.days_ago(12) + 14 * HOUR, name, "engine", "0.10.2", "0.11.2", "A routine upgrade."
-    )
+    _change(world, world.period.days_ago(12) + 14 * HOUR, name, "engine", "0.10.2", "0.11.2", "A routine upgrade.")
 
 
 def forgotten_model(world: World) -> None:

@@ -87,9 +87,7 @@ class World:
 
     def restart_weekly(self, pod: str, load_seconds: float, quiet_hour: int = 3) -> None:
         start = np.arange(DAY + quiet_hour * HOUR, self.period.end, 7 * DAY)
-        self.add(
-            "holds", kind="load", pod=pod, start=start, end=start + self.around(load_seconds, len(start), 0.1)
-        )
+        self.add("holds", kind="load", pod=pod, start=start, end=start + self.around(load_seconds, len(start), 0.1))
 
 
 def numbered(prefix: str, count: int) -> Numbers:

@@ -46,9 +46,7 @@ def oidc_provider(people):
                     "token_endpoint": "/token",
                     "jwks_uri": "/keys",
                 }
-                self.answer(
-                    json.dumps({"issuer": self.issuer} | {k: self.issuer + v for k, v in routes.items()})
-                )
+                self.answer(json.dumps({"issuer": self.issuer} | {k: self.issuer + v for k, v in routes.items()}))
 
         def link(self, name, query):
             code = f"{name}-{query['state']}"

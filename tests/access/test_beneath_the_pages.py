@@ -21,9 +21,7 @@ def member(home):
 
 
 def outcomes(*services):
-    return batch(
-        "outcomes", [{"service": name, "finished_at": at(hours=-2), "verdict": "pass"} for name in services]
-    )
+    return batch("outcomes", [{"service": name, "finished_at": at(hours=-2), "verdict": "pass"} for name in services])
 
 
 @pytest.mark.parametrize("table", [*published_tables(), "team_settings"])
@@ -78,9 +76,7 @@ def test_a_service_is_a_teams_if_it_alone_runs_it_or_the_settings_say_so(home):
 def test_a_member_uploads_outcomes_of_their_services_under_their_name(company):
     configure(company, TEAMS + '[services.chat-agent]\naliases = ["bot"]')
     _, preview = writer.rehearse(member(company), [outcomes("Bot")], built=True)
-    assert not leaks(preview.select("from ledger")) and not leaks(
-        open_snapshot(member(company)).select("from ledger")
-    )
+    assert not leaks(preview.select("from ledger")) and not leaks(open_snapshot(member(company)).select("from ledger"))
     [receipt] = writer.load(member(company), [outcomes("Bot", "reply-drafts")])
     [row] = open_snapshot(company).select(f"from loads where id = {receipt.id}")
     assert "cara@example.com" in row.values()
@@ -110,9 +106,7 @@ def test_a_closed_statement_shows_a_member_their_row_and_no_invoice(company, goo
     whole, own = (statement_of(shared_snapshot(company, teams), "2026-11") for teams in (None, CARE))
     assert own.lines and own.lines == [line for line in whole.lines if line.team == "care"]
     assert whole.bridge and not own.bridge
-    assert not [
-        table for table in published_tables() if leaks(shared_snapshot(company, CARE).select(f"from {table}"))
-    ]
+    assert not [table for table in published_tables() if leaks(shared_snapshot(company, CARE).select(f"from {table}"))]
 
 
 def test_snapshots_are_shared_until_something_changes(company):

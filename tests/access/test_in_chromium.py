@@ -30,9 +30,7 @@ class Visitor(Tab):
     def __init__(self, chromium, url):
         super().__init__(chromium, url)
         self.received = []
-        self.page.on(
-            "websocket", lambda socket: socket.on("framereceived", lambda sent: self.received.append(sent))
-        )
+        self.page.on("websocket", lambda socket: socket.on("framereceived", lambda sent: self.received.append(sent)))
 
     def sign_in(self, name):
         self.page.get_by_role("button", name="Sign in").click()

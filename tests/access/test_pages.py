@@ -16,17 +16,13 @@ MEMBERS_VIEWS = [view.path for views in views_for(is_admin=False).values() for v
 def sign_in_as(company, monkeypatch):
     configure(company, TEAMS + ROLES + PROXY)
     monkeypatch.setattr(sign_in, "required", sign_in.SignIn.of(company.settings().access.proxy))
-    return lambda email: monkeypatch.setattr(
-        sign_in.SignIn, "person", lambda _: email and Person(email, email)
-    )
+    return lambda email: monkeypatch.setattr(sign_in.SignIn, "person", lambda _: email and Person(email, email))
 
 
 def everything_sent(page):
     """Tables, charts, choices and text."""
     tables = [element.value.to_csv() for element in (*page.dataframe, *page.table)]
-    return "\n".join(
-        [*tables, *(str(getattr(element, "proto", "")) for element in (*page.main, *page.sidebar))]
-    )
+    return "\n".join([*tables, *(str(getattr(element, "proto", "")) for element in (*page.main, *page.sidebar))])
 
 
 @pytest.mark.parametrize("view", MEMBERS_VIEWS)

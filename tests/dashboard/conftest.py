@@ -26,10 +26,7 @@ def hour(tmp_path_factory):
             hold("prewarm", at(60), at(65), result="expired", team="Search", hold_id="unbilled"),
             hold("load", at(40), at(42)),
         ],
-        outcomes=[
-            {"service": name, "finished_at": at(5), "verdict": "pass", "count": 4}
-            for name in ("answers", SLY)
-        ],
+        outcomes=[{"service": name, "finished_at": at(5), "verdict": "pass", "count": 4} for name in ("answers", SLY)],
     )
     return home
 

@@ -94,12 +94,7 @@ def test_prewarms_are_counted_for_the_team_that_asked(hour):
 
 def test_each_policy_gives_the_same_misses_to_another_payer(hour):
     rows = payers_by_policy(open_snapshot(hour))
-    paid = {
-        (name, row["team"]): row[name]
-        for row in rows
-        for name in ("requester", "owner", "platform")
-        if row[name]
-    }
+    paid = {(name, row["team"]): row[name] for row in rows for name in ("requester", "owner", "platform") if row[name]}
     assert paid == approx({("requester", SLY): 0.6, ("owner", "ml"): 0.6, ("platform", "platform"): 0.6})
 
 
@@ -116,9 +111,7 @@ def test_a_prewarm_across_midnight_counts_once_and_one_without_a_price_is_unknow
     a, b = prewarms(snapshot)
     assert (a["prewarms"], a["miss_cost"]) == (1, approx(0.9))
     assert (b["open"], b["hit_rate"], b["estimated_unbilled_cost"]) == (1, None, None)
-    assert [(row["prewarms"], row["miss_cost"]) for row in prewarms(snapshot, november(3))] == [
-        (0, approx(0.3))
-    ]
+    assert [(row["prewarms"], row["miss_cost"]) for row in prewarms(snapshot, november(3))] == [(0, approx(0.3))]
     assert [row["cost"] for row in dearest_misses(snapshot)] == approx([0.9])
 
 

@@ -49,10 +49,7 @@ def test_on_any_weekday_the_stories_stay_inside_the_period_and_the_nodes(days_la
 
 def test_the_same_day_gives_the_same_files(tmp_path):
     first, second = (
-        [
-            file.read_bytes()
-            for _, file in inputs.write_inputs(tmp_path / name, TODAY, tmp_path / "reviews.csv")
-        ]
+        [file.read_bytes() for _, file in inputs.write_inputs(tmp_path / name, TODAY, tmp_path / "reviews.csv")]
         for name in "ab"
     )
     assert first == second

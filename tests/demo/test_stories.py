@@ -81,9 +81,7 @@ def test_the_cheapest_model_misses_its_bar(run):
 
 def test_the_resize_takes_202_to_152(run):
     def per_1000(*period):
-        return by("service", run.json("report", "outcomes", *period))["doc-extraction"][
-            "cost_per_1000_verified"
-        ]
+        return by("service", run.json("report", "outcomes", *period))["doc-extraction"]["cost_per_1000_verified"]
 
     assert per_1000("--to", RESIZED_ON - timedelta(days=1)) == pytest.approx(2.02, abs=0.02)
     assert per_1000("--from", RESIZED_ON) == pytest.approx(1.52, abs=0.01)
@@ -106,9 +104,7 @@ def test_the_unlabelled_pod_is_found_and_nothing_is_an_error(run):
 
 
 def test_every_planner_has_something_to_say(run):
-    needed = {
-        row["workload"]: (row["replicas"], row["replicas_needed"]) for row in run.json("plan", "capacity")
-    }
+    needed = {row["workload"]: (row["replicas"], row["replicas_needed"]) for row in run.json("plan", "capacity")}
     assert needed == {"prod-us/search/search-answers": (4, 3), "prod-eu/localization/translation": (2, 4)}
     worth = {row["team"]: row["is_worth_it"] for row in run.json("plan", "prewarm")}
     assert worth == {"developer-tools": True, "sales": False}

@@ -53,9 +53,7 @@ def test_what_is_refused(read, either_size, kind, content, message):
         read(content, kind)
 
 
-@pytest.mark.parametrize(
-    "way", ["gzip", "bzip2", "xz", "Zstandard", "zip", "JSON", "JSON Lines", "xlsx", "Parquet"]
-)
+@pytest.mark.parametrize("way", ["gzip", "bzip2", "xz", "Zstandard", "zip", "JSON", "JSON Lines", "xlsx", "Parquet"])
 def test_a_truncated_file_is_refused(read, either_size, way):
     with pytest.raises(Refused, match="truncated"):
         read(SAVED[way][:-9])

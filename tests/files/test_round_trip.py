@@ -72,9 +72,7 @@ def written(rows, dialect):
         cells = row | {
             "finished_at": local.strftime(dialect["time"]),
             "verdict": dialect["verdicts"][VERDICTS[0].index(row["verdict"])],
-            "latency_ms": number.translate(
-                str.maketrans(".,", ",." if dialect["decimal"] == "comma" else ".,")
-            ),
+            "latency_ms": number.translate(str.maketrans(".,", ",." if dialect["decimal"] == "comma" else ".,")),
         }
         writer.writerow(cells[name] for name in dialect["columns"])
     content = text.getvalue().encode(dialect["encoding"])

@@ -44,9 +44,7 @@ def ledger(world, policy):
         for amounts, basis in pools:
             weights = defaultdict(Fraction)
             for other, own in direct.items():
-                if (other.day, other.cluster) == (line.day, line.cluster) and policy[
-                    line.state
-                ] != "platform":
+                if (other.day, other.cluster) == (line.day, line.cluster) and policy[line.state] != "platform":
                     weights[other.team, other.service] += basis(*own)
             weights = {payer: weight for payer, weight in weights.items() if weight > 0}
             if policy[line.state] == "even":
@@ -97,10 +95,7 @@ class Rules:
             if {request["start"].date(), request["end"].date()} & self.days_of(row)
         }
         self.live = {
-            (row["cluster"], day)
-            for row in world.allocations
-            if row.get("gpu_usage")
-            for day in self.days_of(row)
+            (row["cluster"], day) for row in world.allocations if row.get("gpu_usage") for day in self.days_of(row)
         }
 
     def days_of(self, row):
@@ -119,18 +114,12 @@ class Rules:
             for state, record, share in self.instant(row, moment, bool(lived)):
                 team, is_pooled = self.payer(state, record, owner_of(row))
                 service = (record and record["service"]) or row["controller"]
-                line = Line(
-                    None, row["cluster"], f"{row['cluster']}/ml/{row['controller']}", state, team, service
-                )
+                line = Line(None, row["cluster"], f"{row['cluster']}/ml/{row['controller']}", state, team, service)
                 yield moment, line, share / len(spread), is_pooled
 
     def instant(self, row, moment, is_alive):
-        same_day = [
-            one for one in minutes(row["window_start"], row["window_end"]) if one.date() == moment.date()
-        ]
-        is_covered = (
-            row["controller"] in self.named and self.first <= same_day[0] and same_day[-1] < self.last
-        )
+        same_day = [one for one in minutes(row["window_start"], row["window_end"]) if one.date() == moment.date()]
+        is_covered = row["controller"] in self.named and self.first <= same_day[0] and same_day[-1] < self.last
 
         def now(records):
             return [one for one in records[row["pod"]] if is_alive and one["start"] <= moment < one["end"]]
@@ -174,9 +163,7 @@ class Rules:
                 if hold["session_id"]:
                     is_claimed = request["session_id"] == hold["session_id"]
                 else:
-                    is_claimed = not (hold["team"] or hold["service"]) or self.team(request) == self.team(
-                        hold
-                    )
+                    is_claimed = not (hold["team"] or hold["service"]) or self.team(request) == self.team(hold)
                 if is_claimed:
                     return "hit"
         is_covered = self.rows[hold["pod"]][0]["controller"] in self.named

@@ -20,8 +20,7 @@ CHOICES = {
 def test_the_ledger_equals_a_minute_by_minute_count(home, seed):
     # The first three seeds take every choice of every policy once; later ones mix them.
     policy = {
-        name: choices[(seed + seed // 3 * position) % 3]
-        for position, (name, choices) in enumerate(CHOICES.items())
+        name: choices[(seed + seed // 3 * position) % 3] for position, (name, choices) in enumerate(CHOICES.items())
     }
     configure(home, SETTINGS + "[policy]\n" + "".join(f'{name} = "{one}"\n' for name, one in policy.items()))
     world = random_world(seed, clusters=12)

@@ -15,9 +15,7 @@ def codes(home):
 
 
 def test_owner_and_service_fall_back_in_order(home):
-    configure(
-        home, '[owners]\nteam_labels = ["acme.io/team", "team"]\n[owners.namespaces]\nlabs = "Research"'
-    )
+    configure(home, '[owners]\nteam_labels = ["acme.io/team", "team"]\n[owners.namespaces]\nlabs = "Research"')
     load(
         home,
         allocations=[
@@ -66,9 +64,7 @@ def test_a_pods_containers_are_summed_over_its_whole_life(home):
         ],
     )
     # Each GPU container has one GPU-hour, so the pod's activity is (0.5 + 0.1) / 2.
-    assert costs(home, "state") == pytest.approx(
-        {"active": 1.8, "inactive": 4.2, "overhead": 7, "unmeasured": 9}
-    )
+    assert costs(home, "state") == pytest.approx({"active": 1.8, "inactive": 4.2, "overhead": 7, "unmeasured": 9})
 
 
 def test_a_long_window_is_cut_at_the_midnights_of_the_settings_zone(home):
@@ -138,9 +134,7 @@ def test_a_name_that_fits_no_pod_or_several_is_never_guessed(home):
 
 
 def test_records_of_one_request_merge_only_at_overlapping_times(home):
-    gateway = request(
-        at(hours=11, minutes=50), at(hours=11, minutes=59), None, model="m", team="a", request_id="x"
-    )
+    gateway = request(at(hours=11, minutes=50), at(hours=11, minutes=59), None, model="m", team="a", request_id="x")
     span = request(at(hours=11, minutes=54), at(hours=12, minutes=6), request_id="x")
     reused_id = request(at(hours=12, minutes=30), at(hours=12, minutes=33), request_id="x")
     load(
@@ -150,9 +144,7 @@ def test_records_of_one_request_merge_only_at_overlapping_times(home):
     )
     load(home, requests=[gateway])
     load(home, requests=[span])
-    serving = {
-        key[1:]: cost for key, cost in costs(home, "state", "day", "team").items() if key[0] == "serving"
-    }
+    serving = {key[1:]: cost for key, cost in costs(home, "state", "day", "team").items() if key[0] == "serving"}
     assert serving == {(date(2026, 11, 2), "a"): 6, (date(2026, 11, 3), "a"): 6, (date(2026, 11, 3), "ml"): 3}
 
 
@@ -194,17 +186,13 @@ def test_prewarm_time_outside_the_bill_is_estimated_beside_the_ledger(home):
         requests=[request(at(0), at(1), "gone-0"), request(at(50), at(51), team="other")],
         holds=[
             hold("prewarm", at(20), at(40), hold_id="early", team="a"),
-            hold(
-                "prewarm", at(0), at(1), "llm-9", hold_id="brief", workload="llm", gpus=1.0, result="expired"
-            ),
+            hold("prewarm", at(0), at(1), "llm-9", hold_id="brief", workload="llm", gpus=1.0, result="expired"),
             hold("prewarm", at(0), at(1), "gone-0", hold_id="unknown"),
         ],
     )
     rows = open_snapshot(home).select("select hold_id, verdict, cost, estimated_unbilled_cost from prewarms")
     # The pod costs 0.12 a minute, and 0.06 a GPU-minute.
-    assert {
-        row["hold_id"]: (row["verdict"], float(row["cost"]), row["estimated_unbilled_cost"]) for row in rows
-    } == {
+    assert {row["hold_id"]: (row["verdict"], float(row["cost"]), row["estimated_unbilled_cost"]) for row in rows} == {
         "early": ("miss", 1.2, pytest.approx(1.2)),
         "brief": ("miss", 0, pytest.approx(0.06)),
         "unknown": ("hit", 0, None),

@@ -69,7 +69,9 @@ def test_an_agent_turn_uses_28_percent_of_the_four_gpus_that_it_holds(case):
 
 def test_the_cheapest_of_three_models_misses_its_quality_bar(case):
     models = {"large": (2, 990), "resized": (1.5, 990), "small": (0.5, 900)}
-    counts = [f"{name},@30:00,pass,{passed}\n{name},@30:00,fail,{1000 - passed}" for name, (_, passed) in models.items()]
+    counts = [
+        f"{name},@30:00,pass,{passed}\n{name},@30:00,fail,{1000 - passed}" for name, (_, passed) in models.items()
+    ]
     goodspend = case(
         [billed(f"{name}-0", 1, cost) for name, (cost, _) in models.items()],
         "".join(f"[services.{name}]\nmin_pass_rate = 0.98\n" for name in models),

@@ -33,16 +33,12 @@ def random_world(seed, clusters):
 def _add_cluster(world, chance, cluster):
     # Some clusters have a window that crosses midnight.
     windows = chance.choice([[(0, 1), (1, 1), (2, 1), (3, 1)], [(0, 1), (1, 2), (3, 1)]])
-    names = [
-        f"{cluster}{workload}-{replica}" for workload in "abc" for replica in range(chance.randint(1, 2))
-    ]
+    names = [f"{cluster}{workload}-{replica}" for workload in "abc" for replica in range(chance.randint(1, 2))]
     gpus = {name: chance.choice([0, 1, 2, 4, 8]) for name in names}
     for first, hours in windows:
         window = {"cluster": cluster, "window": minute(first * 60), "length": hours * HOUR}
         world.allocations.append(idle(chance.randint(-5, 40), gpu_cost=chance.randint(0, 20) / 1, **window))
-        world.allocations.append(
-            pod("dns-0", chance.randint(1, 9) / 7, gpus=0, namespace="kube-system", **window)
-        )
+        world.allocations.append(pod("dns-0", chance.randint(1, 9) / 7, gpus=0, namespace="kube-system", **window))
         for name in chance.sample(names, chance.randint(1, len(names))):
             start, end = first * 60, (first + hours) * 60
             if chance.random() < 0.3:

@@ -94,9 +94,7 @@ def test_negative_costs_keep_their_sign_and_an_invoice_with_no_bill_goes_to_the_
     journal = list(csv.DictReader(io.StringIO(goodspend("chargeback", NOV, "--format", "journal").out)))
     assert [(row["debit"], row["credit"]) for row in journal[2:]] == [("0.00", "3.34"), ("10.01", "0.00")]
     assert totals(goodspend, OCT, "adjustment") == {"platform": 12}
-    assert [
-        row["cost"] for row in findings(open_snapshot(home)) if row["code"] == "invoice_without_bill"
-    ] == [12]
+    assert [row["cost"] for row in findings(open_snapshot(home)) if row["code"] == "invoice_without_bill"] == [12]
 
 
 @pytest.mark.parametrize(

@@ -20,9 +20,7 @@ FORMS = (["csv"], ["csv", "--detail"], ["json"], ["xlsx"], ["html"], ["journal"]
 
 def exports(goodspend, month):
     file = goodspend.home.path.parent / "export"
-    return [
-        goodspend("chargeback", month, "-o", file, "--format", *form) and file.read_bytes() for form in FORMS
-    ]
+    return [goodspend("chargeback", month, "-o", file, "--format", *form) and file.read_bytes() for form in FORMS]
 
 
 def codes(home):
@@ -48,9 +46,7 @@ def test_close_refuses_unbilled_hours_and_an_unfinished_month(home, goodspend):
 
 
 def test_the_checklist_names_what_is_doubtful(own_company):
-    load(
-        own_company.home, allocations=[pod("stray-0", 7, namespace="sandbox", labels=None, window=at(days=1))]
-    )
+    load(own_company.home, allocations=[pod("stray-0", 7, namespace="sandbox", labels=None, window=at(days=1))])
     checks = {row["check"]: row for row in own_company.json("month", "ready", NOV, code=1)}
     assert checks["Hours billed"]["result"] == "blocks"
     assert [checks[name]["amount"] for name in ("Measured", "Owners")] == [5 + 7, 7]

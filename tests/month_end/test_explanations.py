@@ -59,9 +59,7 @@ def line(state, workload, hours, cents):
 
 
 states = st.sampled_from([*STATES, None])
-lines = st.lists(
-    st.builds(line, states, st.sampled_from("xy"), st.integers(0, 10**9), st.integers(-(10**6), 10**8))
-)
+lines = st.lists(st.builds(line, states, st.sampled_from("xy"), st.integers(0, 10**9), st.integers(-(10**6), 10**8)))
 
 
 @settings(derandomize=True, deadline=None, database=None)
@@ -91,9 +89,7 @@ def test_a_trial_gives_what_adopting_the_policy_gives_and_saves_nothing(own_comp
         policy = "".join(f'{name.replace("-", "_")} = "{one}"\n' for name, one in choices.items())
         configure(home, f"{SETTINGS}[policy]\n{policy}")
         assert {row["team"]: row["today"] for row in rows if row["today"]} == today
-        assert (
-            {row["team"]: row["trial"] for row in rows if row["trial"]} == totals(own_company, NOV) != today
-        )
+        assert {row["team"]: row["trial"] for row in rows if row["trial"]} == totals(own_company, NOV) != today
     assert "Choose proportional" in own_company("month", "try", NOV, "--idle", "fair", code=1).err
 
 
@@ -104,10 +100,7 @@ def test_budgets_are_held_against_the_last_week_s_pace(home, goodspend):
     ml = [pod(cost=1 if hour.day <= 4 else 2, window=hour) for hour in hours]
     load(home, allocations=[*ml, *(pod("web-0", 1, window=hour, labels=team("web")) for hour in hours)])
     spent = 96 + 2 * 156
-    rows = {
-        row["team"]: (row["spent"], row["forecast"], row["status"])
-        for row in goodspend.json("month", "budgets")
-    }
+    rows = {row["team"]: (row["spent"], row["forecast"], row["status"]) for row in goodspend.json("month", "budgets")}
     assert rows == {
         "idle": (0, 0, "within"),
         "ml": (spent, spent + 2 * 468, "heading over"),

@@ -64,9 +64,7 @@ def test_the_journal_balances_by_cost_centre_and_account(company):
         ("0043", "06400", "17.67", "0.00"),
         ("0001", "04900", "0.00", "109.00"),
     ]
-    assert {(row["entity"], row["currency"], row["posting_date"]) for row in rows} == {
-        ("0100", "EUR", "2026-11-30")
-    }
+    assert {(row["entity"], row["currency"], row["posting_date"]) for row in rows} == {("0100", "EUR", "2026-11-30")}
     assert "blank accounts" in company("chargeback", NOV, "--format", "journal").err
     company("chargeback", NOV, "--format", "journal", "--team", "ml", code=2)
 
@@ -88,21 +86,15 @@ def test_focus_follows_the_rules_that_the_validator_misses(company):
         if row["ChargeCategory"] == "Usage":
             [element] = json.loads(row["AllocatedMethodDetails"], parse_float=Decimal)["Elements"]
             ratios[row["ResourceId"]] += element["AllocatedRatio"]
-            assert (
-                row["PricingUnit"] and row["AllocatedResourceId"] and json.loads(row["AllocatedTags"])["team"]
-            )
+            assert row["PricingUnit"] and row["AllocatedResourceId"] and json.loads(row["AllocatedTags"])["team"]
     assert set(ratios.values()) == {1} and "prod/__idle__" in ratios
     [serving] = [row for row in rows if (row["x_Team"], row["x_State"]) == ("Search", "serving")]
-    assert json.loads(serving["AllocatedMethodDetails"])["Elements"][0]["AllocatedRatio"] == pytest.approx(
-        25 / 60
-    )
+    assert json.loads(serving["AllocatedMethodDetails"])["Elements"][0]["AllocatedRatio"] == pytest.approx(25 / 60)
 
 
 def test_a_correction_points_at_its_month_in_focus_and_the_journal(own_company):
     own_company("close", NOV, "--force")
-    load(
-        own_company.home, allocations=[pod("late-0", 9, cluster="lab", labels=team("ml"), window=at(days=1))]
-    )
+    load(own_company.home, allocations=[pod("late-0", 9, cluster="lab", labels=team("ml"), window=at(days=1))])
     [row] = table(own_company, DEC, "focus")
     assert (row["ChargeClass"], row["BilledCost"]) == ("Correction", "9.00")
     assert (row["BillingPeriodStart"][:7], row["ChargePeriodStart"][:7]) == (DEC, NOV)
@@ -122,9 +114,7 @@ def test_writing_to_sql_replaces_that_month_only(company, tmp_path):
     with closing(sqlite3.connect(tmp_path / "finance.db")) as database:
         ask = lambda query: database.execute(query).fetchall()  # noqa: E731
         assert ask("select month, round(sum(total), 2) from chargeback group by 1") == [(OCT, 48), (NOV, 109)]
-        assert ask("select distinct cost_center, currency from chargeback where team = 'Search'") == [
-            ("0042", "EUR")
-        ]
+        assert ask("select distinct cost_center, currency from chargeback where team = 'Search'") == [("0042", "EUR")]
         assert ask("select round(sum(amount), 2) from chargeback_detail") == [(109,)]
 
 

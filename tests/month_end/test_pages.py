@@ -30,9 +30,7 @@ def test_chargeback_goes_from_a_cell_down_to_the_hour(company):
     page.selectbox(key="statement_column").select("wrong_prewarms").run()
     assert "Paid by the team that asked for the pre-warm" in words(page)
     [hours] = [table.value for table in page.dataframe if "× Share" in table.value]
-    assert list(hours.iloc[0][["Quantity", "× Rate", "× Share", "= Cost"]]) == pytest.approx(
-        [1, 6, 100 / 6, 1]
-    )
+    assert list(hours.iloc[0][["Quantity", "× Rate", "× Share", "= Cost"]]) == pytest.approx([1, 6, 100 / 6, 1])
 
 
 def test_the_change_and_a_trial(company):
@@ -63,9 +61,7 @@ def test_a_month_is_invoiced_closed_corrected_and_reopened_on_the_page(own_compa
     named(page.checkbox, "Close it anyway").check().run()
     named(page.button, "Close November").click().run()
     assert "November 2026 is closed" in words(page)
-    load(
-        own_company.home, allocations=[pod("late-0", 9, cluster="new", labels=team("ml"), window=at(days=1))]
-    )
+    load(own_company.home, allocations=[pod("late-0", 9, cluster="new", labels=team("ml"), window=at(days=1))])
     [since] = [table.value for table in page.run().dataframe if "As closed" in table.value]
     assert since["Still to correct"].sum() == totals(own_company, DEC)["ml"] == 9
 
@@ -82,9 +78,7 @@ def test_a_member_s_pages_show_no_other_team(company, view):
 
     with patch.object(viewer, "shared_snapshot", member):
         page = open_page(company.home, view, month=NOV)
-    shown = "".join(
-        [words(page), *(table.value.to_csv() for table in page.dataframe), *figures(page).values()]
-    )
+    shown = "".join([words(page), *(table.value.to_csv() for table in page.dataframe), *figures(page).values()])
     assert ("83.33" in shown or "76.00" in shown) and not page.error
     assert not [secret for secret in ("support", "109.00", "100.00", "Try a policy") if secret in shown]
 

@@ -44,9 +44,7 @@ class Books:
             del self.loads[load_id]
 
     def edit(self):
-        self.policy = self.chance.choice(
-            [one for one in ("proportional", "even", "platform") if one != self.policy]
-        )
+        self.policy = self.chance.choice([one for one in ("proportional", "even", "platform") if one != self.policy])
         configure(self.home, f'[policy]\nidle = "{self.policy}"')
 
     def close_or_reopen(self):

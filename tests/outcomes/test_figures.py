@@ -15,9 +15,7 @@ def row(verified=0, late=0, failed=0, pending=0, service=None, **other):
 @pytest.mark.parametrize(("successes", "tries"), [(8, 10), (1, 3), (325, 500), (45, 50)])
 def test_the_ends_of_the_interval_are_196_standard_errors_from_the_share(successes, tries):
     for end in wilson(successes, tries):
-        assert abs(successes / tries - end) / (end * (1 - end) / tries) ** 0.5 == pytest.approx(
-            1.96, abs=1e-3
-        )
+        assert abs(successes / tries - end) / (end * (1 - end) / tries) ** 0.5 == pytest.approx(1.96, abs=1e-3)
 
 
 def test_the_interval_at_the_extremes():
@@ -28,9 +26,7 @@ def test_the_interval_at_the_extremes():
 
 def test_a_declared_sample_is_extrapolated_and_labelled():
     found = row(45, 0, 5, 950, Service(sampled=True))
-    assert_has(
-        found, cost_per_verified=2 / 900, estimated_verified=900, is_extrapolated=True, share_graded=0.05
-    )
+    assert_has(found, cost_per_verified=2 / 900, estimated_verified=900, is_extrapolated=True, share_graded=0.05)
     assert (round(found["cost_per_verified_low"], 5), round(found["cost_per_verified_high"], 5)) == (
         0.00209,
         0.00254,

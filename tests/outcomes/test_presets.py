@@ -82,9 +82,7 @@ def zstd_archive(path, members):
     for name, content in members.items():
         plain = json.dumps(content).encode()
         packed = zstandard.compress(plain)
-        facts = struct.pack(
-            "<5H3L2H", 63, 0, 93, 0, 33, zlib.crc32(plain), len(packed), len(plain), len(name), 0
-        )
+        facts = struct.pack("<5H3L2H", 63, 0, 93, 0, 33, zlib.crc32(plain), len(packed), len(plain), len(name), 0)
         directory += b"PK\1\2\x3f\0" + facts + struct.pack("<3H2L", 0, 0, 0, 0, len(body)) + name.encode()
         body += b"PK\3\4" + facts + name.encode() + packed
     end = struct.pack("<4H2LH", 0, 0, len(members), len(members), len(directory), len(body), 0)
@@ -157,8 +155,7 @@ def test_a_log_scored_later_replaces_its_pending_samples(goodspend, home, tmp_pa
 
 def promptfoo(*results):
     rows = [
-        {"id": f"r{n}", "provider": {"id": "vllm:a", "label": ""}, "latencyMs": 5} | r
-        for n, r in enumerate(results)
+        {"id": f"r{n}", "provider": {"id": "vllm:a", "label": ""}, "latencyMs": 5} | r for n, r in enumerate(results)
     ]
     summary = {
         "version": 3,
@@ -253,7 +250,5 @@ def test_zendesk_as_json_lines(read):
         "created_at": "2026-11-02T12:00:00Z",
         "metric_set": {"solved_at": "2026-11-02T12:10:00Z", "reopens": 0},
     }
-    lines = [
-        ticket | {"id": n, "satisfaction_rating": {"score": s}} for n, s in enumerate(["unoffered", "bad"])
-    ]
+    lines = [ticket | {"id": n, "satisfaction_rating": {"score": s}} for n, s in enumerate(["unoffered", "bad"])]
     assert grades(read("\n".join(map(json.dumps, lines)))) == ["pass", "fail"]

@@ -69,9 +69,7 @@ def stocked(tmp_path_factory):
         home,
         [
             batch("allocations", bill),
-            batch(
-                "requests", [request(at(m), at(m + 10), "pool-0", team=t) for m, t in ((0, "a"), (10, "b"))]
-            ),
+            batch("requests", [request(at(m), at(m + 10), "pool-0", team=t) for m, t in ((0, "a"), (10, "b"))]),
             batch("outcomes", records),
             batch("outcomes", [counted("pass", 4, at(days=day), "declared") for day in (0, 7)], **days),
             batch("outcomes", [counted("pass", 5, service="pulled")], **days, **pull),
@@ -146,9 +144,7 @@ def test_unmeasured_pods_have_no_working_cost_rather_than_zero(snapshot):
 
 def test_by_day_and_week(snapshot):
     gappy = Filters(services=("GAPPY",))
-    days = [
-        (row["day"].day, row["cost"], row["cost_per_verified"]) for row in outcomes(snapshot, gappy, by="day")
-    ]
+    days = [(row["day"].day, row["cost"], row["cost_per_verified"]) for row in outcomes(snapshot, gappy, by="day")]
     assert days == [(2, 10, 2), (3, 10, None), (4, 10, 2)]
     [week] = outcomes(snapshot, gappy, by="week")
     assert (week["week"], week["cost"], week["verified"]) == (date(2026, 11, 2), 30, 10)

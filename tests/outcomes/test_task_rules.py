@@ -92,9 +92,7 @@ def brute_force(loads):
     for record, count in deciding:
         moment = moment_of(record)
         is_billed = any(start <= moment < start + HOUR for start in WINDOWS)
-        found[record["service"], day_of(moment), result_of(record) if is_billed else "tasks_left_out"] += (
-            count
-        )
+        found[record["service"], day_of(moment), result_of(record) if is_billed else "tasks_left_out"] += count
     for service in SERVICES:
         for half_hour in [start + offset for start in WINDOWS for offset in (0 * HOUR, HOUR / 2)]:
             found[service, day_of(half_hour), "cost"] += (service, day_of(half_hour)) in covered
@@ -130,9 +128,7 @@ def test_every_load_and_undo_leaves_what_the_brute_force_finds(home):
         for source, size in (("files", 400), ("files", 150), ("evals", 60))
     ]
     # Records of one hour move tasks away from days that their own load never names.
-    loads.append(
-        ("files", [r for r in (random_record(rng) for _ in range(900)) if moment_of(r) > WINDOWS[-1]])
-    )
+    loads.append(("files", [r for r in (random_record(rng) for _ in range(900)) if moment_of(r) > WINDOWS[-1]]))
     write_settings(home)
     add(home, *loads[:2])
     load_bill(home)

@@ -54,10 +54,7 @@ def test_both_tools_results_load_as_they_are_saved(goodspend, tmp_path):
         ("qwen", "H100", "256 tokens in, 128 out", 2),
     }
     columns = ("request_rate", "concurrency", "ttft_ms", "tpot_ms", "percentile", "failed", "tested_at")
-    runs = {
-        run["throughput"]: [run[name] for name in columns]
-        for run in goodspend.json("plan", "capacity", "--runs")
-    }
+    runs = {run["throughput"]: [run[name] for name in columns] for run in goodspend.json("plan", "capacity", "--runs")}
     assert runs[28.5] == [None, None, 230, 31, 99, 10, "2026-11-02T12:00:00Z"]
     assert runs[9] == [None, 8, 70, 12, 95, 0, "2026-11-02T12:00:00Z"]
 

@@ -21,9 +21,7 @@ def random_requests():
     for name in GPUS_AND_PRICE:
         second = 9 * 3600 + chance.randint(0, 600)
         while second < 38.5 * 3600:
-            rows.append(
-                request(at(seconds=second), at(seconds=second + chance.choice([0, 0.5, 2, 40, 900])), name)
-            )
+            rows.append(request(at(seconds=second), at(seconds=second + chance.choice([0, 0.5, 2, 40, 900])), name))
             second += chance.choices([0, 2, 2.5, 3, 30, 32, 32.001, 302, 2000, 15000], [9] * 8 + [3, 0.5])[0]
     return [*rows, request(at(hours=11, minutes=59), at(hours=12, minutes=1), "busy-0")]
 
@@ -39,9 +37,7 @@ def cli(tmp_path_factory):
         for name, (gpus, price) in GPUS_AND_PRICE.items()
         for hour in HOURS
     ]
-    bill += [
-        pod(name, window=at(hours=hour)) for name in ("agent-0", "patchy-0", "mute-0") for hour in range(3)
-    ]
+    bill += [pod(name, window=at(hours=hour)) for name in ("agent-0", "patchy-0", "mute-0") for hour in range(3)]
     bill += [pod("away-0", window=at(hours=hour)) for hour in (0, 2)]
     turn = [request(at(seconds=a), at(seconds=b), "agent-0") for a, b in ((60, 60.2), (62.7, 63.7))]
     holds = [hold("session", at(1), at(seconds=63.7), "agent-0")]
@@ -52,9 +48,7 @@ def cli(tmp_path_factory):
             batch("allocations", bill),
             batch("holds", holds),
             batch("requests", REQUESTS),
-            batch(
-                "requests", [*turn, request(at(50), at(51), "away-0"), request(at(130), at(131), "away-0")]
-            ),
+            batch("requests", [*turn, request(at(50), at(51), "away-0"), request(at(130), at(131), "away-0")]),
             # Two files, with an hour between them in which nobody was listening.
             batch("requests", [request(at(10), at(11), "patchy-0"), request(at(21), at(22), "patchy-0")]),
             batch("requests", [request(at(130), at(131), "patchy-0")]),

@@ -59,9 +59,7 @@ def test_compare(cluster):
 
 
 def test_throughput(cluster):
-    page = enter(
-        open_page(cluster.home, "plan_throughput", workload="prod/ml/tight"), "Throughput gain, %", 27.0
-    )
+    page = enter(open_page(cluster.home, "plan_throughput", workload="prod/ml/tight"), "Throughput gain, %", 27.0)
     assert (figures(page)["Cheaper by"], figures(page)["Break-even"]) == ("21.3%", "365 million")
 
 

@@ -27,9 +27,7 @@ def checked_peak(jobs, rows):
         assert all(first["end"] < second["start"] for first, second in pairwise(parts))
         startup, checkpoint = one.get("startup_minutes", 0), one.get("checkpoint_minutes", 0)
         work = [
-            (part["end"] - part["start"]).total_seconds() / 60
-            - startup
-            - checkpoint * (part is not parts[-1])
+            (part["end"] - part["start"]).total_seconds() / 60 - startup - checkpoint * (part is not parts[-1])
             for part in parts
         ]
         assert min(work) > 0

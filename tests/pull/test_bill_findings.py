@@ -107,8 +107,6 @@ def test_missing_hours_are_counted_and_come_with_the_command(snapshot):
 
 
 def test_a_bill_without_idle_says_so(snapshot):
-    without, sound = (
-        snapshot.rows("findings/no_idle", Filters(clusters=(one,))) for one in ("gappy", "sound")
-    )
+    without, sound = (snapshot.rows("findings/no_idle", Filters(clusters=(one,))) for one in ("gappy", "sound"))
     assert "no idle rows on 2 of its days" in without[0]["message"]
     assert sound == []

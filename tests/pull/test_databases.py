@@ -20,20 +20,12 @@ def connect(home, database, query="select * from results;", kind="outcomes", mor
 
 
 def add(database, *tasks, changed="12:30", finished="2026-11-02 12:10", verdict="pass", count=1):
-    values = (
-        f"('llm', nullif('{t}', ''), '{finished}', '{verdict}', {count}, '2026-11-02 {changed}')"
-        for t in tasks
-    )
+    values = (f"('llm', nullif('{t}', ''), '{finished}', '{verdict}', {count}, '2026-11-02 {changed}')" for t in tasks)
     database(f"insert into results values {', '.join(values)}")
 
 
 def fetched(home):
-    return [
-        row
-        for batches in configured(home)[0].rounds(Order())
-        for one in batches
-        for row in one.rows.to_pylist()
-    ]
+    return [row for batches in configured(home)[0].rounds(Order()) for one in batches for row in one.rows.to_pylist()]
 
 
 def report(goodspend, column="verified"):
@@ -69,9 +61,7 @@ def test_a_row_committed_behind_the_cursor_is_found_and_a_new_query_starts_over(
     assert [row["task_id"] for row in fetched(home)] == ["slow", "newest"]
     connect(home, postgres, "select * from results where task_id::text not like ':no%' -- all")
     assert len(fetched(home)) == 3
-    assert not [
-        file for file in home.path.rglob("*") if file.is_file() and PASSWORD.encode() in file.read_bytes()
-    ]
+    assert not [file for file in home.path.rglob("*") if file.is_file() and PASSWORD.encode() in file.read_bytes()]
 
 
 def test_counts_bring_their_whole_day_along(home, goodspend, sqlite):
@@ -99,12 +89,8 @@ def test_a_day_without_outcomes_between_two_batches_keeps_its_cost(home, goodspe
 
 
 def test_a_request_log_covers_its_silent_hours(home, goodspend, sqlite, clock):
-    sqlite(
-        "create table calls as select 1 id, '2026-11-02 13:00' began, '2026-11-02 13:15' ended, 'llm-0' pod"
-    )
-    mapping = (
-        '[imports.calls]\ntimezone = "Europe/Berlin"\nmap = {request_id="id", start="began", end="ended"}'
-    )
+    sqlite("create table calls as select 1 id, '2026-11-02 13:00' began, '2026-11-02 13:15' ended, 'llm-0' pod")
+    mapping = '[imports.calls]\ntimezone = "Europe/Berlin"\nmap = {request_id="id", start="began", end="ended"}'
     connect(home, sqlite, "select * from calls", "requests", f'cursor = "id"\nmapping = "calls"\n{mapping}')
     load(home, allocations=[pod(cost=4, window=at(hours=n)) for n in (-1, 0, 1)])
     clock(at(80))
@@ -125,9 +111,7 @@ def test_without_a_cursor_everything_is_read_and_stored_if_it_changed(home, good
     assert open_snapshot(home).select("select amount from invoices") == [{"amount": 120}]
 
 
-@pytest.mark.parametrize(
-    "query", ["delete from results returning *", "select *, nextval('ids') from results"]
-)
+@pytest.mark.parametrize("query", ["delete from results returning *", "select *, nextval('ids') from results"])
 def test_a_query_cannot_write(home, database, query):
     database(RESULTS, *(["create sequence ids"] if "postgres" in database.url else []))
     add(database, "a")

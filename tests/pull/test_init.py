@@ -24,9 +24,7 @@ def test_a_file_is_never_overwritten(home, goodspend, server):
 def test_init_says_what_it_found_and_what_is_missing(home, goodspend, server):
     server.rows = lambda hour: [container(hour), container(hour, "stray-0", properties={"labels": None})]
     checks = goodspend.json("init", "--opencost", server.url)
-    found, missing = (
-        " ".join(c["message"] for c in checks if c["status"] == s) for s in ("found", "missing")
-    )
+    found, missing = (" ".join(c["message"] for c in checks if c["status"] == s) for s in ("found", "missing"))
     assert "2 containers in prod, costing 6.00 USD" in found
     assert "1 node, 1 with GPUs. GPU models: NVIDIA-H100" in found
     assert all(words in missing for words in ("No idle row", "No GPU activity", "No team on 1 container"))

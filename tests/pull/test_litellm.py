@@ -109,9 +109,7 @@ def test_its_database_splits_a_shared_model(home, goodspend, postgres, clock, mo
         return f'insert into "LiteLLM_SpendLogs" values ({values})'
 
     postgres(TABLE, *map(insert, [ENTRIES[0], *ENTRIES[2:], entry("backwards", 9, 8)]))
-    monkeypatch.setenv(
-        "LITELLM", postgres.url.replace("postgresql", "postgres") + "?schema=public&pool_timeout=9"
-    )
+    monkeypatch.setenv("LITELLM", postgres.url.replace("postgresql", "postgres") + "?schema=public&pool_timeout=9")
     source = 'type = "litellm"\nurl_env = "LITELLM"\npassword_env = "DB_PASSWORD"'
     configure(home, f'[models]\nchat = "llm"\n[policy]\nstandby = "owner"\n[sources.gateway]\n{source}')
     load(home, allocations=[pod(cost=4, window=at(hours=n)) for n in (-1, 0, 1)])
@@ -128,6 +126,4 @@ def test_its_database_splits_a_shared_model(home, goodspend, postgres, clock, mo
         ("ml", "standby"): 4,
         ("ml", "unmeasured"): 4,
     }
-    assert not [
-        file for file in home.path.rglob("*") if file.is_file() and PROMPT.encode() in file.read_bytes()
-    ]
+    assert not [file for file in home.path.rglob("*") if file.is_file() and PROMPT.encode() in file.read_bytes()]

@@ -140,16 +140,12 @@ def test_a_days_window_is_never_taken_for_the_hours_asked(home, server):
     assert first_round(home) == []
 
 
-def test_clusters_are_built_once_and_one_failing_does_not_stop_the_others(
-    home, goodspend, server, monkeypatch
-):
+def test_clusters_are_built_once_and_one_failing_does_not_stop_the_others(home, goodspend, server, monkeypatch):
     builds = []
     monkeypatch.setattr(writer, "load", lambda *a, store=writer.load: builds.append(a) or store(*a))
     server.rows = installed_at(at(hours=-1))
     urls = {"eu": server.url, "down": server.url.replace("//", "//me:s3cret@") + "/nowhere", "us": server.url}
-    configure(
-        home, "".join(f'[[opencost]]\nurl = "{url}"\ncluster = "{name}"\n' for name, url in urls.items())
-    )
+    configure(home, "".join(f'[[opencost]]\nurl = "{url}"\ncluster = "{name}"\n' for name, url in urls.items()))
     result = goodspend("pull", code=1)
     assert "Error: opencost:down" in result.err
     assert (costs(home, "cluster"), len(builds)) == ({"eu": 12, "us": 12}, 1)

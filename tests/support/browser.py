@@ -109,9 +109,7 @@ class Tab:
 
     @property
     def errors(self):
-        return self.page.locator(
-            "[data-testid=stException], [data-testid=stAlertContentError]"
-        ).all_inner_texts()
+        return self.page.locator("[data-testid=stException], [data-testid=stAlertContentError]").all_inner_texts()
 
     def download(self, label):
         with self.page.expect_download() as started:

@@ -39,9 +39,7 @@ def pod(name="llm-0", cost=3.6, *, gpus=1, window=NOON, length=HOUR, labels='{"t
 
 
 def idle(cost, **other):
-    return pod(
-        None, cost, **{"gpus": 0, "namespace": "__idle__", "labels": None, "gpu_cost": float(cost)} | other
-    )
+    return pod(None, cost, **{"gpus": 0, "namespace": "__idle__", "labels": None, "gpu_cost": float(cost)} | other)
 
 
 def request(start, end, pod="llm-0", **other):

@@ -67,9 +67,7 @@ def node(start, name="node-1", gpus=4, price=3.0, *, end=None, cluster="prod", *
 
 
 def allocation_body(*steps):
-    return json.dumps(
-        {"code": 200, "data": [step and {row["name"]: row for row in step} for step in steps]}
-    ).encode()
+    return json.dumps({"code": 200, "data": [step and {row["name"]: row for row in step} for step in steps]}).encode()
 
 
 def assets_body(assets):
@@ -136,9 +134,7 @@ class OpenCostServer:
             return Answer(200, assets_body(self.assets(start)))
         if asked.hours > 1 and asked.query.get("step") != "1h":
             return Answer(400, b"The stand-in has only hourly steps\n")
-        return Answer(
-            200, allocation_body(*(self._step(start + n * HOUR, asked) for n in range(asked.hours)))
-        )
+        return Answer(200, allocation_body(*(self._step(start + n * HOUR, asked) for n in range(asked.hours))))
 
     def _step(self, hour, asked):
         rows = self.rows(hour)

@@ -14,10 +14,7 @@ import requests
 def lines(name, samples, **labels):
     """OpenMetrics text for one series, from (time, value) pairs in order."""
     listed = ",".join(f'{label}="{value}"' for label, value in labels.items())
-    return [
-        f"{name}{{{listed}}} {value} {moment.replace(tzinfo=UTC).timestamp():.3f}"
-        for moment, value in samples
-    ]
+    return [f"{name}{{{listed}}} {value} {moment.replace(tzinfo=UTC).timestamp():.3f}" for moment, value in samples]
 
 
 def backfill(folder, text):

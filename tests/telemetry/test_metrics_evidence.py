@@ -150,8 +150,6 @@ def test_midnight_comes_out_the_same_built_together_or_apart(tmp_path, monkeypat
         monkeypatch.setattr("models.build.staleness.BATCH_ROWS", rows)
         writer.load(home := Home(tmp_path / str(rows)), batches)
         by_day = {(day.day, state): cost / 0.06 for (day, state), cost in costs(home, "day", "state").items()}
-        assert by_day == approx(
-            {(2, "serving"): 59, (2, "standby"): 1, (3, "serving"): 57, (3, "standby"): 3}
-        )
+        assert by_day == approx({(2, "serving"): 59, (2, "standby"): 1, (3, "serving"): 57, (3, "standby"): 3})
         tokens = open_snapshot(home).select("select output_tokens from serving_windows order by day")
         assert [row["output_tokens"] for row in tokens] == [56, 60]

@@ -110,9 +110,7 @@ def url(tmp_path_factory):
 def pulled(tmp_path_factory, url):
     home = Home(tmp_path_factory.mktemp("home"))
     configure(home, f'[prometheus]\nurl = "{url}"\ncluster = "prod"')
-    names = [
-        f"{name}-0" for name in ("plain", "twice", "reset", "gone", "sglang", "tgi", "train", "exporter")
-    ]
+    names = [f"{name}-0" for name in ("plain", "twice", "reset", "gone", "sglang", "tgi", "train", "exporter")]
     load(
         home,
         allocations=[

@@ -85,9 +85,7 @@ def built(tmp_path_factory):
             *(
                 row
                 for le, count in cumulative.items()
-                for row in scraped(
-                    "buckets-0", lambda m, count=count: 3 + count * (m > 0), [0, 60], TTFT, le=le
-                )
+                for row in scraped("buckets-0", lambda m, count=count: 3 + count * (m > 0), [0, 60], TTFT, le=le)
             ),
             *scraped("queue-0", lambda m: 8 * (m < 15), range(60), "vllm:num_requests_waiting"),
             *scraped("queue-1", 2, range(30, 60), "vllm:num_requests_waiting"),
@@ -106,9 +104,7 @@ def some(row, **expected):
 
 
 def test_records_give_what_a_person_would_work_out(rows):
-    some(
-        rows["records"], requests=20, input_tokens=800_000, output_tokens=200_000, cost_per_million_tokens=3.6
-    )
+    some(rows["records"], requests=20, input_tokens=800_000, output_tokens=200_000, cost_per_million_tokens=3.6)
     some(rows["records"], working_cost_per_million_tokens=1.2, busy_share=1 / 3, busy_share_margin=0)
     some(rows["records"], p50_ttft_ms=1000, p95_ttft_ms=1900, p95_queue_ms=18, on_target_share=0.25)
 

@@ -27,9 +27,7 @@ def load_more(home):
 
 def migrate(home):
     later = home.path.parent / "0002_later.sql"
-    later.write_text(
-        "create table raw.later as from raw.allocations; update raw.loads set name = 'migrated';"
-    )
+    later.write_text("create table raw.later as from raw.allocations; update raw.loads set name = 'migrated';")
     known = connection.migrations()
     connection.migrations = lambda: known | {max(known) + 1: [later]}
     run(["--home", str(home.path), "rebuild"])

@@ -105,21 +105,15 @@ def ranked_bars(
     for name, shade, part in _series([row for row in rows if row[label] in shown], by, color):
         values = [row[value] for row in part]
         places = [shown.index(row[label]) for row in part]
-        figure.add_bar(
-            y=places, x=values, orientation="h", name=name, marker_color=shade, **_hover(values, kind)
-        )
+        figure.add_bar(y=places, x=values, orientation="h", name=name, marker_color=shade, **_hover(values, kind))
     for place, name in enumerate(shown):
         text = chart_text(formats.FORMATS[kind](totals[name]))
-        figure.add_annotation(
-            x=max(totals[name], 0), y=place, text=text, xanchor="left", xshift=4, showarrow=False
-        )
+        figure.add_annotation(x=max(totals[name], 0), y=place, text=text, xanchor="left", xshift=4, showarrow=False)
     ends = [0, *(totals[name] for name in shown)]
     figure.update_xaxes(visible=False, range=[min(ends), max(ends) * 1.25 or 1])
     if len(totals) > top:
         note = f"The {top} largest of {len(totals):,}"
-        figure.update_xaxes(
-            visible=True, showticklabels=False, showgrid=False, title={"text": note, "font_size": 12}
-        )
+        figure.update_xaxes(visible=True, showticklabels=False, showgrid=False, title={"text": note, "font_size": 12})
     margin = (70 if by else 30) + 24 * (len(totals) > top)
     return label_rows(figure, [_plain(label, name) for name in shown], margin=margin)
 
@@ -146,9 +140,7 @@ def mark_changes(figure: go.Figure, changes: Sequence[tuple[date, str]]) -> go.F
     for day, texts in by_day.items():
         line = {"color": _FAINT, "dash": "dot", "width": 1}
         figure.add_shape(type="line", x0=day, x1=day, y0=0, y1=1, yref="paper", line=line)
-        figure.add_annotation(
-            x=day, y=1, yref="paper", text="◆", showarrow=False, hovertext="<br>".join(texts)
-        )
+        figure.add_annotation(x=day, y=1, yref="paper", text="◆", showarrow=False, hovertext="<br>".join(texts))
     return figure
 
 
@@ -198,6 +190,4 @@ def _over_days(figure: go.Figure, rows: Rows, kind: str, by: str | None) -> go.F
     figure.update_xaxes(
         type="date", tickformat="%-d %b", hoverformat="%a %-d %b %Y", dtick=_DAY_MS if is_short else None
     )
-    return figure.update_yaxes(**value_axis(kind)).update_layout(
-        hovermode="x unified", showlegend=by is not None
-    )
+    return figure.update_yaxes(**value_axis(kind)).update_layout(hovermode="x unified", showlegend=by is not None)

@@ -25,9 +25,7 @@ _DELTA_COLORS: dict[str, Literal["inverse", "normal", "off"]] = {
 }
 
 
-def page(
-    title: str, question: str, *, hide: Collection[str] = (), needs_bill: bool = True
-) -> tuple[Viewer, Filters]:
+def page(title: str, question: str, *, hide: Collection[str] = (), needs_bill: bool = True) -> tuple[Viewer, Filters]:
     """Starts a page. `hide` names filters that do not apply, and those then pick everything.
 
     With no bill to show, a page that needs one says what to do and stops here.

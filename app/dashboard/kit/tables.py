@@ -62,9 +62,7 @@ def table(rows: Rows, columns: Sequence[Column], *, download: str | None = None,
         height="content" if len(rows) <= max_rows else row_height * max_rows + 50,
     )
     if len(rows) > MOST_ROWS:
-        st.caption(
-            f"The first {MOST_ROWS} of {len(rows):,} rows.{' The download has them all.' if download else ''}"
-        )
+        st.caption(f"The first {MOST_ROWS} of {len(rows):,} rows.{' The download has them all.' if download else ''}")
     if download:
         download_csv(rows, download)
 

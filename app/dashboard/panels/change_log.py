@@ -33,9 +33,7 @@ def _form(viewer: Viewer) -> None:
     local_now = kit.formats.local(now()).replace(second=0, microsecond=0)
     with st.container(horizontal=True):
         entry: dict[str, str | datetime | None] = {
-            "time": st.datetime_input(
-                kit.escape(f"When ({settings.timezone})"), local_now, key="change_time"
-            ),
+            "time": st.datetime_input(kit.escape(f"When ({settings.timezone})"), local_now, key="change_time"),
             "service": st.selectbox("Service", services, index=None, key="change_service"),
             "what": st.text_input("What changed", placeholder="replicas").strip(),
             "from": st.text_input("From", placeholder="4"),
@@ -47,8 +45,6 @@ def _form(viewer: Viewer) -> None:
             if not (entry["time"] and entry["service"] and entry["what"]):
                 raise Refused("A change needs its time, its service and what changed.")
             with st.spinner("Saving…"):
-                writer.load(
-                    viewer.home, [from_records("changes", [entry], name="A logged change", settings=settings)]
-                )
+                writer.load(viewer.home, [from_records("changes", [entry], name="A logged change", settings=settings)])
             st.session_state[_LOGGED] = True
             st.rerun()

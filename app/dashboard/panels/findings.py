@@ -26,9 +26,7 @@ _COLUMNS = (
 
 def show(viewer: Viewer, filters: Filters) -> None:
     found = kit.cached(findings, viewer.snapshot, filters)
-    with kit.card(
-        "Findings", "What is doubtful in the data, the gravest first. Only errors fail `goodspend check`."
-    ):
+    with kit.card("Findings", "What is doubtful in the data, the gravest first. Only errors fail `goodspend check`."):
         if not found:
             st.success("The ledger adds up to the bill, and nothing looks doubtful.", icon=":material/check:")
             return

@@ -19,7 +19,5 @@ _COLUMNS = (
 
 def show(viewer: Viewer, filters: Filters) -> None:
     if rows := kit.cached(idle_nodes, viewer.snapshot, filters):
-        with kit.card(
-            "Unreserved GPUs by node", "Nodes belong to no team or service, so those filters do not apply."
-        ):
+        with kit.card("Unreserved GPUs by node", "Nodes belong to no team or service, so those filters do not apply."):
             kit.table(rows, _COLUMNS, download="idle-nodes", max_rows=8)

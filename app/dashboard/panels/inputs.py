@@ -22,9 +22,7 @@ def show(viewer: Viewer) -> None:
     for kind, (name, gives) in _INPUTS.items():
         is_loaded = kit.is_measured(viewer.snapshot, kind)
         status = kit.Badge("Loaded", "blue") if is_loaded else kit.Badge("Not measured")
-        rows.append(
-            {"name": name, "status": status, "gives": gives, "how": "" if is_loaded else HOW_TO_SUPPLY[kind]}
-        )
+        rows.append({"name": name, "status": status, "gives": gives, "how": "" if is_loaded else HOW_TO_SUPPLY[kind]})
     columns = [
         kit.Column("name", "Input"),
         kit.Column("status", "Status"),

@@ -27,9 +27,7 @@ def show(viewer: Viewer) -> None:
         return
     with kit.card("Loads", "The newest first. Undoing one is the same as never having made it."):
         standing = {row["id"]: row for row in rows if not row["undone_at"]}
-        kit.table(
-            rows, _COLUMNS if len(standing) == len(rows) else _COLUMNS + _UNDONE, download="loads", max_rows=8
-        )
+        kit.table(rows, _COLUMNS if len(standing) == len(rows) else _COLUMNS + _UNDONE, download="loads", max_rows=8)
         if receipt := st.session_state.pop(_RECEIPT, None):
             st.success(kit.escape(receipt), icon=":material/undo:")
         if standing:

@@ -12,9 +12,7 @@ from models.reports.funnel import funnel
 
 def show(viewer: Viewer, filters: Filters) -> None:
     steps = kit.cached(funnel, viewer.snapshot, filters)
-    with kit.card(
-        "From billed to verified", "How much of the bill was reserved by pods, kept them busy, and passed."
-    ):
+    with kit.card("From billed to verified", "How much of the bill was reserved by pods, kept them busy, and passed."):
         charts.draw(_chart(steps), height=270)
         st.caption(kit.prose(f"{steps[-1]['label']}: {steps[-1]['definition']}"))
 
@@ -44,9 +42,7 @@ def _chart(steps: list[Row]) -> go.Figure:
         amounts = [step[column] for step in steps]
         if any(amounts):
             hover = [
-                kit.chart_text(f"{name}: {kit.money(step[column])}")
-                + "<br>"
-                + kit.chart_text(step["definition"], 50)
+                kit.chart_text(f"{name}: {kit.money(step[column])}") + "<br>" + kit.chart_text(step["definition"], 50)
                 for step in steps
             ]
             figure.add_bar(
@@ -58,16 +54,10 @@ def _chart(steps: list[Row]) -> go.Figure:
                 hovertext=hover,
                 hoverinfo="text",
             )
-    figure.update_yaxes(
-        tickvals=labels, ticktext=list(map(_caption, steps)), autorange="reversed", ticklabelstandoff=8
-    )
+    figure.update_yaxes(tickvals=labels, ticktext=list(map(_caption, steps)), autorange="reversed", ticklabelstandoff=8)
     return figure.update_xaxes(visible=False)
 
 
 def _caption(step: Row) -> str:
-    amount = (
-        "not measured"
-        if step["cost"] is None
-        else f"{kit.money(step['cost'])} · {kit.percent(step['share'])}"
-    )
+    amount = "not measured" if step["cost"] is None else f"{kit.money(step['cost'])} · {kit.percent(step['share'])}"
     return f"<b>{step['label']}</b><br>{amount}"

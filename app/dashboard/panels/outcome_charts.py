@@ -26,11 +26,7 @@ def daily_figure(days: Rows) -> go.Figure:
     highest = max(day["cost_per_verified"] for day in known)
     figure.add_scatter(
         x=[day["day"] for day in known for _ in range(3)],
-        y=[
-            end
-            for day in known
-            for end in (day["cost_per_verified_low"], day["cost_per_verified_high"], None)
-        ],
+        y=[end for day in known for end in (day["cost_per_verified_low"], day["cost_per_verified_high"], None)],
         mode="lines",
         line={"color": colors.BLUE, "width": 5},
         opacity=0.25,

@@ -35,17 +35,13 @@ _GROUPS = {
 _TRUST = (
     SERVICE,
     FIGURE[0],
-    Column(
-        "cost_per_verified_low", "95% from", "unit_cost", "Chance in the count alone; cost is held fixed."
-    ),
+    Column("cost_per_verified_low", "95% from", "unit_cost", "Chance in the count alone; cost is held fixed."),
     Column("cost_per_verified_high", "95% to", "unit_cost"),
     Column("cost_per_verified_best", "At best", "unit_cost", "If every pending task is verified."),
     Column("cost_per_verified_worst", "At worst", "unit_cost", "If no pending task is verified."),
     Column("share_graded", "Graded", "percent"),
     Column("is_extrapolated", "Extrapolated", "flag", "From a declared random sample."),
-    Column(
-        "tasks_left_out", "Tasks left out", "count", "They finished at a time that no bill or load covers."
-    ),
+    Column("tasks_left_out", "Tasks left out", "count", "They finished at a time that no bill or load covers."),
     Column("cost_left_out", "Cost left out", "money", "On days that no load of outcomes covers."),
 )
 _TASK_COSTS = (
@@ -93,9 +89,7 @@ def show(viewer: Viewer, filters: Filters, basis: str) -> None:
             hidden = "" if viewer.is_admin else ", or of services shared with other teams"
             st.caption(f"Cost on days that no outcomes cover{hidden}. It is in none of the figures above.")
             columns = [SERVICE, Column("cost", "Cost", "money"), Column("days", "Days", "count")]
-            kit.table(
-                kit.cached(uncovered_spend, snapshot, filters), columns, download="spend-without-outcomes"
-            )
+            kit.table(kit.cached(uncovered_spend, snapshot, filters), columns, download="spend-without-outcomes")
         else:
             kit.table(kit.cached(outcomes, snapshot, filters, basis), _TRUST, download="outcomes-intervals")
 

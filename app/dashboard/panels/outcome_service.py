@@ -45,23 +45,18 @@ def show(viewer: Viewer, filters: Filters, basis: str, row: Row) -> None:
         (st.warning if misses else st.caption)(kit.prose(" ".join(notes)))
 
     with kit.side_by_side():
-        with kit.card(
-            "Day by day", "Cost per verified outcome with its 95% interval. ◆ marks a logged change."
-        ):
+        with kit.card("Day by day", "Cost per verified outcome with its 95% interval. ◆ marks a logged change."):
             days = kit.cached(outcomes, snapshot, own, basis, "day")
             if any(day["cost_per_verified"] for day in days):
                 marks = [
-                    (kit.formats.local(one["time"]).date(), describe(one))
-                    for one in kit.cached(changes, snapshot, own)
+                    (kit.formats.local(one["time"]).date(), describe(one)) for one in kit.cached(changes, snapshot, own)
                 ]
                 charts.draw(charts.mark_changes(outcome_charts.daily_figure(days), marks), height=280)
             else:
                 kit.nothing("No single day has both a cost and a verified task.")
         with kit.card("What it is made of", "One verified outcome's cost, by what the GPUs were doing."):
             parts = kit.cached(makeup, snapshot, own, basis)
-            bars = charts.ranked_bars(
-                parts, "state", "cost_per_verified", "state", "unit_cost", top=len(parts)
-            )
+            bars = charts.ranked_bars(parts, "state", "cost_per_verified", "state", "unit_cost", top=len(parts))
             charts.draw(bars.update_layout(showlegend=False), height=max(280, 24 * len(parts)))
 
 

@@ -31,9 +31,7 @@ def _line(one: Recommendation) -> None:
     money = kit.escape(kit.money(abs(one.monthly_saving), 0))
     color, verb = ("green", "saved") if one.monthly_saving > 0 else ("orange", "more")
     st.markdown(f":{color}[**{money}**]  \n:gray[:small[{verb} a month]]", width=110)
-    st.markdown(
-        f"**{kit.escape(one.action)}**  \n:gray[:small[{kit.escape(one.trade_off)}]]", width="stretch"
-    )
+    st.markdown(f"**{kit.escape(one.action)}**  \n:gray[:small[{kit.escape(one.trade_off)}]]", width="stretch")
     st.page_link(
         f"views/plan_{one.planner}.py",
         label="Evidence",

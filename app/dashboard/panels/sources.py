@@ -46,9 +46,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
             charts.draw(_time_line(lanes), key="sources time line")
         if rows := with_status(lanes, viewer.home, settings):
             for row in rows:
-                row.update(
-                    input=row["kind"] and _title(row["kind"], row["lane"]), status=_BADGES[row["status"]]
-                )
+                row.update(input=row["kind"] and _title(row["kind"], row["lane"]), status=_BADGES[row["status"]])
             kit.short_table(rows, _COLUMNS)
         if not source_names(settings):
             kit.nothing("Nothing is connected. `goodspend init` shows how to add OpenCost and Prometheus.")
@@ -88,9 +86,7 @@ def _time_line(lanes: Rows) -> go.Figure:
     for name, color, stretches in (("Has data", colors.BLUE, spans), ("Gap", colors.ORANGE, gaps)):
         if stretches:
             # The outline keeps one hour in sight on an axis of months.
-            figure.add_bar(
-                name=name, marker={"color": color, "line": {"color": color, "width": 2}}, **_bars(stretches)
-            )
+            figure.add_bar(name=name, marker={"color": color, "line": {"color": color, "width": 2}}, **_bars(stretches))
     names = [_title(lane["kind"], lane["lane"], with_source=True) for lane in lanes]
     return charts.label_rows(figure.update_xaxes(type="date", showgrid=True), names, row_height=26, margin=80)
 

@@ -47,9 +47,7 @@ def standing(month: str, is_closed: bool, explanation: str | None = None) -> Non
     )
 
 
-def download(
-    statement: Statement, form: str, label: str, *, detail: bool = False, quiet: bool = False
-) -> None:
+def download(statement: Statement, form: str, label: str, *, detail: bool = False, quiet: bool = False) -> None:
     name, media_type = file_type(statement, form, detail=detail)
     st.download_button(
         kit.escape(label),

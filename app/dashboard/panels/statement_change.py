@@ -24,9 +24,7 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
         Figure(last, kit.money(amounts["last_month"], 2), "That month's statement."),
         Figure(this, kit.money(amounts["this_month"], 2), "This month's statement."),
         Figure("Change", kit.money(amounts["change"], 2), "The causes below add up to it exactly."),
-        Figure(
-            "Largest cause", CAUSES[largest].label if amounts[largest] else "None", CAUSES[largest].definition
-        ),
+        Figure("Largest cause", CAUSES[largest].label if amounts[largest] else "None", CAUSES[largest].definition),
     )
     if compared.caveats:
         st.warning(kit.escape(" ".join(compared.caveats)), icon=":material/info:")

@@ -23,9 +23,7 @@ _HOURS = [
     Column("hour", "Hour", "time"),
     Column("pod", "Pod"),
     Column("state", "State", "state"),
-    Column(
-        "quantity", "Quantity", "number", "What the pod, or the cluster's idle or overhead, was billed for."
-    ),
+    Column("quantity", "Quantity", "number", "What the pod, or the cluster's idle or overhead, was billed for."),
     Column("unit", "Unit"),
     Column("rate", "× Rate", "unit_cost"),
     Column("share", "× Share", "percent", "The part of that charge which is on this line."),
@@ -76,9 +74,7 @@ def _days(viewer: Viewer, statement: Statement, lines: list[Line]) -> None:
         choices = st.container(horizontal=True)
         named = {f"{one.reason}: {one.service}, {one.workload or one.cluster}": one for one in lines}
         line = named[choices.selectbox("Line", list(named))]
-        chosen = why.Selection(
-            statement.month, line.team, None, line.state, line.cluster, line.workload, line.service
-        )
+        chosen = why.Selection(statement.month, line.team, None, line.state, line.cluster, line.workload, line.service)
         days = kit.cached(why.by_day, viewer.snapshot, chosen)
         if not days:
             kit.nothing("Today's ledger no longer has this line: the data or the settings have changed.")

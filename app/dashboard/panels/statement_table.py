@@ -31,9 +31,7 @@ def show(statement: Statement) -> None:
             "team": "Team",
             "cost_center": "Cost centre",
             **{
-                name: st.column_config.NumberColumn(
-                    label, help=HEADINGS[name].definition if name in HEADINGS else None
-                )
+                name: st.column_config.NumberColumn(label, help=HEADINGS[name].definition if name in HEADINGS else None)
                 for name, label in LABELS.items()
             },
         },

@@ -23,9 +23,7 @@ def show(viewer: Viewer, month: str) -> None:
             for policy, today in viewer.snapshot.settings.policy:
                 options = list(POLICY_WORDS[policy])
                 with st.container(gap="xxsmall"):
-                    choice = st.selectbox(
-                        POLICY_SUBJECTS[policy], options, options.index(today), str.capitalize
-                    )
+                    choice = st.selectbox(POLICY_SUBJECTS[policy], options, options.index(today), str.capitalize)
                     st.caption(POLICY_WORDS[policy][choice])
                 if choice != today:
                     changed[policy] = choice

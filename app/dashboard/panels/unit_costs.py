@@ -38,8 +38,7 @@ def _table(viewer: Viewer, filters: Filters, rows: list[Row]) -> None:
     earlier = kit.cached(outcomes, viewer.snapshot, period) if period else []
     before = {row["service"]: row for row in earlier}
     cells = [
-        row
-        | {"quality": _QUALITY[row["meets_requirement"]], "change": _change(row, before.get(row["service"]))}
+        row | {"quality": _QUALITY[row["meets_requirement"]], "change": _change(row, before.get(row["service"]))}
         for row in rows
     ]
     columns = [

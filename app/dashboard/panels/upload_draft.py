@@ -33,9 +33,7 @@ class Draft:
 
     def opened(self, options: ReadOptions) -> Opened:
         how = ReadOptions(encoding=options.encoding, sheet=options.sheet, map=options.map)
-        return self.remembered(
-            ("opened", how), "Opening the file…", lambda: Opened(self.path, how, self.name)
-        )
+        return self.remembered(("opened", how), "Opening the file…", lambda: Opened(self.path, how, self.name))
 
     def reading(self, options: ReadOptions) -> Reading:
         def read() -> Reading:

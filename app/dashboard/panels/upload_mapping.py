@@ -27,9 +27,7 @@ def choose(draft: Draft) -> ReadOptions | None:
     if draft.kind in OPENCOST_KINDS:
         return _for_opencost(key)
     file = draft.opened(options)
-    if native := draft.remembered(
-        ("format", options), "Reading…", lambda: format_of(file, draft.kind, options)
-    ):
+    if native := draft.remembered(("format", options), "Reading…", lambda: format_of(file, draft.kind, options)):
         st.markdown(f":blue-badge[Recognised as {kit.escape(native.TITLE)}]")
         return _more(draft, _for_native(draft, options, key), key)
     try:
@@ -50,9 +48,7 @@ def _saved_mapping(draft: Draft) -> str | None:
 
 
 def _for_opencost(key: str) -> ReadOptions:
-    cluster = st.text_input(
-        "Cluster", key=f"{key} cluster", placeholder="As the file names it", width=320
-    ).strip()
+    cluster = st.text_input("Cluster", key=f"{key} cluster", placeholder="As the file names it", width=320).strip()
     replacing = st.checkbox("Replace stored windows even if this file has less detail", key=f"{key} replace")
     return ReadOptions(set={"cluster": cluster} if cluster else {}, replace=replacing)
 
@@ -61,9 +57,7 @@ def _for_native(draft: Draft, options: ReadOptions, key: str) -> ReadOptions:
     """Other tools' exports seldom say whose work they describe."""
     ours = {"outcomes": "service", "loadtests": "workload"}.get(draft.kind, "cluster")
     given = options.set.get(ours, "")
-    value = st.text_input(
-        label_of(ours), given, key=f"{key} {ours}", placeholder="As the file names it", width=320
-    )
+    value = st.text_input(label_of(ours), given, key=f"{key} {ours}", placeholder="As the file names it", width=320)
     others = {name: constant for name, constant in options.set.items() if name != ours}
     return replace(options, set=others | ({ours: value.strip()} if value.strip() else {}))
 
@@ -85,9 +79,7 @@ def _columns(draft: Draft, headers: Sequence[str], options: ReadOptions, key: st
                 is_fixed = name in constants or (name == "service" and name in needed - first.keys())
                 default = _ONE_VALUE if is_fixed else first.get(name)
                 with st.container(gap="xxsmall"):
-                    theirs = _pick(
-                        label_of(name) + " \\*" * (name in needed), choices, default, f"{key} {name}"
-                    )
+                    theirs = _pick(label_of(name) + " \\*" * (name in needed), choices, default, f"{key} {name}")
                     if theirs == _ONE_VALUE:
                         fixed[name] = _value(name, constants.get(name, ""), key)
                     elif theirs or name in own:
@@ -108,9 +100,7 @@ def _pick(label: str, choices: list[str], default: str | None, key: str) -> str 
 
 def _value(name: str, given: str, key: str) -> str:
     label = f"{label_of(name)} for every row"
-    typed = st.text_input(
-        label, given, key=f"{key} {name} value", placeholder=label, label_visibility="collapsed"
-    )
+    typed = st.text_input(label, given, key=f"{key} {name} value", placeholder=label, label_visibility="collapsed")
     return typed.strip()
 
 
@@ -118,9 +108,7 @@ def _more(draft: Draft, options: ReadOptions, key: str) -> ReadOptions:
     with st.expander("Time zone, period and source"), st.grid(3, min_column_width=220):
         zone = _zone(options, draft.settings, key)
         about_days = "Leave empty to cover the days from the first row to the last."
-        days = st.date_input(
-            "Days that the file covers", [], key=f"{key} days", help=about_days, format="YYYY-MM-DD"
-        )
+        days = st.date_input("Days that the file covers", [], key=f"{key} days", help=about_days, format="YYYY-MM-DD")
         about_source = "Daily counts replace only those from the same source."
         source = st.text_input("Source", options.source, key=f"{key} source", help=about_source).strip()
     first, last = [*days, None, None][:2]

@@ -43,15 +43,11 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
     skips = False
     if reading.bad:
         _bad_rows(draft, reading)
-        skips = st.checkbox(
-            "Skip the bad rows, and load the rest", options.skip_bad_rows, key=draft.key("skip")
-        )
+        skips = st.checkbox("Skip the bad rows, and load the rest", options.skip_bad_rows, key=draft.key("skip"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = ""
         if viewer.is_admin and draft.kind not in OPENCOST_KINDS:
-            name = st.text_input(
-                "Save this mapping as", key=draft.key("name"), placeholder="Optional", width=260
-            )
+            name = st.text_input("Save this mapping as", key=draft.key("name"), placeholder="Optional", width=260)
         is_blocked = bool(reading.bad) and not skips
         if not st.button("Confirm and load", key=draft.key("confirm"), type="primary", disabled=is_blocked):
             return None
@@ -67,9 +63,7 @@ def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
     st.markdown("**Preview**")
     kit.headline(
         kit.Figure("New rows", trial.receipt.added, "Rows that are not stored yet.", "count"),
-        kit.Figure(
-            "Replaced rows", trial.receipt.replaced, "Rows that take the place of stored ones.", "count"
-        ),
+        kit.Figure("Replaced rows", trial.receipt.replaced, "Rows that take the place of stored ones.", "count"),
         kit.Figure("Bad rows", reading.bad, "Rows that cannot be read.", "count"),
     )
     if trial.receipt.is_repeat:
@@ -89,9 +83,7 @@ def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
         for one in KINDS[draft.kind].columns
         if any(row.get(one.name) is not None for row in rows)
     ]
-    with st.expander(
-        kit.escape(f"The first rows as they would be stored, with times in {draft.settings.timezone}")
-    ):
+    with st.expander(kit.escape(f"The first rows as they would be stored, with times in {draft.settings.timezone}")):
         kit.table(rows, columns)
 
 

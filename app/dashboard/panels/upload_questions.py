@@ -63,9 +63,7 @@ def _with_meanings(draft: Draft, words: Sequence[Word], options: ReadOptions) ->
         with st.grid(5, min_column_width=170):
             for word in own:
                 meaning = st.selectbox(
-                    kit.escape(
-                        f"{word.text[:40]} ({kit.count(word.rows)} {'row' if word.rows == 1 else 'rows'})"
-                    ),
+                    kit.escape(f"{word.text[:40]} ({kit.count(word.rows)} {'row' if word.rows == 1 else 'rows'})"),
                     choices,
                     choices.index(word.meaning) if word.meaning else None,
                     str.capitalize,
@@ -84,9 +82,7 @@ def _with_services(viewer: Viewer, draft: Draft, options: ReadOptions) -> ReadOp
     if not (known and unknown):
         return options
     st.markdown("**Services that have no cost**")
-    st.caption(
-        "Their outcomes can be loaded, but get no cost per verified outcome. The nearest names come first."
-    )
+    st.caption("Their outcomes can be loaded, but get no cost per verified outcome. The nearest names come first.")
     values, constants = dict(options.values), dict(options.set)
     with st.grid(3, min_column_width=260):
         for service, nearest in unknown:
@@ -107,6 +103,4 @@ def _with_services(viewer: Viewer, draft: Draft, options: ReadOptions) -> ReadOp
 
 
 def _with_value(values: dict[str, str], theirs: str, ours: str) -> dict[str, str]:
-    return {word: meaning for word, meaning in values.items() if word.lower() != theirs.lower()} | {
-        theirs: ours
-    }
+    return {word: meaning for word, meaning in values.items() if word.lower() != theirs.lower()} | {theirs: ours}

@@ -41,9 +41,7 @@ def _heat_map(rows: list[Row]) -> go.Figure:
         colorscale=colors.WAITING_SCALE,
         colorbar={"tickformat": ".0%", "thickness": 10, "outlinewidth": 0, "tickvals": [0, 0.5, 1]},
     )
-    figure.update_xaxes(
-        tickvals=list(_HOURS[::3]), ticktext=[f"{hour:02}:00" for hour in _HOURS[::3]], zeroline=False
-    )
+    figure.update_xaxes(tickvals=list(_HOURS[::3]), ticktext=[f"{hour:02}:00" for hour in _HOURS[::3]], zeroline=False)
     return charts.label_rows(figure, workloads, row_height=28, margin=60)
 
 

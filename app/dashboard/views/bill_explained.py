@@ -10,9 +10,7 @@ viewer, _ = kit.page(
     "Bill explained", "Why did the bill change, and what would another policy do?", hide=kit.ALL_FILTERS
 )
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-    statement = statement_bar.choose_statement(
-        viewer, kit.cached(month_to_compare, viewer.snapshot), "compared"
-    )
+    statement = statement_bar.choose_statement(viewer, kit.cached(month_to_compare, viewer.snapshot), "compared")
     st.space("stretch")
     teams = [row["team"] for row in statement.by_team()]
     team = st.selectbox("Team", teams, None, placeholder="All teams", label_visibility="collapsed", width=260)

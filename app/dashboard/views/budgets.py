@@ -66,9 +66,7 @@ kit.headline(
         totals["spent"],
         f"Billed up to {kit.formats.day(until)}, {until:%H:%M}." if until else "The whole month.",
     ),
-    Figure(
-        "Forecast", totals["forecast"], "The month's total at the last 7 days' pace.", missing="Too early"
-    ),
+    Figure("Forecast", totals["forecast"], "The month's total at the last 7 days' pace.", missing="Too early"),
     Figure(
         "Budget",
         totals["budget"],

@@ -45,9 +45,7 @@ with kit.card("By team", "Rows and columns add up. Click a figure to see its lin
     for heading, kinds in NEEDS.items():
         if not cells[heading] and not any(kit.is_measured(viewer.snapshot, kind) for kind in kinds):
             label = HEADINGS[heading].label
-            kit.nothing(
-                f"{label}: not measured until {' or '.join(kinds)} are loaded. It is in the other columns."
-            )
+            kit.nothing(f"{label}: not measured until {' or '.join(kinds)} are loaded. It is in the other columns.")
 statement_lines.show(viewer, statement)
 statement_since_close.show(viewer, statement, only_if_changed=True)
 

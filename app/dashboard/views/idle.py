@@ -31,9 +31,7 @@ if workloads:
             charts.draw(charts.ranked_bars(rows, "workload", by="state", top=6))
             if not kit.is_measured(snapshot, "session holds"):
                 kit.not_measured("Session hold", how="Its time is in standby until you load `session` holds.")
-        with kit.card(
-            "What a warm GPU costs an hour", "Warm-hold cost, CPU and memory included, over its GPU-hours."
-        ):
+        with kit.card("What a warm GPU costs an hour", "Warm-hold cost, CPU and memory included, over its GPU-hours."):
             by_model, by_workload = st.tabs(["By GPU model", "By workload"])
             models = kit.cached(by_gpu_model, snapshot, filters)
             with by_model:

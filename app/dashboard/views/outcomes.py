@@ -64,9 +64,7 @@ with kit.card(
     )
     extra = [column for column in optional if any(row[column.key] for row in rows)]
     kit.table(rows, [outcome_rows.SERVICE, *outcome_rows.FIGURE, *extra], download="outcomes")
-    for row in [row for row in rows if row["why"] and row["service"] != service][
-        : outcome_charts.MOST_SERVICES
-    ]:
+    for row in [row for row in rows if row["why"] and row["service"] != service][: outcome_charts.MOST_SERVICES]:
         st.caption(f"**{kit.escape(row['service'])}** has no figure. {kit.prose(row['why'])}")
 
 shown = names[: outcome_charts.MOST_SERVICES]

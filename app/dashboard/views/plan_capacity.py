@@ -37,9 +37,7 @@ with st.container(horizontal=True):
         )
         for name, label, step in (("ttft_ms", "First token, ms", 100.0), ("tpot_ms", "Per token, ms", 5.0))
     }
-    burst = (
-        st.number_input("Burst allowance, %", 0.0, None, 100.0 * defaults.burst_allowance, 5.0, "%g") / 100
-    )
+    burst = st.number_input("Burst allowance, %", 0.0, None, 100.0 * defaults.burst_allowance, 5.0, "%g") / 100
     spares = st.number_input("Spare replicas", 0, None, defaults.spare_replicas)
 sizing = kit.cached(capacity.sizings, snapshot, filters, None, targets, burst, spares)[place]
 row, saving = sizing.row, sizing.row["monthly_saving"]

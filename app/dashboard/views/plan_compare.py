@@ -32,16 +32,13 @@ def chosen(services: list[str]) -> Comparison | None:
         basis = bases[st.selectbox("Cost", list(bases), key="basis", bind="query-params", width=160)]
         if mode == ACROSS:
             names = [
-                f"{kit.formats.day(kit.formats.local(one['time']))} · {one['service']} · {describe(one)}"
-                for one in log
+                f"{kit.formats.day(kit.formats.local(one['time']))} · {one['service']} · {describe(one)}" for one in log
             ]
             change = log[st.selectbox("Change", range(len(log)), format_func=names.__getitem__)]
             days = st.number_input("Days each side", 1, 90, compare.DAYS, width=140)
             return kit.cached(compare.across_change, snapshot, change["service"], change["time"], days, basis)
         first = st.selectbox("First", services, key="first", bind="query-params")
-        second = st.selectbox(
-            "Second", services, min(len(services) - 1, 1), key="second", bind="query-params"
-        )
+        second = st.selectbox("Second", services, min(len(services) - 1, 1), key="second", bind="query-params")
     if first == second:
         st.info("Choose two different services, or log a change to compare one across it.")
         return None

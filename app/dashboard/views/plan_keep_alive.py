@@ -29,9 +29,7 @@ with st.container(horizontal=True):
         value=None,
         step=5.0,
         format="%g",
-        placeholder="Not measured"
-        if history.load_seconds is None
-        else f"{history.load_seconds:.1f}, as measured",
+        placeholder="Not measured" if history.load_seconds is None else f"{history.load_seconds:.1f}, as measured",
         key=f"load {workload}",
     )
     default_target = 100.0 * snapshot.settings.planning.max_cold_share
@@ -54,9 +52,7 @@ kit.headline(
     Figure(
         "Estimated saving",
         best["saving"] if best else None,
-        f"In this period, or {kit.money(monthly, 0)} a month."
-        if best
-        else "No time-out within the target is cheaper.",
+        f"In this period, or {kit.money(monthly, 0)} a month." if best else "No time-out within the target is cheaper.",
         missing="None",
     ),
     Figure(
@@ -74,9 +70,7 @@ planner_notes.doubts(keep_alive.doubts(history))
 def points(x_of: Callable[[Mapping[str, Any]], object]) -> go.Figure:
     figure = go.Figure()
     costs, line = [row["cost"] for row in rows], {"color": colors.GREY, "width": 1}
-    figure.add_scatter(
-        x=[*map(x_of, rows)], y=costs, mode="lines", line=line, showlegend=False, hoverinfo="skip"
-    )
+    figure.add_scatter(x=[*map(x_of, rows)], y=costs, mode="lines", line=line, showlegend=False, hoverinfo="skip")
     for name, color, symbol, meets in (
         ("Meets the target", colors.BLUE, "circle", True),
         ("Misses it", colors.ORANGE, "x", False),
@@ -102,22 +96,16 @@ def mark_today(figure: go.Figure, place: object) -> go.Figure:
 
 
 with kit.side_by_side():
-    with kit.card(
-        "Cost by time-out", "Too short a time-out can pay more for loads than it saves in holding."
-    ):
+    with kit.card("Cost by time-out", "Too short a time-out can pay more for loads than it saves in holding."):
         figure = mark_today(points(lambda row: duration(row["timeout_s"])), "Today")
         if best:
             figure.add_annotation(x=rows.index(best), y=best["cost"], text="Best", ax=0, ay=-35)
         charts.draw(figure.update_xaxes(title="Time-out", type="category"))
-    with kit.card(
-        "Cost against cold starts and added wait", "Each point is a time-out, replayed on the real gaps."
-    ):
+    with kit.card("Cost against cold starts and added wait", "Each point is a time-out, replayed on the real gaps."):
         figure = mark_today(points(itemgetter("cold_starts")), today["cold_starts"])
         ticks = keep_alive.wait_scale(rows, load)
         labels = [f"{starts:,}<br>{duration(wait)}" for starts, wait in ticks.items()]
-        charts.draw(
-            figure.update_xaxes(title="Cold starts, and their total wait", tickvals=[*ticks], ticktext=labels)
-        )
+        charts.draw(figure.update_xaxes(title="Cold starts, and their total wait", tickvals=[*ticks], ticktext=labels))
 
 with kit.card("Every time-out tried", "All of these are estimates."):
     kit.table(

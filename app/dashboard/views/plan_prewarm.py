@@ -42,9 +42,7 @@ kit.headline(
         "unit_cost",
         missing="No hits",
     ),
-    Figure(
-        "Waiting avoided", None if avoided is None else duration(avoided), "Estimated: one load for each hit."
-    ),
+    Figure("Waiting avoided", None if avoided is None else duration(avoided), "Estimated: one load for each hit."),
     Figure(
         "Price of an avoided second",
         total["price_per_avoided_s"],
@@ -86,9 +84,7 @@ with kit.side_by_side():
             showgrid=False,
             zeroline=False,
         )
-        charts.draw(
-            figure.update_xaxes(range=[0, 1.03], **charts.value_axis("percent")), height=90 + 40 * len(shown)
-        )
+        charts.draw(figure.update_xaxes(range=[0, 1.03], **charts.value_axis("percent")), height=90 + 40 * len(shown))
     with kit.card("Cost per hit", "Each team's misses are counted into its hits."):
         charts.draw(charts.ranked_bars(rows, "team", "cost_per_hit", kind="unit_cost"))
 

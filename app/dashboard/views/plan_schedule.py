@@ -90,9 +90,7 @@ def gantt(table: schedule.Timetable, color: str) -> go.Figure:
     places = {name: place for place, name in enumerate(dict.fromkeys(row["job_id"] for row in after.rows))}
     rows, is_readable = table.rows, len(places) <= 40
     lanes = [places[row["job_id"]] for row in rows]
-    figure = go.Figure(
-        layout={"showlegend": False, "barmode": "overlay", "height": min(60 + 24 * len(places), 1020)}
-    )
+    figure = go.Figure(layout={"showlegend": False, "barmode": "overlay", "height": min(60 + 24 * len(places), 1020)})
     figure.add_bar(
         y=lanes,
         base=[local(row["start"]) for row in rows],
@@ -103,15 +101,12 @@ def gantt(table: schedule.Timetable, color: str) -> go.Figure:
         insidetextanchor="middle",
         textangle=0,
         hovertext=[
-            f"{kit.chart_text(row['job_id'])}: {local(row['start']):%H:%M} to {local(row['end']):%H:%M}"
-            for row in rows
+            f"{kit.chart_text(row['job_id'])}: {local(row['start']):%H:%M} to {local(row['end']):%H:%M}" for row in rows
         ],
         hoverinfo="text",
     )
     tick = {"symbol": "line-ns", "size": 12, "line": {"width": 2, "color": colors.RED}}
-    figure.add_scatter(
-        x=[local(row["deadline"]) for row in rows], y=lanes, mode="markers", marker=tick, hoverinfo="x"
-    )
+    figure.add_scatter(x=[local(row["deadline"]) for row in rows], y=lanes, mode="markers", marker=tick, hoverinfo="x")
     figure.update_yaxes(
         tickvals=list(places.values()),
         ticktext=[kit.chart_text(name, 30) for name in places],
@@ -125,9 +120,7 @@ def gantt(table: schedule.Timetable, color: str) -> go.Figure:
 
 plan_span = plan.span
 with kit.side_by_side():
-    with kit.card(
-        "Before", "Each job as soon as it is ready. A bar shows its GPUs; a red tick is its deadline."
-    ):
+    with kit.card("Before", "Each job as soon as it is ready. A bar shows its GPUs; a red tick is its deadline."):
         charts.draw(gantt(before, colors.ORANGE), key="before")
     with kit.card("After", "Staggered. A job with several bars is split."):
         charts.draw(gantt(after, colors.BLUE), key="after")

@@ -8,9 +8,7 @@ from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.panels import planner_notes
 from models.planning import throughput
 
-viewer, filters = kit.page(
-    "Throughput", "What would more work from the same GPUs save, and would an API be cheaper?"
-)
+viewer, filters = kit.page("Throughput", "What would more work from the same GPUs save, and would an API be cheaper?")
 snapshot = viewer.snapshot
 known = {row["workload"]: row for row in kit.cached(throughput.token_costs, snapshot, filters)}
 if not known:
@@ -23,9 +21,7 @@ with st.container(horizontal=True):
     gain = st.number_input("Throughput gain, %", -90.0, 10_000.0, 25.0, 1.0, "%g")
     measured = max(round(100.0 * costs["utilization"], 1), 0.1) if costs["utilization"] else None
     today, target = (
-        st.number_input(
-            label, 0.1, 100.0, measured, 1.0, "%g", placeholder="Not measured", key=f"{label} {workload}"
-        )
+        st.number_input(label, 0.1, 100.0, measured, 1.0, "%g", placeholder="Not measured", key=f"{label} {workload}")
         for label in ("Utilization today, %", "Utilization to reach, %")
     )
 fall = throughput.cheaper_by(gain / 100, *((today / 100, target / 100) if today and target else ()))
@@ -43,9 +39,7 @@ kit.headline(
         "Estimated: the same cost over more tokens.",
         "unit_cost",
     ),
-    Figure(
-        "Cheaper by", kit.percent(fall, 1), "Less than the gain: twice the work is half the price, not free."
-    ),
+    Figure("Cheaper by", kit.percent(fall, 1), "Less than the gain: twice the work is half the price, not free."),
 )
 with kit.card("Unit costs", "An outcome gains only on the part of its cost that this workload carries."):
     kit.table(
@@ -79,9 +73,7 @@ with st.container(horizontal=True):
 if input_price is None or output_price is None:
     st.info("Enter the API's two prices to see the volume at which self-hosting breaks even.")
 elif not (
-    rows := kit.cached(
-        throughput.self_hosting, snapshot, filters, {name: (input_price, output_price)}, workload
-    )
+    rows := kit.cached(throughput.self_hosting, snapshot, filters, {name: (input_price, output_price)}, workload)
 ):
     kit.not_measured("The mix of input and output tokens", how=throughput.NO_TOKENS)
 else:

@@ -82,16 +82,13 @@ with kit.card(
     "The same misses, before idle and overhead are shared. Choose with `prewarm_miss` under `[policy]`.",
 ):
     policies = [
-        Column(name, f"{label} (in force)" if name == in_force else label, "money")
-        for name, label in POLICIES.items()
+        Column(name, f"{label} (in force)" if name == in_force else label, "money") for name, label in POLICIES.items()
     ]
     payers = kit.cached(payers_by_policy, snapshot, filters)
     kit.table(payers, [Column("team", "Team"), *policies], download="prewarm-payers", max_rows=8)
     kit.link("plan_prewarm", "Find when a pre-warm is worth its cost")
 
-with kit.card(
-    "The dearest misses", "Up to a hundred. Work that the pod did for others meanwhile is not counted."
-):
+with kit.card("The dearest misses", "Up to a hundred. Work that the pod did for others meanwhile is not counted."):
     columns = [
         Column("start", "Started", "time"),
         Column("cost", "Cost", "money"),

@@ -59,9 +59,7 @@ snapshot = viewer.snapshot
 rows, total = kit.cached(serving_with_total, snapshot, filters)
 if not rows:
     if kit.is_measured(snapshot, "requests") or kit.is_measured(snapshot, "metrics"):
-        kit.nothing(
-            "No workload has request records or an engine's metrics in this period with these filters."
-        )
+        kit.nothing("No workload has request records or an engine's metrics in this period with these filters.")
     else:
         kit.not_measured("Serving", how=NOT_MEASURED)
     st.stop()
@@ -73,18 +71,14 @@ kit.headline(
     Figure(
         "Per million tokens",
         price := total["cost_per_million_tokens"],
-        NO_TOKENS
-        if price is None
-        else "Loaded: all that the serving pods cost, over input and output tokens.",
+        NO_TOKENS if price is None else "Loaded: all that the serving pods cost, over input and output tokens.",
         "unit_cost",
         then.get("cost_per_million_tokens"),
     ),
     Figure(
         "Per million, working",
         working := total["working_cost_per_million_tokens"],
-        "Needs token counts and busy time."
-        if working is None
-        else "The same for the time with a request in flight.",
+        "Needs token counts and busy time." if working is None else "The same for the time with a request in flight.",
         "unit_cost",
         then.get("working_cost_per_million_tokens"),
     ),
@@ -110,16 +104,12 @@ kit.headline(
     ),
 )
 if snapshot.teams is not None:
-    st.caption(
-        "These are the workloads that your teams own, each with the traffic and cost of all its users."
-    )
+    st.caption("These are the workloads that your teams own, each with the traffic and cost of all its users.")
 elif filters.teams or filters.services:
     st.caption("The filters choose workloads. Each is shown whole, with all teams' traffic and cost.")
 
 with kit.side_by_side():
-    with kit.card(
-        "Cost per million tokens", f"The gap is time paid for without a request in flight.{dearest}"
-    ):
+    with kit.card("Cost per million tokens", f"The gap is time paid for without a request in flight.{dearest}"):
         if price is None:
             kit.nothing(NO_TOKENS)
         else:

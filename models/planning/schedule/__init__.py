@@ -45,9 +45,7 @@ class Timetable:
 
     @property
     def gpu_hours(self) -> float:
-        return float(
-            sum(row["gpus"] * (row["end"] - row["start"]).total_seconds() for row in self.rows) / 3600
-        )
+        return float(sum(row["gpus"] * (row["end"] - row["start"]).total_seconds() for row in self.rows) / 3600)
 
 
 @dataclass(frozen=True)
@@ -93,9 +91,7 @@ def schedule(
         bound = f"no schedule can need fewer than {counted(best.bound * unit / _MILLIONTHS, 'GPU')}"
     else:
         if large := [job["job_id"] for job in jobs if _millionths(job["gpus"]) > _millionths(gpus)]:
-            raise Refused(
-                f"Too large for {counted(gpus, 'GPU')} even alone: {_listed(large)}. Allow more GPUs."
-            )
+            raise Refused(f"Too large for {counted(gpus, 'GPU')} even alone: {_listed(large)}. Allow more GPUs.")
         try:
             best = earliest_finish(tasks, _millionths(gpus) // unit, stop_at)
         except Conflict as conflict:
@@ -175,9 +171,7 @@ def _refusal(conflict: Conflict, gpus: float) -> Refused:
     fix = "Allow more GPUs or move a deadline; with no limit on GPUs, the lowest peak is found."
     if conflict.is_proven:
         return Refused(f"These jobs cannot all meet their deadlines on {room}: {names}. {fix}")
-    return Refused(
-        f"No schedule on {room} was found, though one may exist. These jobs conflict: {names}. {fix}"
-    )
+    return Refused(f"No schedule on {room} was found, though one may exist. These jobs conflict: {names}. {fix}")
 
 
 def _seconds(job: Row, *columns: str) -> int:

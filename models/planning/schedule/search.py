@@ -32,9 +32,7 @@ def lowest_peak(tasks: Sequence[Task], stop_at: float, *, use_solver: bool = Tru
     at_once = [[(task.ready, task.ready + task.length)] for task in tasks]
     best = Best(at_once, peak_of(tasks, at_once), least_peak(tasks)[0])
     attempts = (_pack, _solve) if use_solver else (_pack,)
-    _improve(
-        best, tasks, lambda some, peak: (some, peak), lambda found: peak_of(tasks, found), attempts, stop_at
-    )
+    _improve(best, tasks, lambda some, peak: (some, peak), lambda found: peak_of(tasks, found), attempts, stop_at)
     return best
 
 

@@ -57,9 +57,7 @@ def solve(tasks: Sequence[Task], capacity: int, stop_at: float) -> tuple[Placeme
     program = _Program()
     # The use from each instant on is the use before it, plus what starts, less what ends.
     use = [program.variable(capacity, is_whole=False) for _ in instants]
-    changes: list[dict[int, float]] = [
-        {now: -1} | ({use[i - 1]: 1} if i else {}) for i, now in enumerate(use)
-    ]
+    changes: list[dict[int, float]] = [{now: -1} | ({use[i - 1]: 1} if i else {}) for i, now in enumerate(use)]
     choices = [(_whole if task.split_cost is None else _split)(program, task, instants) for task in tasks]
     for task, options in zip(tasks, choices, strict=True):
         for variable, (start, end) in options.items():

@@ -42,8 +42,7 @@ def demand(stretches: Iterable[tuple[Time, Time, float]]) -> list[tuple[Time, fl
         steps[start], steps[end] = steps.get(start, 0) + size, steps.get(end, 0) - size
     times = sorted(steps)  # type: ignore[type-var]
     return [
-        (time, round(level, 9))
-        for time, level in zip(times, accumulate(map(steps.__getitem__, times)), strict=True)
+        (time, round(level, 9)) for time, level in zip(times, accumulate(map(steps.__getitem__, times)), strict=True)
     ]
 
 
