@@ -3,8 +3,10 @@
 create macro from_local(moment) as
     moment - to_seconds(getvariable('daily_offsets')[(moment::date - date '2000-01-01') + 1]);
 
+create macro utc_time(cell) as
+    case when ends_with(cell, 'Z') and cell like '20__-__-_____:__:__%' then try_cast(cell as timestamp) end;
+
 create macro zoned_time(cell) as case
-    when cell like '20__-__-_____:__:__%Z' then try_cast(cell as timestamp)
     when regexp_full_match(cell, '20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?[+-](0\d|1[0-4])(:?[0-5]\d)?')
         then make_timestamp(epoch_us(try_cast(cell as timestamptz)))
     when regexp_full_match(cell, '[1-3]\d{9}(\.\d{1,6})?')

@@ -48,7 +48,7 @@ def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, doubts_p
         return f"(case when {text} in ({kept}) then {text} else {meaning} end)::{SQL_TYPES[type_]}"
     if type_ == "time":
         wall = f"from_local(wall_time({text}))" if is_local else f"wall_time({text})"
-        return f"coalesce(zoned_time({text}), {wall})"
+        return f"coalesce(utc_time({text}), {wall}, zoned_time({text}))"
     if type_ == "month":
         return rf"case when regexp_full_match({text}, '20\d\d-(0[1-9]|1[0-2])') then {text} end"
     if type_ not in NUMERIC:

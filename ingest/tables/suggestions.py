@@ -49,6 +49,9 @@ def suggested(headers: Sequence[str], kind: Kind) -> dict[str, str]:
     return chosen
 
 
+_OFTEN_CONSTANT = ("service", "pod", "kind", "cluster", "month", "workload", "model")
+
+
 def missing_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind, name: str) -> Refused:
     needs = lacking((field.name for field in fields), kind)
     wanted = "; ".join(" or ".join(need) for need in needs)
@@ -60,7 +63,10 @@ def missing_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind,
     likely, flags = suggested(headers, kind), []
     for need in needs:
         ours = next((column for column in need if column in likely), None)
-        flags.append(f"--map {shlex.quote(f'{ours}={likely[ours]}')}" if ours else f"--set {need[0]}=VALUE")
+        if ours:
+            flags.append(f"--map {shlex.quote(f'{ours}={likely[ours]}')}")
+        else:
+            flags.append(f"--set {need[0]}=VALUE" if need[0] in _OFTEN_CONSTANT else f"--map {need[0]}=COLUMN")
     return Refused(
         f"{cause}\nName a column with --map OURS=THEIRS, or give every row one value with --set. "
         f"Perhaps: {' '.join(flags)}"

@@ -15,6 +15,8 @@ from models.sql import Connection, literal
 _MACROS = Path(__file__).with_name("plain.sql")
 # The file is read once, a moment later, so packing it would cost more than it saves.
 _UNPACKED = "compression uncompressed, dictionary_size_limit 1000, write_bloom_filter false"
+# A group overshoots by up to 2,048 rows. One that overflowed the warehouse's 122,880 would be written there twice.
+_GROUP_ROWS = 122_880 - 2048
 
 
 @contextmanager
@@ -32,5 +34,5 @@ def workspace(zone: ZoneInfo) -> Iterator[Connection]:
 
 def write_parquet(con: Connection, select: str) -> tuple[Path, int]:
     file = scratch_file(".parquet")
-    copy = f"copy ({select}) to {literal(file)} (format parquet, use_tmp_file false, {_UNPACKED})"
+    copy = f"copy ({select}) to {literal(file)} (use_tmp_file false, row_group_size {_GROUP_ROWS}, {_UNPACKED})"
     return file, con.execute(copy).fetchall()[0][0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import date
 from threading import Event
 
@@ -35,11 +35,21 @@ def run_batches(draft: Draft, stage: Stage, batches: list[list[date]], in_parall
             return run(number, own)
 
     if in_parallel and len(batches) > 1:
-        with ThreadPoolExecutor(2) as pool:
+        with _core_set_aside(draft.con), ThreadPoolExecutor(2) as pool:
             yield from pool.map(run_alongside, range(len(batches)))
     else:
         yield from (run(number, draft) for number in range(len(batches)))
     draft.finish_stage()
+
+
+@contextmanager
+def _core_set_aside(con: sql.Connection) -> Iterator[None]:
+    """DuckDB counts one calling thread among its own. The second would compete with its workers for a core."""
+    con.execute("set threads = greatest(current_setting('threads') - 1, 1)")
+    try:
+        yield
+    finally:
+        con.execute("reset threads")
 
 
 def _run_steps(draft: Draft, stage: Stage, batch: list[date], kept: _Kept, earlier: list[_Kept]) -> None:

@@ -120,7 +120,7 @@ class Draft:
 
     def _write_days(self, step: Step, batch: list[date]) -> None:
         source = step.table
-        if step.is_view and len(batch) > 1:
+        if step.is_view and len(batch) > 4:  # many small days: planning the view for each would cost more
             source = "several_days"
             self.con.execute(f"create or replace temp table {source} as from {step.table}")
         is_empty = self._is_empty(step)

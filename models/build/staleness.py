@@ -9,7 +9,7 @@ from models.days import DAY, day_of, days_between, month_of, start_of
 from models.settings import Settings
 from models.sql import Connection
 
-BATCH_ROWS = 500_000
+BATCH_ROWS = 1_300_000
 """Small days are built together, to spread the fixed cost of the steps; this bounds the memory."""
 SAMPLE_MARGIN = timedelta(minutes=10)
 """A metric sample speaks for the time since the one before it."""

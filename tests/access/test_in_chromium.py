@@ -53,7 +53,6 @@ def test_oidc(company, chromium, monkeypatch):
         with served(company, port=port) as url:
             stranger = Visitor(chromium, url).open("chargeback?team=care")
             assert "Sign in to Goodspend" in stranger.text and not stranger.page.get_by_role("dialog").count()
-            stranger.screenshot("/tmp/demo-door.png")  # TMP
             assert "no access" in stranger.sign_in("unverified").text
             assert "no access" in stranger.open("data").text
             assert not leaks(stranger.received) and "chat-agent" not in str(stranger.received)
@@ -98,7 +97,6 @@ def test_proxy(company, chromium, goodspend, monkeypatch):
         member.page.get_by_role("button", name="Confirm and load").first.click()
         member.page.get_by_test_id("stAlertContentSuccess").wait_for()
         assert "cara@example.com" in goodspend.json("loads")[-1].values()
-        member.screenshot("/tmp/demo-member.png", whole=False)  # TMP
 
         company.settings_file.unlink()
         assert "no access" in member.open().text

@@ -11,7 +11,7 @@ divided as (
     join evidence as e using (pod_window)
     left join users as u on u.workload_window = case when s.state in ('serving', 'active', 'unmeasured') then e.workload_window end
 ),
-names as (
+names as materialized (
     select *, payer_of(named_team, named_service, null) as named_payer, service_of(named_service) as service_key
     from (select distinct named_team, named_service, team_of(caused_by) as preemptor, caused_by from divided)
 )
