@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from models.days import DAY
 from models.errors import Refused
 from models.filters import Filters
 from models.planning import capacity, keep_alive, prewarm, schedule
-from models.planning.common import counted, duration
+from models.planning.common import billed_months, counted, duration
 from models.planning.compare import sides_of
 from models.planning.comparison import OTHER_MIX, Side, compare, mix_distance
 from models.planning.sizing import FEW_DAYS
@@ -16,6 +17,7 @@ from models.sql import Row
 
 _POOR_HIT_RATE = 0.25
 """With no worth set for waiting, only a requester under this is told to stop."""
+_UNUSED_DAYS = 7
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Scope:
 
 
 def candidates(scope: Scope) -> list[Recommendation]:
-    planners = (_resize, _shorten_holds, _stop_prewarms, _change_model, _delay_jobs)
+    planners = (_stop_unused, _resize, _shorten_holds, _stop_prewarms, _change_model, _delay_jobs)
     return [one for planner in planners for one in planner(scope)]
 
 
@@ -60,6 +62,21 @@ def _whole(*names: str) -> frozenset[tuple[str, str | None]]:
 
 def _short(workload: str) -> str:
     return workload.rsplit("/", 1)[-1]
+
+
+def _stop_unused(scope: Scope) -> Iterator[Recommendation]:
+    assert scope.filters.last_day
+    week = replace(scope.filters, first_day=scope.filters.last_day - (_UNUSED_DAYS - 1) * DAY)
+    for row in scope.snapshot.rows("planning/unused", week, days=_UNUSED_DAYS):
+        if known := scope.workloads.get(name := row["workload"]):
+            yield Recommendation(
+                f"Switch off {_short(name)}, which served nothing for {_UNUSED_DAYS} days",
+                row["cost"] / billed_months(scope.snapshot, week)[known["cluster"]],
+                "Whoever needs it again must wait for it to be started.",
+                "unused",
+                _whole(name),
+                {"service": known["services"][0]},
+            )
 
 
 def _resize(scope: Scope) -> Iterator[Recommendation]:

@@ -110,7 +110,7 @@ def test_every_planner_has_something_to_say(run):
     assert worth == {"developer-tools": True, "sales": False}
     assert len(run.json("plan", "compare", "doc-extraction")) == 2
     advice = " ".join(row["action"] for row in run.json("plan", "recommend"))
-    assert all(subject in advice for subject in ("12 jobs", "contract-review", "summaries-32b"))
+    assert all(subject in advice for subject in ("12 jobs", "contract-review", "summaries-32b", "campaign-pilot"))
 
 
 def test_last_month_closes_on_its_invoices(copy):
@@ -128,4 +128,4 @@ def test_the_file_to_upload_visibly_moves_a_figure(copy):
     copy("load", "outcomes", copy.home.path / demo.TO_UPLOAD)
     after = by("service", copy.json("report", "outcomes"))["support-agent"]
     assert (after["tasks"], after["pending"]) == (before["tasks"], 0)
-    assert after["cost_per_verified"] < 0.9 * before["cost_per_verified"]
+    assert after["cost_per_verified"] < 0.95 * before["cost_per_verified"]

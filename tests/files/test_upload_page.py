@@ -83,12 +83,12 @@ def test_in_chromium_an_upload_moves_the_figure(home, tmp_path):
     file.write_text("\n".join(["service,task_id,finished_at,verdict", *rows, ""]))
     with browser() as chromium, served(home) as url:
         tab = Tab(chromium, url).open("outcomes")
-        assert "$3.60" in tab.text and "$1.80" not in tab.text
+        assert "Cost per verified outcome $3.60" in " ".join(tab.text.split())
         tab.go_to("Data").page.locator("input[type=file]").set_input_files(file)
         tab.page.get_by_text("Skip the bad rows").click()
         assert "$1.80" in tab.settle().text
         assert tab.download("Download the bad rows").splitlines()[1].startswith(b"3,finished_at")
         tab.page.get_by_role("button", name="Confirm and load").click()
         tab.page.get_by_text("0 rows added, 1 replaced").wait_for()
-        assert "$1.80" in tab.settle().go_to("Outcomes").text
+        assert "Cost per verified outcome $1.80" in " ".join(tab.settle().go_to("Outcomes").text.split())
         assert not tab.errors and not tab.outside_requests

@@ -30,7 +30,7 @@ def test_chargeback_goes_from_a_cell_down_to_the_hour(company):
     page.selectbox(key="statement_column").select("wrong_prewarms").run()
     assert "Paid by the team that asked for the pre-warm" in words(page)
     [hours] = [table.value for table in page.dataframe if "× Share" in table.value]
-    assert list(hours.iloc[0][["Quantity", "× Rate", "× Share", "= Cost"]]) == pytest.approx([1, 6, 100 / 6, 1])
+    assert list(hours.iloc[0][["Quantity", "× Rate", "× Share", "= Cost"]]) == pytest.approx([1, 6, 1 / 6, 1])
 
 
 def test_the_change_and_a_trial(company):
@@ -89,7 +89,11 @@ def test_in_a_browser_the_download_is_the_command_s_and_a_click_explains_a_cell(
         tab = Tab(chromium, url).open(f"chargeback?month={NOV}")
         assert tab.download("Download CSV") == (tmp_path / "bill.csv").read_bytes()
         fourth_team = {"x": 30, "y": 35 + 3 * 32 + 16}
-        tab.page.locator(".st-key-statement .dvn-scroller").click(position=fourth_team)
+        grid = tab.page.locator(".st-key-statement .dvn-scroller")
+        grid.hover(position=fourth_team)  # the grid learns its cell from the pointer's movement
+        assert tab.settle().page.get_by_role("button", name="Fullscreen").count()
+        assert not tab.page.get_by_role("button", name="Download as CSV").count()
+        grid.click(position=fourth_team, delay=100)
         tab.page.get_by_text("The request or hold names this team").wait_for()
         assert b"83.33 EUR" in tab.settle().download("Printable statement")
         assert not tab.errors and not tab.outside_requests

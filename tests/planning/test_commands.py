@@ -8,6 +8,9 @@ from models.filters import EVERYTHING, Filters
 from models.planning.candidates import Recommendation
 from models.planning.changes import changes
 from models.planning.recommendations import choose, recommendations
+from models.published.current import open_snapshot
+from models.warehouse import writer
+from tests.support.build import HOUR, at, batch, pod, request
 
 MONTHS = 8 * 24 / 730
 
@@ -115,6 +118,19 @@ def test_recommendations_have_each_planners_saving(snapshot):
             "Add GPUs to tight: 1 → 4 replicas": -3 * 730,
         }
     )
+
+
+def test_a_model_that_served_nothing_for_a_week_is_to_be_switched_off(home):
+    week = [pod(f"{name}-0", 48, window=at(hours=12, days=day), length=24 * HOUR) for day in range(8) for name in "abc"]
+    first, late = at(hours=13), at(hours=13, days=6)
+    requests = [request(start, start + HOUR, name) for start, name in ((first, "a-0"), (first, "b-0"), (late, "b-0"))]
+    covered = batch("requests", requests, covers_from=at(hours=12), covers_to=at(hours=12, days=8))
+    writer.load(home, [batch("allocations", week), covered])
+
+    # b served a request in its last week, and nothing is known of c.
+    [advice] = recommendations(open_snapshot(home), EVERYTHING)
+    assert advice.action == "Switch off a, which served nothing for 7 days"
+    assert advice.monthly_saving == pytest.approx(2 * 730)
 
 
 def test_nothing_is_recommended_on_two_days_or_to_a_member(cluster, snapshot):

@@ -190,4 +190,6 @@ def _over_days(figure: go.Figure, rows: Rows, kind: str, by: str | None) -> go.F
     figure.update_xaxes(
         type="date", tickformat="%-d %b", hoverformat="%a %-d %b %Y", dtick=_DAY_MS if is_short else None
     )
+    if days and (max(days) - min(days)).days < 3:  # or one day's bar would fill the chart
+        figure.update_xaxes(range=[min(days) - timedelta(days=2), max(days) + timedelta(days=2)])
     return figure.update_yaxes(**value_axis(kind)).update_layout(hovermode="x unified", showlegend=by is not None)

@@ -120,7 +120,8 @@ def for_column(kind: str, values: Sequence[Number]) -> Callable[[Number], str]:
     if kind == "percent":
         return lambda share: percent(share, 1)
     if kind == "money":
-        return lambda amount: money(amount, 2 if largest >= 0.1 else places_for(largest))
+        is_in_cents = all(round(value, 2) == value for value in known)
+        return lambda amount: money(amount, 2 if largest >= 0.1 or is_in_cents else places_for(largest))
     if kind == "number":
         is_whole = all(value == int(value) for value in known)
         places = 0 if is_whole else 1 if largest >= 10 else places_for(largest)

@@ -33,7 +33,7 @@ def _line(one: Recommendation) -> None:
     st.markdown(f":{color}[**{money}**]  \n:gray[:small[{verb} a month]]", width=110)
     st.markdown(f"**{kit.escape(one.action)}**  \n:gray[:small[{kit.escape(one.trade_off)}]]", width="stretch")
     st.page_link(
-        f"views/plan_{one.planner}.py",
+        "views/idle.py" if one.planner == "unused" else f"views/plan_{one.planner}.py",
         label="Evidence",
         icon=":material/arrow_forward:",
         icon_position="right",

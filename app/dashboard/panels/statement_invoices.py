@@ -15,7 +15,7 @@ _COLUMNS = [
     Column("cluster", "Cluster"),
     Column("ledger", "OpenCost", "money"),
     Column("adjustment", "+ Adjustment", "money", "Divided by the teams' cost in the cluster."),
-    Column("rounding", "+ Rounding", "text", "The cents that rounding team by team put in other columns."),
+    Column("rounding", "+ Rounding", "money", "The cents that rounding team by team put in other columns."),
     Column("charged", "= Charged", "money"),
     Column("invoiced", "Invoiced", "money"),
     Column("items", "Invoice items"),
@@ -25,7 +25,7 @@ _COLUMNS = [
 def show(viewer: Viewer, statement: Statement) -> None:
     with kit.card("From OpenCost to the invoice", "A cluster with an invoice is charged exactly that."):
         rows = with_items_in_words(statement.bridge)
-        kit.table([row | {"rounding": kit.money(row["rounding"], 2)} for row in rows], _COLUMNS)
+        kit.table(rows, _COLUMNS)
         kit.download_csv(rows, f"invoices-{statement.month}")
         with st.form("invoice", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
             clusters = [row["cluster"] for row in statement.bridge]

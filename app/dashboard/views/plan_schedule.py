@@ -131,7 +131,7 @@ with kit.card("The schedule", "Jobs that are ready in this period or later. A sp
         [
             Column("job_id", "Job"),
             Column("team", "Team"),
-            Column("gpus", "GPUs"),
+            Column("gpus", "GPUs", "number"),
             Column("start", "Start", "time"),
             Column("end", "End", "time"),
             Column("deadline", "Deadline", "time"),
