@@ -99,7 +99,7 @@ def _fitted(row: Row, headers: list[str], name: str) -> Row | None:
 def _with_units(header: Row, top: Sequence[Row]) -> Row:
     """A row of units right below the header becomes part of it: `latency (s)`."""
     below = next((row for row in top if row.number == header.number + 1), Row(0, []))
-    units = [as_text(cell) for cell in below.cells]
+    units = [as_text(cell).strip("-–") for cell in below.cells]  # a dash says that a column has none
     if not any(units) or not all(is_unit(unit) for unit in units if unit):
         return header
     pairs = zip(header.cells, chain(units, repeat("")), strict=False)

@@ -66,7 +66,7 @@ SAVED = {
     "empty rows": f"\n{HEADER},,,,\n{FIRST}\n\n{SECOND},,,,\n",
     "a repeated header": f"{HEADER}{FIRST}\ufeff{HEADER}{SECOND}",
     "a totals row": CLEAN + "Grand Total,,,,1500.5\n",
-    "a row of units": HEADER.replace("_ms", "") + ",,,,(s)\n" + FIRST.replace("1500.5", "1.5005") + SECOND,
+    "a row of units": HEADER.replace("_ms", "") + ",-,,,(s)\n" + FIRST.replace("1500.5", "1.5005") + SECOND,
     "other spellings of headers": " SERVICE,taskId,Finished At,Verdict*,Latency (ms)\n" + FIRST + SECOND,
     "padding": CLEAN.replace(",", " , ").replace("pass", '"pass"'),
     "Excel's text formula": CLEAN.replace("007", '="007"'),
