@@ -7,6 +7,7 @@ import typer
 
 from app.cli.options import FirstDay, Format, LastDay, OutputFormat, filters_of, home_of, snapshot_of
 from app.cli.output import note, show
+from models.names import some_of
 
 commands = typer.Typer()
 
@@ -50,8 +51,7 @@ def compact(
     if done.first_live_day:
         print(f"The ledger before {done.first_live_day} is fixed: later loads and settings will not change it.")
     if loads := done.final_loads:
-        listed = ", ".join(map(str, loads[:20])) + (f" and {len(loads) - 20:,} more" if loads[20:] else "")
-        print(f"These loads can no longer be undone: {listed}.")
+        print(f"These loads can no longer be undone: {some_of(loads, 20)}.")
     else:
         print("Every load that could be undone still can be.")
 

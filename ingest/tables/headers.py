@@ -10,6 +10,7 @@ from ingest.tables.options import ReadOptions
 from ingest.tables.table import normalised, squashed
 from models.errors import Refused
 from models.kinds import Column, Kind
+from models.names import some_of
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,7 @@ def lacking(present: Iterable[str], kind: Kind) -> list[tuple[str, ...]]:
 
 
 def listed(headers: Sequence[str]) -> str:
-    shown = ", ".join(re.sub(r"[\x00-\x1f\x7f]", " ", header[:60]) for header in headers[:30] if header)
-    return shown + (f" and {len(headers) - 30:,} more" if len(headers) > 30 else "")
+    return some_of((re.sub(r"[\x00-\x1f\x7f]", " ", header[:60]) for header in headers if header), 30)
 
 
 def _alike(headers: Sequence[str], name: str) -> list[int]:

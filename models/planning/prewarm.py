@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from models.filters import Filters
+from models.names import some_of
 from models.planning.common import CASH_CAVEAT, check_amounts
 from models.published.snapshot import Snapshot
 from models.reports.intervals import wilson
@@ -102,7 +103,7 @@ def verdict(rows: Sequence[Row]) -> str:
             ("Not worth it:", False),
         )
     }
-    return " ".join(f"{opening} {', '.join(names)}." for opening, names in teams.items() if names)
+    return " ".join(f"{opening} {some_of(names)}." for opening, names in teams.items() if names)
 
 
 def doubts(rows: Sequence[Row]) -> list[str]:
@@ -115,4 +116,4 @@ def doubts(rows: Sequence[Row]) -> list[str]:
             row for row in rows if row["estimated_unbilled_cost"] is None
         ],
     }
-    return [f"{doubt}: {', '.join(row['team'] for row in own)}." for doubt, own in cases.items() if own]
+    return [f"{doubt}: {some_of(row['team'] for row in own)}." for doubt, own in cases.items() if own]

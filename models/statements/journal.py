@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from models.names import some_of
 from models.sql import Row
 from models.statements import months
 from models.statements.rounding import ZERO, totals_by
@@ -40,7 +41,7 @@ def missing_accounts(statement: Statement) -> str | None:
     """What to set before this journal can be posted."""
     rows = journal_of(statement)
     teams = dict.fromkeys(r["team"] for r in rows if r["team"] and not (r["cost_center"] and r["gl_account"]))
-    needs = [f"cost_center and gl_account under [teams.NAME] for {', '.join(teams)}"] if teams else []
+    needs = [f"cost_center and gl_account under [teams.NAME] for {some_of(teams)}"] if teams else []
     if any(row["team"] is None and not row["gl_account"] for row in rows):
         needs.append("recovery_account under [finance]")
     when = "" if statement.seal is None else ", then reopen the month and close it again"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from models.days import now
 from models.findings import findings
+from models.names import some_of
 from models.published.snapshot import Snapshot
 from models.sql import Row
 from models.statements import months
@@ -13,7 +14,6 @@ from models.statements.rounding import to_cents, total_of
 from models.statements.statement import Statement
 
 READY, REVIEW, BLOCKS = "ready", "review", "blocks"
-_NAMED = 5
 
 
 class Check(NamedTuple):
@@ -75,7 +75,7 @@ def _billed(clusters: list[Row]) -> Check:
         if row["gap_start"]
     ]
     hours = f"{clusters[0]['hours_expected']:g}"
-    whole = f"{hours} of {hours} hours in {_listed([row['cluster'] for row in clusters])}."
+    whole = f"{hours} of {hours} hours in {some_of([row['cluster'] for row in clusters])}."
     return Check("Hours billed", BLOCKS if short else READY, None, " ".join(short) or whole)
 
 
@@ -83,7 +83,7 @@ def _invoiced(bridge: list[Row], tolerance: float) -> Check:
     missing = [row for row in bridge if row["invoiced"] is None]
     far = [row for row in bridge if abs(row["adjustment"]) > abs(row["ledger"]) * Decimal(str(tolerance))]
     doubts = [
-        f"{words} {_listed([row['cluster'] for row in rows])}."
+        f"{words} {some_of([row['cluster'] for row in rows])}."
         for rows, words in (
             (missing, "OpenCost's figure stands, with no invoice, for"),
             (far, f"The invoices are more than {tolerance:.0%} from OpenCost's figure for"),
@@ -99,14 +99,14 @@ def _invoiced(bridge: list[Row], tolerance: float) -> Check:
 def _spend(name: str, cost: Decimal | None, workloads: list[str] | None, fault: str) -> Check:
     if not cost or not workloads:
         return Check(name, READY, None, f"No {fault}.")
-    return Check(name, REVIEW, to_cents(cost), f"Some {fault}: {_listed(workloads)}.")
+    return Check(name, REVIEW, to_cents(cost), f"Some {fault}: {some_of(workloads)}.")
 
 
 def _cost_centers(statement: Statement) -> Check:
     lacking = [row for row in statement.by_team() if row["total"] and not row["cost_center"]]
     if not lacking:
         return Check("Cost centres", READY, None, "Every team that is charged has one.")
-    detail = f"Set cost_center under [teams.NAME] for {_listed([row['team'] for row in lacking])}."
+    detail = f"Set cost_center under [teams.NAME] for {some_of([row['team'] for row in lacking])}."
     return Check("Cost centres", REVIEW, total_of(row["total"] for row in lacking), detail)
 
 
@@ -114,9 +114,4 @@ def _findings(found: list[Row]) -> Check:
     codes = [row["code"].replace("_", " ") for row in found if row["severity"] != "info"]
     if not codes:
         return Check("Findings", READY, None, "No warnings or errors.")
-    return Check("Findings", REVIEW, None, f"{len(codes)} open: {_listed(list(dict.fromkeys(codes)))}.")
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + more
+    return Check("Findings", REVIEW, None, f"{len(codes)} open: {some_of(list(dict.fromkeys(codes)))}.")

@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from models.errors import Refused
+from models.names import some_of
 from models.settings import Settings, name_key
 from models.sql import Row
 from models.statements.rounding import ZERO, total_of, totals_by
@@ -129,7 +130,7 @@ class Statement:
         lines = [line for line in self.lines if line.team_key == name_key(name)]
         lines = lines or self.lines_of(name, settings)
         if not lines:
-            known = ", ".join(row["team"] for row in self.by_team()) or "none"
+            known = some_of((row["team"] for row in self.by_team()), 20) or "none"
             raise Refused(f"The statement of {self.month} has no team {name!r}. Its teams are: {known}.")
         return replace(self, lines=lines, bridge=[], only_team=lines[0].team)
 

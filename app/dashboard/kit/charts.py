@@ -129,7 +129,7 @@ def label_rows(figure: go.Figure, names: Sequence[str], row_height: int = 34, ma
         zeroline=False,
     )
     lines = max((tick.count("<br>") + 1 for tick in ticks), default=1)
-    return figure.update_layout(height=margin + len(ticks) * max(row_height, 16 * lines + 6))
+    return figure.update_layout(height=margin + max(len(ticks), 2) * max(row_height, 16 * lines + 6))
 
 
 def mark_changes(figure: go.Figure, changes: Sequence[tuple[date, str]]) -> go.Figure:

@@ -60,7 +60,9 @@ class Figure:
 
 
 def headline(*figures: Figure) -> None:
-    with st.grid(max(len(figures), 2), min_column_width=130, gap="xsmall"):
+    # Long figures get wider cards, in more rows, so that no number breaks across two lines.
+    longest = max((len(_text(one)) for one in figures if any(map(str.isdigit, _text(one)))), default=0)
+    with st.grid(max(len(figures), 2), min_column_width=130 if longest <= 11 else 16 * longest, gap="xsmall"):
         for figure in figures:
             with st.container(border=True, height="stretch", gap="xxsmall"):
                 st.metric(
@@ -110,4 +112,8 @@ def _compared_with() -> str:
 def _value(figure: Figure) -> str:
     if figure.value is None:
         return f":gray[:small[{escape(figure.missing)}]]"
-    return escape(figure.value if isinstance(figure.value, str) else FORMATS[figure.kind](figure.value))
+    return escape(_text(figure))
+
+
+def _text(figure: Figure) -> str:
+    return figure.value if isinstance(figure.value, str) else FORMATS[figure.kind](figure.value)

@@ -5,6 +5,7 @@ import streamlit as st
 from app.dashboard import kit, sign_in
 from app.dashboard.door import sign_out_button
 from app.dashboard.viewer import Viewer
+from models.names import some_of
 
 
 def show(viewer: Viewer) -> None:
@@ -14,5 +15,5 @@ def show(viewer: Viewer) -> None:
         teams = sorted(viewer.snapshot.display_name("team", key) for key in viewer.snapshot.teams or ())
         with st.container(gap=None):
             st.text(viewer.name)
-            st.caption("Admin" if viewer.is_admin else kit.escape(f"Sees {', '.join(teams)}"))
+            st.caption("Admin" if viewer.is_admin else kit.escape(f"Sees {some_of(teams)}"))
             sign_out_button()

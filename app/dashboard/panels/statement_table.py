@@ -1,5 +1,6 @@
 """The statement by team and family. Clicking a cell picks the team and the column to explain."""
 
+from collections.abc import Sequence
 from typing import cast
 
 import pandas as pd
@@ -12,12 +13,16 @@ PAYER, HEADING = "payer", "statement_column"
 """The keys of the two choices that a click sets."""
 EVERYTHING = "total"
 LABELS = {name: term.label for name, term in HEADINGS.items()} | {EVERYTHING: "Total"}
+_LONG_NAME = 32
 
 
-def show(statement: Statement) -> None:
+def show(statement: Statement, unmeasured: Sequence[str]) -> None:
     teams = statement.by_team()
     total = {"team": "Total", "cost_center": "", **statement.by_heading(), EVERYTHING: statement.total}
     frame = pd.DataFrame([*teams, total]).fillna(kit.formats.UNKNOWN).astype(dict.fromkeys(LABELS, float))
+    frame[list(unmeasured)] = float("nan")
+    is_wide = any(len(row["team"]) > _LONG_NAME for row in teams)
+    row_height = 62 if is_wide else 32
 
     def pick() -> None:
         for row, column in st.session_state["statement"].selection.cells:
@@ -26,18 +31,20 @@ def show(statement: Statement) -> None:
                 st.session_state[HEADING] = column if column in LABELS else EVERYTHING
 
     st.dataframe(
-        frame.style.format(lambda amount: kit.money(cast(float, amount), 2), subset=list(LABELS)),
+        frame.style.format(lambda amount: kit.money(cast(float, amount), 2), list(LABELS), kit.formats.UNKNOWN),
         column_config={
-            "team": "Team",
+            "team": st.column_config.TextColumn("Team", width=270 if is_wide else None),
             "cost_center": "Cost centre",
             **{
-                name: st.column_config.NumberColumn(label, help=HEADINGS[name].definition if name in HEADINGS else None)
-                for name, label in LABELS.items()
+                name: st.column_config.NumberColumn(term.label, help=term.definition) for name, term in HEADINGS.items()
             },
+            EVERYTHING: st.column_config.NumberColumn(LABELS[EVERYTHING]),
         },
+        column_order=["team", EVERYTHING, *HEADINGS, "cost_center"],  # a narrow window hides the last ones
         hide_index=True,
-        row_height=32,
-        height="content" if len(frame) <= 20 else 690,
+        placeholder=kit.formats.UNKNOWN,
+        row_height=row_height,
+        height="content" if len(frame) * row_height <= 640 else 690,
         key="statement",
         on_select=pick,
         selection_mode="single-cell",

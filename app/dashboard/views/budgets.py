@@ -70,7 +70,7 @@ kit.headline(
     Figure(
         "Budget",
         totals["budget"],
-        f"Set for {totals['budgeted']} of these {len(rows)} teams.",
+        f"Teams that have one: {totals['budgeted']} of {len(rows)}.",
         missing="Not set",
     ),
     Figure("Over or heading over", at_risk, "Of the teams with a budget.", missing="No budgets"),

@@ -5,6 +5,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts
 from app.dashboard.panels import statement_bar, statement_lines, statement_since_close, statement_table
+from models.names import some_of
 from models.statements.bridge import invoiced_total
 from models.statements.statement import HEADINGS
 from models.states import FAMILIES
@@ -32,7 +33,7 @@ figures = [
 ]
 if viewer.is_admin:
     meaning = (
-        f"OpenCost's figure stands for {', '.join(uninvoiced)}."
+        f"OpenCost's figure stands for {some_of(uninvoiced)}."
         if uninvoiced
         else "Equal to the total, apart from corrections."
     )
@@ -41,11 +42,16 @@ if viewer.is_admin:
 kit.headline(*figures)
 
 with kit.card("By team", "Rows and columns add up. Click a figure to see its lines below."):
-    statement_table.show(statement)
-    for heading, kinds in NEEDS.items():
-        if not cells[heading] and not any(kit.is_measured(viewer.snapshot, kind) for kind in kinds):
-            label = HEADINGS[heading].label
-            kit.nothing(f"{label}: not measured until {' or '.join(kinds)} are loaded. It is in the other columns.")
+    unmeasured = [
+        heading
+        for heading, kinds in NEEDS.items()
+        if not any(row[heading] for row in statement.by_team())
+        and not any(kit.is_measured(viewer.snapshot, kind) for kind in kinds)
+    ]
+    statement_table.show(statement, unmeasured)
+    for heading in unmeasured:
+        label, kinds = HEADINGS[heading].label, " or ".join(NEEDS[heading])
+        kit.nothing(f"{label}: not measured until {kinds} are loaded. It is in the other columns.")
 statement_lines.show(viewer, statement)
 statement_since_close.show(viewer, statement, only_if_changed=True)
 
