@@ -1,6 +1,8 @@
 # Needs only Python and make: uv is installed into .tools if the machine has none.
 PYTHON ?= python3
 UV := $(or $(shell command -v uv 2>/dev/null),.tools/bin/uv)
+# Where this is set, as in many containers, every command would compile its libraries anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint docs benchmark
 

@@ -1,6 +1,7 @@
 """`python -m benchmarks [PART...] [--folder DIR]`: every benchmark in turn, or the ones named."""
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help=", ".join([*FLEET, *SCRIPTS]))
 parser.add_argument("--folder", type=Path, help="Keep the generated homes here (about 15 GB), to use again.")
 arguments = parser.parse_args()
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is compiled once, not on every run
 with tempfile.TemporaryDirectory() as scratch:
     folder = arguments.folder or Path(scratch)
     folder.mkdir(parents=True, exist_ok=True)

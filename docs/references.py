@@ -1,9 +1,12 @@
 """Writes the reference pages from the code: `python -m docs.references`. A test fails if they are stale."""
 
+import ast
+import inspect
 import json
 import re
 import tempfile
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -48,9 +51,9 @@ def settings() -> str:
 
 
 def _tables(section: type[Section], title: str, about: str = "") -> Iterator[str]:
-    rows, children = [], []
+    rows, children, docstrings = [], [], _field_docstrings(section)
     for name, field in section.model_fields.items():
-        meaning = " ".join((field.description or "").split())
+        meaning = " ".join(docstrings.get(name, "").split())
         if child := _section_in(field.annotation):
             path = f"{title}.{name}".lstrip(".") + (".NAME" if get_origin(field.annotation) is dict else "")
             children.append(_tables(child, path, meaning))
@@ -65,6 +68,17 @@ def _tables(section: type[Section], title: str, about: str = "") -> Iterator[str
     )
     for child_tables in children:
         yield from child_tables
+
+
+def _field_docstrings(section: type[Section]) -> dict[str, str]:
+    """Read here, since pydantic would parse the source for them at the start of every command."""
+    return {
+        field.target.id: below.value.value
+        for base in reversed(section.mro())
+        if issubclass(base, Section)
+        for field, below in pairwise(ast.parse(inspect.getsource(base)).body[0].body)
+        if isinstance(field, ast.AnnAssign) and isinstance(below, ast.Expr)
+    }
 
 
 def _section_in(annotation: Any) -> type[Section] | None:

@@ -1,6 +1,7 @@
 """A version of the published tables in the making: runs steps, and writes their results as Parquet."""
 
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from pathlib import Path
@@ -87,16 +88,8 @@ class Draft:
             self._pieces.setdefault(step.table, []).append(Piece(batch, file))
 
     def finish_stage(self) -> None:
-        for table, pieces in self._pieces.items():
-            parts = self.manifest.tables[table]
-            for month in sorted({month_of(piece.days[0]) for piece in pieces}):
-                files = [piece.file for piece in pieces if piece.file and month_of(piece.days[0]) == month]
-                if month not in parts and len(files) == 1:
-                    parts[month] = File.seal(self.root, files[0])
-                elif month in parts or files:
-                    self.write(table, month, self._select(table, {month}))
-                    for file in files:
-                        file.unlink()
+        with ThreadPoolExecutor(2) as pool:  # DuckDB writes a small file on one core
+            list(pool.map(self._write_months, self._pieces))
         self._pieces.clear()
         self._context = {}
 
@@ -105,6 +98,18 @@ class Draft:
             self.manifest.tables[table][key] = File.seal(self.root, file)
         else:
             self.manifest.tables[table].pop(key, None)
+
+    def _write_months(self, table: str) -> None:
+        parts, pieces = self.manifest.tables[table], self._pieces[table]
+        for month in sorted({month_of(piece.days[0]) for piece in pieces}):
+            files = [piece.file for piece in pieces if piece.file and month_of(piece.days[0]) == month]
+            if month not in parts and len(files) == 1:
+                parts[month] = File.seal(self.root, files[0])
+            elif month in parts or files:
+                with self.con.cursor() as cursor:
+                    replace(self, con=cursor).write(table, month, self._select(table, {month}))
+                for file in files:
+                    file.unlink()
 
     def _copy(self, table: str, key: str, select: str) -> Path | None:
         file = self.root / table / f"{key}.{uuid.uuid4().hex[:12]}.parquet"

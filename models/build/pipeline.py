@@ -10,7 +10,7 @@ from models.build.batching import run_batches
 from models.build.draft import Draft
 from models.build.session import adopt
 from models.build.stages import BILL, CATALOG, COVERAGE, LEDGER, LISTENING, OUTCOMES, Stage, recipes
-from models.days import DAY, day_of, days_between
+from models.days import DAY, days_between, start_of
 from models.home import Home
 from models.published.manifest import Manifest
 from models.published.tables import published_tables, steps
@@ -57,7 +57,10 @@ class Build:
     def ledger(self) -> set[date]:
         billed = self.by_day(BILL)
         self.by_day(LISTENING, also=billed)
-        return self.by_day(LEDGER, also=self._with_earlier_prewarms(billed | self._cover()))
+        built = self.by_day(LEDGER, also=billed | self._cover())
+        if built and (outdated := self._outdated_prewarm_days(built)):
+            built |= self.by_day(LEDGER, also=outdated)
+        return built
 
     def ledger_under(self, settings: Settings, first: date, last: date) -> Draft:
         """Some days of this finished build under other settings, in a draft that is never published."""
@@ -116,14 +119,11 @@ class Build:
         changed = sql.rows(draft.con, "build/changed_coverage") if had_coverage else []
         return {row["day"] for row in changed}
 
-    def _with_earlier_prewarms(self, days: set[date]) -> set[date]:
+    def _outdated_prewarm_days(self, built: set[date]) -> set[date]:
         """A pre-warm that crosses midnight may find its pod, or its verdict, on a later day."""
-        settings, widened = self.draft.settings, set(days)
-        for run in staleness.batches(days, {}):
-            start, end = staleness.bounds(run, settings)
-            [reach] = sql.rows(self.draft.con, "build/reach_of_prewarms", start=start, end=end)
-            widened.update(days_between(day_of(reach["start"], settings.zone), run[0]))
-        return widened
+        starts = [start_of(day, self.draft.settings.zone) for day in built if day - DAY not in built]
+        found = self.draft.execute(sql.text("build/outdated_prewarm_days"), days=sorted(built), starts=starts)
+        return {day for (day,) in found.fetchall()}
 
     def _start(self, stage: Stage) -> bool:
         """Drops the stage's tables if they were built from other SQL or settings, and says whether."""

@@ -21,6 +21,8 @@ from models.sql.parameters import setting_parameters
 from models.sql.setting_tables import SETTING_TABLES, select_rows, select_setting_table
 
 _NAME_COLUMNS = {"team": "team", "owner": "team", "service": "service"}
+_READS_NAME_FILTERS = re.compile(r"\b(picked|in_view)\b")
+_MOST_ANSWERS, _MOST_ROWS = 300, 1000
 
 
 class Snapshot:
@@ -34,6 +36,7 @@ class Snapshot:
             find_what_is_theirs(self._con, manifest.select(root, "claims_daily"), settings, self.teams)
         self._made: set[str] = set()
         self._making = threading.RLock()
+        self._answers: dict[object, list[Row]] = {}
 
     @property
     def identity(self) -> tuple[str, str, frozenset[str] | None]:
@@ -56,8 +59,19 @@ class Snapshot:
         return self.select(sql.text(query), filters, **parameters)
 
     def select(self, statement: str, filters: Filters = EVERYTHING, /, **parameters: Any) -> list[Row]:
-        with self.cursor(statement, filters) as cursor:
-            return sql.fetch(sql.execute(cursor, statement, setting_parameters(self.settings) | parameters))
+        """Remembers small answers, since a page's reports ask much the same things."""
+        if not _READS_NAME_FILTERS.search(statement):
+            filters = Filters(filters.first_day, filters.last_day)
+        question = statement, filters, repr(parameters)
+        if (rows := self._answers.get(question)) is None:
+            with self.cursor(statement, filters) as cursor:
+                rows = sql.fetch(sql.execute(cursor, statement, setting_parameters(self.settings) | parameters))
+            if len(self._answers) >= _MOST_ANSWERS:
+                self._answers.clear()
+            if len(rows) > _MOST_ROWS:
+                return rows
+            self._answers[question] = rows
+        return [dict(row) for row in rows]
 
     @contextmanager
     def cursor(self, statement: str, filters: Filters = EVERYTHING) -> Iterator[Connection]:

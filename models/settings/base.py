@@ -4,9 +4,7 @@ from pydantic import BaseModel, ConfigDict
 class Section(BaseModel):
     """A table of `goodspend.toml`. Each field's docstring is its entry in the settings reference."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
 def name_key(name: str) -> str:

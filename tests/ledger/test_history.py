@@ -68,6 +68,17 @@ def test_a_request_days_later_turns_a_long_prewarm_into_a_hit(home):
     assert costs(home, "state") == {"prewarm_hit": 1.5, "serving": 0.5}
 
 
+@pytest.mark.parametrize("minutes_past_midnight", [0, 10])
+def test_listening_later_in_the_day_settles_a_prewarm_from_the_day_before(home, minutes_past_midnight):
+    guess = hold("prewarm", at(30, hours=11), at(minutes_past_midnight, hours=12), team="a")
+    load(home, allocations=[pod(cost=6, window=at(hours=hour)) for hour in (11, 12, 20)], holds=[guess])
+    cost = 3 + minutes_past_midnight / 10
+    assert costs(home, "state")["prewarm_open"] == cost
+    quiet_day = {"covers_from": at(hours=12), "covers_to": at(hours=36)}
+    writer.load(home, [batch("requests", [request(at(hours=20), at(10, hours=20))], **quiet_day)])
+    assert costs(home, "state")["prewarm_miss"] == cost
+
+
 def test_a_hold_that_moves_leaves_its_old_day(home):
     bill = [pod(cost=6, window=at(days=day)) for day in (0, 20)]
     load(home, allocations=bill, holds=[hold("load", at(0), at(10), hold_id="h")])

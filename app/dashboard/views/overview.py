@@ -15,13 +15,17 @@ viewer, filters = kit.page("Overview", "What did the GPU money buy?")
 snapshot = viewer.snapshot
 totals.stop_without_bill(viewer, filters)
 
-totals.show(viewer, filters, "spend", "idle", "warm_hold", "wrong_prewarms", "measured_share")
-if not kit.before(snapshot, filters):
-    st.caption("No change is shown, as this period or the one before has hours without a bill.")
+# The planners take the longest, so they start first and run beside the rest.
+above = st.container()
+st.fragment(recommendations.show, parallel=True)(viewer, filters)
 
-with kit.side_by_side():
-    money_trail.show(viewer, filters)
-    unit_costs.show(viewer, filters)
+with above:
+    totals.show(viewer, filters, "spend", "idle", "warm_hold", "wrong_prewarms", "measured_share")
+    if not kit.before(snapshot, filters):
+        st.caption("No change is shown, as this period or the one before has hours without a bill.")
+    with kit.side_by_side():
+        money_trail.show(viewer, filters)
+        unit_costs.show(viewer, filters)
 
 marks = [
     (day_of(change["time"], snapshot.settings.zone), f"{change['service']}, {describe(change)}")
@@ -31,8 +35,6 @@ legend = " A ◆ marks a logged change." if marks else ""
 with kit.card("Daily cost", f"The bill by what the GPUs were doing.{legend}"):
     days = kit.cached(ledger, snapshot, filters, ("day", "family"))
     charts.draw(charts.mark_changes(charts.daily_bars(days, by="family"), marks))
-
-recommendations.show(viewer, filters)
 
 with kit.side_by_side():
     for column, title, definition in (

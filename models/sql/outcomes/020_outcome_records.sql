@@ -1,6 +1,16 @@
 -- One row a stored record of these days, or of a task that has a record on them, with what it says.
-with stored as not materialized (
-    select rowid as position, coalesce(finished_at, started_at) as moment, * from raw.outcomes
+-- A load's revision spans every record of its tasks, so the search need not go through all of history.
+with reach as (
+    select min(start) as since, max("end") as until
+    from raw.revisions
+    where revision in (select revision from raw.revisions where kind = 'outcomes' and start < $end and "end" >= $start)
+),
+stored as not materialized (
+    select rowid as position, finished_at as moment, * from raw.outcomes
+    where finished_at between (select since from reach) and (select until from reach)
+    union all
+    select rowid, started_at, * from raw.outcomes
+    where finished_at is null and started_at between (select since from reach) and (select until from reach)
 ),
 here as (from stored where moment >= $start and moment < $end),
 records as (
