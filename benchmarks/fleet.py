@@ -75,8 +75,8 @@ def hour(folder: Path, months: int = 12) -> None:
     for stored in (1, months):
         home = _filled(folder, stored)
         [billed] = open_snapshot(Home(home)).select("select count(*) as hours from billed_windows")
-        if billed["hours"] == stored * MONTH_HOURS:
-            fill(home, Stretch(billed["hours"], 18))
+        if until_evening := (18 - billed["hours"]) % 24:
+            fill(home, Stretch(billed["hours"], until_evening))
         say(f"One more hour, with {stored} months stored (median of 3)", sorted(_next_hour(home) for _ in range(3))[1])
 
 

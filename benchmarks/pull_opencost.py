@@ -7,14 +7,11 @@ labels as real ones. The pull is a process of its own, and includes building and
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from datetime import datetime
 from pathlib import Path
 
+from benchmarks.measuring import goodspend, say
 from tests.support import opencost_server as stand_in
 
 DAY = datetime(2026, 11, 2)
@@ -38,18 +35,6 @@ def rows_of(hour: datetime, containers: int) -> list[object]:
     return rows
 
 
-def timed_pull(home: Path) -> str:
-    days = ["--from", f"{DAY:%F}", "--to", f"{DAY:%F}"]
-    command = [sys.executable, "-m", "app", "--home", str(home), "pull", *days]
-    started = time.monotonic()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as pull:
-        _, status, usage = os.wait4(pull.pid, 0)
-    if status:
-        sys.exit("The pull failed.")
-    wall_s, cpu_s = time.monotonic() - started, usage.ru_utime + usage.ru_stime
-    return f"{wall_s:.1f} s, {cpu_s:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MB at the peak"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--containers", type=int, default=2000)
@@ -65,8 +50,8 @@ def main() -> None:
         (home / "goodspend.toml").write_text(f'[opencost]\nurl = "{server.url}"\nwindow_hours = 6\n')
         megabytes = sum(len(answer.body) for answer in answers.values()) / 1e6
         print(f"A day of {containers:,} containers on {NODES} nodes: {megabytes:.0f} MB of JSON")
-        print(f"First pull: {timed_pull(home)}")
-        print(f"The same day again, unchanged: {timed_pull(home)}")
+        for name in ("First pull", "The same day again, unchanged"):
+            say(name, goodspend(home, "pull", "--from", DAY.date(), "--to", DAY.date()))
 
 
 if __name__ == "__main__":

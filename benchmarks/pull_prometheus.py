@@ -6,11 +6,7 @@ A real Prometheus on loopback is backfilled with synthetic samples. The pull is 
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -19,6 +15,7 @@ import numpy as np
 import requests
 from numpy.typing import NDArray
 
+from benchmarks.measuring import goodspend, say
 from models.home import Home
 from models.published.current import open_snapshot
 from tests.support.build import configure, load, pod
@@ -86,19 +83,12 @@ def measure(url: str, home: Home, pods: int) -> None:
     configure(home, f'[prometheus]\nurl = "{url}"\ncluster = "prod"')
     hours = [DAY + timedelta(hours=hour) for hour in range(24)]
     load(home, allocations=[pod(pod_name(number), window=hour) for number in range(pods) for hour in hours])
-    command = [sys.executable, "-m", "app", "--home", str(home.path), "pull"]
-    began = time.perf_counter()
-    pull = subprocess.Popen([*command, "--from", f"{DAY:%F}", "--to", f"{DAY:%F}"], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(pull.pid, 0)
-    elapsed, waited = time.perf_counter() - began, server_seconds(url)
-    if status:
-        sys.exit("The pull failed.")
-    snapshot, cpu = open_snapshot(home), usage.ru_utime + usage.ru_stime
+    took = goodspend(home.path, "pull", "--from", DAY.date(), "--to", DAY.date())
+    waited, snapshot = server_seconds(url), open_snapshot(home)
     [found] = snapshot.select("select sum(rows) as rows from loads where kind = 'metrics'")
     [served] = snapshot.select("select sum(samples) as samples from serving_daily")
     print(f"{pods} pods: {found['rows']:,} rows stored, {served['samples']:,} gauge samples in the ledger")
-    print(f"{elapsed - waited:.1f} s, and {waited:.1f} s on the server; {cpu:.1f} s of CPU")
-    print(f"{usage.ru_maxrss / 1024:,.0f} MB at the peak")
+    say(f"Without {waited:.1f} s on the server", took._replace(seconds=took.seconds - waited))
 
 
 def main() -> None:

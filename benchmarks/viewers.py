@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.sync.client import ClientConnection, connect
+from websockets.sync.client import connect
 
 from app.dashboard.navigation import SECTIONS
 from benchmarks.fleet_data import TEAMS
@@ -18,18 +18,20 @@ PAGES = [view.path for views in SECTIONS.values() for view in views]
 PERIODS = ("Last 7 days", "Last 30 days", "All time")
 
 
-def view(socket: ClientConnection, page: str, filters: dict[str, str]) -> float:
+def view(url: str, page: str, filters: dict[str, str]) -> float:
     request = BackMsg()
     request.rerun_script.page_name = "" if page == "overview" else page
     request.rerun_script.query_string = urlencode(filters)
-    started = time.perf_counter()
-    socket.send(request.SerializeToString())
-    while True:
-        answer = ForwardMsg.FromString(socket.recv())
-        if answer.delta.new_element.HasField("exception"):
-            raise RuntimeError(f"{page} failed with {filters}")
-        if answer.HasField("script_finished") and answer.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
-            return time.perf_counter() - started
+    address = f"{url.replace('http', 'ws')}/_stcore/stream"
+    with connect(address, subprotocols=["streamlit"], max_size=None, proxy=None) as socket:
+        started = time.perf_counter()
+        socket.send(request.SerializeToString())
+        while True:
+            answer = ForwardMsg.FromString(socket.recv())
+            if answer.delta.new_element.HasField("exception"):
+                raise RuntimeError(f"{page} failed with {filters}")
+            if answer.HasField("script_finished") and answer.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                return time.perf_counter() - started
 
 
 def browse(url: str, seed: int, goes_on: Callable[[int], bool], pause_s: float = 0) -> list[tuple[float, str]]:
@@ -40,9 +42,7 @@ def browse(url: str, seed: int, goes_on: Callable[[int], bool], pause_s: float =
         filters = {"period": chance.choice(PERIODS)}
         if chance.random() < 0.7:
             filters["team"] = f"team-{chance.randrange(TEAMS)}"
-        address = f"{url.replace('http', 'ws')}/_stcore/stream"
-        with connect(address, subprotocols=["streamlit"], max_size=None, proxy=None) as socket:
-            times.append((view(socket, page, filters), page))
+        times.append((view(url, page, filters), page))
         time.sleep(chance.uniform(0, 2 * pause_s))
     return times
 

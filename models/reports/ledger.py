@@ -28,7 +28,7 @@ def ledger(
     if unknown := [column for column in by if column not in GROUPS]:
         raise Refused(f"The ledger cannot be grouped by {unknown[0]!r}. Choose from {', '.join(GROUPS)}.")
     query = "reports/ledger_lines" if _NOT_IN_ROLLUP & set(by) else "reports/ledger_days"
-    rows = snapshot.rows(query, filters, by=by, only=list(states or STATES))
+    rows = snapshot.rows(query, filters, by=by, only=list(states))
     rows.sort(key=lambda row: [_rank(column, row[column]) for column in by])
     return [{column: row[column] for column in (*by, *MEASURES)} for row in rows]
 
