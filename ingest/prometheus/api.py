@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ingest.http import Client
@@ -68,9 +70,9 @@ class Api:
         body = self.client.post(f"/api/v1/{path}", form, can_halve=self.can_halve)
         try:
             skeleton, arrays = _lift_samples(body)
-            found = []
+            lifted, found = _numbers(arrays), []
             for one in self._data(skeleton)["result"] or ():
-                pairs = np.array(one["value"], float) if "value" in one else _pairs(arrays, one.get("values"))
+                pairs = _pairs(one, lifted)
                 times_ms = np.rint(pairs[0::2] * 1000).astype(np.int64)
                 found.append(Series(one["metric"], times_ms, pairs[1::2]))
         except (KeyError, IndexError, TypeError, ValueError):
@@ -107,7 +109,7 @@ def _seconds(moment: datetime) -> str:
 
 
 def _lift_samples(body: bytes) -> tuple[bytes, list[bytes]]:
-    """The answer with a number for each array of samples, which NumPy reads faster than `json`."""
+    """The answer with a number for each array of samples, which Arrow reads faster than `json`."""
     head, *tails = _SAMPLES_BEGIN.split(body)
     parts, arrays = [head], []
     for number, tail in enumerate(tails):
@@ -118,10 +120,20 @@ def _lift_samples(body: bytes) -> tuple[bytes, list[bytes]]:
     return b"".join(parts), arrays
 
 
-def _pairs(arrays: list[bytes], number: Any) -> NDArray[np.float64]:
-    if not isinstance(number, int):  # no samples, or only a native histogram's
-        return np.empty(0)
-    pairs = np.fromstring(arrays[number].translate(None, b'[]"'), sep=",")
-    if len(pairs) != 2 * (arrays[number].count(b"[") - 1):
+def _numbers(arrays: list[bytes]) -> list[NDArray[np.float64]]:
+    """Each array's times and values in turn."""
+    if not arrays:
+        return []
+    texts = pa.array([array.translate(None, b'[]" \t\r\n') for array in arrays], pa.large_string())
+    cells = pc.split_pattern(texts, ",")
+    found = np.split(cells.values.cast(pa.float64()).to_numpy(), cells.offsets.to_numpy()[1:-1])
+    if any(len(pairs) != 2 * (array.count(b"[") - 1) for pairs, array in zip(found, arrays, strict=True)):
         raise ValueError("a sample is not a pair of numbers")
-    return pairs
+    return found
+
+
+def _pairs(series: dict[str, Any], lifted: list[NDArray[np.float64]]) -> NDArray[np.float64]:
+    if "value" in series:
+        return np.array(series["value"], float)
+    number = series.get("values")
+    return lifted[number] if isinstance(number, int) else np.empty(0)  # no samples, or only a native histogram's
