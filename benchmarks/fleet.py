@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -90,5 +91,14 @@ def pages(folder: Path, months: int = 12) -> None:
         count = len(viewers.PAGES)
         say("Each page's first view", viewers.summary(viewers.browse(url, 99, lambda done: done < count)))
         say("One viewer", viewers.summary(viewers.browse(url, 0, lambda done: done < 6 * count)))
-        loading = background.submit(lambda: [_next_hour(home) for _ in range(6)])
-        say("Ten viewers while loads run", viewers.summary(viewers.crowd(url, 10, lambda _: not loading.done())))
+        for niceness in (0, 19):
+            loading = background.submit(_load_hours, home, niceness)
+            times = viewers.crowd(url, 10, lambda _, loading=loading: not loading.done())
+            say(f"Ten viewers while loads run at niceness {niceness}", viewers.summary(times))
+            loading.result()
+
+
+def _load_hours(home: Path, niceness: int) -> None:
+    os.nice(niceness)  # on Linux, of this thread and its children alone
+    for _ in range(6):
+        _next_hour(home)

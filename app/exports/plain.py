@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 Rows = Sequence[Mapping[str, Any]]
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\n")
 
 
 def as_csv(rows: Rows, columns: Sequence[str] = ()) -> str:
@@ -56,5 +56,6 @@ def _csv_cell(value: object) -> str:
     if isinstance(value, date):
         return iso(value)
     text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")  # older Pythons leave a lone return unquoted
     # The apostrophe stops a spreadsheet from running someone's name as a formula.
     return f"'{text}" if text.startswith(_FORMULA_STARTS) or text.lstrip().startswith("=") else text

@@ -12,6 +12,7 @@ import psycopg
 import pytest
 
 from app.exports.workbook import _free_name
+from app.exports.plain import as_csv
 from tests.month_end.company import DEC, FORMULA, IMAGE, NOV, OCT, team
 from tests.support.build import at, load, pod
 from tests.support.postgres_server import PASSWORD, postgres_server
@@ -25,6 +26,10 @@ def test_csv_keeps_names_as_text(company):
     rows = {row["team"]: row for row in table(company, NOV, "csv")}
     assert rows[f"'{FORMULA}"]["total"] == "1.00"
     assert rows["Search"]["cost_center"] == "0042"
+
+
+def test_a_line_break_in_a_name_starts_no_new_row():
+    assert as_csv([{"team": "a\r=1+1"}, {"team": "\r=1"}]) == 'team\n"a\n=1+1"\n"\'\n=1"\n'
 
 
 def test_the_workbook_has_a_summary_the_policy_and_a_sheet_a_team(company, tmp_path):
