@@ -1,5 +1,6 @@
 """`goodspend`: gathers the commands, and turns a refusal into a message and exit code 1."""
 
+import gc
 import logging
 import sys
 from pathlib import Path
@@ -48,6 +49,7 @@ def choose_home(
 
 
 def run(arguments: list[str] | None = None) -> None:
+    gc.set_threshold(50_000)  # at the default, collecting during imports takes a tenth of a report's time
     log = logging.getLogger("goodspend")
     log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
     log.setLevel(logging.INFO)
