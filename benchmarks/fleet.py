@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -66,19 +65,21 @@ def _filled(folder: Path, months: int) -> Path:
     return home
 
 
-def _next_hour(home: Path) -> Took:
-    [stored] = open_snapshot(Home(home)).select("select count(*) as hours from billed_windows")
-    return fill(home, Stretch(stored["hours"], 1))
+def _hours_stored(home: Path) -> int:
+    return open_snapshot(Home(home)).select("select count(*) as hours from billed_windows")[0]["hours"]
+
+
+def _load_next(home: Path, lengths: list[int]) -> list[Took]:
+    return [fill(home, Stretch(_hours_stored(home), hours)) for hours in lengths]
 
 
 def hour(folder: Path, months: int = 12) -> None:
     """One more hour of every source, late in a day, with one month stored and with twelve."""
     for stored in (1, months):
         home = _filled(folder, stored)
-        [billed] = open_snapshot(Home(home)).select("select count(*) as hours from billed_windows")
-        if until_evening := (18 - billed["hours"]) % 24:
-            fill(home, Stretch(billed["hours"], until_evening))
-        say(f"One more hour, with {stored} months stored (median of 3)", sorted(_next_hour(home) for _ in range(3))[1])
+        if until_evening := (18 - _hours_stored(home)) % 24:
+            _load_next(home, [until_evening])
+        say(f"One more hour, with {stored} months stored (median of 3)", sorted(_load_next(home, [1] * 3))[1])
 
 
 def pages(folder: Path, months: int = 12) -> None:
@@ -91,14 +92,8 @@ def pages(folder: Path, months: int = 12) -> None:
         count = len(viewers.PAGES)
         say("Each page's first view", viewers.summary(viewers.browse(url, 99, lambda done: done < count)))
         say("One viewer", viewers.summary(viewers.browse(url, 0, lambda done: done < 6 * count)))
-        for niceness in (0, 19):
-            loading = background.submit(_load_hours, home, niceness)
+        for name, lengths in (("a week is loaded", [7 * 24]), ("six hours are loaded, one by one", [1] * 6)):
+            loading = background.submit(_load_next, home, lengths)
             times = viewers.crowd(url, 10, lambda _, loading=loading: not loading.done())
-            say(f"Ten viewers while loads run at niceness {niceness}", viewers.summary(times))
+            say(f"Ten viewers while {name}", viewers.summary(times))
             loading.result()
-
-
-def _load_hours(home: Path, niceness: int) -> None:
-    os.nice(niceness)  # on Linux, of this thread and its children alone
-    for _ in range(6):
-        _next_hour(home)

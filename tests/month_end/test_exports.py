@@ -11,8 +11,8 @@ import openpyxl
 import psycopg
 import pytest
 
-from app.exports.workbook import _free_name
 from app.exports.plain import as_csv
+from app.exports.workbook import _free_name
 from tests.month_end.company import DEC, FORMULA, IMAGE, NOV, OCT, team
 from tests.support.build import at, load, pod
 from tests.support.postgres_server import PASSWORD, postgres_server
