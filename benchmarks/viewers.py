@@ -42,13 +42,13 @@ def browse(url: str, seed: int, goes_on: Callable[[int], bool], pause_s: float =
         filters = {"period": chance.choice(PERIODS)}
         if chance.random() < 0.7:
             filters["team"] = f"team-{chance.randrange(TEAMS)}"
-        times.append((view(url, page, filters), page))
         time.sleep(chance.uniform(0, 2 * pause_s))
+        times.append((view(url, page, filters), page))
     return times
 
 
 def crowd(url: str, viewers: int, goes_on: Callable[[int], bool]) -> list[tuple[float, str]]:
-    """Each viewer reads a page for five seconds on average."""
+    """Each viewer waits five seconds on average before each page."""
     with ThreadPoolExecutor(viewers) as pool:
         return [one for times in pool.map(lambda seed: browse(url, seed, goes_on, 5), range(viewers)) for one in times]
 

@@ -18,6 +18,8 @@ Row = dict[str, Any]
 MOST_ROWS = 500
 _NUMBERS = formats.FORMATS.keys()
 _LONG = 64
+# Streamlit writes a formatted table cell by cell, and each write would copy a whole Arrow column.
+pd.set_option("future.infer_string", False)
 
 
 @dataclass(frozen=True)
