@@ -11,7 +11,3 @@ from models.sql import Row
 
 def idle_nodes(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
     return snapshot.rows("reports/idle_nodes", filters)
-
-
-def idle_gpu_models(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
-    return snapshot.rows("reports/idle_gpu_models", filters)

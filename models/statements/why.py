@@ -15,7 +15,6 @@ HOUR_COLUMNS = (
     *("hour", "service", "workload", "pod", "state", "quantity", "unit", "rate", "share", "cost"),
     *("rule", "evidence", "hold_id", "load_ids"),
 )
-LOAD_COLUMNS = ("id", "kind", "name", "source", "rows", "loaded_at", "loaded_by")
 _RULES = {
     "record: team": "The request or hold names this team.",
     "record: service": "The request or hold names a service of this team.",

@@ -1,5 +1,6 @@
 """How the data arrived never changes the result."""
 
+import os
 import random
 
 import pytest
@@ -8,7 +9,7 @@ from models.build import staleness
 from models.home import Home
 from models.warehouse import audit, writer
 from tests.ledger.worlds import MINUTES, SETTINGS, minute, random_world
-from tests.support.build import at, batch, configure, costs, hold, load, pod, request
+from tests.support.build import HOUR, at, batch, configure, costs, hold, load, pod, request
 from tests.support.tables import contents
 
 FIGURES = ("ledger", "bill_windows", "prewarms", "session_time", "coverage", "unmatched")
@@ -47,6 +48,23 @@ def test_order_splitting_reloading_and_undo_change_nothing(tmp_path, seed):
     built_in_steps = contents(piecemeal)
     audit.rebuild(piecemeal)
     assert contents(piecemeal) == built_in_steps
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GOODSPEND_SEEDS", 1))))
+def test_data_that_arrives_after_midnight_gives_what_a_full_rebuild_gives(home, seed):
+    world, midnight = random_world(seed, clusters=12), at(hours=12)
+    configure(home, SETTINGS)
+    load(home, holds=world.holds, allocations=[row for row in world.allocations if row["window_start"] < midnight])
+    late = [row for row in world.requests if row["start"] >= midnight + HOUR]
+    arrivals = [
+        batch("allocations", [row for row in world.allocations if row["window_start"] >= midnight + HOUR]),
+        batch("requests", late, covers_from=midnight, covers_to=minute(MINUTES)),
+    ]
+    for arrival in random.Random(seed).sample(arrivals, k=2):
+        writer.load(home, [arrival])
+        built_in_steps = contents(home)
+        audit.rebuild(home)
+        assert contents(home) == built_in_steps
 
 
 def test_days_built_one_by_one_equal_days_built_together(home, monkeypatch):

@@ -10,7 +10,7 @@ from models.filters import Filters
 from models.findings import findings
 from models.home import Home
 from models.published.current import open_snapshot
-from models.reports.nodes import idle_gpu_models, idle_nodes
+from models.reports.nodes import idle_nodes
 from models.warehouse import writer
 from models.warehouse.batch import Batch
 from tests.support.build import HOUR, NOON, at, batch
@@ -62,8 +62,7 @@ def nodes(snapshot, cluster, **days):
 
 def test_idle_by_node_and_model_in_hours_and_money(snapshot):
     assert nodes(snapshot, "sound") == [("node-1", 6, 18, 0.75), ("node-2", 2, 4, 1)]
-    [model] = idle_gpu_models(snapshot, Filters(clusters=("sound",)))
-    assert (model["gpu_model"], model["nodes"], model["idle_gpu_cost"]) == ("NVIDIA-H100", 2, 22)
+    assert {row["gpu_model"] for row in idle_nodes(snapshot, Filters(clusters=("sound",)))} == {"NVIDIA-H100"}
 
 
 def test_a_nodes_window_is_cut_at_midnight_and_counted_once(snapshot):
