@@ -19,7 +19,7 @@ MOST_ROWS = 500
 _NUMBERS = formats.FORMATS.keys()
 _LONG = 64
 # Streamlit writes a formatted table cell by cell, and each write would copy a whole Arrow column.
-pd.set_option("future.infer_string", False)
+pd.set_option("mode.string_storage", "python")
 
 
 @dataclass(frozen=True)
