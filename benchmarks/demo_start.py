@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks import viewers
 from benchmarks.measuring import say
-from models.home import Home
+from models.core.home import Home
 from tests.support.browser import served
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from benchmarks import viewers
 from benchmarks.fleet_data import MONTH_HOURS, Stretch
 from benchmarks.measuring import Took, fill, goodspend, month, python, say
-from models.home import Home
-from models.published.current import open_snapshot
+from models.core.home import Home
+from models.operations.current import open_snapshot
 from tests.support.browser import served
 
 BARE = "import duckdb, sys; duckdb.connect(sys.argv[1]).execute('create table t as from read_csv(?)', sys.argv[2:])"

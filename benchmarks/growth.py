@@ -5,9 +5,9 @@ from pathlib import Path
 
 from benchmarks.fleet_data import Stretch, write
 from benchmarks.measuring import KINDS, say
-from models.home import Home
+from models.core.home import Home
+from models.operations.writer import open_writer
 from models.warehouse.batch import Batch
-from models.warehouse.writer import open_writer
 
 HOURS = 7 * 24
 

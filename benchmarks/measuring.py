@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.fleet_data import MONTH_HOURS, Stretch
-from models.home import Home
-from models.warehouse import writer
+from models.core.home import Home
+from models.operations import writer
 from models.warehouse.batch import Batch
 
 KINDS = ("allocations", "holds", "outcomes", "requests")

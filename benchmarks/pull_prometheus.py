@@ -16,8 +16,8 @@ import requests
 from numpy.typing import NDArray
 
 from benchmarks.measuring import goodspend, say
-from models.home import Home
-from models.published.current import open_snapshot
+from models.core.home import Home
+from models.operations.current import open_snapshot
 from tests.support.build import configure, load, pod
 from tests.telemetry.prometheus_server import backfill, serving
 

@@ -4,8 +4,8 @@ import random
 import time
 from datetime import datetime, timedelta
 
+from models.core.sql import Row
 from models.planning.schedule import schedule
-from models.sql import Row
 
 BUDGET_S = 10
 

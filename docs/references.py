@@ -13,12 +13,12 @@ from typing import Any, Literal, get_args, get_origin
 import typer
 
 from app.cli.main import cli
-from models.home import Home
+from models.core.home import Home
+from models.core.settings import Settings
+from models.core.settings.base import Section
+from models.ledger.steps import published_tables
+from models.operations.current import open_snapshot
 from models.published.analysis import DOCUMENTED
-from models.published.current import open_snapshot
-from models.published.tables import published_tables
-from models.settings import Settings
-from models.settings.base import Section
 
 FOLDER = Path(__file__).parent
 NOTICE = "<!-- Written by `make docs`. Edit the code, not this page. -->"

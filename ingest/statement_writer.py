@@ -3,8 +3,8 @@
 from sqlalchemy import Column, MetaData, Numeric, Table, Unicode, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
-from models.errors import Refused
-from models.sql import Row
+from models.core.errors import Refused
+from models.core.sql import Row
 from models.statements.statement import DETAIL_COLUMNS, HEADINGS, TEAM_COLUMNS, Statement
 
 _NUMBERS = dict.fromkeys((*HEADINGS, "total", "amount"), Numeric(28, 2)) | {"gpu_hours": Numeric(28, 6)}

@@ -8,8 +8,8 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from models.errors import Refused
-from models.home import Home
+from models.core.errors import Refused
+from models.core.home import Home
 
 MARKER = "demo.txt"
 """Says that a folder is the demo's. Its last line, written once all is loaded, says which demo."""
@@ -48,8 +48,8 @@ def prepare(home: Home, today: date, *, afresh: bool = False) -> None:
 
 
 def _generate_and_load(home: Home, today: date) -> None:
-    from ingest.files import read_file
-    from models.warehouse import writer
+    from ingest.intake import read_file
+    from models.operations import writer
     from sample_data.generator import inputs
 
     home.progress("Making up six weeks of data", 0, 1)

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from models.home import Home
+from models.core.home import Home
 
 
 @pytest.fixture

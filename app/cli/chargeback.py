@@ -9,7 +9,7 @@ import typer
 
 from app.cli.options import Format, snapshot_of
 from app.cli.output import note, show
-from models.errors import Refused
+from models.core.errors import Refused
 
 if TYPE_CHECKING:
     from models.statements.statement import Statement

@@ -34,8 +34,8 @@ def demo(
     from dataclasses import replace
 
     from app.dashboard import launch
-    from models.days import now
-    from models.settings.access import Access
+    from models.core.days import now
+    from models.core.settings.access import Access
     from sample_data.demo import default_path, prepare
 
     launch.refuse_if_exposed(Access(), address, is_open)  # before the wait, not after it

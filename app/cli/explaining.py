@@ -8,7 +8,7 @@ import typer
 from app.cli.chargeback import Month, OneTeam, checked_month
 from app.cli.options import Format, OutputFormat, snapshot_of
 from app.cli.output import note, show
-from models.states import FAMILIES, STATES
+from models.core.states import FAMILIES, STATES
 
 commands = typer.Typer(help="Check a month, explain its bill, and follow budgets.", no_args_is_help=True)
 _Choice = Annotated[str | None, typer.Option(metavar="CHOICE", help="The choice to try for this policy.")]

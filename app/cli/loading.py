@@ -7,12 +7,12 @@ import typer
 
 from app.cli.options import FirstDay, Format, LastDay, OutputFormat, filters_of, home_of, snapshot_of
 from app.cli.output import note, show
-from models.errors import Refused
-from models.kinds import KINDS
+from models.core.errors import Refused
+from models.core.kinds import KINDS
 
 if TYPE_CHECKING:
-    from ingest.tables.reading import Reading
-    from models.home import Home
+    from ingest.files.reading import Reading
+    from models.core.home import Home
     from models.warehouse.batch import Batch
 
 commands = typer.Typer()
@@ -80,9 +80,9 @@ def load(
         raise typer.BadParameter("that would overwrite a file that is being loaded.", param_hint="--bad-rows")
     period = filters_of(first, last)
 
-    from ingest.files import ReadOptions, examine
-    from ingest.tables.opened import Opened
-    from models.warehouse import writer
+    from ingest.files.opened import Opened
+    from ingest.intake import ReadOptions, examine
+    from models.operations import writer
 
     home = home_of(context)
     settings = home.settings()
@@ -118,7 +118,7 @@ def load(
             print(f"{receipt.name} would add {receipt.added:,} rows and replace {receipt.replaced:,}.")
         return
     if save_import:
-        from models.settings.saving import save_import as save
+        from models.core.settings.saving import save_import as save
 
         save(home.settings_file, save_import, mapping)
         note(f"Saved as [imports.{save_import}]. Next time, pass --import {save_import}.")
@@ -148,7 +148,7 @@ def undo(
     load_id: Annotated[int, typer.Argument(metavar="ID", help="The load's id, from `goodspend loads`.")],
 ) -> None:
     """Take a load back, as if it had never been made."""
-    from models.warehouse import writer
+    from models.operations import writer
 
     receipt = writer.undo(home_of(context), load_id)
     print(f"Undid load {receipt.id}: {receipt.name}, {receipt.kind}: {receipt.rows:,} rows taken back.")
@@ -178,8 +178,8 @@ def _write_bad_rows(readings: list["Reading"], target: Path) -> None:
 
 
 def _warn_of_services_without_cost(home: "Home", batches: list["Batch"]) -> None:
-    from ingest.tables.reading import services_of
-    from models.published.current import open_snapshot
+    from ingest.files.reading import services_of
+    from models.operations.current import open_snapshot
     from models.reports.loads import services_without_cost
 
     named = {service.lower(): service for batch in batches for service in services_of(batch)}

@@ -20,7 +20,7 @@ from app.cli import (
     sweeping,
     upkeep,
 )
-from models.errors import Refused
+from models.core.errors import Refused
 
 cli = typer.Typer(
     help="What your Kubernetes GPU money bought.",

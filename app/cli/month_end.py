@@ -25,7 +25,7 @@ def close(
 
     From then on it exports the same bytes, and late data becomes a correction in the next open month.
     """
-    from models.statements import closing
+    from models.operations import closing
 
     statement = closing.close(home_of(context), month, force=force)
     print(
@@ -41,7 +41,7 @@ def reopen(
     reason: Annotated[str | None, typer.Option(help="Why; it is kept with the old statement.")] = None,
 ) -> None:
     """Open a closed month again, under today's settings. Its old statement stays on record."""
-    from models.statements import closing
+    from models.operations import closing
 
     old = closing.reopen(home_of(context), month, reason)
     print(f"Reopened {month}. {old.reference} stays on record; if it was posted, reverse its journal.")

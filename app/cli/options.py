@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from models.filters import Filters
+from models.core.filters import Filters
 
 if TYPE_CHECKING:
-    from models.home import Home
+    from models.core.home import Home
     from models.published.snapshot import Snapshot
 
 
@@ -43,7 +43,7 @@ def filters_of(
 
 def home_of(context: typer.Context) -> "Home":
     from app.cli.progress import ProgressBar
-    from models.home import Home
+    from models.core.home import Home
 
     bar = ProgressBar()
     context.call_on_close(bar.close)
@@ -51,6 +51,6 @@ def home_of(context: typer.Context) -> "Home":
 
 
 def snapshot_of(context: typer.Context) -> "Snapshot":
-    from models.published.current import open_snapshot
+    from models.operations.current import open_snapshot
 
     return open_snapshot(home_of(context))

@@ -17,7 +17,7 @@ from app.cli.options import (
 )
 from app.cli.output import note, show
 from app.exports.plain import iso
-from models.errors import Refused
+from models.core.errors import Refused
 
 commands = typer.Typer()
 LoadSeconds = Annotated[

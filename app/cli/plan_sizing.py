@@ -7,7 +7,7 @@ import typer
 
 from app.cli.options import FirstDay, Format, LastDay, OutputFormat, Services, filters_of, snapshot_of
 from app.cli.output import note, show
-from models.errors import Refused
+from models.core.errors import Refused
 
 commands = typer.Typer()
 Workload = Annotated[str | None, typer.Option(metavar="W", help="Only this workload.")]

@@ -9,11 +9,11 @@ import typer
 
 from app.cli.options import FirstDay, Format, LastDay, OutputFormat, filters_of, home_of
 from app.cli.output import note, show
-from models.errors import Refused
+from models.core.errors import Refused
 
 if TYPE_CHECKING:
-    from ingest.pull.feed import Order
-    from models.home import Home
+    from ingest.remote.feed import Order
+    from models.core.home import Home
 
 commands = typer.Typer()
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
@@ -33,7 +33,7 @@ def init(
     """
     from ingest.pull.feeds import configured
     from ingest.pull.run import probe
-    from models.settings.starter import write_starter
+    from models.core.settings.starter import write_starter
 
     home = home_of(context)
     urls = {table: url for table, url in {"opencost": opencost, "prometheus": prometheus}.items() if url}
@@ -75,7 +75,7 @@ def pull(
     if interval_s and (last or replace):
         raise typer.BadParameter("It cannot go with --to or --replace.", param_hint="--every")
 
-    from ingest.pull.feed import Order
+    from ingest.remote.feed import Order
 
     home = home_of(context)
     started = monotonic()

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from app.cli.options import filters_of, home_of
-from models.errors import Refused
+from models.core.errors import Refused
 
 commands = typer.Typer()
 _DAY = ["%Y-%m-%d"]
@@ -23,7 +23,7 @@ def sweep(
     try:
         from pyspark.errors import PySparkException
 
-        from models.spark import sweep as on_spark
+        from models.operations.spark import sweep as on_spark
     except ModuleNotFoundError as error:
         raise Refused(f"{error.name} is not installed. Install Goodspend with its `spark` extra.") from None
     try:

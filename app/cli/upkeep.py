@@ -7,7 +7,7 @@ import typer
 
 from app.cli.options import FirstDay, Format, LastDay, OutputFormat, filters_of, home_of, snapshot_of
 from app.cli.output import note, show
-from models.names import some_of
+from models.core.names import some_of
 
 commands = typer.Typer()
 
@@ -15,8 +15,8 @@ commands = typer.Typer()
 @commands.command()
 def check(context: typer.Context, output: OutputFormat = Format.table) -> None:
     """Check that the ledger adds up to the bill, and list what is doubtful in the data."""
-    from models.findings import COLUMNS
-    from models.warehouse import audit
+    from models.operations import audit
+    from models.reports.findings import COLUMNS
 
     found = audit.check(home_of(context))
     if found or output is not Format.table:
@@ -29,7 +29,7 @@ def check(context: typer.Context, output: OutputFormat = Format.table) -> None:
 @commands.command()
 def rebuild(context: typer.Context) -> None:
     """Work out every published table again from the loads."""
-    from models.warehouse import audit
+    from models.operations import audit
 
     audit.rebuild(home_of(context))
     note("Rebuilt and published.")
@@ -43,7 +43,7 @@ def compact(
     ] = None,
 ) -> None:
     """Drop replaced rows, and old months' requests and metric samples. Every figure stays."""
-    from models.warehouse import compaction
+    from models.operations import compaction
 
     done = compaction.compact(home_of(context), keep_days)
     print(f"Dropped {done.replaced_rows:,} replaced rows and {done.detail_rows:,} old requests and samples.")
@@ -59,7 +59,7 @@ def compact(
 @commands.command()
 def backup(context: typer.Context, file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
     """Write the warehouse and the settings to one file. The dashboard can keep running."""
-    from models.warehouse.backup import back_up
+    from models.operations.backup import back_up
 
     back_up(home_of(context), file)
     print(f"Backed up to {file}.")
@@ -68,7 +68,7 @@ def backup(context: typer.Context, file: Annotated[Path, typer.Argument(help="Th
 @commands.command()
 def restore(context: typer.Context, file: Annotated[Path, typer.Argument(help="A file made by backup.")]) -> None:
     """Bring back a backup. What it replaces is kept in a folder of the home."""
-    from models.warehouse import backup as backups
+    from models.operations import backup as backups
 
     aside = backups.restore(home_of(context), file)
     print(f"Restored {file}." + (f" What it replaced is in {aside}." if aside else ""))

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from app.dashboard import sign_in
-from models.settings.access import Oidc
+from models.core.settings.access import Oidc
 
 
 def turn_away(title: str, advice: str, name: str | None = None) -> NoReturn:

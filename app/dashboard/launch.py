@@ -12,9 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from models.errors import Refused
-from models.home import Home
-from models.settings.access import Access
+from models.core.errors import Refused
+from models.core.home import Home
+from models.core.settings.access import Access
 
 SCRIPT = Path(__file__).with_name("main.py")
 LOOPBACK = "127.0.0.1"

@@ -7,10 +7,10 @@ from typing import Any
 
 import streamlit as st
 
-from ingest.secrets import from_environment
-from models.access import Person
-from models.errors import Refused
-from models.settings.access import Oidc, Proxy
+from ingest.remote.secrets import from_environment
+from models.core.errors import Refused
+from models.core.settings.access import Oidc, Proxy
+from models.operations.access import Person
 
 SECRET_HEADER = "X-Goodspend-Secret"
 MIN_SECRET_LENGTH = 32

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from app.dashboard import sign_in
 from app.dashboard.door import turn_away
-from models import access
-from models.errors import Refused
-from models.home import Home
-from models.published.shared import shared_snapshot
+from models.core.errors import Refused
+from models.core.home import Home
+from models.operations import access
+from models.operations.shared import shared_snapshot
 from models.published.snapshot import Snapshot
 from models.warehouse.batch import Batch
 from sample_data import demo

@@ -1,13 +1,13 @@
 """The sources that the settings name."""
 
-from ingest.opencost import source as opencost
-from ingest.prometheus import source as prometheus
-from ingest.pull.feed import Feed
 from ingest.pull.hourly import HourlyFeed
-from ingest.pull.source import Source
-from models.errors import Refused
-from models.home import Home
-from models.settings import Settings
+from ingest.remote.feed import Feed
+from ingest.remote.source import Source
+from ingest.sources.opencost import source as opencost
+from ingest.sources.prometheus import source as prometheus
+from models.core.errors import Refused
+from models.core.home import Home
+from models.core.settings import Settings
 
 _TAKEN = ("opencost", "prometheus", "files")
 
@@ -31,10 +31,10 @@ def _own(name: str, home: Home, settings: Settings) -> Feed:
 
         return FolderFeed(name, source, home, settings)
     if source.type == "litellm":
-        from ingest.databases.litellm import LiteLlmSource
+        from ingest.sources.databases.litellm import LiteLlmSource
 
         return HourlyFeed(LiteLlmSource(name, source, home.path, settings), home, settings)
-    from ingest.databases.source import QueryFeed
+    from ingest.sources.databases.source import QueryFeed
 
     return QueryFeed(name, source, home, settings)
 

@@ -8,18 +8,18 @@ from dataclasses import replace
 from pathlib import Path
 from time import sleep, time
 
-from ingest.files import examine
-from ingest.pull.feed import Order, Rounds
-from ingest.pull.source import Check, counted
-from ingest.tables.opened import Opened
-from ingest.tables.options import ReadOptions
-from models.errors import Refused
-from models.home import Home
-from models.kinds import KINDS
-from models.published.current import open_snapshot
+from ingest.files.opened import Opened
+from ingest.files.options import ReadOptions
+from ingest.intake import examine
+from ingest.remote.feed import Order, Rounds
+from ingest.remote.source import Check, counted
+from models.core.errors import Refused
+from models.core.home import Home
+from models.core.kinds import KINDS
+from models.core.settings import Settings
+from models.core.settings.sources import Source
+from models.operations.current import open_snapshot
 from models.reports import pulls
-from models.settings import Settings
-from models.settings.sources import Source
 from models.warehouse.batch import Batch
 
 QUIET_S = 2

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from ingest.pull.feed import Order, Rounds
 from ingest.pull.journal import recall, remember
-from ingest.pull.source import HOUR, Check, Source, Stretch, TooLarge, counted, finished_until
 from ingest.pull.status import source_names
-from models.days import DAY, start_of
-from models.errors import Refused
-from models.home import Home
-from models.published.current import open_snapshot
+from ingest.remote.feed import Order, Rounds
+from ingest.remote.source import HOUR, Check, Source, Stretch, TooLarge, counted, finished_until
+from models.core.days import DAY, start_of
+from models.core.errors import Refused
+from models.core.home import Home
+from models.core.settings import Settings
+from models.operations.current import open_snapshot
 from models.reports import pulls
-from models.settings import Settings
 from models.warehouse.batch import Batch
 
 log = logging.getLogger("goodspend")

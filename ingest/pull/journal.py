@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from urllib.parse import quote
 
-from models.home import Home
+from models.core.home import Home
 
 
 def recall(home: Home, source: str) -> dict[str, str | None]:

@@ -4,13 +4,13 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ingest.pull.feed import Feed, Order, Rounds
 from ingest.pull.journal import remember
-from ingest.pull.source import Check
-from models import days
-from models.errors import Busy, Refused
-from models.home import Home
-from models.warehouse import writer
+from ingest.remote.feed import Feed, Order, Rounds
+from ingest.remote.source import Check
+from models.core import days
+from models.core.errors import Busy, Refused
+from models.core.home import Home
+from models.operations import writer
 from models.warehouse.batch import Batch, Receipt
 
 log = logging.getLogger("goodspend")

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from ingest.pull.journal import recall
-from ingest.pull.source import HOUR, finished_until, named
-from models.home import Home
+from ingest.remote.source import HOUR, finished_until, named
+from models.core.home import Home
+from models.core.settings import Settings
+from models.core.sql import Row
 from models.reports.sources import CONTINUOUS_KINDS
-from models.settings import Settings
-from models.sql import Row
 
 SLACK = 2 * HOUR
 """Room for an hourly schedule, and for one pull that was missed."""

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from models.days import DAY
-from models.errors import Refused
-from models.filters import Filters
+from models.core.days import DAY
+from models.core.errors import Refused
+from models.core.filters import Filters
+from models.core.sql import Row
 from models.planning import capacity, keep_alive, prewarm, schedule
 from models.planning.common import billed_months, counted, duration
 from models.planning.compare import sides_of
 from models.planning.comparison import OTHER_MIX, Side, compare, mix_distance
 from models.planning.sizing import FEW_DAYS
 from models.published.snapshot import Snapshot
-from models.sql import Row
 
 _POOR_HIT_RATE = 0.25
 """With no worth set for waiting, only a requester under this is told to stop."""

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from models.filters import Filters
+from models.core.filters import Filters
+from models.core.sql import Row
 from models.planning import loadtests
 from models.planning.common import (
     CASH_CAVEAT,
@@ -16,7 +17,6 @@ from models.planning.common import (
 from models.planning.loadtests import Targets
 from models.planning.sizing import Sizing, size
 from models.published.snapshot import Snapshot
-from models.sql import Row
 
 COLUMNS = (
     *("workload", "model", "hardware", "sustainable_rate", "peak_rate", "replicas", "headroom"),

@@ -1,8 +1,8 @@
 """The log of configuration changes."""
 
-from models.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, Filters
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.sql import Row
 
 
 def changes(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:

@@ -4,10 +4,10 @@ import difflib
 import math
 from collections.abc import Iterable
 
-from models.errors import Refused
-from models.filters import Filters
+from models.core.errors import Refused
+from models.core.filters import Filters
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.sql import Row
 
 MONTH_HOURS = 730
 CASH_CAVEAT = "A freed GPU saves cash only if its node goes away or other work takes it."

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
 
-from models.days import DAY, day_of, start_of
-from models.errors import Refused
-from models.filters import Filters
+from models.core.days import DAY, day_of, start_of
+from models.core.errors import Refused
+from models.core.filters import Filters
+from models.core.sql import Row
 from models.planning.changes import changes, describe
 from models.planning.comparison import Comparison, Side, compare
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import outcomes, tallies
 from models.reports.outcomes_figures import Tally, figures, ratio
-from models.sql import Row
 
 DAYS = 7
 COLUMNS = (

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import variance
 
+from models.core.sql import Row
 from models.reports.intervals import wilson
 from models.reports.outcomes_figures import ratio
-from models.sql import Row
 
 _OTHER_LOAD, OTHER_MIX, _MUCH_PENDING = 1.2, 0.1, 0.1
 

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from models.errors import Refused
-from models.filters import Filters
+from models.core.errors import Refused
+from models.core.filters import Filters
+from models.core.sql import Row
 from models.planning.common import CASH_CAVEAT, check_amounts, counted, duration, find_workload, workloads
 from models.published.snapshot import Snapshot
 from models.reports.outcomes_figures import ratio
-from models.sql import Row
 
 TIMEOUTS = (5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
 FEW_GAPS = 30

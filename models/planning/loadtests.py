@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from models.settings import Settings
-from models.sql import Row
+from models.core.settings import Settings
+from models.core.sql import Row
 
 KEEPS_UP = 0.95
 """The share of the offered rate that must be completed. A finite test loses a little to its last requests."""

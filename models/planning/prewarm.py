@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from models.filters import Filters
-from models.names import some_of
+from models.core.filters import Filters
+from models.core.names import some_of
+from models.core.sql import Row
 from models.planning.common import CASH_CAVEAT, check_amounts
 from models.published.snapshot import Snapshot
 from models.reports.intervals import wilson
 from models.reports.outcomes_figures import ratio
-from models.sql import Row
 
 FEW_PREWARMS = 20
 COLUMNS = (

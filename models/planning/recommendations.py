@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from models.days import DAY
-from models.filters import Filters
+from models.core.days import DAY
+from models.core.filters import Filters
 from models.planning.candidates import Recommendation, Scope, candidates
 from models.planning.common import MONTH_HOURS, billed_months, workloads
 from models.published.snapshot import Snapshot

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from models.core.sql import Row
 from models.planning import loadtests
 from models.planning.common import (
     MONTH_HOURS,
@@ -12,7 +13,6 @@ from models.planning.common import (
 )
 from models.planning.loadtests import Targets
 from models.reports.outcomes_figures import ratio
-from models.sql import Row
 
 FEW_DAYS = 7
 

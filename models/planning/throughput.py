@@ -3,14 +3,14 @@
 import math
 from collections.abc import Mapping
 
-from models.errors import Refused
-from models.filters import Filters
+from models.core.errors import Refused
+from models.core.filters import Filters
+from models.core.sql import Row
 from models.planning.capacity import sizings
 from models.planning.common import MONTH_HOURS, billed_months, check_amounts, find_workload, workloads
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import outcomes
 from models.reports.outcomes_figures import ratio
-from models.sql import Row
 
 NO_TOKENS = "Load requests with input_tokens and output_tokens, or pull the engine's metrics."
 GAIN_ASSUMPTIONS = (

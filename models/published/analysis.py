@@ -4,12 +4,12 @@ from pathlib import Path
 
 import duckdb
 
-from models import sql
-from models.errors import Refused
-from models.filters import Filters
+from models.core import sql
+from models.core.errors import Refused
+from models.core.filters import Filters
+from models.core.sql import Row, literal
+from models.ledger.steps import published_tables
 from models.published.snapshot import Snapshot
-from models.published.tables import published_tables
-from models.sql import Row, literal
 
 DOCUMENTED = (
     "ledger",

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from models.sql import literal
+from models.core.sql import literal
 
 POINTER = "current.json"
 PENDING = "pending"

@@ -10,15 +10,15 @@ from typing import Any
 
 import duckdb
 
-from models import sql
-from models.filters import EVERYTHING, Filters
+from models.core import sql
+from models.core.filters import EVERYTHING, Filters
+from models.core.settings import Settings, name_key
+from models.core.sql import Connection, Row
+from models.core.sql.parameters import setting_parameters
+from models.core.sql.setting_tables import SETTING_TABLES, select_rows, select_setting_table
+from models.ledger.steps import published_tables
 from models.published.manifest import Manifest
-from models.published.tables import published_tables
 from models.published.visibility import find_what_is_theirs, visible_rows
-from models.settings import Settings, name_key
-from models.sql import Connection, Row
-from models.sql.parameters import setting_parameters
-from models.sql.setting_tables import SETTING_TABLES, select_rows, select_setting_table
 
 _NAME_COLUMNS = {"team": "team", "owner": "team", "service": "service"}
 _READS_NAME_FILTERS = re.compile(r"\b(picked|in_view)\b")
@@ -31,7 +31,7 @@ class Snapshot:
         self.teams = None if teams is None else frozenset(map(settings.team_key, teams))
         """The teams whose rows can be seen, or None for all."""
         self._con = duckdb.connect()
-        self._con.execute("set global parquet_metadata_cache = true;" + sql.text("macros"))
+        self._con.execute("set global parquet_metadata_cache = true;" + sql.text("core/macros"))
         if self.teams is not None:
             find_what_is_theirs(self._con, manifest.select(root, "claims_daily"), settings, self.teams)
         self._made: set[str] = set()
@@ -51,7 +51,7 @@ class Snapshot:
         return frozenset(row["service"] for row in self.select("from own.services"))
 
     def rows(self, query: str, filters: Filters = EVERYTHING, /, **parameters: Any) -> list[Row]:
-        """The rows of `models/sql/<query>.sql`, with money as floats."""
+        """The rows of `models/<query>.sql`, with money as floats."""
         return as_floats(self.exact_rows(query, filters, **parameters))
 
     def exact_rows(self, query: str, filters: Filters = EVERYTHING, /, **parameters: Any) -> list[Row]:

@@ -1,8 +1,8 @@
 """Which rows a viewer may see. Every view of a snapshot is made through this one condition."""
 
-from models import sql
-from models.settings import Settings, name_key
-from models.sql import Connection, literal
+from models.core import sql
+from models.core.settings import Settings, name_key
+from models.core.sql import Connection, literal
 
 _RULES = {
     "all": "true",
@@ -28,7 +28,7 @@ def find_what_is_theirs(con: Connection, claims: str, settings: Settings, teams:
     con.execute(f"create schema own; create table own.teams as select unnest({_listed(sorted(teams))}) as team")
     for table in ("services", "workloads"):
         select = f"with claims as ({claims}), assigned as (select unnest({_listed(assigned)}) as service)"
-        con.execute(f"create table own.{table} as {select} from ({sql.text(f'access/own_{table}')}\n)")
+        con.execute(f"create table own.{table} as {select} from ({sql.text(f'published/own_{table}')}\n)")
 
 
 def _listed(names: list[str]) -> str:

@@ -1,11 +1,11 @@
 """Follows the money from billed, to allocated, to busy, to verified."""
 
-from models.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, Filters
+from models.core.sql import Row
+from models.core.states import Term
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import tallies
 from models.reports.outcomes_spend import BY_BOTH, BY_SHARE, BY_TASK, split
-from models.sql import Row
-from models.states import Term
 
 STEPS = {
     "billed": Term("Billed", "Everything on the bill."),

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from models.errors import Refused
-from models.filters import EVERYTHING, Filters
+from models.core.errors import Refused
+from models.core.filters import EVERYTHING, Filters
+from models.core.sql import Row
+from models.core.states import FAMILIES, STATES
 from models.published.snapshot import Snapshot
-from models.sql import Row
-from models.states import FAMILIES, STATES
 
 GROUPS = (
     *("day", "hour", "cluster", "node", "gpu_model", "namespace", "workload", "pod"),

@@ -3,9 +3,9 @@
 import difflib
 from collections.abc import Iterable
 
+from models.core.settings import name_key
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.settings import name_key
-from models.sql import Row
 
 
 def loads(snapshot: Snapshot, *, with_undone: bool = False) -> list[Row]:

@@ -4,9 +4,9 @@ Nodes belong to no team, so only the period and the clusters narrow these. They 
 and for a team member.
 """
 
-from models.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, Filters
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.sql import Row
 
 
 def idle_nodes(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:

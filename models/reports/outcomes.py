@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from models.errors import Refused
-from models.filters import EVERYTHING, Filters
+from models.core.errors import Refused
+from models.core.filters import EVERYTHING, Filters
+from models.core.settings.accounting import Service
+from models.core.sql import Row
+from models.core.states import Term
 from models.published.snapshot import Snapshot
 from models.reports.outcomes_figures import Tally, figures
-from models.settings.accounting import Service
-from models.sql import Row
-from models.states import Term
 
 BASES = {
     "loaded": Term("Fully loaded", "Every line of the service, with its share of idle and overhead."),

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from models.core.settings.accounting import Service
+from models.core.sql import Row
 from models.reports.intervals import wilson
-from models.settings.accounting import Service
-from models.sql import Row
 
 SETTLED_SHARE = 0.98
 

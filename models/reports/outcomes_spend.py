@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from models.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, Filters
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import outcomes, tallies
 from models.reports.outcomes_figures import Tally
-from models.sql import Row
 
 GRADES = ("verified", "late", "failed")
 BY_TASK, BY_SHARE, BY_BOTH = "task_id", "share of tasks", "task_id and share of tasks"

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from datetime import date
 
-from models.days import DAY
-from models.filters import EVERYTHING, Filters
+from models.core.days import DAY
+from models.core.filters import EVERYTHING, Filters
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import tallies
 from models.reports.outcomes_spend import DUST, whole_work
-from models.sql import Row
 
 COLUMNS = (
     *("service", "traced_tasks", "mean_cost", "median_cost", "p95_cost", "working_cost", "verified_cost"),

@@ -1,9 +1,9 @@
 """A period's totals, and its cost by state."""
 
-from models.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, Filters
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
 from models.reports.ledger import ledger
-from models.sql import Row
 
 _SAME_COVERAGE = 0.05
 

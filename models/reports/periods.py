@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from models.days import DAY, start_of
-from models.filters import Filters
+from models.core.days import DAY, start_of
+from models.core.filters import Filters
 from models.published.snapshot import Snapshot
 
 _RECENT_DAYS = (7, 14, 21, 30, 90)

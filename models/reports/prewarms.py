@@ -1,8 +1,8 @@
 """How often pre-warms guessed right, and what the wrong guesses cost."""
 
-from models.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, Filters
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.sql import Row
 
 COLUMNS = ("team", "prewarms", "hits", "misses", "open", "hit_rate", "miss_cost", "estimated_unbilled_cost")
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from models.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, Filters
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
 from models.reports.serving_latency import percentile
-from models.sql import Row
 
 COLUMNS = (
     "workload",

@@ -3,8 +3,8 @@
 from datetime import timedelta
 from itertools import groupby
 
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.sql import Row
 
 CONTINUOUS_KINDS = ("allocations", "assets", "requests", "metrics")
 _HOUR = timedelta(hours=1)

@@ -1,8 +1,8 @@
 """Pods that look like wrong pre-warms, though nobody declared one."""
 
-from models.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, Filters
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.sql import Row
 
 COLUMNS = ("pod", "workload", "team", "start", "end", "gpu_hours", "cost")
 

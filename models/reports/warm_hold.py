@@ -1,8 +1,8 @@
 """What it cost to keep models loaded with nothing to do."""
 
-from models.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, Filters
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.sql import Row
 
 COLUMNS = ("workload", "cost", "gpu_hours", "cost_per_gpu_hour", "session_utilization")
 

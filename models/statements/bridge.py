@@ -3,8 +3,8 @@
 import json
 from decimal import Decimal
 
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.sql import Row
 from models.statements import months
 from models.statements.rounding import ZERO, apportion, to_cents, total_of, totals_by
 from models.statements.statement import Line

@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
+from models.core.settings import name_key
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.settings import name_key
-from models.sql import Row
 from models.statements import months
 from models.statements.rounding import ZERO, to_cents, total_of
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from models.errors import Refused
+from models.core.errors import Refused
+from models.core.sql import Row
+from models.core.states import Term
 from models.published.snapshot import Snapshot
-from models.sql import Row
 from models.statements import months
 from models.statements.readiness import billed_hours
 from models.statements.reading import known_months, latest_month, month_to_bill, statement_of
 from models.statements.rounding import ZERO, to_cents, total_of, totals_by
 from models.statements.statement import Line, Statement
-from models.states import Term
 
 CAUSES = {
     "volume": Term("Volume", "More or fewer GPU-hours at last month's rate; workloads that came or went."),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from decimal import Decimal
 
-from models.sql import Row
+from models.core.sql import Row
 from models.statements import months
 from models.statements.rounding import totals_by
 from models.statements.worth import differences

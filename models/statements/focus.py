@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from decimal import Decimal
 
-from models.sql import Row
+from models.core.sql import Row
 from models.statements import months
 from models.statements.rounding import ZERO, divide
 from models.statements.statement import Line, Statement

@@ -1,8 +1,8 @@
 """The statements on record, and what has changed since a month was closed."""
 
-from models.errors import Refused
+from models.core.errors import Refused
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.sql import Row
 from models.statements.reading import statement_of
 from models.statements.rounding import ZERO, totals_by
 

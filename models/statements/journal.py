@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from models.names import some_of
-from models.sql import Row
+from models.core.names import some_of
+from models.core.sql import Row
 from models.statements import months
 from models.statements.rounding import ZERO, totals_by
 from models.statements.statement import Statement

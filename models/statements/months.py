@@ -5,8 +5,8 @@ import re
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
-from models.days import DAY, month_of, start_of
-from models.filters import Filters
+from models.core.days import DAY, month_of, start_of
+from models.core.filters import Filters
 
 
 def is_month(text: str) -> bool:

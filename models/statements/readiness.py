@@ -3,11 +3,11 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from models.days import now
-from models.findings import findings
-from models.names import some_of
+from models.core.days import now
+from models.core.names import some_of
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.sql import Row
+from models.reports.findings import findings
 from models.statements import months
 from models.statements.reading import statement_of
 from models.statements.rounding import to_cents, total_of

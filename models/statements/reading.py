@@ -4,10 +4,10 @@ import json
 from decimal import Decimal
 from itertools import groupby
 
-from models.days import day_of, now
-from models.errors import Refused
+from models.core.days import day_of, now
+from models.core.errors import Refused
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.sql import Row
 from models.statements import months
 from models.statements.bridge import bridge_from_json, bridge_of
 from models.statements.rounding import ZERO, apportion, total_of

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from models.sql import Row
+from models.core.sql import Row
+from models.core.states import FAMILIES
 from models.statements.rounding import ZERO, total_of, totals_by
 from models.statements.statement import Line, Statement
-from models.states import FAMILIES
 
 
 def shared_workloads(statement: Statement) -> dict[str, list[Row]]:

@@ -8,13 +8,13 @@ from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
-from models.errors import Refused
-from models.names import some_of
-from models.settings import Settings, name_key
-from models.sql import Row
+from models.core.errors import Refused
+from models.core.names import some_of
+from models.core.settings import Settings, name_key
+from models.core.sql import Row
+from models.core.states import FAMILIES, STATES, Term
 from models.statements.rounding import ZERO, total_of, totals_by
 from models.statements.terms import Terms
-from models.states import FAMILIES, STATES, Term
 
 HEADINGS = FAMILIES | {
     "adjustment": Term("Adjustment", "The team's part of the gap between the invoices and the ledger."),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
-from models.settings import Settings
+from models.core.settings import Settings
 
 POLICY_SUBJECTS = {
     "standby": "Standby",

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from models import sql
-from models.errors import Refused
+from models.core import sql
+from models.core.errors import Refused
+from models.core.sql import Row
+from models.ledger.steps import steps
 from models.published.snapshot import Snapshot
-from models.published.tables import steps
-from models.sql import Row
 from models.statements import months
 from models.statements.rounding import ZERO
 from models.statements.terms import POLICY_WORDS

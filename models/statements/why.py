@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import date
 
-from models.filters import Filters
+from models.core.filters import Filters
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.sql import Row
 from models.statements import months
 from models.statements.terms import POLICY_WORDS
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
-from models.sql import Row
+from models.core.sql import Row
 from models.statements.rounding import ZERO, apportion, divide, to_cents, total_of, totals_by
 
 Costs = dict[tuple[str, str], Decimal]

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import duckdb
 
-from models import sql
-from models.errors import Refused
-from models.home import Home
+from models.core import sql
+from models.core.errors import Refused
+from models.core.home import Home
+from models.core.settings import Settings
+from models.core.sql import Connection, literal
 from models.published.manifest import POINTER
-from models.settings import Settings
-from models.sql import Connection, literal
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
@@ -62,7 +62,7 @@ def connected(home: Home, settings: Settings) -> Iterator[Connection]:
             raise damaged(home, str(error).splitlines()[0]) from None
         refuse_newer(version, home.warehouse_file)
         _migrate(con, version)
-        con.execute(sql.text("macros") + sql.text("build/macros"))
+        con.execute(sql.text("core/macros") + sql.text("ledger/macros"))
         yield con
 
 

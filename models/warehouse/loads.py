@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from models import sql
-from models.build.kept import first_live_day
-from models.build.stages import LEDGER
-from models.days import day_of, now
-from models.errors import Refused
-from models.kinds import KINDS, Kind
-from models.sql import Connection, literal
+from models.builder.kept import first_live_day
+from models.core import sql
+from models.core.days import day_of, now
+from models.core.errors import Refused
+from models.core.kinds import KINDS, Kind
+from models.core.sql import Connection, literal
+from models.ledger.stages import LEDGER
 from models.warehouse.batch import Batch, Receipt
 
 # What Spark brings back is stored and undone like any load, though no file holds it.
@@ -19,13 +19,13 @@ _STORED_KINDS = KINDS | {"sweeps": Kind("sweeps", (), span=("window_start", "win
 
 
 def store(con: Connection, batch: Batch, actor: str, timezone: str) -> Receipt:
-    if repeat := sql.rows(con, "loads/repeat_of", **vars(batch)):
+    if repeat := sql.rows(con, "warehouse/repeat_of", **vars(batch)):
         return Receipt(repeat[0]["id"], batch.kind, batch.name, repeat[0]["rows"], 0, is_repeat=True)
     kind = _STORED_KINDS[batch.kind]
     [(load_id,)] = con.execute("select coalesce(max(id), 0) + 1 from raw.loads").fetchall()
     rows = _insert(con, batch, load_id)
     if kind.name == "requests":
-        sql.rows(con, "loads/index_requests", load_id=load_id)
+        sql.rows(con, "warehouse/index_requests", load_id=load_id)
     first_at, last_at = _revise(con, kind, load_id)
     facts = {
         **vars(batch),
@@ -38,7 +38,7 @@ def store(con: Connection, batch: Batch, actor: str, timezone: str) -> Receipt:
     if kind.name == "allocations" and rows:
         _guard_windows(con, batch, facts)
     replaced = _count_replaced(con, kind, facts) if rows else 0
-    sql.rows(con, "loads/record", **{**facts, "rows": rows}, replaced=replaced, now=now(), actor=actor)
+    sql.rows(con, "warehouse/record", **{**facts, "rows": rows}, replaced=replaced, now=now(), actor=actor)
     return Receipt(load_id, kind.name, batch.name, rows, replaced)
 
 
@@ -92,7 +92,7 @@ def _revise(con: Connection, kind: Kind, load_id: int) -> tuple[datetime | None,
 
 def _count_replaced(con: Connection, kind: Kind, facts: dict[str, Any]) -> int:
     if not kind.key:
-        return int(sql.rows(con, f"loads/replaced_{kind.name}", **facts)[0]["replaced"])
+        return int(sql.rows(con, f"warehouse/replaced_{kind.name}", **facts)[0]["replaced"])
     same_key = " and ".join(f'old."{column}" is not distinct from new."{column}"' for column in kind.key)
     statement = (
         f"select count(*) from raw.{kind.name} as new semi join raw.{kind.name} as old "
@@ -111,7 +111,7 @@ def _guard_compacted(con: Connection, batch: Batch, first_at: datetime | None, t
 
 
 def _guard_windows(con: Connection, batch: Batch, facts: dict[str, Any]) -> None:
-    for clash in sql.rows(con, "loads/window_clashes", **facts):
+    for clash in sql.rows(con, "warehouse/window_clashes", **facts):
         window = f"{clash['window_start']:%Y-%m-%d %H:%M} to {clash['window_end']:%Y-%m-%d %H:%M} UTC"
         stored = f"the stored window {window} of cluster {clash['cluster']} (load {clash['load_id']})"
         if clash["fault"] == "overlap":

@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
-from models.days import now
-from models.errors import Busy
-from models.home import Home
+from models.core.days import now
+from models.core.errors import Busy
+from models.core.home import Home
 
 log = logging.getLogger("goodspend")
 

@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from ingest.files import read_file
-from models.home import Home
-from models.kinds import KINDS
-from models.warehouse import writer
+from ingest.intake import read_file
+from models.core.home import Home
+from models.core.kinds import KINDS
+from models.operations import writer
 from tests.access.company import SAMPLES, TEAMS
 from tests.support.build import configure
 

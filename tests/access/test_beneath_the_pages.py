@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from models.errors import Refused
-from models.published.current import open_snapshot
-from models.published.shared import shared_snapshot
-from models.published.tables import published_tables
+from models.core.errors import Refused
+from models.ledger.steps import published_tables
+from models.operations import writer
+from models.operations.current import open_snapshot
+from models.operations.shared import shared_snapshot
 from models.statements.reading import statement_of
-from models.warehouse import writer
 from tests.access.company import TEAMS, leaks
 from tests.support.build import at, batch, configure, hold, load, pod, request
 

@@ -4,7 +4,7 @@ import pytest
 
 from app.dashboard import sign_in
 from app.dashboard.navigation import views_for
-from models.access import Person
+from models.operations.access import Person
 from tests.access.company import PROXY, ROLES, TEAMS, leaks
 from tests.support.build import configure
 from tests.support.pages import open_page, words

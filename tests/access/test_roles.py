@@ -7,10 +7,10 @@ from streamlit.runtime.context import StreamlitHeaders
 
 from app.dashboard.launch import refuse_if_exposed
 from app.dashboard.sign_in import SignIn, from_claims, from_headers
-from models.access import Person, teams_of
-from models.errors import Refused
-from models.settings import Settings
-from models.settings.access import Access, Oidc, Proxy
+from models.core.errors import Refused
+from models.core.settings import Settings
+from models.core.settings.access import Access, Oidc, Proxy
+from models.operations.access import Person, teams_of
 from tests.access.company import PROXY, ROLES, TEAMS
 from tests.support.browser import free_port
 from tests.support.build import configure

@@ -1,6 +1,6 @@
 import pytest
 
-from models.home import Home
+from models.core.home import Home
 from tests.support.build import at, hold, idle, load, pod, request
 
 SLY = "![](x)"

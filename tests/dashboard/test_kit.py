@@ -6,9 +6,9 @@ import pytest
 
 from app.dashboard import kit
 from app.dashboard.kit import charts, colors, formats
-from models.published.current import open_snapshot
+from models.core.states import FAMILIES, STATES
+from models.operations.current import open_snapshot
 from models.reports.overview import totals
-from models.states import FAMILIES, STATES
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 VISIONS = {

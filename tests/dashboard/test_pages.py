@@ -4,8 +4,8 @@ import pytest
 
 from app.dashboard.launch import SCRIPT
 from app.dashboard.navigation import SECTIONS, views_for
-from models.home import Home
-from models.published.current import open_snapshot
+from models.core.home import Home
+from models.operations.current import open_snapshot
 from tests.dashboard.conftest import SLY
 from tests.support.build import at, configure, load, pod
 from tests.support.pages import figures, open_page, words

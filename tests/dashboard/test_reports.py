@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 from pytest import approx
 
-from models.filters import Filters
-from models.published.current import open_snapshot
+from models.core.filters import Filters
+from models.operations.current import open_snapshot
 from models.reports.ledger import GROUPS, ledger
 from models.reports.overview import comparable, totals
 from models.reports.periods import named_periods, period_before

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from app.dashboard import launch
-from models.errors import Refused
+from models.core.errors import Refused
 from sample_data import demo
 from sample_data.generator import bill, inputs
 from sample_data.generator.fleet import NODES

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from ingest.files import read_file
-from models.kinds import KINDS
-from models.warehouse import writer
+from ingest.intake import read_file
+from models.core.kinds import KINDS
+from models.operations import writer
 
 FOLDER = Path(__file__).parents[2] / "sample_data"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from docs import references
-from models.settings import Settings
+from models.core.settings import Settings
 from tests.support.cli import Goodspend
 from tests.support.demo import copy_of_demo
 

@@ -1,9 +1,9 @@
 import pytest
 
-from ingest import files
-from ingest.files import ReadOptions, read_file
-from ingest.tables.reading import rows_of
-from models.settings import Settings
+from ingest import intake as files
+from ingest.files.reading import rows_of
+from ingest.intake import ReadOptions, read_file
+from models.core.settings import Settings
 
 
 @pytest.fixture

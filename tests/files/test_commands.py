@@ -7,8 +7,8 @@ import tomllib
 
 import pytest
 
-from models.errors import Refused
-from models.settings import read_settings
+from models.core.errors import Refused
+from models.core.settings import read_settings
 from tests.support.build import configure, load, pod
 
 TICKETS = "Ticket;Closed;Rating;Email\n007;02.11.2026 13:10;Good;a@example.com\n7;02.11.2026 13:20;Bad;\n"
@@ -92,9 +92,9 @@ def test_wrong_usage_exits_2_and_refused_input_1(goodspend, file, tmp_path):
 def test_a_piped_file_is_read_without_pandas():
     script = """
 import sys, pathlib
-from ingest.files import read_file
-from ingest.tables.reading import rows_of
-from models.settings import Settings
+from ingest.intake import read_file
+from ingest.files.reading import rows_of
+from models.core.settings import Settings
 print(len(rows_of(read_file(pathlib.Path("/dev/stdin"), "outcomes", Settings()))), "pandas" in sys.modules)"""
     content = "service,finished_at,verdict\na,02.11.2026,pass\n"
     done = subprocess.run([sys.executable, "-c", script], input=content, capture_output=True, text=True)

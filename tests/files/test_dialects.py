@@ -14,9 +14,9 @@ import pyarrow.parquet as pq
 import pytest
 import zstandard
 
-from ingest import files
-from ingest.tables.convert import Conversion
-from models.errors import Refused
+from ingest import intake as files
+from ingest.files.convert import Conversion
+from models.core.errors import Refused
 
 HEADER = "service,task_id,finished_at,verdict,latency_ms\n"
 FIRST, SECOND = "Café €,007,2026-11-02T12:10:00Z,pass,1500.5\n", "triage,7,2026-11-13T09:00:00Z,fail,\n"

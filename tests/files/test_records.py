@@ -6,13 +6,13 @@ from decimal import Decimal
 import pytest
 
 from app.exports.plain import as_csv
-from ingest.files import OPENCOST_KINDS, ReadOptions
-from ingest.records import from_records
-from ingest.tables.reading import rows_of
-from ingest.tables.templates import template
-from models.errors import Refused
-from models.kinds import KINDS
-from models.settings import Settings
+from ingest.files.reading import rows_of
+from ingest.files.records import from_records
+from ingest.files.templates import template
+from ingest.intake import OPENCOST_KINDS, ReadOptions
+from models.core.errors import Refused
+from models.core.kinds import KINDS
+from models.core.settings import Settings
 
 BERLIN = Settings(timezone="Europe/Berlin")
 TASK = {"service": "a", "finished_at": datetime(2026, 11, 2, 12, tzinfo=UTC), "verdict": True}

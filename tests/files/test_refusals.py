@@ -8,8 +8,8 @@ import zipfile
 import openpyxl
 import pytest
 
-from ingest.tables import limits
-from models.errors import Refused
+from ingest.files import limits
+from models.core.errors import Refused
 from tests.files.test_dialects import CLEAN, FIRST, HEADER, SAVED, zipped
 
 REQUESTS = "request_id,pod,start,end,gpus\nr1,p,2026-11-02T12:00:00Z,2026-11-02T12:00:01Z,1\n"

@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ingest import files
-from models.errors import Refused
+from ingest import intake as files
+from models.core.errors import Refused
 from tests.files.test_dialects import SAVED
 
 QUICK = settings(

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from models.home import Home
-from models.published.current import open_snapshot
+from models.core.home import Home
+from models.operations.current import open_snapshot
 from models.reports.loads import loads
 from models.reports.outcomes import outcomes
 from tests.support.browser import Tab, browser, served

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 import pytest
 
-from models.errors import Refused
-from models.settings import Settings
+from models.core.errors import Refused
+from models.core.settings import Settings
 
 BERLIN = Settings(timezone="Europe/Berlin")
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from models.published.current import open_snapshot
+from models.operations.current import open_snapshot
 from tests.ledger import brute_force
 from tests.ledger.worlds import SETTINGS, random_world
 from tests.support.build import configure, load

@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from models.build import staleness
-from models.home import Home
-from models.warehouse import audit, writer
+from models.builder import staleness
+from models.core.home import Home
+from models.operations import audit, writer
 from tests.ledger.worlds import MINUTES, SETTINGS, minute, random_world
 from tests.support.build import HOUR, at, batch, configure, costs, hold, load, pod, request
 from tests.support.tables import contents

@@ -4,9 +4,9 @@ from datetime import date
 
 import pytest
 
-from models.findings import findings
-from models.published.current import open_snapshot
-from models.warehouse import writer
+from models.operations import writer
+from models.operations.current import open_snapshot
+from models.reports.findings import findings
 from tests.support.build import HOUR, at, batch, configure, costs, hold, load, pod, request
 
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from models.home import Home
+from models.core.home import Home
 from tests.month_end.company import build_company
 from tests.support.cli import Goodspend
 

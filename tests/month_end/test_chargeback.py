@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
-from models.errors import Refused
-from models.findings import findings
-from models.published.current import open_snapshot
+from models.core.errors import Refused
+from models.operations.current import open_snapshot
+from models.reports.findings import findings
 from models.statements.reading import statement_of
 from models.statements.statement import HEADINGS
 from models.statements.trial import try_policy

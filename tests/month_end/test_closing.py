@@ -6,12 +6,11 @@ from unittest.mock import patch
 import duckdb
 import pytest
 
-from models.build.pipeline import Build
-from models.errors import Refused
-from models.findings import findings
-from models.published.current import open_snapshot
-from models.statements import closing
-from models.warehouse import writer
+from models.builder.pipeline import Build
+from models.core.errors import Refused
+from models.operations import closing, writer
+from models.operations.current import open_snapshot
+from models.reports.findings import findings
 from tests.month_end.company import DEC, NOV, OCT, SETTINGS, team, totals, whole_month
 from tests.support.build import at, batch, configure, idle, load, pod, request
 

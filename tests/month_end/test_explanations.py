@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models.findings import findings
-from models.published.current import open_snapshot
+from models.core.states import STATES
+from models.operations.current import open_snapshot
+from models.reports.findings import findings
 from models.statements import why
 from models.statements.budgets import budgets
 from models.statements.change import waterfall
 from models.statements.statement import Line
-from models.states import STATES
 from tests.month_end.company import NOV, OCT, SETTINGS, team, totals
 from tests.support.build import at, configure, hold, load, pod, request
 

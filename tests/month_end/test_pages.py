@@ -3,7 +3,7 @@ from unittest.mock import patch
 import pytest
 
 from app.dashboard import viewer
-from models.published.shared import shared_snapshot
+from models.operations.shared import shared_snapshot
 from tests.month_end.company import DEC, NOV, team, totals
 from tests.support.browser import Tab, browser, served
 from tests.support.build import at, load, pod

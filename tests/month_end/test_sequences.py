@@ -8,11 +8,10 @@ from fractions import Fraction
 import pytest
 
 from app.exports.formats import export
-from models.published.current import open_snapshot
-from models.statements import closing
+from models.operations import closing, writer
+from models.operations.current import open_snapshot
 from models.statements.reading import statement_of
 from models.statements.statement import HEADINGS
-from models.warehouse import writer
 from tests.month_end.company import team
 from tests.support.build import at, configure, idle, load, pod
 

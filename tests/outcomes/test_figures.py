@@ -1,8 +1,8 @@
 import pytest
 
+from models.core.settings.accounting import Service
 from models.reports.intervals import wilson
 from models.reports.outcomes_figures import Tally, caveats, figures, is_settled
-from models.settings.accounting import Service
 from tests.outcomes.helpers import assert_has
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from models.home import Home
+from models.core.home import Home
 from tests.outcomes.helpers import counted, outcome
 from tests.support.build import at, configure, idle, load, pod, request
 from tests.support.pages import figures, open_page, words

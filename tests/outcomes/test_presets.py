@@ -9,11 +9,11 @@ from datetime import datetime
 import pytest
 import zstandard
 
-from ingest.files import read_file
-from ingest.tables.options import ReadOptions
-from ingest.tables.reading import rows_of
-from models.errors import Refused
-from models.settings import Settings
+from ingest.files.options import ReadOptions
+from ingest.files.reading import rows_of
+from ingest.intake import read_file
+from models.core.errors import Refused
+from models.core.settings import Settings
 from tests.outcomes.helpers import assert_has
 from tests.support.build import load, pod
 

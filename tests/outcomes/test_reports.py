@@ -4,12 +4,12 @@ from datetime import date
 
 import pytest
 
-from models.filters import Filters
-from models.findings import findings
-from models.home import Home
-from models.published.current import open_snapshot
+from models.core.filters import Filters
+from models.core.home import Home
+from models.operations import writer
+from models.operations.current import open_snapshot
+from models.reports.findings import findings
 from models.reports.outcomes import outcomes
-from models.warehouse import writer
 from tests.outcomes.helpers import assert_has, by, counted, outcome
 from tests.support.build import at, batch, configure, idle, load, pod, request
 from tests.support.cli import Goodspend

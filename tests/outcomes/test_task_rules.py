@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from datetime import UTC, timedelta
 from zoneinfo import ZoneInfo
 
-from models.home import Home
-from models.published.current import open_snapshot
+from models.core.home import Home
+from models.operations import writer
+from models.operations.current import open_snapshot
 from models.reports.outcomes import outcomes
-from models.warehouse import writer
 from tests.support.build import HOUR, at, batch, configure, load, pod
 
 ZONE = ZoneInfo("Asia/Kolkata")  # its midnight is 18:30 UTC, inside a window

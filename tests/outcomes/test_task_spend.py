@@ -4,9 +4,9 @@ from datetime import date
 
 import pytest
 
-from models.filters import Filters
-from models.home import Home
-from models.published.current import open_snapshot
+from models.core.filters import Filters
+from models.core.home import Home
+from models.operations.current import open_snapshot
 from models.reports.funnel import funnel
 from models.reports.outcomes import outcomes
 from models.reports.outcomes_spend import spend_by_result

@@ -2,8 +2,8 @@
 
 import pytest
 
-from models.home import Home
-from models.published.current import open_snapshot
+from models.core.home import Home
+from models.operations.current import open_snapshot
 from tests.support.build import at, configure, hold, idle, load, pod, request
 from tests.support.cli import Goodspend
 

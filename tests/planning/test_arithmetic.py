@@ -2,14 +2,14 @@
 
 import pytest
 
-from models.kinds import KINDS
+from models.core.kinds import KINDS
+from models.core.settings.accounting import Service
 from models.planning import loadtests, prewarm
 from models.planning.comparison import Side, compare
 from models.planning.loadtests import Targets
 from models.planning.sizing import replicas_needed, size
 from models.planning.throughput import break_even, cheaper_by
 from models.reports.outcomes_figures import Tally, figures
-from models.settings.accounting import Service
 
 
 def test_a_gain_in_throughput_is_a_smaller_fall_in_cost():

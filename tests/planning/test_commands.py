@@ -4,12 +4,12 @@ from datetime import date
 
 import pytest
 
-from models.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, Filters
+from models.operations import writer
+from models.operations.current import open_snapshot
 from models.planning.candidates import Recommendation
 from models.planning.changes import changes
 from models.planning.recommendations import choose, recommendations
-from models.published.current import open_snapshot
-from models.warehouse import writer
 from tests.support.build import HOUR, at, batch, pod, request
 
 MONTHS = 8 * 24 / 730

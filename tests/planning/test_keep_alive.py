@@ -3,11 +3,11 @@ from datetime import timedelta
 
 import pytest
 
-from models.filters import EVERYTHING, Filters
-from models.home import Home
+from models.core.filters import EVERYTHING, Filters
+from models.core.home import Home
+from models.operations import writer
+from models.operations.current import open_snapshot
 from models.planning import keep_alive
-from models.published.current import open_snapshot
-from models.warehouse import writer
 from tests.support.build import at, batch, hold, pod, request
 from tests.support.cli import Goodspend
 

@@ -2,8 +2,8 @@ from datetime import datetime
 
 import pytest
 
+from models.operations.current import open_snapshot
 from models.planning.changes import changes
-from models.published.current import open_snapshot
 from tests.support.build import configure, load, pod
 from tests.support.pages import figures, open_page, words
 

@@ -4,7 +4,7 @@ from itertools import pairwise, permutations
 
 import pytest
 
-from models.errors import Refused
+from models.core.errors import Refused
 from models.planning.schedule import schedule, search
 from tests.support.build import at
 

@@ -16,7 +16,7 @@ def server():
 def waits(monkeypatch):
     """The pauses between retries, which are noted and not taken."""
     noted = []
-    monkeypatch.setattr("ingest.http.sleep", noted.append)
+    monkeypatch.setattr("ingest.remote.http.sleep", noted.append)
     return noted
 
 
@@ -25,7 +25,7 @@ def clock(monkeypatch):
     """Sets the time. It starts at 12:20 on 2 November."""
 
     def set_to(moment):
-        monkeypatch.setattr("models.days.now", lambda: moment)
+        monkeypatch.setattr("models.core.days.now", lambda: moment)
 
     set_to(at(20))
     return set_to

@@ -4,14 +4,14 @@ from datetime import date
 
 import pytest
 
-from ingest.opencost.response import read_allocations, read_assets
-from models.days import DAY
-from models.filters import Filters
-from models.findings import findings
-from models.home import Home
-from models.published.current import open_snapshot
+from ingest.sources.opencost.response import read_allocations, read_assets
+from models.core.days import DAY
+from models.core.filters import Filters
+from models.core.home import Home
+from models.operations import writer
+from models.operations.current import open_snapshot
+from models.reports.findings import findings
 from models.reports.nodes import idle_nodes
-from models.warehouse import writer
 from models.warehouse.batch import Batch
 from tests.support.build import HOUR, NOON, at, batch
 from tests.support.opencost_server import allocation_body, assets_body, container, idle_row, node
@@ -99,13 +99,13 @@ def test_each_trap_raises_its_warning_with_the_money_at_stake(snapshot, cluster,
 
 
 def test_missing_hours_are_counted_and_come_with_the_command(snapshot):
-    [gaps] = snapshot.rows("findings/missing_hours")
+    [gaps] = snapshot.rows("reports/findings/missing_hours")
     assert "lacks 27 h in 2 gaps" in gaps["message"]
     assert "pull --from 2026-11-02 --to 2026-11-03" in gaps["fix"]
-    assert snapshot.rows("findings/missing_hours", Filters(first_day=date(2026, 11, 4))) == []
+    assert snapshot.rows("reports/findings/missing_hours", Filters(first_day=date(2026, 11, 4))) == []
 
 
 def test_a_bill_without_idle_says_so(snapshot):
-    without, sound = (snapshot.rows("findings/no_idle", Filters(clusters=(one,))) for one in ("gappy", "sound"))
+    without, sound = (snapshot.rows("reports/findings/no_idle", Filters(clusters=(one,))) for one in ("gappy", "sound"))
     assert "no idle rows on 2 of its days" in without[0]["message"]
     assert sound == []

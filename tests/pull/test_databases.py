@@ -1,11 +1,11 @@
 import pytest
 
 from ingest.pull import run
-from ingest.pull.feed import Order
 from ingest.pull.feeds import configured
-from models.errors import Refused
-from models.published.current import open_snapshot
-from models.warehouse import writer
+from ingest.remote.feed import Order
+from models.core.errors import Refused
+from models.operations import writer
+from models.operations.current import open_snapshot
 from tests.support.build import at, configure, costs, load, pod
 from tests.support.postgres_server import PASSWORD
 

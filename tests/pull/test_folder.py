@@ -3,9 +3,9 @@ from itertools import count
 
 import pytest
 
-from ingest.pull.feed import Order
 from ingest.pull.feeds import configured
-from models.published.current import open_snapshot
+from ingest.remote.feed import Order
+from models.operations.current import open_snapshot
 from tests.support.build import NOON, at, configure, costs
 from tests.support.opencost_server import allocation_body, container
 

@@ -8,11 +8,11 @@ from email.utils import format_datetime
 
 import pytest
 
-from ingest.http import Client
-from ingest.pull.source import TooLarge
-from models.errors import Refused
-from models.settings import Settings
-from models.settings.sources import Endpoint, without_secrets
+from ingest.remote.http import Client
+from ingest.remote.source import TooLarge
+from models.core.errors import Refused
+from models.core.settings import Settings
+from models.core.settings.sources import Endpoint, without_secrets
 from tests.support.opencost_server import Answer, OpenCostServer
 
 OK = Answer(200, b"fine")

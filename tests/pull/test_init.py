@@ -1,7 +1,7 @@
 import re
 import tomllib
 
-from models.settings import Settings
+from models.core.settings import Settings
 from tests.support.build import configure
 from tests.support.opencost_server import Answer, container
 

@@ -4,10 +4,10 @@ from datetime import UTC
 
 import pytest
 
-from ingest.files import read_file
-from ingest.formats.litellm import requests_of
-from ingest.tables.reading import rows_of
-from models.settings import Settings
+from ingest.files.reading import rows_of
+from ingest.intake import read_file
+from ingest.sources.litellm import requests_of
+from models.core.settings import Settings
 from tests.support.build import at, configure, costs, load, pod
 
 PROMPT = "my private prompt"

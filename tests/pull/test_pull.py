@@ -3,12 +3,12 @@ from datetime import date
 import pytest
 
 from ingest.pull import run
-from ingest.pull.feed import Order
 from ingest.pull.feeds import configured
-from models.days import DAY
-from models.errors import Refused
-from models.published.current import open_snapshot
-from models.warehouse import writer
+from ingest.remote.feed import Order
+from models.core.days import DAY
+from models.core.errors import Refused
+from models.operations import writer
+from models.operations.current import open_snapshot
 from tests.support.build import HOUR, NOON, at, configure, costs, load, pod
 from tests.support.opencost_server import Answer, OpenCostServer, allocation_body, container, idle_row
 

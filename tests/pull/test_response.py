@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from ingest.opencost.response import read_allocations, read_assets
-from models.errors import Refused
+from ingest.sources.opencost.response import read_allocations, read_assets
+from models.core.errors import Refused
 from tests.support.build import HOUR, NOON, at
 from tests.support.opencost_server import allocation_body, assets_body, container, idle_row, node
 

@@ -1,5 +1,5 @@
 from ingest.pull.status import with_status
-from models.published.current import open_snapshot
+from models.operations.current import open_snapshot
 from models.reports.sources import source_lanes
 from tests.support.build import NOON, at, configure
 from tests.support.opencost_server import Answer, container

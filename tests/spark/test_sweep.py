@@ -8,11 +8,11 @@ from datetime import date
 import pyarrow.parquet as parquet
 import pytest
 
-from models.errors import Refused
-from models.findings import findings
-from models.home import Home
-from models.published.current import open_snapshot
-from models.warehouse import writer
+from models.core.errors import Refused
+from models.core.home import Home
+from models.operations import writer
+from models.operations.current import open_snapshot
+from models.reports.findings import findings
 from tests.ledger.worlds import SETTINGS, random_world
 from tests.support.build import HOUR, at, batch, configure, costs, hold, load, pod, request
 from tests.support.tables import contents
@@ -24,7 +24,7 @@ DAYS = date(2026, 11, 2), date(2026, 11, 3)
 
 @pytest.fixture(scope="module")
 def sweep():
-    from models.spark import sweep
+    from models.operations.spark import sweep
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_HOME", os.path.dirname(pyspark.__file__))  # noqa: PTH120

@@ -5,8 +5,8 @@ from itertools import count
 
 import pyarrow as pa
 
-from models.published.current import open_snapshot
-from models.warehouse import writer
+from models.operations import writer
+from models.operations.current import open_snapshot
 from models.warehouse.batch import Batch
 
 NOON = datetime(2026, 11, 2, 12)

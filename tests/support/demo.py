@@ -6,7 +6,7 @@ from datetime import date
 
 from filelock import FileLock
 
-from models.home import Home
+from models.core.home import Home
 from sample_data import demo
 
 TODAY = date(2026, 12, 25)

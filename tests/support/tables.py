@@ -2,8 +2,8 @@
 
 import math
 
-from models.published.current import open_snapshot
-from models.published.tables import published_tables
+from models.ledger.steps import published_tables
+from models.operations.current import open_snapshot
 
 _ABOUT_LOADS = ("load_id", "load_ids")
 

@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from ingest.files import read_file
-from models.days import now
-from models.errors import Refused
-from models.home import Home
-from models.published.current import open_snapshot
+from ingest.intake import read_file
+from models.core.days import now
+from models.core.errors import Refused
+from models.core.home import Home
+from models.core.settings import Settings
+from models.operations import writer
+from models.operations.current import open_snapshot
 from models.reports.suspected import suspected_prewarms
-from models.settings import Settings
-from models.warehouse import writer
 from tests.support.build import at, batch, configure, costs, hold, load, pod, request
 from tests.telemetry.test_metrics_evidence import GENERATED, scraped
 

@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from pytest import approx
 
-from models.findings import findings
-from models.home import Home
-from models.published.current import open_snapshot
-from models.warehouse import writer
+from models.core.home import Home
+from models.operations import writer
+from models.operations.current import open_snapshot
+from models.reports.findings import findings
 from tests.support.build import NOON, at, batch, costs, hold, load, pod, request
 
 RUNNING = "vllm:num_requests_running"
@@ -147,7 +147,7 @@ def test_midnight_comes_out_the_same_built_together_or_apart(tmp_path, monkeypat
         batch("metrics", scraped("llm-0", 1, times) + scraped("llm-0", lambda m: m, times, GENERATED)),
     ]
     for rows in (500_000, 1):
-        monkeypatch.setattr("models.build.staleness.BATCH_ROWS", rows)
+        monkeypatch.setattr("models.builder.staleness.BATCH_ROWS", rows)
         writer.load(home := Home(tmp_path / str(rows)), batches)
         by_day = {(day.day, state): cost / 0.06 for (day, state), cost in costs(home, "day", "state").items()}
         assert by_day == approx({(2, "serving"): 59, (2, "standby"): 1, (3, "serving"): 57, (3, "standby"): 3})

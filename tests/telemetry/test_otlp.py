@@ -3,11 +3,11 @@ from datetime import UTC
 
 import pytest
 
-from ingest.files import read_file
-from ingest.formats.otlp import bare_request_id
-from ingest.tables.reading import rows_of
-from models.errors import Refused
-from models.settings import Settings
+from ingest.files.reading import rows_of
+from ingest.intake import read_file
+from ingest.sources.otlp import bare_request_id
+from models.core.errors import Refused
+from models.core.settings import Settings
 from tests.support.build import at
 
 ENGINE = {"k8s.pod.name": "llm-0", "k8s.namespace.name": "ml"}

@@ -5,12 +5,12 @@ from datetime import UTC
 import pytest
 from pytest import approx
 
-from ingest.prometheus.source import sources
-from ingest.pull.source import Stretch, TooLarge
-from models.errors import Refused
-from models.home import Home
-from models.published.current import open_snapshot
-from models.settings import Settings
+from ingest.remote.source import Stretch, TooLarge
+from ingest.sources.prometheus.source import sources
+from models.core.errors import Refused
+from models.core.home import Home
+from models.core.settings import Settings
+from models.operations.current import open_snapshot
 from tests.support.build import at, configure, costs, load, pod
 from tests.support.cli import Goodspend
 from tests.telemetry.prometheus_server import backfill, lines, serving
@@ -213,7 +213,7 @@ def test_several_clusters_are_refused_until_they_are_told_apart(url):
 
 
 def test_the_connection_test_says_what_is_there_and_what_is_not(url, monkeypatch):
-    monkeypatch.setattr("ingest.prometheus.probe.now", lambda: at(hours=3))
+    monkeypatch.setattr("ingest.sources.prometheus.probe.now", lambda: at(hours=3))
     checks = source(url, selector='pod=~"plain-0|tgi-0"').probe()
     assert [check.status for check in checks] == ["found", "found", "found", "missing", "missing"]
     assert "2 pods, from vllm, tgi" in checks[0].message and "dcgm-exporter" in checks[3].message

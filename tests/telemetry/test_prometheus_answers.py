@@ -12,12 +12,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from ingest.http import Client
-from ingest.prometheus.api import Api
-from ingest.prometheus.labels import Pod, PodSeries
-from ingest.prometheus.samples import Samples, thinned
-from models.errors import Refused
-from models.settings.telemetry import Profile, Prometheus
+from ingest.remote.http import Client
+from ingest.sources.prometheus.api import Api
+from ingest.sources.prometheus.labels import Pod, PodSeries
+from ingest.sources.prometheus.samples import Samples, thinned
+from models.core.errors import Refused
+from models.core.settings.telemetry import Profile, Prometheus
 from tests.support.build import at
 
 SERIES = {"metric": {"pod": 'odd "values":[[ name'}, "values": [[1.5, "2"], [16.5, "+Inf"]]}

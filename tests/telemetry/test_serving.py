@@ -7,9 +7,9 @@ from datetime import date
 import pytest
 from pytest import approx
 
-from models.filters import Filters
-from models.home import Home
-from models.published.current import open_snapshot
+from models.core.filters import Filters
+from models.core.home import Home
+from models.operations.current import open_snapshot
 from models.reports.serving import serving, serving_with_total
 from models.reports.serving_latency import percentile
 from tests.support.build import at, configure, load, pod, request

@@ -12,8 +12,8 @@ import threading
 from pathlib import Path
 
 from app.cli.main import run
-from models.errors import Refused
-from models.home import Home
+from models.core.errors import Refused
+from models.core.home import Home
 from models.warehouse import connection
 from tests.support.build import at, load, pod, request
 

@@ -11,10 +11,10 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from models.errors import Busy
-from models.home import Home
-from models.published.current import open_snapshot
-from models.warehouse.writer import open_writer
+from models.core.errors import Busy
+from models.core.home import Home
+from models.operations.current import open_snapshot
+from models.operations.writer import open_writer
 from tests.support.build import at, configure, costs, load, pod, request
 from tests.support.cli import Goodspend
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from models.home import Home
-from models.kinds import KINDS
+from models.core.home import Home
+from models.core.kinds import KINDS
 from models.warehouse.connection import migrations
 from tests.support.cli import Goodspend
 

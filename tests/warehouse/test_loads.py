@@ -1,10 +1,10 @@
 import duckdb
 import pytest
 
-from models.build import batching
-from models.errors import Refused
-from models.published.current import open_snapshot
-from models.warehouse import writer
+from models.builder import batching
+from models.core.errors import Refused
+from models.operations import writer
+from models.operations.current import open_snapshot
 from tests.support.build import HOUR, at, batch, costs, idle, load, pod
 
 

@@ -4,9 +4,9 @@ from datetime import datetime
 import duckdb
 import pytest
 
-from models.errors import Refused
-from models.home import Home
-from models.warehouse import audit, compaction, writer
+from models.core.errors import Refused
+from models.core.home import Home
+from models.operations import audit, compaction, writer
 from tests.support.build import at, configure, costs, hold, load, pod, request
 from tests.support.tables import contents
 

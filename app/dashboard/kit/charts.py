@@ -17,7 +17,7 @@ from app.dashboard.kit import colors, formats
 from app.dashboard.kit.notices import nothing
 from app.dashboard.kit.text import chart_text
 from app.exports.plain import Rows
-from models.states import FAMILIES, STATES
+from models.core.states import FAMILIES, STATES
 
 _DAY_MS = 86_400_000
 _FAINT = "rgba(128, 138, 150, 0.9)"

@@ -9,7 +9,7 @@ import streamlit as st
 
 from app.dashboard.kit import formats
 from app.dashboard.kit.caching import cached
-from models.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, Filters
 from models.published.snapshot import Snapshot
 from models.reports.periods import filter_choices, named_periods, period_before
 

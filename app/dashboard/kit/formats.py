@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import streamlit as st
 
-from models.settings import Settings
+from models.core.settings import Settings
 
 Number = float | Decimal | None
 UNKNOWN = "–"

@@ -14,7 +14,7 @@ from app.dashboard.kit.notices import first_steps
 from app.dashboard.kit.text import escape, prose
 from app.dashboard.navigation import views_for
 from app.dashboard.viewer import Viewer, current
-from models.filters import Filters
+from models.core.filters import Filters
 from models.reports.periods import filter_choices
 
 NOT_MEASURED = "Not measured"

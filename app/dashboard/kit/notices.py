@@ -7,7 +7,7 @@ import streamlit as st
 
 from app.dashboard.kit.caching import cached
 from app.dashboard.kit.text import prose
-from models.errors import Refused
+from models.core.errors import Refused
 from models.published.snapshot import Snapshot
 from models.reports.measured import HOW_TO_SUPPLY, measured_kinds
 

@@ -12,7 +12,7 @@ from app.dashboard.kit import formats
 from app.dashboard.kit.notices import nothing
 from app.dashboard.kit.text import escape, prose
 from app.exports.plain import Rows, as_csv
-from models.states import FAMILIES, STATES
+from models.core.states import FAMILIES, STATES
 
 Row = dict[str, Any]
 MOST_ROWS = 500

@@ -5,7 +5,7 @@ import streamlit as st
 from app.dashboard import kit, sign_in
 from app.dashboard.door import sign_out_button
 from app.dashboard.viewer import Viewer
-from models.names import some_of
+from models.core.names import some_of
 
 
 def show(viewer: Viewer) -> None:

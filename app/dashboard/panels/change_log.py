@@ -7,12 +7,12 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
-from ingest.records import from_records
-from models.days import now
-from models.errors import Refused
+from ingest.files.records import from_records
+from models.core.days import now
+from models.core.errors import Refused
+from models.operations import writer
 from models.planning.changes import changes
 from models.reports.periods import filter_choices
-from models.warehouse import writer
 
 _LOGGED = "change_log.logged"
 

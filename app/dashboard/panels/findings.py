@@ -7,8 +7,8 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Row
 from app.dashboard.viewer import Viewer
-from models.filters import Filters
-from models.findings import findings
+from models.core.filters import Filters
+from models.reports.findings import findings
 
 MOST_OF_A_KIND = 3
 _BADGES = {

@@ -3,7 +3,7 @@
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
-from models.filters import Filters
+from models.core.filters import Filters
 from models.reports.nodes import idle_nodes
 
 _COLUMNS = (

@@ -5,8 +5,8 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Row
 from app.dashboard.viewer import Viewer
+from models.operations import writer
 from models.reports.loads import loads
-from models.warehouse import writer
 
 _COLUMNS = (
     Column("id", "Load", "count"),

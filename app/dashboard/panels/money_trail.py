@@ -6,7 +6,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Row, charts, colors
 from app.dashboard.viewer import Viewer
-from models.filters import Filters
+from models.core.filters import Filters
 from models.reports.funnel import funnel
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
-from models.filters import Filters
+from models.core.filters import Filters
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import outcomes
 from models.reports.outcomes_spend import uncovered_spend

@@ -11,7 +11,7 @@ from app.dashboard import kit
 from app.dashboard.kit import charts
 from app.dashboard.panels import outcome_charts
 from app.dashboard.viewer import Viewer
-from models.filters import Filters
+from models.core.filters import Filters
 from models.planning.changes import changes, describe
 from models.reports.outcomes import BASES, outcomes
 from models.reports.outcomes_figures import caveats, is_settled

@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
-from models.filters import Filters
+from models.core.filters import Filters
 from models.planning import recommendations as planner
 from models.planning.candidates import Recommendation
 from models.planning.common import CASH_CAVEAT

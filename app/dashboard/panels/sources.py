@@ -11,7 +11,7 @@ from app.dashboard.kit import charts, colors, formats
 from app.dashboard.viewer import Viewer
 from app.exports.plain import Rows
 from ingest.pull.status import failures, source_names, with_status
-from models.filters import Filters
+from models.core.filters import Filters
 from models.reports.sources import source_lanes
 
 _BADGES = {

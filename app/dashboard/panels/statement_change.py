@@ -6,7 +6,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.viewer import Viewer
-from models.errors import Refused
+from models.core.errors import Refused
 from models.statements import months
 from models.statements.change import CAUSES, Comparison, compare
 

@@ -5,10 +5,10 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
-from ingest.records import from_records
+from ingest.files.records import from_records
+from models.operations import writer
 from models.statements.bridge import with_items_in_words
 from models.statements.statement import Statement
-from models.warehouse import writer
 
 _ITEMS = ("cloud bill", "credits", "depreciation", "power", "support")
 _COLUMNS = [

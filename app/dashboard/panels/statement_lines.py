@@ -7,9 +7,9 @@ from app.dashboard.kit import Column, charts
 from app.dashboard.panels import statement_bar
 from app.dashboard.panels.statement_table import EVERYTHING, HEADING, LABELS, PAYER
 from app.dashboard.viewer import Viewer
+from models.core.states import FAMILIES
 from models.statements import why
 from models.statements.statement import Line, Statement
-from models.states import FAMILIES
 
 _LINES = [
     Column("reason", "For"),

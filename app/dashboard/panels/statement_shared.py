@@ -4,9 +4,9 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column
+from models.core.states import FAMILIES
 from models.statements.shared import shared_workloads
 from models.statements.statement import Statement
-from models.states import FAMILIES
 
 
 def show(statement: Statement) -> None:

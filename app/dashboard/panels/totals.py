@@ -6,9 +6,9 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
-from models.filters import Filters
+from models.core.filters import Filters
+from models.core.states import FAMILIES, STATES
 from models.reports.overview import comparable, totals
-from models.states import FAMILIES, STATES
 
 
 class Total(NamedTuple):

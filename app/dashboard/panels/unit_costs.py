@@ -5,7 +5,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Row
 from app.dashboard.viewer import Viewer
-from models.filters import Filters
+from models.core.filters import Filters
 from models.reports.outcomes import outcomes
 from models.reports.outcomes_figures import is_settled
 

@@ -6,9 +6,9 @@ from app.dashboard import kit
 from app.dashboard.panels import upload_mapping, upload_preview, upload_questions
 from app.dashboard.panels.upload_draft import Draft, draft_of
 from app.dashboard.viewer import Viewer
-from ingest.tables.templates import template
-from models.filters import Filters
-from models.kinds import KINDS
+from ingest.files.templates import template
+from models.core.filters import Filters
+from models.core.kinds import KINDS
 
 _TITLES = {
     "outcomes": "Outcomes (graded tasks)",

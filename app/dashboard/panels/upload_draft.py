@@ -8,11 +8,11 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from ingest.files import ReadOptions, examine
-from ingest.tables.opened import Opened
-from ingest.tables.reading import Reading
-from ingest.tables.scratch import scratch_file
-from models.settings import Settings
+from ingest.files.opened import Opened
+from ingest.files.reading import Reading
+from ingest.files.scratch import scratch_file
+from ingest.intake import ReadOptions, examine
+from models.core.settings import Settings
 
 T = TypeVar("T")
 _REMEMBERED = 12

@@ -9,12 +9,12 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.panels.upload_draft import Draft, label_of
 from app.dashboard.panels.upload_questions import answered
-from ingest.files import OPENCOST_KINDS, ReadOptions, format_of, table_of
-from ingest.tables.headers import by_our_names, fields_of, lacking
-from ingest.tables.questions import Unsettled
-from ingest.tables.suggestions import suggested
-from models.kinds import KINDS
-from models.settings import Settings
+from ingest.files.headers import by_our_names, fields_of, lacking
+from ingest.files.questions import Unsettled
+from ingest.files.suggestions import suggested
+from ingest.intake import OPENCOST_KINDS, ReadOptions, format_of, table_of
+from models.core.kinds import KINDS
+from models.core.settings import Settings
 
 _ONE_VALUE = "(the same for every row)"
 

@@ -8,12 +8,12 @@ from app.dashboard import kit
 from app.dashboard.panels.upload_draft import Draft, label_of
 from app.dashboard.viewer import Viewer
 from app.exports.plain import as_csv
-from ingest.files import OPENCOST_KINDS, ReadOptions
-from ingest.tables.reading import Reading, rows_of
-from models.kinds import KINDS
-from models.reports.rehearsal import Rehearsal, rehearsal
-from models.settings.saving import save_import
-from models.warehouse import writer
+from ingest.files.reading import Reading, rows_of
+from ingest.intake import OPENCOST_KINDS, ReadOptions
+from models.core.kinds import KINDS
+from models.core.settings.saving import save_import
+from models.operations import writer
+from models.operations.rehearsal import Rehearsal, rehearsal
 
 _SAMPLE, _BAD_SHOWN = 5, 100
 _EFFECT = [

@@ -9,11 +9,11 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.panels.upload_draft import Draft, label_of
 from app.dashboard.viewer import Viewer
-from ingest.files import ReadOptions
-from ingest.tables.questions import Question, Unsettled
-from ingest.tables.reading import Word, services_of
-from ingest.tables.words import choices_of
-from models.kinds import KINDS
+from ingest.files.questions import Question, Unsettled
+from ingest.files.reading import Word, services_of
+from ingest.files.words import choices_of
+from ingest.intake import ReadOptions
+from models.core.kinds import KINDS
 from models.reports.loads import services_with_cost, services_without_cost
 
 _MOST_SERVICES = 12

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 from app.dashboard import kit
 from app.dashboard.kit import Row, charts, colors
 from app.dashboard.viewer import Viewer
-from models.filters import Filters
+from models.core.filters import Filters
 from models.reports.warm_hold import by_hour_of_day
 
 _HOURS = range(24)

@@ -5,10 +5,10 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts
 from app.dashboard.panels import statement_bar, statement_lines, statement_since_close, statement_table
-from models.names import some_of
+from models.core.names import some_of
+from models.core.states import FAMILIES
 from models.statements.bridge import invoiced_total
 from models.statements.statement import HEADINGS
-from models.states import FAMILIES
 
 NEEDS = {
     "warm_hold": ("requests", "metrics"),

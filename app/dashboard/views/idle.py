@@ -5,9 +5,9 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.panels import idle_nodes, totals, waiting_hours
+from models.core.states import STATES
 from models.reports.ledger import ledger
 from models.reports.warm_hold import by_gpu_model, warm_hold
-from models.states import STATES
 
 WARM = [name for name, state in STATES.items() if state.family == "warm_hold"]
 NOT_WORKING = [name for name, state in STATES.items() if state.family not in ("working", "other")]

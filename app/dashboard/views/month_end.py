@@ -5,7 +5,8 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Badge, Column, Figure
 from app.dashboard.panels import statement_bar, statement_invoices, statement_since_close
-from models.statements import closing, history, months, readiness
+from models.operations import closing
+from models.statements import history, months, readiness
 from models.statements.journal import missing_accounts
 from models.statements.reading import statement_of
 

@@ -5,11 +5,11 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.panels import money_trail, recommendations, totals, unit_costs
-from models.days import day_of
+from models.core.days import day_of
+from models.core.states import STATES
 from models.planning.changes import changes, describe
 from models.reports.ledger import ledger
 from models.reports.overview import by_state
-from models.states import STATES
 
 viewer, filters = kit.page("Overview", "What did the GPU money buy?")
 snapshot = viewer.snapshot

@@ -6,8 +6,8 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.panels import planner_notes
-from models.days import day_of
-from models.filters import Filters
+from models.core.days import day_of
+from models.core.filters import Filters
 from models.planning import capacity
 from models.planning.changes import changes, describe
 from models.planning.sizing import verdict

@@ -7,8 +7,8 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.panels import change_log, planner_notes
 from app.dashboard.viewer import current
-from models.days import day_of
-from models.filters import Filters
+from models.core.days import day_of
+from models.core.filters import Filters
 from models.planning import compare
 from models.planning.changes import changes, describe
 from models.planning.comparison import Comparison

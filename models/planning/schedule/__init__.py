@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from models.errors import Refused
-from models.filters import Filters
+from models.core.errors import Refused
+from models.core.filters import Filters
+from models.core.sql import Row
 from models.planning.common import CASH_CAVEAT, MONTH_HOURS, billed_months, counted
 from models.planning.schedule.search import Conflict, earliest_finish, lowest_peak
 from models.planning.schedule.tasks import Placement, Task, demand
 from models.published.snapshot import Snapshot
-from models.sql import Row
 
 TIME_LIMIT_S = 4.0
 ASSUMPTIONS = (

@@ -1,0 +1,27 @@
+import hashlib
+from pathlib import Path
+from typing import Any
+
+from ingest.files.options import ReadOptions
+from models.core.days import DAY, start_of
+from models.core.settings import Settings
+from models.warehouse.batch import Batch
+
+
+def digest_of(content: Path, options: ReadOptions, settings: Settings, headers: object = ()) -> str:
+    how = f"{options.as_import().model_dump_json(exclude={'skip_bad_rows'})}{options.zone(settings)}{headers}"
+    with content.open("rb") as file:
+        return hashlib.file_digest(file, lambda: hashlib.sha256(how.encode())).hexdigest()
+
+
+def batch_of(kind: str, rows: Any, name: str, digest: str, options: ReadOptions, settings: Settings) -> Batch:
+    return Batch(
+        kind,
+        rows,
+        name,
+        options.source,
+        digest,
+        covers_from=start_of(options.first_day, settings.zone) if options.first_day else None,
+        covers_to=start_of(options.last_day + DAY, settings.zone) if options.last_day else None,
+        replace=options.replace,
+    )

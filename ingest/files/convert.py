@@ -1,0 +1,164 @@
+"""Turns a table into typed, checked rows in a Parquet file.
+
+A large, clean file takes one pass in DuckDB. Any other is gone through row by row, by the same rules.
+"""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import duckdb
+
+from ingest.files import rules
+from ingest.files.batches import batch_of, digest_of
+from ingest.files.headers import Field
+from ingest.files.odd_values import OddValue, OddValues
+from ingest.files.options import ReadOptions
+from ingest.files.reading import Reading, Word
+from ingest.files.rules import text_of
+from ingest.files.spool import read_rows, spool, write_rows
+from ingest.files.table import Table
+from ingest.files.words import choices_of, meanings_of
+from ingest.files.workspace import workspace, write_parquet
+from models.core.kinds import Kind
+from models.core.settings import Settings
+from models.core.sql import Connection, literal
+from models.warehouse.batch import Batch
+
+
+class Conversion:
+    def __init__(
+        self,
+        table: Table,
+        fields: Sequence[Field],
+        kind: Kind,
+        name: str,
+        options: ReadOptions,
+        settings: Settings,
+    ) -> None:
+        self.table, self.fields, self.kind, self.name = table, fields, kind, name
+        self.options, self.settings, self.zone = options, settings, options.zone(settings)
+        self.meanings = {one.name: meanings_of(one.column, kind, options.values) for one in fields}
+        self.typed_fields = [one for one in fields if one.column.type != "text" or one.column.choices]
+        self.cells = ", ".join(f"{rules.cell(one, self.meanings[one.name])} as {text_of(one)}" for one in fields)
+
+    def in_one_pass(self, content: Path) -> Reading | None:
+        """None unless every row is good and every value plainly written."""
+        read = [field for field in self.fields if field.position is not None]
+        if not read or not (source := self.table.direct([field.position or 0 for field in read])):
+            return None
+        doubts_points = self.table.hints_at_decimal_comma or self.options.decimal == "comma"
+        typed = ", ".join(f'{self._plain(field, doubts_points)} as "{field.name}"' for field in self.fields)
+        doubts = [
+            " and ".join(f"{text_of(field)} is null" for field in read),
+            *(f'{text_of(field)} is not null and "{field.name}" is null' for field in self.typed_fields),
+            *(condition for condition, _ in rules.faults(self.kind, self.fields)),
+        ]
+        select = f"""
+            select {rules.stored(self.fields)}
+            from (select *, {typed} from (select {self.cells} from ({source})))
+            where case when {" or ".join(doubts)} then error('not plain') else true end"""
+        with workspace(self.zone) as con, ThreadPoolExecutor(1) as beside:
+            digest = beside.submit(self._digest, content)
+            try:
+                file, count = write_parquet(con, select)
+            except duckdb.Error:
+                return None
+        return Reading(self._batch(file, digest.result()), count, place=self.table.place)
+
+    def row_by_row(self) -> Reading:
+        spooled, columns, totals = spool(self.table, self.fields, self.kind)
+        with workspace(self.zone) as con:
+            con.execute(f"create table cells as select row, fault, {self.cells} from {read_rows(spooled, columns)}")
+            questions = list(self._read_odd_values(con).questions.values())
+            con.execute(f"create table checked as {self._checked(con)}; drop table cells")
+            written = ", ".join(f'{text_of(field)} as "{field.name}"' for field in self.fields)
+            file, good = write_parquet(
+                con, f"select {rules.stored(self.fields)} from checked where reason is null order by row"
+            )
+            bad_file, bad = write_parquet(
+                con, f"select row, reason, {written} from checked where reason is not null order by row"
+            )
+            words = [word for field in self.fields if choices_of(field.column) for word in _words(con, field)]
+            notes = [*self.table.notes, *self._repeated_keys(con)]
+        if totals:
+            notes.append(f"left out as totals: row {', '.join(map(str, totals[:10]))}.")
+        batch = self._batch(file, self._digest(spooled))
+        return Reading(batch, good, bad, bad_file, questions, words, notes, self.table.place)
+
+    def _read_odd_values(self, con: Connection) -> OddValues:
+        """Makes the table `odd`: each value that is not plainly written, and what it means."""
+        con.execute("create table unread (name varchar, cell varchar, row bigint)")
+        shown = {}
+        for field in self.typed_fields:
+            cell, value = text_of(field), self._plain(field, doubts_points=True)
+            con.execute(f"""
+                insert into unread select {literal(field.name)}, {cell}, min(row) from cells
+                where {cell} is not null and ({value}) is null and fault is null group by {cell}""")
+            with_point = f"from cells where contains({cell}, '.') and ({value}) is not null limit 1"
+            if field.column.type in rules.NUMERIC and con.execute(with_point).fetchall():
+                shown[field.name] = {"point"}
+
+        def values() -> Iterator[OddValue]:
+            by_name = {field.name: field for field in self.fields}
+            con.execute("from unread order by row, name")
+            while some := con.fetchmany(10_000):
+                yield from ((by_name[name], cell, row) for name, cell, row in some)
+
+        odd = OddValues(self.options, self.settings, self.meanings, shown, self.table.hints_at_decimal_comma)
+        read = write_rows(odd.read(values))
+        columns = dict.fromkeys(("name", "cell", "meaning", "reason"), "varchar")
+        con.execute(f"create table odd as from {read_rows(read, columns)}; drop table unread")
+        return odd
+
+    def _checked(self, con: Connection) -> str:
+        """Each row's texts, its typed values and, if it is bad, the reason."""
+        with_odd_values = {name for (name,) in con.execute("select distinct name from odd").fetchall()}
+        values, joins, reasons = [], [], ["cells.fault"]
+        for field in self.fields:
+            value, odd = self._plain(field, doubts_points=False), f"odd_{field.name}"
+            if field.name in with_odd_values:
+                own = f"(from odd where name = {literal(field.name)})"
+                joins.append(f"left join {own} as {odd} on {odd}.cell = {text_of(field)}")
+                reasons.append(f"{odd}.reason")
+                meaning = f"{odd}.meaning::{rules.SQL_TYPES[field.column.type]}"
+                value = f"case when {odd}.cell is null then {value} else {meaning} end"
+            values.append(f'{value} as "{field.name}"')
+        faults = [f"when {bad} then {literal(reason)}" for bad, reason in rules.faults(self.kind, self.fields)]
+        return f"""
+            select *, case when unread is not null then unread {" ".join(faults)} end as reason
+            from (
+                select cells.*, coalesce({", ".join(reasons)}) as unread, {", ".join(values)}
+                from cells {" ".join(joins)}
+            )"""
+
+    def _repeated_keys(self, con: Connection) -> list[str]:
+        """A later row takes an earlier one's place, which would surprise someone who meant them to add up."""
+        names = {field.name for field in self.fields}
+        has_tasks = self.kind.name == "outcomes" and "task_id" in names
+        whole_key = ("service", "task_id", "attempt") if has_tasks else self.kind.key
+        if not (key := [name for name in whole_key if name in names]):
+            return []
+        keyed = "from checked where reason is null" + " and task_id is not null" * has_tasks
+        hashed = ", ".join(f'"{name}"' for name in key)
+        [(repeats,)] = con.execute(f"select count(*) - count(distinct hash({hashed})) {keyed}").fetchall()
+        note = f"rows that repeat another's {', '.join(key)}: {repeats:,}. Only the latest of each counts."
+        return [note] if repeats else []
+
+    def _plain(self, field: Field, doubts_points: bool) -> str:
+        is_local = self.zone.key != "UTC" and not field.is_in_utc
+        return rules.plain(field, self.meanings[field.name], is_local=is_local, doubts_points=doubts_points)
+
+    def _digest(self, content: Path) -> str:
+        return digest_of(content, self.options, self.settings, [(one.name, one.header) for one in self.fields])
+
+    def _batch(self, file: Path, digest: str) -> Batch:
+        return batch_of(self.kind.name, file, self.name, digest, self.options, self.settings)
+
+
+def _words(con: Connection, field: Field) -> list[Word]:
+    cell = text_of(field)
+    counted = con.execute(f"""
+        select min({cell}), "{field.name}"::varchar, count(*) as rows from checked
+        where {cell} is not null group by lower({cell}), 2 order by rows desc, 1 limit 25""")
+    return [Word(field.name, *word) for word in counted.fetchall()]

@@ -1,0 +1,117 @@
+"""Decides which of a file's columns holds each of ours."""
+
+import re
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ingest.files.numbers import Unit, check_currency, unit_of_header
+from ingest.files.options import ReadOptions
+from ingest.files.table import normalised, squashed
+from models.core.errors import Refused
+from models.core.kinds import Column, Kind
+from models.core.names import some_of
+
+
+@dataclass(frozen=True)
+class Field:
+    """One of our columns, and where its cells come from."""
+
+    column: Column
+    position: int | None = None
+    header: str = ""
+    constant: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @property
+    def unit(self) -> Unit:
+        return unit_of_header(self.header, self.name)
+
+    @property
+    def is_in_utc(self) -> bool:
+        return bool(re.search(r"(^|_)(utc|gmt)$", normalised(self.header)))
+
+
+def by_our_names(given: Mapping[str, str], kind: Kind, flag: str) -> dict[str, str]:
+    ours = {squashed(column.name): column.name for column in kind.columns}
+    for name, value in given.items():
+        if squashed(name) not in ours:
+            fix = f"There are: {', '.join(ours.values())}."
+            if flag == "--map" and squashed(value) in ours:
+                fix = f"Ours comes first: --map {shlex.quote(f'{value}={name}')}."
+            raise Refused(f"{flag} {name}: {kind.name} have no such column. {fix}")
+    return {ours[squashed(name)]: value for name, value in given.items()}
+
+
+def fields_of(headers: Sequence[str], kind: Kind, options: ReadOptions, name: str) -> list[Field]:
+    mapped, constants = by_our_names(options.map, kind, "--map"), by_our_names(options.set, kind, "--set")
+    taken = {squashed(theirs) for theirs in mapped.values()}
+    fields = []
+    for column in kind.columns:
+        if column.name in constants:
+            fields.append(Field(column, constant=constants[column.name].strip()))
+        elif theirs := mapped.get(column.name):
+            if not (found := _named(headers, theirs)):
+                raise Refused(f"{name} has no column {theirs!r} to map to {column.name}. It has: {listed(headers)}.")
+            fields.append(_only(found, headers, column, name))
+        elif column.name not in mapped and (
+            found := [at for at in own_positions(headers, column) if squashed(headers[at]) not in taken]
+        ):
+            fields.append(_only(found, headers, column, name))
+    return fields
+
+
+def check_currencies(fields: Sequence[Field], currency: str, name: str) -> None:
+    for field in fields:
+        if field.column.type == "money" and field.unit.currency:
+            try:
+                check_currency(field.unit.currency, currency)
+            except ValueError as reason:
+                raise Refused(f"{name}: the column {field.header!r} {reason}.") from None
+
+
+def lacking(present: Iterable[str], kind: Kind) -> list[tuple[str, ...]]:
+    """The needs that these columns leave unmet, each as the columns that would meet it."""
+    have = set(present)
+    needs = [*((column.name,) for column in kind.columns if column.required), *kind.one_of, *kind.needs]
+    return [need for need in needs if have.isdisjoint(need)]
+
+
+def listed(headers: Sequence[str]) -> str:
+    return some_of((re.sub(r"[\x00-\x1f\x7f]", " ", header[:60]) for header in headers if header), 30)
+
+
+def _alike(headers: Sequence[str], name: str) -> list[int]:
+    return [at for at, header in enumerate(headers) if squashed(header) == squashed(name)]
+
+
+def _named(headers: Sequence[str], name: str) -> list[int]:
+    exact = [at for at, header in enumerate(headers) if header == name]
+    return exact or _alike(headers, name) or _alike([header.partition(" (")[0] for header in headers], name)
+
+
+def stem(header: str) -> str:
+    """Without a unit or a remark: `Latency (s)`, `latency_ms`, `finished_at_utc`."""
+    bare = normalised(re.sub(r"\s*[(\[].*[)\]]\W*$", "", header))
+    return re.sub(r"_(ms|s|secs?|seconds|mins?|minutes|h|hours|utc|usd|eur|gbp)$", "", bare).replace("_", "")
+
+
+def own_positions(headers: Sequence[str], column: Column) -> list[int]:
+    def differs_by_unit(header: str) -> bool:
+        has_unit = stem(column.name) != squashed(column.name)
+        if has_unit:
+            return stem(header) == stem(column.name) and unit_of_header(header, column.name).is_stated
+        remark = re.search(r"\((utc|gmt|%|[$€£]|[A-Z]{3})\)|\[(utc|gmt|%|[$€£])\]|_(utc|usd|eur|gbp)$", header, re.I)
+        return column.type != "text" and bool(remark) and stem(header) == squashed(column.name)
+
+    return _alike(headers, column.name) or [at for at, header in enumerate(headers) if differs_by_unit(header)]
+
+
+def _only(positions: list[int], headers: Sequence[str], column: Column, name: str) -> Field:
+    if len(positions) > 1:
+        twins = " and ".join(f"{headers[at]!r} (column {at + 1})" for at in positions)
+        raise Refused(f"{name}: {twins} could each be {column.name}. Rename one, or choose with --map.")
+    return Field(column, positions[0], headers[positions[0]])

@@ -1,0 +1,124 @@
+"""Reads the values that DuckDB left, by the conventions that the file shows. What it leaves open is asked."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Any
+
+from ingest.files import numbers, times
+from ingest.files.headers import Field
+from ingest.files.options import ReadOptions
+from ingest.files.questions import Question
+from ingest.files.rules import NUMERIC
+from ingest.files.words import choices_of
+from models.core.settings import Settings
+
+OddValue = tuple[Field, str, int]
+"""A field, its text and the first row that has it."""
+_MOST_WORDS, _LONGEST = 25, 100
+
+
+@dataclass
+class OddValues:
+    options: ReadOptions
+    settings: Settings
+    meanings: Mapping[str, Mapping[str, str]]
+    shown: dict[str, set[str]]
+    """By column, the decimal marks and the orders of day and month that some value of it needs."""
+    hints_at_decimal_comma: bool
+    questions: dict[object, Question] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._zone = self.options.zone(self.settings)
+
+    def read(self, values: Callable[[], Iterable[OddValue]]) -> Iterator[tuple[str, str, str, str]]:
+        """For each value: its column, its text, and either its plain spelling or why it has none."""
+        for one, text, _ in values():
+            # A date that starts with its year, or is dotted, reads one way only and so shows nothing.
+            if one.column.type in NUMERIC or (not choices_of(one.column) and _may_need_an_order(text)):
+                with suppress(ValueError):
+                    if len(found := self._readings(one, text)) == 1:
+                        self.shown.setdefault(one.name, set()).update(found)
+        for one, text, row in values():
+            try:
+                yield one.name, text, self._plain(one, text, row), ""
+            except ValueError as reason:
+                yield one.name, text, "", f"{one.name} {text[:60]!r} {reason}"
+
+    def _readings(self, one: Field, text: str) -> dict[str, Any]:
+        if len(text) > _LONGEST:
+            raise ValueError(f"is too long for a {'number' if one.column.type in NUMERIC else 'time'}")
+        if one.column.type not in NUMERIC:
+            return times.month_readings(text) if one.column.type == "month" else times.readings(text)
+        currency = self.settings.currency if one.column.type == "money" else None
+        found = numbers.readings(text, one.name, one.unit, currency)
+        if any(abs(number) >= 10**15 for number in found.values()):
+            raise ValueError("is too large to be real")
+        if one.column.type == "integer":
+            found = {mark: number for mark, number in found.items() if number == int(number)}
+        if not found:
+            raise ValueError("is not a whole number")
+        return found
+
+    def _plain(self, one: Field, text: str, row: int) -> str:
+        if choices := choices_of(one.column):
+            return self._word(one, text, row, choices)
+        found = self._readings(one, text)
+        if one.column.type in NUMERIC:
+            number: Decimal = self._choose("decimal", ("point", "comma"), found, one, text, row)
+            return f"{number:f}"
+        moment: datetime = self._choose("dates", times.ORDERS, found, one, text, row)
+        if one.column.type == "month":
+            times.instants(moment, UTC)
+            return f"{moment:%Y-%m}"
+        first, second = times.instants(moment, UTC if one.is_in_utc else self._zone)
+        if first != second and not self.options.repeated_hour:
+            answers = {"first": f"{first:%H:%M} UTC", "second": f"{second:%H:%M} UTC"}
+            cause = f"{one.name} {text!r} happened twice in {self._zone}, as the clocks went back"
+            self.questions.setdefault("repeated_hour", Question("repeated_hour", cause, answers, row))
+        return str(second if self.options.repeated_hour == "second" else first)
+
+    def _choose(
+        self, option: str, ways: tuple[str, ...], found: dict[str, Any], one: Field, text: str, row: int
+    ) -> Any:
+        first, *others = found.values()
+        if others == [first]:
+            return first
+        told = getattr(self.options, option)
+        if told and told not in found:
+            raise ValueError(f"does not fit --{option} {told}")
+        if not others:
+            return first
+        shown = self.shown.get(one.name, set()) or {way for some in self.shown.values() for way in some}
+        fitting = [told] if told else [way for way in ways if way in shown]
+        is_plain = "." in text and one.column.type in ("number", "money") and not self.hints_at_decimal_comma
+        if is_plain and not fitting:
+            fitting = ["point"]
+        if len(fitting) == 1:
+            return found[fitting[0]]
+        answers = {way: _in_words(value) for way, value in found.items()}
+        doubt = "could be read in two ways" + (", and the file has both kinds" if fitting else "")
+        self.questions.setdefault(option, Question(option, f"{one.name} {text!r} {doubt}", answers, row))
+        return first
+
+    def _word(self, one: Field, text: str, row: int, choices: tuple[str, ...]) -> str:
+        spaced = unicodedata.normalize("NFKC", text).lower().replace("_", " ").replace(",", ".")
+        word = " ".join(spaced.strip("[]().!*'\ufe0f").split())
+        if meaning := self.meanings[one.name].get(word):
+            return meaning
+        if len(self.questions) < _MOST_WORDS:
+            cause = f"{one.name} {text[:60]!r} is not a word that Goodspend knows"
+            question = Question("values", cause, {choice: choice for choice in choices}, row, text)
+            self.questions.setdefault((one.name, text.lower()), question)
+        raise ValueError(f"is not one of {', '.join(choices)}; say what it means with --value")
+
+
+def _may_need_an_order(text: str) -> bool:
+    return not text[:4].isdigit() and "." not in text[:3]
+
+
+def _in_words(value: datetime | Decimal) -> str:
+    return f"{value.day} {value:%B %Y}" if isinstance(value, datetime) else f"{value.normalize():f}"

@@ -1,0 +1,120 @@
+"""A file, unpacked and ready to be read in whichever way suits it."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ingest.files import documents, limits, unpack
+from ingest.files.delimited import delimited_table
+from ingest.files.options import AS_IT_IS, ReadOptions
+from ingest.files.parquet import parquet_table
+from ingest.files.table import Table, as_text, normalised
+from models.core.errors import Refused
+
+
+class Opened:
+    def __init__(self, path: Path, options: ReadOptions = AS_IT_IS, name: str | None = None) -> None:
+        self.name, self._options = name or path.name, options
+        encoding = options.as_import().encoding
+        try:
+            self.path = unpack.as_utf8(unpack.unpacked(path, self.name), self.name, encoding)
+            """The content: unpacked, and in UTF-8 without a byte order mark if it is text."""
+        except OSError as error:
+            raise Refused(f"{name or path}: {error.strerror or error}. Check the path and its permissions.") from None
+        self._start = unpack.start_of(self.path, 65_536)
+        is_text = not self._start.startswith((unpack.ZIP, unpack.PARQUET, unpack.OLD_EXCEL))
+        self.head = self._start.decode(errors="ignore") if is_text else ""
+        """The first 64 kB of a text file; empty for Parquet, a workbook or an archive."""
+        if is_text and not self.head.strip() and len(self._start) < 65_536:
+            raise Refused(f"{self.name} is empty. Export it again.")
+
+    @property
+    def is_json(self) -> bool:
+        return bool(re.match(r'\s*(\{|\[\s*([\[\]{"\d]|$))', self.head))
+
+    @cached_property
+    def is_json_lines(self) -> bool:
+        return self.is_json and documents.has_lines(self.path)
+
+    @cached_property
+    def table(self) -> Table | None:
+        expected = list(self._options.map.values())
+        if self._start.startswith(unpack.PARQUET):
+            return parquet_table(self.path, self.name)
+        if self._start.startswith(unpack.OLD_EXCEL) or {"[Content_Types].xml", "mimetype"} & {*self._members}:
+            from ingest.files.sheets import sheet_table
+
+            return sheet_table(self.path, self.name, expected, self._options.sheet)
+        if self.is_json_lines:
+            return documents.lines_table(self.path, self.name)
+        if self.is_json:
+            return documents.document_table(self.json(), self.name)
+        if not self.head or re.match(r"\s*<[!?a-zA-Z]", self.head):
+            return None
+        return delimited_table(self.path, self.name, self.head, expected)
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The headers, with `Solved at` and `solvedAt` as `solved_at`. None, unless it reads as a table."""
+        try:
+            return tuple(map(normalised, self.table.headers)) if self.table else ()
+        except Refused:
+            return ()
+
+    def table_rows(self) -> Iterator[dict[str, str]]:
+        """Each row as trimmed text by `columns`, with "" for an empty cell."""
+        columns = self.columns
+        for row in self.table.rows() if self.table else ():
+            if row.fault:
+                raise Refused(f"{self.name}, row {row.number}: {row.fault}.")
+            yield dict(zip(columns, map(as_text, row.cells), strict=True))
+
+    def content(self) -> bytes:
+        if self.path.stat().st_size > limits.IN_MEMORY_BYTES:
+            raise limits.too_large(self.name, "the document", limits.IN_MEMORY_BYTES)
+        return self.path.read_bytes()
+
+    def json(self) -> Any:
+        """The one document, parsed once; None if the file is JSON Lines or not JSON at all."""
+        return self._document
+
+    def json_lines(self) -> Iterator[Any]:
+        """Each line's value. A file that is one JSON document yields that."""
+        if self.is_json_lines:
+            yield from (value for _, value in documents.numbered_lines(self.path, self.name))
+        elif self.is_json:
+            yield self.json()
+
+    def members(self) -> list[str]:
+        """The names in a zip archive; none for any other file."""
+        return list(self._members)
+
+    def member(self, name: str) -> bytes:
+        with unpack.refusing_damage(self.name):
+            chunks = unpack.member_chunks(self.path, self._members[name])
+            return b"".join(unpack.within(chunks, self.name, lambda: self._most_in_memory))
+
+    def member_json(self, name: str) -> Any:
+        return documents.parse(self.member(name).decode("utf-8-sig", "replace"), f"{self.name}, {name}")
+
+    @cached_property
+    def _document(self) -> Any:
+        if not self.is_json or self.is_json_lines:
+            return None
+        return documents.parse_several(self.content().decode().rstrip("\x1a"), self.name)
+
+    @property
+    def _most_in_memory(self) -> int:
+        return min(limits.IN_MEMORY_BYTES, limits.most_unpacked(self.path.stat().st_size))
+
+    @cached_property
+    def _members(self) -> dict[str, zipfile.ZipInfo]:
+        if not self._start.startswith(unpack.ZIP):
+            return {}
+        members = unpack.members_of(self.path)
+        if sum(member.file_size for member in members) > (limit := limits.most_unpacked(self.path.stat().st_size)):
+            raise limits.too_large(self.name, "the unpacked size", limit)
+        return {member.filename: member for member in members}

@@ -1,0 +1,67 @@
+"""What the user says about a file, beyond its name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from datetime import date
+from typing import Any, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import ValidationError
+
+from models.core.errors import Refused
+from models.core.settings import Settings
+from models.core.settings.imports import Import
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The fields from `map` on are those of `[imports.NAME]`, where each is explained."""
+
+    source: str = "files"
+    first_day: date | None = None
+    last_day: date | None = None
+    replace: bool = False
+    map: Mapping[str, str] = field(default_factory=dict)
+    set: Mapping[str, str] = field(default_factory=dict)
+    values: Mapping[str, str] = field(default_factory=dict)
+    timezone: str | None = None
+    dates: Literal["day-first", "month-first"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+    repeated_hour: Literal["first", "second"] | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    score: str | None = None
+    skip_bad_rows: bool = False
+
+    def zone(self, settings: Settings) -> ZoneInfo:
+        return ZoneInfo(self.as_import().timezone or settings.timezone)
+
+    def as_import(self, kind: str | None = None) -> Import:
+        chosen = {one.name: getattr(self, one.name) for one in fields(self) if one.name in Import.model_fields}
+        try:
+            return Import(kind=kind, **chosen)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            flag = str(fault["loc"][0]).replace("_", "-")
+            raise Refused(f"--{flag}: {fault['msg'].removeprefix('Value error, ')}.") from None
+
+    def over(self, saved: Import) -> "ReadOptions":
+        """These options, with whatever they leave open taken from a saved mapping."""
+        merged: dict[str, Any] = {}
+        for name, value in saved.model_dump(exclude={"kind"}).items():
+            own = getattr(self, name)
+            merged[name] = {k: str(v) for k, v in value.items()} | own if isinstance(value, dict) else own or value
+        return replace(self, **merged)
+
+    def using(self, name: str, kind: str, settings: Settings) -> "ReadOptions":
+        """These options over the mapping saved as `[imports.NAME]`."""
+        if name not in settings.imports:
+            known = f"There are: {', '.join(settings.imports)}." if settings.imports else "None is saved yet."
+            raise Refused(f"goodspend.toml has no [imports.{name}]. {known} Save one with --save-import NAME.")
+        saved = settings.imports[name]
+        if saved.kind not in (None, kind):
+            raise Refused(f"[imports.{name}] is a mapping for {saved.kind}, not {kind}. Choose another.")
+        return self.over(saved)
+
+
+AS_IT_IS = ReadOptions()

@@ -1,0 +1,54 @@
+"""Records from a source or another tool's format, through the same typing and checks as a file."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from ingest.files.convert import Conversion
+from ingest.files.headers import by_our_names, fields_of
+from ingest.files.options import AS_IT_IS, ReadOptions
+from ingest.files.reading import Reading
+from ingest.files.table import Row, Table, squashed
+from models.core.errors import Refused
+from models.core.kinds import KINDS
+from models.core.settings import Settings
+from models.warehouse.batch import Batch
+
+Records = Iterable[Mapping[str, object]]
+
+
+def from_records(
+    kind: str, records: Records, *, name: str, settings: Settings, options: ReadOptions = AS_IT_IS
+) -> Batch:
+    """Values or text under our column names, or those of `options.map`. No records make an empty batch.
+
+    A time without a zone, `datetime` or text, is local as in a file: give UTC times their zone.
+    """
+    return examine_records(kind, records, name, settings, options).accepted(options.skip_bad_rows)
+
+
+def examine_records(kind: str, records: Records, name: str, settings: Settings, options: ReadOptions) -> Reading:
+    mapped = by_our_names(options.map, KINDS[kind], "--map")
+    wanted = [mapped.get(column.name) or column.name for column in KINDS[kind].columns]
+    headers = list({squashed(header): header for header in [*wanted, *filter(None, mapped.values())]}.values())
+    fields = fields_of(headers, KINDS[kind], options, name)
+    seen: set[str] = set()
+    table = Table(headers, lambda: _rows(records, headers, seen), place="record")
+    reading = Conversion(table, fields, KINDS[kind], name, options, settings).row_by_row()
+    given = {field.name for field in fields if field.constant is not None or squashed(field.header) in seen}
+    for ours, theirs in mapped.items():
+        if seen and theirs and ours not in given:
+            raise Refused(f"{name} has no column {theirs!r}, which is mapped to {ours}. Correct the mapping.")
+    for need in KINDS[kind].needs:
+        if seen and given.isdisjoint(need):
+            raise Refused(f"{name} has no column for {' or '.join(need)}. Add one, or map one to it.")
+    return reading
+
+
+def _rows(records: Records, headers: list[str], seen: set[str]) -> Iterator[Row]:
+    shape: tuple[str, ...] | None = None
+    keys: list[str] = []
+    for number, record in enumerate(records, 1):
+        if tuple(record) != shape:
+            shape, spelled = tuple(record), {squashed(key): key for key in record}
+            keys = [spelled.get(squashed(header), header) for header in headers]
+            seen.update(spelled)
+        yield Row(number, list(map(record.get, keys)))

@@ -1,0 +1,113 @@
+"""As SQL: how a plainly written cell is typed, and what makes a row bad."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from ingest.files import limits
+from ingest.files.headers import Field
+from ingest.files.words import blanks_of, choices_of
+from models.core.kinds import Kind
+from models.core.sql import literal
+
+SQL_TYPES = {
+    "text": "varchar",
+    "month": "varchar",
+    "time": "timestamp",
+    "number": "double",
+    "integer": "bigint",
+    "money": "decimal(28, 9)",
+    "boolean": "boolean",
+}
+NUMERIC = ("number", "integer", "money")
+_INTERVALS = (("start", "end"), ("started_at", "finished_at"), ("earliest_start", "deadline"))
+
+
+def text_of(field: Field) -> str:
+    """The name under which a row keeps the field's `cell`."""
+    return f"{field.name}_text"
+
+
+def cell(field: Field, meanings: Mapping[str, str]) -> str:
+    """The field's text from a row of `c0`, `c1`..., or null if there is nothing in it."""
+    raw = f"c{field.position}" if field.constant is None else literal(field.constant)
+    if field.column.type == "text":
+        raw = f"tidied({raw})"
+    blanks = [blank for blank in ("", *blanks_of(field.column)) if blank.lower() not in meanings or not blank]
+    text = f"case when {raw} not in ({', '.join(map(literal, blanks))}) then {raw} end"
+    return f"coalesce({text}, {literal(meanings[''])})" if "" in meanings else text
+
+
+def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, doubts_points: bool) -> str:
+    """The field's typed value, or null where that takes more than DuckDB's own reading."""
+    type_, text = field.column.type, text_of(field)
+    if meanings:
+        pairs = ", ".join(f"{literal(word)}: {literal(meaning)}" for word, meaning in meanings.items())
+        meaning = f"map {{{pairs}}}[lower({text})]"
+        if not (choices := choices_of(field.column)):
+            return f"coalesce({meaning}, {text})"
+        kept = ", ".join(literal(choice) for choice in choices if meanings.get(choice) == choice) or "null"
+        return f"(case when {text} in ({kept}) then {text} else {meaning} end)::{SQL_TYPES[type_]}"
+    if type_ == "time":
+        wall = f"from_local(wall_time({text}))" if is_local else f"wall_time({text})"
+        return f"coalesce(utc_time({text}), {wall}, zoned_time({text}))"
+    if type_ == "month":
+        return rf"case when regexp_full_match({text}, '20\d\d-(0[1-9]|1[0-2])') then {text} end"
+    if type_ not in NUMERIC:
+        return text
+    number = f"try_cast({text} as {SQL_TYPES['money' if type_ == 'money' else 'number']})"
+    if field.name == "le":  # a histogram's last bucket is infinite
+        return f"nullif({number}, 'nan'::double)"
+    if field.unit.scale != 1:
+        number = f"round({number} * {field.unit.scale:f}, 9)"
+    number = {"number": f"finite({number})", "integer": f"whole({number})", "money": number}[type_]
+    is_doubted = doubts_points or type_ == "integer"
+    return f"case when not may_be_grouped({text}) then {number} end" if is_doubted else number
+
+
+def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
+    """Each way in which a typed row can be bad: a condition, and the reason in words."""
+    names = {field.name for field in fields}
+    for field in fields:
+        column, value = field.column, f'"{field.name}"'
+        if column.required:
+            yield f"{value} is null", f"{field.name} is empty; fill it in, or pass --set {field.name}=VALUE"
+        if column.at_least is not None:
+            yield f"{value} < {column.at_least}", f"{field.name} must be at least {column.at_least:g}"
+        if column.above is not None:
+            yield f"{value} <= {column.above}", f"{field.name} must be more than {column.above:g}"
+        if column.type == "number" and field.name not in ("value", "le"):
+            yield f"abs({value}) >= 1e15", f"{field.name} is too large to be real"
+        if column.type == "text" and not column.choices:
+            limit = limits.STORED_CHARACTERS
+            too_long = f"case when strlen({value}) > {limit} then length({value}) > {limit} end"
+            yield too_long, f"{field.name} is longer than the limit of {limit:,} characters"
+        if field.name.endswith("_id"):
+            rounded = rf"case when {value} like '_._%E+__' then regexp_full_match({value}, '\d\.\d+E\+\d\d') end"
+            yield rounded, f"{field.name} was rounded by a spreadsheet (1.2E+17); export it again as text"
+    for group in kind.one_of:
+        empty = " and ".join(f'"{name}" is null' for name in group if name in names)
+        yield empty or "true", f"{' or '.join(group)} is needed, and is empty"
+    for start, end in (pair for pair in _INTERVALS if names.issuperset(pair)):
+        yield f'"{end}" < "{start}"', f"{end} is before {start}; check the two columns and their time zones"
+        if start == "start":
+            yield 'epoch_us("end") - epoch_us(start) > 366 * 86400e6', "end is more than a year after start"
+    if names >= {"count", "task_id"}:
+        yield (
+            "count <> 1 and task_id is not null",
+            "a row is either one task_id or a count of tasks; empty one of them",
+        )
+    if kind.name == "invoices":
+        for name in sorted(names & {"cluster", "item"}):
+            total = f"regexp_full_match(lower({name}), '(grand |sub-?)?totals?:?')"
+            yield (
+                total,
+                "it looks like a total of other rows, which would count twice; remove it or rename it",
+            )
+
+
+def stored(fields: Sequence[Field]) -> str:
+    """The columns as they go to the warehouse."""
+    names = [field.name for field in fields]
+    unscored = "case when score is null then 'pending' end" if "score" in names else "'pending'"
+    return ", ".join(
+        f"coalesce(verdict, {unscored}) as verdict" if name == "verdict" else f'"{name}"' for name in names
+    )

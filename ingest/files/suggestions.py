@@ -1,0 +1,86 @@
+"""Guesses at a mapping, which are offered and never applied unseen."""
+
+import difflib
+import shlex
+from collections.abc import Sequence
+
+from ingest.files.headers import Field, lacking, listed, own_positions, stem
+from ingest.files.table import squashed
+from models.core.errors import Refused
+from models.core.kinds import KINDS, Kind
+
+_LIKELY = {
+    "service": "service_name app application agent bot product project",
+    "finished_at": "completed_at solved_at resolved_at closed_at ended_at end_time finished completed solved "
+    "resolved closed end timestamp datetime time when date day created_at",
+    "started_at": "start_time started start opened_at opened created_at created",
+    "verdict": "result outcome passed success correct resolved resolution grade status state rating",
+    "score": "reward accuracy",
+    "task_id": "task ticket_id ticket case_id case conversation_id instance_id sample_id trace_id run_id id",
+    "attempt": "attempt_number try trial",
+    "count": "tasks quantity n",
+    "latency_ms": "latency duration elapsed response_time",
+    "task_type": "type category",
+    "request_id": "request id span_id",
+    "hold_id": "hold id",
+    "job_id": "job job_name id name",
+    "start": "start_time started_at started begin timestamp",
+    "end": "end_time ended_at finished_at finished stop",
+    "time": "timestamp datetime date",
+    "pod": "pod_name k8s_pod_name",
+    "name": "metric metric_name",
+    "input_tokens": "prompt_tokens context_tokens",
+    "output_tokens": "completion_tokens generated_tokens",
+    "month": "period billing_period invoice_month date",
+    "amount": "cost total",
+    "item": "description",
+}
+
+
+def suggested(headers: Sequence[str], kind: Kind) -> dict[str, str]:
+    """Our columns to theirs: those that match by name, then likely ones."""
+    chosen = {column.name: headers[own[0]] for column in kind.columns if (own := own_positions(headers, column))}
+    for column in kind.columns:
+        free = {stem(header): header for header in reversed(headers) if header not in chosen.values()}
+        names = [squashed(name) for name in _LIKELY.get(column.name, "").split() if squashed(name) in free]
+        names += difflib.get_close_matches(squashed(column.name), free, n=1, cutoff=0.85)
+        if names and column.name not in chosen:
+            chosen[column.name] = free[names[0]]
+    return chosen
+
+
+_OFTEN_CONSTANT = ("service", "pod", "kind", "cluster", "month", "workload", "model")
+
+
+def missing_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind, name: str) -> Refused:
+    needs = lacking((field.name for field in fields), kind)
+    wanted = "; ".join(" or ".join(need) for need in needs)
+    cause = f"{name} has no column for {wanted}. It has: {listed(headers)}."
+    for other in KINDS.values():
+        own = [column.name for column in other.columns if own_positions(headers, column)]
+        if other is not kind and len(own) > 2 and not lacking(own, other):
+            return Refused(f"{cause}\nIt looks like {other.name}, not {kind.name}: `goodspend load {other.name}`.")
+    likely, flags = suggested(headers, kind), []
+    for need in needs:
+        ours = next((column for column in need if column in likely), None)
+        if ours:
+            flags.append(f"--map {shlex.quote(f'{ours}={likely[ours]}')}")
+        else:
+            flags.append(f"--set {need[0]}=VALUE" if need[0] in _OFTEN_CONSTANT else f"--map {need[0]}=COLUMN")
+    return Refused(
+        f"{cause}\nName a column with --map OURS=THEIRS, or give every row one value with --set. "
+        f"Perhaps: {' '.join(flags)}"
+    )
+
+
+def unused_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind) -> list[str]:
+    """A note on the columns that are not stored, if there are any."""
+    used = {field.position for field in fields}
+    unused = [header for position, header in enumerate(headers) if header and position not in used]
+    likely = [
+        f"--map {shlex.quote(f'{ours}={theirs}')}"
+        for ours, theirs in suggested(unused, kind).items()
+        if all(field.name != ours for field in fields)
+    ]
+    hint = f" To use some, perhaps: {' '.join(likely)}" if likely else ""
+    return [f"columns not stored: {listed(unused)}.{hint}"] if unused else []

@@ -1,0 +1,38 @@
+"""The DuckDB session in which a table is converted: little memory, and the macros of `plain.sql`."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import duckdb
+
+from ingest.files.scratch import scratch_file
+from ingest.files.times import daily_offsets
+from models.core.sql import Connection, literal
+
+_MACROS = Path(__file__).with_name("plain.sql")
+# The file is read once, a moment later, so packing it would cost more than it saves.
+_UNPACKED = "compression uncompressed, dictionary_size_limit 1000, write_bloom_filter false"
+# A group overshoots by up to 2,048 rows. One that overflowed the warehouse's 122,880 would be written there twice.
+_GROUP_ROWS = 122_880 - 2048
+
+
+@contextmanager
+def workspace(zone: ZoneInfo) -> Iterator[Connection]:
+    with (
+        tempfile.TemporaryDirectory(prefix="goodspend-") as spill,
+        duckdb.connect(config={"memory_limit": "600MB", "temp_directory": spill}) as con,
+    ):
+        offsets = "0" if zone.key == "UTC" else daily_offsets(zone)
+        con.execute("set enable_progress_bar = false; set threads = least(current_setting('threads'), 4)")
+        con.execute(f"set variable daily_offsets = try_cast(string_split('{offsets}', ',') as integer[])")
+        con.execute(_MACROS.read_text(encoding="utf-8"))
+        yield con
+
+
+def write_parquet(con: Connection, select: str) -> tuple[Path, int]:
+    file = scratch_file(".parquet")
+    copy = f"copy ({select}) to {literal(file)} (use_tmp_file false, row_group_size {_GROUP_ROWS}, {_UNPACKED})"
+    return file, con.execute(copy).fetchall()[0][0]

@@ -1,0 +1,132 @@
+"""From a file of any kind and format to a batch that is ready to load."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import duckdb
+
+from ingest.files import headers, suggestions
+from ingest.files.batches import batch_of, digest_of
+from ingest.files.convert import Conversion
+from ingest.files.opened import Opened
+from ingest.files.options import AS_IT_IS, ReadOptions
+from ingest.files.reading import Reading
+from ingest.files.records import examine_records
+from ingest.files.spool import TOTAL
+from ingest.files.table import Table
+from ingest.sources import Format, recognised
+from models.core.errors import Refused
+from models.core.kinds import KINDS
+from models.core.settings import Settings
+from models.warehouse.batch import Batch
+
+__all__ = ["OPENCOST_KINDS", "ReadOptions", "examine", "format_of", "read_file", "table_of"]
+
+OPENCOST_KINDS = ("allocations", "assets")
+LARGE_BYTES = 200_000
+
+
+def read_file(path: Path, kind: str, settings: Settings, options: ReadOptions = AS_IT_IS) -> Batch:
+    """The batch's temporary file is removed once nothing refers to the batch."""
+    return examine(Opened(path, options), kind, settings, options).accepted(options.skip_bad_rows)
+
+
+def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *, in_detail: bool = False) -> Reading:
+    """Keeps the bad rows and open questions. `in_detail` lists the words of a large, clean file too."""
+    try:
+        if kind in OPENCOST_KINDS:
+            return _opencost(file, kind, settings, options)
+        if native := format_of(file, kind, options):
+            reading = _native(file, native, kind, settings, options)
+        else:
+            reading = _table(file, kind, settings, options, in_detail)
+    except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
+        raise Refused(
+            f"{file.name} could not be read: {error}. Check the free space for temporary files (TMPDIR)."
+        ) from None
+    if not reading.rows and not reading.bad:
+        raise Refused(f"{file.name} has no rows of {kind}. Check the export's period and filters.")
+    return reading
+
+
+def format_of(file: Opened, kind: str, options: ReadOptions) -> Format | None:
+    """The other tool's format that the file is in, unless it has our columns or is mapped to them."""
+    try:
+        fields = headers.fields_of(file.table.headers, KINDS[kind], options, file.name) if file.table else []
+    except Refused:
+        fields = []
+    if not headers.lacking((field.name for field in fields), KINDS[kind]):
+        return None
+    native = recognised(file, kind)
+    if native and kind not in native.KINDS:
+        raise _wrong_kind(file, native.TITLE, kind, native.KINDS)
+    return native
+
+
+def table_of(file: Opened, kind: str) -> Table:
+    if file.is_json and '"totalCost"' in file.head:
+        raise _wrong_kind(file, "an OpenCost response", kind, OPENCOST_KINDS[:1])
+    if (table := file.table) is None:
+        raise Refused(
+            f"{file.name} holds no table of {kind}, and is in no format that Goodspend knows. "
+            "Save it as CSV, xlsx, JSON Lines or Parquet, with a header and a row for each record."
+        )
+    return table
+
+
+def _native(file: Opened, native: Format, kind: str, settings: Settings, options: ReadOptions) -> Reading:
+    def records() -> Iterator[dict[str, object]]:
+        try:
+            yield from native.records(file, kind, options, settings)
+        except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError) as error:
+            raise Refused(
+                f"{file.name} begins like {native.TITLE}, but a part is missing or of another shape "
+                f"({error!r:.100}). Export it again, unedited, or save it as a table with our columns."
+            ) from error
+
+    reading = examine_records(kind, records(), file.name, settings, replace(options, map={}))
+    reading.notes.insert(0, f"recognised as {native.TITLE}.")
+    return reading
+
+
+def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, in_detail: bool) -> Reading:
+    table = table_of(file, kind)
+    fields = headers.fields_of(table.headers, KINDS[kind], options, file.name)
+    if headers.lacking((field.name for field in fields), KINDS[kind]):
+        raise suggestions.missing_columns(table.headers, fields, KINDS[kind], file.name)
+    headers.check_currencies(fields, settings.currency, file.name)
+    conversion = Conversion(table, fields, KINDS[kind], file.name, options, settings)
+    reading = conversion.in_one_pass(file.path) if not in_detail and _is_worth_one_pass(file) else None
+    reading = reading or conversion.row_by_row()
+    reading.notes.extend(suggestions.unused_columns(table.headers, fields, KINDS[kind]))
+    return reading
+
+
+def _is_worth_one_pass(file: Opened) -> bool:
+    """Large, and without a totals row, which could pass for data where `--set` gives the time."""
+    if file.path.stat().st_size < LARGE_BYTES:
+        return False
+    with file.path.open("rb") as content:
+        content.seek(max(content.seek(0, 2) - 4096, 0))
+        last_lines = content.read().decode(errors="ignore").strip().splitlines()[-3:]
+    labels = [line.lstrip('",;|\t ').removeprefix("Grand ") for line in last_lines]
+    return not any(map(TOTAL.match, labels))
+
+
+def _opencost(file: Opened, kind: str, settings: Settings, options: ReadOptions) -> Reading:
+    from ingest.sources.opencost.response import read_allocations, read_assets
+
+    if options.map or options.set.keys() - {"cluster"}:
+        raise Refused(f"{kind} are read as OpenCost writes them. Only --set cluster=NAME applies.")
+    read = read_allocations if kind == "allocations" else read_assets
+    rows = read(file.content(), file.name, options.set.get("cluster"))
+    digest = digest_of(file.path, options, settings)
+    return Reading(batch_of(kind, rows, file.name, digest, options, settings), rows.num_rows)
+
+
+def _wrong_kind(file: Opened, title: str, kind: str, held: Sequence[str]) -> Refused:
+    return Refused(
+        f"{file.name} is the wrong kind: it was recognised as {title}, which holds {' and '.join(held)}, "
+        f"not {kind}. Use `goodspend load {held[0]}`."
+    )

@@ -1,0 +1,1 @@
+"""What every pulled source shares: its interface, HTTP and secrets."""

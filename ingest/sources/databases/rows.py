@@ -1,0 +1,43 @@
+"""A database's records as typed rows, checked like those of a file."""
+
+import logging
+from datetime import date
+from zoneinfo import ZoneInfo
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from ingest.files.options import ReadOptions
+from ingest.files.records import Records, examine_records
+from models.core.days import day_of
+from models.core.errors import Refused
+from models.core.settings import Settings
+
+_IDENTITY = ("request_id", "hold_id", "task_id", "job_id", "service", "pod", "month")
+
+
+def typed_rows(kind: str, records: Records, name: str, settings: Settings, options: ReadOptions) -> pa.Table:
+    reading = examine_records(kind, records, name, settings, options)
+    if reading.bad and not reading.questions:
+        if options.skip_bad_rows and not reading.rows:  # a small increment may hold nothing else
+            logging.getLogger("goodspend").warning("%s: bad rows skipped: %d.", name, reading.bad)
+            return pq.read_table(reading.batch.rows)
+        if not options.skip_bad_rows:
+            [bad] = reading.bad_rows(1)
+            cells = ", ".join(f"{column} {bad[column]}" for column in _IDENTITY if bad.get(column))
+            raise Refused(
+                f"{name} has bad rows ({reading.bad:,}). The first ({cells or 'unnamed'}): {bad['reason']}. "
+                "Mend them, leave them out in the query, or set skip_bad_rows in a mapping."
+            )
+    return pq.read_table(reading.accepted(options.skip_bad_rows).rows)
+
+
+def unnamed(outcomes: pa.Table) -> pa.Array:
+    """Which rows have no task_id."""
+    return pc.is_null(outcomes["task_id"])
+
+
+def days_of(outcomes: pa.Table, zone: ZoneInfo) -> list[date]:
+    times = pc.coalesce(outcomes["finished_at"], outcomes["started_at"])
+    return [day_of(moment, zone) for moment in times.to_pylist()]

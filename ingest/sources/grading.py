@@ -1,0 +1,52 @@
+"""What the readers of other tools' outcomes share."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ingest.files.headers import by_our_names, listed
+from ingest.files.opened import Opened
+from ingest.files.options import ReadOptions
+from ingest.files.questions import Question, Unsettled
+from ingest.files.table import normalised
+from models.core.errors import Refused
+from models.core.kinds import KINDS
+
+
+def deciding_score(file: Opened, names: Iterable[str], options: ReadOptions) -> str | None:
+    """The score that the user chose, or the only one. Several are never combined or guessed among."""
+    known = sorted(set(names))
+    if options.score in known or (len(known) < 2 and not options.score):
+        return options.score or next(iter(known), None)
+    if not known:
+        raise Refused(f"{file.name} has no score named {options.score!r}, nor any other. Leave out --score.")
+    doubt = f"it has no score named {options.score!r}" if options.score else "it has several scores"
+    question = Question("score", f"{doubt}, and one must decide what passes", {name: name for name in known})
+    raise Unsettled(file.name, [question])
+
+
+def mapped_columns(file: Opened, options: ReadOptions) -> dict[str, str]:
+    """The user's --map, which overrides a preset column by column: ours to a key of `table_rows`."""
+    chosen = by_our_names(options.map, KINDS["outcomes"], "--map")
+    for ours, theirs in chosen.items():
+        if theirs and normalised(theirs) not in file.columns:
+            has = listed(file.table.headers if file.table else ())
+            raise Refused(f"{file.name} has no column {theirs!r}, which is mapped to {ours}. It has: {has}.")
+    return {ours: normalised(theirs) for ours, theirs in chosen.items()}
+
+
+def part(value: object, *path: str) -> Mapping[str, Any]:
+    """The object at a path in parsed JSON; empty where there is anything else."""
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def objects(file: Opened, items: object, what: str) -> list[dict[str, Any]]:
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        raise Refused(f"{file.name}: its {what} are not a list of objects. Export it again, unedited.")
+    return items
+
+
+def warn(file: Opened, message: str) -> None:
+    logging.getLogger("goodspend").warning(f"{file.name}: {message}")

@@ -1,0 +1,80 @@
+"""Langfuse's scores, exported or from its API. Each trace is a task, however many scores it has."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ingest.files.opened import Opened
+from ingest.files.options import ReadOptions
+from ingest.sources.grading import deciding_score, mapped_columns, part, warn
+from models.core.settings import Settings
+
+KINDS = ("outcomes",)
+TITLE = "Langfuse's scores"
+_GRADES = ("NUMERIC", "BOOLEAN", "CATEGORICAL")
+_ZONELESS = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+")
+
+
+class Score(NamedTuple):
+    """In order of precedence: the whole trace's over one step's, a person's over a program's, the latest."""
+
+    is_of_whole: bool
+    is_by_person: bool
+    time: str
+    name: str
+    verdict: str
+    number: str
+
+
+def recognises(file: Opened) -> bool:
+    return {"trace_id", "name", "data_type", "timestamp"} <= set(file.columns)
+
+
+def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+    mapped = mapped_columns(file, options)
+    scores: dict[str, list[Score]] = defaultdict(list)
+    details: dict[str, dict[str, object]] = {}
+    for row in file.table_rows():
+        task = row["trace_id"] or row.get("session_id")
+        if task and row["data_type"].upper() in _GRADES:
+            scores[task].append(_score(row))
+            details[task] = {"task_type": row.get("trace_name")} | {o: row.get(t) for o, t in mapped.items()}
+    name = deciding_score(file, (score.name for own in scores.values() for score in own), options)
+    disputed = 0
+    for task, own in scores.items():
+        rivals = [score for score in own if score.name == name]
+        disputed += len({(score.verdict, score.number) for score in rivals}) > 1
+        winner = max(rivals, default=None)
+        yield {
+            "task_id": task,
+            "finished_at": min(score.time for score in own),  # the export has nothing nearer to the task
+            "recorded_at": winner.time if winner else None,
+            "verdict": winner.verdict if winner else "pending",
+            "score": _number(winner.number) if winner else None,
+        } | details[task]
+    if disputed:
+        warn(file, f"traces whose {name} scores disagree: {disputed:,}. A person's wins, else the latest.")
+    if part(file.json(), "meta").get("totalPages") not in (None, 0, 1):
+        warn(file, "it is one page of several. Load them all, or the figure will be too high.")
+    warn(file, "traces that were never scored are not in it. If there are any, load them as pending.")
+
+
+def _number(text: str) -> float | str:
+    """Langfuse writes a decimal point, so there is nothing to ask about 4.125."""
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
+def _score(row: dict[str, str]) -> Score:
+    value, word = row.get("value", ""), row.get("string_value", "")
+    grades = {"NUMERIC": ("", value), "BOOLEAN": (value or word, ""), "CATEGORICAL": (word or value, "")}
+    return Score(
+        not row.get("observation_id"),
+        row.get("source", "").upper() == "ANNOTATION",
+        row["timestamp"] + "Z" * bool(_ZONELESS.fullmatch(row["timestamp"])),  # Langfuse keeps UTC
+        row["name"],
+        *grades[row["data_type"].upper()],
+    )

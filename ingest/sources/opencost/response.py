@@ -1,0 +1,149 @@
+"""OpenCost's and Kubecost's `/allocation` and `/assets` responses, as typed rows."""
+
+import json
+from collections.abc import Callable
+
+import pyarrow as pa
+
+from ingest.sources.opencost.envelope import Entry, Unreadable, entries, label_name, number, part, text, time, window
+from models.core.errors import Refused
+from models.core.kinds import KINDS
+
+IDLE, UNMOUNTED = "__idle__", "__unmounted__"
+_ADJUSTED = ("cpuCost", "gpuCost", "ramCost", "pvCost", "networkCost", "loadBalancerCost")
+_COST_PARTS = (*_ADJUSTED, *(f"{cost}Adjustment" for cost in _ADJUSTED), "sharedCost", "externalCost")
+_GPU_MODEL_LABELS = ("nvidia_com_gpu_product", "cloud_google_com_gke_accelerator", "amd_com_gpu_product_name")
+_TYPES = {"text": pa.string(), "time": pa.timestamp("us"), "boolean": pa.bool_()}
+
+
+def read_allocations(content: bytes, name: str, cluster: str | None = None) -> pa.Table:
+    """One row a container and window. `cluster` replaces the name that OpenCost gives its cluster."""
+    return _read(content, name, cluster, "allocations", "/allocation", _allocation)
+
+
+def read_assets(content: bytes, name: str, cluster: str | None = None) -> pa.Table:
+    """One row a node and window. Disks, load balancers and other assets are left out."""
+    return _read(content, name, cluster, "assets", "/assets", _node)
+
+
+def _read(
+    content: bytes,
+    name: str,
+    cluster: str | None,
+    kind: str,
+    route: str,
+    convert: Callable[[str, Entry], Entry | None],
+) -> pa.Table:
+    rows: list[Entry] = []
+    seen: set[object] = set()
+    for step, key, entry in entries(content, name, route):
+        if ("type" in entry) != (kind == "assets"):
+            other = "assets" if "type" in entry else "allocations"
+            raise Unreadable(f"{name} holds {other}, not {kind}", f"Load it as {other}, or save {route}")
+        try:
+            if (row := convert(key, entry)) is None:
+                continue
+            identity = (key, row["cluster"], row["window_start"])
+            if identity in seen:
+                raise ValueError("an earlier step has the same window, so its cost would count twice")
+        except (ValueError, OverflowError) as error:
+            raise Unreadable(
+                f"{name}, step {step}, row {key!r}: {error}", f"Save the response of {route} again, unedited"
+            ) from None
+        seen.add(identity)
+        rows.append(row)
+    _name_clusters(rows, name, cluster)
+    schema = pa.schema((one.name, _TYPES.get(one.type, pa.float64())) for one in KINDS[kind].columns)
+    return pa.Table.from_pylist(rows, schema)
+
+
+def _name_clusters(rows: list[Entry], name: str, chosen: str | None) -> None:
+    named = sorted({row["cluster"] for row in rows} - {None})
+    if chosen and len(named) > 1:
+        raise Refused(
+            f"{name} holds several clusters ({', '.join(named)}), which cannot all be called {chosen}. "
+            "Leave the cluster's name out, and each keeps its own."
+        )
+    # Merged rows, idle among them, can lose their cluster. It is known only if there is one.
+    unnamed = "unknown" if len(named) > 1 else named[0] if named else "default-cluster"
+    for row in rows:
+        row["cluster"] = chosen or row["cluster"] or unnamed
+
+
+def _allocation(key: str, entry: Entry) -> Entry:
+    if "totalCost" not in entry:
+        raise ValueError("it has no totalCost")
+    properties, gpu = part(entry, "properties"), part(entry, "gpuAllocation")
+    window_start, window_end = window(entry)
+    total, gpu_cost = number(entry, "totalCost"), number(entry, "gpuCost")
+    has_null_cost = total is None or gpu_cost is None
+    if total is None:
+        total = sum(number(entry, cost) or 0 for cost in _COST_PARTS)
+    gpu_hours = number(entry, "gpuHours") or 0.0
+    usage_from = next((one for one in (gpu, entry) if one.get("gpuUsageAverage") is not None), None)
+    row = {
+        "window_start": window_start,
+        "window_end": window_end,
+        "start": time(entry, "start") or window_start,
+        "end": time(entry, "end") or window_end,
+        "cluster": text(properties, "cluster"),
+        "node": text(properties, "node"),
+        "total_cost": total,
+        "gpu_cost": (gpu_cost or 0.0) + (number(entry, "gpuCostAdjustment") or 0.0),
+        "gpu_hours": gpu_hours,
+        "gpu_usage": number(usage_from, "gpuUsageAverage") if usage_from else None,
+        "has_null_cost": has_null_cost,
+    }
+    if IDLE in key or IDLE in (entry.get("name"), properties.get("namespace")):
+        return row | {"namespace": IDLE}
+    # A pod's labels include its namespace's. Merged rows have only the latter.
+    merged = part(properties, "namespaceLabels") | part(properties, "labels")
+    labels = {label_name(label): value for label, value in merged.items()}
+    pod = text(properties, "pod")
+    return row | {
+        "namespace": text(properties, "namespace") or (UNMOUNTED if UNMOUNTED in key else None),
+        "controller": text(properties, "controller"),
+        "controller_kind": text(properties, "controllerKind"),
+        "pod": pod and pod.partition(" ")[0],
+        "container": text(properties, "container"),
+        "labels": json.dumps(labels, sort_keys=True),
+        "gpu_model": text(gpu, "gpuModel") or (_gpu_model(labels) if gpu_hours else None),
+    }
+
+
+def _node(key: str, entry: Entry) -> Entry | None:
+    if entry["type"] != "Node":
+        return None
+    properties = part(entry, "properties")
+    if not (node := text(properties, "name")):
+        raise ValueError("the node has no name, as when assets are aggregated")
+    window_start, window_end = window(entry)
+    total, gpu_cost = number(entry, "totalCost"), number(entry, "gpuCost")
+    adjustment = number(entry, "adjustment") or 0.0
+    if total is not None and gpu_cost and adjustment and total != adjustment:
+        gpu_cost *= total / (total - adjustment)  # pods' GPU cost has its share of the adjustment too
+    labels = {label_name(name).removeprefix("label_"): value for name, value in part(entry, "labels").items()}
+    return {
+        "window_start": window_start,
+        "window_end": window_end,
+        "cluster": text(properties, "cluster"),
+        "node": node,
+        "node_type": text(entry, "nodeType"),
+        "gpu_model": _gpu_model(labels),
+        "gpu_count": number(entry, "gpuCount"),
+        "gpu_hours": _node_gpu_hours(entry),
+        "gpu_cost": gpu_cost,
+        "total_cost": total,
+    }
+
+
+def _node_gpu_hours(entry: Entry) -> float | None:
+    for spelling in ("GPUHours", "gpuHours"):
+        if spelling in entry:
+            return number(entry, spelling)
+    count, minutes = number(entry, "gpuCount"), number(entry, "minutes")
+    return count * minutes / 60 if count and minutes else None if count else count
+
+
+def _gpu_model(labels: Entry) -> str | None:
+    return next((str(labels[name]) for name in _GPU_MODEL_LABELS if labels.get(name)), None)

@@ -1,0 +1,139 @@
+"""A live OpenCost or Kubecost: container rows by the hour, with idle, and the nodes under them."""
+
+import logging
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ingest.remote.http import Client, HttpError
+from ingest.remote.source import HOUR, Check, Stretch, TooLarge, finished_until, hourly_batch, named
+from ingest.sources.opencost.envelope import Unreadable
+from ingest.sources.opencost.inventory import allocation_checks, node_checks
+from ingest.sources.opencost.response import read_allocations, read_assets
+from models.core.errors import Refused
+from models.core.settings import Settings
+from models.core.settings.sources import OpenCost
+from models.warehouse.batch import Batch
+
+# Each product ignores the other's names. Without `aggregate`, rows are containers and keep their labels.
+_ALLOCATION = {
+    "step": "1h",
+    "accumulate": "false",
+    "includeIdle": "true",
+    "idle": "true",
+    "idleByNode": "true",
+    "splitIdle": "true",
+    "shareIdle": "false",
+}
+_STOCK_CLUSTER_NAMES = ("default-cluster", "cluster-one")
+log = logging.getLogger("goodspend")
+
+
+def sources(settings: Settings) -> list["OpenCostSource"]:
+    endpoints = named("opencost", settings.opencost)
+    claims: dict[str, str] = {}
+    if sum(one.cluster is None for one in endpoints.values()) > 1:
+        claims = dict.fromkeys(_STOCK_CLUSTER_NAMES, "any OpenCost that was given no name")
+    claims |= {one.cluster: name for name, one in endpoints.items() if one.cluster}
+    return [OpenCostSource(name, one, settings, claims) for name, one in endpoints.items()]
+
+
+@dataclass
+class OpenCostSource:
+    name: str
+    endpoint: OpenCost
+    settings: Settings
+    claims: dict[str, str]
+    """Which source each cluster comes from. Two with one name would replace each other's rows."""
+    _has_assets: bool = field(default=True, init=False)
+    _has_warned_of_days: bool = field(default=False, init=False)
+
+    def __post_init__(self) -> None:
+        self.window: timedelta = self.endpoint.window_hours * HOUR
+        self.reread: timedelta = self.endpoint.reread_hours * HOUR
+        base = re.sub(r"/allocation(/compute)?/?(\?.*)?$", "", self.endpoint.url)
+        self._client = Client(self.endpoint.model_copy(update={"url": base}))
+
+    def fetch(self, stretch: Stretch) -> list[Batch]:
+        batches = []
+        for hour, rows in self._by_hour(self._allocations(stretch), stretch).items():
+            batches.append(hourly_batch("allocations", rows, self.name, hour))
+            if nodes := self._nodes_if_served(hour):
+                batches.append(hourly_batch("assets", nodes, self.name, hour))
+        return batches
+
+    def probe(self) -> list[Check]:
+        end = finished_until(self.settings)
+        hour = Stretch(end - HOUR, end)
+        checks = allocation_checks(self._allocations(hour), hour, self.settings)
+        try:
+            return checks + node_checks(self._nodes(hour))
+        except Refused as refusal:
+            return [*checks, Check("missing", f"No nodes, so idle is not shown by node. {refusal}")]
+
+    def _allocations(self, stretch: Stretch) -> pa.Table:
+        can_halve = len(stretch.hours) > 1
+        try:
+            rows = self._ask("/allocation", stretch, _ALLOCATION, read_allocations, can_halve)
+        except (HttpError, Unreadable) as failure:
+            # A server out of memory, or a proxy out of patience, says so in many ways.
+            if can_halve and (isinstance(failure, Unreadable) or failure.status in (500, 502)):
+                raise TooLarge(str(failure)) from None
+            raise
+        for cluster in pc.unique(rows["cluster"]).to_pylist():
+            if (owner := self.claims.setdefault(cluster, self.name)) != self.name:
+                raise Refused(
+                    f"{self._client.address} calls its cluster {cluster}, as does {owner}, so one would "
+                    'replace the other\'s rows. Give each [[opencost]] its own cluster = "name".'
+                )
+        return rows
+
+    def _nodes(self, hour: Stretch) -> pa.Table:
+        rows = self._ask("/assets", hour, {}, read_assets, can_halve=False)
+        return rows.filter((pc.field("window_start") >= hour.start) & (pc.field("window_end") <= hour.end))
+
+    def _nodes_if_served(self, hour: Stretch) -> pa.Table | None:
+        """The bill does not wait for the nodes."""
+        try:
+            return self._nodes(hour) if self._has_assets else None
+        except Refused as refusal:
+            self._has_assets = False
+            log.warning("%s: going on without nodes, so idle is not shown by node. %s", self.name, refusal)
+            return None
+
+    def _ask(
+        self,
+        route: str,
+        stretch: Stretch,
+        parameters: dict[str, str],
+        read: Callable[[bytes, str, str | None], pa.Table],
+        can_halve: bool,
+    ) -> pa.Table:
+        window = f"{stretch.start:%Y-%m-%dT%H:%M:%SZ},{stretch.end:%Y-%m-%dT%H:%M:%SZ}"
+        content = self._client.get(route, {"window": window} | parameters, can_halve=can_halve)
+        try:
+            return read(content, f"The answer of {self._client.address}{route}", self.endpoint.cluster)
+        except Unreadable as failure:
+            fix = "Check OpenCost's log, and that url is its API (port 9003, or /model behind a web page)"
+            raise Unreadable(self._client.redact(failure.cause), fix) from None
+
+    def _by_hour(self, rows: pa.Table, asked: Stretch) -> dict[Stretch, pa.Table]:
+        windows = rows.group_by(["window_start", "window_end"]).aggregate([]).to_pylist()
+        found = {}
+        for start, end in sorted((one["window_start"], one["window_end"]) for one in windows):
+            if asked.start <= start and end <= asked.end:
+                hour = Stretch.around(start, end)
+                inside = (pc.field("window_start") >= hour.start) & (pc.field("window_end") <= hour.end)
+                found[hour] = rows.filter(inside)
+            elif start < asked.end and end > asked.start and not self._has_warned_of_days:
+                self._has_warned_of_days = True
+                log.warning(
+                    "%s answered for %s when asked for %s, as Kubecost does once its hours have expired. "
+                    "Such windows are left out: save them as daily responses, and `goodspend load` those.",
+                    *(self.name, Stretch(start, end), asked),
+                )
+        return found

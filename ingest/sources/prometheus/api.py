@@ -1,0 +1,139 @@
+"""Prometheus' query API. An answer that may be incomplete is refused."""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ingest.remote.http import Client
+from models.core.errors import Refused
+from models.core.settings.telemetry import Prometheus
+
+# Thanos and VictoriaMetrics otherwise leave out dead stores, downsample, or shift times. Others ignore these.
+_EXACT = {
+    "partial_response": "false",
+    "dedup": "true",
+    "max_source_resolution": "0s",
+    "deny_partial_response": "1",
+    "nocache": "1",
+}
+_SAMPLES_BEGIN = re.compile(rb'"values"\s*:\s*(?=\[\s*\[)')
+_SAMPLES_END = re.compile(rb"\]\s*\]")
+
+
+@dataclass(frozen=True)
+class Series:
+    labels: dict[str, str]
+    times: NDArray[np.int64]
+    """Unix milliseconds, rising."""
+    values: NDArray[np.float64]
+
+
+def millis(moment: datetime) -> int:
+    return round(moment.replace(tzinfo=UTC).timestamp() * 1000)
+
+
+class Api:
+    def __init__(self, settings: Prometheus, client: Client, can_halve: bool = False) -> None:
+        self.selector, self.client, self.can_halve = settings.selector, client, can_halve
+
+    def names(self, wanted: list[str], start: datetime, end: datetime) -> set[str]:
+        """Those of the metrics that may have samples between the times."""
+        matchers = ",".join(filter(None, [f'__name__=~"{"|".join(wanted)}"', self.selector]))
+        query = {"match[]": f"{{{matchers}}}", "start": _seconds(start), "end": _seconds(end)}
+        body = self.client.get("/api/v1/label/__name__/values", _EXACT | query, can_halve=self.can_halve)
+        return set(wanted).intersection(self._data(body) or ())
+
+    def raw(self, name: str, start: datetime, end: datetime) -> list[Series]:
+        """The samples as scraped. A range query would invent five minutes of life after a series ends."""
+        return self._query("query", self._over(name, end - start + timedelta(seconds=1)), time=_seconds(end))
+
+    def stepped(self, function: str, name: str, start: datetime, end: datetime, step: timedelta) -> list[Series]:
+        """A function of the samples in the step before each time from `start` to `end`."""
+        times = {"start": _seconds(start), "end": _seconds(end), "step": str(int(step.total_seconds()))}
+        return self._query("query_range", f"{function}({self._over(name, step)})", **times)
+
+    def once(self, function: str, name: str, start: datetime, end: datetime) -> list[Series]:
+        return self._query("query", f"{function}({self._over(name, end - start)})", time=_seconds(end))
+
+    def _over(self, name: str, length: timedelta) -> str:
+        return f"{name}{{{self.selector}}}[{int(length.total_seconds())}s]"
+
+    def _query(self, path: str, query: str, **times: str) -> list[Series]:
+        form = _EXACT | times | {"query": query}
+        body = self.client.post(f"/api/v1/{path}", form, can_halve=self.can_halve)
+        try:
+            skeleton, arrays = _lift_samples(body)
+            lifted, found = _numbers(arrays), []
+            for one in self._data(skeleton)["result"] or ():
+                pairs = _pairs(one, lifted)
+                times_ms = np.rint(pairs[0::2] * 1000).astype(np.int64)
+                found.append(Series(one["metric"], times_ms, pairs[1::2]))
+        except (KeyError, IndexError, TypeError, ValueError):
+            raise self._not_prometheus() from None
+        return [series for series in found if len(series.times)]
+
+    def _data(self, body: bytes) -> Any:
+        try:
+            answer = json.loads(body)
+            status, warnings = answer["status"], answer.get("warnings") or []
+        except (ValueError, KeyError, TypeError):
+            raise self._not_prometheus() from None
+        if status != "success":
+            cause = self.client.redact(str(answer.get("error", status)))[:300]
+            raise Refused(f"{self.client.address} could not run a query: {cause}. Check the server's log.")
+        doubts = [str(text) for text in warnings if not str(text).startswith("PromQL info")]
+        if doubts or answer.get("isPartial"):
+            cause = f" ({self.client.redact(doubts[0])[:300]})" if doubts else ""
+            raise Refused(
+                f"{self.client.address} gave a partial answer{cause}, which would hide busy time. "
+                "It was not stored. Pull again when all of the server's stores are up."
+            )
+        return answer.get("data")
+
+    def _not_prometheus(self) -> Refused:
+        return Refused(
+            f"{self.client.address} did not answer as Prometheus does. Check the url: it ends before "
+            "/api/v1, and Mimir's ends in /prometheus."
+        )
+
+
+def _seconds(moment: datetime) -> str:
+    return str(millis(moment) // 1000)
+
+
+def _lift_samples(body: bytes) -> tuple[bytes, list[bytes]]:
+    """The answer with a number for each array of samples, which Arrow reads faster than `json`."""
+    head, *tails = _SAMPLES_BEGIN.split(body)
+    parts, arrays = [head], []
+    for number, tail in enumerate(tails):
+        if not (end := _SAMPLES_END.search(tail)):
+            raise ValueError("an array of samples is cut off")
+        arrays.append(tail[: end.end()])
+        parts += [b'"values":%d' % number, tail[end.end() :]]
+    return b"".join(parts), arrays
+
+
+def _numbers(arrays: list[bytes]) -> list[NDArray[np.float64]]:
+    """Each array's times and values in turn."""
+    if not arrays:
+        return []
+    texts = pa.array([array.translate(None, b'[]" \t\r\n') for array in arrays], pa.large_string())
+    cells = pc.split_pattern(texts, ",")
+    found = np.split(cells.values.cast(pa.float64()).to_numpy(), cells.offsets.to_numpy()[1:-1])
+    if any(len(pairs) != 2 * (array.count(b"[") - 1) for pairs, array in zip(found, arrays, strict=True)):
+        raise ValueError("a sample is not a pair of numbers")
+    return found
+
+
+def _pairs(series: dict[str, Any], lifted: list[NDArray[np.float64]]) -> NDArray[np.float64]:
+    if "value" in series:
+        return np.array(series["value"], float)
+    number = series.get("values")
+    return lifted[number] if isinstance(number, int) else np.empty(0)  # no samples, or only a native histogram's

@@ -1,0 +1,50 @@
+"""The connection test: which of the metrics that Goodspend reads a server has had in the last day."""
+
+from datetime import timedelta
+
+from ingest.remote.source import Check
+from ingest.sources.prometheus.api import Api, Series
+from ingest.sources.prometheus.labels import of_pods
+from models.core.days import now
+from models.core.profiles import GPU_GAUGES, Metric, metrics, profiles
+from models.core.settings import Settings
+from models.core.settings.telemetry import Prometheus
+
+_WANTED = (
+    (
+        ("running",),
+        "Running requests",
+        "Without them, standby needs request records. Scrape vLLM, SGLang (--enable-metrics) or TGI, "
+        "or name your engine's gauge under [profiles.NAME].",
+    ),
+    (("output_tokens",), "Token counts", "Cost per token needs them, or request records with tokens."),
+    (("ttft_seconds",), "Times to first token", "Latency needs them, or request records with ttft_ms."),
+    (GPU_GAUGES, "GPU activity figures", "Scrape dcgm-exporter to measure training and batch pods."),
+    (("ready_at",), "Pods' ready times", "Scrape kube-state-metrics 2.8 or later to price cold starts."),
+)
+
+
+def probe(api: Api, endpoint: Prometheus, settings: Settings) -> list[Check]:
+    end, known, by_name = now(), metrics(settings), profiles(settings)
+    start = end - timedelta(days=1)
+    names = api.names([one.name for one in known], start, end)
+
+    def latest(name: str) -> list[Series]:
+        """A whole day is dear to search, but a workload may be scaled to zero just now."""
+        recent = api.once("last_over_time", name, end - timedelta(minutes=15), end)
+        return recent or api.once("last_over_time", name, start, end)
+
+    def check(present: list[Metric], title: str, advice: str) -> Check:
+        answers = [(one, latest(one.name)) for one in present]
+        named = [(one, of_pods(answer, endpoint, by_name[one.profile])) for one, answer in answers]
+        if pods := {series.pod for _, found in named for series in found}:
+            origins = ", ".join(dict.fromkeys(one.profile for one, found in named if found))
+            return Check("found", f"{title} of {len(pods):,} pod{'s' * (len(pods) > 1)}, from {origins}.")
+        if unnamed := [one.name for one, answer in answers if answer]:
+            return Check("missing", f"{unnamed[0]} names no workload's pod. Set pod_labels under [prometheus].")
+        return Check("missing", f"{title} were not found in the last day. {advice}")
+
+    return [
+        check([one for one in known if one.signal in signals and one.name in names], title, advice)
+        for signals, title, advice in _WANTED
+    ]

@@ -1,0 +1,114 @@
+"""Reads some hours of every profile's metrics, into rows that depend only on the hour."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ingest.remote.source import Stretch
+from ingest.sources.prometheus import samples
+from ingest.sources.prometheus.api import Api, Series, millis
+from ingest.sources.prometheus.labels import Pod, PodSeries, of_pods
+from ingest.sources.prometheus.load_holds import LONGEST_LOAD, load_holds, moment_of
+from ingest.sources.prometheus.samples import Mask, Samples
+from models.core.profiles import COUNTERS, GPU_GAUGES, HISTOGRAMS, MOMENTS, Metric, metrics, profiles
+from models.core.settings import Settings
+from models.core.settings.telemetry import Prometheus
+
+LEAD = timedelta(milliseconds=samples.LEAD_MS)
+GPU_STEP = timedelta(minutes=5)
+QUARTER = timedelta(minutes=15)
+"""Every time zone's midnight, where windows are cut, falls on a quarter of an hour."""
+_QUARTER_MS, _HOUR_MS = 900_000, 3_600_000
+log = logging.getLogger("goodspend")
+
+
+class Reading:
+    def __init__(self, api: Api, endpoint: Prometheus, settings: Settings, stretch: Stretch) -> None:
+        self.api, self.endpoint, self.stretch = api, endpoint, stretch
+        self.profiles = profiles(settings)
+        self.since, self.until = stretch.start - LEAD, stretch.end + LEAD
+        known = metrics(settings)
+        present = api.names([one.name for one in known], self.since, self.until)
+        self.present = [one for one in known if one.name in present]
+        self.engines: set[Pod] = set()
+        self.gpu_pods: set[Pod] = set()
+        self.metrics: dict[Stretch, list[pa.Table]] = {hour: [] for hour in stretch.hours}
+        self.digests = {hour: hashlib.sha256() for hour in stretch.hours}
+        self.holds: list[dict[str, Any]] = []
+
+    def read(self) -> None:
+        self._read_gauges()
+        self._read_counters()
+        self._read_gpus()
+        if self.engines or self.gpu_pods:
+            self._read_moments()
+
+    def _read_gauges(self) -> None:
+        for metric in self._giving("running"):
+            answer = self.api.raw(metric.name, self.since, self.until)
+            if found := of_pods(answer, self.endpoint, profile := self.profiles[metric.profile]):
+                self.engines.update(one.pod for one in found)
+                self._store(Samples.of(metric.name, found, profile.model_label), samples.whole)
+            elif answer:
+                log.warning("%s names no pod, so it was left out. Set pod_labels under [prometheus].", metric.name)
+        for metric in self._giving("waiting"):
+            if found := self._of_engines(metric, self.api.raw(metric.name, self.since, self.until)):
+                self._store(Samples.of(metric.name, found), samples.unless_empty)
+
+    def _read_counters(self) -> None:
+        for metric in self._giving(*COUNTERS):
+            if found := self._of_engines(metric, self.api.raw(metric.name, self.since, self.until)):
+                self._store(samples.thinned(Samples.of(metric.name, found), _QUARTER_MS), samples.with_baseline)
+        # A histogram has some twenty series a pod, too many to fetch every sample of.
+        for metric in self._giving(*HISTOGRAMS):
+            answer = self.api.stepped("last_over_time", metric.name, self.stretch.start, self.stretch.end, QUARTER)
+            if found := self._of_engines(metric, answer):
+                buckets = samples.thinned(Samples.of(metric.name, found), _HOUR_MS, _QUARTER_MS)
+                self._store(buckets, samples.with_baseline)
+
+    def _read_gpus(self) -> None:
+        first, last = self.stretch.start + GPU_STEP, self.stretch.end
+        for metric in self._giving(*GPU_GAUGES):
+            answer = self.api.stepped("avg_over_time", metric.name, first, last, GPU_STEP)
+            if found := of_pods(answer, self.endpoint, self.profiles[metric.profile]):
+                self.gpu_pods.update(one.pod for one in found)
+                means = Samples.of(metric.name, found)
+                middles = means.times - int(GPU_STEP.total_seconds() * 500)
+                self._store(replace(means, times=middles), samples.whole)
+
+    def _read_moments(self) -> None:
+        moments: dict[str, list[PodSeries]] = {signal: [] for signal in MOMENTS}
+        pods = self.engines | self.gpu_pods
+        for metric in self._giving(*MOMENTS):
+            answer = self.api.once("min_over_time", metric.name, self.stretch.start - LONGEST_LOAD, self.until)
+            named = of_pods(answer, self.endpoint, self.profiles[metric.profile], keep_copies=True)
+            found = [one for one in named if one.pod in pods and moment_of(one)]
+            moments[metric.signal] += found
+            # Stored at the moment that they tell of, these show which counters began at zero.
+            if found and metric.signal != "ready_at":
+                starts = Samples.of(metric.name, found)
+                self._store(replace(starts, times=np.rint(starts.values * 1000).astype(np.int64)), samples.whole)
+        self.holds = load_holds(moments["scheduled_at"], moments["ready_at"])
+
+    def _giving(self, *signals: str) -> list[Metric]:
+        return [metric for metric in self.present if metric.signal in signals]
+
+    def _of_engines(self, metric: Metric, answer: list[Series]) -> list[PodSeries]:
+        """Any program may have a `request_success_total`, so a pod counts only if it has the gauge too."""
+        profile = self.profiles[metric.profile]
+        found = of_pods(answer, self.endpoint, profile)
+        return [one for one in found if one.pod in self.engines or not profile.running]
+
+    def _store(self, found: Samples, belongs: Callable[[Samples, int, int], Mask]) -> None:
+        for hour, tables in self.metrics.items():
+            kept = belongs(found, millis(hour.start), millis(hour.end))
+            # A sample on the hour's edge does not make it an hour with data.
+            if np.any(found.times[kept] % _HOUR_MS) or tables:
+                tables.append(found.rows(kept))
+                self.digests[hour].update(found.content(kept))

@@ -1,0 +1,94 @@
+"""One metric's samples in flat arrays, and which of them each hour's batch stores."""
+
+import hashlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ingest.sources.prometheus.labels import PodSeries, bucket_of
+
+Mask = NDArray[np.bool_]
+LEAD_MS = 300_000
+"""How long before an hour its counters' baseline may have been scraped."""
+_TEXT = pa.dictionary(pa.int32(), pa.string())
+_DESCRIBED = pa.schema(
+    [
+        *((name, _TEXT) for name in ("name", "cluster", "namespace", "pod", "model", "series")),
+        ("le", pa.float64()),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Samples:
+    described: pa.Table
+    """A row a series."""
+    keys: NDArray[np.int64]
+    """A hash of each of those rows."""
+    series: NDArray[np.int32]
+    times: NDArray[np.int64]
+    values: NDArray[np.float64]
+
+    @staticmethod
+    def of(name: str, found: list[PodSeries], model_label: str | None = None) -> "Samples":
+        found = sorted(found, key=lambda one: (one.pod.name, one.identity, bucket_of(one) or 0))
+        rows = [(name, *one.pod, one.labels.get(model_label or ""), one.identity, bucket_of(one)) for one in found]
+        return Samples(
+            pa.table(list(zip(*rows, strict=True)), schema=_DESCRIBED),
+            np.frombuffer(
+                b"".join(hashlib.blake2b(repr(row).encode(), digest_size=8).digest() for row in rows),
+                np.int64,
+            ),
+            np.repeat(np.arange(len(found), dtype=np.int32), [len(one.times) for one in found]),
+            np.concatenate([one.times for one in found]),
+            np.concatenate([one.values for one in found]),
+        )
+
+    def where(self, kept: Mask) -> "Samples":
+        return replace(self, series=self.series[kept], times=self.times[kept], values=self.values[kept])
+
+    def rows(self, kept: Mask) -> pa.Table:
+        values = self.values[kept]
+        return (
+            self.described.take(self.series[kept])
+            .append_column("time", pa.array(self.times[kept] * 1000, pa.timestamp("us")))
+            .append_column("value", pa.array(values, mask=~np.isfinite(values)))
+        )
+
+    def content(self, kept: Mask) -> bytes:
+        """The same for the same rows, and far quicker to hash than they are."""
+        return self.keys[self.series[kept]].tobytes() + self.times[kept].tobytes() + self.values[kept].tobytes()
+
+    @property
+    def is_first(self) -> Mask:
+        return np.diff(self.series, prepend=-1).astype(bool)
+
+
+def whole(samples: Samples, start: int, end: int) -> Mask:
+    """With both ends: a sample on the hour closes one stretch and opens the next."""
+    return (samples.times >= start) & (samples.times <= end)
+
+
+def unless_empty(samples: Samples, start: int, end: int) -> Mask:
+    """A queue that stayed empty for the hour needs one sample."""
+    inside = (samples.times >= start) & (samples.times < end)
+    is_first = samples.is_first | ~np.roll(inside, 1)
+    return inside & (is_first | np.isin(samples.series, samples.series[inside & (samples.values != 0)]))
+
+
+def thinned(counters: Samples, slot_ms: int, gap_ms: int = LEAD_MS) -> Samples:
+    """Each slot's last sample, and those around a reset or a gap: they give every slot its exact increase."""
+    counters = counters.where(np.isfinite(counters.values))
+    times, values = counters.times, counters.values
+    after_break = counters.is_first | (values < np.roll(values, 1)) | (times - np.roll(times, 1) > gap_ms)
+    slots = (times - 1) // slot_ms
+    return counters.where(after_break | np.roll(after_break, -1) | (slots != np.roll(slots, -1)))
+
+
+def with_baseline(counters: Samples, start: int, end: int) -> Mask:
+    """The hour's samples and the one before them, so that an hour pulled alone has its whole increase."""
+    inside = (counters.times > start) & (counters.times <= end)
+    precedes = np.roll(inside & ~counters.is_first, -1)
+    return inside | (precedes & (counters.times >= start - LEAD_MS))

@@ -1,0 +1,56 @@
+"""Each `[prometheus]` table as a source for `pull`."""
+
+from datetime import timedelta
+
+import pyarrow as pa
+
+from ingest.remote.http import Client
+from ingest.remote.source import Check, Source, Stretch, hourly_batch, named
+from ingest.sources.prometheus.api import Api
+from ingest.sources.prometheus.probe import probe
+from ingest.sources.prometheus.reading import Reading
+from models.core.settings import Settings
+from models.core.settings.telemetry import Prometheus
+from models.warehouse.batch import Batch
+
+
+def sources(settings: Settings) -> list[Source]:
+    return [
+        PrometheusSource(name, endpoint, settings)
+        for name, endpoint in named("prometheus", settings.prometheus).items()
+    ]
+
+
+class PrometheusSource:
+    def __init__(self, name: str, endpoint: Prometheus, settings: Settings) -> None:
+        self.name, self.endpoint, self.settings = name, endpoint, settings
+        self.window = timedelta(hours=endpoint.window_hours)
+        self.reread = timedelta(hours=endpoint.reread_hours)
+        self._client = Client(endpoint)
+
+    def fetch(self, stretch: Stretch) -> list[Batch]:
+        api = Api(self.endpoint, self._client, can_halve=len(stretch.hours) > 1)
+        reading = Reading(api, self.endpoint, self.settings, stretch)
+        reading.read()
+        batches = []
+        for hour, tables in reading.metrics.items():
+            if tables:
+                rows, digest = pa.concat_tables(tables), reading.digests[hour].hexdigest()
+                batches.append(
+                    Batch(
+                        "metrics",
+                        rows,
+                        f"{self.name} {hour}",
+                        self.name,
+                        digest,
+                        is_pull=True,
+                        covers_from=hour.start,
+                        covers_to=hour.end,
+                    )
+                )
+            if holds := [hold for hold in reading.holds if hour.start <= hold["end"] < hour.end]:
+                batches.append(hourly_batch("holds", pa.Table.from_pylist(holds), self.name, hour))
+        return batches
+
+    def probe(self) -> list[Check]:
+        return probe(Api(self.endpoint, self._client), self.endpoint, self.settings)

@@ -1,0 +1,94 @@
+"""Each closed month's ledger as it now stands under that month's own settings.
+
+While the settings are unchanged that is the live ledger. After an edit it takes a build of its own, so the
+result is kept in the warehouse until an input that can reach the month changes.
+"""
+
+import json
+from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
+
+from models.builder import kept, staleness
+from models.core import sql
+from models.core.days import DAY
+from models.core.settings import Settings
+from models.core.sql import Connection, Row
+from models.core.sql.setting_tables import select_rows
+from models.ledger.stages import BILL, LEDGER, recipes
+from models.statements import months
+
+if TYPE_CHECKING:
+    from models.builder.pipeline import Build
+
+_LOOKBACK = 6 * DAY
+_COLUMNS = {"statement_id": "integer", "revision": "integer", "basis": "varchar", "costs": "varchar"}
+
+
+class ClosedLedger(NamedTuple):
+    settings: Settings
+    costs: list[Row]
+    """A row a cluster and team."""
+
+
+def closed_ledgers(run: "Build", live: dict[str, list[Row]]) -> dict[str, ClosedLedger]:
+    con = run.draft.con
+    statements = sql.rows(con, "statements/in_force")
+    if not statements:
+        return {}
+    by_text = {text: Settings.model_validate_json(text) for text in {row["settings"] for row in statements}}
+    recipe_of = {text: recipes(settings)[LEDGER.name] for text, settings in by_text.items()}
+    coverage = _coverage(run, {row["month"]: by_text[row["settings"]] for row in statements})
+    revision = sql.rows(con, "builder/about")[0]["revision"]
+    changed: dict[tuple[str, int], set[date]] = {}
+
+    def is_reached(row: Row) -> bool:
+        key = (recipe_of[row["settings"]], row["revision"])
+        if key not in changed:
+            changed[key] = _days_changed(con, by_text[row["settings"]], row["revision"])
+        first, last = months.first_day(row["month"]), months.last_day(row["month"])
+        return any(first - _LOOKBACK <= day <= last for day in changed[key])
+
+    ledgers, rows = {}, []
+    first_live_day = kept.first_live_day(con, run.draft.settings.timezone)
+    for row in statements:
+        month, settings, recipe = row["month"], by_text[row["settings"]], recipe_of[row["settings"]]
+        basis = f"{recipe} {coverage.get(month)}"
+        if row["costs"] and months.last_day(month) < first_live_day:
+            costs = json.loads(row["costs"])  # compacted: it can be neither changed nor built again
+        elif recipe == run.draft.manifest.recipes[LEDGER.name]:
+            costs = live.get(month, [])
+        elif basis == row["basis"] and not is_reached(row):
+            costs = json.loads(row["costs"])
+        else:
+            draft = run.ledger_under(settings, months.first_day(month), months.last_day(month))
+            found = sql.fetch(draft.execute(sql.text("statements/team_costs")))
+            costs = [one for one in found if one["month"] == month]
+        ledgers[month] = ClosedLedger(settings, costs)
+        values = (row["id"], revision, basis, json.dumps(costs, default=str))
+        rows.append(dict(zip(_COLUMNS, values, strict=True)))
+    con.execute(
+        f"merge into raw.closed_ledgers using ({select_rows(rows, _COLUMNS)}) as new using (statement_id) "
+        "when matched then update when not matched then insert"
+    )
+    return ledgers
+
+
+def _days_changed(con: Connection, settings: Settings, after_revision: int) -> set[date]:
+    """With the days before them that a pre-warm or a session reaches back to."""
+    days = staleness.changed_days(con, BILL, settings, after_revision)
+    days |= staleness.changed_days(con, LEDGER, settings, after_revision)
+    for batch in list(staleness.batches(days, {})):
+        days |= staleness.days_in_reach(con, LEDGER, settings, *staleness.bounds(batch, settings))
+    return days
+
+
+def _coverage(run: "Build", closed: dict[str, Settings]) -> dict[str, str]:
+    """By month, a hash of where we were listening. A load can change that with no row in the month."""
+    spans = [months.bounds(month, settings.zone) for month, settings in closed.items()]
+    found = run.draft.execute(
+        sql.text("statements/coverage_digests"),
+        months=list(closed),
+        starts=[start - _LOOKBACK - DAY for start, _ in spans],
+        ends=[end + DAY for _, end in spans],
+    )
+    return dict(found.fetchall())

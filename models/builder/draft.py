@@ -1,0 +1,156 @@
+"""A version of the published tables in the making: runs steps, and writes their results as Parquet."""
+
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from models.builder.session import adopt
+from models.core import sql
+from models.core.days import DAY, day_of, days_between, month_of, start_of
+from models.core.settings import Settings
+from models.core.sql import Connection, literal
+from models.core.sql.parameters import setting_parameters
+from models.core.sql.setting_tables import select_rows
+from models.ledger.steps import Step, published_read_by, published_tables
+from models.published.manifest import SCHEMA, File, Manifest
+
+NEARBY = 7 * DAY
+"""How far beyond a batch a step can read the published tables."""
+
+
+class Piece(NamedTuple):
+    """A batch's rows of a table that is stored by month, until the stage ends and the month is written."""
+
+    days: list[date]
+    file: Path | None
+
+
+@dataclass
+class Draft:
+    con: Connection
+    root: Path
+    settings: Settings
+    manifest: Manifest
+    _pieces: dict[str, list[Piece]] = field(default_factory=dict)
+    _context: dict[str, Any] = field(default_factory=dict)
+
+    def alongside(self) -> "Draft":
+        """The same draft on a connection of its own, for another thread. It sees only what is committed."""
+        cursor = self.con.cursor()
+        adopt(cursor, self.settings)
+        return replace(self, con=cursor, _context={})
+
+    def focus(self, batch: list[date], start: datetime, end: datetime) -> None:
+        """Sets the days that the next steps build, and the stretch of time that they may read."""
+        zone = self.settings.zone
+        days = [
+            {"day": day, "day_start": start_of(day, zone), "day_end": start_of(day + DAY, zone)}
+            for day in days_between(day_of(start, zone), day_of(end, zone))
+        ]
+        columns = {"day": "date", "day_start": "timestamp", "day_end": "timestamp"}
+        self.con.execute(f"create or replace temp table days as {select_rows(days, columns)}")
+        self._context = {
+            "first_day": batch[0],
+            "last_day": batch[-1],
+            "first_day_start": start_of(batch[0], zone),
+            "last_day_end": start_of(batch[-1] + DAY, zone),
+            "start": start,
+            "end": end,
+            "first_read_day": days[0]["day"],
+            "last_read_day": days[-1]["day"],
+        }
+
+    def execute(self, statement: str, **parameters: Any) -> Connection:
+        """Runs SQL that may read this draft's tables as `published_<table>`."""
+        for table in published_read_by(statement):
+            select = self._select(table, self._nearby(table))
+            self.con.execute(f"create or replace temp view published_{table} as {select}")
+        return sql.execute(self.con, statement, setting_parameters(self.settings) | self._context | parameters)
+
+    def run(self, step: Step) -> None:
+        shape = "view" if step.is_view else "table"
+        self.execute(f"create or replace temp {shape} {step.table} as {step.select}").fetchall()
+        if step.grain and SCHEMA not in self.manifest.tables.setdefault(step.table, {}):
+            self.write(step.table, SCHEMA, f"from {step.table} limit 0")
+
+    def keep(self, step: Step, batch: list[date]) -> None:
+        """Publishes a step's rows for the batch's days, in place of the earlier ones."""
+        if step.grain == "whole":
+            self.write(step.table, "whole", f"from {step.table}")
+        elif step.grain == "day":
+            self._write_days(step, batch)
+        elif step.grain == "month":
+            rows = f"from {step.table} where day between '{batch[0]}' and '{batch[-1]}'"
+            file = None if self._is_empty(step) else self._copy(step.table, month_of(batch[0]), rows)
+            self._pieces.setdefault(step.table, []).append(Piece(batch, file))
+
+    def finish_stage(self) -> None:
+        with ThreadPoolExecutor(2) as pool:  # DuckDB writes a small file on one core
+            list(pool.map(self._write_months, self._pieces))
+        self._pieces.clear()
+        self._context = {}
+
+    def write(self, table: str, key: str, select: str) -> None:
+        if file := self._copy(table, key, select):
+            self.manifest.tables[table][key] = File.seal(self.root, file)
+        else:
+            self.manifest.tables[table].pop(key, None)
+
+    def _write_months(self, table: str) -> None:
+        parts, pieces = self.manifest.tables[table], self._pieces[table]
+        for month in sorted({month_of(piece.days[0]) for piece in pieces}):
+            files = [piece.file for piece in pieces if piece.file and month_of(piece.days[0]) == month]
+            if month not in parts and len(files) == 1:
+                parts[month] = File.seal(self.root, files[0])
+            elif month in parts or files:
+                with self.con.cursor() as cursor:
+                    replace(self, con=cursor).write(table, month, self._select(table, {month}))
+                for file in files:
+                    file.unlink()
+
+    def _copy(self, table: str, key: str, select: str) -> Path | None:
+        file = self.root / table / f"{key}.{uuid.uuid4().hex[:12]}.parquet"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        [(rows,)] = self.con.execute(f"copy ({select}) to {literal(file)} (write_bloom_filter false)").fetchall()
+        if rows or key == SCHEMA:
+            return file
+        file.unlink()
+        return None
+
+    def _is_empty(self, step: Step) -> bool:
+        return not step.is_view and not self.con.execute(f"select 1 from {step.table} limit 1").fetchall()
+
+    def _write_days(self, step: Step, batch: list[date]) -> None:
+        source = step.table
+        if step.is_view and len(batch) > 4:  # many small days: planning the view for each would cost more
+            source = "several_days"
+            self.con.execute(f"create or replace temp table {source} as from {step.table}")
+        is_empty = self._is_empty(step)
+        for day in batch:
+            if is_empty:
+                self.manifest.tables[step.table].pop(str(day), None)
+            else:
+                self.write(step.table, str(day), f"from {source} where day = '{day}'")
+        if step.is_view:  # later steps read what was written, and need not work it out again
+            written = self.manifest.select(self.root, step.table, {str(day) for day in batch})
+            self.con.execute(f"create or replace temp view {step.table} as {written}")
+
+    def _nearby(self, table: str) -> set[str] | None:
+        """The days and months that the batch in focus may read; None for all."""
+        if not self._context or published_tables()[table].grain == "whole":
+            return None
+        first = min(self._context["first_read_day"], self._context["first_day"]) - NEARBY
+        last = max(self._context["last_read_day"], self._context["last_day"]) + NEARBY
+        return {key for day in days_between(first, last) for key in (str(day), month_of(day))}
+
+    def _select(self, table: str, keys: set[str] | None) -> str:
+        select = self.manifest.select(self.root, table, keys)
+        pieces = [one for one in [*self._pieces.get(table, [])] if keys is None or month_of(one.days[0]) in keys]
+        if pieces:
+            select += f" where day not in {literal([day for piece in pieces for day in piece.days])}"
+        if files := [piece.file for piece in pieces if piece.file]:
+            select += f" union all from read_parquet({literal(files)}, hive_partitioning = false)"
+        return select

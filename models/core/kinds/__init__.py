@@ -1,0 +1,11 @@
+"""Every kind of input: its columns and its key."""
+
+from models.core.kinds.accounting import ALLOCATIONS, ASSETS, HOLDS, INVOICES, METRICS, OUTCOMES, REQUESTS
+from models.core.kinds.base import Column, Kind
+from models.core.kinds.planning import PLANNING_KINDS
+
+__all__ = ["KINDS", "Column", "Kind"]
+
+KINDS = {
+    kind.name: kind for kind in (ALLOCATIONS, ASSETS, REQUESTS, HOLDS, METRICS, OUTCOMES, INVOICES, *PLANNING_KINDS)
+}

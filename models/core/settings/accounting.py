@@ -1,0 +1,82 @@
+"""Who owns what, and who pays for what nobody asked for."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from models.core.settings.base import Section
+
+
+class Owners(Section):
+    team_labels: list[str] = ["team"]
+    """Pod labels that name the owning team; the first one present wins."""
+    service_labels: list[str] = ["service", "app.kubernetes.io/name", "app"]
+    """Pod labels that name the service; without any, the controller stands in."""
+    fallback: Literal["namespace", "unassigned"] = "namespace"
+    """The owner of a pod with no team label and no entry in `[owners.namespaces]`."""
+    platform_team: str = Field(default="platform", pattern=r"\S")
+    """The team that pays under the `platform` policies."""
+    overhead_namespaces: list[str] = ["kube-system", "opencost", "kubecost", "monitoring", "gpu-operator"]
+    """Namespaces whose whole cost is cluster overhead."""
+    namespaces: dict[str, str] = {}
+    """`namespace = "team"`, for pods without a team label."""
+
+
+class Policy(Section):
+    standby: Literal["consumers", "owner", "platform"] = "consumers"
+    """Who pays for unclaimed warm time, and for cold starts that name no team or service."""
+    prewarm_miss: Literal["requester", "owner", "platform"] = "requester"
+    """Who pays for a wrong pre-warm."""
+    preemption: Literal["moved", "preemptor", "platform"] = "moved"
+    """Who pays for checkpoint, restore and redone work."""
+    idle: Literal["proportional", "even", "platform"] = "proportional"
+    """How capacity that no pod reserved is divided."""
+    overhead: Literal["proportional", "even", "platform"] = "proportional"
+    """How cluster overhead is divided."""
+
+
+class Service(Section):
+    team: str | None = None
+    """The team that pays for requests and holds that name this service and no team."""
+    aliases: list[str] = []
+    """Other names for this service."""
+    min_score: float | None = None
+    """The lowest score that passes, for outcomes with a score and no verdict."""
+    min_pass_rate: float | None = Field(default=None, ge=0, le=1)
+    """The share of graded tasks that must pass, from 0 to 1."""
+    min_on_time_rate: float | None = Field(default=None, ge=0, le=1)
+    """The share of passed tasks that must be on time; by default `min_pass_rate`."""
+    min_graded: int = Field(default=30, ge=0)
+    """With fewer graded tasks, the requirement is not judged."""
+    deadline_ms: float | None = Field(default=None, gt=0)
+    """The longest `latency_ms` that is on time."""
+    ttft_ms: float | None = Field(default=None, gt=0)
+    """The target for time to first token."""
+    tpot_ms: float | None = Field(default=None, gt=0)
+    """The target for time per output token."""
+    sampled: bool = False
+    """The graded tasks are a random sample of all tasks, so the figure is extrapolated."""
+    review_hourly_rate: float | None = Field(default=None, ge=0)
+    """What an hour of human review costs. It never enters the chargeback."""
+
+
+class Team(Section):
+    aliases: list[str] = []
+    """Other names for this team."""
+    cost_center: str | None = None
+    """The cost centre on statements and in the journal. Quote it, to keep leading zeros."""
+    gl_account: str | None = None
+    """The account that the journal debits."""
+    monthly_budget: float | None = Field(default=None, ge=0)
+    """The budget that the month's forecast is held against."""
+
+
+class Workload(Section):
+    split: Literal["seconds", "tokens"] = "seconds"
+    """What divides this workload's serving cost among its users."""
+    output_token_weight: float = Field(default=4.0, gt=0)
+    """How many input tokens one output token counts as, under `split = "tokens"`."""
+    session_timeout_s: float | None = Field(default=None, gt=0, le=86_400)
+    """Derive session holds: a pod stays with a `session_id` for this long after each request."""
+    checkpoint_s: float | None = Field(default=None, gt=0, le=86_400)
+    """Derive preemption holds: a preempted pod spends this long on its checkpoint."""

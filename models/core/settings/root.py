@@ -1,0 +1,91 @@
+from collections.abc import Mapping
+from typing import Self
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import Field, field_validator, model_validator
+
+from models.core.settings.access import Access
+from models.core.settings.accounting import Owners, Policy, Service, Team, Workload
+from models.core.settings.base import Section, name_key
+from models.core.settings.finance import Finance
+from models.core.settings.imports import Import
+from models.core.settings.planning import Planning
+from models.core.settings.sources import OpenCost, Pull, Source
+from models.core.settings.storage import Warehouse
+from models.core.settings.telemetry import Profile, Prometheus
+
+
+class Settings(Section):
+    currency: str = Field(default="USD", pattern=r"^[A-Z]{3}$")
+    """The ISO 4217 code of OpenCost's prices. Nothing is converted."""
+    timezone: str = "UTC"
+    """The zone in which days and months begin, and in which times without a zone are read."""
+    owners: Owners = Field(default_factory=Owners)
+    policy: Policy = Field(default_factory=Policy)
+    models: dict[str, str | list[str]] = {}
+    """A model's name to the workloads that serve it (`"prod/ml/vllm-*"`, or a list), or `"external"`."""
+    services: dict[str, Service] = {}
+    teams: dict[str, Team] = {}
+    workloads: dict[str, Workload] = {}
+    """By workload, as `cluster/namespace/controller`; `*` matches anything, and the longest name wins."""
+    imports: dict[str, Import] = {}
+    opencost: OpenCost | list[OpenCost] | None = None
+    prometheus: Prometheus | list[Prometheus] | None = None
+    profiles: dict[str, Profile] = {}
+    sources: dict[str, Source] = {}
+    pull: Pull = Field(default_factory=Pull)
+    finance: Finance = Field(default_factory=Finance)
+    planning: Planning = Field(default_factory=Planning)
+    access: Access = Field(default_factory=Access)
+    warehouse: Warehouse = Field(default_factory=Warehouse)
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError(f"{name!r} is not a time zone; use a name such as Europe/Berlin") from None
+        return name
+
+    @model_validator(mode="after")
+    def _distinct_names(self) -> Self:
+        _aliases(self.teams, "teams")
+        _aliases(self.services, "services")
+        return self
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    @property
+    def team_aliases(self) -> dict[str, str]:
+        return _aliases(self.teams, "teams")
+
+    @property
+    def service_aliases(self) -> dict[str, str]:
+        return _aliases(self.services, "services")
+
+    def team_key(self, name: str) -> str:
+        return self.team_aliases.get(name_key(name), name_key(name))
+
+    def service_key(self, name: str) -> str:
+        return self.service_aliases.get(name_key(name), name_key(name))
+
+    def team(self, name: str) -> Team:
+        key = self.team_key(name)
+        return next((team for known, team in self.teams.items() if name_key(known) == key), Team())
+
+    def service(self, name: str) -> Service:
+        key = self.service_key(name)
+        return next((one for known, one in self.services.items() if name_key(known) == key), Service())
+
+
+def _aliases(entries: Mapping[str, Team | Service], table: str) -> dict[str, str]:
+    """Each alias's key to the key of the name that it stands for."""
+    claimed: dict[str, str] = {}
+    for name, entry in entries.items():
+        for spelling in (name, *entry.aliases):
+            if (first := claimed.setdefault(name_key(spelling), name)) != name:
+                raise ValueError(f"{spelling!r} names both [{table}.{first}] and [{table}.{name}]; keep one")
+    return {alias: name_key(name) for alias, name in claimed.items() if alias != name_key(name)}

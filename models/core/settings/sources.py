@@ -1,0 +1,141 @@
+"""Where `pull` gets its data. Secrets are named by environment variable, never written here."""
+
+import re
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, PlainSerializer, field_validator, model_validator
+
+from models.core.kinds import KINDS
+from models.core.settings.base import Section
+
+
+def without_secrets(url: str) -> str:
+    """A URL that is fit to show or store: no user, password or query."""
+    return re.split(r"[?#]", re.sub(r"(?s)^([\w+]+://)?.*@", r"\1", url))[0]
+
+
+def _variable_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+        raise ValueError("give the name of an environment variable, such as MY_TOKEN, not the secret itself")
+    return name
+
+
+Url = Annotated[str, PlainSerializer(without_secrets)]
+Variable = Annotated[str, AfterValidator(_variable_name)]
+
+
+class Endpoint(Section):
+    url: Url = Field(repr=False)
+    """The server's address, with any path prefix."""
+    cluster: str | None = Field(default=None, pattern=r"^[^/\s]+$")
+    """The name that its rows are stored under. Use the same one for a cluster's OpenCost and Prometheus."""
+    token_env: Variable | None = None
+    """The environment variable that holds a bearer token."""
+    username: str | None = None
+    """The user name for basic authentication."""
+    password_env: Variable | None = None
+    """The environment variable that holds that user's password."""
+    headers: dict[str, str] = Field(default={}, exclude=True, repr=False)
+    """Extra headers that are no secret, such as `X-Scope-OrgID = "team-a"`."""
+    headers_env: dict[str, Variable] = {}
+    """Extra headers, each with the environment variable that holds its value."""
+    ca_bundle: str | None = None
+    """The path of a PEM file of certificate authorities to trust."""
+    timeout_s: float = Field(default=120, gt=0, le=3600)
+    """How long to wait for an answer."""
+    retries: int = Field(default=3, ge=0, le=10)
+    """How often a failed request is repeated, with a longer wait each time."""
+
+    @field_validator("url")
+    @classmethod
+    def _http(cls, url: str) -> str:
+        try:
+            parts = urlsplit(url.strip())
+            is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            is_valid = False
+        if not is_valid:
+            raise ValueError("give an address that begins with http:// or https://, and a host")
+        return url.strip()
+
+    @model_validator(mode="after")
+    def _one_login(self) -> Self:
+        if (self.username is None) != (self.password_env is None):
+            raise ValueError("basic authentication needs both username and password_env")
+        if self.username and self.token_env:
+            raise ValueError("use token_env or username, not both")
+        return self
+
+
+class OpenCost(Endpoint):
+    window_hours: int = Field(default=6, ge=1, le=24)
+    """How many hours one request asks for. It is halved whenever the server chokes."""
+    reread_hours: int = Field(default=3, ge=0)
+    """How many stored hours each pull reads again. Use 48 for Kubecost, which restates when bills arrive."""
+
+
+class Source(Section):
+    type: Literal["sql", "litellm", "folder"] = "sql"
+    """A query of your own, LiteLLM's spend logs in its database, or a drop folder."""
+    kind: str | None = None
+    """What the rows are, such as `outcomes`. A folder without one has a subfolder for each kind."""
+    url: Url | None = Field(default=None, repr=False)
+    """The database's SQLAlchemy URL, such as `postgresql://reader@db/evals`."""
+    url_env: Variable | None = None
+    """The environment variable that holds the whole URL."""
+    password_env: Variable | None = None
+    """The environment variable that holds the password for `url`."""
+    query: str | None = None
+    """A SELECT whose columns have the kind's names, or are fitted by `mapping`."""
+    cursor: str | None = None
+    """A column of the query that only grows. Without one, every pull reads all rows."""
+    late_minutes: int = Field(default=10, ge=0)
+    """With a time as the cursor, how far behind the newest row a late one is still picked up."""
+    batch_rows: int = Field(default=100_000, ge=1)
+    """How many rows are stored at a time."""
+    timeout_s: int = Field(default=300, ge=1)
+    """How long PostgreSQL may take over a query."""
+    path: str | None = None
+    """The drop folder. A relative path starts at the home folder."""
+    mapping: str | None = None
+    """The `[imports.NAME]` that fits the columns and values."""
+    cluster: str | None = None
+    """For LiteLLM, the cluster that serves its models, if their names do not settle it."""
+
+    @field_validator("kind")
+    @classmethod
+    def _known_kind(cls, kind: str | None) -> str | None:
+        if kind is not None and kind not in KINDS:
+            raise ValueError(f"{kind!r} is not a kind of input; use one of {', '.join(KINDS)}")
+        return kind
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        needed, allowed = _SETTINGS_OF[self.type]
+        given = {name for name, field in Source.model_fields.items() if getattr(self, name) != field.default}
+        if extra := sorted(given - {"type", *needed, *allowed}):
+            raise ValueError(f'a source of type = "{self.type}" takes no {extra[0]}; remove it, or set type')
+        if missing := [name for name in needed if name not in given]:
+            raise ValueError(f'a source of type = "{self.type}" needs {" and ".join(missing)}')
+        if self.type != "folder" and bool(self.url) == bool(self.url_env):
+            raise ValueError("a database needs either url or url_env")
+        if self.type == "sql" and self.kind in ("allocations", "assets"):
+            raise ValueError(f"{self.kind} come from [opencost] or from files, not from a query")
+        return self
+
+
+_DATABASE = ("url", "url_env", "password_env", "timeout_s")
+_SETTINGS_OF: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "sql": (("kind", "query"), (*_DATABASE, "cursor", "late_minutes", "batch_rows", "mapping")),
+    "litellm": ((), (*_DATABASE, "cluster")),
+    "folder": (("path",), ("kind", "mapping")),
+}
+"""By type of source, the settings that it needs and those that it may have."""
+
+
+class Pull(Section):
+    first_days: int = Field(default=7, ge=1)
+    """How many days back a source's first pull goes, without `--from`."""
+    settle_minutes: int = Field(default=15, ge=0)
+    """An hour counts as finished this long after its end."""

@@ -1,0 +1,1 @@
+"""The accounting rules, as steps of SQL in a folder for each job."""

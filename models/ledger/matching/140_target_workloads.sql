@@ -1,0 +1,1 @@
+-- same as: ledger/listening/040_target_workloads

@@ -1,0 +1,37 @@
+"""`check` and `rebuild`: holds the published tables against the warehouse that they came from."""
+
+import logging
+
+from models.builder.draft import Draft
+from models.builder.pipeline import build
+from models.core import sql
+from models.core.home import Home
+from models.core.sql import Row
+from models.operations.writer import Writer, open_writer
+from models.published.manifest import Manifest
+from models.reports.findings import findings
+
+log = logging.getLogger("goodspend")
+
+
+def check(home: Home) -> list[Row]:
+    """Every finding, after verifying each published file and adding the whole ledger up again."""
+    with open_writer(home) as writer:
+        if Manifest.read(home.published).is_whole(home.published, thorough=True):
+            writer.publish()
+        else:
+            log.warning("A published file was damaged. Building the tables again from the warehouse.")
+            _rebuild(writer)
+        snapshot = writer.snapshot()
+        draft = Draft(writer.con, home.published, writer.settings, snapshot.manifest)
+        unbalanced = sql.fetch(draft.execute(sql.text("operations/unbalanced_clusters")))
+    return unbalanced + findings(snapshot)
+
+
+def rebuild(home: Home) -> None:
+    with open_writer(home) as writer:
+        _rebuild(writer)
+
+
+def _rebuild(writer: Writer) -> None:
+    build(writer.con, writer.home, writer.settings, Manifest()).publish(writer.home.published)

@@ -1,0 +1,92 @@
+"""The warehouse and the settings as one zip file. The published tables are rebuilt from them."""
+
+import os
+import shutil
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import duckdb
+
+from models.core.days import now
+from models.core.errors import Refused
+from models.core.home import Home
+from models.core.settings import Settings
+from models.core.sql import literal
+from models.operations.writer import open_writer
+from models.published.manifest import PENDING
+from models.warehouse.connection import copy_warehouse, refuse_newer
+from models.warehouse.lock import locked
+
+
+def back_up(home: Home, target: Path) -> None:
+    if not home.warehouse_file.exists():
+        raise Refused(f"{home.path} has no warehouse to back up. Check --home or GOODSPEND_HOME.")
+    if target.exists():
+        raise Refused(f"{target} already exists. Name a new file, so that no backup is overwritten.")
+    copy, partial = home.path / "backup.new", target.with_name(f"{target.name}.partial")
+    with open_writer(home) as writer:
+        try:
+            # Copied row by row, so that damage shows now and not on the day of the restore.
+            copy_warehouse(writer.con, copy)
+            with zipfile.ZipFile(partial, "w") as archive:
+                archive.write(copy, home.warehouse_file.name)
+                if home.settings_file.exists():
+                    archive.write(home.settings_file, home.settings_file.name)
+            partial.replace(target)
+        except OSError as error:
+            raise Refused(f"Could not write {target}: {error.strerror}. Check the folder and its space.") from None
+        finally:
+            copy.unlink(missing_ok=True)
+            partial.unlink(missing_ok=True)
+
+
+def restore(home: Home, backup: Path) -> Path | None:
+    """Puts a backup in place, and returns the folder that holds what it replaced."""
+    with locked(home, Settings().warehouse.lock_wait_s):
+        incoming = home.path / "restoring"
+        shutil.rmtree(incoming, ignore_errors=True)
+        try:
+            _unpack(backup, Home(incoming))
+            aside = _set_aside(home)
+            home.published.mkdir(exist_ok=True)
+            (home.published / PENDING).touch()
+            Path(f"{home.warehouse_file}.wal").unlink(missing_ok=True)
+            Home(incoming).warehouse_file.replace(home.warehouse_file)
+            if Home(incoming).settings_file.exists():
+                shutil.copyfile(Home(incoming).settings_file, home.settings_file)
+        except OSError as error:
+            raise Refused(f"Could not restore {backup}: {error}. Check the paths and the free space.") from None
+        finally:
+            shutil.rmtree(incoming, ignore_errors=True)
+    with open_writer(home) as writer:
+        writer.publish()
+    return aside
+
+
+def _unpack(backup: Path, into: Home) -> None:
+    try:
+        with zipfile.ZipFile(backup) as archive:
+            archive.extract(into.warehouse_file.name, into.path)
+            if into.settings_file.name in archive.namelist():
+                archive.extract(into.settings_file.name, into.path)
+        with closing(duckdb.connect()) as con:
+            con.execute(f"attach {literal(into.warehouse_file)} as raw (type duckdb)")
+            refuse_newer(con.execute("select format_version from raw.about").fetchall()[0][0], backup)
+            # Its history may have parted from the published tables', so none of them may be reused.
+            con.execute("update raw.about set warehouse_id = uuid()::varchar; checkpoint raw")
+    except (zipfile.BadZipFile, KeyError, duckdb.Error) as error:
+        raise Refused(
+            f"{backup} is not a whole Goodspend backup ({error}). Nothing was changed. Try another backup."
+        ) from None
+
+
+def _set_aside(home: Home) -> Path | None:
+    present = [*home.path.glob(f"{home.warehouse_file.name}*"), *home.path.glob(home.settings_file.name)]
+    if not present:
+        return None
+    aside = home.path / f"before-restore-{now():%Y%m%dT%H%M%S}-{os.getpid()}"
+    aside.mkdir(exist_ok=True)
+    for file in present:
+        shutil.copyfile(file, aside / file.name)
+    return aside

@@ -1,0 +1,75 @@
+"""Closing a month stores its statement; reopening it keeps that statement on record."""
+
+import json
+from dataclasses import asdict
+
+from models.core import sql
+from models.core.days import now
+from models.core.errors import Refused
+from models.core.home import Home
+from models.operations.writer import open_writer
+from models.published.snapshot import Snapshot
+from models.statements import months
+from models.statements.readiness import obstacles
+from models.statements.reading import statement_of
+from models.statements.statement import Statement
+
+_STORED_SETTINGS = {
+    *("currency", "timezone", "owners", "policy", "models"),
+    *("services", "teams", "workloads", "profiles", "finance"),
+}
+"""The settings that make a statement. The others hold addresses and secrets."""
+
+
+def close(home: Home, month: str, *, force: bool = False, as_seen: str | None = None) -> Statement:
+    """`as_seen` is the digest of the statement that was approved, if one was."""
+    with open_writer(home) as writer:
+        writer.publish()
+        snapshot = writer.snapshot()
+        statement = statement_of(snapshot, month)
+        in_the_way = _check(snapshot, statement, force, as_seen)
+        with writer.transaction():
+            [stored] = sql.rows(
+                writer.con,
+                "statements/store",
+                month=month,
+                now=now(),
+                actor=home.actor,
+                is_forced=bool(in_the_way),
+                digest=statement.digest(),
+                terms=json.dumps(asdict(statement.terms)),
+                settings=writer.settings.model_dump_json(include=_STORED_SETTINGS),
+                bridge=json.dumps(statement.bridge, default=str),
+            )
+            lines = json.dumps([line._asdict() for line in statement.lines], default=str)
+            writer.con.execute(sql.text("statements/store_lines"), {"id": stored["id"], "lines": lines})
+        return statement_of(writer.snapshot(), month)
+
+
+def reopen(home: Home, month: str, reason: str | None = None) -> Statement:
+    """Returns the statement that is now superseded."""
+    with open_writer(home) as writer:
+        with writer.transaction():
+            facts = {"month": month, "now": now(), "actor": home.actor, "reason": reason}
+            reopened = sql.rows(writer.con, "statements/reopen", **facts)
+            if not reopened:
+                raise Refused(f"{month} is not closed, so it cannot be reopened. Nothing was changed.")
+        return statement_of(writer.snapshot(), month, reopened[0]["id"])
+
+
+def _check(snapshot: Snapshot, statement: Statement, force: bool, as_seen: str | None) -> list[str]:
+    month = statement.month
+    if statement.seal:
+        raise Refused(
+            f"{month} is already closed. {statement.standing} Late data becomes a correction by itself; "
+            f"to replace the statement, run `goodspend reopen {month}` first."
+        )
+    if as_seen not in (None, statement.digest()):
+        raise Refused(f"The figures of {month} changed a moment ago. Look them over, then close it again.")
+    in_the_way = obstacles(snapshot, month)
+    if in_the_way and not force:
+        raise Refused(
+            f"{month} was not closed. {' '.join(in_the_way)} Load what is missing once the month is over, "
+            f"or pass --force: what comes later is then a correction in {months.after(month)} or after."
+        )
+    return in_the_way

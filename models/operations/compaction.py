@@ -1,0 +1,102 @@
+"""Shrinks the warehouse without changing a published figure."""
+
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from models.builder import kept, staleness
+from models.core import sql
+from models.core.days import DAY, day_of, now, start_of
+from models.core.home import Home
+from models.core.kinds import KINDS
+from models.core.sql import Connection, literal
+from models.ledger.stages import LEDGER
+from models.operations.writer import Writer, open_writer
+from models.published.manifest import Manifest
+from models.warehouse.connection import copy_warehouse
+
+_BY_DATE = ("allocations", "requests", "metrics")
+
+
+@dataclass(frozen=True)
+class Compaction:
+    replaced_rows: int
+    detail_rows: int
+    first_live_day: date | None
+    """Set if the ledger before this day is now fixed as it stands."""
+    final_loads: list[int]
+    """The loads that could be undone before, and no longer can."""
+    bytes_before: int
+    bytes_after: int
+
+
+def compact(home: Home, keep_days: int | None = None) -> Compaction:
+    with open_writer(home) as writer:
+        writer.publish()
+        con, size = writer.con, _size(home.warehouse_file)
+        undoable = _undoable(con)
+        with writer.transaction():
+            horizon = _horizon(writer, keep_days)
+            detail = _drop_detail(writer, horizon) if horizon else 0
+            replaced = sum(_drop_replaced(con, kind) for kind in KINDS)
+        final = sorted(undoable - _undoable(con))
+        # Deleted rows give their space back only when the file is written anew.
+        smaller = home.warehouse_file.with_suffix(".new")
+        copy_warehouse(con, smaller)
+        con.execute("checkpoint raw; detach raw")
+        smaller.replace(home.warehouse_file)
+    return Compaction(replaced, detail, horizon, final, size, _size(home.warehouse_file))
+
+
+def _horizon(writer: Writer, keep_days: int | None) -> date | None:
+    """The first day of the oldest month to stay live, if any month before it has detail to drop."""
+    settings = writer.settings
+    keep_days = settings.warehouse.keep_detail_days if keep_days is None else keep_days
+    horizon = (day_of(now(), settings.zone) - keep_days * DAY).replace(day=1)
+    if horizon <= kept.first_live_day(writer.con, settings.timezone):
+        return None
+    older = "from raw.loads where kind in ('requests', 'metrics') and undone_at is null and first_at < $start"
+    return horizon if sql.execute(writer.con, older, {"start": start_of(horizon, settings.zone)}).fetchall() else None
+
+
+def _drop_detail(writer: Writer, horizon: date) -> int:
+    con, settings, root = writer.con, writer.settings, writer.home.published
+    kept.keep(con, root, Manifest.read(root), kept.first_live_day(con, settings.timezone), horizon)
+    con.execute("insert into raw.compactions values (?, ?, ?)", [horizon, settings.timezone, now()])
+    start = start_of(horizon, settings.zone)
+    con.execute(
+        "update raw.loads set is_compacted = true "
+        f"where list_contains({literal(LEDGER.kinds)}, kind) and first_at < {literal(start)}"
+    )
+    needed_from = literal(staleness.reach(con, LEDGER, settings, start, start)[0])
+    return _delete(con, f'delete from raw.requests where "end" < {needed_from}') + _delete(
+        con, f"delete from raw.metrics where time < {needed_from}"
+    )
+
+
+def _drop_replaced(con: Connection, kind: str) -> int:
+    """Outcomes stay: which of them win depends on the settings' aliases, and may change."""
+    dropped = 0
+    if kind in _BY_DATE:
+        for span in sql.rows(con, "operations/replaced_dates", kind=kind):
+            dropped += sql.rows(con, f"operations/drop_replaced_{kind}", **span)[0]["Count"]
+    elif key := ", ".join(f'"{column}"' for column in KINDS[kind].key):
+        newest_first = f"partition by {key} order by load_id desc, rowid desc"
+        losers = f"select rowid from raw.{kind} qualify row_number() over ({newest_first}) > 1"
+        dropped = _delete(con, f"delete from raw.{kind} where rowid in ({losers})")
+    if dropped:
+        con.execute("update raw.loads set is_compacted = true where kind = ? and replaced > 0", [kind])
+    return dropped
+
+
+def _delete(con: Connection, statement: str) -> int:
+    return int(con.execute(statement).fetchall()[0][0])
+
+
+def _undoable(con: Connection) -> set[int]:
+    found = con.execute("select id from raw.loads where undone_at is null and not is_compacted").fetchall()
+    return {load_id for (load_id,) in found}
+
+
+def _size(file: Path) -> int:
+    return sum(part.stat().st_size for part in file.parent.glob(f"{file.name}*") if part.suffix in (".duckdb", ".wal"))

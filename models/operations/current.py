@@ -1,0 +1,35 @@
+"""Opens the current snapshot, building it first if the settings changed or the copy is damaged."""
+
+from dataclasses import replace
+
+from models.core.errors import Busy
+from models.core.home import Home
+from models.core.settings import Settings
+from models.ledger.stages import recipes
+from models.published.manifest import PENDING, Manifest
+from models.published.snapshot import Snapshot
+from models.warehouse.connection import refuse_newer
+
+
+def open_snapshot(home: Home) -> Snapshot:
+    return Snapshot(home.published, *current_manifest(home), home.teams)
+
+
+def current_manifest(home: Home) -> tuple[Manifest, Settings]:
+    settings, manifest = home.settings(), Manifest.read(home.published)
+    refuse_newer(manifest.format_version, home.warehouse_file)
+    is_usable = manifest.recipes == recipes(settings) and manifest.is_whole(home.published)
+    if is_usable and not (home.published / PENDING).exists():
+        return manifest, settings
+
+    from models.operations.writer import open_writer  # a reader seldom needs the build
+
+    try:
+        # With a usable copy there is no waiting: a live writer will publish, and only a dead one needs help.
+        with open_writer(replace(home, teams=None), wait_s=0 if is_usable else None) as writer:
+            writer.publish()
+            return Manifest.read(home.published), writer.settings
+    except Busy:
+        if not is_usable:
+            raise
+    return manifest, settings

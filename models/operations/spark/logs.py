@@ -1,0 +1,55 @@
+"""Request logs in Parquet, read by Spark where they lie."""
+
+from datetime import datetime
+from typing import Any
+
+from pyspark.errors import AnalysisException
+from pyspark.sql import functions
+
+from models.core import sql
+from models.core.errors import Refused
+from models.core.kinds import KINDS, Column
+from models.operations.spark.dialect import for_spark
+
+_TYPES = {"number": "double", "integer": "bigint"}
+_FAULTS = {
+    "blank": "have no request_id, start or end",
+    "nameless": "name no pod, workload or model",
+    "backwards": "end before they start",
+    "no_gpus": "ask for no GPUs",
+    "repeated": "repeat a request_id at the same time (records are not merged on Spark)",
+}
+
+
+def open_logs(spark: Any, path: str, timezone: str) -> Any:
+    """The logs with the columns of `requests`, typed. Columns that they lack are null."""
+    try:
+        raw = spark.read.parquet(path)
+    except AnalysisException as error:
+        raise Refused(f"{path}: {str(error).splitlines()[0]} Give a Parquet file, folder or pattern.") from None
+    types = dict(raw.dtypes)
+    columns = [column for column in KINDS["requests"].columns if column.name != "task_id"]
+    for column in columns:
+        is_typed = column.type != "time" or types.get(column.name, "").startswith("timestamp")
+        if column.required and not (column.name in types and is_typed):
+            wanted = "a timestamp column" if column.type == "time" else "a column"
+            raise Refused(f"{path} needs {wanted} named {column.name}. Its columns are {', '.join(types)}.")
+    return raw.select([_typed(column, types.get(column.name), timezone).alias(column.name) for column in columns])
+
+
+def check_between(spark: Any, logs: Any, path: str, start: datetime, end: datetime) -> None:
+    """Makes the view `logs` of the records between two times, and refuses any that cannot be swept."""
+    logs.where(f"coalesce(start <= '{end}' and end >= '{start}', true)").createOrReplaceTempView("logs")
+    for fault, records in spark.sql(for_spark(sql.text("operations/spark/faults"))).first().asDict().items():
+        if records:
+            raise Refused(f"{path}: {records:,} records {_FAULTS[fault]}. Mend them, and sweep again.")
+
+
+def _typed(column: Column, stored_as: str | None, timezone: str) -> Any:
+    value = functions.col(column.name) if stored_as else functions.lit(None)
+    if column.type == "time":
+        is_zoneless = stored_as == "timestamp_ntz"
+        return functions.to_utc_timestamp(value.cast("timestamp"), timezone) if is_zoneless else value
+    if column.type == "text":
+        return functions.nullif(functions.trim(value.cast("string")), functions.lit(""))
+    return value.cast(_TYPES[column.type])

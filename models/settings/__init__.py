@@ -1,7 +1,0 @@
-"""`goodspend.toml`: every setting is optional, and an unknown one is an error."""
-
-from models.settings.base import name_key
-from models.settings.file import read_settings
-from models.settings.root import Settings
-
-__all__ = ["Settings", "name_key", "read_settings"]

@@ -1,1 +1,0 @@
--- same as: listening/040_target_workloads
