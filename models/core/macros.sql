@@ -16,6 +16,7 @@ create macro hour_of(time) as epoch_us(time) // 3600000000;
 
 -- A workload is named in full, or by its last one or two parts.
 create macro names_workload(name, workload) as workload = name or ends_with(workload, '/' || name);
+create macro fits_workload(pattern, workload) as workload glob pattern or workload glob '*/' || pattern;
 
 -- A report's filters, which `Snapshot` sets on the cursor. An empty list picks everything.
 create macro picked(filter, value) as
@@ -43,3 +44,7 @@ group by key, run;
 -- The first few of a list of names, for a message.
 create macro some_of(names) as
     array_to_string(list_sort(names)[:3], ', ') || if(len(names) > 3, format(' and {} more', len(names) - 3), '');
+
+-- The value of the first of some labels that a pod has.
+create macro first_label(label, names) as
+    list_filter(list_transform(names, lambda name: label[name]), lambda value: name_key(value) is not null)[1];

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from models.core import profiles, sql
+from models.core.operators import operators
 from models.core.settings import Settings
 from models.ledger.steps import steps
 
@@ -26,7 +27,11 @@ def _services(settings: Settings, *fields: str) -> object:
     return {name: values for name, values in chosen.items() if values}
 
 
-BILL = Stage("bill", ("allocations", "assets"), lambda s: (s.timezone, s.owners, s.team_aliases, s.service_aliases))
+BILL = Stage(
+    "bill",
+    ("allocations", "assets"),
+    lambda s: (s.timezone, s.owners, s.team_aliases, s.service_aliases, operators(s), s.workloads),
+)
 LISTENING = Stage("listening", (*BILL.kinds, "requests", "metrics"), lambda s: s.models, ("bill",))
 COVERAGE = Stage("coverage", (), lambda _: None, ("listening",))
 LEDGER = Stage(

@@ -16,7 +16,7 @@ from models.statements.statement import Statement
 
 _STORED_SETTINGS = {
     *("currency", "timezone", "owners", "policy", "models"),
-    *("services", "teams", "workloads", "profiles", "finance"),
+    *("services", "teams", "workloads", "profiles", "operators", "finance"),
 }
 """The settings that make a statement. The others hold addresses and secrets."""
 

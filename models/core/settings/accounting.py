@@ -72,6 +72,12 @@ class Team(Section):
 
 
 class Workload(Section):
+    name: str | None = Field(default=None, pattern=r"^[^/]*[^/\s][^/]*$")
+    """One lasting name, in place of the controller's, for all the pods that fit."""
+    replica_label: str | None = None
+    """Pods with one value of this label serve a request together."""
+    follows: str | None = None
+    """The workload that this router or cache serves. Its cost is divided as that workload's is."""
     split: Literal["seconds", "tokens"] = "seconds"
     """What divides this workload's serving cost among its users."""
     output_token_weight: float = Field(default=4.0, gt=0)

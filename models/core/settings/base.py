@@ -1,3 +1,6 @@
+import re
+from typing import TypeVar
+
 from pydantic import BaseModel, ConfigDict
 
 
@@ -10,3 +13,20 @@ class Section(BaseModel):
 def name_key(name: str) -> str:
     """The form in which team and service names are compared."""
     return name.strip().lower()
+
+
+def label_key(label: str) -> str:
+    """A label's name as OpenCost spells it."""
+    return re.sub(r"[^A-Za-z0-9_]", "_", label)
+
+
+_Entry = TypeVar("_Entry", bound=Section)
+
+
+def laid_over(packaged: dict[str, _Entry], own: dict[str, _Entry]) -> dict[str, _Entry]:
+    """The user's entries first. One named like a packaged entry changes only the keys that it sets."""
+    merged = {
+        name: packaged.get(name, one).model_copy(update={key: getattr(one, key) for key in one.model_fields_set})
+        for name, one in own.items()
+    }
+    return merged | {name: one for name, one in packaged.items() if name not in merged}

@@ -8,6 +8,7 @@ from models.core.settings.access import Access
 from models.core.settings.accounting import Owners, Policy, Service, Team, Workload
 from models.core.settings.base import Section, name_key
 from models.core.settings.finance import Finance
+from models.core.settings.fleets import Operator
 from models.core.settings.imports import Import
 from models.core.settings.planning import Planning
 from models.core.settings.sources import OpenCost, Pull, Source
@@ -23,11 +24,13 @@ class Settings(Section):
     owners: Owners = Field(default_factory=Owners)
     policy: Policy = Field(default_factory=Policy)
     models: dict[str, str | list[str]] = {}
-    """A model's name to the workloads that serve it (`"prod/ml/vllm-*"`, or a list), or `"external"`."""
+    """A model's name to the workloads that serve it (`"prod/ml/vllm-*"`, or a list), or `"external"`. `*` in a
+    model's name matches anything, and the longest name wins."""
     services: dict[str, Service] = {}
     teams: dict[str, Team] = {}
     workloads: dict[str, Workload] = {}
     """By workload, as `cluster/namespace/controller`; `*` matches anything, and the longest name wins."""
+    operators: dict[str, Operator] = {}
     imports: dict[str, Import] = {}
     opencost: OpenCost | list[OpenCost] | None = None
     prometheus: Prometheus | list[Prometheus] | None = None

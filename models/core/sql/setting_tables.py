@@ -1,11 +1,14 @@
 """The settings, as small tables that SQL can join."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
+from models.core.operators import operators
 from models.core.profiles import metrics
 from models.core.settings import Settings, name_key
+from models.core.settings.base import label_key
 from models.core.sql import literal
 from models.core.states import FAMILIES, STATES
 
@@ -18,9 +21,33 @@ def _columns(**by_type: str) -> dict[str, str]:
 
 def _model_routes(settings: Settings) -> list[dict[str, Any]]:
     return [
-        {"model": model, "pattern": pattern}
+        {"model": model, "model_like": re.sub(r"[%_\\]", r"\\\g<0>", model).replace("*", "%"), "pattern": pattern}
         for model, patterns in settings.models.items()
         for pattern in ([patterns] if isinstance(patterns, str) else patterns)
+    ]
+
+
+def _operators(settings: Settings) -> list[dict[str, Any]]:
+    rows = []
+    for position, one in enumerate(operators(settings).values()):
+        leader_label, _, leader_value = (one.leader or "").partition("=")
+        labels = {"name_label": one.name_label, "revision_label": one.revision_label, "leader_label": leader_label}
+        lists = {"replica_labels": one.replica_labels, "role_labels": one.role_labels}
+        rows.append(
+            {**one.model_dump(), "position": position, "leader_value": leader_value}
+            | {column: label and label_key(label) for column, label in labels.items()}
+            | {column: [*map(label_key, listed)] for column, listed in lists.items()}
+        )
+    return rows
+
+
+def _workload_patterns(settings: Settings) -> list[dict[str, Any]]:
+    """An entry that only says something else, such as a name, does not hide a shorter one's split or holds."""
+    own = {"split", "output_token_weight", "session_timeout_s", "checkpoint_s"}
+    return [
+        {**one.model_dump(), "pattern": key}
+        for key, one in settings.workloads.items()
+        if not (changed := one.model_dump(exclude_defaults=True)) or own & changed.keys()
     ]
 
 
@@ -60,14 +87,31 @@ SETTING_TABLES: dict[str, _Table] = {
         _columns(varchar="namespace team"),
         lambda settings: [{"namespace": key, "team": team} for key, team in settings.owners.namespaces.items()],
     ),
-    "model_routes": (_columns(varchar="model pattern"), _model_routes),
+    "model_routes": (_columns(varchar="model model_like pattern"), _model_routes),
     "metric_names": (
         _columns(varchar="name signal", integer="rank"),
         lambda settings: [{**one._asdict(), "rank": rank} for rank, one in enumerate(metrics(settings))],
     ),
     "workload_patterns": (
         _columns(varchar="pattern split", double="output_token_weight session_timeout_s checkpoint_s"),
-        lambda settings: [{**one.model_dump(), "pattern": key} for key, one in settings.workloads.items()],
+        _workload_patterns,
+    ),
+    "workload_naming": (
+        _columns(varchar="pattern name replica_label follows"),
+        lambda settings: [
+            {**one.model_dump(), "pattern": key, "replica_label": one.replica_label and label_key(one.replica_label)}
+            for key, one in settings.workloads.items()
+            if one.name or one.replica_label or one.follows
+        ],
+    ),
+    "operators": (
+        _columns(
+            varchar="name_label name_ending leader_label leader_value generic_services revision_label",
+            integer="position",
+            boolean="has_spares",
+        )
+        | dict.fromkeys(("replica_labels", "role_labels", "prefill_roles", "helper_roles"), "varchar[]"),
+        _operators,
     ),
 }
 

@@ -21,8 +21,7 @@ node_models as (
 )
 select p.day, p.piece_start as window_start, p.piece_end as window_end, p.cluster, p.node,
     case when p.gpu_hours > 0 or p.gpu_cost <> 0 then coalesce(p.gpu_model, m.gpu_model) end as gpu_model,
-    p.namespace, concat_ws('/', p.cluster, p.namespace, coalesce(p.controller, p.pod)) as workload,
-    p.pod, p.role, n.owner, n.owner_rule, n.service,
+    p.namespace, n.workload, p.pod, p.role, n.owner, n.owner_rule, n.service,
     case when p.life_start is not null then greatest(p.life_start, p.piece_start) end as life_start,
     case when p.life_start is not null then least(p.life_end, p.piece_end) end as life_end,
     greatest(p.gpu_hours, 0) * 3600e6 / p.total as gpus,
@@ -30,9 +29,10 @@ select p.day, p.piece_start as window_start, p.piece_end as window_end, p.cluste
     part(p.cost, p.running, p.weight, p.total) as cost,
     part(p.gpu_cost, p.running, p.weight, p.total) as gpu_cost,
     part(p.gpu_hours, p.running, p.weight, p.total) as gpu_hours,
-    p.has_null_cost, p.has_negative_cost, p.load_id
+    p.has_null_cost, p.has_negative_cost, p.load_id,
+    n.controller_workload, coalesce(n.replica, p.pod) as replica,
+    n.is_leader, n.has_spares, n.duty, n.is_prefill, n.is_helper
 from pieces as p
-join pod_names as n on n.namespace is not distinct from p.namespace
-    and n.controller is not distinct from p.controller and n.labels is not distinct from p.labels
+join pod_names as n using (labelling)
 left join node_models as m on m.cluster = p.cluster and m.node = p.node and m.day = p.day
 where p.weight > 0

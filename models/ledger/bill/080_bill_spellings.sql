@@ -2,7 +2,6 @@
 -- publish: by month, visible to admins
 select distinct d.day, unnest(['team', 'service']) as role,
     unnest([trim(n.owner_spelling), trim(n.service_spelling)]) as spelling
-from (select distinct namespace, controller, labels, window_start, window_end from summed_pods) as p
+from (select distinct labelling, window_start, window_end from summed_pods) as p
 join days as d on p.window_start < d.day_end and p.window_end > d.day_start
-join pod_names as n on n.namespace is not distinct from p.namespace
-    and n.controller is not distinct from p.controller and n.labels is not distinct from p.labels
+join pod_names as n using (labelling)
