@@ -1,1 +1,3 @@
-select *, (select coalesce(max(revision), 0) from raw.revisions) as revision from raw.about
+select *, (select coalesce(max(revision), 0) from raw.revisions) as revision,
+    (select coalesce(sum(rows), 0) from raw.loads where undone_at is null) as rows
+from raw.about

@@ -45,11 +45,12 @@ def run_batches(draft: Draft, stage: Stage, batches: list[list[date]], in_parall
 @contextmanager
 def _core_set_aside(con: sql.Connection) -> Iterator[None]:
     """DuckDB counts one calling thread among its own. The second would compete with its workers for a core."""
-    con.execute("set threads = greatest(current_setting('threads') - 1, 1)")
+    [(threads,)] = con.execute("select current_setting('threads')").fetchall()
+    con.execute(f"set threads = {max(threads - 1, 1)}")
     try:
         yield
     finally:
-        con.execute("reset threads")
+        con.execute(f"set threads = {threads}")
 
 
 def _run_steps(draft: Draft, stage: Stage, batch: list[date], kept: _Kept, earlier: list[_Kept]) -> None:

@@ -1,5 +1,6 @@
 """A version of the published tables in the making: runs steps, and writes their results as Parquet."""
 
+import filecmp
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -7,6 +8,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from models.builder.emptiness import is_empty
 from models.builder.session import adopt
 from models.core import sql
 from models.core.days import DAY, day_of, days_between, month_of, start_of
@@ -15,7 +17,7 @@ from models.core.sql import Connection, literal
 from models.core.sql.parameters import setting_parameters
 from models.core.sql.setting_tables import select_rows
 from models.ledger.steps import Step, published_read_by, published_tables
-from models.published.manifest import SCHEMA, File, Manifest
+from models.published.manifest import File, Manifest, no_rows
 
 NEARBY = 7 * DAY
 """How far beyond a batch a step can read the published tables."""
@@ -36,12 +38,14 @@ class Draft:
     manifest: Manifest
     _pieces: dict[str, list[Piece]] = field(default_factory=dict)
     _context: dict[str, Any] = field(default_factory=dict)
+    _empty: dict[str, bool] = field(default_factory=dict)
+    """By step that has run on this connection, whether it is known to have no rows."""
 
     def alongside(self) -> "Draft":
         """The same draft on a connection of its own, for another thread. It sees only what is committed."""
         cursor = self.con.cursor()
         adopt(cursor, self.settings)
-        return replace(self, con=cursor, _context={})
+        return replace(self, con=cursor, _context={}, _empty={})
 
     def focus(self, batch: list[date], start: datetime, end: datetime) -> None:
         """Sets the days that the next steps build, and the stretch of time that they may read."""
@@ -71,20 +75,34 @@ class Draft:
         return sql.execute(self.con, statement, setting_parameters(self.settings) | self._context | parameters)
 
     def run(self, step: Step) -> None:
-        shape = "view" if step.is_view else "table"
-        self.execute(f"create or replace temp {shape} {step.table} as {step.select}").fetchall()
-        if step.grain and SCHEMA not in self.manifest.tables.setdefault(step.table, {}):
-            self.write(step.table, SCHEMA, f"from {step.table} limit 0")
+        """Makes a step's table, without running the step if an input that it needs has no rows."""
+        shape = self.manifest.shapes[step.stage][step.table]
+        if is_empty(shape["needs"], self._has_no_rows):
+            columns = shape["columns"] = shape["columns"] or self._describe(step.select)
+            typed = ", ".join(f'"{name}" {sql_type}' for name, sql_type in columns.items())
+            self.con.execute(_create(step) + (f" as {no_rows(columns)}" if step.is_view else f" ({typed})"))
+            self._empty[step.table] = True
+        else:
+            self.compute(step)
+        if step.grain:
+            shape["columns"] = shape["columns"] or self._describe(f"from {step.table}")
+            self.manifest.columns[step.table] = shape["columns"]
+            self.manifest.tables.setdefault(step.table, {})
+
+    def compute(self, step: Step) -> None:
+        self._empty[step.table] = self.execute(f"{_create(step)} as {step.select}").fetchall() == [(0,)]
 
     def keep(self, step: Step, batch: list[date]) -> None:
         """Publishes a step's rows for the batch's days, in place of the earlier ones."""
-        if step.grain == "whole":
+        if step.grain == "whole" and self._empty[step.table]:
+            self.manifest.tables[step.table].clear()
+        elif step.grain == "whole":
             self.write(step.table, "whole", f"from {step.table}")
         elif step.grain == "day":
             self._write_days(step, batch)
         elif step.grain == "month":
             rows = f"from {step.table} where day between '{batch[0]}' and '{batch[-1]}'"
-            file = None if self._is_empty(step) else self._copy(step.table, month_of(batch[0]), rows)
+            file = None if self._empty[step.table] else self._copy(step.table, month_of(batch[0]), rows)
             self._pieces.setdefault(step.table, []).append(Piece(batch, file))
 
     def finish_stage(self) -> None:
@@ -94,10 +112,13 @@ class Draft:
         self._context = {}
 
     def write(self, table: str, key: str, select: str) -> None:
-        if file := self._copy(table, key, select):
-            self.manifest.tables[table][key] = File.seal(self.root, file)
+        parts = self.manifest.tables[table]
+        if not (file := self._copy(table, key, select)):
+            parts.pop(key, None)
+        elif key in parts and filecmp.cmp(file, self.root / parts[key].path, shallow=False):
+            file.unlink()
         else:
-            self.manifest.tables[table].pop(key, None)
+            parts[key] = File.seal(self.root, file)
 
     def _write_months(self, table: str) -> None:
         parts, pieces = self.manifest.tables[table], self._pieces[table]
@@ -115,22 +136,31 @@ class Draft:
         file = self.root / table / f"{key}.{uuid.uuid4().hex[:12]}.parquet"
         file.parent.mkdir(parents=True, exist_ok=True)
         [(rows,)] = self.con.execute(f"copy ({select}) to {literal(file)} (write_bloom_filter false)").fetchall()
-        if rows or key == SCHEMA:
+        if rows:
             return file
         file.unlink()
         return None
 
-    def _is_empty(self, step: Step) -> bool:
-        return not step.is_view and not self.con.execute(f"select 1 from {step.table} limit 1").fetchall()
+    def _describe(self, select: str) -> dict[str, str]:
+        described = self.execute(f"describe {select}").fetchall()
+        return {name: sql_type.replace('"NULL"', "INTEGER") for name, sql_type, *_ in described}
+
+    def _has_no_rows(self, name: str) -> bool:
+        if name in self._empty:
+            return self._empty[name]
+        if (table := name.removeprefix("published_")) != name:
+            keys = self._nearby(table)
+            is_stored = any(keys is None or key in keys for key in [*self.manifest.tables[table]])
+            return not is_stored and not any(piece.file for piece in [*self._pieces.get(table, [])])
+        return not self.con.execute(f"select 1 from {name} limit 1").fetchall()
 
     def _write_days(self, step: Step, batch: list[date]) -> None:
         source = step.table
         if step.is_view and len(batch) > 4:  # many small days: planning the view for each would cost more
             source = "several_days"
             self.con.execute(f"create or replace temp table {source} as from {step.table}")
-        is_empty = self._is_empty(step)
         for day in batch:
-            if is_empty:
+            if self._empty[step.table]:
                 self.manifest.tables[step.table].pop(str(day), None)
             else:
                 self.write(step.table, str(day), f"from {source} where day = '{day}'")
@@ -154,3 +184,7 @@ class Draft:
         if files := [piece.file for piece in pieces if piece.file]:
             select += f" union all from read_parquet({literal(files)}, hive_partitioning = false)"
         return select
+
+
+def _create(step: Step) -> str:
+    return f"create or replace temp {'view' if step.is_view else 'table'} {step.table}"

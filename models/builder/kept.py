@@ -9,7 +9,7 @@ from models.core.errors import Refused
 from models.core.sql import Connection, literal
 from models.ledger.stages import LEDGER, LISTENING, Stage
 from models.ledger.steps import steps
-from models.published.manifest import SCHEMA, Manifest
+from models.published.manifest import Manifest
 
 KEPT_STAGES = (LISTENING, LEDGER)
 
@@ -28,7 +28,7 @@ def keep(con: Connection, root: Path, manifest: Manifest, since: date, until: da
     """Stores the published files from one first of a month up to another."""
     for table in (step.table for stage in KEPT_STAGES for step in steps(stage.name) if step.grain):
         for key, file in manifest.tables[table].items():
-            if key != SCHEMA and str(since)[:7] <= key[:7] < str(until)[:7]:
+            if str(since)[:7] <= key[:7] < str(until)[:7]:
                 content = (root / file.path).read_bytes()
                 con.execute("insert into raw.kept_files values (?, ?, ?)", [table, key, content])
 

@@ -8,6 +8,7 @@ from models.builder import closed_months, kept, staleness
 from models.builder.batching import run_batches
 from models.builder.draft import Draft
 from models.builder.session import adopt
+from models.builder.shapes import shapes_of
 from models.core import sql
 from models.core.days import DAY, days_between, start_of
 from models.core.home import Home
@@ -21,12 +22,16 @@ LOOKBACK = 6 * DAY
 """Standby is divided by who was served on that day and this many before."""
 _NO_DAY = date(1970, 1, 2)
 """Built when there is no data, so that every table has its columns."""
+_FEW_ROWS = 50_000
+"""Below this, handing work from thread to thread costs more than it saves."""
 
 
 def build(con: Connection, home: Home, settings: Settings, base: Manifest, is_committed: bool = True) -> Manifest:
     """Brings a manifest up to date with the warehouse and the settings."""
     [about] = sql.rows(con, "builder/about")
-    is_ours = base.warehouse_id == about["warehouse_id"] and base.revision <= about["revision"]
+    con.execute("set threads = 1" if about["rows"] < _FEW_ROWS else "reset threads")
+    is_ours = (base.warehouse_id, base.format_version) == (about["warehouse_id"], about["format_version"])
+    is_ours = is_ours and base.revision <= about["revision"]
     manifest = base.copy() if is_ours and base.is_whole(home.published) else Manifest()
     manifest.tables = {name: parts for name, parts in manifest.tables.items() if name in published_tables()}
     run = Build(home, Draft(con, home.published, settings, manifest), is_committed)
@@ -133,7 +138,7 @@ class Build:
         for step in steps(stage.name):
             if step.grain:
                 manifest.tables.pop(step.table, None)
-        manifest.recipes[stage.name] = recipe
+        manifest.recipes[stage.name], manifest.shapes[stage.name] = recipe, shapes_of(stage.name, recipe)
         return True
 
 

@@ -30,6 +30,7 @@ _HEADER = re.compile(r"^-- publish: (?:by )?(day|month|whole), visible (?:by|to)
 
 @dataclass(frozen=True)
 class Step:
+    stage: str
     table: str
     select: str
     grain: str | None
@@ -46,7 +47,7 @@ def steps(stage: str) -> tuple[Step, ...]:
         header = _HEADER.search(select)
         table = re.sub(r"^.*/(\d+_)?", "", name)
         grain, visible = header.groups() if header else (None, None)
-        found.append(Step(table, select, grain, visible, "\n-- view\n" in select))
+        found.append(Step(stage, table, select, grain, visible, "\n-- view\n" in select))
     return tuple(found)
 
 

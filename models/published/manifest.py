@@ -7,14 +7,12 @@ import zlib
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from models.core.sql import literal
 
 POINTER = "current.json"
 PENDING = "pending"
-SCHEMA = "schema"
-"""The part with no rows that gives a table its columns."""
 GRACE_S = 600
 """How long a replaced file stays, for the pages that are still reading it."""
 
@@ -42,6 +40,11 @@ class File(NamedTuple):
             return False
 
 
+def no_rows(columns: dict[str, str]) -> str:
+    nulls = ", ".join(f'null::{sql_type} as "{name}"' for name, sql_type in columns.items())
+    return f"select * from (select {nulls} where false)"
+
+
 @dataclass
 class Manifest:
     version: str = ""
@@ -53,6 +56,10 @@ class Manifest:
     """By stage, a hash of the SQL and the settings that it was built with."""
     tables: dict[str, dict[str, File]] = field(default_factory=dict)
     """By table, the file of each day or month."""
+    columns: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By table, the type of each column. A table with no rows has no file to tell them."""
+    shapes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By stage and step, what the build has learnt of its SQL."""
     spellings: dict[str, dict[str, str]] = field(default_factory=dict)
     """For teams and services, how the data spells the names that are not in lower case."""
 
@@ -69,7 +76,9 @@ class Manifest:
 
     def copy(self) -> "Manifest":
         tables = {name: dict(parts) for name, parts in self.tables.items()}
-        return replace(self, recipes=dict(self.recipes), tables=tables)
+        return replace(
+            self, recipes=dict(self.recipes), tables=tables, columns=dict(self.columns), shapes=dict(self.shapes)
+        )
 
     def files(self) -> list[File]:
         return [file for parts in self.tables.values() for file in parts.values()]
@@ -80,7 +89,9 @@ class Manifest:
     def select(self, root: Path, table: str, keys: Collection[str] | None = None) -> str:
         """A SELECT of a table, or of some of its days or months."""
         parts = self.tables[table]
-        chosen = sorted(key for key in [*parts] if key != SCHEMA and (keys is None or key in keys)) or [SCHEMA]
+        chosen = sorted(key for key in [*parts] if keys is None or key in keys)
+        if not chosen:
+            return no_rows(self.columns[table])
         files = ", ".join(literal(root / parts[key].path) for key in chosen)
         return f"select * from read_parquet([{files}], hive_partitioning = false)"
 
@@ -93,9 +104,9 @@ class Manifest:
             os.fsync(file.fileno())
         draft.replace(root / POINTER)
         (root / PENDING).unlink(missing_ok=True)
-        self.sweep(root, replaced)
+        self.tidy(root, replaced)
 
-    def sweep(self, root: Path, replaced: "Manifest | None" = None, grace_s: float = GRACE_S) -> None:
+    def tidy(self, root: Path, replaced: "Manifest | None" = None, grace_s: float = GRACE_S) -> None:
         """Deletes the files that went out of use more than a grace period ago."""
         in_use = {file.path for file in self.files()}
         just_replaced = {file.path for file in replaced.files()} if replaced else set()

@@ -113,7 +113,7 @@ def _prepare(home: Home, days: list[date], named: pa.Table) -> dict[str, pa.Tabl
         draft.execute(f"create temp table known_targets as {sql.text('operations/spark/known_targets')}")
         ledger = {step.table: step for step in steps("ledger")}
         for name, stand_in in _PREPARATION.items():
-            draft.run(replace(ledger[name], select=stand_in or ledger[name].select))
+            draft.compute(replace(ledger[name], select=stand_in or ledger[name].select))
         tables = {name: con.sql(select).to_arrow_table() for name, select in (_LENT | _KEPT).items()}
     # Spark has no unsigned integers, which the warehouse's hashes are.
     return {name: _cast(table, pa.types.is_uint64, pa.string()) for name, table in tables.items()}

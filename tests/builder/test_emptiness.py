@@ -1,0 +1,47 @@
+import itertools
+
+import duckdb
+import pytest
+
+from models.builder.emptiness import is_empty, needs_of
+
+# Each with the smallest sets of empty tables for which it is skipped.
+SELECTS = {
+    "from a": ["a"],
+    "select x, count(*) from a group by all": ["a"],
+    "select x + 1 from a group by x": ["a"],
+    "from a join b using (x)": ["a", "b"],
+    "from a semi join b using (x)": ["a", "b"],
+    "from a, b": ["a", "b"],
+    "from a left join b using (x)": ["a"],
+    "from a asof left join b using (x)": ["a"],
+    "from a anti join b using (x)": ["a"],
+    "from a right join b using (x)": ["ab"],
+    "from a full join b using (x)": ["ab"],
+    "from a positional join b": ["ab"],
+    "from a union all by name from b": ["ab"],
+    "from a except from b": ["ab"],
+    "with a as (from b) from a": ["b"],
+    "with a as (from a union all from b) from a": ["ab"],
+    "from a, (select a.x, count(*) from b)": ["a"],
+    "select count(*) from a": [],
+    "select count(*) from a group by all": [],
+    "select max(x) as top, top as again from a": [],
+    "select max(columns(*)) from a": [],
+    "select x, count(*) from a group by rollup (x)": [],
+    "from (select coalesce(sum(x), 0) as total from a)": [],
+    "select * from a union all select 1": [],
+    "with recursive r as (select 1 as x union select x from r join a using (x)) from r": [],
+    "from range(3)": [],
+}
+
+
+@pytest.mark.parametrize("empty", ["", "a", "b", "ab"])
+def test_a_select_is_skipped_only_if_duckdb_would_find_no_rows(empty):
+    con = duckdb.connect()
+    for table in "ab":
+        con.execute(f"create table {table} as select 1 as x where {table not in empty}")
+    for (select, cases), needs in itertools.zip_longest(SELECTS.items(), needs_of(tuple(SELECTS))):
+        is_skipped = is_empty(needs, lambda name: name in empty)
+        assert is_skipped == any(set(case) <= set(empty) for case in cases), select
+        assert not (is_skipped and con.execute(select).fetchall()), select
