@@ -8,7 +8,7 @@ from email.utils import format_datetime
 
 import pytest
 
-from ingest.remote.http import Client
+from ingest.remote.http import Client, HttpError
 from ingest.remote.source import TooLarge
 from models.core.errors import Refused
 from models.core.settings import Settings
@@ -63,12 +63,20 @@ def test_what_waiting_cannot_mend_is_not_retried(server, answer, words):
         Answer(504, b"<html>"),
         Answer(422, b'{"error":"would load too many samples"}'),
         Answer(200, b"ab", sent=1),
+        Answer(422, b'{"error":"the query exceeded the maximum number of chunks (err-mimir-max-chunks-per-query)"}'),
+        Answer(422, b'{"error":"%b cannot select more than -search.maxSamplesPerQuery=1000"}' % (b"context " * 60)),
+        Answer(422, b'{"error":"expanding series: rpc error: code = ResourceExhausted desc = limit 9 violated"}'),
     ],
 )
 def test_choking_asks_for_a_smaller_window_at_once(server, answer):
     with pytest.raises(TooLarge):
         ask(server, answer, can_halve=True)
     assert len(server.asked) == 1
+
+
+def test_another_query_error_is_no_reason_to_halve(server):
+    with pytest.raises(HttpError, match="same labelset"):
+        ask(server, Answer(422, b'{"error":"vector cannot contain metrics with the same labelset"}'), can_halve=True)
 
 
 def test_a_silent_server_times_out(server):

@@ -43,7 +43,9 @@ class Endpoint(Section):
     ca_bundle: str | None = None
     """The path of a PEM file of certificate authorities to trust."""
     timeout_s: float = Field(default=120, gt=0, le=3600)
-    """How long to wait for an answer."""
+    """How long a whole answer may take, from connecting to its last byte."""
+    max_answer_mb: float = Field(default=500, gt=0, le=100_000)
+    """How large one answer may be, once it is unpacked."""
     retries: int = Field(default=3, ge=0, le=10)
     """How often a failed request is repeated, with a longer wait each time."""
 
