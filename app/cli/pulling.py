@@ -9,6 +9,7 @@ import typer
 
 from app.cli.options import FirstDay, Format, LastDay, OutputFormat, filters_of, home_of
 from app.cli.output import note, show
+from app.cli.stopping import stopping_on_sigterm
 from models.core.errors import Refused
 
 if TYPE_CHECKING:
@@ -77,13 +78,20 @@ def pull(
 
     from ingest.remote.feed import Order
 
-    home = home_of(context)
+    home, order = home_of(context), Order(days.first_day, days.last_day, replace)
+    with stopping_on_sigterm(exit_code=0 if interval_s else 143):
+        if interval_s:
+            note(f"Pulling every {every}. Stop with Ctrl+C.")
+            _keep_pulling(home, source, order, output, interval_s)
+        elif not _pull_once(home, source, order, output):
+            raise typer.Exit(1)
+
+
+def _keep_pulling(home: "Home", source: str | None, order: "Order", output: Format, interval_s: int) -> None:
+    from ingest.remote.feed import Order
+
     started = monotonic()
-    succeeded = _pull_once(home, source, Order(days.first_day, days.last_day, replace), output)
-    if not interval_s:
-        raise typer.Exit(0 if succeeded else 1)
-    note(f"Pulling every {every}. Stop with Ctrl+C.")
-    backfill = None if succeeded else days.first_day
+    backfill = None if _pull_once(home, source, order, output) else order.first_day
     while True:
         sleep(interval_s - (monotonic() - started) % interval_s)
         note(strftime("%Y-%m-%d %H:%M:%S"))

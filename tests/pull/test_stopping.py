@@ -1,0 +1,32 @@
+"""SIGTERM to a real process. An exit code, and not death by the signal, shows the handler that process 1 needs."""
+
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from tests.support.build import configure
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_waiting", "code"),
+    [(["--every", "1h"], True, 0), (["--every", "1h"], False, 0), ([], True, 143)],
+    ids=["in a request", "between pulls", "a single pull"],
+)
+def test_sigterm_stops_a_pull_cleanly(home, server, flags, is_waiting, code):
+    configure(home, f'[opencost]\nurl = "{server.url}"\n[pull]\nfirst_days = 1')
+    asked, released = threading.Event(), threading.Event()
+    server.rows = lambda hour: []
+    if is_waiting:
+        server.fault = lambda _: asked.set() or released.wait(120) or None
+    command = [sys.executable, "-m", "app", "--home", home.path, "pull", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as pull:
+        try:
+            assert asked.wait(120) if is_waiting else pull.stdout.readline()
+            pull.terminate()
+            _, said = pull.communicate(timeout=60)
+        finally:
+            pull.kill()
+            released.set()
+    assert (pull.returncode, "Stopped." in said, "Traceback" in said) == (code, True, False)
