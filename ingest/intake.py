@@ -95,7 +95,7 @@ def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, in
     fields = headers.fields_of(table.headers, KINDS[kind], options, file.name)
     if headers.lacking((field.name for field in fields), KINDS[kind]):
         raise suggestions.missing_columns(table.headers, fields, KINDS[kind], file.name)
-    headers.check_currencies(fields, settings.currency, file.name)
+    fields = headers.with_currency(fields, KINDS[kind], settings.currency, file.name)
     conversion = Conversion(table, fields, KINDS[kind], file.name, options, settings)
     reading = conversion.in_one_pass(file.path) if not in_detail and _is_worth_one_pass(file) else None
     reading = reading or conversion.row_by_row()

@@ -137,7 +137,7 @@ class Conversion:
         names = {field.name for field in self.fields}
         has_tasks = self.kind.name == "outcomes" and "task_id" in names
         whole_key = ("service", "task_id", "attempt") if has_tasks else self.kind.key
-        if not (key := [name for name in whole_key if name in names]):
+        if self.kind.adds_up or not (key := [name for name in whole_key if name in names]):
             return []
         keyed = "from checked where reason is null" + " and task_id is not null" * has_tasks
         hashed = ", ".join(f'"{name}"' for name in key)

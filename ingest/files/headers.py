@@ -3,11 +3,12 @@
 import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ingest.files.numbers import Unit, check_currency, unit_of_header
 from ingest.files.options import ReadOptions
 from ingest.files.table import normalised, squashed
+from models.core.currencies import currency_codes
 from models.core.errors import Refused
 from models.core.kinds import Column, Kind
 from models.core.names import some_of
@@ -21,6 +22,8 @@ class Field:
     position: int | None = None
     header: str = ""
     constant: str | None = None
+    currency: str | None = None
+    """Of money, where the whole file is said to be in one."""
 
     @property
     def name(self) -> str:
@@ -64,13 +67,26 @@ def fields_of(headers: Sequence[str], kind: Kind, options: ReadOptions, name: st
     return fields
 
 
-def check_currencies(fields: Sequence[Field], currency: str, name: str) -> None:
-    for field in fields:
-        if field.column.type == "money" and field.unit.currency:
-            try:
-                check_currency(field.unit.currency, currency)
-            except ValueError as reason:
-                raise Refused(f"{name}: the column {field.header!r} {reason}.") from None
+def with_currency(fields: Sequence[Field], kind: Kind, home_currency: str, name: str) -> list[Field]:
+    """A header such as `Amount (IDR)` gives the file its currency. One that contradicts it is refused."""
+    stated = [field for field in fields if field.column.type == "money" and field.unit.currency]
+    told = next((field for field in fields if field.name == "currency"), None)
+    codes = [code for field in stated if (code := field.unit.currency.upper()) in currency_codes()]
+    if codes and codes[0] != home_currency and not told:
+        told = Field(next(column for column in kind.columns if column.name == "currency"), constant=codes[0])
+        fields = [*fields, told]
+    currency = told.constant.upper() if told and told.constant else None
+    for field in stated:
+        if told and not currency and field.unit.currency.upper() in codes:
+            raise Refused(
+                f"{name}: the column {field.header!r} names a currency, and so does the column {told.header!r}. "
+                f"Say which holds: pass --set currency={field.unit.currency.upper()}, or rename the first."
+            )
+        try:
+            check_currency(field.unit.currency, currency or home_currency)
+        except ValueError as reason:
+            raise Refused(f"{name}: the column {field.header!r} {reason}.") from None
+    return [replace(field, currency=currency) for field in fields]
 
 
 def lacking(present: Iterable[str], kind: Kind) -> list[tuple[str, ...]]:
@@ -101,6 +117,8 @@ def stem(header: str) -> str:
 
 def own_positions(headers: Sequence[str], column: Column) -> list[int]:
     def differs_by_unit(header: str) -> bool:
+        if column.name == "currency":  # left unread, its money would pass for the home's
+            return bool(re.fullmatch(r"(billing|invoice|iso)?(currency(code)?|ccy|währung)", squashed(header)))
         has_unit = stem(column.name) != squashed(column.name)
         if has_unit:
             return stem(header) == stem(column.name) and unit_of_header(header, column.name).is_stated

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ingest.files.table import normalised
+from models.core.currencies import currency_codes
 
 _MILLISECONDS = {
     spelling: Decimal(size)
@@ -28,7 +29,8 @@ _SIGNS = {
     "¥": "JPY CNY",
     "₹": "INR",
 }
-_CODES = {*" ".join(_SIGNS.values()).split(), "CHF", "SEK", "NOK", "DKK", "PLN", "BRL", "KRW"}
+_ALSO_WORDS = {"all", "amd", "top", "try"}
+"""Currency codes that a header means as such only in capitals."""
 _COUNTED = {"gpu", "gpus", "token", "tokens", "task", "tasks"}
 _NUMBER = re.compile(r"([-+]?) ?([^\d\s.,+-]*) ?([-+]?)([.,]?\d[\d.,' ]*?)(e[-+]?\d{1,3})? ?([^\d\s.,'-]*)(-?)")
 _GROUPED = r"\d*|[1-9]\d{{0,2}}(?:[{0}' ]\d{{3}})+|[1-9]\d?(?:[{0}]\d\d)+[{0}]\d{{3}}"
@@ -52,7 +54,9 @@ def unit_of_header(header: str, ours: str) -> Unit:
         return Unit(_MILLISECONDS[last] / own, True)
     if ours == "score" and "%" in header:
         return Unit(Decimal("0.01"), True)
-    return Unit(currency=last if last.upper() in _CODES else next((s for s in _SIGNS if s in header), ""))
+    codes = [code for code in (last.upper(), *re.findall(r"[(\[]([A-Z]{3})[)\]]", header)) if code in currency_codes()]
+    stated = [code.lower() for code in codes if code in header or code.lower() not in _ALSO_WORDS]
+    return Unit(currency=next(iter(stated or [sign for sign in _SIGNS if sign in header]), ""))
 
 
 def readings(text: str, ours: str, unit: Unit, currency: str | None) -> dict[str, Decimal]:
@@ -79,12 +83,15 @@ def readings(text: str, ours: str, unit: Unit, currency: str | None) -> dict[str
 
 def is_unit(text: str) -> bool:
     bare = text.strip("()[] ").lower()
-    return bare in (*_MILLISECONDS, *_SIGNS, *_COUNTED, "%", "utc") or bare.upper() in _CODES
+    return bare in (*_MILLISECONDS, *_SIGNS, *_COUNTED, "%", "utc") or bare.upper() in currency_codes()
 
 
 def check_currency(written: str, currency: str) -> None:
     if currency not in _SIGNS.get(written, written.upper()).split():
-        raise ValueError(f"is in {written.upper()}, and the settings' currency is {currency}; convert it first")
+        raise ValueError(
+            f"is in {written.upper()}, and the settings' currency is {currency}; "
+            "name its currency with --set currency=CODE, or in a column beside plain numbers"
+        )
 
 
 def _own_unit(ours: str) -> Decimal | None:
@@ -99,7 +106,7 @@ def _scale(written: str, ours: str, unit: Unit, currency: str | None) -> Decimal
         return Decimal(1 if ours == "value" else "0.01")
     if (own := _own_unit(ours)) and written in _MILLISECONDS:
         return _MILLISECONDS[written] / own
-    if currency and (written in _SIGNS or written.upper() in _CODES):
+    if currency and (written in _SIGNS or written.upper() in currency_codes()):
         check_currency(written, currency)
         return unit.scale
     raise ValueError("is not a number in a unit that fits")

@@ -53,7 +53,7 @@ class OddValues:
             raise ValueError(f"is too long for a {'number' if one.column.type in NUMERIC else 'time'}")
         if one.column.type not in NUMERIC:
             return times.month_readings(text) if one.column.type == "month" else times.readings(text)
-        currency = self.settings.currency if one.column.type == "money" else None
+        currency = (one.currency or self.settings.currency) if one.column.type == "money" else None
         found = numbers.readings(text, one.name, one.unit, currency)
         if any(abs(number) >= 10**15 for number in found.values()):
             raise ValueError("is too large to be real")
@@ -71,9 +71,9 @@ class OddValues:
             number: Decimal = self._choose("decimal", ("point", "comma"), found, one, text, row)
             return f"{number:f}"
         moment: datetime = self._choose("dates", times.ORDERS, found, one, text, row)
-        if one.column.type == "month":
+        if one.column.type in ("month", "day"):
             times.instants(moment, UTC)
-            return f"{moment:%Y-%m}"
+            return f"{moment:%Y-%m}" if one.column.type == "month" else f"{moment:%Y-%m-%d}"
         first, second = times.instants(moment, UTC if one.is_in_utc else self._zone)
         if first != second and not self.options.repeated_hour:
             answers = {"first": f"{first:%H:%M} UTC", "second": f"{second:%H:%M} UTC"}

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from ingest.files import limits
 from ingest.files.headers import Field
 from ingest.files.words import blanks_of, choices_of
+from models.core.currencies import currency_codes
 from models.core.kinds import Kind
 from models.core.sql import literal
 
 SQL_TYPES = {
     "text": "varchar",
     "month": "varchar",
+    "day": "date",
     "time": "timestamp",
     "number": "double",
     "integer": "bigint",
@@ -51,6 +53,8 @@ def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, doubts_p
         return f"coalesce(utc_time({text}), {wall}, zoned_time({text}))"
     if type_ == "month":
         return rf"case when regexp_full_match({text}, '20\d\d-(0[1-9]|1[0-2])') then {text} end"
+    if type_ == "day":
+        return rf"case when regexp_full_match({text}, '20\d\d-\d\d-\d\d') then try_cast({text} as date) end"
     if type_ not in NUMERIC:
         return text
     number = f"try_cast({text} as {SQL_TYPES['money' if type_ == 'money' else 'number']})"
@@ -83,6 +87,11 @@ def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
         if field.name.endswith("_id"):
             rounded = rf"case when {value} like '_._%E+__' then regexp_full_match({value}, '\d\.\d+E\+\d\d') end"
             yield rounded, f"{field.name} was rounded by a spreadsheet (1.2E+17); export it again as text"
+        if field.name == "currency":
+            yield (
+                f"not list_contains({literal(sorted(currency_codes()))}, upper({value}))",
+                "currency is unknown; write its ISO 4217 code, such as USD, EUR or JPY",
+            )
     for group in kind.one_of:
         empty = " and ".join(f'"{name}" is null' for name in group if name in names)
         yield empty or "true", f"{' or '.join(group)} is needed, and is empty"
@@ -95,6 +104,7 @@ def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
             "count <> 1 and task_id is not null",
             "a row is either one task_id or a count of tasks; empty one of them",
         )
+    yield from _own_faults(kind, names)
     if kind.name == "invoices":
         for name in sorted(names & {"cluster", "item"}):
             total = f"regexp_full_match(lower({name}), '(grand |sub-?)?totals?:?')"
@@ -102,6 +112,18 @@ def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
                 total,
                 "it looks like a total of other rows, which would count twice; remove it or rename it",
             )
+
+
+def _own_faults(kind: Kind, names: set[str]) -> Iterator[tuple[str, str]]:
+    values = {
+        one.name: f'"{one.name}"' if one.name in names else f"null::{SQL_TYPES[one.type]}" for one in kind.columns
+    }
+    for rule in kind.rules:
+        yield rule.is_broken.format_map(values), rule.reason
+    if kind.clash:
+        texts = {name: f"lower({value}::varchar)" for name, value in values.items()}
+        key = ", ".join(texts[name] for name in kind.key)
+        yield f"count(distinct [{', '.join(texts.values())}]) over (partition by {key}) > 1", kind.clash
 
 
 def stored(fields: Sequence[Field]) -> str:

@@ -37,7 +37,7 @@ def read_rows(path: Path, columns: dict[str, str]) -> str:
 def spool(table: Table, fields: Sequence[Field], kind: Kind) -> tuple[Path, dict[str, str], list[int]]:
     """The file, its columns, and the numbers of the rows that were left out as totals."""
     kinds = {field.position: field.column.type for field in fields if field.position is not None}
-    times = [position for position, type_ in kinds.items() if type_ in ("time", "month")]
+    times = [position for position, type_ in kinds.items() if type_ in ("time", "month", "day")]
     readers = [(at, _number if type_ in NUMERIC else _text) for at, type_ in kinds.items()]
     # Some programs drop a row's last empty cells, but a row that stops before its verdict is broken.
     needed = [[one.position for one in fields if one.name in need] for need in kind.needs]

@@ -13,6 +13,11 @@ _EXAMPLES = {
     "holds": [{"hold_id": "hold-1", "kind": "prewarm", "start": _START, "end": _END, "pod": "example-0"}],
     "metrics": [{"time": _START, "pod": "example-0", "name": "vllm:num_requests_running", "value": "2"}],
     "invoices": [{"month": "2026-11", "cluster": "example", "amount": "1200.50", "item": "cloud bill"}],
+    "rates": [
+        {"starts": "2026-11-01", "gpu_model": "*example*", "gpu_hourly": "2.50"},
+        {"starts": "2026-11-01", "model": "example-model", "input_per_million": "1", "output_per_million": "8"},
+    ],
+    "exchange_rates": [{"month": "2026-11", "currency": "JPY", "rate": "0.0065"}],
     "jobs": [
         {
             "job_id": "example-job",

@@ -39,3 +39,60 @@ select stored.*
 from stored
 left join rivals using (load_id, cluster, window_start, window_end)
 where coalesce(len(list_filter(rivals.namespaces, lambda rival: same_namespace(rival, stored.namespace))), 0) = 0;
+
+-- Whether a value fits a selector, in which `*` stands for anything. Case is ignored, and no selector fits all.
+create macro fits(selector, value) as
+    selector is null or coalesce(
+        name_key(value) like replace(regexp_replace(name_key(selector), '([%_!])', '!\1', 'g'), '*', '%') escape '!',
+        false
+    );
+
+-- The rates in force, with their selectors in lower case. `ends` is included, and `currency` null for the home's.
+create macro current_rates(without_load := 0) as table
+select starts, coalesce(ends, date '9999-01-01') as ends, upper(currency) as currency, gpu_hourly,
+    name_key(r.cluster) as cluster, name_key(r.gpu_model) as gpu_model, name_key(r.node_label) as node_label,
+    name_key(r.model) as model, input_per_million, output_per_million, cached_input_per_million,
+    list_count([r.cluster, r.gpu_model, r.node_label, r.model]) as selectors
+from raw.rates as r
+where load_id <> without_load
+qualify row_number() over (
+    partition by starts, name_key(r.cluster), name_key(r.gpu_model), name_key(r.node_label), name_key(r.model)
+    order by load_id desc, rowid desc
+) = 1;
+
+-- The exchange rates in force, each until the next month that has one.
+create macro current_exchange_rates() as table
+select *, lead(starts - 1, 1, date '9999-01-01') over (partition by home_currency, currency order by starts) as ends
+from (
+    select load_id, home_currency, upper(x.currency) as currency, rate, (month || '-01')::date as starts
+    from raw.exchange_rates as x
+    qualify row_number() over (partition by home_currency, upper(x.currency), month order by load_id desc, rowid desc) = 1
+);
+
+-- What one unit of a currency is worth in the home's on a day. Without a rate, the build is refused.
+create macro exchange_rate(of_currency, on_day, into_currency) as
+    case when coalesce(upper(of_currency), into_currency) = into_currency then 1 else coalesce(
+        (
+            select max(x_rate)
+            from current_exchange_rates() as known(x_load, x_into, x_of, x_rate, x_starts, x_ends)
+            where x_into = into_currency and x_of = upper(of_currency) and on_day between x_starts and x_ends
+        ),
+        error(format(
+            'Refused: Money in {} has no exchange rate into {} for {} or an earlier month. Load one, with the '
+                || 'columns month, currency and rate: `goodspend load exchange_rates FILE`.',
+            upper(of_currency), into_currency, strftime(on_day, '%Y-%m')
+        ))
+    ) end;
+
+-- The invoice items in force: those of the newest load that has their key. Its rows of one spelling add up.
+-- The same sum under another spelling is a copy, and counts once.
+create macro current_invoices() as table
+select month, min(cluster) as cluster, min(item) as item, currency, amount, load_id,
+    list(concat_ws(', ', cluster, item) order by cluster, item) as spellings
+from (
+    select month, cluster, item, upper(i.currency) as currency, sum(i.amount) as amount, load_id
+    from raw.invoices as i
+    group by month, cluster, item, upper(i.currency), load_id
+    qualify load_id = max(load_id) over (partition by month, name_key(cluster), name_key(item))
+) as summed
+group by month, name_key(summed.cluster), name_key(summed.item), currency, amount, load_id;

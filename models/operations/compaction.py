@@ -80,9 +80,9 @@ def _drop_replaced(con: Connection, kind: str) -> int:
     if kind in _BY_DATE:
         for span in sql.rows(con, "operations/replaced_dates", kind=kind):
             dropped += sql.rows(con, f"operations/drop_replaced_{kind}", **span)[0]["Count"]
-    elif key := ", ".join(f'"{column}"' for column in KINDS[kind].key):
-        newest_first = f"partition by {key} order by load_id desc, rowid desc"
-        losers = f"select rowid from raw.{kind} qualify row_number() over ({newest_first}) > 1"
+    elif key := ", ".join(KINDS[kind].key_terms(kind)):
+        newest_first = f"partition by {key} order by load_id desc" + ("" if KINDS[kind].adds_up else ", rowid desc")
+        losers = f"select rowid from raw.{kind} qualify rank() over ({newest_first}) > 1"
         dropped = _delete(con, f"delete from raw.{kind} where rowid in ({losers})")
     if dropped:
         con.execute("update raw.loads set is_compacted = true where kind = ? and replaced > 0", [kind])

@@ -19,6 +19,7 @@ from models.warehouse import loads
 from models.warehouse.batch import Batch, Receipt
 from models.warehouse.connection import connected, damaged
 from models.warehouse.lock import locked
+from models.warehouse.prices import require_exchange_rates
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Writer:
 
     def add(self, batch: Batch) -> Receipt:
         try:
-            receipt = loads.store(self.con, batch, self.home.actor, self.settings.timezone)
+            receipt = loads.store(self.con, batch, self.home.actor, self.settings)
         except (duckdb.ConversionException, duckdb.OutOfRangeException) as error:
             raise Refused(
                 f"{batch.name}: a value is beyond what can be stored ({str(error).splitlines()[0]}). "
@@ -41,9 +42,21 @@ class Writer:
             self.stored.append(receipt.id)
         return receipt
 
+    def add_all(self, batches: Sequence[Batch]) -> list[Receipt]:
+        receipts = [self.add(batch) for batch in batches]
+        if self.stored:
+            require_exchange_rates(self.con, self.settings, {batch.kind for batch in batches}, min(self.stored))
+        return receipts
+
     def draft(self, is_committed: bool = True) -> Manifest:
         """Builds what the warehouse now holds, without showing it to anyone."""
-        return build(self.con, self.home, self.settings, Manifest.read(self.home.published), is_committed)
+        try:
+            return build(self.con, self.home, self.settings, Manifest.read(self.home.published), is_committed)
+        except duckdb.InvalidInputException as error:
+            # A step refuses with error('Refused: ...').
+            if refusal := str(error).partition("Error: Refused: ")[2]:
+                raise Refused(refusal) from None
+            raise
 
     def publish(self) -> None:
         self.draft().publish(self.home.published)
@@ -80,7 +93,7 @@ class Writer:
         with suppress(duckdb.Error):
             self.con.begin()
             for load_id in self.stored:
-                loads.withdraw(self.con, load_id, "goodspend: the build failed")
+                loads.withdraw(self.con, load_id, "goodspend: the build failed", self.settings.timezone)
             self.con.commit()
 
 
@@ -92,6 +105,7 @@ def open_writer(home: Home, wait_s: float | None = None) -> Iterator[Writer]:
     try:
         with locked(home, wait_s), connected(home, settings) as con:
             adopt(con, settings)
+            con.execute("set variable currency = ?", [settings.currency])
             yield Writer(home, settings, con)
     except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
         cause = str(error).splitlines()[0]
@@ -106,19 +120,22 @@ def open_writer(home: Home, wait_s: float | None = None) -> Iterator[Writer]:
 def load(home: Home, batches: Sequence[Batch]) -> list[Receipt]:
     """Stores, builds and publishes all of the batches, or none."""
     with open_writer(cleared_to_load(home, batches)) as writer, writer.transaction():
-        return [writer.add(batch) for batch in batches]
+        return writer.add_all(batches)
 
 
 def undo(home: Home, load_id: int) -> Receipt:
     with open_writer(home) as writer, writer.transaction():
-        return loads.withdraw(writer.con, load_id, home.actor)
+        receipt = loads.withdraw(writer.con, load_id, home.actor, writer.settings.timezone)
+        if receipt.kind == "exchange_rates":
+            require_exchange_rates(writer.con, writer.settings, {receipt.kind})
+        return receipt
 
 
 def rehearse(home: Home, batches: Sequence[Batch], *, built: bool) -> tuple[list[Receipt], Snapshot]:
     """What a load would say and, if `built`, the tables as they would be. Nothing is saved."""
     with open_writer(cleared_to_load(home, batches)) as writer:
         writer.con.begin()
-        receipts = [writer.add(batch) for batch in batches]
+        receipts = writer.add_all(batches)
         manifest = writer.draft(is_committed=False) if built else Manifest.read(home.published)
         writer.con.rollback()
         return receipts, Snapshot(home.published, manifest, writer.settings, home.teams)

@@ -1,5 +1,6 @@
 """Stores a load, or takes one back, inside the writer's transaction."""
 
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -10,15 +11,22 @@ from models.core import sql
 from models.core.days import day_of, now
 from models.core.errors import Refused
 from models.core.kinds import KINDS, Kind
+from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.ledger.stages import LEDGER
 from models.warehouse.batch import Batch, Receipt
+from models.warehouse.prices import warn_of_respelled_invoices
 
 # What Spark brings back is stored and undone like any load, though no file holds it.
 _STORED_KINDS = KINDS | {"sweeps": Kind("sweeps", (), span=("window_start", "window_end"))}
+_DATED_KINDS = ("rates", "exchange_rates")
+"""Their rows hold for stretches of days, which `reach_of_KIND.sql` lists."""
 
 
-def store(con: Connection, batch: Batch, actor: str, timezone: str) -> Receipt:
+def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Receipt:
+    timezone = settings.timezone
+    if batch.kind == "exchange_rates" and batch.digest:
+        batch = replace(batch, digest=f"{batch.digest} into {settings.currency}")
     if repeat := sql.rows(con, "warehouse/repeat_of", **vars(batch)):
         return Receipt(repeat[0]["id"], batch.kind, batch.name, repeat[0]["rows"], 0, is_repeat=True)
     kind = _STORED_KINDS[batch.kind]
@@ -26,7 +34,11 @@ def store(con: Connection, batch: Batch, actor: str, timezone: str) -> Receipt:
     rows = _insert(con, batch, load_id)
     if kind.name == "requests":
         sql.rows(con, "warehouse/index_requests", load_id=load_id)
-    first_at, last_at = _revise(con, kind, load_id)
+    elif kind.name == "exchange_rates":
+        con.execute("update raw.exchange_rates set home_currency = ? where load_id = ?", [settings.currency, load_id])
+    elif kind.name == "invoices":
+        warn_of_respelled_invoices(con, load_id, batch.name)
+    first_at, last_at = _revise(con, kind, load_id, timezone)
     facts = {
         **vars(batch),
         "load_id": load_id,
@@ -42,7 +54,7 @@ def store(con: Connection, batch: Batch, actor: str, timezone: str) -> Receipt:
     return Receipt(load_id, kind.name, batch.name, rows, replaced)
 
 
-def withdraw(con: Connection, load_id: int, actor: str) -> Receipt:
+def withdraw(con: Connection, load_id: int, actor: str, timezone: str) -> Receipt:
     found = sql.fetch(con.execute("from raw.loads where id = ?", [load_id]))
     if not found:
         raise Refused(f"There is no load {load_id}. `goodspend loads` lists them.")
@@ -54,7 +66,7 @@ def withdraw(con: Connection, load_id: int, actor: str) -> Receipt:
             f"Load {load_id} can no longer be undone: `compact` dropped rows that undoing it would need. "
             "Load corrected data over it, or restore a backup."
         )
-    _revise(con, _STORED_KINDS[load["kind"]], load_id)
+    _revise(con, _STORED_KINDS[load["kind"]], load_id, timezone)
     for table in (load["kind"], "request_targets"):
         con.execute(f"delete from raw.{table} where load_id = ?", [load_id])
     con.execute("update raw.loads set undone_at = ?, undone_by = ? where id = ?", [now(), actor, load_id])
@@ -73,7 +85,7 @@ def _insert(con: Connection, batch: Batch, load_id: int) -> int:
     return int(rows)
 
 
-def _revise(con: Connection, kind: Kind, load_id: int) -> tuple[datetime | None, datetime | None]:
+def _revise(con: Connection, kind: Kind, load_id: int, timezone: str) -> tuple[datetime | None, datetime | None]:
     """Notes the times that a load changes, and returns its own first and last instant."""
     [(revision,)] = con.execute("select coalesce(max(revision), 0) + 1 from raw.revisions").fetchall()
     first, last = kind.span or ("null::timestamp", "null::timestamp")
@@ -86,6 +98,11 @@ def _revise(con: Connection, kind: Kind, load_id: int) -> tuple[datetime | None,
     if identity := {"holds": "hold_id", "outcomes": "task_id"}.get(kind.name):
         others = f"raw.{kind.name} where load_id <> {load_id} and {identity} in (select {identity} from {own})"
         con.execute(f"{note} min({first}), max({last}), 0 from {others} group by {first}::date")
+    if kind.name in _DATED_KINDS:
+        facts = {"load_id": load_id, "revision": revision, "timezone": timezone}
+        reach = sql.text(f"warehouse/reach_of_{kind.name}")
+        sql.execute(con, f"create or replace temp table dated_reach as {reach}", facts)
+        sql.rows(con, "warehouse/revise_dated", **facts)
     con.execute(f"{note} null, null, 0")  # an empty load is a revision too
     return bounds
 
@@ -93,7 +110,7 @@ def _revise(con: Connection, kind: Kind, load_id: int) -> tuple[datetime | None,
 def _count_replaced(con: Connection, kind: Kind, facts: dict[str, Any]) -> int:
     if not kind.key:
         return int(sql.rows(con, f"warehouse/replaced_{kind.name}", **facts)[0]["replaced"])
-    same_key = " and ".join(f'old."{column}" is not distinct from new."{column}"' for column in kind.key)
+    same_key = " and ".join(map("{} is not distinct from {}".format, kind.key_terms("old"), kind.key_terms("new")))
     statement = (
         f"select count(*) from raw.{kind.name} as new semi join raw.{kind.name} as old "
         f"on old.load_id < $load_id and {same_key} where new.load_id = $load_id"

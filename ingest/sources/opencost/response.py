@@ -134,6 +134,7 @@ def _node(key: str, entry: Entry) -> Entry | None:
         "gpu_hours": _node_gpu_hours(entry),
         "gpu_cost": gpu_cost,
         "total_cost": total,
+        "labels": json.dumps(labels, sort_keys=True),
     }
 
 

@@ -3,9 +3,22 @@
 from models.core.kinds.accounting import ALLOCATIONS, ASSETS, HOLDS, INVOICES, METRICS, OUTCOMES, REQUESTS
 from models.core.kinds.base import Column, Kind
 from models.core.kinds.planning import PLANNING_KINDS
+from models.core.kinds.prices import EXCHANGE_RATES, RATES
 
 __all__ = ["KINDS", "Column", "Kind"]
 
 KINDS = {
-    kind.name: kind for kind in (ALLOCATIONS, ASSETS, REQUESTS, HOLDS, METRICS, OUTCOMES, INVOICES, *PLANNING_KINDS)
+    kind.name: kind
+    for kind in (
+        ALLOCATIONS,
+        ASSETS,
+        REQUESTS,
+        HOLDS,
+        METRICS,
+        OUTCOMES,
+        INVOICES,
+        RATES,
+        EXCHANGE_RATES,
+        *PLANNING_KINDS,
+    )
 }

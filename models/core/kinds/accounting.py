@@ -39,6 +39,7 @@ ASSETS = Kind(
         Column("gpu_hours", "number"),
         Column("gpu_cost", "money"),
         Column("total_cost", "money"),
+        Column("labels"),
     ),
     key=("cluster", "node", "window_start"),
     span=("window_start", "window_end"),
@@ -125,9 +126,11 @@ INVOICES = Kind(
     "invoices",
     (
         Column("month", "month", True),
-        Column("cluster", required=True),
+        Column("cluster", required=True, is_caseless=True),
         Column("amount", "money", True),
-        Column("item"),
+        Column("item", is_caseless=True),
+        Column("currency"),
     ),
     key=("month", "cluster", "item"),
+    adds_up=True,
 )

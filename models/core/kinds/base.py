@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
-ColumnType = Literal["text", "time", "number", "integer", "money", "boolean", "month"]
+ColumnType = Literal["text", "time", "number", "integer", "money", "boolean", "month", "day"]
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,14 @@ class Column:
     choices: tuple[str, ...] = ()
     at_least: float | None = None
     above: float | None = None
+    is_caseless: bool = False
+    """In a key, it matches without regard to letter case or surrounding spaces."""
+
+
+class Rule(NamedTuple):
+    is_broken: str
+    """SQL over a typed row, with each column's name in braces."""
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -29,3 +37,14 @@ class Kind:
     """Groups of columns of which a file needs at least one, though a row may leave them all empty."""
     span: tuple[str, str] | None = None
     """SQL for a row's first and last instant, for the kinds that the ledger's days are built from."""
+    rules: tuple[Rule, ...] = ()
+    """What makes a row bad, beyond what its columns say."""
+    clash: str | None = None
+    """Set if the rows of one file that share a key must agree: the reason given when they do not."""
+    adds_up: bool = False
+    """The rows of one load that share a key all count, and only a later load replaces them."""
+
+    def key_terms(self, table: str) -> list[str]:
+        """The key, as SQL over a table of this kind."""
+        caseless = {column.name for column in self.columns if column.is_caseless}
+        return [f'name_key({table}."{name}")' if name in caseless else f'{table}."{name}"' for name in self.key]

@@ -1,5 +1,12 @@
--- One row a month, cluster and invoice item.
+-- One row a month, cluster and invoice item, in the home's currency.
 -- publish: whole, visible to admins
-select month, cluster, item, amount, load_id
-from raw.invoices
-qualify row_number() over (partition by month, cluster, item order by load_id desc, rowid desc) = 1
+select month, min(cluster) as cluster, min(item) as item,
+    sum(
+        case
+            when coalesce(currency, getvariable('currency')) = getvariable('currency') then amount
+            else (amount * exchange_rate(currency, (month || '-01')::date, getvariable('currency')))::decimal(28, 9)
+        end
+    )::decimal(28, 9) as amount,
+    load_id
+from current_invoices()
+group by month, name_key(cluster), name_key(item), load_id

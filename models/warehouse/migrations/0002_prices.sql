@@ -1,0 +1,14 @@
+create table raw.rates (
+    load_id integer not null, starts date not null, ends date, currency varchar,
+    gpu_hourly decimal(28, 9), cluster varchar, gpu_model varchar, node_label varchar, model varchar,
+    input_per_million decimal(28, 9), output_per_million decimal(28, 9), cached_input_per_million decimal(28, 9)
+);
+
+-- A rate converts into the currency that the home had when it was loaded, and says nothing about another.
+create table raw.exchange_rates (
+    load_id integer not null, month varchar not null, currency varchar not null, rate double not null,
+    home_currency varchar
+);
+
+alter table raw.invoices add column currency varchar;
+alter table raw.assets add column labels varchar;

@@ -1,0 +1,39 @@
+"""Checks on money as it is stored: nothing in another currency goes unconverted, and no invoice counts twice."""
+
+import logging
+
+from models.core import sql
+from models.core.errors import Refused
+from models.core.settings import Settings
+from models.core.sql import Connection
+
+
+def require_exchange_rates(con: Connection, settings: Settings, kinds: set[str], since_load: int = 0) -> None:
+    """`kinds` are those of the loads from `since_load` on."""
+    if kinds.isdisjoint({"invoices", "rates", "exchange_rates", "requests", "allocations"}):
+        return
+    for lack in sql.rows(
+        con,
+        "warehouse/unconverted",
+        currency=settings.currency,
+        timezone=settings.timezone,
+        clusters=[],
+        currencies=[],
+        since_load=since_load,
+        has_rates=not kinds.isdisjoint({"rates", "exchange_rates"}),
+    ):
+        when = f" for {lack['day']:%Y-%m} or an earlier month" if lack["day"].year < 9999 else ""
+        raise Refused(
+            f"Money in {lack['currency']} would have no exchange rate into {settings.currency}{when}, so nothing "
+            "was changed. First load one, with the columns month, currency and rate: "
+            "`goodspend load exchange_rates FILE`."
+        )
+
+
+def warn_of_respelled_invoices(con: Connection, load_id: int, name: str) -> None:
+    for one in sql.rows(con, "warehouse/respelled_invoices", load_id=load_id):
+        logging.getLogger("goodspend").warning(
+            f"{name}: {one['amount'].normalize():,f} for {one['month']} appears under {len(one['spellings'])} "
+            f"spellings of one cluster and item ({'; '.join(one['spellings'])}), and counts once. "
+            "If they are separate charges, spell them alike or give each its own item, and load the file again."
+        )
