@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from models.builder import kept, staleness
 from models.core import sql
-from models.core.days import DAY
+from models.core.days import DAY, LOOKBACK
 from models.core.settings import Settings
 from models.core.sql import Connection, Row
 from models.core.sql.setting_tables import select_rows
-from models.ledger.stages import BILL, LEDGER, recipes
+from models.ledger.recipes import recipes
+from models.ledger.stages import BILL, LEDGER
 from models.statements import months
 
 if TYPE_CHECKING:
     from models.builder.pipeline import Build
 
-_LOOKBACK = 6 * DAY
 _COLUMNS = {"statement_id": "integer", "revision": "integer", "basis": "varchar", "costs": "varchar"}
 
 
@@ -46,7 +46,7 @@ def closed_ledgers(run: "Build", live: dict[str, list[Row]]) -> dict[str, Closed
         if key not in changed:
             changed[key] = _days_changed(con, by_text[row["settings"]], row["revision"])
         first, last = months.first_day(row["month"]), months.last_day(row["month"])
-        return any(first - _LOOKBACK <= day <= last for day in changed[key])
+        return any(first - LOOKBACK <= day <= last for day in changed[key])
 
     ledgers, rows = {}, []
     first_live_day = kept.first_live_day(con, run.draft.settings.timezone)
@@ -88,7 +88,7 @@ def _coverage(run: "Build", closed: dict[str, Settings]) -> dict[str, str]:
     found = run.draft.execute(
         sql.text("statements/coverage_digests"),
         months=list(closed),
-        starts=[start - _LOOKBACK - DAY for start, _ in spans],
+        starts=[start - LOOKBACK - DAY for start, _ in spans],
         ends=[end + DAY for _, end in spans],
     )
     return dict(found.fetchall())

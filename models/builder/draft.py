@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from models.builder.emptiness import is_empty
 from models.builder.session import adopt
 from models.core import sql
-from models.core.days import DAY, day_of, days_between, month_of, start_of
+from models.core.days import DAY, LOOKBACK, day_of, days_between, month_of, start_of
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.core.sql.parameters import setting_parameters
@@ -19,7 +19,7 @@ from models.core.sql.setting_tables import select_rows
 from models.ledger.steps import Step, published_read_by, published_tables
 from models.published.manifest import File, Manifest, no_rows
 
-NEARBY = 7 * DAY
+NEARBY = LOOKBACK + DAY
 """How far beyond a batch a step can read the published tables."""
 
 

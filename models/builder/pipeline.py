@@ -10,16 +10,15 @@ from models.builder.draft import Draft
 from models.builder.session import adopt
 from models.builder.shapes import shapes_of
 from models.core import sql
-from models.core.days import DAY, days_between, start_of
+from models.core.days import DAY, LOOKBACK, days_between, start_of
 from models.core.home import Home
 from models.core.settings import Settings
 from models.core.sql import Connection
-from models.ledger.stages import BILL, CATALOG, COVERAGE, LEDGER, LISTENING, OUTCOMES, Stage, recipes
+from models.ledger.recipes import recipes
+from models.ledger.stages import BILL, CATALOG, COVERAGE, LEDGER, LISTENING, OUTCOMES, Stage
 from models.ledger.steps import published_tables, steps
 from models.published.manifest import Manifest
 
-LOOKBACK = 6 * DAY
-"""Standby is divided by who was served on that day and this many before."""
 _NO_DAY = date(1970, 1, 2)
 """Built when there is no data, so that every table has its columns."""
 _FEW_ROWS = 50_000

@@ -4,6 +4,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 DAY = timedelta(days=1)
+LOOKBACK = 6 * DAY
+"""How far a day's figures can depend on earlier days, as standby's does on who was served. In SQL, `$lookback`."""
 
 
 def now() -> datetime:

@@ -8,10 +8,12 @@ number) that the later steps can read. A header line publishes it:
 `by day` and `by month` need a `day` column; `whole` is rewritten by every build. Who may see the rows is
 `by team`, `by service`, `by workload`, `to admins` or `to all`. A step reads what is already published,
 by an earlier stage or for earlier days, as `published_<table>`.
+
+A step is not run if a table that it selects from or inner-joins is empty, so it may have no other effect.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from models.core import sql
@@ -25,7 +27,9 @@ FOLDERS = {
     "catalog": ("catalog",),
 }
 """Each stage's folders, in the order that their steps run."""
-_HEADER = re.compile(r"^-- publish: (?:by )?(day|month|whole), visible (?:by|to) (\w+)$", re.M)
+_PUBLISH = re.compile(r"publish: (?:by (day|month)|(whole)), visible (?:by (team|service|workload)|to (admins|all))")
+_REUSED = re.compile(r"reused by: ((?:spark|month try)(?:, (?:spark|month try))*)")
+_MEANT_AS_HEADER = re.compile(r"publish\w*\s*(:|by |whole)|view\W*$|reused by\s*:|.*, visible (by|to) \w+$", re.I)
 
 
 @dataclass(frozen=True)
@@ -33,22 +37,32 @@ class Step:
     stage: str
     table: str
     select: str
-    grain: str | None
-    visible: str | None
-    is_view: bool
+    grain: str | None = None
+    visible: str | None = None
+    is_view: bool = False
     """`-- view` in the header: read once, so not worth storing."""
+    reused_by: tuple[str, ...] = ()
+    """`-- reused by: spark, month try` in the header: these also run it, over inputs of their own."""
 
 
 @cache
 def steps(stage: str) -> tuple[Step, ...]:
-    found = []
-    for name in (name for folder in FOLDERS[stage] for name in sql.names_in(f"ledger/{folder}")):
-        select = sql.text(name)
-        header = _HEADER.search(select)
-        table = re.sub(r"^.*/(\d+_)?", "", name)
-        grain, visible = header.groups() if header else (None, None)
-        found.append(Step(stage, table, select, grain, visible, "\n-- view\n" in select))
-    return tuple(found)
+    names = [name for folder in FOLDERS[stage] for name in sql.names_in(f"ledger/{folder}")]
+    return tuple(read_step(stage, name, sql.text(name)) for name in names)
+
+
+def read_step(stage: str, name: str, select: str) -> Step:
+    step = Step(stage, re.sub(r"^.*/(\d+_)?", "", name), select)
+    for comment in map(str.strip, re.findall(r"^\s*--(.*)", select, re.M)):
+        if (found := _PUBLISH.fullmatch(comment)) and not step.grain:
+            step = replace(step, grain=found[1] or found[2], visible=found[3] or found[4])
+        elif found := _REUSED.fullmatch(comment):
+            step = replace(step, reused_by=tuple(found[1].split(", ")))
+        elif comment == "view":
+            step = replace(step, is_view=True)
+        elif _MEANT_AS_HEADER.match(comment):
+            raise ValueError(f"models/{name}.sql: cannot read the header {comment!r}. See models/ledger/steps.py.")
+    return step
 
 
 @cache

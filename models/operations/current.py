@@ -5,7 +5,7 @@ from dataclasses import replace
 from models.core.errors import Busy
 from models.core.home import Home
 from models.core.settings import Settings
-from models.ledger.stages import recipes
+from models.ledger.recipes import recipes
 from models.published.manifest import PENDING, Manifest
 from models.published.snapshot import Snapshot
 from models.warehouse.connection import refuse_newer

@@ -3,7 +3,7 @@
 with published_claims_daily as materialized (
     select * replace (lower(team) as team, lower(owner) as owner, lower(service) as service)
     from claims_daily
-    where in_period(day) or day between $month_start - 6 and $month_start
+    where in_period(day) or day between $month_start - $lookback and $month_start
 ),
 claims as (from published_claims_daily where in_period(day)),
 /* policy steps */

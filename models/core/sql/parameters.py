@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from models.core.settings import Settings
+from models.core.days import LOOKBACK
+from models.core.settings import Settings, name_key
 from models.core.settings.base import label_key
 
 
@@ -10,6 +11,7 @@ def setting_parameters(settings: Settings) -> dict[str, Any]:
     owners = settings.owners
     return {
         "timezone": settings.timezone,
+        "lookback": LOOKBACK.days,
         "currency": settings.currency,
         "team_labels": [label_key(label) for label in owners.team_labels],
         "service_labels": [label_key(label) for label in owners.service_labels],
@@ -17,4 +19,17 @@ def setting_parameters(settings: Settings) -> dict[str, Any]:
         "platform_team": settings.team_key(owners.platform_team),
         "overhead_namespaces": owners.overhead_namespaces,
         **{f"{name}_policy": choice for name, choice in settings.policy},
+    }
+
+
+def setting_variables(settings: Settings) -> dict[str, dict[str, str]]:
+    """The maps that macros read with `getvariable`, since a macro can have no `$parameter`."""
+    return {
+        "team_aliases": settings.team_aliases,
+        "service_aliases": settings.service_aliases,
+        "service_teams": {
+            name_key(name): settings.team_key(service.team)
+            for name, service in settings.services.items()
+            if service.team
+        },
     }

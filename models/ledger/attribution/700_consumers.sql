@@ -2,7 +2,7 @@
 with weights as (
     select s.day, s.workload, c.team, c.service, sum(c.cost) as weight
     from (select distinct day, workload from claims where is_standby and $standby_policy = 'consumers') as s
-    join published_claims_daily as c on c.workload = s.workload and c.day between s.day - 6 and s.day
+    join published_claims_daily as c on c.workload = s.workload and c.day between s.day - $lookback and s.day
     where c.state = 'serving'
     group by all
     having weight > 0

@@ -8,5 +8,5 @@ select t.day, t.service, t.task_id, t.task_type, t.moment as finished_at, t.atte
     money(coalesce(sum(r.cost) filter (where r.started_at >= t.retried_from), 0)) as retry_cost
 from published_task_requests as r
 join named_tasks as t on t.task_id = r.task_id and t.service = r.service
-where r.day between t.day - 6 and t.day + 1
+where r.day between t.day - $lookback and t.day + 1
 group by all

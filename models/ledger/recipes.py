@@ -1,0 +1,72 @@
+"""By stage, a hash of its SQL and of the settings that this SQL reads. When it changes, all days are rebuilt."""
+
+import hashlib
+import json
+import re
+from functools import cache
+from typing import Any, NamedTuple
+
+from models.core import sql
+from models.core.settings import Settings
+from models.core.sql.parameters import setting_parameters, setting_variables
+from models.core.sql.setting_tables import SETTING_TABLES
+from models.ledger.stages import CATALOG, STAGES, Stage
+from models.ledger.steps import steps
+
+MACROS = ("core/macros", "ledger/macros")
+_TOKEN = re.compile(r"--.*|('[^']*'|\$?\w+|\S)")
+_NAMES_ONLY = {"service_settings": {"service", "service_key"}, "team_settings": {"team", "team_key"}}
+"""A row that has nothing else for a stage changes nothing in it, so setting a budget builds no day again."""
+
+
+class _Code(NamedTuple):
+    digest: str
+    words: frozenset[str]
+
+
+def recipes(settings: Settings) -> dict[str, str]:
+    parameters = {f"${name}": value for name, value in setting_parameters(settings).items()}
+    values = parameters | {f"'{name}'": value for name, value in setting_variables(settings).items()}
+    hashes, before = {}, settings.timezone  # which cuts the days
+    for stage in STAGES:
+        code = _code(stage)
+        read = {name: value for name, value in values.items() if name in code.words}
+        read |= {name: _cells(name, settings, code.words) for name in SETTING_TABLES.keys() & code.words}
+        if stage is CATALOG:  # it also publishes what Python works out
+            read |= parameters
+        before = hashes[stage.name] = _digest([before, code.digest, read])
+    return hashes
+
+
+def tokens(statement: str) -> list[str]:
+    """Without comments and layout."""
+    return [token for token in _TOKEN.findall(statement) if token]
+
+
+def _cells(table: str, settings: Settings, words: frozenset[str]) -> list[dict[str, Any]]:
+    columns, rows = SETTING_TABLES[table]
+    named = [
+        {name: row[name] for name in columns.keys() & words if row.get(name) is not None} for row in rows(settings)
+    ]
+    return [row for row in named if row.keys() - _NAMES_ONLY.get(table, set())]
+
+
+@cache
+def _code(stage: Stage) -> _Code:
+    parts: list[object] = [(step.table, step.grain, tokens(step.select)) for step in steps(stage.name)]
+    words = {token.lower() for step in steps(stage.name) for token in tokens(step.select)}
+    for name, body in reversed(_macros().items()):  # a macro can call only those before it
+        if name in words:
+            parts.append(body)
+            words.update(token.lower() for token in body)
+    return _Code(_digest(parts), frozenset(words))
+
+
+@cache
+def _macros() -> dict[str, list[str]]:
+    bodies = [tokens(one) for file in MACROS for one in re.split(r"^create macro ", sql.text(file), flags=re.M)]
+    return {body[0]: body for body in bodies if body}
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
