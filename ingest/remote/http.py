@@ -191,7 +191,7 @@ class Client:
 
     def _declined(self, url: str, answer: Answer) -> Refused:
         status, whole = answer.status, _message(answer)
-        message = " ".join(self.redact(whole).split())[:300].rstrip(".")
+        message = " ".join(self.redact(whole).split())[:600].rstrip(".")
         text = f"{url} answered {status}: {message}."
         if status in (413, 504) or (status in (400, 422, 500, 503) and _CHOKED.search(whole)):
             return TooLarge(f"{text} Raise the limits of the server, or of the proxy before it.")

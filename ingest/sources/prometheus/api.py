@@ -50,9 +50,10 @@ class Api:
         body = self.client.get("/api/v1/label/__name__/values", _EXACT | query, can_halve=self.can_halve)
         return set(wanted).intersection(self._data(body) or ())
 
-    def raw(self, name: str, start: datetime, end: datetime) -> list[Series]:
+    def raw(self, name: str, start: datetime, end: datetime, matcher: str = "") -> list[Series]:
         """The samples as scraped. A range query would invent five minutes of life after a series ends."""
-        return self._query("query", self._over(name, end - start + timedelta(seconds=1)), time=_seconds(end))
+        samples = self._over(name, end - start + timedelta(seconds=1), matcher)
+        return self._query("query", samples, time=_seconds(end))
 
     def stepped(self, function: str, name: str, start: datetime, end: datetime, step: timedelta) -> list[Series]:
         """A function of the samples in the step before each time from `start` to `end`."""
@@ -62,8 +63,8 @@ class Api:
     def once(self, function: str, name: str, start: datetime, end: datetime) -> list[Series]:
         return self._query("query", f"{function}({self._over(name, end - start)})", time=_seconds(end))
 
-    def _over(self, name: str, length: timedelta) -> str:
-        return f"{name}{{{self.selector}}}[{int(length.total_seconds())}s]"
+    def _over(self, name: str, length: timedelta, matcher: str = "") -> str:
+        return f"{name}{{{','.join(filter(None, [matcher, self.selector]))}}}[{int(length.total_seconds())}s]"
 
     def _query(self, path: str, query: str, **times: str) -> list[Series]:
         form = _EXACT | times | {"query": query}

@@ -1,6 +1,7 @@
 """Which pod a series is about, and which series only repeat another."""
 
 import hashlib
+import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -39,12 +40,15 @@ def of_pods(found: list[Series], settings: Prometheus, profile: Profile, keep_co
         job: [next((name for name in choices if name in names), "") for choices in _choices(settings)]
         for job, names in used.items()
     }
-    ignored = {"__name__", "le", *_SCRAPE_LABELS, *profile.copy_labels}
+    scrape_labels = [name for name in _SCRAPE_LABELS if name not in profile.own_labels]
+    ignored = {"__name__", "le", *scrape_labels, *profile.copy_labels}
     named = []
     for series in found:
         labels = series.labels
         cluster, namespace, pod = map(labels.get, schemes[labels.get("job")])
         if not pod or (profile.exporter and profile.exporter in pod):
+            continue
+        if not all(re.fullmatch(wanted, labels[name]) for name, wanted in profile.only.items() if name in labels):
             continue
         own = [(name, labels.get(name)) for name in profile.device_labels or sorted(labels.keys() - ignored)]
         identity = hashlib.blake2b(repr(own).encode(), digest_size=6).hexdigest()
@@ -55,7 +59,7 @@ def of_pods(found: list[Series], settings: Prometheus, profile: Profile, keep_co
     named = _first_copies(
         named,
         lambda one: (one.pod, one.labels.get("instance")),
-        lambda one: tuple(map(one.labels.get, _SCRAPE_LABELS)),
+        lambda one: tuple(map(one.labels.get, scrape_labels)),
     )
     return _first_copies(
         named, lambda one: (one.pod, one.identity, bucket_of(one)), lambda one: tuple(one.labels.values())

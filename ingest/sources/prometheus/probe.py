@@ -6,20 +6,24 @@ from ingest.remote.source import Check
 from ingest.sources.prometheus.api import Api, Series
 from ingest.sources.prometheus.labels import of_pods
 from models.core.days import now
-from models.core.profiles import GPU_GAUGES, Metric, metrics, profiles
+from models.core.profiles import BUSY_COUNTERS, GPU_GAUGES, Metric, metrics, profiles
 from models.core.settings import Settings
 from models.core.settings.telemetry import Prometheus
 
 _WANTED = (
     (
-        ("running",),
+        ("running", *BUSY_COUNTERS),
         "Running requests",
-        "Without them, standby needs request records. Scrape vLLM, SGLang (--enable-metrics) or TGI, "
-        "or name your engine's gauge under [profiles.NAME].",
+        "Without them, standby needs request records. Scrape your engine (SGLang needs --enable-metrics, and "
+        "llama.cpp --metrics), or name its gauge under [profiles.NAME].",
     ),
     (("output_tokens",), "Token counts", "Cost per token needs them, or request records with tokens."),
     (("ttft_seconds",), "Times to first token", "Latency needs them, or request records with ttft_ms."),
-    (GPU_GAUGES, "GPU activity figures", "Scrape dcgm-exporter to measure training and batch pods."),
+    (
+        GPU_GAUGES,
+        "GPU activity figures",
+        "Scrape dcgm-exporter, or AMD's exporter, to measure training and batch pods.",
+    ),
     (("ready_at",), "Pods' ready times", "Scrape kube-state-metrics 2.8 or later to price cold starts."),
 )
 

@@ -13,10 +13,12 @@ import pyarrow as pa
 from ingest.remote.source import Stretch
 from ingest.sources.prometheus import samples
 from ingest.sources.prometheus.api import Api, Series, millis
+from ingest.sources.prometheus.engines import by_engine, totals
 from ingest.sources.prometheus.labels import Pod, PodSeries, of_pods
 from ingest.sources.prometheus.load_holds import LONGEST_LOAD, load_holds, moment_of
 from ingest.sources.prometheus.samples import Mask, Samples
-from models.core.profiles import COUNTERS, GPU_GAUGES, HISTOGRAMS, MOMENTS, Metric, metrics, profiles
+from ingest.sources.prometheus.unused import UP, unused_engines
+from models.core.profiles import BUSY_COUNTERS, COUNTERS, GPU_GAUGES, HISTOGRAMS, MOMENTS, Metric, metrics, profiles
 from models.core.settings import Settings
 from models.core.settings.telemetry import Prometheus
 
@@ -24,7 +26,7 @@ LEAD = timedelta(milliseconds=samples.LEAD_MS)
 GPU_STEP = timedelta(minutes=5)
 QUARTER = timedelta(minutes=15)
 """Every time zone's midnight, where windows are cut, falls on a quarter of an hour."""
-_QUARTER_MS, _HOUR_MS = 900_000, 3_600_000
+_MINUTE_MS, _QUARTER_MS, _HOUR_MS = 60_000, 900_000, 3_600_000
 log = logging.getLogger("goodspend")
 
 
@@ -34,8 +36,8 @@ class Reading:
         self.profiles = profiles(settings)
         self.since, self.until = stretch.start - LEAD, stretch.end + LEAD
         known = metrics(settings)
-        present = api.names([one.name for one in known], self.since, self.until)
-        self.present = [one for one in known if one.name in present]
+        present = api.names([UP, *(one.name for one in known)], self.since, self.until)
+        self.present, self.has_up = [one for one in known if one.name in present], UP in present
         self.engines: set[Pod] = set()
         self.gpu_pods: set[Pod] = set()
         self.metrics: dict[Stretch, list[pa.Table]] = {hour: [] for hour in stretch.hours}
@@ -43,27 +45,48 @@ class Reading:
         self.holds: list[dict[str, Any]] = []
 
     def read(self) -> None:
-        self._read_gauges()
+        self._read_running()
+        self._read_busy_counters()
+        self._read_waiting()
         self._read_counters()
         self._read_gpus()
         if self.engines or self.gpu_pods:
             self._read_moments()
 
-    def _read_gauges(self) -> None:
-        for metric in self._giving("running"):
-            answer = self.api.raw(metric.name, self.since, self.until)
-            if found := of_pods(answer, self.endpoint, profile := self.profiles[metric.profile]):
+    def _read_running(self) -> None:
+        gauges = {metric: self._naming_pods(metric) for metric in self._giving("running")}
+        for title, profile in self.profiles.items():
+            if profile.unused_target and profile.running:
+                metric = Metric(profile.running[0], "running", title)
+                gauges[metric] = gauges.get(metric, []) + self._unused(title, gauges.get(metric, []))
+        for metric, found in gauges.items():
+            if found:
+                profile = self.profiles[metric.profile]
                 self.engines.update(one.pod for one in found)
-                self._store(Samples.of(metric.name, found, profile.model_label), samples.whole)
-            elif answer:
-                log.warning("%s names no pod, so it was left out. Set pod_labels under [prometheus].", metric.name)
+                self._store(Samples.of(metric.name, by_engine(found, profile), profile.model_label), samples.whole)
+
+    def _unused(self, title: str, gauges: list[PodSeries]) -> list[PodSeries]:
+        queues = [one for metric in self._giving("waiting") if metric.profile == title for one in self._raw(metric)]
+        stretch = (self.since, self.until)
+        return unused_engines(self.api, self.endpoint, self.profiles[title], gauges, queues, stretch, self.has_up)
+
+    def _read_busy_counters(self) -> None:
+        for metric in self._giving(*BUSY_COUNTERS):
+            # A pod's first name for its busy time is the only one that the ledger reads.
+            if found := [one for one in self._naming_pods(metric) if one.pod not in self.engines]:
+                self.engines.update(one.pod for one in found)
+                counters = Samples.of(metric.name, found, self.profiles[metric.profile].model_label)
+                self._store(samples.thinned(counters, _MINUTE_MS), samples.with_baseline)
+
+    def _read_waiting(self) -> None:
         for metric in self._giving("waiting"):
-            if found := self._of_engines(metric, self.api.raw(metric.name, self.since, self.until)):
-                self._store(Samples.of(metric.name, found), samples.unless_empty)
+            if found := self._of_engines(metric, self._raw(metric)):
+                queues = totals(found, self.profiles[metric.profile])
+                self._store(Samples.of(metric.name, queues), samples.unless_empty)
 
     def _read_counters(self) -> None:
         for metric in self._giving(*COUNTERS):
-            if found := self._of_engines(metric, self.api.raw(metric.name, self.since, self.until)):
+            if found := self._of_engines(metric, self._raw(metric)):
                 self._store(samples.thinned(Samples.of(metric.name, found), _QUARTER_MS), samples.with_baseline)
         # A histogram has some twenty series a pod, too many to fetch every sample of.
         for metric in self._giving(*HISTOGRAMS):
@@ -98,6 +121,16 @@ class Reading:
 
     def _giving(self, *signals: str) -> list[Metric]:
         return [metric for metric in self.present if metric.signal in signals]
+
+    def _raw(self, metric: Metric) -> list[Series]:
+        return self.api.raw(metric.name, self.since, self.until)
+
+    def _naming_pods(self, metric: Metric) -> list[PodSeries]:
+        answer = self._raw(metric)
+        found = of_pods(answer, self.endpoint, self.profiles[metric.profile])
+        if answer and not found:
+            log.warning("%s names no pod, so it was left out. Set pod_labels under [prometheus].", metric.name)
+        return found
 
     def _of_engines(self, metric: Metric, answer: list[Series]) -> list[PodSeries]:
         """Any program may have a `request_success_total`, so a pod counts only if it has the gauge too."""

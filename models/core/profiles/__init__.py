@@ -8,11 +8,12 @@ from typing import NamedTuple
 from models.core.settings import Settings
 from models.core.settings.telemetry import Profile
 
-COUNTERS = ("finished", "input_tokens", "output_tokens")
+BUSY_COUNTERS = ("busy_seconds", "busy_microseconds")
+COUNTERS = ("finished", "input_tokens", "reused_input_tokens", "output_tokens")
 HISTOGRAMS = ("ttft_seconds", "queue_seconds")
 GPU_GAUGES = ("gpu_activity", "gpu_percent")
 MOMENTS = ("started_at", "scheduled_at", "ready_at")
-SIGNALS = ("running", "waiting", *COUNTERS, *HISTOGRAMS, *GPU_GAUGES, *MOMENTS)
+SIGNALS = ("running", *BUSY_COUNTERS, "waiting", *COUNTERS, *HISTOGRAMS, *GPU_GAUGES, *MOMENTS)
 
 
 class Metric(NamedTuple):

@@ -17,7 +17,16 @@ def _bare_name(name: str) -> str:
     return name
 
 
+def _pattern(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"{pattern!r} is not a regular expression ({error})") from None
+    return pattern
+
+
 Name = Annotated[str, AfterValidator(_bare_name)]
+Pattern = Annotated[str, AfterValidator(_pattern)]
 
 
 class Prometheus(Endpoint):
@@ -51,12 +60,18 @@ class Prometheus(Endpoint):
 class Profile(Section):
     running: list[Name] = []
     """Gauges of the requests in flight. They give `metrics` evidence."""
+    busy_seconds: list[Name] = []
+    """Counters of the seconds that finished requests took. Without a `running` gauge, they bound the busy time."""
+    busy_microseconds: list[Name] = []
+    """The same, in microseconds."""
     waiting: list[Name] = []
     """Gauges of the requests in the queue."""
     finished: list[Name] = []
     """Counters of finished requests."""
     input_tokens: list[Name] = []
     """Counters of prompt tokens."""
+    reused_input_tokens: list[Name] = []
+    """Counters of the cached prompt tokens that `input_tokens` leaves out. They are added to it."""
     output_tokens: list[Name] = []
     """Counters of generated tokens."""
     ttft_seconds: list[Name] = []
@@ -75,6 +90,16 @@ class Profile(Section):
     """Gauges of the Unix time at which the pod became ready. A derived `load` hold ends then."""
     model_label: Name = "model_name"
     """The label that names the model, by which requests find their workload."""
+    engine_labels: list[Name] = ["engine", "dp_rank"]
+    """Labels that tell apart a pod's data-parallel engines, each of which stands for an equal part of it."""
+    breakdown_labels: list[Name] = []
+    """A gauge's series with one of these labels are parts of the series without it, so only that one is read."""
+    own_labels: list[Name] = []
+    """Labels of the exporter's own that would otherwise be taken for the scraper's, such as `replica`."""
+    only: dict[Name, Pattern] = {}
+    """A series that has one of these labels is read only if its value fits the regular expression."""
+    unused_target: Pattern | None = None
+    """For an engine that has no gauge until its first request: a regular expression for its job, container or pod."""
     copy_labels: list[Name] = []
     """Series that differ only in these labels repeat the same work, so only one is read."""
     device_labels: list[Name] = []
