@@ -31,7 +31,7 @@ def _own(name: str, home: Home, settings: Settings) -> Feed:
 
         return FolderFeed(name, source, home, settings)
     if source.type == "litellm":
-        from ingest.sources.databases.litellm import LiteLlmSource
+        from ingest.sources.litellm.database import LiteLlmSource
 
         return HourlyFeed(LiteLlmSource(name, source, home.path, settings), home, settings)
     from ingest.sources.databases.source import QueryFeed

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
 from ingest.sources.otlp_spans import Span, SpanId, spans_of
+from ingest.sources.request_ids import bare_request_id
 from models.core.errors import Refused
 from models.core.kinds import KINDS as ALL_KINDS
 from models.core.settings import Settings
@@ -54,11 +55,6 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
             "OTEL_RESOURCE_ATTRIBUTES, or pass --set pod=NAME."
         )
     return iter(found)
-
-
-def bare_request_id(request_id: str) -> str:
-    """vLLM wraps the caller's X-Request-Id as `chatcmpl-ID`, or `cmpl-ID-0` for a first prompt."""
-    return re.sub(r"^(?:chatcmpl-(.+)|(?:cmpl|embd)-(.+?)(?:-0)?)$", r"\1\2", request_id)
 
 
 def _requests(file: Opened) -> list[Record]:

@@ -6,7 +6,7 @@ import pytest
 
 from ingest.files.reading import rows_of
 from ingest.intake import read_file
-from ingest.sources.litellm import requests_of
+from ingest.sources.litellm.calls import requests_of
 from models.core.settings import Settings
 from tests.support.build import at, configure, costs, load, pod
 
@@ -82,7 +82,8 @@ def test_each_export_gives_the_same_requests_in_utc(tmp_path, write):
     write(tmp_path / "log")
     rows = rows_of(read_file(tmp_path / "log", "requests", Settings(timezone="Asia/Tokyo")))
     columns = ("request_id", "start", "end", "model", "team", "service", "task_id", "ttft_ms", "input_tokens")
-    assert [tuple(row[column] for column in columns) for row in rows] == [
+    assert [row["handled_as"] for row in rows] == [None, None, "cache_hit"]
+    assert [tuple(row[column] for column in columns) for row in rows[:2]] == [
         ("streamed", at(0), at(15), "meta/llama", "search", "answers", "t1", 250, 100),
         ("whole", at(15), at(60), "meta/llama", "team-7", None, None, None, 100),
     ]
@@ -95,12 +96,119 @@ def test_each_export_gives_the_same_requests_in_utc(tmp_path, write):
         ("openai/llama", {}, "llama"),
         ("openai/gpt-oss-20b", {}, "openai/gpt-oss-20b"),
         ("openai/llama", {"chat": "llm"}, "chat"),
+        ("hosted_vllm/lora-7", {"chat": "llm", "lora-*": "pool"}, "lora-7"),
         ("openai/gpt-5", {"chat": "llm", "gpt-5": "external"}, "gpt-5"),
     ],
 )
 def test_the_model_goes_by_the_most_exact_name_that_is_known(deployed, known, expected):
     [request] = requests_of([entry("r", 0, 1, model=deployed)], Settings(models=known))
     assert request["model"] == expected
+
+
+def read_one(known=None, end=1, **fields):
+    [request] = requests_of([entry("r", 0, end, **fields)], Settings(models=known or {"chat": "llm"}))
+    return request
+
+
+@pytest.mark.parametrize(
+    ("route", "address", "known", "provider"),
+    [
+        ("openai", "https://api.openai.com/v1/", None, "openai"),
+        ("openai", "https://api.openai.com/v1/", {"m": "llm"}, "openai"),
+        ("openai", "https://api.together.xyz/v1", None, "together_ai"),
+        ("azure", "https://shop.openai.azure.com", None, "azure"),
+        ("bedrock", "https://bedrock-runtime.eu-west-1.amazonaws.com/model/m/converse", None, "bedrock"),
+        ("vertex_ai", "https://us-central1-aiplatform.googleapis.com/v1", None, "vertex_ai"),
+        ("anthropic", "", None, "anthropic"),
+        ("openai", "", None, "openai"),
+        ("newcomer", "https://api.newcomer.example", None, "newcomer"),
+        ("openai", "https://api.reseller.example/v1", {"m": "external"}, "api.reseller.example"),
+        ("anthropic", "http://egress.network:8080", {"chat": "external"}, "anthropic"),
+        ("openai", "http://llm.ml.svc.cluster.local:8000/v1", None, None),
+        ("openai", "http://llm.ml:8000/v1", None, None),
+        ("anthropic", "http://10.0.0.7:8000", None, None),
+        ("openai", "https://llm.company.example/v1", None, None),
+        ("openai", "https://api.openai.com.company.example/v1", None, None),
+        ("openai", "http://llm-1234.eu-west-1.elb.amazonaws.com", None, None),
+        ("mistral", "https://llm.company.example/v1", {"m": "llm"}, None),
+        ("hosted_vllm", "", None, None),
+        ("openai", "", {"m": "llm"}, None),
+    ],
+)
+def test_the_host_says_who_answered_and_only_a_provider_has_a_cost(route, address, known, provider):
+    request = read_one(known, model=f"{route}/m", custom_llm_provider=route, api_base=address)
+    money = (99, "USD") if provider else (None, None)
+    assert (request.get("provider"), request.get("cost"), request.get("currency")) == (provider, *money)
+    assert not provider or request["model"] == "m"
+
+
+def test_a_price_that_litellm_lacks_is_unknown_and_cached_tokens_are_kept():
+    usage = {"additional_usage_values": {"prompt_tokens_details": {"cached_tokens": 60}}}
+    request = read_one(custom_llm_provider="anthropic", spend=0, metadata=usage)
+    assert (request["provider"], request["cost"], request["cached_input_tokens"]) == ("anthropic", None, 60)
+
+
+def failure(code, error_class="Error", address="http://llm:8000", **other):
+    error = {"error_information": {"error_code": code, "error_class": error_class}}
+    return {"status": "failure", "spend": 0, "completion_tokens": 0, "api_base": address, "metadata": error} | other
+
+
+@pytest.mark.parametrize(
+    ("fields", "handled_as"),
+    [
+        (failure("408", end=0), "untimed"),
+        (failure("", "APITimeoutError", address="", end=0), "untimed"),
+        (failure("500", end=0), "untimed"),
+        (failure("408"), None),
+        (failure("500"), None),
+        (failure("429"), "rejected"),
+        (failure("400", "BudgetExceededError", address=""), "rejected"),
+        (failure("400", end=0), "rejected"),
+        (failure("500", address="https://api.openai.com"), "rejected"),
+        (failure("500", address="https://api.openai.com", spend=0.1), None),
+        ({"cache_hit": "True", "custom_llm_provider": "anthropic"}, "cache_hit"),
+    ],
+)
+def test_calls_that_used_no_gpu_or_an_unknown_time_are_marked(fields, handled_as):
+    request = read_one(**fields)
+    assert request["handled_as"] == handled_as
+    assert not (handled_as and (request.get("provider") or request.get("cost")))
+
+
+@pytest.mark.parametrize("field", ["team_id", "api_key", "request_tags"])
+def test_a_health_check_is_nobodys(field):
+    mark = "litellm-internal-health-check"
+    request = read_one(**{field: [mark] if field == "request_tags" else mark}, session_id="s1")
+    assert (request["handled_as"], request["team"], request["session_id"]) == ("health_check", None, None)
+
+
+def test_polls_repeat_no_tokens_but_the_one_that_bills_a_background_call_counts():
+    hosted = {"custom_llm_provider": "openai", "api_base": "https://api.openai.com"}
+    billing = {"internal_call_origin": "background_response_cost_poll"}
+    entries = [
+        entry("made", 0, 1, call_type="aresponses"),
+        entry("poll", 1, 2, call_type="aget_responses"),
+        entry("hosted poll", 1, 2, call_type="aget_responses", **hosted),
+        entry("billed", 2, 3, call_type="aget_responses", metadata=billing, **hosted),
+    ]
+    assert [one["request_id"] for one in requests_of(entries, Settings())] == ["made", "billed"]
+
+
+def test_a_made_up_id_is_a_session_only_if_two_answers_share_it():
+    lone, shared, retried, tagged = (f"0000000{n}-0000-4000-8000-000000000000" for n in range(4))
+    entries = [
+        *(entry("r", 0, 1, session_id=one) for one in (shared, lone, "chat-42", shared, retried)),
+        entry("r", 0, 1, session_id=retried, status="failure"),
+        entry("r", 0, 1, session_id=lone, request_tags=[f"session_id:{tagged}"]),
+        entry("r", 0, 1, session_id="trace-1", trace_id="trace-1"),
+    ]
+    found = [one["session_id"] for one in requests_of(entries, Settings())]
+    assert found == [shared, None, "chat-42", shared, None, None, tagged, None]
+
+
+@pytest.mark.parametrize(("before_end_ms", "ttft_ms"), [(0, None), (3, None), (500, 59_500)])
+def test_a_first_token_at_the_very_end_is_no_first_token(before_end_ms, ttft_ms):
+    assert read_one(completionStartTime=at(1, seconds=-before_end_ms / 1000))["ttft_ms"] == ttft_ms
 
 
 def test_its_database_splits_a_shared_model(home, goodspend, postgres, clock, monkeypatch):

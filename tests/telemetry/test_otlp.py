@@ -5,7 +5,7 @@ import pytest
 
 from ingest.files.reading import rows_of
 from ingest.intake import read_file
-from ingest.sources.otlp import bare_request_id
+from ingest.sources.request_ids import bare_request_id
 from models.core.errors import Refused
 from models.core.settings import Settings
 from tests.support.build import at

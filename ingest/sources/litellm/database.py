@@ -13,7 +13,7 @@ from ingest.files.options import ReadOptions
 from ingest.remote.source import HOUR, Check, Stretch, counted, hourly_batch
 from ingest.sources.databases.connection import read_only, url_of
 from ingest.sources.databases.rows import typed_rows
-from ingest.sources.litellm import requests_of
+from ingest.sources.litellm.calls import requests_of
 from models.core.errors import Refused
 from models.core.settings import Settings
 from models.core.settings.sources import Source
@@ -23,8 +23,14 @@ TABLE = "LiteLLM_SpendLogs"
 _COLUMNS = (
     *("request_id", "startTime", "endTime", "completionStartTime", "model", "model_group", "team_id"),
     *("session_id", "prompt_tokens", "completion_tokens", "status", "cache_hit", "request_tags"),
+    *("call_type", "spend", "custom_llm_provider", "api_base", "model_id"),
 )
-_METADATA = ("user_api_key_team_alias", "user_api_key_team_id", "spend_logs_metadata")
+_METADATA = (
+    *("user_api_key_team_alias", "user_api_key_team_id", "spend_logs_metadata"),
+    *("additional_usage_values", "internal_call_origin"),
+)
+_ERROR = ("error_code", "error_class")
+"""Not the error's message, which can quote the prompt."""
 
 
 @dataclass
@@ -51,7 +57,9 @@ class LiteLlmSource:
         with read_only(self.source, self.home) as connection:
             log = self._table(connection)
             newest = _select(log).order_by(log.c.startTime.desc()).limit(1000)
-            requests = list(requests_of(_entries(connection, newest), self.settings))
+            requests = [
+                one for one in requests_of(_entries(connection, newest), self.settings) if not one["handled_as"]
+            ]
         if not requests:
             return [Check("missing", f"{TABLE} has no requests. Check LiteLLM's disable_spend_logs.")]
         models = ", ".join(sorted({str(request["model"]) for request in requests}))
@@ -86,13 +94,19 @@ def _select(log: sa.Table) -> sa.Select[Any]:
     """Older releases lack some of the columns."""
     columns: list[Any] = [log.c[name] for name in _COLUMNS if name in log.c]
     if "metadata" in log.c:
-        columns += [sa.type_coerce(log.c["metadata"], sa.JSON)[key].as_string().label(key) for key in _METADATA]
+        metadata = sa.type_coerce(log.c["metadata"], sa.JSON)
+        columns += [metadata[key].as_string().label(key) for key in _METADATA]
+        columns += [metadata["error_information"][key].as_string().label(key) for key in _ERROR]
     return sa.select(*columns)
 
 
 def _entries(connection: sa.Connection, select: sa.Select[Any]) -> Iterator[dict[str, Any]]:
     for row in connection.execute(select).mappings():
-        yield {**row, "metadata": {key: row.get(key) for key in _METADATA}}
+        yield {**row, "metadata": {key: row.get(key) for key in _METADATA}, "error_information": _error(row)}
+
+
+def _error(row: sa.RowMapping) -> dict[str, Any]:
+    return {key: row.get(key) for key in _ERROR}
 
 
 def _utc(moment: datetime) -> datetime:

@@ -1,0 +1,192 @@
+"""One of LiteLLM's log entries as a request. Prompts, answers and keys are never taken."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from ingest.files.table import normalised
+from ingest.sources.litellm.sessions import Record, with_proven_sessions
+from ingest.sources.providers import is_ours, outside_provider
+from ingest.sources.request_ids import bare_request_id
+from models.core.settings import Settings
+
+HEALTH_CHECK = "litellm-internal-health-check"
+NO_TIME = timedelta(milliseconds=10)
+"""What LiteLLM's own bookkeeping may take between two readings of its clock."""
+# The routes by which LiteLLM reaches a server of one's own. gpt-oss has `openai/` in its real name.
+_ROUTE = re.compile(r"^(hosted_vllm|vllm|(text-completion-)?openai(?!/gpt-oss)|openai_like|nvidia_nim)/")
+_NO_MODEL_RUNS = re.compile(
+    r"a?((get|delete|cancel|list)_\w+|(file|container|vector_store)_(?!search)\w+|video_(status|content|list|retrieve))"
+)
+_TURNED_AWAY = ("401", "403", "404", "429")
+_TIMED_OUT = ("408", "504")
+
+
+def requests_of(entries: Iterable[Mapping[str, Any]], settings: Settings) -> Iterator[Record]:
+    calls = (Call(entry, settings) for entry in entries)
+    return with_proven_sessions((call.record(), call.doubts_session) for call in calls if call.is_request)
+
+
+class Call:
+    """A row of the spend log, or a standard logging payload."""
+
+    def __init__(self, given: Mapping[str, Any], settings: Settings) -> None:
+        self.entry = entry = {normalised(field): value for field, value in given.items() if value not in (None, "")}
+        self.metadata = nested(entry.get("metadata"), dict)
+        self.tags = [str(tag) for tag in nested(entry.get("request_tags"), list)]
+        self.said = dict(tag.partition(":")[::2] for tag in self.tags)
+        self.said |= nested(self.metadata.get("spend_logs_metadata"), dict)
+        self.id, cache_mark, _ = str(entry.get("request_id", entry.get("id", ""))).partition("_cache_hit")
+        self.is_cached = bool(cache_mark) or _is_true(entry.get("cache_hit"))
+        self.start, self.end = time_of(entry.get("start_time")), time_of(entry.get("end_time"))
+        self.spend = entry.get("spend", entry.get("response_cost"))
+        self.has_host_column = "api_base" in given
+        self.provider, self.model = self._served_by(settings)
+
+    @property
+    def is_request(self) -> bool:
+        """A poll repeats the tokens of the call that it asks after; only LiteLLM's own last one bills that call."""
+        is_poll = _NO_MODEL_RUNS.fullmatch(str(self.entry.get("call_type", "")))
+        is_billing = self.metadata.get("internal_call_origin") == "background_response_cost_poll"
+        return bool(self.model) and (not is_poll or (is_billing and self.provider is not None))
+
+    @property
+    def doubts_session(self) -> bool:
+        """Where the caller names no session, the spend log has the trace's id or a random one."""
+        if "session_id" in self.said or not (session := str(self.entry.get("session_id", ""))):
+            return False
+        if "trace_id" in self.entry:
+            return bool(session == self.entry["trace_id"])
+        return session == self.id or bool(re.fullmatch(r"[0-9a-f]{32}", session.replace("-", "")))
+
+    def record(self) -> Record:
+        entry, handled_as = self.entry, self._handled_as()
+        record = {
+            # The suffix keeps a hit from merging with the call whose answer it repeats.
+            "request_id": bare_request_id(self.id) + "_cache_hit" * self.is_cached,
+            "start": self.start,
+            "end": self.end,
+            "model": self.model,
+            "input_tokens": entry.get("prompt_tokens"),
+            "output_tokens": entry.get("completion_tokens"),
+            "ttft_ms": self._ttft_ms(),
+            "status": entry.get("status"),
+            "handled_as": handled_as,
+        }
+        if self.provider and handled_as not in ("cache_hit", "rejected"):
+            # LiteLLM logs 0 for a model that its price list lacks.
+            cost = self.spend if _is_nonzero(self.spend) else None
+            record |= {"provider": self.provider, "cached_input_tokens": self._cached_tokens()}
+            record |= {"cost": cost, "currency": cost and "USD"}
+        is_nobodys = self._is_health_check
+        return record | {
+            "team": None if is_nobodys else self._team,
+            "service": None if is_nobodys else self.said.get("service"),
+            "task_id": None if is_nobodys else self.said.get("task_id"),
+            "session_id": None if is_nobodys else self.said.get("session_id") or entry.get("session_id"),
+        }
+
+    @property
+    def _team(self) -> object:
+        metadata = self.metadata
+        return (
+            metadata.get("user_api_key_team_alias") or self.entry.get("team_id") or metadata.get("user_api_key_team_id")
+        )
+
+    @property
+    def _is_health_check(self) -> bool:
+        return HEALTH_CHECK in (self._team, self.entry.get("team_id"), self.entry.get("api_key"), *self.tags)
+
+    def _served_by(self, settings: Settings) -> tuple[str | None, str]:
+        """The outside provider, if any, and the model's name."""
+        deployed, group = str(self.entry.get("model", "")), str(self.entry.get("model_group", ""))
+        route, address = str(self.entry.get("custom_llm_provider", "")).lower(), str(self.entry.get("api_base", ""))
+        served = _ROUTE.sub("", deployed)
+        bare = deployed.removeprefix(f"{route}/")
+        own_name = next((name for name in (deployed, served, bare) if _is_named(name, settings)), None)
+        ours, group_is_ours = is_ours(own_name or served, settings), is_ours(group, settings) if group else None
+        # A group can hold a provider's model beside ours, so it never proves that a call was ours.
+        provider = outside_provider(address, route, False if ours is None and group_is_ours is False else ours)
+        if route == "openai" and not (provider or address or ours) and _is_nonzero(self.spend):
+            provider = route if self.has_host_column or not group_is_ours else None  # the route's default host
+        if provider:
+            return provider, own_name or deployed.removeprefix(f"{provider}/").removeprefix(f"{route}/") or group
+        return None, own_name or (group if group_is_ours is not None else served or group)
+
+    def _handled_as(self) -> str | None:
+        if self.is_cached:
+            return "cache_hit"
+        failure = self._failure() if self.entry.get("status") == "failure" else None
+        return "health_check" if self._is_health_check and failure != "rejected" else failure
+
+    def _failure(self) -> str | None:
+        error = nested(self.entry.get("error_information") or self.metadata.get("error_information"), dict)
+        code, error_class = str(error.get("error_code") or ""), str(error.get("error_class") or "")
+        has_worked = _is_nonzero(self.spend) or _is_nonzero(self.entry.get("completion_tokens"))
+        if self.provider:
+            return None if has_worked else "rejected"
+        is_instant = _between(self.start, self.end, unknown=timedelta.max) <= NO_TIME
+        is_routed = "api_base" in self.entry or "model_id" in self.entry
+        if has_worked or code in _TIMED_OUT or "timeout" in error_class.lower():
+            return "untimed" if is_instant else None
+        if code in _TURNED_AWAY or (not is_routed and (is_instant or self.has_host_column)):
+            return "rejected"
+        if is_instant:
+            return "rejected" if code.startswith("4") or "connect" in error_class.lower() else "untimed"
+        return None
+
+    def _cached_tokens(self) -> object:
+        for name in ("additional_usage_values", "usage_object"):
+            usage = nested(self.metadata.get(name), dict)
+            details = nested(usage.get("prompt_tokens_details"), dict)
+            if cached := details.get("cached_tokens") or usage.get("cache_read_input_tokens"):
+                return cached
+        return None
+
+    def _ttft_ms(self) -> float | None:
+        """Only a streamed answer has one: for any other, LiteLLM gives the end as the first token's time."""
+        first_token = time_of(self.entry.get("completion_start_time"))
+        wait, rest = _between(self.start, first_token), _between(first_token, self.end)
+        return round(wait.total_seconds() * 1000, 3) if wait > timedelta() and rest > NO_TIME else None
+
+
+def nested(value: object, shape: type) -> Any:
+    """A list or an object, which a table holds as JSON text."""
+    try:
+        parsed = json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        return shape()
+    return parsed if isinstance(parsed, shape) else shape()
+
+
+def time_of(value: object) -> object:
+    """LiteLLM writes UTC, as text or as seconds. Anything else is passed on, to be reported as bad."""
+    text = str(value)
+    try:
+        if re.fullmatch(r"\d{10}(\.\d*)?", text):
+            return datetime.fromtimestamp(float(text), UTC)
+        moment = value if isinstance(value, datetime) else datetime.fromisoformat(text)
+    except ValueError:
+        return value
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _is_named(model: str, settings: Settings) -> bool:
+    return bool(model) and is_ours(model, settings) is not None
+
+
+def _between(start: object, end: object, unknown: timedelta = timedelta()) -> timedelta:
+    return end - start if isinstance(start, datetime) and isinstance(end, datetime) else unknown
+
+
+def _is_true(value: object) -> bool:
+    return str(value).lower() in ("true", "t", "1")
+
+
+def _is_nonzero(value: Any) -> bool:
+    try:
+        return bool(float(value or 0))
+    except ValueError:
+        return True  # for the reader of rows to refuse
