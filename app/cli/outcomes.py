@@ -17,6 +17,7 @@ from app.cli.options import (
     snapshot_of,
 )
 from app.cli.output import note, show
+from models.core.rows import columns_of
 
 report = typer.Typer()
 
@@ -60,7 +61,7 @@ def report_outcomes(
     services, and each is shown whole.
     """
     from models.reports.outcomes import NO_OUTCOMES, columns, outcomes
-    from models.reports.outcomes_figures import caveats
+    from models.reports.outcomes.tally import caveats
 
     filters = filters_of(first, last, clusters, teams, services)
     grouping = by.value if by else None
@@ -101,11 +102,11 @@ def report_tasks(
 
     Needs requests that carry the outcomes' task_id.
     """
-    from models.reports.outcomes_tasks import COLUMNS, DEAREST_COLUMNS, NOT_TRACED, dearest_tasks, task_costs
+    from models.reports.outcomes.tasks import NOT_TRACED, Task, TaskCosts, dearest_tasks, task_costs
 
     filters = filters_of(first, last, clusters, teams, services)
     snapshot = snapshot_of(context)
     rows = dearest_tasks(snapshot, filters, dearest) if dearest else task_costs(snapshot, filters)
-    show(rows, output, DEAREST_COLUMNS if dearest else COLUMNS)
+    show(rows, output, columns_of(Task if dearest else TaskCosts))
     if not rows:
         note(NOT_TRACED)

@@ -8,6 +8,7 @@ import typer
 from app.cli.options import FirstDay, Format, LastDay, OutputFormat, Services, filters_of, snapshot_of
 from app.cli.output import note, show
 from models.core.errors import Refused
+from models.core.rows import columns_of
 
 commands = typer.Typer()
 Workload = Annotated[str | None, typer.Option(metavar="W", help="Only this workload.")]
@@ -100,7 +101,7 @@ def changes(
     from models.planning import changes as log
 
     filters = filters_of(first, last, services=services)
-    show(log.changes(snapshot_of(context), filters), output, ("time", "service", "what", "from", "to", "note"))
+    show(log.changes(snapshot_of(context), filters), output, columns_of(log.Change))
 
 
 @commands.command()

@@ -38,12 +38,13 @@ def report_serving(
     from models.reports.serving import COLUMNS, NOT_MEASURED, serving
 
     rows = serving(snapshot_of(context), filters_of(first, last, clusters, teams, services))
-    show(rows, output, [*COLUMNS, *(name for name in _TABLE if any(row[name] for row in rows))])
+    show(rows, output, [*COLUMNS, *(name for name in _TABLE if any(row.get(name) for row in rows))])
     if output is not Format.table:
         return
     if not rows:
         note(NOT_MEASURED)
     for row in rows:
-        bounds = [f"{name} is at most {edge:,g}" for name in COLUMNS if (edge := row.get(f"{name}_at_most"))]
+        edges = {"p95_ttft_ms": row["p95_ttft_ms_at_most"], "p95_queue_ms": row["p95_queue_ms_at_most"]}
+        bounds = [f"{name} is at most {edge:,g}" for name, edge in edges.items() if edge]
         if bounds:
             note(f"{row['workload']}: estimated from the engine's buckets; {' and '.join(bounds)}.")

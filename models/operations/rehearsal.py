@@ -1,18 +1,26 @@
 """What a load would add and replace, and what it would do to cost per verified outcome."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from models.core.home import Home
-from models.core.sql import Row
 from models.operations import writer
 from models.published.snapshot import Snapshot
-from models.reports.outcomes import outcomes
+from models.reports.outcomes import Outcome, outcomes
 from models.warehouse.batch import Batch, Receipt
+
+
+class Effect(TypedDict):
+    service: str
+    left_out: int
+    verified_before: int | None
+    verified_after: int
+    cost_per_verified_before: float | None
+    cost_per_verified_after: float | None
 
 
 class Rehearsal(NamedTuple):
     receipt: Receipt
-    effect: list[Row]
+    effect: list[Effect]
     """A row for each service whose outcomes would change."""
 
 
@@ -21,20 +29,29 @@ def rehearsal(home: Home, now: Snapshot, batch: Batch) -> Rehearsal:
     [receipt], then = writer.rehearse(home, [batch], built=batch.kind == "outcomes")
     if batch.kind != "outcomes":
         return Rehearsal(receipt, [])
-    before = {now.settings.service_key(row["service"]): _figures(row) for row in outcomes(now)}
-    effect = []
+    before = {now.settings.service_key(row["service"]): row for row in outcomes(now)}
+    effect: list[Effect] = []
     for row in outcomes(then if now.teams is None else then.for_teams(now.teams)):
-        old, new = before.get(now.settings.service_key(row["service"]), {}), _figures(row)
-        if new != old:
+        old = before.get(now.settings.service_key(row["service"]))
+        if old is None or _gist(old) != _gist(row):
             effect.append(
-                {"service": row["service"], "left_out": row["tasks_left_out"]}
-                | {f"{name}_before": old.get(name) for name in new}
-                | {f"{name}_after": value for name, value in new.items()}
+                {
+                    "service": row["service"],
+                    "left_out": row["tasks_left_out"],
+                    "verified_before": old["verified"] if old else None,
+                    "verified_after": row["verified"],
+                    "cost_per_verified_before": _each(old) if old else None,
+                    "cost_per_verified_after": _each(row),
+                }
             )
     return Rehearsal(receipt, effect)
 
 
-def _figures(row: Row) -> Row:
+def _gist(row: Outcome) -> tuple[float | None, ...]:
+    return row["tasks"], row["verified"], row["failed"], row["tasks_left_out"], _each(row)
+
+
+def _each(row: Outcome) -> float | None:
+    """Without the last digits, which vary with the order of a sum."""
     each = row["cost_per_verified"]
-    counts = {name: row[name] for name in ("tasks", "verified", "failed", "tasks_left_out")}
-    return counts | {"cost_per_verified": each and float(f"{each:.12g}")}
+    return each and float(f"{each:.12g}")

@@ -3,21 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import TypedDict
 
+from models.core.arithmetic import ratio
 from models.core.days import DAY
 from models.core.errors import Refused
 from models.core.filters import Filters
-from models.core.sql import Row
 from models.planning import capacity, keep_alive, prewarm, schedule
-from models.planning.common import billed_months, counted, duration
+from models.planning.capacity.one_setup import FEW_DAYS
+from models.planning.common import Workload, billed_months, counted, duration
 from models.planning.compare import sides_of
-from models.planning.comparison import OTHER_MIX, Side, compare, mix_distance
-from models.planning.sizing import FEW_DAYS
+from models.planning.compare.verdict import OTHER_MIX, Side, compare, mix_distance
 from models.published.snapshot import Snapshot
 
 _POOR_HIT_RATE = 0.25
 """With no worth set for waiting, only a requester under this is told to stop."""
 _UNUSED_DAYS = 7
+
+
+class _Unused(TypedDict):
+    workload: str
+    cost: float
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Recommendation:
 class Scope:
     snapshot: Snapshot
     filters: Filters
-    workloads: dict[str, Row]
+    workloads: dict[str, Workload]
     months: dict[str, float]
 
     def monthly(self, amount: float, workload: str) -> float:
@@ -67,7 +73,7 @@ def _short(workload: str) -> str:
 def _stop_unused(scope: Scope) -> Iterator[Recommendation]:
     assert scope.filters.last_day
     week = replace(scope.filters, first_day=scope.filters.last_day - (_UNUSED_DAYS - 1) * DAY)
-    for row in scope.snapshot.rows("planning/unused", week, days=_UNUSED_DAYS):
+    for row in scope.snapshot.read(_Unused, "planning/unused", week, days=_UNUSED_DAYS):
         if known := scope.workloads.get(name := row["workload"]):
             yield Recommendation(
                 f"Switch off {_short(name)}, which served nothing for {_UNUSED_DAYS} days",
@@ -85,21 +91,21 @@ def _resize(scope: Scope) -> Iterator[Recommendation]:
         # Nothing says which of several tested setups is running, so all of them must agree.
         rows = [one.row for one in setups if len(one.days) >= FEW_DAYS]
         savings = [row["monthly_saving"] or 0 for row in rows]
-        if name not in scope.workloads or not rows or min(savings) * max(savings) <= 0:
+        if not name or name not in scope.workloads or not rows or min(savings) * max(savings) <= 0:
             continue
-        row = min(rows, key=lambda row: abs(row["monthly_saving"]))
-        now, needed, queues = row["replicas"], row["replicas_needed"], row["persistent_queues"]
+        row = min(rows, key=lambda row: abs(row["monthly_saving"] or 0))
+        now, needed, queues = row["replicas"] or 0, row["replicas_needed"] or 0, row["persistent_queues"]
         if needed > now:
             action = f"Add GPUs to {_short(name)}: {now} → {needed} replicas"
-            effect = f"Its peak takes {1 - row['headroom']:.0%} of tested capacity, before bursts and failures"
+            effect = f"Its peak takes {1 - (row['headroom'] or 0):.0%} of tested capacity, before bursts and failures"
             effect += f"; {counted(queues, 'queue')} persisted." if queues else "."
         elif not queues:
             action = f"Resize {_short(name)}: {now} → {needed} replicas"
-            used = row["peak_rate"] / (needed * row["sustainable_rate"])
+            used = ratio(row["peak_rate"], needed * (row["sustainable_rate"] or 0))
             effect = f"Latency stays within its targets: the peak would use {used:.0%} of tested capacity."
         else:
             continue
-        yield Recommendation(action, row["monthly_saving"], effect, "capacity", _whole(name), {"workload": name})
+        yield Recommendation(action, row["monthly_saving"] or 0, effect, "capacity", _whole(name), {"workload": name})
 
 
 def _shorten_holds(scope: Scope) -> Iterator[Recommendation]:
@@ -153,7 +159,7 @@ def _change_model(scope: Scope) -> Iterator[Recommendation]:
             if used:
                 yield Recommendation(
                     f"Move {old.name}'s tasks to {new.name}",
-                    scope.monthly(was["cost"] * (1 - now["cost_per_verified"] / was["cost_per_verified"]), used[0]),
+                    scope.monthly((was["cost"] or 0) * (1 - new.cost_per_verified / old.cost_per_verified), used[0]),
                     f"Passes go from {was['pass_rate']:.1%} to {now['pass_rate']:.1%}, which is enough.",
                     "compare",
                     _whole(*used, *relied_on),
@@ -170,7 +176,8 @@ def _can_replace(new: Side, old: Side) -> bool:
     more_review = (now["review_cost_per_verified"] or 0) - (was["review_cost_per_verified"] or 0)
     return bool(
         saving > max(more_review, 0)
-        and all(now[rate] >= (was[f"min_{rate}"] or 0) for rate in ("pass_rate", "on_time_rate"))
+        and (now["pass_rate"] or 0) >= (was["min_pass_rate"] or 0)
+        and (now["on_time_rate"] or 0) >= (was["min_on_time_rate"] or 0)
         and mix_distance(old, new) <= OTHER_MIX
         and not compare(old, new).is_noise
     )

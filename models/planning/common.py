@@ -3,18 +3,28 @@
 import difflib
 import math
 from collections.abc import Iterable
+from datetime import date
+from typing import TypedDict
 
 from models.core.errors import Refused
 from models.core.filters import Filters
-from models.core.sql import Row
 from models.published.snapshot import Snapshot
+from models.reports.periods import billed_seconds
 
 MONTH_HOURS = 730
 CASH_CAVEAT = "A freed GPU saves cash only if its node goes away or other work takes it."
 
 
-def workloads(snapshot: Snapshot, filters: Filters) -> dict[str, Row]:
-    return {row["workload"]: row for row in snapshot.rows("planning/workloads", filters)}
+class Workload(TypedDict):
+    workload: str
+    cluster: str
+    services: list[str]
+    gpu_model: str | None
+    last_day: date
+
+
+def workloads(snapshot: Snapshot, filters: Filters) -> dict[str, Workload]:
+    return {row["workload"]: row for row in snapshot.read(Workload, "planning/workloads", filters)}
 
 
 def names_workload(name: str, workload: str) -> bool:
@@ -36,8 +46,7 @@ def find_workload(name: str, known: Iterable[str]) -> str:
 
 def billed_months(snapshot: Snapshot, filters: Filters) -> dict[str, float]:
     """By cluster, how much of the period has a bill, in months."""
-    rows = snapshot.rows("reports/billed_seconds", filters)
-    return {row["cluster"]: row["seconds"] / 3600 / MONTH_HOURS for row in rows}
+    return {cluster: seconds / 3600 / MONTH_HOURS for cluster, seconds in billed_seconds(snapshot, filters).items()}
 
 
 def per_month(snapshot: Snapshot, filters: Filters, workload: str, amount: float) -> float:

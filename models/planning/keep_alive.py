@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypedDict
 
+from models.core.arithmetic import ratio
 from models.core.errors import Refused
 from models.core.filters import Filters
-from models.core.sql import Row
 from models.planning.common import CASH_CAVEAT, check_amounts, counted, duration, find_workload, workloads
 from models.published.snapshot import Snapshot
-from models.reports.outcomes_figures import ratio
 
 TIMEOUTS = (5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
 FEW_GAPS = 30
@@ -22,14 +22,57 @@ ASSUMPTIONS = (
 )
 
 
+class BusyTime(TypedDict):
+    workload: str
+    requests: int
+    mean_request_seconds: float | None
+    gpu_hours: float
+    cost: float
+    watched_cost: float
+
+
+class Gaps(TypedDict):
+    """The gaps of one length. `longest` is None for those whose length is unknown."""
+
+    workload: str
+    longest: float | None
+    gaps: int
+    restarts: int
+    gpus: float
+    hourly_cost: float
+    gpu_hours: float
+    cost: float
+    paid_gpu_hours: float
+    paid_cost: float
+
+
+class _HoldTime(TypedDict):
+    workload: str
+    kind: str
+    seconds: float
+
+
+class Billed(TypedDict):
+    cold_starts: int
+    gpu_hours: float
+    cost: float
+
+
+class Replay(Billed):
+    timeout_s: float
+    added_wait_s: float
+    saving: float
+    cold_share: float
+    meets_target: bool
+
+
 @dataclass(frozen=True)
 class History:
     """What a workload's pods really did."""
 
     workload: str
-    busy: Row
-    gaps: list[Row]
-    """A row a length of gap."""
+    busy: BusyTime
+    gaps: list[Gaps]
     unknown_gaps: int = 0
     load_seconds: float | None = None
     session_seconds: float | None = None
@@ -39,7 +82,7 @@ class History:
         return sum(gap["gaps"] for gap in self.gaps)
 
     @property
-    def today(self) -> Row:
+    def today(self) -> Billed:
         """What was billed for the replayed time."""
         return {
             "cold_starts": sum(gap["restarts"] for gap in self.gaps),
@@ -58,10 +101,10 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
     `steps` makes it quicker, and good only for those time-outs.
     """
     chosen = list(names) or [""]
-    gaps: dict[str, list[Row]] = {name: [] for name in names}
-    for gap in snapshot.rows("planning/gaps", filters, workloads=chosen, steps=list(steps)):
+    gaps: dict[str, list[Gaps]] = {name: [] for name in names}
+    for gap in snapshot.read(Gaps, "planning/gaps", filters, workloads=chosen, steps=list(steps)):
         gaps[gap["workload"]].append(gap)
-    holds = snapshot.rows("planning/hold_times", filters, workloads=chosen)
+    holds = snapshot.read(_HoldTime, "planning/hold_times", filters, workloads=chosen)
     seconds = {(hold["workload"], hold["kind"]): hold["seconds"] for hold in holds}
     return [
         History(
@@ -72,13 +115,13 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
             seconds.get((name, "load")),
             seconds.get((name, "session")),
         )
-        for busy in snapshot.rows("planning/busy_time", filters, workloads=chosen)
+        for busy in snapshot.read(BusyTime, "planning/busy_time", filters, workloads=chosen)
     ]
 
 
 def replayable(snapshot: Snapshot, filters: Filters) -> list[str]:
     names = [*workloads(snapshot, filters)] or [""]
-    return [row["workload"] for row in snapshot.rows("planning/busy_time", filters, workloads=names)]
+    return [row["workload"] for row in snapshot.read(BusyTime, "planning/busy_time", filters, workloads=names)]
 
 
 def history_of(snapshot: Snapshot, filters: Filters, name: str) -> History:
@@ -91,19 +134,19 @@ def history_of(snapshot: Snapshot, filters: Filters, name: str) -> History:
     )
 
 
-def replay(history: History, timeouts: Sequence[float], load_seconds: float, max_cold_share: float) -> list[Row]:
+def replay(history: History, timeouts: Sequence[float], load_seconds: float, max_cold_share: float) -> list[Replay]:
     """A row a time-out."""
     check_amounts(load_time=load_seconds, share_of_cold_requests=max_cold_share)
     today = history.today
-    rows = []
+    rows: list[Replay] = []
     for timeout in map(_checked, timeouts):
-        held = [gap for gap in history.gaps if gap["longest"] <= timeout]
-        released = [gap for gap in history.gaps if gap["longest"] > timeout]
+        held = [gap for gap in history.gaps if (gap["longest"] or 0) <= timeout]
+        released = [gap for gap in history.gaps if (gap["longest"] or 0) > timeout]
         cold_starts, hours_each = sum(gap["gaps"] for gap in released), (timeout + load_seconds) / 3600
-        gpu_hours, cost = (
-            history.busy[amount] + sum(gap[amount] for gap in held) + hours_each * sum(gap[rate] for gap in released)
-            for amount, rate in (("gpu_hours", "gpus"), ("cost", "hourly_cost"))
-        )
+        gpu_hours = history.busy["gpu_hours"] + sum(gap["gpu_hours"] for gap in held)
+        gpu_hours += hours_each * sum(gap["gpus"] for gap in released)
+        cost = history.busy["cost"] + sum(gap["cost"] for gap in held)
+        cost += hours_each * sum(gap["hourly_cost"] for gap in released)
         cold_share = cold_starts / max(history.busy["requests"], 1)
         rows.append(
             {
@@ -120,23 +163,23 @@ def replay(history: History, timeouts: Sequence[float], load_seconds: float, max
     return rows
 
 
-def cheapest(rows: Sequence[Row]) -> Row | None:
+def cheapest(rows: Sequence[Replay]) -> Replay | None:
     """The row that saves most within the latency target, or None if nothing beats today."""
     better = [row for row in rows if row["meets_target"] and row["saving"] > 0]
     return max(better, key=lambda row: (row["saving"], row["timeout_s"]), default=None)
 
 
-def advice(rows: Sequence[Row], max_cold_share: float) -> str:
+def advice(rows: Sequence[Replay], max_cold_share: float) -> str:
     target = f"at most {max_cold_share * 100:g}% of requests waiting for a load"
     if best := cheapest(rows):
         return f"The cheapest time-out tried with {target} is {duration(best['timeout_s'])}."
     return f"Keep holding: no time-out tried is cheaper than today with {target}."
 
 
-def wait_scale(rows: Sequence[Row], load_seconds: float) -> dict[int, float]:
+def wait_scale(rows: Sequence[Replay], load_seconds: float) -> dict[int, float]:
     """A few round numbers of cold starts for an axis, each with the waiting that it adds."""
     most = max(4, *(row["cold_starts"] for row in rows))
-    power = 10 ** int(math.log10(most / 4))
+    power: int = 10 ** int(math.log10(most / 4))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= most / 5)
     return {starts: starts * load_seconds for starts in range(0, most + 1, step)}
 

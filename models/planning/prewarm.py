@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TypedDict
 
+from models.core.arithmetic import ratio, sum_if_all_known
 from models.core.filters import Filters
 from models.core.names import some_of
-from models.core.sql import Row
+from models.core.rows import sum_of
 from models.planning.common import CASH_CAVEAT, check_amounts
 from models.published.snapshot import Snapshot
-from models.reports.intervals import wilson
-from models.reports.outcomes_figures import ratio
+from models.reports.outcomes.intervals import wilson
 
 FEW_PREWARMS = 20
 COLUMNS = (
@@ -24,28 +25,75 @@ ASSUMPTIONS = (
 )
 
 
+class _Sums(TypedDict):
+    hits: int
+    misses: int
+    hit_cost: float
+    miss_cost: float
+    hit_unbilled: float
+    miss_unbilled: float
+    unpriced: int
+    wait_avoided_s: float
+
+
+class Guesses(_Sums):
+    team: str
+    workload: str | None
+    load_seconds: float | None
+
+
+class Judged(TypedDict):
+    hits: int
+    misses: int
+    hit_rate: float
+    hit_rate_low: float | None
+    hit_rate_high: float | None
+    cost: float
+    miss_cost: float
+    cost_per_hit: float | None
+    estimated_unbilled_cost: float | None
+    wait_avoided_s: float | None
+    price_per_avoided_s: float | None
+    worth_of_wait_avoided: float | None
+    break_even_hit_rate: float | None
+    is_worth_it: bool | None
+    is_thin: bool
+    workloads: list[str]
+
+
+class Requester(Judged):
+    team: str
+
+
+class Totals(TypedDict):
+    cost_per_hit: float | None
+    wait_avoided_s: float | None
+    price_per_avoided_s: float | None
+
+
 def prewarm_worth(
     snapshot: Snapshot,
     filters: Filters,
     worth_per_hour: float | None = None,
     load_seconds: float | None = None,
-) -> list[Row]:
+) -> list[Requester]:
     """A row a requesting team, the dearest misses first."""
     check_amounts(worth_of_waiting=worth_per_hour, load_time=load_seconds)
-    parts = snapshot.rows("planning/prewarms", filters, load_seconds=load_seconds)
-    rows = [{"team": team} | judge([*own], worth_per_hour) for team, own in groupby(parts, lambda p: p["team"])]
+    parts = snapshot.read(Guesses, "planning/prewarms", filters, load_seconds=load_seconds)
+    rows: list[Requester] = [
+        {"team": team, **judge([*own], worth_per_hour)} for team, own in groupby(parts, lambda p: p["team"])
+    ]
     return sorted(rows, key=lambda row: -row["miss_cost"])
 
 
-def judge(parts: Sequence[Row], worth_per_hour: float | None) -> Row:
+def judge(parts: Sequence[Guesses], worth_per_hour: float | None) -> Judged:
     """One requester's figures, from its row for each workload."""
-    hits, misses, hit_cost, miss_cost, hit_unbilled, miss_unbilled, unpriced = (
-        sum(part[name] for part in parts)
-        for name in ("hits", "misses", "hit_cost", "miss_cost", "hit_unbilled", "miss_unbilled", "unpriced")
-    )
+    sums = sum_of(parts, _Sums)
+    hits, misses, hit_cost, miss_cost = sums["hits"], sums["misses"], sums["hit_cost"], sums["miss_cost"]
+    hit_unbilled, miss_unbilled, unpriced = sums["hit_unbilled"], sums["miss_unbilled"], sums["unpriced"]
     avoided = None
     if all(part["load_seconds"] is not None for part in parts if part["hits"]):
-        avoided = sum(part["wait_avoided_s"] for part in parts)
+        avoided = sums["wait_avoided_s"]
     each_avoids = ratio(avoided, hits) if hits else max(part["load_seconds"] or 0 for part in parts) or None
     all_cost = None if unpriced else hit_cost + miss_cost + hit_unbilled + miss_unbilled
     break_even = None
@@ -82,20 +130,18 @@ def break_even_hit_rate(hit_cost: float, miss_cost: float, hit_worth: float) -> 
     return None if gain < 0 else ratio(miss_cost, gain + miss_cost)
 
 
-def totals(rows: Sequence[Row]) -> Row:
-    known = {
-        name: None if any(row[name] is None for row in rows) else sum(row[name] for row in rows)
-        for name in ("hits", "cost", "estimated_unbilled_cost", "wait_avoided_s")
-    }
-    cost, unbilled, avoided = known["cost"] or 0, known["estimated_unbilled_cost"], known["wait_avoided_s"]
+def totals(rows: Sequence[Requester]) -> Totals:
+    cost = sum(row["cost"] for row in rows)
+    unbilled = sum_if_all_known(row["estimated_unbilled_cost"] for row in rows)
+    avoided = sum_if_all_known(row["wait_avoided_s"] for row in rows)
     return {
-        "cost_per_hit": ratio(cost, known["hits"]),
+        "cost_per_hit": ratio(cost, sum(row["hits"] for row in rows)),
         "wait_avoided_s": avoided,
         "price_per_avoided_s": None if unbilled is None else ratio(cost + unbilled, avoided),
     }
 
 
-def verdict(rows: Sequence[Row]) -> str:
+def verdict(rows: Sequence[Requester]) -> str:
     teams = {
         opening: [row["team"] for row in rows if row["is_worth_it"] is is_worth_it]
         for opening, is_worth_it in (
@@ -106,7 +152,7 @@ def verdict(rows: Sequence[Row]) -> str:
     return " ".join(f"{opening} {some_of(names)}." for opening, names in teams.items() if names)
 
 
-def doubts(rows: Sequence[Row]) -> list[str]:
+def doubts(rows: Sequence[Requester]) -> list[str]:
     cases = {
         f"Thin data, with under {FEW_PREWARMS} verdicts": [row for row in rows if row["is_thin"]],
         "No load time was measured, so give one to estimate the waiting avoided": [

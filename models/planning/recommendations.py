@@ -8,6 +8,7 @@ from models.core.filters import Filters
 from models.planning.candidates import Recommendation, Scope, candidates
 from models.planning.common import MONTH_HOURS, billed_months, workloads
 from models.published.snapshot import Snapshot
+from models.reports.periods import billed_days
 
 RECENT_DAYS, FEWEST_DAYS, MOST = 30, 3, 5
 TOO_THIN = f"Monthly savings need at least {FEWEST_DAYS} days of bills."
@@ -20,8 +21,7 @@ NOTHING = (
 def recent(snapshot: Snapshot, filters: Filters) -> Filters | None:
     """The period's last 30 billed days, or None if too little of it is billed to speak for a month."""
     first, last = filters.first_day, filters.last_day
-    days = [row["day"] for row in snapshot.rows("reports/billed_days")]
-    days = [day for day in days if (first or day) <= day <= (last or day)]
+    days = [day for day in billed_days(snapshot) if (first or day) <= day <= (last or day)]
     if not days:
         return None
     period = replace(filters, first_day=max(days[0], days[-1] - (RECENT_DAYS - 1) * DAY), last_day=days[-1])

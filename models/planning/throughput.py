@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Mapping
+from typing import TypedDict
 
+from models.core.arithmetic import ratio
 from models.core.errors import Refused
 from models.core.filters import Filters
-from models.core.sql import Row
 from models.planning.capacity import sizings
 from models.planning.common import MONTH_HOURS, billed_months, check_amounts, find_workload, workloads
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import outcomes
-from models.reports.outcomes_figures import ratio
 
 NO_TOKENS = "Load requests with input_tokens and output_tokens, or pull the engine's metrics."
 GAIN_ASSUMPTIONS = (
@@ -27,6 +27,55 @@ HOSTED_ASSUMPTIONS = (
 )
 
 
+class _Traffic(TypedDict):
+    workload: str
+    cluster: str
+    cost: float
+    tokens: int
+    input_tokens: int | None
+    output_tokens: int | None
+    requests: int | None
+    utilization: float | None
+    billed_cost: float
+
+
+class TokenCost(_Traffic):
+    cost_per_million_tokens: float
+
+
+class _Share(TypedDict):
+    service: str
+    share: float
+
+
+class UnitCost(TypedDict):
+    workload: str | None
+    unit: str
+    cost: float | None
+    estimated_cost: float | None
+    cheaper_by: float
+
+
+class Hosting(TypedDict):
+    workload: str
+    hosted: str
+    cost_per_million_tokens: float
+    hosted_per_million_tokens: float
+    monthly_tokens: float
+    break_even_monthly_tokens: float | None
+    monthly_cost: float
+    hosted_monthly_cost: float
+    self_hosting_is_cheaper: bool
+    most_monthly_tokens: float | None
+    break_even_is_reachable: bool | None
+
+
+class MonthlyCosts(TypedDict):
+    tokens: float
+    own: float
+    hosted: float
+
+
 def cheaper_by(gain: float = 0, utilization: float | None = None, target: float | None = None) -> float:
     """The share by which a unit's cost falls: 27% more throughput is 1 - 1/1.27, or 21.3%."""
     if not -1 < gain < math.inf:
@@ -40,19 +89,20 @@ def cheaper_by(gain: float = 0, utilization: float | None = None, target: float 
     return 1 - utilization / target / (1 + gain)
 
 
-def token_costs(snapshot: Snapshot, filters: Filters, workload: str | None = None) -> list[Row]:
+def token_costs(snapshot: Snapshot, filters: Filters, workload: str | None = None) -> list[TokenCost]:
     """A row a workload whose tokens were counted, the dearest first."""
     known = workloads(snapshot, filters)
     names = [find_workload(workload, known)] if workload else [*known]
-    rows = snapshot.rows("planning/token_costs", filters, workloads=names or [""])
-    return [row | {"cost_per_million_tokens": 1e6 * row["cost"] / row["tokens"]} for row in rows]
+    rows = snapshot.read(_Traffic, "planning/token_costs", filters, workloads=names or [""])
+    return [{**row, "cost_per_million_tokens": 1e6 * row["cost"] / row["tokens"]} for row in rows]
 
 
-def unit_costs(snapshot: Snapshot, filters: Filters, costs: Row, fall: float) -> list[Row]:
+def unit_costs(snapshot: Snapshot, filters: Filters, costs: TokenCost, fall: float) -> list[UnitCost]:
     """A row for a workload's tokens, and one for each of its services' outcomes."""
     period = Filters(filters.first_day, filters.last_day)
     shares = {
-        r["service"]: r["share"] for r in snapshot.rows("planning/service_shares", period, workload=costs["workload"])
+        r["service"]: r["share"]
+        for r in snapshot.read(_Share, "planning/service_shares", period, workload=costs["workload"])
     }
     units = [("million tokens", costs["cost_per_million_tokens"], fall)]
     units += [
@@ -83,14 +133,16 @@ def gains(
     gain: float,
     utilization: float | None = None,
     target: float | None = None,
-) -> list[Row]:
+) -> list[UnitCost]:
     """`unit_costs` of each workload, from its measured utilization unless given; else the bare share."""
     rows = []
     for costs in token_costs(snapshot, filters, workload):
         if (today := costs["utilization"] if utilization is None else utilization) or target is None:
             rows += unit_costs(snapshot, filters, costs, cheaper_by(gain, today, target))
-    bare = {"workload": None, "unit": "any", "cost": None, "estimated_cost": None}
-    return rows or [bare | {"cheaper_by": cheaper_by(gain, utilization, target)}]
+    if rows:
+        return rows
+    fall = cheaper_by(gain, utilization, target)
+    return [{"workload": None, "unit": "any", "cost": None, "estimated_cost": None, "cheaper_by": fall}]
 
 
 def saved_prices(snapshot: Snapshot) -> dict[str, tuple[float, float]]:
@@ -108,7 +160,7 @@ def self_hosting(
     filters: Filters,
     prices: Mapping[str, tuple[float, float]],
     workload: str | None = None,
-) -> list[Row]:
+) -> list[Hosting]:
     """A row a workload and hosted API. `prices` are for a million input and a million output tokens."""
     for input_price, output_price in prices.values():
         check_amounts(input_price=input_price, output_price=output_price)
@@ -118,7 +170,7 @@ def self_hosting(
         if sizing.row["capacity_rate"]:
             name, tested = str(sizing.row["workload"]), float(sizing.row["capacity_rate"])
             rates[name] = min(tested, rates.get(name, tested))
-    rows = []
+    rows: list[Hosting] = []
     for costs in token_costs(snapshot, filters, workload):
         if costs["input_tokens"] is None or costs["output_tokens"] is None:
             continue
@@ -149,7 +201,7 @@ def self_hosting(
     return rows
 
 
-def hosting_verdict(row: Row) -> str:
+def hosting_verdict(row: Hosting) -> str:
     if row["self_hosting_is_cheaper"]:
         return "At today's volume, self-hosting is cheaper."
     reach = {
@@ -164,7 +216,7 @@ def millions(tokens: float) -> str:
     return f"{tokens / 1e6:,.{0 if tokens >= 1e8 else 1}f} million" if tokens >= 1e6 else f"{tokens:,.0f}"
 
 
-def cost_lines(row: Row) -> list[Row]:
+def cost_lines(row: Hosting) -> list[MonthlyCosts]:
     """Both ways' monthly cost at no volume, and well past today's and the break-even."""
     far = 1.3 * max(row["monthly_tokens"], row["break_even_monthly_tokens"] or 0)
     return [

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
 from models.core import sql
 from models.core.filters import EVERYTHING, Filters
+from models.core.rows import TypedRow, typed
 from models.core.settings import Settings, name_key
 from models.core.sql import Connection, Row
 from models.core.sql.parameters import setting_parameters
@@ -20,6 +21,7 @@ from models.ledger.steps import published_tables
 from models.published.manifest import Manifest
 from models.published.visibility import find_what_is_theirs, visible_rows
 
+Value = TypeVar("Value")
 _NAME_COLUMNS = {"team": "team", "owner": "team", "service": "service"}
 _READS_NAME_FILTERS = re.compile(r"\b(picked|in_view)\b")
 _MOST_ANSWERS, _MOST_ROWS = 300, 1000
@@ -49,6 +51,24 @@ class Snapshot:
     def own_services(self) -> frozenset[str]:
         """The keys of the services whose outcomes a team's member may see and upload."""
         return frozenset(row["service"] for row in self.select("from own.services"))
+
+    def read(
+        self, row_type: type[TypedRow], query: str, filters: Filters = EVERYTHING, /, **parameters: Any
+    ) -> list[TypedRow]:
+        """The rows of `models/<query>.sql`, held against their type, with money as floats."""
+        return typed(row_type, self.rows(query, filters, **parameters), query)
+
+    def read_exact(
+        self, row_type: type[TypedRow], query: str, filters: Filters = EVERYTHING, /, **parameters: Any
+    ) -> list[TypedRow]:
+        """The same with money as decimals."""
+        return typed(row_type, self.exact_rows(query, filters, **parameters), query)
+
+    def column(
+        self, _kind: type[Value], query: str, filters: Filters = EVERYTHING, /, **parameters: Any
+    ) -> list[Value]:
+        """The values of a query that has one column."""
+        return [value for [value] in map(dict.values, self.rows(query, filters, **parameters))]
 
     def rows(self, query: str, filters: Filters = EVERYTHING, /, **parameters: Any) -> list[Row]:
         """The rows of `models/<query>.sql`, with money as floats."""

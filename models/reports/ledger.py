@@ -1,18 +1,45 @@
 """The ledger summed by any of its columns."""
 
 from collections.abc import Sequence
+from datetime import date, datetime
+from typing import TypedDict, cast
 
 from models.core.errors import Refused
 from models.core.filters import EVERYTHING, Filters
-from models.core.sql import Row
+from models.core.rows import columns_of
 from models.core.states import FAMILIES, STATES
 from models.published.snapshot import Snapshot
 
-GROUPS = (
-    *("day", "hour", "cluster", "node", "gpu_model", "namespace", "workload", "pod"),
-    *("owner", "team", "service", "family", "state", "evidence", "rule"),
-)
-MEASURES = ("cost", "gpu_cost", "gpu_hours")
+
+class _Groups(TypedDict, total=False):
+    day: date
+    hour: datetime
+    cluster: str
+    node: str | None
+    gpu_model: str | None
+    namespace: str | None
+    workload: str | None
+    pod: str | None
+    owner: str | None
+    team: str
+    service: str
+    family: str
+    state: str
+    evidence: str | None
+    rule: str | None
+
+
+class _Measures(TypedDict):
+    cost: float
+    gpu_cost: float
+    gpu_hours: float
+
+
+class LedgerRow(_Groups, _Measures):
+    """It has only the groups that were asked for."""
+
+
+GROUPS, MEASURES = columns_of(_Groups), columns_of(_Measures)
 _NOT_IN_ROLLUP = {"hour", "node", "pod"}
 _POSITIONS = {"family": list(FAMILIES), "state": list(STATES)}
 
@@ -22,15 +49,15 @@ def ledger(
     filters: Filters = EVERYTHING,
     by: Sequence[str] = ("family", "state"),
     states: Sequence[str] = (),
-) -> list[Row]:
+) -> list[LedgerRow]:
     """A row for each combination of the `by` columns, in their order. `states` keeps only those."""
     by = list(dict.fromkeys(by))
     if unknown := [column for column in by if column not in GROUPS]:
         raise Refused(f"The ledger cannot be grouped by {unknown[0]!r}. Choose from {', '.join(GROUPS)}.")
     query = "reports/ledger_lines" if _NOT_IN_ROLLUP & set(by) else "reports/ledger_days"
-    rows = snapshot.rows(query, filters, by=by, only=list(states))
-    rows.sort(key=lambda row: [_rank(column, row[column]) for column in by])
-    return [{column: row[column] for column in (*by, *MEASURES)} for row in rows]
+    rows = snapshot.read(LedgerRow, query, filters, by=by, only=list(states))
+    rows.sort(key=lambda row: [_rank(column, row.get(column)) for column in by])
+    return [cast(LedgerRow, {column: row.get(column) for column in (*by, *MEASURES)}) for row in rows]
 
 
 def _rank(column: str, value: object) -> tuple[bool, object]:

@@ -2,18 +2,36 @@
 
 import difflib
 from collections.abc import Iterable
+from datetime import datetime
+from typing import TypedDict
 
 from models.core.settings import name_key
-from models.core.sql import Row
 from models.published.snapshot import Snapshot
 
 
-def loads(snapshot: Snapshot, *, with_undone: bool = False) -> list[Row]:
-    return snapshot.rows("reports/loads", with_undone=with_undone)
+class Load(TypedDict):
+    id: int
+    kind: str
+    source: str
+    name: str
+    rows: int
+    replaced: int
+    first_at: datetime | None
+    last_at: datetime | None
+    covers_from: datetime | None
+    covers_to: datetime | None
+    loaded_at: datetime
+    loaded_by: str
+    undone_at: datetime | None
+    undone_by: str | None
+
+
+def loads(snapshot: Snapshot, *, with_undone: bool = False) -> list[Load]:
+    return snapshot.read(Load, "reports/loads", with_undone=with_undone)
 
 
 def services_with_cost(snapshot: Snapshot) -> list[str]:
-    return [row["service"] for row in snapshot.rows("reports/services_with_cost")]
+    return snapshot.column(str, "reports/services_with_cost")
 
 
 def services_without_cost(snapshot: Snapshot, services: Iterable[str]) -> dict[str, list[str]]:

@@ -17,7 +17,7 @@ HOW_TO_SUPPLY = {
 
 
 def measured_kinds(snapshot: Snapshot) -> frozenset[str]:
-    return frozenset(row["kind"] for row in snapshot.rows("reports/measured_kinds"))
+    return frozenset(snapshot.column(str, "reports/measured_kinds"))
 
 
 def why_not_measured(snapshot: Snapshot, kind: str) -> str | None:

@@ -1,29 +1,62 @@
 """A period's totals, and its cost by state."""
 
+from typing import TypedDict
+
 from models.core.filters import EVERYTHING, Filters
-from models.core.sql import Row
 from models.published.snapshot import Snapshot
 from models.reports.ledger import ledger
 
 _SAME_COVERAGE = 0.05
 
 
-def totals(snapshot: Snapshot, filters: Filters | None = EVERYTHING) -> Row:
-    """Empty without a period or a bill. A figure that nothing could have measured is None."""
-    return next(iter(snapshot.rows("reports/overview", filters)), {}) if filters else {}
+class Totals(TypedDict):
+    """A figure that nothing could have measured is None."""
+
+    spend: float
+    warm_gpu_hour: float | None
+    measured_share: float | None
+    session_utilization: float | None
+    idle: float | None
+    warm_hold: float | None
+    inactive: float | None
+    wrong_prewarms: float | None
+    cold_starts: float | None
+    preemptions: float | None
 
 
-def comparable(before: Row, now: Row) -> Row:
+class StateCost(TypedDict):
+    family: str
+    state: str
+    cost: float
+    gpu_cost: float
+    gpu_hours: float | None
+    share: float | None
+
+
+def totals(snapshot: Snapshot, filters: Filters | None = EVERYTHING) -> Totals | None:
+    """None without a period or a bill."""
+    return next(iter(snapshot.read(Totals, "reports/overview", filters)), None) if filters else None
+
+
+def comparable(before: Totals, now: Totals) -> Totals:
     """The earlier totals, without those that moved only because telemetry came or went."""
-    shift = abs((now.get("measured_share") or 0) - (before.get("measured_share") or 0))
-    return before if shift <= _SAME_COVERAGE else before | {"warm_hold": None, "inactive": None}
+    shift = abs((now["measured_share"] or 0) - (before["measured_share"] or 0))
+    return before if shift <= _SAME_COVERAGE else {**before, "warm_hold": None, "inactive": None}
 
 
-def by_state(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
+def by_state(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[StateCost]:
     """A row a state that has lines, with its share of the spend."""
     rows = ledger(snapshot, filters, ("family", "state"))
     spend = sum(row["cost"] for row in rows)
-    for row in rows:
-        if row["state"] == "idle" and not row["gpu_hours"]:
-            row["gpu_hours"] = None  # OpenCost prices idle capacity without counting its hours
-    return [row | {"share": row["cost"] / spend if spend > 0 else None} for row in rows]
+    return [
+        {
+            "family": row["family"],
+            "state": row["state"],
+            "cost": row["cost"],
+            "gpu_cost": row["gpu_cost"],
+            # OpenCost prices idle capacity without counting its hours.
+            "gpu_hours": None if row["state"] == "idle" and not row["gpu_hours"] else row["gpu_hours"],
+            "share": row["cost"] / spend if spend > 0 else None,
+        }
+        for row in rows
+    ]

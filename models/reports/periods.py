@@ -1,6 +1,7 @@
 """The periods and names that reports can be narrowed to, and which periods can be compared."""
 
 from datetime import date
+from typing import TypedDict
 
 from models.core.days import DAY, start_of
 from models.core.filters import Filters
@@ -9,15 +10,39 @@ from models.published.snapshot import Snapshot
 _RECENT_DAYS = (7, 14, 21, 30, 90)
 
 
-def filter_choices(snapshot: Snapshot) -> dict[str, list[str]]:
+class Choices(TypedDict):
+    cluster: list[str]
+    team: list[str]
+    service: list[str]
+
+
+class _BilledTime(TypedDict):
+    cluster: str
+    seconds: float
+
+
+def filter_choices(snapshot: Snapshot) -> Choices:
     """Every cluster, team and service that has a line."""
-    [row] = snapshot.rows("reports/filter_choices")
-    return {name: sorted(values or [], key=str.casefold) for name, values in row.items()}
+    [row] = snapshot.read(Choices, "reports/filter_choices")
+
+    def in_order(names: list[str]) -> list[str]:
+        return sorted(names or [], key=str.casefold)
+
+    return {"cluster": in_order(row["cluster"]), "team": in_order(row["team"]), "service": in_order(row["service"])}
+
+
+def billed_days(snapshot: Snapshot) -> list[date]:
+    return snapshot.column(date, "reports/billed_days")
+
+
+def billed_seconds(snapshot: Snapshot, filters: Filters) -> dict[str, float]:
+    """By cluster, how much of the period has a bill."""
+    return {row["cluster"]: row["seconds"] for row in snapshot.read(_BilledTime, "reports/billed_seconds", filters)}
 
 
 def named_periods(snapshot: Snapshot) -> dict[str, tuple[date, date]]:
     """Recent stretches, counted back from the newest bill; then each month; then everything."""
-    days = [row["day"] for row in snapshot.rows("reports/billed_days")]
+    days = billed_days(snapshot)
     if not days:
         return {}
     periods = {f"Last {length} days": _recent(snapshot, days[0], days[-1], length) for length in _RECENT_DAYS}
@@ -45,5 +70,5 @@ def _recent(snapshot: Snapshot, first: date, last: date, length: int) -> tuple[d
 def _is_fully_billed(snapshot: Snapshot, first: date, last: date, clusters: tuple[str, ...] = ()) -> bool:
     zone = snapshot.settings.zone
     seconds = (start_of(last + DAY, zone) - start_of(first, zone)).total_seconds()
-    billed = snapshot.rows("reports/billed_seconds", Filters(first, last, clusters))
-    return bool(billed) and all(row["seconds"] >= seconds for row in billed)
+    billed = billed_seconds(snapshot, Filters(first, last, clusters))
+    return bool(billed) and all(own >= seconds for own in billed.values())

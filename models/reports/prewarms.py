@@ -1,27 +1,73 @@
 """How often pre-warms guessed right, and what the wrong guesses cost."""
 
+from datetime import date, datetime
+from typing import NotRequired, TypedDict
+
 from models.core.filters import EVERYTHING, Filters
-from models.core.sql import Row
+from models.core.rows import columns_of
 from models.published.snapshot import Snapshot
 
-COLUMNS = ("team", "prewarms", "hits", "misses", "open", "hit_rate", "miss_cost", "estimated_unbilled_cost")
+
+class _Headline(TypedDict):
+    prewarms: int
+    hits: int
+    misses: int
+    open: int
+    hit_rate: float | None
+    miss_cost: float
+    estimated_unbilled_cost: float | None
 
 
-def prewarms(snapshot: Snapshot, filters: Filters = EVERYTHING, by: str = "team") -> list[Row]:
+class Prewarms(_Headline):
+    """Of the last four columns, it has the one that it is grouped by."""
+
+    miss_gpu_hours: float
+    cost: float
+    team: NotRequired[str]
+    workload: NotRequired[str]
+    day: NotRequired[date]
+    scope: NotRequired[str]
+
+
+class Payer(TypedDict):
+    team: str
+    requester: float
+    owner: float
+    platform: float
+
+
+class Miss(TypedDict):
+    hold_id: str
+    pod: str
+    workload: str | None
+    team: str | None
+    service: str | None
+    start: datetime
+    end: datetime
+    minutes: float
+    result: str
+    cost: float
+    estimated_unbilled_cost: float | None
+
+
+COLUMNS = ("team", *columns_of(_Headline))
+
+
+def prewarms(snapshot: Snapshot, filters: Filters = EVERYTHING, by: str = "team") -> list[Prewarms]:
     """A row a team, workload or day, the dearest first. The team is the one that asked, whoever pays."""
-    return snapshot.rows("reports/prewarms", filters, by=[by])
+    return snapshot.read(Prewarms, "reports/prewarms", filters, by=[by])
 
 
-def prewarm_totals(snapshot: Snapshot, filters: Filters | None = EVERYTHING) -> Row:
-    """Empty without a period or a pre-warm."""
-    return next(iter(snapshot.rows("reports/prewarms", filters, by=["scope"])), {}) if filters else {}
+def prewarm_totals(snapshot: Snapshot, filters: Filters | None = EVERYTHING) -> Prewarms | None:
+    """None without a period or a pre-warm."""
+    return next(iter(snapshot.read(Prewarms, "reports/prewarms", filters, by=["scope"])), None) if filters else None
 
 
-def payers_by_policy(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
+def payers_by_policy(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Payer]:
     """Each policy's column adds up to the cost of the misses that the chosen teams asked for."""
     platform = snapshot.display_name("team", snapshot.settings.team_key(snapshot.settings.owners.platform_team))
-    return snapshot.rows("reports/prewarm_payers", filters, platform=platform)
+    return snapshot.read(Payer, "reports/prewarm_payers", filters, platform=platform)
 
 
-def dearest_misses(snapshot: Snapshot, filters: Filters = EVERYTHING, top: int = 100) -> list[Row]:
-    return snapshot.rows("reports/prewarm_misses", filters, top=top)
+def dearest_misses(snapshot: Snapshot, filters: Filters = EVERYTHING, top: int = 100) -> list[Miss]:
+    return snapshot.read(Miss, "reports/prewarm_misses", filters, top=top)

@@ -1,8 +1,8 @@
 import pytest
 
 from models.core.settings.accounting import Service
-from models.reports.intervals import wilson
-from models.reports.outcomes_figures import Tally, caveats, figures, is_settled
+from models.reports.outcomes.intervals import wilson
+from models.reports.outcomes.tally import Tally, caveats, figures, is_settled
 from tests.outcomes.helpers import assert_has
 
 

@@ -7,10 +7,10 @@ import pytest
 from models.core.filters import Filters
 from models.core.home import Home
 from models.operations.current import open_snapshot
-from models.reports.funnel import funnel
 from models.reports.outcomes import outcomes
-from models.reports.outcomes_spend import spend_by_result
-from models.reports.outcomes_tasks import dearest_tasks, latest_days, task_costs
+from models.reports.outcomes.funnel import funnel
+from models.reports.outcomes.spend import spend_by_result
+from models.reports.outcomes.tasks import dearest_tasks, latest_days, task_costs
 from tests.outcomes.helpers import assert_has, by, counted, outcome
 from tests.support.build import at, configure, idle, load, pod, request
 from tests.support.cli import Goodspend

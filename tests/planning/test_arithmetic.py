@@ -4,12 +4,13 @@ import pytest
 
 from models.core.kinds import KINDS
 from models.core.settings.accounting import Service
-from models.planning import loadtests, prewarm
-from models.planning.comparison import Side, compare
-from models.planning.loadtests import Targets
-from models.planning.sizing import replicas_needed, size
+from models.planning import prewarm
+from models.planning.capacity import loadtests
+from models.planning.capacity.loadtests import Targets
+from models.planning.capacity.one_setup import replicas_needed, size
+from models.planning.compare.verdict import Side, compare
 from models.planning.throughput import break_even, cheaper_by
-from models.reports.outcomes_figures import Tally, figures
+from models.reports.outcomes.tally import Tally, figures
 
 
 def test_a_gain_in_throughput_is_a_smaller_fall_in_cost():

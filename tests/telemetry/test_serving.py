@@ -11,7 +11,7 @@ from models.core.filters import Filters
 from models.core.home import Home
 from models.operations.current import open_snapshot
 from models.reports.serving import serving, serving_with_total
-from models.reports.serving_latency import percentile
+from models.reports.serving.latency import percentile
 from tests.support.build import at, configure, load, pod, request
 from tests.support.cli import Goodspend
 from tests.support.pages import figures, open_page, words

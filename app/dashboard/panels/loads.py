@@ -3,10 +3,10 @@
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Column, Row
+from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
 from models.operations import writer
-from models.reports.loads import loads
+from models.reports.loads import Load, loads
 
 _COLUMNS = (
     Column("id", "Load", "count"),
@@ -34,7 +34,7 @@ def show(viewer: Viewer) -> None:
             _undo(viewer, standing)
 
 
-def _undo(viewer: Viewer, standing: dict[int, Row]) -> None:
+def _undo(viewer: Viewer, standing: dict[int, Load]) -> None:
     names = {number: f"{number}: {row['name']}" for number, row in standing.items()}
     chosen = st.selectbox(
         "Undo a load",

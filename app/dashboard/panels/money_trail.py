@@ -1,13 +1,15 @@
 """The money followed from billed, to allocated, to busy, to verified."""
 
+from typing import Literal
+
 import plotly.graph_objects as go
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Row, charts, colors
+from app.dashboard.kit import charts, colors
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
-from models.reports.funnel import funnel
+from models.reports.outcomes.funnel import Step, funnel
 
 
 def show(viewer: Viewer, filters: Filters) -> None:
@@ -17,10 +19,10 @@ def show(viewer: Viewer, filters: Filters) -> None:
         st.caption(kit.prose(f"{steps[-1]['label']}: {steps[-1]['definition']}"))
 
 
-def _chart(steps: list[Row]) -> go.Figure:
+def _chart(steps: list[Step]) -> go.Figure:
     figure = go.Figure(layout={"barmode": "stack", "bargap": 0.3})
     labels = [step["label"] for step in steps]
-    parts = (
+    parts: tuple[tuple[Literal["cost", "unknown", "lost"], str, object], ...] = (
         ("cost", "Came this far", {"color": colors.BLUE}),
         (
             "unknown",
@@ -58,6 +60,6 @@ def _chart(steps: list[Row]) -> go.Figure:
     return figure.update_xaxes(visible=False)
 
 
-def _caption(step: Row) -> str:
+def _caption(step: Step) -> str:
     amount = "not measured" if step["cost"] is None else f"{kit.money(step['cost'])} · {kit.percent(step['share'])}"
     return f"<b>{step['label']}</b><br>{amount}"

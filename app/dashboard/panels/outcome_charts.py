@@ -1,29 +1,34 @@
 """The Outcomes page's own charts."""
 
+from collections.abc import Sequence
+from typing import Literal
+
 import plotly.graph_objects as go
 
 from app.dashboard import kit
 from app.dashboard.kit import charts, colors
-from app.exports.plain import Rows
+from models.reports.outcomes import Outcome
+from models.reports.outcomes.spend import SpendByResult
 
-_RESULTS = {
+_RESULTS: dict[Literal["verified_cost", "late_cost", "failed_cost", "ungraded_cost"], tuple[str, str]] = {
     "verified_cost": ("Verified", colors.BLUE),
     "late_cost": ("Late", colors.ORANGE),
     "failed_cost": ("Failed", colors.RED),
     "ungraded_cost": ("Not graded", colors.GREY),
 }
-_RATES = {
+_Rate = Literal["pass_rate", "min_pass_rate", "on_time_rate", "min_on_time_rate"]
+_RATES: dict[str, tuple[_Rate, _Rate, str, float]] = {
     "Pass rate": ("pass_rate", "min_pass_rate", colors.BLUE, -0.16),
     "On time": ("on_time_rate", "min_on_time_rate", colors.ORANGE, 0.16),
 }
 MOST_SERVICES = 8
 
 
-def daily_figure(days: Rows) -> go.Figure:
+def daily_figure(days: Sequence[Outcome]) -> go.Figure:
     """One service's cost per verified outcome, with each day's interval."""
     figure = charts.daily_lines(days, "cost_per_verified", kind="unit_cost")
     known = [day for day in days if day["cost_per_verified"] is not None]
-    highest = max(day["cost_per_verified"] for day in known)
+    highest = max(day["cost_per_verified"] or 0 for day in known)
     figure.add_scatter(
         x=[day["day"] for day in known for _ in range(3)],
         y=[end for day in known for end in (day["cost_per_verified_low"], day["cost_per_verified_high"], None)],
@@ -33,11 +38,11 @@ def daily_figure(days: Rows) -> go.Figure:
         hoverinfo="skip",
     )
     # A day with few tasks has an interval that would flatten the line.
-    top = min(max(day["cost_per_verified_high"] for day in known), 1.5 * highest)
+    top = min(max(day["cost_per_verified_high"] or 0 for day in known), 1.5 * highest)
     return figure.update_yaxes(range=[0, 1.1 * top])
 
 
-def quality(services: Rows) -> go.Figure:
+def quality(services: Sequence[Outcome]) -> go.Figure:
     figure = go.Figure()
     places = range(len(services))
     figure.add_scatter(
@@ -69,7 +74,7 @@ def quality(services: Rows) -> go.Figure:
     return _a_line_each(figure, services, 48).update_xaxes(**charts.value_axis("percent"), showgrid=True)
 
 
-def spend(services: Rows) -> go.Figure:
+def spend(services: Sequence[SpendByResult]) -> go.Figure:
     figure = go.Figure(layout={"barmode": "relative", "bargap": 0.4})
     for column, (name, color) in _RESULTS.items():
         figure.add_bar(
@@ -84,7 +89,7 @@ def spend(services: Rows) -> go.Figure:
     return _a_line_each(figure, services, 48).update_xaxes(**charts.value_axis("money"), showgrid=True)
 
 
-def _a_line_each(figure: go.Figure, services: Rows, line_height: int) -> go.Figure:
+def _a_line_each(figure: go.Figure, services: Sequence[Outcome | SpendByResult], line_height: int) -> go.Figure:
     figure.update_yaxes(
         tickvals=list(range(len(services))),
         ticktext=[kit.chart_text(row["service"], 24) for row in services],

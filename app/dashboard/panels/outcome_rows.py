@@ -8,8 +8,8 @@ from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import outcomes
-from models.reports.outcomes_spend import uncovered_spend
-from models.reports.outcomes_tasks import NOT_TRACED, dearest_tasks, latest_days, task_costs
+from models.reports.outcomes.spend import uncovered_spend
+from models.reports.outcomes.tasks import NOT_TRACED, dearest_tasks, latest_days, task_costs
 
 TASK_DAYS = 31
 SERVICE = Column("service", "Service")

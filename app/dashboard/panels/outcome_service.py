@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -13,22 +12,21 @@ from app.dashboard.panels import outcome_charts
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
 from models.planning.changes import changes, describe
-from models.reports.outcomes import BASES, outcomes
-from models.reports.outcomes_figures import caveats, is_settled
-from models.reports.outcomes_spend import makeup, spend_by_result
+from models.reports.outcomes import BASES, Outcome, outcomes
+from models.reports.outcomes.spend import SpendByResult, makeup, spend_by_result
+from models.reports.outcomes.tally import caveats, is_settled
 
-Row = dict[str, Any]
 _A_CENT = 0.01
 
 
-def show(viewer: Viewer, filters: Filters, basis: str, row: Row) -> None:
+def show(viewer: Viewer, filters: Filters, basis: str, row: Outcome) -> None:
     snapshot, service = viewer.snapshot, row["service"]
     own = replace(filters, clusters=(), teams=(), services=(service,))
     earlier = kit.before(snapshot, own)
-    then = next(iter(kit.cached(outcomes, snapshot, earlier, basis)), {}) if earlier else {}
+    then = next(iter(kit.cached(outcomes, snapshot, earlier, basis)), None) if earlier else None
     spend = next(
         (one for one in kit.cached(spend_by_result, snapshot, filters, basis) if one["service"] == service),
-        {},
+        None,
     )
     _headline(row, then, spend, basis)
     if row["why"]:
@@ -36,7 +34,7 @@ def show(viewer: Viewer, filters: Filters, basis: str, row: Row) -> None:
         return
     notes = caveats(row, basis)
     if row["pending"]:
-        best, worst = (kit.unit_cost(row[f"cost_per_verified_{end}"]) for end in ("best", "worst"))
+        best, worst = kit.unit_cost(row["cost_per_verified_best"]), kit.unit_cost(row["cost_per_verified_worst"])
         notes.append(f"It is {best} if every pending task is verified, and {worst} if none is.")
     if row["cost_left_out"]:
         notes.append(f"Cost left out, on days that no outcomes cover: {kit.money(row['cost_left_out'])}.")
@@ -60,15 +58,15 @@ def show(viewer: Viewer, filters: Filters, basis: str, row: Row) -> None:
             charts.draw(bars.update_layout(showlegend=False), height=max(280, 24 * len(parts)))
 
 
-def _headline(row: Row, then: Row, spend: Row, basis: str) -> None:
-    alike = then if then and is_settled(row) and is_settled(then) else {}
+def _headline(row: Outcome, then: Outcome | None, spend: SpendByResult | None, basis: str) -> None:
+    alike = then if then and is_settled(row) and is_settled(then) else None
     kit.headline(
         kit.Figure(
             "Cost per verified outcome",
             row["cost_per_verified"],
             _definition(row, basis),
             "unit_cost",
-            alike.get("cost_per_verified"),
+            alike["cost_per_verified"] if alike else None,
             missing="No figure",
         ),
         kit.Figure(
@@ -78,7 +76,7 @@ def _headline(row: Row, then: Row, spend: Row, basis: str) -> None:
             if row["tasks"]
             else "Tasks that passed on time.",
             "count",
-            alike["verified"] if alike.get("days_covered") == row["days_covered"] else None,
+            alike["verified"] if alike and alike["days_covered"] == row["days_covered"] else None,
             "neither",
         ),
         kit.Figure(
@@ -86,13 +84,13 @@ def _headline(row: Row, then: Row, spend: Row, basis: str) -> None:
             row["pass_rate"],
             _quality(row),
             "percent",
-            then.get("pass_rate"),
+            then["pass_rate"] if then else None,
             "higher",
             "None graded",
         ),
         kit.Figure(
             "Failed and late work",
-            spend.get("failed_or_late_cost"),
+            spend["failed_or_late_cost"] if spend else None,
             f"Its part of the {kit.money(row['cost'])} spent, by {spend['divided_by'].replace('_', ' ')}."
             if spend
             else "The part of the cost that went on tasks that failed or were late.",
@@ -100,22 +98,23 @@ def _headline(row: Row, then: Row, spend: Row, basis: str) -> None:
     )
 
 
-def _definition(row: Row, basis: str) -> str:
+def _definition(row: Outcome, basis: str) -> str:
     text = f"{BASES[basis].label} cost over {'extrapolated ' * row['is_extrapolated']}verified tasks"
-    if row["why"]:
+    if row["cost_per_verified"] is None:
         return f"{text}."
     if row["cost_per_verified"] < _A_CENT:
         text += f": {kit.unit_cost(row['cost_per_1000_verified'])} per 1,000"
-    return f"{text}{_interval(row, 'cost_per_verified', kit.unit_cost)}."
+    return f"{text}{_interval(row['cost_per_verified_low'], row['cost_per_verified_high'], kit.unit_cost)}."
 
 
-def _quality(row: Row) -> str:
+def _quality(row: Outcome) -> str:
     tenths = partial(kit.percent, places=1)
     required = "" if row["min_pass_rate"] is None else f", against {tenths(row['min_pass_rate'])} required"
-    return f"The share of graded tasks that passed{required}{_interval(row, 'pass_rate', tenths)}."
+    interval = _interval(row["pass_rate_low"], row["pass_rate_high"], tenths)
+    return f"The share of graded tasks that passed{required}{interval}."
 
 
-def _interval(row: Row, column: str, written: Callable[[float | None], str]) -> str:
+def _interval(least: float | None, most: float | None, written: Callable[[float | None], str]) -> str:
     """Nothing where it is too narrow to show."""
-    low, high = written(row[f"{column}_low"]), written(row[f"{column}_high"])
+    low, high = written(least), written(most)
     return "" if low == high else f"; 95% interval {low} to {high}"

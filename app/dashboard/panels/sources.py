@@ -9,10 +9,9 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import charts, colors, formats
 from app.dashboard.viewer import Viewer
-from app.exports.plain import Rows
 from ingest.pull.status import failures, source_names, with_status
 from models.core.filters import Filters
-from models.reports.sources import source_lanes
+from models.reports.sources import Lane, source_lanes
 
 _BADGES = {
     "current": kit.Badge("Up to date", "blue"),
@@ -45,9 +44,11 @@ def show(viewer: Viewer, filters: Filters) -> None:
         if lanes:
             charts.draw(_time_line(lanes), key="sources time line")
         if rows := with_status(lanes, viewer.home, settings):
-            for row in rows:
-                row.update(input=row["kind"] and _title(row["kind"], row["lane"]), status=_BADGES[row["status"]])
-            kit.short_table(rows, _COLUMNS)
+            cells = [
+                {**row, "input": row["kind"] and _title(row["kind"], row["lane"]), "status": _BADGES[row["status"]]}
+                for row in rows
+            ]
+            kit.short_table(cells, _COLUMNS)
         if not source_names(settings):
             kit.nothing("Nothing is connected. `goodspend init` shows how to add OpenCost and Prometheus.")
         elif st.button("Test connections", icon=":material/cable:"):
@@ -66,23 +67,17 @@ def _test_connections(viewer: Viewer) -> None:
     )
 
 
-def _title(kind: str, lane: str, with_source: bool = False) -> str:
+def _title(kind: str, lane: str | None, with_source: bool = False) -> str:
     if kind == "allocations":
         return f"Bill of {lane}"
     name = "Nodes" if kind == "assets" else kind.capitalize()
     return f"{name} from {lane}" if with_source else name
 
 
-def _time_line(lanes: Rows) -> go.Figure:
+def _time_line(lanes: Sequence[Lane]) -> go.Figure:
     figure = go.Figure(layout={"barmode": "overlay", "bargap": 0.45, "showlegend": True})
-    spans, gaps = (
-        [
-            (place, formats.local(start), formats.local(end))
-            for place, lane in enumerate(lanes)
-            for start, end in lane[part]
-        ]
-        for part in ("spans", "gaps")
-    )
+    spans = [(place, *span) for place, lane in enumerate(lanes) for span in lane["spans"]]
+    gaps = [(place, *gap) for place, lane in enumerate(lanes) for gap in lane["gaps"]]
     for name, color, stretches in (("Has data", colors.BLUE, spans), ("Gap", colors.ORANGE, gaps)):
         if stretches:
             # The outline keeps one hour in sight on an axis of months.
@@ -92,6 +87,7 @@ def _time_line(lanes: Rows) -> go.Figure:
 
 
 def _bars(stretches: Sequence[tuple[int, datetime, datetime]]) -> dict[str, object]:
+    stretches = [(place, formats.local(start), formats.local(end)) for place, start, end in stretches]
     return {
         "orientation": "h",
         "y": [place for place, _, _ in stretches],

@@ -20,7 +20,11 @@ class Total(NamedTuple):
 
 
 _SERVING = "Load requests, or pull engine metrics."
-TOTALS = {
+Name = Literal[
+    "spend", "idle", "warm_hold", "wrong_prewarms", "measured_share",
+    "warm_gpu_hour", "session_utilization", "inactive", "cold_starts", "preemptions",
+]  # fmt: skip
+TOTALS: dict[Name, Total] = {
     "spend": Total("Spend", "All that OpenCost billed, with idle and overhead.", better="neither"),
     "idle": Total(STATES["idle"].label, STATES["idle"].definition, "Ask OpenCost for `includeIdle`."),
     "warm_hold": Total(FAMILIES["warm_hold"].label, FAMILIES["warm_hold"].definition, _SERVING),
@@ -59,18 +63,21 @@ TOTALS = {
 }
 
 
-def show(viewer: Viewer, filters: Filters, *names: str) -> None:
+def show(viewer: Viewer, filters: Filters, *names: Name) -> None:
     now = kit.cached(totals, viewer.snapshot, filters)
-    before = comparable(kit.cached(totals, viewer.snapshot, kit.before(viewer.snapshot, filters)), now)
+    then = kit.cached(totals, viewer.snapshot, kit.before(viewer.snapshot, filters))
+    before = comparable(then, now) if then and now else None
     figures = []
     for name in names:
-        total, value = TOTALS[name], now.get(name)
+        total, value = TOTALS[name], now[name] if now else None
         if name == "idle" and value is None and not viewer.is_admin:
             # A member cannot see whether another team was charged for it.
             figures.append(kit.Figure(total.label, None, total.definition, missing="None charged"))
             continue
         definition = total.to_measure if value is None else total.definition
-        figures.append(kit.Figure(total.label, value, definition, total.kind, before.get(name), total.better))
+        figures.append(
+            kit.Figure(total.label, value, definition, total.kind, before[name] if before else None, total.better)
+        )
     kit.headline(*figures)
 
 

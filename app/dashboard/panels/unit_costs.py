@@ -3,11 +3,10 @@
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Row
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
-from models.reports.outcomes import outcomes
-from models.reports.outcomes_figures import is_settled
+from models.reports.outcomes import Outcome, outcomes
+from models.reports.outcomes.tally import is_settled
 
 MOST = 7
 _QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), None: None}
@@ -33,12 +32,12 @@ def show(viewer: Viewer, filters: Filters) -> None:
         kit.link("outcomes", label)
 
 
-def _table(viewer: Viewer, filters: Filters, rows: list[Row]) -> None:
+def _table(viewer: Viewer, filters: Filters, rows: list[Outcome]) -> None:
     period = kit.before(viewer.snapshot, filters)
     earlier = kit.cached(outcomes, viewer.snapshot, period) if period else []
     before = {row["service"]: row for row in earlier}
     cells = [
-        row | {"quality": _QUALITY[row["meets_requirement"]], "change": _change(row, before.get(row["service"]))}
+        {**row, "quality": _QUALITY[row["meets_requirement"]], "change": _change(row, before.get(row["service"]))}
         for row in rows
     ]
     columns = [
@@ -51,14 +50,14 @@ def _table(viewer: Viewer, filters: Filters, rows: list[Row]) -> None:
     kit.short_table(cells, columns)
 
 
-def _change(now: Row, before: Row | None) -> str | None:
+def _change(now: Outcome, before: Outcome | None) -> str | None:
     # Tasks that wait for a verdict would pass for a rise in cost.
     if before is None or not is_settled(now) or not is_settled(before):
         return None
     return kit.formats.change(now["cost_per_verified"], before["cost_per_verified"])
 
 
-def _note(row: Row) -> str | None:
+def _note(row: Outcome) -> str | None:
     if row["why"]:
         return f"{row['service']}: {row['why']}"
     if not is_settled(row):

@@ -3,10 +3,10 @@
 import plotly.graph_objects as go
 
 from app.dashboard import kit
-from app.dashboard.kit import Row, charts, colors
+from app.dashboard.kit import charts, colors
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
-from models.reports.warm_hold import by_hour_of_day
+from models.reports.warm_hold import WaitingHour, by_hour_of_day
 
 _HOURS = range(24)
 
@@ -24,13 +24,13 @@ def show(viewer: Viewer, filters: Filters) -> None:
             kit.nothing("No waiting was measured here. It takes telemetry, and a bill in steps of an hour.")
 
 
-def _heat_map(rows: list[Row]) -> go.Figure:
+def _heat_map(rows: list[WaitingHour]) -> go.Figure:
     cells = {(row["workload"], row["hour"]): row for row in rows}
     workloads = list(dict.fromkeys(row["workload"] for row in rows))
     grid = [[cells.get((workload, hour)) for hour in _HOURS] for workload in workloads]
     figure = go.Figure()
     figure.add_heatmap(
-        z=[[cell and cell["waiting_share"] for cell in line] for line in grid],
+        z=[[cell["waiting_share"] if cell else None for cell in line] for line in grid],
         text=[[_hover(cell) if cell else "" for cell in line] for line in grid],
         zmin=0,
         zmax=1,
@@ -45,6 +45,6 @@ def _heat_map(rows: list[Row]) -> go.Figure:
     return charts.label_rows(figure, workloads, row_height=28, margin=60)
 
 
-def _hover(cell: Row) -> str:
+def _hover(cell: WaitingHour) -> str:
     share, cost = kit.percent(cell["waiting_share"]), kit.money(cell["waiting_cost"])
     return f"{kit.chart_text(cell['workload'])}<br>From {cell['hour']:02}:00: {share} waiting, {cost} in all"

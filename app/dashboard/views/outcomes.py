@@ -6,7 +6,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.panels import outcome_charts, outcome_rows, outcome_service
 from models.reports.outcomes import BASES, outcomes
-from models.reports.outcomes_spend import spend_by_result
+from models.reports.outcomes.spend import spend_by_result
 
 viewer, filters = kit.page("Outcomes", "What did a verified outcome cost?")
 snapshot = viewer.snapshot
@@ -62,7 +62,7 @@ with kit.card(
         Column("is_extrapolated", "Extrapolated", "flag", "From a declared random sample."),
         Column("review_cost", "Human review", "money", "Beside the cost, never in it or in the chargeback."),
     )
-    extra = [column for column in optional if any(row[column.key] for row in rows)]
+    extra = [column for column in optional if any(row.get(column.key) for row in rows)]
     kit.table(rows, [outcome_rows.SERVICE, *outcome_rows.FIGURE, *extra], download="outcomes")
     for row in [row for row in rows if row["why"] and row["service"] != service][: outcome_charts.MOST_SERVICES]:
         st.caption(f"**{kit.escape(row['service'])}** has no figure. {kit.prose(row['why'])}")

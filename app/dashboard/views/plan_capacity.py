@@ -9,8 +9,8 @@ from app.dashboard.panels import planner_notes
 from models.core.days import day_of
 from models.core.filters import Filters
 from models.planning import capacity
+from models.planning.capacity.one_setup import verdict
 from models.planning.changes import changes, describe
-from models.planning.sizing import verdict
 
 viewer, filters = kit.page("Capacity", "Do we need more GPUs?", needs_bill=False)
 snapshot, defaults = viewer.snapshot, viewer.snapshot.settings.planning

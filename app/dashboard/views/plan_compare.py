@@ -11,7 +11,7 @@ from models.core.days import day_of
 from models.core.filters import Filters
 from models.planning import compare
 from models.planning.changes import changes, describe
-from models.planning.comparison import Comparison
+from models.planning.compare.verdict import Comparison, JudgedSide
 from models.reports.outcomes import BASES, outcomes
 
 ACROSS, BETWEEN = "Across a change", "Two services"
@@ -59,13 +59,13 @@ def intervals(result: Comparison) -> go.Figure:
     return figure.update_yaxes(**charts.value_axis("money"))
 
 
-def cost_figure(name: str, row: dict[str, float], why: str | None) -> Figure:
+def cost_figure(row: JudgedSide) -> Figure:
     places = kit.formats.places_for(row["cost_per_1000_verified"], 4)
-    span = " to ".join(kit.money(row[f"cost_per_1000_{end}"], places) for end in ("low", "high"))
+    span = " to ".join(kit.money(end, places) for end in (row["cost_per_1000_low"], row["cost_per_1000_high"]))
     return Figure(
-        name,
+        row["name"],
         row["cost_per_1000_verified"],
-        why or f"Per 1,000 verified; 95% interval {span}.",
+        row["why"] or f"Per 1,000 verified; 95% interval {span}.",
         "unit_cost",
         missing="No figure",
     )
@@ -73,7 +73,7 @@ def cost_figure(name: str, row: dict[str, float], why: str | None) -> Figure:
 
 def show(result: Comparison) -> None:
     kit.headline(
-        *(cost_figure(row["name"], row, row["why"]) for row in result.rows),
+        *(cost_figure(row) for row in result.rows),
         Figure(
             "Each extra verified outcome",
             result.price_per_extra_verified,

@@ -1,8 +1,6 @@
 """Hold or release: what other keep-alive time-outs would have cost."""
 
-from collections.abc import Callable, Mapping
-from operator import itemgetter
-from typing import Any
+from collections.abc import Callable
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -67,7 +65,7 @@ planner_notes.answer(keep_alive.other_side(history, load))
 planner_notes.doubts(keep_alive.doubts(history))
 
 
-def points(x_of: Callable[[Mapping[str, Any]], object]) -> go.Figure:
+def points(x_of: Callable[[keep_alive.Replay], object]) -> go.Figure:
     figure = go.Figure()
     costs, line = [row["cost"] for row in rows], {"color": colors.GREY, "width": 1}
     figure.add_scatter(x=[*map(x_of, rows)], y=costs, mode="lines", line=line, showlegend=False, hoverinfo="skip")
@@ -102,14 +100,14 @@ with kit.side_by_side():
             figure.add_annotation(x=rows.index(best), y=best["cost"], text="Best", ax=0, ay=-35)
         charts.draw(figure.update_xaxes(title="Time-out", type="category"))
     with kit.card("Cost against cold starts and added wait", "Each point is a time-out, replayed on the real gaps."):
-        figure = mark_today(points(itemgetter("cold_starts")), today["cold_starts"])
+        figure = mark_today(points(lambda row: row["cold_starts"]), today["cold_starts"])
         ticks = keep_alive.wait_scale(rows, load)
         labels = [f"{starts:,}<br>{duration(wait)}" for starts, wait in ticks.items()]
         charts.draw(figure.update_xaxes(title="Cold starts, and their total wait", tickvals=[*ticks], ticktext=labels))
 
 with kit.card("Every time-out tried", "All of these are estimates."):
     kit.table(
-        [{"timeout": duration(row["timeout_s"])} | row for row in rows],
+        [{"timeout": duration(row["timeout_s"]), **row} for row in rows],
         [
             Column("timeout", "Time-out"),
             Column("cost", "Cost", "money"),

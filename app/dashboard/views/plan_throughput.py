@@ -100,14 +100,14 @@ else:
     planner_notes.answer(throughput.hosting_verdict(row))
     with kit.card("Monthly cost by volume", "Self-hosting costs the same until it needs more replicas."):
         figure, ends = go.Figure(), throughput.cost_lines(row)
-        for label, column, color, dash in (
-            ("Self-hosted", "own", colors.BLUE, "solid"),
-            ("Hosted API", "hosted", colors.ORANGE, "dash"),
+        for label, amounts, color, dash in (
+            ("Self-hosted", [end["own"] for end in ends], colors.BLUE, "solid"),
+            ("Hosted API", [end["hosted"] for end in ends], colors.ORANGE, "dash"),
         ):
             line = {"color": color, "dash": dash}
             figure.add_scatter(
                 x=[end["tokens"] for end in ends],
-                y=[end[column] for end in ends],
+                y=amounts,
                 name=label,
                 mode="lines",
                 line=line,

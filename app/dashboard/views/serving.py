@@ -64,7 +64,7 @@ if not rows:
         kit.not_measured("Serving", how=NOT_MEASURED)
     st.stop()
 earlier = kit.before(snapshot, filters)
-then = kit.cached(serving_with_total, snapshot, earlier)[1] if earlier else {}
+then = kit.cached(serving_with_total, snapshot, earlier)[1] if earlier else None
 dearest = f" The {CHARTED} dearest workloads are shown." if len(rows) > CHARTED else ""
 
 kit.headline(
@@ -73,21 +73,21 @@ kit.headline(
         price := total["cost_per_million_tokens"],
         NO_TOKENS if price is None else "Loaded: all that the serving pods cost, over input and output tokens.",
         "unit_cost",
-        then.get("cost_per_million_tokens"),
+        then["cost_per_million_tokens"] if then else None,
     ),
     Figure(
         "Per million, working",
         working := total["working_cost_per_million_tokens"],
         "Needs token counts and busy time." if working is None else "The same for the time with a request in flight.",
         "unit_cost",
-        then.get("working_cost_per_million_tokens"),
+        then["working_cost_per_million_tokens"] if then else None,
     ),
     Figure(
         "Requests",
         total["requests"],
         "From request records, or else as the engines count them.",
         "count",
-        then.get("requests"),
+        then["requests"] if then else None,
         "neither",
     ),
     Figure(
@@ -133,21 +133,25 @@ with kit.card(
     "Latency",
     "Half of the requests were within p50, and 95% within p95. With ≤, only the engine's bucket is known.",
 ):
-    percentiles = {
-        f"p{percent}_{measure}_ms": f"{label} p{percent}"
-        for measure, label in (("ttft", "First token"), ("queue", "Queue"))
-        for percent in (50, 95)
-    }
     kit.short_table(
         [
-            {name: latency(row[name], row[f"{name}_at_most"]) for name in percentiles}
-            | {"workload": row["workload"], "peak": row["peak_queue_depth"]}
-            | {"met": on_target(row["on_target_at_least"], row["on_target_at_most"])}
+            {
+                "workload": row["workload"],
+                "p50_ttft": latency(row["p50_ttft_ms"], row["p50_ttft_ms_at_most"]),
+                "p95_ttft": latency(row["p95_ttft_ms"], row["p95_ttft_ms_at_most"]),
+                "p50_queue": latency(row["p50_queue_ms"], row["p50_queue_ms_at_most"]),
+                "p95_queue": latency(row["p95_queue_ms"], row["p95_queue_ms_at_most"]),
+                "met": on_target(row["on_target_at_least"], row["on_target_at_most"]),
+                "peak": row["peak_queue_depth"],
+            }
             for row in rows[:LISTED]
         ],
         [
             Column("workload", "Workload"),
-            *(Column(name, label, "number") for name, label in percentiles.items()),
+            Column("p50_ttft", "First token p50", "number"),
+            Column("p95_ttft", "First token p95", "number"),
+            Column("p50_queue", "Queue p50", "number"),
+            Column("p95_queue", "Queue p95", "number"),
             Column("met", "Within target", "percent"),
             Column("peak", "Longest queue on a replica", "count"),
         ],

@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NotRequired, TypedDict
 
 from models.core.errors import Refused
 from models.core.filters import Filters
-from models.core.sql import Row
 from models.planning.common import CASH_CAVEAT, MONTH_HOURS, billed_months, counted
 from models.planning.schedule.search import Conflict, earliest_finish, lowest_peak
 from models.planning.schedule.tasks import Placement, Task, demand
@@ -25,13 +25,46 @@ _SECOND = timedelta(seconds=1)
 _MILLIONTHS = 1_000_000
 
 
+class Job(TypedDict):
+    job_id: str
+    gpus: float
+    runtime_minutes: float
+    earliest_start: datetime
+    deadline: datetime
+    team: NotRequired[str | None]
+    interruptible: NotRequired[bool]
+    startup_minutes: NotRequired[float]
+    checkpoint_minutes: NotRequired[float]
+
+
+class Slot(TypedDict):
+    job_id: str
+    start: datetime
+    end: datetime
+    gpus: float
+    part: int
+    parts: int
+    team: str | None
+    deadline: datetime
+
+
+class Level(TypedDict):
+    time: datetime
+    gpus: float
+
+
+class _Prices(TypedDict):
+    hourly_rate: float | None
+    idle_cost: float | None
+
+
 @dataclass(frozen=True)
 class Timetable:
-    rows: list[Row]
+    rows: list[Slot]
     """A row a job, or a row a part of one that is split."""
 
     @property
-    def demand(self) -> list[Row]:
+    def demand(self) -> list[Level]:
         levels = demand((row["start"], row["end"], row["gpus"]) for row in self.rows)
         return [{"time": moment, "gpus": gpus} for moment, gpus in levels]
 
@@ -69,12 +102,12 @@ class Schedule:
         return float(max((row["end"] - ends[row["job_id"]]).total_seconds() for row in self.after.rows))
 
 
-def jobs(snapshot: Snapshot, filters: Filters) -> list[Row]:
-    return snapshot.rows("planning/jobs", filters)
+def jobs(snapshot: Snapshot, filters: Filters) -> list[Job]:
+    return snapshot.read(Job, "planning/jobs", filters)
 
 
 def schedule(
-    jobs: Sequence[Row], gpus: float | None = None, time_limit_s: float = TIME_LIMIT_S, *, quick: bool = False
+    jobs: Sequence[Job], gpus: float | None = None, time_limit_s: float = TIME_LIMIT_S, *, quick: bool = False
 ) -> Schedule:
     """The lowest peak, or with `gpus` the earliest finish. `quick` looks for the peak without the solver."""
     if not jobs:
@@ -116,7 +149,7 @@ def monthly_saving(snapshot: Snapshot, filters: Filters, plan: Schedule) -> floa
 
     The jobs' own GPU-hours stay, so the saving can only come out of the idle GPU cost, and is capped by it.
     """
-    [prices] = snapshot.rows("planning/gpu_prices", filters)
+    [prices] = snapshot.read(_Prices, "planning/gpu_prices", filters)
     given = snapshot.settings.planning.gpu_hourly_rate
     rate = prices["hourly_rate"] if given is None else given
     if rate is None or prices["idle_cost"] is None:
@@ -125,9 +158,9 @@ def monthly_saving(snapshot: Snapshot, filters: Filters, plan: Schedule) -> floa
     return float(max(min((plan.before.peak - plan.after.peak) * rate * MONTH_HOURS, idle), 0))
 
 
-def _tasks(jobs: Sequence[Row], origin: datetime, unit: int) -> list[Task]:
+def _tasks(jobs: Sequence[Job], origin: datetime, unit: int) -> list[Task]:
     readies = [math.ceil((job["earliest_start"] - origin) / _SECOND) for job in jobs]
-    lengths = [max(_seconds(job, "startup_minutes", "runtime_minutes"), 1) for job in jobs]
+    lengths = [max(_with_startup(job, job["runtime_minutes"]), 1) for job in jobs]
     horizon = max(readies) + sum(lengths)  # by then all could have run in turn
     tasks = [
         Task(
@@ -136,7 +169,7 @@ def _tasks(jobs: Sequence[Row], origin: datetime, unit: int) -> list[Task]:
             length,
             ready,
             min((job["deadline"] - origin) // _SECOND, horizon),
-            _seconds(job, "startup_minutes", "checkpoint_minutes") if job.get("interruptible") else None,
+            _with_startup(job, job.get("checkpoint_minutes") or 0) if job.get("interruptible") else None,
         )
         for job, ready, length in zip(jobs, readies, lengths, strict=True)
     ]
@@ -148,8 +181,8 @@ def _tasks(jobs: Sequence[Row], origin: datetime, unit: int) -> list[Task]:
     return tasks
 
 
-def _timetable(jobs: Sequence[Row], origin: datetime, placement: Placement) -> Timetable:
-    rows = [
+def _timetable(jobs: Sequence[Job], origin: datetime, placement: Placement) -> Timetable:
+    rows: list[Slot] = [
         {
             "job_id": job["job_id"],
             "start": origin + start * _SECOND,
@@ -174,8 +207,9 @@ def _refusal(conflict: Conflict, gpus: float) -> Refused:
     return Refused(f"No schedule on {room} was found, though one may exist. These jobs conflict: {names}. {fix}")
 
 
-def _seconds(job: Row, *columns: str) -> int:
-    return math.ceil(round(sum(job.get(column) or 0 for column in columns) * 60, 3))
+def _with_startup(job: Job, minutes: float) -> int:
+    """In seconds."""
+    return math.ceil(round(((job.get("startup_minutes") or 0) + minutes) * 60, 3))
 
 
 def _millionths(gpus: float) -> int:

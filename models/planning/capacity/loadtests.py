@@ -2,14 +2,42 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, TypedDict
 
 from models.core.settings import Settings
-from models.core.sql import Row
 
 KEEPS_UP = 0.95
 """The share of the offered rate that must be completed. A finite test loses a little to its last requests."""
 _SETUP = ("workload", "model", "hardware", "settings", "mix", "replicas")
+TOKENS: tuple[Literal["input_tokens", "output_tokens"], ...] = ("input_tokens", "output_tokens")
 _SAME_MIX = 1.25
+
+
+class Run(TypedDict):
+    load_id: int
+    workload: str | None
+    model: str | None
+    hardware: str | None
+    settings: str | None
+    mix: str | None
+    replicas: int
+    request_rate: float | None
+    concurrency: int | None
+    throughput: float
+    completed: int | None
+    failed: int | None
+    input_tokens: float | None
+    output_tokens: float | None
+    ttft_ms: float | None
+    tpot_ms: float | None
+    percentile: float | None
+    pass_rate: float | None
+    tested_at: datetime | None
+
+
+class StoredRun(Run):
+    model_workloads: list[str] | None
 
 
 @dataclass(frozen=True)
@@ -31,9 +59,9 @@ class Targets:
         )
 
 
-def sweeps(runs: Sequence[Row]) -> list[list[Row]]:
+def sweeps(runs: Sequence[StoredRun]) -> list[list[StoredRun]]:
     """Groups runs, given oldest first, by setup. A newer run at the same rate replaces the older."""
-    groups: list[list[Row]] = []
+    groups: list[list[StoredRun]] = []
     for run in runs:
         group = next((group for group in groups if _same_setup(group[0], run)), None)
         if group is None:
@@ -44,7 +72,7 @@ def sweeps(runs: Sequence[Row]) -> list[list[Row]]:
     return [sorted(group, key=lambda run: run["request_rate"] or float("inf")) for group in newest]
 
 
-def faults(run: Row, targets: Targets) -> list[str]:
+def faults(run: Run, targets: Targets) -> list[str]:
     """Why a run does not show a sustainable rate."""
     found = []
     if run["request_rate"] is None:
@@ -53,10 +81,13 @@ def faults(run: Row, targets: Targets) -> list[str]:
         found.append("falls behind its arrivals")
     if (failed := run["failed"] or 0) > targets.max_error_rate * (failed + (run["completed"] or 0)):
         found.append("too many requests failed")
-    for column, name in (("ttft_ms", "first-token"), ("tpot_ms", "per-token")):
-        if (target := getattr(targets, column)) is not None and run[column] is None:
+    times = (("first-token", run["ttft_ms"], targets.ttft_ms), ("per-token", run["tpot_ms"], targets.tpot_ms))
+    for name, measured, target in times:
+        if target is None:
+            continue
+        if measured is None:
             found.append(f"{name} time not measured")
-        elif target is not None and run[column] > target:
+        elif measured > target:
             found.append(f"misses the {name} target")
     if run["pass_rate"] is not None and run["pass_rate"] > 1:
         found.append("pass_rate is not between 0 and 1")
@@ -65,14 +96,14 @@ def faults(run: Row, targets: Targets) -> list[str]:
     return found
 
 
-def sustainable(sweep: Sequence[Row], targets: Targets) -> Row | None:
+def sustainable(sweep: Sequence[Run], targets: Targets) -> Run | None:
     passed = [run for run in sweep if not faults(run, targets)]
-    return max(passed, key=lambda run: run["request_rate"], default=None)
+    return max(passed, key=lambda run: run["request_rate"] or 0, default=None)
 
 
-def mix_of(run: Row) -> str | None:
+def mix_of(run: Run) -> str | None:
     if run["mix"] or run["input_tokens"] is None or run["output_tokens"] is None:
-        return run["mix"] and str(run["mix"])
+        return run["mix"]
     return f"{run['input_tokens']:,.0f} tokens in, {run['output_tokens']:,.0f} out"
 
 
@@ -80,8 +111,8 @@ def differs(one: float | None, other: float | None, factor: float) -> bool:
     return one is not None and other is not None and max(one, other) > factor * min(one, other)
 
 
-def _same_setup(one: Row, other: Row) -> bool:
+def _same_setup(one: Run, other: Run) -> bool:
     # A named mix is taken at its word; otherwise the token counts tell.
-    return all(one[name] == other[name] for name in _SETUP) and bool(
-        one["mix"] or not any(differs(one[n], other[n], _SAME_MIX) for n in ("input_tokens", "output_tokens"))
+    return all(one.get(name) == other.get(name) for name in _SETUP) and bool(
+        one["mix"] or not any(differs(one[n], other[n], _SAME_MIX) for n in TOKENS)
     )

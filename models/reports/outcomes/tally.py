@@ -1,10 +1,11 @@
 """From one service's counts and cost to its figures, and to the reason when there is none."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
+from models.core.arithmetic import ratio
 from models.core.settings.accounting import Service
-from models.core.sql import Row
-from models.reports.intervals import wilson
+from models.reports.outcomes.intervals import wilson
 
 SETTLED_SHARE = 0.98
 
@@ -46,7 +47,41 @@ class Tally:
         return self.passed + self.failed
 
 
-def figures(tally: Tally, service: Service) -> Row:
+class Figures(TypedDict):
+    tasks: int
+    verified: int
+    late: int
+    failed: int
+    pending: int
+    cost: float | None
+    cost_per_verified: float | None
+    cost_per_1000_verified: float | None
+    pass_rate: float | None
+    on_time_rate: float | None
+    meets_requirement: bool | None
+    min_pass_rate: float | None
+    min_on_time_rate: float | None
+    share_graded: float | None
+    pass_rate_low: float | None
+    pass_rate_high: float | None
+    cost_per_verified_low: float | None
+    cost_per_verified_high: float | None
+    cost_per_verified_best: float | None
+    cost_per_verified_worst: float | None
+    is_extrapolated: bool
+    estimated_verified: float | None
+    review_minutes: float | None
+    review_cost: float | None
+    review_cost_per_verified: float | None
+    tasks_left_out: int
+    cost_left_out: float | None
+    unmeasured_cost: float | None
+    days_covered: int
+    why: str | None
+    """Why there is no cost per verified outcome, if there is none."""
+
+
+def figures(tally: Tally, service: Service) -> Figures:
     why = why_empty(tally)
     cost = None if tally.is_partial else tally.cost
     priced = None if why else cost
@@ -126,8 +161,8 @@ def why_empty(tally: Tally) -> str | None:
     return None
 
 
-def caveats(row: Row, basis: str = "loaded") -> list[str]:
-    """What to know before quoting a row of `figures`."""
+def caveats(row: Figures, basis: str = "loaded") -> list[str]:
+    """What to know before quoting the figures."""
     notes = [row["why"]] if row["why"] else []
     if row["is_extrapolated"] and not row["why"]:
         graded = row["tasks"] - row["pending"]
@@ -143,13 +178,9 @@ def caveats(row: Row, basis: str = "loaded") -> list[str]:
     return notes
 
 
-def is_settled(row: Row) -> bool:
-    """Whether a row of `figures` can be compared with another period's: pending tasks raise the figure."""
+def is_settled(row: Figures) -> bool:
+    """Whether the figures can be compared with another period's: pending tasks raise the figure."""
     return bool(row["is_extrapolated"] or (row["share_graded"] or 0) >= SETTLED_SHARE)
-
-
-def ratio(top: float | None, bottom: float | None) -> float | None:
-    return top / bottom if top is not None and bottom else None
 
 
 def _why_no_tasks(tally: Tally) -> str:

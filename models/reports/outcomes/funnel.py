@@ -1,11 +1,12 @@
 """Follows the money from billed, to allocated, to busy, to verified."""
 
+from typing import TypedDict
+
 from models.core.filters import EVERYTHING, Filters
-from models.core.sql import Row
 from models.core.states import Term
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import tallies
-from models.reports.outcomes_spend import BY_BOTH, BY_SHARE, BY_TASK, split
+from models.reports.outcomes.spend import BY_BOTH, BY_SHARE, BY_TASK, Work, split, work_in_view
 
 STEPS = {
     "billed": Term("Billed", "Everything on the bill."),
@@ -21,19 +22,31 @@ _HOW = {
 }
 
 
-def funnel(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
+class Step(TypedDict):
+    step: str
+    label: str
+    cost: float | None
+    share: float | None
+    unknown: float
+    lost: float
+    method: str | None
+    definition: str
+
+
+def funnel(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Step]:
     """A row a step, or none without a bill. At each step, `cost + unknown + lost` is the bill.
 
     `cost` is known to have come this far (None if the step is not measured at all), `lost` is known not to
     have, and `unknown` has no telemetry, no outcome feed or no verdict yet. `share` is of the bill. The last
     step's `method` says how it was worked out, and its `definition` says so in words.
     """
-    work = snapshot.rows("reports/outcome_work", filters)
+    work = work_in_view(snapshot, filters)
     if not work:
         return []
-    billed, allocated, busy, unmeasured = (
-        sum(row[column] or 0.0 for row in work) for column in ("billed", "allocated", "busy", "unmeasured")
-    )
+    billed = sum(row["billed"] for row in work)
+    allocated = sum(row["allocated"] or 0.0 for row in work)
+    busy = sum(row["busy"] or 0.0 for row in work)
+    unmeasured = sum(row["unmeasured"] or 0.0 for row in work)
     verified, ungraded, method = _verified(snapshot, filters, work)
     is_measured = any(row["busy"] is not None for row in work)
     amounts = {
@@ -57,7 +70,7 @@ def funnel(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
     ]
 
 
-def _verified(snapshot: Snapshot, filters: Filters, work: list[Row]) -> tuple[float, float, str | None]:
+def _verified(snapshot: Snapshot, filters: Filters, work: list[Work]) -> tuple[float, float, str | None]:
     """The busy cost that was verified, that whose result is unknown, and the method."""
     found = tallies(snapshot, filters)
     verified, unknown, methods = 0.0, 0.0, set()

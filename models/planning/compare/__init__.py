@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import datetime
 
+from models.core.arithmetic import ratio
 from models.core.days import DAY, day_of, start_of
 from models.core.errors import Refused
 from models.core.filters import Filters
-from models.core.sql import Row
-from models.planning.changes import changes, describe
-from models.planning.comparison import Comparison, Side, compare
+from models.planning.changes import Change, changes, describe
+from models.planning.compare.verdict import Comparison, Side, SideFigures, compare
 from models.published.snapshot import Snapshot
-from models.reports.outcomes import outcomes, tallies
-from models.reports.outcomes_figures import Tally, figures, ratio
+from models.reports.outcomes import Outcome, outcomes, tallies, task_counts
+from models.reports.outcomes.tally import Tally, figures
 
 DAYS = 7
 COLUMNS = (
@@ -72,7 +72,7 @@ def sides_of(snapshot: Snapshot, filters: Filters, basis: str) -> list[Side]:
     """One for each of the filters' services that has outcomes or cost in the period."""
     found = tallies(snapshot, filters, basis)
     days = outcomes(snapshot, filters, basis, "day")
-    types = snapshot.rows("reports/outcome_tasks", filters, by="task_type")
+    types = task_counts(snapshot, filters, "task_type")
     return [
         _side(
             snapshot,
@@ -94,13 +94,18 @@ def side(snapshot: Snapshot, filters: Filters, basis: str, name: str | None = No
     return replace(found, name=name or found.name)
 
 
-def _side(snapshot: Snapshot, service: str, tally: Tally, mix: dict[str | None, int], days: list[Row]) -> Side:
+def _side(snapshot: Snapshot, service: str, tally: Tally, mix: dict[str | None, int], days: list[Outcome]) -> Side:
     settings = snapshot.settings.service(service)
-    dates: list[date] = [row["day"] for row in days]
-    period = {"service": service, "first_day": min(dates, default=None), "last_day": max(dates, default=None)}
-    latency = {"mean_latency_ms": ratio(tally.latency_ms, tally.timed_tasks)}
-    return Side(service, period | figures(tally, settings) | latency, mix, days, settings.min_graded)
+    dates = [row["day"] for row in days]
+    own: SideFigures = {
+        "service": service,
+        "first_day": min(dates, default=None),
+        "last_day": max(dates, default=None),
+        **figures(tally, settings),
+        "mean_latency_ms": ratio(tally.latency_ms, tally.timed_tasks),
+    }
+    return Side(service, own, mix, days, settings.min_graded)
 
 
-def _listed(logged: Sequence[Row]) -> str:
+def _listed(logged: Sequence[Change]) -> str:
     return "; ".join(f"{change['service']}, {describe(change)}" for change in logged)

@@ -3,31 +3,53 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from statistics import variance
 
-from models.core.sql import Row
-from models.reports.intervals import wilson
-from models.reports.outcomes_figures import ratio
+from models.core.arithmetic import ratio
+from models.planning.changes import Change
+from models.reports.outcomes import Outcome
+from models.reports.outcomes.intervals import wilson
+from models.reports.outcomes.tally import Figures
 
 _OTHER_LOAD, OTHER_MIX, _MUCH_PENDING = 1.2, 0.1, 0.1
+
+
+class SideFigures(Figures):
+    service: str
+    first_day: date | None
+    last_day: date | None
+    mean_latency_ms: float | None
+
+
+class JudgedSide(SideFigures):
+    name: str
+    cost_per_1000_low: float | None
+    cost_per_1000_high: float | None
+    wins: bool
+    price_per_extra_verified: float | None
+
+
+class SideDay(Outcome):
+    name: str
 
 
 @dataclass(frozen=True)
 class Side:
     name: str
-    figures: Row
+    figures: SideFigures
     mix: dict[str | None, int]
     """Tasks by type."""
-    days: list[Row]
+    days: list[Outcome]
     min_graded: int = 30
 
     @property
     def graded(self) -> int:
-        return int(self.figures["tasks"] - self.figures["pending"])
+        return self.figures["tasks"] - self.figures["pending"]
 
     @property
     def verified_share(self) -> float:
-        return float(self.figures["verified"] / self.graded)
+        return self.figures["verified"] / self.graded
 
     @property
     def verified_interval(self) -> tuple[float, float]:
@@ -35,33 +57,43 @@ class Side:
 
     @property
     def cost_per_task(self) -> float:
-        return float(self.figures["cost"] / self.figures["tasks"])
+        return (self.figures["cost"] or 0) / self.figures["tasks"]
+
+    @property
+    def cost_per_verified(self) -> float:
+        """A side without a figure is never the cheaper."""
+        each = self.figures["cost_per_verified"]
+        return math.inf if each is None else each
 
 
 @dataclass(frozen=True)
 class Comparison:
-    rows: list[Row]
-    days: list[Row]
+    rows: list[JudgedSide]
+    days: list[SideDay]
     verdict: str
     warnings: list[str]
     winner: str | None
     is_noise: bool
     price_per_extra_verified: float | None
-    changes: Sequence[Row]
+    changes: Sequence[Change]
 
 
-def compare(first: Side, second: Side, *, logged: Sequence[Row] = (), also: Sequence[str] = ()) -> Comparison:
+def compare(first: Side, second: Side, *, logged: Sequence[Change] = (), also: Sequence[str] = ()) -> Comparison:
     sides, is_noise = (first, second), _is_noise(first, second)
     winner, verdict = _decide(sides, is_noise)
     extra_price, stronger = _extra_price(first, second)
-    rows = [
-        {"name": one.name}
-        | one.figures
-        | {f"cost_per_1000_{end}": ratio(one.figures[f"cost_per_verified_{end}"], 1e-3) for end in ("low", "high")}
-        | {"wins": one is winner, "price_per_extra_verified": extra_price if one is stronger else None}
+    rows: list[JudgedSide] = [
+        {
+            "name": one.name,
+            **one.figures,
+            "cost_per_1000_low": ratio(one.figures["cost_per_verified_low"], 1e-3),
+            "cost_per_1000_high": ratio(one.figures["cost_per_verified_high"], 1e-3),
+            "wins": one is winner,
+            "price_per_extra_verified": extra_price if one is stronger else None,
+        }
         for one in sides
     ]
-    days = [day | {"name": one.name} for one in sides for day in one.days]
+    days: list[SideDay] = [{**day, "name": one.name} for one in sides for day in one.days]
     warnings = [*also, *_warnings(first, second, is_noise)]
     return Comparison(rows, days, verdict, warnings, winner.name if winner else None, is_noise, extra_price, logged)
 
@@ -86,27 +118,27 @@ def _decide(sides: Sequence[Side], is_noise: bool) -> tuple[Side | None, str]:
         return suitable[0], f"{suitable[0].name} wins: {loser.name} fails its requirement, whatever it costs."
     if is_noise:
         return None, "No winner: the difference is within noise."
-    cheap, dear = sorted(sides, key=lambda one: one.figures["cost_per_verified"])
-    saving = 1 - cheap.figures["cost_per_verified"] / dear.figures["cost_per_verified"]
+    cheap, dear = sorted(sides, key=lambda one: one.cost_per_verified)
+    saving = 1 - cheap.cost_per_verified / dear.cost_per_verified
     return cheap, f"{cheap.name} wins: a verified outcome costs {saving:.1%} less."
 
 
 def _is_noise(*sides: Side) -> bool:
     if any(one.figures["cost_per_verified"] is None for one in sides):
         return False
-    cheap, dear = sorted((one.figures for one in sides), key=lambda row: row["cost_per_verified"])
-    if cheap["cost_per_verified_high"] >= dear["cost_per_verified_low"]:
+    cheap, dear = sorted(sides, key=lambda one: one.cost_per_verified)
+    if (cheap.figures["cost_per_verified_high"] or math.inf) >= (dear.figures["cost_per_verified_low"] or 0):
         return True
     errors = [_squared_error(one) for one in sides]
-    return bool(dear["cost_per_verified"] - cheap["cost_per_verified"] < 2 * math.sqrt(sum(errors)))
+    return dear.cost_per_verified - cheap.cost_per_verified < 2 * math.sqrt(sum(errors))
 
 
 def _squared_error(one: Side) -> float:
     """Of cost over outcomes as a ratio of sums, from how the days scatter around it."""
-    days = [(day["cost"], day["cost"] / day["cost_per_verified"]) for day in one.days if day["cost_per_verified"]]
+    days = [(cost, cost / each) for day in one.days if (cost := day["cost"]) and (each := day["cost_per_verified"])]
     if len(days) < 3:
         return 0
-    residuals = [cost - one.figures["cost_per_verified"] * verified for cost, verified in days]
+    residuals = [cost - one.cost_per_verified * verified for cost, verified in days]
     return float(len(days) * variance(residuals) / sum(verified for _, verified in days) ** 2)
 
 

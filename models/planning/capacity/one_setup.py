@@ -4,26 +4,72 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
+from typing import TypedDict
 
-from models.core.sql import Row
-from models.planning import loadtests
+from models.core.arithmetic import ratio, sum_of_known
+from models.core.rows import part_of
+from models.planning.capacity import loadtests
+from models.planning.capacity.loadtests import Run, Targets
 from models.planning.common import (
     MONTH_HOURS,
+    Workload,
     counted,
 )
-from models.planning.loadtests import Targets
-from models.reports.outcomes_figures import ratio
 
 FEW_DAYS = 7
+
+
+class Demand(TypedDict):
+    day: date
+    workload: str
+    requests: int
+    input_tokens: int | None
+    output_tokens: int | None
+    peak_rate: float
+    is_by_minute: bool
+    brief_queues: int | None
+    persistent_queues: int | None
+
+
+class Fleet(TypedDict):
+    """A workload's replicas, and what one costs."""
+
+    workload: str
+    most: int
+    mean: float
+    hourly_cost: float | None
+
+
+class Capacity(TypedDict):
+    workload: str | None
+    model: str | None
+    hardware: str | None
+    settings: str | None
+    mix: str | None
+    sustainable_rate: float | None
+    peak_rate: float | None
+    peak_is_by_minute: bool | None
+    replicas: int | None
+    capacity_rate: float | None
+    headroom: float | None
+    replicas_needed: int | None
+    monthly_saving: float | None
+    brief_queues: int | None
+    persistent_queues: int | None
+
+
+class JudgedRun(Run):
+    faults: str | None
 
 
 @dataclass(frozen=True)
 class Sizing:
     """One load-tested setup against one workload."""
 
-    row: Row
-    runs: list[Row]
-    days: list[Row]
+    row: Capacity
+    runs: list[JudgedRun]
+    days: list[Demand]
     targets: Targets
     blockers: list[str]
     """Why no number of replicas is given."""
@@ -32,7 +78,8 @@ class Sizing:
 
     @property
     def setup(self) -> str:
-        return " · ".join(filter(None, (self.row[part] for part in ("model", "hardware", "settings", "mix"))))
+        row = self.row
+        return " · ".join(filter(None, (row["model"], row["hardware"], row["settings"], row["mix"])))
 
     @property
     def name(self) -> str:
@@ -44,16 +91,16 @@ def replicas_needed(peak_rate: float, sustainable_rate: float, burst: float, spa
 
 
 def size(
-    sweep: Sequence[Row],
+    sweep: Sequence[Run],
     targets: Targets,
-    workload: Row | None,
-    days: list[Row],
-    fleet: Row | None,
+    workload: Workload | None,
+    days: list[Demand],
+    fleet: Fleet | None,
     burst: float,
     spares: int,
 ) -> Sizing:
     test, best = sweep[0], loadtests.sustainable(sweep, targets)
-    rate = best["request_rate"] / best["replicas"] if best else None
+    rate = best["request_rate"] / best["replicas"] if best and best["request_rate"] else None
     peak = max((day["peak_rate"] for day in days), default=None)
     blockers = _blockers(test, best, targets, workload, days)
     capacity = needed = saving = None
@@ -64,45 +111,45 @@ def size(
             # An autoscaler that already averages fewer, and reaches enough, has nothing to gain.
             freed = fleet["most"] - needed if needed > fleet["most"] else max(fleet["mean"] - needed, 0)
             saving = freed * fleet["hourly_cost"] * MONTH_HOURS
-    row = {
-        "workload": workload and workload["workload"],
-        **{name: test[name] for name in ("model", "hardware", "settings")},
+    row: Capacity = {
+        "workload": workload["workload"] if workload else None,
+        "model": test["model"],
+        "hardware": test["hardware"],
+        "settings": test["settings"],
         "mix": loadtests.mix_of(test),
         "sustainable_rate": rate,
         "peak_rate": peak,
         "peak_is_by_minute": all(day["is_by_minute"] for day in days) if days else None,
-        "replicas": fleet and fleet["most"],
+        "replicas": fleet["most"] if fleet else None,
         "capacity_rate": capacity,
         "headroom": 1 - peak / capacity if capacity and peak is not None else None,
         "replicas_needed": needed,
         "monthly_saving": saving,
-        "brief_queues": _total(days, "brief_queues"),
-        "persistent_queues": _total(days, "persistent_queues"),
+        "brief_queues": sum_of_known(day["brief_queues"] for day in days),
+        "persistent_queues": sum_of_known(day["persistent_queues"] for day in days),
     }
     doubts = _doubts(sweep, best, targets, days, row)
     if saving and saving > 0 and not row["peak_is_by_minute"]:
         row["monthly_saving"] = None
-    runs = [
-        {name: value for name, value in run.items() if name != "model_workloads"}
-        | {"faults": "; ".join(loadtests.faults(run, targets)) or None}
-        for run in sweep
+    runs: list[JudgedRun] = [
+        {**part_of(run, Run), "faults": "; ".join(loadtests.faults(run, targets)) or None} for run in sweep
     ]
     return Sizing(row, runs, days, targets, blockers, doubts, tuple(workload["services"]) if workload else ())
 
 
-def verdict(row: Row) -> str:
+def verdict(row: Capacity) -> str:
     return " ".join(filter(None, (_replicas_in_words(row), _queues_in_words(row))))
 
 
-def _replicas_in_words(row: Row) -> str:
-    if row["monthly_saving"] is None:
+def _replicas_in_words(row: Capacity) -> str:
+    if row["monthly_saving"] is None or row["replicas_needed"] is None or row["replicas"] is None:
         return ""
     if row["replicas_needed"] > row["replicas"]:
         return f"Yes: add {counted(row['replicas_needed'] - row['replicas'], 'replica')}."
     return f"No: the peak needs {counted(row['replicas_needed'], 'replica')}, and {row['replicas']} run."
 
 
-def _queues_in_words(row: Row) -> str:
+def _queues_in_words(row: Capacity) -> str:
     if row["persistent_queues"] is None:
         return "Queues are not measured: load requests with queue_ms, or pull the engine's metrics."
     if not row["persistent_queues"] and not row["brief_queues"]:
@@ -113,33 +160,32 @@ def _queues_in_words(row: Row) -> str:
     )
 
 
-def _total(days: Sequence[Row], column: str) -> int | None:
-    known = [day[column] for day in days if day[column] is not None]
-    return sum(known) if known else None
-
-
-def _blockers(test: Row, best: Row | None, targets: Targets, workload: Row | None, days: list[Row]) -> list[str]:
+def _blockers(
+    test: Run, best: Run | None, targets: Targets, workload: Workload | None, days: list[Demand]
+) -> list[str]:
     found = [] if best else ["No tested rate keeps up and meets the targets. Test lower, fixed rates."]
     if targets.ttft_ms is None and targets.tpot_ms is None:
         found.append("There is no latency target. Set the service's `ttft_ms` or `tpot_ms`, or give one.")
     if workload is None:
         return [*found, "The test fits no billed workload. Load it with `--set workload=NAME`."]
-    if not _total(days, "requests"):
+    if not any(day["requests"] for day in days):
         return [*found, "No arrivals are known. Load the workload's requests, or pull its metrics."]
     tested, running = _gpu_names(test["hardware"]), _gpu_names(workload["gpu_model"])
     if tested and running and not tested & running:
         found.append(f"It was tested on {test['hardware']}, and runs on {workload['gpu_model']}.")
-    for side in ("input", "output"):
-        with_tokens = [day for day in days if day[f"{side}_tokens"] is not None]
-        seen = ratio(_total(with_tokens, f"{side}_tokens"), _total(with_tokens, "requests"))
-        if loadtests.differs(seen, (best or test)[f"{side}_tokens"], 2):
-            found.append(f"Real requests have {seen:,.0f} {side} tokens, over twice or under half the test's.")
+    for tokens in loadtests.TOKENS:
+        known = [day for day in days if day[tokens] is not None]
+        seen = ratio(sum_of_known(day[tokens] for day in known), sum(day["requests"] for day in known))
+        if loadtests.differs(seen, (best or test)[tokens], 2):
+            found.append(
+                f"Real requests have {seen:,.0f} {tokens.replace('_', ' ')}, over twice or under half the test's."
+            )
     return found
 
 
-def _doubts(sweep: Sequence[Row], best: Row | None, targets: Targets, days: list[Row], row: Row) -> list[str]:
+def _doubts(sweep: Sequence[Run], best: Run | None, targets: Targets, days: list[Demand], row: Capacity) -> list[str]:
     rated = [run for run in sweep if run["request_rate"]]
-    lower = [run for run in rated if best and run["request_rate"] < best["request_rate"]]
+    lower = [run for run in rated if best and (run["request_rate"] or 0) < (best["request_rate"] or 0)]
     has_spare = row["replicas_needed"] and row["replicas"] and row["replicas_needed"] <= row["replicas"]
     doubts = {
         "The highest rate tested passed, so the true capacity may be higher.": best and best is rated[-1],

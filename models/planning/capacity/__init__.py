@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from models.core.filters import Filters
-from models.core.sql import Row
-from models.planning import loadtests
+from models.planning.capacity import loadtests
+from models.planning.capacity.loadtests import StoredRun, Targets
+from models.planning.capacity.one_setup import Demand, Fleet, Sizing, size
 from models.planning.common import (
     CASH_CAVEAT,
     check_amounts,
@@ -14,8 +15,6 @@ from models.planning.common import (
     names_workload,
     workloads,
 )
-from models.planning.loadtests import Targets
-from models.planning.sizing import Sizing, size
 from models.published.snapshot import Snapshot
 
 COLUMNS = (
@@ -46,12 +45,12 @@ def sizings(
     """One for each setup and workload that it fits. With `workload`, setups that fit none are tried on it."""
     given = {name: value for name, value in (targets or {}).items() if value is not None}
     check_amounts(burst_allowance=burst, number_of_spares=spares, **given)
-    sweeps = loadtests.sweeps(snapshot.rows("planning/loadtests"))
+    sweeps = loadtests.sweeps(snapshot.read(StoredRun, "planning/capacity/loadtests"))
     if not sweeps:
         return []
     settings, picked = snapshot.settings, workloads(snapshot, filters)
     chosen = find_workload(workload, picked) if workload else None
-    pairs: list[tuple[list[Row], str | None]] = []
+    pairs: list[tuple[list[StoredRun], str | None]] = []
     for sweep in sweeps:
         test = sweep[0]
         fits = [name for name in picked if _fits(test, name)]
@@ -60,17 +59,19 @@ def sizings(
         elif not chosen and (fits or not (filters.clusters or filters.teams or filters.services)):
             pairs += [(sweep, name) for name in fits] or [(sweep, None)]
     names = [name or "" for _, name in pairs] or [""]
-    days = defaultdict(list)
-    for day in snapshot.rows("planning/demand", filters, workloads=names):
+    days: dict[str | None, list[Demand]] = defaultdict(list)
+    for day in snapshot.read(Demand, "planning/capacity/demand", filters, workloads=names):
         days[day["workload"]].append(day)
-    fleets = {row["workload"]: row for row in snapshot.rows("planning/replicas", filters, workloads=names)}
+    fleets = {
+        row["workload"]: row for row in snapshot.read(Fleet, "planning/capacity/replicas", filters, workloads=names)
+    }
     found = [
         size(
             sweep,
             replace(Targets.of(settings, picked[name]["services"] if name else []), **given),
             picked.get(name or ""),
             days[name],
-            fleets.get(name),
+            fleets.get(name or ""),
             settings.planning.burst_allowance if burst is None else burst,
             settings.planning.spare_replicas if spares is None else spares,
         )
@@ -79,7 +80,7 @@ def sizings(
     return sorted(found, key=lambda one: (one.row["workload"] is None, one.row["workload"]))
 
 
-def _fits(test: Row, workload: str) -> bool:
+def _fits(test: StoredRun, workload: str) -> bool:
     if test["workload"]:
         return names_workload(test["workload"], workload)
     return workload in (test["model_workloads"] or ())

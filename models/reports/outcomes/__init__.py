@@ -1,0 +1,174 @@
+"""Cost per verified outcome: a service's cost over its verified tasks, on the days that both cover."""
+
+from collections import defaultdict
+from dataclasses import replace
+from datetime import date
+from typing import Any, NotRequired, TypedDict
+
+from models.core.errors import Refused
+from models.core.filters import EVERYTHING, Filters
+from models.core.rows import columns_of
+from models.core.states import Term
+from models.published.snapshot import Snapshot
+from models.reports.outcomes.tally import Figures, Tally, figures
+
+BASES = {
+    "loaded": Term("Fully loaded", "Every line of the service, with its share of idle and overhead."),
+    "direct": Term("Direct", "The service's own lines, without its share of idle and overhead."),
+    "working": Term("Working", "Only the time in which the service's requests or jobs were running."),
+}
+GROUPINGS = ("day", "week", "task_type")
+NO_OUTCOMES = "No outcomes match. Load some with `goodspend load outcomes FILE`, or widen the filters."
+_ENOUGH = 0.9
+"""The share of each type's tasks that must have a measure for it to divide the cost among types."""
+
+Tallies = dict[tuple[str, date | None], Tally]
+
+
+class _Names(TypedDict):
+    service: str
+    day: NotRequired[date]
+    week: NotRequired[date]
+    task_type: NotRequired[str | None]
+    cost_divided_by: NotRequired[str]
+
+
+class Outcome(_Names, Figures):
+    """A service's figures. It has the other names only when it is grouped by them."""
+
+
+class TaskCounts(TypedDict):
+    service: str
+    period: date | None
+    type: str | None
+    tasks: int
+    verified: int
+    late: int
+    failed: int
+    pending: int
+    needs_min_score: int
+    needs_timing: int
+    tasks_left_out: int
+    unbilled_tasks: int
+    traced_tasks: int | None
+    timed_tasks: int | None
+    latency_ms: float | None
+    review_minutes: float | None
+
+
+class _Costs(TypedDict):
+    service: str
+    period: date | None
+    cost: float | None
+    cost_left_out: float
+    unmeasured_cost: float
+    days_covered: int
+    has_lines: bool
+    is_picked: bool
+    is_partial: bool
+
+
+class _TypeWork(TypedDict):
+    service: str
+    type: str | None
+    cost: float
+
+
+def outcomes(
+    snapshot: Snapshot, filters: Filters = EVERYTHING, basis: str = "loaded", by: str | None = None
+) -> list[Outcome]:
+    """A row a service, cheapest first and unsuitable last; with `by`, a row a service and group.
+
+    Outcomes have no team or cluster, so those filters choose services, and each is shown whole.
+    """
+    if basis not in BASES or by not in (None, *GROUPINGS):
+        raise Refused(f"The basis is one of {', '.join(BASES)}; the grouping one of {', '.join(GROUPINGS)}.")
+    found = tallies(snapshot, filters, basis, None if by == "task_type" else by)
+    if by == "task_type":
+        return _by_type(snapshot, filters, found)
+    if not by:
+        wholes = [_outcome(snapshot, {"service": service}, tally) for (service, _), tally in found.items()]
+        return sorted(wholes, key=_rank)
+    rows = []
+    for (service, start), tally in sorted(found.items()):
+        if start and (tally.days_covered or tally.tasks_left_out):
+            names: _Names = {"service": service, "day": start} if by == "day" else {"service": service, "week": start}
+            rows.append(_outcome(snapshot, names, tally))
+    return rows
+
+
+def columns(by: str | None = None) -> list[str]:
+    groups = {None: [], "task_type": ["task_type", "cost_divided_by"]}.get(by, [str(by)])
+    return ["service", *groups, *columns_of(Figures)]
+
+
+def task_counts(snapshot: Snapshot, filters: Filters, by: str | None) -> list[TaskCounts]:
+    return snapshot.read(TaskCounts, "reports/outcomes/task_counts", filters, by=by or "")
+
+
+def tallies(snapshot: Snapshot, filters: Filters, basis: str = "loaded", by: str | None = None) -> Tallies:
+    """By service and first day of the period, which is None without `by`."""
+    sides: dict[tuple[str, date | None], dict[str, Any]] = defaultdict(dict)
+    costs = snapshot.read(_Costs, "reports/outcomes/costs", filters, basis=basis, by=by or "")
+    rows: list[TaskCounts | _Costs] = [*task_counts(snapshot, filters, by), *costs]
+    for row in rows:
+        sides[row["service"], row["period"]] |= _measures(row)
+    picked = {service for (service, _), side in sides.items() if side.get("is_picked")}
+    found = {}
+    for (service, period), side in sides.items():
+        if service in picked or not (filters.teams or filters.clusters):
+            is_sample = snapshot.settings.service(service).sampled
+            found[service, period] = Tally(**side, lacks_ungraded=is_sample and not side.get("pending"))
+    return found
+
+
+def _outcome(snapshot: Snapshot, names: _Names, tally: Tally) -> Outcome:
+    return {**names, **figures(tally, snapshot.settings.service(names["service"]))}
+
+
+def _measures(row: TaskCounts | _Costs) -> dict[str, Any]:
+    """The columns that are fields of a `Tally`."""
+    return {name: value for name, value in row.items() if name not in ("service", "period", "type")}
+
+
+def _rank(row: Outcome) -> tuple[bool, bool, float, str]:
+    each = row["cost_per_verified"]
+    return row["meets_requirement"] is False, each is None, each or 0, row["service"]
+
+
+def _by_type(snapshot: Snapshot, filters: Filters, wholes: Tallies) -> list[Outcome]:
+    traced = snapshot.read(_TypeWork, "reports/outcomes/type_work", filters)
+    work = {(row["service"], row["type"]): row["cost"] for row in traced}
+    types: dict[str, list[TaskCounts]] = defaultdict(list)
+    for row in task_counts(snapshot, filters, "task_type"):
+        types[row["service"]].append(row)
+    rows: list[Outcome] = []
+    for (service, _), whole in sorted(wholes.items()):
+        own = sorted(types[service], key=lambda row: (row["type"] is None, row["type"]))
+        divided_by, weights = _type_weights(own, [work.get((service, row["type"])) for row in own])
+        for row, weight in zip(own, weights, strict=True):
+            share = weight / (sum(weights) or 1)
+            tally = replace(
+                whole,
+                **_measures(row),
+                cost=None if whole.cost is None or not weight else whole.cost * share,
+                cost_left_out=whole.cost_left_out * share,
+                unmeasured_cost=whole.unmeasured_cost * share,
+            )
+            names: _Names = {"service": service, "task_type": row["type"], "cost_divided_by": divided_by}
+            rows.append(_outcome(snapshot, names, tally))
+    return rows
+
+
+def _type_weights(types: list[TaskCounts], work: list[float | None]) -> tuple[str, list[float]]:
+    """The best measure that nearly every task has, and each type's tasks times its mean of that."""
+    tasks = [row["tasks"] for row in types]
+    measures = {
+        "request cost": (work, [row["traced_tasks"] for row in types]),
+        "latency": ([row["latency_ms"] for row in types], [row["timed_tasks"] for row in types]),
+    }
+    for name, (sums, counts) in measures.items():
+        known = [(whole, total or 0, count or 0) for whole, total, count in zip(tasks, sums, counts, strict=True)]
+        if all(total > 0 and count >= _ENOUGH * whole for whole, total, count in known if whole):
+            return name, [total * whole / count if whole else 0.0 for whole, total, count in known]
+    return "task count", [*tasks]
