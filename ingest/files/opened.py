@@ -1,7 +1,6 @@
 """A file, unpacked and ready to be read in whichever way suits it."""
 
 import re
-import zipfile
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -12,20 +11,23 @@ from ingest.files.delimited import delimited_table
 from ingest.files.options import AS_IT_IS, ReadOptions
 from ingest.files.parquet import parquet_table
 from ingest.files.table import Table, as_text, normalised
+from ingest.files.text import as_utf8
 from models.core.errors import Refused
 
 
 class Opened:
     def __init__(self, path: Path, options: ReadOptions = AS_IT_IS, name: str | None = None) -> None:
         self.name, self._options = name or path.name, options
-        encoding = options.as_import().encoding
+        self.encoding = options.as_import().encoding
+        """As named or found, if the file is text."""
         try:
-            self.path = unpack.as_utf8(unpack.unpacked(path, self.name), self.name, encoding)
+            self.path = unpack.unpacked(path, self.name)
             """The content: unpacked, and in UTF-8 without a byte order mark if it is text."""
+            if is_text := not unpack.start_of(self.path).startswith((unpack.ZIP, unpack.PARQUET, unpack.OLD_EXCEL)):
+                self.path, self.encoding = as_utf8(self.path, self.name, self.encoding)
         except OSError as error:
             raise Refused(f"{name or path}: {error.strerror or error}. Check the path and its permissions.") from None
         self._start = unpack.start_of(self.path, 65_536)
-        is_text = not self._start.startswith((unpack.ZIP, unpack.PARQUET, unpack.OLD_EXCEL))
         self.head = self._start.decode(errors="ignore") if is_text else ""
         """The first 64 kB of a text file; empty for Parquet, a workbook or an archive."""
         if is_text and not self.head.strip() and len(self._start) < 65_536:
@@ -52,7 +54,7 @@ class Opened:
             return documents.lines_table(self.path, self.name)
         if self.is_json:
             return documents.document_table(self.json(), self.name)
-        if not self.head or re.match(r"\s*<[!?a-zA-Z]", self.head):
+        if not self.head or re.match(r"\s*<[!?a-zA-Z]|%PDF", self.head):
             return None
         return delimited_table(self.path, self.name, self.head, expected)
 
@@ -93,9 +95,10 @@ class Opened:
         return list(self._members)
 
     def member(self, name: str) -> bytes:
+        if self._members[name] > limits.IN_MEMORY_BYTES:
+            raise limits.too_large(self.name, name, limits.IN_MEMORY_BYTES)
         with unpack.refusing_damage(self.name):
-            chunks = unpack.member_chunks(self.path, self._members[name])
-            return b"".join(unpack.within(chunks, self.name, lambda: self._most_in_memory))
+            return b"".join(unpack.chunks(self._archive.open(name)))
 
     def member_json(self, name: str) -> Any:
         return documents.parse(self.member(name).decode("utf-8-sig", "replace"), f"{self.name}, {name}")
@@ -106,15 +109,11 @@ class Opened:
             return None
         return documents.parse_several(self.content().decode().rstrip("\x1a"), self.name)
 
-    @property
-    def _most_in_memory(self) -> int:
-        return min(limits.IN_MEMORY_BYTES, limits.most_unpacked(self.path.stat().st_size))
-
     @cached_property
-    def _members(self) -> dict[str, zipfile.ZipInfo]:
+    def _members(self) -> dict[str, int]:
         if not self._start.startswith(unpack.ZIP):
             return {}
-        members = unpack.members_of(self.path)
-        if sum(member.file_size for member in members) > (limit := limits.most_unpacked(self.path.stat().st_size)):
+        self._archive, members = unpack.archive(self.path)
+        if sum(members.values()) > (limit := limits.most_unpacked(self.path.stat().st_size)):
             raise limits.too_large(self.name, "the unpacked size", limit)
-        return {member.filename: member for member in members}
+        return members

@@ -59,14 +59,14 @@ def _survey(path: Path, name: str) -> list[str]:
     errors: list[str] = []
     if not unpack.start_of(path).startswith(unpack.ZIP):
         return errors
-    members = unpack.members_of(path)
+    archive, members = unpack.archive(path)
     limit = min(limits.IN_MEMORY_BYTES, limits.most_unpacked(path.stat().st_size))
-    if sum(member.file_size for member in members) > limit:
+    if sum(members.values()) > limit:
         raise limits.too_large(name, "the unpacked workbook", limit, "Save it as CSV.")
-    for member in (one for one in members if "worksheets/" in one.filename):
+    for member in (one for one in members if "worksheets/" in one):
         width = height = 0
         with unpack.refusing_damage(name):
-            for chunk in unpack.member_chunks(path, member):
+            for chunk in unpack.chunks(archive.open(member)):
                 columns = set(re.findall(rb' r="([A-Z]{1,3})\d', chunk))
                 width = max([width, *map(_column_number, columns)])
                 height = max([height, *map(int, re.findall(rb'row r="(\d{1,9})"', chunk))])

@@ -8,30 +8,14 @@ from decimal import Decimal
 from functools import cache, lru_cache
 from zoneinfo import ZoneInfo
 
+from dateutil.parser import parse, parserinfo
+
 FIRST_DAY, END_DAY = date(2000, 1, 1), date(2101, 1, 1)
 ORDERS = ("day-first", "month-first")
 _NOT_A_TIME = "is not a time; write it like 2026-11-02T12:30:00Z"
-_MONTHS = {
-    spelling: number
-    for number, spellings in enumerate(
-        (
-            "jan january januar janv janvier ene enero",
-            "feb february februar févr février febrero",
-            "mar march mär märz mrz mars marzo",
-            "apr april avr avril abr abril",
-            "may mai mayo",
-            "jun june juni juin junio",
-            "jul july juli juil juillet julio",
-            "aug august août ago agosto",
-            "sep sept september septembre septiembre",
-            "oct october okt oktober octobre octubre",
-            "nov november novembre noviembre",
-            "dec december dez dezember déc décembre dic diciembre",
-        ),
-        1,
-    )
-    for spelling in spellings.split()
-}
+_MONTHS_ELSEWHERE = """januar janv janvier ene enero, februar févr février febrero, mär märz mrz mars marzo,
+    avr avril abr abril, mai mayo, juni juin junio, juli juil juillet julio, août ago agosto, septembre septiembre,
+    okt oktober octobre octubre, novembre noviembre, dez dezember déc décembre dic diciembre"""
 # CST, IST and BST each name several zones, so they are left out.
 _ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
 _ZONE_HOURS |= {"est": -5, "edt": -4, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "aest": 10, "aedt": 11}
@@ -40,6 +24,15 @@ _CLOCK = re.compile(
     r" ?([a-z]+(?:/[a-z_/]+)?)? ?(?:([-+])(\d\d?):?(\d\d)?)?(?: ?utc| ?\(.*\)|\[.*\])?"
 )
 _FILLER = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)[a-z]*|t|st|nd|rd|th|at|of|de")
+
+
+class _Calendar(parserinfo):
+    MONTHS = [  # noqa: RUF012
+        (*own, *more.split()) for own, more in zip(parserinfo.MONTHS, _MONTHS_ELSEWHERE.split(","), strict=True)
+    ]
+
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        return year if century_specified or year > 99 else 2000 + year
 
 
 def readings(text: str) -> dict[str, datetime]:
@@ -59,17 +52,13 @@ def readings(text: str) -> dict[str, datetime]:
 
 
 def month_readings(text: str) -> dict[str, datetime]:
-    match re.findall(r"\d+|[^\W\d]+", text.lower()):
-        case [year, month] if len(year) == 4 and year.isdigit():
-            pass
-        case [month, year] if year.isdigit() and (len(year) == 4 or month in _MONTHS):
-            pass
-        case [both] if len(both) == 6:
-            year, month = both[:4], both[4:]
-        case _:
-            year = month = ""
     try:
-        return dict.fromkeys(ORDERS, _day(year, month, "1")) if year else readings(text)
+        match re.findall(r"\d+|[^\W\d]+", re.sub(r"^(\d{4})(\d\d)$", r"\1-\2", text.lower())):
+            case [year, month] if len(year) == 4 and year.isdigit():
+                return _days(f"{year}.{month}.1")
+            case [month, year] if len(year) == 4 or month.isalpha():
+                return _days(f"1.{month}.{year}")
+        return readings(text)
     except ValueError:
         raise ValueError("is not a month; write it like 2026-11") from None
 
@@ -137,32 +126,20 @@ def _zone(clock: re.Match[str], text: str) -> tzinfo | None:
 
 @lru_cache(maxsize=10_000)
 def _days(text: str) -> dict[str, datetime]:
+    """dateutil fills in missing parts and swaps those that do not fit, so neither is left to it."""
     parts = [part for part in re.findall(r"\d+|[^\W\d_]+", text) if not _FILLER.fullmatch(part)]
-    if len(parts) != 3:
+    if len(parts) != 3 or re.search(r"\d{4}-\d\d-\d\b", text):  # the second is cut short
         raise ValueError(_NOT_A_TIME)
-    first, second, third = parts
-    if len(first) == 4 and first.isdigit():
-        if len(third) == 1 and len(second) == 2 and "-" in text:  # cut short
-            raise ValueError(_NOT_A_TIME)
-        orders = dict.fromkeys(ORDERS, (first, second, third))
-    elif first in _MONTHS:
-        orders = dict.fromkeys(ORDERS, (third, first, second))
-    elif second in _MONTHS or "." in text:
-        orders = dict.fromkeys(ORDERS, (third, second, first))
-    elif "-" in text and len(third) == 2:
+    if re.search(r"\b\d\d?-\d\d?-\d\d\b", text):
         raise ValueError("could start or end with its year; write the year in full")
-    else:
-        orders = {"day-first": (third, second, first), "month-first": (third, first, second)}
+    day_at = 1 if parts[0].isalpha() else 2 if len(parts[0]) == 4 else 0
+    is_open = day_at == 0 and parts[1].isdigit() and "." not in text
     found = {}
-    for order, fields in orders.items():
+    for order, at in zip(ORDERS, (0, 1) if is_open else (day_at, day_at), strict=True):
         with suppress(ValueError, OverflowError):
-            found[order] = _day(*fields)
+            day = parse("/".join(parts), _Calendar(dayfirst=at == 0), default=datetime.min)
+            if day.day == int(parts[at]) and parts[0 if at == 2 else 2] in (f"{day:%Y}", f"{day:%y}"):
+                found[order] = day
     if not found:
         raise ValueError("is not a date of the calendar")
     return found
-
-
-def _day(year: str, month: str, day: str) -> datetime:
-    if len(year) not in (2, 4) or year == "9999" or len(month) > 12:
-        raise ValueError(_NOT_A_TIME)
-    return datetime(int(year) + 2000 * (len(year) == 2), _MONTHS.get(month) or int(month[:3]), int(day))

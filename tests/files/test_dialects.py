@@ -12,10 +12,10 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import zstandard
 
 from ingest import intake as files
 from ingest.files.convert import Conversion
+from ingest.files.unpack import zstd
 from models.core.errors import Refused
 
 HEADER = "service,task_id,finished_at,verdict,latency_ms\n"
@@ -78,7 +78,7 @@ SAVED = {
     "gzip": gzip.compress(CLEAN.encode("utf-16")),
     "bzip2": bz2.compress(CLEAN.encode()),
     "xz": lzma.compress(CLEAN.encode()),
-    "Zstandard": zstandard.compress(HEADER.encode()) + zstandard.compress((FIRST + SECOND).encode()),
+    "Zstandard": zstd.compress(HEADER.encode()) + zstd.compress((FIRST + SECOND).encode()),
     "zip": zipped(CLEAN),
     "JSON": json.dumps(ROWS, default=str),
     "wrapped JSON": json.dumps({"count": 2, "data": ROWS}, default=str, indent=2),

@@ -7,10 +7,10 @@ import zlib
 from datetime import datetime
 
 import pytest
-import zstandard
 
 from ingest.files.options import ReadOptions
 from ingest.files.reading import rows_of
+from ingest.files.unpack import zstd
 from ingest.intake import read_file
 from models.core.errors import Refused
 from models.core.settings import Settings
@@ -81,7 +81,7 @@ def zstd_archive(path, members):
     body = directory = b""
     for name, content in members.items():
         plain = json.dumps(content).encode()
-        packed = zstandard.compress(plain)
+        packed = zstd.compress(plain)
         facts = struct.pack("<5H3L2H", 63, 0, 93, 0, 33, zlib.crc32(plain), len(packed), len(plain), len(name), 0)
         directory += b"PK\1\2\x3f\0" + facts + struct.pack("<3H2L", 0, 0, 0, 0, len(body)) + name.encode()
         body += b"PK\3\4" + facts + name.encode() + packed
