@@ -11,10 +11,10 @@ from ingest.files.batches import batch_of, digest_of
 from ingest.files.convert import Conversion
 from ingest.files.opened import Opened
 from ingest.files.options import AS_IT_IS, ReadOptions
-from ingest.files.reading import Reading
+from ingest.files.reading import Reading, garbled_names
 from ingest.files.records import examine_records
-from ingest.files.spool import TOTAL
 from ingest.files.table import Table
+from ingest.files.text import WINDOWS
 from ingest.sources import Format, recognised
 from models.core.errors import Refused
 from models.core.kinds import KINDS
@@ -24,7 +24,6 @@ from models.warehouse.batch import Batch
 __all__ = ["OPENCOST_KINDS", "ReadOptions", "examine", "format_of", "read_file", "table_of"]
 
 OPENCOST_KINDS = ("allocations", "assets")
-LARGE_BYTES = 200_000
 
 
 def read_file(path: Path, kind: str, settings: Settings, options: ReadOptions = AS_IT_IS) -> Batch:
@@ -47,6 +46,9 @@ def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *
         ) from None
     if not reading.rows and not reading.bad:
         raise Refused(f"{file.name} has no rows of {kind}. Check the export's period and filters.")
+    if file.encoding == WINDOWS and not options.encoding:
+        reading.notes.append("it is not UTF-8, so it is read as Windows-1252. If names look wrong, pass --encoding.")
+        reading.questions += garbled_names(reading.batch)
     return reading
 
 
@@ -97,21 +99,9 @@ def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, in
         raise suggestions.missing_columns(table.headers, fields, KINDS[kind], file.name)
     fields = headers.with_currency(fields, KINDS[kind], settings.currency, file.name)
     conversion = Conversion(table, fields, KINDS[kind], file.name, options, settings)
-    reading = conversion.in_one_pass(file.path) if not in_detail and _is_worth_one_pass(file) else None
-    reading = reading or conversion.row_by_row()
+    reading = conversion.read(None if in_detail else file.path)
     reading.notes.extend(suggestions.unused_columns(table.headers, fields, KINDS[kind]))
     return reading
-
-
-def _is_worth_one_pass(file: Opened) -> bool:
-    """Large, and without a totals row, which could pass for data where `--set` gives the time."""
-    if file.path.stat().st_size < LARGE_BYTES:
-        return False
-    with file.path.open("rb") as content:
-        content.seek(max(content.seek(0, 2) - 4096, 0))
-        last_lines = content.read().decode(errors="ignore").strip().splitlines()[-3:]
-    labels = [line.lstrip('",;|\t ').removeprefix("Grand ") for line in last_lines]
-    return not any(map(TOTAL.match, labels))
 
 
 def _opencost(file: Opened, kind: str, settings: Settings, options: ReadOptions) -> Reading:

@@ -1,10 +1,12 @@
 """Turns a table into typed, checked rows in a Parquet file.
 
-A large, clean file takes one pass in DuckDB. Any other is gone through row by row, by the same rules.
+Every table goes through the query `_checked`. A large file streams through it for as long as all is plain and good;
+any other is first copied cell by cell, so that odd values can be read and bad rows numbered.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
@@ -16,25 +18,20 @@ from ingest.files.odd_values import OddValue, OddValues
 from ingest.files.options import ReadOptions
 from ingest.files.reading import Reading, Word
 from ingest.files.rules import text_of
-from ingest.files.spool import read_rows, spool, write_rows
+from ingest.files.spool import ends_in_total, read_rows, spool, write_rows
 from ingest.files.table import Table
 from ingest.files.words import choices_of, meanings_of
 from ingest.files.workspace import workspace, write_parquet
 from models.core.kinds import Kind
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
-from models.warehouse.batch import Batch
+
+LARGE_BYTES = 200_000
 
 
 class Conversion:
     def __init__(
-        self,
-        table: Table,
-        fields: Sequence[Field],
-        kind: Kind,
-        name: str,
-        options: ReadOptions,
-        settings: Settings,
+        self, table: Table, fields: Sequence[Field], kind: Kind, name: str, options: ReadOptions, settings: Settings
     ) -> None:
         self.table, self.fields, self.kind, self.name = table, fields, kind, name
         self.options, self.settings, self.zone = options, settings, options.zone(settings)
@@ -42,49 +39,50 @@ class Conversion:
         self.typed_fields = [one for one in fields if one.column.type != "text" or one.column.choices]
         self.cells = ", ".join(f"{rules.cell(one, self.meanings[one.name])} as {text_of(one)}" for one in fields)
 
-    def in_one_pass(self, content: Path) -> Reading | None:
-        """None unless every row is good and every value plainly written."""
+    def read(self, content: Path | None = None) -> Reading:
+        """`content` is the table's file, if it may be streamed."""
+        with workspace(self.zone) as con:
+            # A totals row could pass for data where `--set` gives the time.
+            if content and content.stat().st_size >= LARGE_BYTES and not ends_in_total(content):
+                with suppress(duckdb.Error):
+                    if reading := self._streamed(con, content):
+                        return reading
+            return self._spooled(con)
+
+    def _streamed(self, con: Connection, content: Path) -> Reading | None:
         read = [field for field in self.fields if field.position is not None]
         if not read or not (source := self.table.direct([field.position or 0 for field in read])):
             return None
         doubts_points = self.table.hints_at_decimal_comma or self.options.decimal == "comma"
-        typed = ", ".join(f'{self._plain(field, doubts_points)} as "{field.name}"' for field in self.fields)
         doubts = [
+            "reason is not null",
             " and ".join(f"{text_of(field)} is null" for field in read),
             *(f'{text_of(field)} is not null and "{field.name}" is null' for field in self.typed_fields),
-            *(condition for condition, _ in rules.faults(self.kind, self.fields)),
         ]
-        select = f"""
-            select {rules.stored(self.fields)}
-            from (select *, {typed} from (select {self.cells} from ({source})))
-            where case when {" or ".join(doubts)} then error('not plain') else true end"""
-        with workspace(self.zone) as con, ThreadPoolExecutor(1) as beside:
+        checked = self._checked(f"(select null as fault, {self.cells} from ({source}))", (), doubts_points)
+        is_plain = f"case when {' or '.join(doubts)} then error('not plain') else true end"
+        with ThreadPoolExecutor(1) as beside:
             digest = beside.submit(self._digest, content)
-            try:
-                file, count = write_parquet(con, select)
-            except duckdb.Error:
-                return None
-        return Reading(self._batch(file, digest.result()), count, place=self.table.place)
+            file, good = write_parquet(con, f"select {rules.stored(self.fields)} from ({checked}) where {is_plain}")
+        return self._reading(file, good, digest.result())
 
-    def row_by_row(self) -> Reading:
+    def _spooled(self, con: Connection) -> Reading:
         spooled, columns, totals = spool(self.table, self.fields, self.kind)
-        with workspace(self.zone) as con:
-            con.execute(f"create table cells as select row, fault, {self.cells} from {read_rows(spooled, columns)}")
-            questions = list(self._read_odd_values(con).questions.values())
-            con.execute(f"create table checked as {self._checked(con)}; drop table cells")
-            written = ", ".join(f'{text_of(field)} as "{field.name}"' for field in self.fields)
-            file, good = write_parquet(
-                con, f"select {rules.stored(self.fields)} from checked where reason is null order by row"
-            )
-            bad_file, bad = write_parquet(
-                con, f"select row, reason, {written} from checked where reason is not null order by row"
-            )
-            words = [word for field in self.fields if choices_of(field.column) for word in _words(con, field)]
-            notes = [*self.table.notes, *self._repeated_keys(con)]
+        con.execute(f"create table cells as select row, fault, {self.cells} from {read_rows(spooled, columns)}")
+        questions = list(self._read_odd_values(con).questions.values())
+        odd_names = {name for (name,) in con.execute("select distinct name from odd").fetchall()}
+        con.execute(f"create table checked as {self._checked('cells', odd_names, False)}; drop table cells")
+        written = ", ".join(f'{text_of(field)} as "{field.name}"' for field in self.fields)
+        good = f"select {rules.stored(self.fields)} from checked where reason is null order by row"
+        bad = f"select row, reason, {written} from checked where reason is not null order by row"
+        reading = self._reading(*write_parquet(con, good), self._digest(spooled))
+        reading.bad_file, reading.bad = write_parquet(con, bad)
+        reading.questions += questions
+        reading.words = [word for field in self.fields if choices_of(field.column) for word in _words(con, field)]
+        reading.notes += self._repeated_keys(con)
         if totals:
-            notes.append(f"left out as totals: row {', '.join(map(str, totals[:10]))}.")
-        batch = self._batch(file, self._digest(spooled))
-        return Reading(batch, good, bad, bad_file, questions, words, notes, self.table.place)
+            reading.notes.append(f"left out as totals: row {', '.join(map(str, totals[:10]))}.")
+        return reading
 
     def _read_odd_values(self, con: Connection) -> OddValues:
         """Makes the table `odd`: each value that is not plainly written, and what it means."""
@@ -111,13 +109,12 @@ class Conversion:
         con.execute(f"create table odd as from {read_rows(read, columns)}; drop table unread")
         return odd
 
-    def _checked(self, con: Connection) -> str:
+    def _checked(self, cells: str, odd_names: Collection[str], doubts_points: bool) -> str:
         """Each row's texts, its typed values and, if it is bad, the reason."""
-        with_odd_values = {name for (name,) in con.execute("select distinct name from odd").fetchall()}
         values, joins, reasons = [], [], ["cells.fault"]
         for field in self.fields:
-            value, odd = self._plain(field, doubts_points=False), f"odd_{field.name}"
-            if field.name in with_odd_values:
+            value, odd = self._plain(field, doubts_points), f"odd_{field.name}"
+            if field.name in odd_names:
                 own = f"(from odd where name = {literal(field.name)})"
                 joins.append(f"left join {own} as {odd} on {odd}.cell = {text_of(field)}")
                 reasons.append(f"{odd}.reason")
@@ -129,7 +126,7 @@ class Conversion:
             select *, case when unread is not null then unread {" ".join(faults)} end as reason
             from (
                 select cells.*, coalesce({", ".join(reasons)}) as unread, {", ".join(values)}
-                from cells {" ".join(joins)}
+                from {cells} as cells {" ".join(joins)}
             )"""
 
     def _repeated_keys(self, con: Connection) -> list[str]:
@@ -152,8 +149,9 @@ class Conversion:
     def _digest(self, content: Path) -> str:
         return digest_of(content, self.options, self.settings, [(one.name, one.header) for one in self.fields])
 
-    def _batch(self, file: Path, digest: str) -> Batch:
-        return batch_of(self.kind.name, file, self.name, digest, self.options, self.settings)
+    def _reading(self, file: Path, rows: int, digest: str) -> Reading:
+        batch = batch_of(self.kind.name, file, self.name, digest, self.options, self.settings)
+        return Reading(batch, rows, notes=list(self.table.notes), place=self.table.place)
 
 
 def _words(con: Connection, field: Field) -> list[Word]:

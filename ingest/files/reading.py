@@ -14,6 +14,9 @@ from models.core.errors import Refused
 from models.warehouse.batch import Batch
 
 _ROWS_NAMED = 5
+# Pairs of Windows' rarer signs (Œ to ™), as Shift-JIS and UTF-8 leave them, or a run of accents, as other scripts do.
+_GARBLED = r".*(?:\x{FFFD}|[ÂÃâ][¡-¿Œ-™]|[Œ-™][Œ-™]|([ŒŠŽƒ-™][^\x00-?]){2}|[¡-ÿ]{4}).*"
+_ENCODINGS = {"cp932": "Shift-JIS", "gb18030": "Chinese", "cp949": "Korean", "cp1251": "Cyrillic", "cp1252": "as shown"}
 
 
 class Word(NamedTuple):
@@ -23,14 +26,14 @@ class Word(NamedTuple):
     rows: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reading:
     batch: Batch
     """The good rows."""
     rows: int
     bad: int = 0
     bad_file: Path | None = None
-    questions: Sequence[Question] = ()
+    questions: list[Question] = field(default_factory=list)
     words: Sequence[Word] = ()
     """The distinct values of the columns that hold a verdict or a like choice."""
     notes: list[str] = field(default_factory=list)
@@ -75,6 +78,16 @@ def services_of(batch: Batch) -> list[str]:
     if batch.kind != "outcomes" or not isinstance(batch.rows, Path):
         return []
     return [row["service"] for row in _select(batch.rows, "distinct service", "order by service")]
+
+
+def garbled_names(batch: Batch) -> list[Question]:
+    """For a file that was taken for Windows-1252: asks about a stored text that no Western language writes."""
+    if not isinstance(batch.rows, Path):
+        return []
+    first = f"min(regexp_extract(columns(*)::varchar, {sql.literal(_GARBLED)}).nullif(''))"
+    [found] = _select(batch.rows, first, "")
+    doubts = [f"{name} {text[:60]!r} looks like text in another encoding" for name, text in found.items() if text]
+    return [Question("encoding", doubt, _ENCODINGS) for doubt in doubts[:1]]
 
 
 def _select(file: Path, columns: str, rest: str) -> list[sql.Row]:

@@ -32,7 +32,7 @@ def examine_records(kind: str, records: Records, name: str, settings: Settings, 
     fields = fields_of(headers, KINDS[kind], options, name)
     seen: set[str] = set()
     table = Table(headers, lambda: _rows(records, headers, seen), place="record")
-    reading = Conversion(table, fields, KINDS[kind], name, options, settings).row_by_row()
+    reading = Conversion(table, fields, KINDS[kind], name, options, settings).read()
     given = {field.name for field in fields if field.constant is not None or squashed(field.header) in seen}
     for ours, theirs in mapped.items():
         if seen and theirs and ours not in given:

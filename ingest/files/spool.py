@@ -14,7 +14,7 @@ from ingest.files.table import Row, Table, as_text
 from models.core.kinds import Kind
 from models.core.sql import literal
 
-TOTAL = re.compile(r"\b(sub-?)?totals?\b|\b(sum|summe|gesamt\w*|average)\b", re.I)
+_TOTAL = re.compile(r"\b(sub-?)?totals?\b|\b(sum|summe|gesamt\w*|average)\b", re.I)
 _FIGURE = re.compile(r"[\W\d]*([A-Za-z]{1,7}\W*)?\d[\W\d]*[A-Za-z]{0,7}|\W*")
 _LONGEST = limits.STORED_CHARACTERS + 1
 
@@ -59,6 +59,13 @@ def spool(table: Table, fields: Sequence[Field], kind: Kind) -> tuple[Path, dict
     return write_rows(tidy()), columns, totals
 
 
+def ends_in_total(content: Path) -> bool:
+    with content.open("rb") as file:
+        file.seek(max(file.seek(0, 2) - 4096, 0))
+        last_lines = file.read().decode(errors="ignore").strip().splitlines()[-3:]
+    return any(_TOTAL.match(line.lstrip('",;|\t ').removeprefix("Grand ")) for line in last_lines)
+
+
 def _text(value: object) -> str:
     text = (value.strip() if type(value) is str else as_text(value))[:_LONGEST]
     return text[2:-1] if text[:2] == '="' and text[-1] == '"' else text  # how Excel is told to keep 007
@@ -74,6 +81,6 @@ def _is_total(row: Row, times: Sequence[int]) -> bool:
     """It is labelled as one, has no time, and holds nothing else but figures."""
     texts = [as_text(cell) for cell in row.cells]
     label = next((at for at, text in enumerate(texts) if text and not text[0].isdigit()), None)
-    if label is None or not TOTAL.search(texts[label]) or any(texts[at] for at in times if at != label):
+    if label is None or not _TOTAL.search(texts[label]) or any(texts[at] for at in times if at != label):
         return False
     return all(_FIGURE.fullmatch(text[:100]) for at, text in enumerate(texts) if at != label)

@@ -19,7 +19,8 @@ def as_utf8(path: Path, name: str, named: str | None) -> tuple[Path, str]:
     sample = next((one for one in unpack.chunks(path.open("rb")) if not one.isascii()), unpack.start_of(path, 4096))
     found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False)
     encoding = named if named and found["confidence"] < 1 else found["encoding"] or "utf-8"
-    texts = codecs.iterdecode(unpack.chunks(path.open("rb")), encoding, "replace" if encoding == WINDOWS else "strict")
+    errors = "replace" if encoding == WINDOWS and not named else "strict"  # a lost letter in a name is asked about
+    texts = codecs.iterdecode(unpack.chunks(path.open("rb")), encoding, errors)
     try:
         if encoding in ("ascii", "utf-8"):  # checked, but not copied
             deque(texts, maxlen=0)

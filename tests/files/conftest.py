@@ -1,6 +1,6 @@
 import pytest
 
-from ingest import intake as files
+from ingest.files import convert
 from ingest.files.reading import rows_of
 from ingest.intake import ReadOptions, read_file
 from models.core.settings import Settings
@@ -22,4 +22,4 @@ def read(tmp_path):
 def either_size(request, monkeypatch):
     """Runs a test a second time as if its files were large enough for DuckDB's one pass."""
     if request.param == "large":
-        monkeypatch.setattr(files, "LARGE_BYTES", 0)
+        monkeypatch.setattr(convert, "LARGE_BYTES", 0)

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from ingest import intake as files
+from ingest.files import convert
 from ingest.files.convert import Conversion
 from ingest.files.unpack import zstd
 from models.core.errors import Refused
@@ -60,6 +60,8 @@ SAVED = {
     "a byte order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
     "UTF-16 without a mark": CLEAN.encode("utf-16-be"),
+    "a DOS end mark and padding": CLEAN + "\x1a" + "\0" * 64,
+    "colour codes": CLEAN.replace("triage", "\x1b[32mtriage\x1b[0m"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN.rstrip(),
     "titles and a footnote": f"Outcomes, November\nTeam:,ml\n\n{CLEAN}\nExported on 14 November",
@@ -97,8 +99,8 @@ def test_it_reads_like_the_clean_file(read, either_size, way):
 
 @pytest.mark.parametrize("way", ["clean", "tabs", "a sep line", "gzip", "JSON Lines", "Parquet"])
 def test_a_large_clean_file_is_never_gone_through_row_by_row(read, monkeypatch, way):
-    monkeypatch.setattr(files, "LARGE_BYTES", 0)
-    monkeypatch.delattr(Conversion, "row_by_row")
+    monkeypatch.setattr(convert, "LARGE_BYTES", 0)
+    monkeypatch.delattr(Conversion, "_spooled")
     assert read(SAVED[way]) == ROWS
 
 
@@ -126,6 +128,34 @@ def test_a_name_with_wildcards_means_only_that_file(read, either_size, tmp_path)
 def test_another_encoding_can_be_named(read):
     content = CLEAN.replace("Café", "Поиск").encode("cp1251")
     assert read(content, encoding="cp1251")[0]["service"] == "Поиск €"
+
+
+@pytest.mark.parametrize("name", ["東京", "営業", "検索", "研究", "サポート", "第一営業部", "A部"])
+def test_shift_jis_is_asked_about_and_then_read(read, either_size, name):
+    content = CLEAN.replace("Café €", name).encode("shift_jis")
+    with pytest.raises(Refused, match=r"service .* another encoding. Pass --encoding cp932 \(Shift-JIS\)"):
+        read(content)
+    assert read(content, encoding="cp932")[0]["service"] == name
+
+
+def test_a_file_joined_from_two_encodings_does_not_make_two_names_of_one(read):
+    with pytest.raises(Refused, match=r"service 'CafÃ©.*another encoding"):
+        read(CLEAN.encode() + FIRST.encode("cp1252"))
+
+
+def test_western_names_in_windows_1252_are_never_taken_for_others(read):
+    names = ["Größe", "São Paulo", "crème brûlée", "l’équipe", "“x”", "R&D—EU", "œuvre", "Žižek", "ação", "créée"]
+    rows = read((HEADER + "".join(SECOND.replace("triage", name) for name in names)).encode("cp1252"))
+    assert [row["service"] for row in rows] == names
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_an_accent_far_into_a_file_is_read(read, encoding):
+    assert read((HEADER + SECOND * 40_000 + FIRST).encode(encoding))[-1] == ROWS[0]
+
+
+def test_a_byte_order_mark_outranks_a_saved_encoding(read):
+    assert read(CLEAN.encode("utf-8-sig"), encoding="cp1251") == ROWS
 
 
 def test_two_sheets_that_fit_are_not_chosen_between(read):

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ingest import intake as files
+from ingest.files import convert
 from models.core.errors import Refused
 from tests.files.test_dialects import SAVED
 
@@ -83,7 +83,7 @@ def written(rows, dialect):
 @given(st.lists(ROWS, min_size=1, max_size=6), DIALECTS)
 def test_a_table_is_read_back_or_asked_about_and_then_read_back(read, rows, dialect):
     content, zone = written(rows, dialect), dialect["zone"]
-    with patch.object(files, "LARGE_BYTES", 0 if dialect["is_large"] else 10**9):
+    with patch.object(convert, "LARGE_BYTES", 0 if dialect["is_large"] else 10**9):
         try:
             found = read(content, timezone=zone)
         except Refused as refusal:

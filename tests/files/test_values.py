@@ -118,9 +118,9 @@ def test_money_is_exact_and_in_our_currency(read):
     rows = read("\n".join(["month,cluster,amount", *lines]), "invoices")
     assert {row["month"] for row in rows} == {"2026-11"}
     assert [row["amount"] for row in rows] == [*map(Decimal, ("0.1", "-1200.5", "123456789012.123456789"))]
-    for content in ("month,cluster,amount\n2026-11,a,€5", "month,cluster,Amount (EUR)\n2026-11,a,5"):
-        with pytest.raises(Refused, match="the settings' currency is USD"):
-            read(content, "invoices")
+    with pytest.raises(Refused, match="the settings' currency is USD"):
+        read("month,cluster,amount\n2026-11,a,€5", "invoices")
+    assert read("month,cluster,Amount (EUR)\n2026-11,a,5", "invoices")[0]["currency"] == "EUR"
 
 
 def test_the_usual_verdicts(column):
