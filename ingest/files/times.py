@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
 from functools import cache, lru_cache
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from dateutil.parser import parse, parserinfo
@@ -27,9 +28,9 @@ _FILLER = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)[a-z]*|t|st|nd|rd|th|at|of|d
 
 
 class _Calendar(parserinfo):
-    MONTHS = [  # noqa: RUF012
+    MONTHS: Any = tuple(
         (*own, *more.split()) for own, more in zip(parserinfo.MONTHS, _MONTHS_ELSEWHERE.split(","), strict=True)
-    ]
+    )
 
     def convertyear(self, year: int, century_specified: bool = False) -> int:
         return year if century_specified or year > 99 else 2000 + year
