@@ -1,11 +1,13 @@
 """Writes a statement to a table in the user's own database, in place of that month's rows."""
 
-from sqlalchemy import Column, MetaData, Numeric, Table, Unicode, create_engine, make_url
+from sqlalchemy import Column, Connection, MetaData, Numeric, Table, Unicode, create_engine, inspect, make_url
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from models.core.errors import Refused
 from models.core.sql import Row
-from models.statements.statement import DETAIL_COLUMNS, HEADINGS, TEAM_COLUMNS, Statement
+from models.statements.headings import FIRST_HEADINGS, HEADINGS
+from models.statements.rounding import ZERO
+from models.statements.statement import Statement
 
 _NUMBERS = dict.fromkeys((*HEADINGS, "total", "amount"), Numeric(28, 2)) | {"gpu_hours": Numeric(28, 6)}
 
@@ -27,7 +29,7 @@ def write_statement(statement: Statement, url: str, table_name: str, *, detail: 
                 table.create(connection, checkfirst=True)
                 connection.execute(table.delete().where(table.c.month == statement.month))
                 if rows:
-                    connection.execute(table.insert(), rows)
+                    connection.execute(table.insert(), _fitted(connection, table, rows))
         finally:
             engine.dispose()
     except (SQLAlchemyError, ImportError) as error:
@@ -43,5 +45,17 @@ def write_statement(statement: Statement, url: str, table_name: str, *, detail: 
 def _rows(statement: Statement, detail: bool) -> tuple[list[str], list[Row]]:
     shared = {"month": statement.month, "status": statement.status, "statement": statement.reference}
     shared |= {"currency": statement.terms.currency}
-    columns, rows = (DETAIL_COLUMNS, statement.detail()) if detail else (TEAM_COLUMNS, statement.by_team())
+    if detail:
+        columns, rows = statement.detail_columns, statement.detail()
+    else:  # every month goes to one table, whichever headings it was closed with
+        columns = (*statement.summary_columns[:-1], *HEADINGS, "total")
+        rows = [dict.fromkeys(HEADINGS, ZERO) | row for row in statement.summary()]
     return list(dict.fromkeys((*shared, *columns))), [shared | row for row in rows]
+
+
+def _fitted(connection: Connection, table: Table, rows: list[Row]) -> list[Row]:
+    """A table made before a heading existed needs no column for it until there is money under it."""
+    present = {column["name"].lower() for column in inspect(connection).get_columns(table.name, table.schema)}
+    lacking = HEADINGS.keys() - FIRST_HEADINGS.keys() - present
+    unused = {heading for heading in lacking if not any(row.get(heading) for row in rows)}
+    return [{name: value for name, value in row.items() if name not in unused} for row in rows]

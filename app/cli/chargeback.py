@@ -1,6 +1,7 @@
 """`chargeback`: a month's statement, on the screen, in a file or in a database."""
 
 import sys
+from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,12 +10,14 @@ import typer
 
 from app.cli.options import Format, snapshot_of
 from app.cli.output import note, show
+from app.cli.progress import ProgressBar
 from models.core.errors import Refused
 
 if TYPE_CHECKING:
     from models.statements.statement import Statement
 
 commands = typer.Typer()
+_MANY_SHEETS = 500
 
 
 class Form(StrEnum):
@@ -25,6 +28,11 @@ class Form(StrEnum):
     html = "html"
     journal = "journal"
     focus = "focus"
+
+
+class Payers(StrEnum):
+    team = "team"
+    department = "department"
 
 
 def checked_month(text: str | None) -> str | None:
@@ -48,6 +56,8 @@ def chargeback(
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
     team: OneTeam = None,
+    department: Annotated[str | None, typer.Option(help="Only this department's teams.")] = None,
+    by: Annotated[Payers, typer.Option(help="A row a team, or a row a department.")] = Payers.team,
     detail: Annotated[bool, typer.Option("--detail", help="A row a service, workload and state.")] = False,
     number: Annotated[
         int | None, typer.Option("--statement", metavar="ID", help="A statement from before a reopening.")
@@ -59,23 +69,31 @@ def chargeback(
     table: Annotated[str | None, typer.Option(help="The table for --to-sql; by default `chargeback`.")] = None,
 ) -> None:
     """What each team owes for a month. It is provisional until the month is closed."""
+    from models.statements.departments import by_department, of_department
     from models.statements.reading import statement_of
 
     if url and (form or output):
         raise typer.BadParameter("it cannot be combined with --format or -o.", param_hint="--to-sql")
     form = form or _form_of(output)
-    if team and (url or form in (Form.journal, Form.focus)):
-        raise typer.BadParameter("journal, focus and --to-sql cover all the teams.", param_hint="--team")
+    if (team or department) and (url or form in (Form.journal, Form.focus)):
+        hint = "--team" if team else "--department"
+        raise typer.BadParameter("journal, focus and --to-sql cover all the teams.", param_hint=hint)
+    if team and (department or by is Payers.department):
+        raise typer.BadParameter("it cannot be combined with --department or --by department.", param_hint="--team")
+    if by is Payers.department and form in (Form.journal, Form.focus):
+        raise typer.BadParameter("journal and focus always name each team.", param_hint="--by")
     if form is Form.xlsx and not output and (sys.stdout.isatty() or not hasattr(sys.stdout, "buffer")):
         raise typer.BadParameter("xlsx needs -o FILE.", param_hint="--format")
 
     snapshot = snapshot_of(context)
     statement = statement_of(snapshot, month, number)
     statement = statement.of_team(team, snapshot.settings) if team else statement
+    statement = of_department(snapshot, statement, department) if department else statement
+    statement = by_department(snapshot, statement) if by is Payers.department else statement
     if url:
         from ingest.statement_writer import write_statement
 
-        table = table or ("chargeback_detail" if detail else "chargeback")
+        table = table or "chargeback" + "_by_department" * statement.is_by_department + "_detail" * detail
         note(f"Wrote {write_statement(statement, url, table, detail=detail):,} rows to {table}.")
     elif form is Form.table and not output:
         _print(statement, detail)
@@ -95,15 +113,19 @@ def _print(statement: "Statement", detail: bool) -> None:
         columns = ("team", "cluster", "service", "workload", "family", "state", "corrects", "amount")
         show(statement.detail(), Format.table, columns)
         return
-    rows = statement.by_team()
-    total = {"team": "Total", "cost_center": "", **statement.by_heading(), "total": statement.total}
+    rows = statement.summary()
+    names = {"department": "Total"} if statement.is_by_department else {"team": "Total", "cost_center": ""}
+    total = {**names, **statement.by_heading(), "total": statement.total}
     show([*rows, total] if len(rows) > 1 else rows, Format.table)
 
 
 def _write(statement: "Statement", form: Form, output: Path | None, detail: bool) -> None:
     from app.exports.formats import export
 
-    content = export(statement, form, detail=detail)
+    if form is Form.xlsx and (sheets := len({line.team_key for line in statement.lines})) >= _MANY_SHEETS:
+        note(f"Writing a sheet for each of {sheets:,} teams.")
+    with closing(ProgressBar()) as progress:
+        content = export(statement, form, detail=detail, progress=progress)
     if output:
         try:
             output.write_bytes(content)
@@ -126,5 +148,7 @@ def _remark(statement: "Statement", form: Form) -> None:
     note(f"{statement.month}: {statement.total:,} {currency}. {statement.standing}")
     for month, amount in statement.corrections().items():
         note(f"It corrects {month} by a net {amount:,} {currency}.")
+    if statement.is_departmental and statement.terms.is_first_format:
+        note("This statement was closed without departments, so the teams are grouped as the settings now say.")
     if form is Form.journal and (missing := missing_accounts(statement)):
         note(missing)

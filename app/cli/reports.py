@@ -28,7 +28,7 @@ def report_ledger(
         list[str] | None,
         typer.Option(
             metavar="A,B",
-            help="Any of day, hour, cluster, node, gpu_model, namespace, workload, pod, owner, team, "
+            help="Any of day, hour, cluster, node, gpu_model, namespace, workload, pod, owner, team, department, "
             "service, family, state, evidence and rule; family,state by default.",
         ),
     ] = None,

@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from app.exports.plain import as_csv, as_json
+from models.core.home import Progress
 from models.statements import focus, journal
-from models.statements.statement import DETAIL_COLUMNS, TEAM_COLUMNS, Statement
+from models.statements.statement import Statement
 
 _MEDIA_TYPES = {
     "csv": "text/csv",
@@ -20,21 +21,22 @@ class FileType(NamedTuple):
     media_type: str
 
 
-def export(statement: Statement, form: str, *, detail: bool = False) -> bytes:
+def export(statement: Statement, form: str, *, detail: bool = False, progress: Progress = lambda *_: None) -> bytes:
     match form:
         case "xlsx":
             from app.exports.workbook import as_workbook
 
-            return as_workbook(statement)
+            return as_workbook(statement, progress)
         case "html":
             from app.exports.printable import as_html
 
             return as_html(statement).encode()
         case "focus":
-            return as_csv(focus.focus_rows(statement), focus.COLUMNS).encode()
+            return as_csv(focus.focus_rows(statement), focus.columns_of(statement)).encode()
         case "journal":
             return as_csv(journal.journal_of(statement), journal.COLUMNS).encode()
-    rows, columns = (statement.detail(), DETAIL_COLUMNS) if detail else (statement.by_team(), TEAM_COLUMNS)
+    rows = statement.detail() if detail else statement.summary()
+    columns = statement.detail_columns if detail else statement.summary_columns
     return (as_json(rows) if form == "json" else as_csv(rows, columns)).encode()
 
 
@@ -43,7 +45,8 @@ def file_type(statement: Statement, form: str, *, detail: bool = False) -> FileT
     words = (
         "chargeback" if form == suffix else form,
         statement.month,
-        re.sub(r"\W+", "-", statement.only_team or "").strip("-"),
+        re.sub(r"\W+", "-", statement.only_team or statement.only_department or "").strip("-"),
+        "by-department" * statement.is_by_department,
         "detail" * detail,
         "" if statement.status == "closed" else statement.status,
     )

@@ -3,14 +3,16 @@
 import io
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
 from xlsxwriter import Workbook
 
+from models.core.home import Progress
 from models.statements import bridge, months
-from models.statements.statement import HEADINGS, Statement
+from models.statements.statement import NO_DEPARTMENT, Statement
 
 _INK, _FAINT, _RULE = "#1F2937", "#6B7280", "#D1D5DB"
 _MONEY = "#,##0.00;-#,##0.00"
@@ -24,37 +26,66 @@ _STYLES: dict[str, dict[str, Any]] = {
 Cell = str | Decimal | None
 
 
-def as_workbook(statement: Statement) -> bytes:
-    file = io.BytesIO()
-    with Workbook(file, {"in_memory": True}) as book:
+def as_workbook(statement: Statement, progress: Progress) -> bytes:
+    file, teams = io.BytesIO(), statement.each_team()
+    widths = [24, 16, *[16] * (len(statement.terms.headings) + 1)]
+    with _Book(file) as book:
         if statement.seal:  # or the time of the export would be in the file
             book.set_properties({"created": statement.seal.closed_at})
-        taken = {"history"}  # Excel keeps this name for itself
-        _summary(_Sheet(book, _free_name("Summary", taken), [24, 16, *[16] * 9]), statement)
-        _policy(_Sheet(book, _free_name("Policy", taken), [22, 110]), statement)
-        for team in statement.each_team():
-            name = _free_name(team.only_team or "", taken)
-            _team(_Sheet(book, name, [24, 44, 17, 26, 13, 15, 15]), team)
+        _summary(_Sheet(book, "Summary", widths), statement)
+        _policy(_Sheet(book, "Policy", [22, 110]), statement)
+        for department in statement.each_department() if statement.is_by_department else ():
+            _summary(_Sheet(book, department.only_department or "", widths), department)
+        for done, team in enumerate(teams):
+            if done % 50 == 0:
+                progress("Laying out the teams' sheets", done, len(teams))
+            _team(_Sheet(book, team.only_team or "", [24, 44, 17, 26, 13, 15, 15]), team)
+        progress("Saving the workbook", 0, 1)
+    progress("Saving the workbook", 1, 1)
     return file.getvalue()
+
+
+class _Book(Workbook):  # type: ignore[misc]
+    """Its sheets share their formats, and take the nearest name that Excel allows."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file, {"in_memory": True})
+        kinds = {False: {"num_format": "@"}, True: {"num_format": _MONEY, "align": "right"}}
+        self.looks = {
+            (style, is_number): self.add_format({"valign": "top"} | look | kind)
+            for style, look in _STYLES.items()
+            for is_number, kind in kinds.items()
+        }
+        self._taken = {"history"}  # Excel keeps this name for itself
+        self._counts: Counter[str] = Counter()
+
+    def free_name(self, name: str) -> str:
+        """Excel allows 31 characters, bars some, and takes no notice of case."""
+        free = plain = re.sub(r"[\[\]:*?/\\\x00-\x1f\U00010000-\U0010ffff]", "_", name)[:31].strip("' ") or "Team"
+        while free.lower() in self._taken:
+            self._counts[plain[:25]] += 1
+            number = f" ({self._counts[plain[:25]] + 1})"
+            free = plain[: min(25, 31 - len(number))] + number
+        self._taken.add(free.lower())
+        return free
+
+    def _check_sheetname(self, sheetname: str, is_chartsheet: bool = False) -> str:
+        # XlsxWriter compares each name with all before it, which is slow for thousands.
+        return sheetname
 
 
 class _Sheet:
     """Writes row after row. Text is always written as text, whatever it looks like."""
 
-    def __init__(self, book: Any, name: str, widths: Sequence[int]) -> None:
-        self.sheet, self.widths, self.next_row = book.add_worksheet(name), widths, 0
+    def __init__(self, book: _Book, name: str, widths: Sequence[int]) -> None:
+        self.sheet, self.widths, self.next_row = book.add_worksheet(book.free_name(name)), widths, 0
+        self.formats = book.looks
         self.sheet.hide_gridlines(2)
         self.sheet.set_landscape()
         self.sheet.fit_to_pages(1, 0)
         self.sheet.set_footer("&L&A&RPage &P of &N")
         for column, width in enumerate(widths):
             self.sheet.set_column(column, column, width)
-        kinds = {False: {"num_format": "@"}, True: {"num_format": _MONEY, "align": "right"}}
-        self.formats = {
-            (style, is_number): book.add_format({"valign": "top"} | look | kind)
-            for style, look in _STYLES.items()
-            for is_number, kind in kinds.items()
-        }
 
     def add(self, style: str, *cells: Cell, numbers_from: int = 99) -> None:
         for column, cell in enumerate(cells):
@@ -87,9 +118,13 @@ class _Sheet:
 
 
 def _summary(sheet: _Sheet, statement: Statement) -> None:
-    sheet.heading("Chargeback", statement)
-    head = ["Team", "Cost centre", *(term.label for term in HEADINGS.values()), "Total"]
-    sheet.table(head, [list(row.values()) for row in statement.by_team()], 2)
+    sheet.heading(statement.only_department or "Chargeback", statement)
+    head = [*(term.label for term in statement.terms.headings.values()), "Total"]
+    cells = [list(row.values()) for row in statement.summary()]
+    if statement.is_by_department:
+        sheet.table(["Department", "", *head], [[name or NO_DEPARTMENT, None, *money] for name, *money in cells], 2)
+    else:
+        sheet.table(["Team", "Cost centre", *head], cells, 2)
     sheet.add("total", "Total", None, *statement.by_heading().values(), statement.total, numbers_from=2)
     if statement.bridge:
         sheet.add("note")
@@ -108,7 +143,7 @@ def _policy(sheet: _Sheet, statement: Statement) -> None:
     sheet.heading("Who pays for what", statement)
     sheet.table(["Cost", "Policy"], list(statement.terms.policy.items()), 2)
     sheet.add("note")
-    sheet.table(["Column", "Meaning"], list(HEADINGS.values()), 2)
+    sheet.table(["Column", "Meaning"], list(statement.terms.headings.values()), 2)
 
 
 def _team(sheet: _Sheet, team: Statement) -> None:
@@ -117,7 +152,7 @@ def _team(sheet: _Sheet, team: Statement) -> None:
     sheet.heading(first.team, team, accounts)
     rows = [
         [
-            *(line.service, line.workload or line.cluster, HEADINGS[line.heading].label, line.reason),
+            *(line.service, line.workload or line.cluster, team.terms.headings[line.heading].label, line.reason),
             *(line.gpu_hours or None, line.rate, line.amount),
         ]
         for line in team.lines
@@ -127,14 +162,3 @@ def _team(sheet: _Sheet, team: Statement) -> None:
     sheet.sheet.freeze_panes(head_row + 1, 0)
     sheet.sheet.repeat_rows(head_row)
     sheet.add("total", "Total", *[None] * 5, team.total, numbers_from=4)
-
-
-def _free_name(name: str, taken: set[str]) -> str:
-    """Excel allows 31 characters, bars some, and takes no notice of case."""
-    plain = re.sub(r"[\[\]:*?/\\\x00-\x1f\U00010000-\U0010ffff]", "_", name)[:31].strip("' ") or "Team"
-    free, count = plain, 1
-    while free.lower() in taken:
-        count += 1
-        free = f"{plain[:25]} ({count})"
-    taken.add(free.lower())
-    return free

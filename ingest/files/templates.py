@@ -18,6 +18,10 @@ _EXAMPLES = {
         {"starts": "2026-11-01", "model": "example-model", "input_per_million": "1", "output_per_million": "8"},
     ],
     "exchange_rates": [{"month": "2026-11", "currency": "JPY", "rate": "0.0065"}],
+    "recharges": [
+        {"starts": "2026-11-16", "team": "example-old", "to_team": "example-new"},
+        {"starts": "2026-11-01", "service": "example-service", "to_team": "example-sales", "share": "0.6"},
+    ],
     "jobs": [
         {
             "job_id": "example-job",

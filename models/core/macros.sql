@@ -18,6 +18,13 @@ create macro hour_of(time) as epoch_us(time) // 3600000000;
 create macro names_workload(name, workload) as workload = name or ends_with(workload, '/' || name);
 create macro fits_workload(pattern, workload) as workload glob pattern or workload glob '*/' || pattern;
 
+-- Whether a value fits a selector, in which `*` stands for anything. Case is ignored, and no selector fits all.
+create macro fits(selector, value) as
+    selector is null or coalesce(
+        name_key(value) like replace(regexp_replace(name_key(selector), '([%_!])', '!\1', 'g'), '*', '%') escape '!',
+        false
+    );
+
 -- A report's filters, which `Snapshot` sets on the cursor. An empty list picks everything.
 create macro picked(filter, value) as
     coalesce(len(getvariable(filter)::varchar[]), 0) = 0

@@ -14,6 +14,9 @@ class State(NamedTuple):
     definition: str
 
 
+API_PREFIX = "api:"
+"""A hosted API's lines have the cluster `api:PROVIDER`."""
+
 FAMILIES = {
     "working": Term("Working", "A request was in flight, or a training or batch job used the GPU."),
     "warm_hold": Term("Warm hold", "A model was loaded and ready, with nothing to do."),
@@ -21,6 +24,7 @@ FAMILIES = {
     "starts": Term("Starts", "Loading weights, or recovering from a preemption."),
     "unused": Term("Unused", "Capacity that no pod reserved, or that a job reserved and left inactive."),
     "other": Term("Other", "Pods without GPUs, cluster overhead, and GPU pods without telemetry."),
+    "hosted_api": Term("Hosted APIs", "Calls that an outside provider answered."),
 }
 
 STATES = {
@@ -40,4 +44,5 @@ STATES = {
     "general": State("other", "General", "Pods with no GPU and no telemetry."),
     "overhead": State("other", "Overhead", "The overhead namespaces, and volumes with no pod."),
     "unmeasured": State("other", "Unmeasured", "GPU pods with no telemetry."),
+    "api": State("hosted_api", "Hosted API", "A call that an outside provider answered."),
 }

@@ -40,13 +40,6 @@ from stored
 left join rivals using (load_id, cluster, window_start, window_end)
 where coalesce(len(list_filter(rivals.namespaces, lambda rival: same_namespace(rival, stored.namespace))), 0) = 0;
 
--- Whether a value fits a selector, in which `*` stands for anything. Case is ignored, and no selector fits all.
-create macro fits(selector, value) as
-    selector is null or coalesce(
-        name_key(value) like replace(regexp_replace(name_key(selector), '([%_!])', '!\1', 'g'), '*', '%') escape '!',
-        false
-    );
-
 -- The rates in force, with their selectors in lower case. `ends` is included, and `currency` null for the home's.
 create macro current_rates(without_load := 0) as table
 select starts, coalesce(ends, date '9999-01-01') as ends, upper(currency) as currency, gpu_hourly,
@@ -96,3 +89,19 @@ from (
     qualify load_id = max(load_id) over (partition by month, name_key(cluster), name_key(item))
 ) as summed
 group by month, name_key(summed.cluster), name_key(summed.item), currency, amount, load_id;
+
+-- The re-charges in force, with names as the ledger stores them. `ends` is included. The rows of one split
+-- share `starts` and `applies_to`, which is their selectors in words.
+create macro current_recharges(without_load := 0) as table
+select starts, coalesce(ends, date '9999-01-01') as ends, team_of(r.team) as team, service_of(r.service) as service,
+    name_key(r.namespace) as namespace, name_key(r.workload) as workload,
+    team_of(r.to_team) as to_team, coalesce(share, 1)::decimal(18, 9) as share,
+    list_count([r.team, r.service, r.namespace, r.workload]) as selectors,
+    concat_ws(
+        ', ', 'team ' || name_key(r.team), 'service ' || name_key(r.service),
+        'namespace ' || name_key(r.namespace), 'workload ' || name_key(r.workload)
+    ) as applies_to,
+    load_id
+from raw.recharges as r
+where load_id <> without_load
+qualify row_number() over (partition by starts, applies_to, name_key(r.to_team) order by load_id desc, rowid desc) = 1;

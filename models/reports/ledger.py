@@ -22,6 +22,7 @@ class _Groups(TypedDict, total=False):
     pod: str | None
     owner: str | None
     team: str
+    department: str | None
     service: str
     family: str
     state: str

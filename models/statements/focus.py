@@ -5,6 +5,7 @@ from collections import defaultdict
 from decimal import Decimal
 
 from models.core.sql import Row
+from models.core.states import API_PREFIX
 from models.statements import months
 from models.statements.rounding import ZERO, divide
 from models.statements.statement import Line, Statement
@@ -25,11 +26,15 @@ _COSTS = COLUMNS[:4]
 _PROVIDERS = ("InvoiceIssuerName", "ProviderName", "PublisherName", "ServiceProviderName", "HostProviderName")
 
 
+def columns_of(statement: Statement) -> tuple[str, ...]:
+    return COLUMNS if statement.terms.is_first_format else (*COLUMNS, "x_Department")
+
+
 def focus_rows(statement: Statement) -> list[Row]:
     charges: dict[str | None, list[Line]] = defaultdict(list)
     for line in statement.lines:
         if line.amount or line.gpu_hours:
-            charges[line.state and (line.workload or f"{line.cluster}/__{line.state}__")].append(line)
+            charges[_resource(line)].append(line)
     rows = [_row(statement, line) for line in charges.pop(None, [])]
     usage = [
         _row(statement, line) | _split(resource, line, ratio, has_gpus)
@@ -38,6 +43,12 @@ def focus_rows(statement: Statement) -> list[Row]:
         for line, ratio in zip(lines, _ratios(lines), strict=True)
     ]
     return usage + rows
+
+
+def _resource(line: Line) -> str | None:
+    if line.state == "api":  # two providers may offer a model of one name
+        return f"{line.cluster}/{line.workload}"
+    return line.state and (line.workload or f"{line.cluster}/__{line.state}__")
 
 
 def _ratios(lines: list[Line]) -> list[Decimal]:
@@ -79,6 +90,20 @@ def _row(statement: Statement, line: Line) -> Row:
         "x_Family": line.heading,
         "x_State": line.state,
         "x_StatementStatus": statement.status,
+        "x_Department": line.department,
+    } | ({} if terms.is_first_format else _hosted(line))
+
+
+def _hosted(line: Line) -> Row:
+    """A provider's calls, and the adjustment to its invoice, are not Kubernetes."""
+    if not (line.cluster or "").startswith(API_PREFIX):
+        return {}
+    provider = str(line.cluster).removeprefix(API_PREFIX)
+    return {
+        **dict.fromkeys(("PublisherName", "ServiceProviderName", "HostProviderName"), provider),
+        "ServiceCategory": "AI and Machine Learning",
+        "ServiceSubcategory": "Generative AI",
+        "ServiceName": "Hosted API",
     }
 
 
@@ -90,7 +115,7 @@ def _split(resource: str | None, line: Line, ratio: Decimal, has_gpus: bool) -> 
         "ResourceName": resource,
         "ChargeCategory": "Usage",
         "ChargeFrequency": "Usage-Based",
-        "ChargeDescription": f"Kubernetes capacity of {resource}",
+        "ChargeDescription": f"Calls to {resource}" if line.state == "api" else f"Kubernetes capacity of {resource}",
         "PricingQuantity": quantity,
         "PricingUnit": unit,
         "ConsumedQuantity": quantity,

@@ -1,6 +1,5 @@
 """A month's statement from a snapshot: as it was stored if closed, else from the ledger."""
 
-import json
 from decimal import Decimal
 from itertools import groupby
 
@@ -10,8 +9,9 @@ from models.core.sql import Row
 from models.published.snapshot import Snapshot
 from models.statements import months
 from models.statements.bridge import bridge_from_json, bridge_of
+from models.statements.headings import HEADINGS
 from models.statements.rounding import ZERO, apportion, total_of
-from models.statements.statement import HEADINGS, Line, Seal, Statement
+from models.statements.statement import Line, Seal, Statement
 from models.statements.terms import Terms, terms_of
 
 _POSITIONS = {heading: position for position, heading in enumerate(HEADINGS)}
@@ -53,18 +53,19 @@ def _stored(snapshot: Snapshot, row: Row) -> Statement:
     lines = [Line(*line.values()) for line in snapshot.exact_rows("statements/stored_lines", id=row["id"])]
     seal = Seal(*(row[name] for name in Seal._fields))
     bridge = bridge_from_json(row["bridge"] or "[]")
-    return Statement(row["month"], Terms(**json.loads(row["terms"])), lines, bridge, seal)
+    return Statement(row["month"], Terms.from_json(row["terms"]), lines, bridge, seal)
 
 
 def _open_lines(snapshot: Snapshot, month: str) -> list[Line]:
     rows = snapshot.exact_rows("statements/open_lines", months.period(month), month=month)
-    lines = []
+    lines, departments = [], snapshot.settings.departments
     for key, group in groupby(rows, lambda row: row["team_key"]):
         own = sorted(group, key=lambda row: _POSITIONS[row["heading"]])
         team = snapshot.settings.team(key)
         account = team.gl_account or snapshot.settings.finance.expense_account
         for row, amount in zip(own, _in_cents(own), strict=True):
             row.update(cost_center=team.cost_center, gl_account=account, amount=amount)
+            row["department"] = departments.get(key)
             lines.append(Line(*(row[name] for name in Line._fields)))
     return lines
 

@@ -12,15 +12,11 @@ from models.core.errors import Refused
 from models.core.names import some_of
 from models.core.settings import Settings, name_key
 from models.core.sql import Row
-from models.core.states import FAMILIES, STATES, Term
+from models.core.states import STATES
 from models.statements.rounding import ZERO, total_of, totals_by
 from models.statements.terms import Terms
 
-HEADINGS = FAMILIES | {
-    "adjustment": Term("Adjustment", "The team's part of the gap between the invoices and the ledger."),
-    "correction": Term("Correction", "What late data changed in a month that was already closed."),
-}
-TEAM_COLUMNS = ("team", "cost_center", *HEADINGS, "total")
+NO_DEPARTMENT = "No department"
 DETAIL_COLUMNS = (
     *("month", "status", "team", "cost_center", "gl_account", "cluster", "service", "workload"),
     *("family", "state", "corrects", "gpu_hours", "amount", "currency"),
@@ -45,6 +41,7 @@ class Line(NamedTuple):
     """The team's key in that month, before any later alias."""
     gpu_hours: Decimal | None
     amount: Decimal
+    department: str | None = None
 
     @property
     def reason(self) -> str:
@@ -77,6 +74,9 @@ class Statement:
     """From OpenCost's figure to the invoices, a row a cluster. Only on a statement of all the teams."""
     seal: Seal | None = None
     only_team: str | None = None
+    only_department: str | None = None
+    is_by_department: bool = False
+    """Its summary has a row a department, and its exports take the teams department by department."""
 
     @property
     def status(self) -> str:
@@ -102,7 +102,7 @@ class Statement:
         return total_of(line.amount for line in self.lines)
 
     def by_heading(self) -> dict[str, Decimal]:
-        return dict.fromkeys(HEADINGS, ZERO) | totals_by((line.heading, line.amount) for line in self.lines)
+        return dict.fromkeys(self.terms.headings, ZERO) | totals_by((ln.heading, ln.amount) for ln in self.lines)
 
     def by_team(self) -> list[Row]:
         return [
@@ -112,10 +112,33 @@ class Statement:
             for team in self.each_team()
         ]
 
+    def by_department(self) -> list[Row]:
+        """The teams with no department come last."""
+        return [
+            {"department": part.lines[0].department} | part.by_heading() | {"total": part.total}
+            for part in self.each_department()
+        ]
+
+    def summary(self) -> list[Row]:
+        return self.by_department() if self.is_by_department else self.by_team()
+
+    @property
+    def summary_columns(self) -> tuple[str, ...]:
+        names = ("department",) if self.is_by_department else ("team", "cost_center")
+        return (*names, *self.terms.headings, "total")
+
+    @property
+    def is_departmental(self) -> bool:
+        return self.is_by_department or self.only_department is not None
+
+    @property
+    def detail_columns(self) -> tuple[str, ...]:
+        return (*DETAIL_COLUMNS, "department") if self.is_departmental else DETAIL_COLUMNS
+
     def detail(self) -> list[Row]:
         shared = {"month": self.month, "status": self.status, "currency": self.terms.currency}
         rows = (shared | line._asdict() | {"family": line.heading} for line in self.lines)
-        return [{column: row[column] for column in DETAIL_COLUMNS} for row in rows]
+        return [{column: row[column] for column in self.detail_columns} for row in rows]
 
     def corrections(self) -> dict[str, Decimal]:
         """By the month that they correct."""
@@ -124,6 +147,15 @@ class Statement:
     def each_team(self) -> list["Statement"]:
         teams = (list(lines) for _, lines in groupby(self.lines, lambda line: line.team_key))
         return [replace(self, lines=lines, bridge=[], only_team=lines[0].team) for lines in teams]
+
+    def each_department(self) -> list["Statement"]:
+        lines: dict[str | None, list[Line]] = {}
+        for line in self.lines:
+            lines.setdefault(line.department, []).append(line)
+        return [
+            replace(self, lines=lines[name], bridge=[], only_department=name or NO_DEPARTMENT, is_by_department=False)
+            for name in sorted(lines, key=lambda name: (name is None, name_key(name or "")))
+        ]
 
     def of_team(self, name: str, settings: Settings) -> "Statement":
         """A team's part, by the name that it had on this statement or by the one it has now."""
@@ -141,5 +173,9 @@ class Statement:
         return [line for line in self.lines if line.team_key in same]
 
     def digest(self) -> str:
-        content = [self.month, asdict(self.terms), self.lines, self.bridge]
+        terms, lines = asdict(self.terms), [list(line) for line in self.lines]
+        if self.terms.is_first_format:  # it was sealed without headings and departments
+            del terms["headings"]
+            lines = [line[:-1] for line in lines]
+        content = [self.month, terms, lines, self.bridge]
         return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()

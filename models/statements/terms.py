@@ -1,9 +1,12 @@
 """What a statement says beside its figures. Closing stores it, so later edits cannot reach it."""
 
+import json
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
 from models.core.settings import Settings
+from models.core.states import Term
+from models.statements.headings import FIRST_HEADINGS, HEADINGS
 
 POLICY_SUBJECTS = {
     "standby": "Standby",
@@ -11,6 +14,7 @@ POLICY_SUBJECTS = {
     "preemption": "Preemptions",
     "idle": "Unreserved idle",
     "overhead": "Overhead",
+    "hosted_api": "Hosted APIs",
 }
 _PLATFORM = "Paid by the platform team."
 _EVEN = "Divided equally among the teams with a cost in that cluster on that day."
@@ -42,6 +46,10 @@ POLICY_WORDS = {
         "even": _EVEN,
         "platform": _PLATFORM,
     },
+    "hosted_api": {
+        "charge": "Paid by the team that called, with no share of idle or overhead. Health checks are the platform's.",
+        "show": "Shown in reports, and left off statements.",
+    },
 }
 
 
@@ -57,6 +65,17 @@ class Terms:
     """By policy, the choice in force."""
     policy: dict[str, str]
     """By subject, who pays, in words."""
+    headings: dict[str, Term]
+
+    @staticmethod
+    def from_json(text: str) -> "Terms":
+        stored = json.loads(text)
+        headings = {name: Term(*term) for name, term in stored.pop("headings", FIRST_HEADINGS).items()}
+        return Terms(**stored, headings=headings)
+
+    @property
+    def is_first_format(self) -> bool:
+        return self.headings == FIRST_HEADINGS
 
     @property
     def zone(self) -> ZoneInfo:
@@ -74,6 +93,7 @@ def terms_of(settings: Settings) -> Terms:
         finance.recovery_cost_center or platform.cost_center,
         dict(settings.policy),
         _policy_in_words(settings),
+        HEADINGS,
     )
 
 
@@ -82,6 +102,8 @@ def _policy_in_words(settings: Settings) -> dict[str, str]:
         "Requests and holds": "Paid by the team that they name, else the team of the service that they name, "
         "else the pod's owner. A pod's other time starts with its owner.",
         **{POLICY_SUBJECTS[name]: POLICY_WORDS[name][choice] for name, choice in settings.policy},
+        "Re-charges": "A re-charge moves lines, or a share of them, to another team before idle and overhead "
+        "are divided.",
         "Adjustment": "A cluster's invoices less its ledger, divided by the teams' cost in that cluster. "
         "A cluster with no invoice has none.",
         "Correction": "What late data changed in a closed month, worked out under that month's own settings.",

@@ -14,7 +14,7 @@ from models.statements.terms import POLICY_WORDS
 from models.statements.worth import costs_of, worth_of
 
 POLICIES = tuple(POLICY_WORDS)
-_STEPS = ("consumers", "direct_lines", "sharers", "shared_lines")
+_STEPS = ("consumers", "policy_lines", "recharge_parts", "direct_lines", "sharers", "shared_lines")
 COLUMNS = ("team", "today", "trial", "change")
 
 

@@ -6,6 +6,7 @@ with published_claims_daily as materialized (
     where in_period(day) or day between $month_start - $lookback and $month_start
 ),
 claims as (from published_claims_daily where in_period(day)),
+published_workload_names as (from workload_names where in_period(day)),
 /* policy steps */
 select cluster, team, sum(cost) as cost
 from (from direct_lines union all by name from shared_lines)

@@ -22,6 +22,8 @@ _RULES = {
     "owner: namespace table": "The pod's namespace belongs to this team in the settings.",
     "owner: fallback": "The pod has no team label, so the fallback owner pays.",
     "standby: owner, as nobody was served": "Nobody was served in 7 days, so the pod's owner pays.",
+    "api: health check": "A gateway's health check, which the platform team pays for.",
+    "api: no team": "The call names no team, no service with a team and no pod.",
 }
 
 
@@ -51,7 +53,7 @@ def by_hour(snapshot: Snapshot, chosen: Selection, day: date) -> list[Row]:
 
 
 def loads_behind(snapshot: Snapshot, hours: list[Row], day: date) -> list[Row]:
-    """The loads that billed these hours, and those of requests, holds and metrics that reach the day."""
+    """The loads that billed these hours, and those of requests, holds, metrics and re-charges that reach the day."""
     billing = sorted({load for row in hours for load in row["load_ids"] or ()})
     return snapshot.rows("statements/why_loads", day=day, billing=billing)
 
@@ -66,6 +68,8 @@ def sums(rows: list[Row], column: str) -> list[Row]:
 
 def rule_in_words(rule: str) -> str:
     policy, _, choice = rule.partition(": ")
+    if policy == "recharge":
+        return "A re-charge moved this share from the team that would have paid. Its idle and overhead follow it."
     return _RULES.get(rule) or POLICY_WORDS.get(policy, {}).get(choice, rule)
 
 

@@ -19,7 +19,7 @@ from models.warehouse.prices import warn_of_respelled_invoices
 
 # What Spark brings back is stored and undone like any load, though no file holds it.
 _STORED_KINDS = KINDS | {"sweeps": Kind("sweeps", (), span=("window_start", "window_end"))}
-_DATED_KINDS = ("rates", "exchange_rates")
+_DATED_KINDS = ("rates", "exchange_rates", "recharges")
 """Their rows hold for stretches of days, which `reach_of_KIND.sql` lists."""
 
 
@@ -38,6 +38,8 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
         con.execute("update raw.exchange_rates set home_currency = ? where load_id = ?", [settings.currency, load_id])
     elif kind.name == "invoices":
         warn_of_respelled_invoices(con, load_id, batch.name)
+    elif kind.name == "recharges":
+        _guard_shares(con, batch, load_id)
     first_at, last_at = _revise(con, kind, load_id, timezone)
     facts = {
         **vars(batch),
@@ -124,6 +126,17 @@ def _guard_compacted(con: Connection, batch: Batch, first_at: datetime | None, t
         raise Refused(
             f"{batch.name} has rows from {first_at:%Y-%m-%d}, and `compact` has fixed the ledger before {live}. "
             "Leave out the older rows, or restore a backup from before the compaction."
+        )
+
+
+def _guard_shares(con: Connection, batch: Batch, load_id: int) -> None:
+    for split in sql.rows(con, "warehouse/overdrawn_splits", load_id=load_id):
+        earlier = f" Some are from load {split['first_load']}: to cancel one, give its row again with share 0."
+        raise Refused(
+            f"{batch.name}: the shares of {split['applies_to']} from {split['starts']} add up to "
+            f"{split['total']:g} ({split['shares']}). Lower them to at most 1; an empty share is 1."
+            + earlier
+            * (split["first_load"] != load_id)
         )
 
 

@@ -8,8 +8,8 @@ import pytest
 from models.core.errors import Refused
 from models.operations.current import open_snapshot
 from models.reports.findings import findings
+from models.statements.headings import HEADINGS
 from models.statements.reading import statement_of
-from models.statements.statement import HEADINGS
 from models.statements.trial import try_policy
 from tests.month_end.company import FORMULA, IMAGE, NOV, OCT, team, totals
 from tests.support.build import at, configure, load, pod, request
@@ -23,7 +23,7 @@ def test_the_statement_is_the_ledger_tied_to_the_invoice(company):
     }  # fmt: skip
     assert rows["Search"] == {
         "team": "Search", "cost_center": "0042", "working": 25, "warm_hold": 25, "wrong_prewarms": 0,
-        "starts": 0, "unused": 25, "other": 1, "adjustment": 7.33, "correction": 0, "total": 83.33,
+        "starts": 0, "unused": 25, "other": 1, "hosted_api": 0, "adjustment": 7.33, "correction": 0, "total": 83.33,
     }  # fmt: skip
     assert company.json("month", "invoices", NOV) == [
         {
@@ -51,7 +51,7 @@ def test_the_detail_adds_up_to_every_cell(company):
 
 def test_the_table_has_a_total_and_says_that_it_is_provisional(company):
     result = company("chargeback", NOV)
-    assert result.out.splitlines()[-1].split()[::9] == ["Total", "109.00"]
+    assert result.out.splitlines()[-1].split()[::10] == ["Total", "109.00"]
     assert "109.00 EUR. Provisional" in result.err
 
 

@@ -12,7 +12,7 @@ import psycopg
 import pytest
 
 from app.exports.plain import as_csv
-from app.exports.workbook import _free_name
+from app.exports.workbook import _Book
 from tests.month_end.company import DEC, FORMULA, IMAGE, NOV, OCT, team
 from tests.support.build import at, load, pod
 from tests.support.postgres_server import PASSWORD, postgres_server
@@ -38,7 +38,7 @@ def test_the_workbook_has_a_summary_the_policy_and_a_sheet_a_team(company, tmp_p
     assert book.sheetnames == ["Summary", "Policy", "<b>!__(x)", FORMULA, "ml", "Search", "support"]
     assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
     summary = {row[0]: row for row in book["Summary"].values}
-    assert summary["Search"] == ("Search", "0042", 25, 25, 0, 0, 25, 1, 7.33, 0, 83.33)
+    assert summary["Search"] == ("Search", "0042", 25, 25, 0, 0, 25, 1, 0, 7.33, 0, 83.33)
     assert (summary[FORMULA][-1], summary["Total"][-1]) == (1, 109)
     assert "Provisional" in book["Summary"]["A2"].value and "EUR" in book["Summary"]["A3"].value
     *lines, total = (row[-1] for row in list(book["support"].values)[5:])
@@ -47,8 +47,9 @@ def test_the_workbook_has_a_summary_the_policy_and_a_sheet_a_team(company, tmp_p
 
 
 def test_sheet_names_fit_excel_and_never_clash():
-    taken = {"summary"}
-    names = [_free_name(name, taken) for name in ("SUMMARY", "a/b", "a:b", "'", "x" * 40, "x" * 41)]
+    book = _Book(io.BytesIO())
+    book.free_name("Summary")
+    names = [book.free_name(name) for name in ("SUMMARY", "a/b", "a:b", "'", "x" * 40, "x" * 41)]
     assert names == ["SUMMARY (2)", "a_b", "a_b (2)", "Team", "x" * 31, "x" * 25 + " (2)"]
 
 

@@ -10,8 +10,8 @@ import pytest
 from app.exports.formats import export
 from models.operations import closing, writer
 from models.operations.current import open_snapshot
+from models.statements.headings import HEADINGS
 from models.statements.reading import statement_of
-from models.statements.statement import HEADINGS
 from tests.month_end.company import team
 from tests.support.build import at, configure, idle, load, pod
 

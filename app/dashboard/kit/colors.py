@@ -14,6 +14,7 @@ FAMILY_COLORS = {
     "starts": PINK,
     "unused": SKY,
     "other": GREY,
+    "hosted_api": GREEN,
 }
 STATE_COLORS = {
     "serving": BLUE,
@@ -30,6 +31,7 @@ STATE_COLORS = {
     "general": GREY,
     "overhead": "#666D76",
     "unmeasured": "#D0D3D7",
+    "api": GREEN,
 }
 SERIES_COLORS = ("#6A5FD0", "#2FA58F", "#B8505F", "#C9B458", "#88CCEE", "#99336A", "#7D8A2E", GREY)
 """For teams, services and clusters: after Paul Tol's muted palette, so as not to pass for states."""

@@ -19,7 +19,7 @@ _COLUMNS = [
 def show(viewer: Viewer, month: str) -> None:
     with kit.card("Try a policy", "The same month with other rules for who pays. Nothing is saved."):
         changed = {}
-        with st.grid(5, min_column_width=170):
+        with st.grid(6, min_column_width=170):
             for policy, today in viewer.snapshot.settings.policy:
                 options = list(POLICY_WORDS[policy])
                 with st.container(gap="xxsmall"):

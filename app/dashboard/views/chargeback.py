@@ -4,11 +4,17 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts
-from app.dashboard.panels import statement_bar, statement_lines, statement_since_close, statement_table
+from app.dashboard.panels import (
+    statement_bar,
+    statement_departments,
+    statement_lines,
+    statement_since_close,
+    statement_table,
+)
 from models.core.names import some_of
 from models.core.states import FAMILIES
 from models.statements.bridge import invoiced_total
-from models.statements.statement import HEADINGS
+from models.statements.headings import HEADINGS
 
 NEEDS = {
     "warm_hold": ("requests", "metrics"),
@@ -52,6 +58,7 @@ with kit.card("By team", "Rows and columns add up. Click a figure to see its lin
     for heading in unmeasured:
         label, kinds = HEADINGS[heading].label, " or ".join(NEEDS[heading])
         kit.nothing(f"{label}: not measured until {kinds} are loaded. It is in the other columns.")
+statement_departments.show(viewer, statement)
 statement_lines.show(viewer, statement)
 statement_since_close.show(viewer, statement, only_if_changed=True)
 
@@ -61,6 +68,7 @@ with kit.side_by_side():
             {"team": row["team"], "family": family, "cost": row[family]}
             for row in statement.by_team()
             for family in FAMILIES
+            if row.get(family)
         ]
         charts.draw(charts.ranked_bars(parts, "team", by="family", top=12))
         kit.link("bill_explained", "See why it changed from last month")

@@ -4,6 +4,7 @@ from models.core.kinds.accounting import ALLOCATIONS, ASSETS, HOLDS, INVOICES, M
 from models.core.kinds.base import Column, Kind
 from models.core.kinds.planning import PLANNING_KINDS
 from models.core.kinds.prices import EXCHANGE_RATES, RATES
+from models.core.kinds.recharges import RECHARGES
 
 __all__ = ["KINDS", "Column", "Kind"]
 
@@ -19,6 +20,7 @@ KINDS = {
         INVOICES,
         RATES,
         EXCHANGE_RATES,
+        RECHARGES,
         *PLANNING_KINDS,
     )
 }

@@ -20,6 +20,8 @@ class Owners(Section):
     """Namespaces whose whole cost is cluster overhead."""
     namespaces: dict[str, str] = {}
     """`namespace = "team"`, for pods without a team label."""
+    report_labels: list[str] = []
+    """Pod labels that the ledger can be grouped by, as `--by label:NAME`."""
 
 
 class Policy(Section):
@@ -33,6 +35,8 @@ class Policy(Section):
     """How capacity that no pod reserved is divided."""
     overhead: Literal["proportional", "even", "platform"] = "proportional"
     """How cluster overhead is divided."""
+    hosted_api: Literal["charge", "show"] = "charge"
+    """`show` keeps hosted APIs off statements and budgets, for teams that pay their providers themselves."""
 
 
 class Service(Section):
@@ -63,6 +67,8 @@ class Service(Section):
 class Team(Section):
     aliases: list[str] = []
     """Other names for this team."""
+    department: str | None = Field(default=None, pattern=r"\S")
+    """The department that it belongs to, for `--by department`."""
     cost_center: str | None = None
     """The cost centre on statements and in the journal. Quote it, to keep leading zeros."""
     gl_account: str | None = None

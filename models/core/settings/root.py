@@ -69,6 +69,13 @@ class Settings(Section):
     def service_aliases(self) -> dict[str, str]:
         return _aliases(self.services, "services")
 
+    @property
+    def departments(self) -> dict[str, str]:
+        """By team key. A department is spelled as the first team that names it spells it."""
+        named = {name_key(name): team.department for name, team in self.teams.items() if team.department}
+        spellings = {name_key(department): department.strip() for department in reversed(named.values())}
+        return {team: spellings[name_key(department)] for team, department in named.items()}
+
     def team_key(self, name: str) -> str:
         return self.team_aliases.get(name_key(name), name_key(name))
 

@@ -15,6 +15,7 @@ def setting_parameters(settings: Settings) -> dict[str, Any]:
         "currency": settings.currency,
         "team_labels": [label_key(label) for label in owners.team_labels],
         "service_labels": [label_key(label) for label in owners.service_labels],
+        "report_labels": [label_key(label) for label in owners.report_labels],
         "fallback": owners.fallback,
         "platform_team": settings.team_key(owners.platform_team),
         "overhead_namespaces": owners.overhead_namespaces,

@@ -65,9 +65,11 @@ SETTING_TABLES: dict[str, _Table] = {
         ],
     ),
     "team_settings": (
-        _columns(varchar="team team_key cost_center gl_account", double="monthly_budget"),
+        _columns(varchar="team team_key department cost_center gl_account", double="monthly_budget"),
         lambda settings: [
             {**team.model_dump(), "team": name.strip(), "team_key": name_key(name)}
+            | {"department": departments.get(name_key(name))}
+            for departments in [settings.departments]
             for name, team in settings.teams.items()
         ],
     ),

@@ -1,5 +1,6 @@
 -- One row a cluster's window, idle or overhead, and payer.
 -- view
+-- reused by: month try
 with pools as (
     select *, 'overhead' as pool from claims where state = 'overhead'
     union all

@@ -33,6 +33,9 @@ select p.labelling, p.workload, p.controller_workload, coalesce(p.own_replica, p
         when p.team_label is not null then 'owner: label'
         when o.team is not null then 'owner: namespace table'
         else 'owner: fallback'
-    end as owner_rule
+    end as owner_rule,
+    nullif(to_json(map_from_entries(list_filter(
+        map_entries(p.label), lambda one: list_contains($report_labels::varchar[], one.key) and one.value <> ''
+    )))::varchar, '{}') as report_labels
 from grouped as p
 left join namespace_owners as o using (namespace)

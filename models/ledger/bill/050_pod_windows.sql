@@ -31,7 +31,7 @@ select p.day, p.piece_start as window_start, p.piece_end as window_end, p.cluste
     part(p.gpu_hours, p.running, p.weight, p.total) as gpu_hours,
     p.has_null_cost, p.has_negative_cost, p.load_id,
     n.controller_workload, coalesce(n.replica, p.pod) as replica,
-    n.is_leader, n.has_spares, n.duty, n.is_prefill, n.is_helper
+    n.is_leader, n.has_spares, n.duty, n.is_prefill, n.is_helper, n.report_labels
 from pieces as p
 join pod_names as n using (labelling)
 left join node_models as m on m.cluster = p.cluster and m.node = p.node and m.day = p.day

@@ -1,5 +1,6 @@
--- One row a line that belongs to a pod, after the policies on standby, wrong pre-warms and preemptions.
+-- One row a line that belongs to a pod or an API, after the policies on standby, wrong pre-warms and preemptions.
 -- view
+-- reused by: month try
 with chosen as (
     select *,
         case

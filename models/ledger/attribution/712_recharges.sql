@@ -1,0 +1,2 @@
+-- One row a re-charge in force on these days.
+from current_recharges() where starts <= $last_day and ends >= $first_day

@@ -1,0 +1,1 @@
+alter table raw.statement_lines add column department varchar;
