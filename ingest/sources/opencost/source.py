@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -29,6 +29,8 @@ _ALLOCATION = {
     "splitIdle": "true",
     "shareIdle": "false",
 }
+_BY_HOUR = {"accumulate": "hour"}
+"""Kubecost 2 has no `step`, and wants this instead. OpenCost can fail on it where a step is empty."""
 _STOCK_CLUSTER_NAMES = ("default-cluster", "cluster-one")
 log = logging.getLogger("goodspend")
 
@@ -50,6 +52,9 @@ class OpenCostSource:
     claims: dict[str, str]
     """Which source each cluster comes from. Two with one name would replace each other's rows."""
     _has_assets: bool = field(default=True, init=False)
+    _by_hour_as: dict[str, str] = field(default_factory=dict, init=False)
+    _nodes_until: datetime = field(default=datetime.min, init=False)
+    """The end of the last window of nodes that was not yet over."""
     _has_warned_of_days: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
@@ -79,6 +84,9 @@ class OpenCostSource:
         can_halve = len(stretch.hours) > 1
         try:
             rows = self._ask("/allocation", stretch, _ALLOCATION, read_allocations, can_halve)
+            if not self._by_hour_as and _has_long_windows(rows):
+                self._by_hour_as = _BY_HOUR
+                return self._allocations(stretch)
         except (HttpError, Unreadable) as failure:
             # A server out of memory, or a proxy out of patience, says so in many ways.
             if can_halve and (isinstance(failure, Unreadable) or failure.status in (500, 502)):
@@ -93,13 +101,23 @@ class OpenCostSource:
         return rows
 
     def _nodes(self, hour: Stretch) -> pa.Table:
-        rows = self._ask("/assets", hour, {}, read_assets, can_halve=False)
-        return rows.filter((pc.field("window_start") >= hour.start) & (pc.field("window_end") <= hour.end))
+        return self._ask("/assets", hour, {}, read_assets, can_halve=False)
+
+    def _nodes_ending_in(self, hour: Stretch) -> pa.Table | None:
+        """Kubecost may give a whole day's for any hour of it. They are stored once, with the day's last hour."""
+        if hour.end < self._nodes_until:
+            return None
+        rows = self._nodes(hour)
+        if rows and (end := pc.min(rows["window_end"]).as_py()) > hour.end:
+            if self._nodes_until == datetime.min:
+                log.info("%s gives its nodes by the day, so idle by node is shown once a day is over.", self.name)
+            self._nodes_until = end
+        return rows.filter((pc.field("window_end") > hour.start) & (pc.field("window_end") <= hour.end))
 
     def _nodes_if_served(self, hour: Stretch) -> pa.Table | None:
         """The bill does not wait for the nodes."""
         try:
-            return self._nodes(hour) if self._has_assets else None
+            return self._nodes_ending_in(hour) if self._has_assets else None
         except Refused as refusal:
             self._has_assets = False
             log.warning("%s: going on without nodes, so idle is not shown by node. %s", self.name, refusal)
@@ -114,7 +132,7 @@ class OpenCostSource:
         can_halve: bool,
     ) -> pa.Table:
         window = f"{stretch.start:%Y-%m-%dT%H:%M:%SZ},{stretch.end:%Y-%m-%dT%H:%M:%SZ}"
-        content = self._client.get(route, {"window": window} | parameters, can_halve=can_halve)
+        content = self._client.get(route, {"window": window} | parameters | self._by_hour_as, can_halve=can_halve)
         try:
             return read(content, f"The answer of {self._client.address}{route}", self.endpoint.cluster)
         except Unreadable as failure:
@@ -137,3 +155,7 @@ class OpenCostSource:
                     *(self.name, Stretch(start, end), asked),
                 )
         return found
+
+
+def _has_long_windows(rows: pa.Table) -> bool:
+    return bool(rows) and pc.max(pc.subtract(rows["window_end"], rows["window_start"])).as_py() > HOUR
