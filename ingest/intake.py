@@ -105,14 +105,17 @@ def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, in
 
 
 def _opencost(file: Opened, kind: str, settings: Settings, options: ReadOptions) -> Reading:
+    from ingest.sources.opencost.exports import read_export
     from ingest.sources.opencost.response import read_allocations, read_assets
 
     if options.map or options.set.keys() - {"cluster"}:
         raise Refused(f"{kind} are read as OpenCost writes them. Only --set cluster=NAME applies.")
     read = read_allocations if kind == "allocations" else read_assets
-    rows = read(file.content(), file.name, options.set.get("cluster"))
+    cluster = options.set.get("cluster")
+    exported = read_export(file, cluster) if kind == "allocations" else None
+    rows, notes = exported or (read(file.content(), file.name, cluster), [])
     digest = digest_of(file.path, options, settings)
-    return Reading(batch_of(kind, rows, file.name, digest, options, settings), rows.num_rows)
+    return Reading(batch_of(kind, rows, file.name, digest, options, settings), rows.num_rows, notes=notes)
 
 
 def _wrong_kind(file: Opened, title: str, kind: str, held: Sequence[str]) -> Refused:

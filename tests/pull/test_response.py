@@ -52,8 +52,9 @@ def test_gpu_activity_is_read_from_either_place_and_never_from_efficiency():
         container(NOON, "new-0", gpuAllocation={"gpuUsageAverage": 0, "gpuModel": "H100"}, gpuEfficiency=1),
         container(NOON, "old-0", gpuUsageAverage=0.8, gpuEfficiency=0.2),
         container(NOON, "blind-0", gpuAllocation={"gpuUsageAverage": None}, gpuEfficiency=0),
+        container(NOON, "old-and-blind-0", gpuUsageAverage=0, gpuEfficiency=1),
     )
-    assert [(row["gpu_usage"], row["gpu_model"]) for row in rows] == [(0, "H100"), (0.8, None), (None, None)]
+    assert [(row["gpu_usage"], row["gpu_model"]) for row in rows] == [(0, "H100"), (0.8, None), *[(None, None)] * 2]
 
 
 def test_times():

@@ -18,22 +18,23 @@ _TYPES = {"text": pa.string(), "time": pa.timestamp("us"), "boolean": pa.bool_()
 
 def read_allocations(content: bytes, name: str, cluster: str | None = None) -> pa.Table:
     """One row a container and window. `cluster` replaces the name that OpenCost gives its cluster."""
-    return _read(content, name, cluster, "allocations", "/allocation", _allocation)
+    return typed(_rows(content, name, "allocations", "/allocation", allocation), "allocations", name, cluster)
 
 
 def read_assets(content: bytes, name: str, cluster: str | None = None) -> pa.Table:
     """One row a node and window. Disks, load balancers and other assets are left out."""
-    return _read(content, name, cluster, "assets", "/assets", _node)
+    return typed(_rows(content, name, "assets", "/assets", _node), "assets", name, cluster)
 
 
-def _read(
-    content: bytes,
-    name: str,
-    cluster: str | None,
-    kind: str,
-    route: str,
-    convert: Callable[[str, Entry], Entry | None],
-) -> pa.Table:
+def typed(rows: list[Entry], kind: str, name: str, cluster: str | None) -> pa.Table:
+    _name_clusters(rows, name, cluster)
+    schema = pa.schema((one.name, _TYPES.get(one.type, pa.float64())) for one in KINDS[kind].columns)
+    return pa.Table.from_pylist(rows, schema)
+
+
+def _rows(
+    content: bytes, name: str, kind: str, route: str, convert: Callable[[str, Entry], Entry | None]
+) -> list[Entry]:
     rows: list[Entry] = []
     seen: set[object] = set()
     for step, key, entry in entries(content, name, route):
@@ -52,9 +53,7 @@ def _read(
             ) from None
         seen.add(identity)
         rows.append(row)
-    _name_clusters(rows, name, cluster)
-    schema = pa.schema((one.name, _TYPES.get(one.type, pa.float64())) for one in KINDS[kind].columns)
-    return pa.Table.from_pylist(rows, schema)
+    return rows
 
 
 def _name_clusters(rows: list[Entry], name: str, chosen: str | None) -> None:
@@ -70,7 +69,7 @@ def _name_clusters(rows: list[Entry], name: str, chosen: str | None) -> None:
         row["cluster"] = chosen or row["cluster"] or unnamed
 
 
-def _allocation(key: str, entry: Entry) -> Entry:
+def allocation(key: str, entry: Entry) -> Entry:
     if "totalCost" not in entry:
         raise ValueError("it has no totalCost")
     properties, gpu = part(entry, "properties"), part(entry, "gpuAllocation")
@@ -80,7 +79,10 @@ def _allocation(key: str, entry: Entry) -> Entry:
     if total is None:
         total = sum(number(entry, cost) or 0 for cost in _COST_PARTS)
     gpu_hours = number(entry, "gpuHours") or 0.0
-    usage_from = next((one for one in (gpu, entry) if one.get("gpuUsageAverage") is not None), None)
+    # Versions 1.111 and 1.112 have it at the top, and there it is also 0 when nothing measured it.
+    usage = number(entry, "gpuUsageAverage") or None
+    if gpu.get("gpuUsageAverage") is not None:
+        usage = number(gpu, "gpuUsageAverage")
     row = {
         "window_start": window_start,
         "window_end": window_end,
@@ -91,7 +93,7 @@ def _allocation(key: str, entry: Entry) -> Entry:
         "total_cost": total,
         "gpu_cost": (gpu_cost or 0.0) + (number(entry, "gpuCostAdjustment") or 0.0),
         "gpu_hours": gpu_hours,
-        "gpu_usage": number(usage_from, "gpuUsageAverage") if usage_from else None,
+        "gpu_usage": usage,
         "has_null_cost": has_null_cost,
     }
     if IDLE in key or IDLE in (entry.get("name"), properties.get("namespace")):
