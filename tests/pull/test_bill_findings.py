@@ -29,6 +29,18 @@ CLUSTERS = {
         [[container(NOON, gpus=0, gpuAllocation={"gpuUsageAverage": 0.6}), idle_row(NOON, 12)]],
         [node(NOON)],
     ),
+    "no-nodes": ([[container(NOON, gpus=0), idle_row(NOON, 7)]], []),
+    "unused": ([[container(NOON, gpus=0), idle_row(NOON, 12)]], [node(NOON)]),
+    "exporter": (
+        [
+            [
+                container(NOON),
+                container(NOON, "nvidia-dcgm-exporter-x", 0.1, gpus=0, gpuAllocation={"gpuUsageAverage": 0.02}),
+                idle_row(NOON),
+            ]
+        ],
+        [node(NOON)],
+    ),
     "dcgm": ([[container(NOON, "slice-0", gpus=0), idle_row(NOON, 12)]], []),
     "cheap": ([[container(NOON, cost=0.001), idle_row(NOON, 0.003)]], [node(NOON, price=0.001)]),
     "null": ([[container(NOON, totalCost=None, gpuCost=None), container(NOON, "credit-0", -2)]], []),
@@ -70,6 +82,10 @@ def test_a_nodes_window_is_cut_at_midnight_and_counted_once(snapshot):
     assert nodes(snapshot, "overnight", first_day=date(2026, 11, 3)) == [("node-1", 6, 18, 0.75)]
 
 
+def test_the_exporters_own_pod_is_not_taken_for_mig(snapshot):
+    assert nodes(snapshot, "exporter") == [("node-1", 3, 9, 0.75)]
+
+
 def test_idle_that_cannot_be_told_is_not_shown(snapshot):
     assert nodes(snapshot, "sliced") == nodes(snapshot, "mig") == [("node-1", None, None, None)]
     assert nodes(snapshot, "half-billed") == nodes(snapshot, "by-namespace") == []
@@ -82,9 +98,12 @@ def test_idle_that_cannot_be_told_is_not_shown(snapshot):
         ("sound", {}),
         ("sliced", {"gpu_time_slicing": 6, "negative_idle": -6}),
         ("clamped", {"idle_mismatch": 6}),
-        ("phantom", {"idle_mismatch": 5}),
+        ("phantom", {"idle_mismatch": 5, "idle_without_gpus": 5}),
+        ("no-nodes", {"idle_without_gpus": 7}),
+        ("unused", {}),
+        ("exporter", {}),
         ("mig", {"gpu_without_cost": None}),
-        ("dcgm", {"gpu_without_cost": None}),
+        ("dcgm", {"gpu_without_cost": None, "idle_without_gpus": 12}),
         ("cheap", {"odd_gpu_price": 0.004}),
         ("null", {"null_cost": None, "negative_cost": -2}),
         ("gappy", {"missing_hours": None}),
@@ -92,7 +111,7 @@ def test_idle_that_cannot_be_told_is_not_shown(snapshot):
 )
 def test_each_trap_raises_its_warning_with_the_money_at_stake(snapshot, cluster, expected):
     codes = {"gpu_time_slicing", "negative_idle", "idle_mismatch", "gpu_without_cost", "odd_gpu_price"}
-    codes |= {"null_cost", "negative_cost", "missing_hours"}
+    codes |= {"null_cost", "negative_cost", "missing_hours", "idle_without_gpus"}
     found = [row for row in findings(snapshot, Filters(clusters=(cluster,))) if row["code"] in codes]
     assert {row["code"]: row["cost"] for row in found} == expected
     assert all(row["severity"] == "warning" and cluster in row["message"] for row in found)

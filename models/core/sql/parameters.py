@@ -3,6 +3,7 @@
 from typing import Any
 
 from models.core.days import LOOKBACK
+from models.core.profiles import profiles
 from models.core.settings import Settings, name_key
 from models.core.settings.base import label_key
 
@@ -19,6 +20,7 @@ def setting_parameters(settings: Settings) -> dict[str, Any]:
         "fallback": owners.fallback,
         "platform_team": settings.team_key(owners.platform_team),
         "overhead_namespaces": owners.overhead_namespaces,
+        "exporters": sorted({one.exporter for one in profiles(settings).values() if one.exporter}),
         **{f"{name}_policy": choice for name, choice in settings.policy},
     }
 

@@ -1,6 +1,13 @@
 -- One row an allocation in force: a container in a window, as OpenCost reported it.
 -- view
-select a.*,
+select a.* replace (
+        -- A GPU that no pod has is reported under the name of its exporter's pod.
+        case when a.gpu_usage is null or (
+            a.gpu_hours = 0 and list_bool_or(list_transform(
+                $exporters::varchar[], lambda exporter: contains(coalesce(a.pod, a.controller), exporter)
+            ))
+        ) then null else a.gpu_usage end as gpu_usage
+    ),
     case
         when a.namespace = '__idle__' then 'idle'
         when list_contains($overhead_namespaces::varchar[], a.namespace)

@@ -17,7 +17,10 @@ select cluster, namespace, pod, role, window_start, window_end, load_id,
     coalesce(bool_or(has_null_cost), false) as has_null_cost,
     bool_or(total_cost < 0 or gpu_cost < 0) as has_negative_cost
 from (
-    select *, greatest(start, window_start) < least("end", window_end) as has_life from bill_rows
+    select * exclude (own_labels) replace (coalesce(own_labels, labels) as labels),
+        greatest(start, window_start) < least("end", window_end) as has_life
+    from bill_rows
+    left join own_labels using (cluster, node, window_start, namespace, labels)
 )
 group by cluster, namespace, pod, role, window_start, window_end, load_id,
     case when pod is null then hash(node, controller, labels) end

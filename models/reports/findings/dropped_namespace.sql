@@ -1,0 +1,14 @@
+with dropped as (
+    select cluster, coalesce(namespace, 'rows without a namespace') as namespace, sum(cost) as cost,
+        min(day) as first_day, max(day) as last_day, list_sort(list(distinct load_id)) as loads
+    from dropped_namespaces
+    where in_period(day) and picked('clusters', cluster)
+    group by all
+)
+select 'warning' as severity, cost, cluster || '/' || namespace as subject,
+    format('A later pull of {} no longer listed {} for hours between {} and {}. It is still billed, from load {}{}.',
+        cluster, namespace, first_day, last_day, array_to_string(loads[:10], ', '),
+        case when len(loads) > 10 then ' and others' else '' end) as message,
+    'If the server has only lost its data, nothing needs doing. If it corrected the bill, `goodspend undo` those loads.'
+        as fix
+from dropped
