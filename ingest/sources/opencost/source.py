@@ -158,4 +158,4 @@ class OpenCostSource:
 
 
 def _has_long_windows(rows: pa.Table) -> bool:
-    return bool(rows) and pc.max(pc.subtract(rows["window_end"], rows["window_start"])).as_py() > HOUR
+    return bool(rows.filter(pc.field("window_end") - pc.field("window_start") > HOUR))
