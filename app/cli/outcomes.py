@@ -25,7 +25,7 @@ _MAIN = (
     *("tasks", "verified", "late", "failed", "pending", "cost", "cost_per_verified"),
     *("cost_per_1000_verified", "pass_rate", "on_time_rate", "meets_requirement"),
 )
-_IF_ANY = ("cost_divided_by", "is_extrapolated", "review_cost", "tasks_left_out", "cost_left_out")
+_IF_ANY = ("cost_divided_by", "is_extrapolated", "review_cost", "tasks_left_out", "cost_left_out", "caveat")
 
 
 class Basis(StrEnum):
@@ -77,7 +77,7 @@ def report_outcomes(
         f"{row['service']}: {text}"
         for row in rows
         for text in caveats(row, basis.value)
-        if not by or text == row["why"]
+        if text != row["caveat"] and (not by or text == row["why"])
     )
     for line in dict.fromkeys(said):
         note(line)

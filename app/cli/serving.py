@@ -17,7 +17,7 @@ from app.cli.output import note, show
 
 report = typer.Typer()
 
-_TABLE = ("working_cost_per_million_tokens", "busy_share", "busy_share_margin", "gpu_activity")
+_TABLE = ("working_cost_per_million_tokens", "busy_share", "busy_share_margin", "gpu_activity", "caveat")
 
 
 @report.command("serving")

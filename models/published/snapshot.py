@@ -18,13 +18,12 @@ from models.core.sql import Connection, Row
 from models.core.sql.parameters import setting_parameters
 from models.core.sql.setting_tables import SETTING_TABLES, select_rows, select_setting_table
 from models.ledger.steps import published_tables
+from models.published.answers import Answers
 from models.published.manifest import Manifest
 from models.published.visibility import find_what_is_theirs, visible_rows
 
 Value = TypeVar("Value")
 _NAME_COLUMNS = {"team": "team", "owner": "team", "service": "service"}
-_READS_NAME_FILTERS = re.compile(r"\b(picked|in_view)\b")
-_MOST_ANSWERS, _MOST_ROWS = 300, 1000
 
 
 class Snapshot:
@@ -38,15 +37,25 @@ class Snapshot:
             find_what_is_theirs(self._con, manifest.select(root, "claims_daily"), settings, self.teams)
         self._made: set[str] = set()
         self._making = threading.RLock()
-        self._answers: dict[object, list[Row]] = {}
+        self.answers = Answers()
+        self._whole: Snapshot | None = None
 
     @property
     def identity(self) -> tuple[str, str, frozenset[str] | None]:
-        """Equal for two snapshots only if they give the same answers: the key of any cache."""
+        """Equal for two snapshots only if they give the same answers."""
         return self.manifest.version, self.settings.model_dump_json(), self.teams
 
     def for_teams(self, teams: frozenset[str]) -> "Snapshot":
-        return Snapshot(self.root, self.manifest, self.settings, teams)
+        narrowed = Snapshot(self.root, self.manifest, self.settings, teams)
+        narrowed._whole = self if self.teams is None else self._whole
+        return narrowed
+
+    def for_all_teams(self) -> "Snapshot":
+        """Sees everything, whoever is looking: nothing that names another team's data may be passed on."""
+        if self.teams is None:
+            return self
+        self._whole = self._whole or Snapshot(self.root, self.manifest, self.settings)
+        return self._whole
 
     def own_services(self) -> frozenset[str]:
         """The keys of the services whose outcomes a team's member may see and upload."""
@@ -79,19 +88,13 @@ class Snapshot:
         return self.select(sql.text(query), filters, **parameters)
 
     def select(self, statement: str, filters: Filters = EVERYTHING, /, **parameters: Any) -> list[Row]:
-        """Remembers small answers, since a page's reports ask much the same things."""
-        if not _READS_NAME_FILTERS.search(statement):
-            filters = Filters(filters.first_day, filters.last_day)
-        question = statement, filters, repr(parameters)
-        if (rows := self._answers.get(question)) is None:
+        """Remembers the answer, since a page's reports ask much the same things."""
+
+        def work_out() -> list[Row]:
             with self.cursor(statement, filters) as cursor:
-                rows = sql.fetch(sql.execute(cursor, statement, setting_parameters(self.settings) | parameters))
-            if len(self._answers) >= _MOST_ANSWERS:
-                self._answers.clear()
-            if len(rows) > _MOST_ROWS:
-                return rows
-            self._answers[question] = rows
-        return [dict(row) for row in rows]
+                return sql.fetch(sql.execute(cursor, statement, setting_parameters(self.settings) | parameters))
+
+        return self.answers.to((statement, filters, parameters), work_out)
 
     @contextmanager
     def cursor(self, statement: str, filters: Filters = EVERYTHING) -> Iterator[Connection]:

@@ -7,7 +7,7 @@ from models.core.days import now
 from models.core.names import some_of
 from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.reports.findings import findings
+from models.reports.findings import Finding, findings
 from models.statements import months
 from models.statements.reading import statement_of
 from models.statements.rounding import to_cents, total_of
@@ -110,8 +110,8 @@ def _cost_centers(statement: Statement) -> Check:
     return Check("Cost centres", REVIEW, total_of(row["total"] for row in lacking), detail)
 
 
-def _findings(found: list[Row]) -> Check:
+def _findings(found: list[Finding]) -> Check:
     codes = [row["code"].replace("_", " ") for row in found if row["severity"] != "info"]
     if not codes:
         return Check("Findings", READY, None, "No warnings or errors.")
-    return Check("Findings", REVIEW, None, f"{len(codes)} open: {some_of(list(dict.fromkeys(codes)))}.")
+    return Check("Findings", REVIEW, None, f"{len(codes)} open: {some_of(codes)}.")

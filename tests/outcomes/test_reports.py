@@ -173,7 +173,7 @@ def test_a_member_gets_a_figure_only_for_a_service_that_they_see_whole(snapshot)
 
 
 def test_findings(snapshot):
-    said = [(f["code"], f["message"]) for f in findings(snapshot) if f["code"].startswith("outcomes_")]
+    said = [(f["code"], f["message"]) for f in findings(snapshot, each_case=True) if f["code"].startswith("outcomes_")]
     expected = [
         ("outcomes_left_out", "declared has tasks that finished outside the days"),
         ("outcomes_left_out", "strong has tasks that finished outside the billed windows"),

@@ -41,7 +41,7 @@ def test_prewarms_without_a_load_time_or_a_price_are_not_judged():
 
 def run(rate, **other):
     row = dict.fromkeys(column.name for column in KINDS["loadtests"].columns)
-    row |= {"request_rate": rate, "throughput": rate, "replicas": 1, "ttft_ms": 100, "tpot_ms": 20}
+    row |= {"request_rate": rate, "throughput": rate, "load_id": 1, "replicas": 1, "ttft_ms": 100, "tpot_ms": 20}
     return row | {"input_tokens": 1000, "output_tokens": 100, "hardware": "1 x H100"} | other
 
 

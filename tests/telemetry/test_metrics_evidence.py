@@ -118,7 +118,7 @@ def test_a_name_billed_twice_is_not_guessed(minutes, built):
 
 
 def test_findings(built):
-    found = findings(open_snapshot(built))
+    found = findings(open_snapshot(built), each_case=True)
 
     def of(code):
         return [row for row in found if row["code"] == code]

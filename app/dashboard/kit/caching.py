@@ -1,8 +1,7 @@
-"""Keeps reports' answers for as long as the snapshot that gave them."""
+"""Keeps a report's answer with the snapshot that gave it."""
 
-import pickle
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec, TypeVar, cast
+from typing import Concatenate, ParamSpec, TypeVar
 
 import streamlit as st
 
@@ -22,10 +21,9 @@ def cached(
     """`report(snapshot, ...)`, with a spinner while it is worked out."""
     if "<" in report.__qualname__:
         raise TypeError("Only a module's own function has a name that can be a cache's key.")
-    call = (str(snapshot.root), snapshot.identity, report.__module__, report.__qualname__, args, kwargs)
-    return cast(Answer, _answer(pickle.dumps(call), lambda: report(snapshot, *args, **kwargs)))
 
+    def work_out() -> Answer:
+        with st.spinner("Reading the ledger…"):
+            return report(snapshot, *args, **kwargs)
 
-@st.cache_data(max_entries=500, ttl="1h", show_spinner="Reading the ledger…")
-def _answer(key: bytes, _work_out: Callable[[], object]) -> object:
-    return _work_out()
+    return snapshot.answers.to((report.__module__, report.__qualname__, args, kwargs), work_out)

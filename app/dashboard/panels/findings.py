@@ -1,16 +1,12 @@
 """Whatever is doubtful in the data. For admins."""
 
-from collections import Counter
-
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Row
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
 from models.reports.findings import findings
 
-MOST_OF_A_KIND = 3
 _BADGES = {
     "error": kit.Badge("Error", "red"),
     "warning": kit.Badge("Warning", "orange"),
@@ -30,18 +26,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
         if not found:
             st.success("The ledger adds up to the bill, and nothing looks doubtful.", icon=":material/check:")
             return
-        shown = _first_of_each_kind(found)
-        kit.short_table([row | {"badge": _BADGES[row["severity"]]} for row in shown], _COLUMNS)
-        if len(shown) < len(found):
-            st.caption(f"The download has {len(found) - len(shown):,} more of the same kinds.")
-        kit.download_csv(found, "findings")
-
-
-def _first_of_each_kind(found: list[Row]) -> list[Row]:
-    seen: Counter[str] = Counter()
-    shown = []
-    for row in found:
-        seen[row["code"]] += 1
-        if seen[row["code"]] <= MOST_OF_A_KIND:
-            shown.append(row)
-    return shown
+        kit.short_table([{**row, "badge": _BADGES[row["severity"]]} for row in found], _COLUMNS)
+        kit.download_csv(
+            kit.cached(findings, viewer.snapshot, filters, each_case=True), "findings", "Download every case"
+        )

@@ -1,5 +1,7 @@
 """The rows behind the Outcomes page. Only the chosen table is worked out."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from app.dashboard import kit
@@ -7,7 +9,7 @@ from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
-from models.reports.outcomes import outcomes
+from models.reports.outcomes import Outcome, outcomes
 from models.reports.outcomes.spend import uncovered_spend
 from models.reports.outcomes.tasks import NOT_TRACED, dearest_tasks, latest_days, task_costs
 
@@ -24,6 +26,7 @@ FIGURE = (
     Column("on_time_rate", "On time", "percent", "Of the tasks that passed."),
     Column("meets_requirement", "Meets requirement", "flag", "Empty with no requirement, or too few tasks."),
 )
+_CAVEAT = Column("caveat", "Caveat", help="Why the cost is incomplete or doubtful in this period.")
 _GROUPS = {
     "By day": ("day", [Column("day", "Day", "day")]),
     "By week": ("week", [Column("week", "Week from", "day")]),
@@ -67,6 +70,11 @@ _DEAREST = (
 _TABLES = ("How sure", *_GROUPS, "Single tasks", "Spend without outcomes")
 
 
+def figure_columns(rows: Sequence[Outcome]) -> list[Column]:
+    """With any caveat right beside the figure."""
+    return [FIGURE[0], *[_CAVEAT] * any(row["caveat"] for row in rows), *FIGURE[1:]]
+
+
 def show(viewer: Viewer, filters: Filters, basis: str) -> None:
     snapshot = viewer.snapshot
     with kit.card("The rows behind the figures"):
@@ -82,7 +90,7 @@ def show(viewer: Viewer, filters: Filters, basis: str) -> None:
         if chosen in _GROUPS:
             by, columns = _GROUPS[chosen]
             rows = kit.cached(outcomes, snapshot, filters, basis, by)
-            kit.table(rows, [SERVICE, *columns, *FIGURE[:-1]], download=f"outcomes-by-{by}")
+            kit.table(rows, [SERVICE, *columns, *figure_columns(rows)[:-1]], download=f"outcomes-by-{by}")
         elif chosen == "Single tasks":
             _single_tasks(snapshot, filters)
         elif chosen == "Spend without outcomes":

@@ -39,8 +39,8 @@ def show(viewer: Viewer, filters: Filters, basis: str, row: Outcome) -> None:
     if row["cost_left_out"]:
         notes.append(f"Cost left out, on days that no outcomes cover: {kit.money(row['cost_left_out'])}.")
     if notes:
-        misses = row["meets_requirement"] is False
-        (st.warning if misses else st.caption)(kit.prose(" ".join(notes)))
+        is_grave = row["meets_requirement"] is False or row["caveat"]
+        (st.warning if is_grave else st.caption)(kit.prose(" ".join(notes)))
 
     with kit.side_by_side():
         with kit.card("Day by day", "Cost per verified outcome with its 95% interval. ◆ marks a logged change."):

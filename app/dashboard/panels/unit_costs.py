@@ -60,6 +60,9 @@ def _change(now: Outcome, before: Outcome | None) -> str | None:
 def _note(row: Outcome) -> str | None:
     if row["why"]:
         return f"{row['service']}: {row['why']}"
+    notes = [row["caveat"]] if row["caveat"] else []
     if not is_settled(row):
-        return f"{row['service']}: {kit.percent(row['share_graded'])} graded, so the figure may still fall."
-    return f"{row['service']}: extrapolated from a sample." if row["is_extrapolated"] else None
+        notes.insert(0, f"{kit.percent(row['share_graded'])} graded, so the figure may still fall.")
+    elif row["is_extrapolated"]:
+        notes.insert(0, "extrapolated from a sample.")
+    return f"{row['service']}: {' '.join(notes)}" if notes else None

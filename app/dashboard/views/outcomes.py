@@ -63,7 +63,7 @@ with kit.card(
         Column("review_cost", "Human review", "money", "Beside the cost, never in it or in the chargeback."),
     )
     extra = [column for column in optional if any(row.get(column.key) for row in rows)]
-    kit.table(rows, [outcome_rows.SERVICE, *outcome_rows.FIGURE, *extra], download="outcomes")
+    kit.table(rows, [outcome_rows.SERVICE, *outcome_rows.figure_columns(rows), *extra], download="outcomes")
     for row in [row for row in rows if row["why"] and row["service"] != service][: outcome_charts.MOST_SERVICES]:
         st.caption(f"**{kit.escape(row['service'])}** has no figure. {kit.prose(row['why'])}")
 

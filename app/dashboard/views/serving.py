@@ -103,6 +103,10 @@ kit.headline(
         else "Needs first-token times, and `ttft_ms` in a service's settings.",
     ),
 )
+doubtful = [f"{row['workload']}: {row['caveat']}" for row in rows if row["caveat"]]
+if doubtful:
+    rest = [f"The last table has {len(doubtful) - CHARTED:,} more."] if doubtful[CHARTED:] else []
+    st.warning(kit.prose("\n".join([*doubtful[:CHARTED], *rest])), icon=":material/help:")
 if snapshot.teams is not None:
     st.caption("These are the workloads that your teams own, each with the traffic and cost of all its users.")
 elif filters.teams or filters.services:
@@ -169,6 +173,7 @@ with kit.card("Workloads", "A price counts only the time in which the workload's
             Column("output_tokens", "Output tokens", "count"),
             Column("cost", "Cost", "money", "Its pods' cost while watched, without idle nodes or overhead."),
             Column("cost_per_million_tokens", "Loaded per 1M", "unit_cost", "Its cost for a million tokens."),
+            *[Column("caveat", "Caveat")] * bool(doubtful),
             Column(
                 "working_cost_per_million_tokens",
                 "Working per 1M",

@@ -1,20 +1,104 @@
-"""Whatever is doubtful in the data. Each file in this folder gives the findings of one code."""
+"""Whatever is doubtful in the data. Each SQL file here gives the cases of the code that it is named after.
+
+Those in `caveats` also cast doubt on unit costs, and say so beside them.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, NotRequired, TypedDict
 
 from models.core import sql
 from models.core.filters import EVERYTHING, Filters
-from models.core.sql import Row
+from models.core.names import some_of
+from models.core.rows import columns_of
 from models.published.snapshot import Snapshot
 
-COLUMNS = ("code", "severity", "cost", "message", "fix")
 SEVERITIES = ("error", "warning", "info")
+_FEW = 3
 
 
-def findings(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Row]:
-    """The gravest first, then the dearest. `cost` is the money at stake, where that is known."""
-    found: list[Row] = [
-        {"code": name.removeprefix("reports/findings/")} | row
-        for name in sql.names_in("reports/findings")
-        for row in snapshot.rows(name, filters)
-    ]
-    found.sort(key=lambda row: (SEVERITIES.index(row["severity"]), -abs(row["cost"] or 0), row["message"]))
-    return [{column: row[column] for column in COLUMNS} for row in found]
+class _Said(TypedDict):
+    severity: str
+    cost: float | None
+    """The money at stake, where that is known."""
+    message: str
+    fix: str
+
+
+class Case(_Said):
+    """A row of a finding's query."""
+
+    subject: NotRequired[str | None]
+    """What the case is about. With one, the other cases of its code are named instead of quoted."""
+
+
+class DoubtfulCase(Case):
+    """A row of a query in `caveats`."""
+
+    caveat: str | None
+    """One sentence. Teams' members see it, so it holds no names or amounts."""
+    workloads: list[str] | None
+    services: list[str] | None
+    """The services that paid for the workloads are touched as well, apart from any `spared_services`."""
+    spared_services: NotRequired[list[str] | None]
+
+
+class Finding(_Said):
+    code: str
+    cases: int
+
+
+COLUMNS = ("code", *columns_of(_Said))
+
+
+def findings(snapshot: Snapshot, filters: Filters = EVERYTHING, *, each_case: bool = False) -> list[Any]:
+    """A row a code, or with `each_case` a row a case: the gravest first, then the dearest."""
+    cases: list[tuple[str, Case]] = [*_cases(snapshot, filters), *doubtful_cases(snapshot, filters)]
+    cases.sort(key=lambda found: (found[0], _rank(found[1])))
+    if each_case:
+        return sorted((_together(code, [case]) for code, case in cases), key=_rank)
+    kinds = groupby(cases, lambda found: found[0])
+    return sorted((_together(code, [case for _, case in own]) for code, own in kinds), key=_rank)
+
+
+def doubtful_cases(snapshot: Snapshot, filters: Filters) -> list[tuple[str, DoubtfulCase]]:
+    queries = sql.names_in("reports/findings/caveats")
+    return [(_code(query), case) for query in queries for case in snapshot.read(DoubtfulCase, query, filters)]
+
+
+def _cases(snapshot: Snapshot, filters: Filters) -> list[tuple[str, Case]]:
+    queries = sql.names_in("reports/findings")
+    return [(_code(query), case) for query in queries for case in snapshot.read(Case, query, filters)]
+
+
+def _code(query: str) -> str:
+    return query.rpartition("/")[2]
+
+
+def _rank(said: _Said) -> tuple[int, float, str]:
+    return SEVERITIES.index(said["severity"]), -abs(said["cost"] or 0), said["message"]
+
+
+def _together(code: str, cases: Sequence[Case]) -> Finding:
+    """The cases of one code, given in order, as one finding."""
+    first = cases[0]
+    if others := [*dict.fromkeys(case.get("subject") for case in cases)][1:]:
+        message = f"{first['message']} Likewise {some_of(others, _FEW)}."
+    else:
+        rest = f" There are {len(cases) - _FEW:,} more like these." if cases[_FEW:] else ""
+        message = " ".join(case["message"] for case in cases[:_FEW]) + rest
+    return {
+        "code": code,
+        "severity": first["severity"],
+        "cost": _at_stake([case["cost"] for case in cases if case["cost"] is not None]),
+        "message": message,
+        "fix": " ".join(dict.fromkeys(case["fix"] for case in cases[:_FEW])),
+        "cases": len(cases),
+    }
+
+
+def _at_stake(costs: Sequence[float]) -> float | None:
+    """One case that is too high does not make up for another that is too low."""
+    if not costs:
+        return None
+    return round(sum(map(abs, costs)) if max(costs) > 0 else sum(costs), 9)

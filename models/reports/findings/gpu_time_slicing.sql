@@ -1,4 +1,4 @@
-select 'warning' as severity, sum(excess_gpu_cost) as cost,
+select 'warning' as severity, cluster || '/' || node as subject, sum(excess_gpu_cost) as cost,
     format('Pods on {}/{} were billed {:.1f} GPU-hours more than the node has, between {} and {}. '
         || 'OpenCost bills each slice of a shared GPU as a whole one.',
         cluster, node, sum(excess_gpu_hours)::double, min(day), max(day)) as message,

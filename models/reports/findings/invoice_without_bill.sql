@@ -1,6 +1,6 @@
 -- An invoice with no ledger to divide it by.
 with billed as (select distinct strftime(day, '%Y-%m') as month, lower(cluster) as cluster from billed_windows)
-select 'warning' as severity, sum(i.amount) as cost,
+select 'warning' as severity, i.cluster || ' in ' || i.month as subject, sum(i.amount) as cost,
     format('Cluster {} has an invoice for {} but no bill from OpenCost, so the platform team pays all of it.', i.cluster, i.month)
         as message,
     'Check that the invoice spells the cluster as OpenCost does, or load that month''s allocations.' as fix

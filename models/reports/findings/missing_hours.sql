@@ -17,7 +17,7 @@ gaps as (
         and last_day >= coalesce(getvariable('first_day')::date, last_day)
         and opens::date <= coalesce(getvariable('last_day')::date, opens::date)
 )
-select 'warning' as severity, null::double as cost,
+select 'warning' as severity, cluster as subject, null::double as cost,
     format('The bill of {} lacks {:g} h in {}, so its totals are too low. {} from {} to {}.',
         cluster, round(sum(length) / 3600e6, 1), if(count(*) = 1, '1 gap', count(*) || ' gaps'),
         if(count(*) = 1, 'It runs', 'The latest runs'),

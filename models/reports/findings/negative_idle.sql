@@ -1,4 +1,4 @@
-select 'warning' as severity, sum(cost) as cost,
+select 'warning' as severity, cluster as subject, sum(cost) as cost,
     format('OpenCost reports negative idle in {} between {} and {}: its pods cost more than its nodes. '
         || 'The sign is kept, so it lowers the teams'' shares.', cluster, min(day), max(day)) as message,
     'Check OpenCost''s node prices, and whether GPUs are shared by time slicing.' as fix

@@ -1,5 +1,5 @@
 -- Raised only once cost centres are in use: until then nobody is posting a journal.
-select 'info' as severity, sum(cost) as cost,
+select 'info' as severity, team as subject, sum(cost) as cost,
     format('{} has no cost centre, so its row of the journal cannot be posted.', team) as message,
     'Set cost_center under [teams.NAME], or list the name among the aliases of the team that pays.' as fix
 from ledger_daily

@@ -1,4 +1,4 @@
-select 'info' as severity, null::double as cost,
+select 'info' as severity, cluster as subject, null::double as cost,
     format('The bill of {} has no idle rows on {} of its days, so capacity that no pod reserved is not counted there.',
         cluster, count(*)) as message,
     'Save the response with includeIdle=true and shareIdle=false, or use `goodspend pull`.' as fix

@@ -1,4 +1,4 @@
-select 'warning' as severity, null::double as cost,
+select 'warning' as severity, service as subject, null::double as cost,
     format(
         '{} has tasks that finished outside {}, and are left out of its figure: {:,}, from {} to {}.', service,
         if(left_out = 'unbilled', 'the billed windows', 'the days that their load was said to cover'),

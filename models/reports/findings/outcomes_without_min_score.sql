@@ -1,4 +1,4 @@
-select 'warning' as severity, null::double as cost,
+select 'warning' as severity, service as subject, null::double as cost,
     format('{} has tasks with a score and no verdict, which stay pending: {:,}.', service, sum(tasks)::bigint)
         as message,
     format('Set `min_score`, the lowest score that passes, under [services."{}"].', service) as fix

@@ -1,5 +1,5 @@
 -- A team whose month in progress is over its budget, or is forecast to end over it.
-select 'warning' as severity, greatest(f.forecast, f.spent) - t.monthly_budget as cost,
+select 'warning' as severity, f.team as subject, greatest(f.forecast, f.spent) - t.monthly_budget as cost,
     format('{} has spent {:,.2f} {} of its {:,.2f} budget for {}', f.team, f.spent::double, $currency, t.monthly_budget, f.month)
         || case when f.forecast is null then '.' else format(', and is heading for {:,.2f}.', f.forecast::double) end
         as message,

@@ -1,5 +1,5 @@
 -- `cost` is what the teams whose bill went up, or else down, will see.
-select 'info' as severity,
+select 'info' as severity, corrects as subject,
     greatest(sum(amount) filter (amount > 0), -sum(amount) filter (amount < 0)) as cost,
     format('{} changed after it was closed. The difference is a correction on the statement of {}.', corrects, month)
         as message,

@@ -1,8 +1,7 @@
 select 'warning' as severity, null as cost,
-    format('{:,} metric samples were not used, as they name {}: {}{}.', sum(samples),
+    format('{:,} metric samples were not used, as they name {}: {}.', sum(samples),
         case fits when 'none' then 'pods that were not billed that day' else 'pods whose name is billed more than once' end,
-        array_to_string(list_sort(list(distinct concat_ws('/', cluster, name)))[:3], ', '),
-        case when count(distinct concat_ws('/', cluster, name)) > 3 then ' and others' else '' end) as message,
+        some_of(list(distinct concat_ws('/', cluster, name)))) as message,
     case fits
         when 'none' then 'Check that the metrics spell the cluster, namespace and pod as OpenCost does.'
         else 'Give the metrics a namespace and a cluster: as columns, or with `cluster` under [prometheus].'

@@ -1,4 +1,4 @@
-select 'warning' as severity, sum(cost) as cost,
+select 'warning' as severity, workload as subject, sum(cost) as cost,
     format('{} holds GPUs but has no telemetry for some of its time, so busy cannot be told from idle.', workload)
         as message,
     'Pull its engine or DCGM metrics from Prometheus, or load its requests.' as fix

@@ -10,6 +10,7 @@ from models.core.filters import EVERYTHING, Filters
 from models.core.rows import columns_of
 from models.core.states import Term
 from models.published.snapshot import Snapshot
+from models.reports.caveats import caveats_of_services
 from models.reports.outcomes.tally import Figures, Tally, figures
 
 BASES = {
@@ -114,11 +115,13 @@ def tallies(snapshot: Snapshot, filters: Filters, basis: str = "loaded", by: str
     for row in rows:
         sides[row["service"], row["period"]] |= _measures(row)
     picked = {service for (service, _), side in sides.items() if side.get("is_picked")}
+    caveats = caveats_of_services(snapshot, filters, {service for service, _ in sides})
     found = {}
     for (service, period), side in sides.items():
         if service in picked or not (filters.teams or filters.clusters):
             is_sample = snapshot.settings.service(service).sampled
-            found[service, period] = Tally(**side, lacks_ungraded=is_sample and not side.get("pending"))
+            lacks_ungraded = is_sample and not side.get("pending")
+            found[service, period] = Tally(**side, lacks_ungraded=lacks_ungraded, caveat=caveats[service])
     return found
 
 

@@ -37,6 +37,7 @@ class Tally:
     """Other teams pay for part of it, and the viewer may not see their lines."""
     lacks_ungraded: bool = False
     """It is declared a sample, but nothing says how many tasks the sample stands for."""
+    caveat: str | None = None
 
     @property
     def passed(self) -> int:
@@ -79,6 +80,8 @@ class Figures(TypedDict):
     days_covered: int
     why: str | None
     """Why there is no cost per verified outcome, if there is none."""
+    caveat: str | None
+    """Why the cost is incomplete or doubtful, if a finding says that it is."""
 
 
 def figures(tally: Tally, service: Service) -> Figures:
@@ -125,6 +128,7 @@ def figures(tally: Tally, service: Service) -> Figures:
         "unmeasured_cost": None if tally.is_partial else tally.unmeasured_cost,
         "days_covered": tally.days_covered,
         "why": why,
+        "caveat": tally.caveat,
     }
 
 
@@ -163,7 +167,7 @@ def why_empty(tally: Tally) -> str | None:
 
 def caveats(row: Figures, basis: str = "loaded") -> list[str]:
     """What to know before quoting the figures."""
-    notes = [row["why"]] if row["why"] else []
+    notes = [note for note in (row["why"], row["caveat"]) if note]
     if row["is_extrapolated"] and not row["why"]:
         graded = row["tasks"] - row["pending"]
         notes.append(f"Extrapolated from a random sample of {graded:,} of its {row['tasks']:,} tasks.")

@@ -10,6 +10,7 @@ from models.core.arithmetic import ratio
 from models.core.filters import EVERYTHING, Filters
 from models.core.rows import columns_of, led_by, part_of, sum_of
 from models.published.snapshot import Snapshot
+from models.reports.caveats import caveats_of_workloads
 from models.reports.serving.latency import Bin, percentile
 
 NOT_MEASURED = "Pull an inference engine's metrics from Prometheus, or load requests, for hours that are billed."
@@ -91,6 +92,8 @@ class ServingTotal(_Figures, _OnTarget):
 
 class Serving(_Figures, _Latencies, _OnTarget, _Levels):
     workload: str
+    caveat: str | None
+    """Why its figures are incomplete or doubtful, if a finding says that they are."""
 
 
 class ServingDay(_Counts):
@@ -113,6 +116,7 @@ def serving_with_total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> tup
     bins: dict[tuple[str, str], list[_Bins]] = defaultdict(list)
     for part in snapshot.read(_Bins, "reports/serving/bins", filters):
         bins[part["workload"], part["measure"]].append(part)
+    caveats = caveats_of_workloads(snapshot, filters, [row["workload"] for row in sums])
     rows: list[Serving] = [
         {
             "workload": row["workload"],
@@ -120,6 +124,7 @@ def serving_with_total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> tup
             **_latencies(bins[row["workload"], "ttft"], bins[row["workload"], "queue"]),
             **_on_target(bins[row["workload"], "ttft"]),
             **part_of(row, _Levels),
+            "caveat": caveats[row["workload"]],
         }
         for row in sums
     ]

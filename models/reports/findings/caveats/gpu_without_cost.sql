@@ -7,11 +7,13 @@ with days as (
     group by all
     having sum(cost) > 0 and sum(gpu_hours) = 0 and sum(gpu_cost) = 0
 )
-select 'warning' as severity, null::double as cost,
+select 'warning' as severity, workload as subject, null::double as cost,
     format('{} shows GPU activity but is billed for no GPU between {} and {}, so its GPU cost is too low.',
         workload, min(day), max(day)) as message,
     'OpenCost prices only nvidia.com/gpu requests. With MIG, use the single strategy, which offers slices by that name.'
-        as fix
+        as fix,
+    'Some of its GPUs were billed at nothing, so the figure is too low.' as caveat,
+    [workload] as workloads, []::varchar[] as services
 from days
 where in_period(day) and picked('clusters', cluster)
 group by workload

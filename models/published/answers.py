@@ -1,0 +1,29 @@
+"""The one cache. Each snapshot has its own, so an answer never outlives its data or reaches another team."""
+
+import pickle
+import threading
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from cachetools import TTLCache, cached
+
+Answer = TypeVar("Answer")
+_MOST_BYTES = 32 * 2**20
+_SECONDS = 3600
+"""A few answers, such as whether a month has ended, depend on the clock."""
+
+
+class Answers:
+    def __init__(self) -> None:
+        kept: TTLCache[bytes, bytes] = TTLCache(_MOST_BYTES, _SECONDS, getsizeof=len)
+
+        # The condition makes viewers who ask the same thing at once wait for one answer.
+        @cached(kept, key=lambda question, _: question, condition=threading.Condition())
+        def pickled(_question: bytes, work_out: Callable[[], object]) -> bytes:
+            return pickle.dumps(work_out())
+
+        self._pickled = pickled
+
+    def to(self, question: object, work_out: Callable[[], Answer]) -> Answer:
+        """A copy of its own for each caller. `question` must tell all that the answer depends on."""
+        return cast(Answer, pickle.loads(self._pickled(pickle.dumps(question), work_out)))

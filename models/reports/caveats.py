@@ -1,0 +1,52 @@
+"""What the findings say of each service's and workload's unit cost.
+
+A team's member cannot see the findings, but must know of one that touches their own figure. So they are read
+over all teams, and only their sentences leave this module, under the names that the caller already has.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TypedDict
+
+from models.core.filters import Filters
+from models.published.snapshot import Snapshot
+from models.reports.findings import DoubtfulCase, doubtful_cases
+
+
+class _Payers(TypedDict):
+    workload: str
+    services: list[str]
+
+
+def caveats_of_workloads(snapshot: Snapshot, filters: Filters, workloads: Iterable[str]) -> dict[str, str | None]:
+    said = defaultdict(list)
+    for case in _cases(snapshot, filters):
+        for workload in case["workloads"] or ():
+            said[workload].append(case["caveat"])
+    return {workload: _joined(said[workload]) for workload in workloads}
+
+
+def caveats_of_services(snapshot: Snapshot, filters: Filters, services: Iterable[str]) -> dict[str, str | None]:
+    key, cases = snapshot.settings.service_key, _cases(snapshot, filters)
+    rows = snapshot.for_all_teams().read(_Payers, "reports/workload_payers", _period(filters)) if cases else []
+    payers = {row["workload"]: row["services"] for row in rows}
+    said = defaultdict(list)
+    for case in cases:
+        paying = {key(service) for workload in case["workloads"] or () for service in payers.get(workload, ())}
+        named = {key(service) for service in case["services"] or () if service}
+        for service in (paying - {*map(key, case.get("spared_services") or ())}) | named:
+            said[service].append(case["caveat"])
+    return {service: _joined(said[key(service)]) for service in services}
+
+
+def _cases(snapshot: Snapshot, filters: Filters) -> list[DoubtfulCase]:
+    return [case for _, case in doubtful_cases(snapshot.for_all_teams(), _period(filters)) if case["caveat"]]
+
+
+def _period(filters: Filters) -> Filters:
+    """A unit cost is that of the whole service or workload, whatever else is picked."""
+    return Filters(filters.first_day, filters.last_day)
+
+
+def _joined(sentences: Iterable[str | None]) -> str | None:
+    return " ".join(filter(None, dict.fromkeys(sentences))) or None

@@ -1,0 +1,23 @@
+-- The bounds are wide, and hold only for currencies worth about a dollar.
+with odd as (
+    select cluster, coalesce(gpu_model, node_type, 'its GPUs') as gpus,
+        sum(gpu_cost) as cost, (sum(gpu_cost) / sum(gpu_hours))::double as price
+    from nodes_daily
+    where gpu_hours > 0 and in_period(day) and picked('clusters', cluster)
+        and $currency in ('USD', 'EUR', 'GBP', 'CHF', 'CAD', 'AUD')
+        and gpu_cost / gpu_hours not between 0.03 and 50
+    group by cluster, gpus
+)
+select 'warning' as severity, gpus || ' in ' || cluster as subject, cost,
+    format('In {}, OpenCost prices {} at {:.4f} {} a GPU-hour, which is unlike any real price.',
+        cluster, gpus, price, $currency) as message,
+    'Set the GPU price in OpenCost''s custom pricing, or load the invoice so that statements add up to it.' as fix,
+    'Its GPUs are billed at a price that is unlike any real one.' as caveat,
+    (
+        select list(distinct p.workload)
+        from pods as p
+        where p.cluster = odd.cluster and in_period(p.day) and p.gpu_hours > 0
+            and p.gpu_cost / p.gpu_hours not between 0.03 and 50
+    ) as workloads,
+    []::varchar[] as services
+from odd

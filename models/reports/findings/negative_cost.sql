@@ -1,6 +1,0 @@
-select 'warning' as severity, sum(cost) as cost,
-    format('{} has a negative cost between {} and {}. The sign is kept.', workload, min(day), max(day)) as message,
-    'If it is not a credit, check OpenCost''s prices and pull those days again.' as fix
-from bill_doubts
-where doubt = 'negative_cost' and in_period(day) and picked('clusters', cluster)
-group by workload
