@@ -6,9 +6,10 @@ result is kept in the warehouse until an input that can reach the month changes.
 
 import json
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from models.builder import kept, staleness
+from models.builder import staleness
+from models.builder.run import Build
 from models.core import sql
 from models.core.days import DAY, LOOKBACK
 from models.core.settings import Settings
@@ -17,9 +18,7 @@ from models.core.sql.setting_tables import select_rows
 from models.ledger.recipes import recipes
 from models.ledger.stages import BILL, LEDGER
 from models.statements import months
-
-if TYPE_CHECKING:
-    from models.builder.pipeline import Build
+from models.warehouse import compactions
 
 _COLUMNS = {"statement_id": "integer", "revision": "integer", "basis": "varchar", "costs": "varchar"}
 
@@ -30,7 +29,7 @@ class ClosedLedger(NamedTuple):
     """A row a cluster and team."""
 
 
-def closed_ledgers(run: "Build", live: dict[str, list[Row]]) -> dict[str, ClosedLedger]:
+def closed_ledgers(run: Build, live: dict[str, list[Row]]) -> dict[str, ClosedLedger]:
     con = run.draft.con
     statements = sql.rows(con, "statements/in_force")
     if not statements:
@@ -49,7 +48,7 @@ def closed_ledgers(run: "Build", live: dict[str, list[Row]]) -> dict[str, Closed
         return any(first - LOOKBACK <= day <= last for day in changed[key])
 
     ledgers, rows = {}, []
-    first_live_day = kept.first_live_day(con, run.draft.settings.timezone)
+    first_live_day = compactions.first_live_day(con, run.draft.settings.timezone)
     for row in statements:
         month, settings, recipe = row["month"], by_text[row["settings"]], recipe_of[row["settings"]]
         basis = f"{recipe} {coverage.get(month)}"
@@ -82,7 +81,7 @@ def _days_changed(con: Connection, settings: Settings, after_revision: int) -> s
     return days
 
 
-def _coverage(run: "Build", closed: dict[str, Settings]) -> dict[str, str]:
+def _coverage(run: Build, closed: dict[str, Settings]) -> dict[str, str]:
     """By month, a hash of where we were listening. A load can change that with no row in the month."""
     spans = [months.bounds(month, settings.zone) for month, settings in closed.items()]
     found = run.draft.execute(

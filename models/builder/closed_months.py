@@ -5,17 +5,14 @@ publish the three tables that this leaves.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from models.builder.closed_ledgers import closed_ledgers
+from models.builder.run import Build
 from models.core import sql
 from models.core.sql import Connection, Row
 from models.core.sql.setting_tables import select_rows
 from models.statements.corrections import corrections_due
 from models.statements.worth import costs_of, worth_of
-
-if TYPE_CHECKING:
-    from models.builder.pipeline import Build
 
 _TEXT, _CENTS = "varchar", "decimal(28, 2)"
 _TABLES = {
@@ -25,7 +22,7 @@ _TABLES = {
 }
 
 
-def rework(run: "Build") -> None:
+def rework(run: Build) -> None:
     """Runs after the ledger is built and before the catalog is."""
     con, settings = run.draft.con, run.draft.settings
     live = _by_month(sql.fetch(run.draft.execute(sql.text("statements/team_costs"))))

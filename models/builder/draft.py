@@ -5,6 +5,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,8 @@ from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.core.sql.parameters import setting_parameters
 from models.core.sql.setting_tables import select_rows
-from models.ledger.steps import Step, published_read_by, published_tables
+from models.ledger.stages import Stage
+from models.ledger.steps import Step, published_read_by, published_tables, steps
 from models.published.manifest import File, Manifest, no_rows
 
 NEARBY = LOOKBACK + DAY
@@ -104,6 +106,16 @@ class Draft:
             rows = f"from {step.table} where day between '{batch[0]}' and '{batch[-1]}'"
             file = None if self._empty[step.table] else self._copy(step.table, month_of(batch[0]), rows)
             self._pieces.setdefault(step.table, []).append(Piece(batch, file))
+
+    def forget(self, stage: Stage, days: set[date]) -> None:
+        """Drops what a stage published for days that have no input any more."""
+        by_month = {month: list(group) for month, group in groupby(sorted(days), month_of)}
+        for step in steps(stage.name):
+            parts = self.manifest.tables.get(step.table, {}) if step.grain else {}
+            for key in parts.keys() & map(str, days if step.grain == "day" else ()):
+                del parts[key]
+            for month in parts.keys() & by_month:
+                self._pieces.setdefault(step.table, []).append(Piece(by_month[month], None))
 
     def finish_stage(self) -> None:
         with ThreadPoolExecutor(2) as pool:  # DuckDB writes a small file on one core

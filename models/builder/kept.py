@@ -5,23 +5,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from models.builder.draft import Draft
-from models.core.errors import Refused
 from models.core.sql import Connection, literal
 from models.ledger.stages import LEDGER, LISTENING, Stage
 from models.ledger.steps import steps
 from models.published.manifest import Manifest
 
 KEPT_STAGES = (LISTENING, LEDGER)
-
-
-def first_live_day(con: Connection, timezone: str) -> date:
-    [(day, zone)] = con.execute("select max(first_live_day), max(timezone) from raw.compactions").fetchall()
-    if zone not in (None, timezone):
-        raise Refused(
-            f"The months before {day} were compacted in the time zone {zone}, so their days cannot be "
-            f'cut again. Set timezone = "{zone}", or load into a new home.'
-        )
-    return day or date.min
 
 
 def keep(con: Connection, root: Path, manifest: Manifest, since: date, until: date) -> None:

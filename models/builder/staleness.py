@@ -15,20 +15,14 @@ SAMPLE_MARGIN = timedelta(minutes=10)
 """A metric sample speaks for the time since the one before it."""
 
 
-def rows_by_day(con: Connection, stage: Stage, settings: Settings, after_revision: int = 0) -> dict[date, int]:
-    """The days that the stage's inputs changed after a revision, with about how many rows each got."""
-    found = sql.rows(
-        con,
-        "builder/changed_days",
-        kinds=list(stage.kinds),
-        revision=after_revision,
-        timezone=settings.timezone,
-    )
+def rows_by_day(con: Connection, stage: Stage, settings: Settings) -> dict[date, int]:
+    """The days that the stage has inputs for, with about how many rows each has."""
+    found = sql.rows(con, "builder/days_with_input", kinds=list(stage.kinds), timezone=settings.timezone)
     return {row["day"]: row["rows"] for row in found}
 
 
 def changed_days(con: Connection, stage: Stage, settings: Settings, after_revision: int) -> set[date]:
-    """Those days, and the ones that reach into them."""
+    """The days whose inputs changed after a revision, and the ones that reach into them."""
     days: set[date] = set()
     for span in sql.rows(con, "builder/changed_spans", kinds=list(stage.kinds), revision=after_revision):
         days |= days_in_reach(con, stage, settings, span["start"], span["end"])

@@ -4,3 +4,7 @@ class Refused(Exception):
 
 class Busy(Refused):
     """Another writer holds the warehouse."""
+
+
+class Unwritable(Refused):
+    """The home's disk is full, or may not be written to."""

@@ -1,4 +1,4 @@
-"""The folder that holds one installation's settings and data."""
+"""The folder that holds one installation's settings and data, and who is using it."""
 
 import getpass
 import os
@@ -10,6 +10,8 @@ from platformdirs import user_data_path
 
 from models.core.settings import Settings, read_settings
 
+POINTER = "current.json"
+"""In `published`, the file that lists the tables in force."""
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how many parts are finished and how many there are."""
 
@@ -22,13 +24,10 @@ def _login() -> str:
 
 
 @dataclass(frozen=True)
-class Home:
+class Folder:
+    """Where things are. The warehouse and the builder know no more than this."""
+
     path: Path
-    actor: str = field(default_factory=_login)
-    """Who is recorded as having made a load, an undo or a close."""
-    progress: Progress = lambda _task, _done, _total: None
-    teams: frozenset[str] | None = None
-    """Set for a team's member, who sees only these teams and may load only their services' outcomes."""
 
     @staticmethod
     def default_path() -> Path:
@@ -48,3 +47,14 @@ class Home:
 
     def settings(self) -> Settings:
         return read_settings(self.settings_file)
+
+
+@dataclass(frozen=True)
+class Home(Folder):
+    """The folder as one person or job uses it, which is what an operation takes."""
+
+    actor: str = field(default_factory=_login)
+    """Who is recorded as having made a load, an undo or a close."""
+    progress: Progress = lambda _task, _done, _total: None
+    teams: frozenset[str] | None = None
+    """Set for a team's member, who sees only these teams and may load only their services' outcomes."""

@@ -1,14 +1,13 @@
 """Roles, and what each may change. What each may see is in `published/visibility.py`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from models.core.errors import Refused
 from models.core.home import Home
 from models.core.settings import Settings
 from models.core.settings.access import GROUP
-from models.operations.current import open_snapshot
 from models.published.snapshot import Snapshot
 from models.warehouse.batch import Batch
 
@@ -43,15 +42,6 @@ def teams_of(person: Person, settings: Settings) -> frozenset[str] | None:
 def require_admin(home: Home) -> None:
     if home.teams is not None:
         raise Refused("Only an admin can do this. A team's member can upload outcomes for its services.")
-
-
-def cleared_to_load(home: Home, batches: Sequence[Batch]) -> Home:
-    """The home with the right to write, if its actor may load all of the batches."""
-    if home.teams is not None:
-        snapshot = open_snapshot(home)
-        for batch in batches:
-            check_upload(snapshot, batch)
-    return replace(home, teams=None)
 
 
 def check_upload(snapshot: Snapshot, batch: Batch) -> None:

@@ -10,10 +10,10 @@ import duckdb
 
 from models.core.days import now
 from models.core.errors import Refused
-from models.core.home import Home
+from models.core.home import POINTER, Folder, Home
 from models.core.settings import Settings
 from models.core.sql import literal
-from models.operations.writer import open_writer
+from models.operations.writer import open_writer, warn_unpublished
 from models.published.manifest import PENDING
 from models.warehouse.connection import copy_warehouse, refuse_newer
 from models.warehouse.lock import locked
@@ -47,24 +47,45 @@ def restore(home: Home, backup: Path) -> Path | None:
         incoming = home.path / "restoring"
         shutil.rmtree(incoming, ignore_errors=True)
         try:
-            _unpack(backup, Home(incoming))
+            _unpack(backup, Folder(incoming))
             aside = _set_aside(home)
             home.published.mkdir(exist_ok=True)
             (home.published / PENDING).touch()
+            _put_settings(Folder(incoming), home, aside)
             Path(f"{home.warehouse_file}.wal").unlink(missing_ok=True)
-            Home(incoming).warehouse_file.replace(home.warehouse_file)
-            if Home(incoming).settings_file.exists():
-                shutil.copyfile(Home(incoming).settings_file, home.settings_file)
+            Folder(incoming).warehouse_file.replace(home.warehouse_file)
         except OSError as error:
-            raise Refused(f"Could not restore {backup}: {error}. Check the paths and the free space.") from None
+            raise Refused(
+                f"Could not restore {backup}: {error}. Nothing was changed. Check the paths and the free space."
+            ) from None
         finally:
             shutil.rmtree(incoming, ignore_errors=True)
-    with open_writer(home) as writer:
-        writer.publish()
+    try:
+        with open_writer(home) as writer:
+            writer.publish()
+    except Refused as refusal:
+        # Without this, reports would go on showing the data that was replaced.
+        (home.published / POINTER).unlink(missing_ok=True)
+        warn_unpublished(refusal)
     return aside
 
 
-def _unpack(backup: Path, into: Home) -> None:
+def _put_settings(incoming: Folder, home: Folder, aside: Path | None) -> None:
+    """Written in place, since the file may be a link or a mount."""
+    if not incoming.settings_file.exists():
+        return
+    had_settings = home.settings_file.exists()
+    try:
+        shutil.copyfile(incoming.settings_file, home.settings_file)
+    except OSError:
+        if aside and had_settings:
+            shutil.copyfile(Folder(aside).settings_file, home.settings_file)
+        else:
+            home.settings_file.unlink(missing_ok=True)
+        raise
+
+
+def _unpack(backup: Path, into: Folder) -> None:
     try:
         with zipfile.ZipFile(backup) as archive:
             archive.extract(into.warehouse_file.name, into.path)
@@ -76,6 +97,8 @@ def _unpack(backup: Path, into: Home) -> None:
             # Its history may have parted from the published tables', so none of them may be reused.
             con.execute("update raw.about set warehouse_id = uuid()::varchar; checkpoint raw")
     except (zipfile.BadZipFile, KeyError, duckdb.Error) as error:
+        if "Could not write" in str(error):
+            raise OSError(str(error).splitlines()[0]) from None
         raise Refused(
             f"{backup} is not a whole Goodspend backup ({error}). Nothing was changed. Try another backup."
         ) from None
@@ -87,6 +110,10 @@ def _set_aside(home: Home) -> Path | None:
         return None
     aside = home.path / f"before-restore-{now():%Y%m%dT%H%M%S}-{os.getpid()}"
     aside.mkdir(exist_ok=True)
-    for file in present:
-        shutil.copyfile(file, aside / file.name)
+    try:
+        for file in present:
+            shutil.copyfile(file, aside / file.name)
+    except OSError:
+        shutil.rmtree(aside)
+        raise
     return aside

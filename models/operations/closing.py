@@ -28,7 +28,7 @@ def close(home: Home, month: str, *, force: bool = False, as_seen: str | None = 
         snapshot = writer.snapshot()
         statement = statement_of(snapshot, month)
         in_the_way = _check(snapshot, statement, force, as_seen)
-        with writer.transaction():
+        with writer.transaction(build_first=True):
             [stored] = sql.rows(
                 writer.con,
                 "statements/store",
@@ -49,7 +49,7 @@ def close(home: Home, month: str, *, force: bool = False, as_seen: str | None = 
 def reopen(home: Home, month: str, reason: str | None = None) -> Statement:
     """Returns the statement that is now superseded."""
     with open_writer(home) as writer:
-        with writer.transaction():
+        with writer.transaction(build_first=True):
             facts = {"month": month, "now": now(), "actor": home.actor, "reason": reason}
             reopened = sql.rows(writer.con, "statements/reopen", **facts)
             if not reopened:

@@ -1,5 +1,6 @@
 """Shrinks the warehouse without changing a published figure."""
 
+import logging
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -13,8 +14,10 @@ from models.core.sql import Connection, literal
 from models.ledger.stages import LEDGER
 from models.operations.writer import Writer, open_writer
 from models.published.manifest import Manifest
-from models.warehouse.connection import copy_warehouse
+from models.warehouse import compactions
+from models.warehouse.connection import DISK_ERRORS, copy_warehouse, discard
 
+log = logging.getLogger("goodspend")
 _BY_DATE = ("allocations", "requests", "metrics")
 
 
@@ -35,17 +38,29 @@ def compact(home: Home, keep_days: int | None = None) -> Compaction:
         writer.publish()
         con, size = writer.con, _size(home.warehouse_file)
         undoable = _undoable(con)
-        with writer.transaction():
+        with writer.transaction(build_first=True):
             horizon = _horizon(writer, keep_days)
             detail = _drop_detail(writer, horizon) if horizon else 0
             replaced = sum(_drop_replaced(con, kind) for kind in KINDS)
         final = sorted(undoable - _undoable(con))
-        # Deleted rows give their space back only when the file is written anew.
-        smaller = home.warehouse_file.with_suffix(".new")
+        _shrink(con, home.warehouse_file)
+    return Compaction(replaced, detail, horizon, final, size, _size(home.warehouse_file))
+
+
+def _shrink(con: Connection, file: Path) -> None:
+    """Deleted rows give their space back only when the file is written anew."""
+    smaller = file.with_suffix(".new")
+    try:
         copy_warehouse(con, smaller)
         con.execute("checkpoint raw; detach raw")
-        smaller.replace(home.warehouse_file)
-    return Compaction(replaced, detail, horizon, final, size, _size(home.warehouse_file))
+        smaller.replace(file)
+    except DISK_ERRORS as error:
+        discard(smaller)
+        log.warning(
+            "The rows were dropped, but a smaller file could not be written: %s. "
+            "Free as much space as the warehouse takes, and run `compact` again.",
+            str(error).splitlines()[0],
+        )
 
 
 def _horizon(writer: Writer, keep_days: int | None) -> date | None:
@@ -53,7 +68,7 @@ def _horizon(writer: Writer, keep_days: int | None) -> date | None:
     settings = writer.settings
     keep_days = settings.warehouse.keep_detail_days if keep_days is None else keep_days
     horizon = (day_of(now(), settings.zone) - keep_days * DAY).replace(day=1)
-    if horizon <= kept.first_live_day(writer.con, settings.timezone):
+    if horizon <= compactions.first_live_day(writer.con, settings.timezone):
         return None
     older = "from raw.loads where kind in ('requests', 'metrics') and undone_at is null and first_at < $start"
     return horizon if sql.execute(writer.con, older, {"start": start_of(horizon, settings.zone)}).fetchall() else None
@@ -61,12 +76,12 @@ def _horizon(writer: Writer, keep_days: int | None) -> date | None:
 
 def _drop_detail(writer: Writer, horizon: date) -> int:
     con, settings, root = writer.con, writer.settings, writer.home.published
-    kept.keep(con, root, Manifest.read(root), kept.first_live_day(con, settings.timezone), horizon)
+    kept.keep(con, root, Manifest.read(root), compactions.first_live_day(con, settings.timezone), horizon)
     con.execute("insert into raw.compactions values (?, ?, ?)", [horizon, settings.timezone, now()])
     start = start_of(horizon, settings.zone)
     con.execute(
         "update raw.loads set is_compacted = true "
-        f"where list_contains({literal(LEDGER.kinds)}, kind) and first_at < {literal(start)}"
+        f"where list_contains({literal(compactions.FIXED_KINDS)}, kind) and first_at < {literal(start)}"
     )
     needed_from = literal(staleness.reach(con, LEDGER, settings, start, start)[0])
     return _delete(con, f'delete from raw.requests where "end" < {needed_from}') + _delete(

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from models.core.errors import Busy
+from models.core.errors import Busy, Unwritable
 from models.core.home import Home
 from models.core.settings import Settings
-from models.ledger.recipes import recipes
 from models.published.manifest import PENDING, Manifest
 from models.published.snapshot import Snapshot
 from models.warehouse.connection import refuse_newer
@@ -18,18 +17,20 @@ def open_snapshot(home: Home) -> Snapshot:
 def current_manifest(home: Home) -> tuple[Manifest, Settings]:
     settings, manifest = home.settings(), Manifest.read(home.published)
     refuse_newer(manifest.format_version, home.warehouse_file)
-    is_usable = manifest.recipes == recipes(settings) and manifest.is_whole(home.published)
+    is_usable = manifest.is_usable(home.published, settings)
     if is_usable and not (home.published / PENDING).exists():
         return manifest, settings
 
-    from models.operations.writer import open_writer  # a reader seldom needs the build
+    from models.operations.writer import open_writer, warn_unpublished  # a reader seldom needs the build
 
     try:
         # With a usable copy there is no waiting: a live writer will publish, and only a dead one needs help.
         with open_writer(replace(home, teams=None), wait_s=0 if is_usable else None) as writer:
-            writer.publish()
+            writer.catch_up()
             return Manifest.read(home.published), writer.settings
-    except Busy:
+    except (Busy, Unwritable) as error:
         if not is_usable:
             raise
+        if isinstance(error, Unwritable):
+            warn_unpublished(error)
     return manifest, settings

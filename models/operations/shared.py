@@ -5,9 +5,9 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from models.core.home import Home
+from models.core.home import POINTER, Home
 from models.operations.current import current_manifest
-from models.published.manifest import PENDING, POINTER
+from models.published.manifest import PENDING
 from models.published.snapshot import Snapshot
 
 RECHECK_S = 5

@@ -1,25 +1,28 @@
 """The only way that the warehouse changes: lock, one transaction, build, publish."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import duckdb
 
 from models.builder.pipeline import build
 from models.builder.session import adopt
-from models.core.errors import Refused
+from models.core.errors import Refused, Unwritable
 from models.core.home import Home
 from models.core.settings import Settings
 from models.core.sql import Connection
-from models.operations.access import cleared_to_load, require_admin
+from models.operations.access import check_upload, require_admin
 from models.published.manifest import PENDING, Manifest
 from models.published.snapshot import Snapshot
 from models.warehouse import loads
 from models.warehouse.batch import Batch, Receipt
-from models.warehouse.connection import connected, damaged
+from models.warehouse.connection import DISK_ERRORS, connected, damaged
 from models.warehouse.lock import locked
 from models.warehouse.prices import require_exchange_rates
+
+log = logging.getLogger("goodspend")
 
 
 @dataclass
@@ -64,13 +67,42 @@ class Writer:
     def snapshot(self) -> Snapshot:
         return Snapshot(self.home.published, Manifest.read(self.home.published), self.settings)
 
+    def catch_up(self) -> None:
+        """Publishes, unless what is published is up to date."""
+        root = self.home.published
+        if (root / PENDING).exists() or not Manifest.read(root).is_usable(root, self.settings):
+            self.publish()
+
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Commits, then builds and publishes. Loads that cannot be published are taken back."""
+    def transaction(self, *, build_first: bool = False) -> Iterator[None]:
+        """Changes the warehouse and publishes. If this raises, nothing was changed.
+
+        A build is quicker after the commit, where it can run on two connections. Loads that then cannot be
+        published are taken back, and any other change stands with a warning. `build_first` has no such case.
+        """
+        if build_first:
+            with self.commit():
+                yield
+                manifest = self.draft(is_committed=False)
+                manifest.prepare(self.home.published)
+            manifest.swap_in(self.home.published)
+            return
+        with self.commit():
+            yield
+        try:
+            self.publish()
+        except BaseException as error:
+            if self._take_back() or not isinstance(error, Exception):
+                raise
+            warn_unpublished(error)
+
+    @contextmanager
+    def commit(self) -> Iterator[None]:
+        """Changes the warehouse, and leaves a mark for whoever publishes next."""
         pending = self.home.published / PENDING
         was_pending = pending.exists()
         self.home.published.mkdir(exist_ok=True)
-        pending.touch()  # tells the next command to finish the job, if this one is killed
+        pending.touch()
         self.stored.clear()
         self.con.begin()
         try:
@@ -82,19 +114,23 @@ class Writer:
             if not was_pending:
                 pending.unlink()
             raise
-        try:
-            self.publish()
-        except BaseException:
-            self._take_back()
-            raise
 
-    def _take_back(self) -> None:
-        # If even this fails, the loads stay whole and the next command publishes them.
-        with suppress(duckdb.Error):
+    def _take_back(self) -> bool:
+        try:
             self.con.begin()
             for load_id in self.stored:
                 loads.withdraw(self.con, load_id, "goodspend: the build failed", self.settings.timezone)
             self.con.commit()
+        except duckdb.Error:
+            return False
+        return bool(self.stored)
+
+
+def warn_unpublished(cause: object) -> None:
+    log.warning(
+        "The latest change is saved, but reports do not show it until it can be published: %s",
+        str(cause).partition("\n")[0].partition(" Nothing was changed.")[0],
+    )
 
 
 @contextmanager
@@ -107,33 +143,48 @@ def open_writer(home: Home, wait_s: float | None = None) -> Iterator[Writer]:
             adopt(con, settings)
             con.execute("set variable currency = ?", [settings.currency])
             yield Writer(home, settings, con)
-    except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+    except DISK_ERRORS as error:
         cause = str(error).splitlines()[0]
         if "checksum" in cause or "Corrupt" in cause or "Could not read" in cause:
             raise damaged(home, cause) from None
-        raise Refused(
-            f"Could not write to {home.path}: {cause}. The published ledger is as it was. "
+        raise Unwritable(
+            f"Could not write to {home.path}: {cause}. Nothing was changed. "
             "Check the free space and the permissions there, and run the command again."
         ) from None
 
 
+@contextmanager
+def _open_to_load(home: Home, batches: Sequence[Batch]) -> Iterator[Writer]:
+    """A team's member may write too, if all of the batches are theirs."""
+    with open_writer(replace(home, teams=None)) as writer:
+        if home.teams is not None:
+            writer.catch_up()
+            theirs = writer.snapshot().for_teams(home.teams)
+            for batch in batches:
+                check_upload(theirs, batch)
+        yield writer
+
+
 def load(home: Home, batches: Sequence[Batch]) -> list[Receipt]:
     """Stores, builds and publishes all of the batches, or none."""
-    with open_writer(cleared_to_load(home, batches)) as writer, writer.transaction():
+    with _open_to_load(home, batches) as writer, writer.transaction():
         return writer.add_all(batches)
 
 
 def undo(home: Home, load_id: int) -> Receipt:
-    with open_writer(home) as writer, writer.transaction():
-        receipt = loads.withdraw(writer.con, load_id, home.actor, writer.settings.timezone)
-        if receipt.kind == "exchange_rates":
-            require_exchange_rates(writer.con, writer.settings, {receipt.kind})
+    with open_writer(home) as writer:
+        # The build that was left unfinished may be one that never ends, so it is not begun again here.
+        is_unfinished = (home.published / PENDING).exists()
+        with writer.commit() if is_unfinished else writer.transaction():
+            receipt = loads.withdraw(writer.con, load_id, home.actor, writer.settings.timezone)
+            if receipt.kind == "exchange_rates":
+                require_exchange_rates(writer.con, writer.settings, {receipt.kind})
         return receipt
 
 
 def rehearse(home: Home, batches: Sequence[Batch], *, built: bool) -> tuple[list[Receipt], Snapshot]:
     """What a load would say and, if `built`, the tables as they would be. Nothing is saved."""
-    with open_writer(cleared_to_load(home, batches)) as writer:
+    with _open_to_load(home, batches) as writer:
         writer.con.begin()
         receipts = writer.add_all(batches)
         manifest = writer.draft(is_committed=False) if built else Manifest.read(home.published)

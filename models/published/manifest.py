@@ -5,13 +5,16 @@ import os
 import time
 import zlib
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from models.core.home import POINTER
+from models.core.settings import Settings
 from models.core.sql import literal
+from models.ledger.recipes import recipes
 
-POINTER = "current.json"
 PENDING = "pending"
 GRACE_S = 600
 """How long a replaced file stays, for the pages that are still reading it."""
@@ -86,6 +89,10 @@ class Manifest:
     def is_whole(self, root: Path, thorough: bool = False) -> bool:
         return all(file.is_whole(root, thorough) for file in self.files())
 
+    def is_usable(self, root: Path, settings: Settings) -> bool:
+        """Undamaged, and built by this code under these settings."""
+        return self.recipes == recipes(settings) and self.is_whole(root)
+
     def select(self, root: Path, table: str, keys: Collection[str] | None = None) -> str:
         """A SELECT of a table, or of some of its days or months."""
         parts = self.tables[table]
@@ -96,15 +103,22 @@ class Manifest:
         return f"select * from read_parquet([{files}], hive_partitioning = false)"
 
     def publish(self, root: Path) -> None:
-        replaced = Manifest.read(root)
-        draft = root / f"{POINTER}.new"
-        with draft.open("w", encoding="utf-8") as file:
+        self.prepare(root)
+        self.swap_in(root)
+
+    def prepare(self, root: Path) -> None:
+        with (root / f"{POINTER}.new").open("w", encoding="utf-8") as file:
             file.write(json.dumps(vars(self)))
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(root / POINTER)
-        (root / PENDING).unlink(missing_ok=True)
-        self.tidy(root, replaced)
+
+    def swap_in(self, root: Path) -> None:
+        """Needs no space on the disk."""
+        replaced = Manifest.read(root)
+        (root / f"{POINTER}.new").replace(root / POINTER)
+        with suppress(OSError):  # it is published, and the next build tidies again
+            (root / PENDING).unlink(missing_ok=True)
+            self.tidy(root, replaced)
 
     def tidy(self, root: Path, replaced: "Manifest | None" = None, grace_s: float = GRACE_S) -> None:
         """Deletes the files that went out of use more than a grace period ago."""

@@ -9,12 +9,12 @@ import duckdb
 
 from models.core import sql
 from models.core.errors import Refused
-from models.core.home import Home
+from models.core.home import POINTER, Folder
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
-from models.published.manifest import POINTER
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+DISK_ERRORS = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
 
 
 def migrations() -> dict[int, list[Path]]:
@@ -31,7 +31,7 @@ def refuse_newer(version: int, place: Path) -> None:
         )
 
 
-def damaged(home: Home, cause: object) -> Refused:
+def damaged(home: Folder, cause: object) -> Refused:
     return Refused(
         f"{home.warehouse_file} cannot be read: {cause}. Nothing was overwritten. "
         "Bring back a backup with `goodspend restore FILE`, or move the home folder away and load again."
@@ -39,7 +39,7 @@ def damaged(home: Home, cause: object) -> Refused:
 
 
 @contextmanager
-def connected(home: Home, settings: Settings) -> Iterator[Connection]:
+def connected(home: Folder, settings: Settings) -> Iterator[Connection]:
     if not home.warehouse_file.exists():
         if (home.published / POINTER).exists():
             raise damaged(home, "it is missing, though a ledger was published from it")
@@ -49,7 +49,8 @@ def connected(home: Home, settings: Settings) -> Iterator[Connection]:
         "temp_directory": str(home.path / "spill"),
     }
     with closing(duckdb.connect(config=config)) as con:
-        con.execute("set enable_progress_bar = false")
+        # A checkpoint inside a commit could fail after the change was made. It is left for the closing.
+        con.execute("set enable_progress_bar = false; set checkpoint_threshold = '1TB'")
         try:
             con.execute(f"attach {literal(home.warehouse_file)} as raw (type duckdb)")
             [(version,)] = con.execute("select format_version from raw.about").fetchall()
@@ -67,12 +68,12 @@ def connected(home: Home, settings: Settings) -> Iterator[Connection]:
 
 
 def copy_warehouse(con: Connection, file: Path) -> None:
-    _clear(file)
+    discard(file)
     con.execute(f"attach {literal(file)} as fresh (type duckdb)")
     con.execute("copy from database raw to fresh; checkpoint fresh; detach fresh")
 
 
-def _clear(file: Path) -> None:
+def discard(file: Path) -> None:
     for leftover in (file, Path(f"{file}.wal")):
         leftover.unlink(missing_ok=True)
 
@@ -80,7 +81,7 @@ def _clear(file: Path) -> None:
 def _create(file: Path) -> None:
     # Made under another name, so that a half-made file is never taken for a damaged warehouse.
     draft = file.with_suffix(".new")
-    _clear(draft)
+    discard(draft)
     with closing(duckdb.connect()) as con:
         con.execute(f"attach {literal(draft)} as raw (type duckdb)")
         _migrate(con, 0)

@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from models.builder.kept import first_live_day
 from models.core import sql
 from models.core.days import day_of, now
 from models.core.errors import Refused
 from models.core.kinds import KINDS, Kind
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
-from models.ledger.stages import LEDGER
 from models.warehouse.batch import Batch, Receipt
+from models.warehouse.compactions import FIXED_KINDS, first_live_day
 from models.warehouse.prices import warn_of_respelled_invoices
 
 # What Spark brings back is stored and undone like any load, though no file holds it.
@@ -122,7 +121,7 @@ def _count_replaced(con: Connection, kind: Kind, facts: dict[str, Any]) -> int:
 
 def _guard_compacted(con: Connection, batch: Batch, first_at: datetime | None, timezone: str) -> None:
     live = first_live_day(con, timezone)
-    if first_at and batch.kind in LEDGER.kinds and day_of(first_at, ZoneInfo(timezone)) < live:
+    if first_at and batch.kind in FIXED_KINDS and day_of(first_at, ZoneInfo(timezone)) < live:
         raise Refused(
             f"{batch.name} has rows from {first_at:%Y-%m-%d}, and `compact` has fixed the ledger before {live}. "
             "Leave out the older rows, or restore a backup from before the compaction."

@@ -6,7 +6,7 @@ from unittest.mock import patch
 import duckdb
 import pytest
 
-from models.builder.pipeline import Build
+from models.builder.run import Build
 from models.core.errors import Refused
 from models.operations import closing, writer
 from models.operations.current import open_snapshot

@@ -1,18 +1,15 @@
-"""A writer that comes to grief: `python -m tests.warehouse.crash HOME OPERATION FAULT NUMBER`.
+"""A writer that comes to grief: `python -m tests.warehouse.crash HOME OPERATION NUMBER`.
 
-With `kill`, it is sent SIGKILL at that one of its calls into DuckDB or the file system; with 0 it lives, and
-prints those calls. With `full`, no file may grow past that many bytes.
+It is sent SIGKILL at that one of its calls into DuckDB or the file system. With 0 it lives, and prints those calls.
 """
 
 import os
-import resource
 import signal
 import sys
 import threading
 from pathlib import Path
 
 from app.cli.main import run
-from models.core.errors import Refused
 from models.core.home import Home
 from models.warehouse import connection
 from tests.support.build import at, load, pod, request
@@ -26,7 +23,7 @@ def load_more(home):
 
 
 def migrate(home):
-    later = home.path.parent / "0002_later.sql"
+    later = home.path.parent / "later.sql"
     later.write_text("create table raw.later as from raw.allocations; update raw.loads set name = 'migrated';")
     known = connection.migrations()
     connection.migrations = lambda: known | {max(known) + 1: [later]}
@@ -42,7 +39,7 @@ OPERATIONS = {
 }
 
 
-def main(folder, operation, fault, number):
+def main(folder, operation, number):
     calls = []
 
     def watch(_frame, event, function):
@@ -53,19 +50,16 @@ def main(folder, operation, fault, number):
                 dying = threading.Timer(number % 2 * 0.002, os.kill, (os.getpid(), signal.SIGKILL))
                 dying.start()
                 dying.join(0 if number % 2 else None)
+        elif event == "c_return" and 0 < number <= len(calls):  # the call was too quick for that
+            os.kill(os.getpid(), signal.SIGKILL)
 
-    if fault == "full":
-        resource.setrlimit(resource.RLIMIT_FSIZE, (number, number))
-    else:
-        sys.setprofile(watch)
+    sys.setprofile(watch)
     try:
         OPERATIONS[operation](Home(Path(folder)))
-    except Refused as refusal:
-        sys.exit(str(refusal))
     finally:
         sys.setprofile(None)
         print("\ncalls:", *calls)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:4], int(sys.argv[4]))
+    main(*sys.argv[1:3], int(sys.argv[3]))

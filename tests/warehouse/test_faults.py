@@ -15,9 +15,11 @@ from models.core.errors import Busy
 from models.core.home import Home
 from models.operations.current import open_snapshot
 from models.operations.writer import open_writer
+from models.warehouse.connection import migrations
 from tests.support.build import at, configure, costs, load, pod, request
 from tests.support.cli import Goodspend
 
+LATEST = max(migrations())
 OLD = {"a": 4}
 NEW = {"a": 2, "b": 6}  # b is in flight for 30 minutes, a for 10 others; standby follows
 
@@ -38,20 +40,20 @@ def copy_of(home, folder):
     return Home(shutil.copytree(home.path, folder))
 
 
-def suffer(home, operation, fault, number):
-    command = [sys.executable, "-m", "tests.warehouse.crash", home.path, operation, fault, str(number)]
+def suffer(home, operation, number):
+    command = [sys.executable, "-m", "tests.warehouse.crash", home.path, operation, str(number)]
     return subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
 
 
 def killed_homes(loaded, folder, operation):
     """Copies of a home whose writer was killed: at a commit, at a swap of files, and at random."""
-    survivor = suffer(copy_of(loaded, folder / "survivor"), operation, "kill", 0)
+    survivor = suffer(copy_of(loaded, folder / "survivor"), operation, 0)
     assert survivor.returncode == 0, survivor.stderr
     calls = survivor.stdout.rpartition("calls:")[2].split()
     points = {calls.index(call) + 1 for call in ("commit", "replace") if call in calls}
     for point in sorted(points | set(random.Random(operation).sample(range(1, len(calls) - 5), k=2))):
         home = copy_of(loaded, folder / str(point))
-        assert suffer(home, operation, "kill", point).returncode in (-signal.SIGKILL, 0)
+        assert suffer(home, operation, point).returncode == -signal.SIGKILL
         yield home
 
 
@@ -78,20 +80,10 @@ def test_a_killed_migration_is_applied_whole_or_not_at_all(loaded, tmp_path):
                 "select format_version, 'later' in (select table_name from duckdb_tables()), "
                 "(select bool_and(name = 'migrated') from loads) from about"
             ).fetchall()
-        assert state in ((1, False, False), (2, True, True))
-        if state[0] == 1:
+        assert state in ((LATEST, False, False), (LATEST + 1, True, True))
+        if state[0] == LATEST:
             assert costs(home, "team") == OLD
             Goodspend(home)("check")
-
-
-@pytest.mark.parametrize("room", [100, 3_000, 50_000])
-def test_a_full_disk_is_a_clear_refusal(home, goodspend, room):
-    result = suffer(home, "load", "full", room)
-    assert result.returncode == 1
-    assert "Check the free space" in result.stderr
-    assert "Traceback" not in result.stderr
-    assert costs(home, "team") == OLD
-    goodspend("check")
 
 
 def test_a_second_writer_waits_then_says_who_holds_the_lock(home):

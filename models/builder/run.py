@@ -1,0 +1,119 @@
+"""Runs one stage of a build, over the days on which it is stale."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from models.builder import kept, staleness
+from models.builder.batching import run_batches
+from models.builder.draft import Draft
+from models.builder.session import adopt
+from models.builder.shapes import shapes_of
+from models.core import sql
+from models.core.days import DAY, LOOKBACK, days_between, start_of
+from models.core.home import Progress
+from models.core.settings import Settings
+from models.ledger.recipes import recipes
+from models.ledger.stages import BILL, COVERAGE, LEDGER, LISTENING, Stage
+from models.ledger.steps import steps
+from models.warehouse import compactions
+
+_NO_DAY = date(1970, 1, 2)
+"""Built when there is no data, so that every table has its columns."""
+
+
+@dataclass
+class Build:
+    progress: Progress
+    draft: Draft
+    is_committed: bool
+    """False in a rehearsal, whose rows no other connection can see."""
+    only: set[date] | None = None
+    """Where set, the ledger is built for these days alone."""
+
+    def ledger(self) -> set[date]:
+        billed = self.by_day(BILL)
+        self.by_day(LISTENING, also=billed)
+        built = self.by_day(LEDGER, also=billed | self._cover())
+        if built and (outdated := self._outdated_prewarm_days(built)):
+            built |= self.by_day(LEDGER, also=outdated)
+        return built
+
+    def ledger_under(self, settings: Settings, first: date, last: date) -> Draft:
+        """Some days of this finished build under other settings, in a draft that is never published."""
+        draft = Draft(self.draft.con, self.draft.root, settings, self.draft.manifest.copy())
+        draft.manifest.revision = sql.rows(draft.con, "builder/about")[0]["revision"]
+        adopt(draft.con, settings)
+        try:
+            Build(self.progress, draft, self.is_committed, set(days_between(first - LOOKBACK, last))).ledger()
+        finally:
+            adopt(draft.con, self.draft.settings)
+        return draft
+
+    def by_day(self, stage: Stage, also: set[date] | None = None) -> set[date]:
+        """Builds a stage's stale days, and returns them."""
+        draft = self.draft
+        con, settings = draft.con, draft.settings
+        rows = staleness.rows_by_day(con, stage, settings)
+        if is_new := self._start(stage):
+            days, emptied = set(rows), set()
+        else:
+            changed = staleness.changed_days(con, stage, settings, draft.manifest.revision)
+            days, emptied = changed | (also or set()), changed - rows.keys()
+            draft.forget(stage, emptied)
+        if stage is LEDGER:
+            days = with_following(days, LOOKBACK)
+            days = days if self.only is None else days & self.only
+        days &= rows.keys()
+
+        is_kept = stage in kept.KEPT_STAGES
+        first_live_day = compactions.first_live_day(con, settings.timezone) if is_kept else date.min
+        days = {day for day in days if day >= first_live_day}
+        if is_new and (not days or first_live_day > date.min):
+            list(run_batches(draft, stage, [[_NO_DAY]], in_parallel=False))
+            kept.republish(draft, stage)
+
+        # A day that is larger than a batch keeps every core busy, and needs the memory to itself.
+        in_parallel = self.is_committed and all(rows[day] <= staleness.BATCH_ROWS for day in days)
+        task, done = f"Building the {stage.name}", 0
+        self.progress(task, done, len(days))
+        for batch in run_batches(draft, stage, list(staleness.batches(days, rows)), in_parallel):
+            done += len(batch)
+            self.progress(task, done, len(days))
+        return days | emptied
+
+    def whole(self, stage: Stage) -> None:
+        self._start(stage)
+        for step in steps(stage.name):
+            self.draft.run(step)
+            self.draft.keep(step, [])
+
+    def _cover(self) -> set[date]:
+        """Works out coverage anew, and returns the days on which it changed."""
+        draft = self.draft
+        had_coverage = draft.manifest.recipes.get(COVERAGE.name) == recipes(draft.settings)[COVERAGE.name]
+        if had_coverage:
+            draft.execute("create or replace temp table coverage_before as from published_coverage")
+        self.whole(COVERAGE)
+        changed = sql.rows(draft.con, "builder/changed_coverage") if had_coverage else []
+        return {row["day"] for row in changed}
+
+    def _outdated_prewarm_days(self, built: set[date]) -> set[date]:
+        """A pre-warm that crosses midnight may find its pod, or its verdict, on a later day."""
+        starts = [start_of(day, self.draft.settings.zone) for day in built if day - DAY not in built]
+        found = self.draft.execute(sql.text("builder/outdated_prewarm_days"), days=sorted(built), starts=starts)
+        return {day for (day,) in found.fetchall()}
+
+    def _start(self, stage: Stage) -> bool:
+        """Drops the stage's tables if they were built from other SQL or settings, and says whether."""
+        manifest, recipe = self.draft.manifest, recipes(self.draft.settings)[stage.name]
+        if manifest.recipes.get(stage.name) == recipe:
+            return False
+        for step in steps(stage.name):
+            if step.grain:
+                manifest.tables.pop(step.table, None)
+        manifest.recipes[stage.name], manifest.shapes[stage.name] = recipe, shapes_of(stage.name, recipe)
+        return True
+
+
+def with_following(days: set[date], length: timedelta) -> set[date]:
+    return {later for day in days for later in days_between(day, day + length)}
