@@ -38,6 +38,12 @@ def recipes(settings: Settings) -> dict[str, str]:
     return hashes
 
 
+def sections_read(settings: Settings) -> set[str]:
+    """Those that differ from their defaults in a way that some stage can tell."""
+    own, defaults = recipes(settings), Settings()
+    return {name for name, default in defaults if recipes(settings.model_copy(update={name: default})) != own}
+
+
 def tokens(statement: str) -> list[str]:
     """Without comments and layout."""
     return [token for token in _TOKEN.findall(statement) if token]

@@ -7,6 +7,7 @@ from models.core import sql
 from models.core.days import now
 from models.core.errors import Refused
 from models.core.home import Home
+from models.ledger.recipes import sections_read
 from models.operations.writer import open_writer
 from models.published.snapshot import Snapshot
 from models.statements import months
@@ -18,7 +19,7 @@ _STORED_SETTINGS = {
     *("currency", "timezone", "owners", "policy", "models"),
     *("services", "teams", "workloads", "profiles", "operators", "finance"),
 }
-"""The settings that make a statement. The others hold addresses and secrets."""
+"""The settings that make a statement. With them goes any other that a stage reads; the rest hold secrets."""
 
 
 def close(home: Home, month: str, *, force: bool = False, as_seen: str | None = None) -> Statement:
@@ -38,7 +39,7 @@ def close(home: Home, month: str, *, force: bool = False, as_seen: str | None = 
                 is_forced=bool(in_the_way),
                 digest=statement.digest(),
                 terms=json.dumps(asdict(statement.terms)),
-                settings=writer.settings.model_dump_json(include=_STORED_SETTINGS),
+                settings=writer.settings.model_dump_json(include=_STORED_SETTINGS | sections_read(writer.settings)),
                 bridge=json.dumps(statement.bridge, default=str),
             )
             lines = json.dumps([line._asdict() for line in statement.lines], default=str)

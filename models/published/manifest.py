@@ -107,6 +107,7 @@ class Manifest:
         self.swap_in(root)
 
     def prepare(self, root: Path) -> None:
+        root.mkdir(exist_ok=True)
         with (root / f"{POINTER}.new").open("w", encoding="utf-8") as file:
             file.write(json.dumps(vars(self)))
             file.flush()
