@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -34,7 +35,7 @@ class Snapshot:
         self._con = duckdb.connect()
         self._con.execute("set global parquet_metadata_cache = true;" + sql.text("core/macros"))
         if self.teams is not None:
-            find_what_is_theirs(self._con, manifest.select(root, "claims_daily"), settings, self.teams)
+            find_what_is_theirs(self._con, partial(manifest.select, root), settings, self.teams)
         self._made: set[str] = set()
         self._making = threading.RLock()
         self.answers = Answers()

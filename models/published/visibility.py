@@ -1,5 +1,7 @@
 """Which rows a viewer may see. Every view of a snapshot is made through this one condition."""
 
+from collections.abc import Callable
+
 from models.core import sql
 from models.core.settings import Settings, name_key
 from models.core.sql import Connection, literal
@@ -8,8 +10,10 @@ _RULES = {
     "all": "true",
     "admins": "false",
     "team": "team in (select team from own.teams)",
-    "service": "service in (select service from own.services)",
-    "workload": "(day, workload) in (select (day, workload) from own.workloads)",
+    "service": "(service in (select service from own.services) "
+    "or (day, service) in (select (day, service) from own.taken_over where service is not null))",
+    "workload": "(day, workload) in (select (day, workload) from own.workloads "
+    "union all select (day, workload) from own.taken_over where workload is not null)",
 }
 
 
@@ -18,16 +22,21 @@ def visible_rows(visible: str | None, teams: frozenset[str] | None) -> str:
     return "true" if teams is None else _RULES.get(visible or "admins", "false")
 
 
-def find_what_is_theirs(con: Connection, claims: str, settings: Settings, teams: frozenset[str]) -> None:
-    """Makes the tables that the rules read. `claims` is a SELECT of everyone's daily claims."""
+def find_what_is_theirs(
+    con: Connection, select_all: Callable[[str], str], settings: Settings, teams: frozenset[str]
+) -> None:
+    """Makes the tables that the rules read. `select_all` gives a SELECT of everyone's rows of a table."""
     assigned = [
         name_key(name)
         for name, service in settings.services.items()
         if service.team and settings.team_key(service.team) in teams
     ]
     con.execute(f"create schema own; create table own.teams as select unnest({_listed(sorted(teams))}) as team")
-    for table in ("services", "workloads"):
-        select = f"with claims as ({claims}), assigned as (select unnest({_listed(assigned)}) as service)"
+    select = (
+        f"with claims as ({select_all('claims_daily')}), parts as ({select_all('recharge_parts')}), "
+        f"assigned as (select unnest({_listed(assigned)}) as service)"
+    )
+    for table in ("services", "workloads", "taken_over"):
         con.execute(f"create table own.{table} as {select} from ({sql.text(f'published/own_{table}')}\n)")
 
 

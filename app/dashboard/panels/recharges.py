@@ -37,11 +37,12 @@ def show(viewer: Viewer, month: str) -> None:
 
 def _form(viewer: Viewer, month: str) -> None:
     known = kit.cached(filter_choices, viewer.snapshot)
+    choices = {"team": known["team"], "service": known["service"]}
     with st.container(horizontal=True):
         entry: dict[str, object] = {
             name: st.selectbox(
                 f"Lines of {name}",
-                known.get(name, []),
+                choices.get(name, []),
                 None,
                 key=f"recharge_{name}",
                 placeholder="Any",
