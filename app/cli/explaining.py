@@ -8,6 +8,7 @@ import typer
 from app.cli.chargeback import Month, OneTeam, checked_month
 from app.cli.options import Format, OutputFormat, snapshot_of
 from app.cli.output import note, show
+from models.core.rows import columns_of
 from models.core.states import FAMILIES, STATES
 
 commands = typer.Typer(help="Check a month, explain its bill, and follow budgets.", no_args_is_help=True)
@@ -66,7 +67,7 @@ def why(
         lines.Selection(month, team, family, state, None, workload, service),
     )
     rows = lines.by_hour(snapshot, chosen, day.date()) if day else lines.by_day(snapshot, chosen)
-    show(rows, output, lines.HOUR_COLUMNS if day else lines.DAY_COLUMNS)
+    show(rows, output, columns_of(lines.HourLine if day else lines.DayLine))
     for rule in sorted({row["rule"] for row in rows}):
         note(f"{rule}: {lines.rule_in_words(rule)}")
     note("This is the ledger as known now, under today's settings, before adjustments and rounding.")
@@ -81,11 +82,10 @@ def change(
     output: OutputFormat = Format.table,
 ) -> None:
     """Why did the bill change? From last month's total to this month's, cause by cause."""
-    from models.statements.change import COLUMNS, DRIVER_COLUMNS, compare
+    from models.statements.change import Driver, Step, compare
 
     compared = compare(snapshot_of(context), month, team)
-    rows, columns = (compared.drivers, DRIVER_COLUMNS) if detail else (compared.waterfall, COLUMNS)
-    show(rows, output, columns)
+    show(compared.drivers if detail else compared.waterfall, output, columns_of(Driver if detail else Step))
     for caveat in compared.caveats:
         note(caveat)
 
@@ -107,7 +107,7 @@ def try_policy(
     choices = {name: choice for name, choice in context.params.items() if name in trial.POLICIES and choice}
     if not choices:
         raise typer.BadParameter("name a policy to try, such as --idle even.")
-    show(trial.try_policy(snapshot_of(context), month, choices), output, trial.COLUMNS)
+    show(trial.try_policy(snapshot_of(context), month, choices), output, columns_of(trial.Trial))
 
 
 @commands.command()
@@ -125,7 +125,7 @@ def budgets(
 
     snapshot = snapshot_of(context)
     month = month or latest_month(snapshot)
-    show(spending.budgets(snapshot, month) if month else [], output, spending.COLUMNS)
+    show(spending.budgets(snapshot, month) if month else [], output, columns_of(spending.Budget))
     if month:
         note(f"{month}. {spending.METHOD}")
 
@@ -135,7 +135,7 @@ def since_close(context: typer.Context, month: Month, output: OutputFormat = For
     """A closed month as it was closed, beside what is known now."""
     from models.statements import history
 
-    show(history.since_close(snapshot_of(context), month), output, history.SINCE_CLOSE_COLUMNS)
+    show(history.since_close(snapshot_of(context), month), output, columns_of(history.SinceClose))
 
 
 @commands.command()
@@ -143,4 +143,4 @@ def statements(context: typer.Context, output: OutputFormat = Format.table) -> N
     """Every statement that was closed: who, when, its hash, and whether it was reopened."""
     from models.statements import history
 
-    show(history.statements_on_record(snapshot_of(context)), output, history.STATEMENT_COLUMNS)
+    show(history.statements_on_record(snapshot_of(context)), output, columns_of(history.Record))

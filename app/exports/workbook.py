@@ -120,7 +120,7 @@ class _Sheet:
 def _summary(sheet: _Sheet, statement: Statement) -> None:
     sheet.heading(statement.only_department or "Chargeback", statement)
     head = [*(term.label for term in statement.terms.headings.values()), "Total"]
-    cells = [list(row.values()) for row in statement.summary()]
+    cells: list[list[Any]] = [list(row.values()) for row in statement.summary()]
     if statement.is_by_department:
         sheet.table(["Department", "", *head], [[name or NO_DEPARTMENT, None, *money] for name, *money in cells], 2)
     else:
@@ -128,9 +128,9 @@ def _summary(sheet: _Sheet, statement: Statement) -> None:
     sheet.add("total", "Total", None, *statement.by_heading().values(), statement.total, numbers_from=2)
     if statement.bridge:
         sheet.add("note")
-        rows = [[row["cluster"], None, *map(row.get, bridge.COLUMNS[1:])] for row in statement.bridge]
+        rows: list[list[Any]] = [[row["cluster"], None, *map(row.get, bridge.COLUMNS[1:])] for row in statement.bridge]
         sheet.table(["Cluster", "", "OpenCost", "Adjustment", "Rounding", "Charged", "Invoiced"], rows, 2)
-    items = [[row["cluster"], *item] for row in statement.bridge for item in row["items"].items()]
+    items: list[list[Any]] = [[row["cluster"], *item] for row in statement.bridge for item in row["items"].items()]
     if items:
         sheet.add("note")
         sheet.table(["Cluster", "Invoice item", "Amount"], items, 2)

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from models.core.errors import Refused
-from models.core.sql import Row
 from models.core.states import Term
 from models.published.snapshot import Snapshot
 from models.statements import months
@@ -24,8 +23,17 @@ CAUSES = {
     "adjustment": Term("Adjustments", "The share of the gap between the invoices and the ledger."),
     "correction": Term("Corrections", "Late changes to closed months."),
 }
-COLUMNS = ("cause", "amount")
-DRIVER_COLUMNS = ("cause", "workload", "amount")
+
+
+class Step(TypedDict):
+    cause: str
+    amount: Decimal
+
+
+class Driver(TypedDict):
+    cause: str
+    workload: str | None
+    amount: Decimal
 
 
 class _Use(NamedTuple):
@@ -34,8 +42,8 @@ class _Use(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    waterfall: list[Row]
-    drivers: list[Row]
+    waterfall: list[Step]
+    drivers: list[Driver]
     caveats: list[str]
 
     @property
@@ -79,7 +87,7 @@ def _caveats(snapshot: Snapshot, before: Statement, after: Statement) -> Iterato
             yield f"The {policy} policy changed from {old} to {new}."
 
 
-def waterfall(before: Sequence[Line], after: Sequence[Line]) -> list[Row]:
+def waterfall(before: Sequence[Line], after: Sequence[Line]) -> list[Step]:
     """Last month's total, a row for each cause, and this month's total."""
     steps = dict.fromkeys(CAUSES, ZERO) | totals_by((r["cause"], r["amount"]) for r in drivers(before, after))
     first, last = (total_of(line.amount for line in lines) for lines in (before, after))
@@ -87,10 +95,10 @@ def waterfall(before: Sequence[Line], after: Sequence[Line]) -> list[Row]:
     return [{"cause": cause, "amount": amount} for cause, amount in amounts.items()]
 
 
-def drivers(before: Sequence[Line], after: Sequence[Line]) -> list[Row]:
+def drivers(before: Sequence[Line], after: Sequence[Line]) -> list[Driver]:
     """A row a cause and workload (or cluster, for what is shared), the largest first."""
     old, new = _uses(before), _uses(after)
-    rows = [
+    rows: list[Driver] = [
         {"cause": cause, "workload": place or None, "amount": amount}
         for kind, place in sorted({*old, *new})
         for cause, amount in _split(kind, old.get((kind, place), _Use()), new.get((kind, place), _Use()))

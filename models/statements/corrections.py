@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence, Set
 from decimal import Decimal
+from typing import TypedDict
 
 from models.core.sql import Row
 from models.statements import months
@@ -9,9 +10,16 @@ from models.statements.rounding import totals_by
 from models.statements.worth import differences
 
 
+class Correction(TypedDict):
+    month: str
+    corrects: str
+    team: str
+    amount: Decimal
+
+
 def corrections_due(
     worths: Mapping[str, Mapping[str, Decimal]], billed: Sequence[Row], closed: Set[str]
-) -> Iterator[Row]:
+) -> Iterator[Correction]:
     """`billed` is what the closed statements charged, by the month it was for and by team.
 
     A reopened month charges its whole worth again, so what later statements corrected in it is given back.

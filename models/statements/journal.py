@@ -1,20 +1,36 @@
 """A statement as a balanced journal: a debit for each team, and one credit to the platform."""
 
+from datetime import date
 from decimal import Decimal
+from typing import TypedDict
 
 from models.core.names import some_of
-from models.core.sql import Row
+from models.core.rows import columns_of
 from models.statements import months
 from models.statements.rounding import ZERO, totals_by
 from models.statements.statement import Statement
 
-COLUMNS = (
-    *("batch_id", "line", "period", "posting_date", "entity", "cost_center", "gl_account", "team"),
-    *("debit", "credit", "currency", "description", "status"),
-)
+
+class Entry(TypedDict):
+    batch_id: str
+    line: int
+    period: str
+    posting_date: date
+    entity: str | None
+    cost_center: str | None
+    gl_account: str | None
+    team: str | None
+    debit: Decimal
+    credit: Decimal
+    currency: str
+    description: str
+    status: str
 
 
-def journal_of(statement: Statement) -> list[Row]:
+COLUMNS = columns_of(Entry)
+
+
+def journal_of(statement: Statement) -> list[Entry]:
     """A correction has a row of its own, and a negative amount goes on the other side."""
     terms, month = statement.terms, statement.month
     charges = totals_by(
@@ -27,13 +43,26 @@ def journal_of(statement: Statement) -> list[Row]:
     recovery = (terms.recovery_cost_center, terms.recovery_account, None)
     entries.append((*recovery, -statement.total, f"Recovery {month}"))
 
-    rows: list[Row] = []
+    rows: list[Entry] = []
     for center, account, team, amount, description in entries:
         if amount:
-            head = (statement.reference, len(rows) + 1, month, months.last_day(month), terms.entity)
-            sides = (max(amount, ZERO), max(-amount, ZERO), terms.currency)
-            values = (*head, center, account, team, *sides, description, statement.status)
-            rows.append(dict(zip(COLUMNS, values, strict=True)))
+            rows.append(
+                {
+                    "batch_id": statement.reference,
+                    "line": len(rows) + 1,
+                    "period": month,
+                    "posting_date": months.last_day(month),
+                    "entity": terms.entity,
+                    "cost_center": center,
+                    "gl_account": account,
+                    "team": team,
+                    "debit": max(amount, ZERO),
+                    "credit": max(-amount, ZERO),
+                    "currency": terms.currency,
+                    "description": description,
+                    "status": statement.status,
+                }
+            )
     return rows
 
 

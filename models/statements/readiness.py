@@ -1,17 +1,17 @@
 """Is a month's data whole enough to close?"""
 
+from datetime import datetime
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from models.core.days import now
 from models.core.names import some_of
-from models.core.sql import Row
 from models.published.snapshot import Snapshot
 from models.reports.findings import Finding, findings
 from models.statements import months
 from models.statements.reading import statement_of
 from models.statements.rounding import to_cents, total_of
-from models.statements.statement import Statement
+from models.statements.statement import BridgeRow, Statement
 
 READY, REVIEW, BLOCKS = "ready", "review", "blocks"
 
@@ -24,6 +24,21 @@ class Check(NamedTuple):
     detail: str
 
 
+class BilledHours(TypedDict):
+    cluster: str
+    hours_billed: float
+    hours_expected: float
+    gap_start: datetime | None
+    gap_end: datetime | None
+
+
+class _DoubtfulSpend(TypedDict):
+    unmeasured: Decimal | None
+    unowned: Decimal | None
+    unmeasured_in: list[str] | None
+    unowned_in: list[str] | None
+
+
 def obstacles(snapshot: Snapshot, month: str) -> list[str]:
     checks = (_finished(snapshot, month), _billed(billed_hours(snapshot, month)))
     return [check.detail for check in checks if check.result == BLOCKS]
@@ -31,7 +46,7 @@ def obstacles(snapshot: Snapshot, month: str) -> list[str]:
 
 def checklist(snapshot: Snapshot, month: str) -> list[Check]:
     statement = statement_of(snapshot, month)
-    [doubts] = snapshot.exact_rows("statements/doubtful_spend", months.period(month))
+    [doubts] = snapshot.read_exact(_DoubtfulSpend, "statements/doubtful_spend", months.period(month))
     return [
         _finished(snapshot, month),
         _billed(billed_hours(snapshot, month)),
@@ -43,10 +58,10 @@ def checklist(snapshot: Snapshot, month: str) -> list[Check]:
     ]
 
 
-def billed_hours(snapshot: Snapshot, month: str) -> list[Row]:
+def billed_hours(snapshot: Snapshot, month: str) -> list[BilledHours]:
     """A row a cluster: hours billed, hours in the month, and the gaps."""
     start, end = months.bounds(month, snapshot.settings.zone)
-    return snapshot.rows("statements/billed_hours", start=start, end=end)
+    return snapshot.read(BilledHours, "statements/billed_hours", start=start, end=end)
 
 
 def billed_share(snapshot: Snapshot, month: str) -> float:
@@ -64,7 +79,7 @@ def _finished(snapshot: Snapshot, month: str) -> Check:
     return Check("Month over", BLOCKS, None, detail)
 
 
-def _billed(clusters: list[Row]) -> Check:
+def _billed(clusters: list[BilledHours]) -> Check:
     if not clusters:
         return Check("Hours billed", BLOCKS, None, "Every hour is unbilled: the month has no allocations.")
     short = [
@@ -79,7 +94,7 @@ def _billed(clusters: list[Row]) -> Check:
     return Check("Hours billed", BLOCKS if short else READY, None, " ".join(short) or whole)
 
 
-def _invoiced(bridge: list[Row], tolerance: float) -> Check:
+def _invoiced(bridge: list[BridgeRow], tolerance: float) -> Check:
     missing = [row for row in bridge if row["invoiced"] is None]
     far = [row for row in bridge if abs(row["adjustment"]) > abs(row["ledger"]) * Decimal(str(tolerance))]
     doubts = [

@@ -1,7 +1,9 @@
 """A month's statement from a snapshot: as it was stored if closed, else from the ledger."""
 
+from datetime import datetime
 from decimal import Decimal
 from itertools import groupby
+from typing import TypedDict
 
 from models.core.days import day_of, now
 from models.core.errors import Refused
@@ -17,9 +19,35 @@ from models.statements.terms import Terms, terms_of
 _POSITIONS = {heading: position for position, heading in enumerate(HEADINGS)}
 
 
+class Stored(TypedDict):
+    """Only admins get the last three columns."""
+
+    id: int
+    month: str
+    closed_at: datetime
+    closed_by: str
+    is_forced: bool
+    digest: str
+    terms: str
+    reopened_at: datetime | None
+    reopened_by: str | None
+    settings: str | None
+    bridge: str | None
+    reopened_because: str | None
+
+
+class _Month(TypedDict):
+    month: str
+    is_closed: bool
+
+
+def stored_statements(snapshot: Snapshot) -> list[Stored]:
+    return snapshot.read_exact(Stored, "statements/stored")
+
+
 def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> Statement:
     """`number` picks an earlier statement of a month that was reopened."""
-    stored = [row for row in snapshot.exact_rows("statements/stored") if row["month"] == month]
+    stored = [row for row in stored_statements(snapshot) if row["month"] == month]
     for row in stored:
         if row["id"] == number or (number is None and row["reopened_at"] is None):
             return _stored(snapshot, row)
@@ -32,7 +60,7 @@ def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> S
 
 def known_months(snapshot: Snapshot) -> dict[str, bool]:
     """Whether each month with a bill, an invoice, a correction or a statement is closed; newest first."""
-    return {row["month"]: row["is_closed"] for row in snapshot.rows("statements/months")}
+    return {row["month"]: row["is_closed"] for row in snapshot.read(_Month, "statements/months")}
 
 
 def month_to_bill(snapshot: Snapshot) -> str | None:
@@ -45,13 +73,12 @@ def month_to_bill(snapshot: Snapshot) -> str | None:
 
 def latest_month(snapshot: Snapshot) -> str | None:
     """The last month with a bill."""
-    month: str | None = snapshot.rows("statements/latest_month")[0]["month"]
-    return month
+    return snapshot.column(str, "statements/latest_month")[0]
 
 
-def _stored(snapshot: Snapshot, row: Row) -> Statement:
+def _stored(snapshot: Snapshot, row: Stored) -> Statement:
     lines = [Line(*line.values()) for line in snapshot.exact_rows("statements/stored_lines", id=row["id"])]
-    seal = Seal(*(row[name] for name in Seal._fields))
+    seal = Seal(row["id"], row["closed_at"], row["closed_by"], row["is_forced"], row["digest"], row["reopened_at"])
     bridge = bridge_from_json(row["bridge"] or "[]")
     return Statement(row["month"], Terms.from_json(row["terms"]), lines, bridge, seal)
 

@@ -1,14 +1,23 @@
 """How the workloads that several teams pay for were split among them."""
 
 from collections import defaultdict
+from decimal import Decimal
+from typing import TypedDict, cast
 
-from models.core.sql import Row
 from models.core.states import FAMILIES
 from models.statements.rounding import ZERO, total_of, totals_by
 from models.statements.statement import Line, Statement
 
 
-def shared_workloads(statement: Statement) -> dict[str, list[Row]]:
+class TeamShare(TypedDict):
+    """It also has an amount under each family's name."""
+
+    team: str
+    total: Decimal
+    share: Decimal | None
+
+
+def shared_workloads(statement: Statement) -> dict[str, list[TeamShare]]:
     """By workload, the dearest first: a row a team, with its cost by family and its share of the whole."""
     lines: dict[str, list[Line]] = defaultdict(list)
     for line in statement.lines:
@@ -19,12 +28,15 @@ def shared_workloads(statement: Statement) -> dict[str, list[Row]]:
     return {workload: teams for workload, teams in splits.items() if len(teams) > 1}
 
 
-def _by_team(lines: list[Line]) -> list[Row]:
+def _by_team(lines: list[Line]) -> list[TeamShare]:
     cells = totals_by(((line.team, line.heading), line.amount) for line in lines)
     teams = totals_by((line.team, line.amount) for line in lines)
     whole = total_of(teams.values())
     return [
-        {"team": team, **{family: cells.get((team, family), ZERO) for family in FAMILIES}}
-        | {"total": total, "share": total / whole if whole else None}
+        cast(
+            TeamShare,
+            {"team": team, **{family: cells.get((team, family), ZERO) for family in FAMILIES}}
+            | {"total": total, "share": total / whole if whole else None},
+        )
         for team, total in sorted(teams.items(), key=lambda item: -item[1])
     ]

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, cast
 
 from models.core.errors import Refused
 from models.core.names import some_of
@@ -55,6 +56,31 @@ class Line(NamedTuple):
         return self.amount / self.gpu_hours if self.gpu_hours and abs(self.amount) >= 1 else None
 
 
+class BridgeRow(TypedDict):
+    cluster: str
+    ledger: Decimal
+    adjustment: Decimal
+    rounding: Decimal
+    charged: Decimal
+    invoiced: Decimal | None
+    items: dict[str, Decimal]
+
+
+class TeamTotal(TypedDict):
+    """It also has an amount under each of its statement's headings, which are stored with the statement."""
+
+    team: str
+    cost_center: str | None
+    total: Decimal
+
+
+class DepartmentTotal(TypedDict):
+    """Likewise."""
+
+    department: str | None
+    total: Decimal
+
+
 class Seal(NamedTuple):
     id: int
     closed_at: datetime
@@ -70,7 +96,7 @@ class Statement:
     terms: Terms
     lines: list[Line]
     """In order of team, then heading."""
-    bridge: list[Row] = field(default_factory=list)
+    bridge: list[BridgeRow] = field(default_factory=list)
     """From OpenCost's figure to the invoices, a row a cluster. Only on a statement of all the teams."""
     seal: Seal | None = None
     only_team: str | None = None
@@ -104,22 +130,23 @@ class Statement:
     def by_heading(self) -> dict[str, Decimal]:
         return dict.fromkeys(self.terms.headings, ZERO) | totals_by((ln.heading, ln.amount) for ln in self.lines)
 
-    def by_team(self) -> list[Row]:
+    def _amounts(self) -> dict[str, Decimal]:
+        return self.by_heading() | {"total": self.total}
+
+    def by_team(self) -> list[TeamTotal]:
         return [
-            {"team": team.only_team, "cost_center": team.lines[0].cost_center}
-            | team.by_heading()
-            | {"total": team.total}
+            cast(TeamTotal, {"team": team.only_team, "cost_center": team.lines[0].cost_center, **team._amounts()})
             for team in self.each_team()
         ]
 
-    def by_department(self) -> list[Row]:
+    def by_department(self) -> list[DepartmentTotal]:
         """The teams with no department come last."""
         return [
-            {"department": part.lines[0].department} | part.by_heading() | {"total": part.total}
+            cast(DepartmentTotal, {"department": part.lines[0].department, **part._amounts()})
             for part in self.each_department()
         ]
 
-    def summary(self) -> list[Row]:
+    def summary(self) -> Sequence[TeamTotal | DepartmentTotal]:
         return self.by_department() if self.is_by_department else self.by_team()
 
     @property

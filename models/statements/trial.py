@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from typing import TypedDict
 
 from models.core import sql
 from models.core.errors import Refused
-from models.core.sql import Row
 from models.ledger.steps import steps
 from models.published.snapshot import Snapshot
 from models.statements import months
@@ -15,10 +15,16 @@ from models.statements.worth import costs_of, worth_of
 
 POLICIES = tuple(POLICY_WORDS)
 _STEPS = ("consumers", "policy_lines", "recharge_parts", "direct_lines", "sharers", "shared_lines")
-COLUMNS = ("team", "today", "trial", "change")
 
 
-def try_policy(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> list[Row]:
+class Trial(TypedDict):
+    team: str
+    today: Decimal
+    trial: Decimal
+    change: Decimal
+
+
+def try_policy(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> list[Trial]:
     """A row a team, with its adjustment and without corrections. Policies not chosen stay as they are."""
     if snapshot.teams is not None:
         raise Refused("A policy moves money between all the teams, so only an admin can try one.")

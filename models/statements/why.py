@@ -2,19 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
+from typing import Literal, TypedDict
 
 from models.core.filters import Filters
+from models.core.rows import TypedRow
 from models.core.sql import Row
 from models.published.snapshot import Snapshot
 from models.statements import months
 from models.statements.terms import POLICY_WORDS
 
-DAY_COLUMNS = ("day", "cluster", "service", "workload", "state", "gpu_hours", "rate", "cost", "rule")
-HOUR_COLUMNS = (
-    *("hour", "service", "workload", "pod", "state", "quantity", "unit", "rate", "share", "cost"),
-    *("rule", "evidence", "hold_id", "load_ids"),
-)
 _RULES = {
     "record: team": "The request or hold names this team.",
     "record: service": "The request or hold names a service of this team.",
@@ -25,6 +22,45 @@ _RULES = {
     "api: health check": "A gateway's health check, which the platform team pays for.",
     "api: no team": "The call names no team, no service with a team and no pod.",
 }
+
+
+class DayLine(TypedDict):
+    day: date
+    cluster: str
+    service: str
+    workload: str | None
+    state: str
+    gpu_hours: float
+    rate: float | None
+    cost: float
+    rule: str
+
+
+class HourLine(TypedDict):
+    hour: datetime
+    service: str
+    workload: str | None
+    pod: str | None
+    state: str
+    quantity: float | None
+    unit: str | None
+    rate: float | None
+    share: float | None
+    cost: float
+    rule: str
+    evidence: str | None
+    hold_id: str | None
+    load_ids: list[int] | None
+
+
+class Load(TypedDict):
+    id: int
+    kind: str
+    name: str
+    source: str
+    rows: int
+    loaded_at: datetime
+    loaded_by: str
 
 
 @dataclass(frozen=True)
@@ -40,25 +76,25 @@ class Selection:
     service: str | None = None
 
 
-def by_day(snapshot: Snapshot, chosen: Selection) -> list[Row]:
-    return _read(snapshot, "statements/why_days", chosen, months.period(chosen.month))
+def by_day(snapshot: Snapshot, chosen: Selection) -> list[DayLine]:
+    return _read(snapshot, DayLine, "statements/why_days", chosen, months.period(chosen.month))
 
 
-def by_hour(snapshot: Snapshot, chosen: Selection, day: date) -> list[Row]:
+def by_hour(snapshot: Snapshot, chosen: Selection, day: date) -> list[HourLine]:
     """`cost` is `quantity` × `rate` × `share`: the bill of the pod or shared pool, and the part paid.
 
     A team member cannot see the whole of a pod, and gets the team's own GPU-hours with no share.
     """
-    return _read(snapshot, "statements/why_hours", chosen, Filters(day, day))
+    return _read(snapshot, HourLine, "statements/why_hours", chosen, Filters(day, day))
 
 
-def loads_behind(snapshot: Snapshot, hours: list[Row], day: date) -> list[Row]:
+def loads_behind(snapshot: Snapshot, hours: list[HourLine], day: date) -> list[Load]:
     """The loads that billed these hours, and those of requests, holds, metrics and re-charges that reach the day."""
     billing = sorted({load for row in hours for load in row["load_ids"] or ()})
-    return snapshot.rows("statements/why_loads", day=day, billing=billing)
+    return snapshot.read(Load, "statements/why_loads", day=day, billing=billing)
 
 
-def sums(rows: list[Row], column: str) -> list[Row]:
+def sums(rows: list[DayLine], column: Literal["day", "rule"]) -> list[Row]:
     """The cost of `by_day`'s rows, by one of their columns."""
     totals: dict[object, float] = defaultdict(float)
     for row in rows:
@@ -73,7 +109,9 @@ def rule_in_words(rule: str) -> str:
     return _RULES.get(rule) or POLICY_WORDS.get(policy, {}).get(choice, rule)
 
 
-def _read(snapshot: Snapshot, query: str, chosen: Selection, period: Filters) -> list[Row]:
+def _read(
+    snapshot: Snapshot, row_type: type[TypedRow], query: str, chosen: Selection, period: Filters
+) -> list[TypedRow]:
     clusters, services = ((one,) if one else () for one in (chosen.cluster, chosen.service))
     filters = replace(period, clusters=clusters, teams=(chosen.team,), services=services)
-    return snapshot.rows(query, filters, family=chosen.family, state=chosen.state, workload=chosen.workload)
+    return snapshot.read(row_type, query, filters, family=chosen.family, state=chosen.state, workload=chosen.workload)

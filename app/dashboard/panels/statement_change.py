@@ -41,7 +41,7 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
             )
             kit.download_csv(compared.waterfall, f"change-{month}")
         with kit.card("Where", "The largest changes first."):
-            drivers = [row | {"cause": CAUSES[row["cause"]].label} for row in compared.drivers]
+            drivers = [{**row, "cause": CAUSES[row["cause"]].label} for row in compared.drivers]
             columns = [
                 Column("workload", "Workload or cluster"),
                 Column("cause", "Cause"),

@@ -95,7 +95,7 @@ def _days(viewer: Viewer, statement: Statement, lines: list[Line]) -> None:
         kit.short_table(rules, columns)
 
         hours = kit.cached(why.by_hour, viewer.snapshot, chosen, day)
-        known = [column for column in _HOURS if any(row[column.key] is not None for row in hours)]
+        known = [column for column in _HOURS if any(row.get(column.key) is not None for row in hours)]
         kit.table(hours, known, download=f"ledger-{day}", max_rows=8)
         if viewer.is_admin:
             with st.expander("The loads behind this day"):

@@ -17,7 +17,7 @@ def show(statement: Statement) -> None:
         families = [Column(name, term.label, "money") for name, term in FAMILIES.items()]
         columns = [
             Column("team", "Team"),
-            *(column for column in families if any(row[column.key] for row in rows)),
+            *(column for column in families if any(row.get(column.key) for row in rows)),
             Column("total", "Total", "money"),
             Column("share", "Share", "percent"),
         ]

@@ -1,15 +1,11 @@
 """Each team's month so far, and where it is heading, against its budget."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import plotly.graph_objects as go
 import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.panels import statement_bar
-from app.exports.plain import Rows
 from models.statements import budgets, months
 from models.statements.reading import known_months, latest_month
 
@@ -23,12 +19,12 @@ COLUMNS = [
 ]
 
 
-def against_budgets(rows: Rows) -> go.Figure:
+def against_budgets(rows: list[budgets.Budget]) -> go.Figure:
     figure, places = go.Figure(layout={"barmode": "overlay", "bargap": 0.35}), list(range(len(rows)))
     hover = {"hovertemplate": "%{x:,.2f}"}
-    for name, color in (("forecast", colors.SKY), ("spent", colors.BLUE)):
-        amounts = [row[name] for row in rows]
-        figure.add_bar(y=places, x=amounts, orientation="h", name=name.title(), marker_color=color, **hover)
+    forecast, spent = [row["forecast"] for row in rows], [row["spent"] for row in rows]
+    for name, amounts, color in (("Forecast", forecast, colors.SKY), ("Spent", spent, colors.BLUE)):
+        figure.add_bar(y=places, x=amounts, orientation="h", name=name, marker_color=color, **hover)
     tick = {"symbol": "line-ns", "size": 22, "line": {"width": 3, "color": colors.RED}}
     limits = [row["budget"] for row in rows]
     figure.add_scatter(y=places, x=limits, mode="markers", name="Budget", marker=tick, **hover)
@@ -36,7 +32,7 @@ def against_budgets(rows: Rows) -> go.Figure:
     return charts.label_rows(figure, [row["team"] for row in rows], row_height=28, margin=70)
 
 
-def month_so_far(days: Rows, row: Mapping[str, Any], month: str) -> go.Figure:
+def month_so_far(days: list[budgets.RunningTotal], row: budgets.Budget, month: str) -> go.Figure:
     figure = charts.daily_lines(days).update_traces(name="Spent")
     ends = [months.first_day(month), months.last_day(month)]
     if days and row["billed_until"] and row["forecast"] is not None:
@@ -88,7 +84,7 @@ with kit.side_by_side():
         charts.draw(month_so_far(days, next(row for row in rows if row["team"] == team), month), height=330)
 with kit.card("By team", budgets.METHOD):
     kit.table(
-        [row | {"status": row["status"] and row["status"].capitalize()} for row in rows],
+        [{**row, "status": row["status"] and row["status"].capitalize()} for row in rows],
         COLUMNS,
         download=f"budgets-{month}",
         max_rows=15,

@@ -51,7 +51,7 @@ with kit.card("By team", "Rows and columns add up. Click a figure to see its lin
     unmeasured = [
         heading
         for heading, kinds in NEEDS.items()
-        if not any(row[heading] for row in statement.by_team())
+        if not any(row.get(heading) for row in statement.by_team())
         and not any(kit.is_measured(viewer.snapshot, kind) for kind in kinds)
     ]
     statement_table.show(statement, unmeasured)
@@ -65,7 +65,7 @@ statement_since_close.show(viewer, statement, only_if_changed=True)
 with kit.side_by_side():
     with kit.card("What the bills are made of", "Before adjustments and corrections."):
         parts = [
-            {"team": row["team"], "family": family, "cost": row[family]}
+            {"team": row["team"], "family": family, "cost": row.get(family)}
             for row in statement.by_team()
             for family in FAMILIES
             if row.get(family)
