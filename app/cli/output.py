@@ -2,9 +2,10 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
+from itertools import chain, repeat
 
 from app.cli.options import Format
 from app.exports.plain import Rows, as_csv, as_json, iso
@@ -20,6 +21,22 @@ def show(rows: Rows, output: Format, columns: Sequence[str] = ()) -> None:
         _print_table(rows, columns or list(rows[0]))
     else:
         note("Nothing to show.")
+
+
+def show_pages(pages: Iterator[Rows], output: Format) -> None:
+    """Like `show`, for more rows than memory holds. A table repeats its header on every page."""
+    first = next(pages, [])
+    if output is Format.json and first:
+        for before, page in zip(chain("[", repeat(",")), chain([first], pages), strict=False):
+            sys.stdout.write(before + as_json(page).removeprefix("[").removesuffix("\n]\n"))
+        sys.stdout.write("\n]\n")
+        return
+    show(first, output)
+    for page in pages:
+        if output is Format.csv:
+            sys.stdout.write(as_csv(page).removeprefix(as_csv([], list(page[0]))))
+        else:
+            show(page, output)
 
 
 def note(message: object) -> None:

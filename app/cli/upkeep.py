@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from app.cli.options import FirstDay, Format, LastDay, OutputFormat, filters_of, home_of, snapshot_of
-from app.cli.output import note, show
+from app.cli.output import note, show, show_pages
 from models.core.names import some_of
 
 commands = typer.Typer()
@@ -83,7 +83,7 @@ def query(
     """Run SQL on the published tables."""
     from models.published import analysis
 
-    show(analysis.query(snapshot_of(context), statement), output)
+    show_pages(analysis.query(snapshot_of(context), statement), output)
 
 
 @commands.command()

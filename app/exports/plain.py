@@ -25,8 +25,7 @@ def as_csv(rows: Rows, columns: Sequence[str] = ()) -> str:
 
 
 def as_json(rows: Rows) -> str:
-    known = [{name: None if _is_unknown(value) else value for name, value in row.items()} for row in rows]
-    return json.dumps(known, indent=2, ensure_ascii=False, default=_json_value) + "\n"
+    return json.dumps(_json_value(list(rows)), indent=2, ensure_ascii=False) + "\n"
 
 
 def iso(moment: date) -> str:
@@ -41,8 +40,14 @@ def _is_unknown(value: object) -> bool:
 
 
 def _json_value(value: object) -> object:
+    if isinstance(value, str | int | float | None):
+        return None if _is_unknown(value) else value
     if isinstance(value, Decimal):
         return float(value)
+    if isinstance(value, Mapping):
+        return {str(_json_value(key)): _json_value(one) for key, one in value.items()}
+    if isinstance(value, list | tuple):
+        return [_json_value(one) for one in value]
     return iso(value) if isinstance(value, date) else str(value)
 
 

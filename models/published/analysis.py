@@ -1,10 +1,12 @@
 """The published tables for analysts: ad-hoc SQL, and Parquet files to take elsewhere."""
 
+import re
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 import duckdb
 
-from models.core import sql
 from models.core.errors import Refused
 from models.core.filters import Filters
 from models.core.sql import Row, literal
@@ -22,14 +24,40 @@ DOCUMENTED = (
     "loads",
 )
 """The tables whose names and columns later releases keep. The others serve the pages, and may change."""
+_PAGE_ROWS = 10_000
+_WRITING = ("COPY", "COPY_DATABASE", "EXPORT", "ATTACH")
+_WRITING_INSIDE = re.compile(r"\b(copy|export|attach)\b", re.I)
 
 
-def query(snapshot: Snapshot, statement: str) -> list[Row]:
+def query(snapshot: Snapshot, statement: str) -> Iterator[list[Row]]:
+    """The last statement's rows, a page at a time. A second column of one name is `name_1`."""
     try:
+        _refuse_writing(duckdb.extract_statements(statement))
         with snapshot.cursor(statement.lower()) as cursor:
-            return sql.fetch(cursor.execute(statement))
-    except duckdb.Error as error:
+            columns = _distinct([column[0] for column in cursor.execute(statement).description])
+            while page := cursor.fetchmany(_PAGE_ROWS):
+                yield [dict(zip(columns, row, strict=True)) for row in page]
+    except (duckdb.Error, ArithmeticError, ValueError) as error:  # the last two, for a value that Python cannot hold
         raise Refused(f"{error}\nThe tables are {', '.join(DOCUMENTED)}.") from None
+
+
+def _refuse_writing(statements: list[duckdb.Statement]) -> None:
+    if not statements:
+        raise Refused('The query is empty. Try: goodspend query "from ledger_daily limit 5"')
+    for one in statements:
+        kind = one.type.name
+        if kind in _WRITING or (kind in ("EXPLAIN", "PREPARE") and _WRITING_INSIDE.search(one.query)):
+            raise Refused(
+                "`query` only reads. To save rows, redirect --format csv to a file, or use `goodspend export`."
+            )
+
+
+def _distinct(names: list[str]) -> list[str]:
+    distinct: list[str] = []
+    for name in names:
+        others = (f"{name}_{number}" for number in count(1))
+        distinct.append(next(one for one in others if one not in names + distinct) if name in distinct else name)
+    return distinct
 
 
 def export(snapshot: Snapshot, folder: Path, tables: list[str], period: Filters) -> list[Row]:
