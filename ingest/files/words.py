@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from models.core.kinds import Column, Kind
+from models.core.settings import name_key
 
 _YES, _NO = "true,t,yes,y,1,1.0,✓,✔,✅,wahr,vrai,ja,oui", "false,f,no,n,0,0.0,✗,✘,❌,falsch,faux,nein,non"
 _SPELLINGS = {
@@ -44,7 +45,7 @@ def meanings_of(column: Column, kind: Kind, values: Mapping[str, str]) -> dict[s
     every_choice = {choice for other in kind.columns for choice in choices_of(other)}
     every_word = {word for other in kind.columns for word in _usual(other)}
     for theirs, ours in values.items():
-        word, meant = theirs.strip().lower(), ours.strip().lower()
+        word, meant = name_key(theirs), name_key(ours)
         if meant in choices_of(column) or (meant in usual and meant not in every_choice):
             meanings[word] = usual[meant]
         elif meant not in every_word and column.name in _NAMES and word:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
+from models.core.settings import name_key
 from models.core.sql import Row
 from models.statements.rounding import ZERO, apportion, divide, to_cents, total_of, totals_by
 
@@ -36,7 +37,7 @@ def costs_of(rows: Iterable[Row]) -> Costs:
 
 def billed_as(invoiced: str, clusters: set[str]) -> str:
     """The ledger's name for an invoice's cluster. An invoice for `Prod` must not be added to `prod`."""
-    alike = [cluster for cluster in clusters if cluster.lower() == invoiced.lower()]
+    alike = [cluster for cluster in clusters if name_key(cluster) == name_key(invoiced)]
     return alike[0] if len(alike) == 1 else invoiced
 
 

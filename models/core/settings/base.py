@@ -11,8 +11,8 @@ class Section(BaseModel):
 
 
 def name_key(name: str) -> str:
-    """The form in which team and service names are compared."""
-    return name.strip().lower()
+    """The form in which names are compared. It equals the SQL macro's, which lowers each letter by itself."""
+    return name.strip(" \t\r\n\xa0").replace("İ", "i").replace("Σ", "σ").lower()
 
 
 def label_key(label: str) -> str:
