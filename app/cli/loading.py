@@ -46,6 +46,10 @@ def load(
         list[str] | None,
         _text("THEIRS=OURS", "What a word means, as in Good=pass; may be repeated.", "--value"),
     ] = None,
+    leave_out: Annotated[
+        list[str] | None,
+        _text("COLUMN=VALUE", "Rows that do not count, as in Status=spam; may be repeated.", "--leave-out"),
+    ] = None,
     timezone: Annotated[
         str | None, _text("ZONE", "The zone of times that have none; else the settings'.", "--timezone")
     ] = None,
@@ -66,6 +70,9 @@ def load(
     replace: Annotated[
         bool, typer.Option("--replace", help="Let allocations cut a stored window, or lose its detail.")
     ] = False,
+    add: Annotated[
+        bool, typer.Option("--add", help="Add outcomes without a task_id to their day's, instead of replacing them.")
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would be added and replaced; store nothing.")
     ] = False,
@@ -78,6 +85,8 @@ def load(
         raise typer.BadParameter(f"{kind!r} is not one of {', '.join(KINDS)}.", param_hint="KIND")
     if bad_rows and bad_rows.resolve() in [file.resolve() for file in files]:
         raise typer.BadParameter("that would overwrite a file that is being loaded.", param_hint="--bad-rows")
+    if add and kind != "outcomes":
+        raise typer.BadParameter("it is for outcomes only.", param_hint="--add")
     period = filters_of(first, last)
 
     from ingest.files.opened import Opened
@@ -91,9 +100,11 @@ def load(
         first_day=period.first_day,
         last_day=period.last_day,
         replace=replace,
+        add=add,
         map=_pairs(columns, "--map"),
         set=_pairs(constants, "--set"),
         values=_pairs(values, "--value"),
+        leave_out=_lists(leave_out, "--leave-out"),
         timezone=timezone,
         dates=dates,
         decimal=decimal,
@@ -116,6 +127,8 @@ def load(
     if dry_run:
         for receipt in writer.rehearse(home, batches, built=False)[0]:
             print(f"{receipt.name} would add {receipt.added:,} rows and replace {receipt.replaced:,}.")
+            if receipt.lost_tasks:
+                print(f"{receipt.lost_tasks:,} stored tasks without a task_id would go. To keep them, pass --add.")
         return
     if save_import:
         from models.core.settings.saving import save_import as save
@@ -124,6 +137,11 @@ def load(
         note(f"Saved as [imports.{save_import}]. Next time, pass --import {save_import}.")
     for receipt in writer.load(home, batches):
         print(receipt)
+        if receipt.lost_tasks:
+            note(
+                f"Warning: {receipt.lost_tasks:,} stored tasks without a task_id went, as the file has their service "
+                f"and day. To keep them, run `goodspend undo {receipt.id}` and load it with --add."
+            )
     if kind == "outcomes":
         _warn_of_services_without_cost(home, batches)
 
@@ -166,6 +184,14 @@ def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
     return pairs
 
 
+def _lists(given: list[str] | None, flag: str) -> dict[str, list[str]]:
+    lists: dict[str, list[str]] = {}
+    for pair in given or ():
+        [(name, value)] = _pairs([pair], flag).items()
+        lists.setdefault(name, []).append(value)
+    return lists
+
+
 def _write_bad_rows(readings: list["Reading"], target: Path) -> None:
     from app.exports.plain import as_csv
 
@@ -179,10 +205,11 @@ def _write_bad_rows(readings: list["Reading"], target: Path) -> None:
 
 def _warn_of_services_without_cost(home: "Home", batches: list["Batch"]) -> None:
     from ingest.files.reading import services_of
+    from models.core.settings import name_key
     from models.operations.current import open_snapshot
     from models.reports.loads import services_without_cost
 
-    named = {service.lower(): service for batch in batches for service in services_of(batch)}
+    named = {name_key(service): service for batch in batches for service in services_of(batch)}
     unknown = services_without_cost(open_snapshot(home), list(named.values())[:1000])
     for service, nearest in list(unknown.items())[:_MOST_SERVICES_NAMED]:
         fix = "Load its allocations, or add this name to the aliases of the service that has the cost."

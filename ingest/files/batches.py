@@ -9,7 +9,8 @@ from models.warehouse.batch import Batch
 
 
 def digest_of(content: Path, options: ReadOptions, settings: Settings, headers: object = ()) -> str:
-    how = f"{options.as_import().model_dump_json(exclude={'skip_bad_rows'})}{options.zone(settings)}{headers}"
+    unsaid = {"skip_bad_rows"} if options.leave_out else {"skip_bad_rows", "leave_out"}  # stored digests must hold
+    how = f"{options.as_import().model_dump_json(exclude=unsaid)}{options.zone(settings)}{headers}"
     with content.open("rb") as file:
         return hashlib.file_digest(file, lambda: hashlib.sha256(how.encode())).hexdigest()
 
@@ -24,4 +25,5 @@ def batch_of(kind: str, rows: Any, name: str, digest: str, options: ReadOptions,
         covers_from=start_of(options.first_day, settings.zone) if options.first_day else None,
         covers_to=start_of(options.last_day + DAY, settings.zone) if options.last_day else None,
         replace=options.replace,
+        adds=options.add,
     )

@@ -4,16 +4,18 @@ Every table goes through the query `_checked`. A large file streams through it f
 any other is first copied cell by cell, so that odd values can be read and bad rows numbered.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import duckdb
 
 from ingest.files import rules
 from ingest.files.batches import batch_of, digest_of
-from ingest.files.headers import Field
+from ingest.files.gaps import stray_rows
+from ingest.files.headers import Field, unwanted_cells
 from ingest.files.odd_values import OddValue, OddValues
 from ingest.files.options import ReadOptions
 from ingest.files.reading import Reading, Word
@@ -51,7 +53,8 @@ class Conversion:
 
     def _streamed(self, con: Connection, content: Path) -> Reading | None:
         read = [field for field in self.fields if field.position is not None]
-        if not read or not (source := self.table.direct([field.position or 0 for field in read])):
+        source = read and self.table.direct([field.position or 0 for field in read])
+        if not source or self.options.leave_out:
             return None
         doubts_points = self.table.hints_at_decimal_comma or self.options.decimal == "comma"
         doubts = [
@@ -64,10 +67,13 @@ class Conversion:
         with ThreadPoolExecutor(1) as beside:
             digest = beside.submit(self._digest, content)
             file, good = write_parquet(con, f"select {rules.stored(self.fields)} from ({checked}) where {is_plain}")
-        return self._reading(file, good, digest.result())
+        reading = self._reading(file, good, digest.result())
+        reading.warnings = self._strays(con, reading, lambda at: next(islice(self.table.rows(), at, None)).number)
+        return reading
 
     def _spooled(self, con: Connection) -> Reading:
-        spooled, columns, totals = spool(self.table, self.fields, self.kind)
+        unwanted = unwanted_cells(self.table.headers, self.fields, self.options, self.name)
+        spooled, columns, notes = spool(self.table, self.fields, self.kind, unwanted)
         con.execute(f"create table cells as select row, fault, {self.cells} from {read_rows(spooled, columns)}")
         questions = list(self._read_odd_values(con).questions.values())
         odd_names = {name for (name,) in con.execute("select distinct name from odd").fetchall()}
@@ -79,9 +85,9 @@ class Conversion:
         reading.bad_file, reading.bad = write_parquet(con, bad)
         reading.questions += questions
         reading.words = [word for field in self.fields if choices_of(field.column) for word in _words(con, field)]
-        reading.notes += self._repeated_keys(con)
-        if totals:
-            reading.notes.append(f"left out as totals: row {', '.join(map(str, totals[:10]))}.")
+        reading.notes += self._repeated_keys(con) + notes
+        numbers = "select row from checked where reason is null order by row limit 1 offset ?"
+        reading.warnings = self._strays(con, reading, lambda at: con.execute(numbers, [at]).fetchall()[0][0])
         return reading
 
     def _read_odd_values(self, con: Connection) -> OddValues:
@@ -121,7 +127,8 @@ class Conversion:
                 meaning = f"{odd}.meaning::{rules.SQL_TYPES[field.column.type]}"
                 value = f"case when {odd}.cell is null then {value} else {meaning} end"
             values.append(f'{value} as "{field.name}"')
-        faults = [f"when {bad} then {literal(reason)}" for bad, reason in rules.faults(self.kind, self.fields)]
+        ways = [*rules.faults(self.kind, self.fields), *rules.slips(self.kind, self.fields, self.settings.limits)]
+        faults = [f"when {bad} then {literal(reason)}" for bad, reason in ways]
         return f"""
             select *, case when unread is not null then unread {" ".join(faults)} end as reason
             from (
@@ -141,6 +148,12 @@ class Conversion:
         [(repeats,)] = con.execute(f"select count(*) - count(distinct hash({hashed})) {keyed}").fetchall()
         note = f"rows that repeat another's {', '.join(key)}: {repeats:,}. Only the latest of each counts."
         return [note] if repeats else []
+
+    def _strays(self, con: Connection, reading: Reading, number_of: Callable[[int], int]) -> list[str]:
+        if self.options.first_day and self.options.last_day:
+            return []
+        file, place = Path(reading.batch.rows), self.table.place
+        return stray_rows(con, file, self.kind.name, self.settings, lambda at: f"{place} {number_of(at)}")
 
     def _plain(self, field: Field, doubts_points: bool) -> str:
         is_local = self.zone.key != "UTC" and not field.is_in_utc

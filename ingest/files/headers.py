@@ -12,6 +12,7 @@ from models.core.currencies import currency_codes
 from models.core.errors import Refused
 from models.core.kinds import Column, Kind
 from models.core.names import some_of
+from models.core.settings import name_key
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,19 @@ def with_currency(fields: Sequence[Field], kind: Kind, home_currency: str, name:
         except ValueError as reason:
             raise Refused(f"{name}: the column {field.header!r} {reason}.") from None
     return [replace(field, currency=currency) for field in fields]
+
+
+def unwanted_cells(
+    headers: Sequence[str], fields: Sequence[Field], options: ReadOptions, name: str
+) -> dict[int, list[str]]:
+    """The words of --leave-out, by their column's position. A column is named as ours or as the file's."""
+    unwanted: dict[int, list[str]] = {}
+    for column, words in options.leave_out.items():
+        ours = [one.position for one in fields if one.name == column and one.position is not None]
+        if not (found := ours or _named(headers, column)):
+            raise Refused(f"{name} has no column {column!r} to leave rows out by. It has: {listed(headers)}.")
+        unwanted.setdefault(found[0], []).extend(map(name_key, words))
+    return unwanted
 
 
 def lacking(present: Iterable[str], kind: Kind) -> list[tuple[str, ...]]:

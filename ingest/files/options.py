@@ -21,9 +21,11 @@ class ReadOptions:
     first_day: date | None = None
     last_day: date | None = None
     replace: bool = False
+    add: bool = False
     map: Mapping[str, str] = field(default_factory=dict)
     set: Mapping[str, str] = field(default_factory=dict)
     values: Mapping[str, str] = field(default_factory=dict)
+    leave_out: Mapping[str, list[str]] = field(default_factory=dict)
     timezone: str | None = None
     dates: Literal["day-first", "month-first"] | None = None
     decimal: Literal["point", "comma"] | None = None
@@ -50,7 +52,9 @@ class ReadOptions:
         merged: dict[str, Any] = {}
         for name, value in saved.model_dump(exclude={"kind"}).items():
             own = getattr(self, name)
-            merged[name] = {k: str(v) for k, v in value.items()} | own if isinstance(value, dict) else own or value
+            if name == "set":
+                value = {column: str(constant) for column, constant in value.items()}
+            merged[name] = value | own if isinstance(value, dict) else own or value
         return replace(self, **merged)
 
     def using(self, name: str, kind: str, settings: Settings) -> "ReadOptions":

@@ -38,6 +38,7 @@ class Reading:
     """The distinct values of the columns that hold a verdict or a like choice."""
     notes: list[str] = field(default_factory=list)
     place: str = "row"
+    warnings: Sequence[str] = ()
 
     def bad_rows(self, limit: int | None = None) -> list[sql.Row]:
         """Each with its number, the reason and its mapped cells."""
@@ -59,6 +60,8 @@ class Reading:
         log = logging.getLogger("goodspend")
         for note in self.notes:
             log.info(f"{name}: {note}")
+        for warning in self.warnings:
+            log.warning(f"{name}: {warning}")
         if self.bad:
             log.warning(f"{name}: bad rows skipped: {self.bad:,}, first {self._placed(self.bad_rows(1)[0])}.")
         return self.batch

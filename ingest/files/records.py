@@ -28,7 +28,8 @@ def from_records(
 def examine_records(kind: str, records: Records, name: str, settings: Settings, options: ReadOptions) -> Reading:
     mapped = by_our_names(options.map, KINDS[kind], "--map")
     wanted = [mapped.get(column.name) or column.name for column in KINDS[kind].columns]
-    headers = list({squashed(header): header for header in [*wanted, *filter(None, mapped.values())]}.values())
+    wanted += [*filter(None, mapped.values()), *options.leave_out]
+    headers = list({squashed(header): header for header in wanted}.values())
     fields = fields_of(headers, KINDS[kind], options, name)
     seen: set[str] = set()
     table = Table(headers, lambda: _rows(records, headers, seen), place="record")
@@ -37,6 +38,9 @@ def examine_records(kind: str, records: Records, name: str, settings: Settings, 
     for ours, theirs in mapped.items():
         if seen and theirs and ours not in given:
             raise Refused(f"{name} has no column {theirs!r}, which is mapped to {ours}. Correct the mapping.")
+    for column in options.leave_out:
+        if seen and squashed(mapped.get(column) or column) not in seen:
+            raise Refused(f"{name} has no column {column!r} to leave rows out by. Correct --leave-out.")
     for need in KINDS[kind].needs:
         if seen and given.isdisjoint(need):
             raise Refused(f"{name} has no column for {' or '.join(need)}. Add one, or map one to it.")

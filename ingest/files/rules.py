@@ -1,12 +1,15 @@
 """As SQL: how a plainly written cell is typed, and what makes a row bad."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
 
 from ingest.files import limits
 from ingest.files.headers import Field
 from ingest.files.words import blanks_of, choices_of
 from models.core.currencies import currency_codes
+from models.core.days import now
 from models.core.kinds import Kind
+from models.core.settings.limits import Limits
 from models.core.sql import literal
 
 SQL_TYPES = {
@@ -20,6 +23,7 @@ SQL_TYPES = {
     "boolean": "boolean",
 }
 NUMERIC = ("number", "integer", "money")
+_OF_THE_PAST = ("start", "end", "time", "started_at", "finished_at", "recorded_at", "tested_at")
 _INTERVALS = (("start", "end"), ("started_at", "finished_at"), ("earliest_start", "deadline"))
 
 
@@ -97,8 +101,6 @@ def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
         yield empty or "true", f"{' or '.join(group)} is needed, and is empty"
     for start, end in (pair for pair in _INTERVALS if names.issuperset(pair)):
         yield f'"{end}" < "{start}"', f"{end} is before {start}; check the two columns and their time zones"
-        if start == "start":
-            yield 'epoch_us("end") - epoch_us(start) > 366 * 86400e6', "end is more than a year after start"
     if names >= {"count", "task_id"}:
         yield (
             "count <> 1 and task_id is not null",
@@ -112,6 +114,20 @@ def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
                 total,
                 "it looks like a total of other rows, which would count twice; remove it or rename it",
             )
+
+
+def slips(kind: Kind, fields: Sequence[Field], allowed: Limits) -> Iterator[tuple[str, str]]:
+    """Like `faults`, for a time that is surely mistyped and would move much money."""
+    longer = 'epoch_us("end") - epoch_us(start) > {} * 86400e6'.format
+    if kind.name == "requests":
+        days = allowed.request_days
+        yield longer(days), f"end is over {days} days after start; check both, or raise request_days under [limits]"
+    elif kind.name == "holds":
+        yield longer(366), "end is more than a year after start"
+    latest = literal(now() + timedelta(allowed.days_ahead))
+    for name in (field.name for field in fields if field.name in _OF_THE_PAST and kind.name != "changes"):
+        ahead = f"{name} is over {allowed.days_ahead} days ahead; check its year, or raise days_ahead under [limits]"
+        yield f'"{name}" > {latest}', ahead
 
 
 def _own_faults(kind: Kind, names: set[str]) -> Iterator[tuple[str, str]]:

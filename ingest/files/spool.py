@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from ingest.files.rules import NUMERIC
 from ingest.files.scratch import scratch_file
 from ingest.files.table import Row, Table, as_text
 from models.core.kinds import Kind
+from models.core.settings import name_key
 from models.core.sql import literal
 
 _TOTAL = re.compile(r"\b(sub-?)?totals?\b|\b(sum|summe|gesamt\w*|average)\b", re.I)
@@ -34,8 +36,10 @@ def read_rows(path: Path, columns: dict[str, str]) -> str:
     )
 
 
-def spool(table: Table, fields: Sequence[Field], kind: Kind) -> tuple[Path, dict[str, str], list[int]]:
-    """The file, its columns, and the numbers of the rows that were left out as totals."""
+def spool(
+    table: Table, fields: Sequence[Field], kind: Kind, unwanted: Mapping[int, Collection[str]]
+) -> tuple[Path, dict[str, str], list[str]]:
+    """The file, its columns, and notes on the rows that were left out: totals, and those with `unwanted` cells."""
     kinds = {field.position: field.column.type for field in fields if field.position is not None}
     times = [position for position, type_ in kinds.items() if type_ in ("time", "month", "day")]
     readers = [(at, _number if type_ in NUMERIC else _text) for at, type_ in kinds.items()]
@@ -43,6 +47,7 @@ def spool(table: Table, fields: Sequence[Field], kind: Kind) -> tuple[Path, dict
     needed = [[one.position for one in fields if one.name in need] for need in kind.needs]
     last_needed = max((min(at or 0 for at in some) for some in needed if some), default=0)
     totals: list[int] = []
+    left_out = Counter({(at, word): 0 for at, words in unwanted.items() for word in words})
 
     def tidy() -> Iterator[list[object]]:
         for row in table.rows():
@@ -50,13 +55,21 @@ def spool(table: Table, fields: Sequence[Field], kind: Kind) -> tuple[Path, dict
             may_be_total = table.is_grid and not (times and str(cells[times[0]])[:1].isdigit())
             if may_be_total and _is_total(row, times):
                 totals.append(row.number)
+            elif unwanted and (
+                found := [one for at in unwanted if (one := (at, name_key(_text(cells[at])))) in left_out]
+            ):
+                left_out[found[0]] += 1
             else:
                 is_short = table.is_grid and cells[last_needed] is None
                 fault = row.fault or ("it has fewer cells than the header; add the missing ones" if is_short else "")
                 yield [row.number, fault, *[read(cells[at]) for at, read in readers]]
 
     columns = {"row": "bigint", "fault": "varchar"} | {f"c{position}": "varchar" for position in kinds}
-    return write_rows(tidy()), columns, totals
+    file = write_rows(tidy())
+    notes = [f"rows left out as {table.headers[at]} is {word!r}: {rows:,}." for (at, word), rows in left_out.items()]
+    if totals:
+        notes.append(f"left out as totals: row {', '.join(map(str, totals[:10]))}.")
+    return file, columns, notes
 
 
 def ends_in_total(content: Path) -> bool:

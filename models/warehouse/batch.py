@@ -28,6 +28,8 @@ class Batch:
     """Where the next pull goes on from. Kept with the load, so an undo winds it back."""
     replace: bool = False
     """Allocations only: accept cutting a stored window, or losing its detail."""
+    adds: bool = False
+    """Outcomes only: rows without a task_id add to their day's stored ones, and do not replace them."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,11 @@ class Receipt:
     name: str
     rows: int
     replaced: int
-    """How many of the rows take the place of stored ones; for allocations, how many stored rows go."""
+    """How many of the rows take the place of stored ones; for allocations and counts, how many stored rows go."""
     is_repeat: bool = False
     """The same content is already load `id`, so nothing was stored."""
+    lost_tasks: int = 0
+    """The stored tasks without a task_id that go, because the load has counts for their service and day."""
 
     @property
     def added(self) -> int:

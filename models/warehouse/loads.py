@@ -15,6 +15,7 @@ from models.core.sql import Connection, literal
 from models.warehouse.batch import Batch, Receipt
 from models.warehouse.compactions import FIXED_KINDS, first_live_day
 from models.warehouse.prices import warn_of_respelled_invoices
+from models.warehouse.slips import refuse_slips
 
 # What Spark brings back is stored and undone like any load, though no file holds it.
 _STORED_KINDS = KINDS | {"sweeps": Kind("sweeps", (), span=("window_start", "window_end"))}
@@ -31,6 +32,7 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
     kind = _STORED_KINDS[batch.kind]
     [(load_id,)] = con.execute("select coalesce(max(id), 0) + 1 from raw.loads").fetchall()
     rows = _insert(con, batch, load_id)
+    refuse_slips(con, batch, kind, load_id, settings.limits)
     if kind.name == "requests":
         sql.rows(con, "warehouse/index_requests", load_id=load_id)
     elif kind.name == "exchange_rates":
@@ -50,9 +52,9 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
     _guard_compacted(con, batch, first_at, timezone)
     if kind.name == "allocations" and rows:
         _guard_windows(con, batch, facts)
-    replaced = _count_replaced(con, kind, facts) if rows else 0
+    replaced, lost_tasks = _count_replaced(con, kind, facts) if rows else (0, 0)
     sql.rows(con, "warehouse/record", **{**facts, "rows": rows}, replaced=replaced, now=now(), actor=actor)
-    return Receipt(load_id, kind.name, batch.name, rows, replaced)
+    return Receipt(load_id, kind.name, batch.name, rows, replaced, lost_tasks=lost_tasks)
 
 
 def withdraw(con: Connection, load_id: int, actor: str, timezone: str) -> Receipt:
@@ -108,15 +110,16 @@ def _revise(con: Connection, kind: Kind, load_id: int, timezone: str) -> tuple[d
     return bounds
 
 
-def _count_replaced(con: Connection, kind: Kind, facts: dict[str, Any]) -> int:
+def _count_replaced(con: Connection, kind: Kind, facts: dict[str, Any]) -> tuple[int, int]:
     if not kind.key:
-        return int(sql.rows(con, f"warehouse/replaced_{kind.name}", **facts)[0]["replaced"])
+        [counts] = sql.rows(con, f"warehouse/replaced_{kind.name}", **facts)
+        return int(counts["replaced"]), int(counts.get("lost_tasks", 0))
     same_key = " and ".join(map("{} is not distinct from {}".format, kind.key_terms("old"), kind.key_terms("new")))
     statement = (
         f"select count(*) from raw.{kind.name} as new semi join raw.{kind.name} as old "
         f"on old.load_id < $load_id and {same_key} where new.load_id = $load_id"
     )
-    return int(sql.execute(con, statement, facts).fetchall()[0][0])
+    return int(sql.execute(con, statement, facts).fetchall()[0][0]), 0
 
 
 def _guard_compacted(con: Connection, batch: Batch, first_at: datetime | None, timezone: str) -> None:

@@ -1,4 +1,4 @@
--- A row with a task_id replaces that attempt; one without replaces its source's service and day.
+-- A row with a task_id replaces that attempt; one without replaces all of its source's for that service and day.
 with new as (from raw.outcomes where load_id = $load_id),
 by_task as (
     select count(*) as rows
@@ -8,16 +8,21 @@ by_task as (
         and service_of(old.service) = service_of(new.service)
 ),
 counts as (
-    select load_id, service_of(service) as service, count(*) as rows,
+    select load_id, service_of(service) as service, count(*) as rows, sum(coalesce(count, 1)) as tasks,
         timezone($timezone, coalesce(finished_at, started_at) at time zone 'UTC')::date as day
     from raw.outcomes
     where task_id is null
         and (load_id = $load_id or load_id in (select id from raw.loads where source = $source))
     group by all
 ),
+in_force as (
+    select counts.* from counts join raw.loads on id = load_id
+    qualify load_id >= coalesce(max(load_id) filter (where not adds) over (partition by service, day), 0)
+        and load_id = max(load_id) over (partition by service, day, coalesce(digest, id::varchar))
+),
 by_day as (
-    select coalesce(sum(rows), 0) as rows
-    from (from counts where load_id = $load_id)
-    semi join (from counts where load_id < $load_id) using (service, day)
+    select coalesce(sum(rows), 0) as rows, coalesce(sum(tasks), 0) as tasks
+    from in_force
+    semi join (from counts where load_id = $load_id and not $adds) using (service, day)
 )
-select by_task.rows + by_day.rows as replaced from by_task, by_day
+select by_task.rows + by_day.rows as replaced, by_day.tasks as lost_tasks from by_task, by_day

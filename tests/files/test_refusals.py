@@ -20,7 +20,7 @@ COUNTS = "service,finished_at,verdict,count,task_id\na,2026-11-02,pass,"
     ("kind", "content", "message"),
     [
         ("requests", REQUESTS.replace("12:00:01", "11:00:00"), "row 2: end is before start"),
-        ("requests", REQUESTS.replace("26-11-02T12:00:01", "28-11-02T12:00:01"), "more than a year"),
+        ("requests", REQUESTS.replace("26-11-02T12:00:01", "28-11-02T12:00:01"), "over 7 days after start"),
         ("requests", REQUESTS.replace(",p,", ", ,"), "pod or workload or model is needed"),
         ("requests", REQUESTS.replace("Z,1", "Z,0"), "gpus must be more than 0"),
         ("requests", REQUESTS.replace("Z,1", "Z,inf"), "gpus 'inf' is not a number"),

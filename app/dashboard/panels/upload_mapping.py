@@ -56,10 +56,12 @@ def _for_opencost(key: str) -> ReadOptions:
 def _for_native(draft: Draft, options: ReadOptions, key: str) -> ReadOptions:
     """Other tools' exports seldom say whose work they describe."""
     ours = {"outcomes": "service", "loadtests": "workload"}.get(draft.kind, "cluster")
-    given = options.set.get(ours, "")
-    value = st.text_input(label_of(ours), given, key=f"{key} {ours}", placeholder="As the file names it", width=320)
-    others = {name: constant for name, constant in options.set.items() if name != ours}
-    return replace(options, set=others | ({ours: value.strip()} if value.strip() else {}))
+    constants = dict(options.set)
+    for name in (ours, "finished_at") if draft.kind == "outcomes" else (ours,):
+        hint = "As the file names it" if name == ours else "Only if the file has no time"
+        value = st.text_input(label_of(name), constants.pop(name, ""), key=f"{key} {name}", placeholder=hint, width=320)
+        constants |= {name: value.strip()} if value.strip() else {}
+    return replace(options, set=constants)
 
 
 def _columns(draft: Draft, headers: Sequence[str], options: ReadOptions, key: str) -> ReadOptions | None:

@@ -34,11 +34,12 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
         _bad_rows(draft, reading)
         return None
     viewer.check_upload(reading.batch)
-    trial = draft.remembered(
-        ("rehearsal", options, viewer.snapshot.identity),
-        "Working out what would change…",
-        lambda: rehearsal(viewer.home, viewer.snapshot, reading.batch),
-    )
+    trial = _rehearsed(viewer, draft, options)
+    if lost := trial.receipt.lost_tasks:
+        ways = {False: f"Replace them: {kit.count(lost)} stored tasks go", True: "Add this file's tasks to them"}
+        question = "**Tasks without IDs are already stored for the same service and day.**"
+        options = replace(options, add=st.radio(question, list(ways), 0, ways.__getitem__, key=draft.key("add")))
+        reading, trial = draft.reading(options), _rehearsed(viewer, draft, options)
     _preview(draft, reading, trial)
     skips = False
     if reading.bad:
@@ -59,6 +60,14 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
     return f"{receipt} Bad rows skipped: {reading.bad:,}." if reading.bad else str(receipt)
 
 
+def _rehearsed(viewer: Viewer, draft: Draft, options: ReadOptions) -> Rehearsal:
+    return draft.remembered(
+        ("rehearsal", options, viewer.snapshot.identity),
+        "Working out what would change…",
+        lambda: rehearsal(viewer.home, viewer.snapshot, draft.reading(options).batch),
+    )
+
+
 def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
     st.markdown("**Preview**")
     kit.headline(
@@ -74,9 +83,12 @@ def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
             "Over everything stored, on the fully loaded basis. "
             "A task is left out if it finished at a time for which no bill is loaded."
         )
+    for warning in reading.warnings:
+        advice = warning.replace("pass --from and --to", "give the days that the file covers above")
+        st.warning(kit.escape(advice[0].upper() + advice[1:]))
     for note in reading.notes:
         if not note.startswith("recognised"):
-            st.caption(kit.escape(note[0].upper() + note[1:].partition(" To use some")[0]))
+            st.caption(kit.escape(note[0].upper() + note[1:].partition(" To use some")[0].partition(" If names")[0]))
     rows = rows_of(reading.batch, _SAMPLE)
     columns = [
         kit.Column(one.name, label_of(one.name), "time" if one.type == "time" else "text")

@@ -17,6 +17,7 @@ from models.core.kinds import KINDS
 from models.reports.loads import services_with_cost, services_without_cost
 
 _MOST_SERVICES = 12
+_LEAVE_OUT = "leave out"
 
 
 def settle(viewer: Viewer, draft: Draft, options: ReadOptions) -> ReadOptions | None:
@@ -53,12 +54,12 @@ def _open_questions(draft: Draft, options: ReadOptions) -> Sequence[Question]:
 
 
 def _with_meanings(draft: Draft, words: Sequence[Word], options: ReadOptions) -> ReadOptions:
-    values = dict(options.values)
+    values, leave_out = dict(options.values), dict(options.leave_out)
     for column in KINDS[draft.kind].columns:
         own = [word for word in words if word.column == column.name]
         if not own or (column.name != "verdict" and all(word.meaning for word in own)):
             continue
-        choices = choices_of(column)
+        choices = (*choices_of(column), _LEAVE_OUT)
         st.markdown(f"**{label_of(column.name)}: what each value means**")
         with st.grid(5, min_column_width=170):
             for word in own:
@@ -70,9 +71,11 @@ def _with_meanings(draft: Draft, words: Sequence[Word], options: ReadOptions) ->
                     key=draft.key(column.name, word.text, word.meaning),
                     placeholder="Choose a meaning",
                 )
-                if meaning and meaning != word.meaning:
+                if meaning == _LEAVE_OUT:
+                    leave_out[column.name] = [*leave_out.get(column.name, []), word.text]
+                elif meaning and meaning != word.meaning:
                     values = _with_value(values, word.text, meaning)
-    return replace(options, values=values)
+    return replace(options, values=values, leave_out=leave_out)
 
 
 def _with_services(viewer: Viewer, draft: Draft, options: ReadOptions) -> ReadOptions:

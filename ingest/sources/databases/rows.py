@@ -19,6 +19,7 @@ _IDENTITY = ("request_id", "hold_id", "task_id", "job_id", "service", "pod", "mo
 
 def typed_rows(kind: str, records: Records, name: str, settings: Settings, options: ReadOptions) -> pa.Table:
     reading = examine_records(kind, records, name, settings, options)
+    reading.warnings = ()  # they are about the days that a file covers, and a pull has its own range
     if reading.bad and not reading.questions:
         if options.skip_bad_rows and not reading.rows:  # a small increment may hold nothing else
             logging.getLogger("goodspend").warning("%s: bad rows skipped: %d.", name, reading.bad)

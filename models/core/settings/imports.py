@@ -18,6 +18,8 @@ class Import(Section):
     """`column = "value"`, for every row."""
     values: dict[str, str] = {}
     """`theirs = "ours"`: what a word in the file means, such as `Good = "pass"`."""
+    leave_out: dict[str, list[str]] = {}
+    """`column = ["value", ...]`: rows that do not count, such as `Status = ["spam", "merged"]`."""
     timezone: str | None = None
     """The zone of times that have none; by default the settings' zone."""
     dates: Literal["day-first", "month-first"] | None = None

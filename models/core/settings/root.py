@@ -10,6 +10,7 @@ from models.core.settings.base import Section, name_key
 from models.core.settings.finance import Finance
 from models.core.settings.fleets import Operator
 from models.core.settings.imports import Import
+from models.core.settings.limits import Limits
 from models.core.settings.planning import Planning
 from models.core.settings.sources import OpenCost, Pull, Source
 from models.core.settings.storage import Warehouse
@@ -32,6 +33,7 @@ class Settings(Section):
     """By workload, as `cluster/namespace/controller`; `*` matches anything, and the longest name wins."""
     operators: dict[str, Operator] = {}
     imports: dict[str, Import] = {}
+    limits: Limits = Field(default_factory=Limits)
     opencost: OpenCost | list[OpenCost] | None = None
     prometheus: Prometheus | list[Prometheus] | None = None
     profiles: dict[str, Profile] = {}

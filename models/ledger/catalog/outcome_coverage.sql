@@ -1,5 +1,6 @@
 -- One row a service and day that a load of outcomes covers: its declared days, else those from the service's
--- first record to its last. A pull covers its range for every service that its source has named so far.
+-- first record to its last, less any stretch of over `gap_days` without one.
+-- A pull covers its range for every service that its source has named so far.
 -- A source's pulls that have no range count as one load, so that it does not matter how often it is pulled.
 -- publish: whole, visible by service
 with loads as (
@@ -9,15 +10,27 @@ with loads as (
     from raw.loads
     where kind = 'outcomes' and undone_at is null
 ),
-named as (
-    select min(load_id) as load_id, service, source,
-        min(coalesce(first_day, day)) as first_day, max(coalesce(last_day, day)) as last_day
+records as (
+    select *, lag(day) over in_order as previous, lead(day) over in_order as next
     from published_outcome_loads
     join loads using (load_id)
-    group by source, service, case when not is_pull or loads.first_day is not null then load_id end
+    window in_order as (
+        partition by source, service, case when not is_pull or first_day is not null then load_id end order by day
+    )
+),
+-- Each record reaches back to the one before it. A declared day takes the place of the first record or the last.
+named as (
+    select distinct load_id, service, source,
+        greatest(first_day, case
+            when first_day is not null and (last_day is not null or coalesce(previous < first_day, true)) then first_day
+            when day - previous - 1 <= $gap_days then previous
+            else day
+        end) as since,
+        least(last_day, if(first_day is not null or next is null, coalesce(last_day, day), day)) as until
+    from records
 ),
 spans as (
-    select service, first_day, last_day from named
+    select service, since as first_day, until as last_day from named
     union
     select n.service, l.first_day, l.last_day
     from loads as l

@@ -23,16 +23,38 @@ services as (
     from (select distinct service as spelling from records)
     left join service_settings as s on s.service_key = service_of(spelling)
 ),
-judged as (
-    select r.* replace (s.service as service),
-        case when r.verdict is null then r.score >= s.min_score when r.verdict <> 'pending' then r.verdict = 'pass' end
-            as passed,
-        coalesce(
-            r.on_time, r.finished_at <= r.deadline, r.latency_ms <= s.deadline_ms,
-            case when r.deadline is null and s.deadline_ms is null then true end
-        ) as is_on_time
+named as not materialized (
+    select r.* replace (s.service as service), s.min_score, s.deadline_ms
     from records as r
     join services as s on s.spelling = r.service
+),
+-- A later verdict seldom repeats what was measured, so its blanks keep the attempt's earlier values.
+-- New timing of any kind overrules an earlier on_time.
+filled as (
+    select * replace (
+        last_value(latency_ms ignore nulls) over so_far as latency_ms,
+        last_value(deadline ignore nulls) over so_far as deadline,
+        last_value(task_type ignore nulls) over so_far as task_type,
+        last_value(review_minutes ignore nulls) over so_far as review_minutes,
+        (last_value(case when has_timing then [on_time] end ignore nulls) over so_far)[1] as on_time
+    )
+    from (select *, on_time is not null or latency_ms is not null or deadline is not null as has_timing from named)
+    where task_id is not null
+    window so_far as (
+        partition by task_id, service, coalesce(attempt, 1) order by recorded_at nulls first, load_id, position
+    )
+    union all by name
+    from named where task_id is null
+),
+judged as (
+    select *,
+        case when verdict is null then score >= min_score when verdict <> 'pending' then verdict = 'pass' end
+            as passed,
+        coalesce(
+            on_time, finished_at <= deadline, latency_ms <= deadline_ms,
+            case when deadline is null and deadline_ms is null then true end
+        ) as is_on_time
+    from filled
 )
 select load_id, position, service, task_id, coalesce(attempt, 1) as attempt, coalesce(count, 1) as tasks,
     moment, recorded_at, task_type, latency_ms, review_minutes,

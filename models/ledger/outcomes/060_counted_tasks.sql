@@ -1,10 +1,12 @@
--- One row a record without a task_id, from the newest load of its source, service and day.
+-- One row a record without a task_id, from the newest load of its source, service and day that replaces, and
+-- those that add to it. The same file counts once.
 with newest as (
-    select o.day, o.service, max(o.load_id) as load_id
+    select o.day, o.service, o.load_id
     from outcome_loads as o
     join raw.loads as l on l.id = o.load_id
     where o.unnamed_records > 0
-    group by o.day, o.service, l.source
+    qualify l.id >= coalesce(max(l.id) filter (where not l.adds) over (partition by o.day, o.service, l.source), 0)
+        and l.id = max(l.id) over (partition by o.day, o.service, l.source, coalesce(l.digest, l.id::varchar))
 )
 select day, billed_in, service, task_type, reading, tasks, tasks as attempts,
     latency_ms::decimal(28, 3) * tasks::decimal(38, 0) as latency_ms,

@@ -1,0 +1,16 @@
+from pydantic import Field
+
+from models.core.settings.base import Section
+
+
+class Limits(Section):
+    """What a load takes for a slip, such as a mistyped year."""
+
+    days_ahead: int = Field(default=2, ge=0, le=40_000)
+    """A request, hold, sample, outcome or window dated further ahead than this is refused."""
+    request_days: int = Field(default=7, ge=1, le=40_000)
+    """A request that lasts longer is a bad row."""
+    window_days: int = Field(default=400, ge=1, le=40_000)
+    """An OpenCost window that lasts longer is refused."""
+    gap_days: int = Field(default=7, ge=1, le=40_000)
+    """Without `--from` and `--to`, a file does not cover a longer stretch in which it has no row."""
