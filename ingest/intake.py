@@ -81,7 +81,7 @@ def _native(file: Opened, native: Format, kind: str, settings: Settings, options
     def records() -> Iterator[dict[str, object]]:
         try:
             yield from native.records(file, kind, options, settings)
-        except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError) as error:
+        except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError) as error:
             raise Refused(
                 f"{file.name} begins like {native.TITLE}, but a part is missing or of another shape "
                 f"({error!r:.100}). Export it again, unedited, or save it as a table with our columns."

@@ -1,5 +1,6 @@
 """What the readers of other tools' outcomes share."""
 
+import hashlib
 import logging
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -26,13 +27,29 @@ def deciding_score(file: Opened, names: Iterable[str], options: ReadOptions) -> 
 
 
 def mapped_columns(file: Opened, options: ReadOptions) -> dict[str, str]:
-    """The user's --map, which overrides a preset column by column: ours to a key of `table_rows`."""
+    """The user's --map, which overrides a preset: ours, or one of --leave-out, to a key of `table_rows`."""
     chosen = by_our_names(options.map, KINDS["outcomes"], "--map")
     for ours, theirs in chosen.items():
         if theirs and normalised(theirs) not in file.columns:
             has = listed(file.table.headers if file.table else ())
             raise Refused(f"{file.name} has no column {theirs!r}, which is mapped to {ours}. It has: {has}.")
+    chosen |= {name: name for name in options.leave_out if normalised(name) in file.columns}
     return {ours: normalised(theirs) for ours, theirs in chosen.items()}
+
+
+def run_time(file: Opened, options: ReadOptions, own: object) -> object:
+    """When a run's tasks finished. A file's own date changes as it is copied, so that is never used."""
+    given = by_our_names(options.set, KINDS["outcomes"], "--set").get("finished_at")
+    only_day = options.first_day if options.first_day == options.last_day else None
+    if not (time := own or given or only_day):
+        raise Refused(f"{file.name} does not say when it was run. Pass --set finished_at=TIME.")
+    return time
+
+
+def content_id(file: Opened) -> str:
+    """Stands for a run that has no id, so that its tasks replace only themselves."""
+    with file.path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()[:12]
 
 
 def part(value: object, *path: str) -> Mapping[str, Any]:

@@ -19,25 +19,27 @@ def recognises(file: Opened) -> bool:
 def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     report = file.json()
     for number, benchmark in enumerate(report["benchmarks"], 1):
-        metrics, strategy = _at(benchmark, "metrics"), _at(benchmark, "config.strategy")
+        # Reports of 0.2 and 0.3 keep the strategy, the model and the totals in other places.
+        metrics, strategy = _at(benchmark, "metrics"), _at(benchmark, "config.strategy", "args.strategy")
+        totals = _at(benchmark, "metrics.request_totals", "request_totals")
         throughput, started = (
             _at(metrics, "requests_per_second.successful.mean"),
             _at(benchmark, "start_time"),
         )
         if throughput is None or strategy is None:
             raise Refused(
-                f"{file.name}, benchmark {number}: it has no config.strategy or metrics.requests_per_second. "
+                f"{file.name}, benchmark {number}: it has no strategy or metrics.requests_per_second. "
                 "Save it with a current GuideLLM, or load its figures as a table."
             )
         yield {
-            "model": _at(benchmark, "config.backend.model") or _at(report, "args.model"),
+            "model": _at(benchmark, "config.backend.model", "worker.backend_model") or _at(report, "args.model"),
             # The synchronous, concurrent and throughput strategies send as fast as they are answered.
             "request_rate": _at(strategy, "rate") if _at(strategy, "type_") in ("constant", "poisson") else None,
             "concurrency": _at(strategy, "streams") or _at(strategy, "max_concurrency"),
             "throughput": throughput,
             # Requests cut off by the end of the test are `incomplete`, not failures.
-            "completed": _at(metrics, "request_totals.successful"),
-            "failed": _at(metrics, "request_totals.errored"),
+            "completed": _at(totals, "successful"),
+            "failed": _at(totals, "errored"),
             "input_tokens": _at(metrics, "prompt_token_count.successful.mean"),
             "output_tokens": _at(metrics, "output_token_count.successful.mean"),
             # Without streaming these read 0. GuideLLM's own time per output token includes the first.
@@ -52,7 +54,8 @@ def _is_epoch(value: object) -> bool:
     return isinstance(value, int | float) and 0 < value < 1e10
 
 
-def _at(value: Any, path: str) -> Any:
+def _at(whole: Any, path: str, older_path: str | None = None) -> Any:
+    value = whole
     for key in path.split("."):
         value = value.get(key) if isinstance(value, dict) else None
-    return value
+    return _at(whole, older_path) if value is None and older_path else value

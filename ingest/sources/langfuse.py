@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
 from ingest.sources.grading import deciding_score, mapped_columns, part, warn
+from models.core.errors import Refused
 from models.core.settings import Settings
 
 KINDS = ("outcomes",)
@@ -28,15 +29,18 @@ class Score(NamedTuple):
 
 
 def recognises(file: Opened) -> bool:
-    return {"trace_id", "name", "data_type", "timestamp"} <= set(file.columns)
+    is_langfuses = not {"trace_id", "project_id", "subject_id"}.isdisjoint(file.columns)
+    return is_langfuses and {"name", "data_type", "timestamp"} <= set(file.columns)
 
 
 def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     mapped = mapped_columns(file, options)
     scores: dict[str, list[Score]] = defaultdict(list)
     details: dict[str, dict[str, object]] = {}
-    for row in file.table_rows():
-        task = row["trace_id"] or row.get("session_id")
+    if {"trace_id", "subject_id"}.isdisjoint(file.columns):
+        raise Refused(f"{file.name} does not say which trace each score is for. Fetch it with fields=core,subject.")
+    for row in map(_with_subject, file.table_rows()):
+        task = row.get("trace_id") or row.get("session_id")
         if task and row["data_type"].upper() in _GRADES:
             scores[task].append(_score(row))
             details[task] = {"task_type": row.get("trace_name")} | {o: row.get(t) for o, t in mapped.items()}
@@ -55,9 +59,17 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
         } | details[task]
     if disputed:
         warn(file, f"traces whose {name} scores disagree: {disputed:,}. A person's wins, else the latest.")
-    if part(file.json(), "meta").get("totalPages") not in (None, 0, 1):
+    paging = part(file.json(), "meta")
+    if paging.get("totalPages") not in (None, 0, 1) or paging.get("cursor"):
         warn(file, "it is one page of several. Load them all, or the figure will be too high.")
     warn(file, "traces that were never scored are not in it. If there are any, load them as pending.")
+
+
+def _with_subject(row: dict[str, str]) -> dict[str, str]:
+    """Version 3 of the API names what was scored as `subject`: a trace, an observation, a session or an experiment."""
+    if kind := row.get("subject_kind"):
+        return row | {"trace_id": row.get("subject_trace_id", ""), f"{kind.lower()}_id": row["subject_id"]}
+    return row
 
 
 def _number(text: str) -> float | str:

@@ -6,13 +6,20 @@ from datetime import datetime
 from typing import Any
 
 from ingest.sources import Opened, ReadOptions
+from ingest.sources.grading import warn
 from models.core.errors import Refused
+from models.core.names import some_of
 from models.core.settings import Settings
+from models.planning.capacity.loadtests import SAME_MIX, TOKENS, differs
 
 KINDS = ("loadtests",)
 TITLE = "a vllm bench serve result"
 _METADATA = ("workload", "hardware", "settings", "mix", "replicas", "pass_rate")
 """Our columns, where the run was given them with `--metadata`."""
+_SAME_RUN = ("workload", "model", "hardware", "settings", "mix", "replicas", "request_rate", "concurrency")
+_MEASURED = re.compile(
+    r"^(date|num_prompts|duration|completed|failed|total_|max_concurrent|spec_decode)|throughput|goodput|_per_s$|_ms$"
+)
 
 
 def recognises(file: Opened) -> bool:
@@ -20,15 +27,58 @@ def recognises(file: Opened) -> bool:
 
 
 def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
-    runs = (run for line in file.json_lines() for run in (line if isinstance(line, list) else [line]))
+    runs = [run for line in file.json_lines() for run in (line if isinstance(line, list) else [line])]
+    read = []
     for number, run in enumerate(runs, 1):
         try:
-            yield _record(run)
+            read.append(_record(run))
         except (AttributeError, KeyError, TypeError, ValueError):
             raise Refused(
                 f"{file.name}, run {number}: not a whole `vllm bench serve` result. It needs "
                 "request_throughput and completed, as numbers. Save it again with --save-result."
             ) from None
+    if _tell_apart(runs, read):
+        names = some_of(dict.fromkeys(repr(record["settings"]) for record in read))
+        if "settings" in options.set:
+            raise Refused(f"{file.name} holds several set-ups ({names}). Leave out --set settings, or split the file.")
+        warn(file, f"it tests the same rate more than once, so it is read as several set-ups: {names}.")
+    yield from read
+
+
+def _tell_apart(runs: list[dict[str, Any]], read: list[dict[str, Any]]) -> bool:
+    """Names the set-ups in `settings` where one run would replace another: by what differs, else by their order."""
+    rivals = _rivals(read)
+    most = max(map(len, rivals), default=0) + 1
+    differing = {
+        key
+        for run, earlier in zip(runs, rivals, strict=True)
+        for key, value in run.items()
+        if (isinstance(value, str | int) or key == "burstiness") and not _MEASURED.search(key)
+        if any(runs[at].get(key) != value for at in earlier) and len({str(one.get(key)) for one in runs}) <= most
+    }
+    for run, record in zip(runs, read, strict=True):
+        _describe(record, [f"{key}={run[key]}" for key in sorted(differing) if run.get(key) is not None])
+    if any(left := _rivals(read)):
+        for record, earlier in zip(read, left, strict=True):
+            _describe(record, [f"sweep {len(earlier) + 1}"])
+    return any(rivals)
+
+
+def _rivals(read: list[dict[str, Any]]) -> list[list[int]]:
+    """For each run, the earlier ones that the planner would take for the same."""
+    keys = [[record.get(name) for name in _SAME_RUN] for record in read]
+    return [
+        [at for at in range(own) if keys[at] == keys[own] and not _other_mix(read[at], read[own])]
+        for own in range(len(read))
+    ]
+
+
+def _other_mix(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    return not one.get("mix") and any(differs(one.get(side), other.get(side), SAME_MIX) for side in TOKENS)
+
+
+def _describe(record: dict[str, Any], words: list[str]) -> None:
+    record["settings"] = ", ".join(map(str, filter(None, [record.get("settings"), *words]))) or None
 
 
 def _record(run: dict[str, Any]) -> dict[str, object]:

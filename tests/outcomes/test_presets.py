@@ -1,7 +1,9 @@
-"""Small synthetic files in the shapes that the four tools write."""
+"""Small synthetic files in the shapes that the tools write."""
 
 import json
 import struct
+import subprocess
+import sys
 import zipfile
 import zlib
 from datetime import datetime
@@ -252,3 +254,127 @@ def test_zendesk_as_json_lines(read):
     }
     lines = [ticket | {"id": n, "satisfaction_rating": {"score": s}} for n, s in enumerate(["unoffered", "bad"])]
     assert grades(read("\n".join(map(json.dumps, lines)))) == ["pass", "fail"]
+
+
+def checked(*checks):
+    failed = {"success": False, "failureReason": 1, "error": "an assertion's reason"}
+    return failed | {"gradingResult": {"pass": False, "componentResults": list(checks)}}
+
+
+DOWN = {"pass": False, "reason": "Overloaded", "metadata": {"graderError": True}, "assertion": {"metric": "facts"}}
+
+
+def test_promptfoo_results_whose_grader_was_down_are_pending(read):
+    export = promptfoo(
+        checked(DOWN, {"pass": True}) | {"namedScores": {"facts": 0}},
+        checked({"pass": False, "reason": "API call error: fetch failed"}),
+        checked(DOWN, {"pass": False, "reason": "Expected output to contain 'x'"}),
+        {"success": False, "failureReason": 2, "error": "API key is not set", "response": {"output": "an answer"}},
+        {"success": False, "failureReason": 2, "error": "API error: 500", "response": {"error": "API error: 500"}},
+    )
+    assert grades(read(export)) == ["pending", "pending", "fail", "pending", "error"]
+    assert grades(read(export, score="facts"))[0] == "pending"
+
+
+PROMPTFOO_LINES = [
+    {"promptIdx": 0, "testIdx": n, "provider": {"id": "vllm:a"}, "latencyMs": 5} | result
+    for n, result in enumerate([{"success": True, "gradingResult": {"pass": True}}, checked({"pass": False})])
+]
+
+
+def test_promptfoo_json_lines_need_a_time_unless_a_reply_has_one(read):
+    lines = "\n".join(map(json.dumps, PROMPTFOO_LINES))
+    with pytest.raises(Refused, match="--set finished_at=TIME"):
+        read(lines)
+    rows = read(lines, set={"finished_at": "2026-11-02T12:30"})
+    assert [(row["service"], row["verdict"]) for row in rows] == [("vllm:a", "pass"), ("vllm:a", "fail")]
+    reply = {"metadata": {"http": {"headers": {"date": "Mon, 02 Nov 2026 12:31:00 GMT"}}}}
+    [row] = read(PROMPTFOO_LINES[0] | {"response": reply})
+    assert row["finished_at"] == datetime(2026, 11, 2, 12, 31)
+
+
+LANGFUSE_V3 = [
+    {"projectId": "p", "name": "ok", "dataType": "BOOLEAN", "timestamp": "2026-11-02T12:00:00Z", "value": value}
+    | {"subject": subject}
+    for value, subject in [
+        (True, {"kind": "trace", "id": "a"}),
+        (False, {"kind": "observation", "id": "step", "traceId": "a"}),
+        (False, {"kind": "observation", "id": "other", "traceId": "b"}),
+        (True, {"kind": "session", "id": "s"}),
+        (True, {"kind": "experiment", "id": "e"}),
+    ]
+]
+
+
+def test_langfuse_scores_of_version_3(read):
+    rows = read({"data": LANGFUSE_V3, "meta": {"limit": 50}})
+    assert [(row["task_id"], row["verdict"]) for row in rows] == [("a", "pass"), ("b", "fail"), ("s", "pass")]
+    with pytest.raises(Refused, match="fields=core,subject"):
+        read({"data": [{key: value for key, value in LANGFUSE_V3[0].items() if key != "subject"}], "meta": {}})
+
+
+JUNIT = """<?xml version="1.0" encoding="utf-8"?>
+<testsuites><testsuite name="evals" timestamp="2026-11-02T13:10:00.5+01:00">
+  <testcase classname="quiz" name="adds" time="1,234.5"><system-out>secret</system-out></testcase>
+  <testcase classname="quiz" name="adds" time="0.125"><failure message="secret"/></testcase>
+  <testsuite name="inner"><testcase name="breaks"><error/></testcase></testsuite>
+  <testcase classname="quiz" name="waits"><skipped/></testcase>
+  <testcase classname="quiz" name="is known to fail"><skipped type="pytest.xfail"/></testcase>
+</testsuite></testsuites>"""
+
+
+def test_junit_counts_each_test_that_ran(read):
+    rows = read(JUNIT)
+    assert [(row["verdict"], row["latency_ms"], row["task_type"]) for row in rows] == [
+        ("pass", 1_234_500, "quiz"),
+        ("fail", 125, "quiz"),
+        ("error", None, "inner"),
+        ("fail", None, "quiz"),
+    ]
+    assert {row["finished_at"] for row in rows} == {datetime(2026, 11, 2, 12, 10, 0, 500_000)}
+    next_run = read(JUNIT.replace("T13", "T14"))
+    assert len({row["task_id"] for row in rows + next_run}) == 8
+    assert "secret" not in str(rows)
+    with pytest.raises(Refused, match="not valid XML"):
+        read(JUNIT[:-5])
+
+
+def test_junit_as_pytest_itself_writes_it(read, tmp_path):
+    (tmp_path / "test_it.py").write_text(
+        "def test_good(): pass\ndef test_bad(): assert 0\ndef test_broken(lacking): pass"
+    )
+    command = [sys.executable, "-m", "pytest", "--junitxml=report.xml", "-p", "no:hypothesispytest"]
+    subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert grades(read(tmp_path / "report.xml")) == ["pass", "fail", "error"]
+
+
+RIGHT, WRONG = {"name": "Facts", "success": True}, {"name": "Tone", "success": False}
+DEEPEVAL = {
+    "testCases": [
+        {"name": "a", "input": "secret", "success": True, "metricsData": [RIGHT], "completionTime": 1.5},
+        {"name": "a", "success": False, "metricsData": [RIGHT, WRONG], "runDuration": 9},
+        {"name": "b", "success": False, "metricsData": [RIGHT, WRONG | {"error": "timed out"}]},
+        {"name": "c", "success": True, "metricsData": [RIGHT, WRONG | {"flaky": True}]},
+        {"name": "d", "success": True},
+    ],
+    "conversationalTestCases": [{"name": "e", "success": False, "metricsData": [WRONG]}],
+}
+
+
+def test_deepeval_counts_a_broken_metric_as_pending(read, tmp_path):
+    saved = tmp_path / "test_run_20261102_131000.json"
+    saved.write_text(json.dumps(DEEPEVAL))
+    rows = read(saved, timezone="Europe/Berlin")
+    assert grades(rows) == ["pass", "fail", "pending", "pass", "pending", "fail"]
+    assert [row["latency_ms"] for row in rows[:2]] == [1500, None]
+    assert rows[0]["finished_at"] == datetime(2026, 11, 2, 12, 10)
+    latest = read({"testRunData": DEEPEVAL}, score="Facts", set={"service": "a", "finished_at": "2026-11-02"})
+    assert grades(latest) == ["pass"] * 4 + ["pending"] * 2
+
+
+def test_tickets_can_be_left_out_by_any_column(read):
+    spam = ZENDESK.replace("Open,", "Spam,")
+    assert [row["task_id"] for row in read(spam, leave_out={"Status": ["spam"]})] == ["007", "2", "3", "4"]
+    assert len(read(spam, leave_out={"group": ["Sales"]})) == 3
+    with pytest.raises(Refused, match="no column 'Queue' to leave rows out by"):
+        read(ZENDESK, leave_out={"Queue": ["x"]})

@@ -2,6 +2,10 @@ import json
 
 import pytest
 
+from ingest.files.reading import rows_of
+from ingest.intake import read_file
+from models.core.settings import Settings
+
 VLLM = {
     "date": "20261102-120000",
     "model_id": "llama",
@@ -71,3 +75,50 @@ def test_a_damaged_result_is_refused(goodspend, tmp_path, content, message):
     file = tmp_path / "result.json"
     file.write_text(json.dumps(content))
     assert message in goodspend("load", "loadtests", file, code=1).err
+
+
+def loaded(tmp_path, text):
+    (tmp_path / "result.json").write_text(text)
+    return rows_of(read_file(tmp_path / "result.json", "loadtests", Settings()))
+
+
+def two_sweeps(first, second):
+    runs = [
+        VLLM | own | {"request_rate": rate, "note": f"rate {rate}"} for own in (first, second) for rate in (1, 4, 16)
+    ]
+    return "\n".join(json.dumps(run | {"date": f"20261102-120{n}00", "run": f"r{n}"}) for n, run in enumerate(runs))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ({"tp": "1"}, {"tp": "2"}, ["tp=1", "tp=2"]),
+        ({}, {"label": "fp8"}, [None, "label=fp8"]),
+        ({}, {"request_throughput": 3}, ["sweep 1", "sweep 2"]),
+        ({"hardware": "L4"}, {"hardware": "H100"}, [None, None]),
+        ({}, {"total_input_tokens": 90_000}, [None, None]),
+    ],
+)
+def test_set_ups_at_the_same_rates_are_told_apart(tmp_path, first, second, names):
+    assert [row["settings"] for row in loaded(tmp_path, two_sweeps(first, second))] == [names[0]] * 3 + [names[1]] * 3
+
+
+def test_both_set_ups_reach_the_planner(goodspend, tmp_path):
+    (tmp_path / "runs.json").write_text(two_sweeps({"tp": "1", "request_throughput": 4}, {"tp": "2"}))
+    assert "several set-ups" in goodspend("load", "loadtests", tmp_path / "runs.json").err
+    rows = goodspend.json("plan", "capacity")
+    assert {row["settings"]: row["sustainable_rate"] for row in rows} == {"tp=1": 4, "tp=2": 16}
+
+
+def test_guidellm_of_mid_2025_reads_like_todays(tmp_path):
+    new = guidellm({"type_": "constant", "rate": 2.0, "max_concurrency": None}, 1.98)
+    metrics = dict(new["metrics"])
+    old = {
+        "args": {"strategy": new["config"]["strategy"]},
+        "worker": {"backend_model": "qwen"},
+        "request_totals": metrics.pop("request_totals"),
+        "metrics": metrics,
+        "start_time": new["start_time"],
+    }
+    [first, second] = loaded(tmp_path, json.dumps({"benchmarks": [old, new]}))
+    assert first == second and (first["model"], first["request_rate"], first["completed"]) == ("qwen", 2, 50)

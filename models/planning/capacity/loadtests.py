@@ -11,7 +11,7 @@ KEEPS_UP = 0.95
 """The share of the offered rate that must be completed. A finite test loses a little to its last requests."""
 _SETUP = ("workload", "model", "hardware", "settings", "mix", "replicas")
 TOKENS: tuple[Literal["input_tokens", "output_tokens"], ...] = ("input_tokens", "output_tokens")
-_SAME_MIX = 1.25
+SAME_MIX = 1.25
 
 
 class Run(TypedDict):
@@ -114,5 +114,5 @@ def differs(one: float | None, other: float | None, factor: float) -> bool:
 def _same_setup(one: Run, other: Run) -> bool:
     # A named mix is taken at its word; otherwise the token counts tell.
     return all(one.get(name) == other.get(name) for name in _SETUP) and bool(
-        one["mix"] or not any(differs(one[n], other[n], _SAME_MIX) for n in TOKENS)
+        one["mix"] or not any(differs(one[n], other[n], SAME_MIX) for n in TOKENS)
     )
