@@ -3,6 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from datetime import UTC, timedelta
+from itertools import product
 from zoneinfo import ZoneInfo
 
 from models.core.home import Home
@@ -65,9 +66,19 @@ def result_of(record):
     return "verified" if on_time else "late"
 
 
+def merged(records):
+    """An attempt's latest record, with the timing of earlier ones where it has none."""
+    attempt = {}
+    for record in sorted(records, key=lambda record: record["recorded_at"] or at()):
+        is_untimed = all(record[name] is None for name in ("on_time", "deadline", "latency_ms"))
+        kept = ("deadline", "latency_ms", "on_time") if is_untimed else ("deadline", "latency_ms")
+        attempt = record | {name: attempt.get(name) for name in kept if record[name] is None}
+    return attempt
+
+
 def brute_force(loads):
     """By service and day, the tasks of each result and the cost that counts."""
-    attempts, unnamed, covered = defaultdict(dict), {}, set()
+    attempts, unnamed, covered = defaultdict(lambda: defaultdict(list)), {}, set()
     for source, records in loads:
         records = [record | {"service": record["service"].strip().lower()} for record in records]
         own, days = defaultdict(list), defaultdict(list)
@@ -76,17 +87,16 @@ def brute_force(loads):
             if record["task_id"] is None:
                 own[source, record["service"], day_of(moment_of(record))].append(record)
                 continue
-            task, number = attempts[record["service"], record["task_id"]], record["attempt"] or 1
-            old = task.get(number)
-            if not old or (record["recorded_at"] or at()) >= (old["recorded_at"] or at()):
-                task[number] = record
+            attempts[record["service"], record["task_id"]][record["attempt"] or 1].append(record)
         unnamed |= own
         for service, seen in days.items():
-            covered |= {(service, min(seen) + timedelta(n)) for n in range((max(seen) - min(seen)).days + 1)}
+            for first, last in product(seen, seen):
+                if (last - first).days <= 8:  # at most seven days between them
+                    covered |= {(service, first + timedelta(n)) for n in range((last - first).days + 1)}
 
     deciding = [(r, 1 if r["count"] is None else r["count"]) for group in unnamed.values() for r in group]
     for task in attempts.values():
-        ordered = [task[number] for number in sorted(task)]
+        ordered = [merged(task[number]) for number in sorted(task)]
         deciding.append((next((r for r in ordered if result_of(r) == "verified"), ordered[-1]), 1))
     found = Counter()
     for record, count in deciding:

@@ -14,7 +14,7 @@ def one_pod(home):
 
 
 def test_what_is_no_query_or_would_write_is_refused(goodspend, tmp_path):
-    for nothing in ("", " ; ", "-- a comment"):
+    for nothing in ("", " ; ", "/* a comment */"):
         assert "The query is empty" in goodspend("query", nothing, code=1).err
     copy = f"COPY ledger TO '{tmp_path}/out'"
     others = [f"export database '{tmp_path}/out'", f"attach '{tmp_path}/out'", f"prepare p as {copy}; execute p"]
