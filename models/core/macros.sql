@@ -12,6 +12,7 @@ create macro part(amount, running, weight, total) as
     money(part_up_to(amount, running, total) - part_up_to(amount, running - weight, total));
 
 create macro micros(start, finish) as epoch_us(finish) - epoch_us(start);
+create macro less(count, part) as (count - least(coalesce(part, 0), count))::bigint;
 create macro hour_of(time) as epoch_us(time) // 3600000000;
 
 -- A workload is named in full, or by its last one or two parts.

@@ -1,5 +1,5 @@
 insert into raw.request_targets
-select $load_id, min(start), max("end"), cluster, namespace, pod, workload, model, count(*)
+select $load_id, min(start), max("end"), cluster, namespace, pod, workload, model, count(*), provider
 from raw.requests
 where load_id = $load_id
-group by start::date, cluster, namespace, pod, workload, model
+group by start::date, cluster, namespace, pod, workload, model, provider

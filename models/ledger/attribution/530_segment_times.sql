@@ -3,7 +3,7 @@ with by_requests as (select segment, sum(busy) as busy from swept group by segme
 by_gauge as (
     select s.segment,
         1000 * sum(micros(greatest(g.start, s.start), least(g."end", s."end"))) as seen,
-        1000 * sum(micros(greatest(g.start, s.start), least(g."end", s."end"))) filter (where g.is_busy) as busy
+        sum(round(1000 * g.busy * micros(greatest(g.start, s.start), least(g."end", s."end")))::bigint) as busy
     from segments as s
     join gauge_spans as g on g.pod_window = s.pod_window and g.start < s."end" and g."end" > s.start
     where s.evidence = 'metrics'

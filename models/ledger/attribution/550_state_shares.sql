@@ -6,8 +6,9 @@ with unclaimed as (
     from evidence anti join segments using (pod_window)
 ),
 by_evidence as materialized (
-    select u.*, e.evidence, e.gpu_hours <> 0 or e.gpu_cost <> 0 as has_gpu,
-        case when e.evidence = 'gpu' then round(u.weight * e.activity)::bigint else 0 end as active
+    select u.*, e.evidence, e.has_gpu,
+        case when e.evidence = 'gpu' then round(u.weight * (1 - e.activity_seen))::bigint else 0 end as unseen,
+        case when e.evidence = 'gpu' then round((u.weight - unseen) * e.activity)::bigint else 0 end as active
     from unclaimed as u
     join evidence as e using (pod_window)
 )
@@ -18,13 +19,15 @@ union all by name
 select pod_window, 'serving' as state, busy_time as weight from segment_times where evidence = 'metrics'
 union all by name
 select pod_window, state, team, service, caused_by, weight,
-    case when kind <> 'session' then hold_id end as hold_id
+    case when kind <> 'session' then hold_id end as hold_id, case when kind = 'prewarm' then hold end as prewarm
 from held_time
 where hold is not null
 union all by name
 select pod_window, 'active' as state, active as weight from by_evidence where active > 0
 union all by name
-select pod_window, weight - active as weight,
+select pod_window, 'unmeasured' as state, unseen as weight from by_evidence where unseen > 0
+union all by name
+select pod_window, weight - active - unseen as weight,
     case
         when is_blind then 'unmeasured'
         when evidence in ('requests', 'metrics') then 'standby'

@@ -1,12 +1,10 @@
 -- One row a workload's window and user, where records decide who pays but not what the GPU was doing:
 -- by seconds in flight under weaker evidence, or by weighted tokens where the settings ask for it.
 with windows as (
-    select workload_window, workload, bool_or(evidence = 'requests') as is_swept from evidence group by all
+    select workload_window, bool_and(evidence = 'requests') as is_swept from evidence group by all
 ),
 by_tokens as (
-    select w.workload_window, s.output_token_weight
-    from windows as w join workload_settings as s using (workload)
-    where s.split = 'tokens'
+    select workload_window, output_token_weight from workload_settings where split = 'tokens'
 ),
 records as (
     select r.workload_window, r.team, r.service, r.task_id,

@@ -1,6 +1,6 @@
 -- One row a line of the ledger before any policy moves it.
 -- view
-from watched_claims
+select * exclude (prewarm) from watched_claims
 union all by name
 from cluster_claims
 union all by name

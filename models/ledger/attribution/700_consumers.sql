@@ -1,7 +1,7 @@
 -- One row a day, workload and consumer, weighted by its serving cost on that day and the six before.
 with weights as (
     select s.day, s.workload, c.team, c.service, sum(c.cost) as weight
-    from (select distinct day, workload from claims where is_standby and $standby_policy = 'consumers') as s
+    from (select distinct day, coalesce(lead_workload, workload) as workload from claims where is_standby and $standby_policy = 'consumers') as s
     join published_claims_daily as c on c.workload = s.workload and c.day between s.day - $lookback and s.day
     where c.state = 'serving'
     group by all

@@ -2,7 +2,7 @@
 -- view
 -- reused by: month try
 with chosen as (
-    select *,
+    select *, coalesce(lead_owner, owner) as keeper,
         case
             when is_standby then $standby_policy
             when state = 'prewarm_miss' then $prewarm_miss_policy
@@ -12,10 +12,10 @@ with chosen as (
     from claims
     where state not in ('idle', 'overhead')
 )
-select c.* exclude (policy) replace (
+select c.* exclude (policy, keeper) replace (
     case c.policy
-        when 'consumers' then coalesce(w.team, c.owner)
-        when 'owner' then c.owner
+        when 'consumers' then coalesce(w.team, c.keeper)
+        when 'owner' then c.keeper
         when 'preemptor' then c.preemptor
         when 'platform' then $platform_team
         else c.team
@@ -32,4 +32,4 @@ select c.* exclude (policy) replace (
     coalesce(part(c.gpu_hours, w.running, w.weight, w.total), c.gpu_hours) as gpu_hours
 )
 from chosen as c
-left join consumers as w on w.day = c.day and w.workload = case when c.is_standby then c.workload end
+left join consumers as w on w.day = c.day and w.workload = case when c.is_standby then coalesce(c.lead_workload, c.workload) end

@@ -24,3 +24,9 @@ union all
 select f.workload, greatest(p.start, f.since), p."end"
 from joined_spans('pulls') as p
 join first_named as f on f.key = p.key and f.since < p."end"
+union all
+-- An empty page of a log shows a quiet period, for the workloads that its source named before.
+select distinct n.workload, l.covers_from, l.covers_to
+from loads as l
+join named as n on n.source = l.source and n.id < l.id
+where l.rows = 0 and not l.is_pull and l.covers_to is not null

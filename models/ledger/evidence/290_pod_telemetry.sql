@@ -1,6 +1,6 @@
 -- One row a pod's window that has metrics.
 with spans as (
-    select pod_window, count(*) filter (where is_sampled) as samples, count(*) filter (where is_busy) as busy_samples
+    select pod_window, count(*) filter (where is_sampled) as samples, count(*) filter (where busy > 0) as busy_samples
     from gauge_spans
     group by all
 ),
@@ -27,14 +27,16 @@ levels as (
     select pod_window,
         max(mean) filter (where signal = 'waiting') as mean_queue_depth,
         max(peak) filter (where signal = 'waiting') as peak_queue_depth,
-        max(mean) filter (where signal = 'gpu_activity') as profiled,
-        max(mean / 100) filter (where signal = 'gpu_percent') as utilization
+        -- The profiling counter can silently read zero on a busy GPU, and the utilization does under MIG.
+        arg_max({activity: mean / if(signal = 'gpu_percent', 100, 1), seen: seen}, (mean > 0, seen, signal = 'gpu_activity'))
+            filter (where signal <> 'waiting') as gpu
     from gauge_levels
     group by all
 )
 select pod_window, scraped.pod_window is not null as was_scraped,
-    -- The profiling counter can silently read zero on a busy GPU, and the utilization does under MIG.
-    case when profiled > 0 then profiled else coalesce(utilization, profiled) end as gpu_activity,
+    -- A request that ends in its first step, as an embedding does, is never seen running.
+    coalesce(samples > 0 and busy_samples = 0 and finished_requests >= samples, false) as is_blind,
+    gpu.activity as gpu_activity, gpu.seen as gpu_seen,
     samples, busy_samples, finished_requests, input_tokens, output_tokens, counted_micros,
     mean_queue_depth, peak_queue_depth
 from scraped

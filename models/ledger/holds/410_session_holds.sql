@@ -4,7 +4,7 @@ with pods as materialized (
     select b.pod_window, b.cluster, b.namespace, b.pod, b.workload,
         to_microseconds(round(s.session_timeout_s * 1e6)::bigint) as timeout
     from billed as b
-    join workload_settings as s using (workload)
+    join workload_settings as s using (workload_window)
     where s.session_timeout_s is not null
 ),
 kept as (

@@ -14,7 +14,7 @@ loads as (
 ),
 pods as (
     select distinct hash(day, cluster, namespace, pod) as pod_day, day, cluster, namespace, pod, workload
-    from evidence
+    from own_evidence
     where gpu_hours > 0 or evidence in ('requests', 'metrics')
 ),
 derived as (

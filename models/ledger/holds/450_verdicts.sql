@@ -1,12 +1,12 @@
 -- One row a pre-warm: a hit, a miss, or open.
 with prewarms as materialized (
-    select h.hold, h.pod, h.start, h."end", h.result, h.session_id, home.workload, home.owner,
+    select h.hold, claimed.pod, h.start, h."end", h.result, h.session_id, home.workload, home.owner,
         coalesce(h.cluster, home.cluster) as cluster, coalesce(h.namespace, home.namespace) as namespace,
         payer_of(h.team, h.service, home.owner) as team,
         coalesce(h.session_id, h.team, h.service) is null as takes_any
     from holds as h
+    join prewarm_pods as claimed using (hold)
     left join prewarm_homes as home using (hold)
-    where h.kind = 'prewarm'
 ),
 undecided as materialized (
     select *, unnest(range(hour_of(start), hour_of("end") + 1)) as hour from prewarms where result is null
@@ -46,7 +46,7 @@ claimed as (
         or (p.session_id is null and payer_of(a.team, a.service, coalesce(b.owner, p.owner)) = p.team)
     group by p.hold
 )
-select p.hold,
+select distinct p.hold,
     case
         when p.result = 'used' or claimed.is_hit then 'hit'
         when p.result is not null then 'miss'

@@ -1,4 +1,5 @@
--- One row a hold and window, clipped to the pod's billed life. Session holds need to know the busy time.
+-- One row a hold and window, clipped to the pod's billed life. A follower's falls on its leads.
+-- Session holds need to know the busy time.
 select e.pod_window, h.hold, h.hold_id, h.kind, h.team, h.service, h.session_id, h.caused_by,
     greatest(h.start, e.life_start) as start, least(h."end", e.life_end) as "end",
     case h.kind
@@ -8,7 +9,11 @@ select e.pod_window, h.hold, h.hold_id, h.kind, h.team, h.service, h.session_id,
         else 'preemption'
     end as state
 from hold_pieces as h
-join evidence as e on e.day = h.day and e.pod = h.pod and e.cluster = h.found_cluster
-    and e.namespace = h.found_namespace and h.start < e.life_end and h."end" > e.life_start
+join own_evidence as p on p.day = h.day and p.pod = h.pod and p.cluster = h.found_cluster
+    and p.namespace = h.found_namespace and h.start < p.window_end and h."end" > p.window_start
+left join followers as f on f.pod_window = p.pod_window and f.is_in_replica
+left join unled_replicas as u on u.pod_window = p.pod_window
+join evidence as e on e.hold_group = coalesce(f.lead_window, u.hold_group, p.pod_window)
+    and h.start < e.life_end and h."end" > e.life_start
 left join verdicts as v using (hold)
 where e.role = 'pod' and h.start < h."end" and (h.kind <> 'session' or e.evidence in ('requests', 'metrics'))

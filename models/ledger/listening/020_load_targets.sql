@@ -3,4 +3,4 @@ select distinct t.load_id, d.day, hash(cluster, namespace, pod, workload, model)
     cluster, namespace, pod, workload, model
 from raw.request_targets as t
 join days as d on t.start < d.day_end and t."end" >= d.day_start
-where t.start <= $end and t."end" >= $start
+where t.start <= $end and t."end" >= $start and t.provider is null

@@ -11,10 +11,10 @@ by_pod as materialized (
 ),
 candidates as (
     select t.day, t.target, t.pod is null as can_find_pod, w.workload,
-        coalesce(names_workload(t.workload, w.workload), false) as is_named,
-        t.model
+        coalesce(names_workload(t.workload, w.name), false) as is_named,
+        t.model, w.name
     from (from targets anti join by_pod using (day, target)) as t
-    join (select distinct day, cluster, namespace, workload from pods) as w on w.day = t.day
+    join published_workload_names as w on w.day = t.day
         and coalesce(t.cluster, w.cluster) = w.cluster and coalesce(t.namespace, w.namespace) = w.namespace
     where t.workload is not null or t.model is not null
 ),
@@ -22,17 +22,17 @@ by_workload as materialized (
     select day, target, workload, can_find_pod, count(*) over (partition by day, target) = 1 as is_certain
     from candidates
     where is_named
+    group by day, target, workload, can_find_pod
 ),
 unnamed as materialized (from candidates anti join by_workload using (day, target)),
 by_model as (
-    select c.day, c.target, c.workload, c.can_find_pod, true as is_certain
+    select distinct c.day, c.target, c.workload, c.can_find_pod, true as is_certain
     from unnamed as c
-    semi join model_routes as r on r.model = c.model and r.pattern <> 'external'
-        and (c.workload glob r.pattern or c.workload glob '*/' || r.pattern)
+    semi join routed_models as r on r.model = c.model and r.pattern <> 'external' and fits_workload(r.pattern, c.name)
     union all
-    select c.day, c.target, c.workload, c.can_find_pod, true
+    select distinct c.day, c.target, c.workload, c.can_find_pod, true
     from unnamed as c
     semi join published_model_workloads using (day, model, workload)
-    where c.model not in (select model from model_routes)
+    where c.model not in (select model from routed_models)
 )
 from by_pod union all by name from by_workload union all by name from by_model

@@ -11,7 +11,6 @@ current as (
     from newest as s
     join sweep_inputs as now using (workload_window, window_end, inputs)
     anti join request_windows using (workload_window)
-    anti join (from workload_settings where split = 'tokens' or session_timeout_s is not null) as own
-        on own.workload = s.workload
+    anti join (from workload_settings where split = 'tokens' or session_timeout_s is not null) using (workload_window)
 )
 select *, workload_window in (from current) as is_current from newest

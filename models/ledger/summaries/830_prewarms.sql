@@ -2,15 +2,19 @@
 -- `estimated_unbilled_cost` prices its time outside the pod's billed life, and is not in the ledger.
 -- publish: by month, visible by team
 with costs as (
-    select day, pod, hold_id, sum(cost) as cost, sum(gpu_hours) as gpu_hours
+    select day, prewarm as hold, sum(cost) as cost, sum(gpu_hours) as gpu_hours
     from watched_claims
-    where state like 'prewarm%'
+    where prewarm is not null
     group by all
 ),
 billed_time as (
-    select h.hold, e.day, sum(micros(h.start, h."end")) as micros
-    from hold_windows as h join evidence as e using (pod_window)
-    where h.kind = 'prewarm'
+    select hold, day, sum(micros) as micros
+    from (
+        select h.hold, e.day, e.window_start, max(micros(h.start, h."end")) as micros
+        from hold_windows as h join evidence as e using (pod_window)
+        where h.kind = 'prewarm'
+        group by all
+    )
     group by all
 )
 select h.day, h.hold_id, h.pod, coalesce(home.cluster, h.cluster) as cluster, home.workload, home.owner,
@@ -28,4 +32,4 @@ from hold_pieces as h
 join verdicts as v using (hold)
 left join prewarm_homes as home using (hold)
 left join billed_time on billed_time.hold = h.hold and billed_time.day = h.day
-left join costs on costs.day = h.day and costs.pod = h.pod and costs.hold_id = h.hold_id
+left join costs on costs.day = h.day and costs.hold = h.hold

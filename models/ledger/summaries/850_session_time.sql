@@ -11,8 +11,8 @@ with times as (
 summed as (select pod_window, team, service, sum(used) as used, sum(held) as held from times group by all)
 select e.day, e.cluster, e.workload,
     payer_of(t.team, t.service, e.owner) as team, coalesce(service_of(t.service), e.service) as service,
-    sum((t.used * e.gpus / 3600e9)::decimal(38, 15))::double as used_gpu_hours,
-    sum((t.held * e.gpus / 3600e9)::decimal(38, 15))::double as held_gpu_hours
+    sum((t.used / 1000 / micros(e.life_start, e.life_end) * e.replica_gpu_hours)::decimal(38, 15))::double as used_gpu_hours,
+    sum((t.held / 1000 / micros(e.life_start, e.life_end) * e.replica_gpu_hours)::decimal(38, 15))::double as held_gpu_hours
 from summed as t
 join evidence as e using (pod_window)
 where e.evidence = 'requests'

@@ -2,7 +2,7 @@
 -- publish: by day, visible by team
 with by_sweep as (
     select e.day, e.cluster, e.owner, e.service as own_service, w.team, w.service, w.task_id, w.task_request_at,
-        e.cost * (w.served / 1000 / micros(e.life_start, e.life_end)) as cost
+        e.replica_cost * (w.served / 1000 / micros(e.life_start, e.life_end)) as cost
     from swept as w
     join segments as s using (segment)
     join evidence as e using (pod_window)
@@ -10,7 +10,7 @@ with by_sweep as (
 ),
 working as (
     select hash(workload, window_start) as workload_window, day, cluster,
-        min(owner) as owner, sum(cost) as cost
+        min(lead_owner) as owner, sum(cost) as cost
     from watched_claims
     where state in ('serving', 'active')
     group by all

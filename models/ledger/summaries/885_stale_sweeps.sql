@@ -3,5 +3,5 @@
 select distinct b.day, b.cluster, b.workload
 from stored_sweeps as s
 join days as d on s.window_start >= d.day_start and s.window_start < d.day_end
-join billed as b on b.day = d.day and b.workload = s.workload
+join published_workload_names as b on b.day = d.day and b.name = s.workload
 where not s.is_current

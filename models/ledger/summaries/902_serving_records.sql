@@ -1,7 +1,7 @@
 -- One row a workload's window that has request records. A request counts where it starts, and only if it
 -- can have gone to no other workload.
 with requests as (
-    select *, is_certain and is_sole and start = started_at as counts,
+    select *, is_certain and is_sole and not is_repeat and start = started_at as counts,
         coalesce(lower(status) in ('error', 'failure', 'failed'), false) as has_failed
     from request_windows
 )

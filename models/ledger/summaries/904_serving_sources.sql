@@ -1,13 +1,19 @@
 -- One row a workload's window, with what the engine and the records each say, and which is believed.
--- The two describe the same work, so they are never added.
+-- The two describe the same work, so they are never added. Health checks are taken out of the engine's counts.
 with engine as (
     select workload_window, day, window_start, window_end, cluster, workload,
-        min(service) as service, sum(cost) as cost, sum(money(cost * counted_share)) as counted_cost,
-        sum(finished_requests)::bigint as engine_requests,
-        sum(input_tokens)::bigint as engine_input, sum(output_tokens)::bigint as engine_output,
-        bool_and(counted_share = 1) and engine_input + engine_output is not null as engine_is_whole
-    from serving_pods
-    group by all
+        min(service) as service, sum(p.cost) as cost,
+        -- Pods that count no tokens, such as prefill, are priced in the same share as those that do.
+        sum(money(p.cost * counted_share)) filter (where is_counted) + money(
+            coalesce(sum(p.cost) filter (where not is_counted), 0) * avg(money(counted_share)) filter (where is_counted)
+        ) as counted_cost,
+        less(sum(finished_requests) filter (where is_counted), max(checks)) as engine_requests,
+        less(sum(input_tokens) filter (where is_counted), max(check_input)) as engine_input,
+        less(sum(output_tokens) filter (where is_counted), max(check_output)) as engine_output,
+        engine_input + engine_output is not null and bool_and(counted_share = 1 or not is_counted) as engine_is_whole
+    from serving_pods as p
+    left join gateway_notes using (workload_window)
+    group by workload_window, day, window_start, window_end, cluster, workload
 ),
 records as (
     from serving_records

@@ -1,10 +1,10 @@
 -- One row a serving workload and window: its traffic, its queue and its replicas. Unknown is null.
--- `replicas` is the mean number of pods alive. `mean_queue_depth` is of all replicas together, and
+-- `replicas` is the mean number alive. `mean_queue_depth` is of all replicas together, and
 -- `peak_queue_depth` of the one with the longest queue.
 -- publish: by month, visible by workload
 with pods as (
     select workload_window,
-        sum(life_micros) / max(micros(window_start, window_end)) as replicas,
+        sum(round(life_micros * serving_pods.replicas)::bigint) / max(micros(window_start, window_end)) as replicas,
         sum((mean_queue_depth * life_micros / micros(window_start, window_end))::decimal(18, 9))::double as mean_queue_depth,
         max(peak_queue_depth) as peak_queue_depth
     from serving_pods

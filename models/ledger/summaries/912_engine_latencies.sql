@@ -11,5 +11,5 @@ select p.workload_window, p.day, p.cluster, p.workload, p.service, b.* exclude (
 from buckets as b
 join serving_pods as p using (pod_window)
 join serving_sources as s using (workload_window)
-where b.requests > 0
+where b.requests > 0 and p.is_counted
     and not (s.records_are_whole and coalesce(case b.measure when 'ttft' then s.has_ttft else s.has_queue end, false))

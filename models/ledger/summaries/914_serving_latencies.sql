@@ -17,7 +17,7 @@ records as (
     from request_windows as r
     join wanted as w using (workload_window)
     left join named_services as n on n.service = r.service
-    where r.is_certain and r.is_sole and r.start = r.started_at and ms is not null
+    where r.is_certain and r.is_sole and not r.is_repeat and r.start = r.started_at and ms is not null
 )
 select day, cluster, workload, measure, true as is_exact,
     case when ms > 0 then floor(ln(greatest(ms, 0.1)) * 25)::integer end as bin,

@@ -18,7 +18,7 @@ unserved as (
         arg_min(e.owner, l.life_start) as team, arg_min(e.service, l.life_start) as service,
         min(l.life_start) as start, max(l.life_end) as "end", bool_or(l.begins) as begins, bool_or(l.ends) as ends,
         coalesce(sum(p.seen_micros), 0) / 1e6 as seen_seconds,
-        money(sum(e.cost)) as cost, money(sum(e.gpu_hours)) as gpu_hours
+        money(sum(e.replica_cost)) as cost, money(sum(e.replica_gpu_hours)) as gpu_hours
     from lives as l
     join evidence as e using (pod_window)
     left join serving_pods as p using (pod_window)

@@ -1,7 +1,8 @@
 -- One row a pod's window on a day with request records. Those that follow one another unbroken, all
 -- watched or all not, share a `span`.
 with windows as (
-    select pod_window, day, cluster, workload, pod, life_start, life_end, cost, gpu_hours,
+    select pod_window, day, cluster, workload, pod, life_start, life_end, replica_cost as cost,
+        replica_gpu_hours as gpu_hours,
         -- Requests that were swept on Spark are not here to be replayed.
         evidence = 'requests' and workload_window not in (select workload_window from stored_sweeps) as is_watched
     from evidence

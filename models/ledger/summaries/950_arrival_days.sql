@@ -5,7 +5,7 @@ with by_window as (
     select workload_window, epoch_us(start) // 60000000 as minute, count(*) as requests,
         count(queue_ms) as timed, sum((queue_ms > 1000)::integer) as waited
     from request_windows
-    where is_certain and is_sole and start = started_at
+    where is_certain and is_sole and not is_repeat and start = started_at
     group by all
 ),
 minutes as materialized (

@@ -25,28 +25,17 @@ from models.warehouse.batch import Batch, Receipt
 
 log = logging.getLogger("goodspend")
 
-# The ledger's own steps, in order, that cut the pods' lives into segments. Those that would read the
-# warehouse's requests have a stand-in.
-_PREPARATION = {
+# The ledger's own steps cut the pods' lives into segments. These run first, to tell what the logs name.
+_NAMING = ("targets", "routed_models", "target_workloads")
+_LAST_PREPARED = "open_holds"
+_STAND_INS = {
     "targets": "select d.day, t.* from days as d, known_targets as t",
-    "target_workloads": None,
-    "watched": "select distinct workload from target_workloads",
-    "bill": None,
-    "billed": None,
-    "target_windows": None,
-    "sweep_inputs": None,
-    "evidence": "select *, 'requests' as evidence from billed where day between $first_day and $last_day",
-    "loaded_holds": None,
-    "holds": "from loaded_holds",
-    "hold_pieces": None,
-    "prewarm_homes": None,
-    "verdicts": "select hold, 'open' as verdict from holds",
-    "hold_windows": None,
-    "segments": None,
-    "open_holds": None,
+    "watched": "from ({own}\n) union select workload from target_workloads",
+    "requests": "from ({own}\n) limit 0",
+    "own_evidence": "select * replace ('requests' as evidence) from ({own}\n)",
 }
 _LENT = {
-    "known_targets": "from known_targets",
+    "known_targets": sql.text("operations/spark/own_targets"),
     "target_windows": "from target_windows",
     "segments": "from segments",
     "open_holds": "select segment, kind, session_id from open_holds where kind = 'session'",
@@ -56,8 +45,10 @@ _KEPT = {
     "windows": "from sweep_inputs semi join evidence using (workload_window) "
     "where workload in (select workload from target_workloads where is_certain)",
     "places": "select segment, workload_window, pod, start from segments join billed using (pod_window)",
+    "named": "select workload_window, pod from billed "
+    "semi join (from target_workloads where is_certain) using (day, workload, pod)",
     "lost": "select coalesce(pod, workload, model) as name "
-    "from known_targets anti join target_workloads using (target)",
+    f"from ({_LENT['known_targets']}) anti join target_workloads using (target)",
 }
 _ON_SPARK = ("request_windows", "request_pieces", "sweep", "recorded_traffic", "serving_records")
 _BROUGHT_BACK = ("sweep", "recorded_traffic", "serving_records", "arrivals")
@@ -76,9 +67,11 @@ def sweep(home: Home, spark: Any, path: str, first: date, last: date) -> Receipt
     bounds = staleness.bounds(days, settings)
     # The day before may hold the request that a pre-warm across midnight was for.
     check_between(spark, open_logs(spark, path, settings.timezone), path, bounds[0] - DAY, bounds[1])
-    named = spark.sql("select distinct cluster, namespace, pod, workload, model from logs").toArrow()
+    named = spark.sql("select distinct cluster, namespace, pod, workload, model from logs where provider is null")
+    if hosted := spark.sql("select 1 from logs where provider is not null").count():
+        log.warning("%d calls to hosted APIs were left out. Load them with `goodspend load requests`.", hosted)
 
-    tables = _prepare(home, days, named)
+    tables = _prepare(home, days, named.toArrow())
     if not tables["windows"].num_rows:
         raise Refused(f"{path} names no billed pod from {first} to {last}. Load those days' allocations first.")
     if lost := sorted(tables["lost"]["name"].to_pylist()):
@@ -112,8 +105,9 @@ def _prepare(home: Home, days: list[date], named: pa.Table) -> dict[str, pa.Tabl
         con.register("named_in_logs", named)
         draft.execute(f"create temp table known_targets as {sql.text('operations/spark/known_targets')}")
         ledger = {step.table: step for step in steps("ledger")}
-        for name, stand_in in _PREPARATION.items():
-            draft.compute(replace(ledger[name], select=stand_in or ledger[name].select))
+        for name in dict.fromkeys([*_NAMING, *[*ledger][: [*ledger].index(_LAST_PREPARED) + 1]]):
+            step = ledger[name]
+            draft.compute(replace(step, select=_STAND_INS.get(name, "{own}").format(own=step.select)))
         tables = {name: con.sql(select).to_arrow_table() for name, select in (_LENT | _KEPT).items()}
     # Spark has no unsigned integers, which the warehouse's hashes are.
     return {name: _cast(table, pa.types.is_uint64, pa.string()) for name, table in tables.items()}

@@ -2,5 +2,6 @@
 select h.hold, b.workload_window, b.pod_window, b.cluster, b.namespace, b.pod, h.start, h."end", h.session_id
 from holds as h
 join prewarm_homes as home using (hold)
-join billed as b on b.workload = home.workload and b.pod = h.pod and b.window_start <= h."end" and b.window_end > h.start
+join prewarm_pods as claimed using (hold)
+join billed as b on b.workload = home.workload and b.pod = claimed.pod and b.window_start <= h."end" and b.window_end > h.start
 where h.result is null

@@ -1,4 +1,4 @@
--- One row a hold, loaded or derived.
+-- One row a pod's hold, loaded or derived.
 -- view
 select h.* replace (case when p.hold is null then h.caused_by else p.team end as caused_by)
 from loaded_holds as h

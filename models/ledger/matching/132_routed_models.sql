@@ -1,0 +1,1 @@
+-- same as: ledger/listening/035_routed_models

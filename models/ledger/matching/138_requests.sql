@@ -1,0 +1,3 @@
+-- One row a request that ran on our GPUs and was somebody's traffic.
+-- view
+select * exclude (is_hosted) from request_records where not is_hosted and coalesce(handled_as, 'untimed') = 'untimed'

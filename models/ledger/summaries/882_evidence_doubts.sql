@@ -1,0 +1,27 @@
+-- One row a day, workload and doubt about its evidence, with the cost of the pod windows concerned:
+--   busy_standby        all standby, while the GPU was over 20% active
+--   blind_gauge         the running-requests gauge read zero while requests kept finishing
+--   unexplained_worker  a GPU worker that may be its lead's peer or a spare, and has no activity figure
+--   untimed_requests    `requests` calls used a GPU for a time that was not logged
+--   follows_nothing     `[workloads]` makes it follow a workload that had no bill
+-- publish: by month, visible by workload
+with standing_by as (
+    select workload, pod, window_start from watched_claims group by all having bool_and(state = 'standby')
+),
+doubts as (
+    select day, cluster, workload, 'busy_standby' as doubt, cost
+    from own_evidence semi join standing_by using (workload, pod, window_start)
+    where activity > 0.2
+    union all by name
+    select day, cluster, workload, 'blind_gauge' as doubt, replica_cost as cost from evidence where has_blind_gauge
+    union all by name
+    select day, cluster, workload, 'unexplained_worker' as doubt, cost from evidence where may_be_spare and evidence = 'none'
+    union all by name
+    select day, cluster, workload, 'untimed_requests' as doubt, sum(replica_cost) as cost, any_value(untimed) as requests
+    from evidence join gateway_notes using (workload_window)
+    where untimed > 0
+    group by day, cluster, workload, workload_window
+    union all by name
+    select day, cluster, workload, 'follows_nothing' as doubt, cost from evidence semi join routers using (day, workload)
+)
+select day, cluster, workload, doubt, money(sum(cost)) as cost, sum(requests)::bigint as requests from doubts group by all
