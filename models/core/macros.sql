@@ -1,5 +1,8 @@
 -- Shared by the build and the reports.
 
+-- After a left join whose right side it can prove empty, DuckDB 2.0.1 compares any sum as if it were zero.
+set global disabled_optimizers = 'statistics_propagation';
+
 create macro name_key(name) as nullif(lower(trim(name, E' \t\r\n' || chr(160))), '');
 
 create macro money(amount) as amount::decimal(18, 9);

@@ -41,9 +41,9 @@ CASES = {
         scraped("f-0", 0, [*range(58), 64]),
         {"standby": 57, "unmeasured": 3},
     ),
-    "any_engine_of_a_pod_makes_it_busy": (
+    "each_engine_is_an_equal_part_of_its_pod": (
         scraped("g-0", lambda m: m <= 10, series="0") + scraped("g-0", lambda m: 5 < m <= 20, series="1"),
-        {"serving": 20, "standby": 40},
+        {"serving": (10 + 15) / 2, "standby": 60 - (10 + 15) / 2},
     ),
     "underscore_for_colon": (scraped("h-0", 1, metric="sglang_num_running_reqs"), {"serving": 60}),
     "nan_is_no_sample": (

@@ -11,7 +11,7 @@ from models.core.errors import Refused
 from models.core.kinds import KINDS, Column
 from models.operations.spark.dialect import for_spark
 
-_TYPES = {"number": "double", "integer": "bigint"}
+_TYPES = {"number": "double", "integer": "bigint", "money": "double"}
 _FAULTS = {
     "blank": "have no request_id, start or end",
     "nameless": "name no pod, workload or model",
