@@ -1,7 +1,9 @@
 """Records from a source or another tool's format, through the same typing and checks as a file."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 
+from ingest.files.batches import digest_of
 from ingest.files.convert import Conversion
 from ingest.files.headers import by_our_names, fields_of
 from ingest.files.options import AS_IT_IS, ReadOptions
@@ -13,6 +15,16 @@ from models.core.settings import Settings
 from models.warehouse.batch import Batch
 
 Records = Iterable[Mapping[str, object]]
+_ADDED_IN_FORMAT_2 = {"requests": ("provider", "cost", "currency", "cached_input_tokens", "handled_as")}
+
+
+class _RecordConversion(Conversion):
+    def _digest(self, content: Path) -> str:
+        """Records fill in every column. Blank new ones do not count, so that a file stored before them is a repeat."""
+        added = _ADDED_IN_FORMAT_2.get(self.kind.name, ())
+        headers = [(one.name, one.header) for one in self.fields if one.name not in added]
+        blanks = sum(one.name in added and one.position is not None for one in self.fields)
+        return digest_of(content, self.options, self.settings, headers, blanks)
 
 
 def from_records(
@@ -33,7 +45,7 @@ def examine_records(kind: str, records: Records, name: str, settings: Settings, 
     fields = fields_of(headers, KINDS[kind], options, name)
     seen: set[str] = set()
     table = Table(headers, lambda: _rows(records, headers, seen), place="record")
-    reading = Conversion(table, fields, KINDS[kind], name, options, settings).read()
+    reading = _RecordConversion(table, fields, KINDS[kind], name, options, settings).read()
     given = {field.name for field in fields if field.constant is not None or squashed(field.header) in seen}
     for ours, theirs in mapped.items():
         if seen and theirs and ours not in given:
