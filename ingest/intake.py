@@ -16,6 +16,7 @@ from ingest.files.records import examine_records
 from ingest.files.table import Table
 from ingest.files.text import WINDOWS
 from ingest.sources import Format, recognised
+from ingest.sources.extent import Extent, PartReading
 from models.core.errors import Refused
 from models.core.kinds import KINDS
 from models.core.settings import Settings
@@ -44,7 +45,7 @@ def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *
         raise Refused(
             f"{file.name} could not be read: {error}. Check the free space for temporary files (TMPDIR)."
         ) from None
-    if not reading.rows and not reading.bad:
+    if not (reading.rows or reading.bad or isinstance(reading, PartReading)):
         raise Refused(f"{file.name} has no rows of {kind}. Check the export's period and filters.")
     if file.encoding == WINDOWS and not options.encoding:
         reading.notes.append("it is not UTF-8, so it is read as Windows-1252. If names look wrong, pass --encoding.")
@@ -78,9 +79,15 @@ def table_of(file: Opened, kind: str) -> Table:
 
 
 def _native(file: Opened, native: Format, kind: str, settings: Settings, options: ReadOptions) -> Reading:
+    extents: list[Extent] = []
+
     def records() -> Iterator[dict[str, object]]:
         try:
-            yield from native.records(file, kind, options, settings)
+            for record in native.records(file, kind, options, settings):
+                if isinstance(record, Extent):
+                    extents.append(record)
+                else:
+                    yield record
         except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError) as error:
             raise Refused(
                 f"{file.name} begins like {native.TITLE}, but a part is missing or of another shape "
@@ -89,7 +96,7 @@ def _native(file: Opened, native: Format, kind: str, settings: Settings, options
 
     reading = examine_records(kind, records(), file.name, settings, replace(options, map={}))
     reading.notes.insert(0, f"recognised as {native.TITLE}.")
-    return reading
+    return PartReading.of(reading, extents[0]) if extents else reading
 
 
 def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, in_detail: bool) -> Reading:

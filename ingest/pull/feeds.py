@@ -3,8 +3,7 @@
 from ingest.pull.hourly import HourlyFeed
 from ingest.remote.feed import Feed
 from ingest.remote.source import Source
-from ingest.sources.opencost import source as opencost
-from ingest.sources.prometheus import source as prometheus
+from ingest.sources import source_types, standing_sources
 from models.core.errors import Refused
 from models.core.home import Home
 from models.core.settings import Settings
@@ -14,29 +13,25 @@ _TAKEN = ("opencost", "prometheus", "files")
 
 def configured(home: Home) -> list[Feed]:
     settings = home.settings()
-    hourly: list[Source] = [*opencost.sources(settings), *prometheus.sources(settings)]
-    feeds: list[Feed] = [HourlyFeed(source, home, settings) for source in hourly]
-    for name in settings.sources:
-        if name.partition(":")[0] in _TAKEN:
-            raise Refused(f"{home.settings_file}: [sources.{name}] has a name that is taken. Choose another.")
-        feeds.append(_own(name, home, settings))
-    return feeds
+    found: list[Feed | Source] = [
+        *standing_sources(settings),
+        *(_named(name, home, settings) for name in settings.sources),
+    ]
+    return [HourlyFeed(one, home, settings) if isinstance(one, Source) else one for one in found]
 
 
-def _own(name: str, home: Home, settings: Settings) -> Feed:
-    # Imported here, so that a pull with no database does not wait for SQLAlchemy.
-    source = settings.sources[name]
-    if source.type == "folder":
+def _named(name: str, home: Home, settings: Settings) -> Feed | Source:
+    source, place = settings.sources[name], f"{home.settings_file}: [sources.{name}]"
+    if name.partition(":")[0] in _TAKEN:
+        raise Refused(f"{place} has a name that is taken. Choose another.")
+    if source.type == "folder":  # it reads every format, so it stands above the registry
         from ingest.pull.folder import FolderFeed
 
         return FolderFeed(name, source, home, settings)
-    if source.type == "litellm":
-        from ingest.sources.litellm.database import LiteLlmSource
-
-        return HourlyFeed(LiteLlmSource(name, source, home.path, settings), home, settings)
-    from ingest.sources.databases.source import QueryFeed
-
-    return QueryFeed(name, source, home, settings)
+    if source.type not in (types := source_types()):
+        known = ", ".join(sorted([*types, "folder"]))
+        raise Refused(f"{place} has the type {source.type!r}, which is unknown. Use one of {known}.")
+    return types[source.type].connect(name, home, settings)
 
 
 def chosen(home: Home, name: str | None) -> list[Feed]:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar, runtime_checkable
 from urllib.parse import urlsplit
 
 import pyarrow as pa
@@ -54,6 +54,7 @@ class Check:
     """A sentence. For anything but `found`, it also says what to do."""
 
 
+@runtime_checkable
 class Source(Protocol):
     name: str
     """`prometheus` or `prometheus:prod`. Its batches carry it, and `pull prometheus` picks both."""

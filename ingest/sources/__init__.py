@@ -1,16 +1,28 @@
-"""Other tools' own formats, recognised without being named. Each module here is a `Format`."""
+"""The registry of other tools. Each module or package here is found by what it defines, and may define several:
+
+- a `Format`'s members, for files that are recognised without being named;
+- a `SourceType`'s, for tables such as `[sources.NAME] type = "litellm"`;
+- `sources(settings)`, for a source with a table of its own, such as `[opencost]`.
+
+All are imported together, so each imports a slow library only in the function that needs it.
+"""
 
 import importlib
 import pkgutil
 from collections.abc import Iterator
 from functools import cache
-from typing import Protocol, cast
+from types import ModuleType
+from typing import Any, Protocol
 
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
+from ingest.remote.feed import Feed
+from ingest.remote.source import Source as HourlySource
+from ingest.sources.extent import Extent
+from models.core.home import Home
 from models.core.settings import Settings
 
-__all__ = ["Format", "Opened", "ReadOptions", "formats", "recognised"]
+__all__ = ["Extent", "Format", "Opened", "ReadOptions", "formats", "recognised", "source_types", "standing_sources"]
 
 
 class Format(Protocol):
@@ -19,17 +31,41 @@ class Format(Protocol):
 
     def recognises(self, file: Opened) -> bool: ...
 
-    def records(self, file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+    def records(
+        self, file: Opened, kind: str, options: ReadOptions, settings: Settings
+    ) -> Iterator[dict[str, object] | Extent]:
         """Values or text under our column names. A time without a zone is local, as in any file."""
 
 
-@cache
+class SourceType(Protocol):
+    TYPES: tuple[str, ...]
+
+    def connect(self, name: str, home: Home, settings: Settings) -> Feed | HourlySource:
+        """The source that `settings.sources[name]` describes. Nothing is sent yet."""
+
+
 def formats() -> list[Format]:
-    modules = [importlib.import_module(f"{__name__}.{one.name}") for one in pkgutil.iter_modules(__path__)]
-    return [cast(Format, module) for module in modules if hasattr(module, "recognises")]
+    return _defining("recognises")
 
 
 def recognised(file: Opened, kind: str) -> Format | None:
     """The file's format, trying those that hold this kind first."""
     in_order = sorted(formats(), key=lambda one: kind not in one.KINDS)
     return next((one for one in in_order if one.recognises(file)), None)
+
+
+def source_types() -> dict[str, SourceType]:
+    return {name: module for module in _defining("TYPES") for name in module.TYPES}
+
+
+def standing_sources(settings: Settings) -> list[HourlySource]:
+    return [source for module in _defining("sources") for source in module.sources(settings)]
+
+
+def _defining(member: str) -> list[Any]:
+    return [module for module in _modules() if hasattr(module, member)]
+
+
+@cache
+def _modules() -> list[ModuleType]:
+    return [importlib.import_module(f"{__name__}.{one.name}") for one in pkgutil.iter_modules(__path__)]

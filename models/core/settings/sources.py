@@ -1,11 +1,12 @@
 """Where `pull` gets its data. Secrets are named by environment variable, never written here."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, PlainSerializer, field_validator, model_validator
+from pydantic import AfterValidator, Field, PlainSerializer, ValidationError, field_validator, model_validator
 
+from models.core.errors import Refused
 from models.core.kinds import KINDS
 from models.core.settings.base import Section
 
@@ -78,12 +79,13 @@ class OpenCost(Endpoint):
 
 
 class Source(Section):
-    type: Literal["sql", "litellm", "folder"] = "sql"
-    """A query of your own, LiteLLM's spend logs in its database, or a drop folder."""
+    type: str = "sql"
+    """`sql` is a query of your own, `litellm` that gateway's spend logs, and `folder` a drop folder. `openai` and
+    `anthropic` are those providers' cost reports."""
     kind: str | None = None
     """What the rows are, such as `outcomes`. A folder without one has a subfolder for each kind."""
     url: Url | None = Field(default=None, repr=False)
-    """The database's SQLAlchemy URL, such as `postgresql://reader@db/evals`."""
+    """The database's SQLAlchemy URL, such as `postgresql://reader@db/evals`, or the server's address."""
     url_env: Variable | None = None
     """The environment variable that holds the whole URL."""
     password_env: Variable | None = None
@@ -97,7 +99,19 @@ class Source(Section):
     batch_rows: int = Field(default=100_000, ge=1)
     """How many rows are stored at a time."""
     timeout_s: int = Field(default=300, ge=1)
-    """How long PostgreSQL may take over a query."""
+    """How long PostgreSQL may take over a query, or a server over an answer."""
+    token_env: Variable | None = None
+    """The environment variable that holds the admin key of LiteLLM's or a provider's API."""
+    headers_env: dict[str, Variable] = {}
+    """Extra headers for that API, each with the environment variable that holds its value."""
+    ca_bundle: str | None = None
+    """The path of a PEM file of certificate authorities to trust for that API."""
+    retries: int = Field(default=3, ge=0, le=10)
+    """How often a failed request to that API is repeated."""
+    max_answer_mb: float = Field(default=500, gt=0, le=100_000)
+    """How large one of its answers may be, once it is unpacked."""
+    item: str | None = None
+    """For a cost report, the item of its invoices (`cost report`). Give each account at one provider its own."""
     path: str | None = None
     """The drop folder. A relative path starts at the home folder."""
     mapping: str | None = None
@@ -114,26 +128,38 @@ class Source(Section):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        needed, allowed = _SETTINGS_OF[self.type]
+        needed, allowed = _SETTINGS_OF.get(self.type, ((), tuple(Source.model_fields)))
         given = {name for name, field in Source.model_fields.items() if getattr(self, name) != field.default}
         if extra := sorted(given - {"type", *needed, *allowed}):
             raise ValueError(f'a source of type = "{self.type}" takes no {extra[0]}; remove it, or set type')
         if missing := [name for name in needed if name not in given]:
             raise ValueError(f'a source of type = "{self.type}" needs {" and ".join(missing)}')
-        if self.type != "folder" and bool(self.url) == bool(self.url_env):
-            raise ValueError("a database needs either url or url_env")
+        if (self.url and self.url_env) or (self.type in ("sql", "litellm") and not (self.url or self.url_env)):
+            raise ValueError("a source needs either url or url_env")
         if self.type == "sql" and self.kind in ("allocations", "assets"):
             raise ValueError(f"{self.kind} come from [opencost] or from files, not from a query")
         return self
 
+    def endpoint(self, url: str) -> Endpoint:
+        """The server at this address, with the source's login and limits."""
+        try:
+            shared = {name: getattr(self, name) for name in _SERVER}
+            return Endpoint(url=url, timeout_s=min(self.timeout_s, 3600), **shared)
+        except ValidationError:
+            raise Refused("The source's url cannot be read. Begin it with http:// or https://, and a host.") from None
+
 
 _DATABASE = ("url", "url_env", "password_env", "timeout_s")
+_SERVER = ("token_env", "headers_env", "ca_bundle", "retries", "max_answer_mb")
+_COST_REPORT = (("token_env",), ("url", "url_env", "timeout_s", *_SERVER, "item"))
 _SETTINGS_OF: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "sql": (("kind", "query"), (*_DATABASE, "cursor", "late_minutes", "batch_rows", "mapping")),
-    "litellm": ((), (*_DATABASE, "cluster")),
+    "litellm": ((), (*_DATABASE, *_SERVER, "cluster")),
+    "openai": _COST_REPORT,
+    "anthropic": _COST_REPORT,
     "folder": (("path",), ("kind", "mapping")),
 }
-"""By type of source, the settings that it needs and those that it may have."""
+"""By type of source, the settings that it needs and those that it may have. Any other type is left to check its own."""
 
 
 class Pull(Section):

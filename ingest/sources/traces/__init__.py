@@ -1,4 +1,4 @@
-"""OpenTelemetry traces: requests from GenAI and vLLM spans, and holds from `goodspend.*` attributes.
+"""OpenTelemetry traces: requests from GenAI, vLLM and LiteLLM spans, and holds from `goodspend.*` attributes.
 
 Only the attributes named here are read, so prompts and answers are never stored.
 """
@@ -8,8 +8,13 @@ from collections.abc import Iterator
 
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
-from ingest.sources.otlp_spans import Span, SpanId, spans_of
+from ingest.sources.extent import Extent
+from ingest.sources.litellm import spans as litellm
+from ingest.sources.litellm.calls import Call
+from ingest.sources.providers import outside_provider
 from ingest.sources.request_ids import bare_request_id
+from ingest.sources.traces.documents import spans_of
+from ingest.sources.traces.span import Span, SpanId
 from models.core.errors import Refused
 from models.core.kinds import KINDS as ALL_KINDS
 from models.core.settings import Settings
@@ -34,52 +39,77 @@ _USER = {
     "task_id": ("goodspend.task_id", "task_id"),
     "session_id": ("goodspend.session_id", "session_id", "gen_ai.conversation.id", "session.id"),
 }
+_LOST = (
+    "LiteLLM traced calls without their model or tokens ({:,}), which were left out. "
+    "Set USE_OTEL_LITELLM_REQUEST_SPAN=true where it runs."
+)
 
 
 def recognises(file: Opened) -> bool:
-    return bool(re.match(r'\s*\{\s*"resourceSpans"', file.head))
+    is_otlp = re.match(r'[\s\[]*\{\s*("(trace|result)"\s*:\s*\{\s*)?"resource(Spans|Metrics|Logs)"', file.head)
+    is_tempo = re.match(r'[\s\[]*\{\s*"batches"', file.head) and '"spans"' in file.head
+    is_jaeger = file.is_json and all(f'"{key}"' in file.head for key in ("spans", "spanID", "operationName"))
+    return bool(is_otlp or is_tempo or is_jaeger)
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[Record]:
-    found = _requests(file) if kind == "requests" else list(filter(None, map(_hold, spans_of(file))))
+def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[Record | Extent]:
+    found, lost = _requests(file, settings) if kind == "requests" else ([*filter(None, map(_hold, spans_of(file)))], 0)
+    if lost and not found:
+        raise Refused(f"{file.name}: {_LOST.format(lost)}")
     if not found:
         wanted = (
             "inference request: vLLM's llm_request, or a span with gen_ai attributes"
             if kind == "requests"
             else "hold: a span with the attribute goodspend.kind, or vLLM's Overall Loading"
         )
-        raise Refused(f"{file.name} holds traces, but no {wanted}. Check which spans are exported.")
+        raise Refused(f"{file.name} holds OpenTelemetry data, but no {wanted}. Check which spans are exported.")
     if not options.set and not any(one.get(name) for one in found for name in ("pod", "workload", "model")):
         raise Refused(
             f"{file.name}: no span says where it ran. Add k8s.pod.name to the engine's "
             "OTEL_RESOURCE_ATTRIBUTES, or pass --set pod=NAME."
         )
-    return iter(found)
+    yield from found
+    if lost:
+        yield Extent(f"{_LOST.format(lost)} Until then, the file's calls count, but it covers no time.")
 
 
-def _requests(file: Opened) -> list[Record]:
-    """A call that was traced twice is the innermost span, completed from those above it."""
+def _requests(file: Opened, settings: Settings) -> tuple[list[Record], int]:
+    """A call that was traced twice is the innermost span, completed from those above it. Also, how many were lost."""
     parents: dict[SpanId, SpanId] = {}
     handed_down: dict[SpanId, Record] = {}
-    calls: list[tuple[SpanId, Record]] = []
+    calls: list[tuple[SpanId, Record | None]] = []
+    answered: set[SpanId] = set()
     for span in spans_of(file):
         if span.id[1] and span.parent[1]:
             parents[span.id] = span.parent
-        if is_call := _is_inference(span):
-            calls.append((span.id, _request(span)))
-        user = {column: span.first(*names) for column, names in _USER.items()}
-        if user := _known(user | ({"model": span.first(*_MODEL)} if is_call else {})):
+        if span.name == litellm.RAW_SPAN and span.parent[1]:
+            answered.add(span.parent)
+        user: Record = {column: span.first(*names) for column, names in _USER.items()}
+        if span.name.endswith(" /health"):
+            user["handled_as"] = "health_check"
+        if not litellm.is_own(span.name, span.scope, span.attributes):
+            if _is_inference(span):
+                calls.append((span.id, _request(span) | _own(span, "requests")))
+                user["model"] = span.first(*_MODEL)
+        elif litellm.is_call(span.name, span.attributes):
+            calls.append((span.id, request := _gateway_request(span, settings)))
+            user |= {column: value for column, value in (request or {}).items() if column in (*_USER, "model")}
+            if request and request.get("handled_as") == "health_check":
+                user["handled_as"] = "health_check"
+        if user := _known(user):
             handed_down[span.id] = user
 
     above = {span_id: _ancestors(span_id, parents) for span_id, _ in calls}
     outer = {ancestor for ancestors in above.values() for ancestor in ancestors}
     found = []
     for span_id, request in calls:
-        if span_id not in outer:
+        if request and span_id not in outer:
             for ancestor in above[span_id]:
                 request = handed_down.get(ancestor, {}) | request
             found.append(request)
-    return found
+    # Where the first attempt's failure closed a span, a fallback's answer is lost too.
+    known = {span_id for span_id, request in calls if not request or request.get("status") != "error"}
+    return found, len(answered - known - outer)
 
 
 def _ancestors(span_id: SpanId, parents: dict[SpanId, SpanId]) -> list[SpanId]:
@@ -96,10 +126,28 @@ def _is_inference(span: Span) -> bool:
     return span.name == "llm_request" or any(name in span.attributes for name in (*_MODEL, *_INPUT_TOKENS))
 
 
-def _request(span: Span) -> Record:
+def _gateway_request(span: Span, settings: Settings) -> Record | None:
+    """By the rules of LiteLLM's log. None for a poll."""
+    request = _request(span, is_gateway=True)
+    entry = litellm.entry_of(span.attributes) | {
+        "request_id": request["request_id"],
+        "start_time": span.start,
+        "end_time": span.end,
+        "completion_tokens": request.get("output_tokens"),
+        "status": "failure" if span.has_failed else None,
+    }
+    call = Call(entry, settings)
+    logged = _known(call.record() | {"status": None})
+    return request | logged | _own(span, "requests") if call.is_request else None
+
+
+def _request(span: Span, is_gateway: bool = False) -> Record:
     named = span.first("gen_ai.request.id", "gen_ai.response.id")
     # A caller's span carries the caller's own pod, which did not run the model.
-    is_caller = span.name != "llm_request" and (span.is_client or span.name.startswith("litellm"))
+    is_caller = span.name != "llm_request" and (span.is_client or is_gateway)
+    # The provider that a caller names is only the protocol, so its host alone can show an outside one.
+    host = str(span.attributes.get("server.address", "")) if is_caller and not is_gateway else ""
+    provider = outside_provider(host, route="", ours=None)
     return _known(
         {
             "request_id": bare_request_id(str(named)) if named else "-".join(span.id),
@@ -111,10 +159,12 @@ def _request(span: Span) -> Record:
             "queue_ms": _millis(span.first("gen_ai.latency.time_in_queue")),
             "ttft_ms": _millis(span.first("gen_ai.latency.time_to_first_token", "gen_ai.response.time_to_first_chunk")),
             "status": "error" if span.has_failed else None,
+            "provider": provider,
+            "cached_input_tokens": provider and span.first("gen_ai.usage.cache_read.input_tokens"),
             **({} if is_caller else _place(span)),
             **{column: span.first(*names) for column, names in _USER.items()},
         }
-    ) | _own(span, "requests")
+    )
 
 
 def _hold(span: Span) -> Record | None:

@@ -1,0 +1,61 @@
+"""A log that is known to be incomplete, or known to be empty. Silence counts only in the stretch that was read."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from ingest.files.reading import Reading
+from models.warehouse.batch import Batch
+
+_NEVER = datetime(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class Extent:
+    """A format yields one among its records. Such a file may have no records at all."""
+
+    warning: str | None = None
+    """What is missing, and how to get it. None if nothing is."""
+    whole: tuple[datetime, datetime] | None = None
+    """The stretch (UTC) in which nothing is missing, if there is one."""
+    listing: Hashable = None
+    """The same for the pages of one listing."""
+    pages: frozenset[int] = frozenset()
+    last_page: int | None = None
+
+
+@dataclass
+class PartReading(Reading):
+    extent: Extent = field(default_factory=Extent)
+
+    @staticmethod
+    def of(reading: Reading, extent: Extent) -> "PartReading":
+        warnings = [extent.warning] if extent.warning else reading.warnings
+        return replace(PartReading(**vars(reading), extent=extent), warnings=warnings)
+
+    def accepted(self, skip_bad_rows: bool) -> Batch:
+        batch = super().accepted(skip_bad_rows)
+        if not self.extent.warning:
+            return batch
+        start, end = self.extent.whole or (_NEVER, _NEVER)
+        start = max(start, batch.covers_from or start)
+        return replace(batch, covers_from=start, covers_to=max(start, min(end, batch.covers_to or end)))
+
+
+def together(readings: Sequence[Reading]) -> list[Reading]:
+    """The files of one load. Pages that make up a whole listing between them lack nothing."""
+    listings = defaultdict[Hashable, list[Extent]](list)
+    for reading in readings:
+        if isinstance(reading, PartReading) and reading.extent.pages:
+            listings[reading.extent.listing].append(reading.extent)
+    whole = {extent for extents in listings.values() if are_all_pages(extents) for extent in extents}
+    return [
+        replace(one, extent=Extent(), warnings=[]) if isinstance(one, PartReading) and one.extent in whole else one
+        for one in readings
+    ]
+
+
+def are_all_pages(extents: Sequence[Extent]) -> bool:
+    last = min((one.last_page for one in extents if one.last_page), default=0)
+    return 0 < last == len({page for one in extents for page in one.pages if 1 <= page <= last})

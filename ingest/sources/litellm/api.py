@@ -1,0 +1,80 @@
+"""LiteLLM's spend log through `/spend/logs/v2`."""
+
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from ingest.remote.http import Client, HttpError, Parameters
+from ingest.remote.source import Stretch
+from ingest.sources.litellm.calls import time_of
+from models.core import days
+from models.core.errors import Refused
+from models.core.settings.sources import Endpoint
+
+PATH = "/spend/logs/v2"
+PAGE_SIZE, OLDER_PAGE_SIZE = 1000, 100
+_BEFORE_LITELLM = datetime(2020, 1, 1)
+
+
+class ApiLog:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._client, self._page_size = Client(endpoint), PAGE_SIZE
+
+    def begins_before(self, moment: datetime) -> bool:
+        return bool(next(self._pages(Stretch(_BEFORE_LITELLM, moment), "asc", 1)))
+
+    def during(self, hour: Stretch) -> Iterator[Mapping[str, Any]]:
+        seen = set()
+        for rows in self._pages(hour, "asc"):
+            for row in rows:
+                start = _start(row)
+                if start and not hour.start <= start <= hour.end:
+                    raise Refused(
+                        f"{self._url} gave a call from outside the hour asked for. Check any proxy before it."
+                    )
+                # The API includes the end, and a page may repeat calls of the one before.
+                if start != hour.end and row.get("request_id") not in seen:
+                    seen.add(row.get("request_id"))
+                    yield row
+
+    def newest(self, count: int) -> Iterator[Mapping[str, Any]]:
+        return iter(next(self._pages(Stretch(_BEFORE_LITELLM, days.now()), "desc"))[:count])
+
+    def _pages(self, stretch: Stretch, order: str, size: int | None = None) -> Iterator[list[Any]]:
+        asked = {"start_date": _text(stretch.start), "end_date": _text(stretch.end), "sort_order": order, "page": "1"}
+        try:
+            for page in self._client.pages(PATH, asked | {"page_size": str(size or self._page_size)}, _following):
+                rows = page.get("data") if isinstance(page, dict) else None
+                if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+                    raise Refused(f"{self._url} did not answer with LiteLLM's spend log. Check the url.")
+                yield rows
+        except HttpError as error:
+            if error.status != 422 or size or self._page_size == OLDER_PAGE_SIZE:
+                raise
+            self._page_size = OLDER_PAGE_SIZE  # the most that earlier releases allow
+            yield from self._pages(stretch, order)
+
+    @property
+    def _url(self) -> str:
+        return self._client.address + PATH
+
+
+def _following(page: Mapping[str, Any], asked: Parameters) -> Parameters | None:
+    """Only a short page shows the end, since `total` and `total_pages` stop at 10,000 calls."""
+    rows = page["data"]
+    if len(rows) < int(page.get("page_size") or str(asked["page_size"])):
+        return None
+    first, last = _start(rows[0]), _start(rows[-1])
+    # Going on from the last call's second spares the database deep offsets, and loses no call that shares its time.
+    if first and last and first < last and _text(last) > str(asked["start_date"]):
+        return {**asked, "start_date": _text(last), "page": "1"}
+    return {**asked, "page": str(int(str(asked["page"])) + 1)}
+
+
+def _start(row: Mapping[str, Any]) -> datetime | None:
+    start = time_of(row.get("startTime"))
+    return start.astimezone(UTC).replace(tzinfo=None) if isinstance(start, datetime) else None
+
+
+def _text(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M:%S}"

@@ -1,0 +1,76 @@
+"""LiteLLM's spend logs by the hour, from its database or its HTTP API."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import dropwhile
+from pathlib import Path
+from typing import Any, Protocol
+
+import pyarrow as pa
+
+from ingest.files.options import ReadOptions
+from ingest.remote.secrets import from_environment
+from ingest.remote.source import HOUR, Check, Stretch, counted, hourly_batch
+from ingest.sources.databases.rows import typed_rows
+from ingest.sources.litellm.calls import requests_of
+from models.core.settings import Settings
+from models.warehouse.batch import Batch
+
+Entries = Iterator[Mapping[str, Any]]
+
+
+class SpendLog(Protocol):
+    def begins_before(self, moment: datetime) -> bool: ...
+
+    def during(self, hour: Stretch) -> Entries:
+        """The calls that began in the hour, each once."""
+
+    def newest(self, count: int) -> Entries: ...
+
+
+@dataclass
+class LiteLlmSource:
+    name: str
+    home: Path
+    settings: Settings
+    window = 24 * HOUR
+    reread = 3 * HOUR
+
+    def fetch(self, stretch: Stretch) -> list[Batch]:
+        with self._opened() as log:
+            # A silent hour is stored, as it shows standby; but not one from before the log began.
+            hours = dropwhile(lambda hour: not log.begins_before(hour.end), stretch.hours)
+            return [hourly_batch("requests", self._rows(log, hour), self.name, hour) for hour in hours]
+
+    def probe(self) -> list[Check]:
+        with self._opened() as log:
+            requests = [one for one in requests_of(log.newest(1000), self.settings) if not one["handled_as"]]
+        if not requests:
+            return [Check("missing", "The spend log has no requests. Check LiteLLM's disable_spend_logs.")]
+        models = ", ".join(sorted({str(request["model"]) for request in requests}))
+        checks = [Check("found", f"Requests up to {str(requests[0]['start'])[:16]} UTC, for {models}.")]
+        if teamless := sum(not request["team"] for request in requests):
+            share = f"{teamless:,} of the last {counted(len(requests), 'request')}"
+            checks.append(Check("missing", f"No team on {share}. Give each LiteLLM key a team."))
+        return checks
+
+    def _opened(self) -> AbstractContextManager[SpendLog]:
+        source = self.settings.sources[self.name]
+        url = from_environment(source.url_env, "url_env") if source.url_env else source.url or ""
+        if url.strip().lower().startswith(("http://", "https://")):
+            from ingest.sources.litellm.api import ApiLog
+
+            return nullcontext(ApiLog(source.endpoint(url)))
+        from ingest.sources.litellm.database import database_log
+
+        return database_log(source, self.home)
+
+    def _rows(self, log: SpendLog, hour: Stretch) -> pa.Table:
+        cluster = self.settings.sources[self.name].cluster
+        records = [request | {"cluster": cluster} for request in requests_of(log.during(hour), self.settings)]
+        if not records:
+            return pa.table({})
+        # Nobody can mend LiteLLM's rows, so a bad one is reported and passed over.
+        return typed_rows("requests", records, f"{self.name} {hour}", self.settings, ReadOptions(skip_bad_rows=True))

@@ -1,0 +1,70 @@
+"""LiteLLM's own OpenTelemetry spans, in both of its dialects, as entries of its log."""
+
+import ast
+from typing import Any
+
+from ingest.sources.litellm.calls import nested
+
+RAW_SPAN = "raw_gen_ai_request"
+"""The child of a call's span, which holds the provider's own words and no figures."""
+_NAMES = ("litellm_request", "Received Proxy Server Request", RAW_SPAN)
+_OF_A_CALL = ("gen_ai.operation.name", "llm.request.type", "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens")
+_OF_A_TOOL = ("execute_tool", "invoke_agent", "retrieval")
+
+
+def is_own(name: str, scope: str, attributes: dict[str, Any]) -> bool:
+    """The first dialect writes its attributes on whichever span is open, so the name does not settle it."""
+    return (
+        name in _NAMES
+        or name.startswith("litellm")
+        or scope == "litellm"
+        or any(key == "hidden_params" or key.startswith(("litellm.", "metadata.user_api_key")) for key in attributes)
+    )
+
+
+def is_call(name: str, attributes: dict[str, Any]) -> bool:
+    """The spans of routing and caching name the model too."""
+    if name == RAW_SPAN or attributes.get("gen_ai.operation.name") in _OF_A_TOOL:
+        return False
+    has_model = "gen_ai.request.model" in attributes or "gen_ai.response.model" in attributes
+    return has_model and (name in _NAMES or name.startswith("litellm") or any(key in attributes for key in _OF_A_CALL))
+
+
+def entry_of(attributes: dict[str, Any]) -> dict[str, Any]:
+    """All but what any span gives in the same way: its id, times, tokens and status."""
+
+    def first(*names: str) -> Any:
+        return next((attributes[name] for name in names if name in attributes), None)
+
+    hidden = nested(attributes.get("hidden_params"), dict)
+    asked = first("gen_ai.request.model", "gen_ai.response.model")
+    address = hidden.get("api_base") or first("server.address")
+    return {
+        "call_type": first("litellm.call_type", "llm.request.type", "gen_ai.operation.name"),
+        "model": first("litellm.provider.model") or hidden.get("litellm_model_name") or asked,
+        "model_group": first("litellm.model_group") or asked,
+        "model_id": hidden.get("model_id") or first("litellm.model_group", "gen_ai.system"),
+        "custom_llm_provider": first("gen_ai.system", "gen_ai.provider.name"),
+        **({"api_base": address} if address or hidden else {}),
+        "spend": first("litellm.cost.total", "gen_ai.cost.total_cost") or hidden.get("response_cost"),
+        "cache_hit": bool(hidden.get("cache_key")),
+        "team_id": first("metadata.user_api_key_team_id", "litellm.team.id"),
+        "error_information": {
+            "error_code": first("litellm.provider.error.code", "error.code"),
+            "error_class": first("error.type"),
+        },
+        "metadata": {
+            "user_api_key_team_alias": first("metadata.user_api_key_team_alias", "litellm.team.alias"),
+            "spend_logs_metadata": _as_data(first("metadata.spend_logs_metadata")),
+            "usage_object": _as_data(first("metadata.usage_object"))
+            or {"cache_read_input_tokens": first("gen_ai.usage.cache_read.input_tokens")},
+        },
+    }
+
+
+def _as_data(text: str | None) -> object:
+    """An object is written as Python prints it, or as JSON."""
+    try:
+        return ast.literal_eval(text) if text else None
+    except (ValueError, SyntaxError, RecursionError, MemoryError):
+        return text
