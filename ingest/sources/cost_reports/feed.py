@@ -1,0 +1,101 @@
+"""Walks a provider's cost report forward, a month at a time."""
+
+import logging
+from dataclasses import replace
+from datetime import date, datetime
+
+from ingest.files.options import ReadOptions
+from ingest.remote.feed import Order, Rounds
+from ingest.remote.source import Check, digest_of
+from ingest.sources.cost_reports.reports import charged
+from ingest.sources.databases.rows import typed_rows
+from models.core import days
+from models.core.days import DAY
+from models.core.errors import Refused
+from models.core.home import Home
+from models.core.settings import Settings
+from models.core.settings.sources import Source
+from models.operations.current import open_snapshot
+from models.reports import pulls
+from models.warehouse.batch import Batch
+
+SETTLING = DAY
+"""How long after its end a month counts as finished. Part of a month would pass for its whole invoice."""
+log = logging.getLogger("goodspend")
+
+
+class CostReportFeed:
+    is_ordered = True
+
+    def __init__(self, name: str, home: Home, settings: Settings) -> None:
+        self.name, self.source, self.home, self.settings = name, settings.sources[name], home, settings
+        for other_name, other in settings.sources.items():
+            if other_name != name and (other.type, _item(other).lower()) == (
+                self.source.type,
+                _item(self.source).lower(),
+            ):
+                raise Refused(
+                    f"{home.settings_file}: the invoices of [sources.{name}] and [sources.{other_name}] would replace "
+                    "each other. If they are two accounts, give each its own item; else remove one."
+                )
+
+    def probe(self) -> list[Check]:
+        today = datetime.combine(days.now(), datetime.min.time())
+        totals = charged(self.source, today - 7 * DAY, today)
+        if not totals:
+            return [
+                Check("missing", "Nothing was charged in the last 7 days. Check that the key is the right account's.")
+            ]
+        amounts = " and ".join(f"{amount:,.2f} {currency}" for currency, amount in totals.items())
+        return [Check("found", f"{amounts} in the last 7 days. Each month is loaded a day after it ends.")]
+
+    def rounds(self, order: Order) -> Rounds:
+        batches: list[Batch] = []
+        try:
+            for month in self._months(order):
+                batches += self._invoice(month)
+        except Refused:
+            yield self._changed(batches)  # the months before the failure are sound
+            raise
+        yield self._changed(batches)
+
+    def _months(self, order: Order) -> list[datetime]:
+        """Whole months, whichever of their days were asked for. The last one stored is read again."""
+        last = _month_of(_month_of(days.now() - SETTLING) - DAY)
+        if order.last_day:
+            last = min(last, _month_of(order.last_day))
+        position = pulls.position(open_snapshot(self.home), self.name)
+        month = min(_month_of(position - DAY), last) if position else last
+        if order.first_day and (month := _month_of(order.first_day)) > last:
+            log.info("%s: those days are in no finished month, and only a whole month is an invoice.", self.name)
+        months = []
+        while month <= last:
+            months.append(month)
+            month = _after(month)
+        return months
+
+    def _invoice(self, month: datetime) -> list[Batch]:
+        name = f"{self.name} {month:%Y-%m}"
+        if not (totals := charged(self.source, month, _after(month))):
+            log.warning("%s: the report is empty, so no invoice was stored. Whatever was stored before is kept.", name)
+            return []
+        key = {"month": f"{month:%Y-%m}", "cluster": f"api:{self.source.type}", "item": _item(self.source)}
+        records = [key | {"amount": f"{amount:.9f}", "currency": currency} for currency, amount in totals.items()]
+        rows = typed_rows("invoices", records, name, self.settings, ReadOptions(decimal="point"))
+        batch = Batch("invoices", rows, name, self.name, digest_of(rows), is_pull=True)
+        return [replace(batch, covers_from=month, covers_to=_after(month))]
+
+    def _changed(self, batches: list[Batch]) -> list[Batch]:
+        return pulls.changed(open_snapshot(self.home), batches) if batches else []
+
+
+def _item(source: Source) -> str:
+    return (source.item or "cost report").strip()
+
+
+def _month_of(day: date) -> datetime:
+    return datetime(day.year, day.month, 1)
+
+
+def _after(month: datetime) -> datetime:
+    return _month_of(month + 31 * DAY)
