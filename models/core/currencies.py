@@ -1,5 +1,11 @@
 from functools import cache
 
+_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩"}
+
+
+def symbol_of(code: str) -> str:
+    return _SYMBOLS.get(code, f"{code}\N{NO-BREAK SPACE}")
+
 
 @cache
 def currency_codes() -> frozenset[str]:

@@ -7,11 +7,11 @@ from decimal import Decimal
 
 import streamlit as st
 
+from models.core.currencies import symbol_of
 from models.core.settings import Settings
 
 Number = float | Decimal | None
 UNKNOWN = "–"
-_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩"}
 _SETTINGS = "kit.settings"
 
 
@@ -26,8 +26,7 @@ def _settings() -> Settings:
 
 
 def currency_symbol() -> str:
-    code = _settings().currency
-    return _SYMBOLS.get(code, f"{code}\N{NO-BREAK SPACE}")
+    return symbol_of(_settings().currency)
 
 
 def places_for(amount: Number, digits: int = 3) -> int:

@@ -6,6 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from models.core.settings.access import Access
 from models.core.settings.accounting import Owners, Policy, Service, Team, Workload
+from models.core.settings.alerts import Alerts, Channel
 from models.core.settings.base import Section, name_key
 from models.core.settings.finance import Finance
 from models.core.settings.fleets import Operator
@@ -41,6 +42,9 @@ class Settings(Section):
     pull: Pull = Field(default_factory=Pull)
     finance: Finance = Field(default_factory=Finance)
     planning: Planning = Field(default_factory=Planning)
+    alerts: Alerts = Field(default_factory=Alerts)
+    notify: dict[str, Channel] = {}
+    """By name, the channels that `notify` sends to."""
     access: Access = Field(default_factory=Access)
     warehouse: Warehouse = Field(default_factory=Warehouse)
 

@@ -1,0 +1,152 @@
+"""Why a service cost more on one day than on the days that it is compared with."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from statistics import fmean
+from typing import NamedTuple, TypedDict
+
+from models.alerts import words
+from models.alerts.signals import Part
+from models.core.days import DAY
+from models.core.filters import Filters
+from models.core.states import STATES
+from models.published.snapshot import Snapshot
+
+_CAUSES = {
+    "working": "volume",
+    "warm_hold": "warm hold",
+    "wrong_prewarms": "wrong pre-warms",
+    "starts": "starts",
+    "unused": "unused GPUs",
+    "hosted_api": "hosted API",
+}
+_SAID_AS = {
+    "serving": "serving requests",
+    "active": "GPU work",
+    "session_hold": "pods held for sessions",
+    "prewarm_hit": "pre-warms",
+    "prewarm_open": "pre-warms",
+    "prewarm_miss": "wrong pre-warms",
+    "cold_start": "cold starts",
+    "idle": "its share of idle GPUs",
+    "overhead": "its share of overhead",
+    "inactive": "GPUs that were reserved and inactive",
+    "general": "pods without GPUs",
+    "unmeasured": "more GPU time, which has no telemetry",
+    "api": "hosted API calls",
+}
+
+
+class _Line(TypedDict):
+    day: date
+    workload: str
+    state: str
+    cost: float
+    gpu_hours: float
+
+
+class _Replicas(TypedDict):
+    day: date
+    pods: float
+    gpus_each: float
+
+
+class _Change(TypedDict):
+    day: date
+    what: str
+    before: str | None
+    after: str | None
+
+
+class Cause(NamedTuple):
+    name: str
+    sentence: str
+    parts: tuple[Part, ...]
+
+
+class Comparison(NamedTuple):
+    team: str | None
+    service: str
+    day: date
+    since: date
+    usual_days: Sequence[date]
+
+
+def cause_of_cost(snapshot: Snapshot, of: Comparison, *, is_loaded: bool = False, scale: float = 1) -> Cause:
+    """The price of a GPU-hour or the state that explains most of the rise, and what changed in its workload.
+
+    `scale` is the day's work over the usual days', so that a cost per task is not blamed on there being more tasks.
+    """
+    days = [of.day, *of.usual_days]
+    lines = snapshot.read(
+        _Line, "alerts/makeup", Filters(min(days), of.day), days=days, service=of.service, team=of.team
+    )
+    lines = [line for line in lines if is_loaded or line["state"] not in ("idle", "overhead")]
+    now, usual = _Sums(lines, [of.day], 1), _Sums(lines, of.usual_days, scale)
+    keys = sorted(now.cost.keys() | usual.cost.keys(), key=lambda key: (usual.cost[key] - now.cost[key], key))
+    parts = tuple(Part(*key, usual.cost[key], now.cost[key], now.cost[key] - usual.cost[key]) for key in keys)
+    rise = sum(part.change for part in parts)
+    if rise <= 0:
+        return Cause("volume", "", parts)
+
+    repriced = {one: now.hours[one] * (now.rate(one) - usual.rate(one)) for one in [*now.hours] if usual.rate(one)}
+    if sum(repriced.values()) > rise / 2:
+        workload, currency = max(repriced, key=repriced.__getitem__), snapshot.settings.currency
+        share = words.fraction(sum(repriced.values()) / rise)
+        prices = f"{words.money(now.rate(workload), currency)}, up from {words.money(usual.rate(workload), currency)}"
+        return Cause(
+            "rate", f"{share} of the rise is the rate: a GPU-hour of {words.short(workload)} costs {prices}.", parts
+        )
+
+    by_state: dict[str, float] = defaultdict(float)
+    for part in parts:
+        by_state[part.state] += part.change
+    state = max(by_state, key=by_state.__getitem__)
+    workload = next(part.workload for part in parts if part.state == state)
+    said = f"{words.fraction(by_state[state] / rise)} of the rise is {_SAID_AS.get(state, STATES[state].label.lower())}"
+    is_new = not any(cost for (one, _), cost in usual.cost.items() if one == workload)
+    detail = _what_changed(snapshot, of, workload, is_new) if workload else ""
+    return Cause(_CAUSES.get(STATES[state].family, "volume"), f"{said}{detail}.", parts)
+
+
+def logged_change(snapshot: Snapshot, service: str, since: date) -> str | None:
+    """A change that was logged on the day or the day before."""
+    for change in snapshot.read(_Change, "alerts/changes", service=service, first=since - DAY, last=since):
+        values = " → ".join(value for value in (change["before"], change["after"]) if value)
+        return f"Logged on {change['day']:%A}: {words.name(change['what'] + ' ' + values)}."
+    return None
+
+
+def _what_changed(snapshot: Snapshot, of: Comparison, workload: str, is_new: bool) -> str:
+    since = f"since {of.since:%A}"
+    if is_new:
+        return f", on {words.short(workload)}, which costs it nothing on a usual {of.day:%A}"
+    rows = snapshot.read(_Replicas, "alerts/replicas", days=[of.day, *of.usual_days], workload=workload)
+    today, before = [row for row in rows if row["day"] == of.day], [row for row in rows if row["day"] != of.day]
+    if today and before:
+        pods, had = round(today[0]["pods"]), round(fmean(row["pods"] for row in before))
+        gpus, held = round(today[0]["gpus_each"]), round(fmean(row["gpus_each"] for row in before))
+        if pods > had > 0:
+            return f": {words.more_replicas(had, pods)} {since}"
+        if gpus > held > 0:
+            return f": {gpus} GPUs a pod, up from {held}, {since}"
+    return "" if words.short(workload).lower() == of.service.lower() else f", on {words.short(workload)}"
+
+
+class _Sums:
+    """The mean of some days."""
+
+    def __init__(self, lines: Sequence[_Line], days: Sequence[date], scale: float) -> None:
+        self.cost: dict[tuple[str, str], float] = defaultdict(float)
+        self.hours: dict[str, float] = defaultdict(float)
+        self._cost_with_gpus: dict[str, float] = defaultdict(float)
+        for line in lines:
+            if line["day"] in days:
+                self.cost[line["workload"], line["state"]] += line["cost"] * scale / len(days)
+                if line["workload"] and line["gpu_hours"]:
+                    self.hours[line["workload"]] += line["gpu_hours"] * scale / len(days)
+                    self._cost_with_gpus[line["workload"]] += line["cost"] * scale / len(days)
+
+    def rate(self, workload: str) -> float:
+        return self._cost_with_gpus[workload] / self.hours[workload] if self.hours[workload] else 0

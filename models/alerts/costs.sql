@@ -1,0 +1,22 @@
+-- One row a team, service, cluster and origin, with its cost day by day. `own` leaves out the share of idle and
+-- overhead, which moves whenever anyone else's use does. `origin` is set where some of its days were unheard.
+with unheard as (select team, service, origin, list(day) as days from unheard_days group by all),
+lines as (
+    select l.day, l.team, l.service, l.cluster, u.origin, sum(l.cost)::double as loaded,
+        coalesce(sum(l.cost) filter (l.state not in ('idle', 'overhead')), 0)::double as own
+    from ledger_daily as l
+    left join (select team, service, origin from unheard) as u
+        on (u.team, u.service, u.origin) = (l.team, l.service, if(l.cluster like 'api:%', l.cluster, l.workload))
+    where in_period(l.day)
+    group by all
+),
+series as (
+    select team, service, cluster, origin,
+        list(day order by day) as days, list(own order by day) as own, list(loaded order by day) as loaded
+    from lines
+    group by all
+)
+select s.*, coalesce(u.days, []) as unheard
+from series as s
+left join unheard as u using (team, service, origin)
+order by s.team, s.service, s.cluster, s.origin

@@ -1,0 +1,105 @@
+"""The daily figures that alerts are found in, each with the gaps that its day had."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Sequence
+from datetime import date
+from typing import NamedTuple, TypedDict
+
+from models.alerts.baseline import MEMORY
+from models.alerts.finished import Calendar
+from models.core.days import DAY, days_between
+
+
+class CostSeries(TypedDict):
+    team: str
+    service: str
+    cluster: str
+    origin: str | None
+    days: list[date]
+    own: list[float]
+    loaded: list[float]
+    unheard: list[date]
+
+
+class TaskDay(TypedDict):
+    day: date
+    service: str
+    verified: int
+    late: int
+    failed: int
+    pending: int
+    team: str | None
+    is_partial: bool
+
+
+class MissDay(TypedDict):
+    day: date
+    team: str
+    service: str
+    cost: float
+    misses: int
+    prewarms: int
+    clusters: list[str] | None
+
+
+class HeldDay(TypedDict):
+    day: date
+    workload: str
+    team: str
+    service: str
+    gpu_hours: float
+    idle_hours: float
+    idle_cost: float
+
+
+class CostDay(NamedTuple):
+    own: float
+    loaded: float
+    gaps: Hashable
+    is_whole: bool
+    """Whether every part of its cost is known."""
+
+
+def cost_days(parts: Sequence[CostSeries], calendar: Calendar) -> dict[date, CostDay]:
+    """The sum of the parts on each finished day since the first cost. A billed day without lines cost nothing.
+
+    A part that is missing is left out and named in `gaps`, so that the day is compared only with days that lacked it
+    too. So is a part whose first day follows a gap, as its cost may be much older than its data.
+    """
+    own: dict[date, float] = defaultdict(float)
+    loaded: dict[date, float] = defaultdict(float)
+    gaps: dict[date, set[str]] = defaultdict(set)
+    lacking: set[date] = set()
+    known: set[date] = set()
+    for part in parts:
+        name, billed, unheard = (
+            part["origin"] or part["cluster"],
+            calendar.whole.get(part["cluster"]),
+            {*part["unheard"]},
+        )
+        first = part["days"][0]
+        follows_gap = first - DAY in unheard or _is_unbilled(first - DAY, billed)
+        costs = dict(zip(part["days"], zip(part["own"], part["loaded"], strict=True), strict=True))
+        latest = first
+        for day in days_between(first, calendar.last_day):
+            latest = day if day in costs else latest
+            if follows_gap:
+                gaps[day].add(f"began: {name}")
+            if _is_unbilled(day, billed) or (billed is None and day in unheard):
+                if day - latest <= MEMORY:
+                    gaps[day].add(part["cluster"])
+                    lacking.add(day)
+                continue
+            if day in unheard and day - latest <= MEMORY:
+                gaps[day].add(f"unheard: {name}")
+                lacking.add(day)
+            known.add(day)
+            if day in costs:
+                own[day] += costs[day][0]
+                loaded[day] += costs[day][1]
+    return {day: CostDay(own[day], loaded[day], frozenset(gaps[day]), day not in lacking) for day in sorted(known)}
+
+
+def _is_unbilled(day: date, billed: Collection[date] | None) -> bool:
+    """A hosted API has no bill of its own to be missing."""
+    return billed is not None and day not in billed

@@ -1,0 +1,53 @@
+"""`idle_gpus`: a workload that held GPUs for a day and did next to nothing with them."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import takewhile
+
+from models.alerts import words
+from models.alerts.baseline import WEEK, Rule
+from models.alerts.figures import HeldDay
+from models.alerts.signals import Account, Signal, Subject, Trace
+from models.alerts.spending import MONTH_DAYS
+from models.published.snapshot import Snapshot
+
+IDLE_SHARE = 0.98
+_STILL_IDLE = 0.9
+"""Once told, a workload must get well clear of the line before it is told again."""
+
+
+def idle_gpus(days: Sequence[HeldDay], rule: Rule) -> Iterator[Signal]:
+    """`days` are one workload's. Idleness that goes on, or that comes back every weekend, is told once."""
+    trace = Trace("Share of its GPU time without work", "percent", {one["day"]: _share(one) for one in days})
+    told = None
+    for position, today in enumerate(days):
+        day = today["day"]
+        if not _is_idle(today) or today["idle_cost"] < rule.least_amount:
+            continue
+        earlier = days[max(position - 28, 0) : position]
+        same_weekday = [one for one in earlier if one["day"].weekday() == day.weekday()][-2:]
+        if told and (day - told < WEEK or any(_share(one) >= _STILL_IDLE for one in [earlier[-1], *same_weekday])):
+            continue
+        told = day
+        *_, last = takewhile(_is_idle, days[position:])
+        subject = Subject("service", today["team"], today["service"])
+        yield Signal("idle_gpus", subject, day, day, last["day"], today["idle_cost"], trace, partial(_explain, today))
+
+
+def _share(day: HeldDay) -> float:
+    return day["idle_hours"] / day["gpu_hours"]
+
+
+def _is_idle(day: HeldDay) -> bool:
+    return _share(day) >= IDLE_SHARE
+
+
+def _explain(day: HeldDay, snapshot: Snapshot) -> Account:
+    currency, monthly = snapshot.settings.currency, day["idle_cost"] * MONTH_DAYS
+    holder = "it" if words.short(day["workload"]).lower() == day["service"].lower() else words.short(day["workload"])
+    message = (
+        f"{words.name(day['service'])}: {holder} held {day['gpu_hours']:,.0f} GPU-hours on {words.when(day['day'])} "
+        f"and sat idle for {min(_share(day), 1):.0%} of them, at a cost of {words.money(day['idle_cost'], currency)}. "
+        f"About {words.about(monthly, currency)} a month, if it stays so."
+    )
+    return Account("idle GPUs", message, monthly)

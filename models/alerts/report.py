@@ -1,0 +1,165 @@
+"""The alerts, a row each: for the command, the pages, the channels and the routes."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import Literal, NamedTuple, TypedDict
+
+from models.alerts.detection import incidents_in
+from models.alerts.incidents import SAME_INCIDENT, Incident, key_of
+from models.alerts.signals import Part, Subject, Trace
+from models.core.days import DAY
+from models.core.errors import Refused
+from models.core.filters import EVERYTHING, Filters
+from models.core.settings import Settings
+from models.core.settings.alerts import AlertKind
+from models.published.snapshot import Snapshot
+
+Status = Literal["open", "acknowledged", "muted"]
+TITLES: dict[AlertKind, str] = {
+    "spend_jump": "Spend jumped",
+    "unit_cost_jump": "Cost per outcome jumped",
+    "requirement_missed": "Requirement missed",
+    "idle_gpus": "Idle GPUs",
+    "prewarm_waste": "Wrong pre-warms jumped",
+    "over_budget": "Over budget",
+    "source_stale": "A source has stopped",
+}
+
+
+class Alert(TypedDict):
+    day: date
+    kind: AlertKind
+    team: str | None
+    service: str | None
+    amount: float | None
+    """The money at stake on that day; for a budget, in the month."""
+    message: str
+    cause: str
+    monthly_amount: float | None
+    since: date
+    last_day: date
+    """The last day on which the condition is known to have held."""
+    also: list[AlertKind]
+    """The other kinds that the same incident showed as."""
+    status: Status
+    id: str
+    link: str
+
+
+class Mark(TypedDict):
+    action: Status
+    topic: str
+    team: str | None
+    service: str | None
+    day: date
+    kinds: list[AlertKind]
+    until: date | None
+    note: str | None
+    marked_at: datetime
+    marked_by: str
+
+
+class Point(TypedDict):
+    day: date
+    value: float
+
+
+class Evidence(NamedTuple):
+    alert: Alert
+    trace: Trace
+    points: list[Point]
+    parts: tuple[Part, ...]
+    also: list[str]
+    """The messages of the incident's other signals."""
+    mark: Mark | None
+
+
+def alerts(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Alert]:
+    """The alerts raised in the period, the newest first. Alerts have no cluster, so that filter is not applied."""
+    settings = snapshot.settings
+    teams, services = {*map(settings.team_key, filters.teams)}, {*map(settings.service_key, filters.services)}
+    found = [
+        one
+        for one in incidents_in(snapshot, filters.first_day)
+        if one.day <= (filters.last_day or one.day)
+        and (not teams or settings.team_key(one.subject.team or "") in teams)
+        and (not services or settings.service_key(one.subject.service or "") in services)
+    ]
+    rows = [alert_of(snapshot, one) for one in found]
+    return sorted(rows, key=lambda row: (-row["day"].toordinal(), -(row["amount"] or 0), row["id"]))
+
+
+def alert_of(snapshot: Snapshot, incident: Incident) -> Alert:
+    lead, mark = incident.lead, mark_on(snapshot, incident)
+    account, team = lead.explain(snapshot), incident.subject.team
+    return Alert(
+        day=incident.day,
+        kind=lead.kind,
+        team=team and snapshot.display_name("team", snapshot.settings.team_key(team)),
+        service=incident.subject.service,
+        amount=lead.amount,
+        message=account.message,
+        cause=account.cause,
+        monthly_amount=account.monthly,
+        since=lead.since,
+        last_day=max(signal.last_day for signal in incident.signals),
+        also=incident.kinds[1:],
+        status=mark["action"] if mark else "open",
+        id=incident.id,
+        link=f"{dashboard_url(snapshot.settings)}/alerts?alert={incident.id}",
+    )
+
+
+def evidence(snapshot: Snapshot, alert_id: str) -> Evidence:
+    incident = find(snapshot, alert_id)
+    lead = incident.lead
+    shown = sorted(day for day in lead.trace.values if -35 * DAY <= day - incident.day <= 21 * DAY)
+    return Evidence(
+        alert_of(snapshot, incident),
+        lead.trace._replace(values={}),
+        [Point(day=day, value=lead.trace.values[day]) for day in shown],
+        lead.explain(snapshot).parts,
+        [signal.explain(snapshot).message for signal in incident.signals[1:]],
+        mark_on(snapshot, incident),
+    )
+
+
+def find(snapshot: Snapshot, alert_id: str) -> Incident:
+    """The alert that had this id, even if late data has since moved it a little."""
+    try:
+        stamp, key = alert_id.strip().split("-")
+        day = datetime.strptime(stamp, "%Y%m%d").date()
+        earliest = min(day - SAME_INCIDENT, day.replace(day=1))
+    except (ValueError, OverflowError):
+        raise Refused(f"{alert_id!r} is not an alert's id. `goodspend alerts` lists them.") from None
+    for incident in incidents_in(snapshot, earliest):
+        if incident.is_same(key, day):
+            return incident
+    raise Refused(
+        f"There is no alert {alert_id} that you can see. Later data may have explained it, or its source come back. "
+        "`goodspend alerts` lists those that stand."
+    )
+
+
+def mark_on(snapshot: Snapshot, incident: Incident) -> Mark | None:
+    """The last word on this alert, or a mute that an earlier one of its kind and subject was given."""
+    marks = snapshot.read(Mark, "alerts/marks")
+    key = key_of(incident.subject)
+    ours = [mark for mark in marks if key_of(Subject(mark["topic"], mark["team"], mark["service"])) == key]
+    for position, mark in reversed([*enumerate(ours)]):
+        if incident.is_same(key, mark["day"]):
+            return None if mark["action"] == "open" else mark
+        if _mutes(mark, incident, ours[position + 1 :]):
+            return mark
+    return None
+
+
+def _mutes(mark: Mark, incident: Incident, later: Sequence[Mark]) -> bool:
+    is_lifted = any(one["action"] == "open" and {*one["kinds"]} & {*mark["kinds"]} for one in later)
+    is_within = mark["day"] <= incident.day <= (mark["until"] or incident.day)
+    return mark["action"] == "muted" and is_within and {*incident.kinds} <= {*mark["kinds"]} and not is_lifted
+
+
+def dashboard_url(settings: Settings) -> str:
+    signed_in_at = settings.access.oidc.public_url if settings.access.oidc else None
+    return (settings.alerts.dashboard_url or signed_in_at or "http://localhost:8501").rstrip("/")

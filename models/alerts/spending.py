@@ -1,0 +1,85 @@
+"""`spend_jump` and `prewarm_waste`: money a day against its own past."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from functools import partial
+
+from models.alerts import words
+from models.alerts.baseline import WEEK, Reading, Rise, Rule, rises
+from models.alerts.causes import Comparison, cause_of_cost, logged_change
+from models.alerts.figures import CostDay, MissDay
+from models.alerts.finished import Calendar
+from models.alerts.signals import Account, Signal, Subject, Trace
+from models.published.snapshot import Snapshot
+
+MONTH_DAYS = 730 / 24
+
+
+def spend_jumps(team: str, service: str, costs: Mapping[date, CostDay], rule: Rule) -> Iterator[Signal]:
+    values = {day: cost.own for day, cost in costs.items()}
+    for rise in rises((Reading(day, cost.own, gaps=cost.gaps) for day, cost in costs.items()), rule):
+        trace = Trace("Its own cost a day, before idle and overhead", "money", values, rise.usual.value)
+        explain = partial(_explain_spend, team, service, rise, values, costs[rise.reading.day].is_whole)
+        subject = Subject("service", team, service)
+        yield Signal("spend_jump", subject, rise.reading.day, rise.since, rise.last_day, rise.amount, trace, explain)
+
+
+def prewarm_waste(days: Sequence[MissDay], calendar: Calendar, rule: Rule) -> Iterator[Signal]:
+    """`days` are one requester's, for one service."""
+    billed = {
+        row["day"]: row
+        for row in days
+        if all(row["day"] in calendar.whole.get(one, ()) for one in row["clusters"] or ())
+    }
+    values = {day: row["cost"] for day, row in billed.items()}
+    readings = (
+        Reading(day, row["cost"], least_noise=0.7 * max(row["misses"], 1) ** -0.5) for day, row in billed.items()
+    )
+    for rise in rises(readings, rule):
+        subject = Subject("service", days[0]["team"], days[0]["service"])
+        trace = Trace("Cost of wrong pre-warms a day", "money", values, rise.usual.value)
+        explain = partial(_explain_misses, billed, rise)
+        yield Signal("prewarm_waste", subject, rise.reading.day, rise.since, rise.last_day, rise.amount, trace, explain)
+
+
+def a_month(amount: float, day: date, values: Mapping[date, float]) -> float:
+    """If it went on, on as many days of the week as the service has been running."""
+    week = [value for one, value in values.items() if day - WEEK < one <= day]
+    return amount * MONTH_DAYS * sum(value > 0 for value in week) / max(len(week), 1)
+
+
+def _explain_spend(
+    team: str, service: str, rise: Rise, values: Mapping[date, float], is_whole: bool, snapshot: Snapshot
+) -> Account:
+    day, currency = rise.reading.day, snapshot.settings.currency
+    cause = cause_of_cost(snapshot, Comparison(team, service, day, rise.since, rise.usual.days))
+    monthly = a_month(rise.amount, day, values)
+    now, usual = words.money(rise.reading.value, currency), words.money(rise.usual.value, currency)
+    message = words.sentences(
+        [
+            f"{words.name(service)}: {now} on {words.when(day)}, up from {usual}, before idle and overhead.",
+            cause.sentence,
+            logged_change(snapshot, service, rise.since),
+            None if is_whole else "Some of its data is missing, on this day and on those that it is compared with.",
+            f"About {words.about(monthly, currency)} a month.",
+        ]
+    )
+    return Account(cause.name, message, monthly, cause.parts)
+
+
+def _explain_misses(days: Mapping[date, MissDay], rise: Rise, snapshot: Snapshot) -> Account:
+    today, currency = days[rise.reading.day], snapshot.settings.currency
+    before = [days[day] for day in rise.usual.days]
+    usual_share = sum(row["misses"] for row in before) / max(sum(row["prewarms"] for row in before), 1)
+    of = Comparison(today["team"], today["service"], today["day"], rise.since, rise.usual.days)
+    monthly = rise.amount * MONTH_DAYS
+    message = words.sentences(
+        [
+            f"{words.name(of.service)}: wrong pre-warms cost {words.money(today['cost'], currency)} on "
+            f"{words.when(of.day)}, up from {words.money(rise.usual.value, currency)}.",
+            f"{today['misses']:,} of its {today['prewarms']:,} pre-warms missed, where {usual_share:.0%} usually do.",
+            logged_change(snapshot, of.service, rise.since),
+            f"About {words.about(monthly, currency)} a month.",
+        ]
+    )
+    return Account("wrong pre-warms", message, monthly, cause_of_cost(snapshot, of).parts)

@@ -1,0 +1,106 @@
+"""`unit_cost_jump`: the cost per verified outcome against its own past."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from functools import partial
+from math import log, sqrt
+from statistics import fmean, median, median_high
+
+from models.alerts import words
+from models.alerts.baseline import WEEK, Reading, Rise, Rule, rises
+from models.alerts.causes import Comparison, cause_of_cost, logged_change
+from models.alerts.figures import CostDay
+from models.alerts.grading import Graded
+from models.alerts.signals import Account, Signal, Subject, Trace
+from models.alerts.spending import MONTH_DAYS
+from models.core.days import DAY
+from models.core.settings.accounting import Service
+from models.published.snapshot import Snapshot
+
+_FEWEST_GRADED = 10
+
+
+def unit_cost_jumps(
+    name: str, service: Service, tasks: Sequence[Graded], costs: Mapping[date, CostDay], rule: Rule
+) -> Iterator[Signal]:
+    """A rise is found in the service's own cost, and told on the loaded basis, which the reports show."""
+    days = {
+        one.day: one
+        for one in tasks
+        if (cost := costs.get(one.day)) and cost.is_whole and cost.own > 0 and not one.is_partial
+        if one.graded >= max(service.min_graded, _FEWEST_GRADED, one.awaited)
+    }
+    verified = {day: _verified(one, service) for day, one in days.items()}
+    loaded = {day: costs[day].loaded / verified[day] for day in days}
+    shown = {day: each for day, each in loaded.items() if days[day].verified}
+    readings = []
+    for day, one in days.items():
+        # Records that are late or lost look like fewer tasks, so that alone must last for two days that are over.
+        earlier = [days[past].tasks for weeks in range(1, 5) if (past := day - weeks * WEEK) in days]
+        shortfall = min(one.tasks / median_high(earlier or [other.tasks for other in tasks if other.day <= day]), 1)
+        each, chance = costs[day].own / verified[day], sqrt(max(1 / verified[day] - 1 / one.tasks, 0))
+        is_final = day + DAY < tasks[-1].day
+        readings.append(
+            Reading(day, each, verified[day], costs[day].gaps, min(chance, 0.25), each * shortfall, is_final)
+        )
+    for rise in rises(readings, rule):
+        day, usual = rise.reading.day, median(loaded[one] for one in rise.usual.days)
+        if (amount := (loaded[day] - usual) * verified[day]) > 0 and amount >= rule.least_amount:
+            trace = Trace("Cost per verified outcome", "unit_cost", shown, usual)
+            explain = partial(_explain, name, rise, days, verified, loaded, usual, amount)
+            subject = Subject("service", days[day].team, name)
+            yield Signal("unit_cost_jump", subject, day, rise.since, rise.last_day, amount, trace, explain)
+
+
+def _verified(day: Graded, service: Service) -> float:
+    """At least one, so that a day on which everything failed still counts as dear."""
+    return max(day.verified * day.tasks / day.graded if service.sampled else day.verified + day.awaited, 1)
+
+
+def _explain(
+    service: str,
+    rise: Rise,
+    days: Mapping[date, Graded],
+    verified: Mapping[date, float],
+    each: Mapping[date, float],
+    usual: float,
+    amount: float,
+    snapshot: Snapshot,
+) -> Account:
+    day, before, currency = rise.reading.day, rise.usual.days, snapshot.settings.currency
+    today, usual_tasks = days[day], fmean(days[one].tasks for one in before)
+    usual_verified, usual_cost = (
+        fmean(verified[one] for one in before),
+        fmean(each[one] * verified[one] for one in before),
+    )
+    share, usual_share = verified[day] / today.tasks, usual_verified / usual_tasks
+    work, cost = today.tasks / usual_tasks, each[day] * verified[day] / usual_cost
+    # The figure is cost / tasks / share verified, so the logarithms of the three changes add up to its own.
+    factors = {"quality": log(usual_share / share), "volume": -log(min(work, 1)), "cost": log(cost / max(work, 1))}
+    of = Comparison(None, service, day, rise.since, before)
+    cause, why, parts = cause_of_cost(snapshot, of, is_loaded=True, scale=max(work, 1))
+    match max(factors, key=factors.__getitem__):
+        case "quality" if today.verified:
+            cause, why = (
+                "quality",
+                f"The cause is quality: {share:.0%} of its tasks were verified, down from {usual_share:.0%}.",
+            )
+        case "quality":
+            cause, why = "quality", f"The cause is quality: usually {usual_share:.0%} of its tasks are verified."
+        case "volume":
+            cause = "volume"
+            why = f"The cause is volume: its cost was spread over {today.tasks:,} tasks, down from {usual_tasks:,.0f}."
+    now = f"{'at least ' * (today.awaited >= 1)}{words.money(each[day], currency)} per verified outcome"
+    lead = f"{now} on {words.when(day)}, up from {words.money(usual, currency)}"
+    if not today.verified:
+        lead = f"none of its {today.graded:,} graded tasks was verified on {words.when(day)}"
+    monthly = amount * MONTH_DAYS
+    message = words.sentences(
+        [
+            f"{words.name(service)}: {lead}.",
+            why,
+            logged_change(snapshot, service, rise.since),
+            f"About {words.about(monthly, currency)} a month.",
+        ]
+    )
+    return Account(cause, message, monthly, parts)

@@ -1,0 +1,47 @@
+"""What is worth an alert, and who is told."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from models.core.settings.base import Section
+from models.core.settings.sources import Variable
+
+AlertKind = Literal[
+    "requirement_missed", "prewarm_waste", "idle_gpus", "unit_cost_jump", "spend_jump", "over_budget", "source_stale"
+]
+"""Where one incident shows as several kinds, the earliest of these names it."""
+
+
+class Alerts(Section):
+    min_amount: float = Field(default=10, ge=0)
+    """The least money a day, or over a budget, that is worth an alert."""
+    sensitivity: Literal["low", "normal", "high"] = "normal"
+    """How small a rise is told: from 50%, 25% or 15%, and always beyond the service's own noise."""
+    dashboard_url: str | None = Field(default=None, pattern=r"^https?://[^\s<>|@]+$")
+    """Where people open Goodspend, for links. By default the `public_url` of sign-in, else localhost."""
+
+
+class Channel(Section):
+    url_env: Variable
+    """The environment variable that holds an Apprise URL, or Alertmanager's address."""
+    type: Literal["apprise", "alertmanager"] = "apprise"
+    """What the address is."""
+    teams: list[str] | None = Field(default=None, min_length=1)
+    """Send only what these teams may see. Without it, the channel is told what an admin sees."""
+    kinds: list[AlertKind] | None = None
+    """Send only these kinds of alert; `[]` for none."""
+    digest: bool = False
+    """Also send each team's weekly digest."""
+    statements: bool | None = None
+    """Whether `notify --statements` sends here. By default it does if the channel has `teams`."""
+
+    @model_validator(mode="after")
+    def _fits_its_type(self) -> Self:
+        if self.type == "alertmanager" and (self.digest or self.statements):
+            raise ValueError("Alertmanager takes only alerts; give digests and statements a channel of their own")
+        return self
+
+    @property
+    def takes_statements(self) -> bool:
+        return self.type == "apprise" and (self.teams is not None if self.statements is None else self.statements)

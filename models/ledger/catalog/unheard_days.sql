@@ -1,0 +1,35 @@
+-- One row a payer and day on which its cost from a shared workload or a hosted API (the `origin`) cannot be compared
+-- with other days', since requests were not being recorded. A shared workload's cost then falls back on its owner.
+-- publish: whole, visible by team
+with heard as (
+    select day, workload as origin, sum(micros(start, "end")) as micros from published_coverage group by all
+),
+payers as (
+    select team, service, if(cluster like 'api:%', cluster, workload) as origin,
+        min(day) as first_day, max(day) as last_day
+    from published_ledger_daily
+    where workload is not null
+    group by team, service, origin
+    qualify origin like 'api:%' or count(*) over (partition by origin) > 1
+),
+lives as (
+    select day, workload as origin, micros(min(first_seen), max(last_seen)) as micros
+    from published_pods
+    where workload in (select origin from heard)
+    group by all
+),
+recorded as (select distinct day, team, service from published_ledger_daily where evidence = 'requests'),
+days as (
+    select team, service, origin, first_day, first_day + unnest(range(-1, last_day - first_day + 57))::integer as day
+    from payers
+)
+select day, team, service, origin
+from days
+left join heard using (day, origin)
+left join lives using (day, origin)
+where case
+    when origin not like 'api:%' then coalesce(heard.micros, 0) < 0.75 * lives.micros
+    -- A service that was being listened to, and then first calls a provider, has really begun to pay it.
+    when day < first_day and (day, team, service) in (select (day, team, service) from recorded) then false
+    else coalesce(heard.micros, 0) < 22 * 3600e6
+end
