@@ -9,9 +9,11 @@ from typing import Annotated
 import typer
 
 from app.cli import (
+    alerts,
     dashboard,
     loading,
     month_end,
+    notifying,
     outcomes,
     planning,
     pulling,
@@ -33,7 +35,7 @@ report = typer.Typer(help="Read the ledger.", no_args_is_help=True)
 for group in (reports.report, outcomes.report, serving.report):
     report.add_typer(group)
 cli.add_typer(report, name="report")
-for module in (dashboard, loading, pulling, reports, month_end, planning, upkeep, sweeping):
+for module in (dashboard, loading, pulling, reports, alerts, notifying, month_end, planning, upkeep, sweeping):
     cli.add_typer(module.commands)
 
 

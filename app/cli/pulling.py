@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.cli.notifying import notify_after_pull
 from app.cli.options import FirstDay, Format, LastDay, OutputFormat, filters_of, home_of
 from app.cli.output import note, show
 from app.cli.stopping import stopping_on_sigterm
@@ -71,6 +72,7 @@ def pull(
     Without dates, each source goes on from where it stopped, takes finished hours only and reads the last
     few again. An interrupted backfill resumes when it is run again. Queries and drop folders always go on
     from their cursor. If one source fails the others are still loaded, and the exit code is 1.
+    It ends with `notify`.
     """
     days, interval_s = filters_of(first, last), _seconds(every) if every is not None else None
     if interval_s and (last or replace):
@@ -83,7 +85,7 @@ def pull(
         if interval_s:
             note(f"Pulling every {every}. Stop with Ctrl+C.")
             _keep_pulling(home, source, order, output, interval_s)
-        elif not _pull_once(home, source, order, output):
+        elif not all([_pull_once(home, source, order, output), notify_after_pull(home)]):
             raise typer.Exit(1)
 
 
@@ -92,12 +94,14 @@ def _keep_pulling(home: "Home", source: str | None, order: "Order", output: Form
 
     started = monotonic()
     backfill = None if _pull_once(home, source, order, output) else order.first_day
+    notify_after_pull(home)
     while True:
         sleep(interval_s - (monotonic() - started) % interval_s)
         note(strftime("%Y-%m-%d %H:%M:%S"))
         try:
             if _pull_once(home, source, Order(backfill), output):
                 backfill = None
+            notify_after_pull(home)
         except Refused as refusal:  # the settings may be in mid-edit
             note(f"Error: {refusal}")
 

@@ -1,0 +1,92 @@
+"""`notify`: alerts, digests and statements to the configured channels."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.chargeback import checked_month
+from app.cli.options import Format, OutputFormat, home_of, snapshot_of
+from app.cli.output import note, show
+from models.core.errors import Refused
+
+if TYPE_CHECKING:
+    from models.alerts.outbox import Delivery
+    from models.core.home import Home
+
+commands = typer.Typer()
+_NO_CHANNELS = "No channel is set. Add [notify.NAME] with url_env to goodspend.toml."
+
+
+@commands.command()
+def notify(
+    context: typer.Context,
+    channel: Annotated[str | None, typer.Argument(metavar="[CHANNEL]", help="Only this [notify.NAME].")] = None,
+    test: Annotated[bool, typer.Option("--test", help="Send a test message, and nothing else.")] = False,
+    month: Annotated[
+        str | None,
+        typer.Option(
+            "--statements", metavar="YYYY-MM", callback=checked_month, help="Send each team its part of a closed month."
+        ),
+    ] = None,
+    again: Annotated[bool, typer.Option("--again", help="With --statements, also those that were sent.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show who would get what, and send nothing.")] = False,
+    log: Annotated[bool, typer.Option("--log", help="List what was sent, and send nothing.")] = False,
+    output: OutputFormat = Format.table,
+) -> None:
+    """Send each channel the alerts of the bill's last 3 days, and the weekly digests, that it has not had.
+
+    What could not be delivered is tried again on the next run, and the exit code is 1.
+    """
+    if sum(map(bool, (test, month, log))) > 1:
+        raise typer.BadParameter("Give only one of --test, --statements and --log.")
+    if again and not month:
+        raise typer.BadParameter("It goes with --statements.", param_hint="--again")
+
+    from app.delivery import notify as delivery
+    from models.alerts.outbox import Delivery, deliveries
+    from models.core.rows import columns_of
+
+    home = home_of(context)
+    if log:
+        rows = [row for row in deliveries(snapshot_of(context)) if channel in (None, row["channel"])]
+    elif not home.settings().notify and (test or (month and not dry_run)):
+        raise Refused(_NO_CHANNELS)
+    elif test:
+        rows = delivery.try_channels(home, channel, dry_run=dry_run)
+    elif month:
+        rows = delivery.send_statements(home, month, channel, dry_run=dry_run, again=again)
+    else:
+        rows = delivery.notify(home, channel, dry_run=dry_run)
+
+    if rows or log or output is not Format.table:
+        for_people = ("tried_at",) * log + ("channel", "team", "title", *["attachments"] * bool(month), "status")
+        show(rows, output, for_people if output is Format.table else columns_of(Delivery))
+    else:
+        note("Nothing new to send." if home.settings().notify else _NO_CHANNELS)
+    if not log and not _succeeded(rows):
+        raise typer.Exit(1)
+
+
+def notify_after_pull(home: "Home") -> bool:
+    """Says what it did on standard error, since standard output is the pull's."""
+    if not home.settings().notify:
+        return True
+    from app.delivery import notify as delivery
+
+    try:
+        rows = delivery.notify(home)
+    except Refused as refusal:
+        note(f"Error: nothing more was sent. {refusal}")
+        return False
+    for row in rows:
+        if row["status"] == "sent":
+            note(f"Sent to {row['channel']}: {row['title']}")
+    return _succeeded(rows)
+
+
+def _succeeded(rows: Sequence["Delivery"]) -> bool:
+    errors = dict.fromkeys((row["channel"], row["error"]) for row in rows if row["error"])
+    for channel, error in errors:
+        note(f"Error: {channel}: {error}")
+    return not errors

@@ -1,0 +1,1 @@
+"""Tells people: alerts, weekly digests and statements, through Apprise and Alertmanager."""

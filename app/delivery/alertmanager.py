@@ -1,0 +1,44 @@
+"""Alertmanager's API, which takes alerts and routes them by its own rules."""
+
+from datetime import UTC, datetime, timedelta
+
+import requests
+from requests.adapters import HTTPAdapter, Retry
+
+from app.delivery.message import Message
+from models.core.errors import Refused
+
+FIRES_FOR = timedelta(days=1)
+"""An alert is sent once, and Alertmanager would resolve one without an end after five minutes."""
+_SCHEMES = ("http://", "https://")
+_PATH = "/api/v2/alerts"
+_RETRY = Retry(3, backoff_factor=0.5, allowed_methods=None, status_forcelist=(429, 502, 503), raise_on_status=False)
+
+
+class AlertmanagerSender:
+    takes_attachments = False
+
+    def __init__(self, url: str, variable: str) -> None:
+        if not url.startswith(_SCHEMES):
+            raise Refused(f"{variable} must hold Alertmanager's address, such as http://alertmanager:9093.")
+        self._url = url.rstrip("/").removesuffix(_PATH) + _PATH
+
+    def send(self, message: Message) -> None:
+        now = datetime.now(UTC)
+        name = "".join(word.title() for word in message.labels.get("kind", message.what).split("_"))
+        alert = {
+            "labels": {"alertname": f"Goodspend{name}", "severity": "warning", "id": message.key} | message.labels,
+            "annotations": {"summary": message.title, "description": message.body},
+            "startsAt": now.isoformat(),
+            "endsAt": (now + (FIRES_FOR if message.what == "alert" else timedelta(minutes=5))).isoformat(),
+            "generatorURL": message.link,
+        }
+        try:
+            with requests.Session() as session:
+                for scheme in _SCHEMES:
+                    session.mount(scheme, HTTPAdapter(max_retries=_RETRY))
+                status = session.post(self._url, json=[alert], timeout=15, allow_redirects=False).status_code
+        except (OSError, ValueError):  # their words can quote the address, with its password
+            raise Refused("Alertmanager could not be reached. Check its address, and that it is up.") from None
+        if status != 200:
+            raise Refused(f"Alertmanager answered {status}. Check its address and login, and its log.")

@@ -1,0 +1,99 @@
+"""A team's week: its spend against its budget, its cost per verified outcome, and the one thing to change."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from urllib.parse import urlencode
+
+from app.delivery.message import Message, titled
+from models.alerts import words
+from models.alerts.finished import calendar_of
+from models.alerts.report import dashboard_url
+from models.core.days import DAY, month_of
+from models.core.filters import Filters
+from models.planning.team_advice import advice_for
+from models.published.snapshot import Snapshot
+from models.reports.ledger import ledger
+from models.reports.outcomes import outcomes
+from models.reports.outcomes.tally import is_settled
+from models.reports.periods import period_before
+from models.statements.budgets import budgets
+
+_MOST_SERVICES = 6
+"""Keeps a digest within the 3,000 characters of a Slack section."""
+
+
+def last_week_end(snapshot: Snapshot) -> date | None:
+    """The last finished Sunday."""
+    calendar = calendar_of(snapshot)
+    return calendar.last_day - calendar.last_day.isoweekday() % 7 * DAY if calendar else None
+
+
+def teams_in(snapshot: Snapshot, sunday: date) -> list[str]:
+    return [row["team"] for row in ledger(snapshot, _week(sunday), ("team",))]
+
+
+def digest_of(snapshot: Snapshot, key: str, team: str, sunday: date) -> Message:
+    """`snapshot` is an admin's. The figures come from what the team may see of it."""
+    own, week = snapshot.for_teams(frozenset({team})), _week(sunday)
+    lines = [_spend(own, team, week), *_budget(own, sunday), *_outcomes(own, week), _advice(snapshot, team, sunday)]
+    title = titled(f"GPU spend in the week to {sunday.day} {sunday:%b}", team)
+    link = f"{dashboard_url(snapshot.settings)}/?{urlencode({'team': team})}"
+    return Message("digest", key, sunday, team, title, "\n".join(lines), link)
+
+
+def _week(sunday: date) -> Filters:
+    return Filters(sunday - 6 * DAY, sunday)
+
+
+def _spend(own: Snapshot, team: str, week: Filters) -> str:
+    def total(period: Filters) -> str:
+        return next(
+            (words.money(row["cost"], own.settings.currency) for row in ledger(own, period, ("team",))), "nothing"
+        )
+
+    before = period_before(
+        own, replace(week, clusters=tuple(row["cluster"] for row in ledger(own, week, ("cluster",))))
+    )
+    spent = f"{words.name(team)} spent {total(week)} from Monday to Sunday"
+    if before is None:
+        return f"{spent}. This week or the one before has hours without a bill, so they are not compared."
+    return f"{spent}, after {total(replace(before, clusters=()))} the week before."
+
+
+def _budget(own: Snapshot, sunday: date) -> Iterator[str]:
+    def money(amount: object) -> str:
+        return words.money(float(str(amount)), own.settings.currency)
+
+    for row in budgets(own, month_of(sunday)):
+        budget = "no budget" if row["budget"] is None else f"a budget of {money(row['budget'])}"
+        is_forecast = row["forecast"] not in (None, row["spent"])
+        heading = f", heading for {money(row['forecast'])}" if is_forecast else ""
+        verdict = f" That is {row['status']} budget." if row["status"] else ""
+        yield f"{sunday:%B}: {money(row['spent'])} so far{heading}, with {budget}.{verdict}"
+
+
+def _outcomes(own: Snapshot, week: Filters) -> Iterator[str]:
+    rows = sorted((row for row in outcomes(own, week) if row["tasks"]), key=lambda row: -(row["cost"] or 0))
+    if not rows:
+        yield "Cost per verified outcome: not measured, as no outcomes of its services cover this week."
+    for row in rows[:_MOST_SERVICES]:
+        if (each := row["cost_per_verified"]) is None:
+            yield f"{words.name(row['service'])}: no cost per verified outcome. {row['why']}"
+            continue
+        notes = [
+            f"{words.name(row['service'])}: {words.money(each, own.settings.currency)} per verified outcome.",
+            None if is_settled(row) else f"{row['pending']:,} tasks are pending, so it may still fall.",
+            "It misses its requirement." if row["meets_requirement"] is False else None,
+        ]
+        yield words.sentences(notes)
+    if len(rows) > _MOST_SERVICES:
+        yield f"The dashboard has its {len(rows) - _MOST_SERVICES:,} other services."
+
+
+def _advice(snapshot: Snapshot, team: str, sunday: date) -> str:
+    if (advice := advice_for(snapshot, team, sunday)) is None:
+        return "One thing to change: nothing stands out in its own workloads."
+    worth = words.about(abs(advice.monthly_saving), snapshot.settings.currency)
+    effect = f"About {worth} a month {'saved' if advice.monthly_saving > 0 else 'more'}."
+    return f"One thing to change: {' '.join(advice.action.split())}. {effect} {advice.trade_off}"

@@ -1,0 +1,73 @@
+"""Sends messages to a channel, and records each before and after."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from app.delivery.message import Message, Sender
+from ingest.remote.secrets import from_environment
+from models.alerts.outbox import Delivery
+from models.core.days import now
+from models.core.errors import Refused
+from models.core.home import Home
+from models.core.settings.alerts import Channel
+from models.operations.sending import record
+
+_FAILURES_IN_A_ROW = 2
+"""One message may be at fault. After two, it is the channel, and the rest wait for the next run."""
+
+
+def post(home: Home, name: str, channel: Channel, messages: Sequence[Message], *, dry_run: bool) -> list[Delivery]:
+    """A crash before an answer is recorded leaves `sending` on record, and the next run sends that message again."""
+    if not messages:
+        return []
+    try:
+        sender, fault = _sender(name, channel), None
+    except Refused as refusal:
+        sender, fault = None, str(refusal)
+    if sender and not sender.takes_attachments:
+        messages = [replace(message, attachments=()) for message in messages]
+    if dry_run:
+        return [row_of(home, name, message, "would fail" if fault else "would send", fault) for message in messages]
+
+    record(home, [row_of(home, name, message, "sending") for message in messages])
+    rows, failures = [], 0
+    for message in messages:
+        if sender is None or failures >= _FAILURES_IN_A_ROW:
+            break
+        try:
+            sender.send(message)
+            fault, failures = None, 0
+        except Refused as refusal:
+            fault, failures = str(refusal), failures + 1
+        rows.append(row_of(home, name, message, "failed" if fault else "sent", fault))
+        record(home, rows[-1:])
+    if untried := [row_of(home, name, message, "failed", fault) for message in messages[len(rows) :]]:
+        record(home, untried)
+    return rows + untried
+
+
+def row_of(home: Home, channel: str, message: Message, status: str, error: str | None = None) -> Delivery:
+    return Delivery(
+        channel=channel,
+        what=message.what,
+        key=message.key,
+        day=message.day,
+        team=message.team,
+        title=message.title,
+        status=status,
+        error=error,
+        attachments=", ".join(one.name for one in message.attachments) or None,
+        tried_at=now(),
+        tried_by=home.actor,
+    )
+
+
+def _sender(name: str, channel: Channel) -> Sender:
+    url = from_environment(channel.url_env, f"url_env under [notify.{name}]")
+    if channel.type == "alertmanager":
+        from app.delivery.alertmanager import AlertmanagerSender
+
+        return AlertmanagerSender(url, channel.url_env)
+    from app.delivery.by_apprise import AppriseSender  # it takes a while to import
+
+    return AppriseSender(url, channel.url_env)

@@ -1,0 +1,49 @@
+"""Keeps the record of messages. The warehouse is locked only to write it, never while a channel is waited for."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from models.alerts.outbox import Delivery
+from models.core import sql
+from models.core.errors import Busy
+from models.core.home import Home
+from models.operations.access import require_admin
+from models.operations.current import open_snapshot
+from models.operations.writer import open_writer
+from models.published.manifest import PENDING
+from models.published.snapshot import Snapshot
+
+
+@contextmanager
+def sole_sender(home: Home) -> Iterator[Snapshot]:
+    """Gives a snapshot with the whole record, which nobody else adds to until the block ends."""
+    require_admin(home)
+    snapshot = open_snapshot(home)
+    lock = FileLock(home.path / "notify.lock")
+    try:
+        lock.acquire(timeout=snapshot.settings.warehouse.lock_wait_s)
+    except Timeout:
+        raise Busy("Another Goodspend is sending messages. Try again when it has finished.") from None
+    try:
+        yield _with_whole_record(home)
+        open_snapshot(home)  # publishes the record
+    finally:
+        lock.release()
+
+
+def record(home: Home, rows: Sequence[Delivery]) -> None:
+    with open_writer(home) as writer:
+        (home.published / PENDING).touch()  # the next reader publishes them, which spares a build for each message
+        writer.con.begin()
+        for row in rows:
+            sql.rows(writer.con, "operations/record_delivery", **row)
+        writer.con.commit()
+
+
+def _with_whole_record(home: Home) -> Snapshot:
+    """A reader may be given the version before, while a writer is at work. This waits instead."""
+    with open_writer(home) as writer:
+        writer.catch_up()
+        return writer.snapshot()
