@@ -121,7 +121,7 @@ class Snapshot:
 
     def _variables(self, filters: Filters) -> str:
         lists = {
-            "clusters": [cluster.lower() for cluster in filters.clusters],
+            "clusters": [name_key(cluster) for cluster in filters.clusters],
             "teams": [self.settings.team_key(team) for team in filters.teams],
             "services": [self.settings.service_key(service) for service in filters.services],
         }

@@ -11,12 +11,7 @@ pulls as (
     where is_pull and covers_to is not null
 ),
 first_named as (select source as key, workload, min(covers_from) as since from named where is_pull group by all)
--- A file covers the days given with it, else the whole hours from its first start to its last end.
-select workload as key,
-    coalesce(covers_from, date_trunc('hour', first_at)) as start,
-    coalesce(covers_to, date_trunc('hour', last_at + interval '00:59:59.999999')) as "end"
-from named
-where not is_pull or covers_to is null
+select workload as key, s.start, s."end" from named join file_spans as s on s.load_id = named.id
 union all
 select workload, window_start, window_end from raw.sweeps where part = 'window'
 union all
