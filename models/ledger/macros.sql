@@ -40,6 +40,9 @@ from stored
 left join rivals using (load_id, cluster, window_start, window_end)
 where coalesce(len(list_filter(rivals.namespaces, lambda rival: same_namespace(rival, stored.namespace))), 0) = 0;
 
+-- The compute slices of the MIG profile in a name such as `A100-SXM4-40GB-MIG-3g.20gb`, if it has one.
+create macro mig_slices(name) as try_cast(regexp_extract(name, '(?:^|[-_])([1-7])g[._]\d+gb', 1) as integer);
+
 -- The rates in force, with their selectors in lower case. `ends` is included, and `currency` null for the home's.
 create macro current_rates(without_load := 0) as table
 select starts, coalesce(ends, date '9999-01-01') as ends, upper(currency) as currency, gpu_hourly,

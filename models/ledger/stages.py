@@ -10,7 +10,7 @@ class Stage:
     """The inputs whose changes make a day stale."""
 
 
-BILL = Stage("bill", ("allocations", "assets"))
+BILL = Stage("bill", ("allocations", "assets", "card_parts"))
 LISTENING = Stage("listening", (*BILL.kinds, "requests", "metrics"))
 COVERAGE = Stage("coverage", ())
 LEDGER = Stage("ledger", (*LISTENING.kinds, "holds", "sweeps"))

@@ -17,7 +17,7 @@ from models.statements.statement import Statement
 
 _STORED_SETTINGS = {
     *("currency", "timezone", "owners", "policy", "models"),
-    *("services", "teams", "workloads", "profiles", "operators", "finance"),
+    *("services", "teams", "workloads", "clusters", "profiles", "operators", "finance"),
 }
 """The settings that make a statement. With them goes any other that a stage reads; the rest hold secrets."""
 

@@ -17,8 +17,12 @@ from models.warehouse.compactions import FIXED_KINDS, first_live_day
 from models.warehouse.prices import warn_of_respelled_invoices
 from models.warehouse.slips import refuse_slips
 
-# What Spark brings back is stored and undone like any load, though no file holds it.
-_STORED_KINDS = KINDS | {"sweeps": Kind("sweeps", (), span=("window_start", "window_end"))}
+_WINDOW = ("window_start", "window_end")
+# What Spark brings back, and what Prometheus says of shared cards, are loads like any other, though no file holds them.
+_STORED_KINDS = KINDS | {
+    "sweeps": Kind("sweeps", (), span=_WINDOW),
+    "card_parts": Kind("card_parts", (), key=("cluster", "namespace", "pod", "window_start"), span=_WINDOW),
+}
 _DATED_KINDS = ("rates", "exchange_rates", "recharges")
 """Their rows hold for stretches of days, which `reach_of_KIND.sql` lists."""
 

@@ -23,6 +23,7 @@ CLUSTERS = {
         [node(hour, *spec) for hour in (NOON, ONE) for spec in (("node-1",), ("node-2", 1, 2), ("cpu", 0))],
     ),
     "sliced": ([[container(NOON, cost=18, gpus=6), idle_row(NOON, -6)]], [node(NOON)]),
+    "negative": ([[container(NOON, cost=18, gpus=4), idle_row(NOON, -6)]], [node(NOON)]),
     "clamped": ([[container(NOON, cost=18, gpus=4), idle_row(NOON, 0)]], [node(NOON)]),
     "phantom": ([[container(NOON, gpus=0), idle_row(NOON, 5)]], [node(NOON, gpus=0)]),
     "mig": (
@@ -77,6 +78,10 @@ def test_idle_by_node_and_model_in_hours_and_money(snapshot):
     assert {row["gpu_model"] for row in idle_nodes(snapshot, Filters(clusters=("sound",)))} == {"NVIDIA-H100"}
 
 
+def test_pods_billed_beyond_their_node_fill_it(snapshot):
+    assert nodes(snapshot, "sliced") == [("node-1", 0, 0, 0)]
+
+
 def test_a_nodes_window_is_cut_at_midnight_and_counted_once(snapshot):
     assert nodes(snapshot, "overnight") == [("node-1", 9, 27, 0.75)]
     assert nodes(snapshot, "overnight", first_day=date(2026, 11, 3)) == [("node-1", 6, 18, 0.75)]
@@ -87,7 +92,7 @@ def test_the_exporters_own_pod_is_not_taken_for_mig(snapshot):
 
 
 def test_idle_that_cannot_be_told_is_not_shown(snapshot):
-    assert nodes(snapshot, "sliced") == nodes(snapshot, "mig") == [("node-1", None, None, None)]
+    assert nodes(snapshot, "mig") == [("node-1", None, None, None)]
     assert nodes(snapshot, "half-billed") == nodes(snapshot, "by-namespace") == []
     assert idle_nodes(snapshot.for_teams(frozenset({"ml"}))) == []
 
@@ -96,7 +101,8 @@ def test_idle_that_cannot_be_told_is_not_shown(snapshot):
     ("cluster", "expected"),
     [
         ("sound", {}),
-        ("sliced", {"gpu_time_slicing": 6, "negative_idle": -6}),
+        ("sliced", {"gpu_time_slicing": 6}),
+        ("negative", {"negative_idle": -6}),
         ("clamped", {"idle_mismatch": 6}),
         ("phantom", {"idle_mismatch": 5, "idle_without_gpus": 5}),
         ("no-nodes", {"idle_without_gpus": 7}),

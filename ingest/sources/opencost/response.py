@@ -109,6 +109,7 @@ def allocation(key: str, entry: Entry) -> Entry:
         "pod": pod and pod.partition(" ")[0],
         "container": text(properties, "container"),
         "labels": json.dumps(labels, sort_keys=True),
+        "is_gpu_shared": gpu.get("isGPUShared") is True or None,
         "gpu_model": text(gpu, "gpuModel") or (_gpu_model(labels) if gpu_hours else None),
     }
 

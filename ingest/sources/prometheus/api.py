@@ -55,10 +55,12 @@ class Api:
         samples = self._over(name, end - start + timedelta(seconds=1), matcher)
         return self._query("query", samples, time=_seconds(end))
 
-    def stepped(self, function: str, name: str, start: datetime, end: datetime, step: timedelta) -> list[Series]:
+    def stepped(
+        self, function: str, name: str, start: datetime, end: datetime, step: timedelta, matcher: str = ""
+    ) -> list[Series]:
         """A function of the samples in the step before each time from `start` to `end`."""
         times = {"start": _seconds(start), "end": _seconds(end), "step": str(int(step.total_seconds()))}
-        return self._query("query_range", f"{function}({self._over(name, step)})", **times)
+        return self._query("query_range", f"{function}({self._over(name, step, matcher)})", **times)
 
     def once(self, function: str, name: str, start: datetime, end: datetime) -> list[Series]:
         return self._query("query", f"{function}({self._over(name, end - start)})", time=_seconds(end))

@@ -24,6 +24,7 @@ ALLOCATIONS = Kind(
         Column("gpu_usage", "number"),
         Column("gpu_model"),
         Column("has_null_cost", "boolean"),
+        Column("is_gpu_shared", "boolean"),
     ),
     span=("window_start", "window_end"),
 )

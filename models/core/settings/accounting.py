@@ -1,9 +1,10 @@
 """Who owns what, and who pays for what nobody asked for."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator, model_validator
 
+from models.core.currencies import currency_codes
 from models.core.settings.base import Section
 
 
@@ -84,6 +85,10 @@ class Workload(Section):
     """Pods with one value of this label serve a request together."""
     follows: str | None = None
     """The workload that this router or cache serves. Its cost is divided as that workload's is."""
+    mig: str | None = Field(default=None, pattern=r"^[1-7]g\.\d+gb(\+\S+)?$")
+    """The MIG profile that each pod holds, such as `"3g.40gb"`, where no label or metric tells it."""
+    gpu_share: float | None = Field(default=None, gt=0, le=1)
+    """The part of a card that each pod holds, or that each GPU in its bill stands for: 0.25 for four time slices."""
     split: Literal["seconds", "tokens"] = "seconds"
     """What divides this workload's serving cost among its users."""
     output_token_weight: float = Field(default=4.0, gt=0)
@@ -92,3 +97,21 @@ class Workload(Section):
     """Derive session holds: a pod stays with a `session_id` for this long after each request."""
     checkpoint_s: float | None = Field(default=None, gt=0, le=86_400)
     """Derive preemption holds: a preempted pod spends this long on its checkpoint."""
+
+    @model_validator(mode="after")
+    def _one_part(self) -> Self:
+        if self.mig and self.gpu_share:
+            raise ValueError("mig and gpu_share both say what part of a card a pod holds; keep one")
+        return self
+
+
+class Cluster(Section):
+    currency: str | None = None
+    """The ISO 4217 code of this cluster's prices in OpenCost, if it is not the home's. It needs exchange rates."""
+
+    @field_validator("currency")
+    @classmethod
+    def _known_currency(cls, code: str | None) -> str | None:
+        if code is not None and code.upper() not in currency_codes():
+            raise ValueError(f"{code!r} is an unknown currency; write its ISO 4217 code, such as USD, EUR or JPY")
+        return code and code.upper()

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import Field, field_validator, model_validator
 
 from models.core.settings.access import Access
-from models.core.settings.accounting import Owners, Policy, Service, Team, Workload
+from models.core.settings.accounting import Cluster, Owners, Policy, Service, Team, Workload
 from models.core.settings.alerts import Alerts, Channel
 from models.core.settings.base import Section, name_key
 from models.core.settings.finance import Finance
@@ -20,7 +20,7 @@ from models.core.settings.telemetry import Profile, Prometheus
 
 class Settings(Section):
     currency: str = Field(default="USD", pattern=r"^[A-Z]{3}$")
-    """The ISO 4217 code of OpenCost's prices. Nothing is converted."""
+    """The ISO 4217 code of every figure, and of any money that names no other currency."""
     timezone: str = "UTC"
     """The zone in which days and months begin, and in which times without a zone are read."""
     owners: Owners = Field(default_factory=Owners)
@@ -33,6 +33,7 @@ class Settings(Section):
     workloads: dict[str, Workload] = {}
     """By workload, as `cluster/namespace/controller`; `*` matches anything, and the longest name wins."""
     operators: dict[str, Operator] = {}
+    clusters: dict[str, Cluster] = {}
     imports: dict[str, Import] = {}
     limits: Limits = Field(default_factory=Limits)
     opencost: OpenCost | list[OpenCost] | None = None
@@ -61,6 +62,8 @@ class Settings(Section):
     def _distinct_names(self) -> Self:
         _aliases(self.teams, "teams")
         _aliases(self.services, "services")
+        if len(set(map(name_key, self.clusters))) < len(self.clusters):
+            raise ValueError("two tables under [clusters] name one cluster; keep one")
         return self
 
     @property
@@ -81,6 +84,12 @@ class Settings(Section):
         named = {name_key(name): team.department for name, team in self.teams.items() if team.department}
         spellings = {name_key(department): department.strip() for department in reversed(named.values())}
         return {team: spellings[name_key(department)] for team, department in named.items()}
+
+    @property
+    def cluster_currencies(self) -> dict[str, str]:
+        """By cluster's key, the currencies that are not the home's."""
+        named = {name_key(name): cluster.currency for name, cluster in self.clusters.items()}
+        return {key: currency for key, currency in named.items() if currency and currency != self.currency}
 
     def team_key(self, name: str) -> str:
         return self.team_aliases.get(name_key(name), name_key(name))

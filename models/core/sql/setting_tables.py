@@ -106,6 +106,18 @@ SETTING_TABLES: dict[str, _Table] = {
             if one.name or one.replica_label or one.follows
         ],
     ),
+    "workload_parts": (
+        _columns(varchar="pattern", integer="mig_slices", double="gpu_share"),
+        lambda settings: [
+            {"pattern": key, "mig_slices": one.mig and int(one.mig[0]), "gpu_share": one.gpu_share}
+            for key, one in settings.workloads.items()
+            if one.mig or one.gpu_share
+        ],
+    ),
+    "cluster_currencies": (
+        _columns(varchar="cluster currency"),
+        lambda settings: [{"cluster": key, "currency": code} for key, code in settings.cluster_currencies.items()],
+    ),
     "operators": (
         _columns(
             varchar="name_label name_ending leader_label leader_value generic_services revision_label",

@@ -14,6 +14,8 @@ select cluster, namespace, pod, role, window_start, window_end, load_id,
         sum(gpu_usage * gpu_hours) filter (where gpu_hours > 0)
         / sum(gpu_hours) filter (where gpu_hours > 0 and gpu_usage is not null), 12
     ) as gpu_usage,
+    case when sum(gpu_hours) = 0 then max(gpu_usage) end as unbilled_usage,
+    nullif(count(*) filter (where is_gpu_shared), 0) as gpu_shares,
     coalesce(bool_or(has_null_cost), false) as has_null_cost,
     bool_or(total_cost < 0 or gpu_cost < 0) as has_negative_cost
 from (

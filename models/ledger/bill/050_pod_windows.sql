@@ -1,38 +1,40 @@
--- One row a pod and window, cut at midnight: the bill, before anything is divided.
+-- One row a pod and window, cut at midnight: the priced bill, before anything is divided.
+-- The three changes lead from OpenCost's figure to `cost`; the first two are in the cluster's own currency.
 -- publish: by day, visible to admins
-with pieces as (
-    select p.*, d.day,
-        greatest(p.window_start, d.day_start) as piece_start,
-        least(p.window_end, d.day_end) as piece_end,
-        -- Money follows the life across midnight, or the window where there is no life.
-        coalesce(p.life_start, p.window_start) as spread_start,
-        coalesce(p.life_end, p.window_end) as spread_end,
-        micros(spread_start, spread_end) as total,
-        least(greatest(micros(spread_start, piece_end), 0), total) as running,
-        running - least(greatest(micros(spread_start, piece_start), 0), total) as weight
-    from summed_pods as p
-    join days as d on p.window_start < d.day_end and p.window_end > d.day_start
-    where d.day between $first_day and $last_day
+with restated as (
+    select w.*, coalesce(p.gpu_hours, w.gpu_hours) as new_hours, p.is_shared,
+        -- Restated idle GPUs get a row of their own.
+        case when i.cluster is not null then money(0) else coalesce(p.rated_cost, w.gpu_cost) end as new_gpu_cost,
+        coalesce(p.shared_cost - p.listed_cost, 0) as shared_change,
+        coalesce(p.rated_cost - p.shared_cost, 0) as rate_change,
+        case when i.cluster is not null then w.has_negative_cost and w.cost < w.gpu_cost else w.has_negative_cost end
+            as is_negative
+    from listed_windows as w
+    left join priced_pods as p using (line)
+    left join priced_idle as i
+        on w.role = 'idle' and i.cluster = w.cluster and i.window_start = w.window_start and i.window_end = w.window_end
+    union all by name
+    select day, cluster, window_start, window_end, load_id, 'idle' as role, '__idle__' as namespace,
+        cluster || '/__idle__' as workload, money(0) as cost, money(0) as gpu_cost, money(0) as new_hours,
+        rated_cost as new_gpu_cost, shared_cost - listed_cost as shared_change, rated_cost - shared_cost as rate_change,
+        rated_cost < -0.000001 as is_negative, false as has_null_cost
+    from priced_idle
 ),
-node_models as (
-    select cluster, node, d.day, max(gpu_model) as gpu_model
-    from nodes join days as d on window_start < d.day_end and window_end > d.day_start
-    group by all
+converted as (
+    select r.*, r.cost - r.gpu_cost + r.new_gpu_cost as own_cost,
+        coalesce(money(r.new_gpu_cost * x.exchange), money(r.new_gpu_cost)) as home_gpu_cost,
+        money(coalesce(money((r.cost - r.gpu_cost) * x.exchange), r.cost - r.gpu_cost) + home_gpu_cost) as home_cost
+    from restated as r
+    left join cluster_exchange as x using (day, cluster)
 )
-select p.day, p.piece_start as window_start, p.piece_end as window_end, p.cluster, p.node,
-    case when p.gpu_hours > 0 or p.gpu_cost <> 0 then coalesce(p.gpu_model, m.gpu_model) end as gpu_model,
-    p.namespace, n.workload, p.pod, p.role, n.owner, n.owner_rule, n.service,
-    case when p.life_start is not null then greatest(p.life_start, p.piece_start) end as life_start,
-    case when p.life_start is not null then least(p.life_end, p.piece_end) end as life_end,
-    greatest(p.gpu_hours, 0) * 3600e6 / p.total as gpus,
-    p.gpu_usage,
-    part(p.cost, p.running, p.weight, p.total) as cost,
-    part(p.gpu_cost, p.running, p.weight, p.total) as gpu_cost,
-    part(p.gpu_hours, p.running, p.weight, p.total) as gpu_hours,
-    p.has_null_cost, p.has_negative_cost, p.load_id,
-    n.controller_workload, coalesce(n.replica, p.pod) as replica,
-    n.is_leader, n.has_spares, n.duty, n.is_prefill, n.is_helper, n.report_labels
-from pieces as p
-join pod_names as n using (labelling)
-left join node_models as m on m.cluster = p.cluster and m.node = p.node and m.day = p.day
-where p.weight > 0
+select * exclude (
+        line, labelling, has_device, gpu_shares, unbilled_usage, new_hours, new_gpu_cost, own_cost,
+        home_cost, home_gpu_cost, is_shared, is_negative
+    ) replace (
+        home_cost as cost, home_gpu_cost as gpu_cost, money(new_hours) as gpu_hours, is_negative as has_negative_cost,
+        case when new_hours > 0 or new_gpu_cost <> 0 or gpu_cost <> 0 then gpu_model end as gpu_model,
+        case when is_shared then coalesce(new_hours * 3600e6 / micros(life_start, life_end), gpus) else gpus end as gpus,
+        case when is_shared then coalesce(gpu_usage, unbilled_usage) else gpu_usage end as gpu_usage
+    ),
+    home_cost - own_cost as currency_change
+from converted

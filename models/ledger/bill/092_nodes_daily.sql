@@ -1,10 +1,6 @@
 -- One row a day and node with GPUs. Idle is the node's GPUs less its pods', in the windows where that is sound.
+-- The excess is what OpenCost billed its pods beyond that, and the priced bill leaves out.
 -- publish: by month, visible to admins
-with judged as (
-    select *, not is_overallocated and not has_unbilled_activity and gpu_cost is not null as is_sound
-    from node_windows
-    where gpu_hours > 0 or allocated_gpu_hours > 0
-)
 select day, cluster, node,
     max(node_type) as node_type,
     max(gpu_model) as gpu_model,
@@ -15,7 +11,7 @@ select day, cluster, node,
     money(sum(gpu_hours) filter (where is_sound)) as measured_gpu_hours,
     money(sum(gpu_hours - allocated_gpu_hours) filter (where is_sound)) as idle_gpu_hours,
     money(sum(gpu_cost - allocated_gpu_cost) filter (where is_sound)) as idle_gpu_cost,
-    money(sum(allocated_gpu_hours - gpu_hours) filter (where is_overallocated)) as excess_gpu_hours,
-    money(sum(allocated_gpu_cost - gpu_cost) filter (where is_overallocated)) as excess_gpu_cost
-from judged
+    money(sum(excess_hours)) as excess_gpu_hours,
+    money(sum(excess_cost)) as excess_gpu_cost
+from (from node_windows where gpu_hours > 0 or allocated_gpu_hours > 0)
 group by all

@@ -11,9 +11,9 @@ from pod_windows
 where has_null_cost
 group by all
 union all
-select d.day, cluster, concat_ws('/', cluster, namespace, controller), 'gpu_without_cost', null, count(*)
-from unbilled_activity
-join days as d on window_start >= d.day_start and window_start < d.day_end
+select day, cluster, workload, 'gpu_without_cost', null, count(*)
+from priced_pods
+where is_unpriced
 group by all
 union all
 select day, cluster, null, 'no_idle', null, count(distinct window_start)

@@ -12,3 +12,12 @@ create table raw.exchange_rates (
 
 alter table raw.invoices add column currency varchar;
 alter table raw.assets add column labels varchar;
+alter table raw.allocations add column is_gpu_shared boolean;
+
+-- What Prometheus says, hour by hour, of the pods that hold part of a card. The bill needs it, so unlike
+-- metrics it outlives compaction.
+create table raw.card_parts (
+    load_id integer not null, window_start timestamp not null, window_end timestamp not null,
+    cluster varchar, namespace varchar, pod varchar not null,
+    mig_slices double, shares double, node_shares double, node_labels varchar
+);

@@ -8,10 +8,10 @@ with days as (
     having sum(cost) > 0 and sum(gpu_hours) = 0 and sum(gpu_cost) = 0
 )
 select 'warning' as severity, workload as subject, null::double as cost,
-    format('{} shows GPU activity but is billed for no GPU between {} and {}, so its GPU cost is too low.',
+    format('{} uses a GPU, or part of one, that has no price between {} and {}, so its GPU cost is too low.',
         workload, min(day), max(day)) as message,
-    'OpenCost prices only nvidia.com/gpu requests. With MIG, use the single strategy, which offers slices by that name.'
-        as fix,
+    'Load OpenCost''s /assets or a rate for its card. If it holds part of one, pull Prometheus, or set mig or '
+        || 'gpu_share under [workloads.PATTERN].' as fix,
     'Some of its GPUs were billed at nothing, so the figure is too low.' as caveat,
     [workload] as workloads, []::varchar[] as services
 from days

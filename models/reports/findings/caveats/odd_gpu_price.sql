@@ -9,9 +9,10 @@ with odd as (
     group by cluster, gpus
 )
 select 'warning' as severity, gpus || ' in ' || cluster as subject, cost,
-    format('In {}, OpenCost prices {} at {:.4f} {} a GPU-hour, which is unlike any real price.',
+    format('In {}, the bill prices {} at {:.4f} {} a GPU-hour, which is unlike any real price.',
         cluster, gpus, price, $currency) as message,
-    'Set the GPU price in OpenCost''s custom pricing, or load the invoice so that statements add up to it.' as fix,
+    'Load or correct a rate for these GPUs. If the cluster is priced in another currency, set that under '
+        || '[clusters.NAME].' as fix,
     'Its GPUs are billed at a price that is unlike any real one.' as caveat,
     (
         select list(distinct p.workload)
