@@ -49,6 +49,8 @@ def recommend(
         note(f"Savings are estimates. {CASH_CAVEAT}")
     else:
         note(planner.NOTHING if planner.recent(snapshot, filters) else planner.TOO_THIN)
+    for reason in planner.withheld(snapshot, filters):
+        note(reason)
 
 
 @commands.command("keep-alive")

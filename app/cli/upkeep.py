@@ -13,12 +13,18 @@ commands = typer.Typer()
 
 
 @commands.command()
-def check(context: typer.Context, output: OutputFormat = Format.table) -> None:
+def check(
+    context: typer.Context,
+    each_case: Annotated[
+        bool, typer.Option("--all", help="A row for every case, instead of one for each kind.")
+    ] = False,
+    output: OutputFormat = Format.table,
+) -> None:
     """Check that the ledger adds up to the bill, and list what is doubtful in the data."""
     from models.operations import audit
     from models.reports.findings import COLUMNS
 
-    found = audit.check(home_of(context))
+    found = audit.check(home_of(context), each_case=each_case)
     if found or output is not Format.table:
         show(found, output, COLUMNS)
     if any(finding["severity"] == "error" for finding in found):

@@ -11,6 +11,7 @@ from ingest.files import grid, limits, unpack
 from ingest.files.questions import Question, Unsettled
 from ingest.files.table import Row, Table
 from models.core.errors import Refused
+from models.core.names import some_of
 
 
 def sheet_table(path: Path, name: str, expected: Iterable[str], wanted: str | None) -> Table | None:
@@ -36,7 +37,7 @@ def sheet_table(path: Path, name: str, expected: Iterable[str], wanted: str | No
     [(title, header)] = best.items()
     headers = grid.headers_of(header)
     limits.check_width(name, len(headers))
-    notes = [f"cells with a formula's error are read as empty: {', '.join(errors[:10])}."] if errors else []
+    notes = [f"cells with a formula's error are read as empty: {some_of(errors, 10)}."] if errors else []
     return Table(headers, lambda: grid.body(_rows(sheets[title]), header, name), is_grid=True, notes=notes)
 
 
@@ -71,7 +72,7 @@ def _survey(path: Path, name: str) -> list[str]:
                 width = max([width, *map(_column_number, columns)])
                 height = max([height, *map(int, re.findall(rb'row r="(\d{1,9})"', chunk))])
                 if b' t="e"' in chunk:
-                    errors += map(bytes.decode, re.findall(rb'<c r="(\w+)"[^<>]* t="e"', chunk)[:10])
+                    errors += map(bytes.decode, re.findall(rb'<c r="(\w+)"[^<>]* t="e"', chunk))
         # A sheet is held as a full rectangle, so one stray cell far away could take all of the memory.
         if width * height > limits.SHEET_CELLS:
             raise Refused(

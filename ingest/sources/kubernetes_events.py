@@ -10,6 +10,7 @@ from typing import Any
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
 from models.core.errors import Refused
+from models.core.names import some_of
 from models.core.settings import Settings
 
 KINDS = ("holds",)
@@ -36,7 +37,7 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
     if untimed := [f"{hold['namespace']}/{hold['pod']}" for hold in holds if hold["end"] is None]:
         if len(untimed) == len(holds):
             raise Refused(f"{file.name}: {untimed[0]} was preempted, but has no checkpoint time. {_FIX}")
-        log.warning("Left out for want of a checkpoint time: %s. %s", ", ".join(untimed[:5]), _FIX)
+        log.warning("Left out for want of a checkpoint time: %s. %s", some_of(untimed), _FIX)
     return (hold for hold in holds if hold["end"])
 
 

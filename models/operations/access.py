@@ -6,6 +6,7 @@ from pathlib import Path
 
 from models.core.errors import Refused
 from models.core.home import Home
+from models.core.names import some_of
 from models.core.settings import Settings
 from models.core.settings.access import GROUP
 from models.published.snapshot import Snapshot
@@ -54,7 +55,7 @@ def check_upload(snapshot: Snapshot, batch: Batch) -> None:
     if foreign := sorted(name for name in _services(batch) if snapshot.settings.service_key(name) not in own):
         yours = ", ".join(sorted(snapshot.display_name("service", key) for key in own)) or "none yet"
         raise Refused(
-            f"{batch.name} has outcomes for {', '.join(foreign[:5])}, but your services are: {yours}. "
+            f"{batch.name} has outcomes for {some_of(foreign)}, but your services are: {yours}. "
             "Take those rows out, or ask an admin to set the service's team under [services]."
         )
 

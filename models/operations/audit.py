@@ -6,15 +6,15 @@ from models.builder.draft import Draft
 from models.builder.pipeline import build
 from models.core import sql
 from models.core.home import Home
-from models.core.sql import Row
+from models.core.rows import typed
 from models.operations.writer import Writer, open_writer
 from models.published.manifest import Manifest
-from models.reports.findings import findings
+from models.reports.findings import Finding, findings
 
 log = logging.getLogger("goodspend")
 
 
-def check(home: Home) -> list[Row]:
+def check(home: Home, *, each_case: bool = False) -> list[Finding]:
     """Every finding, after verifying each published file and adding the whole ledger up again."""
     with open_writer(home) as writer:
         if Manifest.read(home.published).is_whole(home.published, thorough=True):
@@ -25,7 +25,7 @@ def check(home: Home) -> list[Row]:
         snapshot = writer.snapshot()
         draft = Draft(writer.con, home.published, writer.settings, snapshot.manifest)
         unbalanced = sql.fetch(draft.execute(sql.text("operations/unbalanced_clusters")))
-    return unbalanced + findings(snapshot)
+    return typed(Finding, unbalanced, "operations/unbalanced_clusters") + findings(snapshot, each_case=each_case)
 
 
 def rebuild(home: Home) -> None:

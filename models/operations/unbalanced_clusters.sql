@@ -11,7 +11,7 @@ lines as (select cluster, sum(cost) as cost from published_ledger group by clust
 select 'out_of_balance' as code, 'error' as severity, (coalesce(bill.cost, 0) - coalesce(lines.cost, 0))::double as cost,
     format('The ledger of {} adds up to {}, and its allocations to {}.',
         cluster, coalesce(lines.cost, 0)::varchar, coalesce(bill.cost, 0)::varchar) as message,
-    'Run `goodspend rebuild`, and report it if that does not help.' as fix
+    'Run `goodspend rebuild`, and report it if that does not help.' as fix, 1 as cases
 from bill
 full join lines using (cluster)
 where coalesce(bill.cost, 0) <> coalesce(lines.cost, 0)

@@ -15,15 +15,20 @@ from models.planning.common import Workload, billed_months, counted, duration
 from models.planning.compare import sides_of
 from models.planning.compare.verdict import OTHER_MIX, Side, compare, mix_distance
 from models.published.snapshot import Snapshot
+from models.reports.caveats import doubts_about_use
 
 _POOR_HIT_RATE = 0.25
 """With no worth set for waiting, only a requester under this is told to stop."""
 _UNUSED_DAYS = 7
+_UNPROVEN = "Its GPUs read 0% for a week, but nothing shows that the cluster's exporter works."
 
 
 class _Unused(TypedDict):
     workload: str
     cost: float
+    gpus: float
+    stood_by: bool
+    is_unproven: bool
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ class Recommendation:
     """The money that it draws on: a workload, and the team whose misses on it, or None for all of it."""
     evidence: dict[str, str] = field(default_factory=dict)
     """What to choose in the planner."""
+    doubt: str | None = None
+    """What it concerns, and why the evidence does not bear it out. One with a doubt is never advised."""
 
     def overlaps(self, other: "Recommendation") -> bool:
         return any(
@@ -58,8 +65,16 @@ class Scope:
 
 
 def candidates(scope: Scope) -> list[Recommendation]:
-    planners = (_stop_unused, _resize, _shorten_holds, _stop_prewarms, _change_model, _delay_jobs)
-    return [one for planner in planners for one in planner(scope)]
+    planners = (_resize, _shorten_holds, _stop_prewarms, _change_model, _delay_jobs)
+    found = (one for planner in planners for one in planner(scope))
+    return [*_stop_unused(scope), *(_against_evidence(one, scope.snapshot, scope.filters) for one in found)]
+
+
+def _against_evidence(advice: Recommendation, snapshot: Snapshot, period: Filters) -> Recommendation:
+    """A cut is in doubt if any workload that it draws on may be busier than it looks."""
+    doubts = doubts_about_use(snapshot, period, sorted({workload for workload, _ in advice.claims}))
+    reasons = [f"{_short(workload)}: {doubt}" for workload, doubt in doubts.items() if doubt]
+    return replace(advice, doubt=reasons[0]) if reasons and advice.monthly_saving > 0 else advice
 
 
 def _whole(*names: str) -> frozenset[tuple[str, str | None]]:
@@ -75,14 +90,22 @@ def _stop_unused(scope: Scope) -> Iterator[Recommendation]:
     week = replace(scope.filters, first_day=scope.filters.last_day - (_UNUSED_DAYS - 1) * DAY)
     for row in scope.snapshot.read(_Unused, "planning/unused", week, days=_UNUSED_DAYS):
         if known := scope.workloads.get(name := row["workload"]):
-            yield Recommendation(
-                f"Switch off {_short(name)}, which served nothing for {_UNUSED_DAYS} days",
+            if row["stood_by"]:
+                action = f"Switch off {_short(name)}, which served nothing for {_UNUSED_DAYS} days"
+            else:
+                gpus = counted(round(row["gpus"], 1), "GPU")
+                action = f"Release {_short(name)}, which held {gpus} at 0% for {_UNUSED_DAYS} days"
+            advice = Recommendation(
+                action,
                 row["cost"] / billed_months(scope.snapshot, week)[known["cluster"]],
-                "Whoever needs it again must wait for it to be started.",
+                "Whoever needs it again must wait for it to be started"
+                + ("." if row["stood_by"] else ", and loses what it held only in memory."),
                 "unused",
                 _whole(name),
                 {"service": known["services"][0]},
+                f"{_short(name)}: {_UNPROVEN}" if row["is_unproven"] else None,
             )
+            yield _against_evidence(advice, scope.snapshot, week)
 
 
 def _resize(scope: Scope) -> Iterator[Recommendation]:
@@ -164,6 +187,7 @@ def _change_model(scope: Scope) -> Iterator[Recommendation]:
                     "compare",
                     _whole(*used, *relied_on),
                     {"compare": "Two services", "first": old.name, "second": new.name, "basis": "Direct"},
+                    next((f"{one.name}: {caveat}" for one in (new, old) if (caveat := one.figures["caveat"])), None),
                 )
 
 

@@ -30,6 +30,16 @@ def recent(snapshot: Snapshot, filters: Filters) -> Filters | None:
 
 
 def recommendations(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:
+    return choose([one for one in _candidates(snapshot, filters) if not one.doubt])
+
+
+def withheld(snapshot: Snapshot, filters: Filters) -> list[str]:
+    """Why the largest of the cuts that look worthwhile are not advised."""
+    doubtful = choose([one for one in _candidates(snapshot, filters) if one.doubt])
+    return [f"No cut is advised for {doubt}" for doubt in dict.fromkeys(one.doubt for one in doubtful)]
+
+
+def _candidates(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:
     period = recent(snapshot, filters)
     if period is None or period.last_day is None or snapshot.teams is not None:
         return []
@@ -40,7 +50,8 @@ def recommendations(snapshot: Snapshot, filters: Filters) -> list[Recommendation
         if row["last_day"] > period.last_day - 7 * DAY
         and round(months.get(row["cluster"], 0) * MONTH_HOURS, 6) >= FEWEST_DAYS * 24
     }
-    return choose(candidates(Scope(snapshot, period, running, months)))
+    scope = Scope(snapshot, period, running, months)
+    return snapshot.answers.to((__name__, period), lambda: candidates(scope))
 
 
 def choose(found: Sequence[Recommendation], most: int = MOST) -> list[Recommendation]:

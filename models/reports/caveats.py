@@ -19,11 +19,12 @@ class _Payers(TypedDict):
 
 
 def caveats_of_workloads(snapshot: Snapshot, filters: Filters, workloads: Iterable[str]) -> dict[str, str | None]:
-    said = defaultdict(list)
-    for case in _cases(snapshot, filters):
-        for workload in case["workloads"] or ():
-            said[workload].append(case["caveat"])
-    return {workload: _joined(said[workload]) for workload in workloads}
+    return _by_workload(_cases(snapshot, filters), workloads)
+
+
+def doubts_about_use(snapshot: Snapshot, filters: Filters, workloads: Iterable[str]) -> dict[str, str | None]:
+    """The caveats by which a workload may be busier than it looks. No advice to cut it may rest on its figures."""
+    return _by_workload([case for case in _cases(snapshot, filters) if not case.get("is_about_price")], workloads)
 
 
 def caveats_of_services(snapshot: Snapshot, filters: Filters, services: Iterable[str]) -> dict[str, str | None]:
@@ -41,6 +42,14 @@ def caveats_of_services(snapshot: Snapshot, filters: Filters, services: Iterable
 
 def _cases(snapshot: Snapshot, filters: Filters) -> list[DoubtfulCase]:
     return [case for _, case in doubtful_cases(snapshot.for_all_teams(), _period(filters)) if case["caveat"]]
+
+
+def _by_workload(cases: Iterable[DoubtfulCase], workloads: Iterable[str]) -> dict[str, str | None]:
+    said = defaultdict(list)
+    for case in cases:
+        for workload in case["workloads"] or ():
+            said[workload].append(case["caveat"])
+    return {workload: _joined(said[workload]) for workload in workloads}
 
 
 def _period(filters: Filters) -> Filters:

@@ -18,6 +18,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
         with kit.card("What to change first"):
             has_enough = kit.cached(planner.recent, viewer.snapshot, filters)
             kit.nothing(planner.NOTHING if has_enough else planner.TOO_THIN)
+            _withheld(viewer, filters)
         return
     total = planner.total_saving(found)
     summary = f"An estimated {kit.money(total, 0)} a month, none of it counted twice. " if total else ""
@@ -25,6 +26,12 @@ def show(viewer: Viewer, filters: Filters) -> None:
         for one in found:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 _line(one)
+        _withheld(viewer, filters)
+
+
+def _withheld(viewer: Viewer, filters: Filters) -> None:
+    if reasons := kit.cached(planner.withheld, viewer.snapshot, filters):
+        st.caption(kit.prose("\n".join(reasons)))
 
 
 def _line(one: Recommendation) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ingest.sources.prometheus.api import Series
 from models.core.errors import Refused
+from models.core.names import some_of
 from models.core.settings.telemetry import Profile, Prometheus
 
 _SCRAPE_LABELS = ("job", "service", "endpoint", "prometheus", "prometheus_replica", "replica", "__replica__")
@@ -82,7 +83,7 @@ def _refuse_mixed_clusters(found: list[Series], settings: Prometheus) -> None:
     clusters = sorted({one.labels["cluster"] for one in found if "cluster" in one.labels})
     if clusters[1:] and not settings.cluster_label:
         raise Refused(
-            f"This Prometheus holds several clusters ({', '.join(clusters[:3])}), whose pods would mix. "
+            f"This Prometheus holds several clusters ({some_of(clusters, 3)}), whose pods would mix. "
             f"""Under [prometheus], set cluster_label = "cluster", or selector = 'cluster="{clusters[0]}"'."""
         )
 

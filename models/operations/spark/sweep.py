@@ -16,6 +16,7 @@ from models.core import sql
 from models.core.days import DAY, days_between
 from models.core.errors import Refused
 from models.core.home import Home
+from models.core.names import some_of
 from models.ledger.stages import LEDGER
 from models.ledger.steps import steps
 from models.operations import writer
@@ -75,7 +76,7 @@ def sweep(home: Home, spark: Any, path: str, first: date, last: date) -> Receipt
     if not tables["windows"].num_rows:
         raise Refused(f"{path} names no billed pod from {first} to {last}. Load those days' allocations first.")
     if lost := sorted(tables["lost"]["name"].to_pylist()):
-        log.warning("%d names in the logs fit no billed pod, and carry no cost: %s", len(lost), ", ".join(lost[:5]))
+        log.warning("%d names in the logs fit no billed pod, and carry no cost: %s", len(lost), some_of(lost))
 
     for name in _LENT:
         spark.createDataFrame(tables[name]).hint("broadcast").createOrReplaceTempView(name)

@@ -169,6 +169,8 @@ def _warnings(first: Side, second: Side, is_noise: bool) -> list[str]:
         found.append("The difference in cost per verified outcome is within noise. Compare more days.")
     for one in (first, second):
         row = one.figures
+        if row["caveat"]:
+            found.append(f"{one.name}: {row['caveat']}")
         if row["pending"] > _MUCH_PENDING * row["tasks"] and not row["is_extrapolated"]:
             found.append(f"{one.name}: {row['pending'] / row['tasks']:.0%} pending, so its figure may fall.")
     return found

@@ -5,7 +5,7 @@ Those in `caveats` also cast doubt on unit costs, and say so beside them.
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from models.core import sql
 from models.core.filters import EVERYTHING, Filters
@@ -41,6 +41,8 @@ class DoubtfulCase(Case):
     services: list[str] | None
     """The services that paid for the workloads are touched as well, apart from any `spared_services`."""
     spared_services: NotRequired[list[str] | None]
+    is_about_price: NotRequired[bool]
+    """It says nothing of how busy the workloads were, so advice to cut them still stands."""
 
 
 class Finding(_Said):
@@ -51,7 +53,7 @@ class Finding(_Said):
 COLUMNS = ("code", *columns_of(_Said))
 
 
-def findings(snapshot: Snapshot, filters: Filters = EVERYTHING, *, each_case: bool = False) -> list[Any]:
+def findings(snapshot: Snapshot, filters: Filters = EVERYTHING, *, each_case: bool = False) -> list[Finding]:
     """A row a code, or with `each_case` a row a case: the gravest first, then the dearest."""
     cases: list[tuple[str, Case]] = [*_cases(snapshot, filters), *doubtful_cases(snapshot, filters)]
     cases.sort(key=lambda found: (found[0], _rank(found[1])))

@@ -1,0 +1,96 @@
+"""No cut is advised where the evidence says that a workload may be in use. Each cluster is one case."""
+
+import pytest
+
+from models.core.filters import EVERYTHING, Filters
+from models.core.home import Home
+from models.operations import writer
+from models.operations.current import open_snapshot
+from models.planning.recommendations import recommendations, withheld
+from tests.support.build import HOUR, at, batch, pod, request
+
+DAYS = 8
+START = at(hours=12)
+
+
+def days_of(name, cluster, gpus=1, usage=None, days=range(DAYS)):
+    """A pod at 2 a GPU-hour, billed day by day."""
+    return [
+        pod(f"{name}-0", 48 * gpus, gpus=gpus, window=START + day * 24 * HOUR, length=24 * HOUR, cluster=cluster)
+        | {"gpu_usage": usage(day) if callable(usage) else usage}
+        for day in days
+    ]
+
+
+def dcgm(name, percent_on):
+    times = (START + step * HOUR / 12 for step in range(DAYS * 24 * 12))
+    sample = {"pod": f"{name}-0", "name": "DCGM_FI_DEV_GPU_UTIL"}
+    return [sample | {"time": time, "value": float(percent_on((time - START).days))} for time in times]
+
+
+def asked(name, day=0, **other):
+    start = START + (24 * day + 1) * HOUR
+    return request(start, start + HOUR / 60, name and f"{name}-0", **other)
+
+
+@pytest.fixture(scope="module")
+def snapshot(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("advice"))
+    allocations = [
+        *days_of("quiet", "quiet", usage=0.01),
+        *days_of("checked", "checked"),
+        *days_of("lora", "lora", usage=0.9),
+        *days_of("warm", "warm", usage=0.1),
+        *days_of("pool", "pool"),
+        *days_of("notebook", "shared", 4, usage=0.0),
+        *days_of("training", "shared", usage=0.8),
+        *days_of("weekly", "shared", usage=lambda day: 0.04 if day == 5 else 0.0),
+        *days_of("alone", "alone", 4),
+        *days_of("unproven", "unproven", 4),
+        *days_of("upgraded", "upgraded", 4, usage=lambda day: 0.5 if day == 0 else 0.0),
+        *days_of("beside", "broken", 4),
+        *days_of("chat", "broken"),
+    ]
+    requests = [
+        *(asked(name) for name in ("quiet", "checked", "lora", "warm", "pool")),
+        *(asked("checked", day, handled_as="health_check") for day in range(DAYS)),
+        *(asked("chat", day) for day in range(DAYS)),
+        asked(None, 5, model="adapter-7", cluster="pool"),
+    ]
+    metrics = [
+        *dcgm("alone", lambda day: 60 if day == 0 else 0),
+        *dcgm("unproven", lambda day: 0),
+        *dcgm("beside", lambda day: 60 if day == 0 else 0),
+        *dcgm("chat", lambda day: 0),
+    ]
+    covered = batch("requests", requests, covers_from=START, covers_to=START + DAYS * 24 * HOUR)
+    writer.load(home, [batch("allocations", allocations), batch("metrics", metrics), covered])
+    return open_snapshot(home)
+
+
+@pytest.mark.parametrize(
+    ("cluster", "action", "gpus"),
+    [
+        ("quiet", "Switch off quiet, which served nothing for 7 days", 1),
+        ("checked", "Switch off checked, which served nothing for 7 days", 1),
+        ("shared", "Release notebook, which held 4 GPUs at 0% for 7 days", 4),
+        ("alone", "Release alone, which held 4 GPUs at 0% for 7 days", 4),
+    ],
+)
+def test_what_did_no_work_is_to_go(snapshot, cluster, action, gpus):
+    [advice] = recommendations(snapshot, Filters(clusters=(cluster,)))
+    assert (advice.action, advice.monthly_saving) == (action, pytest.approx(gpus * 2 * 730))
+
+
+@pytest.mark.parametrize("cluster", ["lora", "warm", "pool", "unproven", "upgraded", "broken"])
+def test_what_may_be_working_is_left_alone(snapshot, cluster):
+    assert recommendations(snapshot, Filters(clusters=(cluster,))) == []
+
+
+def test_the_reason_for_holding_back_is_given(snapshot):
+    unproven = "Its GPUs read 0% for a week, but nothing shows that the cluster's exporter works."
+    assert sorted(withheld(snapshot, EVERYTHING)) == [
+        f"No cut is advised for beside: {unproven}",
+        "No cut is advised for pool: Requests that matched no billed pod may be its own, so the figure is incomplete.",
+        f"No cut is advised for unproven: {unproven}",
+    ]
