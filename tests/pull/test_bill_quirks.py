@@ -74,7 +74,7 @@ def found(home, code, *clusters):
 
 
 def test_short_hours_are_found_with_the_money_that_is_missing(home):
-    rows = {row["subject"]: row for row in found(home, "short_hours")}
+    rows = {row["subject"]: row for row in found(home, "caveats/short_hours")}
     missing = {cluster: float(row["cost"]) for cluster, row in rows.items()}
     assert missing == approx({"five": 4 * 18 * 5 / 60, "one": 4 * 18 / 60})
     assert "5 minutes short" in rows["five"]["message"] and "Upgrade" in rows["five"]["fix"]

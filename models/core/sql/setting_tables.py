@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from models.core.operators import operators
-from models.core.profiles import metrics
+from models.core.profiles import metrics, profiles
 from models.core.settings import Settings, name_key
 from models.core.settings.base import label_key
 from models.core.sql import literal
@@ -91,8 +91,14 @@ SETTING_TABLES: dict[str, _Table] = {
     ),
     "model_routes": (_columns(varchar="model model_like pattern"), _model_routes),
     "metric_names": (
-        _columns(varchar="name signal", integer="rank"),
+        _columns(varchar="name signal profile", integer="rank"),
         lambda settings: [{**one._asdict(), "rank": rank} for rank, one in enumerate(metrics(settings))],
+    ),
+    "profile_rules": (
+        _columns(varchar="profile unused_target")
+        | dict.fromkeys(("engine_labels", "copy_labels", "breakdown_labels"), "varchar[]")
+        | {"only": "map(varchar, varchar)"},
+        lambda settings: [{**one.model_dump(), "profile": name} for name, one in profiles(settings).items()],
     ),
     "workload_patterns": (
         _columns(varchar="pattern split", double="output_token_weight session_timeout_s checkpoint_s"),

@@ -1,12 +1,25 @@
 -- One row a pod's day and time at which its running-requests gauge was sampled, with the times of its neighbours.
--- Each series is an engine, and `busy` the share of them with a request. Of two names for the gauge, one is read.
+-- `busy` is the share of its engines with a request. Of two names for the gauge, one is read.
+-- `is_bound`: it has no such gauge in that hour, and a counter of busy time stands in.
 with gauge as (
     from samples
     where signal = 'running' and value >= 0
-    qualify dense_rank() over (partition by pod_day, hour_of(time) order by rank, series = 0) = 1
+    qualify dense_rank() over (partition by pod_day, hour_of(time) order by rank, engine = 0) = 1
+),
+sampled as materialized (
+    select pod_day, time, count(*) filter (where is_busy) / count(*) as busy
+    from (select pod_day, time, max(value) > 0 as is_busy from gauge group by pod_day, time, engine)
+    group by pod_day, time
+),
+readings as (
+    select *, false as is_bound from sampled
+    union all
+    select *, false from unused_samples anti join sampled using (pod_day, time)
+    union all
+    select b.*, true
+    from bounded_samples as b
+    anti join sampled as s on s.pod_day = b.pod_day and hour_of(s.time) = hour_of(b.time)
 )
-select pod_day, time, count(*) filter (where value > 0) / count(*) as busy,
-    lag(time) over in_order as before, lead(time) over in_order as after
-from gauge
-group by pod_day, time
+select *, lag(time) over in_order as before, lead(time) over in_order as after
+from readings
 window in_order as (partition by pod_day order by time)

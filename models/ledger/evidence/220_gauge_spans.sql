@@ -1,13 +1,13 @@
 -- One row a pod's window and stretch of it that the running-requests gauge speaks for.
 -- A sample stands for the time since the one before, unless that was over 5 minutes ago.
 select w.pod_window, greatest(s.before, w.window_start) as start, least(s.time, w.window_end) as "end",
-    s.busy, true as is_sampled
+    s.busy, true as is_sampled, s.is_bound
 from gauge_samples as s
 join pod_hours as w on w.pod_day = s.pod_day and w.hour = hour_of(s.time)
 where micros(s.before, s.time) <= 300e6 and s.before < w.window_end and s.time > w.window_start
 union all
 -- Up to 5 minutes between a life's beginning and its first sample, or its last sample and its end, are no gap.
-select w.pod_window, greatest(e.start, w.window_start), least(e."end", w.window_end), 0, false
+select w.pod_window, greatest(e.start, w.window_start), least(e."end", w.window_end), 0, false, false
 from short_edges as e
 join pod_hours as w on w.pod_day = e.pod_day and w.hour = hour_of(e."end")
 where e.start < w.window_end and e."end" > w.window_start

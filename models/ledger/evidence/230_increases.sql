@@ -3,7 +3,7 @@
 with steps as (
     select *, lag(time) over in_order as before, lag(value) over in_order as value_before
     from samples
-    where signal in ('finished', 'input_tokens', 'output_tokens', 'ttft_seconds', 'queue_seconds')
+    where signal in ('finished', 'input_tokens', 'reused_input_tokens', 'output_tokens', 'ttft_seconds', 'queue_seconds')
         and value between 0 and 1e18
     window in_order as (partition by pod_day, rank, series, le order by time)
 ),

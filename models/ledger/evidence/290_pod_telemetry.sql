@@ -1,6 +1,7 @@
 -- One row a pod's window that has metrics.
 with spans as (
-    select pod_window, count(*) filter (where is_sampled) as samples, count(*) filter (where busy > 0) as busy_samples
+    select pod_window, count(*) filter (where is_sampled) as samples, count(*) filter (where busy > 0) as busy_samples,
+        bool_or(is_bound) as is_bound
     from gauge_spans
     group by all
 ),
@@ -16,7 +17,8 @@ scraped as (
 counters as (
     select pod_window,
         max(increase) filter (where signal = 'finished')::bigint as finished_requests,
-        max(increase) filter (where signal = 'input_tokens')::bigint as input_tokens,
+        max(increase) filter (where signal = 'input_tokens')::bigint
+            + coalesce(max(increase) filter (where signal = 'reused_input_tokens'), 0)::bigint as input_tokens,
         max(increase) filter (where signal = 'output_tokens')::bigint as output_tokens,
         min(micros(start, "end")) filter (where signal like '%tokens') as counted_micros
     from increases
@@ -37,7 +39,9 @@ select pod_window, scraped.pod_window is not null as was_scraped,
     -- A request that ends in its first step, as an embedding does, is never seen running.
     coalesce(samples > 0 and busy_samples = 0 and finished_requests >= samples, false) as is_blind,
     gpu.activity as gpu_activity, gpu.seen as gpu_seen,
-    samples, busy_samples, finished_requests, input_tokens, output_tokens, counted_micros,
+    samples, busy_samples, is_bound, finished_requests, input_tokens, counted_micros,
+    -- Of the engines without a gauge, those that count only input tokens make embeddings, which have no others.
+    coalesce(output_tokens, case when is_bound and input_tokens is not null then 0 end) as output_tokens,
     mean_queue_depth, peak_queue_depth
 from scraped
 full join spans using (pod_window)

@@ -11,6 +11,6 @@ with names as (
     select p.day, p.workload, p.pod, false
     from metric_origins as o
     join published_pods as p on p.day = o.day and hash(p.day, p.cluster, p.namespace, p.pod) = o.pod_day
-    where o.signal = 'running' and o.samples > 0
+    where o.signal in ('running', 'busy_seconds', 'busy_microseconds') and o.samples > 0
 )
 select day, workload, pod, bool_or(by_request) as by_request from names group by all

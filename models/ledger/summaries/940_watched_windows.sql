@@ -1,13 +1,17 @@
 -- One row a pod's window on a day with request records. Those that follow one another unbroken, all
 -- watched or all not, share a `span`.
 with windows as (
-    select pod_window, day, cluster, workload, pod, life_start, life_end, replica_cost as cost,
-        replica_gpu_hours as gpu_hours,
+    -- The minutes that a short hour lacks are no break, and are priced like the rest of it.
+    select pod_window, day, cluster, workload, pod,
+        coalesce(w.whole_start, e.life_start) as life_start, coalesce(w.whole_end, e.life_end) as life_end,
+        coalesce(money(replica_cost * stretch), replica_cost) as cost,
+        coalesce(money(replica_gpu_hours * stretch), replica_gpu_hours) as gpu_hours,
         -- Requests that were swept on Spark are not here to be replayed.
         evidence = 'requests' and workload_window not in (select workload_window from stored_sweeps) as is_watched
-    from evidence
+    from evidence as e
+    left join whole_lives as w using (pod_window)
     semi join published_coverage using (day, workload)
-    where role = 'pod' and life_start is not null
+    where role = 'pod' and e.life_start is not null
 ),
 marked as (
     select *, coalesce(life_start <> lag(life_end) over w or is_watched <> lag(is_watched) over w, true) as is_first

@@ -1,0 +1,10 @@
+select 'info' as severity, workload as subject, sum(cost) as cost,
+    format('{} has no gauge of running requests, so its serving time is the summed time of its requests. Those that '
+        || 'overlap are each counted in full, so some of that time may have been standby.', workload) as message,
+    'Load its request records, from a gateway or from traces, for the exact busy time.' as fix,
+    'Its engine only sums the time of its requests, so its busy time is an upper bound and its standby a lower one.'
+        as caveat,
+    [workload] as workloads, []::varchar[] as services
+from bounded_serving
+where in_period(day) and picked('clusters', cluster)
+group by workload
