@@ -4,7 +4,7 @@ select 'info' as severity, workload as subject, sum(cost) as cost,
     'Load its request records, from a gateway or from traces, for the exact busy time.' as fix,
     'Its engine only sums the time of its requests, so its busy time is an upper bound and its standby a lower one.'
         as caveat,
-    [workload] as workloads, []::varchar[] as services
+    [workload] as workloads, []::varchar[] as services, true as is_about_price
 from bounded_serving
 where in_period(day) and picked('clusters', cluster)
 group by workload
