@@ -85,6 +85,7 @@ def _outcomes(own: Snapshot, week: Filters) -> Iterator[str]:
             f"{words.name(row['service'])}: {words.money(each, own.settings.currency)} per verified outcome.",
             None if is_settled(row) else f"{row['pending']:,} tasks are pending, so it may still fall.",
             "It misses its requirement." if row["meets_requirement"] is False else None,
+            row["caveat"],
         ]
         yield words.sentences(notes)
     if len(rows) > _MOST_SERVICES:

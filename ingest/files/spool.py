@@ -13,6 +13,7 @@ from ingest.files.rules import NUMERIC
 from ingest.files.scratch import scratch_file
 from ingest.files.table import Row, Table, as_text
 from models.core.kinds import Kind
+from models.core.names import some_of
 from models.core.settings import name_key
 from models.core.sql import literal
 
@@ -68,7 +69,7 @@ def spool(
     file = write_rows(tidy())
     notes = [f"rows left out as {table.headers[at]} is {word!r}: {rows:,}." for (at, word), rows in left_out.items()]
     if totals:
-        notes.append(f"left out as totals: row {', '.join(map(str, totals[:10]))}.")
+        notes.append(f"left out as totals: row {some_of(totals, 10)}.")
     return file, columns, notes
 
 

@@ -10,6 +10,7 @@ from models.core.names import some_of
 from models.core.rows import sum_of
 from models.planning.common import CASH_CAVEAT, check_amounts
 from models.published.snapshot import Snapshot
+from models.reports.caveats import doubts_about_use
 from models.reports.outcomes.intervals import wilson
 
 FEW_PREWARMS = 20
@@ -63,6 +64,8 @@ class Judged(TypedDict):
 
 class Requester(Judged):
     team: str
+    caveat: str | None
+    """Why some of its misses may have been hits. They then get no verdict against them."""
 
 
 class Totals(TypedDict):
@@ -80,9 +83,14 @@ def prewarm_worth(
     """A row a requesting team, the dearest misses first."""
     check_amounts(worth_of_waiting=worth_per_hour, load_time=load_seconds)
     parts = snapshot.read(Guesses, "planning/prewarms", filters, load_seconds=load_seconds)
-    rows: list[Requester] = [
-        {"team": team, **judge([*own], worth_per_hour)} for team, own in groupby(parts, lambda p: p["team"])
-    ]
+    in_doubt = doubts_about_use(snapshot, filters, [part["workload"] for part in parts if part["workload"]])
+    rows: list[Requester] = []
+    for team, own in groupby(parts, lambda part: part["team"]):
+        judged = judge([*own], worth_per_hour)
+        caveat = next(filter(None, (in_doubt[workload] for workload in judged["workloads"])), None)
+        if caveat and judged["is_worth_it"] is False:
+            judged["is_worth_it"] = None
+        rows.append({"team": team, **judged, "caveat": caveat})
     return sorted(rows, key=lambda row: -row["miss_cost"])
 
 
@@ -157,6 +165,9 @@ def doubts(rows: Sequence[Requester]) -> list[str]:
         f"Thin data, with under {FEW_PREWARMS} verdicts": [row for row in rows if row["is_thin"]],
         "No load time was measured, so give one to estimate the waiting avoided": [
             row for row in rows if row["wait_avoided_s"] is None
+        ],
+        "A finding doubts how busy the pods were, so some misses may have been hits": [
+            row for row in rows if row["caveat"]
         ],
         "Some pre-warms found no pod or workload, so their cost is not known": [
             row for row in rows if row["estimated_unbilled_cost"] is None

@@ -1,4 +1,4 @@
-select 'warning' as severity, sum(cost) as cost,
+select 'warning' as severity, owner as subject, sum(cost) as cost,
     format('No team label or [owners.namespaces] entry for {}, so {} pays.',
         some_of(list(distinct workload)), owner) as message,
     'Label the pods with their team, or name the namespace''s team under [owners.namespaces].' as fix

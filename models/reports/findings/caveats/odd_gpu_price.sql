@@ -20,5 +20,5 @@ select 'warning' as severity, gpus || ' in ' || cluster as subject, cost,
         where p.cluster = odd.cluster and in_period(p.day) and p.gpu_hours > 0
             and p.gpu_cost / p.gpu_hours not between 0.03 and 50
     ) as workloads,
-    []::varchar[] as services
+    []::varchar[] as services, true as is_about_price
 from odd
