@@ -7,43 +7,53 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from ingest.files.table import normalised
+from ingest.sources.litellm.deployments import ServedBy, deployments
 from ingest.sources.litellm.sessions import Record, with_proven_sessions
-from ingest.sources.providers import is_ours, outside_provider
 from ingest.sources.request_ids import bare_request_id
 from models.core.settings import Settings
 
 HEALTH_CHECK = "litellm-internal-health-check"
 NO_TIME = timedelta(milliseconds=10)
 """What LiteLLM's own bookkeeping may take between two readings of its clock."""
-# The routes by which LiteLLM reaches a server of one's own. gpt-oss has `openai/` in its real name.
-_ROUTE = re.compile(r"^(hosted_vllm|vllm|(text-completion-)?openai(?!/gpt-oss)|openai_like|nvidia_nim)/")
 _NO_MODEL_RUNS = re.compile(
     r"a?((get|delete|cancel|list)_\w+|(file|container|vector_store)_(?!search)\w+|video_(status|content|list|retrieve))"
 )
+_SECONDS = re.compile(r"\d{10}(\.\d*)?")
+_MADE_UP_ID = re.compile(r"[0-9a-f]{32}")
 _TURNED_AWAY = ("401", "403", "404", "429")
 _TIMED_OUT = ("408", "504")
 
 
 def requests_of(entries: Iterable[Mapping[str, Any]], settings: Settings) -> Iterator[Record]:
-    calls = (Call(entry, settings) for entry in entries)
+    served_by = deployments(settings)
+    calls = (Call(entry, served_by) for entry in entries)
     return with_proven_sessions((call.record(), call.doubts_session) for call in calls if call.is_request)
 
 
 class Call:
     """A row of the spend log, or a standard logging payload."""
 
-    def __init__(self, given: Mapping[str, Any], settings: Settings) -> None:
+    def __init__(self, given: Mapping[str, Any], served_by: ServedBy) -> None:
         self.entry = entry = {normalised(field): value for field, value in given.items() if value not in (None, "")}
         self.metadata = nested(entry.get("metadata"), dict)
         self.tags = [str(tag) for tag in nested(entry.get("request_tags"), list)]
-        self.said = dict(tag.partition(":")[::2] for tag in self.tags)
+        self.said = {name: value for name, _, value in [tag.partition(":") for tag in self.tags]}
         self.said |= nested(self.metadata.get("spend_logs_metadata"), dict)
         self.id, cache_mark, _ = str(entry.get("request_id", entry.get("id", ""))).partition("_cache_hit")
         self.is_cached = bool(cache_mark) or _is_true(entry.get("cache_hit"))
         self.start, self.end = time_of(entry.get("start_time")), time_of(entry.get("end_time"))
         self.spend = entry.get("spend", entry.get("response_cost"))
         self.has_host_column = "api_base" in given
-        self.provider, self.model = self._served_by(settings)
+        self.provider, self.model = served_by(
+            str(entry.get("model", "")),
+            str(entry.get("model_group", "")),
+            str(entry.get("custom_llm_provider", "")).lower(),
+            str(entry.get("api_base", "")) if self.has_host_column else None,
+            _is_nonzero(self.spend),
+        )
+        team_id = entry.get("team_id") or self.metadata.get("user_api_key_team_id")
+        self.team = self.metadata.get("user_api_key_team_alias") or team_id
+        self.is_health_check = HEALTH_CHECK in (self.team, team_id, entry.get("api_key"), *self.tags)
 
     @property
     def is_request(self) -> bool:
@@ -59,7 +69,7 @@ class Call:
             return False
         if "trace_id" in self.entry:
             return bool(session == self.entry["trace_id"])
-        return session == self.id or bool(re.fullmatch(r"[0-9a-f]{32}", session.replace("-", "")))
+        return session == self.id or bool(_MADE_UP_ID.fullmatch(session.replace("-", "")))
 
     def record(self) -> Record:
         entry, handled_as = self.entry, self._handled_as()
@@ -80,46 +90,19 @@ class Call:
             cost = self.spend if _is_nonzero(self.spend) else None
             record |= {"provider": self.provider, "cached_input_tokens": self._cached_tokens()}
             record |= {"cost": cost, "currency": cost and "USD"}
-        is_nobodys = self._is_health_check
+        is_nobodys = self.is_health_check
         return record | {
-            "team": None if is_nobodys else self._team,
+            "team": None if is_nobodys else self.team,
             "service": None if is_nobodys else self.said.get("service"),
             "task_id": None if is_nobodys else self.said.get("task_id"),
             "session_id": None if is_nobodys else self.said.get("session_id") or entry.get("session_id"),
         }
 
-    @property
-    def _team(self) -> object:
-        metadata = self.metadata
-        return (
-            metadata.get("user_api_key_team_alias") or self.entry.get("team_id") or metadata.get("user_api_key_team_id")
-        )
-
-    @property
-    def _is_health_check(self) -> bool:
-        return HEALTH_CHECK in (self._team, self.entry.get("team_id"), self.entry.get("api_key"), *self.tags)
-
-    def _served_by(self, settings: Settings) -> tuple[str | None, str]:
-        """The outside provider, if any, and the model's name."""
-        deployed, group = str(self.entry.get("model", "")), str(self.entry.get("model_group", ""))
-        route, address = str(self.entry.get("custom_llm_provider", "")).lower(), str(self.entry.get("api_base", ""))
-        served = _ROUTE.sub("", deployed)
-        bare = deployed.removeprefix(f"{route}/")
-        own_name = next((name for name in (deployed, served, bare) if _is_named(name, settings)), None)
-        ours, group_is_ours = is_ours(own_name or served, settings), is_ours(group, settings) if group else None
-        # A group can hold a provider's model beside ours, so it never proves that a call was ours.
-        provider = outside_provider(address, route, False if ours is None and group_is_ours is False else ours)
-        if route == "openai" and not (provider or address or ours) and _is_nonzero(self.spend):
-            provider = route if self.has_host_column or not group_is_ours else None  # the route's default host
-        if provider:
-            return provider, own_name or deployed.removeprefix(f"{provider}/").removeprefix(f"{route}/") or group
-        return None, own_name or (group if group_is_ours is not None else served or group)
-
     def _handled_as(self) -> str | None:
         if self.is_cached:
             return "cache_hit"
         failure = self._failure() if self.entry.get("status") == "failure" else None
-        return "health_check" if self._is_health_check and failure != "rejected" else failure
+        return "health_check" if self.is_health_check and failure != "rejected" else failure
 
     def _failure(self) -> str | None:
         error = nested(self.entry.get("error_information") or self.metadata.get("error_information"), dict)
@@ -165,16 +148,12 @@ def time_of(value: object) -> object:
     """LiteLLM writes UTC, as text or as seconds. Anything else is passed on, to be reported as bad."""
     text = str(value)
     try:
-        if re.fullmatch(r"\d{10}(\.\d*)?", text):
+        if _SECONDS.fullmatch(text):
             return datetime.fromtimestamp(float(text), UTC)
         moment = value if isinstance(value, datetime) else datetime.fromisoformat(text)
     except ValueError:
         return value
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-def _is_named(model: str, settings: Settings) -> bool:
-    return bool(model) and is_ours(model, settings) is not None
 
 
 def _between(start: object, end: object, unknown: timedelta = timedelta()) -> timedelta:

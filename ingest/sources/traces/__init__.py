@@ -11,6 +11,7 @@ from ingest.files.options import ReadOptions
 from ingest.sources.extent import Extent
 from ingest.sources.litellm import spans as litellm
 from ingest.sources.litellm.calls import Call
+from ingest.sources.litellm.deployments import ServedBy, deployments
 from ingest.sources.providers import outside_provider
 from ingest.sources.request_ids import bare_request_id
 from ingest.sources.traces.documents import spans_of
@@ -79,8 +80,9 @@ def _requests(file: Opened, settings: Settings) -> tuple[list[Record], int]:
     handed_down: dict[SpanId, Record] = {}
     calls: list[tuple[SpanId, Record | None]] = []
     answered: set[SpanId] = set()
+    served_by = deployments(settings)
     for span in spans_of(file):
-        if span.id[1] and span.parent[1]:
+        if span.id[1]:
             parents[span.id] = span.parent
         if span.name == litellm.RAW_SPAN and span.parent[1]:
             answered.add(span.parent)
@@ -92,7 +94,7 @@ def _requests(file: Opened, settings: Settings) -> tuple[list[Record], int]:
                 calls.append((span.id, _request(span) | _own(span, "requests")))
                 user["model"] = span.first(*_MODEL)
         elif litellm.is_call(span.name, span.attributes):
-            calls.append((span.id, request := _gateway_request(span, settings)))
+            calls.append((span.id, request := _gateway_request(span, served_by)))
             user |= {column: value for column, value in (request or {}).items() if column in (*_USER, "model")}
             if request and request.get("handled_as") == "health_check":
                 user["handled_as"] = "health_check"
@@ -107,15 +109,15 @@ def _requests(file: Opened, settings: Settings) -> tuple[list[Record], int]:
             for ancestor in above[span_id]:
                 request = handed_down.get(ancestor, {}) | request
             found.append(request)
-    # Where the first attempt's failure closed a span, a fallback's answer is lost too.
+    # A span that holds a failed attempt has lost its fallback's answer. One that is missing may be in the next file.
     known = {span_id for span_id, request in calls if not request or request.get("status") != "error"}
-    return found, len(answered - known - outer)
+    return found, len((answered & parents.keys()) - known - outer)
 
 
 def _ancestors(span_id: SpanId, parents: dict[SpanId, SpanId]) -> list[SpanId]:
     """The nearest first."""
     chain = {span_id: None}
-    while (parent := parents.get(span_id)) and parent not in chain:
+    while (parent := parents.get(span_id)) and parent[1] and parent not in chain:
         chain[span_id := parent] = None
     return list(chain)[1:]
 
@@ -126,7 +128,7 @@ def _is_inference(span: Span) -> bool:
     return span.name == "llm_request" or any(name in span.attributes for name in (*_MODEL, *_INPUT_TOKENS))
 
 
-def _gateway_request(span: Span, settings: Settings) -> Record | None:
+def _gateway_request(span: Span, served_by: ServedBy) -> Record | None:
     """By the rules of LiteLLM's log. None for a poll."""
     request = _request(span, is_gateway=True)
     entry = litellm.entry_of(span.attributes) | {
@@ -136,7 +138,7 @@ def _gateway_request(span: Span, settings: Settings) -> Record | None:
         "completion_tokens": request.get("output_tokens"),
         "status": "failure" if span.has_failed else None,
     }
-    call = Call(entry, settings)
+    call = Call(entry, served_by)
     logged = _known(call.record() | {"status": None})
     return request | logged | _own(span, "requests") if call.is_request else None
 
