@@ -5,10 +5,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from ingest.files.reading import Reading
+from ingest.files.reading import Reading, rows_of
 from models.warehouse.batch import Batch
-
-_NEVER = datetime(1970, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,9 @@ class PartReading(Reading):
         batch = super().accepted(skip_bad_rows)
         if not self.extent.warning:
             return batch
-        start, end = self.extent.whole or (_NEVER, _NEVER)
+        if not self.rows:
+            return replace(batch, covers_from=None, covers_to=None)
+        start, end = self.extent.whole or (rows_of(batch, 1)[0]["start"],) * 2
         start = max(start, batch.covers_from or start)
         return replace(batch, covers_from=start, covers_to=max(start, min(end, batch.covers_to or end)))
 

@@ -37,7 +37,7 @@ def saved(file, *pages):
         ([page(1)], (at(130), at(150))),
         ([page(2), page(1)], (at(30), at(150))),
         ([page(1), page(3)], "nothing"),
-        ([page(4)], "nothing"),
+        ([page(4)], (None, None)),
         ([page(1, [CALLS[1], CALLS[0], *CALLS[2:]], size=3)], "nothing"),
         ([page(1, CALLS[:2], total_is_capped=True)], (at(130), at(150))),
         ([page(1), page(2), page(3)], "all"),
