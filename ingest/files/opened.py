@@ -17,7 +17,7 @@ from models.core.errors import Refused
 
 class Opened:
     def __init__(self, path: Path, options: ReadOptions = AS_IT_IS, name: str | None = None) -> None:
-        self.name, self._options = name or path.name, options
+        self.name, self._options = (name or path.name).encode(errors="replace").decode(), options
         self.encoding = options.as_import().encoding
         """As named or found, if the file is text."""
         try:

@@ -1,5 +1,7 @@
 """What the user says about a file, beyond its name."""
 
+import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import date
@@ -40,6 +42,8 @@ class ReadOptions:
 
     def as_import(self, kind: str | None = None) -> Import:
         chosen = {one.name: getattr(self, one.name) for one in fields(self) if one.name in Import.model_fields}
+        if re.search("[\ud800-\udfff]", json.dumps([chosen, self.source], ensure_ascii=False, default=dict)):
+            raise Refused("A flag's value is not valid text. Set the terminal's encoding to UTF-8.")
         try:
             return Import(kind=kind, **chosen)
         except ValidationError as error:

@@ -54,6 +54,6 @@ def _connected(name: str) -> Iterator[Connection]:
         with duckdb.connect() as con:
             con.execute("set enable_progress_bar = false")
             yield con
-    except duckdb.Error as error:
+    except (duckdb.Error, RuntimeError, UnicodeError) as error:  # the last two, for a damaged column name
         cause = str(error).splitlines()[0][:200]
         raise Refused(f"{name} is truncated or damaged ({cause}). Export it again.") from None

@@ -1,6 +1,7 @@
 """From a file as it was saved to its content, unpacked."""
 
 import bz2
+import errno
 import gzip
 import lzma
 import struct
@@ -30,7 +31,7 @@ _OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"\xfd7zXZ": lzma.open,
     b"\x28\xb5\x2f\xfd": zstd.open,
 }
-_DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, zipfile.BadZipFile, zstd.ZstdError, struct.error)
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, zstd.ZstdError, struct.error)
 
 
 def start_of(path: Path, size: int = 8) -> bytes:
@@ -62,7 +63,9 @@ def unpacked(path: Path, name: str) -> Path:
 def refusing_damage(name: str) -> Iterator[None]:
     try:
         yield
-    except (*_DAMAGE, RuntimeError, UnicodeError) as error:  # zipfile's RuntimeError is for a password
+    except (*_DAMAGE, RuntimeError, UnicodeError, OSError) as error:  # zipfile's RuntimeError is for a password
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # the disk's fault
+            raise
         raise Refused(f"{name} is truncated or damaged ({error}). Download or export it again.") from None
 
 

@@ -72,6 +72,22 @@ def test_a_helpdesk_export_is_fitted_previewed_and_loaded(home):
     assert "already load 3" in words(page)
 
 
+def test_counts_can_be_added_after_an_encoding_is_chosen_and_spam_left_out(home):
+    load(home, outcomes=[{"service": "support", "finished_at": at(5), "verdict": "pass", "count": n} for n in (2, 3)])
+    rows = [f"support,2026-11-02T12:10:00Z,{verdict},東京" for verdict in ("pass", "pass", "spam")]
+    content = "\n".join(["service,finished_at,verdict,task_type", *rows, "support,2025-11-02,fail,"])
+    page = upload(open_page(home, "data"), content.encode("shift_jis"))
+    labelled(page.radio, "Task_type").set_value("cp932").run()
+    labelled(page.selectbox, "spam (1 row)").set_value("leave out").run()
+    assert "Row 5 (2025-11-02) is over 7 days" in plain(page.warning[-1].value)
+    choice = labelled(page.radio, "Tasks without IDs")
+    assert choice.options[0] == "Replace them: 5 stored tasks go"
+    choice.set_value(True).run()
+    labelled(page.button, "Confirm").click().run()
+    assert "3 rows added, 0 replaced" in words(page)
+    assert outcomes(open_snapshot(home))[0]["verified"] == 1 + 5 + 2
+
+
 def test_a_broken_file_is_a_message(home):
     page = upload(open_page(home, "data"), b'[{"service": ')
     assert "tickets.csv, line 1: not valid JSON" in plain(page.error[0].value)

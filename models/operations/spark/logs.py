@@ -37,12 +37,16 @@ def open_logs(spark: Any, path: str, timezone: str) -> Any:
     return raw.select([_typed(column, types.get(column.name), timezone).alias(column.name) for column in columns])
 
 
-def check_between(spark: Any, logs: Any, path: str, start: datetime, end: datetime) -> None:
+def check_between(spark: Any, logs: Any, path: str, start: datetime, end: datetime, request_days: int) -> None:
     """Makes the view `logs` of the records between two times, and refuses any that cannot be swept."""
     logs.where(f"coalesce(start <= '{end}' and end >= '{start}', true)").createOrReplaceTempView("logs")
     for fault, records in spark.sql(for_spark(sql.text("operations/spark/faults"))).first().asDict().items():
         if records:
             raise Refused(f"{path}: {records:,} records {_FAULTS[fault]}. Mend them, and sweep again.")
+    if records := spark.table("logs").where(f"end > start + interval {request_days} days").count():
+        raise Refused(
+            f"{path}: {records:,} records last over {request_days} days. Mend them, or raise [limits] request_days."
+        )
 
 
 def _typed(column: Column, stored_as: str | None, timezone: str) -> Any:

@@ -67,7 +67,8 @@ def sweep(home: Home, spark: Any, path: str, first: date, last: date) -> Receipt
     settings, days = home.settings(), days_between(first, last)
     bounds = staleness.bounds(days, settings)
     # The day before may hold the request that a pre-warm across midnight was for.
-    check_between(spark, open_logs(spark, path, settings.timezone), path, bounds[0] - DAY, bounds[1])
+    logs = open_logs(spark, path, settings.timezone)
+    check_between(spark, logs, path, bounds[0] - DAY, bounds[1], settings.limits.request_days)
     named = spark.sql("select distinct cluster, namespace, pod, workload, model from logs where provider is null")
     if hosted := spark.sql("select 1 from logs where provider is not null").count():
         log.warning("%d calls to hosted APIs were left out. Load them with `goodspend load requests`.", hosted)
