@@ -6,6 +6,8 @@ import pytest
 
 from ingest.files.reading import rows_of
 from ingest.intake import read_file
+from ingest.remote.source import Stretch
+from ingest.sources.litellm import connect
 from ingest.sources.litellm.calls import requests_of
 from models.core.settings import Settings
 from tests.support.build import at, configure, costs, load, pod
@@ -235,3 +237,21 @@ def test_its_database_splits_a_shared_model(home, goodspend, postgres, clock, mo
         ("ml", "unmeasured"): 4,
     }
     assert not [file for file in home.path.rglob("*") if file.is_file() and PROMPT.encode() in file.read_bytes()]
+
+
+def test_its_database_gives_hosts_errors_and_cached_tokens(home, postgres):
+    usage = {"additional_usage_values": {"cache_read_input_tokens": 60}}
+    rows = [
+        entry("hosted", 0, 1, metadata=usage) | {"status": "success", "api_base": "https://api.anthropic.com"},
+        entry("timed-out", 2, 2) | failure("408", address=""),
+    ]
+    values = ", ".join("(" + ", ".join(f"'{as_text(value)}'" for value in one.values()) + ")" for one in rows)
+    postgres(TABLE.replace("messages jsonb", "messages jsonb, status text, api_base text"))
+    postgres(f'insert into "LiteLLM_SpendLogs" values {values}')
+    table = {"type": "litellm", "url": postgres.url, "password_env": "DB_PASSWORD"}
+    [batch] = connect("gateway", home, Settings(sources={"gateway": table})).fetch(Stretch(at(0), at(60)))
+    columns = ("provider", "cost", "cached_input_tokens", "handled_as")
+    assert {row["request_id"]: [row[one] for one in columns] for row in rows_of(batch)} == {
+        "hosted": ["anthropic", 99, 60, None],
+        "timed-out": [None, None, None, "untimed"],
+    }
