@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from app.cli.options import FirstDay, Format, LastDay, OutputFormat, filters_of, home_of, snapshot_of
+from app.cli.options import FirstDay, Format, LastDay, OutputFormat, filters_of, home_of
 from app.cli.output import note, show
 from models.core.errors import Refused
 from models.core.kinds import KINDS
@@ -154,10 +154,10 @@ def loads(
     output: OutputFormat = Format.table,
 ) -> None:
     """List the loads, oldest first."""
-    from models.reports import loads as report
+    from models.operations.history import list_loads
 
     columns = ["id", "kind", "source", "name", "rows", "replaced", "loaded_at", "loaded_by"]
-    rows = report.loads(snapshot_of(context), with_undone=with_undone)
+    rows = list_loads(home_of(context), with_undone=with_undone)
     show(rows, output, [*columns, "undone_at"] if with_undone else columns)
 
 

@@ -55,7 +55,7 @@ def compact(
     print(f"Dropped {done.replaced_rows:,} replaced rows and {done.detail_rows:,} old requests and samples.")
     print(f"The warehouse went from {done.bytes_before / 1e6:,.1f} MB to {done.bytes_after / 1e6:,.1f} MB.")
     if done.first_live_day:
-        print(f"The ledger before {done.first_live_day} is fixed: later loads and settings will not change it.")
+        print(f"What the requests showed before {done.first_live_day} is fixed. Policies and prices still apply to it.")
     if loads := done.final_loads:
         print(f"These loads can no longer be undone: {some_of(loads, 20)}.")
     else:

@@ -8,8 +8,10 @@ from threading import Event
 
 from models.builder import staleness
 from models.builder.draft import Draft
+from models.builder.kept import run_compacted
 from models.core import sql
 from models.core.errors import Refused
+from models.ledger.compacted import steps_when_compacted
 from models.ledger.stages import LEDGER, Stage
 from models.ledger.steps import published_read_by, steps
 
@@ -17,13 +19,15 @@ _Kept = dict[str, Event]
 """By table, whether a batch has published its rows."""
 
 
-def run_batches(draft: Draft, stage: Stage, batches: list[list[date]], in_parallel: bool) -> Iterator[list[date]]:
+def run_batches(
+    draft: Draft, stage: Stage, batches: list[list[date]], in_parallel: bool, first_live_day: date = date.min
+) -> Iterator[list[date]]:
     """Yields each batch when it is done. Many steps are too small to keep two cores busy by themselves."""
     kept = [{step.table: Event() for step in steps(stage.name)} for _ in batches]
 
     def run(number: int, own: Draft) -> list[date]:
         try:
-            _run_steps(own, stage, batches[number], kept[number], kept[:number])
+            _run_steps(own, stage, batches[number], kept[number], kept[:number], batches[number][0] < first_live_day)
         finally:
             for event in kept[number].values():  # a batch that fails must not leave the next one waiting
                 event.set()
@@ -53,15 +57,21 @@ def _core_set_aside(con: sql.Connection) -> Iterator[None]:
         con.execute(f"set threads = {threads}")
 
 
-def _run_steps(draft: Draft, stage: Stage, batch: list[date], kept: _Kept, earlier: list[_Kept]) -> None:
+def _run_steps(
+    draft: Draft, stage: Stage, batch: list[date], kept: _Kept, earlier: list[_Kept], is_compacted: bool
+) -> None:
     draft.focus(batch, *staleness.reach(draft.con, stage, draft.settings, *staleness.bounds(batch, draft.settings)))
-    for step in steps(stage.name):
+    for step in steps_when_compacted(stage.name) if is_compacted else steps(stage.name):
         for table in published_read_by(step.select) & kept.keys():
             for other in earlier:
                 other[table].wait()
-        draft.run(step)
-        draft.keep(step, batch)
-        kept[step.table].set()
+        if is_compacted:
+            run_compacted(draft, step, batch)
+        else:
+            draft.run(step)
+        if step.grain:
+            draft.keep(step, batch)
+            kept[step.table].set()
     if stage is LEDGER:
         check_balance(draft)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from models.builder import staleness
 from models.builder.run import Build
 from models.core import sql
-from models.core.days import DAY, LOOKBACK
+from models.core.days import DAY, LOOKBACK, days_between
 from models.core.settings import Settings
 from models.core.sql import Connection, Row
 from models.core.sql.setting_tables import select_rows
@@ -48,19 +48,20 @@ def closed_ledgers(run: Build, live: dict[str, list[Row]]) -> dict[str, ClosedLe
         return any(first - LOOKBACK <= day <= last for day in changed[key])
 
     ledgers, rows = {}, []
-    first_live_day = compactions.first_live_day(con, run.draft.settings.timezone)
     for row in statements:
         month, settings, recipe = row["month"], by_text[row["settings"]], recipe_of[row["settings"]]
         basis = f"{recipe} {coverage.get(month)}"
-        if row["costs"] and months.last_day(month) < first_live_day:
-            costs = json.loads(row["costs"])  # compacted: it can be neither changed nor built again
+        if row["costs"] and _is_settled(con, month, settings, row["revision"]):
+            costs = json.loads(row["costs"])
         elif recipe == run.draft.manifest.recipes[LEDGER.name]:
             costs = live.get(month, [])
         elif basis == row["basis"] and not is_reached(row):
             costs = json.loads(row["costs"])
         else:
-            draft = run.ledger_under(settings, months.first_day(month), months.last_day(month))
-            found = sql.fetch(draft.execute(sql.text("statements/team_costs")))
+            days = set(days_between(months.first_day(month) - LOOKBACK, months.last_day(month)))
+            with run.under(settings, row["id"], days) as own:
+                own.ledger()
+                found = sql.fetch(own.draft.execute(sql.text("statements/team_costs")))
             costs = [one for one in found if one["month"] == month]
         ledgers[month] = ClosedLedger(settings, costs)
         values = (row["id"], revision, basis, json.dumps(costs, default=str))
@@ -70,6 +71,16 @@ def closed_ledgers(run: Build, live: dict[str, list[Row]]) -> dict[str, ClosedLe
         "when matched then update when not matched then insert"
     )
     return ledgers
+
+
+def _is_settled(con: Connection, month: str, settings: Settings, revision: int) -> bool:
+    """Whether the month is compacted and no new price has reached it, or its days can no longer be cut its way."""
+    first_live_day, zone = compactions.horizon(con)
+    if zone not in (None, settings.timezone):
+        return months.first_day(month) <= first_live_day
+    start, end = months.bounds(month, settings.zone)
+    since = {"revision": revision, "start": start - LOOKBACK, "end": end}
+    return months.last_day(month) < first_live_day and not sql.rows(con, "builder/repriced_since", **since)
 
 
 def _days_changed(con: Connection, settings: Settings, after_revision: int) -> set[date]:

@@ -4,7 +4,7 @@ with spans as (
     from (
         select min(start) as start, max("end") as "end", sum(rows) as rows
         from raw.revisions
-        where list_contains($kinds, kind) and start is not null
+        where list_contains($kinds, kind) and rows > 0 and start is not null
             and load_id in (select id from raw.loads where undone_at is null)
         group by start::date
     )

@@ -9,7 +9,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from models.builder.emptiness import is_empty
 from models.builder.session import adopt
 from models.core import sql
 from models.core.days import DAY, LOOKBACK, day_of, days_between, month_of, start_of
@@ -17,6 +16,7 @@ from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.core.sql.parameters import setting_parameters
 from models.core.sql.setting_tables import select_rows
+from models.ledger.reading import is_empty
 from models.ledger.stages import Stage
 from models.ledger.steps import Step, published_read_by, published_tables, steps
 from models.published.manifest import File, Manifest, no_rows
@@ -38,6 +38,8 @@ class Draft:
     root: Path
     settings: Settings
     manifest: Manifest
+    statement_id: int | None = None
+    """Set while a closed month is worked out under its own settings."""
     _pieces: dict[str, list[Piece]] = field(default_factory=dict)
     _context: dict[str, Any] = field(default_factory=dict)
     _empty: dict[str, bool] = field(default_factory=dict)
@@ -63,6 +65,7 @@ class Draft:
             "last_day": batch[-1],
             "first_day_start": start_of(batch[0], zone),
             "last_day_end": start_of(batch[-1] + DAY, zone),
+            "statement": self.statement_id,
             "start": start,
             "end": end,
             "first_read_day": days[0]["day"],

@@ -1,36 +1,55 @@
-"""The days whose requests and metrics `compact` dropped. Their tables are kept in the warehouse as built."""
+"""Runs a step for compacted days. A summary comes from its kept files, under today's names and prices."""
 
+import re
+from dataclasses import replace
 from datetime import date
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from models.builder.draft import Draft
-from models.core.sql import Connection, literal
-from models.ledger.stages import LEDGER, LISTENING, Stage
-from models.ledger.steps import steps
-from models.published.manifest import Manifest
+from models.core.days import month_of
+from models.ledger.compacted import kept_tables, stand_ins
+from models.ledger.stages import LEDGER, LISTENING
+from models.ledger.steps import Step
+from models.published.manifest import no_rows
+from models.warehouse.compactions import kept_rows
 
 KEPT_STAGES = (LISTENING, LEDGER)
 
 
-def keep(con: Connection, root: Path, manifest: Manifest, since: date, until: date) -> None:
-    """Stores the published files from one first of a month up to another."""
-    for table in (step.table for stage in KEPT_STAGES for step in steps(stage.name) if step.grain):
-        for key, file in manifest.tables[table].items():
-            if str(since)[:7] <= key[:7] < str(until)[:7]:
-                content = (root / file.path).read_bytes()
-                con.execute("insert into raw.kept_files values (?, ?, ?)", [table, key, content])
+def run_compacted(draft: Draft, step: Step, batch: list[date]) -> None:
+    if step is stand_ins().get(step.table):
+        draft.compute(step)
+    elif step.table not in kept_tables(step.stage):
+        draft.run(step)
+    else:
+        columns = draft.manifest.columns[step.table]
+        with kept_rows(draft.con, step.table, [month_of(batch[0]), *map(str, batch)]) as rows:
+            select = no_rows(columns)
+            if rows:
+                # By name, so that a column added since then is there, and empty.
+                select += f" union all by name {rows} where day between $first_day and $last_day"
+                select = _restated(select, columns, has_moves=step.stage == LEDGER.name)
+            draft.compute(replace(step, select=select))
 
 
-def republish(draft: Draft, stage: Stage) -> None:
-    tables = [step.table for step in steps(stage.name) if step.grain]
-    listed = f"select table_name, key from raw.kept_files where list_contains({literal(tables)}, table_name)"
-    with TemporaryDirectory() as folder:
-        for number, (table, key) in enumerate(draft.con.execute(listed).fetchall()):
-            one = "select content from raw.kept_files where table_name = ? and key = ?"
-            file = Path(folder, f"{number}.parquet")
-            file.write_bytes(draft.con.execute(one, [table, key]).fetchall()[0][0])
-            # By name, so that a column added since then is there, and empty.
-            columns = draft.manifest.select(draft.root, table, [])
-            draft.write(table, key, f"{columns} union all by name from read_parquet({literal(file)})")
-            file.unlink()
+def _restated(kept: str, columns: dict[str, str], has_moves: bool) -> str:
+    """Goes by the columns' names, so that a new summary needs nothing of its own."""
+    terms = {name: f'k."{name}"' for name in columns}
+    terms |= {name: f"team_of(k.{name})" for name in ("team", "owner") if name in columns}
+    terms |= {name: f"service_of(k.{name})" for name in ("service",) if name in columns}
+    joins, ratios = "", {}
+    if has_moves and {"cluster", "team", "service"} <= columns.keys():
+        joins += " left join moved_payers as p using (day, cluster, team, service)"
+        terms |= {name: f"coalesce(p.{name}_now, {terms[name]})" for name in ("team", "service")}
+        ratios = {r"(.*_)?cost": "if(p.day is null, 1, p.cost_ratio)"}
+    if has_moves and "workload" in columns:
+        joins += " left join moved_workloads as w using (day, workload)"
+        terms["workload"] = "coalesce(w.workload_now, k.workload)"
+        ratios = {
+            r"(.*_)?cost": "if(w.day is null, 1, w.cost_ratio)",
+            r"(.*_)?gpu_hours|gpus": "if(w.day is null, 1, w.gpu_ratio)",
+        }
+    for pattern, ratio in ratios.items():
+        for name in filter(re.compile(pattern).fullmatch, columns):
+            terms[name] = f"if({ratio} = 1, k.{name}, (k.{name} * {ratio})::{columns[name]})"
+    listed = ", ".join(f'({term})::{columns[name]} as "{name}"' for name, term in terms.items())
+    return f"select {listed} from ({kept}) as k{joins}"

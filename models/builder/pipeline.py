@@ -13,6 +13,7 @@ from models.core.sql import Connection
 from models.ledger.stages import CATALOG, OUTCOMES
 from models.ledger.steps import published_tables
 from models.published.manifest import Manifest
+from models.warehouse.compactions import first_live_day
 
 _FEW_ROWS = 50_000
 """Below this, handing work from thread to thread costs more than it saves."""
@@ -20,6 +21,7 @@ _FEW_ROWS = 50_000
 
 def build(con: Connection, home: Home, settings: Settings, base: Manifest, is_committed: bool = True) -> Manifest:
     """Brings a manifest up to date with the warehouse and the settings."""
+    first_live_day(con, settings.timezone)  # refuses a time zone that compacted days cannot be cut in
     [about] = sql.rows(con, "builder/about")
     con.execute("set threads = 1" if about["rows"] < _FEW_ROWS else "reset threads")
     is_ours = (base.warehouse_id, base.format_version) == (about["warehouse_id"], about["format_version"])

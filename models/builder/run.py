@@ -1,5 +1,7 @@
 """Runs one stage of a build, over the days on which it is stale."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -38,16 +40,16 @@ class Build:
             built |= self.by_day(LEDGER, also=outdated)
         return built
 
-    def ledger_under(self, settings: Settings, first: date, last: date) -> Draft:
-        """Some days of this finished build under other settings, in a draft that is never published."""
-        draft = Draft(self.draft.con, self.draft.root, settings, self.draft.manifest.copy())
+    @contextmanager
+    def under(self, settings: Settings, statement_id: int, days: set[date]) -> Iterator["Build"]:
+        """This finished build under a closed month's settings, for some days, in a draft that is never published."""
+        draft = Draft(self.draft.con, self.draft.root, settings, self.draft.manifest.copy(), statement_id)
         draft.manifest.revision = sql.rows(draft.con, "builder/about")[0]["revision"]
         adopt(draft.con, settings)
         try:
-            Build(self.progress, draft, self.is_committed, set(days_between(first - LOOKBACK, last))).ledger()
+            yield Build(self.progress, draft, self.is_committed, days)
         finally:
             adopt(draft.con, self.draft.settings)
-        return draft
 
     def by_day(self, stage: Stage, also: set[date] | None = None) -> set[date]:
         """Builds a stage's stale days, and returns them."""
@@ -65,18 +67,15 @@ class Build:
             days = days if self.only is None else days & self.only
         days &= rows.keys()
 
-        is_kept = stage in kept.KEPT_STAGES
-        first_live_day = compactions.first_live_day(con, settings.timezone) if is_kept else date.min
-        days = {day for day in days if day >= first_live_day}
+        first_live_day = compactions.horizon(con)[0] if stage in kept.KEPT_STAGES else date.min
         if is_new and (not days or first_live_day > date.min):
             list(run_batches(draft, stage, [[_NO_DAY]], in_parallel=False))
-            kept.republish(draft, stage)
 
         # A day that is larger than a batch keeps every core busy, and needs the memory to itself.
         in_parallel = self.is_committed and all(rows[day] <= staleness.BATCH_ROWS for day in days)
         task, done = f"Building the {stage.name}", 0
         self.progress(task, done, len(days))
-        for batch in run_batches(draft, stage, list(staleness.batches(days, rows)), in_parallel):
+        for batch in run_batches(draft, stage, list(staleness.batches(days, rows)), in_parallel, first_live_day):
             done += len(batch)
             self.progress(task, done, len(days))
         return days | emptied

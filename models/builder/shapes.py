@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import TypedDict
 
-from models.builder.emptiness import Needs, needs_of
+from models.ledger.reading import Needs, needs_of
 from models.ledger.steps import steps
 
 
@@ -16,5 +16,4 @@ class Shape(TypedDict):
 @lru_cache(maxsize=200)
 def shapes_of(stage: str, recipe: str) -> dict[str, Shape]:
     """Shared by every build of one recipe in this process. The manifest hands them on to the next process."""
-    needs = needs_of(tuple(step.select for step in steps(stage)))
-    return {step.table: Shape(needs=one, columns={}) for step, one in zip(steps(stage), needs, strict=True)}
+    return {step.table: Shape(needs=needs_of(step.select), columns={}) for step in steps(stage)}

@@ -10,7 +10,8 @@ from models.core import sql
 from models.core.settings import Settings
 from models.core.sql.parameters import setting_parameters, setting_variables
 from models.core.sql.setting_tables import SETTING_TABLES
-from models.ledger.stages import CATALOG, STAGES, Stage
+from models.ledger.compacted import stand_ins
+from models.ledger.stages import CATALOG, LEDGER, STAGES, Stage
 from models.ledger.steps import steps
 
 MACROS = ("core/macros", "ledger/macros")
@@ -59,8 +60,9 @@ def _cells(table: str, settings: Settings, words: frozenset[str]) -> list[dict[s
 
 @cache
 def _code(stage: Stage) -> _Code:
-    parts: list[object] = [(step.table, step.grain, tokens(step.select)) for step in steps(stage.name)]
-    words = {token.lower() for step in steps(stage.name) for token in tokens(step.select)}
+    own = (*steps(stage.name), *(stand_ins().values() if stage is LEDGER else ()))
+    parts: list[object] = [(step.table, step.grain, tokens(step.select)) for step in own]
+    words = {token.lower() for step in own for token in tokens(step.select)}
     for name, body in reversed(_macros().items()):  # a macro can call only those before it
         if name in words:
             parts.append(body)

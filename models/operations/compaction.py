@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from models.builder import kept, staleness
+from models.builder import keeping, staleness
+from models.builder.draft import Draft
+from models.builder.run import Build
 from models.core import sql
 from models.core.days import DAY, day_of, now, start_of
 from models.core.home import Home
@@ -26,7 +28,7 @@ class Compaction:
     replaced_rows: int
     detail_rows: int
     first_live_day: date | None
-    """Set if the ledger before this day is now fixed as it stands."""
+    """Set if the requests and samples before this day were dropped."""
     final_loads: list[int]
     """The loads that could be undone before, and no longer can."""
     bytes_before: int
@@ -76,7 +78,8 @@ def _horizon(writer: Writer, keep_days: int | None) -> date | None:
 
 def _drop_detail(writer: Writer, horizon: date) -> int:
     con, settings, root = writer.con, writer.settings, writer.home.published
-    kept.keep(con, root, Manifest.read(root), compactions.first_live_day(con, settings.timezone), horizon)
+    run = Build(writer.home.progress, Draft(con, root, settings, Manifest.read(root)), is_committed=False)
+    keeping.keep(run, compactions.first_live_day(con, settings.timezone), horizon)
     con.execute("insert into raw.compactions values (?, ?, ?)", [horizon, settings.timezone, now()])
     start = start_of(horizon, settings.zone)
     con.execute(

@@ -12,6 +12,7 @@ from models.core.errors import Refused
 from models.core.home import POINTER, Folder
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
+from models.warehouse.compactions import turn_lines_into_shares
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 DISK_ERRORS = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
@@ -95,5 +96,7 @@ def _migrate(con: Connection, version: int) -> None:
             con.begin()
             for file in files:
                 con.execute(file.read_text(encoding="utf-8"))
+            if number == 2:
+                turn_lines_into_shares(con)
             con.execute("update raw.about set format_version = ?", [number])
             con.commit()

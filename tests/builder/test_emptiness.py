@@ -1,9 +1,7 @@
-import itertools
-
 import duckdb
 import pytest
 
-from models.builder.emptiness import is_empty, needs_of
+from models.ledger.reading import is_empty, needs_of, tables_read_by
 
 # Each with the smallest sets of empty tables for which it is skipped.
 SELECTS = {
@@ -41,7 +39,12 @@ def test_a_select_is_skipped_only_if_duckdb_would_find_no_rows(empty):
     con = duckdb.connect()
     for table in "ab":
         con.execute(f"create table {table} as select 1 as x where {table not in empty}")
-    for (select, cases), needs in itertools.zip_longest(SELECTS.items(), needs_of(tuple(SELECTS))):
-        is_skipped = is_empty(needs, lambda name: name in empty)
+    for select, cases in SELECTS.items():
+        is_skipped = is_empty(needs_of(select), lambda name: name in empty)
         assert is_skipped == any(set(case) <= set(empty) for case in cases), select
         assert not (is_skipped and con.execute(select).fetchall()), select
+
+
+def test_the_tables_read_are_told_from_columns_and_from_the_selects_own_names():
+    select = "with a as (from a), b as (from raw.c) select d from a join b using (x) where x in (select e from f)"
+    assert tables_read_by(select) == {"a", "raw.c", "f"}

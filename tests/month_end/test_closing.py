@@ -123,7 +123,7 @@ def test_a_closed_month_is_built_again_only_when_a_load_can_reach_it(home, goods
     load(home, allocations=[pod(cost=6), pod(cost=6, window=eve)])
     goodspend("close", NOV, "--force")
     configure(home, '[policy]\nstandby = "platform"')
-    with patch.object(Build, "ledger_under", autospec=True, side_effect=Build.ledger_under) as rebuilt:
+    with patch.object(Build, "under", autospec=True, side_effect=Build.under) as rebuilt:
         load(home, allocations=[pod(window=at(days=40)), pod(window=at(days=-25))])
         load(home, invoices=[{"month": NOV, "cluster": "prod", "amount": 6.0}])
         assert (rebuilt.call_count, totals(goodspend, DEC, "correction")) == (0, {})

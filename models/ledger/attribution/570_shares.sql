@@ -1,16 +1,8 @@
 -- One row a pod's window, state and first payer, with its weight in that window.
-with users as (
-    select workload_window, team, service, is_by_tokens, sum(weight) / max(total) as fraction from user_weights group by all
-),
-divided as (
-    select s.pod_window, s.state, s.hold_id, s.prewarm, s.caused_by, e.owner, e.owner_rule, e.service as own_service,
-        case when u.fraction is null then s.team else u.team end as named_team,
-        case when u.fraction is null then s.service else u.service end as named_service,
-        coalesce(round(s.weight * u.fraction)::bigint, s.weight) as weight
-    from state_shares as s
+with divided as (
+    select s.*, e.owner, e.owner_rule, e.service as own_service
+    from named_shares as s
     join evidence as e using (pod_window)
-    left join users as u on u.workload_window = case when s.state in ('serving', 'active', 'unmeasured') then e.workload_window end
-        and (u.is_by_tokens or e.evidence <> 'requests')
 ),
 names as materialized (
     select *, payer_of(named_team, named_service, null) as named_payer, service_of(named_service) as service_key

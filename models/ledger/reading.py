@@ -1,12 +1,13 @@
-"""Tells from a step's SQL that it has no rows, so that a home pays only for the kinds of data that it has."""
+"""What a step's SQL reads, and which of that it cannot have rows without, from DuckDB's own parse trees."""
 
 import json
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
 import duckdb
+
+from models.core.sql import Connection, literal
 
 Needs = str | dict[str, list["Needs"]]
 """What a SELECT cannot have rows without: a table's name, `{"all": [...]}` or `{"any": [...]}`."""
@@ -23,12 +24,43 @@ def is_empty(needs: Needs, table_is_empty: Callable[[str], bool]) -> bool:
 
 
 @cache
-def needs_of(selects: tuple[str, ...]) -> list[Needs]:
-    """Read from DuckDB's own parse trees. What is not understood needs nothing, and so always runs."""
-    with closing(duckdb.connect(config={"threads": 1})) as con:
-        trees = con.execute("select json_serialize_sql(unnest(?::varchar[]))", [selects]).fetchall()
-    statements = [json.loads(tree).get("statements") for (tree,) in trees]
-    return [_of_query(found[0]["node"], {}) if found else _NOTHING for found in statements]
+def needs_of(select: str) -> Needs:
+    """What is not understood needs nothing, and so always runs."""
+    statements = _parsed(select)
+    return _of_query(statements[0]["node"], {}) if statements else _NOTHING
+
+
+@cache
+def tables_read_by(select: str) -> frozenset[str]:
+    return frozenset(_tables(_parsed(select), frozenset()))
+
+
+def _parsed(select: str) -> list[_Node]:
+    with _parser().cursor() as cursor:
+        [(tree,)] = cursor.execute(f"select json_serialize_sql({literal(select)})").fetchall()
+    return list(json.loads(tree).get("statements", []))
+
+
+@cache
+def _parser() -> Connection:
+    return duckdb.connect(config={"threads": 1})
+
+
+def _tables(node: object, ctes: frozenset[str]) -> Iterator[str]:
+    if isinstance(node, list):
+        for item in node:
+            yield from _tables(item, ctes)
+    elif isinstance(node, dict) and node.get("type") == "BASE_TABLE":
+        yield from {_name(node)} - ctes
+    elif isinstance(node, dict):
+        for cte in node.get("cte_map", {}).get("map", []):
+            yield from _tables(cte["value"], ctes)
+            ctes |= {cte["key"].lower()}
+        yield from _tables([value for key, value in node.items() if key != "cte_map"], ctes)
+
+
+def _name(table: _Node) -> str:
+    return ".".join(table["qualified_name"]["path"]).lower()
 
 
 def _of_query(node: _Node, outer: dict[str, Needs]) -> Needs:
@@ -45,8 +77,7 @@ def _of_query(node: _Node, outer: dict[str, Needs]) -> Needs:
 
 def _of_source(source: _Node, named: dict[str, Needs]) -> Needs:
     if source["type"] == "BASE_TABLE":
-        name = ".".join(source["qualified_name"]["path"]).lower()
-        return named.get(name, name)
+        return named.get(_name(source), _name(source))
     if source["type"] == "SUBQUERY":
         return _of_query(source["subquery"]["node"], named)
     if source["type"] != "JOIN":
