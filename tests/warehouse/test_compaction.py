@@ -120,7 +120,7 @@ def test_a_home_compacted_in_format_1_has_its_policies_taken_off_again(home, goo
     assert column(goodspend, "2026-11") == {"Red": 144, "blue": 144}
     assert column(goodspend, "2026-12", "correction") == {}
     assert open_snapshot(home).select("select team, cost from task_work") == [{"team": "green", "cost": 10}]
+    goodspend("check")
     configure(home, EDITS)
     load(home, **DATED)
     assert costs(home, *by) == pytest.approx(costs(never_compacted, *by))
-    goodspend("check")
