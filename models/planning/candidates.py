@@ -42,8 +42,8 @@ class Recommendation:
     """The money that it draws on: a workload, and the team whose misses on it, or None for all of it."""
     evidence: dict[str, str] = field(default_factory=dict)
     """What to choose in the planner."""
-    doubt: str | None = None
-    """What it concerns, and why the evidence does not bear it out. One with a doubt is never advised."""
+    doubt: tuple[str, str] | None = None
+    """A workload or service, and why the evidence does not bear it out. One with a doubt is never advised."""
 
     def overlaps(self, other: "Recommendation") -> bool:
         return any(
@@ -73,7 +73,7 @@ def candidates(scope: Scope) -> list[Recommendation]:
 def _against_evidence(advice: Recommendation, snapshot: Snapshot, period: Filters) -> Recommendation:
     """A cut is in doubt if any workload that it draws on may be busier than it looks."""
     doubts = doubts_about_use(snapshot, period, sorted({workload for workload, _ in advice.claims}))
-    reasons = [f"{_short(workload)}: {doubt}" for workload, doubt in doubts.items() if doubt]
+    reasons = [(_short(workload), doubt) for workload, doubt in doubts.items() if doubt]
     return replace(advice, doubt=reasons[0]) if reasons and advice.monthly_saving > 0 else advice
 
 
@@ -103,7 +103,7 @@ def _stop_unused(scope: Scope) -> Iterator[Recommendation]:
                 "unused",
                 _whole(name),
                 {"service": known["services"][0]},
-                f"{_short(name)}: {_UNPROVEN}" if row["is_unproven"] else None,
+                (_short(name), _UNPROVEN) if row["is_unproven"] else None,
             )
             yield _against_evidence(advice, scope.snapshot, week)
 
@@ -187,7 +187,7 @@ def _change_model(scope: Scope) -> Iterator[Recommendation]:
                     "compare",
                     _whole(*used, *relied_on),
                     {"compare": "Two services", "first": old.name, "second": new.name, "basis": "Direct"},
-                    next((f"{one.name}: {caveat}" for one in (new, old) if (caveat := one.figures["caveat"])), None),
+                    next(((one.name, caveat) for one in (new, old) if (caveat := one.figures["caveat"])), None),
                 )
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from models.core.days import DAY
 from models.core.filters import Filters
+from models.core.names import notes_by_name
 from models.planning.candidates import Recommendation, Scope, candidates
 from models.planning.common import MONTH_HOURS, billed_months, workloads
 from models.published.snapshot import Snapshot
@@ -36,7 +37,7 @@ def recommendations(snapshot: Snapshot, filters: Filters) -> list[Recommendation
 def withheld(snapshot: Snapshot, filters: Filters) -> list[str]:
     """Why the largest of the cuts that look worthwhile are not advised."""
     doubtful = choose([one for one in _candidates(snapshot, filters) if one.doubt])
-    return [f"No cut is advised for {doubt}" for doubt in dict.fromkeys(one.doubt for one in doubtful)]
+    return [f"No cut is advised for {line}" for line in notes_by_name(one.doubt for one in doubtful if one.doubt)]
 
 
 def _candidates(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:

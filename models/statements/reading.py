@@ -3,11 +3,10 @@
 from datetime import datetime
 from decimal import Decimal
 from itertools import groupby
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from models.core.days import day_of, now
 from models.core.errors import Refused
-from models.core.sql import Row
 from models.published.snapshot import Snapshot
 from models.statements import months
 from models.statements.bridge import bridge_from_json, bridge_of
@@ -34,6 +33,21 @@ class Stored(TypedDict):
     settings: str | None
     bridge: str | None
     reopened_because: str | None
+
+
+class _OpenLine(TypedDict):
+    team_key: str
+    team: str
+    heading: str
+    cluster: str | None
+    service: str | None
+    workload: str | None
+    state: str | None
+    corrects: str | None
+    corrects_team: str | None
+    gpu_hours: Decimal | None
+    cost: Decimal
+    team_total: Decimal | None
 
 
 class _Month(TypedDict):
@@ -84,20 +98,20 @@ def _stored(snapshot: Snapshot, row: Stored) -> Statement:
 
 
 def _open_lines(snapshot: Snapshot, month: str) -> list[Line]:
-    rows = snapshot.exact_rows("statements/open_lines", months.period(month), month=month)
+    rows = snapshot.read_exact(_OpenLine, "statements/open_lines", months.period(month), month=month)
     lines, departments = [], snapshot.settings.departments
     for key, group in groupby(rows, lambda row: row["team_key"]):
         own = sorted(group, key=lambda row: _POSITIONS[row["heading"]])
         team = snapshot.settings.team(key)
         account = team.gl_account or snapshot.settings.finance.expense_account
         for row, amount in zip(own, _in_cents(own), strict=True):
-            row.update(cost_center=team.cost_center, gl_account=account, amount=amount)
-            row["department"] = departments.get(key)
-            lines.append(Line(*(row[name] for name in Line._fields)))
+            accounts = {"cost_center": team.cost_center, "gl_account": account, "department": departments.get(key)}
+            fields: dict[str, Any] = {**row, **accounts, "amount": amount}
+            lines.append(Line(*(fields[name] for name in Line._fields)))
     return lines
 
 
-def _in_cents(rows: list[Row]) -> list[Decimal]:
+def _in_cents(rows: list[_OpenLine]) -> list[Decimal]:
     """Rounds one team's cells to its total, then each cell's lines to the cell. Corrections are in cents."""
     cells: dict[str, dict[int, Decimal]] = {}
     for position, row in enumerate(rows):

@@ -104,7 +104,7 @@ def incomplete(tmp_path_factory):
 
 
 BESIDE = "GPU pods beside it have nothing to explain them. If they are part of it, the figure is too low."
-UNMATCHED = "Requests that matched no billed pod may be its own, so the figure is incomplete."
+UNMATCHED = "Some requests matched no billed pod. If they are its own, the figure is incomplete."
 
 
 def test_a_price_says_when_pods_or_requests_may_be_missing_from_it(incomplete):

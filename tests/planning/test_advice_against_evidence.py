@@ -88,9 +88,9 @@ def test_what_may_be_working_is_left_alone(snapshot, cluster):
 
 
 def test_the_reason_for_holding_back_is_given(snapshot):
-    unproven = "Its GPUs read 0% for a week, but nothing shows that the cluster's exporter works."
-    assert sorted(withheld(snapshot, EVERYTHING)) == [
-        f"No cut is advised for beside: {unproven}",
-        "No cut is advised for pool: Requests that matched no billed pod may be its own, so the figure is incomplete.",
-        f"No cut is advised for unproven: {unproven}",
+    assert withheld(snapshot, EVERYTHING) == [
+        "No cut is advised for beside, unproven: Its GPUs read 0% for a week, but nothing shows that the cluster's "
+        "exporter works.",
+        "No cut is advised for pool: Some requests matched no billed pod. If they are its own, the figure is "
+        "incomplete.",
     ]

@@ -16,14 +16,14 @@ from app.dashboard.kit.filter_bar import ALL_FILTERS, before, filters
 from app.dashboard.kit.formats import count, money, number, percent, unit_cost
 from app.dashboard.kit.layout import Figure, card, headline, link, page, side_by_side
 from app.dashboard.kit.notices import is_measured, not_measured, nothing, refusals
-from app.dashboard.kit.tables import Badge, Column, Row, download_csv, short_table, table
+from app.dashboard.kit.tables import Badge, Column, download_csv, short_table, table
 from app.dashboard.kit.text import chart_text, escape, prose
 
 __all__ = [
     "ALL_FILTERS",
     "Badge",
     "Column",
-    "Figure", "Row",
+    "Figure",
     "before",
     "cached",
     "card",
@@ -50,4 +50,4 @@ __all__ = [
     "side_by_side",
     "table",
     "unit_cost",
-]  # fmt: skip
+]

@@ -5,6 +5,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
+from models.core.names import notes_by_name
 from models.reports.outcomes import Outcome, outcomes
 from models.reports.outcomes.tally import is_settled
 
@@ -26,7 +27,8 @@ def show(viewer: Viewer, filters: Filters) -> None:
             _table(viewer, filters, shown)
         else:
             kit.nothing("No task finished in this period with these filters.")
-        if notes := [note for row in shown if (note := _note(row))]:
+        caveats = [(row["service"], row["caveat"]) for row in shown]
+        if notes := notes_by_name([*((row["service"], _note(row)) for row in shown), *caveats]):
             st.caption(kit.prose("\n".join(notes)))
         label = f"All {len(rows)} services" if len(rows) > MOST else "What each figure is made of"
         kit.link("outcomes", label)
@@ -59,10 +61,7 @@ def _change(now: Outcome, before: Outcome | None) -> str | None:
 
 def _note(row: Outcome) -> str | None:
     if row["why"]:
-        return f"{row['service']}: {row['why']}"
-    notes = [row["caveat"]] if row["caveat"] else []
+        return row["why"]
     if not is_settled(row):
-        notes.insert(0, f"{kit.percent(row['share_graded'])} graded, so the figure may still fall.")
-    elif row["is_extrapolated"]:
-        notes.insert(0, "extrapolated from a sample.")
-    return f"{row['service']}: {' '.join(notes)}" if notes else None
+        return f"{kit.percent(row['share_graded'])} graded, so the figure may still fall."
+    return "extrapolated from a sample." if row["is_extrapolated"] else None

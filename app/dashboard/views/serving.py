@@ -8,6 +8,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.exports.plain import Rows
+from models.core.names import notes_by_name
 from models.reports.serving import NOT_MEASURED, serving_by_day, serving_with_total
 
 CHARTED, LISTED = 6, 20
@@ -103,10 +104,8 @@ kit.headline(
         else "Needs first-token times, and `ttft_ms` in a service's settings.",
     ),
 )
-doubtful = [f"{row['workload']}: {row['caveat']}" for row in rows if row["caveat"]]
-if doubtful:
-    rest = [f"The last table has {len(doubtful) - CHARTED:,} more."] if doubtful[CHARTED:] else []
-    st.warning(kit.prose("\n".join([*doubtful[:CHARTED], *rest])), icon=":material/help:")
+if doubtful := notes_by_name((row["workload"], row["caveat"]) for row in rows):
+    st.warning(kit.prose("\n".join(doubtful)), icon=":material/help:")
 if snapshot.teams is not None:
     st.caption("These are the workloads that your teams own, each with the traffic and cost of all its users.")
 elif filters.teams or filters.services:
