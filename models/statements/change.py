@@ -1,10 +1,11 @@
 """Why a bill changed from one month to the next, in steps that add up to the cent."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple, TypedDict
 
 from models.core.errors import Refused
+from models.core.filters import Filters
 from models.core.states import Term
 from models.published.snapshot import Snapshot
 from models.statements import months
@@ -15,7 +16,7 @@ from models.statements.statement import Line, Statement
 
 CAUSES = {
     "volume": Term("Volume", "More or fewer GPU-hours at last month's rate; workloads that came or went."),
-    "rate": Term("Rate", "A higher or lower cost per GPU-hour on the same workload."),
+    "rate": Term("Rate", "A higher or lower cost per GPU-hour on the same workload, or on the one that it replaced."),
     "warm_hold": Term("Warm hold", "Models kept loaded and ready, pre-warms that were used included."),
     "wrong_prewarms": Term("Wrong pre-warms", "Pods warmed for work that never came."),
     "idle_share": Term("Idle share", "The share of capacity that no pod reserved."),
@@ -39,6 +40,18 @@ class Driver(TypedDict):
 class _Use(NamedTuple):
     hours: Decimal = ZERO
     amount: Decimal = ZERO
+
+    def plus(self, hours: Decimal, amount: Decimal) -> "_Use":
+        return _Use(self.hours + hours, self.amount + amount)
+
+
+class _Card(TypedDict):
+    workload: str
+    gpu_model: str
+
+
+Cards = Mapping[str, str] | None
+"""By workload, the GPU model that it mostly used."""
 
 
 class Comparison(NamedTuple):
@@ -70,7 +83,9 @@ def compare(snapshot: Snapshot, month: str, team: str | None = None) -> Comparis
     before, after = (one.lines_of(team, snapshot.settings) if team else one.lines for one in both)
     if not before and not after:
         raise Refused(f"Neither month charges a team {team!r}. `goodspend chargeback {month}` lists them.")
-    return Comparison(waterfall(before, after), drivers(before, after), list(_caveats(snapshot, *both)))
+    days = Filters(months.first_day(months.before(month)), months.last_day(month))
+    cards = {row["workload"]: row["gpu_model"] for row in snapshot.read(_Card, "statements/workload_cards", days)}
+    return Comparison(waterfall(before, after, cards), drivers(before, after, cards), list(_caveats(snapshot, *both)))
 
 
 def _caveats(snapshot: Snapshot, before: Statement, after: Statement) -> Iterator[str]:
@@ -87,32 +102,52 @@ def _caveats(snapshot: Snapshot, before: Statement, after: Statement) -> Iterato
             yield f"The {policy} policy changed from {old} to {new}."
 
 
-def waterfall(before: Sequence[Line], after: Sequence[Line]) -> list[Step]:
+def waterfall(before: Sequence[Line], after: Sequence[Line], cards: Cards = None) -> list[Step]:
     """Last month's total, a row for each cause, and this month's total."""
-    steps = dict.fromkeys(CAUSES, ZERO) | totals_by((r["cause"], r["amount"]) for r in drivers(before, after))
+    found = drivers(before, after, cards)
+    steps = dict.fromkeys(CAUSES, ZERO) | totals_by((row["cause"], row["amount"]) for row in found)
     first, last = (total_of(line.amount for line in lines) for lines in (before, after))
     amounts = {"last_month": first, **steps, "this_month": last}
     return [{"cause": cause, "amount": amount} for cause, amount in amounts.items()]
 
 
-def drivers(before: Sequence[Line], after: Sequence[Line]) -> list[Driver]:
+def drivers(before: Sequence[Line], after: Sequence[Line], cards: Cards = None) -> list[Driver]:
     """A row a cause and workload (or cluster, for what is shared), the largest first."""
     old, new = _uses(before), _uses(after)
+    gone: dict[tuple[str, ...], _Use] = {}
+    for kind, place in old.keys() - new.keys():
+        for group in _groups(place, cards) if kind == "volume" else ():
+            gone[group] = gone.get(group, _Use()).plus(*old[kind, place])
+
+    def reference(kind: str, place: str) -> _Use:
+        """A job may have a new name at each run, so a new workload is held against the like ones that went."""
+        alike = (gone[group] for group in _groups(place, cards) if group in gone)
+        return old.get((kind, place)) or next(alike, _Use())
+
     rows: list[Driver] = [
         {"cause": cause, "workload": place or None, "amount": amount}
         for kind, place in sorted({*old, *new})
-        for cause, amount in _split(kind, old.get((kind, place), _Use()), new.get((kind, place), _Use()))
+        for cause, amount in _split(
+            kind, old.get((kind, place), _Use()), new.get((kind, place), _Use()), reference(kind, place)
+        )
         if amount
     ]
     return sorted(rows, key=lambda row: -abs(row["amount"]))
 
 
-def _split(kind: str, old: _Use, new: _Use) -> Iterator[tuple[str, Decimal]]:
+def _groups(workload: str, cards: Cards) -> list[tuple[str, ...]]:
+    """Its namespace's use of its GPU model and, if that model is known, its cluster's."""
+    cluster, namespace, *_ = f"{workload}/".split("/")
+    model = (cards or {}).get(workload)
+    return [(cluster, model or "", namespace), *([(cluster, model)] if model else [])]
+
+
+def _split(kind: str, old: _Use, new: _Use, reference: _Use) -> Iterator[tuple[str, Decimal]]:
     change = new.amount - old.amount
-    if kind != "volume" or not (old.hours and new.hours):
+    if kind != "volume" or not (reference.hours and new.hours):
         yield kind, change
         return
-    volume = to_cents((new.hours - old.hours) * old.amount / old.hours)
+    volume = to_cents((new.hours - old.hours) * reference.amount / reference.hours)
     yield "volume", volume
     yield "rate", change - volume
 
@@ -121,8 +156,7 @@ def _uses(lines: Sequence[Line]) -> dict[tuple[str, str], _Use]:
     uses: dict[tuple[str, str], _Use] = {}
     for line in lines:
         key = (_cause(line), line.workload or line.cluster or "")
-        so_far = uses.get(key, _Use())
-        uses[key] = _Use(so_far.hours + (line.gpu_hours or ZERO), so_far.amount + line.amount)
+        uses[key] = uses.get(key, _Use()).plus(line.gpu_hours or ZERO, line.amount)
     return uses
 
 
