@@ -10,7 +10,16 @@ from pathlib import Path
 from benchmarks import fleet
 
 FLEET = {part.__name__: part for part in (fleet.load, fleet.hour, fleet.pages, fleet.tenfold)}
-SCRIPTS = ("demo_start", "growth", "outcome_files", "pull_opencost", "pull_prometheus", "schedule", "spark_sweep")
+SCRIPTS = (
+    "demo_start",
+    "focus_bill",
+    "growth",
+    "outcome_files",
+    "pull_opencost",
+    "pull_prometheus",
+    "schedule",
+    "spark_sweep",
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help=", ".join([*FLEET, *SCRIPTS]))

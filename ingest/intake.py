@@ -15,7 +15,7 @@ from ingest.files.reading import Reading, garbled_names
 from ingest.files.records import examine_records
 from ingest.files.table import Table
 from ingest.files.text import WINDOWS
-from ingest.sources import Format, recognised
+from ingest.sources import Format, Summed, recognised
 from ingest.sources.extent import Extent, PartReading
 from models.core.errors import Refused
 from models.core.kinds import KINDS
@@ -80,12 +80,15 @@ def table_of(file: Opened, kind: str) -> Table:
 
 def _native(file: Opened, native: Format, kind: str, settings: Settings, options: ReadOptions) -> Reading:
     extents: list[Extent] = []
+    sums: list[Summed] = []
 
     def records() -> Iterator[dict[str, object]]:
         try:
             for record in native.records(file, kind, options, settings):
                 if isinstance(record, Extent):
                     extents.append(record)
+                elif isinstance(record, Summed):
+                    sums.append(record)
                 else:
                     yield record
         except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError) as error:
@@ -94,8 +97,14 @@ def _native(file: Opened, native: Format, kind: str, settings: Settings, options
                 f"({error!r:.100}). Export it again, unedited, or save it as a table with our columns."
             ) from error
 
-    reading = examine_records(kind, records(), file.name, settings, replace(options, map={}))
+    # A bill's lines are left out before they are summed.
+    own = replace(options, map={}, leave_out={} if kind == "invoices" else options.leave_out)
+    reading = examine_records(kind, records(), file.name, settings, own)
     reading.notes.insert(0, f"recognised as {native.TITLE}.")
+    if sums:
+        reading.notes += sums[0].notes
+        digest = digest_of(file.path, options, settings, reading.batch.digest)
+        reading.batch = replace(reading.batch, digest=digest, is_part=True)
     return PartReading.of(reading, extents[0]) if extents else reading
 
 

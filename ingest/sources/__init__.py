@@ -12,7 +12,7 @@ import pkgutil
 from collections.abc import Iterator
 from functools import cache
 from types import ModuleType
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
@@ -22,7 +22,23 @@ from ingest.sources.extent import Extent
 from models.core.home import Home
 from models.core.settings import Settings
 
-__all__ = ["Extent", "Format", "Opened", "ReadOptions", "formats", "recognised", "source_types", "standing_sources"]
+__all__ = [
+    "Extent",
+    "Format",
+    "Opened",
+    "ReadOptions",
+    "Summed",
+    "formats",
+    "recognised",
+    "source_types",
+    "standing_sources",
+]
+
+
+class Summed(NamedTuple):
+    """Among a format's records, says that they are sums of the file's lines, and that a file may be one of several."""
+
+    notes: list[str]
 
 
 class Format(Protocol):
@@ -33,7 +49,7 @@ class Format(Protocol):
 
     def records(
         self, file: Opened, kind: str, options: ReadOptions, settings: Settings
-    ) -> Iterator[dict[str, object] | Extent]:
+    ) -> Iterator[dict[str, object] | Extent | Summed]:
         """Values or text under our column names. A time without a zone is local, as in any file."""
 
 

@@ -28,6 +28,8 @@ class Batch:
     """Where the next pull goes on from. Kept with the load, so an undo winds it back."""
     replace: bool = False
     """Allocations only: accept cutting a stored window, or losing its detail."""
+    is_part: bool = False
+    """Invoices only: it may be one of the several files of one bill."""
     adds: bool = False
     """Outcomes only: rows without a task_id add to their day's stored ones, and do not replace them."""
 

@@ -108,6 +108,8 @@ class Workload(Section):
 class Cluster(Section):
     currency: str | None = None
     """The ISO 4217 code of this cluster's prices in OpenCost, if it is not the home's. It needs exchange rates."""
+    focus: dict[str, str] | list[dict[str, str]] = []
+    """Its lines in a FOCUS bill: `{ SubAccountId = "1234", "Tags.team" = "ml-*" }`, or a list of which any may fit."""
 
     @field_validator("currency")
     @classmethod

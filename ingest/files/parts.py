@@ -1,0 +1,27 @@
+"""A cloud exports a large bill as several files, which add up and must not replace one another."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pyarrow as pa
+
+from ingest.files.reading import rows_of
+from models.warehouse.batch import Batch
+
+
+def with_parts_joined(batches: Sequence[Batch]) -> list[Batch]:
+    """A part that is given twice counts once."""
+    parts = {batch.digest or "": batch for batch in batches if batch.is_part}
+    if len(parts) < 2:
+        return list(batches)
+    first = next(iter(parts.values()))
+    logging.getLogger("goodspend").info(f"The {len(parts)} FOCUS files are added up, as parts of one bill.")
+    whole = replace(
+        first,
+        rows=pa.Table.from_pylist([row for part in parts.values() for row in rows_of(part)]),
+        name=f"{first.name} and {len(parts) - 1} more",
+        digest=hashlib.sha256(" ".join(sorted(parts)).encode()).hexdigest(),
+    )
+    return [whole, *(batch for batch in batches if not batch.is_part)]

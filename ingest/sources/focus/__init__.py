@@ -1,0 +1,40 @@
+"""A cloud bill in FOCUS 1.0 or later, as invoices: one a billing period, cluster and currency."""
+
+from collections.abc import Iterator, Sequence
+
+from ingest.files.table import squashed
+from ingest.sources import Opened, ReadOptions, Summed
+from ingest.sources.focus.bill import COLUMNS, Bill
+from models.core.errors import Refused
+from models.core.settings import Settings
+from models.core.sql import Row
+from models.statements.rounding import totals_by
+
+KINDS = ("invoices",)
+TITLE = "a FOCUS bill"
+_WHOSE = (
+    "Say which lines are which cluster's with `focus` under [clusters.NAME], or with --map cluster=COLUMN or "
+    "--map cluster=Tags.KEY; --set cluster=NAME takes them all."
+)
+
+
+def recognises(file: Opened) -> bool:
+    return file.table is not None and {*map(squashed, COLUMNS.values())} <= {*map(squashed, file.table.headers)}
+
+
+def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object] | Summed]:
+    sums = Bill(file, options, settings).sums()
+    ours, others = [row for row in sums if row["cluster"]], [row for row in sums if not row["cluster"]]
+    if others and not ours:
+        raise Refused(f"{file.name} is {TITLE}, but none of its lines is known to be a cluster's. {_WHOSE}")
+    notes = [f"taken for clusters: {_in_words(ours)}."]
+    if others:
+        notes.append(f"left out as no cluster's: {_in_words(others)}. {_WHOSE}")
+    yield Summed(notes)
+    yield from ours
+
+
+def _in_words(sums: Sequence[Row]) -> str:
+    totals = totals_by((row["currency"] or "", row["amount"]) for row in sums)
+    money = " and ".join(f"{amount:,.2f} {currency}" for currency, amount in totals.items())
+    return f"{money or 'nothing'} in {sum(row['lines'] for row in sums):,} lines"

@@ -1,0 +1,105 @@
+import csv
+import json
+from decimal import Decimal
+
+import duckdb
+import pytest
+
+from ingest.files.opened import Opened
+from ingest.files.reading import rows_of
+from ingest.intake import ReadOptions, examine
+from models.core.errors import Refused
+from models.core.settings import Settings
+
+HEADER = [
+    "BillingPeriodStart",
+    "BilledCost",
+    "EffectiveCost",
+    "BillingCurrency",
+    "SubAccountId",
+    "ChargeCategory",
+    "Tags",
+]
+NOVEMBER, EKS = "2026-11-01T00:00:00Z", json.dumps({"team": "ml", "aws:eks:cluster-name": "prod"})
+LINES = [
+    [NOVEMBER, "5", "4", "USD", "111", "Usage", EKS],
+    ["2026-11-01 00:00:00", "2.5E0", "1", "USD", "111", "Usage", EKS],
+    [NOVEMBER, "0.500", "NULL", "USD", "111", "Tax", EKS],
+    ["2026-11-30T16:00:00Z", "-1", "-1", "USD", "111", "Credit", EKS],  # December, as billed in UTC+8
+    [NOVEMBER, "100", "90", "USD", "222", "Usage", "NULL"],
+    [NOVEMBER, "700", "700", "JPY", "333", "Usage", json.dumps([{"key": "goog-k8s-cluster-name", "value": "jp"}])],
+]
+TAGGED = {("2026-11", "prod", "USD"): 8, ("2026-12", "prod", "USD"): -1, ("2026-11", "jp", "JPY"): 700}
+
+
+def write(file, lines=LINES):
+    with file.open("w", newline="") as out:
+        csv.writer(out).writerows([HEADER, *lines])
+    return file
+
+
+def read(file, settings=None, **options):
+    how = ReadOptions(**options)
+    reading = examine(Opened(file, how), "invoices", Settings(**settings or {}), how)
+    rows = rows_of(reading.accepted(False))
+    return {(row["month"], row["cluster"], row["currency"]): row["amount"] for row in rows}, " ".join(reading.notes)
+
+
+@pytest.fixture
+def bill(tmp_path):
+    return write(tmp_path / "bill.csv")
+
+
+def test_lines_go_to_the_cluster_that_the_cloud_tagged_and_the_rest_is_named(bill):
+    sums, notes = read(bill)
+    assert sums == TAGGED
+    assert "left out as no cluster's: 100.00 USD in 1 lines" in notes
+
+
+def test_json_lines_and_parquet_with_a_map_of_tags(bill, tmp_path):
+    (lines := tmp_path / "bill.jsonl").write_text(
+        "\n".join(json.dumps(dict(zip(HEADER, one, strict=True))) for one in LINES)
+    )
+    duckdb.connect().execute(f"""
+        copy (
+            select BillingPeriodStart::timestamptz as BillingPeriodStart, BilledCost::double as BilledCost,
+                BillingCurrency, Tags::json::map(varchar, varchar) as Tags
+            from read_csv('{bill}', all_varchar = true) where SubAccountId = '111'
+        ) to '{tmp_path / "bill.parquet"}'""")
+    assert read(lines)[0] == TAGGED
+    assert read(tmp_path / "bill.parquet")[0] == {key: amount for key, amount in TAGGED.items() if "prod" in key}
+
+
+def test_the_settings_or_the_flags_say_whose_lines_they_are(bill):
+    clusters = {"a": {"focus": {"SubAccountId": "1*", "Tags.team": "ML"}}, "b": {"focus": [{"SubAccountId": "222"}]}}
+    assert read(bill, {"clusters": clusters})[0] == {
+        ("2026-11", "a", "USD"): 8,
+        ("2026-12", "a", "USD"): -1,
+        ("2026-11", "b", "USD"): 100,
+    }
+    assert read(bill, set={"cluster": "all"})[0]["2026-11", "all", "USD"] == 108
+    assert read(bill, map={"cluster": "SubAccountId"}, values={"222": "lab"})[0]["2026-11", "lab", "USD"] == 100
+    assert read(bill, map={"cluster": "Tags.team", "amount": "EffectiveCost"})[0]["2026-11", "ml", "USD"] == 5
+    assert read(bill, leave_out={"ChargeCategory": ["tax"]})[0]["2026-11", "prod", "USD"] == Decimal("7.5")
+
+
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        (LINES[4:5], "none of its lines is known to be a cluster's"),
+        ([[NOVEMBER, "1,5", *LINES[0][2:]]], "BilledCost '1,5' is not a plain number"),
+        ([["soon", *LINES[0][1:]]], "is not a month"),
+        ([[*LINES[0][:3], "YEN", *LINES[0][4:]]], "currency is unknown"),
+        ([[*LINES[0][:3], "NULL", *LINES[0][4:]]], "has no BillingCurrency"),
+    ],
+)
+def test_a_bill_that_cannot_be_trusted_is_refused(tmp_path, lines, reason):
+    with pytest.raises(Refused, match=reason):
+        read(write(tmp_path / "bill.csv", lines))
+
+
+def test_the_files_of_one_bill_add_up(goodspend, tmp_path):
+    first, second = write(tmp_path / "1.csv", LINES[:1]), write(tmp_path / "2.csv", LINES[1:3])
+    goodspend("load", "invoices", first, second, first)
+    assert "is already load 1" in goodspend("load", "invoices", second, first).out
+    assert [row["invoiced"] for row in goodspend.json("month", "invoices", "2026-11")] == [8]
