@@ -9,6 +9,7 @@ import duckdb
 
 from models.builder.pipeline import build
 from models.builder.session import adopt
+from models.core import sql
 from models.core.errors import Refused, Unwritable
 from models.core.home import Home
 from models.core.settings import Settings
@@ -16,6 +17,7 @@ from models.core.sql import Connection
 from models.operations.access import check_upload, require_admin
 from models.published.manifest import PENDING, Manifest
 from models.published.snapshot import Snapshot
+from models.statements.invoice_warnings import warn_of_invoices
 from models.warehouse import loads
 from models.warehouse.batch import Batch, Receipt
 from models.warehouse.connection import DISK_ERRORS, connected, damaged
@@ -167,8 +169,13 @@ def _open_to_load(home: Home, batches: Sequence[Batch]) -> Iterator[Writer]:
 
 def load(home: Home, batches: Sequence[Batch]) -> list[Receipt]:
     """Stores, builds and publishes all of the batches, or none."""
-    with _open_to_load(home, batches) as writer, writer.transaction():
-        return writer.add_all(batches)
+    with _open_to_load(home, batches) as writer:
+        with writer.transaction():
+            receipts = writer.add_all(batches)
+        if any(batch.kind == "invoices" and not batch.is_pull for batch in batches):
+            loaded = sql.rows(writer.con, "operations/invoiced_months", load_ids=[one.id for one in receipts])
+            warn_of_invoices(writer.snapshot(), [row["month"] for row in loaded])
+        return receipts
 
 
 def undo(home: Home, load_id: int) -> Receipt:
