@@ -33,7 +33,7 @@ SECTIONS = {
         View("plan_compare", "Before and after", "compare_arrows", admins_only=True),
         View("plan_throughput", "Throughput", "monitoring", admins_only=True),
     ],
-    "Set up": [View("data", "Data", "database")],
+    "Set up": [View("data", "Data", "database"), View("prices", "Prices", "sell", admins_only=True)],
 }
 
 

@@ -79,6 +79,14 @@ def number(value: Number) -> str:
     return f"{value:,.{places}f}"
 
 
+def exact(value: Number) -> str:
+    """A price as it was given, with no symbol, since its currency may not be the home's: 2.50 or 0.0065."""
+    if value is None or not math.isfinite(value):
+        return UNKNOWN
+    whole, _, fraction = f"{value:,.9f}".partition(".")
+    return f"{whole}.{fraction.rstrip('0'):0<2}"
+
+
 def change(now: Number | str, before: Number, kind: str = "money") -> str | None:
     """From the period before: in points for a share, else in percent. None if there is no saying."""
     if now is None or isinstance(now, str) or before is None:
@@ -109,6 +117,7 @@ FORMATS: dict[str, Callable[[Number], str]] = {
     "percent": percent,
     "count": count,
     "number": number,
+    "exact": exact,
 }
 
 
@@ -125,4 +134,4 @@ def for_column(kind: str, values: Sequence[Number]) -> Callable[[Number], str]:
         is_whole = all(value == int(value) for value in known)
         places = 0 if is_whole else 1 if largest >= 10 else places_for(largest)
         return lambda value: UNKNOWN if value is None else f"{value:,.{places}f}"
-    return unit_cost if kind == "unit_cost" else count
+    return FORMATS.get(kind, count)

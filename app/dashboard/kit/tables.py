@@ -27,7 +27,7 @@ class Column:
     key: str
     label: str
     kind: Literal[
-        "text", "money", "unit_cost", "percent", "count", "number", "day", "time", "flag", "state", "family"
+        "text", "money", "unit_cost", "percent", "count", "number", "exact", "day", "time", "flag", "state", "family"
     ] = "text"
     help: str = ""
 
