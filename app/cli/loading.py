@@ -90,6 +90,7 @@ def load(
     period = filters_of(first, last)
 
     from ingest.files.opened import Opened
+    from ingest.files.parts import with_parts_joined
     from ingest.intake import ReadOptions, examine
     from ingest.sources.extent import together
     from models.operations import writer
@@ -124,7 +125,7 @@ def load(
     home.progress("Reading", len(files), len(files))
     if bad_rows:
         _write_bad_rows(readings, bad_rows)
-    batches = [reading.accepted(options.skip_bad_rows) for reading in together(readings)]
+    batches = with_parts_joined([reading.accepted(options.skip_bad_rows) for reading in together(readings)])
     if dry_run:
         for receipt in writer.rehearse(home, batches, built=False)[0]:
             print(f"{receipt.name} would add {receipt.added:,} rows and replace {receipt.replaced:,}.")
