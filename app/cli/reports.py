@@ -29,7 +29,7 @@ def report_ledger(
         typer.Option(
             metavar="A,B",
             help="Any of day, hour, cluster, node, gpu_model, namespace, workload, pod, owner, team, department, "
-            "service, family, state, evidence and rule; family,state by default.",
+            "service, family, state, evidence, rule and label:NAME; family,state by default.",
         ),
     ] = None,
     first: FirstDay = None,
@@ -40,11 +40,13 @@ def report_ledger(
     output: OutputFormat = Format.table,
 ) -> None:
     """Cost and GPU-hours, summed by any columns of the ledger. Every grouping adds up to the bill."""
-    from models.reports.ledger import GROUPS, MEASURES, ledger
+    from models.reports.ledger import GROUPS, LABEL, MEASURES, ledger
 
-    groups = list(dict.fromkeys(",".join(by or ["family,state"]).lower().replace(",", " ").split()))
-    if not groups or not set(groups) <= set(GROUPS):
-        raise typer.BadParameter(f"{','.join(by or [])!r}: choose from {', '.join(GROUPS)}.", param_hint="--by")
+    words = (word.partition(":") for word in ",".join(by or ["family,state"]).replace(",", " ").split())
+    groups = list(dict.fromkeys(group.lower() + colon + label for group, colon, label in words))
+    if not groups or not all(group in GROUPS or group.startswith(LABEL) for group in groups):
+        choices = ", ".join((*GROUPS, "label:NAME"))
+        raise typer.BadParameter(f"{','.join(by or [])!r}: choose from {choices}.", param_hint="--by")
     filters = filters_of(first, last, clusters, teams, services)
     show(ledger(snapshot_of(context), filters, groups), output, (*groups, *MEASURES))
 

@@ -32,7 +32,8 @@ def rework(run: Build) -> None:
     totals, adjustments = {}, []
     for month in sorted({*live, *invoices, *closed}):
         own, costs = closed.get(month) or (settings, live.get(month, []))
-        worth = worth_of(costs_of(costs), invoices.get(month, []), own.team_key(own.owners.platform_team))
+        platform = own.team_key(own.owners.platform_team)
+        worth = worth_of(costs_of(costs), invoices.get(month, []), platform, own.policy.hosted_api)
         totals[month] = worth.totals
         adjustments += [(month, *key, amount) for key, amount in worth.adjustments.items()]
     corrections = corrections_due(totals, sql.rows(con, "statements/billed_so_far"), closed.keys())

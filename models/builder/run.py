@@ -35,10 +35,11 @@ class Build:
     def ledger(self) -> set[date]:
         billed = self.by_day(BILL)
         self.by_day(LISTENING, also=billed)
-        built = self.by_day(LEDGER, also=billed | self._cover())
+        covered = self._cover()
+        built = self.by_day(LEDGER, also=billed | covered)
         if built and (outdated := self._outdated_prewarm_days(built)):
             built |= self.by_day(LEDGER, also=outdated)
-        return built
+        return built | covered  # a hosted API's coverage bills a day, even one with no lines
 
     @contextmanager
     def under(self, settings: Settings, statement_id: int, days: set[date]) -> Iterator["Build"]:

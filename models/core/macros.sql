@@ -29,6 +29,15 @@ create macro fits(selector, value) as
         false
     );
 
+-- The values of some labels, from a JSON object of them.
+create macro label_values(labels, names) as
+    json_extract_string(coalesce(labels, '{}'), list_transform(names, lambda name: '$."' || name || '"'));
+
+-- A hosted API's lines have a cluster of their own.
+create macro api_cluster(provider) as 'api:' || coalesce(name_key(provider), 'external');
+create macro is_api(cluster) as starts_with(name_key(cluster), 'api:');
+create macro is_charged(cluster, hosted_api_policy) as hosted_api_policy = 'charge' or not is_api(cluster);
+
 -- A report's filters, which `Snapshot` sets on the cursor. An empty list picks everything.
 create macro picked(filter, value) as
     coalesce(len(getvariable(filter)::varchar[]), 0) = 0

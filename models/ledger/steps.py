@@ -22,7 +22,7 @@ FOLDERS = {
     "bill": ("bill",),
     "listening": ("listening",),
     "coverage": ("coverage",),
-    "ledger": ("matching", "evidence", "holds", "attribution", "summaries"),
+    "ledger": ("matching", "evidence", "holds", "api", "attribution", "summaries"),
     "outcomes": ("outcomes",),
     "catalog": ("catalog",),
 }

@@ -1,4 +1,4 @@
--- Clusters whose published ledger, line by line, is not the sum of the allocations in force.
+-- Clusters whose published ledger, line by line, is not the sum of the allocations in force, or of its calls.
 with bill as (
     select cluster, sum(total_cost) as cost
     from raw.allocations as a
@@ -6,6 +6,8 @@ with bill as (
         on w.load_id = a.load_id and w.cluster = a.cluster and w.window_start = a.window_start
         and w.namespace is not distinct from a.namespace
     group by cluster
+    union all
+    select cluster, sum(cost) from published_bill_windows where is_api(cluster) group by cluster
 ),
 lines as (select cluster, sum(cost) as cost from published_ledger group by cluster)
 select 'out_of_balance' as code, 'error' as severity, (coalesce(bill.cost, 0) - coalesce(lines.cost, 0))::double as cost,

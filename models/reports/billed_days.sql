@@ -1,1 +1,1 @@
-select distinct day from billed_windows order by day
+select distinct day from billed_time order by day

@@ -6,7 +6,9 @@ from typing import TypedDict, cast
 
 from models.core.errors import Refused
 from models.core.filters import EVERYTHING, Filters
+from models.core.names import some_of
 from models.core.rows import columns_of
+from models.core.settings.base import label_key, name_key
 from models.core.states import FAMILIES, STATES
 from models.published.snapshot import Snapshot
 
@@ -40,6 +42,11 @@ class LedgerRow(_Groups, _Measures):
     """It has only the groups that were asked for."""
 
 
+class _Labelled(LedgerRow, total=False):
+    labels: list[str | None] | None
+
+
+LABEL = "label:"
 GROUPS, MEASURES = columns_of(_Groups), columns_of(_Measures)
 _NOT_IN_ROLLUP = {"hour", "node", "pod"}
 _POSITIONS = {"family": list(FAMILIES), "state": list(STATES)}
@@ -51,14 +58,32 @@ def ledger(
     by: Sequence[str] = ("family", "state"),
     states: Sequence[str] = (),
 ) -> list[LedgerRow]:
-    """A row for each combination of the `by` columns, in their order. `states` keeps only those."""
+    """A row for each combination of the `by` columns, in their order. `states` keeps only those.
+
+    `label:NAME` is a pod's label. Idle, overhead and hosted APIs have no pod, and so no label.
+    """
     by = list(dict.fromkeys(by))
-    if unknown := [column for column in by if column not in GROUPS]:
+    labels = {column: _listed_label(snapshot, column) for column in by if column.startswith(LABEL)}
+    plain = [column for column in by if column not in labels]
+    if unknown := [column for column in plain if column not in GROUPS]:
         raise Refused(f"The ledger cannot be grouped by {unknown[0]!r}. Choose from {', '.join(GROUPS)}.")
     query = "reports/ledger_lines" if _NOT_IN_ROLLUP & set(by) else "reports/ledger_days"
-    rows = snapshot.read(LedgerRow, query, filters, by=by, only=list(states))
+    groups = [*plain, "labels"] if labels else plain
+    found = snapshot.read(_Labelled, query, filters, by=groups, labels=[*labels.values()], only=list(states))
+    rows = [{**row, **dict(zip(labels, row.get("labels") or (), strict=False))} for row in found]
     rows.sort(key=lambda row: [_rank(column, row.get(column)) for column in by])
     return [cast(LedgerRow, {column: row.get(column) for column in (*by, *MEASURES)}) for row in rows]
+
+
+def _listed_label(snapshot: Snapshot, column: str) -> str:
+    name, listed = column.removeprefix(LABEL), snapshot.settings.owners.report_labels
+    keys = [label_key(one) for one in listed if name_key(label_key(one)) == name_key(label_key(name))]
+    if not keys:
+        raise Refused(
+            f"The ledger keeps no label {name!r}. Add it to `report_labels` under [owners], "
+            f"which lists {some_of(listed) or 'none'}."
+        )
+    return label_key(name) if label_key(name) in keys else keys[0]
 
 
 def _rank(column: str, value: object) -> tuple[bool, object]:

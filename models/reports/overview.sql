@@ -21,7 +21,7 @@ sums as (
             / nullif(sum(gpu_hours) filter (family = 'warm_hold'), 0) as warm_gpu_hour,
         1 - coalesce(sum(cost) filter (state = 'unmeasured' and is_gpu_pod), 0)
             / nullif(sum(cost) filter (is_gpu_pod), 0) as measured_share,
-        bool_or(evidence in ('requests', 'metrics')) as has_serving,
+        bool_or(evidence in ('requests', 'metrics') and state <> 'api') as has_serving,
         bool_or(evidence = 'gpu') as has_activity
     from lines
     having count(*) > 0

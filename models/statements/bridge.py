@@ -9,7 +9,7 @@ from models.published.snapshot import Snapshot
 from models.statements import months
 from models.statements.rounding import ZERO, apportion, to_cents, total_of, totals_by
 from models.statements.statement import BridgeRow, Line
-from models.statements.worth import billed_as
+from models.statements.worth import billed_as, is_charged
 
 COLUMNS = tuple(column for column in columns_of(BridgeRow) if column != "items")
 
@@ -38,7 +38,8 @@ def bridge_of(snapshot: Snapshot, month: str, lines: list[Line]) -> list[BridgeR
     for row in snapshot.read_exact(_Item, "statements/invoice_items", month=month):
         items.setdefault(billed_as(row["cluster"], set(ledger)), []).append(row)
     invoiced = {cluster: total_of(row["amount"] for row in rows) for cluster, rows in items.items()}
-    exact = dict(sorted((ledger | invoiced).items()))
+    policy = snapshot.settings.policy.hosted_api
+    exact = {name: amount for name, amount in sorted((ledger | invoiced).items()) if is_charged(name, policy)}
     rows: list[BridgeRow] = []
     for cluster, charged in apportion(to_cents(total_of(exact.values())), exact).items():
         own, adjustment = to_cents(ledger.get(cluster, ZERO)), adjustments.get(cluster, ZERO)

@@ -1,1 +1,1 @@
-select strftime(max(day), '%Y-%m') as month from billed_windows
+select strftime(max(day), '%Y-%m') as month from billed_time

@@ -16,4 +16,5 @@ lines as (
 select l.* replace (coalesce(l.team_key, t.team_key) as team_key), t.total as team_total
 from lines as l
 left join totals as t using (team)
+where l.cluster is null or is_charged(l.cluster, $hosted_api_policy)
 order by coalesce(l.team_key, t.team_key), lower(l.service), l.cluster, l.workload, l.state, l.corrects, l.corrects_team

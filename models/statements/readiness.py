@@ -40,7 +40,7 @@ class _DoubtfulSpend(TypedDict):
 
 
 def obstacles(snapshot: Snapshot, month: str) -> list[str]:
-    checks = (_finished(snapshot, month), _billed(billed_hours(snapshot, month)))
+    checks = (_finished(snapshot, month), _billed(snapshot, month))
     return [check.detail for check in checks if check.result == BLOCKS]
 
 
@@ -49,7 +49,7 @@ def checklist(snapshot: Snapshot, month: str) -> list[Check]:
     [doubts] = snapshot.read_exact(_DoubtfulSpend, "statements/doubtful_spend", months.period(month))
     return [
         _finished(snapshot, month),
-        _billed(billed_hours(snapshot, month)),
+        _billed(snapshot, month),
         _invoiced(statement.bridge, snapshot.settings.finance.invoice_tolerance),
         _spend("Measured", doubts["unmeasured"], doubts["unmeasured_in"], "GPU pods lack telemetry"),
         _spend("Owners", doubts["unowned"], doubts["unowned_in"], "pods lack a team label"),
@@ -68,7 +68,13 @@ def billed_share(snapshot: Snapshot, month: str) -> float:
     """Of all the clusters' hours in the month."""
     clusters = billed_hours(snapshot, month)
     expected = sum(row["hours_expected"] for row in clusters)
-    return float(sum(row["hours_billed"] for row in clusters) / expected) if clusters else 0.0
+    if not clusters:
+        return float(_has_only_apis(snapshot, month))
+    return float(sum(row["hours_billed"] for row in clusters) / expected)
+
+
+def _has_only_apis(snapshot: Snapshot, month: str) -> bool:
+    return snapshot.column(bool, "statements/has_only_apis", months.period(month), first=months.first_day(month))[0]
 
 
 def _finished(snapshot: Snapshot, month: str) -> Check:
@@ -79,7 +85,10 @@ def _finished(snapshot: Snapshot, month: str) -> Check:
     return Check("Month over", BLOCKS, None, detail)
 
 
-def _billed(clusters: list[BilledHours]) -> Check:
+def _billed(snapshot: Snapshot, month: str) -> Check:
+    clusters = billed_hours(snapshot, month)
+    if not clusters and _has_only_apis(snapshot, month):
+        return Check("Hours billed", READY, None, "The month has only hosted APIs, which have no unbilled hours.")
     if not clusters:
         return Check("Hours billed", BLOCKS, None, "Every hour is unbilled: the month has no allocations.")
     short = [

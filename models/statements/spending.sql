@@ -4,5 +4,5 @@ union all
 select team, sum(total), sum(total), null
 from month_totals
 where month = $month and month not in (select month from forecasts)
-    and month <= (select strftime(max(day), '%Y-%m') from billed_windows)
+    and month <= (select strftime(max(day), '%Y-%m') from billed_time)
 group by team

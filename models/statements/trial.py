@@ -4,17 +4,15 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import TypedDict
 
-from models.core import sql
 from models.core.errors import Refused
-from models.ledger.steps import steps
 from models.published.snapshot import Snapshot
+from models.reports.other_policy import costs_under
 from models.statements import months
 from models.statements.rounding import ZERO
 from models.statements.terms import POLICY_WORDS
 from models.statements.worth import costs_of, worth_of
 
 POLICIES = tuple(POLICY_WORDS)
-_STEPS = ("consumers", "policy_lines", "recharge_parts", "direct_lines", "sharers", "shared_lines")
 
 
 class Trial(TypedDict):
@@ -40,9 +38,7 @@ def try_policy(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> li
 
 
 def _totals(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> dict[str, Decimal]:
-    policy_steps = [f"{one.table} as (\n{one.select}\n)" for one in steps("ledger") if one.table in _STEPS]
-    statement = sql.text("statements/trial").replace("/* policy steps */", ",\n".join(policy_steps))
-    policies = {f"{policy}_policy": choice for policy, choice in choices.items()}
-    costs = costs_of(snapshot.select(statement, months.period(month), month_start=months.first_day(month), **policies))
+    costs = costs_of(costs_under(snapshot, months.period(month), choices, ("cluster", "team")))
     invoices, settings = snapshot.exact_rows("statements/invoice_items", month=month), snapshot.settings
-    return worth_of(costs, invoices, settings.team_key(settings.owners.platform_team)).totals
+    hosted_api = choices.get("hosted_api", settings.policy.hosted_api)
+    return worth_of(costs, invoices, settings.team_key(settings.owners.platform_team), hosted_api).totals

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from models.core.settings import name_key
 from models.core.sql import Row
+from models.core.states import API_PREFIX
 from models.statements.rounding import ZERO, apportion, divide, to_cents, total_of, totals_by
 
 Costs = dict[tuple[str, str], Decimal]
@@ -18,7 +19,8 @@ class Worth(NamedTuple):
     """By team, in whole cents."""
 
 
-def worth_of(costs: Costs, invoices: Iterable[Row], platform_team: str) -> Worth:
+def worth_of(costs: Costs, invoices: Iterable[Row], platform_team: str, hosted_api: str = "charge") -> Worth:
+    """`hosted_api` is that policy. What it keeps off statements has an adjustment, and is in no total."""
     clusters = {cluster for cluster, _ in costs}
     invoiced = totals_by((billed_as(row["cluster"], clusters), row["amount"]) for row in invoices)
     adjustments: Costs = {}
@@ -27,8 +29,13 @@ def worth_of(costs: Costs, invoices: Iterable[Row], platform_team: str) -> Worth
         weights = {team: cost for team, cost in teams.items() if cost > 0} or {platform_team: Decimal(1)}
         if gap := amount - total_of(teams.values()):
             adjustments |= {(cluster, team): part for team, part in divide(gap, weights).items()}
-    exact = totals_by((team, amount) for (_, team), amount in (*costs.items(), *adjustments.items()))
+    parts = (*costs.items(), *adjustments.items())
+    exact = totals_by((team, amount) for (cluster, team), amount in parts if is_charged(cluster, hosted_api))
     return Worth(adjustments, apportion(to_cents(total_of(exact.values())), dict(sorted(exact.items()))))
+
+
+def is_charged(cluster: str, hosted_api: str) -> bool:
+    return hosted_api == "charge" or not name_key(cluster).startswith(API_PREFIX)
 
 
 def costs_of(rows: Iterable[Row]) -> Costs:

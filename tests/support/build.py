@@ -46,6 +46,11 @@ def request(start, end, pod="llm-0", **other):
     return {"request_id": f"r{next(_ids)}", "start": start, "end": end, "pod": pod} | other
 
 
+def call(start, model, provider="openai", **other):
+    """A request that a hosted API answered in a second."""
+    return request(start, start + timedelta(seconds=1), None, model=model, provider=provider) | other
+
+
 def hold(kind, start, end, pod="llm-0", **other):
     return {"hold_id": f"h{next(_ids)}", "kind": kind, "start": start, "end": end, "pod": pod} | other
 

@@ -1,4 +1,5 @@
 -- One row a day, workload and consumer, weighted by its serving cost on that day and the six before.
+-- reused by: month try
 with weights as (
     select s.day, s.workload, c.team, c.service, sum(c.cost) as weight
     from (select distinct day, coalesce(lead_workload, workload) as workload from claims where is_standby and $standby_policy = 'consumers') as s

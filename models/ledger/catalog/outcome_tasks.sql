@@ -1,14 +1,23 @@
 -- The daily counts of tasks, with why any are left out of the figure: they finished outside the windows billed
 -- for the clusters that the service runs in, or on a day that no load of outcomes covers. Until the first
 -- bill is loaded there is no figure to protect, so the counts are shown.
+-- `is_half_billed`: it used both clusters and hosted APIs that month, and only one of the two had a bill then.
 -- publish: whole, visible by service
-with homes as (select service, list(distinct cluster) as clusters from outcome_payers, unnest(clusters) as c(cluster) group by all)
+with places as (select distinct service, date_trunc('month', day) as month, unnest(clusters) as cluster from outcome_payers),
+homes as (select service, list(distinct cluster) as clusters from places group by all),
+both_ways as (
+    select service, month, list(cluster) filter (is_api(cluster)) as apis, list(cluster) filter (not is_api(cluster)) as own
+    from places
+    group by all
+)
 select o.* exclude (billed_in),
     case
         when not list_has_any(o.billed_in, coalesce(h.clusters, o.billed_in))
-            and exists (from raw.loads where kind = 'allocations' and undone_at is null) then 'unbilled'
+            and exists (from billed_time) then 'unbilled'
         when c.day is null then 'uncovered'
-    end as left_out
+    end as left_out,
+    coalesce(list_has_any(o.billed_in, b.apis) <> list_has_any(o.billed_in, b.own), false) as is_half_billed
 from published_outcomes_daily as o
 left join homes as h using (service)
 left join outcome_coverage as c using (service, day)
+left join both_ways as b on b.service = o.service and b.month = date_trunc('month', o.day)

@@ -1,5 +1,11 @@
 -- One row a stretch of a day in which no billed window begins or ends, with the clusters billed in it.
-with windows as (from published_billed_windows where day between $first_day and $last_day),
+with windows as (
+    from published_billed_windows where day between $first_day and $last_day
+    union all
+    select day, workload, start, "end"
+    from published_coverage
+    where is_api(workload) and day between $first_day and $last_day
+),
 cuts as (select day_start as start from days union select unnest([window_start, window_end]) from windows)
 select c.start, d.day,
     coalesce(list_sort(list(distinct w.cluster) filter (where w.cluster is not null)), []) as billed_in

@@ -2,7 +2,7 @@
 -- publish: by month, visible by team
 select day, cluster, team, service, money(sum(cost)) as cost
 from (
-    select day, cluster, team, service, cost from published_ledger_daily where family = 'working'
+    select day, cluster, team, service, cost from published_ledger_daily where family in ('working', 'hosted_api')
     union all
     select day, cluster, team, service, -cost from published_task_requests
 )

@@ -8,12 +8,19 @@ with times as (
     union all
     select pod_window, team, service, 0, weight from held_time where kind = 'session' and session_id is not null
 ),
-summed as (select pod_window, team, service, sum(used) as used, sum(held) as held from times group by all)
-select e.day, e.cluster, e.workload,
-    payer_of(t.team, t.service, e.owner) as team, coalesce(service_of(t.service), e.service) as service,
-    sum((t.used / 1000 / micros(e.life_start, e.life_end) * e.replica_gpu_hours)::decimal(38, 15))::double as used_gpu_hours,
-    sum((t.held / 1000 / micros(e.life_start, e.life_end) * e.replica_gpu_hours)::decimal(38, 15))::double as held_gpu_hours
-from summed as t
-join evidence as e using (pod_window)
-where e.evidence = 'requests'
+summed as (select pod_window, team, service, sum(used) as used, sum(held) as held from times group by all),
+paid as (
+    select e.day, e.cluster, e.namespace, e.workload,
+        payer_of(t.team, t.service, e.owner) as team, coalesce(service_of(t.service), e.service) as service,
+        t.used / 1000 / micros(e.life_start, e.life_end) * e.replica_gpu_hours as used,
+        t.held / 1000 / micros(e.life_start, e.life_end) * e.replica_gpu_hours as held
+    from summed as t
+    join evidence as e using (pod_window)
+    where e.evidence = 'requests'
+)
+select day, cluster, workload, coalesce(r.to_team, team) as team, service,
+    sum((used * coalesce(r.weight / r.total, 1))::decimal(38, 15))::double as used_gpu_hours,
+    sum((held * coalesce(r.weight / r.total, 1))::decimal(38, 15))::double as held_gpu_hours
+from paid
+left join recharge_parts as r using (day, team, service, workload)
 group by all

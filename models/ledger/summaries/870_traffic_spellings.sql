@@ -5,6 +5,8 @@ with named as (
     from traffic as t join (select distinct workload_window, day from evidence) using (workload_window)
     union
     select day, team, service, caused_by from hold_pieces
+    union
+    select day, team_spelling, service_spelling, null from api_payers
 )
 select distinct * from (
     select day, unnest(['team', 'service', 'team']) as role,

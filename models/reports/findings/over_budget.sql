@@ -7,4 +7,4 @@ select 'warning' as severity, f.team as subject, greatest(f.forecast, f.spent) -
 from forecasts as f
 join team_settings as t on t.team_key = lower(f.team)
 where greatest(f.forecast, f.spent) > t.monthly_budget and picked('teams', f.team)
-    and exists (from billed_windows where day >= f.first_day and in_period(day))
+    and exists (from billed_time where day >= f.first_day and in_period(day))

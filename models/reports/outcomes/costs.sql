@@ -4,7 +4,7 @@ with lines as (
     select day, service,
         sum(cost) as loaded,
         sum(cost) filter (where state not in ('idle', 'overhead')) as direct,
-        sum(cost) filter (where family = 'working') as working,
+        sum(cost) filter (where family in ('working', 'hosted_api')) as working,
         sum(cost) filter (where state = 'unmeasured') as unmeasured,
         count(distinct team) as payers,
         bool_or(picked('clusters', cluster) and picked('teams', team)) as is_picked

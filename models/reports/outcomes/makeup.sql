@@ -3,5 +3,9 @@ select service, family, state, sum(cost) as cost
 from ledger_daily
 semi join outcome_coverage using (day, service)
 where in_period(day) and picked('services', service)
-    and case $basis when 'direct' then state not in ('idle', 'overhead') when 'working' then family = 'working' else true end
+    and case $basis
+        when 'direct' then state not in ('idle', 'overhead')
+        when 'working' then family in ('working', 'hosted_api')
+        else true
+    end
 group by all

@@ -3,7 +3,7 @@
 with lines as (
     select day, service, sum(cost) as billed,
         sum(cost) filter (where state <> 'idle') as allocated,
-        sum(cost) filter (where family = 'working') as busy,
+        sum(cost) filter (where family in ('working', 'hosted_api')) as busy,
         sum(cost) filter (where state in ('unmeasured', 'general')) as unmeasured
     from ledger_daily
     where in_view(day, cluster, team, service)

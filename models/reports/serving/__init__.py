@@ -30,7 +30,7 @@ class _Addends(_Counts):
     sampled_seconds: float | None
     samples: float | None
     busy_samples: float | None
-    cost: float
+    cost: float | None
     priced_cost: float | None
     priced_tokens: int | None
     working_cost: float | None
@@ -61,7 +61,7 @@ class _Figures(_Counts):
     unrecorded_tokens: int | None
     cost_per_million_tokens: float | None
     working_cost_per_million_tokens: float | None
-    cost: float
+    cost: float | None
     priced_cost: float | None
     busy_share: float | None
     busy_share_margin: float | None

@@ -1,5 +1,9 @@
--- One row a serving workload. Team and service filters pick workloads; the figures are the whole workload's.
-with paid_for as (select distinct workload from ledger_daily where in_view(day, cluster, team, service)),
+-- One row a serving workload or hosted model. Team and service filters pick them; the figures are of the whole.
+-- A team's member sees only their own calls to a hosted model.
+with paid_for as (
+    select workload from ledger_daily where in_view(day, cluster, team, service)
+    union select workload from api_daily where in_view(day, cluster, team, service)
+),
 traffic as (
     select workload, sum(requests)::bigint as requests,
         sum(input_tokens)::bigint as input_tokens, sum(output_tokens)::bigint as output_tokens,
@@ -19,9 +23,17 @@ prices as (
     from serving_costs
     where in_period(day)
     group by workload
+),
+hosted as (
+    select workload, round(sum(requests))::bigint as requests, round(sum(input_tokens))::bigint as input_tokens,
+        round(sum(output_tokens))::bigint as output_tokens, sum(cost) filter (is_priced or cost <> 0) as cost,
+        sum(cost) filter (is_priced and has_tokens) as priced_cost,
+        round(sum(input_tokens + coalesce(output_tokens, 0)) filter (is_priced and has_tokens))::bigint as priced_tokens,
+        priced_cost as working_cost, priced_tokens as working_tokens
+    from api_daily
+    where in_period(day) and picked('clusters', cluster) and not is_health_check
+    group by workload
 )
-select *
-from traffic
-join prices using (workload)
+from (from traffic join prices using (workload) union all by name from hosted)
 where not $is_narrowed or workload in (from paid_for)
 order by cost desc, workload
