@@ -6,15 +6,15 @@ from pathlib import Path
 
 import duckdb
 
-from ingest.files import headers, suggestions
+from ingest.files import garbled, headers, suggestions
 from ingest.files.batches import batch_of, digest_of
 from ingest.files.convert import Conversion
 from ingest.files.opened import Opened
 from ingest.files.options import AS_IT_IS, ReadOptions
-from ingest.files.reading import Reading, garbled_names
+from ingest.files.questions import Unsettled
+from ingest.files.reading import Reading
 from ingest.files.records import examine_records
 from ingest.files.table import Table
-from ingest.files.text import WINDOWS
 from ingest.sources import Format, Summed, recognised
 from ingest.sources.extent import Extent, PartReading
 from models.core.errors import Refused
@@ -45,11 +45,13 @@ def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *
         raise Refused(
             f"{file.name} could not be read: {error}. Check the free space for temporary files (TMPDIR)."
         ) from None
+    except UnicodeEncodeError as error:
+        raise Refused(f"{file.name} holds a broken character ({error}). Export it again.") from None
     if not (reading.rows or reading.bad or isinstance(reading, PartReading)):
         raise Refused(f"{file.name} has no rows of {kind}. Check the export's period and filters.")
-    if file.encoding == WINDOWS and not options.encoding:
+    if file.is_taken_for_windows:
         reading.notes.append("it is not UTF-8, so it is read as Windows-1252. If names look wrong, pass --encoding.")
-        reading.questions += garbled_names(reading.batch)
+        reading.questions += garbled.in_rows(reading.batch)
     return reading
 
 
@@ -75,6 +77,8 @@ def table_of(file: Opened, kind: str) -> Table:
             f"{file.name} holds no table of {kind}, and is in no format that Goodspend knows. "
             "Save it as CSV, xlsx, JSON Lines or Parquet, with a header and a row for each record."
         )
+    if file.is_taken_for_windows and (doubts := garbled.in_headers(table.headers)):
+        raise Unsettled(file.name, doubts)
     return table
 
 

@@ -11,22 +11,22 @@ from ingest.files.delimited import delimited_table
 from ingest.files.options import AS_IT_IS, ReadOptions
 from ingest.files.parquet import parquet_table
 from ingest.files.table import Table, as_text, normalised
-from ingest.files.text import as_utf8
+from ingest.files.text import WINDOWS, as_utf8
 from models.core.errors import Refused
 
 
 class Opened:
     def __init__(self, path: Path, options: ReadOptions = AS_IT_IS, name: str | None = None) -> None:
         self.name, self._options = (name or path.name).encode(errors="replace").decode(), options
-        self.encoding = options.as_import().encoding
-        """As named or found, if the file is text."""
+        named = encoding = options.as_import().encoding
         try:
             self.path = unpack.unpacked(path, self.name)
             """The content: unpacked, and in UTF-8 without a byte order mark if it is text."""
             if is_text := not unpack.start_of(self.path).startswith((unpack.ZIP, unpack.PARQUET, unpack.OLD_EXCEL)):
-                self.path, self.encoding = as_utf8(self.path, self.name, self.encoding)
+                self.path, encoding = as_utf8(self.path, self.name, named)
         except OSError as error:
             raise Refused(f"{name or path}: {error.strerror or error}. Check the path and its permissions.") from None
+        self.is_taken_for_windows = encoding == WINDOWS and not named
         self._start = unpack.start_of(self.path, 65_536)
         self.head = self._start.decode(errors="ignore") if is_text else ""
         """The first 64 kB of a text file; empty for Parquet, a workbook or an archive."""

@@ -14,9 +14,6 @@ from models.core.errors import Refused
 from models.warehouse.batch import Batch
 
 _ROWS_NAMED = 5
-# Pairs of Windows' rarer signs (Œ to ™), as Shift-JIS and UTF-8 leave them, or a run of accents, as other scripts do.
-_GARBLED = r".*(?:\x{FFFD}|[ÂÃâ][¡-¿Œ-™]|[Œ-™][Œ-™]|([ŒŠŽƒ-™][^\x00-?]){2}|[¡-ÿ]{4}).*"
-_ENCODINGS = {"cp932": "Shift-JIS", "gb18030": "Chinese", "cp949": "Korean", "cp1251": "Cyrillic", "cp1252": "as shown"}
 
 
 class Word(NamedTuple):
@@ -42,7 +39,7 @@ class Reading:
 
     def bad_rows(self, limit: int | None = None) -> list[sql.Row]:
         """Each with its number, the reason and its mapped cells."""
-        return _select(self.bad_file, "*", f"limit {sql.literal(limit)}") if self.bad_file else []
+        return select_from(self.bad_file, "*", f"limit {sql.literal(limit)}") if self.bad_file else []
 
     def accepted(self, skip_bad_rows: bool) -> Batch:
         name = self.batch.name
@@ -72,7 +69,7 @@ class Reading:
 
 def rows_of(batch: Batch, limit: int | None = None) -> list[sql.Row]:
     if isinstance(batch.rows, Path):
-        return _select(batch.rows, "*", f"limit {sql.literal(limit)}")
+        return select_from(batch.rows, "*", f"limit {sql.literal(limit)}")
     return list(batch.rows.slice(0, limit).to_pylist())
 
 
@@ -80,19 +77,9 @@ def services_of(batch: Batch) -> list[str]:
     """The services that a batch of outcomes names."""
     if batch.kind != "outcomes" or not isinstance(batch.rows, Path):
         return []
-    return [row["service"] for row in _select(batch.rows, "distinct service", "order by service")]
+    return [row["service"] for row in select_from(batch.rows, "distinct service", "order by service")]
 
 
-def garbled_names(batch: Batch) -> list[Question]:
-    """For a file that was taken for Windows-1252: asks about a stored text that no Western language writes."""
-    if not isinstance(batch.rows, Path):
-        return []
-    first = f"min(regexp_extract(columns(*)::varchar, {sql.literal(_GARBLED)}).nullif(''))"
-    [found] = _select(batch.rows, first, "")
-    doubts = [f"{name} {text[:60]!r} looks like text in another encoding" for name, text in found.items() if text]
-    return [Question("encoding", doubt, _ENCODINGS) for doubt in doubts[:1]]
-
-
-def _select(file: Path, columns: str, rest: str) -> list[sql.Row]:
+def select_from(file: Path, columns: str, rest: str) -> list[sql.Row]:
     with duckdb.connect() as con:
         return sql.fetch(con.execute(f"select {columns} from read_parquet({sql.literal(file)}) {rest}"))

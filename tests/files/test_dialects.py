@@ -138,6 +138,13 @@ def test_shift_jis_is_asked_about_and_then_read(read, either_size, name):
     assert read(content, encoding="cp932")[0]["service"] == name
 
 
+def test_headers_in_shift_jis_are_asked_about_before_they_are_missed(read):
+    content = CLEAN.replace("Café €", "検索").replace("verdict", "結果").encode("shift_jis")
+    with pytest.raises(Refused, match=r"the header .* another encoding"):
+        read(content, map={"verdict": "結果"})
+    assert read(content, map={"verdict": "結果"}, encoding="cp932")[1] == ROWS[1]
+
+
 def test_a_file_joined_from_two_encodings_does_not_make_two_names_of_one(read):
     with pytest.raises(Refused, match=r"service 'CafÃ©.*another encoding"):
         read(CLEAN.encode() + FIRST.encode("cp1252"))
