@@ -11,6 +11,7 @@ from benchmarks import fleet
 
 FLEET = {part.__name__: part for part in (fleet.load, fleet.hour, fleet.pages, fleet.tenfold)}
 SCRIPTS = (
+    "alerts",
     "demo_start",
     "focus_bill",
     "growth",

@@ -30,7 +30,7 @@ class Rule(NamedTuple):
     least_amount: float = 0
 
 
-RULES = {"low": Rule(0.5, 5.5), "normal": Rule(0.25, 4.2), "high": Rule(0.15, 3.2)}
+RULES = {"low": Rule(0.5, 6), "normal": Rule(0.25, 4.5), "high": Rule(0.15, 3.5)}
 
 
 class Reading(NamedTuple):
@@ -223,7 +223,8 @@ def _height_of_spikes(past: Mapping[date, float]) -> float:
         elif peak:
             peaks.append(peak)
             peak = 0
-    return SPIKE * sorted(peaks)[-2] if len(peaks) >= 2 else 0
+    habit = 1 if len(past) < 3 * FEWEST_DAYS else 2  # in a short history, one burst may be the habit
+    return SPIKE * sorted(peaks)[-habit] if len(peaks) >= habit else 0
 
 
 def _low(values: Sequence[float]) -> float:

@@ -7,6 +7,12 @@ with surviving as (
     from loads
     where undone_at is null
 ),
+-- The outcomes of a service that was retired have not stopped.
+running as (
+    select service from outcome_payers
+    group by service
+    having max(day) > (select max(o.day) + 1 from outcome_loads as o where o.service = outcome_payers.service)
+),
 days as (
     select 'bill' as kind, cluster as name, unnest(load_ids) as id, day from bill_windows where cluster not like 'api:%'
     union all
@@ -14,7 +20,7 @@ days as (
     from surviving
     where kind in ('requests', 'metrics') and first_day is not null
     union all
-    select 'outcomes', service, load_id, day from outcome_loads
+    select 'outcomes', service, load_id, day from outcome_loads semi join running using (service)
 )
 select d.kind, d.name, list_sort(list(distinct d.day)) as days, list(distinct l.loaded_on) as loaded_on,
     arg_max(l.source, (d.day, l.id)) as source, arg_max(l.is_pull, (d.day, l.id)) as is_pull

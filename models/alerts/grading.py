@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 from datetime import date
-from statistics import median
+from statistics import median, median_high
 from typing import NamedTuple
 
+from models.alerts.baseline import WEEK
 from models.alerts.figures import TaskDay
+from models.core.days import DAY
 from models.core.settings.accounting import Service
+
+_STILL_ARRIVING = 3 * DAY
+_SHORT = 0.9
+"""A day with under this share of its usual tasks may be lacking records."""
 
 
 class Graded(NamedTuple):
@@ -17,6 +23,10 @@ class Graded(NamedTuple):
     failed: int
     awaited: float
     """Pending tasks beyond the share that this service always has. They are taken to be verified."""
+    missing: float
+    """How many more tasks such a day usually has. Records that are late or lost look just like fewer tasks."""
+    is_final: bool
+    """Whether later days' records have come, so that its own are unlikely to be on their way."""
     team: str | None
     is_partial: bool
 
@@ -26,7 +36,8 @@ class Graded(NamedTuple):
 
 
 def graded_days(rows: Sequence[TaskDay], service: Service) -> list[Graded]:
-    days, pending_shares = [], list[float]()
+    days: dict[date, Graded] = {}
+    pending_shares: list[float] = []
     for row in rows:
         tasks = row["verified"] + row["late"] + row["failed"] + row["pending"]
         if not tasks:
@@ -35,6 +46,12 @@ def graded_days(rows: Sequence[TaskDay], service: Service) -> list[Graded]:
         never_graded = median(pending_shares[-28:]) if row["pending"] and pending_shares else 0
         awaited = 0 if service.sampled else max(row["pending"] - never_graded * tasks, 0)
         pending_shares.append(row["pending"] / tasks)
-        counts = row["verified"], row["late"], row["failed"]
-        days.append(Graded(row["day"], tasks, *counts, awaited, row["team"] or service.team, row["is_partial"]))
-    return days
+        day = row["day"]
+        earlier = [days[past].tasks for weeks in range(1, 5) if (past := day - weeks * WEEK) in days]
+        earlier = earlier if len(earlier) > 1 else [tasks, *(one.tasks for one in days.values())][-14:]
+        is_final = day + _STILL_ARRIVING <= rows[-1]["day"]
+        usual = median_high(earlier) if is_final else max(earlier)
+        missing = usual - tasks if tasks < _SHORT * usual else 0
+        counts, team = (row["verified"], row["late"], row["failed"]), row["team"] or service.team
+        days[day] = Graded(day, tasks, *counts, awaited, missing, is_final, team, row["is_partial"])
+    return [*days.values()]

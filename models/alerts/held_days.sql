@@ -1,4 +1,4 @@
--- One row a workload and day on which it kept GPUs for 20 hours or more, nearly all of them measured.
+-- One row a workload and day on which it kept GPUs for 20 hours or more, on evidence that can be trusted.
 -- Claims come before the policies, so the waiting time of a shared workload is still its owner's.
 with held as (
     select day, workload, sum(gpu_hours)::double as gpu_hours, arg_max(owner, cost) as team,
@@ -20,5 +20,6 @@ claims as (
 select day, workload, team, service, gpu_hours, idle_hours, idle_cost
 from held
 join claims using (day, workload)
+anti join (from evidence_doubts where doubt in ('busy_standby', 'untimed_requests')) using (day, workload)
 where unmeasured_hours <= 0.02 * gpu_hours
 order by workload, day

@@ -9,7 +9,9 @@ from models.alerts.baseline import WEEK, Rule
 from models.alerts.figures import HeldDay
 from models.alerts.signals import Account, Signal, Subject, Trace
 from models.alerts.spending import MONTH_DAYS
+from models.core.filters import Filters
 from models.published.snapshot import Snapshot
+from models.reports.caveats import doubts_about_use
 
 IDLE_SHARE = 0.98
 _STILL_IDLE = 0.9
@@ -50,4 +52,5 @@ def _explain(day: HeldDay, snapshot: Snapshot) -> Account:
         f"and sat idle for {min(_share(day), 1):.0%} of them, at a cost of {words.money(day['idle_cost'], currency)}. "
         f"About {words.about(monthly, currency)} a month, if it stays so."
     )
-    return Account("idle GPUs", message, monthly)
+    doubt = doubts_about_use(snapshot, Filters(day["day"], day["day"]), [day["workload"]])[day["workload"]]
+    return Account("idle GPUs", words.sentences([message, doubt]), monthly)

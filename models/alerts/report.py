@@ -155,7 +155,9 @@ def mark_on(snapshot: Snapshot, incident: Incident) -> Mark | None:
 
 
 def _mutes(mark: Mark, incident: Incident, later: Sequence[Mark]) -> bool:
-    is_lifted = any(one["action"] == "open" and {*one["kinds"]} & {*mark["kinds"]} for one in later)
+    is_lifted = any(
+        one["day"] == mark["day"] or (one["action"] == "open" and {*one["kinds"]} & {*mark["kinds"]}) for one in later
+    )
     is_within = mark["day"] <= incident.day <= (mark["until"] or incident.day)
     return mark["action"] == "muted" and is_within and {*incident.kinds} <= {*mark["kinds"]} and not is_lifted
 

@@ -19,7 +19,7 @@ from models.published.snapshot import Snapshot
 _POOLED_DAYS = (1, 2, 4, 7, 14)
 """A small service, or a narrow miss, needs several days to be sure of."""
 _RECOVERY_DAYS = 3
-_CHANCE_IS_KNOWN = 0.8
+_CHANCE_IS_KNOWN = 0.75
 """The part of the rule's deviations that is enough where the noise is binomial and need not be estimated."""
 
 
@@ -32,7 +32,7 @@ class _Rate(NamedTuple):
 
     def over(self, days: Sequence[Graded], *, at_best: bool = False) -> tuple[float, float]:
         """The rate, and how many tasks it is of."""
-        awaited = sum(day.awaited for day in days) if at_best else 0
+        awaited = sum(day.awaited + day.missing * (not day.is_final) for day in days) if at_best else 0
         count = sum(map(self.of, days)) + awaited
         return (sum(map(self.good, days)) + awaited) / count if count else 1, count
 

@@ -46,9 +46,8 @@ def stale_sources(feeds: Sequence[Feed], last_day: date, yesterday: date) -> Ite
         is_routine = feed["is_pull"] or sum(abs(day - latest) <= WEEK for day in feed["loaded_on"]) >= 3
         longest_pause = max((after - before for before, after in pairwise(recent)), default=DAY)
         due = latest + max(longest_pause, _PATIENCE.get(feed["kind"], DAY))
-        if (is_routine or len(recent) >= FEWEST_DAYS) and due <= (
-            yesterday if is_routine and feed["kind"] == "bill" else last_day
-        ):
+        was_regular = len(recent) >= (1 if is_routine and feed["kind"] != "outcomes" else FEWEST_DAYS)
+        if was_regular and due <= (yesterday if is_routine and feed["kind"] == "bill" else last_day):
             stopped[latest].append((due, feed))
     for latest, found in stopped.items():
         day, silent = min(due for due, _ in found), [feed for _, feed in found]

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import partial
 from math import log, sqrt
-from statistics import fmean, median, median_high
+from statistics import fmean, median
 
 from models.alerts import words
-from models.alerts.baseline import WEEK, Reading, Rise, Rule, rises
+from models.alerts.baseline import Reading, Rise, Rule, rises
 from models.alerts.causes import Comparison, cause_of_cost, logged_change
 from models.alerts.figures import CostDay
 from models.alerts.grading import Graded
 from models.alerts.signals import Account, Signal, Subject, Trace
 from models.alerts.spending import MONTH_DAYS
-from models.core.days import DAY
+from models.core.filters import Filters
 from models.core.settings.accounting import Service
 from models.published.snapshot import Snapshot
+from models.reports.caveats import caveats_of_services
 
 _FEWEST_GRADED = 10
 
@@ -35,14 +36,10 @@ def unit_cost_jumps(
     shown = {day: each for day, each in loaded.items() if days[day].verified}
     readings = []
     for day, one in days.items():
-        # Records that are late or lost look like fewer tasks, so that alone must last for two days that are over.
-        earlier = [days[past].tasks for weeks in range(1, 5) if (past := day - weeks * WEEK) in days]
-        shortfall = min(one.tasks / median_high(earlier or [other.tasks for other in tasks if other.day <= day]), 1)
-        each, chance = costs[day].own / verified[day], sqrt(max(1 / verified[day] - 1 / one.tasks, 0))
-        is_final = day + DAY < tasks[-1].day
-        readings.append(
-            Reading(day, each, verified[day], costs[day].gaps, min(chance, 0.25), each * shortfall, is_final)
-        )
+        # Fewer tasks alone must last for two days whose records are all in.
+        each, at_least = costs[day].own / verified[day], costs[day].own / (verified[day] + one.missing)
+        chance = min(sqrt(max(1 / verified[day] - 1 / one.tasks, 0)), 0.25)
+        readings.append(Reading(day, each, verified[day], costs[day].gaps, chance, at_least, one.is_final))
     for rise in rises(readings, rule):
         day, usual = rise.reading.day, median(loaded[one] for one in rise.usual.days)
         if (amount := (loaded[day] - usual) * verified[day]) > 0 and amount >= rule.least_amount:
@@ -100,6 +97,7 @@ def _explain(
             f"{words.name(service)}: {lead}.",
             why,
             logged_change(snapshot, service, rise.since),
+            caveats_of_services(snapshot, Filters(day, day), [service])[service],
             f"About {words.about(monthly, currency)} a month.",
         ]
     )

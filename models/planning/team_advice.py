@@ -22,6 +22,6 @@ def advice_for(snapshot: Snapshot, team: str, last_day: date) -> Recommendation 
     key = snapshot.settings.team_key
     owners = {row["workload"]: row["owner"] for row in snapshot.read(_Owned, "planning/sole_owners", period)}
     for one in recommendations(snapshot, filters):
-        if all(key(requester or owners.get(workload, "")) == key(team) for workload, requester in one.claims):
+        if {key(requester or owners.get(workload, "")) for workload, requester in one.claims} == {key(team)}:
             return one
     return None
