@@ -14,6 +14,7 @@ class View(NamedTuple):
 SECTIONS = {
     "See what it bought": [
         View("overview", "Overview", "dashboard"),
+        View("alerts", "Alerts", "notifications"),
         View("outcomes", "Outcomes", "verified"),
         View("idle", "Idle and warm hold", "hourglass_empty"),
         View("prewarms", "Pre-warms", "local_fire_department"),

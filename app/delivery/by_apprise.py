@@ -4,7 +4,7 @@ import logging
 import re
 from pathlib import Path
 
-from apprise import Apprise, AppriseAsset, AppriseAttachment, NotifyFormat, NotifyType
+from apprise import Apprise, AppriseAsset, AppriseAttachment, NotifyFormat, NotifyType, OverflowMode
 from apprise.attachment.memory import AttachMemory
 from apprise.plugins.slack import NotifySlack, SlackMode
 from apprise.plugins.workflows import NotifyWorkflows
@@ -25,7 +25,9 @@ _HINTS = {
 
 class AppriseSender:
     def __init__(self, url: str, variable: str) -> None:
-        logging.getLogger("apprise").propagate = False  # its lines can quote the URL
+        logging.getLogger("apprise").propagate = False  # its lines can quote the URL, and so can urllib3's debug lines
+        for library in ("apprise", "urllib3"):
+            logging.getLogger(library).setLevel(logging.WARNING)
         asset = AppriseAsset(
             app_id="Goodspend",
             app_desc="Goodspend",
@@ -43,6 +45,8 @@ class AppriseSender:
                 'jsons://.... For Alertmanager, set type = "alertmanager".'
             )
         service.optional = False  # or a failure would pass for a delivery
+        if not isinstance(service, NotifyWorkflows):  # Teams takes 28 KB, far more than Apprise allows it
+            service.overflow_mode = OverflowMode.SPLIT
         self._service, self._apprise = service, Apprise(service, asset=asset)
         self._card: NotifySlack | NotifyWorkflows | None = None
         self.takes_attachments = bool(service.attachment_support)
@@ -50,7 +54,7 @@ class AppriseSender:
         if isinstance(service, NotifySlack):
             self.takes_attachments = service.mode == SlackMode.BOT
             if service.mode not in (SlackMode.WORKFLOW, SlackMode.WORKFLOW_TRIGGER) and not service.template:
-                service.use_blocks = True
+                service.use_blocks, service.max_slack_body_len = True, service.max_slack_section_len
                 self._lay_out(service, "slack.json")
         elif isinstance(service, NotifyWorkflows) and not service.template:
             self._lay_out(service, "teams.json")

@@ -20,7 +20,6 @@ from models.reports.periods import period_before
 from models.statements.budgets import budgets
 
 _MOST_SERVICES = 6
-"""Keeps a digest within the 3,000 characters of a Slack section."""
 
 
 def last_week_end(snapshot: Snapshot) -> date | None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Badge, Column, Figure
-from app.dashboard.panels import statement_bar, statement_invoices, statement_since_close
+from app.dashboard.panels import statement_bar, statement_delivery, statement_invoices, statement_since_close
 from models.operations import closing
 from models.statements import history, months, readiness
 from models.statements.journal import missing_accounts
@@ -62,6 +62,7 @@ if statement.seal:
             with kit.refusals(), st.spinner("Reopening…"):
                 closing.reopen(viewer.home, month, reason or None)
                 st.rerun()
+    statement_delivery.show(viewer, statement)
     statement_since_close.show(viewer, statement)
 else:
     with kit.card("Ready to close?", "Only an unfinished month or unbilled hours stand in the way."):

@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
-from app.dashboard.panels import money_trail, recommendations, totals, unit_costs
+from app.dashboard.panels import alerts, money_trail, recommendations, totals, unit_costs
 from models.core.days import day_of
 from models.core.states import STATES
 from models.planning.changes import changes, describe
@@ -23,6 +23,7 @@ with above:
     totals.show(viewer, filters, "spend", "idle", "warm_hold", "wrong_prewarms", "measured_share")
     if not kit.before(snapshot, filters):
         st.caption("No change is shown, as this period or the one before has hours without a bill.")
+    alerts.show(viewer, filters)
     with kit.side_by_side():
         money_trail.show(viewer, filters)
         unit_costs.show(viewer, filters)

@@ -1,0 +1,159 @@
+"""Each kind of alert, and each thing that must raise none, from a ledger that was really built."""
+
+from dataclasses import replace
+
+import pytest
+
+from models.alerts.report import alerts, evidence
+from models.core.errors import Refused
+from models.core.filters import Filters
+from models.operations import writer
+from models.operations.alert_marks import mark
+from models.operations.current import open_snapshot
+from models.statements.budgets import budgets
+from tests.alerts.company import DAY, DAYS, ODD_NAME, SETTINGS, date_of, midnight, running
+from tests.support.build import batch, configure, load, request
+from tests.support.cli import Goodspend
+
+
+@pytest.fixture(scope="module")
+def found(loaded):
+    return alerts(open_snapshot(loaded))
+
+
+def of(found, service):
+    [alert] = [row for row in found if row["service"] == service]
+    return alert
+
+
+def test_each_incident_is_one_alert_and_nothing_else_is(found):
+    """Not the gap in a bill or in a gateway's log, pending verdicts, a small sum or the unfinished last day."""
+    assert {(row["day"], row["kind"], row["team"], row["service"]) for row in found} == {
+        (date_of(33), "spend_jump", "ads", ODD_NAME),
+        (date_of(33), "over_budget", "care", None),
+        (date_of(32), "unit_cost_jump", "care", "agent"),
+        (date_of(30), "prewarm_waste", "sales", "guess"),
+        (date_of(28), "idle_gpus", "lab", "pilot"),
+        (date_of(26), "spend_jump", "lab", "weekly"),
+        (date_of(25), "requirement_missed", "lab", "grader"),
+        (date_of(20), "source_stale", None, None),
+    }
+    assert len(found) == 8 and [row["day"] for row in found] == sorted((row["day"] for row in found), reverse=True)
+
+
+def test_a_dearer_outcome_names_its_cause(found):
+    alert = of(found, "agent")
+    assert alert["message"] == (
+        "agent: $3.00 per verified outcome on Friday 4 Dec, up from $2.00. "
+        "All of the rise is standby: a third replica since Friday. About $3,000 a month."
+    )
+    assert (alert["cause"], alert["also"], alert["last_day"]) == ("warm hold", ["spend_jump"], date_of(34))
+    assert alert["amount"] == pytest.approx(100)
+    assert alert["link"] == f"https://goodspend.example.com/alerts?alert={alert['id']}"
+
+
+def test_the_other_causes_and_amounts(found):
+    price, quality, guesses, pilot = (of(found, name) for name in (ODD_NAME, "grader", "guess", "pilot"))
+    assert price["cause"] == "rate" and "costs $3.33, up from $1.67" in price["message"]
+    assert quality["also"] == ["unit_cost_jump"] and "100 of 200, where 95.0% did before" in quality["message"]
+    assert "8 of its 10 pre-warms missed, where 10% usually do" in guesses["message"]
+    assert [one["amount"] for one in (price, quality, guesses, pilot)] == pytest.approx([40, 60, 70, 48 * 0.999])
+    assert "the bill of old" in found[-1]["message"] and found[-1]["amount"] is None
+
+
+def test_a_budget_is_crossed_by_the_forecast_of_that_night(found):
+    [alert] = [row for row in found if row["kind"] == "over_budget"]
+    # Three days at 200 and two at 300, then 26 days at the last week's mean. The night before gave 6,686.
+    assert alert["amount"] == pytest.approx(1200 + 26 * 1600 / 7 - 7000)
+
+
+def test_the_evidence_adds_up_to_the_rise(loaded, found):
+    shown = evidence(open_snapshot(loaded), of(found, "agent")["id"])
+    assert [(part.state, part.usual, part.now) for part in shown.parts][:2] == [
+        ("standby", 100, 200),
+        ("serving", 100, 100),
+    ]
+    assert [point["value"] for point in shown.points[-4:]] == [2, 3, 3, 3]
+
+
+def test_a_member_sees_their_own_alerts_as_an_admin_does_and_no_others(loaded, found):
+    for team in ("care", "lab", "sales", "ads", "platform"):
+        theirs = open_snapshot(replace(loaded, teams=frozenset({team})))
+        assert alerts(theirs) == [row for row in found if row["team"] == team]
+    with pytest.raises(Refused, match="no alert"):
+        evidence(theirs, of(found, "agent")["id"])
+    with pytest.raises(Refused, match="Only an admin"):
+        mark(replace(loaded, teams=frozenset({"care"})), of(found, "agent")["id"], "muted")
+
+
+def test_a_period_picks_alerts_and_does_not_change_them(loaded, found):
+    rows = Goodspend(loaded).json("alerts", "--from", date_of(28), "--to", date_of(32))
+    assert [row["message"] for row in rows] == [row["message"] for row in found[2:5]]
+    assert list(rows[0])[:6] == ["day", "kind", "team", "service", "amount", "message"]
+    assert alerts(open_snapshot(loaded), Filters(teams=(" LAB",), services=("Pilot",))) == [of(found, "pilot")]
+
+
+def test_the_least_amount_and_the_sensitivity(own_copy, goodspend):
+    configure(own_copy, "[alerts]\nmin_amount = 3")
+    assert "tiny" in {row["service"] for row in goodspend.json("alerts")}
+    configure(own_copy, '[alerts]\nsensitivity = "low"\nmin_amount = 50')
+    assert {row["service"] for row in goodspend.json("alerts")} == {None, "weekly", "guess"}
+
+
+def test_an_empty_home_and_a_bad_id(goodspend):
+    assert goodspend.json("alerts") == []
+    assert "not an alert's id" in goodspend("alerts", "mute", "yesterday", code=1).err
+
+
+def test_marks_last_through_a_rebuild_and_a_restore(own_copy, goodspend, found, tmp_path):
+    def marked():
+        return {
+            (row["service"], row["day"]): row["status"] for row in goodspend.json("alerts") if row["status"] != "open"
+        }
+
+    goodspend("alerts", "acknowledge", of(found, "agent")["id"], "--note", "it's 100% planned")
+    goodspend("alerts", "mute", of(found, "weekly")["id"])
+    goodspend("backup", tmp_path / "kept.zip")
+    goodspend("alerts", "reopen", of(found, "agent")["id"])
+    assert marked() == {("weekly", "2026-11-28"): "muted"}
+
+    goodspend("restore", tmp_path / "kept.zip")
+    snapshot = open_snapshot(own_copy)
+    assert evidence(snapshot, of(found, "agent")["id"]).mark["note"] == "it's 100% planned"
+    # Late rows move the acknowledged alert to the day before, and the muted service jumps again.
+    own = {"namespace": "more"}
+    load(
+        own_copy,
+        allocations=[running("agent", "care", 31, 100, replica=2, **own), running("weekly", "lab", 34, 900, **own)],
+    )
+    assert marked() == {
+        ("agent", "2026-12-03"): "acknowledged",
+        ("weekly", "2026-11-28"): "muted",
+        ("weekly", "2026-12-06"): "muted",
+    }
+    goodspend("alerts", "mute", of(found, "weekly")["id"], "--until", "2026-12-01")
+    assert ("weekly", "2026-12-06") not in marked()
+
+
+def test_hosted_calls_jump_but_neither_their_gap_nor_their_first_day_does(home):
+    def calls(days, service, cost):
+        rows = [
+            request(midnight(day), midnight(day) + DAY / 99, None, model="big", provider=service, cost=cost(day))
+            | {"team": "care", "service": "agent"}
+            for day in days
+        ]
+        return batch("requests", rows, source=service, covers_from=midnight(days[0]), covers_to=midnight(days[-1] + 1))
+
+    configure(home, SETTINGS.replace("7000", "11000"))
+    loads = [batch("allocations", [running("agent", "care", day, 100) for day in range(DAYS)])]
+    loads += [
+        calls(range(8, 12), "acme", lambda _: 150.0),
+        calls(range(20, DAYS), "acme", lambda day: 150.0 + 400 * (day > 31)),
+    ]
+    writer.load(home, loads)
+    snapshot = open_snapshot(home)
+    budget, jump = sorted(alerts(snapshot), key=lambda row: row["kind"])
+    assert (jump["day"], jump["cause"], jump["amount"]) == (date_of(32), "hosted API", pytest.approx(400))
+    # The last night's forecast is the Budgets page's.
+    [page] = budgets(snapshot, "2026-12")
+    assert evidence(snapshot, budget["id"]).points[-1]["value"] == pytest.approx(float(page["forecast"]), abs=0.01)
