@@ -41,6 +41,7 @@ NODES = {
         *(Node("prod-us", f"us-h100-{number}", 1.2, H100, 4) for number in (1, 2, 3, 4)),
         Node("prod-us", "us-l40s-1", 0.6, L40S, 4),
         Node("prod-us", "us-l40s-2", 0.3, L40S, 2),
+        Node("prod-us", "us-l40s-3", 0.45, L40S, 3),
         Node("prod-us", "us-l4-1", 0.07, L4, 1),
         Node("prod-us", "us-system", 2.4),
         *(Node("prod-eu", f"eu-l4-{number}", 0.07, L4, 1) for number in (1, 2, 3, 5, 6)),

@@ -28,6 +28,7 @@ STORIES = (
     background.nightly_jobs,
     background.unlabelled_pod,
     background.cluster_pods,
+    services.ticket_triage,
 )
 _TIMES = {"start", "end", "time", "finished_at", "earliest_start", "deadline", "tested_at"}
 

@@ -7,6 +7,7 @@ from sample_data.generator.period import DAY, HOUR, MINUTE, Numbers, Rhythm
 from sample_data.generator.world import Workload, World, numbered
 
 DOCUMENTS_PER_REQUEST = 100
+THIRD_REPLICA_DAYS_AGO = 3
 
 
 def summaries(world: World) -> None:
@@ -71,6 +72,21 @@ def translation(world: World) -> None:
     seconds = world.around(75, len(starts), 0.3) + queue_ms / 1000
     world.serve(starts, seconds, (2100, 2300), pod=np.resize(pods, len(starts)), queue_ms=queue_ms)
     _change(world, world.period.days_ago(12) + 14 * HOUR, name, "engine", "0.10.2", "0.11.2", "A routine upgrade.")
+
+
+def ticket_triage(world: World) -> None:
+    """Was given a third replica for a rush that never came: the demo's planted incident."""
+    name, added_at = "ticket-triage", world.period.days_ago(THIRD_REPLICA_DAYS_AGO)
+    workload = Workload("support", name, "customer-support")
+    pods = np.append(world.replicas(workload, "us-l40s-3", "us-l40s-3"), f"{name}-2")
+    world.run(workload, "us-l40s-3", str(pods[-1]), start=added_at)
+    starts = world.arrivals(Rhythm(150, night=0.4, weekend=0.85, is_steady=True), lasting=30 * MINUTE)
+    replicas = np.where(starts < added_at, 2, 3)
+    world.serve(
+        starts, world.around(480, len(starts), 0.3), (30_000, 2500), pod=pods[np.arange(len(starts)) % replicas]
+    )
+    _count_hourly(world, name, starts, 0.96, 5, "ticket routing", latency_ms=90_000)
+    _change(world, added_at, name, "replicas", "2", "3", "Ahead of an expected rush.")
 
 
 def forgotten_model(world: World) -> None:

@@ -97,6 +97,12 @@ def test_the_forgotten_model_only_stands_by(run):
     assert lines(run, "campaign-pilot", column="team").keys() == {"marketing"}
 
 
+def test_the_third_replica_is_the_only_alert_of_the_last_week(run):
+    [alert] = run.json("alerts", "--from", TODAY - timedelta(days=7))
+    assert (alert["day"], alert["kind"], alert["service"]) == ("2026-12-22", "unit_cost_jump", "ticket-triage")
+    assert "standby: a third replica since Tuesday" in alert["message"] and "replicas 2 → 3" in alert["message"]
+
+
 def test_the_unlabelled_pod_is_found_and_nothing_is_an_error(run):
     assert lines(run, "notebook").keys() == {"unmeasured"}
     findings = by("code", run.json("check"))
