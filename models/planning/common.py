@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from collections.abc import Iterable
+from collections.abc import Mapping
 from datetime import date
 from typing import TypedDict
 
@@ -21,20 +21,20 @@ class Workload(TypedDict):
     services: list[str]
     gpu_model: str | None
     last_day: date
+    names: list[str]
 
 
 def workloads(snapshot: Snapshot, filters: Filters) -> dict[str, Workload]:
     return {row["workload"]: row for row in snapshot.read(Workload, "planning/workloads", filters)}
 
 
-def names_workload(name: str, workload: str) -> bool:
-    return workload == name or workload.endswith(f"/{name}")
+def names_workload(name: str, workload: Workload) -> bool:
+    return any(f"/{full}".endswith(f"/{name}") for full in workload["names"])
 
 
-def find_workload(name: str, known: Iterable[str]) -> str:
-    """The one workload that a name means, in full or by its last parts."""
-    known = sorted(known)
-    fits = [workload for workload in known if names_workload(name, workload)]
+def find_workload(name: str, known: Mapping[str, Workload]) -> str:
+    """The one workload that a name means: its own or a controller's, in full or by its last parts."""
+    fits = [name] if name in known else [key for key in sorted(known) if names_workload(name, known[key])]
     if len(fits) == 1:
         return fits[0]
     if fits:

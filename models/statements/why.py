@@ -34,6 +34,7 @@ class DayLine(TypedDict):
     rate: float | None
     cost: float
     rule: str
+    follows: str | None
 
 
 class HourLine(TypedDict):
@@ -51,6 +52,8 @@ class HourLine(TypedDict):
     evidence: str | None
     hold_id: str | None
     load_ids: list[int] | None
+    follows: str | None
+    """The pod, or a router's workload, whose shares this pod took."""
 
 
 class Load(TypedDict):

@@ -4,7 +4,8 @@ with lines as (
     from ledger
     where in_view(day, cluster, team, service)
         and ($family is null or family = $family) and ($state is null or state = $state)
-        and ($workload is null or names_workload($workload, workload))
+        and ($workload is null or names_workload($workload, workload)
+            or workload in (select workload from workload_names where names_workload($workload, name)))
 ),
 charges as (
     select cluster, window_start, window_end,
@@ -23,6 +24,6 @@ measured as (
 )
 select window_start as hour, service, workload, pod, state, quantity,
     case when charged_gpu_hours is not null then 'GPU-hours' when quantity is not null then 'hours' end as unit,
-    charged / nullif(quantity, 0) as rate, share, cost, rule, evidence, hold_id, load_ids
+    charged / nullif(quantity, 0) as rate, share, cost, rule, evidence, hold_id, load_ids, follows
 from measured
 order by hour, cluster, workload, pod, state, service, rule, hold_id

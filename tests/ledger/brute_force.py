@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from datetime import timedelta
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 MINUTE = timedelta(minutes=1)
@@ -18,11 +19,11 @@ class Line(NamedTuple):
     service: str
 
 
-def ledger(world, policy):
+def ledger(world, policy, rules=None):
     """Line -> (cost, GPU cost)."""
-    rules = Rules(world, policy)
+    rules = rules or Rules(world, policy)
     lines, pooled, shared = Sums(), Sums(), Sums()
-    for row in world.allocations:
+    for row in rules.bill:
         for moment, line, share, is_pooled in rules.spend(row):
             target = shared if line.state in ("idle", "overhead") else pooled if is_pooled else lines
             amounts = (Fraction(row["total_cost"]) * share, Fraction(row["gpu_cost"]) * share)
@@ -68,6 +69,7 @@ class Sums(dict):
             self.add(line._replace(team=team, service=service), *(amount * share for amount in amounts))
 
 
+@cache
 def minutes(start, end):
     return [start + step * MINUTE for step in range((end - start) // MINUTE)]
 
@@ -82,7 +84,7 @@ def team_of(record, owner):
 
 class Rules:
     def __init__(self, world, policy):
-        self.policy = policy
+        self.policy, self.bill = policy, world.allocations
         self.rows, self.requests, self.holds = (
             _by_pod(rows) for rows in (world.allocations, world.requests, world.holds)
         )
@@ -100,7 +102,7 @@ class Rules:
 
     def days_of(self, row):
         lived = minutes(row["start"], row["end"]) or minutes(row["window_start"], row["window_end"])
-        return {moment.date() for moment in lived}
+        return {lived[0].date(), lived[-1].date()}
 
     def spend(self, row):
         """Yields (minute, line, share of the row, whether consumers divide it)."""
@@ -117,9 +119,21 @@ class Rules:
                 line = Line(None, row["cluster"], f"{row['cluster']}/ml/{row['controller']}", state, team, service)
                 yield moment, line, share / len(spread), is_pooled
 
+    def piece(self, row, day):
+        return [moment for moment in minutes(row["window_start"], row["window_end"]) if moment.date() == day]
+
+    def has_records(self, row, day):
+        piece = self.piece(row, day)
+        return row["controller"] in self.named and self.first <= piece[0] and piece[-1] < self.last
+
+    def gauge(self, row, moment):
+        """The busy share of the pod's engines, or None if they are not scraped."""
+
+    def claimants(self, hold):
+        return [hold["pod"]]
+
     def instant(self, row, moment, is_alive):
-        same_day = [one for one in minutes(row["window_start"], row["window_end"]) if one.date() == moment.date()]
-        is_covered = row["controller"] in self.named and self.first <= same_day[0] and same_day[-1] < self.last
+        is_covered, busy = self.has_records(row, moment.date()), self.gauge(row, moment)
 
         def now(records):
             return [one for one in records[row["pod"]] if is_alive and one["start"] <= moment < one["end"]]
@@ -132,6 +146,10 @@ class Rules:
                 share = Fraction(ask) / max(sum(asks), has)
                 left -= share
                 yield "serving", request, share
+        elif busy:
+            left -= busy
+            yield "serving", None, busy
+        is_covered |= busy is not None
 
         def held(*kinds):
             return [one for one in now(self.holds) if one["kind"] in kinds]
@@ -158,7 +176,7 @@ class Rules:
     def verdict(self, hold):
         if hold["result"]:
             return "hit" if hold["result"] == "used" else "miss"
-        for request in self.requests[hold["pod"]]:
+        for request in (one for pod in self.claimants(hold) for one in self.requests[pod]):
             if hold["start"] <= request["start"] <= hold["end"]:
                 if hold["session_id"]:
                     is_claimed = request["session_id"] == hold["session_id"]

@@ -13,12 +13,14 @@ from models.core.home import Home
 from models.operations import writer
 from models.operations.current import open_snapshot
 from models.reports.findings import findings
+from tests.fleets.worlds import random_fleet
 from tests.ledger.worlds import SETTINGS, random_world
 from tests.support.build import HOUR, at, batch, configure, costs, hold, load, pod, request
 from tests.support.tables import contents
 
 pyspark = pytest.importorskip("pyspark", reason="needs the spark extra")
 pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="needs Java")
+LINE = ("window_start", "pod", "state", "evidence", "team", "service")
 DAYS = date(2026, 11, 2), date(2026, 11, 3)
 
 
@@ -45,6 +47,27 @@ def saved(rows, file):
     return file
 
 
+def assert_same_on_spark(tmp_path, sweep, world, here, there, **other):
+    for home in (here, there):
+        configure(home, SETTINGS)
+        load(home, allocations=world.allocations, holds=world.holds, **other)
+    writer.load(here, [batch("requests", world.requests, covers_from=at(hours=10), covers_to=at(hours=14))])
+
+    sweep(there, saved(world.requests, tmp_path / "logs.parquet"))
+
+    found, expected = costs(there, *LINE), costs(here, *LINE)
+    for line in sorted(found.keys() | expected.keys(), key=lambda line: (line[1] is None, str(line))):
+        assert found.get(line, 0) == pytest.approx(expected.get(line, 0), abs=1e-8), line
+
+
+def test_spark_follows_replicas_as_duckdb_does(tmp_path, sweep):
+    fleet, here, there = random_fleet(1, clusters=4), Home(tmp_path / "here"), Home(tmp_path / "there")
+
+    assert_same_on_spark(tmp_path, sweep, fleet.world, here, there, metrics=fleet.metrics)
+
+    assert any(lead and state == "serving" for lead, state in costs(there, "follows", "state"))
+
+
 def test_spark_gives_the_ledger_that_duckdb_gives(tmp_path, sweep):
     world, here, there = random_world(3, clusters=10), Home(tmp_path / "here"), Home(tmp_path / "there")
     # A sweep covers only billed windows, so each workload gets a replica that is billed throughout.
@@ -56,27 +79,19 @@ def test_spark_gives_the_ledger_that_duckdb_gives(tmp_path, sweep):
     ]
     for number, one in enumerate(world.requests):
         one |= {"input_tokens": number, "output_tokens": 2 * number}
-    for home in (here, there):
-        configure(home, SETTINGS)
-        load(home, allocations=world.allocations, holds=world.holds)
-    writer.load(here, [batch("requests", world.requests, covers_from=at(hours=10), covers_to=at(hours=14))])
 
-    sweep(there, saved(world.requests, tmp_path / "logs.parquet"))
+    assert_same_on_spark(tmp_path, sweep, world, here, there)
 
-    columns = ("window_start", "pod", "state", "evidence", "team", "service")
-    found, expected = costs(there, *columns), costs(here, *columns)
-    for line in sorted(found.keys() | expected.keys(), key=lambda line: (line[1] is None, str(line))):
-        assert found.get(line, 0) == pytest.approx(expected.get(line, 0), abs=1e-8), line
     assert {"serving", "session_hold", "prewarm_hit", "prewarm_miss"} <= costs(there, "state").keys()
     assert contents(there, ["serving_windows"]) == contents(here, ["serving_windows"])
 
     # A hold that arrives later was not swept, so its workload's hour is no longer called busy or idle.
-    busy = next(key for key in costs(there, *columns) if key[2] == "serving")
+    busy = next(key for key in costs(there, *LINE) if key[2] == "serving")
     [late] = load(there, holds=[hold("load", busy[0], busy[0] + HOUR / 12, busy[1])])
-    assert busy not in costs(there, *columns)
+    assert busy not in costs(there, *LINE)
     assert "stale_sweep" in {finding["code"] for finding in findings(open_snapshot(there))}
     writer.undo(there, late.id)
-    assert busy in costs(there, *columns)
+    assert busy in costs(there, *LINE)
 
 
 def test_records_that_would_count_twice_are_refused(home, tmp_path, sweep):

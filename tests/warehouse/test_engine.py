@@ -1,9 +1,12 @@
 from models.operations.writer import open_writer
 
 SUMS_AFTER_AN_EMPTY_JOIN = """
-    create temp table numbers as select range as key, 60 as amount from range(3);
-    select key from numbers left join (select key from numbers where key > 100) using (key)
-    group by key having sum(amount) * 9 > 0
+    create temp table numbers as select range as key, 60::bigint as amount from range(3);
+    create temp table others as select range as key, 2 as other from range(3);
+    with sums as (
+        select key, sum(amount) as total from numbers left join (from others where key > 100) using (key) group by key
+    )
+    from sums where coalesce(total, 0) * 9 > 0
 """
 
 

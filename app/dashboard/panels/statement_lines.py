@@ -30,6 +30,7 @@ _HOURS = [
     Column("cost", "= Cost", "unit_cost"),
     Column("rule", "Rule"),
     Column("evidence", "Evidence"),
+    Column("follows", "Follows", "text", "The pod, or the workload, whose shares this pod takes."),
     Column("hold_id", "Hold"),
     Column("load_ids", "Load"),
 ]

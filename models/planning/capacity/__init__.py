@@ -10,6 +10,7 @@ from models.planning.capacity.loadtests import StoredRun, Targets
 from models.planning.capacity.one_setup import Demand, Fleet, Sizing, size
 from models.planning.common import (
     CASH_CAVEAT,
+    Workload,
     check_amounts,
     find_workload,
     names_workload,
@@ -53,7 +54,7 @@ def sizings(
     pairs: list[tuple[list[StoredRun], str | None]] = []
     for sweep in sweeps:
         test = sweep[0]
-        fits = [name for name in picked if _fits(test, name)]
+        fits = [name for name in picked if _fits(test, picked[name])]
         if chosen and (chosen in fits or not (fits or test["workload"])):
             pairs.append((sweep, chosen))
         elif not chosen and (fits or not (filters.clusters or filters.teams or filters.services)):
@@ -80,7 +81,7 @@ def sizings(
     return sorted(found, key=lambda one: (one.row["workload"] is None, one.row["workload"]))
 
 
-def _fits(test: StoredRun, workload: str) -> bool:
+def _fits(test: StoredRun, workload: Workload) -> bool:
     if test["workload"]:
         return names_workload(test["workload"], workload)
-    return workload in (test["model_workloads"] or ())
+    return workload["workload"] in (test["model_workloads"] or ())

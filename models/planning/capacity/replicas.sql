@@ -8,7 +8,7 @@ with latest as (
 ),
 totals as (select cluster, sum(length) as length, min(window_start)::date - 1 as since from latest group by cluster),
 prices as (
-    select workload, sum(cost) * 3600 / nullif(sum(seconds), 0) as hourly_cost
+    select workload, sum(cost) * 3600 / nullif(sum(replica_seconds), 0) as hourly_cost
     from pods join totals using (cluster)
     where in_period(day) and day >= since and list_contains($workloads, workload)
     group by workload
