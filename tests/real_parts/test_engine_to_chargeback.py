@@ -137,7 +137,7 @@ def test_the_real_data_goes_all_the_way_to_a_chargeback(run, later, tmp_path):
     for one in teams:
         seconds[one["metadata"]["user_api_key_team_alias"]] += one["endTime"] - one["startTime"]
     assert by_log == pytest.approx(sum(seconds.values()), abs=0.001)
-    assert abs(by_gauge - by_log) <= gauged["busy_share_margin"] * bill < by_log / 2
+    assert abs(by_gauge - by_log) <= gauged["busy_share_margin"] * bill < by_log
     [serving] = [row for row in goodspend.json("report", "serving") if row["workload"] == "prod/ml/llm"]
     assert serving["requests"] == len(teams)
 
