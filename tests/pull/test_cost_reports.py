@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from models.operations.current import open_snapshot
-from tests.support.build import configure
+from tests.support.build import at, configure, load, request
 from tests.support.json_server import json_server
 
 DAY = timedelta(days=1)
@@ -113,3 +113,11 @@ def test_two_accounts_add_up_once_each_has_its_item(home, goodspend, providers):
 def test_an_unknown_type_is_refused_with_those_that_the_registry_has(home, goodspend):
     configure(home, '[sources.gateway]\ntype = "lightllm"')
     assert "anthropic, folder, litellm, openai, sql" in goodspend("pull", code=1).err
+
+
+def test_spend_that_bypassed_the_gateway_is_the_months_adjustment(home, goodspend, providers):
+    call = request(at(days=-10), at(1, days=-10), pod=None, model="large", provider="openai", cost=30, team="search")
+    load(home, requests=[call])
+    goodspend("pull", "openai")
+    [row] = goodspend.json("chargeback", "2026-10")
+    assert (row["team"], row["hosted_api"], row["adjustment"], row["total"]) == ("search", 30, 8.78, 38.78)

@@ -255,3 +255,25 @@ def test_its_database_gives_hosts_errors_and_cached_tokens(home, postgres):
         "hosted": ["anthropic", 99, 60, None],
         "timed-out": [None, None, None, "untimed"],
     }
+
+
+def test_a_noisy_log_charges_the_gpu_to_its_one_user_and_the_fallback_to_its_caller(home, goodspend, tmp_path):
+    ours = {"custom_llm_provider": "openai", "api_base": "http://llm.ml.svc.cluster.local:8000/v1"}
+    theirs = {"model": "gpt-5-mini", "api_base": "https://api.openai.com/v1/", "spend": 0.5}
+    log = [
+        entry("ours", 0, 15, team_id="search", **ours),
+        entry("fallback", 15, 45, team_id="support", **ours | theirs),
+        entry("probe", 45, 46, team_id="litellm-internal-health-check", **ours),
+        entry("rejected", 50, 50, team_id="coding", model="chat") | failure("", address=""),
+        entry("timed-out", 55, 55, team_id="search") | failure("408", prompt_tokens=0),
+    ]
+    (file := tmp_path / "log.json").write_text(json.dumps(log, default=str))
+    configure(home, '[models]\nchat = "prod/ml/llm"')
+    load(home, allocations=[pod(cost=4)])
+    goodspend("load", "requests", file)
+    assert costs(home, "cluster", "team", "state") == {
+        ("prod", "search", "serving"): 1,
+        ("prod", "search", "standby"): 3,
+        ("api:openai", "support", "api"): 0.5,
+    }
+    assert "untimed_requests" in [row["code"] for row in goodspend.json("check")]
