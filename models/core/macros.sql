@@ -5,7 +5,8 @@ set global disabled_optimizers = 'statistics_propagation';
 
 create macro name_key(name) as nullif(lower(trim(name, E' \t\r\n' || chr(160))), '');
 
-create macro money(amount) as amount::decimal(18, 9);
+-- Wide enough for a month in rupiah.
+create macro money(amount) as amount::decimal(24, 9);
 
 -- The one way that anything is divided. `running` is the sum of the weights so far in a fixed order, so
 -- each part begins where the one before it ended, and the parts add up to the amount exactly.

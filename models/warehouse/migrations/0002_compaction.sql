@@ -10,7 +10,7 @@ create table raw.kept_windows (
         named_team varchar, named_service varchar, weight bigint
     )[],
     leads struct(cluster varchar, namespace varchar, place varchar, window_start timestamp, follows varchar, part double)[],
-    workload varchar not null, cost decimal(18, 9), gpu_hours decimal(18, 9),
+    workload varchar not null, cost decimal(24, 9), gpu_hours decimal(18, 9),
     payers struct(team varchar, service varchar)[]
 );
 

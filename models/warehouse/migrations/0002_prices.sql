@@ -21,3 +21,8 @@ create table raw.card_parts (
     cluster varchar, namespace varchar, pod varchar not null,
     mig_slices double, shares double, node_shares double, node_labels varchar
 );
+
+alter table raw.allocations alter total_cost type decimal(24, 9);
+alter table raw.allocations alter gpu_cost type decimal(24, 9);
+alter table raw.assets alter total_cost type decimal(24, 9);
+alter table raw.assets alter gpu_cost type decimal(24, 9);
