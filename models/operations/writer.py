@@ -41,7 +41,7 @@ class Writer:
         except (duckdb.ConversionException, duckdb.OutOfRangeException) as error:
             raise Refused(
                 f"{batch.name}: a value is beyond what can be stored ({str(error).splitlines()[0]}). "
-                "A row's cost must stay under 1,000,000,000."
+                "A row's cost must stay under 10^15, and a request's under 10^9."
             ) from None
         if not receipt.is_repeat:
             self.stored.append(receipt.id)
@@ -143,7 +143,6 @@ def open_writer(home: Home, wait_s: float | None = None) -> Iterator[Writer]:
     try:
         with locked(home, wait_s), connected(home, settings) as con:
             adopt(con, settings)
-            con.execute("set variable currency = ?", [settings.currency])
             yield Writer(home, settings, con)
     except DISK_ERRORS as error:
         cause = str(error).splitlines()[0]

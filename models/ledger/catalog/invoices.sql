@@ -3,8 +3,8 @@
 select month, min(cluster) as cluster, min(item) as item,
     sum(
         case
-            when coalesce(currency, getvariable('currency')) = getvariable('currency') then amount
-            else (amount * exchange_rate(currency, (month || '-01')::date, getvariable('currency')))::decimal(28, 9)
+            when coalesce(currency, $currency) = $currency then amount
+            else (amount * exchange_rate(currency, (month || '-01')::date, $currency))::decimal(28, 9)
         end
     )::decimal(28, 9) as amount,
     load_id
