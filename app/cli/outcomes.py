@@ -32,6 +32,7 @@ class Basis(StrEnum):
     loaded = "loaded"
     direct = "direct"
     working = "working"
+    invoiced = "invoiced"
 
 
 class Grouping(StrEnum):
@@ -45,7 +46,7 @@ def report_outcomes(
     context: typer.Context,
     basis: Annotated[
         Basis,
-        typer.Option(help="Which cost: every line, all but idle and overhead, or only the working family."),
+        typer.Option(help="Which cost: every line, all but idle and overhead, only working, or as invoiced."),
     ] = Basis.loaded,
     by: Annotated[Grouping | None, typer.Option(help="A row a service and this. Weeks begin on Monday.")] = None,
     first: FirstDay = None,

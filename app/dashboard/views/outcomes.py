@@ -5,7 +5,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.panels import outcome_charts, outcome_rows, outcome_service
-from models.reports.outcomes import BASES, outcomes
+from models.reports.outcomes import BASES, bases_on_offer, outcomes
 from models.reports.outcomes.spend import spend_by_result
 
 viewer, filters = kit.page("Outcomes", "What did a verified outcome cost?")
@@ -19,7 +19,7 @@ if not kit.is_measured(snapshot, "outcomes"):
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     service_box = st.container(width=280)
-    bases = {term.label: name for name, term in BASES.items()}
+    bases = {term.label: name for name, term in kit.cached(bases_on_offer, snapshot, filters).items()}
     label = st.segmented_control(
         "Cost basis",
         list(bases),

@@ -12,7 +12,7 @@ from models.core.filters import Filters
 from models.planning import compare
 from models.planning.changes import changes, describe
 from models.planning.compare.verdict import Comparison, JudgedSide
-from models.reports.outcomes import BASES, outcomes
+from models.reports.outcomes import bases_on_offer, outcomes
 
 ACROSS, BETWEEN = "Across a change", "Two services"
 snapshot = current().snapshot
@@ -28,7 +28,7 @@ def chosen(services: list[str]) -> Comparison | None:
     with st.container(horizontal=True):
         modes = [ACROSS, BETWEEN] if log else [BETWEEN]
         mode = st.selectbox("Compare", modes, key="compare", bind="query-params", width=180)
-        bases = {term.label: name for name, term in BASES.items()}
+        bases = {term.label: name for name, term in kit.cached(bases_on_offer, snapshot, filters).items()}
         basis = bases[st.selectbox("Cost", list(bases), key="basis", bind="query-params", width=160)]
         if mode == ACROSS:
             names = [

@@ -17,9 +17,11 @@ BASES = {
     "loaded": Term("Fully loaded", "Every line of the service, with its share of idle and overhead."),
     "direct": Term("Direct", "The service's own lines, without its share of idle and overhead."),
     "working": Term("Working", "Only the time in which the service's requests or jobs were running."),
+    "invoiced": Term("Invoiced", "Fully loaded, with each line's part of the gap between the invoices and the ledger."),
 }
 GROUPINGS = ("day", "week", "task_type")
 NO_OUTCOMES = "No outcomes match. Load some with `goodspend load outcomes FILE`, or widen the filters."
+_NO_INVOICE = "Some of its cost has no invoice yet, and stands as in the ledger."
 _ENOUGH = 0.9
 """The share of each type's tasks that must have a measure for it to divide the cost among types."""
 
@@ -65,6 +67,7 @@ class _Costs(TypedDict):
     unmeasured_cost: float
     days_covered: int
     has_lines: bool
+    lacks_invoice: bool
     is_picked: bool
     is_partial: bool
 
@@ -98,6 +101,12 @@ def outcomes(
     return rows
 
 
+def bases_on_offer(snapshot: Snapshot, filters: Filters = EVERYTHING) -> dict[str, Term]:
+    """`invoiced` only where some month in the period has its invoices."""
+    has_invoices = bool(snapshot.column(str, "reports/outcomes/invoiced_months", filters))
+    return {name: term for name, term in BASES.items() if has_invoices or name != "invoiced"}
+
+
 def columns(by: str | None = None) -> list[str]:
     groups = {None: [], "task_type": ["task_type", "cost_divided_by"]}.get(by, [str(by)])
     return ["service", *groups, *columns_of(Figures)]
@@ -121,7 +130,9 @@ def tallies(snapshot: Snapshot, filters: Filters, basis: str = "loaded", by: str
         if service in picked or not (filters.teams or filters.clusters):
             is_sample = snapshot.settings.service(service).sampled
             lacks_ungraded = is_sample and not side.get("pending")
-            found[service, period] = Tally(**side, lacks_ungraded=lacks_ungraded, caveat=caveats[service])
+            notes = [caveats[service], side.pop("lacks_invoice", False) and _NO_INVOICE]
+            caveat = " ".join(filter(None, notes)) or None
+            found[service, period] = Tally(**side, lacks_ungraded=lacks_ungraded, caveat=caveat)
     return found
 
 

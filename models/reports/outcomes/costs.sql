@@ -3,18 +3,23 @@
 with lines as (
     select day, service,
         sum(cost) as loaded,
+        sum(cost * (1 + coalesce(u.share, 0))) as invoiced,
+        bool_or(u.share is null and cost <> 0) as lacks_invoice,
         sum(cost) filter (where state not in ('idle', 'overhead')) as direct,
         sum(cost) filter (where family in ('working', 'hosted_api')) as working,
         sum(cost) filter (where state = 'unmeasured') as unmeasured,
         count(distinct team) as payers,
         bool_or(picked('clusters', cluster) and picked('teams', team)) as is_picked
-    from ledger_daily
+    from (select *, date_trunc('month', day)::date as first_day from ledger_daily)
+    left join (from month_uplifts where $basis = 'invoiced') as u using (first_day, cluster, team)
     where in_period(day) and service in (select service from outcome_payers where picked('services', service))
     group by all
 ),
 days as (
-    select day, service, l.unmeasured, l.is_picked, c.day is not null as is_covered,
-        case $basis when 'loaded' then l.loaded when 'direct' then l.direct else l.working end as cost,
+    select day, service, l.unmeasured, l.is_picked, l.lacks_invoice, c.day is not null as is_covered,
+        case $basis
+            when 'loaded' then l.loaded when 'direct' then l.direct when 'working' then l.working else l.invoiced
+        end as cost,
         l.loaded is not null as has_lines, coalesce(l.payers, 0) < p.payers as is_partial
     from outcome_payers as p
     left join lines as l using (day, service)
@@ -28,6 +33,7 @@ select service,
     coalesce(sum(unmeasured) filter (where is_covered), 0) as unmeasured_cost,
     count(*) filter (where is_covered) as days_covered,
     bool_or(is_covered and has_lines) as has_lines,
+    $basis = 'invoiced' and coalesce(bool_or(is_covered and lacks_invoice), false) as lacks_invoice,
     coalesce(bool_or(is_picked), false) as is_picked,
     coalesce(bool_or(is_covered and is_partial), false) as is_partial
 from days
