@@ -31,11 +31,11 @@ def ready(context: typer.Context, month: Month, output: OutputFormat = Format.ta
 @commands.command()
 def invoices(context: typer.Context, month: Month, output: OutputFormat = Format.table) -> None:
     """The bridge from OpenCost's figure to the invoices, a row a cluster."""
-    from models.statements.bridge import COLUMNS, with_items_in_words
+    from models.statements.bridge import COLUMNS, bridge_in_full
     from models.statements.reading import statement_of
 
     statement = statement_of(snapshot_of(context), month)
-    show(with_items_in_words(statement.bridge), output, (*COLUMNS, "items"))
+    show(bridge_in_full(statement), output, COLUMNS)
     note(statement.standing)
 
 

@@ -128,8 +128,16 @@ def _summary(sheet: _Sheet, statement: Statement) -> None:
     sheet.add("total", "Total", None, *statement.by_heading().values(), statement.total, numbers_from=2)
     if statement.bridge:
         sheet.add("note")
-        rows: list[list[Any]] = [[row["cluster"], None, *map(row.get, bridge.COLUMNS[1:])] for row in statement.bridge]
-        sheet.table(["Cluster", "", "OpenCost", "Adjustment", "Rounding", "Charged", "Invoiced"], rows, 2)
+        steps, titles = [*bridge.INVOICE_STEPS], ["", "OpenCost"]
+        if bridge.has_price_steps(statement.bridge):
+            steps, titles = (
+                [*bridge.PRICE_STEPS, *steps],
+                ["Billed in", "OpenCost", "Shared GPUs", "Rates", "Currency", "Ledger"],
+            )
+        rows: list[list[Any]] = [
+            [row["cluster"], row.get("billed_in"), *map(row.get, steps)] for row in statement.bridge
+        ]
+        sheet.table(["Cluster", *titles, "Adjustment", "Rounding", "Charged", "Invoiced"], rows, 2)
     items: list[list[Any]] = [[row["cluster"], *item] for row in statement.bridge for item in row["items"].items()]
     if items:
         sheet.add("note")

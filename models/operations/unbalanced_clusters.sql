@@ -1,5 +1,5 @@
--- Clusters whose published ledger, line by line, is not the sum of the allocations in force, or of its calls.
-with bill as (
+-- Clusters whose published ledger, line by line, is not the sum of the allocations in force as priced, or of its calls.
+with parts as (
     select cluster, sum(total_cost) as cost
     from raw.allocations as a
     semi join current_windows(timestamp '1970-01-01', timestamp '9999-01-01') as w
@@ -7,8 +7,11 @@ with bill as (
         and w.namespace is not distinct from a.namespace
     group by cluster
     union all
+    select cluster, sum(shared_gpus + rates + currency) from published_price_steps group by cluster
+    union all
     select cluster, sum(cost) from published_bill_windows where is_api(cluster) group by cluster
 ),
+bill as (select cluster, sum(cost) as cost from parts group by cluster),
 lines as (select cluster, sum(cost) as cost from published_ledger group by cluster)
 select 'out_of_balance' as code, 'error' as severity, (coalesce(bill.cost, 0) - coalesce(lines.cost, 0))::double as cost,
     format('The ledger of {} adds up to {}, and its allocations to {}.',

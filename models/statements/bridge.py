@@ -4,19 +4,28 @@ import json
 from decimal import Decimal
 from typing import TypedDict
 
-from models.core.rows import columns_of
 from models.published.snapshot import Snapshot
 from models.statements import months
 from models.statements.rounding import ZERO, apportion, to_cents, total_of, totals_by
-from models.statements.statement import BridgeRow, Line
+from models.statements.statement import BridgeRow, Line, PriceSteps, Statement
 from models.statements.worth import billed_as, is_charged
 
-COLUMNS = tuple(column for column in columns_of(BridgeRow) if column != "items")
+PRICE_STEPS = ("opencost", "shared_gpus", "rates", "currency")
+INVOICE_STEPS = ("ledger", "adjustment", "rounding", "charged", "invoiced")
+COLUMNS = ("cluster", "billed_in", *PRICE_STEPS, *INVOICE_STEPS, "items")
 
 
 class _ClusterCost(TypedDict):
     cluster: str
     cost: Decimal
+
+
+class _Changes(TypedDict):
+    cluster: str
+    billed_in: str
+    shared_gpus: Decimal
+    rates: Decimal
+    currency: Decimal
 
 
 class _Item(TypedDict):
@@ -40,12 +49,17 @@ def bridge_of(snapshot: Snapshot, month: str, lines: list[Line]) -> list[BridgeR
     invoiced = {cluster: total_of(row["amount"] for row in rows) for cluster, rows in items.items()}
     policy = snapshot.settings.policy.hosted_api
     exact = {name: amount for name, amount in sorted((ledger | invoiced).items()) if is_charged(name, policy)}
+    changes = {
+        row["cluster"]: row for row in snapshot.read_exact(_Changes, "statements/price_steps", months.period(month))
+    }
     rows: list[BridgeRow] = []
     for cluster, charged in apportion(to_cents(total_of(exact.values())), exact).items():
         own, adjustment = to_cents(ledger.get(cluster, ZERO)), adjustments.get(cluster, ZERO)
         named = totals_by((row["item"] or "invoice", row["amount"]) for row in items.get(cluster, []))
+        steps = _steps(ledger.get(cluster, ZERO), changes.get(cluster), snapshot.settings.currency) if changes else {}
         rows.append(
             {
+                **steps,
                 "cluster": cluster,
                 "ledger": own,
                 "adjustment": adjustment,
@@ -58,11 +72,29 @@ def bridge_of(snapshot: Snapshot, month: str, lines: list[Line]) -> list[BridgeR
     return rows
 
 
+def _steps(ledger: Decimal, changes: _Changes | None, currency: str) -> PriceSteps:
+    """Each step is the gap between two rounded sums, so they add up to the cent."""
+    rated = ledger - (changes["currency"] if changes else ZERO)
+    shared = rated - (changes["rates"] if changes else ZERO)
+    listed = shared - (changes["shared_gpus"] if changes else ZERO)
+    return {
+        "billed_in": changes["billed_in"] if changes else currency,
+        "opencost": to_cents(listed),
+        "shared_gpus": to_cents(shared) - to_cents(listed),
+        "rates": to_cents(rated) - to_cents(shared),
+        "currency": to_cents(ledger) - to_cents(rated),
+    }
+
+
+def has_price_steps(bridge: list[BridgeRow]) -> bool:
+    return any("opencost" in row for row in bridge)
+
+
 def bridge_from_json(text: str) -> list[BridgeRow]:
     """Reads a stored bridge, whose money is written as text."""
     return [
         row
-        | {column: row[column] and Decimal(row[column]) for column in COLUMNS[1:]}
+        | {column: row[column] and Decimal(row[column]) for column in (*PRICE_STEPS, *INVOICE_STEPS) if column in row}
         | {"items": {item: Decimal(amount) for item, amount in row["items"].items()}}
         for row in json.loads(text)
     ]
@@ -73,8 +105,11 @@ def invoiced_total(bridge: list[BridgeRow]) -> Decimal | None:
     return total_of(amounts) if amounts else None
 
 
-def with_items_in_words(bridge: list[BridgeRow]) -> list[dict[str, object]]:
-    return [
-        {**row, "items": "; ".join(f"{item} {amount:,}" for item, amount in row["items"].items()) or None}
-        for row in bridge
-    ]
+def bridge_in_full(statement: Statement) -> list[dict[str, object]]:
+    """With every step, and the invoice's items in words."""
+    rows = []
+    for row in statement.bridge:
+        items = "; ".join(f"{item} {amount:,}" for item, amount in row["items"].items())
+        full = {**_steps(row["ledger"], None, statement.terms.currency), **row, "items": items or None}
+        rows.append({column: full[column] for column in COLUMNS})
+    return rows

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable
-from itertools import product
 
 from models.published.snapshot import Snapshot
 from models.reports.findings import Case
@@ -11,7 +10,12 @@ from models.statements import months
 _FINDINGS = ("invoice_far_from_ledger", "invoice_without_bill")
 
 
+def invoice_warnings(snapshot: Snapshot, month: str) -> list[str]:
+    cases = [snapshot.read(Case, f"reports/findings/{code}", months.period(month)) for code in _FINDINGS]
+    return [f"{case['message']} {case['fix']}" for some in cases for case in some]
+
+
 def warn_of_invoices(snapshot: Snapshot, some_months: Iterable[str]) -> None:
-    for month, code in product(some_months, _FINDINGS):
-        for case in snapshot.read(Case, f"reports/findings/{code}", months.period(month)):
-            logging.getLogger("goodspend").warning(f"Warning: {case['message']} {case['fix']}")
+    for month in some_months:
+        for warning in invoice_warnings(snapshot, month):
+            logging.getLogger("goodspend").warning(f"Warning: {warning}")

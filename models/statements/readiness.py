@@ -109,8 +109,8 @@ def _invoiced(bridge: list[BridgeRow], tolerance: float) -> Check:
     doubts = [
         f"{words} {some_of([row['cluster'] for row in rows])}."
         for rows, words in (
-            (missing, "OpenCost's figure stands, with no invoice, for"),
-            (far, f"The invoices are more than {tolerance:.0%} from OpenCost's figure for"),
+            (missing, "The ledger stands, with no invoice, for"),
+            (far, f"The invoices are more than {tolerance:.0%} from the ledger for"),
         )
         if rows
     ]

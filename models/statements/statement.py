@@ -56,7 +56,19 @@ class Line(NamedTuple):
         return self.amount / self.gpu_hours if self.gpu_hours and abs(self.amount) >= 1 else None
 
 
-class BridgeRow(TypedDict):
+class PriceSteps(TypedDict, total=False):
+    """What leads to the ledger. All but `currency` are in `billed_in`."""
+
+    billed_in: str
+    opencost: Decimal
+    shared_gpus: Decimal
+    rates: Decimal
+    currency: Decimal
+
+
+class BridgeRow(PriceSteps):
+    """It has the steps only in a month that had any, so that a stored bridge reads and hashes as it was written."""
+
     cluster: str
     ledger: Decimal
     adjustment: Decimal
