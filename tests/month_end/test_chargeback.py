@@ -25,14 +25,15 @@ def test_the_statement_is_the_ledger_tied_to_the_invoice(company):
         "team": "Search", "cost_center": "0042", "working": 25, "warm_hold": 25, "wrong_prewarms": 0,
         "starts": 0, "unused": 25, "other": 1, "hosted_api": 0, "adjustment": 7.33, "correction": 0, "total": 83.33,
     }  # fmt: skip
+    unpriced = {"billed_in": "EUR", "shared_gpus": 0, "rates": 0, "currency": 0}
     assert company.json("month", "invoices", NOV) == [
         {
             "cluster": "lab", "ledger": 9, "adjustment": 0, "rounding": 0, "charged": 9, "invoiced": None,
-            "items": None,
+            "items": None, "opencost": 9, **unpriced,
         },
         {
             "cluster": "prod", "ledger": 91.2, "adjustment": 8.8, "rounding": 0, "charged": 100,
-            "invoiced": 100, "items": "cloud bill 110.00; credits -10.00",
+            "invoiced": 100, "items": "cloud bill 110.00; credits -10.00", "opencost": 91.2, **unpriced,
         },
     ]  # fmt: skip
 

@@ -16,7 +16,7 @@ from models.reports.outcomes.spend import makeup
 from models.statements.bridge import bridge_from_json
 from models.statements.change import drivers
 from models.statements.statement import Line
-from tests.support.build import HOUR, NOON, at, configure, costs, idle, load, pod
+from tests.support.build import HOUR, NOON, at, configure, costs, idle, load, pod, request
 from tests.support.cli import Goodspend
 from tests.support.pages import open_page, words
 
@@ -116,6 +116,14 @@ def test_a_closed_month_takes_rates_as_corrections_and_never_in_another_currency
     assert corrections() == {"ml": 0}
     assert "currency_changed" in [row["code"] for row in goodspend.json("check")]
     assert goodspend("chargeback", NOV, "--format", "csv").out == closed
+
+
+def test_a_rate_reaches_a_compacted_month(home, goodspend):
+    served = request(at(days=-40), at(15, days=-40), team="search")
+    load(home, allocations=[pod(cost=4, window=at(days=-40))], requests=[served])
+    goodspend("compact", "--keep-days", 0)
+    load(home, rates=[{"starts": date(2026, 1, 1), "gpu_hourly": 2}])
+    assert costs(home, "team", "state") == {("search", "serving"): 0.5, ("search", "standby"): 1.5}
 
 
 def test_rupiah_fit_in_every_sum(home, goodspend):

@@ -34,14 +34,12 @@ cells, invoiced = statement.by_heading(), invoiced_total(statement.bridge)
 uninvoiced = [row["cluster"] for row in statement.bridge if row["invoiced"] is None]
 figures = [
     Figure("Total charged", kit.money(statement.total, 2), "The sum of the teams' bills, to the cent."),
-    Figure("Adjustment", kit.money(cells["adjustment"], 2), "What ties OpenCost's figure to the invoices."),
+    Figure("Adjustment", kit.money(cells["adjustment"], 2), "What ties the ledger to the invoices."),
     Figure("Corrections", kit.money(cells["correction"], 2), "Late changes to closed months, net."),
 ]
 if viewer.is_admin:
     meaning = (
-        f"OpenCost's figure stands for {some_of(uninvoiced)}."
-        if uninvoiced
-        else "Equal to the total, apart from corrections."
+        f"The ledger stands for {some_of(uninvoiced)}." if uninvoiced else "Equal to the total, apart from corrections."
     )
     shown = None if invoiced is None else kit.money(invoiced, 2)
     figures.insert(1, Figure("Invoiced", shown, meaning, missing="No invoice yet"))
