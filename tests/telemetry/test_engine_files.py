@@ -114,5 +114,6 @@ def test_embeddings_have_a_price_per_token(rows):
 
 def test_a_bound_says_so_beside_the_figure(home, rows):
     assert {name for name, row in rows.items() if "upper bound" in str(row)} == {"triton", "long", "batched", "tei"}
+    assert (rows["triton"]["busy_share"], rows["triton"]["busy_share_margin"]) == (approx(0.1), None)
     [found] = [row for row in Goodspend(home).json("check") if row["code"] == "busy_time_bound"]
     assert found["cost"] == approx((6 + 2.5 + 60 + 15) * 0.06)

@@ -30,6 +30,7 @@ class _Addends(_Counts):
     sampled_seconds: float | None
     samples: float | None
     busy_samples: float | None
+    bounded_days: int | None
     cost: float | None
     priced_cost: float | None
     priced_tokens: int | None
@@ -156,7 +157,7 @@ def _per_million(cost: float | None, tokens: int | None) -> float | None:
 
 def _margin(sums: _Addends) -> float | None:
     """Half the 95% interval of the busy share. Only the time that rests on gauge samples adds to it."""
-    if not sums["seen_seconds"]:
+    if not sums["seen_seconds"] or sums["bounded_days"]:  # an upper bound has no margin
         return None
     if not (samples := sums["samples"]):
         return 0.0

@@ -10,6 +10,7 @@ traffic as (
         sum(unrecorded_tokens)::bigint as unrecorded_tokens,
         sum(seen_seconds) as seen_seconds, sum(busy_seconds) as busy_seconds,
         sum(sampled_seconds) as sampled_seconds, sum(samples) as samples, sum(busy_samples) as busy_samples,
+        count(*) filter (where (day, workload) in (select (day, workload) from bounded_serving)) as bounded_days,
         sum(gpu_active_seconds) / nullif(sum(gpu_seen_seconds), 0) as gpu_activity,
         sum(queued_seconds) / nullif(sum(queue_seen_seconds), 0) as mean_queue_depth,
         max(peak_queue_depth) as peak_queue_depth
