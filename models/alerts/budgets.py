@@ -13,22 +13,27 @@ from models.alerts.figures import CostSeries
 from models.alerts.finished import Calendar
 from models.alerts.signals import Account, Signal, Subject, Trace
 from models.core.days import DAY, days_between, month_of, start_of
+from models.core.settings import Settings
 from models.published.snapshot import Snapshot
 
 
 def over_budget(
-    parts: Sequence[CostSeries], budget: float, calendar: Calendar, zone: ZoneInfo, rule: Rule
+    parts: Sequence[CostSeries], budget: float, calendar: Calendar, settings: Settings, rule: Rule
 ) -> Iterator[Signal]:
     """`parts` are one team's."""
-    costs: dict[date, float] = defaultdict(float)
+    parts = [part for part in parts if part["cluster"] in calendar.whole or settings.policy.hosted_api == "charge"]
+    if not parts:
+        return
+    gpus: dict[date, float] = defaultdict(float)
+    apis: dict[date, float] = defaultdict(float)
     for part in parts:
         for day, cost in zip(part["days"], part["loaded"], strict=True):
-            costs[day] += cost
-    began = min(calendar.hours or costs)
-    for _, group in groupby(days_between(min(costs), calendar.last_day), month_of):
+            (gpus if part["cluster"] in calendar.whole else apis)[day] += cost
+    began, sides = min(calendar.hours | calendar.api_hours), ((gpus, calendar.hours), (apis, calendar.api_hours))
+    for _, group in groupby(days_between(min(gpus | apis), calendar.last_day), month_of):
         days = list(group)
-        spent = dict(zip(days, accumulate(costs[day] for day in days), strict=True))
-        forecasts = {day: spent[day] + _to_come(day, costs, calendar, zone) for day in days}
+        spent = dict(zip(days, accumulate(gpus[day] + apis[day] for day in days), strict=True))
+        forecasts = {day: spent[day] + sum(_to_come(day, *side, settings.zone) for side in sides) for day in days}
         for day in days:
             excess = spent[day] + (forecasts[day] - spent[day]) * _trust(day - began + DAY) - budget
             if excess > 0 and excess >= rule.least_amount:
@@ -44,10 +49,10 @@ def _trust(history: timedelta) -> float:
     return 0 if history < 3 * DAY else 5 / 7 if history < WEEK else 1
 
 
-def _to_come(day: date, costs: Mapping[date, float], calendar: Calendar, zone: ZoneInfo) -> float:
+def _to_come(day: date, costs: Mapping[date, float], billed: Mapping[date, float], zone: ZoneInfo) -> float:
     """The hours left in the month, at the cost of a billed hour in the last 7 days: the Budgets page's method."""
     week = days_between(day - WEEK + DAY, day)
-    hours = sum(calendar.hours.get(one, 0) for one in week) if calendar.hours else 7 * 24
+    hours = sum(billed.get(one, 0) for one in week)
     left = start_of((day.replace(day=28) + 4 * DAY).replace(day=1), zone) - start_of(day + DAY, zone)
     return sum(costs.get(one, 0) for one in week) / hours * left.total_seconds() / 3600 if hours >= 24 else 0
 

@@ -6,7 +6,7 @@ lines as (
         coalesce(sum(l.cost) filter (l.state not in ('idle', 'overhead')), 0)::double as own
     from ledger_daily as l
     left join (select team, service, origin from unheard) as u
-        on (u.team, u.service, u.origin) = (l.team, l.service, if(l.cluster like 'api:%', l.cluster, l.workload))
+        on (u.team, u.service, u.origin) = (l.team, l.service, if(is_api(l.cluster), l.cluster, l.workload))
     where in_period(l.day)
     group by all
 ),

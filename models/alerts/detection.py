@@ -78,7 +78,7 @@ def _signals(figures: Figures, settings: Settings) -> Iterator[Signal]:
         yield from idle_gpus(held, rule)
     for team, parts in _by(figures.costs, lambda row: row["team"]).items():
         if (budget := settings.team(team).monthly_budget) is not None:
-            yield from over_budget(parts, budget, calendar, settings.zone, rule)
+            yield from over_budget(parts, budget, calendar, settings, rule)
     yield from stale_sources(figures.feeds, calendar.last_day, days.day_of(days.now(), settings.zone) - days.DAY)
 
 

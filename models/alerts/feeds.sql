@@ -14,7 +14,7 @@ running as (
     having max(day) > (select max(o.day) + 1 from outcome_loads as o where o.service = outcome_payers.service)
 ),
 days as (
-    select 'bill' as kind, cluster as name, unnest(load_ids) as id, day from bill_windows where cluster not like 'api:%'
+    select 'bill' as kind, cluster as name, unnest(load_ids) as id, day from bill_windows where not is_api(cluster)
     union all
     select kind, source, id, first_day + unnest(range(greatest(last_day - first_day, 0) + 1))::integer
     from surviving

@@ -1,6 +1,6 @@
 """Which days can be judged: those that are over, and that a cluster's bill covers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import TypedDict
 
@@ -14,6 +14,7 @@ WHOLE = 0.9
 
 class BilledDay(TypedDict):
     day: date
+    is_api: bool
     cluster: str | None
     hours: float
     is_over: bool
@@ -27,21 +28,23 @@ class Calendar:
     """By cluster, the finished days that its bill covers."""
     hours: dict[date, float]
     """The hours of each day in which any cluster was billed."""
+    api_hours: dict[date, float] = field(default_factory=dict)
+    """Those in which calls to any hosted API were being logged."""
 
 
 def calendar_of(snapshot: Snapshot) -> Calendar | None:
     """None until a day is finished."""
     zone = snapshot.settings.zone
     yesterday = day_of(days.now(), zone) - DAY
-    billed = snapshot.read(BilledDay, "alerts/billed_days")
-    over = [row for row in billed if row["is_over"] and row["day"] <= yesterday]
-    known = [row["day"] for row in over] if billed else snapshot.column(date, "alerts/ledger_days")
-    if not known:
+    rows = snapshot.read(BilledDay, "alerts/billed_days")
+    billed, logged = [row for row in rows if not row["is_api"]], [row for row in rows if row["is_api"]]
+    over = [row for row in billed or logged if row["is_over"] and row["day"] <= yesterday]
+    if not over:
         return None
     whole: dict[str, set[date]] = {row["cluster"]: set() for row in billed if row["cluster"]}
-    for row in over:
+    for row in over if billed else ():
         length = start_of(row["day"] + DAY, zone) - start_of(row["day"], zone)
         if row["cluster"] and row["hours"] * 3600 >= WHOLE * length.total_seconds():
             whole[row["cluster"]].add(row["day"])
-    hours = {row["day"]: row["hours"] for row in billed if row["cluster"] is None}
-    return Calendar(min(max(known), yesterday), whole, hours)
+    hours, api_hours = ({row["day"]: row["hours"] for row in side if not row["cluster"]} for side in (billed, logged))
+    return Calendar(max(row["day"] for row in over), whole, hours, api_hours)

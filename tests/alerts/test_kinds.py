@@ -12,7 +12,7 @@ from models.operations.alert_marks import mark
 from models.operations.current import open_snapshot
 from models.statements.budgets import budgets
 from tests.alerts.company import DAY, DAYS, ODD_NAME, SETTINGS, date_of, midnight, running
-from tests.support.build import batch, configure, load, request
+from tests.support.build import batch, call, configure, load, request
 from tests.support.cli import Goodspend
 
 
@@ -157,3 +157,12 @@ def test_hosted_calls_jump_but_neither_their_gap_nor_their_first_day_does(home):
     # The last night's forecast is the Budgets page's.
     [page] = budgets(snapshot, "2026-12")
     assert evidence(snapshot, budget["id"]).points[-1]["value"] == pytest.approx(float(page["forecast"]), abs=0.01)
+    configure(home, SETTINGS + '[policy]\nhosted_api = "show"')
+    assert [row["kind"] for row in alerts(open_snapshot(home))] == ["spend_jump"]
+
+
+def test_a_home_with_hosted_calls_and_no_bill(home):
+    calls = [call(midnight(day), "big", "acme", cost=300.0 if day >= 15 else 100.0, team="care") for day in range(17)]
+    writer.load(home, [batch("requests", calls, covers_from=midnight(0), covers_to=midnight(16) + DAY / 2)])
+    [alert] = alerts(open_snapshot(home))
+    assert (alert["day"], alert["last_day"], alert["amount"]) == (date_of(15), date_of(15), 200)

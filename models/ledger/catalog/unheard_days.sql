@@ -5,12 +5,12 @@ with heard as (
     select day, workload as origin, sum(micros(start, "end")) as micros from published_coverage group by all
 ),
 payers as (
-    select team, service, if(cluster like 'api:%', cluster, workload) as origin,
+    select team, service, if(is_api(cluster), cluster, workload) as origin,
         min(day) as first_day, max(day) as last_day
     from published_ledger_daily
     where workload is not null
     group by team, service, origin
-    qualify origin like 'api:%' or count(*) over (partition by origin) > 1
+    qualify is_api(origin) or count(*) over (partition by origin) > 1
 ),
 lives as (
     select day, workload as origin, micros(min(first_seen), max(last_seen)) as micros
@@ -28,7 +28,7 @@ from days
 left join heard using (day, origin)
 left join lives using (day, origin)
 where case
-    when origin not like 'api:%' then coalesce(heard.micros, 0) < 0.75 * lives.micros
+    when not is_api(origin) then coalesce(heard.micros, 0) < 0.75 * lives.micros
     -- A service that was being listened to, and then first calls a provider, has really begun to pay it.
     when day < first_day and (day, team, service) in (select (day, team, service) from recorded) then false
     else coalesce(heard.micros, 0) < 22 * 3600e6
