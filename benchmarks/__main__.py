@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import fleet
 
-FLEET = {part.__name__: part for part in (fleet.load, fleet.hour, fleet.pages, fleet.tenfold)}
+FLEET = {part.__name__: part for part in (fleet.load, fleet.hosted, fleet.hour, fleet.pages, fleet.tenfold)}
 SCRIPTS = (
     "alerts",
     "demo_start",
@@ -20,6 +20,7 @@ SCRIPTS = (
     "pull_prometheus",
     "schedule",
     "spark_sweep",
+    "workbook",
 )
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -6,6 +6,8 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import duckdb
+
 from benchmarks import viewers
 from benchmarks.fleet_data import MONTH_HOURS, Stretch
 from benchmarks.measuring import Took, fill, goodspend, month, python, say
@@ -40,6 +42,25 @@ def load(folder: Path) -> None:
     expected = json.loads((folder / "split").read_text())
     for row in open_snapshot(Home(home)).select(served_by_team):
         assert math.isclose(row["seconds"], expected[row["team"]], rel_tol=1e-4), row
+
+
+def hosted(folder: Path, scale: float = 1) -> None:
+    """A month's 10 million calls to hosted APIs, half of them priced by a rate, beside as many GPU requests."""
+    (rates := folder / "rates.csv").write_text("starts,model,input_per_million,output_per_million\n2025-01-01,*,1,8\n")
+    took = {}
+    for kind in ("requests", "calls"):
+        home, file = _without_requests(folder, "hosted"), folder / f"{kind}.csv"
+        python("-m", "benchmarks.fleet_data", 0, MONTH_HOURS, scale, file)
+        goodspend(home, "load", "rates", rates)
+        took[kind] = goodspend(home, "load", "requests", file)
+        say(f"{10 * scale:g} million {kind}", took[kind])
+    say("Hosted calls take", f"{took['calls'].seconds / took['requests'].seconds:.2f} times as long")
+
+    [(expected,)] = duckdb.execute(
+        "select sum(coalesce(cost, (input_tokens + 8 * output_tokens) / 1e6)) from read_csv(?)", [str(file)]
+    ).fetchall()
+    [row] = open_snapshot(Home(home)).select("select sum(cost) as cost from ledger_daily where state = 'api'")
+    assert math.isclose(row["cost"], expected, rel_tol=1e-9), (row, expected)
 
 
 def tenfold(folder: Path) -> None:

@@ -9,7 +9,7 @@ import duckdb
 
 GPU_PODS, OTHER_PODS, TEAMS = 200, 2000, 12
 MONTH_HOURS = 720
-A_MONTH = {"requests": 10_000_000, "holds": 100_000, "outcomes": 1_000_000}
+A_MONTH = {"requests": 10_000_000, "calls": 10_000_000, "holds": 100_000, "outcomes": 1_000_000}
 EPOCH = datetime(2025, 1, 1)
 
 MACROS = f"""
@@ -38,6 +38,12 @@ SELECTS = {
         select 'req-' || i as request_id, moment(i, $per_month) as start,
             start + to_milliseconds(200 + pick(i, 1, 80000)) as "end",
             gpu_pod(pick(i, 2, {GPU_PODS})) as pod, team(pick(i, 3, {TEAMS})) as team $wide
+        from numbers""",
+    "calls": f"""
+        select 'call-' || i as request_id, moment(i, $per_month) as start,
+            start + to_milliseconds(200 + pick(i, 1, 80000)) as "end", 'model-' || pick(i, 2, 12) as model,
+            'provider-' || pick(i, 2, 12) % 3 as provider, team(pick(i, 3, {TEAMS})) as team,
+            case when i % 2 = 0 then pick(i, 12, 9000) / 1e6 end as cost $wide
         from numbers""",
     "holds": f"""
         select 'hold-' || i as hold_id, ['session', 'prewarm', 'load', 'preemption'][1 + i % 4] as kind,

@@ -144,8 +144,12 @@ def self_host(
     last: LastDay = None,
     output: OutputFormat = Format.table,
 ) -> None:
-    """The monthly volume at which self-hosting breaks even with a hosted API: a row a workload and API."""
-    from models.planning import throughput as planner
+    """The monthly volume at which self-hosting breaks even with a hosted API: a row a workload and API.
+
+    Without prices, it takes the saved ones and each API that the ledger has calls to.
+    """
+    from models.planning import self_hosting as planner
+    from models.planning.throughput import NO_TOKENS
 
     if (input_price is None) != (output_price is None):
         raise typer.BadParameter("Give both --input-price and --output-price.")
@@ -153,8 +157,12 @@ def self_host(
     prices = planner.saved_prices(snapshot)
     if input_price is not None and output_price is not None:
         prices = {"given": (input_price, output_price)}
-    if not prices:
-        raise Refused("No hosted prices. Give --input-price and --output-price, or set [planning.hosted.NAME].")
-    rows = planner.self_hosting(snapshot, filters, prices, workload)
-    show(rows, output, planner.HOSTED_COLUMNS)
-    note("\n".join(planner.HOSTED_ASSUMPTIONS) if rows else f"No tokens were counted. {planner.NO_TOKENS}")
+    if not prices and not planner.hosted_models(snapshot, filters):
+        raise Refused(
+            "No hosted prices. Give --input-price and --output-price, set [planning.hosted.NAME], "
+            "or load calls to a hosted API."
+        )
+    rows = planner.self_hosting(snapshot, filters, prices, workload, measured=input_price is None)
+    show(rows, output, planner.COLUMNS)
+    notes = [f"{row['workload']} against {row['hosted']}: {row['note']}" for row in rows if row["note"]]
+    note("\n".join([*notes, *planner.ASSUMPTIONS]) if rows else f"No tokens were counted. {NO_TOKENS}")

@@ -13,6 +13,7 @@ class Totals(TypedDict):
     """A figure that nothing could have measured is None."""
 
     spend: float
+    hosted_api: float | None
     warm_gpu_hour: float | None
     measured_share: float | None
     session_utilization: float | None
@@ -54,8 +55,8 @@ def by_state(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[StateCos
             "state": row["state"],
             "cost": row["cost"],
             "gpu_cost": row["gpu_cost"],
-            # OpenCost prices idle capacity without counting its hours.
-            "gpu_hours": None if row["state"] == "idle" and not row["gpu_hours"] else row["gpu_hours"],
+            # OpenCost prices idle capacity without counting its hours, and a provider tells none.
+            "gpu_hours": None if row["state"] in ("idle", "api") and not row["gpu_hours"] else row["gpu_hours"],
             "share": row["cost"] / spend if spend > 0 else None,
         }
         for row in rows

@@ -11,6 +11,7 @@ lines as (
 ),
 sums as (
     select sum(cost) as spend,
+        sum(cost) filter (state = 'api') as hosted_api,
         coalesce(sum(cost) filter (state = 'idle'), 0) as idle,
         coalesce(sum(cost) filter (family = 'warm_hold'), 0) as warm_hold,
         coalesce(sum(cost) filter (state = 'inactive'), 0) as inactive,
@@ -31,7 +32,7 @@ sessions as (
     from session_time
     where in_view(day, cluster, team, service)
 )
-select spend, warm_gpu_hour, measured_share, session_utilization,
+select spend, hosted_api, warm_gpu_hour, measured_share, session_utilization,
     case when has_idle then idle end as idle,
     case when has_serving or warm_hold <> 0 then warm_hold end as warm_hold,
     case when has_activity then inactive end as inactive,

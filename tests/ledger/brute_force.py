@@ -37,6 +37,7 @@ def ledger(world, policy, rules=None):
                 weights[served.team, served.service] += cost
         lines.divide(line, amounts, weights, otherwise=(line.team, line.service))
 
+    lines = rules.settle(lines)
     direct = dict(lines)
     for line, (cost, gpu) in shared.items():
         pools = [((cost, gpu), lambda c, g: c)]
@@ -99,6 +100,10 @@ class Rules:
         self.live = {
             (row["cluster"], day) for row in world.allocations if row.get("gpu_usage") for day in self.days_of(row)
         }
+
+    def settle(self, lines):
+        """The lines by which idle and overhead are divided."""
+        return lines
 
     def days_of(self, row):
         lived = minutes(row["start"], row["end"]) or minutes(row["window_start"], row["window_end"])

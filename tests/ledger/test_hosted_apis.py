@@ -8,12 +8,14 @@ from datetime import date
 
 import pytest
 
+from app.dashboard.navigation import SECTIONS
 from models.core.errors import Refused
 from models.core.home import Home
 from models.operations import writer
 from models.operations.current import open_snapshot
 from tests.support.build import at, batch, call, configure, costs, idle, load, pod, request
 from tests.support.cli import Goodspend
+from tests.support.pages import figures, open_page
 
 NOV = "2026-11"
 JANUARY = date(2026, 1, 1)
@@ -283,6 +285,22 @@ def test_a_home_with_no_gpu_bill_has_unit_costs_and_closes(goodspend):
     goodspend("close", NOV)
     assert by(goodspend.json("chargeback", NOV), "team", "total") == {"docs": 6}
     assert codes(goodspend) <= {"no_cost_center"}
+
+
+def test_every_page_and_report_works_with_no_gpu_bill(goodspend):
+    own = {"service": "faq", "team": "docs", "input_tokens": 1000, "output_tokens": 100, "task_id": "a"}
+    calls = [call(at(days=day), "m", cost=2.0, **own) for day in (-30, 0, 1)] + [call(at(), "unpriced", **own)]
+    load(goodspend.home, requests=calls, outcomes=[passed("faq", None, task_id="a")])
+    for report in ("ledger", "outcomes", "tasks", "serving", "warm-hold", "prewarms"):
+        goodspend("report", report)
+    for command in ("ready", "invoices", "change", "budgets"):
+        goodspend("month", command, NOV)
+    assert goodspend.json("plan", "self-host") == []
+    page = open_page(goodspend.home, period="All time")
+    assert figures(page)["Hosted APIs"] == figures(page)["Spend"]
+    for view in (view for views in SECTIONS.values() for view in views):
+        page.switch_page(f"views/{view.path}.py").run()
+        assert not page.exception, (view.path, page.exception[0].message, page.exception[0].stack_trace)
 
 
 def test_a_forecast_carries_clusters_and_apis_forward_from_their_own_last_hours(goodspend):

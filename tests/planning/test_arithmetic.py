@@ -9,7 +9,8 @@ from models.planning.capacity import loadtests
 from models.planning.capacity.loadtests import Targets
 from models.planning.capacity.one_setup import replicas_needed, size
 from models.planning.compare.verdict import Side, compare
-from models.planning.throughput import break_even, cheaper_by
+from models.planning.self_hosting import break_even
+from models.planning.throughput import cheaper_by
 from models.reports.outcomes.tally import Tally, figures
 
 
@@ -17,7 +18,7 @@ def test_a_gain_in_throughput_is_a_smaller_fall_in_cost():
     assert round(cheaper_by(0.27), 3) == 0.213
     assert round(cheaper_by(utilization=0.6, target=0.85), 3) == 0.294
     assert cheaper_by(1, 0.4, 0.8) == 0.75
-    assert break_even(1000, 0.5, 0, 0) is None
+    assert break_even(1000, 0) is None
 
 
 def test_at_the_break_even_hit_rate_prewarms_earn_what_they_cost():

@@ -98,8 +98,10 @@ def test_throughput_agrees_with_the_serving_report(cluster):
 def test_self_hosting_breaks_even_at_the_blended_price(cluster):
     [row] = cluster.json("plan", "self-host", "--workload", "tight")
     # Three tokens in at $1 a million for each out at $5 make $2 a million.
+    # Its pod costs $1 an hour, of $12.50 and later $12 for all pods, beside $5 of idle.
+    monthly = 730 * (1 + (5 / 12.5 + 5 / 12) / 2)
     assert picked(row, "monthly_cost", "break_even_monthly_tokens", "monthly_tokens") == pytest.approx(
-        [730, 365e6, 1.44e6 / MONTHS]
+        [monthly, monthly / 2 * 1e6, 1.44e6 / MONTHS]
     )
     assert row["most_monthly_tokens"] == pytest.approx(0.25 * 1000 * 3600 * 730)
     assert picked(row, "self_hosting_is_cheaper", "break_even_is_reachable") == [False, True]

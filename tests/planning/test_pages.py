@@ -60,7 +60,7 @@ def test_compare(cluster):
 
 def test_throughput(cluster):
     page = enter(open_page(cluster.home, "plan_throughput", workload="prod/ml/tight"), "Throughput gain, %", 27.0)
-    assert (figures(page)["Cheaper by"], figures(page)["Break-even"]) == ("21.3%", "365 million")
+    assert (figures(page)["Cheaper by"], figures(page)["Break-even"]) == ("21.3%", "514 million")
 
 
 def test_the_overview_lists_the_recommendations(cluster):

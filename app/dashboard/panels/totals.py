@@ -21,11 +21,12 @@ class Total(NamedTuple):
 
 _SERVING = "Load requests, or pull engine metrics."
 Name = Literal[
-    "spend", "idle", "warm_hold", "wrong_prewarms", "measured_share",
+    "spend", "hosted_api", "idle", "warm_hold", "wrong_prewarms", "measured_share",
     "warm_gpu_hour", "session_utilization", "inactive", "cold_starts", "preemptions",
 ]  # fmt: skip
 TOTALS: dict[Name, Total] = {
-    "spend": Total("Spend", "All that OpenCost billed, with idle and overhead.", better="neither"),
+    "spend": Total("Spend", "The whole bill, with idle, overhead and any hosted APIs.", better="neither"),
+    "hosted_api": Total(FAMILIES["hosted_api"].label, FAMILIES["hosted_api"].definition, better="neither"),
     "idle": Total(STATES["idle"].label, STATES["idle"].definition, "Ask OpenCost for `includeIdle`."),
     "warm_hold": Total(FAMILIES["warm_hold"].label, FAMILIES["warm_hold"].definition, _SERVING),
     "wrong_prewarms": Total(
@@ -70,6 +71,8 @@ def show(viewer: Viewer, filters: Filters, *names: Name) -> None:
     figures = []
     for name in names:
         total, value = TOTALS[name], now[name] if now else None
+        if name == "hosted_api" and value is None:
+            continue
         if name == "idle" and value is None and not viewer.is_admin:
             # A member cannot see whether another team was charged for it.
             figures.append(kit.Figure(total.label, None, total.definition, missing="None charged"))

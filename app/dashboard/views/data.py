@@ -11,7 +11,7 @@ viewer, filters = kit.page(
 )
 demo_upload.show(viewer)
 upload.show(viewer, filters)
-if viewer.is_admin and kit.is_measured(viewer.snapshot, "allocations"):
+if viewer.is_admin and any(kit.is_measured(viewer.snapshot, kind) for kind in ("allocations", "requests")):
     findings.show(viewer, filters)
 sources.show(viewer, filters)
 inputs.show(viewer)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
-from app.dashboard.panels import alerts, money_trail, recommendations, totals, unit_costs
+from app.dashboard.panels import alerts, cost_by_group, money_trail, recommendations, totals, unit_costs
 from models.core.days import day_of
 from models.core.states import STATES
 from models.planning.changes import changes, describe
@@ -20,7 +20,7 @@ above = st.container()
 st.fragment(recommendations.show, parallel=True)(viewer, filters)
 
 with above:
-    totals.show(viewer, filters, "spend", "idle", "warm_hold", "wrong_prewarms", "measured_share")
+    totals.show(viewer, filters, "spend", "hosted_api", "idle", "warm_hold", "wrong_prewarms", "measured_share")
     if not kit.before(snapshot, filters):
         st.caption("No change is shown, as this period or the one before has hours without a bill.")
     alerts.show(viewer, filters)
@@ -46,6 +46,8 @@ with kit.side_by_side():
             rows = kit.cached(ledger, snapshot, filters, (column, "family"))
             charts.draw(charts.ranked_bars(rows, column, by="family"), key=f"by {column}")
             kit.download_csv(rows, f"cost-by-{column}")
+
+cost_by_group.show(viewer, filters)
 
 with kit.card("Every state", "All of the bill is in exactly one of these."):
     states = kit.cached(by_state, snapshot, filters)

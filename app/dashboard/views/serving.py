@@ -72,7 +72,7 @@ kit.headline(
     Figure(
         "Per million tokens",
         price := total["cost_per_million_tokens"],
-        NO_TOKENS if price is None else "Loaded: all that the serving pods cost, over input and output tokens.",
+        NO_TOKENS if price is None else "Loaded: all that serving pods and hosted APIs cost, over all tokens.",
         "unit_cost",
         then["cost_per_million_tokens"] if then else None,
     ),
@@ -107,7 +107,7 @@ kit.headline(
 if doubtful := notes_by_name((row["workload"], row["caveat"]) for row in rows):
     st.warning(kit.prose("\n".join(doubtful)), icon=":material/help:")
 if snapshot.teams is not None:
-    st.caption("These are the workloads that your teams own, each with the traffic and cost of all its users.")
+    st.caption("These are the workloads that your teams own, each with all its users, and your own hosted calls.")
 elif filters.teams or filters.services:
     st.caption("The filters choose workloads. Each is shown whole, with all teams' traffic and cost.")
 

@@ -5,8 +5,9 @@ fitting as materialized (
     select m.provider, m.model, r.model as selector, r.starts, r.ends, r.currency, not fits(r.model, m.model) as is_providers,
         [r.input_per_million, coalesce(r.cached_input_per_million, r.input_per_million), r.output_per_million] as prices
     from (select distinct provider, model from used) as m
-    join current_rates() as r
-        on r.model is not null and (fits(r.model, m.model) or fits(r.model, m.provider || '/' || m.model))
+    join current_rates() as r on r.model is not null
+        -- Only a selector with a slash names a provider, or `*mini*` would fit all of Gemini.
+        and (fits(r.model, m.model) or (contains(r.model, '/') and fits(r.model, m.provider || '/' || m.model)))
 ),
 chosen as materialized (
     select u.*, f.selector, f.currency, f.prices,

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import TypedDict
 
 from models.core.arithmetic import ratio
 from models.core.days import DAY, day_of, start_of
 from models.core.errors import Refused
 from models.core.filters import Filters
 from models.planning.changes import Change, changes, describe
+from models.planning.compare.full_cost import with_idle_and_standby
 from models.planning.compare.verdict import Comparison, Side, SideFigures, compare
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import Outcome, outcomes, tallies, task_counts
@@ -24,7 +26,15 @@ ASSUMPTIONS = (
     "Both sides are measured, over whole days. The 95% interval is that of the share of tasks verified.",
     "A difference is within noise if the intervals overlap, or if the figure varies as much from day to day.",
     "The price of an extra verified outcome is the extra cost over the extra outcomes, task for task.",
+    "Against a hosted API, a fully loaded side carries its idle nodes and standby, whoever the policies charge.",
 )
+_OTHER_HOSTING = 0.5
+
+
+class _Hosting(TypedDict):
+    service: str
+    hosted_share: float | None
+    is_lower_bound: bool
 
 
 def between_services(
@@ -35,9 +45,8 @@ def between_services(
     period = Filters(filters.first_day, filters.last_day)
     sides = [side(snapshot, replace(period, services=(name,)), basis) for name in (first, second)]
     logged = changes(snapshot, replace(period, services=(first, second)))
-    return compare(
-        *sides, logged=logged, also=[f"These changed during the period: {_listed(logged)}."] if logged else []
-    )
+    also = [f"These changed during the period: {_listed(logged)}."] if logged else []
+    return _judged(snapshot, sides, basis, logged, also)
 
 
 def across_change(
@@ -60,12 +69,17 @@ def across_change(
     also = []
     if len(logged) > 1 or any(day_of(change["time"], zone) != day for change in logged):
         also.append(f"More than one thing changed, so the difference has no single cause: {_listed(logged)}.")
-    return compare(
-        side(snapshot, before, basis, "Before"),
-        side(snapshot, after, basis, "After"),
-        logged=logged,
-        also=also,
-    )
+    sides = [side(snapshot, before, basis, "Before"), side(snapshot, after, basis, "After")]
+    return _judged(snapshot, sides, basis, logged, also)
+
+
+def _judged(snapshot: Snapshot, sides: list[Side], basis: str, logged: Sequence[Change], also: list[str]) -> Comparison:
+    if abs(sides[0].hosted_share - sides[1].hosted_share) >= _OTHER_HOSTING:
+        if basis in ("direct", "working"):
+            also = [*also, f"The {basis} basis leaves out capacity that an API's price includes. Compare fully loaded."]
+        else:
+            sides = [with_idle_and_standby(snapshot, one) for one in sides]
+    return compare(*sides, logged=logged, also=also)
 
 
 def sides_of(snapshot: Snapshot, filters: Filters, basis: str) -> list[Side]:
@@ -73,7 +87,8 @@ def sides_of(snapshot: Snapshot, filters: Filters, basis: str) -> list[Side]:
     found = tallies(snapshot, filters, basis)
     days = outcomes(snapshot, filters, basis, "day")
     types = task_counts(snapshot, filters, "task_type")
-    return [
+    hosting = {row["service"]: row for row in snapshot.read(_Hosting, "planning/compare/hosting", filters)}
+    sides = [
         _side(
             snapshot,
             service,
@@ -82,6 +97,12 @@ def sides_of(snapshot: Snapshot, filters: Filters, basis: str) -> list[Side]:
             [day for day in days if day["service"] == service],
         )
         for (service, _), tally in found.items()
+    ]
+    return [
+        replace(one, hosted_share=calls["hosted_share"] or 0, is_lower_bound=calls["is_lower_bound"])
+        if (calls := hosting.get(one.name))
+        else one
+        for one in sides
     ]
 
 

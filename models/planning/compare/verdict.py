@@ -42,6 +42,10 @@ class Side:
     """Tasks by type."""
     days: list[Outcome]
     min_graded: int = 30
+    hosted_share: float = 0
+    """Of its own lines, the part that went to hosted APIs."""
+    is_lower_bound: bool = False
+    """Some of its hosted calls have no price."""
 
     @property
     def graded(self) -> int:
@@ -119,6 +123,8 @@ def _decide(sides: Sequence[Side], is_noise: bool) -> tuple[Side | None, str]:
     if is_noise:
         return None, "No winner: the difference is within noise."
     cheap, dear = sorted(sides, key=lambda one: one.cost_per_verified)
+    if cheap.is_lower_bound:
+        return None, f"No winner: {cheap.name} looks cheaper, but some of its hosted calls have no price."
     saving = 1 - cheap.cost_per_verified / dear.cost_per_verified
     return cheap, f"{cheap.name} wins: a verified outcome costs {saving:.1%} less."
 
