@@ -69,7 +69,9 @@ def compare(
         typer.Option(formats=_TIMES, metavar="TIME", help="When the change was made; else the latest logged."),
     ] = None,
     days: Annotated[int, typer.Option(min=1, max=366, help="Days each side of the change.")] = 7,
-    basis: Annotated[Literal["loaded", "direct", "working"], typer.Option(help="Which costs count.")] = "loaded",
+    basis: Annotated[
+        Literal["loaded", "direct", "working", "invoiced"], typer.Option(help="Which costs count.")
+    ] = "loaded",
     first: FirstDay = None,
     last: LastDay = None,
     output: OutputFormat = Format.table,

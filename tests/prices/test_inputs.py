@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from ingest.files.reading import rows_of
+from ingest.files.records import from_records
 from ingest.intake import ReadOptions, read_file
 from models.core.errors import Refused
 from models.core.settings import Settings
@@ -50,6 +51,12 @@ def test_a_day_is_read_as_written_in_any_zone(tmp_path):
 @pytest.mark.parametrize("header", ["Amount (IDR)\n2026-11,prod,7", "amount,Currency Code\n2026-11,prod,7,IDR"])
 def test_a_currency_in_a_header_or_beside_the_amount_is_kept(tmp_path, header):
     [row] = rows_of(read(tmp_path, "invoices", f"month,cluster,{header}"))
+    assert (row["amount"], row["currency"]) == (7, "IDR")
+
+
+def test_a_mapped_column_of_a_query_names_its_currency_too():
+    record, options = {"month": "2026-11", "cluster": "prod", "cost_idr": 7}, ReadOptions(map={"amount": "cost_idr"})
+    [row] = rows_of(from_records("invoices", [record], name="query", settings=Settings(), options=options))
     assert (row["amount"], row["currency"]) == (7, "IDR")
 
 

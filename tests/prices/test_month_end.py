@@ -148,6 +148,9 @@ def test_a_cluster_currency_without_an_exchange_rate_is_never_ignored(home, good
         load(home, allocations=[pod(window=OCTOBER)], exchange_rates=[{"month": NOV, "currency": "JPY", "rate": 0.01}])
     load(home, exchange_rates=[{"month": "2026-01", "currency": "JPY", "rate": 0.01}])
     assert costs(home, "team") == {"ml": 6}
+    assert "unknown_cluster" not in [row["code"] for row in goodspend.json("check")]
+    configure(home, '[clusters.prood]\ncurrency = "JPY"')
+    assert "unknown_cluster" in [row["code"] for row in goodspend.json("check")]
 
 
 def test_a_price_rise_is_rate_though_each_run_has_a_new_name():

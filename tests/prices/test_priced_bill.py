@@ -5,9 +5,7 @@ from datetime import date
 import pytest
 from pytest import approx
 
-from ingest.remote.source import Stretch
 from ingest.sources.opencost.response import read_allocations, read_assets
-from ingest.sources.prometheus.source import sources
 from models.core.filters import Filters
 from models.core.home import Home
 from models.operations import writer
@@ -175,7 +173,7 @@ def test_what_had_to_be_assumed_is_a_finding(priced, cluster, expected):
     assert {row["code"]: row["cost"] for row in found if row["code"] in codes} == approx(expected)
 
 
-def test_prometheus_tells_the_part_with_no_settings(home, tmp_path):
+def test_prometheus_tells_the_part_with_no_settings(home, goodspend, tmp_path):
     def series(name, value, cluster, **labels):
         return lines(name, [(at(minute), value) for minute in range(1, 60)], cluster=cluster, **labels)
 
@@ -222,13 +220,13 @@ def test_prometheus_tells_the_part_with_no_settings(home, tmp_path):
         "whole": ([on("llm", cost=4), idle_row(NOON, 0)], [four], {"llm": 1}),
     }
     backfill(tmp_path, sorted(text, key=lambda line: line.partition("{")[0]))
+    load_clusters(home, clusters)
     with serving(tmp_path) as url:
         configure(home, f'[prometheus]\nurl = "{url}"\ncluster_label = "cluster"\n')
-        [source] = sources(home.settings())
-        pulled = source.fetch(Stretch(at(), at(hours=2)))
-    load_clusters(home, clusters)
-    writer.load(home, pulled)
+        for _ in range(2):
+            goodspend("pull", "prometheus", "--from", "2026-11-02", "--to", "2026-11-02")
 
+    assert [row["kind"] for row in goodspend.json("loads")].count("card_parts") == 1
     for name, (_, [asset], parts) in clusters.items():
         assert by_workload(home, name, "gpu_hours") == approx(parts), name
         paid = {workload: part * asset["gpuCost"] for workload, part in parts.items()}

@@ -70,7 +70,7 @@ def _test_connections(viewer: Viewer) -> None:
 def _title(kind: str, lane: str | None, with_source: bool = False) -> str:
     if kind == "allocations":
         return f"Bill of {lane}"
-    name = "Nodes" if kind == "assets" else kind.capitalize()
+    name = "Nodes" if kind == "assets" else kind.replace("_", " ").capitalize()
     return f"{name} from {lane}" if with_source else name
 
 
