@@ -1,6 +1,6 @@
 """Planted incidents found, and false alarms: python -m benchmarks.alerts [--seeds FIRST LAST]
 
-The rules were tuned on seeds 0 to 19. The default seeds are others.
+The rules were tuned on seeds 0 to 13. The default seeds are others.
 """
 
 import argparse

@@ -9,7 +9,7 @@ from models.core.names import notes_by_name
 from models.reports.outcomes import Outcome, outcomes
 from models.reports.outcomes.tally import is_settled
 
-MOST = 7
+MOST = 8
 _QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), None: None}
 
 
