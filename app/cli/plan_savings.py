@@ -86,7 +86,7 @@ def keep_alive(
     show(rows, output)
     today, currency = history.today, snapshot.settings.currency
     note(f"Billed for the same time: {today['gpu_hours']:,.2f} GPU-hours, {today['cost']:,.2f} {currency}.")
-    note(f"{planner.advice(rows, target)}\n{planner.other_side(history, load)}")
+    note(f"{planner.advice(history, rows, target)}\n{planner.other_side(history, load)}")
     note("\n".join([*planner.doubts(history), *planner.ASSUMPTIONS]))
 
 

@@ -10,6 +10,7 @@ from models.core.errors import Refused
 from models.core.filters import Filters
 from models.planning.common import CASH_CAVEAT, check_amounts, counted, duration, find_workload, workloads
 from models.published.snapshot import Snapshot
+from models.reports.caveats import doubts_about_use
 
 TIMEOUTS = (5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
 FEW_GAPS = 30
@@ -76,6 +77,8 @@ class History:
     unknown_gaps: int = 0
     load_seconds: float | None = None
     session_seconds: float | None = None
+    caveat: str | None = None
+    """Why its gaps may not have been quiet. No time-out is then advised."""
 
     @property
     def gap_count(self) -> int:
@@ -106,6 +109,7 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
         gaps[gap["workload"]].append(gap)
     holds = snapshot.read(_HoldTime, "planning/hold_times", filters, workloads=chosen)
     seconds = {(hold["workload"], hold["kind"]): hold["seconds"] for hold in holds}
+    in_doubt = doubts_about_use(snapshot, filters, names)
     return [
         History(
             name := busy["workload"],
@@ -114,6 +118,7 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
             sum(gap["gaps"] for gap in gaps[name] if gap["longest"] is None),
             seconds.get((name, "load")),
             seconds.get((name, "session")),
+            in_doubt[name],
         )
         for busy in snapshot.read(BusyTime, "planning/busy_time", filters, workloads=chosen)
     ]
@@ -169,7 +174,9 @@ def cheapest(rows: Sequence[Replay]) -> Replay | None:
     return max(better, key=lambda row: (row["saving"], row["timeout_s"]), default=None)
 
 
-def advice(rows: Sequence[Replay], max_cold_share: float) -> str:
+def advice(history: History, rows: Sequence[Replay], max_cold_share: float) -> str:
+    if history.caveat:
+        return "No time-out is advised, since the gaps may not have been quiet."
     target = f"at most {max_cold_share * 100:g}% of requests waiting for a load"
     if best := cheapest(rows):
         return f"The cheapest time-out tried with {target} is {duration(best['timeout_s'])}."
@@ -197,7 +204,7 @@ def other_side(history: History, load_seconds: float) -> str:
 
 
 def doubts(history: History) -> list[str]:
-    found = []
+    found = [history.caveat] if history.caveat else []
     if history.gap_count < FEW_GAPS:
         found.append(f"Thin data: only {counted(history.gap_count, 'gap')} to replay. Load more days of requests.")
     if history.unknown_gaps:

@@ -6,8 +6,11 @@ from models.core.filters import EVERYTHING, Filters
 from models.core.home import Home
 from models.operations import writer
 from models.operations.current import open_snapshot
+from models.planning import keep_alive
+from models.planning.capacity import sizings
 from models.planning.recommendations import recommendations, withheld
-from tests.support.build import HOUR, at, batch, pod, request
+from models.planning.self_hosting import self_hosting
+from tests.support.build import HOUR, at, batch, configure, pod, request
 
 DAYS = 8
 START = at(hours=12)
@@ -94,3 +97,39 @@ def test_the_reason_for_holding_back_is_given(snapshot):
         "No cut is advised for pool: Some requests matched no billed pod. If they are its own, the figure is "
         "incomplete.",
     ]
+
+
+@pytest.fixture(scope="module")
+def twins(tmp_path_factory):
+    """Two workloads of three pods with the same little traffic. The GPUs of `busy` work all the time."""
+    home = Home(tmp_path_factory.mktemp("twins"))
+    configure(home, "[services.calm]\nttft_ms = 500\n[services.busy]\nttft_ms = 500")
+    allocations = [
+        row | {"pod": f"{name}-{number}"}
+        for name, usage in (("calm", 0.01), ("busy", 0.9))
+        for row in days_of(name, "prod", usage=usage)
+        for number in range(3)
+    ]
+    requests = [
+        request(start, start + HOUR / 360, f"{name}-0", input_tokens=100, output_tokens=100)
+        for name in ("calm", "busy")
+        for start in (START + hour * HOUR for hour in range(DAYS * 24))
+    ]
+    tests = [{"workload": name, "request_rate": 5.0, "throughput": 5.0, "ttft_ms": 100.0} for name in ("calm", "busy")]
+    covered = batch("requests", requests, covers_from=START, covers_to=START + DAYS * 24 * HOUR)
+    writer.load(home, [batch("allocations", allocations), batch("loadtests", tests), covered])
+    return open_snapshot(home)
+
+
+def test_no_planner_cuts_a_workload_whose_standby_was_busy(twins):
+    assert [one.action for one in recommendations(twins, EVERYTHING)] == ["Resize calm: 3 → 2 replicas"]
+    savings = {one.row["workload"]: one.row["monthly_saving"] for one in sizings(twins, EVERYTHING)}
+    assert savings == {"prod/ml/busy": None, "prod/ml/calm": pytest.approx(2 * 730)}
+
+    hosting = self_hosting(twins, EVERYTHING, {"api": (1, 1)})
+    cheaper = {row["workload"]: row["self_hosting_is_cheaper"] for row in hosting}
+    assert cheaper == {"prod/ml/busy": None, "prod/ml/calm": False}
+
+    calm, busy = (keep_alive.history_of(twins, EVERYTHING, name) for name in ("calm", "busy"))
+    assert keep_alive.advice(calm, keep_alive.replay(calm, [60], 30, 1), 1).endswith("is 60 s.")
+    assert keep_alive.advice(busy, keep_alive.replay(busy, [60], 30, 1), 1).startswith("No time-out is advised")

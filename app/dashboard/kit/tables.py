@@ -14,7 +14,6 @@ from app.dashboard.kit.text import escape, prose
 from app.exports.plain import Rows, as_csv
 from models.core.states import FAMILIES, STATES
 
-Row = dict[str, Any]
 MOST_ROWS = 500
 _NUMBERS = formats.FORMATS.keys()
 _LONG = 64

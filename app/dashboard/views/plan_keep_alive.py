@@ -38,7 +38,7 @@ if load is None:
     st.stop()
 
 rows, today = keep_alive.replay(history, keep_alive.TIMEOUTS, load, target), history.today
-best = keep_alive.cheapest(rows)
+best = None if history.caveat else keep_alive.cheapest(rows)
 monthly = kit.cached(per_month, snapshot, filters, workload, best["saving"]) if best else None
 kit.headline(
     Figure("Cost today", today["cost"], "Measured: the pods' bill from their first request to their last."),
@@ -50,7 +50,7 @@ kit.headline(
     Figure(
         "Estimated saving",
         best["saving"] if best else None,
-        f"In this period, or {kit.money(monthly, 0)} a month." if best else "No time-out within the target is cheaper.",
+        f"In this period, or {kit.money(monthly, 0)} a month." if best else keep_alive.advice(history, rows, target),
         missing="None",
     ),
     Figure(

@@ -17,6 +17,7 @@ from models.planning.common import (
     workloads,
 )
 from models.published.snapshot import Snapshot
+from models.reports.caveats import doubts_about_use
 
 COLUMNS = (
     *("workload", "model", "hardware", "sustainable_rate", "peak_rate", "replicas", "headroom"),
@@ -66,6 +67,7 @@ def sizings(
     fleets = {
         row["workload"]: row for row in snapshot.read(Fleet, "planning/capacity/replicas", filters, workloads=names)
     }
+    in_doubt = doubts_about_use(snapshot, filters, names)
     found = [
         size(
             sweep,
@@ -75,6 +77,7 @@ def sizings(
             fleets.get(name or ""),
             settings.planning.burst_allowance if burst is None else burst,
             settings.planning.spare_replicas if spares is None else spares,
+            in_doubt[name or ""],
         )
         for sweep, name in pairs
     ]

@@ -98,7 +98,9 @@ def size(
     fleet: Fleet | None,
     burst: float,
     spares: int,
+    caveat: str | None = None,
 ) -> Sizing:
+    """`caveat` says why the workload may be busier than its arrivals show."""
     test, best = sweep[0], loadtests.sustainable(sweep, targets)
     rate = best["request_rate"] / best["replicas"] if best and best["request_rate"] else None
     peak = max((day["peak_rate"] for day in days), default=None)
@@ -129,7 +131,9 @@ def size(
         "persistent_queues": sum_of_known(day["persistent_queues"] for day in days),
     }
     doubts = _doubts(sweep, best, targets, days, row)
-    if saving and saving > 0 and not row["peak_is_by_minute"]:
+    if caveat:
+        doubts.append(f"{caveat} The real peak may be higher, so no saving is given.")
+    if saving and saving > 0 and (caveat or not row["peak_is_by_minute"]):
         row["monthly_saving"] = None
     runs: list[JudgedRun] = [
         {**part_of(run, Run), "faults": "; ".join(loadtests.faults(run, targets)) or None} for run in sweep

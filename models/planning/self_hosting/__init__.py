@@ -12,10 +12,11 @@ from models.planning.compare.full_cost import with_idle_and_standby
 from models.planning.compare.verdict import Side, compare, mix_distance
 from models.planning.throughput import token_costs
 from models.published.snapshot import Snapshot
+from models.reports.caveats import caveats_of_workloads, doubts_about_use
 
 COLUMNS = (
     *("workload", "hosted", "compared_by", "monthly_cost", "hosted_monthly_cost", "monthly_tokens"),
-    *("break_even_monthly_tokens", "self_hosting_is_cheaper", "break_even_is_reachable"),
+    *("break_even_monthly_tokens", "self_hosting_is_cheaper", "break_even_is_reachable", "caveat"),
 )
 ASSUMPTIONS = (
     "Self-hosting costs the workload's pods, warm hold included, and their share of idle nodes, but no people.",
@@ -51,10 +52,12 @@ class Hosting(_Quality):
     monthly_warm_hold_cost: float
     hosted_monthly_cost: float
     self_hosting_is_cheaper: bool | None
-    """None where the cheaper side cannot be chosen: it fails its requirement, or its cost is a lower bound."""
+    """None where the cheaper side cannot be chosen: it fails its requirement, its cost is a lower bound, or the
+    workload may do more than was counted."""
     most_monthly_tokens: float | None
     break_even_is_reachable: bool | None
     note: str | None
+    caveat: str | None
 
 
 class MonthlyCosts(TypedDict):
@@ -117,7 +120,10 @@ def self_hosting(
     models = hosted_models(snapshot, period) if measured else []
     sides = {one.name: one for one in sides_of(snapshot, period, "loaded") if not one.figures["why"]} if models else {}
     rows: list[Hosting] = []
-    for costs in token_costs(snapshot, filters, workload):
+    served = token_costs(snapshot, filters, workload)
+    names = [costs["workload"] for costs in served]
+    caveats, in_doubt = caveats_of_workloads(snapshot, filters, names), doubts_about_use(snapshot, filters, names)
+    for costs in served:
         if costs["input_tokens"] is None or costs["output_tokens"] is None:
             continue
         own, length = capacity[costs["workload"]], months[costs["cluster"]]
@@ -151,11 +157,12 @@ def self_hosting(
                     "monthly_idle_cost": own["idle_cost"] / length,
                     "monthly_warm_hold_cost": own["warm_hold_cost"] / length,
                     "hosted_monthly_cost": offer.per_million_tokens * monthly_tokens / 1e6,
-                    "self_hosting_is_cheaper": _is_cheaper(each, offer),
+                    "self_hosting_is_cheaper": _is_cheaper(each, offer, bool(in_doubt[costs["workload"]])),
                     "most_monthly_tokens": most,
                     "break_even_is_reachable": None if most is None or volume is None else volume <= most,
                     **_quality(offer),
                     "note": offer.note,
+                    "caveat": caveats[costs["workload"]],
                 }
             )
     return rows
@@ -191,8 +198,10 @@ def _measured(
             yield _Offer(model["name"], BY_MEASURED_PRICE, model["per_million_tokens"], note if is_other else None)
 
 
-def _is_cheaper(per_million_tokens: float, offer: _Offer) -> bool | None:
+def _is_cheaper(per_million_tokens: float, offer: _Offer, may_be_busier: bool) -> bool | None:
     is_cheaper = per_million_tokens < offer.per_million_tokens
+    if may_be_busier and not is_cheaper:
+        return None
     cheaper = offer.sides and offer.sides[0 if is_cheaper else 1]
     return None if cheaper and (cheaper.is_lower_bound or cheaper.figures["meets_requirement"] is False) else is_cheaper
 
@@ -210,8 +219,12 @@ def _quality(offer: _Offer) -> _Quality:
 
 
 def verdict(row: Hosting) -> str:
+    return " ".join(filter(None, (_cheaper_way(row), row["caveat"])))
+
+
+def _cheaper_way(row: Hosting) -> str:
     if row["self_hosting_is_cheaper"] is None:
-        return "The side that looks cheaper fails its requirement, or has calls with no price."
+        return "The side that looks cheaper fails its requirement, or the figures are incomplete."
     if row["self_hosting_is_cheaper"]:
         return "At today's volume, self-hosting is cheaper."
     reach = {
