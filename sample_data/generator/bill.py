@@ -44,6 +44,7 @@ def node_hours(world: World) -> pd.DataFrame:
                 "cluster": node.cluster,
                 "node": node.name,
                 "gpu_cost": node.gpus * node.gpu_hourly,
+                "paid_for_gpus": node.paid_for_gpus,
                 "host_cost": node.host_hourly,
             }
         )

@@ -7,7 +7,11 @@ import numpy as np
 from sample_data.generator.period import HOUR, Numbers, Period
 
 H100, L40S, L4 = "NVIDIA H100 80GB HBM3", "NVIDIA L40S", "NVIDIA L4"
+A100_SLICE = "NVIDIA A100 SXM4 80GB MIG 2g.20gb"
 GPU_HOURLY = {H100: 3.20, L40S: 1.35, L4: 0.42}
+OWNED, PLACEHOLDER_HOURLY = "onprem", 0.95
+"""OpenCost gives every GPU of the owned cluster one price. The rate card has what each card really costs."""
+RATE_CARD = {"H100": 1.90, "L40S": 0.70, "A100": 1.10}
 RESIZED_DAYS_AGO = 21
 
 
@@ -24,7 +28,16 @@ class Node:
 
     @property
     def gpu_hourly(self) -> float:
-        return GPU_HOURLY[self.gpu_model] if self.gpu_model else 0.0
+        if not self.gpu_model:
+            return 0.0
+        return PLACEHOLDER_HOURLY if self.cluster == OWNED else GPU_HOURLY[self.gpu_model]
+
+    @property
+    def paid_for_gpus(self) -> float:
+        """What its cards really cost for an hour."""
+        if self.cluster != OWNED or not self.gpu_model:
+            return self.gpus * self.gpu_hourly
+        return (1 if self.gpu_model == A100_SLICE else self.gpus) * RATE_CARD[self.gpu_model.split()[1]]
 
     def end(self, period: Period) -> int:
         return period.days_ago(self.removed_days_ago)
@@ -50,5 +63,9 @@ NODES = {
         Node("research", "lab-h100-1", 1.2, H100, 4, is_off_at_weekends=True),
         Node("research", "lab-l4-1", 0.56, L4, 8),
         Node("research", "lab-system", 0.3),
+        *(Node(OWNED, f"dc-h100-{number}", 0.2, H100, 2) for number in (1, 2)),
+        Node(OWNED, "dc-l40s-1", 0.2, L40S, 4),
+        Node(OWNED, "dc-a100-1", 0.1, A100_SLICE, 3),
+        Node(OWNED, "dc-system", 0.15),
     )
 }

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from sample_data.generator import agents, background, bill, opencost, paperwork, services
+from sample_data.generator import agents, background, bill, opencost, owned, paperwork, services
 from sample_data.generator.period import Period
 from sample_data.generator.shared_pool import shared_pool
 from sample_data.generator.world import World, numbered
@@ -29,6 +29,10 @@ STORIES = (
     background.unlabelled_pod,
     background.cluster_pods,
     services.ticket_triage,
+    owned.code_review,
+    owned.research_agent,
+    owned.prefill_and_decode,
+    owned.shared_card,
 )
 _TIMES = {"start", "end", "time", "finished_at", "earliest_start", "deadline", "tested_at"}
 
@@ -53,10 +57,12 @@ def write_inputs(folder: Path, today: date, kept_back: Path) -> list[tuple[str, 
             "requests",
             _identified(world.table("gateway"), "request_id", "call-").drop(columns="pod"),
         ),
+        "hosted-calls.csv": ("requests", _identified(world.table("hosted"), "request_id", "api-")),
+        "rates.csv": ("rates", paperwork.rates(period)),
         "metrics.csv": ("metrics", world.table("metrics")),
         "holds.csv": ("holds", _identified(world.table("holds"), "hold_id", "hold-")),
         "outcomes.csv": ("outcomes", world.table("outcomes")),
-        "invoices.csv": ("invoices", paperwork.invoices(period, nodes)),
+        "invoices.csv": ("invoices", paperwork.invoices(period, nodes, world.table("hosted"))),
         "jobs.csv": ("jobs", world.table("jobs")),
         "loadtests.csv": ("loadtests", paperwork.load_tests(world)),
         "changes.csv": ("changes", world.table("changes")),

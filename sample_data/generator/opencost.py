@@ -1,5 +1,6 @@
 """The bill as OpenCost's `/allocation` and `/assets` would answer, a set for each step."""
 
+import json
 from collections import defaultdict
 from typing import Any
 
@@ -44,7 +45,7 @@ def _pod(row: Json) -> Json:
         "container": "main",
         "controller": row["name"],
         "controllerKind": row["kind"],
-        "labels": {name: row[name] for name in ("team", "service") if row[name]},
+        "labels": {name: row[name] for name in ("team", "service") if row[name]} | json.loads(row["labels"]),
     }
     usage = None if row["activity"] is None else round(row["activity"], 3)
     gpu = {"gpuModel": NODES[row["node"]].gpu_model, "gpuUsageAverage": usage} if row["gpus"] else None

@@ -1,30 +1,42 @@
-"""What people would have added by hand: last month's invoices, and load tests."""
+"""What people would have added by hand: last month's invoices, a rate card and load tests."""
 
 import numpy as np
 import pandas as pd
 
+from sample_data.generator.fleet import OWNED, RATE_CARD
+from sample_data.generator.owned import HOSTED_MODEL, PROVIDER, TOKEN_PRICES
 from sample_data.generator.period import HOUR, MINUTE, Period
 from sample_data.generator.world import World
 
-# cluster, item, and its amount as a share of what OpenCost reckoned
+# cluster, item, and its amount as a share of what the ledger reckons
 INVOICE_ITEMS = (
     ("prod-us", "cloud bill", 1.041),
     ("prod-us", "credits", -0.062),
     ("prod-eu", "cloud bill", 1.028),
     ("research", "lease", 0.87),
     ("research", "power", 0.15),
+    (OWNED, "depreciation", 0.81),
+    (OWNED, "power and hosting", 0.2),
+    (f"api:{PROVIDER}", "usage", 1.06),
 )
 
 # workload, model, hardware, and how many replicas' worth of traffic its busiest minute is
 LOAD_TESTED = (("search-answers", "qwen-32b", "1 x L40S", 1.5), ("translation", "gemma-9b", "1 x L4", 2.3))
 
 
-def invoices(period: Period, nodes: pd.DataFrame) -> pd.DataFrame:
+def invoices(period: Period, nodes: pd.DataFrame, hosted: pd.DataFrame) -> pd.DataFrame:
     start, end = period.midnight(period.last_month), period.midnight(period.today.replace(day=1))
     billed = nodes[nodes["hour"].between(start // HOUR, end // HOUR, inclusive="left")]
-    cost = (billed["gpu_cost"] + billed["host_cost"]).groupby(billed["cluster"]).sum()
+    cost = (billed["paid_for_gpus"] + billed["host_cost"]).groupby(billed["cluster"]).sum().to_dict()
+    tokens = hosted[hosted["start"].between(start, end)][["input_tokens", "output_tokens"]].sum()
+    cost[f"api:{PROVIDER}"] = tokens.to_numpy() @ [*TOKEN_PRICES.values()] / 1e6
     rows = [(f"{period.last_month:%Y-%m}", name, item, cost[name] * share) for name, item, share in INVOICE_ITEMS]
     return pd.DataFrame(rows, columns=["month", "cluster", "item", "amount"]).round(2)
+
+
+def rates(period: Period) -> pd.DataFrame:
+    cards = [{"cluster": OWNED, "gpu_model": f"*{card}*", "gpu_hourly": rate} for card, rate in RATE_CARD.items()]
+    return pd.DataFrame([*cards, {"model": HOSTED_MODEL, **TOKEN_PRICES}]).assign(starts=str(period.first_day))
 
 
 def load_tests(world: World) -> pd.DataFrame:

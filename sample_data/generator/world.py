@@ -1,5 +1,6 @@
 """What the demo's stories are written into: pods, and the rows of each kind of input."""
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,10 +19,12 @@ RESERVED_SHARE = 0.75
 @dataclass(frozen=True)
 class Workload:
     namespace: str
-    name: str
+    name: str | None
+    """Its controller's, if it has one."""
     team: str | None
     gpus: int = 1
-    kind: str = "statefulset"
+    kind: str | None = "statefulset"
+    labels: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -48,7 +51,9 @@ class World:
             "activity": np.nan,
             "host_hourly": host.host_hourly * RESERVED_SHARE * workload.gpus / max(host.gpus, 1),
         }
-        self.add("pods", **vars(workload), node=node, pod=pod, **usual | other)
+        self.add(
+            "pods", **vars(workload) | {"labels": json.dumps(workload.labels)}, node=node, pod=pod, **usual | other
+        )
 
     def replicas(self, workload: Workload, *nodes: str) -> Numbers:
         pods = np.array([f"{workload.name}-{number}" for number in range(len(nodes))])

@@ -1,5 +1,6 @@
 """Each story that the generator tells comes out of the ledger, by the commands that a user would run."""
 
+import csv
 import json
 from datetime import date, timedelta
 
@@ -36,7 +37,13 @@ def test_last_month_to_yesterday_adds_up_to_the_file(run):
     response = json.loads((run.home.path / "inputs/synthetic-allocations.json").read_text())
     billed = sum(row["totalCost"] for step in response["data"] for row in step.values())
     assert (len(days), max(row["day"] for row in days)) == (30 + 24, "2026-12-24")
-    assert sum(row["cost"] for row in days) == pytest.approx(billed, abs=1e-4)
+    with (run.home.path / "inputs/synthetic-hosted-calls.csv").open() as file:
+        hosted = (
+            sum(3 * int(row["input_tokens"]) + 15 * int(row["output_tokens"]) for row in csv.DictReader(file)) / 1e6
+        )
+    # OpenCost prices the owned cluster's 4 H100s, 4 L40Ss and 3 slices of one A100 alike.
+    repriced = 54 * 24 * (4 * 1.90 + 4 * 0.70 + 1.10 - 11 * 0.95)
+    assert sum(row["cost"] for row in days) == pytest.approx(billed + repriced + hosted, abs=1e-4)
 
 
 def test_work_follows_the_week(run):
@@ -95,6 +102,28 @@ def test_training_is_preempted_four_times(run):
 def test_the_forgotten_model_only_stands_by(run):
     assert lines(run, "campaign-pilot", "--from", "2026-11-08").keys() == {"standby"}
     assert lines(run, "campaign-pilot", column="team").keys() == {"marketing"}
+
+
+def test_models_on_several_pods_are_one_workload_each(run):
+    hours = {name: lines(run, name, measure="gpu_hours") for name in ("code-review", "research-agent", "long-context")}
+    assert all(states.keys() == {"serving", "standby"} for states in hours.values())
+    assert [sum(states.values()) for states in hours.values()] == pytest.approx([gpus * 24 * 54 for gpus in (4, 1, 2)])
+    with (run.home.path / "inputs/synthetic-requests.csv").open() as file:
+        decoded = sum(row["pod"] == "long-context-decode-0" for row in csv.DictReader(file))
+    assert by("workload", run.json("report", "serving"))["onprem/engineering/long-context"]["requests"] == decoded
+
+
+def test_a_mig_slice_pays_its_part_of_the_cards_rate(run):
+    assert sum(lines(run, "embeddings", measure="gpu_cost").values()) == pytest.approx(2 / 7 * 1.10 * 24 * 54)
+
+
+def test_hosted_calls_count_in_the_cost_of_an_outcome(run):
+    families = run.json("report", "ledger", "--by", "service,family")
+    assert {row["family"] for row in families if row["service"] == "code-review-api"} == {"hosted_api"}
+    assert {row["family"] for row in families if row["service"] == "research-agent"} >= {"hosted_api", "working"}
+    # 60,000 tokens in and 7,000 out, of which 95% pass.
+    hosted = by("service", run.json("report", "outcomes"))["code-review-api"]
+    assert hosted["cost_per_verified"] == pytest.approx((0.06 * 3 + 0.007 * 15) / 0.95, rel=0.03)
 
 
 def test_the_third_replica_is_the_only_alert_of_the_last_week(run):
