@@ -21,6 +21,7 @@ CAUSES = {
     "wrong_prewarms": Term("Wrong pre-warms", "Pods warmed for work that never came."),
     "idle_share": Term("Idle share", "The share of capacity that no pod reserved."),
     "other": Term("Other", "The share of overhead, and pods without GPUs."),
+    "hosted_api": Term("Hosted APIs", "Calls to outside providers: how many, how long and at what price."),
     "adjustment": Term("Adjustments", "The share of the gap between the invoices and the ledger."),
     "correction": Term("Corrections", "Late changes to closed months."),
 }

@@ -295,6 +295,8 @@ def test_every_page_and_report_works_with_no_gpu_bill(goodspend):
         goodspend("report", report)
     for command in ("ready", "invoices", "change", "budgets"):
         goodspend("month", command, NOV)
+    causes = by(goodspend.json("month", "change", NOV), "cause", "amount")
+    assert (causes["hosted_api"], causes["other"]) == (2, 0)
     assert goodspend.json("plan", "self-host") == []
     page = open_page(goodspend.home, period="All time")
     assert figures(page)["Hosted APIs"] == figures(page)["Spend"]
