@@ -1,8 +1,21 @@
+import inspect
 import os
 
 import pytest
 
 from models.core.home import Home
+
+STARTERS = {"browser", "postgres_server", "backfill", "skip_unless_installed"}
+"""The helpers that start Chromium, PostgreSQL, Prometheus and the real parts."""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks as `outside` each test that calls one of them, itself or through a fixture."""
+    for item in items:
+        fixtures = [one.func for found in item._fixtureinfo.name2fixturedefs.values() for one in found]
+        if any(STARTERS & {*inspect.unwrap(function).__code__.co_names} for function in (item.function, *fixtures)):
+            item.add_marker("outside")
 
 
 @pytest.fixture

@@ -14,7 +14,10 @@ from ingest.remote.source import TooLarge
 from tests.support.build import at, configure, costs, load, pod
 from tests.telemetry.test_prometheus import BOTH_HOURS, DAY, dcgm, series, source, state, unix, vllm
 
-pytestmark = pytest.mark.skipif(not shutil.which("victoria-metrics"), reason="victoria-metrics is not installed")
+pytestmark = [
+    pytest.mark.outside,
+    pytest.mark.skipif(not shutil.which("victoria-metrics"), reason="victoria-metrics is not installed"),
+]
 
 
 def samples():
