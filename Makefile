@@ -4,11 +4,22 @@ UV := $(or $(shell command -v uv 2>/dev/null),.tools/bin/uv)
 # Where this is set, as in many containers, every command would compile its libraries anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint docs benchmark
+.PHONY: demo quick test lint docs benchmark
 
 demo: | $(UV)
 	$(UV) run --no-dev goodspend demo $(ARGS)
 
+# The ledger's rules, the readers, statements and planners, with no browser or server.
+QUICK := tests/builder tests/pull/test_response.py tests/outcomes/test_figures.py \
+	$(patsubst %,tests/ledger/test_%.py,rules worked_cases against_brute_force) \
+	$(patsubst %,tests/files/test_%.py,dialects records refusals) \
+	$(patsubst %,tests/month_end/test_%.py,chargeback rounding) \
+	$(patsubst %,tests/planning/test_%.py,arithmetic formats keep_alive schedule)
+
+quick: | $(UV)
+	$(UV) run pytest -n 2 --dist loadfile -m "not outside" $(QUICK) $(ARGS)
+
+# ARGS='-m "not outside"' leaves out the tests that run Chromium, Prometheus, PostgreSQL, Spark and the like.
 test: | $(UV)
 	$(UV) run pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 

@@ -89,8 +89,9 @@ class Draft:
             self._empty[step.table] = True
         else:
             self.compute(step)
-        if step.grain:
+        if step.grain or step.is_kept:
             shape["columns"] = shape["columns"] or self._describe(f"from {step.table}")
+        if step.grain:
             self.manifest.columns[step.table] = shape["columns"]
             self.manifest.tables.setdefault(step.table, {})
 

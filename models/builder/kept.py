@@ -21,7 +21,7 @@ def run_compacted(draft: Draft, step: Step, batch: list[date]) -> None:
     elif step.table not in kept_tables(step.stage):
         draft.run(step)
     else:
-        columns = draft.manifest.columns[step.table]
+        columns = draft.manifest.shapes[step.stage][step.table]["columns"]
         with kept_rows(draft.con, step.table, [month_of(batch[0]), *map(str, batch)]) as rows:
             select = no_rows(columns)
             if rows:
@@ -36,19 +36,17 @@ def _restated(kept: str, columns: dict[str, str], has_moves: bool) -> str:
     terms = {name: f'k."{name}"' for name in columns}
     terms |= {name: f"team_of(k.{name})" for name in ("team", "owner") if name in columns}
     terms |= {name: f"service_of(k.{name})" for name in ("service",) if name in columns}
-    joins, ratios = "", {}
-    if has_moves and {"cluster", "team", "service"} <= columns.keys():
+    joins, cost_ratio, gpu_ratio = "", "1", "1"
+    if has_payer := has_moves and {"cluster", "team", "service"} <= columns.keys():
         joins += " left join moved_payers as p using (day, cluster, team, service)"
         terms |= {name: f"coalesce(p.{name}_now, {terms[name]})" for name in ("team", "service")}
-        ratios = {r"(.*_)?cost": "if(p.day is null, 1, p.cost_ratio)"}
+        cost_ratio = "if(p.day is null, 1, p.cost_ratio)"
     if has_moves and "workload" in columns:
         joins += " left join moved_workloads as w using (day, workload)"
-        terms["workload"] = "coalesce(w.workload_now, k.workload)"
-        ratios = {
-            r"(.*_)?cost": "if(w.day is null, 1, w.cost_ratio)",
-            r"(.*_)?gpu_hours|gpus": "if(w.day is null, 1, w.gpu_ratio)",
-        }
-    for pattern, ratio in ratios.items():
+        # Format 1 kept the costs of tasks without their workload.
+        terms["workload"] = f"coalesce(w.workload_now, k.workload{', p.workload_now' * has_payer})"
+        cost_ratio, gpu_ratio = f"if(w.day is null, {cost_ratio}, w.cost_ratio)", "if(w.day is null, 1, w.gpu_ratio)"
+    for pattern, ratio in ((r"(.*_)?cost", cost_ratio), (r"(.*_)?gpu_hours|gpus", gpu_ratio)):
         for name in filter(re.compile(pattern).fullmatch, columns):
             terms[name] = f"if({ratio} = 1, k.{name}, (k.{name} * {ratio})::{columns[name]})"
     listed = ", ".join(f'({term})::{columns[name]} as "{name}"' for name, term in terms.items())

@@ -3,6 +3,7 @@ that read them, and everything from the shares of each window on is worked out a
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 from models.core import sql
@@ -22,20 +23,20 @@ def stand_ins() -> dict[str, Step]:
 
 @cache
 def kept_tables(stage: str) -> frozenset[str]:
-    """The published summaries that need more of the requests than their shares, and so are kept as files."""
+    """The summaries that need more of the requests than their shares, and so are kept as files."""
     lost = set(_DETAIL)
     for step in steps(stage):
-        if step.table not in _RESTORED and lost & tables_read_by(step.select):
+        if not step.is_kept and step.table not in _RESTORED and lost & tables_read_by(step.select):
             lost.add(step.table)
-    return frozenset(step.table for step in steps(stage) if step.grain and step.table in lost)
+    return frozenset(step.table for step in steps(stage) if step.is_kept or (step.grain and step.table in lost))
 
 
 @cache
-def steps_when_compacted(stage: str) -> tuple[Step, ...]:
-    own, kept = {step.table: step for step in steps(stage)}, kept_tables(stage)
-    rebuilt = [name for name, step in own.items() if step.grain and name not in kept]
+def steps_when_compacted(stage: str) -> list[Step]:
+    own = {step.table: step for step in steps(stage)}
+    own |= {name: replace(own[name], select="") for name in kept_tables(stage)}
     moves = ["moved_workloads", "moved_payers"] if "billed" in own else []
-    return (*_leading_to([*rebuilt, *moves], own | stand_ins()), *(own[name] for name in sorted(kept)))
+    return _leading_to([*moves, *(name for name, step in own.items() if step.grain)], own | stand_ins())
 
 
 def steps_to_keep(*tables: str) -> list[Step]:

@@ -55,7 +55,8 @@ def _cells(table: str, settings: Settings, words: frozenset[str]) -> list[dict[s
     named = [
         {name: row[name] for name in columns.keys() & words if row.get(name) is not None} for row in rows(settings)
     ]
-    return [row for row in named if row.keys() - _NAMES_ONLY.get(table, set())]
+    names = _NAMES_ONLY.get(table)
+    return [row for row in named if not names or any(row[name] is not False for name in row.keys() - names)]
 
 
 @cache

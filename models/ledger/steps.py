@@ -29,7 +29,9 @@ FOLDERS = {
 """Each stage's folders, in the order that their steps run."""
 _PUBLISH = re.compile(r"publish: (?:by (day|month)|(whole)), visible (?:by (team|service|workload)|to (admins|all))")
 _REUSED = re.compile(r"reused by: ((?:spark|month try)(?:, (?:spark|month try))*)")
-_MEANT_AS_HEADER = re.compile(r"publish\w*\s*(:|by |whole)|view\W*$|reused by\s*:|.*, visible (by|to) \w+$", re.I)
+_MEANT_AS_HEADER = re.compile(
+    r"publish\w*\s*(:|by |whole)|(view|kept)\W*$|reused by\s*:|.*, visible (by|to) \w+$", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Step:
     visible: str | None = None
     is_view: bool = False
     """`-- view` in the header: read once, so not worth storing."""
+    is_kept: bool = False
+    """`-- kept` in the header: `compact` stores its rows, so that the steps after it can still run."""
     reused_by: tuple[str, ...] = ()
     """`-- reused by: spark, month try` in the header: these also run it, over inputs of their own."""
 
@@ -58,6 +62,8 @@ def read_step(stage: str, name: str, select: str) -> Step:
             step = replace(step, grain=found[1] or found[2], visible=found[3] or found[4])
         elif found := _REUSED.fullmatch(comment):
             step = replace(step, reused_by=tuple(found[1].split(", ")))
+        elif comment == "kept":
+            step = replace(step, is_kept=True)
         elif comment == "view":
             step = replace(step, is_view=True)
         elif _MEANT_AS_HEADER.match(comment):

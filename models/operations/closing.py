@@ -26,7 +26,7 @@ _STORED_SETTINGS = {
 def close(home: Home, month: str, *, force: bool = False, as_seen: str | None = None) -> Statement:
     """`as_seen` is the digest of the statement that was approved, if one was."""
     with open_writer(home) as writer:
-        writer.publish()
+        writer.catch_up()
         snapshot = writer.snapshot()
         statement = statement_of(snapshot, month)
         in_the_way = _check(snapshot, statement, force, as_seen)

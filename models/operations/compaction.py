@@ -37,7 +37,7 @@ class Compaction:
 
 def compact(home: Home, keep_days: int | None = None) -> Compaction:
     with open_writer(home) as writer:
-        writer.publish()
+        writer.catch_up()
         con, size = writer.con, _size(home.warehouse_file)
         undoable = _undoable(con)
         with writer.transaction(build_first=True):

@@ -30,9 +30,20 @@ def first_live_day(con: Connection, timezone: str) -> date:
     return day
 
 
+def keep_file(con: Connection, table: str, key: str, file: Path) -> None:
+    con.execute("insert into raw.kept_files values (?, ?, ?)", [table, key, file.read_bytes()])
+
+
+def keep_rows(con: Connection, table: str, day: date) -> None:
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "day.parquet")
+        if con.execute(f"copy (from {table} where day = {literal(day)}) to {literal(file)}").fetchall() != [(0,)]:
+            keep_file(con, table, str(day), file)
+
+
 @contextmanager
 def kept_rows(con: Connection, table: str, keys: list[str]) -> Iterator[str | None]:
-    """A SELECT of a published table's kept days or months, if it has any of them."""
+    """A SELECT of a table's kept days or months, if it has any of them."""
     kept = "select content from raw.kept_files where table_name = ? and key = ?"
     listed = "select key from raw.kept_files where table_name = ? and list_contains(?, key)"
     with TemporaryDirectory() as folder:

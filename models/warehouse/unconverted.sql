@@ -10,6 +10,8 @@ with foreign_money as (
     where upper(currency) <> $currency and cost <> 0 and provider is not null and load_id >= $since_load
     group by load_id, upper(currency)
     union all
+    select null, upper(currency), min(day) from raw.kept_api_calls where cost <> 0 group by all
+    union all
     select load_id, c.currency, timezone($timezone, min(window_start) at time zone 'UTC')::date
     from raw.allocations as a
     join (select unnest($clusters::varchar[]) as cluster, unnest($currencies::varchar[]) as currency) as c

@@ -19,7 +19,7 @@ from tests.support.build import HOUR, at, batch, configure, costs, hold, load, p
 from tests.support.tables import contents
 
 pyspark = pytest.importorskip("pyspark", reason="needs the spark extra")
-pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="needs Java")
+pytestmark = [pytest.mark.outside, pytest.mark.skipif(not shutil.which("java"), reason="needs Java")]
 LINE = ("window_start", "pod", "state", "evidence", "team", "service")
 DAYS = date(2026, 11, 2), date(2026, 11, 3)
 

@@ -9,7 +9,7 @@ import pytest
 from models.core.home import Home
 from models.operations import audit, compaction
 from models.operations.current import open_snapshot
-from tests.support.build import configure, costs, load
+from tests.support.build import at, call, configure, costs, load
 from tests.support.tables import contents
 from tests.warehouse.autumn import SEARCH_IS_BLUE, SEARCH_IS_GREEN, load_autumn, november_bill
 
@@ -33,7 +33,10 @@ name = "llama"
 """
 DATED = {
     "rates": [{"starts": date(2026, 1, 1), "gpu_hourly": 120.0}],
-    "recharges": [{"starts": date(2026, 1, 1), "team": "lab", "to_team": "research", "share": 0.25}],
+    "recharges": [
+        {"starts": date(2026, 1, 1), "team": team, "to_team": "research", "share": 0.25}
+        for team in ("lab", "violet", "crimson")
+    ],
 }
 
 
@@ -98,7 +101,7 @@ def test_an_edit_before_compaction_makes_no_correction(home, goodspend, edit):
     load(home, allocations=november_bill(), recharges=[{"starts": date(2026, 1, 1), "team": "nobody", "to_team": "x"}])
     assert column(goodspend, "2026-12", "correction") == {}
 
-    load(home, recharges=DATED["recharges"])
+    load(home, recharges=DATED["recharges"][:1])
     assert column(goodspend, "2026-12", "correction") == {"lab": -8.25, "research": 8.25}
 
 
@@ -107,6 +110,20 @@ def test_a_policy_chosen_after_compaction_moves_the_money_as_its_words_say(home,
     configure(home, SEARCH_IS_BLUE + '[policy]\nidle = "platform"')
     goodspend("close", "2026-10", "--force")
     assert column(goodspend, "2026-10") == {"platform": 9, "Red": 45.5, "blue": 24.5, "lab": 30}
+
+
+def test_hosted_calls_are_kept_and_priced_later(home):
+    tokens = {"input_tokens": 2_000_000, "output_tokens": 0, "service": "search", "task_id": "t"}
+    load(home, requests=[call(at(days=-3), "big", cost=7.0, team="red"), call(at(days=-3), "small", **tokens)])
+    compaction.compact(home, 0)
+    configure(home, SEARCH_IS_GREEN)
+    load(home, rates=[{"starts": date(2026, 1, 1), "model": "small", "input_per_million": 1.5}])
+
+    hosted = {team: cost for (state, team), cost in costs(home, "state", "team").items() if state == "api"}
+    assert hosted == {"red": 7, "green": 3}
+    assert open_snapshot(home).select("select team, sum(cost) as cost from task_work group by all") == [
+        {"team": "green", "cost": 10 + 3}
+    ]
 
 
 def test_a_home_compacted_in_format_1_has_its_policies_taken_off_again(home, goodspend, never_compacted):
@@ -124,3 +141,4 @@ def test_a_home_compacted_in_format_1_has_its_policies_taken_off_again(home, goo
     configure(home, EDITS)
     load(home, **DATED)
     assert costs(home, *by) == pytest.approx(costs(never_compacted, *by))
+    assert contents(home, ["task_work", "session_time"]) == contents(never_compacted, ["task_work", "session_time"])

@@ -44,6 +44,8 @@ class Books:
         shift = timedelta(days=shift or self.chance.choice(SHIFTS))
         for row in world.holds:  # a verdict that rests on who pays is fixed by compaction
             row["result"] = row["result"] or "expired"
+        for row in world.requests[:3]:
+            row |= {"provider": "openai", "model": "big", "cost": self.chance.randint(1, 9) / 4}
         for row in (*world.allocations, *world.requests, *world.holds):
             row |= {name: value + shift for name, value in row.items() if isinstance(value, datetime)}
             row |= {name: f"{row[name]}/{shift.days}" for name in ("hold_id", "request_id") if name in row}

@@ -3,6 +3,7 @@
 -- progress(end) - progress(start). Demand is zero between segments, so one sorted pass serves them all,
 -- and all sums are of integers, so the order of simultaneous events changes nothing.
 -- view
+-- reused by: spark
 with pieces as materialized (
     select *, hash(team, service, task_id, task_request_at, in_own_session) as claim from request_pieces
 ),

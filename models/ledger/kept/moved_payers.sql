@@ -6,13 +6,16 @@ with parts as (
 moves as (
     select day, cluster, payer.team as team, payer.service as service,
         payer_of(one.named_team, one.named_service, owner_now) as team_now,
-        coalesce(service_of(one.named_service), parts.service_now) as service_after,
+        coalesce(service_of(one.named_service), parts.service_now) as service_after, workload_now,
         sum(part) as time, sum(money(cost * part)) as cost, sum(money(cost_now * part)) as cost_now
     from parts
     group by all
 )
 select day, cluster, team, service,
-    unnest(arg_max({'team_now': team_now, 'service_now': service_after}, (time, team_now, service_after))),
+    unnest(arg_max(
+        {'team_now': team_now, 'service_now': service_after, 'workload_now': workload_now},
+        (time, team_now, service_after, workload_now)
+    )),
     if(sum(cost_now) = sum(cost), 1, sum(cost_now) / nullif(sum(cost), 0)) as cost_ratio
 from moves
 group by day, cluster, team, service

@@ -51,7 +51,6 @@ _KEPT = {
     "lost": "select coalesce(pod, workload, model) as name "
     f"from ({_LENT['known_targets']}) anti join target_workloads using (target)",
 }
-_ON_SPARK = ("request_windows", "request_pieces", "sweep", "recorded_traffic", "serving_records")
 _BROUGHT_BACK = ("sweep", "recorded_traffic", "serving_records", "arrivals")
 
 
@@ -81,8 +80,8 @@ def sweep(home: Home, spark: Any, path: str, first: date, last: date) -> Receipt
 
     for name in _LENT:
         spark.createDataFrame(tables[name]).hint("broadcast").createOrReplaceTempView(name)
-    ledger = {step.table: step.select for step in steps("ledger")}
-    views = {"requests": sql.text("operations/spark/requests")} | {name: ledger[name] for name in _ON_SPARK}
+    reused = {step.table: step.select for step in steps("ledger") if "spark" in step.reused_by}
+    views = {"requests": sql.text("operations/spark/requests")} | reused
     for name, select in (views | {"arrivals": sql.text("operations/spark/arrivals")}).items():
         spark.sql(for_spark(select)).createOrReplaceTempView(name)
 

@@ -14,5 +14,17 @@ create table raw.kept_windows (
     payers struct(team varchar, service varchar)[]
 );
 
+create table raw.kept_api_calls (
+    statement_id integer, day date not null, window_start timestamp not null, window_end timestamp not null,
+    provider varchar, model varchar not null, cluster varchar, namespace varchar, pod varchar,
+    team varchar, service varchar, task_id varchar, started_at timestamp, is_health_check boolean, currency varchar,
+    has_cost boolean, has_input boolean, has_output boolean, requests bigint, cost decimal(38, 9),
+    input_tokens bigint, cached_input_tokens bigint, output_tokens bigint
+);
+
+-- These two are now kept from before the re-charges, which format 1 did not have.
+update raw.kept_files set table_name = 'task_costs' where table_name = 'task_requests';
+update raw.kept_files set table_name = 'session_hours' where table_name = 'session_time';
+
 -- The days that are kept a second time, with a `statement_id`, as a closed month's own settings read them.
 create table raw.kept_variants (statement_id integer not null, first_day date not null, last_day date not null);
