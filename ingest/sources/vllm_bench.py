@@ -60,7 +60,7 @@ def _tell_apart(runs: list[dict[str, Any]], read: list[dict[str, Any]]) -> bool:
         _describe(record, [f"{key}={run[key]}" for key in sorted(differing) if run.get(key) is not None])
     if any(left := _rivals(read)):
         for record, earlier in zip(read, left, strict=True):
-            _describe(record, [f"sweep {len(earlier) + 1}"])
+            _describe(record, [f"ramp {len(earlier) + 1}"])
     return any(rivals)
 
 

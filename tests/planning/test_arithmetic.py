@@ -75,8 +75,8 @@ def test_runs_of_other_setups_are_never_pooled():
         run(4, hardware="L4"),
         run(1, ttft_ms=7),
     ]
-    found = loadtests.sweeps(runs)
-    assert [[one["request_rate"] for one in sweep] for sweep in found] == [[1, 2], [3], [4]]
+    found = loadtests.ramps(runs)
+    assert [[one["request_rate"] for one in ramp] for ramp in found] == [[1, 2], [3], [4]]
     assert found[0][0]["ttft_ms"] == 7
 
 

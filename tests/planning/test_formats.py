@@ -41,9 +41,9 @@ def guidellm(strategy, throughput):
 
 
 def test_both_tools_results_load_as_they_are_saved(goodspend, tmp_path):
-    lines, one, report = (tmp_path / name for name in ("sweep.json", "one.json", "report.json"))
-    sweep = [VLLM, VLLM | {"request_rate": "inf", "request_throughput": 28.5, "completed": 90}]
-    lines.write_text("\n".join(map(json.dumps, sweep)))
+    lines, one, report = (tmp_path / name for name in ("ramp.json", "one.json", "report.json"))
+    ramp = [VLLM, VLLM | {"request_rate": "inf", "request_throughput": 28.5, "completed": 90}]
+    lines.write_text("\n".join(map(json.dumps, ramp)))
     one.write_text(json.dumps(VLLM | {"request_rate": 30, "request_throughput": 27.9, "failed": 0}, indent=1))
     runs = [
         guidellm({"type_": "poisson", "rate": 2.0}, 1.98),
@@ -82,7 +82,7 @@ def loaded(tmp_path, text):
     return rows_of(read_file(tmp_path / "result.json", "loadtests", Settings()))
 
 
-def two_sweeps(first, second):
+def two_ramps(first, second):
     runs = [
         VLLM | own | {"request_rate": rate, "note": f"rate {rate}"} for own in (first, second) for rate in (1, 4, 16)
     ]
@@ -94,17 +94,17 @@ def two_sweeps(first, second):
     [
         ({"tp": "1"}, {"tp": "2"}, ["tp=1", "tp=2"]),
         ({}, {"label": "fp8"}, [None, "label=fp8"]),
-        ({}, {"request_throughput": 3}, ["sweep 1", "sweep 2"]),
+        ({}, {"request_throughput": 3}, ["ramp 1", "ramp 2"]),
         ({"hardware": "L4"}, {"hardware": "H100"}, [None, None]),
         ({}, {"total_input_tokens": 90_000}, [None, None]),
     ],
 )
 def test_set_ups_at_the_same_rates_are_told_apart(tmp_path, first, second, names):
-    assert [row["settings"] for row in loaded(tmp_path, two_sweeps(first, second))] == [names[0]] * 3 + [names[1]] * 3
+    assert [row["settings"] for row in loaded(tmp_path, two_ramps(first, second))] == [names[0]] * 3 + [names[1]] * 3
 
 
 def test_both_set_ups_reach_the_planner(goodspend, tmp_path):
-    (tmp_path / "runs.json").write_text(two_sweeps({"tp": "1", "request_throughput": 4}, {"tp": "2"}))
+    (tmp_path / "runs.json").write_text(two_ramps({"tp": "1", "request_throughput": 4}, {"tp": "2"}))
     assert "several set-ups" in goodspend("load", "loadtests", tmp_path / "runs.json").err
     rows = goodspend.json("plan", "capacity")
     assert {row["settings"]: row["sustainable_rate"] for row in rows} == {"tp=1": 4, "tp=2": 16}

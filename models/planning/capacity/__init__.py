@@ -47,19 +47,19 @@ def sizings(
     """One for each setup and workload that it fits. With `workload`, setups that fit none are tried on it."""
     given = {name: value for name, value in (targets or {}).items() if value is not None}
     check_amounts(burst_allowance=burst, number_of_spares=spares, **given)
-    sweeps = loadtests.sweeps(snapshot.read(StoredRun, "planning/capacity/loadtests"))
-    if not sweeps:
+    ramps = loadtests.ramps(snapshot.read(StoredRun, "planning/capacity/loadtests"))
+    if not ramps:
         return []
     settings, picked = snapshot.settings, workloads(snapshot, filters)
     chosen = find_workload(workload, picked) if workload else None
     pairs: list[tuple[list[StoredRun], str | None]] = []
-    for sweep in sweeps:
-        test = sweep[0]
+    for ramp in ramps:
+        test = ramp[0]
         fits = [name for name in picked if _fits(test, picked[name])]
         if chosen and (chosen in fits or not (fits or test["workload"])):
-            pairs.append((sweep, chosen))
+            pairs.append((ramp, chosen))
         elif not chosen and (fits or not (filters.clusters or filters.teams or filters.services)):
-            pairs += [(sweep, name) for name in fits] or [(sweep, None)]
+            pairs += [(ramp, name) for name in fits] or [(ramp, None)]
     names = [name or "" for _, name in pairs] or [""]
     days: dict[str | None, list[Demand]] = defaultdict(list)
     for day in snapshot.read(Demand, "planning/capacity/demand", filters, workloads=names):
@@ -70,7 +70,7 @@ def sizings(
     in_doubt = doubts_about_use(snapshot, filters, names)
     found = [
         size(
-            sweep,
+            ramp,
             replace(Targets.of(settings, picked[name]["services"] if name else []), **given),
             picked.get(name or ""),
             days[name],
@@ -79,7 +79,7 @@ def sizings(
             settings.planning.spare_replicas if spares is None else spares,
             in_doubt[name or ""],
         )
-        for sweep, name in pairs
+        for ramp, name in pairs
     ]
     return sorted(found, key=lambda one: (one.row["workload"] is None, one.row["workload"]))
 

@@ -59,7 +59,7 @@ class Targets:
         )
 
 
-def sweeps(runs: Sequence[StoredRun]) -> list[list[StoredRun]]:
+def ramps(runs: Sequence[StoredRun]) -> list[list[StoredRun]]:
     """Groups runs, given oldest first, by setup. A newer run at the same rate replaces the older."""
     groups: list[list[StoredRun]] = []
     for run in runs:
@@ -96,8 +96,8 @@ def faults(run: Run, targets: Targets) -> list[str]:
     return found
 
 
-def sustainable(sweep: Sequence[Run], targets: Targets) -> Run | None:
-    passed = [run for run in sweep if not faults(run, targets)]
+def sustainable(ramp: Sequence[Run], targets: Targets) -> Run | None:
+    passed = [run for run in ramp if not faults(run, targets)]
     return max(passed, key=lambda run: run["request_rate"] or 0, default=None)
 
 

@@ -91,7 +91,7 @@ def replicas_needed(peak_rate: float, sustainable_rate: float, burst: float, spa
 
 
 def size(
-    sweep: Sequence[Run],
+    ramp: Sequence[Run],
     targets: Targets,
     workload: Workload | None,
     days: list[Demand],
@@ -101,7 +101,7 @@ def size(
     caveat: str | None = None,
 ) -> Sizing:
     """`caveat` says why the workload may be busier than its arrivals show."""
-    test, best = sweep[0], loadtests.sustainable(sweep, targets)
+    test, best = ramp[0], loadtests.sustainable(ramp, targets)
     rate = best["request_rate"] / best["replicas"] if best and best["request_rate"] else None
     peak = max((day["peak_rate"] for day in days), default=None)
     blockers = _blockers(test, best, targets, workload, days)
@@ -130,13 +130,13 @@ def size(
         "brief_queues": sum_of_known(day["brief_queues"] for day in days),
         "persistent_queues": sum_of_known(day["persistent_queues"] for day in days),
     }
-    doubts = _doubts(sweep, best, targets, days, row)
+    doubts = _doubts(ramp, best, targets, days, row)
     if caveat:
         doubts.append(f"{caveat} The real peak may be higher, so no saving is given.")
     if saving and saving > 0 and (caveat or not row["peak_is_by_minute"]):
         row["monthly_saving"] = None
     runs: list[JudgedRun] = [
-        {**part_of(run, Run), "faults": "; ".join(loadtests.faults(run, targets)) or None} for run in sweep
+        {**part_of(run, Run), "faults": "; ".join(loadtests.faults(run, targets)) or None} for run in ramp
     ]
     return Sizing(row, runs, days, targets, blockers, doubts, tuple(workload["services"]) if workload else ())
 
@@ -187,8 +187,8 @@ def _blockers(
     return found
 
 
-def _doubts(sweep: Sequence[Run], best: Run | None, targets: Targets, days: list[Demand], row: Capacity) -> list[str]:
-    rated = [run for run in sweep if run["request_rate"]]
+def _doubts(ramp: Sequence[Run], best: Run | None, targets: Targets, days: list[Demand], row: Capacity) -> list[str]:
+    rated = [run for run in ramp if run["request_rate"]]
     lower = [run for run in rated if best and (run["request_rate"] or 0) < (best["request_rate"] or 0)]
     has_spare = row["replicas_needed"] and row["replicas"] and row["replicas_needed"] <= row["replicas"]
     doubts = {
