@@ -1,6 +1,5 @@
 """`chargeback`: a month's statement, on the screen, in a file or in a database."""
 
-import sys
 from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.options import Format, snapshot_of
-from app.cli.output import note, show
+from app.cli.output import note, show, takes_binary, write
 from app.cli.progress import ProgressBar
 from models.core.errors import Refused
 
@@ -82,7 +81,7 @@ def chargeback(
         raise typer.BadParameter("it cannot be combined with --department or --by department.", param_hint="--team")
     if by is Payers.department and form in (Form.journal, Form.focus):
         raise typer.BadParameter("journal and focus always name each team.", param_hint="--by")
-    if form is Form.xlsx and not output and (sys.stdout.isatty() or not hasattr(sys.stdout, "buffer")):
+    if form is Form.xlsx and not output and not takes_binary():
         raise typer.BadParameter("xlsx needs -o FILE.", param_hint="--format")
 
     snapshot = snapshot_of(context)
@@ -132,10 +131,8 @@ def _write(statement: "Statement", form: Form, output: Path | None, detail: bool
         except OSError as error:
             raise Refused(f"Could not write {output}: {error.strerror}. Choose another place.") from None
         note(f"Wrote {output}.")
-    elif hasattr(sys.stdout, "buffer"):  # the same bytes, whatever the terminal's encoding
-        sys.stdout.buffer.write(content)
     else:
-        sys.stdout.write(content.decode())
+        write(content)
 
 
 def _remark(statement: "Statement", form: Form) -> None:

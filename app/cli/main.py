@@ -20,6 +20,7 @@ from app.cli import (
     reports,
     serving,
     sweeping,
+    tokens,
     upkeep,
 )
 from models.core.errors import Refused
@@ -35,7 +36,7 @@ report = typer.Typer(help="Read the ledger.", no_args_is_help=True)
 for group in (reports.report, outcomes.report, serving.report):
     report.add_typer(group)
 cli.add_typer(report, name="report")
-for module in (dashboard, loading, pulling, reports, alerts, notifying, month_end, planning, upkeep, sweeping):
+for module in (dashboard, loading, pulling, reports, alerts, notifying, month_end, planning, tokens, upkeep, sweeping):
     cli.add_typer(module.commands)
 
 

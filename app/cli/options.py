@@ -51,6 +51,8 @@ def home_of(context: typer.Context) -> "Home":
 
 
 def snapshot_of(context: typer.Context) -> "Snapshot":
+    """A route gives the command its caller's snapshot in place of a home."""
     from models.operations.current import open_snapshot
+    from models.published.snapshot import Snapshot
 
-    return open_snapshot(home_of(context))
+    return context.obj if isinstance(context.obj, Snapshot) else open_snapshot(home_of(context))

@@ -1,8 +1,11 @@
-"""Results on standard output; notes on standard error."""
+"""Results on standard output; notes on standard error. A route that runs a command captures both."""
 
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from itertools import chain, repeat
@@ -11,12 +14,44 @@ from app.cli.options import Format
 from app.exports.plain import Rows, as_csv, as_json, iso
 
 
+@dataclass
+class Captured:
+    content: bytearray = field(default_factory=bytearray)
+    notes: list[str] = field(default_factory=list)
+
+
+_capture: ContextVar[Captured | None] = ContextVar("capture", default=None)
+
+
+@contextmanager
+def captured() -> Iterator[Captured]:
+    """Only this thread's output, unlike a redirection of `sys.stdout`."""
+    before = _capture.set(output := Captured())
+    try:
+        yield output
+    finally:
+        _capture.reset(before)
+
+
+def write(content: str | bytes) -> None:
+    if output := _capture.get():
+        output.content += content.encode() if isinstance(content, str) else content
+    elif isinstance(content, bytes) and hasattr(sys.stdout, "buffer"):  # whatever the terminal's encoding
+        sys.stdout.buffer.write(content)
+    else:
+        sys.stdout.write(content if isinstance(content, str) else content.decode())
+
+
+def takes_binary() -> bool:
+    return bool(_capture.get()) or (hasattr(sys.stdout, "buffer") and not sys.stdout.isatty())
+
+
 def show(rows: Rows, output: Format, columns: Sequence[str] = ()) -> None:
     """`columns` narrows the table for people; CSV and JSON always carry every column."""
     if output is Format.json:
-        sys.stdout.write(as_json(rows))
+        write(as_json(rows))
     elif output is Format.csv:
-        sys.stdout.write(as_csv(rows, () if rows else columns))
+        write(as_csv(rows, () if rows else columns))
     elif rows:
         _print_table(rows, columns or list(rows[0]))
     else:
@@ -28,19 +63,22 @@ def show_pages(pages: Iterator[Rows], output: Format) -> None:
     first = next(pages, [])
     if output is Format.json and first:
         for before, page in zip(chain("[", repeat(",")), chain([first], pages), strict=False):
-            sys.stdout.write(before + as_json(page).removeprefix("[").removesuffix("\n]\n"))
-        sys.stdout.write("\n]\n")
+            write(before + as_json(page).removeprefix("[").removesuffix("\n]\n"))
+        write("\n]\n")
         return
     show(first, output)
     for page in pages:
         if output is Format.csv:
-            sys.stdout.write(as_csv(page).removeprefix(as_csv([], list(page[0]))))
+            write(as_csv(page).removeprefix(as_csv([], list(page[0]))))
         else:
             show(page, output)
 
 
 def note(message: object) -> None:
-    print(message, file=sys.stderr)
+    if output := _capture.get():
+        output.notes.append(str(message))
+    else:
+        print(message, file=sys.stderr)
 
 
 def _print_table(rows: Rows, columns: Sequence[str]) -> None:

@@ -50,4 +50,8 @@ def file_type(statement: Statement, form: str, *, detail: bool = False) -> FileT
         "detail" * detail,
         "" if statement.status == "closed" else statement.status,
     )
-    return FileType(f"{'-'.join(filter(None, words))}.{suffix}", _MEDIA_TYPES[suffix])
+    return FileType(f"{'-'.join(filter(None, words))}.{suffix}", media_type(form))
+
+
+def media_type(form: str) -> str:
+    return _MEDIA_TYPES.get(form, "text/csv")

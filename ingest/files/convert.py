@@ -51,11 +51,9 @@ class Conversion:
                         return reading
             return self._spooled(con)
 
-    def _streamed(self, con: Connection, content: Path) -> Reading | None:
+    def plainly_checked(self, source: str) -> tuple[str, str]:
+        """A SELECT that types the cells `c0`, `c1`... of another, and the condition that a row is odd or bad."""
         read = [field for field in self.fields if field.position is not None]
-        source = read and self.table.direct([field.position or 0 for field in read])
-        if not source or self.options.leave_out:
-            return None
         doubts_points = self.table.hints_at_decimal_comma or self.options.decimal == "comma"
         doubts = [
             "reason is not null",
@@ -63,7 +61,15 @@ class Conversion:
             *(f'{text_of(field)} is not null and "{field.name}" is null' for field in self.typed_fields),
         ]
         checked = self._checked(f"(select null as fault, {self.cells} from ({source}))", (), doubts_points)
-        is_plain = f"case when {' or '.join(doubts)} then error('not plain') else true end"
+        return checked, " or ".join(doubts)
+
+    def _streamed(self, con: Connection, content: Path) -> Reading | None:
+        positions = [field.position for field in self.fields if field.position is not None]
+        source = positions and self.table.direct(positions)
+        if not source or self.options.leave_out:
+            return None
+        checked, is_doubted = self.plainly_checked(source)
+        is_plain = f"case when {is_doubted} then error('not plain') else true end"
         with ThreadPoolExecutor(1) as beside:
             digest = beside.submit(self._digest, content)
             file, good = write_parquet(con, f"select {rules.stored(self.fields)} from ({checked}) where {is_plain}")

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 
@@ -43,7 +43,7 @@ def spool(
     """The file, its columns, and notes on the rows that were left out: totals, and those with `unwanted` cells."""
     kinds = {field.position: field.column.type for field in fields if field.position is not None}
     times = [position for position, type_ in kinds.items() if type_ in ("time", "month", "day")]
-    readers = [(at, _number if type_ in NUMERIC else _text) for at, type_ in kinds.items()]
+    readers = cell_readers(fields)
     # Some programs drop a row's last empty cells, but a row that stops before its verdict is broken.
     needed = [[one.position for one in fields if one.name in need] for need in kind.needs]
     last_needed = max((min(at or 0 for at in some) for some in needed if some), default=0)
@@ -71,6 +71,12 @@ def spool(
     if totals:
         notes.append(f"left out as totals: row {some_of(totals, 10)}.")
     return file, columns, notes
+
+
+def cell_readers(fields: Sequence[Field]) -> list[tuple[int, Callable[[object], str]]]:
+    """For each column that is read, its position and what turns its cells into text."""
+    types = {field.position: field.column.type for field in fields if field.position is not None}
+    return [(at, _number if type_ in NUMERIC else _text) for at, type_ in types.items()]
 
 
 def ends_in_total(content: Path) -> bool:

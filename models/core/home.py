@@ -42,6 +42,10 @@ class Folder:
         return self.path / "warehouse.duckdb"
 
     @property
+    def api_file(self) -> Path:
+        return self.path / "api.sqlite"
+
+    @property
     def published(self) -> Path:
         return self.path.absolute() / "published"
 

@@ -1,4 +1,4 @@
-"""The warehouse and the settings as one zip file. The published tables are rebuilt from them."""
+"""The warehouse, settings, tokens and waiting pushes as one zip file. The published tables are rebuilt."""
 
 import os
 import shutil
@@ -13,6 +13,7 @@ from models.core.errors import Refused
 from models.core.home import POINTER, Folder, Home
 from models.core.settings import Settings
 from models.core.sql import literal
+from models.operations.api import database
 from models.operations.writer import open_writer, warn_unpublished
 from models.published.manifest import PENDING
 from models.warehouse.connection import copy_warehouse, refuse_newer
@@ -33,6 +34,10 @@ def back_up(home: Home, target: Path) -> None:
                 archive.write(copy, home.warehouse_file.name)
                 if home.settings_file.exists():
                     archive.write(home.settings_file, home.settings_file.name)
+                if home.api_file.exists():  # no push is published while the lock is held, so the two agree
+                    copy.unlink()
+                    database.copy_to(home, copy)
+                    archive.write(copy, home.api_file.name)
             partial.replace(target)
         except OSError as error:
             raise Refused(f"Could not write {target}: {error.strerror}. Check the folder and its space.") from None
@@ -54,6 +59,7 @@ def restore(home: Home, backup: Path) -> Path | None:
             _put_settings(Folder(incoming), home, aside)
             Path(f"{home.warehouse_file}.wal").unlink(missing_ok=True)
             Folder(incoming).warehouse_file.replace(home.warehouse_file)
+            database.bring_back(home, Folder(incoming))
         except OSError as error:
             raise Refused(
                 f"Could not restore {backup}: {error}. Nothing was changed. Check the paths and the free space."
@@ -89,8 +95,8 @@ def _unpack(backup: Path, into: Folder) -> None:
     try:
         with zipfile.ZipFile(backup) as archive:
             archive.extract(into.warehouse_file.name, into.path)
-            if into.settings_file.name in archive.namelist():
-                archive.extract(into.settings_file.name, into.path)
+            for name in {into.settings_file.name, into.api_file.name} & {*archive.namelist()}:
+                archive.extract(name, into.path)
         with closing(duckdb.connect()) as con:
             con.execute(f"attach {literal(into.warehouse_file)} as raw (type duckdb)")
             refuse_newer(con.execute("select format_version from raw.about").fetchall()[0][0], backup)

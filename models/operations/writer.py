@@ -25,6 +25,8 @@ from models.warehouse.lock import locked
 from models.warehouse.prices import require_exchange_rates
 
 log = logging.getLogger("goodspend")
+BUILD_FAILED = "goodspend: the build failed"
+"""Who is recorded as having undone a load that could not be published."""
 
 
 @dataclass
@@ -94,7 +96,7 @@ class Writer:
         try:
             self.publish()
         except BaseException as error:
-            if self._take_back() or not isinstance(error, Exception):
+            if self.take_back() or not isinstance(error, Exception):
                 raise
             warn_unpublished(error)
 
@@ -117,11 +119,11 @@ class Writer:
                 pending.unlink()
             raise
 
-    def _take_back(self) -> bool:
+    def take_back(self) -> bool:
         try:
             self.con.begin()
             for load_id in self.stored:
-                loads.withdraw(self.con, load_id, "goodspend: the build failed", self.settings.timezone)
+                loads.withdraw(self.con, load_id, BUILD_FAILED, self.settings.timezone)
             self.con.commit()
         except duckdb.Error:
             return False

@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 from models.core.settings.access import Access
 from models.core.settings.accounting import Cluster, Owners, Policy, Service, Team, Workload
 from models.core.settings.alerts import Alerts, Channel
+from models.core.settings.api import Api
 from models.core.settings.base import Section, name_key
 from models.core.settings.finance import Finance
 from models.core.settings.fleets import Operator
@@ -47,6 +48,7 @@ class Settings(Section):
     notify: dict[str, Channel] = {}
     """By name, the channels that `notify` sends to."""
     access: Access = Field(default_factory=Access)
+    api: Api = Field(default_factory=Api)
     warehouse: Warehouse = Field(default_factory=Warehouse)
 
     @field_validator("timezone")

@@ -1,0 +1,1 @@
+"""The routes for programs, on the dashboard's port."""

@@ -1,0 +1,89 @@
+"""Who is calling, and the data that they may see. Routes get data only through a `Caller`."""
+
+import logging
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from models.core.errors import Refused
+from models.core.home import Home
+from models.operations.api import database, tokens
+from models.operations.api.tokens import Token
+from models.operations.shared import shared_snapshot
+from models.published.snapshot import Snapshot
+
+log = logging.getLogger("goodspend")
+_BEARER = HTTPBearer(auto_error=False, description="Made by `goodspend token create`.")
+
+
+@dataclass(frozen=True)
+class Door:
+    home: Home
+    needs_token: bool
+    """The server started with sign-in, which no later edit of the settings takes away."""
+    hosts: Sequence[str] | None = None
+    """If set, the only names under which a call without a token is answered."""
+
+    def token_of(self, secret: str) -> Token | None:
+        if not self.home.api_file.exists():
+            return None
+        with database.refusing_faults(self.home):
+            return tokens.find(self._con, secret)
+
+    @cached_property
+    def _con(self) -> sqlite3.Connection:
+        return database.connect(self.home)
+
+
+@dataclass(frozen=True)
+class Caller:
+    home: Home
+    token: Token | None
+
+    def snapshot(self) -> Snapshot:
+        """It may have to wait for a build, so it is not for the event loop."""
+        try:
+            snapshot = shared_snapshot(self.home, self.token.teams if self.token else None)
+        except Refused as refusal:
+            log.error("The routes are closed. %s", refusal)  # it can quote the settings
+            raise unavailable("Goodspend cannot read its settings or its data. The server's log says why.") from None
+        if not self.token and snapshot.settings.access.sign_in:
+            raise _unknown()
+        return snapshot
+
+
+async def _reader(request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]) -> Caller:
+    door: Door = request.app.state.door
+    if bearer:
+        if not (token := door.token_of(bearer.credentials)):
+            raise _unknown("This token is unknown or revoked.")
+        return Caller(door.home, token)
+    # Else a web page could read the figures through a name of its own that it points at loopback.
+    if door.needs_token or (door.hosts is not None and request.url.hostname not in door.hosts):
+        raise _unknown()
+    return Caller(door.home, None)
+
+
+Reader = Annotated[Caller, Depends(_reader)]
+
+
+def writing_token(caller: Caller) -> Token:
+    if not caller.token:
+        raise _unknown()
+    if not caller.token.can_write:
+        raise HTTPException(403, "This token only reads. One that pushes is made with `token create --write`.")
+    return caller.token
+
+
+def unavailable(cause: str) -> HTTPException:
+    return HTTPException(503, cause, {"Retry-After": "60"})
+
+
+def _unknown(cause: str = "A token is needed.") -> HTTPException:
+    fix = "Make one with `goodspend token create`, and send it as `Authorization: Bearer TOKEN`."
+    return HTTPException(401, f"{cause} {fix}", {"WWW-Authenticate": "Bearer"})

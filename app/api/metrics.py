@@ -1,0 +1,124 @@
+"""`/metrics`: the headline figures as gauges. A figure that is unknown has no series."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from decimal import Decimal
+
+from prometheus_client import CollectorRegistry, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from ingest.pull.status import failures, source_names
+from models.alerts.report import TITLES, alerts
+from models.core.days import DAY, now
+from models.core.filters import Filters
+from models.core.home import Home
+from models.operations.api.inbox import held
+from models.published.snapshot import Snapshot
+from models.reports.ledger import ledger
+from models.reports.outcomes import outcomes
+from models.reports.periods import billed_days
+from models.reports.sources import source_lanes
+from models.statements.budgets import budgets
+
+MOST_TEAMS, MOST_SERVICES, MOST_SOURCES = 50, 100, 50
+OTHER_TEAMS = "(other teams)"
+_RECENT_DAYS = 7
+_Sample = tuple[Sequence[str], float | Decimal | None]
+_OF_A_SERVICE = {
+    "service_cost": ("cost", "A service's cost on the days that its outcomes cover"),
+    "verified_outcomes": ("verified", "A service's verified tasks"),
+    "pending_outcomes": ("pending", "A service's tasks that await a verdict"),
+    "cost_per_verified_outcome": ("cost_per_verified", "A service's cost for one verified task"),
+    "pass_ratio": ("pass_rate", "The share of a service's graded tasks that passed"),
+    "meets_requirement": ("meets_requirement", "1 if a service meets its requirement, and 0 if it misses it"),
+}
+
+
+def exposition(home: Home, snapshot: Snapshot) -> bytes:
+    registry = CollectorRegistry()
+    registry.register(_Figures(home, snapshot))
+    return generate_latest(registry)
+
+
+class _Figures(Collector):
+    def __init__(self, home: Home, snapshot: Snapshot) -> None:
+        self.home, self.snapshot, self.left_out = home, snapshot, dict[str, int]()
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        currency = self.snapshot.settings.currency
+        yield _gauge("info", "The currency of every amount.", ["currency"], [([currency], 1)])
+        if days := billed_days(self.snapshot):
+            recent = Filters(days[-1] - (_RECENT_DAYS - 1) * DAY, days[-1])
+            yield from self._month(Filters(days[-1].replace(day=1), days[-1]))
+            yield from self._services(recent)
+            raised = Counter(
+                row["kind"] for row in alerts(self.snapshot, Filters(recent.first_day)) if row["status"] == "open"
+            )
+            counts = [([kind], raised[kind]) for kind in TITLES]
+            yield _gauge("open_alerts", "Open alerts raised since the bill's last 7 days began.", ["kind"], counts)
+        if self.snapshot.teams is None:
+            yield from self._sources()
+            yield from self._pushes()
+        cut = [([what], count) for what, count in self.left_out.items()]
+        yield _gauge("left_out", "How many have no series of their own, to bound the number.", ["what"], cut)
+
+    def _month(self, month: Filters) -> Iterator[GaugeMetricFamily]:
+        by_team = sorted(ledger(self.snapshot, month, ["team"]), key=lambda row: -abs(row["cost"]))
+        named = {row["team"] for row in by_team[:MOST_TEAMS]}
+        self.left_out["teams"] = len(by_team) - len(named)
+        costs: dict[tuple[str, str], float] = {}
+        for row in ledger(self.snapshot, month, ["team", "family"]):
+            key = (row["team"] if row["team"] in named else OTHER_TEAMS, row["family"])
+            costs[key] = costs.get(key, 0) + row["cost"]
+        yield _gauge("month_cost", "The ledger's cost in the bill's latest month.", ["team", "family"], costs.items())
+        rows = [row for row in budgets(self.snapshot, f"{month.first_day:%Y-%m}") if row["team"] in named]
+        forecasts = [([row["team"]], row["forecast"]) for row in rows]
+        yield _gauge("month_forecast", "Where that month is heading.", ["team"], forecasts)
+        yield _gauge("month_budget", "A team's budget.", ["team"], (([row["team"]], row["budget"]) for row in rows))
+
+    def _services(self, recent: Filters) -> Iterator[GaugeMetricFamily]:
+        found = sorted(outcomes(self.snapshot, recent), key=lambda row: (-(row["cost"] or 0), -row["tasks"]))
+        rows = [row for row in found if row["days_covered"]]
+        self.left_out["services"], rows = len(rows[MOST_SERVICES:]), rows[:MOST_SERVICES]
+        for name, (column, meaning) in _OF_A_SERVICE.items():
+            samples = [([row["service"]], row[column]) for row in rows]  # type: ignore[literal-required]
+            yield _gauge(name, f"{meaning}, over the bill's last 7 days.", ["service"], samples)
+        doubted = [([row["service"]], bool(row["caveat"])) for row in rows]
+        yield _gauge("cost_is_doubtful", "1 if `report outcomes` has a caveat on the cost.", ["service"], doubted)
+
+    def _sources(self) -> Iterator[GaugeMetricFamily]:
+        settings, labels = self.snapshot.settings, ["source", "kind", "lane"]
+        lanes = sorted(source_lanes(self.snapshot), key=lambda lane: lane["last_at"], reverse=True)
+        lanes.sort(key=lambda lane: lane["kind"] != "allocations")
+        self.left_out["sources"] = len(lanes[MOST_SOURCES:])
+        named = [([lane["source"], lane["kind"], lane["lane"]], lane) for lane in lanes[:MOST_SOURCES]]
+        reach = [(names, _epoch(lane["last_at"])) for names, lane in named]
+        yield _gauge("source_data_until_timestamp_seconds", "How far a source's data reaches.", labels, reach)
+        loaded = [(names, _epoch(lane["loaded_at"])) for names, lane in named]
+        yield _gauge("source_loaded_timestamp_seconds", "When a source last brought anything.", labels, loaded)
+        failed = failures(self.home, settings)
+        pulls = [([name], name in failed) for name in source_names(settings)[:MOST_SOURCES]]
+        yield _gauge("source_failing", "1 if a source's last pull failed.", ["source"], pulls)
+
+    def _pushes(self) -> Iterator[GaugeMetricFamily]:
+        rows = held(self.home)
+        counts = [
+            ([one], sum(row["pushes"] for row in rows if row["state"] == one)) for one in ("waiting", "set_aside")
+        ]
+        yield _gauge("unpublished_pushes", "Accepted pushes that are not in the ledger.", ["state"], counts)
+        waits = [(now() - row["first_at"]).total_seconds() for row in rows if row["state"] == "waiting"]
+        yield _gauge("push_wait_seconds", "The age of the oldest waiting push.", [], [([], max(waits, default=0))])
+
+
+def _gauge(name: str, meaning: str, labels: Sequence[str], samples: Iterable[_Sample]) -> GaugeMetricFamily:
+    family = GaugeMetricFamily(f"goodspend_{name}", meaning, labels=labels)
+    for names, value in samples:
+        if value is not None:
+            family.add_metric(names, float(value))
+    return family
+
+
+def _epoch(moment: datetime) -> float:
+    return moment.replace(tzinfo=UTC).timestamp()

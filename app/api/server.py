@@ -1,0 +1,73 @@
+"""Gathers the routes, and turns a refusal into a status and a cause."""
+
+import logging
+from typing import Any
+
+import typer
+from anyio import CapacityLimiter, to_thread
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from pydantic import BaseModel
+from starlette.routing import Route
+
+from app.api import pushes, reports
+from app.api.callers import Door, Reader
+from app.api.metrics import exposition
+from ingest.files.pushed import Unreadable
+from models.core.errors import Busy, Refused, Unwritable
+from models.operations.api.rights import NotTheirs
+
+PREFIX = "/api/v1"
+_REPORTS_AT_ONCE = 4
+_STATUSES: dict[type[Exception], int] = {Unreadable: 400, NotTheirs: 403, Busy: 503}
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+def application(door: Door) -> FastAPI:
+    meanings = {400: "A bad request.", 401: "No valid token.", 403: "Not this token's data.", 422: "A bad value."}
+    problems: dict[int | str, Any] = {code: {"model": Problem, "description": text} for code, text in meanings.items()}
+    api = FastAPI(
+        title="Goodspend",
+        version="1",
+        summary="The commands' reports, and pushes of outcomes, holds and requests.",
+        openapi_url=f"{PREFIX}/openapi.json",
+        docs_url=None,  # these two pages load their scripts from the internet
+        redoc_url=None,
+        responses=problems,
+        exception_handlers=dict.fromkeys((Refused, typer.BadParameter, RequestValidationError), _refusal),
+    )
+    api.state.door, at_once = door, CapacityLimiter(_REPORTS_AT_ONCE)
+    api.include_router(pushes.router(door.home), prefix=PREFIX)
+    api.include_router(reports.router(at_once), prefix=PREFIX)
+
+    @api.get("/metrics", tags=["Reports"], operation_id="metrics", response_class=PlainTextResponse)
+    async def metrics(caller: Reader) -> Response:
+        """The headline figures and each source's freshness, for Prometheus."""
+        text = await to_thread.run_sync(lambda: exposition(door.home, caller.snapshot()), limiter=at_once)
+        return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    return api
+
+
+def routes(door: Door) -> list[Route]:
+    """To go before the dashboard's own."""
+    api = application(door)
+    return [Route(f"{PREFIX}/{{rest:path}}", api), Route("/metrics", api)]
+
+
+async def _refusal(_request: Request, error: Exception) -> Response:
+    status, cause = _STATUSES.get(type(error), 422), str(error)
+    if isinstance(error, RequestValidationError):
+        cause = " ".join(f"{fault['loc'][1]}: {fault['msg']}." for fault in error.errors())
+    elif isinstance(error, typer.BadParameter):
+        cause = error.format_message()
+    elif isinstance(error, Unwritable):
+        logging.getLogger("goodspend").error("%s", error)
+        status, cause = 503, "Goodspend cannot write to its disk, so nothing was taken. The server's log says why."
+    text = cause.encode(errors="replace").decode()
+    return JSONResponse({"detail": text}, status, {"Retry-After": "60"} if status == 503 else None)

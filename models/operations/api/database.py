@@ -1,0 +1,61 @@
+"""The home's `api.sqlite`: opening it, and its part in a backup and a restore."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from models.core import sql
+from models.core.errors import Unwritable
+from models.core.home import Folder
+
+_PATIENCE_S = 20
+
+
+def connect(home: Folder) -> sqlite3.Connection:
+    """A commit on it is on the disk when it returns."""
+    with refusing_faults(home):
+        home.path.mkdir(parents=True, exist_ok=True)
+        con = sqlite3.connect(home.api_file, _PATIENCE_S, isolation_level=None, check_same_thread=False)
+        con.row_factory = sqlite3.Row
+        con.executescript("pragma journal_mode = wal; pragma synchronous = full;" + sql.text("operations/api/schema"))
+        return con
+
+
+@contextmanager
+def opened(home: Folder) -> Iterator[sqlite3.Connection]:
+    with refusing_faults(home), closing(connect(home)) as con:
+        yield con
+
+
+@contextmanager
+def transaction(con: sqlite3.Connection) -> Iterator[None]:
+    con.execute("begin immediate")
+    with con:
+        yield
+
+
+@contextmanager
+def refusing_faults(home: Folder) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise Unwritable(
+            f"Could not use {home.api_file}: {error}. Check the free space and the permissions there. "
+            "If the file is damaged, stop the server, move it away and restore a backup."
+        ) from None
+
+
+def copy_to(home: Folder, file: Path) -> None:
+    with opened(home) as con, closing(sqlite3.connect(file)) as copy:
+        con.backup(copy)
+
+
+def bring_back(home: Folder, backup: Folder) -> None:
+    """Merges, since a running server has the file open, and what it accepted since the backup must not be lost."""
+    if not (home.api_file.exists() or backup.api_file.exists()):
+        return
+    connect(backup).close()
+    with opened(home) as con:
+        con.execute("attach ? as backup", [str(backup.api_file)])
+        con.executescript(sql.text("operations/api/bring_back"))

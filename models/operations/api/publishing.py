@@ -1,0 +1,159 @@
+"""From the inbox to the warehouse, exactly once.
+
+Before a load is stored, its digest is written on its pushes. They leave the inbox once the warehouse has a load with
+that digest, so a kill at any moment neither loses a push nor counts it twice.
+"""
+
+import logging
+import sqlite3
+import threading
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+import duckdb
+
+from models.core.days import now
+from models.core.errors import Refused
+from models.core.home import Home
+from models.operations.api.batching import grouped
+from models.operations.api.database import opened, transaction
+from models.operations.api.inbox import Push, push_of
+from models.operations.api.rights import refuse_takeover
+from models.operations.writer import BUILD_FAILED, Writer, open_writer
+from models.published.snapshot import Snapshot
+from models.warehouse.batch import Batch
+from models.warehouse.connection import DISK_ERRORS
+
+log = logging.getLogger("goodspend")
+_ROUND_BYTES = 30_000_000
+_SEARCH_S = 20
+"""How long a round looks for the bad pushes of a batch. After that, what still fails is set aside whole."""
+_NOT_THE_PUSHES_FAULT = (*DISK_ERRORS, duckdb.OutOfMemoryException, MemoryError, sqlite3.Error)
+
+
+def keep_publishing(home: Home, stop: threading.Event) -> None:
+    """A push after a quiet spell is published at once, and those that follow it wait for the next round."""
+    pause_s = 0.0
+    while not stop.wait(pause_s):
+        pause_s, started = 1, time.monotonic()
+        try:
+            if _is_anything_waiting(home):
+                publish_waiting(home)
+                if not _is_anything_waiting(home, _ROUND_BYTES):
+                    pause_s = home.settings().api.publish_every_s - (time.monotonic() - started)
+        except Exception as error:
+            pause_s = 15
+            log.error(
+                "Pushes are kept, but cannot be published yet. %s", error, exc_info=not isinstance(error, Refused)
+            )
+
+
+def publish_waiting(home: Home, *, with_set_aside: bool = False) -> None:
+    with open_writer(home) as writer, opened(home) as inbox:
+        writer.catch_up()  # if this fails, no push is to blame
+        if with_set_aside:
+            inbox.execute("update pushes set refusal = null where refusal is not null")
+        one = _Round(writer, inbox, writer.snapshot())
+        one.forget_stored()
+        one.publish()
+        expired = now() - timedelta(hours=writer.settings.api.key_hours)
+        inbox.execute("delete from keys where received_at < ?", [expired.isoformat()])
+
+
+def _is_anything_waiting(home: Home, more_bytes_than: int = 0) -> bool:
+    if not home.api_file.exists():
+        return False
+    with opened(home) as con:
+        return bool(con.execute("select total(size) from pushes where refusal is null").fetchone()[0] > more_bytes_than)
+
+
+@dataclass
+class _Round:
+    writer: Writer
+    inbox: sqlite3.Connection
+    before: Snapshot
+    search_until: float = 0
+
+    def publish(self) -> None:
+        loads = self._store_waiting(self.writer.commit)
+        try:
+            if loads:
+                self.writer.publish()
+        except _NOT_THE_PUSHES_FAULT:
+            raise
+        except Exception:
+            # Some push breaks the build. To find it, each part is now built before it is committed.
+            self.writer.stored[:] = loads
+            if not self.writer.take_back():
+                raise
+            self.writer.publish()
+            self._store_waiting(lambda: self.writer.transaction(build_first=True))
+        self.forget_stored()
+
+    def forget_stored(self) -> None:
+        tried = [batch for (batch,) in self.inbox.execute("select distinct batch from pushes where batch is not null")]
+        stored = "select digest from raw.loads where digest in (select unnest(?)) and undone_by is distinct from ?"
+        found = self.writer.con.execute(stored, [tried, BUILD_FAILED]).fetchall() if tried else []
+        with transaction(self.inbox):
+            self.inbox.execute(f"delete from pushes where batch in ({', '.join('?' * len(found))})", [*sum(found, ())])
+
+    def _store_waiting(self, committing: Callable[[], AbstractContextManager[None]]) -> list[int]:
+        oldest = self.inbox.execute(
+            """select * from pushes where rowid in (
+                select rowid from (
+                    select rowid, sum(size) over (order by rowid) - size as before from pushes where refusal is null
+                ) where before < ?
+            ) order by rowid""",
+            [_ROUND_BYTES],
+        ).fetchall()
+        self.search_until = time.monotonic() + _SEARCH_S
+        groups = grouped([*map(push_of, oldest)], self.writer.settings.zone)
+        return self._store(groups, committing) if groups else []
+
+    def _store(self, groups: list[list[Push]], committing: Callable[[], AbstractContextManager[None]]) -> list[int]:
+        """All in one transaction; if that is refused, each half by itself, down to the push at fault."""
+        digests = [f"pushes {uuid.uuid4().hex}" for _ in groups]
+        self._note("batch", [(digest, push.id) for digest, one in zip(digests, groups, strict=True) for push in one])
+        try:
+            with committing():
+                return [self._add(pushes, digest) for pushes, digest in zip(groups, digests, strict=True)]
+        except _NOT_THE_PUSHES_FAULT:
+            raise
+        except Exception as error:
+            if len(groups) > 1:
+                halves = [groups[: len(groups) // 2], groups[len(groups) // 2 :]]
+            elif len(pushes := groups[0]) > 1 and time.monotonic() < self.search_until:
+                halves = [[pushes[: len(pushes) // 2]], [pushes[len(pushes) // 2 :]]]
+            else:
+                self._set_aside(pushes, error)
+                return []
+        return [load for half in halves for load in self._store(half, committing)]
+
+    def _add(self, pushes: Sequence[Push], digest: str) -> int:
+        import pyarrow as pa
+
+        first, rows = pushes[0], [row for push in pushes for row in push.rows]
+        columns = dict.fromkeys(name for row in rows for name in row)
+        table = pa.table({name: pa.array([row.get(name) for row in rows], pa.string()) for name in columns})
+        name = f"{len(pushes):,} pushes" if len(pushes) > 1 else "a push"
+        batch = Batch(first.kind, table, name, f"push:{first.token}", digest, adds=first.kind == "outcomes")
+        sender = replace(self.writer, home=replace(self.writer.home, actor=f"token {first.token}"), stored=[])
+        [receipt] = sender.add_all([batch])
+        if first.teams is not None and first.kind != "outcomes":
+            refuse_takeover(sender.con, self.before.for_teams(first.teams), first.kind, receipt.id)
+        return receipt.id
+
+    def _set_aside(self, pushes: Sequence[Push], error: Exception) -> None:
+        is_refusal = isinstance(error, Refused)
+        reason = str(error) if is_refusal else "The ledger could not be built with it. The server's log says why."
+        self._note("refusal", [(reason, push.id) for push in pushes])
+        said = "Set aside %d of the token %s's pushes; `goodspend pushes` lists them. %s"
+        log.warning(said, len(pushes), pushes[0].token, reason, exc_info=not is_refusal)
+
+    def _note(self, column: str, values: list[tuple[str, str]]) -> None:
+        with transaction(self.inbox):
+            self.inbox.executemany(f"update pushes set {column} = ? where id = ?", values)
