@@ -11,10 +11,10 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from app.dashboard.navigation import SECTIONS
+from app.dashboard.navigation import views_for
 from benchmarks.fleet_data import TEAMS
 
-PAGES = [view.path for views in SECTIONS.values() for view in views]
+PAGES = list(views_for(is_admin=True))
 PERIODS = ("Last 7 days", "Last 30 days", "All time")
 
 

@@ -16,7 +16,7 @@ from models.core.errors import Refused
 from models.core.home import Home
 from models.core.settings.access import Access
 
-SCRIPT = Path(__file__).with_name("main.py")
+SCRIPT = Path(__file__).parent / "script" / "main.py"
 LOOPBACK = "127.0.0.1"
 
 _QUIET_AND_PRIVATE = {

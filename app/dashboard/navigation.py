@@ -1,43 +1,105 @@
-"""The pages, grouped by what people came to do."""
+"""The pages, grouped by whose question they answer."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+SCRIPTS = Path(__file__).with_name("pages")
 
 
-class View(NamedTuple):
+@dataclass(frozen=True)
+class View:
+    """A page, or one of its tabs. Each has its own address and script, so only the open one runs."""
+
     path: str
-    """Its address, and the name of its file in `views`."""
+    script: str
+    tab: str = ""
+    admins_only: bool = False
+
+
+@dataclass(frozen=True)
+class Page:
     title: str
     icon: str
+    views: list[View]
     admins_only: bool = False
 
 
 SECTIONS = {
-    "See what it bought": [
-        View("overview", "Overview", "dashboard"),
-        View("alerts", "Alerts", "notifications"),
-        View("outcomes", "Outcomes", "verified"),
-        View("idle", "Idle and warm hold", "hourglass_empty"),
-        View("prewarms", "Pre-warms", "local_fire_department"),
-        View("serving", "Serving", "speed"),
+    "": [
+        Page("Overview", "dashboard", [View("overview", "overview/page.py")]),
+        Page("Alerts", "notifications", [View("alerts", "alerts/page.py")]),
     ],
-    "Bill the teams": [
-        View("chargeback", "Chargeback", "receipt_long"),
-        View("bill_explained", "Bill explained", "waterfall_chart"),
-        View("budgets", "Budgets", "savings"),
-        View("month_end", "Month end", "event_available", admins_only=True),
+    "For owners": [
+        Page("Outcomes", "verified", [View("outcomes", "outcomes/page.py")]),
     ],
-    "Plan a change": [
-        View("plan_keep_alive", "Keep-alive", "timer", admins_only=True),
-        View("plan_prewarm", "When to pre-warm", "online_prediction", admins_only=True),
-        View("plan_schedule", "Job schedule", "view_timeline", admins_only=True),
-        View("plan_capacity", "Capacity", "dns", admins_only=True),
-        View("plan_compare", "Before and after", "compare_arrows", admins_only=True),
-        View("plan_throughput", "Throughput", "monitoring", admins_only=True),
+    "For the platform": [
+        Page(
+            "GPU use",
+            "memory",
+            [
+                View("idle", "gpu_use/tab_idle.py", "Idle and warm hold"),
+                View("prewarms", "gpu_use/tab_prewarms.py", "Pre-warms"),
+                View("serving", "gpu_use/tab_serving.py", "Serving"),
+            ],
+        ),
+        Page(
+            "Plan",
+            "savings",
+            [
+                View("plan", "plan/tab_recommendations.py", "Recommendations"),
+                View("plan_keep_alive", "plan/tab_keep_alive.py", "Keep-alive"),
+                View("plan_prewarm", "plan/tab_prewarm.py", "When to pre-warm"),
+                View("plan_schedule", "plan/tab_schedule.py", "Job schedule"),
+                View("plan_capacity", "plan/tab_capacity.py", "Capacity"),
+                View("plan_throughput", "plan/tab_throughput.py", "Throughput"),
+                View("plan_compare", "plan/tab_compare.py", "Before and after"),
+            ],
+            admins_only=True,
+        ),
     ],
-    "Set up": [View("data", "Data", "database"), View("prices", "Prices", "sell", admins_only=True)],
+    "For finance": [
+        Page(
+            "Chargeback",
+            "receipt_long",
+            [
+                View("chargeback", "chargeback/tab_statement.py", "Statement"),
+                View("bill_explained", "chargeback/tab_explained.py", "Bill explained"),
+                View("budgets", "chargeback/tab_budgets.py", "Budgets"),
+            ],
+        ),
+        Page("Month end", "event_available", [View("month_end", "month_end/page.py")], admins_only=True),
+    ],
+    "Set up": [
+        Page("Data", "database", [View("data", "data/page.py")]),
+        Page(
+            "Settings",
+            "settings",
+            [
+                View("prices", "settings/tab_prices.py", "Prices"),
+            ],
+            admins_only=True,
+        ),
+    ],
 }
+FORMER_PARAMETERS = {"compared": "month", "budget_month": "month", "focus": "service"}
+"""Names that saved links may still use."""
 
 
-def views_for(is_admin: bool) -> dict[str, list[View]]:
-    sections = {name: [view for view in views if is_admin or not view.admins_only] for name, views in SECTIONS.items()}
-    return {name: views for name, views in sections.items() if views}
+def sections_for(is_admin: bool) -> dict[str, list[Page]]:
+    def own(page: Page) -> Page:
+        return replace(page, views=[view for view in page.views if is_admin or not view.admins_only])
+
+    sections = {
+        name: [own(page) for page in pages if is_admin or not page.admins_only] for name, pages in SECTIONS.items()
+    }
+    return {name: pages for name, pages in sections.items() if pages}
+
+
+def views_for(is_admin: bool) -> dict[str, tuple[Page, View]]:
+    """By address, each view that can be opened, with its page."""
+    pages = [page for section in sections_for(is_admin).values() for page in section]
+    return {view.path: (page, view) for page in pages for view in page.views}
+
+
+def first_view(is_admin: bool) -> str:
+    return "overview"

@@ -9,7 +9,7 @@ from tests.access.company import PROXY, ROLES, TEAMS, leaks
 from tests.support.build import configure
 from tests.support.pages import open_page, words
 
-MEMBERS_VIEWS = [view.path for views in views_for(is_admin=False).values() for view in views]
+MEMBERS_VIEWS = list(views_for(is_admin=False))
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from app.dashboard.navigation import SECTIONS
+from app.dashboard.navigation import views_for
 from tests.dashboard.conftest import SLY
 from tests.support.browser import Tab, browser, served
 
@@ -25,12 +25,12 @@ def test_every_page_opens_without_an_error_or_a_request_elsewhere(tab):
     asked_for = []
     tab.page.on("request", lambda request: asked_for.append(request.url))
     tab.open()
-    for views in SECTIONS.values():
-        for view in views:
-            tab.go_to(view.title)
-            assert tab.page.get_by_role("heading", level=1).all_inner_texts() == [view.title]
-            assert not tab.errors, view.title
-            assert not tab.page.locator("img[src='x']").count(), view.title
+    for path, (page, view) in views_for(is_admin=True).items():
+        tab.go_to(page.title if view == page.views[0] else view.tab)
+        assert tab.page.url == f"{tab.url}/{path}"
+        assert tab.page.get_by_role("heading", level=1).count() == 1
+        assert not tab.errors, path
+        assert not tab.page.locator("img[src='x']").count(), path
     assert not tab.outside_requests
     assert f"{tab.url}/x" not in asked_for
 
@@ -40,7 +40,7 @@ def test_a_name_stays_text_in_charts_tables_and_downloads(tab):
     assert not tab.page.get_by_text("Page not found").count()
     assert SLY in tab.page.locator(".ytick").all_text_contents()
     assert SLY in tab.page.get_by_role("cell").all_inner_texts()
-    rows = csv.DictReader(io.StringIO(tab.go_to("Pre-warms").download("Download CSV").decode()))
+    rows = csv.DictReader(io.StringIO(tab.open("prewarms").download("Download CSV").decode()))
     assert [(row["team"], float(row["miss_cost"])) for row in rows] == [(SLY, 0.6), ("Search", 0)]
 
 

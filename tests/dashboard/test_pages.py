@@ -2,8 +2,7 @@ import shutil
 
 import pytest
 
-from app.dashboard.launch import SCRIPT
-from app.dashboard.navigation import SECTIONS, views_for
+from app.dashboard.navigation import SCRIPTS, views_for
 from models.core.home import Home
 from models.operations.current import open_snapshot
 from tests.dashboard.conftest import SLY
@@ -12,10 +11,11 @@ from tests.support.pages import figures, open_page, words
 
 
 def test_the_navigation_lists_every_page():
-    listed = {view.path for views in SECTIONS.values() for view in views}
-    assert listed == {file.stem for file in SCRIPT.parent.glob("views/[a-z]*.py")}
-    for_members = {view.path for views in views_for(is_admin=False).values() for view in views}
-    assert listed - for_members == {"month_end", *(path for path in listed if path.startswith("plan_"))}
+    listed = views_for(is_admin=True)
+    scripts = {*SCRIPTS.glob("*/page.py"), *SCRIPTS.glob("*/tab_*.py")}
+    assert {SCRIPTS / view.script for _, view in listed.values()} == scripts
+    for_members = {page.title for page, _ in views_for(is_admin=False).values()}
+    assert {page.title for page, _ in listed.values()} - for_members == {"Month end", "Plan", "Settings"}
 
 
 def test_overview(hour):

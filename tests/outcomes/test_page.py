@@ -41,7 +41,7 @@ def test_a_service_without_cost_says_why_and_stays_text(stocked):
     page = open_page(stocked, "outcomes")
     assert f"**{ODD}** has no figure" in words(page)
     assert not any(ODD in caption.value for caption in page.caption)
-    page.selectbox(key="focus").select(ODD).run()
+    page.selectbox(key="service").select(ODD).run()
     assert figures(page)["Cost per verified outcome"] == "No figure"
     assert "No cost is booked" in page.info[0].value
 

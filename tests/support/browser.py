@@ -91,9 +91,9 @@ class Tab:
         return self.settle()
 
     def go_to(self, title):
-        """Follows the navigation, as a visitor would."""
-        links = self.page.get_by_test_id("stSidebarNavLink")
-        links.filter(has=self.page.get_by_text(title, exact=True)).click()
+        """Follows the menu or a tab, as a visitor would."""
+        links = self.page.locator(".st-key-menu a, .st-key-tabs a")
+        links.filter(has=self.page.get_by_text(title, exact=True)).first.click()
         return self.settle()
 
     def settle(self):

@@ -9,6 +9,7 @@ import re
 from unittest.mock import patch
 
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 
 from app.dashboard.launch import SCRIPT
 
@@ -18,10 +19,8 @@ def open_page(home, view="overview", **query):
     page.query_params.update(query)
     # Every run, such as the one after a click, reads this home.
     page._run = patch.dict(os.environ, GOODSPEND_HOME=str(home.path))(page._run)
+    page._page_hash = calc_hash(view) if view else ""
     page.run()
-    if view != "overview":
-        page.query_params.update(query)
-        page.switch_page(f"views/{view}.py").run()
     assert not page.exception, [(error.message, error.stack_trace) for error in page.exception]
     return page
 

@@ -1,6 +1,6 @@
 """What every page is made of, so that they all look and read alike.
 
-    viewer, filters = kit.page("Serving", "What does a token cost?", hide=["service"])
+    viewer, filters = kit.page("What does a token cost?", hide=["service"])
     rows = kit.cached(serving, viewer.snapshot, filters)
     kit.headline(kit.Figure("Spend", total, "Everything that OpenCost billed."))
     with kit.card("Cost by workload", "One sentence that defines it."):
@@ -10,11 +10,12 @@
 The kit escapes the text that it is given. Text that goes straight to Streamlit needs `escape`.
 """
 
-from app.dashboard.kit import charts, colors, formats
+from app.dashboard.kit import charts, colors, formats, url
 from app.dashboard.kit.caching import cached
-from app.dashboard.kit.filter_bar import ALL_FILTERS, before, filters
+from app.dashboard.kit.filter_bar import ALL_FILTERS, before, choose_one, filters
 from app.dashboard.kit.formats import count, money, number, percent, unit_cost
-from app.dashboard.kit.layout import Figure, card, headline, link, page, side_by_side
+from app.dashboard.kit.layout import Figure, card, headline, page, side_by_side
+from app.dashboard.kit.links import go_to, link
 from app.dashboard.kit.notices import is_measured, not_measured, nothing, refusals
 from app.dashboard.kit.tables import Badge, Column, download_csv, short_table, table
 from app.dashboard.kit.text import chart_text, escape, prose
@@ -29,12 +30,14 @@ __all__ = [
     "card",
     "chart_text",
     "charts",
+    "choose_one",
     "colors",
     "count",
     "download_csv",
     "escape",
     "filters",
     "formats",
+    "go_to",
     "headline",
     "is_measured",
     "link",
@@ -50,4 +53,5 @@ __all__ = [
     "side_by_side",
     "table",
     "unit_cost",
+    "url",
 ]

@@ -1,19 +1,21 @@
-"""The period, cluster, team and service filters. They are kept in the URL, and from page to page."""
+"""The period, cluster, team and service filters."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from datetime import date
-from typing import Any
+from typing import Literal
 
 import streamlit as st
 
-from app.dashboard.kit import formats
+from app.dashboard.kit import formats, links, url
 from app.dashboard.kit.caching import cached
+from app.dashboard.kit.text import escape
 from models.core.filters import EVERYTHING, Filters
 from models.published.snapshot import Snapshot
-from models.reports.periods import filter_choices, named_periods, period_before
+from models.reports.names import Role, known_names, spelled
+from models.reports.periods import named_periods, period_before
 
 ALL_FILTERS = ("period", "cluster", "team", "service")
+_ROLES: tuple[Role, ...] = ("cluster", "team", "service")
 _CUSTOM = "Custom"
 _CHOSEN = "kit.filters"
 
@@ -29,30 +31,44 @@ def before(snapshot: Snapshot, chosen: Filters) -> Filters | None:
     return cached(period_before, snapshot, chosen)
 
 
-def filter_bar(snapshot: Snapshot, default_days: int = 30) -> None:
-    """Drawn by the main script, since only its widgets keep their place in the URL from page to page."""
-    periods, choices = cached(named_periods, snapshot), cached(filter_choices, snapshot)
-    st.session_state[_CHOSEN] = EVERYTHING
-    if periods:
-        with st.container(horizontal=True, gap="xsmall", key="filters"):
-            first, last = _period(periods, f"Last {default_days} days")
-            names = [_names(name, choices[name]) for name in ("cluster", "team", "service")]
-        st.session_state[_CHOSEN] = Filters(first, last, *names)
-
-
-def hide_filters(names: Collection[str]) -> None:
+def filter_bar(snapshot: Snapshot, hide: Collection[str], default_days: int) -> None:
     """Hidden filters pick everything on this page, and keep their choice for the next."""
-    if not names:
+    st.session_state[_CHOSEN] = EVERYTHING
+    if set(hide) == set(ALL_FILTERS) or not (periods := cached(named_periods, snapshot)):
         return
-    blank: dict[str, Any] = {f"{name}s": () for name in names if name != "period"}
-    selectors = [f".st-key-{name}" for name in names]
-    if "period" in names:
-        blank |= {"first_day": None, "last_day": None}
-        selectors.append(".st-key-days")
-    if set(names) == set(ALL_FILTERS):
-        selectors = ["div:has(> .st-key-filters)"]
-    st.html(f"<style>{', '.join(selectors)} {{ display: none; }}</style>")
-    st.session_state[_CHOSEN] = replace(filters(), **blank)
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="filters"):
+        first, last = (None, None) if "period" in hide else _period(periods, f"Last {default_days} days")
+        names = [() if role in hide else _names(snapshot, role) for role in _ROLES]
+    st.session_state[_CHOSEN] = Filters(first, last, *names)
+    for role in _ROLES:
+        if role not in hide:
+            stop_if_unknown(snapshot, role)
+
+
+def named(snapshot: Snapshot, role: Role, parameter: str | None = None) -> list[str]:
+    """What the URL names, spelled as the reports spell it."""
+    asked = url.get_all(parameter or role)
+    return list(dict.fromkeys(spelled(snapshot, role, name) or name for name in asked))
+
+
+def stop_if_unknown(snapshot: Snapshot, role: Role, parameter: str | None = None) -> None:
+    """A member is told the same of another team as of one that does not exist."""
+    asked = named(snapshot, role, parameter)
+    if unknown := [name for name in asked if not spelled(snapshot, role, name)]:
+        among = "" if snapshot.teams is None else " among those that you can see"
+        st.warning(escape(f"There is no {role} named “{unknown[0]}”{among}."), icon=":material/search_off:")
+        rest = [name for name in asked if name not in unknown]
+        links.link(links.here().view.path, "Go on without it", **{parameter or role: rest})
+        st.stop()
+
+
+def choose_one(snapshot: Snapshot, role: Literal["team", "service"], options: list[str]) -> str | None:
+    """One of `options` or all, for a page that has no such filter. It is the filter's own choice."""
+    stop_if_unknown(snapshot, role)
+    value = next(iter(named(snapshot, role)), None)
+    shown = options if value is None or value in options else [*options, value]
+    look = {"placeholder": f"All {role}s", "label_visibility": "collapsed", "width": 240}
+    return url.choose_or_all(role.capitalize(), role, shown, value, **look)
 
 
 def period_in_words(snapshot: Snapshot, chosen: Filters) -> str:
@@ -62,40 +78,14 @@ def period_in_words(snapshot: Snapshot, chosen: Filters) -> str:
 
 
 def _period(periods: dict[str, tuple[date, date]], default: str) -> tuple[date, date]:
-    options = [*periods, _CUSTOM]
-    name = st.selectbox(
-        "Period",
-        options,
-        options.index(default),
-        key="period",
-        label_visibility="collapsed",
-        icon=":material/calendar_month:",
-        bind="query-params",
-        persist_state="session",
-    )
+    icon = ":material/calendar_month:"
+    name = url.choose("Period", "period", [*periods, _CUSTOM], default, label_visibility="collapsed", icon=icon)
     if name != _CUSTOM:
         return periods[name]
-    picked = st.date_input(
-        "Days",
-        periods[default],
-        format="YYYY-MM-DD",
-        quick_select_options=False,
-        key="days",
-        label_visibility="collapsed",
-        bind="query-params",
-        persist_state="session",
-    )
-    return (min(picked), max(picked)) if picked else periods[default]
+    return url.choose_days("Days", "days", periods[default], quick_select_options=False, label_visibility="collapsed")
 
 
-def _names(name: str, options: list[str]) -> tuple[str, ...]:
-    picked = st.multiselect(
-        name.capitalize(),
-        options,
-        placeholder=f"All {name}s",
-        key=name,
-        label_visibility="collapsed",
-        bind="query-params",
-        persist_state="session",
-    )
+def _names(snapshot: Snapshot, role: Role) -> tuple[str, ...]:
+    picked, options = named(snapshot, role), cached(known_names, snapshot)[role]
+    url.choose_many(role.capitalize(), role, options, picked, placeholder=f"All {role}s", label_visibility="collapsed")
     return tuple(picked)

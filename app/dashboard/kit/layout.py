@@ -7,12 +7,12 @@ from typing import Literal
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from app.dashboard.kit import links
 from app.dashboard.kit.caching import cached
-from app.dashboard.kit.filter_bar import filters, hide_filters, period_in_words
+from app.dashboard.kit.filter_bar import filter_bar, filters, period_in_words
 from app.dashboard.kit.formats import FORMATS, Number, change
 from app.dashboard.kit.notices import first_steps
 from app.dashboard.kit.text import escape, prose
-from app.dashboard.navigation import views_for
 from app.dashboard.viewer import Viewer, current
 from models.core.filters import Filters
 from models.reports.periods import filter_choices
@@ -25,21 +25,27 @@ _DELTA_COLORS: dict[str, Literal["inverse", "normal", "off"]] = {
 }
 
 
-def page(title: str, question: str, *, hide: Collection[str] = (), needs_bill: bool = True) -> tuple[Viewer, Filters]:
-    """Starts a page. `hide` names filters that do not apply, and those then pick everything.
+def page(
+    question: str, *, title: str = "", hide: Collection[str] = (), needs_bill: bool = True
+) -> tuple[Viewer, Filters]:
+    """Starts a page or a tab. `hide` names filters that do not apply, and those then pick everything.
 
     With no bill to show, a page that needs one says what to do and stops here.
     """
     viewer = current()
     heading = st.container(gap="xxsmall", key="heading")
-    heading.title(title, anchor=False)
+    with heading:
+        st.title(escape(title) or links.here().page.title, anchor=False)
+        links.tabs()
+        caption = st.empty()
+    caption.caption(question)
     if needs_bill and not cached(filter_choices, viewer.snapshot)["cluster"]:
-        heading.caption(question)
         first_steps(viewer.is_admin)
         st.stop()
-    hide_filters(hide)
+    # The demo is too short to compare 30 days with the 30 before.
+    filter_bar(viewer.snapshot, hide, default_days=21 if viewer.is_demo else 30)
     chosen = filters()
-    heading.caption(" · ".join(filter(None, [question, escape(period_in_words(viewer.snapshot, chosen))])))
+    caption.caption(" · ".join(filter(None, [question, escape(period_in_words(viewer.snapshot, chosen))])))
     return viewer, chosen
 
 
@@ -88,17 +94,6 @@ def card(title: str, definition: str = "") -> DeltaGenerator:
 def side_by_side(columns: int = 2) -> DeltaGenerator:
     """Cards in a row, which stack when the window is narrow. Used with `with`."""
     return st.grid(columns, min_column_width=420)
-
-
-def link(view: str, label: str) -> None:
-    """Leads to another page, if this viewer may open it."""
-    if any(one.path == view for views in views_for(current().is_admin).values() for one in views):
-        st.page_link(
-            f"views/{view}.py",
-            label=f":primary[{escape(label)}]",
-            icon=":material/arrow_forward:",
-            icon_position="right",
-        )
 
 
 def _compared_with() -> str:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from app.dashboard.kit.caching import cached
+from app.dashboard.kit.links import link
 from app.dashboard.kit.text import prose
 from models.core.errors import Refused
 from models.published.snapshot import Snapshot
@@ -45,7 +46,7 @@ def first_steps(is_admin: bool) -> None:
         with st.card("1. Load the bill"):
             st.markdown("Connect OpenCost and pull, or upload a saved `/allocation` response.")
             st.code("goodspend init\ngoodspend pull", language=None)
-            st.page_link("views/data.py", label="Upload a file", icon=":material/upload:")
+            link("data", "Upload a file")
         with st.card("2. Tell busy from idle"):
             st.markdown("Connect Prometheus, or load a request log and pre-warm events.")
             st.code("goodspend load requests log.csv", language=None, wrap_lines=True)

@@ -1,0 +1,86 @@
+"""The ways from one view to another. Each carries the URL's choices with it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from app.dashboard.kit import url
+from app.dashboard.kit.text import escape
+from app.dashboard.navigation import SCRIPTS, Page, View, first_view, sections_for, views_for
+
+_PLACE = "kit.place"
+Parameter = str | Sequence[str] | None
+
+
+class Place(NamedTuple):
+    page: Page
+    view: View
+    is_admin: bool
+
+
+def route(is_admin: bool) -> st.Page:
+    """Finds the view that the address names, and gives its script."""
+    views = views_for(is_admin)
+    start = views[first_view(is_admin)][1]
+    scripts = [st.Page(SCRIPTS / start.script, title="Goodspend", url_path="start", default=True)]
+    script = st.navigation([*scripts, *(_script(view) for _, view in views.values())], position="hidden")
+    page, view = views[script.url_path or start.path]
+    st.session_state[_PLACE] = Place(page, view, is_admin)
+    st.set_page_config(f"{view.tab or page.title} · Goodspend")
+    return script
+
+
+def here() -> Place:
+    place: Place = st.session_state[_PLACE]
+    return place
+
+
+def menu() -> None:
+    with st.container(gap=None, key="menu"):
+        for name, pages in sections_for(here().is_admin).items():
+            if name:
+                st.caption(name)
+            for page in pages:
+                with st.container(key="open-page" if page == here().page else None):
+                    _link(page.views[0], page.title, icon=f":material/{page.icon}:")
+
+
+def tabs() -> None:
+    if len(views := here().page.views) > 1:
+        with st.container(horizontal=True, gap=None, key="tabs"):
+            for view in views:
+                with st.container(key="open-tab" if view == here().view else None, width="content"):
+                    _link(view, view.tab)
+
+
+def link(view: str, label: str, /, **query: Parameter) -> None:
+    """Leads to the view with that address, if this viewer may open it. A parameter set to None is left behind."""
+    if found := views_for(here().is_admin).get(view):
+        st.page_link(
+            _script(found[1]),
+            label=f":primary[{escape(label)}]",
+            icon=":material/arrow_forward:",
+            icon_position="right",
+            query_params=url.carried(query),
+        )
+
+
+def address(view: str, /, **query: Parameter) -> str:
+    """The same as a relative URL, for a link inside text or a chart."""
+    return f"./{view}?{urlencode(url.carried(query), doseq=True)}".removesuffix("?")
+
+
+def go_to(view: str, /, **query: Parameter) -> None:
+    st.switch_page(_script(views_for(here().is_admin)[view][1]), query_params=url.carried(query))
+
+
+def _link(view: View, label: str, icon: str | None = None) -> None:
+    st.page_link(
+        _script(view), label=label, icon=icon, query_params=url.carried({}), width="stretch" if icon else "content"
+    )
+
+
+def _script(view: View) -> st.Page:
+    return st.Page(SCRIPTS / view.script, title=view.tab or view.path, url_path=view.path)

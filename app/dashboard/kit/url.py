@@ -1,0 +1,163 @@
+"""The URL holds every choice. A widget shows its parameter and writes it, and every link carries them all on.
+
+So a page can be reloaded, shared or left, and shows the same when it is opened again. A choice that belongs to
+one workload or the like has that in its `name`: `load:prod/ml/llm`.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from typing import Any, overload
+
+import streamlit as st
+
+from app.dashboard.kit.text import escape
+from models.core.settings import name_key
+
+Query = Mapping[str, str | Sequence[str] | None]
+Options = Sequence[str] | Mapping[str, str]
+"""The values, or each value's label."""
+_OF_ONE_VIEW = ("alert", "name")
+
+
+def get(name: str) -> str | None:
+    return next(iter(get_all(name)), None)
+
+
+def get_all(name: str) -> list[str]:
+    return [value for value in st.query_params.get_all(name) if value.strip()]
+
+
+def put(name: str, *values: object) -> None:
+    """With no value, the parameter goes."""
+    if texts := [str(value) for value in values if value is not None]:
+        st.query_params[name] = texts
+    else:
+        st.query_params.pop(name, None)
+
+
+def rename(former: Mapping[str, str]) -> None:
+    for old, new in former.items():
+        if values := get_all(old):
+            put(new, *values)
+            put(old)
+
+
+def carried(changes: Query) -> dict[str, list[str]]:
+    """The parameters of a link from here. A change to None leaves one out."""
+    kept: Query = {name: get_all(name) for name in st.query_params if name not in _OF_ONE_VIEW}
+    return {name: [one] if isinstance(one, str) else list(one) for name, one in {**kept, **changes}.items() if one}
+
+
+def chosen(name: str, options: Options, key_of: Callable[[str], str] = name_key) -> str | None:
+    """The option that the URL names, by its value or its label, in any letter case."""
+    asked = get(name)
+    if asked is None or asked in options:
+        return asked
+    fitting = (value for value, label in _labelled(options).items() if key_of(asked) in (key_of(value), key_of(label)))
+    return next(fitting, None)
+
+
+def choose(
+    label: str,
+    name: str,
+    options: Options,
+    default: str | None = None,
+    *,
+    key_of: Callable[[str], str] = name_key,
+    **look: Any,
+) -> str:
+    """A select box, by default on its first option."""
+    labels = _labelled(options)
+    value = chosen(name, options, key_of) or default or next(iter(labels))
+    st.selectbox(label, list(labels), format_func=labels.__getitem__, **_bound(name, value), **look)
+    if (asked := get(name)) and not chosen(name, options, key_of):
+        st.caption(f":orange[{escape(f'Nothing here for “{asked}”, so this is {labels[value]}.')}]", width="content")
+    return value
+
+
+def choose_or_all(label: str, name: str, options: Sequence[str], value: str | None, **look: Any) -> str | None:
+    """A select box that can be emptied, on a `value` that the caller has read from the URL."""
+    st.selectbox(label, options, None, **_bound(name, value), **look)
+    return value
+
+
+def choose_many(label: str, name: str, options: Sequence[str], values: Sequence[str], **look: Any) -> None:
+    """The same for several values. Those that are no option are shown too, so that they can be taken out."""
+    st.multiselect(label, list(dict.fromkeys([*options, *values])), **_bound(name, list(values)), **look)
+
+
+def switch(label: str, name: str, options: Options, default: str | None = None) -> str:
+    """A few options side by side."""
+    labels = _labelled(options)
+    value = chosen(name, options) or default or next(iter(labels))
+    look: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
+    st.segmented_control(label, list(labels), format_func=labels.__getitem__, **_bound(name, value), **look)
+    return value
+
+
+@overload
+def enter(
+    label: str, name: str, default: float, least: float = 0, most: float | None = None, step: float = 1, **look: Any
+) -> float: ...
+@overload
+def enter(
+    label: str, name: str, default: None, least: float = 0, most: float | None = None, step: float = 1, **look: Any
+) -> float | None: ...
+def enter(
+    label: str,
+    name: str,
+    default: float | None,
+    least: float = 0,
+    most: float | None = None,
+    step: float = 1,
+    **look: Any,
+) -> float | None:
+    """A number. Emptied, it goes back to its default."""
+    asked = _number(get(name))
+    highest = math.inf if most is None else most
+    is_valid = asked is not None and least <= asked <= highest
+    value = asked if is_valid else None if default is None else float(min(max(default, least), highest))
+    limit = None if most is None else float(most)
+    st.number_input(label, float(least), limit, None, float(step), "%g", **_bound(name, value), **look)
+    if get(name) and not is_valid:
+        st.caption(f":orange[{escape(f'“{get(name)}” does not fit here, and is not used.')}]", width="content")
+    return value
+
+
+def choose_days(label: str, name: str, default: tuple[date, date], **look: Any) -> tuple[date, date]:
+    """A first and a last day. While only one is picked, it is both."""
+    try:
+        days = sorted(map(date.fromisoformat, get_all(name)[:2]))
+    except ValueError:
+        days = []
+    is_usable = days and days[0].year >= 2000 and days[-1].year < 2200
+    value = tuple(days) if is_usable else default
+    bounds: dict[str, Any] = {"min_value": date(2000, 1, 1), "max_value": date(2199, 12, 31)}
+    st.date_input(label, [], format="YYYY-MM-DD", **bounds, **_bound(name, value), **look)
+    if get(name) and not is_usable:
+        st.caption(":orange[The link's days cannot be read, and are not used.]", width="content")
+    return value[0], value[-1]
+
+
+def _bound(name: str, value: object) -> dict[str, Any]:
+    st.session_state[name] = value
+    return {"key": name, "on_change": _write, "args": (name,)}
+
+
+def _write(name: str) -> None:
+    value = st.session_state[name]
+    values = value if isinstance(value, list | tuple) else [value]
+    put(name, *(f"{one:.12g}" if isinstance(one, float) else one for one in values))
+
+
+def _labelled(options: Options) -> Mapping[str, str]:
+    return options if isinstance(options, Mapping) else {option: option for option in options}
+
+
+def _number(text: str | None) -> float | None:
+    try:
+        number = float(text or "")
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None

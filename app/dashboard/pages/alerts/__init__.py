@@ -1,0 +1,1 @@
+"""What changed, and the evidence for it."""

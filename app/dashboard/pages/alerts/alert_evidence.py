@@ -1,0 +1,88 @@
+"""One alert: its figure over time, what the rise was made of, and an admin's word on it."""
+
+from datetime import date
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, charts
+from app.dashboard.viewer import Viewer
+from models.alerts.report import TITLES, Alert, Evidence, Status, evidence
+from models.operations.alert_marks import mark
+
+_PARTS = [
+    Column("workload", "Workload"),
+    Column("state", "State", "state"),
+    Column("usual", "Usually", "money"),
+    Column("now", "That day", "money"),
+    Column("change", "Change", "money"),
+]
+_MOST_PARTS = 8
+_PAGES = {
+    "unit_cost_jump": ("outcomes", "Its outcomes"),
+    "requirement_missed": ("outcomes", "Its outcomes"),
+    "idle_gpus": ("idle", "Its idle time"),
+    "prewarm_waste": ("prewarms", "Its pre-warms"),
+    "spend_jump": ("overview", "Its spend"),
+    "over_budget": ("budgets", "The budget"),
+    "source_stale": ("data", "The sources"),
+}
+
+
+def show(viewer: Viewer, alert_id: str) -> None:
+    found = kit.cached(evidence, viewer.snapshot, alert_id)
+    alert = found.alert
+    with kit.card(f"{TITLES[alert['kind']]}, {kit.formats.day(alert['day'])}"):
+        st.markdown(kit.escape(alert["message"]))
+        for message in found.also:
+            st.caption(kit.escape(f"The same incident: {message}"))
+        if said := found.mark:
+            until = f" until {kit.formats.day(said['until'])}" if said["until"] else ""
+            st.caption(kit.escape(f"{said['action'].capitalize()}{until} by {said['marked_by']}. {said['note'] or ''}"))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if viewer.is_admin:
+                _buttons(viewer, alert)
+            _link(alert)
+    if not found.parts:
+        _chart(found)
+        return
+    with kit.side_by_side():
+        _chart(found)
+        scaled = " With more tasks, the usual cost is scaled to match." * (alert["kind"] == "unit_cost_jump")
+        with kit.card("What changed", f"The day's cost against the days that it was compared with.{scaled}"):
+            kit.short_table([part._asdict() for part in found.parts[:_MOST_PARTS]], _PARTS)
+
+
+def _chart(found: Evidence) -> None:
+    trace = found.trace
+    bar = "" if trace.bar is None else f" The dashed line is {trace.bar_label}."
+    with kit.card(trace.label, f"A ◆ marks the alert.{bar}"):
+        figure = charts.daily_lines(found.points, "value", kind=trace.unit)
+        if trace.bar is not None:
+            figure.add_hline(trace.bar, line={"color": "gray", "dash": "dash", "width": 1})
+        charts.draw(charts.mark_changes(figure, [(found.alert["day"], TITLES[found.alert["kind"]])]))
+
+
+def _buttons(viewer: Viewer, alert: Alert) -> None:
+    def say(status: Status, until: date | None = None, note: str = "") -> None:
+        with kit.refusals(), st.spinner("Saving…"):
+            mark(viewer.home, alert["id"], status, until=until, note=note or None)
+            st.rerun()
+
+    if alert["status"] != "open":
+        if st.button("Reopen"):
+            say("open")
+        return
+    if st.button("Acknowledge", type="primary", icon=":material/check:"):
+        say("acknowledged")
+    with st.popover("Mute…"):
+        st.caption("This alert, and later ones of its kind about the same thing, are listed but not sent.")
+        until = st.date_input("Until (empty for good)", None, min_value=alert["day"], format="YYYY-MM-DD")
+        note = st.text_input("Why?")
+        if st.button("Mute"):
+            say("muted", until, note)
+
+
+def _link(alert: Alert) -> None:
+    view, label = _PAGES[alert["kind"]]
+    kit.link(view, label, service=alert["service"], team=None if alert["service"] else alert["team"])

@@ -1,0 +1,53 @@
+"""Alerts as a list, each with a link to its evidence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.viewer import Viewer
+from models.alerts.finished import calendar_of
+from models.alerts.report import TITLES, Alert, alerts
+from models.core.days import day_of, now
+from models.core.filters import Filters
+from models.published.snapshot import Snapshot
+
+_MOST = 4
+
+
+def show(viewer: Viewer, filters: Filters) -> None:
+    """The newest open ones, for the Overview."""
+    found = [alert for alert in in_view(viewer, filters) if alert["status"] == "open"]
+    if not found:
+        return
+    with kit.card("Alerts", "What began in this period, and nobody has acknowledged."):
+        lines(found[:_MOST])
+        if len(found) > _MOST:
+            kit.link("alerts", f"All {len(found):,} open alerts")
+
+
+def in_view(viewer: Viewer, filters: Filters) -> list[Alert]:
+    return kit.cached(alerts_to_date, viewer.snapshot, filters, day_of(now(), viewer.snapshot.settings.zone))
+
+
+def alerts_to_date(snapshot: Snapshot, filters: Filters, _today: date) -> list[Alert]:
+    """A period that reaches the bill's last day takes in what came after: that the bill has stopped.
+
+    The day is in the cache's key, since that alert comes while the data stays as it is.
+    """
+    calendar = calendar_of(snapshot)
+    is_to_date = calendar and filters.last_day and filters.last_day >= calendar.last_day
+    return alerts(snapshot, replace(filters, last_day=None) if is_to_date else filters)
+
+
+def lines(found: Sequence[Alert]) -> None:
+    for alert in found:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            color = "orange" if alert["status"] == "open" else "gray"
+            day = kit.formats.day(alert["day"]) + ("" if alert["status"] == "open" else f", {alert['status']}")
+            st.markdown(f":{color}[**{TITLES[alert['kind']]}**]  \n:gray[:small[{day}]]", width=200)
+            st.markdown(kit.escape(alert["message"]), width="stretch")
+            with st.container(width=120):
+                kit.link("alerts", "Evidence", alert=alert["id"])

@@ -1,0 +1,1 @@
+"""What each team owes, why, and against what budget."""

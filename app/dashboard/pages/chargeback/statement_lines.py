@@ -1,0 +1,103 @@
+"""Why is my bill this? A team's lines, then their days and rules, then one day's hours and loads."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, charts
+from app.dashboard.pages.chargeback import statement_bar
+from app.dashboard.pages.chargeback.statement_table import EVERYTHING, HEADING, LABELS, PAYER
+from app.dashboard.viewer import Viewer
+from models.core.states import FAMILIES
+from models.statements import why
+from models.statements.statement import Line, Statement
+
+_LINES = [
+    Column("reason", "For"),
+    Column("service", "Service"),
+    Column("place", "Workload or cluster"),
+    Column("gpu_hours", "GPU-hours", "number"),
+    Column("rate", "Per GPU-hour", "unit_cost"),
+    Column("amount", "Amount", "money"),
+]
+_HOURS = [
+    Column("hour", "Hour", "time"),
+    Column("pod", "Pod"),
+    Column("state", "State", "state"),
+    Column("quantity", "Quantity", "number", "What the pod, or the cluster's idle or overhead, was billed for."),
+    Column("unit", "Unit"),
+    Column("rate", "× Rate", "unit_cost"),
+    Column("share", "× Share", "percent", "The part of that charge which is on this line."),
+    Column("cost", "= Cost", "unit_cost"),
+    Column("rule", "Rule"),
+    Column("evidence", "Evidence"),
+    Column("follows", "Follows", "text", "The pod, or the workload, whose shares this pod takes."),
+    Column("hold_id", "Hold"),
+    Column("load_ids", "Load"),
+]
+_LOADS = [
+    Column("id", "Load", "count"),
+    Column("kind", "Kind"),
+    Column("name", "Name"),
+    Column("source", "Source"),
+    Column("loaded_at", "Loaded", "time"),
+    Column("loaded_by", "By"),
+]
+
+
+def show(viewer: Viewer, statement: Statement) -> None:
+    teams = {team.only_team or "": team for team in statement.each_team()}
+    with kit.card("Why is my bill this?", "Click a figure above, or choose here."):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            team = teams[st.selectbox("Team", list(teams), key=PAYER)]
+            heading = st.selectbox("Column", list(LABELS), len(LABELS) - 1, LABELS.__getitem__, key=HEADING)
+            statement_bar.download(team, "html", "Printable statement")
+        lines = [line for line in team.lines if heading in (line.heading, EVERYTHING)]
+        lines.sort(key=lambda line: -abs(line.amount))
+        if not lines:
+            kit.nothing("This team has nothing in this column.")
+            return
+        kit.table([_row(line) for line in lines], _LINES, max_rows=8)
+        if heading not in (*FAMILIES, EVERYTHING):
+            kit.nothing(statement.terms.policy[LABELS[heading]])
+    if usage := [line for line in lines if line.state]:
+        _days(viewer, statement, usage)
+
+
+def _row(line: Line) -> dict[str, object]:
+    derived = {"reason": line.reason, "rate": line.rate, "place": line.workload or line.cluster}
+    return line._asdict() | derived | {"gpu_hours": line.gpu_hours or None}
+
+
+def _days(viewer: Viewer, statement: Statement, lines: list[Line]) -> None:
+    as_of = " The month is closed; this is the ledger as known now, under today's settings."
+    definition = "One line, day by day and hour by hour, before rounding." + as_of * bool(statement.seal)
+    with kit.card("Down to the hour", definition):
+        choices = st.container(horizontal=True)
+        named = {f"{one.reason}: {one.service}, {one.workload or one.cluster}": one for one in lines}
+        line = named[choices.selectbox("Line", list(named))]
+        chosen = why.Selection(statement.month, line.team, None, line.state, line.cluster, line.workload, line.service)
+        days = kit.cached(why.by_day, viewer.snapshot, chosen)
+        if not days:
+            kit.nothing("Today's ledger no longer has this line: the data or the settings have changed.")
+            return
+        day = choices.selectbox(
+            "Day", [row["day"] for row in why.sums(days, "day")], format_func=kit.formats.day, width=160
+        )
+        charts.draw(
+            charts.daily_bars(why.sums(days, "day"), color=kit.colors.STATE_COLORS[line.state or ""]),
+            height=160,
+        )
+        rules = [row | {"words": why.rule_in_words(row["rule"])} for row in why.sums(days, "rule")]
+        columns = [
+            Column("rule", "Rule"),
+            Column("words", "Why this team pays"),
+            Column("cost", "Cost", "money"),
+        ]
+        kit.short_table(rules, columns)
+
+        hours = kit.cached(why.by_hour, viewer.snapshot, chosen, day)
+        known = [column for column in _HOURS if any(row.get(column.key) is not None for row in hours)]
+        kit.table(hours, known, download=f"ledger-{day}", max_rows=8)
+        if viewer.is_admin:
+            with st.expander("The loads behind this day"):
+                kit.table(why.loads_behind(viewer.snapshot, hours, day), _LOADS, max_rows=8)

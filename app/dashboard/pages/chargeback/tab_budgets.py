@@ -1,0 +1,91 @@
+"""Each team's month so far, and where it is heading, against its budget."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, Figure, charts, colors
+from app.dashboard.pages.chargeback import statement_bar
+from models.statements import budgets, months
+from models.statements.reading import known_months, latest_month
+
+COLUMNS = [
+    Column("team", "Team"),
+    Column("status", "Status"),
+    Column("budget", "Budget", "money"),
+    Column("spent", "Spent", "money"),
+    Column("forecast", "Forecast", "money"),
+    Column("headroom", "Headroom", "money", "The budget less the forecast."),
+]
+
+
+def against_budgets(rows: list[budgets.Budget]) -> go.Figure:
+    figure, places = go.Figure(layout={"barmode": "overlay", "bargap": 0.35}), list(range(len(rows)))
+    hover = {"hovertemplate": "%{x:,.2f}"}
+    forecast, spent = [row["forecast"] for row in rows], [row["spent"] for row in rows]
+    for name, amounts, color in (("Forecast", forecast, colors.SKY), ("Spent", spent, colors.BLUE)):
+        figure.add_bar(y=places, x=amounts, orientation="h", name=name, marker_color=color, **hover)
+    tick = {"symbol": "line-ns", "size": 22, "line": {"width": 3, "color": colors.RED}}
+    limits = [row["budget"] for row in rows]
+    figure.add_scatter(y=places, x=limits, mode="markers", name="Budget", marker=tick, **hover)
+    figure.update_xaxes(**charts.value_axis("money"))
+    return charts.label_rows(figure, [row["team"] for row in rows], row_height=28, margin=70)
+
+
+def month_so_far(days: list[budgets.RunningTotal], row: budgets.Budget, month: str) -> go.Figure:
+    figure = charts.daily_lines(days).update_traces(name="Spent")
+    ends = [months.first_day(month), months.last_day(month)]
+    if days and row["billed_until"] and row["forecast"] is not None:
+        ahead = {"x": [days[-1]["day"], ends[1]], "y": [days[-1]["cost"], row["forecast"]]}
+        figure.add_scatter(**ahead, name="Forecast", mode="lines", line={"color": colors.BLUE, "dash": "dot"})
+    if row["budget"] is not None:
+        figure.add_scatter(x=ends, y=[row["budget"]] * 2, name="Budget", mode="lines", line_color=colors.RED)
+    return figure.update_layout(showlegend=True).update_xaxes(dtick=None)
+
+
+viewer, _ = kit.page("Will each team end the month inside its budget?", hide=kit.ALL_FILTERS)
+snapshot = viewer.snapshot
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    month = statement_bar.choose_month(viewer, kit.cached(latest_month, snapshot))
+    statement_bar.standing(month, kit.cached(known_months, snapshot)[month])
+rows = kit.cached(budgets.budgets, snapshot, month)
+if not rows:
+    st.info("This month has no bill yet.")
+    st.stop()
+
+totals = budgets.budget_totals(rows)
+until = totals["billed_until"] and kit.formats.local(totals["billed_until"])
+at_risk = f"{totals['at_risk']} of {totals['budgeted']}" if totals["budgeted"] else None
+kit.headline(
+    Figure(
+        "Spent",
+        totals["spent"],
+        f"Billed up to {kit.formats.day(until)}, {until:%H:%M}." if until else "The whole month.",
+    ),
+    Figure("Forecast", totals["forecast"], "The month's total at the last 7 days' pace.", missing="Too early"),
+    Figure(
+        "Budget",
+        totals["budget"],
+        f"Teams that have one: {totals['budgeted']} of {len(rows)}.",
+        missing="Not set",
+    ),
+    Figure("Over or heading over", at_risk, "Of the teams with a budget.", missing="No budgets"),
+)
+if not totals["budgeted"]:
+    st.info("Give a team a budget with `monthly_budget` under `[teams.NAME]` in `goodspend.toml`.")
+
+rows.sort(key=lambda row: (row["headroom"] is None, row["headroom"] or 0))
+with kit.side_by_side():
+    with kit.card("Against the budget", "The least headroom first."):
+        charts.draw(against_budgets(rows[:15]))
+    with kit.card("Through the month", "One team's ledger cost, added up day by day."):
+        team = st.selectbox("Team", [row["team"] for row in rows], label_visibility="collapsed")
+        days = [row for row in kit.cached(budgets.running_totals, snapshot, month) if row["team"] == team]
+        charts.draw(month_so_far(days, next(row for row in rows if row["team"] == team), month), height=330)
+with kit.card("By team", budgets.METHOD):
+    kit.table(
+        [{**row, "status": row["status"] and row["status"].capitalize()} for row in rows],
+        COLUMNS,
+        download=f"budgets-{month}",
+        max_rows=15,
+    )

@@ -1,0 +1,21 @@
+"""Why a bill changed from last month, and what another policy would do to it."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.pages.chargeback import recharges, statement_bar, statement_change, statement_shared, statement_trial
+from models.statements.change import month_to_compare
+
+viewer, _ = kit.page("Why did the bill change, and what would another policy do?", hide=kit.ALL_FILTERS)
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    statement = statement_bar.choose_statement(viewer, kit.cached(month_to_compare, viewer.snapshot))
+    st.space("stretch")
+    teams = [row["team"] for row in statement.by_team()]
+    team = kit.choose_one(viewer.snapshot, "team", teams)
+
+statement_change.show(viewer, statement.month, team)
+kit.link("chargeback", "Follow a figure down to its hours")
+if viewer.is_admin:
+    statement_trial.show(viewer, statement.month)
+    recharges.show(viewer, statement.month)
+    statement_shared.show(statement)

@@ -1,0 +1,64 @@
+"""Upload a file, fit it to our columns, see what it would change, and load it."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.pages.data import upload_mapping, upload_preview, upload_questions
+from app.dashboard.pages.data.upload_draft import Draft, draft_of
+from app.dashboard.viewer import Viewer
+from ingest.files.templates import template
+from models.core.filters import Filters
+from models.core.kinds import KINDS
+
+_TITLES = {
+    "outcomes": "Outcomes (graded tasks)",
+    "allocations": "OpenCost allocations",
+    "assets": "OpenCost assets",
+    "holds": "Holds and pre-warms",
+    "loadtests": "Load tests",
+}
+_ROUND, _RECEIPT, _DRAFT = "upload round", "upload receipt", "upload draft"
+
+
+def show(viewer: Viewer, filters: Filters) -> None:
+    """The filters play no part: a file is previewed whole."""
+    about = "CSV, Excel, JSON or Parquet, as it was exported. Nothing is saved until you confirm."
+    with kit.card("Upload a file", about):
+        if receipt := st.session_state.pop(_RECEIPT, None):
+            st.success(kit.prose(receipt), icon=":material/check_circle:")
+        left, right = st.columns([1, 2])
+        with left:
+            kind = _choose_kind(viewer)
+        # A new key is the only way to empty the uploader.
+        file = right.file_uploader("File", key=f"upload file {st.session_state.get(_ROUND, 0)}")
+        if file is None:
+            st.session_state.pop(_DRAFT, None)
+            return
+        with kit.refusals():
+            draft = draft_of(file, kind, viewer.snapshot.settings, st.session_state.get(_DRAFT))
+            st.session_state[_DRAFT] = draft
+            if receipt := _review(viewer, draft):
+                st.session_state[_RECEIPT] = receipt
+                st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
+                st.rerun()
+
+
+def _choose_kind(viewer: Viewer) -> str:
+    kinds = ["outcomes", *(kind for kind in KINDS if kind != "outcomes" and viewer.is_admin)]
+    kind = st.selectbox(
+        "What the file holds",
+        kinds,
+        format_func=lambda one: _TITLES.get(one, one.capitalize()),
+        key="upload kind",
+    )
+    if rows := template(kind):
+        kit.download_csv(rows, f"{kind}-template", "Download a template")
+    return kind
+
+
+def _review(viewer: Viewer, draft: Draft) -> str | None:
+    """Each step goes on only once the one before is settled. Gives the receipt when the file is loaded."""
+    options = upload_mapping.choose(draft)
+    if options is None or (options := upload_questions.settle(viewer, draft, options)) is None:
+        return None
+    return upload_preview.confirm(viewer, draft, options)

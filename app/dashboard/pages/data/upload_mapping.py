@@ -1,0 +1,129 @@
+"""The first step of an upload: which column is which, and the few things that a file cannot say."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from zoneinfo import available_timezones
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.pages.data.upload_draft import Draft, label_of
+from app.dashboard.pages.data.upload_questions import answered
+from ingest.files.headers import by_our_names, fields_of, lacking
+from ingest.files.questions import Unsettled
+from ingest.files.suggestions import suggested
+from ingest.intake import OPENCOST_KINDS, ReadOptions, format_of, table_of
+from models.core.kinds import KINDS
+from models.core.settings import Settings
+
+_ONE_VALUE = "(the same for every row)"
+
+
+def choose(draft: Draft) -> ReadOptions | None:
+    """None while a column that is needed has not been chosen."""
+    saved = _saved_mapping(draft)
+    options = ReadOptions().using(saved, draft.kind, draft.settings) if saved else ReadOptions()
+    key = draft.key(saved)
+    if draft.kind in OPENCOST_KINDS:
+        return _for_opencost(key)
+    file = draft.opened(options)
+    if native := draft.remembered(("format", options), "Reading…", lambda: format_of(file, draft.kind, options)):
+        st.markdown(f":blue-badge[Recognised as {kit.escape(native.TITLE)}]")
+        return _more(draft, _for_native(draft, options, key), key)
+    try:
+        table = table_of(file, draft.kind)
+    except Unsettled as doubt:  # which sheet
+        if (with_sheet := answered(draft, doubt.questions, options)) is None:
+            return None
+        options, table = with_sheet, table_of(draft.opened(with_sheet), draft.kind)
+    chosen = _columns(draft, table.headers, options, f"{key} {options.sheet}")
+    return chosen and _more(draft, chosen, key)
+
+
+def _saved_mapping(draft: Draft) -> str | None:
+    names = [name for name, one in draft.settings.imports.items() if one.kind in (None, draft.kind)]
+    if not names or draft.kind in OPENCOST_KINDS:
+        return None
+    return st.selectbox("Saved mapping", names, None, key=draft.key("saved"), placeholder="None", width=320)
+
+
+def _for_opencost(key: str) -> ReadOptions:
+    cluster = st.text_input("Cluster", key=f"{key} cluster", placeholder="As the file names it", width=320).strip()
+    replacing = st.checkbox("Replace stored windows even if this file has less detail", key=f"{key} replace")
+    return ReadOptions(set={"cluster": cluster} if cluster else {}, replace=replacing)
+
+
+def _for_native(draft: Draft, options: ReadOptions, key: str) -> ReadOptions:
+    """Other tools' exports seldom say whose work they describe."""
+    ours = {"outcomes": "service", "loadtests": "workload"}.get(draft.kind, "cluster")
+    constants = dict(options.set)
+    for name in (ours, "finished_at") if draft.kind == "outcomes" else (ours,):
+        hint = "As the file names it" if name == ours else "Only if the file has no time"
+        value = st.text_input(label_of(name), constants.pop(name, ""), key=f"{key} {name}", placeholder=hint, width=320)
+        constants |= {name: value.strip()} if value.strip() else {}
+    return replace(options, set=constants)
+
+
+def _columns(draft: Draft, headers: Sequence[str], options: ReadOptions, key: str) -> ReadOptions | None:
+    kind = KINDS[draft.kind]
+    constants = by_our_names(options.set, kind, "--set")
+    own = {one.name: one.header for one in fields_of(list(dict.fromkeys(headers)), kind, options, draft.name)}
+    fits = not lacking(own, kind)
+    first = own if fits else suggested(headers, kind) | own
+    needed = {need[0] for need in lacking((), kind)}
+    chosen, fixed = {}, {}
+    title = "Columns: all that are needed were found" if fits else "Columns: check these suggestions"
+    with st.expander(title, expanded=not fits):
+        st.caption("For each of ours, the file's column. The columns that you leave out are never stored.")
+        with st.grid(5, min_column_width=170):
+            for name in sorted((column.name for column in kind.columns), key=lambda one: one not in needed):
+                choices = [*dict.fromkeys(filter(None, headers)), _ONE_VALUE]
+                is_fixed = name in constants or (name == "service" and name in needed - first.keys())
+                default = _ONE_VALUE if is_fixed else first.get(name)
+                with st.container(gap="xxsmall"):
+                    theirs = _pick(label_of(name) + " \\*" * (name in needed), choices, default, f"{key} {name}")
+                    if theirs == _ONE_VALUE:
+                        fixed[name] = _value(name, constants.get(name, ""), key)
+                    elif theirs or name in own:
+                        chosen[name] = theirs or ""
+    fixed = {name: value for name, value in fixed.items() if value}
+    if needs := lacking([*fixed, *(name for name, theirs in chosen.items() if theirs)], kind):
+        wanted = "; ".join(" or ".join(map(label_of, need)) for need in needs)
+        st.info(kit.escape(f"Choose a column, or type one value for every row, for: {wanted}."))
+        return None
+    return replace(options, map=chosen, set=fixed)
+
+
+def _pick(label: str, choices: list[str], default: str | None, key: str) -> str | None:
+    # Only a box that starts without an index can be emptied again.
+    st.session_state.setdefault(key, default)
+    return st.selectbox(label, choices, None, key=key, placeholder="None")
+
+
+def _value(name: str, given: str, key: str) -> str:
+    label = f"{label_of(name)} for every row"
+    typed = st.text_input(label, given, key=f"{key} {name} value", placeholder=label, label_visibility="collapsed")
+    return typed.strip()
+
+
+def _more(draft: Draft, options: ReadOptions, key: str) -> ReadOptions:
+    with st.expander("Time zone, period and source"), st.grid(3, min_column_width=220):
+        zone = _zone(options, draft.settings, key)
+        about_days = "Leave empty to cover the days from the first row to the last."
+        days = st.date_input("Days that the file covers", [], key=f"{key} days", help=about_days, format="YYYY-MM-DD")
+        about_source = "Daily counts replace only those from the same source."
+        source = st.text_input("Source", options.source, key=f"{key} source", help=about_source).strip()
+    first, last = [*days, None, None][:2]
+    return replace(options, timezone=zone, first_day=first, last_day=last, source=source or options.source)
+
+
+def _zone(options: ReadOptions, settings: Settings, key: str) -> str | None:
+    usual = options.zone(settings).key
+    zones = sorted({*_zones(), usual})
+    zone = st.selectbox("Zone of times that have none", zones, zones.index(usual), key=f"{key} zone")
+    return options.timezone if zone == usual else zone
+
+
+@st.cache_data(show_spinner=False)
+def _zones() -> set[str]:
+    return available_timezones()

@@ -1,0 +1,121 @@
+"""The last step of an upload: what it would change, and the button that loads it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.pages.data.upload_draft import Draft, label_of
+from app.dashboard.viewer import Viewer
+from app.exports.plain import as_csv
+from ingest.files.reading import Reading, rows_of
+from ingest.intake import OPENCOST_KINDS, ReadOptions
+from models.core.kinds import KINDS
+from models.core.settings.saving import save_import
+from models.operations import writer
+from models.operations.rehearsal import Rehearsal, rehearsal
+
+_SAMPLE, _BAD_SHOWN = 5, 100
+_EFFECT = [
+    kit.Column("service", "Service"),
+    kit.Column("verified_before", "Verified now", "count"),
+    kit.Column("verified_after", "Verified after", "count"),
+    kit.Column("cost_per_verified_before", "Cost per verified now", "unit_cost"),
+    kit.Column("cost_per_verified_after", "Cost per verified after", "unit_cost"),
+    kit.Column("left_out", "Tasks left out", "count"),
+]
+
+
+def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
+    """The receipt, once the user has loaded the file."""
+    reading = draft.reading(options)
+    if not reading.rows and reading.bad:
+        st.warning("No row can be loaded as it is. Check the choices above against the reasons below.")
+        _bad_rows(draft, reading)
+        return None
+    viewer.check_upload(reading.batch)
+    trial = _rehearsed(viewer, draft, options)
+    if lost := trial.receipt.lost_tasks:
+        ways = {False: f"Replace them: {kit.count(lost)} stored tasks go", True: "Add this file's tasks to them"}
+        question = "**Tasks without IDs are already stored for the same service and day.**"
+        options = replace(options, add=st.radio(question, list(ways), 0, ways.__getitem__, key=draft.key("add")))
+        reading, trial = draft.reading(options), _rehearsed(viewer, draft, options)
+    _preview(draft, reading, trial)
+    skips = False
+    if reading.bad:
+        _bad_rows(draft, reading)
+        skips = st.checkbox("Skip the bad rows, and load the rest", options.skip_bad_rows, key=draft.key("skip"))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = ""
+        if viewer.is_admin and draft.kind not in OPENCOST_KINDS:
+            name = st.text_input("Save this mapping as", key=draft.key("name"), placeholder="Optional", width=260)
+        is_blocked = bool(reading.bad) and not skips
+        if not st.button("Confirm and load", key=draft.key("confirm"), type="primary", disabled=is_blocked):
+            return None
+    with st.spinner("Loading…"):
+        if name.strip():
+            mapping = replace(options, skip_bad_rows=False).as_import(draft.kind)
+            save_import(viewer.home.settings_file, name, mapping)
+        [receipt] = writer.load(viewer.home, [reading.accepted(skips)])
+    return f"{receipt} Bad rows skipped: {reading.bad:,}." if reading.bad else str(receipt)
+
+
+def _rehearsed(viewer: Viewer, draft: Draft, options: ReadOptions) -> Rehearsal:
+    return draft.remembered(
+        ("rehearsal", options, viewer.snapshot.identity),
+        "Working out what would change…",
+        lambda: rehearsal(viewer.home, viewer.snapshot, draft.reading(options).batch),
+    )
+
+
+def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
+    st.markdown("**Preview**")
+    kit.headline(
+        kit.Figure("New rows", trial.receipt.added, "Rows that are not stored yet.", "count"),
+        kit.Figure("Replaced rows", trial.receipt.replaced, "Rows that take the place of stored ones.", "count"),
+        kit.Figure("Bad rows", reading.bad, "Rows that cannot be read.", "count"),
+    )
+    if trial.receipt.is_repeat:
+        st.info(f"This file is already load {trial.receipt.id}, so loading it again changes nothing.")
+    elif trial.effect:
+        kit.short_table(trial.effect[:20], _EFFECT)
+        st.caption(
+            "Over everything stored, on the fully loaded basis. "
+            "A task is left out if it finished at a time for which no bill is loaded."
+        )
+    for warning in reading.warnings:
+        advice = warning.replace("pass --from and --to", "give the days that the file covers above")
+        st.warning(kit.escape(advice[0].upper() + advice[1:]))
+    for note in reading.notes:
+        if not note.startswith("recognised"):
+            st.caption(kit.escape(note[0].upper() + note[1:].partition(" To use some")[0].partition(" If names")[0]))
+    rows = rows_of(reading.batch, _SAMPLE)
+    columns = [
+        kit.Column(one.name, label_of(one.name), "time" if one.type == "time" else "text")
+        for one in KINDS[draft.kind].columns
+        if any(row.get(one.name) is not None for row in rows)
+    ]
+    with st.expander(kit.escape(f"The first rows as they would be stored, with times in {draft.settings.timezone}")):
+        kit.table(rows, columns)
+
+
+def _bad_rows(draft: Draft, reading: Reading) -> None:
+    columns = [kit.Column("row", reading.place.capitalize(), "count"), kit.Column("reason", "Why it is bad")]
+    rows = [row | {"reason": _without_flags(row["reason"])} for row in reading.bad_rows(_BAD_SHOWN)]
+    kit.table(rows, columns, max_rows=5)
+    st.download_button(
+        "Download the bad rows",
+        lambda: as_csv(reading.bad_rows()),
+        "bad-rows.csv",
+        "text/csv",
+        key=draft.key("bad rows"),
+        on_click="ignore",
+        icon=":material/download:",
+        type="tertiary",
+    )
+
+
+def _without_flags(reason: str) -> str:
+    """The page has no use for advice that names a flag of the command line."""
+    cause, _, advice = reason.rpartition("; ")
+    return cause if cause and " --" in advice else reason

@@ -1,0 +1,1 @@
+"""Where the GPUs' time went."""

@@ -1,0 +1,85 @@
+"""What the GPUs cost while they did nothing."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, charts
+from app.dashboard.pages.gpu_use import idle_nodes, waiting_hours
+from app.dashboard.pages.overview import totals
+from models.core.states import STATES
+from models.reports.ledger import ledger
+from models.reports.warm_hold import by_gpu_model, warm_hold
+
+WARM = [name for name, state in STATES.items() if state.family == "warm_hold"]
+NOT_WORKING = [name for name, state in STATES.items() if state.family not in ("working", "other")]
+PRICE = [
+    Column("cost_per_gpu_hour", "Per hour", "unit_cost"),
+    Column("gpu_hours", "GPU-hours", "number"),
+    Column("cost", "Warm hold", "money"),
+]
+
+viewer, filters = kit.page("How much GPU money did nothing, and who pays?")
+snapshot = viewer.snapshot
+totals.stop_without_bill(viewer, filters)
+
+totals.show(viewer, filters, "warm_gpu_hour", "warm_hold", "session_utilization", "idle", "inactive")
+
+workloads = kit.cached(warm_hold, snapshot, filters)
+if workloads:
+    with kit.side_by_side():
+        with kit.card("Warm hold by workload", "Held for a session or a pre-warm, or on standby for anyone."):
+            rows = kit.cached(ledger, snapshot, filters, ("workload", "state"), WARM)
+            charts.draw(charts.ranked_bars(rows, "workload", by="state", top=6))
+            if not kit.is_measured(snapshot, "session holds"):
+                kit.not_measured("Session hold", how="Its time is in standby until you load `session` holds.")
+        with kit.card("What a warm GPU costs an hour", "Warm-hold cost, CPU and memory included, over its GPU-hours."):
+            by_model, by_workload = st.tabs(["By GPU model", "By workload"])
+            models = kit.cached(by_gpu_model, snapshot, filters)
+            with by_model:
+                kit.short_table(models, [Column("gpu_model", "GPU model"), *PRICE])
+            with by_workload:
+                kit.short_table(workloads[:6], [Column("workload", "Workload"), *PRICE])
+
+waiting_hours.show(viewer, filters)
+
+with kit.side_by_side():
+    with kit.card("Who pays", "Warm hold, wrong pre-warms, starts and unused capacity, by team."):
+        rows = kit.cached(ledger, snapshot, filters, ("team", "state"), NOT_WORKING)
+        charts.draw(charts.ranked_bars(rows, "team", by="state"), key="payers")
+        kit.download_csv(rows, "not-working-by-team")
+    with kit.card("Unreserved idle by cluster", "Capacity that no pod reserved, day by day."):
+        rows = kit.cached(ledger, snapshot, filters, ("day", "cluster"), ["idle"])
+        charts.draw(charts.daily_bars(rows, by="cluster"), key="idle", height=240)
+        if rows:
+            clusters = kit.cached(ledger, snapshot, filters, ("cluster",), ["idle"])
+            kit.short_table(
+                clusters,
+                [
+                    Column("cluster", "Cluster"),
+                    Column("cost", "Idle", "money"),
+                    Column("gpu_cost", "Of which GPUs", "money"),
+                ],
+            )
+
+idle_nodes.show(viewer, filters)
+
+with kit.card("Starts", "What it cost to bring GPUs back to work."):
+    totals.show(viewer, filters, "cold_starts", "preemptions")
+    if rows := kit.cached(ledger, snapshot, filters, ("workload", "state"), ["cold_start", "preemption"]):
+        charts.draw(charts.ranked_bars(rows, "workload", by="state", top=5), key="starts")
+    kit.link("plan_keep_alive", "Weigh warm hold against cold starts")
+
+if workloads:
+    with kit.card("Every warm workload", "A dash is a figure that is not measured."):
+        columns = [
+            Column("workload", "Workload"),
+            Column("gpu_model", "GPU model"),
+            Column("cost", "Warm hold", "money"),
+            Column("gpu_hours", "GPU-hours", "number"),
+            Column("cost_per_gpu_hour", "Per GPU-hour", "unit_cost"),
+            Column("session_hold_cost", "Session hold", "money"),
+            Column("standby_cost", "Standby", "money"),
+            Column("prewarm_cost", "Pre-warms", "money", "Those that were used, or are still open."),
+            Column("session_utilization", "Session utilization", "percent"),
+        ]
+        kit.table(workloads, columns, download="warm-hold")

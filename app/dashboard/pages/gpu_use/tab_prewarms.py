@@ -1,0 +1,103 @@
+"""How often pre-warms guess right, and who pays when they do not."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, Figure, charts, colors
+from app.dashboard.pages.gpu_use import suspected_prewarms
+from models.reports.prewarms import dearest_misses, payers_by_policy, prewarm_totals, prewarms
+
+POLICIES = {"requester": "Requester pays", "owner": "Pod's owner pays", "platform": "Platform pays"}
+UNBILLED = "Estimated cost of pre-warm time that OpenCost missed; nobody is charged."
+
+viewer, filters = kit.page("What did wrong guesses cost, and who asked for them?")
+snapshot = viewer.snapshot
+if not kit.is_measured(snapshot, "prewarm holds"):
+    kit.not_measured("Pre-warms", "prewarm holds")
+    if viewer.is_admin:
+        kit.link("data", "Get a template, and upload holds")
+    suspected_prewarms.show(viewer, filters)
+    st.stop()
+now = kit.cached(prewarm_totals, snapshot, filters)
+if not now:
+    st.info("No pre-warm was asked for in this period with these filters.")
+    suspected_prewarms.show(viewer, filters)
+    st.stop()
+
+before = kit.cached(prewarm_totals, snapshot, kit.before(snapshot, filters))
+verdicts = f"{now['hits']:,} used, {now['misses']:,} wrong and {now['open']:,} still open."
+kit.headline(
+    Figure(
+        "Wrong pre-warms",
+        now["miss_cost"],
+        "Guesses that expired or were reassigned, whoever pays for them.",
+        before=before["miss_cost"] if before else None,
+    ),
+    Figure(
+        "Hit rate",
+        now["hit_rate"],
+        "Of the pre-warms with a verdict, the share that was used.",
+        "percent",
+        before["hit_rate"] if before else None,
+        "higher",
+        "No verdict yet",
+    ),
+    Figure("Pre-warms", now["prewarms"], verdicts, "count", before["prewarms"] if before else None, "neither"),
+    Figure(
+        "Outside the bill",
+        now["estimated_unbilled_cost"],
+        UNBILLED,
+        before=before["estimated_unbilled_cost"] if before else None,
+        missing="Unknown",
+    ),
+)
+
+with kit.side_by_side():
+    for by, label, definition in (
+        ("team", "Requester", "The team that asked, whoever pays."),
+        ("workload", "Workload", "Where the pod was warmed."),
+    ):
+        with kit.card(f"By {label.lower()}", definition):
+            rows = kit.cached(prewarms, snapshot, filters, by)
+            columns = [
+                Column(by, label),
+                Column("miss_cost", "Miss cost", "money"),
+                Column("hit_rate", "Hit rate", "percent"),
+                Column("hits", "Used", "count"),
+                Column("misses", "Wrong", "count"),
+                Column("open", "Open", "count"),
+            ]
+            kit.table(rows, columns, download=f"prewarms-by-{by}", max_rows=5)
+
+days = kit.cached(prewarms, snapshot, filters, "day")
+with kit.side_by_side():
+    with kit.card("Miss cost by day"):
+        charts.draw(charts.daily_bars(days, "miss_cost", color=colors.RED), height=220)
+    with kit.card("Hit rate by day"):
+        charts.draw(charts.daily_lines(days, "hit_rate", kind="percent"), height=220)
+
+in_force = snapshot.settings.policy.prewarm_miss
+with kit.card(
+    "Who pays under each policy",
+    "The same misses, before idle and overhead are shared. Choose with `prewarm_miss` under `[policy]`.",
+):
+    policies = [
+        Column(name, f"{label} (in force)" if name == in_force else label, "money") for name, label in POLICIES.items()
+    ]
+    payers = kit.cached(payers_by_policy, snapshot, filters)
+    kit.table(payers, [Column("team", "Team"), *policies], download="prewarm-payers", max_rows=8)
+    kit.link("plan_prewarm", "Find when a pre-warm is worth its cost")
+
+with kit.card("The dearest misses", "Up to a hundred. Work that the pod did for others meanwhile is not counted."):
+    columns = [
+        Column("start", "Started", "time"),
+        Column("cost", "Cost", "money"),
+        Column("minutes", "Minutes", "number"),
+        Column("result", "Result"),
+        Column("team", "Requester"),
+        Column("pod", "Pod"),
+        Column("hold_id", "Pre-warm"),
+    ]
+    kit.table(kit.cached(dearest_misses, snapshot, filters), columns, download="dearest-misses", max_rows=10)
+
+suspected_prewarms.show(viewer, filters)

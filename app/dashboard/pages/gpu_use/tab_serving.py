@@ -1,0 +1,191 @@
+"""What a token costs, how fast it comes, and how busy each serving workload is."""
+
+from collections.abc import Callable
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, Figure, charts, colors
+from app.exports.plain import Rows
+from models.core.names import notes_by_name
+from models.reports.serving import NOT_MEASURED, serving_by_day, serving_with_total
+
+CHARTED, LISTED = 6, 20
+NO_TOKENS = "Needs token counts, from the engine's metrics or on request records."
+
+
+def latency(value: float | None, at_most: float | None) -> str | None:
+    """An engine's histogram tells only which bucket a percentile is in."""
+    if value is None:
+        return None
+    return f"≤ {kit.number(at_most)} ms" if at_most else f"{kit.number(round(value, 1))} ms"
+
+
+def on_target(least: float | None, most: float | None) -> str | None:
+    ends = dict.fromkeys(map(kit.percent, (least, most)))
+    return None if least is None else " to ".join(ends)
+
+
+def busy(share: float | None, margin: float | None) -> str | None:
+    if share is None:
+        return None
+    return kit.percent(share) + (f" ± {kit.percent(margin)}" if margin else "")
+
+
+def paired_bars(rows: Rows, written: Callable[[float], str], *series: tuple[str, str, str]) -> go.Figure:
+    """Two bars a workload, from (column, name, colour)."""
+    shown = [row for row in rows if any(row[column] is not None for column, _, _ in series)][:CHARTED]
+    figure = go.Figure(layout={"barmode": "group", "bargap": 0.3, "showlegend": True})
+    for column, name, color in series if shown else ():
+        values = [row[column] for row in shown]
+        figure.add_bar(
+            y=list(range(len(shown))),
+            x=[value or 0 for value in values],
+            orientation="h",
+            name=name,
+            marker_color=color,
+            text=["not measured" if one is None else written(one) for one in values],
+            textposition="outside",
+            cliponaxis=False,
+            hoverinfo="skip",
+        )
+    longest = max((row[column] or 0 for row in shown for column, _, _ in series), default=0)
+    figure.update_xaxes(visible=False, range=[0, longest * 1.25 or 1])
+    return charts.label_rows(figure, [row["workload"] for row in shown], row_height=48, margin=60)
+
+
+viewer, filters = kit.page("What does a token cost, and how fast does it come?")
+snapshot = viewer.snapshot
+rows, total = kit.cached(serving_with_total, snapshot, filters)
+if not rows:
+    if kit.is_measured(snapshot, "requests") or kit.is_measured(snapshot, "metrics"):
+        kit.nothing("No workload has request records or an engine's metrics in this period with these filters.")
+    else:
+        kit.not_measured("Serving", how=NOT_MEASURED)
+    st.stop()
+earlier = kit.before(snapshot, filters)
+then = kit.cached(serving_with_total, snapshot, earlier)[1] if earlier else None
+dearest = f" The {CHARTED} dearest workloads are shown." if len(rows) > CHARTED else ""
+
+kit.headline(
+    Figure(
+        "Per million tokens",
+        price := total["cost_per_million_tokens"],
+        NO_TOKENS if price is None else "Loaded: all that serving pods and hosted APIs cost, over all tokens.",
+        "unit_cost",
+        then["cost_per_million_tokens"] if then else None,
+    ),
+    Figure(
+        "Per million, working",
+        working := total["working_cost_per_million_tokens"],
+        "Needs token counts and busy time." if working is None else "The same for the time with a request in flight.",
+        "unit_cost",
+        then["working_cost_per_million_tokens"] if then else None,
+    ),
+    Figure(
+        "Requests",
+        total["requests"],
+        "From request records, or else as the engines count them.",
+        "count",
+        then["requests"] if then else None,
+        "neither",
+    ),
+    Figure(
+        "Busy time",
+        busy(total["busy_share"], total["busy_share_margin"]),
+        "Pod time with a request in flight, with the 95% margin of any sampling.",
+    ),
+    Figure(
+        "Within target",
+        met := on_target(total["on_target_at_least"], total["on_target_at_most"]),
+        "Requests whose first token met their service's target."
+        if met
+        else "Needs first-token times, and `ttft_ms` in a service's settings.",
+    ),
+)
+if doubtful := notes_by_name((row["workload"], row["caveat"]) for row in rows):
+    st.warning(kit.prose("\n".join(doubtful)), icon=":material/help:")
+if snapshot.teams is not None:
+    st.caption("These are the workloads that your teams own, each with all its users, and your own hosted calls.")
+elif filters.teams or filters.services:
+    st.caption("The filters choose workloads. Each is shown whole, with all teams' traffic and cost.")
+
+with kit.side_by_side():
+    with kit.card("Cost per million tokens", f"The gap is time paid for without a request in flight.{dearest}"):
+        if price is None:
+            kit.nothing(NO_TOKENS)
+        else:
+            loaded = ("cost_per_million_tokens", "Loaded", colors.GREY)
+            in_flight = ("working_cost_per_million_tokens", "Working", colors.FAMILY_COLORS["working"])
+            charts.draw(paired_bars(rows, kit.unit_cost, in_flight, loaded))
+    with kit.card(
+        "Busy time and GPU activity",
+        f"High activity can be waiting on memory, so it is no measure of spare capacity.{dearest}",
+    ):
+        share = ("busy_share", "Busy time", colors.FAMILY_COLORS["working"])
+        activity = ("gpu_activity", "GPU activity", colors.SERIES_COLORS[1])
+        charts.draw(paired_bars(rows, kit.percent, share, activity))
+
+if counted := tuple(row["workload"] for row in rows if row["requests"] is not None)[:CHARTED]:
+    with kit.card("Requests a day", f"A line breaks where nothing was recorded.{dearest}"):
+        days = kit.cached(serving_by_day, snapshot, filters, counted)
+        charts.draw(charts.daily_lines(days, "requests", "workload", "count"), height=260)
+
+with kit.card(
+    "Latency",
+    "Half of the requests were within p50, and 95% within p95. With ≤, only the engine's bucket is known.",
+):
+    kit.short_table(
+        [
+            {
+                "workload": row["workload"],
+                "p50_ttft": latency(row["p50_ttft_ms"], row["p50_ttft_ms_at_most"]),
+                "p95_ttft": latency(row["p95_ttft_ms"], row["p95_ttft_ms_at_most"]),
+                "p50_queue": latency(row["p50_queue_ms"], row["p50_queue_ms_at_most"]),
+                "p95_queue": latency(row["p95_queue_ms"], row["p95_queue_ms_at_most"]),
+                "met": on_target(row["on_target_at_least"], row["on_target_at_most"]),
+                "peak": row["peak_queue_depth"],
+            }
+            for row in rows[:LISTED]
+        ],
+        [
+            Column("workload", "Workload"),
+            Column("p50_ttft", "First token p50", "number"),
+            Column("p95_ttft", "First token p95", "number"),
+            Column("p50_queue", "Queue p50", "number"),
+            Column("p95_queue", "Queue p95", "number"),
+            Column("met", "Within target", "percent"),
+            Column("peak", "Longest queue on a replica", "count"),
+        ],
+    )
+    if len(rows) > LISTED:
+        st.caption(f"The {LISTED} dearest workloads are shown. The download below has them all.")
+
+with kit.card("Workloads", "A price counts only the time in which the workload's tokens are known."):
+    kit.table(
+        rows,
+        [
+            Column("workload", "Workload"),
+            Column("requests", "Requests", "count"),
+            Column("input_tokens", "Input tokens", "count"),
+            Column("output_tokens", "Output tokens", "count"),
+            Column("cost", "Cost", "money", "Its pods' cost while watched, without idle nodes or overhead."),
+            Column("cost_per_million_tokens", "Loaded per 1M", "unit_cost", "Its cost for a million tokens."),
+            *[Column("caveat", "Caveat")] * bool(doubtful),
+            Column(
+                "working_cost_per_million_tokens",
+                "Working per 1M",
+                "unit_cost",
+                "Only with a request in flight.",
+            ),
+            Column("busy_share", "Busy", "percent"),
+            Column(
+                "busy_share_margin",
+                "Margin",
+                "percent",
+                "Of the busy share, at 95%. Zero from request records.",
+            ),
+        ],
+        download="serving",
+    )

@@ -1,0 +1,101 @@
+"""Check a month's data, tie it to the invoices, and close it."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Badge, Column, Figure
+from app.dashboard.pages.chargeback import statement_bar, statement_since_close
+from app.dashboard.pages.month_end import statement_delivery, statement_invoices
+from models.operations import closing
+from models.statements import history, months, readiness
+from models.statements.journal import missing_accounts
+from models.statements.reading import statement_of
+
+RESULTS = {
+    readiness.READY: Badge("Ready", "blue"),
+    readiness.REVIEW: Badge("Review", "orange"),
+    readiness.BLOCKS: Badge("Blocks", "red"),
+}
+RECORD = [
+    Column("id", "Statement", "count"),
+    Column("status", "Status"),
+    Column("total", "Total", "money"),
+    Column("closed_at", "Closed", "time"),
+    Column("closed_by", "By"),
+    Column("is_forced", "Forced", "flag"),
+    Column("reopened_at", "Reopened", "time"),
+    Column("reopened_by", "Reopened by"),
+    Column("reopened_because", "Because"),
+    Column("digest", "SHA-256"),
+]
+
+viewer, _ = kit.page("Is the month whole, tied to the invoice and closed?", hide=kit.ALL_FILTERS)
+if not viewer.is_admin:
+    st.stop()
+snapshot = viewer.snapshot
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    statement = statement_bar.choose_statement(viewer)
+    statement_bar.downloads(viewer, statement)
+month, name = statement.month, months.in_words(statement.month)
+checks = kit.cached(readiness.checklist, snapshot, month)
+amounts = {check.check: check.amount or 0 for check in checks}
+is_blocked = any(check.result == readiness.BLOCKS for check in checks)
+
+kit.headline(
+    Figure("Total charged", kit.money(statement.total, 2), "The sum of the teams' bills, to the cent."),
+    Figure(
+        "Hours billed",
+        kit.cached(readiness.billed_share, snapshot, month),
+        "Of every cluster's hours in the month.",
+        "percent",
+    ),
+    Figure("Unmeasured spend", amounts["Measured"], "GPU pods with no telemetry; still charged."),
+    Figure("Spend with no owner", amounts["Owners"], "Pods with no team label; the fallback pays."),
+)
+
+if statement.seal:
+    with kit.card(f"{name} is closed", f"{statement.standing} Late data becomes a correction."):
+        with st.popover("Reopen…"):
+            st.caption("It is worked out again under today's settings. The old statement stays on record.")
+            reason = st.text_input("Why is it reopened?")
+            wants_reopening = st.button(f"Reopen {name}", type="primary")
+        if wants_reopening:
+            with kit.refusals(), st.spinner("Reopening…"):
+                closing.reopen(viewer.home, month, reason or None)
+                st.rerun()
+    statement_delivery.show(viewer, statement)
+    statement_since_close.show(viewer, statement)
+else:
+    with kit.card("Ready to close?", "Only an unfinished month or unbilled hours stand in the way."):
+        columns = [
+            Column("check", "Check"),
+            Column("result", "Result"),
+            Column("amount", "At stake", "money"),
+        ]
+        rows = [check._asdict() | {"result": RESULTS[check.result]} for check in checks]
+        kit.short_table(rows, [*columns, Column("detail", "Detail")])
+        if blanks := missing_accounts(statement):
+            st.caption(kit.escape(blanks))
+        # The click starts a new run, by when the figures on the screen may be out of date.
+        as_seen = st.session_state.get(f"seen {month}")
+        st.session_state[f"seen {month}"] = statement.digest()
+        with st.container(horizontal=True, vertical_alignment="center"):
+            force = is_blocked and st.checkbox("Close it anyway", key=f"force {month}")
+            wants_closing = st.button(
+                f"Close {name}", type="primary", icon=":material/lock:", disabled=is_blocked and not force
+            )
+            kit.link("data", "See the findings")
+        if wants_closing:
+            with kit.refusals(), st.spinner("Closing…"):
+                closing.close(viewer.home, month, force=force, as_seen=as_seen)
+                st.rerun()
+
+statement_invoices.show(viewer, statement)
+
+if record := kit.cached(history.statements_on_record, snapshot, month):
+    with kit.card("On record", "Every statement of this month, with who closed it and its hash."):
+        kit.table(record, RECORD)
+        for row in record:
+            if row["reopened_at"]:
+                old = kit.cached(statement_of, snapshot, month, row["id"])
+                statement_bar.download(old, "xlsx", f"Superseded statement {row['id']}", quiet=True)

@@ -1,0 +1,108 @@
+"""The rows behind the Outcomes page. Only the chosen table is worked out."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column
+from app.dashboard.viewer import Viewer
+from models.core.filters import Filters
+from models.published.snapshot import Snapshot
+from models.reports.outcomes import Outcome, outcomes
+from models.reports.outcomes.spend import uncovered_spend
+from models.reports.outcomes.tasks import NOT_TRACED, dearest_tasks, latest_days, task_costs
+
+TASK_DAYS = 31
+SERVICE = Column("service", "Service")
+FIGURE = (
+    Column("cost_per_verified", "Per verified", "unit_cost", "The cost over the verified tasks."),
+    Column("cost", "Cost", "money", "On the days that outcomes cover."),
+    Column("verified", "Verified", "count", "Passed, and on time."),
+    Column("late", "Late", "count", "Passed, but not on time."),
+    Column("failed", "Failed", "count"),
+    Column("pending", "Pending", "count", "No verdict yet, or the timing is unknown."),
+    Column("pass_rate", "Pass rate", "percent", "Of the graded tasks."),
+    Column("on_time_rate", "On time", "percent", "Of the tasks that passed."),
+    Column("meets_requirement", "Meets requirement", "flag", "Empty with no requirement, or too few tasks."),
+)
+_CAVEAT = Column("caveat", "Caveat", help="Why the cost is incomplete or doubtful in this period.")
+_GROUPS = {
+    "By day": ("day", [Column("day", "Day", "day")]),
+    "By week": ("week", [Column("week", "Week from", "day")]),
+    "By task type": (
+        "task_type",
+        [Column("task_type", "Type"), Column("cost_divided_by", "Cost divided by")],
+    ),
+}
+_TRUST = (
+    SERVICE,
+    FIGURE[0],
+    Column("cost_per_verified_low", "95% from", "unit_cost", "Chance in the count alone; cost is held fixed."),
+    Column("cost_per_verified_high", "95% to", "unit_cost"),
+    Column("cost_per_verified_best", "At best", "unit_cost", "If every pending task is verified."),
+    Column("cost_per_verified_worst", "At worst", "unit_cost", "If no pending task is verified."),
+    Column("share_graded", "Graded", "percent"),
+    Column("is_extrapolated", "Extrapolated", "flag", "From a declared random sample."),
+    Column("tasks_left_out", "Tasks left out", "count", "They finished at a time that no bill or load covers."),
+    Column("cost_left_out", "Cost left out", "money", "On days that no load of outcomes covers."),
+)
+_TASK_COSTS = (
+    SERVICE,
+    Column("traced_tasks", "Tasks", "count", "Those that requests name."),
+    Column("median_cost", "Median", "unit_cost"),
+    Column("p95_cost", "95th percentile", "unit_cost"),
+    Column("retry_cost", "On retries", "money", "Requests that started after the first attempt ended."),
+    Column("failed_cost", "On failures", "money"),
+    Column("late_cost", "On late tasks", "money"),
+    Column("ungraded_cost", "Never graded", "money", "Pending tasks, and task ids with no outcome."),
+    Column("unnamed_cost", "No task id", "money"),
+)
+_DEAREST = (
+    SERVICE,
+    Column("task_id", "Task"),
+    Column("task_type", "Type"),
+    Column("finished_at", "Finished", "time"),
+    Column("result", "Result"),
+    Column("attempts", "Attempts", "count"),
+    Column("cost", "Working cost", "unit_cost"),
+)
+_TABLES = ("How sure", *_GROUPS, "Single tasks", "Spend without outcomes")
+
+
+def figure_columns(rows: Sequence[Outcome]) -> list[Column]:
+    """With any caveat right beside the figure."""
+    return [FIGURE[0], *[_CAVEAT] * any(row["caveat"] for row in rows), *FIGURE[1:]]
+
+
+def show(viewer: Viewer, filters: Filters, basis: str) -> None:
+    snapshot = viewer.snapshot
+    with kit.card("The rows behind the figures"):
+        chosen = kit.url.switch("Table", "rows", _TABLES)
+        if chosen in _GROUPS:
+            by, columns = _GROUPS[chosen]
+            rows = kit.cached(outcomes, snapshot, filters, basis, by)
+            kit.table(rows, [SERVICE, *columns, *figure_columns(rows)[:-1]], download=f"outcomes-by-{by}")
+        elif chosen == "Single tasks":
+            _single_tasks(snapshot, filters)
+        elif chosen == "Spend without outcomes":
+            hidden = "" if viewer.is_admin else ", or of services shared with other teams"
+            st.caption(f"Cost on days that no outcomes cover{hidden}. It is in none of the figures above.")
+            columns = [SERVICE, Column("cost", "Cost", "money"), Column("days", "Days", "count")]
+            kit.table(kit.cached(uncovered_spend, snapshot, filters), columns, download="spend-without-outcomes")
+        else:
+            kit.table(kit.cached(outcomes, snapshot, filters, basis), _TRUST, download="outcomes-intervals")
+
+
+def _single_tasks(snapshot: Snapshot, filters: Filters) -> None:
+    latest = latest_days(snapshot, filters, TASK_DAYS)
+    if not (rows := kit.cached(task_costs, snapshot, latest)):
+        kit.not_measured("Cost per task", how=NOT_TRACED)
+        return
+    st.caption("The working cost of the requests that carry a task's id.")
+    if latest != filters and latest.first_day and latest.last_day:
+        days = kit.formats.days(latest.first_day, latest.last_day)
+        st.caption(f"Only {days} is shown here. `goodspend report tasks` takes any period.")
+    kit.table(rows, _TASK_COSTS, download="task-costs")
+    st.markdown("**The dearest tasks**")
+    kit.table(kit.cached(dearest_tasks, snapshot, latest), _DEAREST, download="dearest-tasks")

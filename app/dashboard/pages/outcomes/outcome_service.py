@@ -1,0 +1,120 @@
+"""One service's cost per verified outcome: the headline, its course and its parts."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import charts
+from app.dashboard.pages.outcomes import outcome_charts
+from app.dashboard.viewer import Viewer
+from models.core.filters import Filters
+from models.planning.changes import changes, describe
+from models.reports.outcomes import BASES, Outcome, outcomes
+from models.reports.outcomes.spend import SpendByResult, makeup, spend_by_result
+from models.reports.outcomes.tally import caveats, is_settled
+
+_A_CENT = 0.01
+
+
+def show(viewer: Viewer, filters: Filters, basis: str, row: Outcome) -> None:
+    snapshot, service = viewer.snapshot, row["service"]
+    own = replace(filters, clusters=(), teams=(), services=(service,))
+    earlier = kit.before(snapshot, own)
+    then = next(iter(kit.cached(outcomes, snapshot, earlier, basis)), None) if earlier else None
+    spend = next(
+        (one for one in kit.cached(spend_by_result, snapshot, filters, basis) if one["service"] == service),
+        None,
+    )
+    _headline(row, then, spend, basis)
+    if row["why"]:
+        st.info(kit.prose(" ".join(caveats(row, basis))), icon=":material/info:")
+        return
+    notes = caveats(row, basis)
+    if row["pending"]:
+        best, worst = kit.unit_cost(row["cost_per_verified_best"]), kit.unit_cost(row["cost_per_verified_worst"])
+        notes.append(f"It is {best} if every pending task is verified, and {worst} if none is.")
+    if row["cost_left_out"]:
+        notes.append(f"Cost left out, on days that no outcomes cover: {kit.money(row['cost_left_out'])}.")
+    if notes:
+        is_grave = row["meets_requirement"] is False or row["caveat"]
+        (st.warning if is_grave else st.caption)(kit.prose(" ".join(notes)))
+
+    with kit.side_by_side():
+        with kit.card("Day by day", "Cost per verified outcome with its 95% interval. ◆ marks a logged change."):
+            days = kit.cached(outcomes, snapshot, own, basis, "day")
+            if any(day["cost_per_verified"] for day in days):
+                marks = [
+                    (kit.formats.local(one["time"]).date(), describe(one)) for one in kit.cached(changes, snapshot, own)
+                ]
+                charts.draw(charts.mark_changes(outcome_charts.daily_figure(days), marks), height=280)
+            else:
+                kit.nothing("No single day has both a cost and a verified task.")
+        with kit.card("What it is made of", "One verified outcome's cost, by what the GPUs were doing."):
+            parts = kit.cached(makeup, snapshot, own, basis)
+            bars = charts.ranked_bars(parts, "state", "cost_per_verified", "state", "unit_cost", top=len(parts))
+            charts.draw(bars.update_layout(showlegend=False), height=max(280, 24 * len(parts)))
+
+
+def _headline(row: Outcome, then: Outcome | None, spend: SpendByResult | None, basis: str) -> None:
+    alike = then if then and is_settled(row) and is_settled(then) else None
+    kit.headline(
+        kit.Figure(
+            "Cost per verified outcome",
+            row["cost_per_verified"],
+            _definition(row, basis),
+            "unit_cost",
+            alike["cost_per_verified"] if alike else None,
+            missing="No figure",
+        ),
+        kit.Figure(
+            "Verified tasks",
+            row["verified"],
+            f"Passed on time, of {row['tasks']:,} tasks; {kit.percent(row['share_graded'])} are graded."
+            if row["tasks"]
+            else "Tasks that passed on time.",
+            "count",
+            alike["verified"] if alike and alike["days_covered"] == row["days_covered"] else None,
+            "neither",
+        ),
+        kit.Figure(
+            "Pass rate",
+            row["pass_rate"],
+            _quality(row),
+            "percent",
+            then["pass_rate"] if then else None,
+            "higher",
+            "None graded",
+        ),
+        kit.Figure(
+            "Failed and late work",
+            spend["failed_or_late_cost"] if spend else None,
+            f"Its part of the {kit.money(row['cost'])} spent, by {spend['divided_by'].replace('_', ' ')}."
+            if spend
+            else "The part of the cost that went on tasks that failed or were late.",
+        ),
+    )
+
+
+def _definition(row: Outcome, basis: str) -> str:
+    text = f"{BASES[basis].label} cost over {'extrapolated ' * row['is_extrapolated']}verified tasks"
+    if row["cost_per_verified"] is None:
+        return f"{text}."
+    if row["cost_per_verified"] < _A_CENT:
+        text += f": {kit.unit_cost(row['cost_per_1000_verified'])} per 1,000"
+    return f"{text}{_interval(row['cost_per_verified_low'], row['cost_per_verified_high'], kit.unit_cost)}."
+
+
+def _quality(row: Outcome) -> str:
+    tenths = partial(kit.percent, places=1)
+    required = "" if row["min_pass_rate"] is None else f", against {tenths(row['min_pass_rate'])} required"
+    interval = _interval(row["pass_rate_low"], row["pass_rate_high"], tenths)
+    return f"The share of graded tasks that passed{required}{interval}."
+
+
+def _interval(least: float | None, most: float | None, written: Callable[[float | None], str]) -> str:
+    """Nothing where it is too narrow to show."""
+    low, high = written(least), written(most)
+    return "" if low == high else f"; 95% interval {low} to {high}"

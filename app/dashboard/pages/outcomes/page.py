@@ -1,0 +1,74 @@
+"""What a verified outcome cost, and how far the figure can be trusted."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, charts
+from app.dashboard.kit.filter_bar import stop_if_unknown
+from app.dashboard.pages.outcomes import outcome_charts, outcome_rows, outcome_service
+from models.reports.outcomes import BASES, outcomes
+from models.reports.outcomes.spend import spend_by_result
+
+viewer, filters = kit.page("What did a verified outcome cost?", hide=["service"])
+snapshot = viewer.snapshot
+if not kit.is_measured(snapshot, "outcomes"):
+    kit.not_measured("Cost per verified outcome", "outcomes")
+    st.caption("Inspect logs, promptfoo results, Langfuse scores and Zendesk tickets load as they are.")
+    if viewer.is_admin:
+        kit.link("data", "Upload outcomes")
+    st.stop()
+
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    service_box = st.container(width=280)
+    basis = kit.url.switch("Cost basis", "basis", {name: term.label for name, term in BASES.items()})
+    st.caption(BASES[basis].definition)
+
+rows = kit.cached(outcomes, snapshot, filters, basis)
+if not rows:
+    st.info("No outcomes match this period and these filters.", icon=":material/search_off:")
+    st.stop()
+
+# The order and the first choice must not move when the basis does.
+by_size = sorted(
+    kit.cached(outcomes, snapshot, filters, "loaded"), key=lambda row: (bool(row["why"]), -(row["cost"] or 0))
+)
+names = [row["service"] for row in by_size]
+stop_if_unknown(snapshot, "service")
+with service_box:
+    look = {"label_visibility": "collapsed", "icon": ":material/deployed_code:"}
+    service = kit.url.choose("Service", "service", names, key_of=snapshot.settings.service_key, **look)
+if filters.teams or filters.clusters:
+    st.caption("Outcomes have no team or cluster, so those filters choose services, and each is shown whole.")
+outcome_service.show(viewer, filters, basis, next(row for row in rows if row["service"] == service))
+
+with kit.card(
+    "All services",
+    "Cheapest first, and those that miss their requirement last. Failed work stays in the cost.",
+):
+    optional = (
+        Column("is_extrapolated", "Extrapolated", "flag", "From a declared random sample."),
+        Column("review_cost", "Human review", "money", "Beside the cost, never in it or in the chargeback."),
+    )
+    extra = [column for column in optional if any(row.get(column.key) for row in rows)]
+    kit.table(rows, [outcome_rows.SERVICE, *outcome_rows.figure_columns(rows), *extra], download="outcomes")
+    for row in [row for row in rows if row["why"] and row["service"] != service][: outcome_charts.MOST_SERVICES]:
+        st.caption(f"**{kit.escape(row['service'])}** has no figure. {kit.prose(row['why'])}")
+
+shown = names[: outcome_charts.MOST_SERVICES]
+largest = "" if shown == names else f" The {len(shown)} largest services are shown."
+with kit.side_by_side():
+    with kit.card("Quality against the requirement", f"The band is the pass rate's 95% interval.{largest}"):
+        if graded := [row for row in by_size if row["service"] in shown and row["pass_rate"] is not None]:
+            charts.draw(outcome_charts.quality(graded))
+        else:
+            kit.nothing("No task has been graded yet.")
+    definition = f"By task id where requests have one, else by the share of tasks.{largest}"
+    with kit.card("Spend on failed and late work", definition):
+        spend = {row["service"]: row for row in kit.cached(spend_by_result, snapshot, filters, basis)}
+        if spend:
+            charts.draw(outcome_charts.spend([spend[name] for name in shown if name in spend]))
+            kit.download_csv(list(spend.values()), "spend-by-result")
+        else:
+            kit.nothing("No service has both tasks and a cost on this basis.")
+
+outcome_rows.show(viewer, filters, basis)

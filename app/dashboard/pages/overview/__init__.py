@@ -1,0 +1,1 @@
+"""The bill at a glance."""

@@ -1,0 +1,68 @@
+"""What the GPU money bought."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, charts
+from app.dashboard.pages.alerts import alerts
+from app.dashboard.pages.outcomes import unit_costs
+from app.dashboard.pages.overview import cost_by_group, money_trail, totals
+from app.dashboard.pages.plan import recommendations
+from models.core.days import day_of
+from models.core.states import STATES
+from models.planning.changes import changes, describe
+from models.reports.ledger import ledger
+from models.reports.overview import by_state
+
+viewer, filters = kit.page("What did the GPU money buy?")
+snapshot = viewer.snapshot
+totals.stop_without_bill(viewer, filters)
+
+# The planners take the longest, so they start first and run beside the rest.
+above = st.container()
+st.fragment(recommendations.show, parallel=True)(viewer, filters)
+
+with above:
+    totals.show(viewer, filters, "spend", "hosted_api", "idle", "warm_hold", "wrong_prewarms", "measured_share")
+    if not kit.before(snapshot, filters):
+        st.caption("No change is shown, as this period or the one before has hours without a bill.")
+    alerts.show(viewer, filters)
+    with kit.side_by_side():
+        money_trail.show(viewer, filters)
+        unit_costs.show(viewer, filters)
+
+marks = [
+    (day_of(change["time"], snapshot.settings.zone), f"{change['service']}, {describe(change)}")
+    for change in kit.cached(changes, snapshot, filters)
+]
+legend = " A ◆ marks a logged change." if marks else ""
+with kit.card("Daily cost", f"The bill by what the GPUs were doing.{legend}"):
+    days = kit.cached(ledger, snapshot, filters, ("day", "family"))
+    charts.draw(charts.mark_changes(charts.daily_bars(days, by="family"), marks))
+
+with kit.side_by_side():
+    for column, title, definition in (
+        ("team", "Who pays", "Each team's cost, with its share of idle and overhead."),
+        ("service", "What it was for", "Each service's cost, with its share of idle and overhead."),
+    ):
+        with kit.card(title, definition):
+            rows = kit.cached(ledger, snapshot, filters, (column, "family"))
+            charts.draw(charts.ranked_bars(rows, column, by="family"), key=f"by {column}")
+            kit.download_csv(rows, f"cost-by-{column}")
+
+cost_by_group.show(viewer, filters)
+
+with kit.card("Every state", "All of the bill is in exactly one of these."):
+    states = kit.cached(by_state, snapshot, filters)
+    kit.short_table(
+        [row | {"definition": STATES[row["state"]].definition} for row in states],
+        [
+            Column("family", "Family", "family"),
+            Column("state", "State", "state"),
+            Column("definition", "What the money paid for"),
+            Column("cost", "Cost", "money"),
+            Column("share", "Share", "percent"),
+            Column("gpu_hours", "GPU-hours", "number"),
+        ],
+    )
+    kit.download_csv(states, "cost-by-state")

@@ -1,0 +1,1 @@
+"""What to change, and the planners behind the advice."""

@@ -1,0 +1,118 @@
+"""One workload against a hosted API: one that the ledger has calls to, or one whose prices are given."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, Figure, charts, colors
+from app.dashboard.pages.plan import planner_notes
+from app.dashboard.viewer import Viewer
+from models.core.filters import Filters
+from models.planning import self_hosting
+from models.planning.self_hosting import Hosting
+from models.planning.throughput import NO_TOKENS
+
+_TYPED = "Prices that I type"
+_HOW = {
+    self_hosting.BY_OUTCOMES: "Estimated, for as many verified outcomes at the API's measured cost of each.",
+    self_hosting.BY_MEASURED_PRICE: "Estimated, for today's {} tokens at the API's measured price.",
+    self_hosting.BY_GIVEN_PRICES: "Estimated, for today's {} tokens.",
+}
+_QUALITY = [
+    Column("side", "Side"),
+    Column("service", "Service"),
+    Column("cost_per_verified", "Per verified outcome", "unit_cost"),
+    Column("pass_rate", "Pass rate", "percent"),
+]
+
+
+def show(viewer: Viewer, filters: Filters, workload: str) -> None:
+    st.subheader("Self-hosted or a hosted API", anchor=False)
+    if not (row := _chosen(viewer, filters, workload)):
+        return
+    volume = row["break_even_monthly_tokens"]
+    idle, warm = kit.money(row["monthly_idle_cost"]), kit.money(row["monthly_warm_hold_cost"])
+    kit.headline(
+        Figure(
+            "Self-hosted, a month",
+            row["monthly_cost"],
+            f"This period over 730 hours, with {warm} of warm hold and {idle} of idle nodes.",
+        ),
+        Figure(
+            "Hosted, a month",
+            row["hosted_monthly_cost"],
+            _HOW[row["compared_by"]].format(self_hosting.millions(row["monthly_tokens"])),
+        ),
+        Figure(
+            "Break-even",
+            volume and self_hosting.millions(volume),
+            "Tokens a month above which self-hosting is cheaper.",
+            missing="Never",
+        ),
+    )
+    planner_notes.answer(self_hosting.verdict(row))
+    if row["hosted_service"]:
+        with kit.card("Both sides, as measured", row["note"] or ""):
+            own = ("Self-hosted", row["service"], row["cost_per_verified"], row["pass_rate"])
+            hosted = ("Hosted API", row["hosted_service"], row["hosted_cost_per_verified"], row["hosted_pass_rate"])
+            keys = [column.key for column in _QUALITY]
+            kit.short_table([dict(zip(keys, side, strict=True)) for side in (own, hosted)], _QUALITY)
+    elif row["note"]:
+        planner_notes.doubts([row["note"]])
+    _by_volume(row)
+
+
+def _chosen(viewer: Viewer, filters: Filters, workload: str) -> Hosting | None:
+    snapshot = viewer.snapshot
+    measured = {row["hosted"]: row for row in kit.cached(self_hosting.self_hosting, snapshot, filters, {}, workload)}
+    saved = self_hosting.saved_prices(snapshot)
+    with st.container(horizontal=True):
+        names = [*measured, *(saved or [_TYPED])]
+        name = st.selectbox("Hosted API", names, width=340) if measured or saved else _TYPED
+        if name in measured:
+            return measured[name]
+        input_price, output_price = (
+            st.number_input(
+                f"A million {side} tokens, {snapshot.settings.currency}",
+                0.0,
+                None,
+                price,
+                0.1,
+                "%g",
+                placeholder="The API's price",
+                key=f"{side} {name}",
+            )
+            for side, price in zip(("input", "output"), saved.get(name, (None, None)), strict=True)
+        )
+    if input_price is None or output_price is None:
+        st.info("Enter the API's two prices to see the volume at which self-hosting breaks even.")
+        return None
+    rows = kit.cached(
+        self_hosting.self_hosting, snapshot, filters, {name: (input_price, output_price)}, workload, False
+    )
+    if not rows:
+        kit.not_measured("The mix of input and output tokens", how=NO_TOKENS)
+    return next(iter(rows), None)
+
+
+def _by_volume(row: Hosting) -> None:
+    with kit.card("Monthly cost by volume", "Self-hosting costs the same until it needs more replicas."):
+        figure, ends = go.Figure(), self_hosting.cost_lines(row)
+        for label, amounts, color, dash in (
+            ("Self-hosted", [end["own"] for end in ends], colors.BLUE, "solid"),
+            ("Hosted API", [end["hosted"] for end in ends], colors.ORANGE, "dash"),
+        ):
+            line = {"color": color, "dash": dash}
+            figure.add_scatter(
+                x=[end["tokens"] for end in ends],
+                y=amounts,
+                name=label,
+                mode="lines",
+                line=line,
+            )
+        star = {"color": colors.GREEN, "size": 14, "symbol": "star"}
+        figure.add_scatter(
+            x=[row["monthly_tokens"]], y=[row["monthly_cost"]], name="Today", mode="markers", marker=star
+        )
+        charts.draw(figure.update_xaxes(title="Tokens a month").update_yaxes(**charts.value_axis("money")))
+        kit.download_csv([row], "self-hosting")

@@ -1,0 +1,139 @@
+"""The observed peak against load-tested capacity."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, Figure, charts, colors
+from app.dashboard.pages.plan import planner_notes
+from models.core.days import day_of
+from models.core.filters import Filters
+from models.planning import capacity
+from models.planning.capacity.one_setup import verdict
+from models.planning.changes import changes, describe
+
+viewer, filters = kit.page("Do we need more GPUs?", needs_bill=False)
+snapshot, defaults = viewer.snapshot, viewer.snapshot.settings.planning
+found = kit.cached(capacity.sizings, snapshot, filters)
+if not found:
+    kit.not_measured("Capacity", how=capacity.NO_TESTS)
+    st.stop()
+
+with st.container(horizontal=True):
+    names = list(dict.fromkeys(one.row["workload"] or "No workload" for one in found))
+    workload = kit.url.choose("Workload", "workload", names, width=320)
+    own = [place for place, one in enumerate(found) if (one.row["workload"] or "No workload") == workload]
+    place = st.selectbox("Tested setup", own, format_func=lambda at: found[at].setup) if own[1:] else own[0]
+    targets = {
+        name: st.number_input(
+            label,
+            0.0,
+            None,
+            getattr(found[place].targets, name),
+            step,
+            "%g",
+            placeholder="None",
+            key=f"{name} {workload}",
+        )
+        for name, label, step in (("ttft_ms", "First token, ms", 100.0), ("tpot_ms", "Per token, ms", 5.0))
+    }
+    burst = st.number_input("Burst allowance, %", 0.0, None, 100.0 * defaults.burst_allowance, 5.0, "%g") / 100
+    spares = st.number_input("Spare replicas", 0, None, defaults.spare_replicas)
+sizing = kit.cached(capacity.sizings, snapshot, filters, None, targets, burst, spares)[place]
+row, saving = sizing.row, sizing.row["monthly_saving"]
+peak_span = "hour" if row["peak_is_by_minute"] is False else "minute"
+
+kit.headline(
+    Figure(
+        "Sustainable rate",
+        row["sustainable_rate"],
+        "Requests a second on one replica, as tested.",
+        "number",
+        missing="None passed",
+    ),
+    Figure("Observed peak", row["peak_rate"], f"Requests a second in the busiest {peak_span}.", "number"),
+    Figure(
+        "Headroom",
+        row["headroom"],
+        "The share of tested capacity left at the peak.",
+        "percent",
+        missing="Unknown",
+    ),
+    Figure(
+        "Replicas",
+        row["replicas_needed"] and f"{kit.count(row['replicas'])} → {row['replicas_needed']}",
+        "Running now, and needed for a burst and a failure.",
+        missing="Unknown",
+    ),
+    Figure(
+        "Extra cost a month" if saving and saving < 0 else "Saving a month",
+        saving and abs(saving),
+        "Estimated, from resizing to what is needed.",
+        missing="Unknown",
+    ),
+)
+planner_notes.answer(verdict(row))
+planner_notes.doubts([*sizing.blockers, *sizing.doubts])
+
+with kit.side_by_side():
+    with kit.card("Daily peak against capacity", f"Requests a second in each day's busiest {peak_span}."):
+        if sizing.days:
+            figure = charts.daily_lines(sizing.days, "peak_rate", kind="number")
+            if limit := row["capacity_rate"]:
+                figure.add_hline(
+                    limit,
+                    line={"color": colors.RED, "dash": "dash"},
+                    annotation_text="Tested capacity of today's replicas",
+                )
+                figure.add_scatter(x=[sizing.days[0]["day"]], y=[limit], opacity=0, hoverinfo="skip")
+            logged = kit.cached(
+                changes, snapshot, Filters(filters.first_day, filters.last_day, services=sizing.services)
+            )
+            marks = [(day_of(change["time"], snapshot.settings.zone), describe(change)) for change in logged]
+            charts.draw(charts.mark_changes(figure, marks))
+        else:
+            kit.nothing("No arrivals are known in this period.")
+    with kit.card("The load test", sizing.setup):
+        figure = go.Figure(layout={"showlegend": True})
+        for name, color, symbol, is_faulty in (
+            ("Sustainable", colors.BLUE, "circle", False),
+            ("Not sustainable", colors.ORANGE, "x", True),
+        ):
+            runs = [run for run in sizing.runs if bool(run["faults"]) is is_faulty]
+            figure.add_scatter(
+                x=[run["request_rate"] or run["throughput"] for run in runs],
+                y=[run["ttft_ms"] for run in runs],
+                text=[run["faults"] for run in runs],
+                name=name,
+                mode="markers",
+                marker={"color": color, "size": 10, "symbol": symbol},
+            )
+        if target := sizing.targets.ttft_ms:
+            rates = [run["request_rate"] or run["throughput"] for run in sizing.runs]
+            figure.add_scatter(
+                x=[0, max(rates)],
+                y=[target] * 2,
+                name="Target",
+                mode="lines",
+                line={"color": colors.RED, "dash": "dash"},
+            )
+        figure.update_xaxes(title="Requests a second").update_yaxes(
+            title="First token, ms", type="log", dtick="D2", tickformat=",~r", minorloglabels="complete"
+        )
+        charts.draw(figure)
+
+with kit.card("Every rate tested", "Measured by the load test. Times are at the percentile shown."):
+    kit.short_table(
+        sizing.runs,
+        [
+            Column("request_rate", "Offered, /s", "number"),
+            Column("throughput", "Completed, /s", "number"),
+            Column("ttft_ms", "First token, ms", "count"),
+            Column("tpot_ms", "Per token, ms", "number"),
+            Column("percentile", "Percentile", "count"),
+            Column("pass_rate", "Pass rate", "percent"),
+            Column("faults", "Faults"),
+        ],
+    )
+    kit.download_csv([row], "capacity")
+planner_notes.assumptions(capacity.ASSUMPTIONS)

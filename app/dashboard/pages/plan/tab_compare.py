@@ -1,0 +1,121 @@
+"""One service before and after a change, or two side by side."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, Figure, charts, colors
+from app.dashboard.pages.plan import change_log, planner_notes
+from app.dashboard.viewer import current
+from models.core.days import day_of
+from models.core.filters import Filters
+from models.planning import compare
+from models.planning.changes import changes, describe
+from models.planning.compare.verdict import Comparison, JudgedSide
+from models.reports.outcomes import bases_on_offer, outcomes
+
+ACROSS, BETWEEN = "Across a change", "Two services"
+snapshot = current().snapshot
+with_outcomes = sorted(row["service"] for row in kit.cached(outcomes, snapshot, Filters()) if row["tasks"])
+log = [change for change in kit.cached(changes, snapshot)[::-1] if change["service"] in with_outcomes]
+# A change brings its own days, so the period applies only to two services.
+is_across = log and kit.url.get("compare") != BETWEEN
+hidden = kit.ALL_FILTERS if is_across else ["cluster", "team", "service"]
+viewer, filters = kit.page("Which buys a verified outcome for less?", hide=hidden)
+
+
+def chosen(services: list[str]) -> Comparison | None:
+    with st.container(horizontal=True):
+        modes = [ACROSS, BETWEEN] if log else [BETWEEN]
+        mode = kit.url.choose("Compare", "compare", modes, width=180)
+        bases = {term.label: name for name, term in kit.cached(bases_on_offer, snapshot, filters).items()}
+        basis = bases[kit.url.choose("Cost", "basis", list(bases), width=160)]
+        if mode == ACROSS:
+            names = [
+                f"{kit.formats.day(kit.formats.local(one['time']))} · {one['service']} · {describe(one)}" for one in log
+            ]
+            change = log[st.selectbox("Change", range(len(log)), format_func=names.__getitem__)]
+            days = st.number_input("Days each side", 1, 90, compare.DAYS, width=140)
+            return kit.cached(compare.across_change, snapshot, change["service"], change["time"], days, basis)
+        first = kit.url.choose("First", "first", services)
+        second = kit.url.choose("Second", "second", services, services[:2][-1])
+    if first == second:
+        st.info("Choose two different services, or log a change to compare one across it.")
+        return None
+    return kit.cached(compare.between_services, snapshot, filters, first, second, basis)
+
+
+def intervals(result: Comparison) -> go.Figure:
+    figure = go.Figure(layout={"showlegend": False, "bargap": 0.5})
+    for place, (row, color) in enumerate(zip(result.rows, colors.SERIES_COLORS, strict=False)):
+        if row["cost_per_1000_verified"] is not None:
+            figure.add_bar(x=[place], y=[row["cost_per_1000_verified"]], marker_color=color, hoverinfo="y")
+            ends = [row["cost_per_1000_low"], row["cost_per_1000_high"]]
+            cap = {"symbol": "line-ew", "size": 16, "line": {"width": 2, "color": colors.GREY}}
+            figure.add_scatter(x=[place] * 2, y=ends, line_color=colors.GREY, marker=cap, hoverinfo="y")
+    figure.update_xaxes(
+        tickvals=[0, 1], ticktext=[kit.chart_text(row["name"], 30) for row in result.rows], range=[-0.5, 1.5]
+    )
+    return figure.update_yaxes(**charts.value_axis("money"))
+
+
+def cost_figure(row: JudgedSide) -> Figure:
+    places = kit.formats.places_for(row["cost_per_1000_verified"], 4)
+    span = " to ".join(kit.money(end, places) for end in (row["cost_per_1000_low"], row["cost_per_1000_high"]))
+    return Figure(
+        row["name"],
+        row["cost_per_1000_verified"],
+        row["why"] or f"Per 1,000 verified; 95% interval {span}.",
+        "unit_cost",
+        missing="No figure",
+    )
+
+
+def show(result: Comparison) -> None:
+    kit.headline(
+        *(cost_figure(row) for row in result.rows),
+        Figure(
+            "Each extra verified outcome",
+            result.price_per_extra_verified,
+            "What the dearer side pays for each, if it clearly verifies more.",
+            "unit_cost",
+            missing="None",
+        ),
+    )
+    planner_notes.answer(result.verdict)
+    planner_notes.doubts(result.warnings)
+    with kit.side_by_side():
+        with kit.card("Cost per 1,000 verified", "With its 95% interval."):
+            charts.draw(intervals(result))
+        with kit.card("Day by day", "Cost per 1,000 verified. A ◆ marks a logged change."):
+            marks = [(day_of(one["time"], snapshot.settings.zone), describe(one)) for one in result.changes]
+            charts.draw(
+                charts.mark_changes(
+                    charts.daily_lines(result.days, "cost_per_1000_verified", "name", "unit_cost"), marks
+                )
+            )
+    with kit.card("Side by side", "All measured. Review cost is not part of the bill."):
+        kit.table(
+            result.rows,
+            [
+                Column("name", "Side"),
+                Column("first_day", "From", "day"),
+                Column("last_day", "To", "day"),
+                Column("cost", "Cost", "money"),
+                Column("verified", "Verified", "count"),
+                Column("pass_rate", "Pass rate", "percent"),
+                Column("on_time_rate", "Deadlines met", "percent"),
+                Column("mean_latency_ms", "Mean latency, ms", "count"),
+                Column("review_cost", "Review cost", "money"),
+                Column("meets_requirement", "Meets requirement", "flag"),
+            ],
+            download="comparison",
+        )
+
+
+if not with_outcomes:
+    kit.not_measured("Outcomes", "outcomes")
+elif comparison := chosen(with_outcomes):
+    show(comparison)
+change_log.show(viewer)
+planner_notes.assumptions(compare.ASSUMPTIONS)

@@ -1,0 +1,123 @@
+"""Hold or release: what other keep-alive time-outs would have cost."""
+
+from collections.abc import Callable
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, Figure, charts, colors
+from app.dashboard.pages.plan import planner_notes
+from models.planning import keep_alive
+from models.planning.common import duration, per_month
+
+viewer, filters = kit.page("Should a quiet pod be held, or released?")
+snapshot = viewer.snapshot
+workloads = kit.cached(keep_alive.replayable, snapshot, filters)
+if not workloads:
+    kit.not_measured("Gaps between requests", "requests")
+    st.stop()
+
+with st.container(horizontal=True):
+    workload = kit.url.choose("Workload", "workload", workloads)
+    history = kit.cached(keep_alive.history_of, snapshot, filters, workload)
+    given = st.number_input(
+        "Load time, seconds",
+        min_value=0.0,
+        value=None,
+        step=5.0,
+        format="%g",
+        placeholder="Not measured" if history.load_seconds is None else f"{history.load_seconds:.1f}, as measured",
+        key=f"load {workload}",
+    )
+    default_target = 100.0 * snapshot.settings.planning.max_cold_share
+    target = st.number_input("Requests that may wait, %", 0.0, 100.0, default_target, 0.5, format="%g") / 100
+load = history.load_seconds if given is None else given
+if load is None:
+    kit.not_measured("This workload's load time", how="Enter one above, or load holds of kind `load`.")
+    st.stop()
+
+rows, today = keep_alive.replay(history, keep_alive.TIMEOUTS, load, target), history.today
+best = None if history.caveat else keep_alive.cheapest(rows)
+monthly = kit.cached(per_month, snapshot, filters, workload, best["saving"]) if best else None
+kit.headline(
+    Figure("Cost today", today["cost"], "Measured: the pods' bill from their first request to their last."),
+    Figure(
+        "Best time-out",
+        duration(best["timeout_s"]) if best else "Keep holding",
+        "The cheapest of those tried that meets the latency target.",
+    ),
+    Figure(
+        "Estimated saving",
+        best["saving"] if best else None,
+        f"In this period, or {kit.money(monthly, 0)} a month." if best else keep_alive.advice(history, rows, target),
+        missing="None",
+    ),
+    Figure(
+        "Cold starts",
+        best["cold_starts"] if best else None,
+        "Estimated: each makes one request wait for a load.",
+        "count",
+        missing="None added",
+    ),
+)
+planner_notes.answer(keep_alive.other_side(history, load))
+planner_notes.doubts(keep_alive.doubts(history))
+
+
+def points(x_of: Callable[[keep_alive.Replay], object]) -> go.Figure:
+    figure = go.Figure()
+    costs, line = [row["cost"] for row in rows], {"color": colors.GREY, "width": 1}
+    figure.add_scatter(x=[*map(x_of, rows)], y=costs, mode="lines", line=line, showlegend=False, hoverinfo="skip")
+    for name, color, symbol, meets in (
+        ("Meets the target", colors.BLUE, "circle", True),
+        ("Misses it", colors.ORANGE, "x", False),
+    ):
+        part = [row for row in rows if row["meets_target"] is meets]
+        figure.add_scatter(
+            x=[*map(x_of, part)],
+            y=[row["cost"] for row in part],
+            text=[f"{duration(row['timeout_s'])}: {kit.money(row['cost'])}" for row in part],
+            name=name,
+            mode="markers",
+            marker={"color": color, "size": 9, "symbol": symbol},
+            hoverinfo="text",
+        )
+    return figure.update_yaxes(rangemode="tozero", **charts.value_axis("money"))
+
+
+def mark_today(figure: go.Figure, place: object) -> go.Figure:
+    star = {"color": colors.GREEN, "size": 14, "symbol": "star"}
+    return figure.add_scatter(
+        x=[place], y=[today["cost"]], name="Today", mode="markers", marker=star, hoverinfo="name+y"
+    )
+
+
+with kit.side_by_side():
+    with kit.card("Cost by time-out", "Too short a time-out can pay more for loads than it saves in holding."):
+        figure = mark_today(points(lambda row: duration(row["timeout_s"])), "Today")
+        if best:
+            figure.add_annotation(x=rows.index(best), y=best["cost"], text="Best", ax=0, ay=-35)
+        charts.draw(figure.update_xaxes(title="Time-out", type="category"))
+    with kit.card("Cost against cold starts and added wait", "Each point is a time-out, replayed on the real gaps."):
+        figure = mark_today(points(lambda row: row["cold_starts"]), today["cold_starts"])
+        ticks = keep_alive.wait_scale(rows, load)
+        labels = [f"{starts:,}<br>{duration(wait)}" for starts, wait in ticks.items()]
+        charts.draw(figure.update_xaxes(title="Cold starts, and their total wait", tickvals=[*ticks], ticktext=labels))
+
+with kit.card("Every time-out tried", "All of these are estimates."):
+    kit.table(
+        [{"timeout": duration(row["timeout_s"]), **row} for row in rows],
+        [
+            Column("timeout", "Time-out"),
+            Column("cost", "Cost", "money"),
+            Column("saving", "Saving", "money"),
+            Column("gpu_hours", "GPU-hours", "number"),
+            Column("cold_starts", "Cold starts", "count"),
+            Column("added_wait_s", "Added wait, s", "count"),
+            Column("cold_share", "Requests that wait", "percent"),
+            Column("meets_target", "Meets target", "flag"),
+        ],
+        download="keep-alive",
+    )
+planner_notes.assumptions(keep_alive.ASSUMPTIONS)

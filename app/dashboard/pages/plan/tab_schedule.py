@@ -1,0 +1,139 @@
+"""Jobs staggered within their deadlines, before and after."""
+
+from dataclasses import replace
+
+import plotly.graph_objects as go
+import streamlit as st
+from plotly.colors import hex_to_rgb
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, Figure, charts, colors
+from app.dashboard.kit.formats import local
+from app.dashboard.pages.plan import planner_notes
+from models.planning import schedule
+
+viewer, filters = kit.page("How few GPUs can meet every deadline?", hide=["cluster", "service"], needs_bill=False)
+snapshot = viewer.snapshot
+# Jobs still to come lie beyond any billed period.
+chosen = replace(filters, last_day=None)
+if not kit.is_measured(snapshot, "jobs"):
+    kit.not_measured("Jobs", "jobs")
+    st.stop()
+if not kit.cached(schedule.jobs, snapshot, chosen):
+    st.info("No job is ready in or after this period with these filters.")
+    st.stop()
+
+gpus = st.number_input(
+    "GPUs to finish earliest on",
+    min_value=0.1,
+    value=None,
+    step=1.0,
+    format="%g",
+    placeholder="Empty finds the lowest peak",
+    width=320,
+)
+plan = None
+with kit.refusals():
+    plan = kit.cached(schedule.of_loaded_jobs, snapshot, chosen, gpus)
+if plan is None:
+    st.stop()
+
+before, after = plan.before, plan.after
+kit.headline(
+    Figure(
+        "Peak GPUs",
+        f"{before.peak:g} → {after.peak:g}",
+        "With every job starting when ready, then staggered.",
+    ),
+    Figure(
+        "Done at",
+        f"{local(after.finish):%H:%M}",
+        f"On {kit.formats.day(local(after.finish))}, with every deadline met.",
+    ),
+    Figure(
+        "GPU-hours",
+        after.gpu_hours,
+        f"Against {kit.number(before.gpu_hours)} before. Only a split adds any.",
+        "number",
+    ),
+    Figure(
+        "Saving a month",
+        kit.cached(schedule.monthly_saving, snapshot, replace(filters, teams=()), plan),
+        "Estimated, if the jobs recur and GPUs are kept for their peak; at most the bill's idle GPU cost.",
+        missing="No idle cost billed",
+    ),
+)
+planner_notes.answer(plan.verdict)
+
+with kit.card("GPUs in use", "The area under each line is the GPU-hours."):
+    figure = go.Figure(layout={"hovermode": "x unified"})
+    for name, table, color, dash in (
+        ("Before", before, colors.ORANGE, "dot"),
+        ("After", after, colors.BLUE, "solid"),
+    ):
+        levels = table.demand
+        figure.add_scatter(
+            x=[local(level["time"]) for level in levels],
+            y=[level["gpus"] for level in levels],
+            name=name,
+            mode="lines",
+            fill="tozeroy",
+            fillcolor=f"rgba{(*hex_to_rgb(color), 0.15)}",
+            line={"shape": "hv", "color": color, "dash": dash},
+        )
+    charts.draw(figure.update_yaxes(title="GPUs"), height=220)
+
+
+def gantt(table: schedule.Timetable, color: str) -> go.Figure:
+    places = {name: place for place, name in enumerate(dict.fromkeys(row["job_id"] for row in after.rows))}
+    rows, is_readable = table.rows, len(places) <= 40
+    lanes = [places[row["job_id"]] for row in rows]
+    figure = go.Figure(layout={"showlegend": False, "barmode": "overlay", "height": min(60 + 24 * len(places), 1020)})
+    figure.add_bar(
+        y=lanes,
+        base=[local(row["start"]) for row in rows],
+        x=[(row["end"] - row["start"]).total_seconds() * 1000 for row in rows],
+        orientation="h",
+        marker_color=color,
+        text=[f"{row['gpus']:g}" if is_readable else "" for row in rows],
+        insidetextanchor="middle",
+        textangle=0,
+        hovertext=[
+            f"{kit.chart_text(row['job_id'])}: {local(row['start']):%H:%M} to {local(row['end']):%H:%M}" for row in rows
+        ],
+        hoverinfo="text",
+    )
+    tick = {"symbol": "line-ns", "size": 12, "line": {"width": 2, "color": colors.RED}}
+    figure.add_scatter(x=[local(row["deadline"]) for row in rows], y=lanes, mode="markers", marker=tick, hoverinfo="x")
+    figure.update_yaxes(
+        tickvals=list(places.values()),
+        ticktext=[kit.chart_text(name, 30) for name in places],
+        showticklabels=is_readable,
+        range=[len(places) - 0.5, -0.5],
+        showgrid=False,
+        zeroline=False,
+    )
+    return figure.update_xaxes(type="date", showgrid=True, range=[local(moment) for moment in plan_span])
+
+
+plan_span = plan.span
+with kit.side_by_side():
+    with kit.card("Before", "Each job as soon as it is ready. A bar shows its GPUs; a red tick is its deadline."):
+        charts.draw(gantt(before, colors.ORANGE), key="before")
+    with kit.card("After", "Staggered. A job with several bars is split."):
+        charts.draw(gantt(after, colors.BLUE), key="after")
+
+with kit.card("The schedule", "Jobs that are ready in this period or later. A split job has a row a part."):
+    kit.table(
+        after.rows,
+        [
+            Column("job_id", "Job"),
+            Column("team", "Team"),
+            Column("gpus", "GPUs", "number"),
+            Column("start", "Start", "time"),
+            Column("end", "End", "time"),
+            Column("deadline", "Deadline", "time"),
+        ],
+        download="schedule",
+    )
+planner_notes.assumptions(schedule.ASSUMPTIONS)

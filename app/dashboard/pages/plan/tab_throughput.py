@@ -1,0 +1,56 @@
+"""What more throughput does to unit costs, and when self-hosting beats a hosted API."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, Figure
+from app.dashboard.pages.plan import hosted_or_not, planner_notes
+from models.planning import self_hosting, throughput
+
+viewer, filters = kit.page("What would more work from the same GPUs save, and would an API be cheaper?")
+snapshot = viewer.snapshot
+known = {row["workload"]: row for row in kit.cached(throughput.token_costs, snapshot, filters)}
+if not known:
+    kit.not_measured("Cost per token", how=throughput.NO_TOKENS)
+    st.stop()
+
+with st.container(horizontal=True):
+    workload = kit.url.choose("Workload", "workload", list(known), width=340)
+    costs = known[workload]
+    gain = st.number_input("Throughput gain, %", -90.0, 10_000.0, 25.0, 1.0, "%g")
+    measured = max(round(100.0 * costs["utilization"], 1), 0.1) if costs["utilization"] else None
+    today, target = (
+        st.number_input(label, 0.1, 100.0, measured, 1.0, "%g", placeholder="Not measured", key=f"{label} {workload}")
+        for label in ("Utilization today, %", "Utilization to reach, %")
+    )
+fall = throughput.cheaper_by(gain / 100, *((today / 100, target / 100) if today and target else ()))
+units = kit.cached(throughput.unit_costs, snapshot, filters, costs, fall)
+kit.headline(
+    Figure(
+        "A million tokens today",
+        units[0]["cost"],
+        "Measured: the workload's cost over its tokens.",
+        "unit_cost",
+    ),
+    Figure(
+        "After the change",
+        units[0]["estimated_cost"],
+        "Estimated: the same cost over more tokens.",
+        "unit_cost",
+    ),
+    Figure("Cheaper by", kit.percent(fall, 1), "Less than the gain: twice the work is half the price, not free."),
+)
+with kit.card("Unit costs", "An outcome gains only on the part of its cost that this workload carries."):
+    kit.table(
+        units,
+        [
+            Column("unit", "Per"),
+            Column("cost", "Today", "unit_cost"),
+            Column("estimated_cost", "After (est.)", "unit_cost"),
+            Column("cheaper_by", "Cheaper by", "percent"),
+        ],
+        download="throughput",
+    )
+
+hosted_or_not.show(viewer, filters, workload)
+planner_notes.assumptions([*throughput.GAIN_ASSUMPTIONS, *self_hosting.ASSUMPTIONS])

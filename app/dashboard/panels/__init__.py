@@ -1,1 +1,0 @@
-"""Parts of pages, each drawn by `show(viewer, filters)`."""

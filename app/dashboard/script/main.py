@@ -1,0 +1,26 @@
+"""The script that Streamlit runs: who is looking, the sidebar, and then the chosen page."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from app.dashboard import account, kit, navigation
+from app.dashboard.kit import links, url
+from app.dashboard.viewer import current
+
+KIT = Path(kit.__file__).parent
+
+st.set_page_config("Goodspend", str(KIT / "icon.svg"), layout="wide", initial_sidebar_state=208)
+st.logo(str(KIT / "logo.svg"))
+st.html(KIT / "style.css")
+
+with kit.refusals():
+    viewer = current()
+    kit.formats.use_settings(viewer.snapshot.settings)
+    url.rename(navigation.FORMER_PARAMETERS)
+    script = links.route(viewer.is_admin)
+    with st.sidebar:
+        links.menu()
+        account.show(viewer)
+        st.html(f"<script>{(KIT / 'links.js').read_text()}</script>", unsafe_allow_javascript=True)
+    script.run()
