@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 from benchmarks import viewers
-from benchmarks.fleet_data import MONTH_HOURS, Stretch
+from benchmarks.fleet_data import IS_PLAIN, MONTH_HOURS, Stretch
 from benchmarks.measuring import Took, fill, goodspend, month, python, say
 from models.core.home import Home
 from models.operations.current import open_snapshot
@@ -42,10 +42,19 @@ def load(folder: Path) -> None:
     expected = json.loads((folder / "split").read_text())
     for row in open_snapshot(Home(home)).select(served_by_team):
         assert math.isclose(row["seconds"], expected[row["team"]], rel_tol=1e-4), row
+    if not IS_PLAIN:
+        _check_hosted_cost(home, file)
+
+
+def _check_hosted_cost(home: Path, file: Path) -> None:
+    cost = "sum(coalesce(cost, (input_tokens + 8 * output_tokens) / 1e6))"
+    [(expected,)] = duckdb.execute(f"select {cost} from read_csv(?) where provider is not null", [str(file)]).fetchall()
+    [row] = open_snapshot(Home(home)).select("select sum(cost) as cost from ledger_daily where state = 'api'")
+    assert math.isclose(row["cost"], expected, rel_tol=1e-9), (row, expected)
 
 
 def hosted(folder: Path, scale: float = 1) -> None:
-    """A month's 10 million calls to hosted APIs, half of them priced by a rate, beside as many GPU requests."""
+    """10 million calls to hosted APIs, half of them priced by a rate, beside as many of the fleet's requests."""
     (rates := folder / "rates.csv").write_text("starts,model,input_per_million,output_per_million\n2025-01-01,*,1,8\n")
     took = {}
     for kind in ("requests", "calls"):
@@ -55,12 +64,7 @@ def hosted(folder: Path, scale: float = 1) -> None:
         took[kind] = goodspend(home, "load", "requests", file)
         say(f"{10 * scale:g} million {kind}", took[kind])
     say("Hosted calls take", f"{took['calls'].seconds / took['requests'].seconds:.2f} times as long")
-
-    [(expected,)] = duckdb.execute(
-        "select sum(coalesce(cost, (input_tokens + 8 * output_tokens) / 1e6)) from read_csv(?)", [str(file)]
-    ).fetchall()
-    [row] = open_snapshot(Home(home)).select("select sum(cost) as cost from ledger_daily where state = 'api'")
-    assert math.isclose(row["cost"], expected, rel_tol=1e-9), (row, expected)
+    _check_hosted_cost(home, file)
 
 
 def tenfold(folder: Path) -> None:

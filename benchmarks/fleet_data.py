@@ -1,5 +1,10 @@
-"""A synthetic fleet of any length. Every value is a hash of its row's number, so each run is the same."""
+"""A synthetic fleet of any length. Every value is a hash of its row's number, so each run is the same.
 
+A fifth of its GPU pods serve in pairs, a rate card prices the GPUs, and a tenth of its requests go to hosted APIs.
+With PLAIN_FLEET=1 in the environment it has none of the three.
+"""
+
+import os
 import sys
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -8,6 +13,9 @@ from pathlib import Path
 import duckdb
 
 GPU_PODS, OTHER_PODS, TEAMS = 200, 2000, 12
+IS_PLAIN = os.environ.get("PLAIN_FLEET") == "1"
+LONE_PODS = GPU_PODS if IS_PLAIN else 160
+"""The GPU pods after these are a LeaderWorkerSet's: an even one leads, and the next follows it."""
 MONTH_HOURS = 720
 A_MONTH = {"requests": 10_000_000, "calls": 10_000_000, "holds": 100_000, "outcomes": 1_000_000}
 EPOCH = datetime(2025, 1, 1)
@@ -15,9 +23,33 @@ EPOCH = datetime(2025, 1, 1)
 MACROS = f"""
 create macro pick(i, salt, choices) as (hash(i * 31 + salt) % choices::ubigint)::bigint;
 create macro gpu_pod(n) as 'llm' || n // 10 || '-' || n % 10;
+create macro lead_pod(n) as gpu_pod(if(n < {LONE_PODS}, n, n - n % 2));
+create macro group_labels(n) as format(
+    ', "{{0}}/name": "llm{{1}}", "{{0}}/group-index": "{{2}}", "{{0}}/worker-index": "{{3}}"',
+    'leaderworkerset.sigs.k8s.io', n // 10, n % 10 // 2, n % 2
+);
 create macro team(n) as 'team-' || n % {TEAMS};
 create macro moment(i, per_month) as timestamp '{EPOCH}' + to_milliseconds(i * {MONTH_HOURS * 3600_000} // per_month);
 """
+
+CALL = {
+    "model": "'model-' || pick(i, 2, 12)",
+    "provider": "'provider-' || pick(i, 2, 12) % 3",
+    "cost": "case when pick(i, 13, 2) = 0 then pick(i, 12, 9000) / 1e6 end",
+}
+"""What a call to a hosted API has in place of a pod. Half state their cost, and a rate prices the rest."""
+
+
+def _requests(hosted_tenths: int) -> str:
+    is_hosted = f"i % 10 < {hosted_tenths}"
+    pod = f"if({is_hosted}, null, lead_pod(pick(i, 2, {GPU_PODS}))) as pod," * (hosted_tenths < 10)
+    call = "".join(f", if({is_hosted}, {value}, null) as {name}" for name, value in CALL.items() if hosted_tenths)
+    return f"""
+        select 'req-' || i as request_id, moment(i, $per_month) as start,
+            start + to_milliseconds(200 + pick(i, 1, 80000)) as "end",
+            {pod} team(pick(i, 3, {TEAMS})) as team $wide {call}
+        from numbers"""
+
 
 SELECTS = {
     "allocations": f"""
@@ -28,26 +60,21 @@ SELECTS = {
                 when is_gpu then 'ml' else 'apps-' || n // 50 end as namespace,
             case when is_gpu then 'llm' || n // 10 when not is_idle then 'web' || n // 5 end as controller,
             case when is_gpu then gpu_pod(n) when not is_idle then controller || '-' || n % 5 end as pod,
-            case when not is_idle then '{{"team": "' || team(n // 10) || '"}}' end as labels,
+            case when not is_idle then '{{"team": "' || team(n // 10) || '"'
+                || if(is_gpu and n >= {LONE_PODS}, group_labels(n), '') || '}}' end as labels,
             case when is_gpu then 2.0 else 0.0 end as gpu_hours,
             case when is_gpu then 7.2 when is_idle then 150.0 else 0.0 end as gpu_cost,
             gpu_cost + pick(i, 1, 9000) / 100000 + 0.01 as total_cost
         from (select i, i % {GPU_PODS + OTHER_PODS + 1} as n, n < {GPU_PODS} as is_gpu,
             n = {GPU_PODS + OTHER_PODS} as is_idle from numbers)""",
-    "requests": f"""
-        select 'req-' || i as request_id, moment(i, $per_month) as start,
-            start + to_milliseconds(200 + pick(i, 1, 80000)) as "end",
-            gpu_pod(pick(i, 2, {GPU_PODS})) as pod, team(pick(i, 3, {TEAMS})) as team $wide
-        from numbers""",
-    "calls": f"""
-        select 'call-' || i as request_id, moment(i, $per_month) as start,
-            start + to_milliseconds(200 + pick(i, 1, 80000)) as "end", 'model-' || pick(i, 2, 12) as model,
-            'provider-' || pick(i, 2, 12) % 3 as provider, team(pick(i, 3, {TEAMS})) as team,
-            case when i % 2 = 0 then pick(i, 12, 9000) / 1e6 end as cost $wide
-        from numbers""",
+    "rates": f"""
+        from (values (date '{EPOCH:%F}', 'prod', 3.0, null, null, null), (date '{EPOCH:%F}', null, null, '*', 1.0, 8.0))
+            as rates (starts, cluster, gpu_hourly, model, input_per_million, output_per_million)""",
+    "requests": _requests(hosted_tenths=0 if IS_PLAIN else 1),
+    "calls": _requests(hosted_tenths=10),
     "holds": f"""
         select 'hold-' || i as hold_id, ['session', 'prewarm', 'load', 'preemption'][1 + i % 4] as kind,
-            gpu_pod(pick(i, 4, {GPU_PODS})) as pod, moment(i, $per_month) as start,
+            lead_pod(pick(i, 4, {GPU_PODS})) as pod, moment(i, $per_month) as start,
             start + to_seconds(20 + pick(i, 5, 400)) as "end", team(pick(i, 6, {TEAMS})) as team
         from numbers""",
     "outcomes": """

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.fleet_data import MONTH_HOURS, Stretch
+from benchmarks.fleet_data import IS_PLAIN, MONTH_HOURS, Stretch
 from models.core.home import Home
 from models.operations import writer
 from models.warehouse.batch import Batch
@@ -47,6 +47,8 @@ def say(what: str, result: object) -> None:
 
 def fill(home: Path, stretch: Stretch, kinds: tuple[str, ...] = KINDS, scale: float = 1) -> Took:
     """Loads a stretch of the fleet, from typed Parquet files, in one transaction."""
+    if stretch.first_hour == 0 and "allocations" in kinds and not IS_PLAIN:
+        kinds = ("rates", *kinds)
     with tempfile.TemporaryDirectory(dir=home.parent) as folder:
         files = [Path(folder, f"{kind}.parquet") for kind in kinds]
         python("-m", "benchmarks.fleet_data", stretch.first_hour, stretch.hours, scale, *files)
