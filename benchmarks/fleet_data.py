@@ -25,8 +25,8 @@ create macro pick(i, salt, choices) as (hash(i * 31 + salt) % choices::ubigint):
 create macro gpu_pod(n) as 'llm' || n // 10 || '-' || n % 10;
 create macro lead_pod(n) as gpu_pod(if(n < {LONE_PODS}, n, n - n % 2));
 create macro group_labels(n) as format(
-    ', "{{0}}/name": "llm{{1}}", "{{0}}/group-index": "{{2}}", "{{0}}/worker-index": "{{3}}"',
-    'leaderworkerset.sigs.k8s.io', n // 10, n % 10 // 2, n % 2
+    ', "{{0}}_name": "llm{{1}}", "{{0}}_group_index": "{{2}}", "{{0}}_worker_index": "{{3}}"',
+    'leaderworkerset_sigs_k8s_io', n // 10, n % 10 // 2, n % 2
 );
 create macro team(n) as 'team-' || n % {TEAMS};
 create macro moment(i, per_month) as timestamp '{EPOCH}' + to_milliseconds(i * {MONTH_HOURS * 3600_000} // per_month);
