@@ -14,6 +14,7 @@ class Totals(TypedDict):
 
     spend: float
     hosted_api: float | None
+    has_unpriced_calls: bool
     warm_gpu_hour: float | None
     measured_share: float | None
     session_utilization: float | None

@@ -32,7 +32,9 @@ sessions as (
     from session_time
     where in_view(day, cluster, team, service)
 )
-select spend, hosted_api, warm_gpu_hour, measured_share, session_utilization,
+select spend, hosted_api,
+    exists (from api_daily where not is_priced and in_view(day, cluster, team, service)) as has_unpriced_calls,
+    warm_gpu_hour, measured_share, session_utilization,
     case when has_idle then idle end as idle,
     case when has_serving or warm_hold <> 0 then warm_hold end as warm_hold,
     case when has_activity then inactive end as inactive,

@@ -15,7 +15,7 @@ from models.operations import writer
 from models.operations.current import open_snapshot
 from tests.support.build import at, batch, call, configure, costs, idle, load, pod, request
 from tests.support.cli import Goodspend
-from tests.support.pages import figures, open_page
+from tests.support.pages import figures, open_page, words
 
 NOV = "2026-11"
 JANUARY = date(2026, 1, 1)
@@ -300,9 +300,9 @@ def test_every_page_and_report_works_with_no_gpu_bill(goodspend):
     assert goodspend.json("plan", "self-host") == []
     page = open_page(goodspend.home, period="All time")
     assert figures(page)["Hosted APIs"] == figures(page)["Spend"]
-    for view in (view for views in SECTIONS.values() for view in views):
-        page.switch_page(f"views/{view.path}.py").run()
-        assert not page.exception, (view.path, page.exception[0].message, page.exception[0].stack_trace)
+    assert "A lower bound" in words(page)
+    for view in (view for pages in SECTIONS.values() for one in pages for view in one.views):
+        open_page(goodspend.home, view.path)  # it fails on any exception
 
 
 def test_a_forecast_carries_clusters_and_apis_forward_from_their_own_last_hours(goodspend):

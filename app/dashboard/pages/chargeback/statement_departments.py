@@ -5,7 +5,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.pages.chargeback import statement_bar
-from app.dashboard.pages.chargeback.statement_table import LABELS, shown_headings
+from app.dashboard.pages.chargeback.statement_table import LABELS
 from app.dashboard.viewer import Viewer
 from models.statements.departments import by_department, visible_departments
 from models.statements.statement import NO_DEPARTMENT, Statement
@@ -17,7 +17,8 @@ def show(viewer: Viewer, statement: Statement) -> None:
         return
     with kit.card("By department", "The sums of each department's teams."):
         rows = [{"department": name, "total": part.total} | part.by_heading() for name, part in parts.items()]
-        money = [Column(heading, LABELS[heading], "money") for heading in ("total", *shown_headings(statement))]
+        used = [heading for heading in statement.terms.headings if any(row[heading] for row in rows)]
+        money = [Column(heading, LABELS[heading], "money") for heading in ("total", *used)]
         kit.table(rows, [Column("department", "Department"), *money])
         with st.container(horizontal=True, vertical_alignment="bottom"):
             part = parts[st.selectbox("Department", list(parts), width=260)]

@@ -78,6 +78,8 @@ def show(viewer: Viewer, filters: Filters, *names: Name) -> None:
             figures.append(kit.Figure(total.label, None, total.definition, missing="None charged"))
             continue
         definition = total.to_measure if value is None else total.definition
+        if name in ("spend", "hosted_api") and now and now["has_unpriced_calls"]:
+            definition = "A lower bound: some hosted calls have no price."
         figures.append(
             kit.Figure(total.label, value, definition, total.kind, before[name] if before else None, total.better)
         )
