@@ -9,6 +9,7 @@ ENV PATH=/opt/goodspend/bin:$PATH GOODSPEND_HOME=/data HOME=/tmp PYTHONUNBUFFERE
 USER 10001:10001
 WORKDIR /data
 VOLUME /data
+# The pages, /api/v1 and /metrics.
 EXPOSE 8501
 ENTRYPOINT ["goodspend"]
 # Refuses to start until the settings have sign-in.

@@ -30,6 +30,7 @@ spec:
           args: ["serve", "--address", "0.0.0.0", "--no-browser"]
           envFrom:
             - secretRef: {name: goodspend-sign-in}
+            - secretRef: {name: goodspend-notify, optional: true}
           ports:
             - {name: http, containerPort: 8501}
           startupProbe:
@@ -63,7 +64,8 @@ apiVersion: v1
 kind: Service
 metadata:
   name: goodspend
+  labels: {app.kubernetes.io/name: goodspend}
 spec:
   selector: {app.kubernetes.io/name: goodspend, app.kubernetes.io/component: dashboard}
   ports:
-    - {name: http, port: 80, targetPort: http}
+    - {name: http, port: 80, targetPort: http} # the pages, /api/v1 and /metrics

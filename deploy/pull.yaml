@@ -30,6 +30,7 @@ spec:
           args: ["pull", "--every", "15m"]
           envFrom:
             - secretRef: {name: goodspend-sources, optional: true}
+            - secretRef: {name: goodspend-notify, optional: true}
           livenessProbe: # every round leaves a note, even if it fails; none for 6 hours means a hang
             exec:
               command: ["sh", "-c", "find \"$GOODSPEND_HOME/pulls\" -type f -mmin -360 | grep -q ."]

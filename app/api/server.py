@@ -1,6 +1,8 @@
 """Gathers the routes, and turns a refusal into a status and a cause."""
 
 import logging
+import sys
+import threading
 from typing import Any
 
 import typer
@@ -17,6 +19,7 @@ from app.api.callers import Door, Reader
 from app.api.metrics import exposition
 from ingest.files.pushed import Unreadable
 from models.core.errors import Busy, Refused, Unwritable
+from models.operations.api.publishing import keep_publishing
 from models.operations.api.rights import NotTheirs
 
 PREFIX = "/api/v1"
@@ -54,8 +57,11 @@ def application(door: Door) -> FastAPI:
     return api
 
 
-def routes(door: Door) -> list[Route]:
-    """To go before the dashboard's own."""
+def start(door: Door) -> list[Route]:
+    """Begins to publish pushes, and gives the routes that go before the dashboard's own."""
+    # A push takes the interpreter a dozen times, and by default waits 5 ms for each while a page is drawn.
+    sys.setswitchinterval(0.0005)
+    threading.Thread(target=keep_publishing, args=(door.home,), name="pushes", daemon=True).start()
     api = application(door)
     return [Route(f"{PREFIX}/{{rest:path}}", api), Route("/metrics", api)]
 

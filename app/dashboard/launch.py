@@ -1,4 +1,4 @@
-"""Starts the dashboard's server."""
+"""Starts the server: the dashboard, and the routes beside it."""
 
 import errno
 import ipaddress
@@ -46,6 +46,8 @@ def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK,
     import streamlit as st
     from streamlit import net_util
 
+    from app.api.callers import Door
+    from app.api.server import start
     from app.dashboard import sign_in
 
     sign_in.required = sign_in.SignIn.of(access.sign_in) if access.sign_in else None
@@ -61,8 +63,9 @@ def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK,
     url = access.oidc.public_url if access.oidc else None
     threading.Thread(target=_announce, args=(address, port, url, open_browser), daemon=True).start()
     secrets = sign_in.required.secrets if sign_in.required and access.oidc else None
+    routes = start(Door(Home(home.path), bool(access.sign_in), config.get("server.allowedHosts")))
     with suppress(KeyboardInterrupt):
-        st.App(SCRIPT, secrets=secrets).run(config=config)
+        st.App(SCRIPT, secrets=secrets, routes=routes).run(config=config)
 
 
 def refuse_if_exposed(access: Access, address: str, is_open: bool) -> None:

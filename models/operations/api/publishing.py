@@ -6,7 +6,6 @@ that digest, so a kill at any moment neither loses a push nor counts it twice.
 
 import logging
 import sqlite3
-import threading
 import time
 import uuid
 from collections.abc import Callable, Sequence
@@ -35,11 +34,10 @@ _SEARCH_S = 20
 _NOT_THE_PUSHES_FAULT = (*DISK_ERRORS, duckdb.OutOfMemoryException, MemoryError, sqlite3.Error)
 
 
-def keep_publishing(home: Home, stop: threading.Event) -> None:
+def keep_publishing(home: Home) -> None:
     """A push after a quiet spell is published at once, and those that follow it wait for the next round."""
-    pause_s = 0.0
-    while not stop.wait(pause_s):
-        pause_s, started = 1, time.monotonic()
+    while True:
+        pause_s, started = 1.0, time.monotonic()
         try:
             if _is_anything_waiting(home):
                 publish_waiting(home)
@@ -50,6 +48,7 @@ def keep_publishing(home: Home, stop: threading.Event) -> None:
             log.error(
                 "Pushes are kept, but cannot be published yet. %s", error, exc_info=not isinstance(error, Refused)
             )
+        time.sleep(max(pause_s, 1))
 
 
 def publish_waiting(home: Home, *, with_set_aside: bool = False) -> None:
