@@ -1,10 +1,12 @@
 """Works out what each month is worth, a closed one under the settings that it was closed with.
 
 Rounding needs every team's cost, which a team member cannot see, so it is done here. The catalog's steps
-publish the three tables that this leaves.
+publish the tables that this leaves.
 """
 
 from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
 
 from models.builder.closed_ledgers import closed_ledgers
 from models.builder.run import Build
@@ -12,7 +14,7 @@ from models.core import sql
 from models.core.errors import Refused
 from models.core.sql import Connection, Row
 from models.core.sql.setting_tables import select_rows
-from models.statements.corrections import Correction, corrections_due
+from models.statements.corrections import corrections_due
 from models.statements.worth import costs_of, worth_of
 
 _TEXT, _CENTS = "varchar", "decimal(28, 2)"
@@ -20,7 +22,15 @@ _TABLES = {
     "worked_totals": {"month": _TEXT, "team": _TEXT, "total": _CENTS},
     "worked_adjustments": {"month": _TEXT, "cluster": _TEXT, "team": _TEXT, "amount": "decimal(38, 9)"},
     "worked_corrections": {"month": _TEXT, "corrects": _TEXT, "team": _TEXT, "amount": _CENTS},
+    "worked_withheld": {"corrects": _TEXT, "closed_month": _TEXT, "closed_in": _TEXT, "amount": _CENTS},
 }
+
+
+class _Withheld(NamedTuple):
+    corrects: str
+    closed_month: str
+    closed_in: str
+    amount: Decimal
 
 
 def rework(run: Build) -> None:
@@ -42,12 +52,19 @@ def rework(run: Build) -> None:
         worth = worth_of(costs_of(costs), invoices.get(month, []), platform, own.policy.hosted_api)
         totals[month] = worth.totals
         adjustments += [(month, *key, amount) for key, amount in worth.adjustments.items()]
-    corrections = list(corrections_due(totals, sql.rows(con, "statements/billed_so_far"), closed.keys()))
-    _refuse_across_currencies(corrections, in_other_currencies, settings.currency)
+    corrections, withheld = [], []
+    for row in corrections_due(totals, sql.rows(con, "statements/billed_so_far"), closed.keys()):
+        # A correction is held against every statement since the month that it corrects.
+        if foreign := min((month for month in in_other_currencies if month >= row["corrects"]), default=None):
+            withheld.append(_Withheld(row["corrects"], foreign, in_other_currencies[foreign], row["amount"]))
+        else:
+            corrections.append(row)
+    _refuse_loads_behind(withheld, run)
 
     _leave(con, "worked_totals", [(month, *team) for month in totals for team in totals[month].items()])
     _leave(con, "worked_adjustments", adjustments)
     _leave(con, "worked_corrections", [tuple(row.values()) for row in corrections])
+    _leave(con, "worked_withheld", withheld)
 
 
 def _invoices(con: Connection, currency: str, month: str | None = None) -> dict[str, list[Row]]:
@@ -56,13 +73,18 @@ def _invoices(con: Connection, currency: str, month: str | None = None) -> dict[
     return _by_month(sql.fetch(sql.execute(con, select, {"currency": currency, "month": month})))
 
 
-def _refuse_across_currencies(corrections: Sequence[Correction], closed_in: dict[str, str], currency: str) -> None:
-    """A correction is held against every statement since the month that it corrects."""
-    for corrected in sorted({row["corrects"] for row in corrections}):
-        if month := min((month for month in closed_in if month >= corrected), default=None):
+def _refuse_loads_behind(withheld: Sequence[_Withheld], run: Build) -> None:
+    """Only a new load is refused. After an edit or a rebuild, the closed statements must still be readable."""
+    settings, revision = run.draft.settings, run.draft.manifest.revision
+    if not (withheld and revision):
+        return
+    loaded = sql.rows(run.draft.con, "builder/newly_loaded_months", revision=revision, timezone=settings.timezone)
+    for one in withheld:
+        if {"month": one.corrects} in loaded:
             raise Refused(
-                f"{month} was closed in {closed_in[month]}, so a change to {corrected} cannot be billed in "
-                f'{currency}. Set currency = "{closed_in[month]}" again, or run `goodspend reopen {month}` first.'
+                f"{one.closed_month} was closed in {one.closed_in}, so a change to {one.corrects} cannot be billed "
+                f'in {settings.currency}. Set currency = "{one.closed_in}" again, or first run '
+                f"`goodspend reopen {one.closed_month}`."
             )
 
 

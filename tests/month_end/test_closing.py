@@ -63,10 +63,13 @@ def test_a_closed_month_exports_the_same_bytes_whatever_happens_later(own_compan
     assert closed[0].decode() == provisional
 
     edited = 'timezone = "Asia/Kolkata"\n[policy]\nidle = "platform"\n[teams.Find]\naliases = ["search"]'
-    configure(home, edited)
+    configure(home, f'currency = "EUR"\n{edited}')
     assert totals(own_company, DEC) == {}, "an edit alone makes no correction"
     load(home, allocations=[pod("late-0", 9, cluster="lab", labels=team("SEARCH"), window=at(days=1))])
     assert totals(own_company, DEC, "correction") == {"Find": 9}
+    configure(home, edited)
+    assert totals(own_company, DEC) == {}, "9 euros are not billed as dollars"
+    assert "withheld_correction" in codes(home)
     shutil.rmtree(home.published)
     assert exports(own_company, NOV) == closed
     assert [row["total"] for row in own_company.json("chargeback", NOV, "--team", "find")] == [83.33]
