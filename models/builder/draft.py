@@ -5,6 +5,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -74,10 +75,17 @@ class Draft:
 
     def execute(self, statement: str, **parameters: Any) -> Connection:
         """Runs SQL that may read this draft's tables as `published_<table>`."""
+        return self.con.execute(self._ready(statement, parameters))
+
+    def _ready(self, statement: str, parameters: dict[str, Any]) -> str:
         for table in published_read_by(statement):
             select = self._select(table, self._nearby(table))
             self.con.execute(f"create or replace temp view published_{table} as {select}")
-        return sql.execute(self.con, statement, setting_parameters(self.settings) | self._context | parameters)
+        return sql.filled(statement, self._setting_parameters | self._context | parameters)
+
+    @cached_property
+    def _setting_parameters(self) -> dict[str, Any]:
+        return setting_parameters(self.settings)
 
     def run(self, step: Step) -> None:
         """Makes a step's table, without running the step if an input that it needs has no rows."""
@@ -158,8 +166,8 @@ class Draft:
         return None
 
     def _describe(self, select: str) -> dict[str, str]:
-        described = self.execute(f"describe {select}").fetchall()
-        return {name: sql_type.replace('"NULL"', "INTEGER") for name, sql_type, *_ in described}
+        described = self.con.sql(self._ready(select, {})).description  # bound, and never run
+        return {name: str(sql_type).replace('"NULL"', "INTEGER") for name, sql_type, *_ in described}
 
     def _has_no_rows(self, name: str) -> bool:
         if name in self._empty:

@@ -16,4 +16,5 @@ class Shape(TypedDict):
 @lru_cache(maxsize=200)
 def shapes_of(stage: str, recipe: str) -> dict[str, Shape]:
     """Shared by every build of one recipe in this process. The manifest hands them on to the next process."""
-    return {step.table: Shape(needs=needs_of(step.select), columns={}) for step in steps(stage)}
+    needs = needs_of(*(step.select for step in steps(stage)))
+    return {step.table: Shape(needs=one, columns={}) for step, one in zip(steps(stage), needs, strict=True)}

@@ -24,10 +24,9 @@ def is_empty(needs: Needs, table_is_empty: Callable[[str], bool]) -> bool:
 
 
 @cache
-def needs_of(select: str) -> Needs:
+def needs_of(*selects: str) -> list[Needs]:
     """What is not understood needs nothing, and so always runs."""
-    statements = _parsed(select)
-    return _of_query(statements[0]["node"], {}) if statements else _NOTHING
+    return [_of_query(tree[0]["node"], {}) if tree else _NOTHING for tree in _parsed(*selects)]
 
 
 @cache
@@ -35,10 +34,10 @@ def tables_read_by(select: str) -> frozenset[str]:
     return frozenset(_tables(_parsed(select), frozenset()))
 
 
-def _parsed(select: str) -> list[_Node]:
+def _parsed(*selects: str) -> list[list[_Node]]:
     with _parser().cursor() as cursor:
-        [(tree,)] = cursor.execute(f"select json_serialize_sql({literal(select)})").fetchall()
-    return list(json.loads(tree).get("statements", []))
+        trees = cursor.execute(f"select json_serialize_sql(unnest({literal(selects)}))").fetchall()
+    return [json.loads(tree).get("statements", []) for (tree,) in trees]
 
 
 @cache

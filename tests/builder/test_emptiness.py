@@ -40,7 +40,7 @@ def test_a_select_is_skipped_only_if_duckdb_would_find_no_rows(empty):
     for table in "ab":
         con.execute(f"create table {table} as select 1 as x where {table not in empty}")
     for select, cases in SELECTS.items():
-        is_skipped = is_empty(needs_of(select), lambda name: name in empty)
+        is_skipped = is_empty(needs_of(select)[0], lambda name: name in empty)
         assert is_skipped == any(set(case) <= set(empty) for case in cases), select
         assert not (is_skipped and con.execute(select).fetchall()), select
 

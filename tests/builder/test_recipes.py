@@ -3,7 +3,7 @@ import tomllib
 import pytest
 
 from models.core.settings import Settings
-from models.ledger.recipes import recipes, tokens
+from models.ledger.recipes import recipes, sections_read, tokens
 from models.ledger.steps import read_step
 
 
@@ -29,6 +29,11 @@ def test_an_edit_rebuilds_from_the_first_stage_that_reads_it(edit, first_rebuilt
     stages = list(before)
     expected = stages[stages.index(first_rebuilt) :] if first_rebuilt else []
     assert [stage for stage in stages if before[stage] != after[stage]] == expected
+
+
+def test_a_statement_stores_every_section_that_a_stage_reads_and_no_address():
+    edits = 'clusters.eu.currency = "EUR"\npolicy.idle = "even"\nopencost.url = "http://opencost.example"'
+    assert sections_read(Settings.model_validate(tomllib.loads(edits))) == {"clusters", "policy"}
 
 
 def test_comments_and_layout_are_no_part_of_a_recipe():

@@ -10,7 +10,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
-__all__ = ["FOLDER", "Connection", "Row", "execute", "fetch", "literal", "names_in", "rows", "text"]
+__all__ = ["FOLDER", "Connection", "Row", "execute", "fetch", "filled", "literal", "names_in", "rows", "text"]
 
 FOLDER = Path(__file__).parents[2]
 Row = dict[str, Any]
@@ -30,12 +30,16 @@ def names_in(folder: str) -> list[str]:
 
 
 def execute(con: Connection, statement: str, parameters: Mapping[str, Any]) -> Connection:
-    """Runs a statement with each `$name` written in as a constant, since a view cannot be prepared."""
+    return con.execute(filled(statement, parameters))
+
+
+def filled(statement: str, parameters: Mapping[str, Any]) -> str:
+    """With each `$name` written in as a constant, since a view cannot be prepared."""
 
     def fill(token: re.Match[str]) -> str:
         return f"({literal(parameters[token[1]])})" if token[1] else token[0]
 
-    return con.execute(_COMMENT_TEXT_OR_PARAMETER.sub(fill, statement))
+    return _COMMENT_TEXT_OR_PARAMETER.sub(fill, statement)
 
 
 def fetch(result: Connection) -> list[Row]:
