@@ -1,5 +1,6 @@
 """From a file of any kind and format to a batch that is ready to load."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +23,7 @@ from models.core.kinds import KINDS
 from models.core.settings import Settings
 from models.warehouse.batch import Batch
 
-__all__ = ["OPENCOST_KINDS", "ReadOptions", "examine", "format_of", "read_file", "table_of"]
+__all__ = ["OPENCOST_KINDS", "ReadOptions", "examine", "format_of", "likely_kind", "read_file", "table_of"]
 
 OPENCOST_KINDS = ("allocations", "assets")
 
@@ -67,6 +68,21 @@ def format_of(file: Opened, kind: str, options: ReadOptions) -> Format | None:
     if native and kind not in native.KINDS:
         raise _wrong_kind(file, native.TITLE, kind, native.KINDS)
     return native
+
+
+def likely_kind(file: Opened) -> str | None:
+    """What the file seems to hold, for someone who has not said."""
+    from ingest.sources.opencost.exports import export_of
+
+    if file.is_json and '"totalCost"' in file.head:
+        return "assets" if re.search(r'"type"\s*:\s*"(Node|Disk)"', file.head) else "allocations"
+    if export_of(file):
+        return "allocations"
+    names = file.table.headers if file.columns and file.table else []
+    if kind := suggestions.kind_by_name(names):
+        return kind
+    native = recognised(file, "outcomes")
+    return native.KINDS[0] if native else suggestions.kind_by_guess(names)
 
 
 def table_of(file: Opened, kind: str) -> Table:

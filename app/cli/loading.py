@@ -133,9 +133,9 @@ def load(
                 print(f"{receipt.lost_tasks:,} stored tasks without a task_id would go. To keep them, pass --add.")
         return
     if save_import:
-        from models.core.settings.saving import save_import as save
+        from models.operations.editing import save_import as save
 
-        save(home.settings_file, save_import, mapping)
+        save(home, save_import, mapping)
         note(f"Saved as [imports.{save_import}]. Next time, pass --import {save_import}.")
     for receipt in writer.load(home, batches):
         print(receipt)

@@ -34,6 +34,11 @@ class Viewer:
     def is_demo(self) -> bool:
         return demo.is_demo(self.home)
 
+    @property
+    def default_days(self) -> int:
+        """The demo is too short to compare 30 days with the 30 before."""
+        return 21 if self.is_demo else 30
+
     def check_upload(self, batch: Batch) -> None:
         """Raises `Refused` unless this viewer may load the batch."""
         access.check_upload(self.snapshot, batch)

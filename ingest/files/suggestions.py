@@ -5,7 +5,8 @@ import shlex
 from collections.abc import Sequence
 
 from ingest.files.headers import Field, lacking, listed, own_positions, stem
-from ingest.files.table import squashed
+from ingest.files.numbers import is_unit
+from ingest.files.table import normalised, squashed
 from models.core.errors import Refused
 from models.core.kinds import KINDS, Kind
 
@@ -41,7 +42,9 @@ def suggested(headers: Sequence[str], kind: Kind) -> dict[str, str]:
     """Our columns to theirs: those that match by name, then likely ones."""
     chosen = {column.name: headers[own[0]] for column in kind.columns if (own := own_positions(headers, column))}
     for column in kind.columns:
-        free = {stem(header): header for header in reversed(headers) if header not in chosen.values()}
+        unused = [header for header in reversed(headers) if header not in chosen.values()]
+        # `Agent minutes` is a quantity, though `Agent` might name a service.
+        free = {stem(header): header for header in unused if column.type in _QUANTITIES or not _is_quantity(header)}
         names = [squashed(name) for name in _LIKELY.get(column.name, "").split() if squashed(name) in free]
         names += difflib.get_close_matches(squashed(column.name), free, n=1, cutoff=0.85)
         if names and column.name not in chosen:
@@ -49,7 +52,29 @@ def suggested(headers: Sequence[str], kind: Kind) -> dict[str, str]:
     return chosen
 
 
+_QUANTITIES = ("number", "integer", "money")
 _OFTEN_CONSTANT = ("service", "pod", "kind", "cluster", "month", "workload", "model")
+
+
+def kind_by_name(headers: Sequence[str]) -> str | None:
+    """The kind whose columns these are."""
+    own = {name: [one.name for one in kind.columns if own_positions(headers, one)] for name, kind in KINDS.items()}
+    fitting = [name for name, columns in own.items() if len(columns) > 2 and not lacking(columns, KINDS[name])]
+    return max(fitting, key=lambda name: len(own[name]), default=None)
+
+
+def kind_by_guess(headers: Sequence[str]) -> str | None:
+    """The kind that the suggestions would fit best, with one value for every row where that is usual."""
+    likely = {name: suggested(headers, kind) for name, kind in KINDS.items() if kind.needs}
+    fitting = [
+        name for name, own in likely.items() if len(own) > 1 and not lacking([*own, *_OFTEN_CONSTANT], KINDS[name])
+    ]
+    return max(fitting, key=lambda name: len(likely[name]), default=None)
+
+
+def _is_quantity(header: str) -> bool:
+    words = normalised(header).split("_")
+    return len(words) > 1 and words[-1] != "utc" and is_unit(words[-1]) and stem(header) != squashed(header)
 
 
 def missing_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind, name: str) -> Refused:

@@ -11,8 +11,9 @@ from models.core.settings import Settings
 _TAKEN = ("opencost", "prometheus", "files")
 
 
-def configured(home: Home) -> list[Feed]:
-    settings = home.settings()
+def configured(home: Home, settings: Settings | None = None) -> list[Feed]:
+    """`settings` may be ones that are not saved yet."""
+    settings = settings or home.settings()
     found: list[Feed | Source] = [
         *standing_sources(settings),
         *(_named(name, home, settings) for name in settings.sources),

@@ -86,11 +86,13 @@ create macro current_invoices() as table
 select month, min(cluster) as cluster, min(item) as item, currency, amount, load_id,
     list(concat_ws(', ', cluster, item) order by cluster, item) as spellings
 from (
-    select month, cluster, item, upper(i.currency) as currency, sum(i.amount) as amount, load_id
+    select month, cluster, item, upper(i.currency) as currency, sum(i.amount) as amount, load_id,
+        bool_or(i.is_deleted) as is_deleted
     from raw.invoices as i
     group by month, cluster, item, upper(i.currency), load_id
     qualify load_id = max(load_id) over (partition by month, name_key(cluster), name_key(item))
 ) as summed
+where is_deleted is not true
 group by month, name_key(summed.cluster), name_key(summed.item), currency, amount, load_id;
 
 -- The re-charges in force, with names as the ledger stores them. `ends` is included. The rows of one split

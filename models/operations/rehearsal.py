@@ -1,11 +1,14 @@
-"""What a load would add and replace, and what it would do to cost per verified outcome."""
+"""What a load or a setting would do to the teams' bills and to cost per verified outcome."""
 
 from typing import NamedTuple, TypedDict
 
+from models.core.filters import EVERYTHING, Filters
 from models.core.home import Home
 from models.operations import writer
 from models.published.snapshot import Snapshot
+from models.reports.loose_ends import LooseEnds, loose_ends
 from models.reports.outcomes import Outcome, outcomes
+from models.statements.moves import Moves, moves
 from models.warehouse.batch import Batch, Receipt
 
 
@@ -16,6 +19,8 @@ class Effect(TypedDict):
     verified_after: int
     cost_per_verified_before: float | None
     cost_per_verified_after: float | None
+    meets_before: bool | None
+    meets_after: bool | None
 
 
 class Rehearsal(NamedTuple):
@@ -24,14 +29,29 @@ class Rehearsal(NamedTuple):
     """A row for each service whose outcomes would change."""
 
 
-def rehearsal(home: Home, now: Snapshot, batch: Batch) -> Rehearsal:
+class Consequences(NamedTuple):
+    moves: Moves
+    effect: list[Effect]
+    loose_before: LooseEnds
+    loose_after: LooseEnds
+
+
+def rehearsal(home: Home, now: Snapshot, batch: Batch, filters: Filters = EVERYTHING) -> Rehearsal:
     """Nothing is saved, and the effect shows only what `now` may see."""
     [receipt], then = writer.rehearse(home, [batch], built=batch.kind == "outcomes")
     if batch.kind != "outcomes":
         return Rehearsal(receipt, [])
-    before = {now.settings.service_key(row["service"]): row for row in outcomes(now)}
+    return Rehearsal(receipt, _effect(now, then if now.teams is None else then.for_teams(now.teams), filters))
+
+
+def consequences(now: Snapshot, then: Snapshot) -> Consequences:
+    return Consequences(moves(now, then), _effect(now, then, EVERYTHING), loose_ends(now), loose_ends(then))
+
+
+def _effect(now: Snapshot, then: Snapshot, filters: Filters) -> list[Effect]:
+    before = {now.settings.service_key(row["service"]): row for row in outcomes(now, filters)}
     effect: list[Effect] = []
-    for row in outcomes(then if now.teams is None else then.for_teams(now.teams)):
+    for row in outcomes(then, filters):
         old = before.get(now.settings.service_key(row["service"]))
         if old is None or _gist(old) != _gist(row):
             effect.append(
@@ -42,13 +62,15 @@ def rehearsal(home: Home, now: Snapshot, batch: Batch) -> Rehearsal:
                     "verified_after": row["verified"],
                     "cost_per_verified_before": _each(old) if old else None,
                     "cost_per_verified_after": _each(row),
+                    "meets_before": old["meets_requirement"] if old else None,
+                    "meets_after": row["meets_requirement"],
                 }
             )
-    return Rehearsal(receipt, effect)
+    return effect
 
 
 def _gist(row: Outcome) -> tuple[float | None, ...]:
-    return row["tasks"], row["verified"], row["failed"], row["tasks_left_out"], _each(row)
+    return row["tasks"], row["verified"], row["failed"], row["tasks_left_out"], row["meets_requirement"], _each(row)
 
 
 def _each(row: Outcome) -> float | None:

@@ -36,6 +36,8 @@ class Writer:
     con: Connection
     """The warehouse is its catalog `raw`."""
     stored: list[int] = field(default_factory=list)
+    base: Manifest | None = None
+    """What a build goes on from, in place of the published tables."""
 
     def add(self, batch: Batch) -> Receipt:
         try:
@@ -58,7 +60,8 @@ class Writer:
     def draft(self, is_committed: bool = True) -> Manifest:
         """Builds what the warehouse now holds, without showing it to anyone."""
         try:
-            return build(self.con, self.home, self.settings, Manifest.read(self.home.published), is_committed)
+            base = self.base or Manifest.read(self.home.published)
+            return build(self.con, self.home, self.settings, base, is_committed)
         except duckdb.InvalidInputException as error:
             # A step refuses with error('Refused: ...').
             if refusal := str(error).partition("Error: Refused: ")[2]:
@@ -144,6 +147,7 @@ def open_writer(home: Home, wait_s: float | None = None) -> Iterator[Writer]:
     wait_s = settings.warehouse.lock_wait_s if wait_s is None else wait_s
     try:
         with locked(home, wait_s), connected(home, settings) as con:
+            settings = home.settings()  # whoever held the lock may have changed them
             adopt(con, settings)
             yield Writer(home, settings, con)
     except DISK_ERRORS as error:

@@ -17,19 +17,22 @@ def test_what_is_typed_into_the_forms_is_a_load(home, goodspend):
 
     load(home, allocations=[pod(gpus=2, gpu_model="H100")])
     page = open_page(home, "prices")
-    page.date_input("rate_starts").set_value(at().date())
-    page.selectbox("rate_gpu_model").select("H100")
-    page.selectbox("rate_currency").select("EUR")
-    page.number_input("owned_price").set_value(280_512).run()
+    page.date_input("setting 0 rate starts").set_value(at().date())
+    page.selectbox("setting 0 rate gpu_model").select("H100")
+    page.selectbox("setting 0 rate currency").select("EUR")
+    page.text_input("setting 0 owned price").set_value("280 512").run()
     assert "1.0000 EUR a GPU-hour" in words(page)
-    press("Save rate")
+    press("Review rate")
     assert "EUR would have no exchange rate" in words(page)
 
-    page.text_input("exchange_month").set_value("2026-11")
-    page.selectbox("exchange_currency").select("EUR")
-    page.number_input("exchange_value").set_value(1.25)
-    press("Save exchange rate")
-    press("Save rate")
+    page.selectbox("setting 0 exchange currency").select("EUR")
+    page.text_input("setting 0 exchange value").set_value("1,25")
+    press("Review exchange rate")
+    press("Save")
+    page.run()
+    press("Review rate")
+    assert "| ml | $3.60 | $2.50 | -$1.10 |" in words(page)
+    press("Save")
 
     assert costs(home, "team") == {"ml": 2.5}
     assert [row["kind"] for row in goodspend.json("loads")] == ["allocations", "exchange_rates", "rates"]

@@ -28,6 +28,7 @@ def test_freshness_gaps_and_the_connection_test(home, goodspend, server, clock):
     assert "The last pull of opencost failed" in words(page)
     assert not [warning for warning in page.warning if "![](x)" in warning.value]
     server.fault, server.rows = lambda asked: None, lambda hour: [container(hour)]
+    page = open_page(home, "settings")
     next(button for button in page.button if button.label == "Test connections").click().run()
     assert "1 container in prod" in words(page)
     assert "s3cret" not in words(page)

@@ -44,13 +44,10 @@ def first_steps(is_admin: bool) -> None:
     st.info("No bill has been loaded yet. Start with OpenCost.", icon=":material/flag:")
     with st.grid(3, min_column_width=230):
         with st.card("1. Load the bill"):
-            st.markdown("Connect OpenCost and pull, or upload a saved `/allocation` response.")
-            st.code("goodspend init\ngoodspend pull", language=None)
+            st.markdown("Give OpenCost's address, or upload a saved `/allocation` response.")
+            link("settings", "Connect OpenCost")
             link("data", "Upload a file")
         with st.card("2. Tell busy from idle"):
-            st.markdown("Connect Prometheus, or load a request log and pre-warm events.")
-            st.code("goodspend load requests log.csv", language=None, wrap_lines=True)
+            st.markdown("Give Prometheus's address too, or upload a request log and pre-warm events.")
         with st.card("3. Add outcomes"):
-            st.markdown("Say which tasks passed, to see what a verified one costs.")
-            st.code("goodspend load outcomes results.csv", language=None, wrap_lines=True)
-    st.caption("To look around on synthetic data first, run `goodspend demo`.")
+            st.markdown("Upload which tasks passed, to see what a verified one costs.")

@@ -3,6 +3,8 @@
 import html
 import re
 
+from app.dashboard.kit.wording import for_a_page
+
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 _CODE = re.compile(r"(`[^`]+`)")
 
@@ -13,8 +15,8 @@ def escape(text: object) -> str:
 
 
 def prose(message: object) -> str:
-    """The same for a message, which keeps its lines and shows its `commands` as code."""
-    return "  \n".join(_prose_line(" ".join(line.split())) for line in str(message).splitlines())
+    """The same for a message, which keeps its lines and its `code`, and names places where it named commands."""
+    return "  \n".join(_prose_line(" ".join(line.split())) for line in for_a_page(str(message)).splitlines())
 
 
 def _prose_line(line: str) -> str:

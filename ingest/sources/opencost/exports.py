@@ -33,10 +33,13 @@ class Export(NamedTuple):
     lacks: str = ""
 
 
+def export_of(file: Opened) -> Export | None:
+    return None if file.is_json else next((one for one in _EXPORTS if one.columns <= {*file.columns}), None)
+
+
 def read_export(file: Opened, cluster: str | None) -> tuple[pa.Table, list[str]] | None:
     """The allocations, and notes on what the file lacks. None for a file of any other form."""
-    export = None if file.is_json else next((one for one in _EXPORTS if one.columns <= {*file.columns}), None)
-    if export is None:
+    if (export := export_of(file)) is None:
         return None
     rows = list(_rows(file, export))
     notes = [f"recognised as {export.title}. {export.lacks}".strip()]

@@ -5,6 +5,7 @@ import difflib
 import re
 import tomllib
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,20 +16,31 @@ from models.core.settings.base import Section
 from models.core.settings.root import Settings
 
 
+class Invalid(Refused):
+    def __init__(self, message: str, faults: Sequence[tuple[list[str], str]]) -> None:
+        super().__init__(message)
+        self.faults = faults
+        """The keys of each setting that is wrong, and why, for a form that has no lines to point to."""
+
+
 def read_settings(file: Path) -> Settings:
     try:
-        text = settings_text(file)
-        return Settings.model_validate(tomllib.loads(text))
+        return parse_settings(file, settings_text(file))
     except OSError as error:
         raise Refused(f"{file}: {error.strerror}. Check the path and its permissions.") from None
+
+
+def parse_settings(file: Path, text: str) -> Settings:
+    try:
+        return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         quotes = ", with straight quotes" if re.search("[“”„‘’]", text) else ""
         raise Refused(f'{file}: not valid TOML: {error}. Settings look like name = "value"{quotes}.') from None
     except ValidationError as error:
         # A table that may also be a list of tables fails both ways; the way not meant says nothing.
-        faults = [one for one in error.errors() if one["type"] not in ("list_type", "model_type")]
-        lines = dict.fromkeys(_explain(file, text, fault) for fault in faults or error.errors())
-        raise Refused("\n".join(lines)) from None
+        faults = [one for one in error.errors() if one["type"] not in ("list_type", "model_type")] or error.errors()
+        lines = dict.fromkeys(_explain(file, text, fault) for fault in faults)
+        raise Invalid("\n".join(lines), [(_keys(text, fault), _cause(fault)) for fault in faults]) from None
 
 
 def settings_text(file: Path) -> str:
@@ -46,19 +58,27 @@ def settings_text(file: Path) -> str:
     return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text).replace("\xa0", " "))
 
 
-def _explain(file: Path, text: str, fault: Any) -> str:
+def _keys(text: str, fault: Any) -> list[str]:
     # Pydantic puts the names of a union's members among the keys.
     keys = [key for key in fault["loc"] if isinstance(key, str)]
-    keys = [key for key in keys if key in text or (fault["type"] == "missing" and key == keys[-1])]
+    return [key for key in keys if key in text or (fault["type"] == "missing" and key == keys[-1])]
+
+
+def _cause(fault: Any) -> str:
+    if fault["loc"] == ("currency",):
+        return 'write its three-letter code in capitals, such as "EUR"'
+    return str(fault["msg"]).removeprefix("Value error, ")
+
+
+def _explain(file: Path, text: str, fault: Any) -> str:
+    keys = _keys(text, fault)
     place = f"{file}{_line_of(text, keys)}"
     if fault["type"] == "extra_forbidden":
         known = {name for section in _sections(Section) for name in section.model_fields} - {keys[-1]}
         near = difflib.get_close_matches(keys[-1], known, n=1)
         fix = f"Did you mean {near[0]}?" if near else "Remove it, or move it to the table that it belongs in."
         return f"{place}: unknown setting {'.'.join(keys)}. {fix}"
-    cause = fault["msg"].removeprefix("Value error, ")
-    if keys == ["currency"]:
-        cause = 'write its three-letter code in capitals, such as "EUR"'
+    cause = _cause(fault)
     return f"{place}: {'.'.join(keys)}: {cause}." if keys else f"{place}: {cause}."
 
 

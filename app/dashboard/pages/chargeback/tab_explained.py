@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.pages.chargeback import recharges, statement_bar, statement_change, statement_shared, statement_trial
+from app.dashboard.pages.chargeback import statement_bar, statement_change, statement_shared, statement_trial
 from models.statements.change import month_to_compare
 
 viewer, _ = kit.page("Why did the bill change, and what would another policy do?", hide=kit.ALL_FILTERS)
@@ -17,5 +17,5 @@ statement_change.show(viewer, statement.month, team)
 kit.link("chargeback", "Follow a figure down to its hours")
 if viewer.is_admin:
     statement_trial.show(viewer, statement.month)
-    recharges.show(viewer, statement.month)
+    kit.link("recharges", "Move lines to another team")
     statement_shared.show(statement)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.pages.data import loose_ends
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
 from models.reports.findings import findings
@@ -22,10 +23,11 @@ _COLUMNS = (
 
 def show(viewer: Viewer, filters: Filters) -> None:
     found = kit.cached(findings, viewer.snapshot, filters)
-    with kit.card("Findings", "What is doubtful in the data, the gravest first. Only errors fail `goodspend check`."):
+    with kit.card("Findings", "What is doubtful in the data, the gravest first."):
         if not found:
             st.success("The ledger adds up to the bill, and nothing looks doubtful.", icon=":material/check:")
             return
+        loose_ends.show(viewer)
         kit.short_table([{**row, "badge": _BADGES[row["severity"]]} for row in found], _COLUMNS)
         kit.download_csv(
             kit.cached(findings, viewer.snapshot, filters, each_case=True), "findings", "Download every case"

@@ -9,7 +9,7 @@ viewer, filters = kit.page(
     needs_bill=False,
 )
 demo_upload.show(viewer)
-upload.show(viewer, filters)
+upload.show(viewer)
 if viewer.is_admin and any(kit.is_measured(viewer.snapshot, kind) for kind in ("allocations", "requests")):
     findings.show(viewer, filters)
 sources.show(viewer, filters)

@@ -1,4 +1,4 @@
-"""Each source's freshness and gaps on a time line, and a test of its connection."""
+"""Each source's freshness and gaps on a time line."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -20,8 +20,6 @@ _BADGES = {
     "empty": kit.Badge("No dated rows"),
     "new": kit.Badge("Never pulled"),
     "files": kit.Badge("From files"),
-    "found": kit.Badge("Found", "blue"),
-    "missing": kit.Badge("Missing", "orange"),
 }
 _COLUMNS = (
     kit.Column("input", "Input"),
@@ -49,22 +47,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
                 for row in rows
             ]
             kit.short_table(cells, _COLUMNS)
-        if not source_names(settings):
-            kit.nothing("Nothing is connected. `goodspend init` shows how to add OpenCost and Prometheus.")
-        elif st.button("Test connections", icon=":material/cable:"):
-            _test_connections(viewer)
-
-
-def _test_connections(viewer: Viewer) -> None:
-    from ingest.pull.feeds import configured
-    from ingest.pull.run import probe
-
-    with st.spinner("Asking each source what it has…"):
-        checks = probe(configured(viewer.home))
-    kit.short_table(
-        [check | {"status": _BADGES[check["status"]]} for check in checks],
-        [kit.Column("source", "Source"), kit.Column("status", "Result"), kit.Column("message", "What")],
-    )
+        kit.link("settings", "Test, pull or change the sources" if source_names(settings) else "Connect a source")
 
 
 def _title(kind: str, lane: str | None, with_source: bool = False) -> str:

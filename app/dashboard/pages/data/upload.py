@@ -7,7 +7,6 @@ from app.dashboard.pages.data import upload_mapping, upload_preview, upload_ques
 from app.dashboard.pages.data.upload_draft import Draft, draft_of
 from app.dashboard.viewer import Viewer
 from ingest.files.templates import template
-from models.core.filters import Filters
 from models.core.kinds import KINDS
 
 _TITLES = {
@@ -20,12 +19,12 @@ _TITLES = {
 _ROUND, _RECEIPT, _DRAFT = "upload round", "upload receipt", "upload draft"
 
 
-def show(viewer: Viewer, filters: Filters) -> None:
-    """The filters play no part: a file is previewed whole."""
+def show(viewer: Viewer) -> None:
     about = "CSV, Excel, JSON or Parquet, as it was exported. Nothing is saved until you confirm."
     with kit.card("Upload a file", about):
         if receipt := st.session_state.pop(_RECEIPT, None):
             st.success(kit.prose(receipt), icon=":material/check_circle:")
+            kit.link("overview", "See the figures")
         left, right = st.columns([1, 2])
         with left:
             kind = _choose_kind(viewer)
@@ -37,23 +36,36 @@ def show(viewer: Viewer, filters: Filters) -> None:
         with kit.refusals():
             draft = draft_of(file, kind, viewer.snapshot.settings, st.session_state.get(_DRAFT))
             st.session_state[_DRAFT] = draft
+            if not draft.kind:
+                st.info("Choose what the file holds. Its columns do not tell.")
+                return
+            if not kind:
+                st.markdown(f":blue-badge[Read as: {_title(draft.kind)}]")
             if receipt := _review(viewer, draft):
                 st.session_state[_RECEIPT] = receipt
                 st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
                 st.rerun()
 
 
-def _choose_kind(viewer: Viewer) -> str:
+def _choose_kind(viewer: Viewer) -> str | None:
+    """None leaves it to the file. A choice lasts for one file, so that it cannot mislead the next."""
     kinds = ["outcomes", *(kind for kind in KINDS if kind != "outcomes" and viewer.is_admin)]
     kind = st.selectbox(
         "What the file holds",
         kinds,
-        format_func=lambda one: _TITLES.get(one, one.capitalize()),
-        key="upload kind",
+        None if viewer.is_admin else 0,
+        _title,
+        key=f"upload kind {st.session_state.get(_ROUND, 0)}",
+        placeholder="Tell from the file",
     )
-    if rows := template(kind):
-        kit.download_csv(rows, f"{kind}-template", "Download a template")
+    if rows := template(kind or "outcomes"):
+        label = "Download a template" if kind else "Download a template for outcomes"
+        kit.download_csv(rows, f"{kind or 'outcomes'}-template", label)
     return kind
+
+
+def _title(kind: str) -> str:
+    return _TITLES.get(kind, kind.replace("_", " ").capitalize())
 
 
 def _review(viewer: Viewer, draft: Draft) -> str | None:

@@ -8,10 +8,11 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from app.dashboard.kit.overhearing import overheard
 from ingest.files.opened import Opened
 from ingest.files.reading import Reading
 from ingest.files.scratch import scratch_file
-from ingest.intake import ReadOptions, examine
+from ingest.intake import ReadOptions, examine, likely_kind
 from models.core.settings import Settings
 
 T = TypeVar("T")
@@ -23,6 +24,8 @@ class Draft:
     id: str
     name: str
     kind: str
+    """Empty if it was neither chosen nor plain from the file."""
+    chosen_kind: str | None
     path: Path
     settings: Settings
     _results: dict[str, Any] = field(default_factory=dict)
@@ -38,7 +41,10 @@ class Draft:
     def reading(self, options: ReadOptions) -> Reading:
         def read() -> Reading:
             file = self.opened(options)
-            return examine(file, self.kind, self.settings, options, in_detail=self.kind == "outcomes")
+            with overheard() as heard:
+                reading = examine(file, self.kind, self.settings, options, in_detail=self.kind == "outcomes")
+            reading.warnings = [*(one.removeprefix(f"{self.name}: ") for one in heard), *reading.warnings]
+            return reading
 
         return self.remembered(("reading", options), "Reading the file…", read)
 
@@ -53,12 +59,13 @@ class Draft:
         return cast(T, self._results[key])
 
 
-def draft_of(file: UploadedFile, kind: str, settings: Settings, last: Draft | None) -> Draft:
-    if last and (last.id, last.kind, last.settings) == (file.file_id, kind, settings):
+def draft_of(file: UploadedFile, kind: str | None, settings: Settings, last: Draft | None) -> Draft:
+    if last and (last.id, last.chosen_kind, last.settings) == (file.file_id, kind, settings):
         return last
     path = scratch_file()
     path.write_bytes(file.getvalue())
-    return Draft(file.file_id, file.name, kind, path, settings)
+    likely = kind or likely_kind(Opened(path, name=file.name)) or ""
+    return Draft(file.file_id, file.name, likely, kind, path, settings)
 
 
 def label_of(column: str) -> str:

@@ -5,17 +5,19 @@ from dataclasses import replace
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.kit.filter_bar import filter_bar
+from app.dashboard.kit.overhearing import overheard
 from app.dashboard.pages.data.upload_draft import Draft, label_of
 from app.dashboard.viewer import Viewer
 from app.exports.plain import as_csv
 from ingest.files.reading import Reading, rows_of
 from ingest.intake import OPENCOST_KINDS, ReadOptions
 from models.core.kinds import KINDS
-from models.core.settings.saving import save_import
 from models.operations import writer
+from models.operations.editing import save_import
 from models.operations.rehearsal import Rehearsal, rehearsal
 
-_SAMPLE, _BAD_SHOWN = 5, 100
+_SAMPLE, _BAD_SHOWN = 5, 8
 _EFFECT = [
     kit.Column("service", "Service"),
     kit.Column("verified_before", "Verified now", "count"),
@@ -34,6 +36,9 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
         _bad_rows(draft, reading)
         return None
     viewer.check_upload(reading.batch)
+    st.markdown("**Preview**")
+    if draft.kind == "outcomes":  # the period that the other pages show, so that their figure is the one promised
+        filter_bar(viewer.snapshot, ("cluster", "team", "service"), viewer.default_days)
     trial = _rehearsed(viewer, draft, options)
     if lost := trial.receipt.lost_tasks:
         ways = {False: f"Replace them: {kit.count(lost)} stored tasks go", True: "Add this file's tasks to them"}
@@ -55,21 +60,23 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
     with st.spinner("Loading…"):
         if name.strip():
             mapping = replace(options, skip_bad_rows=False).as_import(draft.kind)
-            save_import(viewer.home.settings_file, name, mapping)
-        [receipt] = writer.load(viewer.home, [reading.accepted(skips)])
-    return f"{receipt} Bad rows skipped: {reading.bad:,}." if reading.bad else str(receipt)
+            save_import(viewer.home, name, mapping)
+        batch = reading.accepted(skips)
+        with overheard() as warnings:
+            [receipt] = writer.load(viewer.home, [batch])
+    skipped = f" Bad rows skipped: {reading.bad:,}." if reading.bad else ""
+    return "\n".join([f"{receipt}{skipped}", *warnings])
 
 
 def _rehearsed(viewer: Viewer, draft: Draft, options: ReadOptions) -> Rehearsal:
     return draft.remembered(
-        ("rehearsal", options, viewer.snapshot.identity),
+        ("rehearsal", options, viewer.snapshot.identity, kit.filters()),
         "Working out what would change…",
-        lambda: rehearsal(viewer.home, viewer.snapshot, draft.reading(options).batch),
+        lambda: rehearsal(viewer.home, viewer.snapshot, draft.reading(options).batch, kit.filters()),
     )
 
 
 def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
-    st.markdown("**Preview**")
     kit.headline(
         kit.Figure("New rows", trial.receipt.added, "Rows that are not stored yet.", "count"),
         kit.Figure("Replaced rows", trial.receipt.replaced, "Rows that take the place of stored ones.", "count"),
@@ -80,15 +87,16 @@ def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
     elif trial.effect:
         kit.short_table(trial.effect[:20], _EFFECT)
         st.caption(
-            "Over everything stored, on the fully loaded basis. "
+            "Over the period above, on the fully loaded basis. "
             "A task is left out if it finished at a time for which no bill is loaded."
         )
+    elif draft.kind == "outcomes":
+        st.caption("It changes no service's figures in this period.")
     for warning in reading.warnings:
-        advice = warning.replace("pass --from and --to", "give the days that the file covers above")
-        st.warning(kit.escape(advice[0].upper() + advice[1:]))
+        st.warning(kit.prose(warning[0].upper() + warning[1:]))
     for note in reading.notes:
         if not note.startswith("recognised"):
-            st.caption(kit.escape(note[0].upper() + note[1:].partition(" To use some")[0].partition(" If names")[0]))
+            st.caption(kit.prose(note[0].upper() + note[1:]))
     rows = rows_of(reading.batch, _SAMPLE)
     columns = [
         kit.Column(one.name, label_of(one.name), "time" if one.type == "time" else "text")
@@ -101,8 +109,9 @@ def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
 
 def _bad_rows(draft: Draft, reading: Reading) -> None:
     columns = [kit.Column("row", reading.place.capitalize(), "count"), kit.Column("reason", "Why it is bad")]
-    rows = [row | {"reason": _without_flags(row["reason"])} for row in reading.bad_rows(_BAD_SHOWN)]
-    kit.table(rows, columns, max_rows=5)
+    kit.short_table(reading.bad_rows(_BAD_SHOWN), columns)
+    if reading.bad > _BAD_SHOWN:
+        st.caption(f"The first {_BAD_SHOWN} of {reading.bad:,}. The download has them all.")
     st.download_button(
         "Download the bad rows",
         lambda: as_csv(reading.bad_rows()),
@@ -113,9 +122,3 @@ def _bad_rows(draft: Draft, reading: Reading) -> None:
         icon=":material/download:",
         type="tertiary",
     )
-
-
-def _without_flags(reason: str) -> str:
-    """The page has no use for advice that names a flag of the command line."""
-    cause, _, advice = reason.rpartition("; ")
-    return cause if cause and " --" in advice else reason

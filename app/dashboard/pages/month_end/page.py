@@ -5,7 +5,8 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Badge, Column, Figure
 from app.dashboard.pages.chargeback import statement_bar, statement_since_close
-from app.dashboard.pages.month_end import statement_delivery, statement_invoices
+from app.dashboard.pages.month_end import invoice_items, statement_delivery, statement_invoices
+from models.core.errors import Refused
 from models.operations import closing
 from models.statements import history, months, readiness
 from models.statements.journal import missing_accounts
@@ -54,14 +55,14 @@ kit.headline(
 )
 
 if statement.seal:
-    with kit.card(f"{name} is closed", f"{statement.standing} Late data becomes a correction."):
-        with st.popover("Reopen…"):
-            st.caption("It is worked out again under today's settings. The old statement stays on record.")
-            reason = st.text_input("Why is it reopened?")
-            wants_reopening = st.button(f"Reopen {name}", type="primary")
-        if wants_reopening:
+    with kit.card(f"{name} is closed", f"{statement.standing} Late data becomes a correction."), st.popover("Reopen…"):
+        st.caption("It is worked out again under today's settings. The old statement stays on record.")
+        reason = st.text_input("Why is it reopened?", key=f"reason {statement.reference}").strip()
+        if st.button(f"Reopen {name}", type="primary"):
             with kit.refusals(), st.spinner("Reopening…"):
-                closing.reopen(viewer.home, month, reason or None)
+                if not reason:
+                    raise Refused("Say why it is reopened. The reason stays on record with the old statement.")
+                closing.reopen(viewer.home, month, reason)
                 st.rerun()
     statement_delivery.show(viewer, statement)
     statement_since_close.show(viewer, statement)
@@ -85,12 +86,17 @@ else:
                 f"Close {name}", type="primary", icon=":material/lock:", disabled=is_blocked and not force
             )
             kit.link("data", "See the findings")
+            if amounts["Owners"]:
+                kit.link("owners", "Name the owners")
+            if amounts["Cost centres"]:
+                kit.link("team_settings", "Give cost centres")
         if wants_closing:
             with kit.refusals(), st.spinner("Closing…"):
                 closing.close(viewer.home, month, force=force, as_seen=as_seen)
                 st.rerun()
 
 statement_invoices.show(viewer, statement)
+invoice_items.show(viewer, statement)
 
 if record := kit.cached(history.statements_on_record, snapshot, month):
     with kit.card("On record", "Every statement of this month, with who closed it and its hash."):

@@ -1,4 +1,4 @@
-"""The bridge from OpenCost's figure to the invoices, and a form to type one in."""
+"""The bridge from OpenCost's figure to the invoices."""
 
 from typing import Literal
 
@@ -7,14 +7,10 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
-from ingest.files.records import from_records
-from models.core.currencies import currency_codes
-from models.operations import writer
 from models.statements.bridge import bridge_in_full, has_price_steps
 from models.statements.invoice_warnings import invoice_warnings
 from models.statements.statement import Statement
 
-_ITEMS = ("cloud bill", "credits", "depreciation", "power", "support")
 _TO_THE_INVOICE = [
     Column("adjustment", "+ Adjustment", "money", "Divided by the teams' cost in the cluster."),
     Column("rounding", "+ Rounding", "money", "The cents that rounding team by team put in other columns."),
@@ -29,28 +25,8 @@ def show(viewer: Viewer, statement: Statement) -> None:
         rows = bridge_in_full(statement)
         kit.table(rows, [Column("cluster", "Cluster"), *_to_the_ledger(statement), *_TO_THE_INVOICE])
         for warning in kit.cached(invoice_warnings, viewer.snapshot, statement.month):
-            st.warning(kit.escape(warning))
+            st.warning(kit.prose(warning))
         kit.download_csv(rows, f"invoices-{statement.month}")
-        with st.form("invoice", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-            clusters = [row["cluster"] for row in statement.bridge]
-            cluster = st.selectbox("Cluster", clusters, accept_new_options=True)
-            item = st.selectbox("Item", _ITEMS, accept_new_options=True)
-            amount = st.number_input("Amount", value=None, format="%.2f")
-            codes = [statement.terms.currency, *sorted(currency_codes() - {statement.terms.currency})]
-            currency = st.selectbox("Currency", codes, width=110)
-            is_saved = st.form_submit_button("Save item")
-        late = " This month is closed, so a change becomes a correction." * bool(statement.seal)
-        st.caption(
-            "A cluster's items must add up to its whole cost. Credits are negative, and saving an item "
-            f"again replaces it. Undo is on the Data page.{late}"
-        )
-        if is_saved:
-            record = {"month": statement.month, "cluster": cluster, "item": item, "amount": amount}
-            record["currency"] = currency
-            with kit.refusals(), st.spinner("Saving…"):
-                batch = from_records("invoices", [record], name="typed in", settings=viewer.snapshot.settings)
-                writer.load(viewer.home, [batch])
-                st.rerun()
 
 
 def _to_the_ledger(statement: Statement) -> list[Column]:

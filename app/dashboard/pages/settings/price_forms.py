@@ -2,96 +2,110 @@
 
 from collections.abc import Mapping
 from datetime import date
+from functools import partial
 
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.kit import fields
+from app.dashboard.pages.settings import review
 from app.dashboard.viewer import Viewer
-from ingest.files.records import from_records
 from models.core.currencies import currency_codes
 from models.core.days import day_of, month_of, now
 from models.core.errors import Refused
-from models.operations import writer
 from models.planning.owned_hardware import Server, owned_rate
 from models.reports.prices import billed_gpus
+from models.statements import months
+from models.statements.reading import known_months
 
-_SAVED = "prices.saved"
+_key, _exchange_key = partial(review.key, kind="rates"), partial(review.key, kind="exchange_rates")
 _OWNED, _TYPED = "Owned hardware", "An hourly price"
-
-
-def confirm() -> None:
-    if receipt := st.session_state.pop(_SAVED, None):
-        st.success(kit.escape(receipt))
+_TOKENS = {"input": "Input", "cached_input": "Cached input", "output": "Output"}
 
 
 def gpu_rate(viewer: Viewer) -> None:
     billed = kit.cached(billed_gpus, viewer.snapshot)
-    with st.container(horizontal=True):
+    with st.grid(3, min_column_width=200):
         entry: dict[str, object] = {
-            name: st.selectbox(label, known, None, key=f"rate_{name}", placeholder="Any", accept_new_options=True)
+            name: fields.name(label, known, _key("rate", name), placeholder="Any")
             for name, label, known in (
                 ("cluster", "Cluster", sorted({row["cluster"] for row in billed})),
                 ("gpu_model", "GPU model", sorted({row["gpu_model"] for row in billed if row["gpu_model"]})),
             )
         }
-        entry["node_label"] = st.text_input("Node label", key="rate_node_label", placeholder="key=value")
-    entry |= _dates_and_currency(viewer, "rate")
-    if st.radio("Price", [_OWNED, _TYPED], horizontal=True, key="rate_way") == _OWNED:
-        hourly = _owned(str(entry["currency"]))
-    else:
-        hourly = st.number_input("A GPU-hour", 0.0, value=None, format="%g", key="rate_hourly", width=240)
-    if st.button("Save rate", type="primary", disabled=hourly is None):
-        _save(viewer, "rates", entry | {"gpu_hourly": hourly})
+        entry["node_label"] = st.text_input("Node label", key=_key("rate node_label"), placeholder="key=value")
+        entry |= _dates_and_currency(viewer, "rate")
+    with kit.refusals():
+        if st.radio("Price", [_OWNED, _TYPED], horizontal=True, key=_key("rate way")) == _OWNED:
+            hourly = _owned(str(entry["currency"]))
+        else:
+            with st.container(width=240):
+                typed = fields.number("A GPU-hour", _key("rate hourly"))
+            hourly = typed.value(0)
+        if st.button("Review rate", type="primary"):
+            _require({"the first day": entry["starts"], "the price": hourly})
+            title = f"A GPU-hour at {hourly:,.4f} {entry['currency']}, from {entry['starts']}"
+            review.enter(viewer, title, "rates", entry | {"gpu_hourly": hourly})
 
 
 def token_rate(viewer: Viewer) -> None:
-    with st.form("token_rate", border=False):
-        with st.container(horizontal=True):
-            model = st.text_input("Model", key="tokens_model", placeholder="gpt-5*")
-            entry: dict[str, object] = {
-                f"{name}_per_million": st.number_input(label, 0.0, value=None, format="%g", key=f"tokens_{name}")
-                for name, label in (("input", "Input"), ("cached_input", "Cached input"), ("output", "Output"))
-            }
-        entry |= _dates_and_currency(viewer, "tokens")
-        if st.form_submit_button("Save price"):
-            _save(viewer, "rates", entry | {"model": model}, {"the model": model.strip()})
+    with st.grid(4, min_column_width=160):
+        model = st.text_input("Model", key=_key("tokens model"), placeholder="gpt-5*").strip()
+        prices = {name: fields.number(label, _key("tokens", name)) for name, label in _TOKENS.items()}
+        entry = _dates_and_currency(viewer, "tokens")
+    if st.button("Review price"):
+        with kit.refusals():
+            _require({"the model": model, "the first day": entry["starts"]})
+            entry |= {f"{name}_per_million": price.value(0) for name, price in prices.items()}
+            review.enter(viewer, f"Price of {model}, from {entry['starts']}", "rates", entry | {"model": model})
 
 
 def exchange_rate(viewer: Viewer) -> None:
     own = viewer.snapshot.settings.currency
-    with st.form("exchange_rate", border=False):
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            month = st.text_input("From the month", month_of(_today(viewer)), key="exchange_month")
-            currency = st.selectbox("Currency", sorted(currency_codes() - {own}), None, key="exchange_currency")
-            rate = st.number_input(f"{own} for one unit", 0.0, value=None, format="%g", key="exchange_value")
-        if st.form_submit_button("Save exchange rate"):
+    with st.grid(3, min_column_width=200):
+        month = st.text_input(
+            "From the month", month_of(first_open_day(viewer)), key=_exchange_key("exchange month")
+        ).strip()
+        currency = st.selectbox(
+            "Other currency", sorted(currency_codes() - {own}), None, key=_exchange_key("exchange currency")
+        )
+        typed = fields.number(f"{own} for one unit", _exchange_key("exchange value"))
+    if st.button("Review exchange rate"):
+        with kit.refusals():
+            rate = typed.value(0)
+            _require({"the month": month, "the currency": currency, "the rate": rate})
             entry = {"month": month, "currency": currency, "rate": rate}
-            _save(
-                viewer,
-                "exchange_rates",
-                entry,
-                {"the month": month.strip(), "the currency": currency, "the rate": rate},
-            )
+            review.enter(viewer, f"1 {currency} at {rate:g} {own}, from {month}", "exchange_rates", entry)
+
+
+def first_open_day(viewer: Viewer) -> date:
+    """Of the months after the last one that was closed, so that an entry makes no correction unasked."""
+    known = kit.cached(known_months, viewer.snapshot)
+    if closed := [month for month, is_closed in known.items() if is_closed]:
+        return months.first_day(months.after(max(closed)))
+    return months.first_day(min(known, default=month_of(day_of(now(), viewer.snapshot.settings.zone))))
 
 
 def _owned(currency: str) -> float | None:
-    with st.container(horizontal=True):
-        price = st.number_input("Server's price", 0.0, value=None, format="%.0f", step=1000.0, key="owned_price")
-        gpus = st.number_input("GPUs in it", 1, value=8, key="owned_gpus")
-        years = st.number_input("Life, years", 0.25, value=4.0, step=0.5, format="%g", key="owned_years")
-        hosting = st.number_input("Hosting and support a month", 0.0, step=50.0, format="%g", key="owned_hosting")
-    with st.container(horizontal=True):
-        watts = st.number_input("Average draw, watts", 0.0, step=100.0, format="%g", key="owned_watts")
-        about = "What the site draws for each watt of the server's, cooling included."
-        pue = st.number_input("Site's PUE", 1.0, value=1.4, step=0.1, format="%g", key="owned_pue", help=about)
-        per_kwh = st.number_input("Price of a kWh", 0.0, step=0.01, format="%g", key="owned_kwh")
+    about_pue = "What the site draws for each watt of the server's, cooling included."
+    with st.grid(4, min_column_width=190):
+        price = fields.number("Server's price", _key("owned price"))
+        gpus = fields.number("GPUs in it", _key("owned gpus"), 8)
+        years = fields.number("Life, years", _key("owned years"), 4)
+        hosting = fields.number("Hosting and support a month", _key("owned hosting"), 0)
+        watts = fields.number("Average draw, watts", _key("owned watts"), 0)
+        pue = fields.number("Site's PUE", _key("owned pue"), 1.4, about=about_pue)
+        per_kwh = fields.number("Price of a kWh", _key("owned kwh"), 0)
     st.caption(
         "The cost is spread over every hour of the server's life, since the ledger charges unused hours as idle. "
         "OpenCost's prices for CPU and memory stay, so leave their part of the server out or set them to zero there."
     )
-    if price is None:
+    if not price.text:
         return None
-    rate = owned_rate(Server(price, gpus, years, watts, pue, per_kwh, hosting))
+    if gpus.needed(1) % 1:
+        raise Refused("GPUs in it must be a whole number.")
+    running = watts.needed(0), pue.needed(1), per_kwh.needed(0), hosting.needed(0)
+    rate = owned_rate(Server(price.needed(0), int(gpus.needed()), years.needed(0.25), *running))
     st.markdown(
         f"**{rate.hourly:,.4f} {currency} a GPU-hour:** {rate.depreciation:,.4f} depreciation, "
         f"{rate.power:,.4f} power and {rate.hosting:,.4f} hosting."
@@ -99,26 +113,15 @@ def _owned(currency: str) -> float | None:
     return rate.hourly
 
 
-def _dates_and_currency(viewer: Viewer, key: str) -> dict[str, object]:
+def _dates_and_currency(viewer: Viewer, form: str) -> dict[str, object]:
     own = viewer.snapshot.settings.currency
-    with st.container(horizontal=True):
-        return {
-            "starts": st.date_input("From", _today(viewer).replace(day=1), key=f"{key}_starts"),
-            "ends": st.date_input("Until, if it ends", None, key=f"{key}_ends"),
-            "currency": st.selectbox("Currency", [own, *sorted(currency_codes() - {own})], key=f"{key}_currency"),
-        }
+    return {
+        "starts": st.date_input("From", first_open_day(viewer), key=_key(form, "starts"), format="YYYY-MM-DD"),
+        "ends": st.date_input("Until, if it ends", None, key=_key(form, "ends"), format="YYYY-MM-DD"),
+        "currency": st.selectbox("Currency", [own, *sorted(currency_codes() - {own})], key=_key(form, "currency")),
+    }
 
 
-def _today(viewer: Viewer) -> date:
-    return day_of(now(), viewer.snapshot.settings.zone)
-
-
-def _save(viewer: Viewer, kind: str, entry: Mapping[str, object], needed: Mapping[str, object] | None = None) -> None:
-    with kit.refusals():
-        if missing := [name for name, value in (needed or {}).items() if value in (None, "")]:
-            raise Refused(f"Fill in {' and '.join(missing)}.")
-        with st.spinner("Saving…"):
-            batch = from_records(kind, [entry], name="typed in", settings=viewer.snapshot.settings)
-            [receipt] = writer.load(viewer.home, [batch])
-        st.session_state[_SAVED] = str(receipt)
-        st.rerun()
+def _require(needed: Mapping[str, object]) -> None:
+    if missing := [name for name, value in needed.items() if value in (None, "")]:
+        raise Refused(f"Fill in {' and '.join(missing)}.")

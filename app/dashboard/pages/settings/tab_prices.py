@@ -4,7 +4,8 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column
-from app.dashboard.pages.settings import price_forms
+from app.dashboard.pages.settings import price_forms, tab
+from app.dashboard.viewer import Viewer
 from models.reports import prices
 
 DATES = [Column("starts", "From", "day"), Column("ends", "Until", "day")]
@@ -31,40 +32,39 @@ TOKEN_RATES = [
     CURRENCY,
 ]
 
-viewer, _ = kit.page("What does the company really pay?", hide=kit.ALL_FILTERS, needs_bill=False)
-if not viewer.is_admin:
-    st.stop()
-snapshot = viewer.snapshot
-home_currency = snapshot.settings.currency
-price_forms.confirm()
 
-about = "A rate replaces OpenCost's GPU price. The one with the most selectors wins, then the latest."
-with kit.card("GPU rates", about):
-    if rates := kit.cached(prices.gpu_rates, snapshot):
-        kit.table(rates, GPU_RATES, download="gpu-rates", max_rows=8)
-    else:
-        kit.nothing("No rates yet, so OpenCost's prices stand. On owned hardware they are only a placeholder.")
-    with st.expander("Add a rate, or work one out for owned hardware", expanded=not rates):
-        price_forms.gpu_rate(viewer)
+def show(viewer: Viewer) -> None:
+    snapshot, home_currency = viewer.snapshot, viewer.snapshot.settings.currency
+    about = "A rate replaces OpenCost's GPU price. The one with the most selectors wins, then the latest."
+    with kit.card("GPU rates", about):
+        if rates := kit.cached(prices.gpu_rates, snapshot):
+            kit.table(rates, GPU_RATES, download="gpu-rates", max_rows=8)
+        else:
+            kit.nothing("No rates yet, so OpenCost's prices stand. On owned hardware they are only a placeholder.")
+        with st.expander("Add a rate, or work one out for owned hardware", expanded=not rates):
+            price_forms.gpu_rate(viewer)
 
-if billed := kit.cached(prices.billed_gpus, snapshot):
-    with kit.card("What the ledger charges", "For an hour of a whole card, on the last day that each was billed."):
-        kit.table(billed, BILLED, max_rows=8)
+    if billed := kit.cached(prices.billed_gpus, snapshot):
+        with kit.card("What the ledger charges", "For an hour of a whole card, on the last day that each was billed."):
+            kit.table(billed, BILLED, max_rows=8)
 
-with kit.card("Hosted models", "A million tokens' price, for calls that report no cost of their own."):
-    if tokens := kit.cached(prices.token_rates, snapshot):
-        kit.table(tokens, TOKEN_RATES, download="token-rates", max_rows=8)
-    with st.expander("Add a model's price"):
-        price_forms.token_rate(viewer)
+    with kit.card("Hosted models", "A million tokens' price, for calls that report no cost of their own."):
+        if tokens := kit.cached(prices.token_rates, snapshot):
+            kit.table(tokens, TOKEN_RATES, download="token-rates", max_rows=8)
+        with st.expander("Add a model's price"):
+            price_forms.token_rate(viewer)
 
-with kit.card("Exchange rates", f"{home_currency} for one unit. A rate holds until the next month that has one."):
-    if exchange := kit.cached(prices.exchange_rates, snapshot):
-        columns = [Column("month", "From"), CURRENCY, Column("rate", f"{home_currency} for one", "exact")]
-        kit.table(exchange, columns, download="exchange-rates", max_rows=8)
-    with st.expander("Add an exchange rate"):
-        price_forms.exchange_rate(viewer)
+    with kit.card("Exchange rates", f"{home_currency} for one unit. A rate holds until the next month that has one."):
+        if exchange := kit.cached(prices.exchange_rates, snapshot):
+            columns = [Column("month", "From"), CURRENCY, Column("rate", f"{home_currency} for one", "exact")]
+            kit.table(exchange, columns, download="exchange-rates", max_rows=8)
+        with st.expander("Add an exchange rate"):
+            price_forms.exchange_rate(viewer)
 
-st.caption(
-    "Each entry is a load, which the Data page can undo. Saving the same first day and selectors again replaces it, "
-    "and one that reaches a closed month makes a correction."
-)
+    st.caption(
+        "Each entry is a load, which the Data page can undo. The same first day and selectors replace an entry, "
+        "and one that reaches a closed month makes a correction."
+    )
+
+
+tab.run("What does the company really pay?", show, edits_file=False)

@@ -1,0 +1,79 @@
+"""Inputs that keep what is typed. Streamlit's own read `2300,10` as 230010, and drop a new name at the Tab key."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+import streamlit as st
+
+from app.dashboard.kit.text import escape, prose
+from ingest.files.numbers import Unit, readings
+from models.core.errors import Refused
+
+ANOTHER = "Another…"
+
+
+class Typed(NamedTuple):
+    """A number as it was typed."""
+
+    label: str
+    text: str
+    given: float | None = None
+
+    def exact(self, least: float | None = None, most: float | None = None) -> Decimal | None:
+        """None if it is empty. What could mean two numbers is a question, never a guess."""
+        if not self.text:
+            return None
+        if self.text == _written(self.given):
+            return Decimal(self.text)
+        try:
+            meanings = sorted(set(readings(self.text.removesuffix("%").strip(), "", Unit(), None).values()), key=abs)
+        except ValueError:
+            raise Refused(f"{self.label}: {self.text} is not a number. Write it like 2300.10.") from None
+        if len(meanings) > 1:
+            small, large = meanings
+            raise Refused(f"{self.label}: does {self.text} mean {large:.0f} or {small:.4f}? Write it as one of these.")
+        [number] = meanings
+        if least is not None and number < least:
+            raise Refused(f"{self.label} cannot be less than {least:g}.")
+        if most is not None and number > most:
+            raise Refused(f"{self.label} cannot be more than {most:g}.")
+        return number
+
+    def value(self, least: float | None = None, most: float | None = None) -> float | None:
+        number = self.exact(least, most)
+        return None if number is None else float(number)
+
+    def needed(self, least: float | None = None, most: float | None = None) -> float:
+        if (number := self.value(least, most)) is None:
+            raise Refused(f"Fill in {self.label}.")
+        return number
+
+
+def number(label: str, key: str, value: float | None = None, *, about: str = "", placeholder: str = "") -> Typed:
+    typed = st.text_input(escape(label), _written(value), key=key, help=prose(about) or None, placeholder=placeholder)
+    return Typed(label, typed.strip(), value)
+
+
+def name(
+    label: str, known: Sequence[str], key: str, value: str | None = None, *, about: str = "", placeholder: str = "None"
+) -> str | None:
+    """One of the known names, or another that is typed in. It cannot stand in an `st.form`."""
+    if not known and value is None:
+        return st.text_input(escape(label), key=key, help=prose(about) or None, placeholder=placeholder).strip() or None
+    with st.container(gap="xxsmall"):
+        # Only a box that starts without an index can be emptied again.
+        st.session_state.setdefault(key, value)
+        options = [*dict.fromkeys([*known, *filter(None, [value])]), ANOTHER]
+        about_it = prose(about) or None
+        chosen = st.selectbox(escape(label), options, None, key=key, help=about_it, placeholder=placeholder)
+        if chosen != ANOTHER:
+            return chosen
+        typed = st.text_input(
+            escape(f"{label}: its name"), key=f"{key} typed", placeholder="Its name", label_visibility="collapsed"
+        )
+        return typed.strip() or None
+
+
+def _written(value: float | None) -> str:
+    return "" if value is None else format(Decimal(f"{value:.15g}"), "f")

@@ -1,0 +1,17 @@
+"""What a setting would settle, each with the way to its form."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.viewer import Viewer
+from models.reports.loose_ends import loose_ends
+
+
+def show(viewer: Viewer) -> None:
+    if not viewer.is_admin or not any(found := kit.cached(loose_ends, viewer.snapshot)):
+        return
+    with st.container(horizontal=True):
+        if found.unowned_cost:
+            kit.link("owners", f"{kit.money(found.unowned_cost)} has no owner")
+        if found.unmatched_requests:
+            kit.link("models", f"{kit.count(found.unmatched_requests)} requests match no workload")

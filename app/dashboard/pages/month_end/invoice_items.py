@@ -1,0 +1,96 @@
+"""A month's invoice items, and a form to add, replace or delete one."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, fields
+from app.dashboard.viewer import Viewer
+from ingest.files.records import from_records
+from models.core.currencies import currency_codes
+from models.core.errors import Refused
+from models.core.settings import name_key
+from models.operations import writer
+from models.operations.invoice_items import delete_item
+from models.statements.invoices import Item, invoice_items
+from models.statements.statement import Statement
+
+_COLUMNS = [
+    Column("cluster", "Cluster"),
+    Column("item", "Item"),
+    Column("amount", "Amount", "money"),
+    Column("load_id", "Load", "count"),
+]
+_SAVED, _ROUND = "invoice saved", "invoice round"
+
+
+def show(viewer: Viewer, statement: Statement) -> None:
+    late = " This month is closed, so a change becomes a correction." * bool(statement.seal)
+    about = f"A cluster's items must add up to its whole cost, and credits are negative.{late}"
+    items = kit.cached(invoice_items, viewer.snapshot, statement.month)
+    with kit.card("Invoice items", about):
+        if saved := st.session_state.pop(_SAVED, None):
+            st.success(kit.escape(f"{saved} The Data page can undo it."))
+        if items:
+            kit.short_table([{**one, "amount": _money(viewer, one)} for one in items], _COLUMNS)
+        with kit.refusals():
+            _form(viewer, statement, items)
+
+
+def _form(viewer: Viewer, statement: Statement, items: list[Item]) -> None:
+    settings, month = viewer.snapshot.settings, statement.month
+    # The cluster stays chosen all through a month. The rest starts afresh with each item.
+    key = f"invoice {month} {st.session_state.get(_ROUND, 0)}"
+    clusters = sorted({name_key(row["cluster"]): row["cluster"] for row in (*items, *statement.bridge)}.values())
+    with st.grid(4, min_column_width=170):
+        only = clusters[0] if len(clusters) == 1 else None
+        cluster = fields.name("Cluster", clusters, f"invoice {month} cluster", only, placeholder="Choose one")
+        item = st.text_input("Item", key=f"{key} item", placeholder="cloud bill, credits, power…").strip()
+        amount = fields.number("Amount", f"{key} amount")
+        codes = [settings.currency, *sorted(currency_codes() - {settings.currency})]
+        currency = st.selectbox("Currency", codes, key=f"{key} currency")
+    stored = next((one for one in items if _same(one["cluster"], cluster) and _same(one["item"], item)), None)
+    if stored and (item or amount.text):
+        st.warning(kit.escape(f"{_named(stored)} is already {_money(viewer, stored)}. Saving replaces that."))
+    with st.container(horizontal=True):
+        # Each has its own key, so that a click on Save that was made before the warning showed replaces nothing.
+        wants_saving = st.button("Replace item" if stored else "Save item", key=f"{key} save {stored}")
+        doomed = _chosen_to_delete(items, key)
+    if doomed:
+        with st.spinner("Deleting…"):
+            delete_item(viewer.home, month, doomed["cluster"], doomed["item"])
+        _done(f"Deleted {_named(doomed)}.")
+    if wants_saving:
+        exact = amount.exact()
+        if not cluster or exact is None:
+            raise Refused("Fill in the cluster and the amount.")
+        record = {"month": month, "cluster": cluster, "item": item, "amount": exact, "currency": currency}
+        with st.spinner("Saving…"):
+            writer.load(viewer.home, [from_records("invoices", [record], name="typed in", settings=settings)])
+        _done(f"Saved {', '.join(filter(None, [cluster, item]))}: {exact:,.2f} {currency}.")
+
+
+def _chosen_to_delete(items: list[Item], key: str) -> Item | None:
+    if not items:
+        return None
+    with st.popover("Delete an item", key=f"{key} delete"):
+        pressed = [one for one in items if st.button(kit.escape(f"Delete {_named(one)}"), key=f"{key} delete {one}")]
+    return next(iter(pressed), None)
+
+
+def _same(stored: str | None, typed: str | None) -> bool:
+    return name_key(stored or "") == name_key(typed or "")
+
+
+def _named(item: Item) -> str:
+    return ", ".join(filter(None, [item["cluster"], item["item"]]))
+
+
+def _money(viewer: Viewer, item: Item) -> str:
+    """With its code, since a closed statement on the same page may be in another currency."""
+    return f"{item['amount']:,.2f} {viewer.snapshot.settings.currency}"
+
+
+def _done(message: str) -> None:
+    st.session_state[_SAVED] = message
+    st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
+    st.rerun()

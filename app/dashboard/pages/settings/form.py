@@ -1,0 +1,138 @@
+"""A form for one table of the settings."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import fields
+from app.dashboard.pages.settings import review
+from app.dashboard.viewer import Viewer
+from models.core.errors import Refused
+from models.core.settings.file import Invalid
+from models.core.settings.saving import Edit, Keys, value_at
+from models.core.settings.secrets import without_any_secret
+from models.operations import editing
+
+Values = dict[str, Any]
+Changes = Callable[[], Values]
+"""Gives the values that were changed, with None for one that was emptied. It refuses what cannot be read."""
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    key: str
+    label: str
+    kind: Literal["text", "lines", "list", "number", "percent", "name", "choice", "several", "flag"] = "text"
+    about: str = ""
+    choices: Sequence[str] = ()
+    default: Any = None
+    example: str = ""
+    captions: Sequence[str] = ()
+    """With these, a choice shows all its options and what each means."""
+
+
+def edit_table(viewer: Viewer, title: str, keys: Keys, shown: Sequence[Field], *, can_remove: bool = False) -> None:
+    """Only what is changed is saved, so two admins can edit different values of one table."""
+    form = review.key(*keys, shown[0].key)
+    seen = as_seen(viewer, keys, f"{form} {shown[0].key}") or {}
+    changes = draw(shown, seen, form)
+    pressed = buttons(form, can_remove=can_remove and bool(seen))
+    with refusals(shown):
+        if pressed == "review":
+            edits = [Edit((*keys, name), seen.get(name), value) for name, value in changes().items()]
+            review.start(review.Change(review.propose(viewer, title, edits)))
+        elif pressed == "remove":
+            review.start(review.Change(review.propose(viewer, f"{title} removed", [Edit(keys, seen, None)])))
+
+
+def as_seen(viewer: Viewer, keys: Keys, widget: str) -> Any:
+    """The setting as it was when this widget was first drawn, which another admin may have changed since."""
+    kept = f"{widget} seen"
+    if widget not in st.session_state or kept not in st.session_state:
+        st.session_state[kept] = value_at(editing.written(viewer.home), keys)
+    return st.session_state[kept]
+
+
+def draw(shown: Sequence[Field], seen: Mapping[str, Any], form: str) -> Changes:
+    first = {one.key: without_any_secret(seen.get(one.key, one.default), one.key) for one in shown}
+    with st.grid(3, min_column_width=230):
+        inputs = {one: _input(one, first[one.key], f"{form} {one.key}") for one in shown if one.kind != "lines"}
+    inputs |= {one: _input(one, first[one.key], f"{form} {one.key}") for one in shown if one.kind == "lines"}
+
+    def changes() -> Values:
+        read = {one.key: _read(one, given) for one, given in inputs.items()}
+        return {
+            name: value for name, value in read.items() if value != first[name] and (value, first[name]) != (None, [])
+        }
+
+    return changes
+
+
+def buttons(form: str, *, can_remove: bool = False, label: str = "Review") -> str | None:
+    with st.container(horizontal=True):
+        wants_review = st.button(label, key=f"{form} review", type="primary")
+        wants_removal = can_remove and st.button("Remove", key=f"{form} remove", icon=":material/delete:")
+    return "review" if wants_review else "remove" if wants_removal else None
+
+
+@contextmanager
+def refusals(shown: Sequence[Field]) -> Iterator[None]:
+    """Names a wrong setting by its label, not by its line in the file."""
+    labels = {one.key: one.label for one in shown}
+    with kit.refusals():
+        try:
+            yield
+        except Invalid as invalid:
+            lines = [
+                f"{labels[keys[-1]]}: {cause}." if keys and keys[-1] in labels else f"{cause[0].upper()}{cause[1:]}."
+                for keys, cause in invalid.faults
+            ]
+            raise Refused("\n".join(dict.fromkeys(lines))) from None
+
+
+def _input(field: Field, value: Any, key: str) -> Any:
+    label, about = kit.escape(field.label), kit.prose(field.about) or None
+    match field.kind:
+        case "number" | "percent":
+            scaled = value * 100 if field.kind == "percent" and value is not None else value
+            return fields.number(field.label, key, scaled, about=field.about, placeholder=field.example)
+        case "name":
+            return fields.name(field.label, field.choices, key, value, about=field.about)
+        case "choice" if field.captions:
+            captions = list(map(kit.escape, field.captions))
+            place = field.choices.index(value)
+            return st.radio(f"**{label}**", field.choices, place, str.capitalize, key=key, captions=captions)
+        case "choice":
+            options = [*dict.fromkeys([*field.choices, *filter(None, [value])])]
+            return st.selectbox(label, options, value and options.index(value), key=key, help=about)
+        case "several":
+            options = [*dict.fromkeys([*field.choices, *(value or [])])]
+            picked = st.multiselect(label, options, value, key=key, help=about, placeholder=field.example)
+            return picked or None
+        case "flag":
+            return st.checkbox(label, bool(value), key=key, help=about)
+        case "lines":
+            return st.text_area(label, value or "", key=key, help=about, placeholder=field.example)
+    text = ", ".join(value or []) if field.kind == "list" else value or ""
+    return st.text_input(label, text, key=key, help=about, placeholder=field.example)
+
+
+def _read(field: Field, given: Any) -> Any:
+    if isinstance(given, fields.Typed):
+        number = given.exact(0, 100) if field.kind == "percent" else given.exact()
+        return None if number is None else _plain(number / 100 if field.kind == "percent" else number)
+    if field.kind == "list":
+        names = [name.strip() for name in given.split(",") if name.strip()]
+        return names if names or field.default else None
+    if field.kind == "lines":
+        return given if given.strip() else None
+    return given.strip() or None if isinstance(given, str) else given
+
+
+def _plain(number: Decimal) -> int | float:
+    return int(number) if number == int(number) else float(number)

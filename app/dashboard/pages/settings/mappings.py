@@ -1,0 +1,83 @@
+"""Forms for a table that maps names to names: namespaces to teams, and models to workloads."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, fields
+from app.dashboard.pages.settings import form, review
+from app.dashboard.viewer import Viewer
+from models.core.errors import Refused
+from models.core.names import some_of
+from models.core.settings.saving import Edit, Keys
+
+_AT_A_TIME = 9
+
+
+class Question(NamedTuple):
+    name: str
+    stake: str
+    suggestion: str | None
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    keys: Keys
+    title: str
+    """Of a change, before the names that it is about."""
+    subject: str
+    target: str
+    targets: Sequence[str]
+    takes_lists: bool = False
+
+
+def settle(viewer: Viewer, table: Table, questions: Sequence[Question]) -> None:
+    """A box for each open question, with its suggestion chosen."""
+    key, answers = review.key(*table.keys, "open"), {}
+    seen = form.as_seen(viewer, table.keys, f"{key} {questions[0].name}") or {}
+    with st.grid(3, min_column_width=260):
+        for one in questions[:_AT_A_TIME]:
+            answers[one.name] = fields.name(
+                f"{one.name} ({one.stake})",
+                table.targets,
+                f"{key} {one.name}",
+                one.suggestion,
+                about=one.about,
+                placeholder="Leave as it is",
+            )
+    rest = f" {len(questions) - _AT_A_TIME:,} smaller ones follow these." if questions[_AT_A_TIME:] else ""
+    st.caption(f"What is filled in is a suggestion, so check it.{rest}")
+    if form.buttons(key, label="Review these"):
+        with form.refusals(()):
+            _propose(viewer, table, seen, {name: answer for name, answer in answers.items() if answer})
+
+
+def edit(viewer: Viewer, table: Table, in_force: Mapping[str, str | list[str]]) -> None:
+    if in_force:
+        rows = [{"name": name, "target": target} for name, target in in_force.items()]
+        kit.table(rows, [Column("name", table.subject), Column("target", table.target)], max_rows=8)
+    key = review.key(*table.keys)
+    with st.grid(3, min_column_width=260):
+        if not (name := fields.name(table.subject, list(in_force), f"{key} name", placeholder="Change or add one")):
+            return
+        seen = form.as_seen(viewer, table.keys, f"{key} target {name}") or {}
+        first = ", ".join(seen[name]) if isinstance(seen.get(name), list) else seen.get(name)
+        target = fields.name(table.target, table.targets, f"{key} target {name}", first)
+    if pressed := form.buttons(key, can_remove=name in seen):
+        with form.refusals(()):
+            if pressed == "review" and not target:
+                raise Refused(f"Fill in {table.target}.")
+            _propose(viewer, table, seen, {name: target if pressed == "review" else None})
+
+
+def _propose(viewer: Viewer, table: Table, seen: Mapping[str, object], answers: Mapping[str, str | None]) -> None:
+    def value(answer: str | None) -> str | list[str] | None:
+        is_list = answer and table.takes_lists and "," in answer
+        return [one.strip() for one in answer.split(",") if one.strip()] if answer and is_list else answer
+
+    edits = [Edit((*table.keys, name), seen.get(name), value(answer)) for name, answer in answers.items()]
+    review.start(review.Change(review.propose(viewer, f"{table.title} {some_of(answers, 3)}", edits)))

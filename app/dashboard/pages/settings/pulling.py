@@ -1,0 +1,71 @@
+"""Testing and pulling the sources."""
+
+from collections.abc import Callable, Collection
+from functools import cache
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Badge, Column
+from app.dashboard.kit.overhearing import overheard
+from app.dashboard.pages.settings import review
+from app.dashboard.viewer import Viewer
+from ingest.pull import feeds, run
+from ingest.remote.feed import Order
+from models.core.errors import Refused
+from models.core.home import Home
+from models.core.settings import Settings
+from models.operations.access import require_admin
+from models.reports.overview import totals
+
+_RESULTS = {"found": Badge("Found", "blue"), "missing": Badge("Missing", "orange"), "failed": Badge("Failed", "red")}
+_CHECKS = [Column("source", "Source"), Column("status", "Result"), Column("message", "What")]
+
+
+def connection_test(home: Home, settings: Settings, only: Collection[str] | None = None) -> Callable[[], None]:
+    """Draws the test, and asks the sources only the first time."""
+    require_admin(home)
+    tested = [feed for feed in feeds.configured(home, settings) if only is None or feed.name in only]
+    checks = cache(lambda: run.probe(tested))
+
+    def draw() -> None:
+        with st.spinner("Asking each source what it has…"):
+            rows = [check | {"status": _RESULTS[check["status"]]} for check in checks()]
+        if rows:
+            kit.short_table(rows, _CHECKS)
+
+    return draw
+
+
+def pull(home: Home, order: Order | None = None) -> None:
+    require_admin(home)
+    with overheard() as warnings:
+        pulls = run.pull(home, feeds.chosen(home, None), order or Order())
+    for one in pulls:
+        for error in one.errors:
+            review.tell(f"{one.feed.name}: {error}", is_good=False)
+        if not one.errors:
+            review.tell(f"{one.feed.name}: {one.summary()['added']:,} new rows.")
+    for warning in warnings:
+        review.tell(warning, is_good=False)
+
+
+def show(viewer: Viewer) -> None:
+    snapshot = viewer.snapshot
+    about = "Without days, each source goes on from where it stopped. Only a scheduled job keeps pulling by itself."
+    with kit.card("Test and pull", about), kit.refusals():
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            first = st.date_input("From", None, key="pull from", format="YYYY-MM-DD", width=160)
+            last = st.date_input("Until", None, key="pull until", format="YYYY-MM-DD", width=160)
+            wants_pull = st.button("Pull now", icon=":material/sync:")
+            wants_test = st.button("Test connections", icon=":material/cable:")
+        if wants_test:
+            connection_test(viewer.home, snapshot.settings)()
+        if wants_pull:
+            if first and last and last < first:
+                raise Refused("Until is before From. Swap them.")
+            with st.spinner("Pulling. Keep this page open…"):
+                pull(viewer.home, Order(first, last))
+            st.rerun()
+        if spent := kit.cached(totals, snapshot):
+            kit.link("overview", f"The ledger holds {kit.money(spent['spend'])}. See what it bought")

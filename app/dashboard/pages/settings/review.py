@@ -1,0 +1,185 @@
+"""The step between any form and its saving: what would change, and whose money would move."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column
+from app.dashboard.kit.overhearing import overheard
+from app.dashboard.pages.settings import consequences
+from app.dashboard.viewer import Viewer, current
+from ingest.files.records import from_records
+from models.core.home import Home
+from models.core.settings.saving import Edit, Keys, Overtaken, is_writable
+from models.core.settings.secrets import without_any_secret
+from models.operations import editing, rehearsal, writer
+from models.operations.editing import Preview, Proposal
+from models.operations.rehearsal import Consequences
+from models.warehouse.batch import Batch, Receipt
+
+_PENDING, _ROUND, _NEWS = "settings pending", "settings round", "settings news"
+CHANGES = [Column("setting", "Setting"), Column("before", "From"), Column("after", "To")]
+
+
+@dataclass
+class Change:
+    proposal: Proposal
+    check: Callable[[], None] | None = None
+    """Draws a further test of the proposal."""
+    follow_up: Callable[[Home], None] | None = None
+    button: str = "Save"
+    preview: Preview | None = None
+
+
+@dataclass
+class Entry:
+    """A fact with a date, which is saved as a load."""
+
+    title: str
+    batch: Batch
+    tried: tuple[Receipt, Consequences] | None = None
+
+
+def key(*parts: object, kind: str = "") -> str:
+    """For a form's widget, so that the form starts afresh once a setting, or a load of that kind, is saved."""
+    return " ".join(map(str, ["setting", st.session_state.get(_ROUND + kind, 0), *parts]))
+
+
+def start(pending: Change | Entry) -> None:
+    st.session_state[_PENDING] = pending
+
+
+def propose(viewer: Viewer, title: str, edits: Sequence[Edit]) -> Proposal:
+    try:
+        return editing.propose(viewer.home, title, edits)
+    except Overtaken as refusal:
+        _finish(refusal, is_good=False)
+
+
+def enter(viewer: Viewer, title: str, kind: str, record: Mapping[str, object]) -> None:
+    start(Entry(title, from_records(kind, [record], name="typed in", settings=viewer.snapshot.settings)))
+
+
+def tell(message: object, *, is_good: bool = True) -> None:
+    """Says it at the top of the page, on its next run."""
+    st.session_state.setdefault(_NEWS, []).append((str(message), is_good))
+
+
+def news() -> None:
+    for message, is_good in st.session_state.pop(_NEWS, []):
+        (st.success if is_good else st.warning)(kit.prose(message))
+
+
+def show() -> None:
+    """Comes last on the page, after the form that may have started a review."""
+    if _PENDING in st.session_state:
+        st.dialog("Before you save", width="medium", on_dismiss=_dismiss)(_review)()
+
+
+def changed_values(edits: Sequence[Edit]) -> list[dict[str, str]]:
+    """A row for each value that differs, however deep in a table it lies."""
+    rows = []
+    for edit in edits:
+        old, new = (dict(_leaves(edit.keys, without_any_secret(one, edit.keys[-1]))) for one in edit[1:])
+        rows += [
+            {"setting": " › ".join(keys), "before": old.get(keys, "not set"), "after": new.get(keys, "not set")}
+            for keys in old | new
+            if old.get(keys) != new.get(keys)
+        ]
+    return rows
+
+
+def _leaves(keys: Keys, value: Any) -> Iterator[tuple[Keys, str]]:
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        for place, table in enumerate(value):
+            yield from _leaves((*keys, str(place + 1)) if place else keys, table)
+    elif isinstance(value, dict):
+        for name, own in value.items():
+            yield from _leaves((*keys, name), own)
+    elif value is not None:
+        yield keys, (", ".join(map(str, value)) or "none") if isinstance(value, list) else str(value)
+
+
+def _review() -> None:
+    pending = st.session_state.get(_PENDING)
+    with kit.refusals():
+        if isinstance(pending, Change):
+            try:
+                _review_change(current(), pending)
+            except Overtaken as refusal:
+                _dismiss()
+                tell(refusal, is_good=False)
+                st.rerun()
+        elif pending:
+            _review_entry(current(), pending)
+
+
+def _review_change(viewer: Viewer, change: Change) -> None:
+    home, proposal = viewer.home, change.proposal
+    st.markdown(f"**{kit.escape(proposal.title)}**")
+    kit.short_table(changed_values(proposal.edits), CHANGES)
+    if change.preview is None:
+        with st.spinner("Working out whose money moves…"):
+            change.preview = editing.preview(home, proposal)
+    consequences.show(change.preview.consequences)
+    if change.check:
+        change.check()
+    if not is_writable(home.settings_file):
+        _by_hand(proposal)
+    elif _is_confirmed(change.button):
+        with st.spinner("Saving…"):
+            editing.save(home, proposal, change.preview)
+            tell(f"Saved: {proposal.title}. History can take it back.")
+            _dismiss()
+            if change.follow_up:
+                change.follow_up(home)
+        _finish()
+
+
+def _review_entry(viewer: Viewer, entry: Entry) -> None:
+    st.markdown(f"**{kit.escape(entry.title)}**")
+    if entry.tried is None:
+        with st.spinner("Working out whose money moves…"):
+            [receipt], then = writer.rehearse(viewer.home, [entry.batch], built=True)
+            entry.tried = receipt, rehearsal.consequences(viewer.snapshot, then)
+    if entry.tried[0].replaced:
+        st.warning("This replaces the entry that has the same start and applies to the same things.")
+    consequences.show(entry.tried[1])
+    if _is_confirmed("Save"):
+        with st.spinner("Saving…"), overheard() as warnings:
+            [receipt] = writer.load(viewer.home, [entry.batch])
+        for warning in warnings:
+            tell(warning, is_good=False)
+        _finish(f"Saved: {entry.title}. It is load {receipt.id}, which the Data page can undo.", kind=receipt.kind)
+
+
+def _by_hand(proposal: Proposal) -> None:
+    st.info("The settings file is read-only here. Make this change where it is kept, such as in its ConfigMap.")
+    for patch in proposal.patches:
+        st.caption(f"{patch.place}:" if patch.lines else f"{patch.place}.")
+        if patch.lines:
+            st.code(patch.lines.strip("\n"), "toml", wrap_lines=True)
+
+
+def _is_confirmed(label: str) -> bool:
+    with st.container(horizontal=True):
+        is_confirmed = st.button(label, type="primary", key="review save")
+        if st.button("Cancel", key="review cancel"):
+            _dismiss()
+            st.rerun()
+    return is_confirmed
+
+
+def _dismiss() -> None:
+    st.session_state.pop(_PENDING, None)
+
+
+def _finish(message: object = None, *, is_good: bool = True, kind: str = "") -> NoReturn:
+    if message:
+        tell(message, is_good=is_good)
+    _dismiss()
+    st.session_state[_ROUND + kind] = st.session_state.get(_ROUND + kind, 0) + 1
+    st.rerun()

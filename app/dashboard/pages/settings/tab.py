@@ -1,0 +1,22 @@
+"""What every tab of Settings has around its forms."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.pages.settings import review
+from app.dashboard.viewer import Viewer
+from models.core.settings.saving import is_writable
+
+
+def run(question: str, show: Callable[[Viewer], None], *, edits_file: bool = True) -> None:
+    viewer, _ = kit.page(question, hide=kit.ALL_FILTERS, needs_bill=False)
+    if not viewer.is_admin:
+        st.stop()
+    with st.container():
+        review.news()
+        if edits_file and not is_writable(viewer.home.settings_file):
+            st.info("The settings file is read-only. A form still shows a change's effect, and the lines to paste.")
+    show(viewer)
+    review.show()

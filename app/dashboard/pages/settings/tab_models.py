@@ -1,0 +1,26 @@
+"""Which workloads serve the models that a gateway names, beginning with the requests that found none."""
+
+from app.dashboard import kit
+from app.dashboard.pages.settings import mappings, tab
+from app.dashboard.viewer import Viewer
+from models.reports.loose_ends import EXTERNAL, gpu_workloads, loose_ends, unmatched_models
+
+
+def show(viewer: Viewer) -> None:
+    snapshot = viewer.snapshot
+    targets = [EXTERNAL, *kit.cached(gpu_workloads, snapshot)]
+    table = mappings.Table(("models",), "Workload of", "Model", "Served by", targets, takes_lists=True)
+    if rows := kit.cached(unmatched_models, snapshot):
+        title = f"{kit.count(kit.cached(loose_ends, snapshot).unmatched_requests)} requests match no workload"
+        with kit.card(title, "They carry no cost. Say which workload serves each model; external is a hosted API."):
+            questions = [
+                mappings.Question(row["model"], f"{kit.count(row['requests'])} requests", row["suggestion"])
+                for row in rows
+            ]
+            mappings.settle(viewer, table, questions)
+    about = "In a model's or a workload's name, * matches anything. Separate several workloads with commas."
+    with kit.card("Models", about):
+        mappings.edit(viewer, table, snapshot.settings.models)
+
+
+tab.run("Which workload serves each model?", show)

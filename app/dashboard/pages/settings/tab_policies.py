@@ -1,0 +1,49 @@
+"""Who pays for what nobody asked for, and what statements are made out in."""
+
+from zoneinfo import available_timezones
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.pages.settings import form, tab
+from app.dashboard.pages.settings.form import Field
+from app.dashboard.viewer import Viewer
+from models.core.currencies import currency_codes
+from models.core.settings import Settings
+from models.statements.terms import POLICY_SUBJECTS, POLICY_WORDS
+
+_USUAL = Settings()
+_POLICIES = [
+    Field(name, POLICY_SUBJECTS[name], "choice", "", [*POLICY_WORDS[name]], usual, captions=[*words.values()])
+    for name, usual in _USUAL.policy
+    for words in [POLICY_WORDS[name]]
+]
+_BOOKS = [
+    Field("issuer", "Statements are from", default=_USUAL.finance.issuer),
+    Field("entity", "Company code"),
+    Field("expense_account", "Account to debit", about="For a team that has none of its own."),
+    Field("recovery_account", "Account to credit"),
+    Field("recovery_cost_center", "Cost centre to credit", example="The platform team's"),
+]
+
+
+def show(viewer: Viewer) -> None:
+    with kit.card("Who pays", "A change applies to every open month. A closed month keeps the policies that it had."):
+        form.edit_table(viewer, "Policies", ("policy",), _POLICIES)
+    about = "The currency is the one that OpenCost's prices are in. Changing it converts nothing."
+    with kit.card("Currency and time zone", about):
+        shown = [
+            Field("currency", "Currency", "choice", "", sorted(currency_codes()), _USUAL.currency),
+            Field("timezone", "Time zone", "choice", "Days and months begin in it.", _zones(), _USUAL.timezone),
+        ]
+        form.edit_table(viewer, "Currency and time zone", (), shown)
+    with kit.card("Statements and the journal"):
+        form.edit_table(viewer, "Statements and the journal", ("finance",), _BOOKS)
+
+
+@st.cache_data(show_spinner=False)
+def _zones() -> list[str]:
+    return sorted(available_timezones())
+
+
+tab.run("Who pays for what nobody asked for?", show)

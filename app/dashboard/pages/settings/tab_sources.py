@@ -1,0 +1,119 @@
+"""Where the data comes from. An empty home starts here, with two addresses."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column
+from app.dashboard.pages.data import loose_ends
+from app.dashboard.pages.settings import form, pulling, review, tab
+from app.dashboard.pages.settings.form import Field, Values
+from app.dashboard.pages.settings.source_fields import NAMED, OPENCOST_URL, PROMETHEUS_URL, STANDING
+from app.dashboard.viewer import Viewer
+from ingest.pull.status import source_names
+from ingest.remote.source import named
+from models.core.errors import Refused
+from models.core.settings import Settings
+from models.core.settings.saving import Edit
+
+_TYPES = STANDING | NAMED
+_TWO_ADDRESSES = [
+    Field("opencost", "OpenCost's address", about="The bill. For Kubecost, end it in /model.", example=OPENCOST_URL),
+    Field(
+        "prometheus", "Prometheus's address, if you have it", about="It tells busy from idle.", example=PROMETHEUS_URL
+    ),
+]
+
+
+def show(viewer: Viewer) -> None:
+    settings = viewer.snapshot.settings
+    loose_ends.show(viewer)
+    if sources := _sources(settings):
+        pulling.show(viewer)
+    else:
+        _first_sources(viewer)
+    with kit.card("Sources", "Each is tested before it is saved. Passwords and tokens stay in the environment."):
+        if sources:
+            rows = [{"name": name, "type": _title(kind)} for name, (kind, _) in sources.items()]
+            kit.short_table(rows, [Column("name", "Source"), Column("type", "Type")])
+        choices = {f"Change {name}": (name, *found) for name, found in sources.items() if found[0] in _TYPES}
+        choices |= {f"Add: {one.title}": ("", kind, None) for kind, one in _TYPES.items()}
+        chosen = st.selectbox("Source", choices, None, key=review.key("source"), placeholder="Add or change", width=320)
+        if chosen in choices:
+            _edit(viewer, *choices[chosen])
+
+
+def _sources(settings: Settings) -> dict[str, tuple[str, int | None]]:
+    """By name, the type, and the place among the tables of that type."""
+    found: dict[str, tuple[str, int | None]] = {
+        name: (kind, place) for kind in STANDING for place, name in enumerate(named(kind, getattr(settings, kind)))
+    }
+    return found | {name: (source.type, None) for name, source in settings.sources.items()}
+
+
+def _title(kind: str) -> str:
+    return _TYPES[kind].title if kind in _TYPES else kind
+
+
+def _first_sources(viewer: Viewer) -> None:
+    days = viewer.snapshot.settings.pull.first_days
+    with kit.card("Connect your cluster", f"Goodspend tests both addresses, then pulls the last {days} days."):
+        key = review.key("first sources")
+        changes = form.draw(_TWO_ADDRESSES, {}, key)
+        if form.buttons(key, label="Connect"):
+            with form.refusals([Field("url", "Address")]):
+                if "opencost" not in (urls := changes()):
+                    raise Refused("Fill in OpenCost's address.")
+                edits = [Edit((kind,), None, {"url": url}) for kind, url in urls.items()]
+                change = _tested(viewer, "First sources", edits)
+                change.follow_up, change.button = pulling.pull, "Save and pull"
+                review.start(change)
+        kit.link("data", "Or upload a saved OpenCost response")
+
+
+def _edit(viewer: Viewer, name: str, kind: str, place: int | None) -> None:
+    key, shown, is_new = review.key("source", name, kind), _TYPES[kind].fields, not name
+    if kind in STANDING:
+        whole = form.as_seen(viewer, (kind,), f"{key} {shown[0].key}")
+        tables = whole if isinstance(whole, list) else [whole] if whole else []
+        place = len(tables) if place is None else place
+        seen = tables[place] if place < len(tables) else {}
+    else:
+        name = name or st.text_input("Name", key=f"{key} name", placeholder=kind, width=320).strip() or kind
+        whole = None if is_new else form.as_seen(viewer, ("sources", name), f"{key} {shown[0].key}")
+        seen = whole or {"type": kind}
+    changes = form.draw(shown, seen, key)
+    if not (pressed := form.buttons(key, can_remove=not is_new)):
+        return
+    with form.refusals(shown):
+        table = _without_blanks(seen | changes()) if pressed == "review" else None
+        if table is not None and kind in STANDING and "url" not in table:
+            raise Refused("Fill in the address.")
+        if is_new and kind in NAMED and name in viewer.snapshot.settings.sources:
+            raise Refused(f"There is a source named {name} already. Choose another name.")
+        if place is None:
+            edit = Edit(("sources", name), whole, table)
+        else:
+            edit = Edit((kind,), whole, _with_table(tables, place, table, is_list=isinstance(whole, list)))
+        review.start(_tested(viewer, f"Source {name or kind}{' removed' * (table is None)}", [edit], name))
+
+
+def _without_blanks(values: Values) -> Values:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _with_table(tables: list[Values], place: int, table: Values | None, is_list: bool) -> Any:
+    now = [*tables[:place], *filter(None, [table]), *tables[place + 1 :]]
+    return now[0] if len(now) == 1 and not is_list else now or None
+
+
+def _tested(viewer: Viewer, title: str, edits: Sequence[Edit], name: str = "") -> review.Change:
+    """With a test of the named source, and of those that the edits add."""
+    proposal = review.propose(viewer, title, edits)
+    added = {*source_names(proposal.settings)} - {*source_names(viewer.snapshot.settings)}
+    return review.Change(proposal, pulling.connection_test(viewer.home, proposal.settings, {name, *added}))
+
+
+tab.run("Where does the data come from?", show)

@@ -1,0 +1,49 @@
+"""Whose bills differ between two versions of the ledger."""
+
+from decimal import Decimal
+from typing import NamedTuple, TypedDict
+
+from models.core.settings import name_key
+from models.published.snapshot import Snapshot
+from models.statements.reading import known_months
+from models.statements.rounding import ZERO, totals_by
+from models.statements.worth import differences
+
+
+class _Total(TypedDict):
+    month: str
+    team: str
+    total: Decimal
+
+
+class Move(TypedDict):
+    team: str
+    before: Decimal
+    after: Decimal
+    change: Decimal
+
+
+class Moves(NamedTuple):
+    teams: list[Move]
+    """Their bills without corrections, summed over `months`. The largest rise is first."""
+    months: list[str]
+    """Those in which any team's bill differs."""
+    closed_months: list[str]
+    """Those of them whose difference becomes a correction."""
+
+
+def moves(now: Snapshot, then: Snapshot) -> Moves:
+    old, new = (snapshot.read_exact(_Total, "statements/moves") for snapshot in (now, then))
+    names = {name_key(row["team"]): row["team"] for row in (*old, *new)}
+
+    def by_team(rows: list[_Total], months: list[str]) -> dict[str, Decimal]:
+        return totals_by((name_key(row["team"]), row["total"]) for row in rows if row["month"] in months)
+
+    known = sorted({row["month"] for row in (*old, *new)})
+    months = [month for month in known if differences(by_team(new, [month]), by_team(old, [month]))]
+    before, after = by_team(old, months), by_team(new, months)
+    teams: list[Move] = [
+        {"team": names[team], "before": before.get(team, ZERO), "after": after.get(team, ZERO), "change": change}
+        for team, change in sorted(differences(after, before).items(), key=lambda one: -one[1])
+    ]
+    return Moves(teams, months, [month for month in months if known_months(now).get(month)])

@@ -1,0 +1,1 @@
+select month, team, sum(total) as total from month_totals group by all
