@@ -42,7 +42,7 @@ def alerts(
 @group.command()
 def acknowledge(context: typer.Context, alert_id: AlertId, note: Note = None) -> None:
     """Say that an alert has been seen. It leaves the Overview, and is not sent any more."""
-    from models.operations.alert_marks import mark
+    from models.operations.marks import mark
 
     print(f"Acknowledged {_named(mark(home_of(context), alert_id, 'acknowledged', note=note))}.")
 
@@ -57,7 +57,7 @@ def mute(
     note: Note = None,
 ) -> None:
     """Silence an alert, and later ones of its kind about the same service or budget."""
-    from models.operations.alert_marks import mark
+    from models.operations.marks import mark
 
     alert = mark(home_of(context), alert_id, "muted", until=until.date() if until else None, note=note)
     print(f"Muted {_named(alert)} and its like{f' until {until:%Y-%m-%d}' if until else ''}.")
@@ -66,7 +66,7 @@ def mute(
 @group.command()
 def reopen(context: typer.Context, alert_id: AlertId) -> None:
     """Take back an acknowledgement, or lift a mute."""
-    from models.operations.alert_marks import mark
+    from models.operations.marks import mark
 
     print(f"Reopened {_named(mark(home_of(context), alert_id, 'open'))}.")
 

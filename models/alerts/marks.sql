@@ -1,2 +1,5 @@
--- One row a mark, oldest first.
-select * exclude (id) from alert_marks order by id
+-- One row a mark on an alert, oldest first.
+select action, topic, team, service, day, kinds, until, note, marked_at, marked_by
+from marks
+where advice is null
+order by id

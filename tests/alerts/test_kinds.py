@@ -8,8 +8,8 @@ from models.alerts.report import alerts, evidence
 from models.core.errors import Refused
 from models.core.filters import Filters
 from models.operations import writer
-from models.operations.alert_marks import mark
 from models.operations.current import open_snapshot
+from models.operations.marks import mark
 from models.statements.budgets import budgets
 from tests.alerts.company import DAY, DAYS, ODD_NAME, SETTINGS, date_of, midnight, running
 from tests.support.build import batch, call, configure, load, request

@@ -8,7 +8,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.viewer import Viewer
 from models.alerts.report import TITLES, Alert, Evidence, Status, evidence
-from models.operations.alert_marks import mark
+from models.operations.marks import mark
 
 _PARTS = [
     Column("workload", "Workload"),

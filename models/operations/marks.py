@@ -1,4 +1,4 @@
-"""Acknowledging and muting. Marks are kept in the warehouse, so a backup has them and a rebuild leaves them."""
+"""Marks on alerts and recommendations. They are in the warehouse, so backups have them and rebuilds leave them."""
 
 from datetime import date
 
@@ -9,7 +9,7 @@ from models.core.errors import Refused
 from models.core.home import Home
 from models.operations.access import require_admin
 from models.operations.current import open_snapshot
-from models.operations.writer import open_writer
+from models.operations.writer import Writer, open_writer
 
 
 def mark(home: Home, alert_id: str, status: Status, *, until: date | None = None, note: str | None = None) -> Alert:
@@ -23,18 +23,14 @@ def mark(home: Home, alert_id: str, status: Status, *, until: date | None = None
     kinds, costs = {*incident.kinds}, {"spend_jump", "unit_cost_jump"}
     with open_writer(home) as writer:
         with writer.transaction():
-            sql.rows(
-                writer.con,
-                "operations/mark_alert",
-                **incident.subject._asdict(),
-                action=status,
-                day=incident.day,
-                kinds=sorted(
-                    kinds | costs if kinds & costs else kinds
-                ),  # which of the two leads depends on late verdicts
-                until=until,
-                note=note,
-                now=now(),
-                actor=home.actor,
-            )
+            # Which of the two costs leads depends on late verdicts.
+            marked = sorted(kinds | costs if kinds & costs else kinds)
+            add_mark(writer, status, incident.day, marked, **incident.subject._asdict(), until=until, note=note)
         return alert_of(writer.snapshot(), incident)
+
+
+def add_mark(writer: Writer, action: str, day: date, kinds: list[str], **known: object) -> None:
+    """Inside the writer's transaction. `known` has the topic, and any of the columns that may be empty."""
+    empty = dict.fromkeys(("team", "service", "until", "note", "subject", "advice", "made_at", "load_id"))
+    columns = empty | known | {"action": action, "day": day, "kinds": kinds}
+    sql.rows(writer.con, "operations/mark", **columns, now=now(), actor=writer.home.actor)
