@@ -1,11 +1,12 @@
 """The options that several commands share."""
 
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from models.core.errors import Refused
 from models.core.filters import Filters
 
 if TYPE_CHECKING:
@@ -20,6 +21,10 @@ class Format(StrEnum):
 
 
 _DAY = ["%Y-%m-%d"]
+_TIMES = ["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%z"]
+MadeAt = Annotated[
+    datetime | None, typer.Option("--at", formats=_TIMES, metavar="TIME", help="When the change was made.")
+]
 FirstDay = Annotated[datetime | None, typer.Option("--from", formats=_DAY, metavar="DAY", help="The first day.")]
 LastDay = Annotated[datetime | None, typer.Option("--to", formats=_DAY, metavar="DAY", help="The last day, included.")]
 Clusters = Annotated[list[str] | None, typer.Option("--cluster", help="Only this cluster; may be repeated.")]
@@ -39,6 +44,13 @@ def filters_of(
         raise typer.BadParameter(f"{last:%Y-%m-%d} is before --from {first:%Y-%m-%d}.", param_hint="--to")
     days = (first.date() if first else None, last.date() if last else None)
     return Filters(*days, tuple(clusters or ()), tuple(teams or ()), tuple(services or ()))
+
+
+def in_utc(moment: datetime | None, zone: tzinfo) -> datetime | None:
+    """A time without a zone is in `zone`."""
+    if moment and not 1900 < moment.year < 9000:
+        raise Refused(f"The year {moment.year} is out of range. Give the time of the change.")
+    return moment and moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
 
 
 def home_of(context: typer.Context) -> "Home":

@@ -39,14 +39,16 @@ def recommend(
     """The few changes worth the most, from the period's last 30 days. No money is counted twice."""
     from models.planning import recommendations as planner
     from models.planning.common import CASH_CAVEAT
+    from models.planning.decisions import id_of
 
     filters = filters_of(first, last, clusters, teams, services)
     snapshot = snapshot_of(context)
     columns = ("action", "monthly_saving", "trade_off", "planner")
     found = planner.recommendations(snapshot, filters)
-    show([{name: getattr(one, name) for name in columns} for one in found], output, columns)
+    rows = [{name: getattr(one, name) for name in columns} | {"id": id_of(one)} for one in found]
+    show(rows, output, [*columns, "id"])
     if found:
-        note(f"Savings are estimates. {CASH_CAVEAT}")
+        note(f"Savings are estimates. {CASH_CAVEAT} `goodspend plan accept ID` follows one up.")
     else:
         note(planner.NOTHING if planner.recent(snapshot, filters) else planner.TOO_THIN)
     for reason in planner.withheld(snapshot, filters):

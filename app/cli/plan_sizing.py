@@ -1,18 +1,16 @@
 """The planners that weigh a setup: its capacity, its alternatives and its throughput."""
 
-from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 import typer
 
-from app.cli.options import FirstDay, Format, LastDay, OutputFormat, Services, filters_of, snapshot_of
+from app.cli.options import FirstDay, Format, LastDay, MadeAt, OutputFormat, Services, filters_of, in_utc, snapshot_of
 from app.cli.output import note, show
 from models.core.errors import Refused
 from models.core.rows import columns_of
 
 commands = typer.Typer()
 Workload = Annotated[str | None, typer.Option(metavar="W", help="Only this workload.")]
-_TIMES = ["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%z"]
 
 
 @commands.command()
@@ -64,10 +62,7 @@ def compare(
     other: Annotated[
         str | None, typer.Argument(metavar="[OTHER]", help="Another; without it, SERVICE across a change.")
     ] = None,
-    at: Annotated[
-        datetime | None,
-        typer.Option(formats=_TIMES, metavar="TIME", help="When the change was made; else the latest logged."),
-    ] = None,
+    at: MadeAt = None,
     days: Annotated[int, typer.Option(min=1, max=366, help="Days each side of the change.")] = 7,
     basis: Annotated[
         Literal["loaded", "direct", "working", "invoiced"], typer.Option(help="Which costs count.")
@@ -76,7 +71,7 @@ def compare(
     last: LastDay = None,
     output: OutputFormat = Format.table,
 ) -> None:
-    """Two services, or one before and after a change: a row a side."""
+    """Two services, or one before and after a change (the latest logged, or --at): a row a side."""
     from models.planning import compare as planner
 
     if at if other else first or last:
@@ -85,8 +80,7 @@ def compare(
     if other:
         result = planner.between_services(snapshot, filters, service, other, basis)
     else:
-        moment = at and at.replace(tzinfo=at.tzinfo or snapshot.settings.zone).astimezone(UTC).replace(tzinfo=None)
-        result = planner.across_change(snapshot, service, moment, days, basis)
+        result = planner.across_change(snapshot, service, in_utc(at, snapshot.settings.zone), days, basis)
     show(result.rows, output, planner.COLUMNS)
     note("\n".join([result.verdict, *result.warnings, *planner.ASSUMPTIONS]))
 

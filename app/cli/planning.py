@@ -2,10 +2,11 @@
 
 import typer
 
-from app.cli import plan_savings, plan_sizing
+from app.cli import plan_follow_up, plan_savings, plan_sizing
 
 plan = typer.Typer(help="Estimate what a change would do.", no_args_is_help=True)
 plan.add_typer(plan_savings.commands)
+plan.add_typer(plan_follow_up.commands)
 plan.add_typer(plan_sizing.commands)
 
 commands = typer.Typer()

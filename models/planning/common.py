@@ -14,6 +14,9 @@ from models.reports.periods import billed_seconds
 MONTH_HOURS = 730
 CASH_CAVEAT = "A freed GPU saves cash only if its node goes away or other work takes it."
 
+Claims = frozenset[tuple[str, str | None]]
+"""The money that a change draws on: a workload, and the team whose misses on it, or None for all of it."""
+
 
 class Workload(TypedDict):
     workload: str
@@ -51,6 +54,14 @@ def billed_months(snapshot: Snapshot, filters: Filters) -> dict[str, float]:
 
 def per_month(snapshot: Snapshot, filters: Filters, workload: str, amount: float) -> float:
     return amount / billed_months(snapshot, filters)[workloads(snapshot, filters)[workload]["cluster"]]
+
+
+def share_money(some: Claims, others: Claims) -> bool:
+    return any(
+        workload == rival and (None in (part, rival_part) or part == rival_part)
+        for workload, part in some
+        for rival, rival_part in others
+    )
 
 
 def check_amounts(**amounts: float | None) -> None:

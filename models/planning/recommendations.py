@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from models.core.days import DAY
+from models.core.days import DAY, day_of
+from models.core.errors import Refused
 from models.core.filters import Filters
 from models.core.names import notes_by_name
 from models.planning.candidates import Recommendation, Scope, candidates
-from models.planning.common import MONTH_HOURS, billed_months, workloads
+from models.planning.common import MONTH_HOURS, billed_months, share_money, workloads
+from models.planning.decisions import Advice, Decision, as_advice, decisions, id_of
 from models.published.snapshot import Snapshot
 from models.reports.periods import billed_days
 
@@ -31,12 +33,49 @@ def recent(snapshot: Snapshot, filters: Filters) -> Filters | None:
 
 
 def recommendations(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:
-    return choose([one for one in _candidates(snapshot, filters) if not one.doubt])
+    """Those that nobody has decided on."""
+    found, decided = _candidates(snapshot, filters), _decided(snapshot, filters)
+    # A shortage that was dismissed still rules out a cut.
+    sound = [one for one in found if not one.doubt and (one.monthly_saving < 0 or not _settled_by(one, decided))]
+    return [one for one in choose(sound) if not _settled_by(one, decided)]
+
+
+def find(snapshot: Snapshot, advice_id: str, periods: Sequence[Filters]) -> Advice:
+    """The recommendation as the first of the periods that has it gives it, if it is still open."""
+    for filters in periods:
+        decided = _decided(snapshot, filters)
+        found = [one for one in _candidates(snapshot, filters) if id_of(one) == advice_id and not one.doubt]
+        same = [one for one in decided if one.id == advice_id]
+        if earlier := same[-1] if same else found and _settled_by(found[0], decided):
+            raise Refused(
+                f"{earlier.marked_by} has already {earlier.status} {earlier.id}: {earlier.action}. "
+                "Reopen that first to decide anew."
+            )
+        if found and (period := recent(snapshot, filters)):
+            return as_advice(snapshot, found[0], period)
+    raise Refused(f"No recommendation has the id {advice_id}. `goodspend plan recommend` lists today's.")
+
+
+def _decided(snapshot: Snapshot, filters: Filters) -> list[Decision]:
+    """An acceptance counts while the period has days from before it, which still look as if nothing had changed."""
+    standing, zone = decisions(snapshot), snapshot.settings.zone
+    first = period.first_day if standing and (period := recent(snapshot, filters)) else None
+    return [one for one in standing if one.status == "dismissed" or not first or first <= day_of(one.made_at, zone)]
+
+
+def _settled_by(one: Recommendation, decided: Sequence[Decision]) -> Decision | None:
+    """An accepted change also settles other cuts of the same money, but never hides a shortage that it caused."""
+    for other in decided:
+        is_rival = other.status == "accepted" and one.monthly_saving > 0 and share_money(one.claims, other.claims)
+        if is_rival or other.id == id_of(one):
+            return other
+    return None
 
 
 def withheld(snapshot: Snapshot, filters: Filters) -> list[str]:
     """Why the largest of the cuts that look worthwhile are not advised."""
-    doubtful = choose([one for one in _candidates(snapshot, filters) if one.doubt])
+    decided = _decided(snapshot, filters)
+    doubtful = choose([one for one in _candidates(snapshot, filters) if one.doubt and not _settled_by(one, decided)])
     return [f"No cut is advised for {line}" for line in notes_by_name(one.doubt for one in doubtful if one.doubt)]
 
 

@@ -9,7 +9,7 @@ from statistics import variance
 from models.core.arithmetic import ratio
 from models.planning.changes import Change
 from models.reports.outcomes import Outcome
-from models.reports.outcomes.intervals import wilson
+from models.reports.outcomes.intervals import Z_95, wilson
 from models.reports.outcomes.tally import Figures
 
 _OTHER_LOAD, OTHER_MIX, _MUCH_PENDING = 1.2, 0.1, 0.1
@@ -106,6 +106,17 @@ def mix_distance(first: Side, second: Side) -> float:
     """The share of tasks that would have to change type for the two mixes to be the same."""
     shares = [{kind: n / (sum(one.mix.values()) or 1) for kind, n in one.mix.items()} for one in (first, second)]
     return sum(abs(shares[0].get(kind, 0) - shares[1].get(kind, 0)) for kind in {*first.mix, *second.mix}) / 2
+
+
+def margin(first: Side, second: Side) -> float | None:
+    """95%, of the difference in cost per verified outcome. Each side gives the wider of its two kinds of noise."""
+    squares = []
+    for one in (first, second):
+        low, high = one.figures["cost_per_verified_low"], one.figures["cost_per_verified_high"]
+        if low is None or high is None:
+            return None
+        squares.append(max(((high - low) / 2) ** 2, Z_95**2 * _squared_error(one)))
+    return math.sqrt(sum(squares))
 
 
 def _decide(sides: Sequence[Side], is_noise: bool) -> tuple[Side | None, str]:

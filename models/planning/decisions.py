@@ -1,0 +1,108 @@
+"""What admins decided about recommendations, read from their marks."""
+
+import hashlib
+from datetime import datetime
+from typing import Literal, TypedDict
+
+from pydantic import BaseModel, ConfigDict
+
+from models.core.filters import Filters
+from models.planning.candidates import Recommendation
+from models.planning.common import Claims
+from models.published.snapshot import Snapshot
+
+TOPIC = "recommendation"
+
+
+class Advice(BaseModel):
+    """A recommendation as it stood when it was decided. Once it is followed, no planner gives it again."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: str
+    action: str
+    planner: str
+    monthly_saving: float
+    claims: Claims
+    services: tuple[str, ...]
+    """The dearest first; for a change of model, the old one and the new."""
+    clusters: tuple[str, ...]
+    team: str | None
+    """The one team whose money it is, and which may see it."""
+
+    @property
+    def workloads(self) -> list[str]:
+        return sorted({workload for workload, _ in self.claims})
+
+
+class _Mark(TypedDict):
+    status: Literal["accepted", "dismissed"]
+    team: str | None
+    note: str | None
+    made_at: datetime
+    load_id: int | None
+    marked_by: str
+    advice: str
+
+
+class _Touched(TypedDict):
+    service: str
+    cluster: str
+
+
+class _Owned(TypedDict):
+    workload: str
+    owner: str
+
+
+class Decision(Advice):
+    status: Literal["accepted", "dismissed"]
+    note: str | None
+    made_at: datetime
+    """When the change was made, or the advice dismissed."""
+    load_id: int | None
+    """The load that logged the change."""
+    marked_by: str
+
+
+def id_of(one: Recommendation) -> str:
+    """It lasts while the figures move from day to day: only the kind of change and what it is about count."""
+    about = _models_of(one) or sorted({requester or workload for workload, requester in one.claims})
+    return f"{one.planner}-{hashlib.sha256(repr([one.monthly_saving > 0, *about]).encode()).hexdigest()[:6]}"
+
+
+def as_advice(snapshot: Snapshot, one: Recommendation, period: Filters) -> Advice:
+    workloads = sorted({workload for workload, _ in one.claims})
+    requesters = tuple(requester for _, requester in one.claims if requester)
+    theirs = Filters(period.first_day, period.last_day, teams=requesters)
+    touched = snapshot.read(_Touched, "planning/touched", theirs, workloads=workloads)
+    services = _models_of(one) or [row["service"] for row in touched] or ["platform"]
+    return Advice(
+        id=id_of(one),
+        action=one.action,
+        planner=one.planner,
+        monthly_saving=one.monthly_saving,
+        claims=one.claims,
+        services=tuple(dict.fromkeys(services)),
+        clusters=tuple(sorted({row["cluster"] for row in touched})),
+        team=sole_team(snapshot, one, period),
+    )
+
+
+def sole_team(snapshot: Snapshot, one: Recommendation, period: Filters) -> str | None:
+    """The key of the team that could make the change by itself: the workloads or the pre-warms are all its own."""
+    owners = {row["workload"]: row["owner"] for row in snapshot.read(_Owned, "planning/sole_owners", period)}
+    teams = {snapshot.settings.team_key(requester or owners.get(workload, "")) for workload, requester in one.claims}
+    return (teams.pop() or None) if len(teams) == 1 else None
+
+
+def _models_of(one: Recommendation) -> list[str]:
+    return [one.evidence["first"], one.evidence["second"]] if one.planner == "compare" else []
+
+
+def decisions(snapshot: Snapshot) -> list[Decision]:
+    """Those that stand, oldest first."""
+    return [
+        Decision.model_validate({**dict(Advice.model_validate_json(mark["advice"])), **mark})
+        for mark in snapshot.read(_Mark, "planning/decisions", topic=TOPIC)
+    ]

@@ -1,0 +1,244 @@
+"""Accepted recommendations, followed up: what each was estimated to save, and what the bill shows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Literal, TypedDict
+
+from models.core.days import DAY, day_of, now
+from models.core.filters import EVERYTHING, Filters
+from models.core.settings import name_key
+from models.planning.changes import changes
+from models.planning.common import counted
+from models.planning.decisions import Decision, decisions
+from models.planning.savings.banked import banked
+from models.planning.savings.effects import Effects, effects
+from models.planning.savings.freed import FEWEST_PAIRS, Days, Freed, WholeDay, comparable_days, freed_by
+from models.planning.savings.weeks import WEEK, Weeks, inseparable, weeks_of
+from models.published.snapshot import Snapshot
+from models.reports.periods import billed_days
+
+Status = Literal["dismissed", "waiting", "unknown", "not_seen", "reverted", "measured"]
+COLUMNS = (
+    *("id", "action", "status", "day", "estimated", "realised", "moved_to_idle"),
+    *("cost_per_1000_before", "cost_per_1000_after", "cost_per_1000_margin", "quality_held", "latency_held"),
+)
+NOTHING = "No recommendation has been accepted or dismissed yet."
+METHOD = (
+    "Amounts are a month, from the week before each change and the latest of the four weeks after it. "
+    "Only money that left the bill is realised."
+)
+_SIGN_OF_CHANGE, _STILL_THERE, _FAR_MORE = 0.1, 0.25, 1.5
+
+
+class Saving(Effects):
+    """Amounts are a month. `freed` is the sum of the four that follow it."""
+
+    id: str
+    action: str
+    status: Status
+    day: date
+    team: str | None
+    decided_by: str
+    reason: str | None
+    estimated: float
+    freed: float | None
+    realised: float | None
+    moved_to_idle: float | None
+    taken_by_other_work: float | None
+    moved_elsewhere: float | None
+    before_from: date | None
+    after_from: date | None
+    caveat: str | None
+
+
+class Total(TypedDict):
+    """A month, of the savings that have a figure. Added GPUs are no saving, and are left out."""
+
+    changes: int
+    without_figure: int
+    estimated: float | None
+    realised: float | None
+    moved_to_idle: float | None
+
+
+@dataclass(frozen=True)
+class _Result:
+    status: Status
+    notes: Sequence[str] = ()
+    weeks: Weeks | None = None
+    realised: float | None = None
+    moved_to_idle: float | None = None
+    taken_by_other_work: float | None = None
+    moved_elsewhere: float | None = None
+
+    @property
+    def amounts(self) -> tuple[float | None, ...]:
+        return self.realised, self.moved_to_idle, self.taken_by_other_work, self.moved_elsewhere
+
+    def part(self, share: float) -> "_Result":
+        parts = (None if amount is None else amount * share for amount in self.amounts)
+        return _Result(self.status, self.notes, self.weeks, *parts)
+
+
+def savings(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Saving]:
+    """A row a decision that stands, the newest first. A saving goes on, so the period only says up to when."""
+    return [_row(snapshot, one, result) for one, result in reversed(_followed(snapshot, filters))]
+
+
+def total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> Total:
+    cuts = [
+        pair for pair in _followed(snapshot, filters) if pair[0].status == "accepted" and pair[0].monthly_saving > 0
+    ]
+    known = [(one, result) for one, result in cuts if result.realised is not None]
+    return {
+        "changes": len(known),
+        "without_figure": len(cuts) - len(known),
+        "estimated": sum(one.monthly_saving for one, _ in known) if known else None,
+        "realised": sum(result.realised or 0 for _, result in known) if known else None,
+        "moved_to_idle": sum(result.moved_to_idle or 0 for _, result in known) if known else None,
+    }
+
+
+def in_words(total: Total, money: Callable[[float], str]) -> str:
+    """Empty if no saving has been accepted."""
+    said = []
+    if total["realised"] is not None:
+        said.append(
+            f"{money(total['realised'])} a month left the bill, of {money(total['estimated'] or 0)} estimated for "
+            f"{counted(total['changes'], 'change')}."
+        )
+    if (idle := total["moved_to_idle"] or 0) >= 1:
+        said.append(f"Another {money(idle)} only moved to idle.")
+    if total["without_figure"]:
+        said.append(f"No figure yet for {counted(total['without_figure'], 'accepted change')}.")
+    return " ".join(said)
+
+
+def _followed(snapshot: Snapshot, filters: Filters) -> list[tuple[Decision, _Result]]:
+    """Idle is the whole cluster's, so it is worked out over all teams, and no note names anything."""
+    picked = [one for one in decisions(snapshot) if _is_picked(snapshot, one, filters)]
+    if not any(one.status == "accepted" for one in picked):
+        return [(one, _Result("dismissed")) for one in picked]
+    whole = snapshot.for_all_teams()
+    results = whole.answers.to(__name__, lambda: _follow_all(whole))
+    return [(one, results.get(one.load_id, _Result("dismissed"))) for one in picked]
+
+
+def _is_picked(snapshot: Snapshot, one: Decision, filters: Filters) -> bool:
+    settings = snapshot.settings
+    names = (
+        (filters.clusters, one.clusters, name_key),
+        (filters.teams, [one.team] if one.team else [], settings.team_key),
+        (filters.services, one.services, settings.service_key),
+    )
+    is_made = not filters.last_day or day_of(one.made_at, settings.zone) <= filters.last_day
+    is_latest = not filters.last_day or filters.last_day >= max(billed_days(snapshot), default=date.min) - DAY
+    fits = all(not wanted or {*map(key, wanted)} & {*map(key, own)} for wanted, own, key in names)
+    return fits and (is_made or is_latest)
+
+
+def _follow_all(snapshot: Snapshot) -> dict[int | None, _Result]:
+    """By the load that logged each change."""
+    accepted = [one for one in decisions(snapshot) if one.status == "accepted"]
+    groups = inseparable(accepted, snapshot.settings.zone)
+    results = {}
+    for group in groups:
+        result = _follow(snapshot, group, [other for other in groups if other is not group])
+        if len(group) > 1:
+            shared = "Another accepted change drew on the same money within a week, so they share one figure."
+            result = replace(result, notes=[*result.notes, shared])
+        weights = [max(one.monthly_saving, 0) for one in group]
+        weights = weights if any(weights) else [1] * len(group)
+        results |= {one.load_id: result.part(w / sum(weights)) for one, w in zip(group, weights, strict=True)}
+    return results
+
+
+def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequence[Decision]]) -> _Result:
+    if group[0].planner == "schedule":
+        return _Result("unknown", ["Jobs name no cluster or workload, so no part of the bill can be tied to this."])
+    zone, latest = snapshot.settings.zone, _latest_day(snapshot, group)
+    weeks = weeks_of(group, [one for other in others for one in other], latest, zone)
+    if weeks.last_day > latest:
+        return _Result("waiting", [f"It is measured once the bill reaches the end of {weeks.last_day}."])
+    if not (days := comparable_days(snapshot, group, weeks)):
+        gaps = f"The two weeks have fewer than {FEWEST_PAIRS} matching days with a whole bill. Load the missing hours."
+        return _Result("unknown", [gaps], weeks)
+    freed, estimate = freed_by(snapshot, group, days), sum(one.monthly_saving for one in group)
+    notes = [*freed.notes, *_doubts(snapshot, group, days)]
+    moved = max(abs(amount) for amount in (freed.own, *(part.amount for part in freed.parts.values())))
+    if moved < _SIGN_OF_CHANGE * abs(estimate):
+        return _Result("not_seen", ["The bill shows no sign of the change. Was it made?", *notes], weeks, 0, 0, 0, 0)
+    if estimate > 0 and _has_come_back(snapshot, group, freed, weeks, latest):
+        return _Result(
+            "reverted", ["Its cost fell, but has since come back, so nothing is counted."], weeks, 0, 0, 0, 0
+        )
+    beside = [
+        freed_by(snapshot, other, days)
+        for other in others
+        if other[0].planner != "schedule"
+        and any(weeks.before <= day_of(one.made_at, zone) <= weeks.last_day for one in other)
+    ]
+    if not (money := banked(snapshot, freed, beside, days)):
+        unseen = "The bill has no idle cost, so nothing shows whether a node went away. Load it with idle included."
+        return _Result("unknown", [unseen, *notes], weeks)
+    said = {
+        "Freed GPUs stand idle. They save nothing until their nodes go.": money.moved_to_idle > 0.02 * moved,
+        "Other work grew as it shrank, so less left the bill.": money.taken_by_other_work > 0.02 * moved,
+        "Accepted changes in the same cluster and weeks share what left its bill.": money.is_shared,
+        "It fell by far more than estimated, so something else may have changed.": freed.own > _FAR_MORE * estimate > 0,
+    }
+    notes = [*(note for note, applies in said.items() if applies), *notes]
+    amounts = money.realised, money.moved_to_idle, money.taken_by_other_work, freed.moved_elsewhere
+    return _Result("measured", notes, weeks, *amounts)
+
+
+def _latest_day(snapshot: Snapshot, group: Sequence[Decision]) -> date:
+    """The last finished day that the bill of each of the clusters has reached."""
+    clusters = {cluster for one in group for cluster in one.clusters}
+    last: dict[str, date] = {}
+    for row in snapshot.read(WholeDay, "planning/savings/whole_days"):
+        if row["cluster"] in clusters:
+            last[row["cluster"]] = max(row["day"], last.get(row["cluster"], date.min))
+    reached = min(last.values(), default=max(billed_days(snapshot), default=date.min + WEEK))
+    return min(reached, day_of(now(), snapshot.settings.zone) - DAY)
+
+
+def _has_come_back(snapshot: Snapshot, group: Sequence[Decision], freed: Freed, weeks: Weeks, latest: date) -> bool:
+    if freed.own <= 0 or latest == weeks.last_day:
+        return False
+    days = comparable_days(snapshot, group, Weeks(weeks.before, latest + DAY - WEEK))
+    return days is not None and freed_by(snapshot, group, days).own < _STILL_THERE * freed.own
+
+
+def _doubts(snapshot: Snapshot, group: Sequence[Decision], days: Days) -> list[str]:
+    services = tuple(service for one in group for service in one.services)
+    logged = {change["time"] for change in changes(snapshot, replace(days.period, services=services))}
+    said = {
+        f"Only {len(days.after)} days of each week are compared, as the others have gaps.": len(days.after) < 7,
+        "Other changes are logged for its services in these weeks.": logged - {one.made_at for one in group},
+    }
+    return [note for note, applies in said.items() if applies]
+
+
+def _row(snapshot: Snapshot, one: Decision, result: _Result) -> Saving:
+    work, warnings = effects(snapshot, one, result.weeks)
+    return {
+        "id": one.id,
+        "action": one.action,
+        "status": result.status,
+        "day": day_of(one.made_at, snapshot.settings.zone),
+        "team": one.team,
+        "decided_by": one.marked_by,
+        "reason": one.note,
+        "estimated": one.monthly_saving,
+        "freed": None if result.realised is None else sum(amount or 0 for amount in result.amounts),
+        "realised": result.realised,
+        "moved_to_idle": result.moved_to_idle,
+        "taken_by_other_work": result.taken_by_other_work,
+        "moved_elsewhere": result.moved_elsewhere,
+        **work,
+        "before_from": result.weeks.before if result.weeks else None,
+        "after_from": result.weeks.after if result.weeks else None,
+        "caveat": " ".join([*result.notes, *warnings]) or None,
+    }

@@ -1,0 +1,7 @@
+-- One row a service and cluster that some workloads worked for, the dearest first.
+select service, cluster
+from ledger_daily
+where in_period(day) and list_contains($workloads, workload) and picked('teams', team)
+    and state not in ('idle', 'overhead')
+group by all
+order by sum(cost) desc, service, cluster
