@@ -1,37 +1,48 @@
 """The few changes worth the most, each with a link to its evidence."""
 
+from datetime import UTC
+
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.pages.plan import follow_up
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
+from models.operations import deciding
 from models.planning import recommendations as planner
 from models.planning.candidates import Recommendation
 from models.planning.common import CASH_CAVEAT
+from models.planning.decisions import id_of
 
 
 def show(viewer: Viewer, filters: Filters) -> None:
-    if not viewer.is_admin:
-        return
+    """To read: what was realised so far and, for admins, what is left to do."""
+    follow_up.summary(viewer, filters)
+    if viewer.is_admin:
+        _card(viewer, filters, can_decide=False)
+
+
+def to_decide(viewer: Viewer, filters: Filters) -> None:
+    _card(viewer, filters, can_decide=True)
+
+
+def _card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
     found = kit.cached(planner.recommendations, viewer.snapshot, filters)
-    if not found:
-        with kit.card("What to change first"):
-            has_enough = kit.cached(planner.recent, viewer.snapshot, filters)
-            kit.nothing(planner.NOTHING if has_enough else planner.TOO_THIN)
-            _withheld(viewer, filters)
-        return
     total = planner.total_saving(found)
     summary = f"An estimated {kit.money(total, 0)} a month, none of it counted twice. " if total else ""
-    with kit.card("What to change first", summary + CASH_CAVEAT):
+    with kit.card("What to change first", summary + CASH_CAVEAT if found else ""):
         for one in found:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 _line(one)
-        _withheld(viewer, filters)
-
-
-def _withheld(viewer: Viewer, filters: Filters) -> None:
-    if reasons := kit.cached(planner.withheld, viewer.snapshot, filters):
-        st.caption(kit.prose("\n".join(reasons)))
+                if can_decide:
+                    _choices(viewer, filters, id_of(one))
+        if not found:
+            has_enough = kit.cached(planner.recent, viewer.snapshot, filters)
+            kit.nothing(planner.NOTHING if has_enough else planner.TOO_THIN)
+        if reasons := kit.cached(planner.withheld, viewer.snapshot, filters):
+            st.caption(kit.prose("\n".join(reasons)))
+        if found and not can_decide:
+            kit.link("plan", "Accept or dismiss")
 
 
 def _line(one: Recommendation) -> None:
@@ -41,3 +52,23 @@ def _line(one: Recommendation) -> None:
     st.markdown(f"**{kit.escape(one.action)}**  \n:gray[:small[{kit.escape(one.trade_off)}]]", width="stretch")
     with st.container(width=120):
         kit.link("idle" if one.planner == "unused" else f"plan_{one.planner}", "Evidence", **one.evidence)
+
+
+def _choices(viewer: Viewer, filters: Filters, advice_id: str) -> None:
+    settings = viewer.snapshot.settings
+    with st.popover("Decide", key=f"decide {advice_id}"), st.form(advice_id, border=False, enter_to_submit=False):
+        st.caption("Accepting logs the change, and measures it a week later. Making it is up to you.")
+        label = kit.escape(f"When the change is made ({settings.timezone}; empty for now)")
+        local = st.datetime_input(label, None, key=f"made {advice_id}")
+        note = st.text_input("A note, or the reason for dismissing it", key=f"note {advice_id}").strip()
+        with st.container(horizontal=True):
+            is_accepted = st.form_submit_button("Accept", type="primary", key=f"accept {advice_id}")
+            is_dismissed = st.form_submit_button("Dismiss", key=f"dismiss {advice_id}")
+        if is_accepted or is_dismissed:
+            with kit.refusals(), st.spinner("Saving…"):
+                if is_accepted:
+                    made_at = local and local.replace(tzinfo=settings.zone).astimezone(UTC).replace(tzinfo=None)
+                    deciding.accept(viewer.home, advice_id, made_at, note or None, filters)
+                else:
+                    deciding.dismiss(viewer.home, advice_id, note, filters)
+                st.rerun()

@@ -1,7 +1,8 @@
-"""Where planning starts: the changes that are worth the most."""
+"""Where planning starts: the changes that are worth the most, and what the accepted ones saved."""
 
 from app.dashboard import kit
-from app.dashboard.pages.plan import recommendations
+from app.dashboard.pages.plan import follow_up, recommendations
 
-viewer, filters = kit.page("What should change first, and what would it save?")
-recommendations.show(viewer, filters)
+viewer, filters = kit.page("What should change first, and what did earlier changes save?")
+recommendations.to_decide(viewer, filters)
+follow_up.show(viewer, filters)

@@ -1,0 +1,83 @@
+"""What became of the recommendations that were accepted or dismissed."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.viewer import Viewer
+from models.core.filters import Filters
+from models.operations import deciding
+from models.planning import savings as planner
+from models.planning.savings import Saving
+
+_STATUSES = {
+    "dismissed": ":gray-badge[Dismissed]",
+    "waiting": ":blue-badge[Waiting for a week's bill]",
+    "unknown": ":gray-badge[Cannot be measured]",
+    "not_seen": ":orange-badge[Not seen in the bill]",
+    "reverted": ":orange-badge[Came back]",
+    "measured": ":green-badge[Measured]",
+}
+_HELD = {True: ":green[Held]", False: ":red[**Worse**]", None: ":gray[Not measured]"}
+
+
+def summary(viewer: Viewer, filters: Filters) -> None:
+    """Nothing until a saving has been accepted."""
+    if said := _total(viewer, filters):
+        with kit.card("Savings realised"), st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(kit.escape(said), width="stretch")
+            with st.container(width=120):
+                kit.link("plan", "Details")
+
+
+def show(viewer: Viewer, filters: Filters) -> None:
+    rows = kit.cached(planner.savings, viewer.snapshot, filters)
+    with kit.card("Estimated against realised", planner.METHOD if rows else ""):
+        if not rows:
+            kit.nothing(planner.NOTHING)
+            return
+        if said := _total(viewer, filters):
+            st.markdown(kit.escape(said))
+        for number, row in enumerate(rows):
+            with st.container(border=True, gap="xsmall"):
+                _heading(viewer, row, is_latest=all(newer["id"] != row["id"] for newer in rows[:number]))
+                if row["after_from"]:
+                    _figures(row)
+                if row["caveat"]:
+                    st.caption(kit.prose(row["caveat"]))
+        kit.download_csv(rows, "savings")
+
+
+def _total(viewer: Viewer, filters: Filters) -> str:
+    return planner.in_words(kit.cached(planner.total, viewer.snapshot, filters), lambda amount: kit.money(amount, 0))
+
+
+def _heading(viewer: Viewer, row: Saving, is_latest: bool) -> None:
+    verb = "Dismissed" if row["status"] == "dismissed" else "Made"
+    estimate = f"{kit.money(abs(row['estimated']), 0)} a month {'less' if row['estimated'] > 0 else 'more'}"
+    facts = [f"{verb} {kit.formats.day(row['day'])}", f"decided by {row['decided_by']}", f"estimated at {estimate}"]
+    detail = kit.escape(" · ".join(filter(None, [*facts, row["reason"]])))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        title = f"**{kit.escape(row['action'])}** {_STATUSES[row['status']]}"
+        st.markdown(f"{title}  \n:gray[:small[{detail}]]", width="stretch")
+        explanation = "Takes the decision back, with any change that it logged."
+        if is_latest and st.button("Reopen", key=f"reopen {row['id']}", help=explanation):
+            with kit.refusals(), st.spinner("Saving…"):
+                deciding.reopen(viewer.home, row["id"])
+                st.rerun()
+
+
+def _figures(row: Saving) -> None:
+    before, after, margin = row["cost_per_1000_before"], row["cost_per_1000_after"], row["cost_per_1000_margin"]
+    unit_costs = f"{kit.unit_cost(before)} → {kit.unit_cost(after)}" + (
+        f" (± {kit.unit_cost(margin)})" if margin else ""
+    )
+    cells = {
+        "Left the bill": f"**{kit.escape(kit.money(row['realised'], 0))}**",
+        "Only moved to idle": kit.escape(kit.money(row["moved_to_idle"], 0)),
+        "Per 1,000 verified": _HELD[None] if before is None or after is None else kit.escape(unit_costs),
+        "Quality": _HELD[row["quality_held"]],
+        "Latency": _HELD[row["latency_held"]],
+    }
+    with st.container(horizontal=True, gap="medium"):
+        for label, value in cells.items():
+            st.markdown(f":gray[:small[{label}]]  \n{value}", width="content")
