@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -49,8 +50,9 @@ def prepare(home: Home, today: date, *, afresh: bool = False) -> None:
 
 def _generate_and_load(home: Home, today: date) -> None:
     from ingest.intake import read_file
-    from models.operations import writer
-    from sample_data.generator import inputs
+    from models.operations.deciding import record_acceptance
+    from models.operations.writer import open_writer
+    from sample_data.generator import inputs, paperwork
 
     home.progress("Making up six weeks of data", 0, 1)
     home.settings_file.write_text(inputs.settings(), encoding="utf-8")
@@ -59,7 +61,9 @@ def _generate_and_load(home: Home, today: date) -> None:
     for done, (kind, file) in enumerate(files):
         home.progress(f"Reading {file.name}", done, len(files))
         batches.append(read_file(file, kind, settings))
-    writer.load(home, batches)
+    with open_writer(replace(home, actor="demo")) as writer, writer.transaction():
+        writer.add_all(batches)
+        record_acceptance(writer, *paperwork.accepted_advice(today))
 
 
 def _generator_version() -> str:

@@ -1,9 +1,13 @@
-"""What people would have added by hand: last month's invoices, a rate card and load tests."""
+"""What people would have added by hand: last month's invoices, a rate card, load tests and a decision."""
+
+from datetime import date, datetime, time, timedelta
 
 import numpy as np
 import pandas as pd
 
-from sample_data.generator.fleet import OWNED, RATE_CARD
+from models.planning.candidates import Recommendation
+from models.planning.decisions import Advice, id_of
+from sample_data.generator.fleet import OWNED, RATE_CARD, RESIZED_DAYS_AGO
 from sample_data.generator.owned import HOSTED_MODEL, PROVIDER, TOKEN_PRICES
 from sample_data.generator.period import HOUR, MINUTE, Period
 from sample_data.generator.world import World
@@ -37,6 +41,23 @@ def invoices(period: Period, nodes: pd.DataFrame, hosted: pd.DataFrame) -> pd.Da
 def rates(period: Period) -> pd.DataFrame:
     cards = [{"cluster": OWNED, "gpu_model": f"*{card}*", "gpu_hourly": rate} for card, rate in RATE_CARD.items()]
     return pd.DataFrame([*cards, {"model": HOSTED_MODEL, **TOKEN_PRICES}]).assign(starts=str(period.first_day))
+
+
+def accepted_advice(today: date) -> tuple[Advice, datetime, str]:
+    """The resizing of `doc-extraction`, with its time and a note."""
+    action, claims = "Resize doc-extraction: 4 → 3 replicas", frozenset({("prod-eu/documents/doc-extraction", None)})
+    advice = Advice(
+        id=id_of(Recommendation(action, 1, "", "capacity", claims)),
+        action=action,
+        planner="capacity",
+        monthly_saving=730 * 0.4725,  # an L4 and its part of the host
+        claims=claims,
+        services=("doc-extraction",),
+        clusters=("prod-eu",),
+        team="documents",
+    )
+    made_at = datetime.combine(today - timedelta(days=RESIZED_DAYS_AGO), time())
+    return advice, made_at, "The fourth replica was never needed at the peak."
 
 
 def load_tests(world: World) -> pd.DataFrame:

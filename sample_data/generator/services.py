@@ -45,7 +45,6 @@ def document_extraction(world: World) -> None:
     seconds = world.around(540, len(starts), 0.1)
     world.serve(starts, seconds, (90_000, 14_000), pod=pods[np.arange(len(starts)) % replicas])
     _count_hourly(world, name, starts, 0.99, DOCUMENTS_PER_REQUEST, "invoice fields", latency_ms=6000)
-    _change(world, resized_at, name, "replicas", "4", "3", "The fourth replica was never needed at the peak.")
 
 
 def search_answers(world: World) -> None:
