@@ -142,7 +142,7 @@ def _follow_all(snapshot: Snapshot) -> dict[int | None, _Result]:
     """By the load that logged each change."""
     accepted = [one for one in decisions(snapshot) if one.status == "accepted"]
     groups = inseparable(accepted, snapshot.settings.zone)
-    results = {}
+    results: dict[int | None, _Result] = {}
     for group in groups:
         result = _follow(snapshot, group, [other for other in groups if other is not group])
         if len(group) > 1:

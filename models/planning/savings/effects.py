@@ -34,7 +34,7 @@ def effects(snapshot: Snapshot, change: Decision, weeks: Weeks | None) -> tuple[
     """With the comparison's warnings. All is unknown without `weeks`."""
     pairs = [*_sides(snapshot, change, weeks)] if weeks else []
     is_move = change.planner == "compare"
-    latency = [held for before, after in pairs for held in _outcome_latency(before, after)]
+    latency: list[bool | None] = [held for before, after in pairs for held in _outcome_latency(before, after)]
     if weeks and change.planner not in ("compare", "unused", "schedule"):
         was, now = ({row["workload"]: row for row in serving(snapshot, period)} for period in weeks.periods)
         latency += [_serving_latency(was[name], now[name]) for name in change.workloads if name in was.keys() & now]

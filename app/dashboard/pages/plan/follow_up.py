@@ -78,6 +78,6 @@ def _figures(row: Saving) -> None:
         "Quality": _HELD[row["quality_held"]],
         "Latency": _HELD[row["latency_held"]],
     }
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True, gap="small"):
         for label, value in cells.items():
             st.markdown(f":gray[:small[{label}]]  \n{value}", width="content")

@@ -34,8 +34,10 @@ def _card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
         for one in found:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 _line(one)
-                if can_decide:
-                    _choices(viewer, filters, id_of(one))
+                with st.container(width=120, gap=None):
+                    kit.link("idle" if one.planner == "unused" else f"plan_{one.planner}", "Evidence", **one.evidence)
+                    if can_decide:
+                        _choices(viewer, filters, id_of(one))
         if not found:
             has_enough = kit.cached(planner.recent, viewer.snapshot, filters)
             kit.nothing(planner.NOTHING if has_enough else planner.TOO_THIN)
@@ -50,13 +52,12 @@ def _line(one: Recommendation) -> None:
     color, verb = ("green", "saved") if one.monthly_saving > 0 else ("orange", "more")
     st.markdown(f":{color}[**{money}**]  \n:gray[:small[{verb} a month]]", width=110)
     st.markdown(f"**{kit.escape(one.action)}**  \n:gray[:small[{kit.escape(one.trade_off)}]]", width="stretch")
-    with st.container(width=120):
-        kit.link("idle" if one.planner == "unused" else f"plan_{one.planner}", "Evidence", **one.evidence)
 
 
 def _choices(viewer: Viewer, filters: Filters, advice_id: str) -> None:
     settings = viewer.snapshot.settings
-    with st.popover("Decide", key=f"decide {advice_id}"), st.form(advice_id, border=False, enter_to_submit=False):
+    popover = st.popover(":primary[Decide]", type="tertiary", key=f"decide {advice_id}")
+    with popover, st.form(advice_id, border=False, enter_to_submit=False):
         st.caption("Accepting logs the change, and measures it a week later. Making it is up to you.")
         label = kit.escape(f"When the change is made ({settings.timezone}; empty for now)")
         local = st.datetime_input(label, None, key=f"made {advice_id}")
