@@ -107,7 +107,10 @@ def try_policy(
     choices = {name: choice for name, choice in context.params.items() if name in trial.POLICIES and choice}
     if not choices:
         raise typer.BadParameter("name a policy to try, such as --idle even.")
-    show(trial.try_policy(snapshot_of(context), month, choices), output, columns_of(trial.Trial))
+    snapshot = snapshot_of(context)
+    show(trial.try_policy(snapshot, month, choices), output, columns_of(trial.Trial))
+    if caveat := trial.caveat(snapshot, month):
+        note(caveat)
 
 
 @commands.command()
@@ -127,7 +130,7 @@ def budgets(
     month = month or latest_month(snapshot)
     show(spending.budgets(snapshot, month) if month else [], output, columns_of(spending.Budget))
     if month:
-        note(f"{month}. {spending.METHOD}")
+        note(f"{month}. {spending.basis(snapshot, month)}")
 
 
 @commands.command("since-close")

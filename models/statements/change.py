@@ -15,6 +15,7 @@ from models.statements.rounding import ZERO, to_cents, total_of, totals_by
 from models.statements.statement import Line, Statement
 
 CAUSES = {
+    "billed_time": Term("Time billed", "More or fewer hours with a bill, at last month's cost per hour."),
     "volume": Term("Volume", "More or fewer GPU-hours at last month's rate; workloads that came or went."),
     "rate": Term("Rate", "A higher or lower cost per GPU-hour on the same workload, or on the one that it replaced."),
     "warm_hold": Term("Warm hold", "Models kept loaded and ready, pre-warms that were used included."),
@@ -53,18 +54,31 @@ class _Card(TypedDict):
 
 Cards = Mapping[str, str] | None
 """By workload, the GPU model that it mostly used."""
+Scales = Mapping[str, Decimal] | None
+"""By cluster, this month's billed hours over last month's."""
 
 
 class Comparison(NamedTuple):
     waterfall: list[Step]
     drivers: list[Driver]
     caveats: list[str]
+    set_aside: tuple[str, ...] = ("billed_time",)
+    """The causes that tell only how far each month has got."""
 
     @property
     def amounts(self) -> dict[str, Decimal]:
         """The waterfall by cause, and the `change` that it adds up to."""
         amounts = {row["cause"]: row["amount"] for row in self.waterfall}
         return amounts | {"change": amounts["this_month"] - amounts["last_month"]}
+
+    @property
+    def like_for_like(self) -> Decimal:
+        return self.amounts["change"] - total_of(self.amounts[cause] for cause in self.set_aside)
+
+    @property
+    def largest_cause(self) -> str | None:
+        sizes = {cause: abs(self.amounts[cause]) for cause in CAUSES if cause not in self.set_aside}
+        return max(sizes, key=sizes.__getitem__) if any(sizes.values()) else None
 
 
 def month_to_compare(snapshot: Snapshot) -> str | None:
@@ -86,7 +100,18 @@ def compare(snapshot: Snapshot, month: str, team: str | None = None) -> Comparis
         raise Refused(f"Neither month charges a team {team!r}. `goodspend chargeback {month}` lists them.")
     days = Filters(months.first_day(months.before(month)), months.last_day(month))
     cards = {row["workload"]: row["gpu_model"] for row in snapshot.read(_Card, "statements/workload_cards", days)}
-    return Comparison(waterfall(before, after, cards), drivers(before, after, cards), list(_caveats(snapshot, *both)))
+    old, new = ({row["cluster"]: row["hours_billed"] for row in billed_hours(snapshot, one.month)} for one in both)
+    scales = {cluster: Decimal(new[cluster] / hours) for cluster, hours in old.items() if hours and new.get(cluster)}
+    caveats, set_aside = list(_caveats(snapshot, *both)), ["billed_time"]
+    if both[1].seal is None and _adjusted(before) - _adjusted(after):
+        caveats.append(f"{months.in_words(month)} still lacks an invoice that the month before had.")
+        set_aside.append("adjustment")
+    steps, found = waterfall(before, after, cards, scales), drivers(before, after, cards, scales)
+    return Comparison(steps, found, caveats, tuple(set_aside))
+
+
+def _adjusted(lines: Sequence[Line]) -> set[str | None]:
+    return {line.cluster for line in lines if line.heading == "adjustment"}
 
 
 def _caveats(snapshot: Snapshot, before: Statement, after: Statement) -> Iterator[str]:
@@ -96,6 +121,8 @@ def _caveats(snapshot: Snapshot, before: Statement, after: Statement) -> Iterato
         facts = [] if statement.seal else ["is provisional"]
         if clusters and billed < clusters[0]["hours_expected"]:
             facts.append(f"has a bill for only {billed:g} of its {clusters[0]['hours_expected']:g} hours")
+        if statement.seal and statement.seal.is_forced:
+            facts.append("was closed by force, so its statement may cover fewer hours than are billed now")
         if facts:
             yield f"{months.in_words(statement.month)} {' and '.join(facts)}."
     for policy, old in before.terms.choices.items():
@@ -103,18 +130,23 @@ def _caveats(snapshot: Snapshot, before: Statement, after: Statement) -> Iterato
             yield f"The {policy} policy changed from {old} to {new}."
 
 
-def waterfall(before: Sequence[Line], after: Sequence[Line], cards: Cards = None) -> list[Step]:
+def waterfall(before: Sequence[Line], after: Sequence[Line], cards: Cards = None, scales: Scales = None) -> list[Step]:
     """Last month's total, a row for each cause, and this month's total."""
-    found = drivers(before, after, cards)
+    found = drivers(before, after, cards, scales)
     steps = dict.fromkeys(CAUSES, ZERO) | totals_by((row["cause"], row["amount"]) for row in found)
     first, last = (total_of(line.amount for line in lines) for lines in (before, after))
     amounts = {"last_month": first, **steps, "this_month": last}
     return [{"cause": cause, "amount": amount} for cause, amount in amounts.items()]
 
 
-def drivers(before: Sequence[Line], after: Sequence[Line], cards: Cards = None) -> list[Driver]:
-    """A row a cause and workload (or cluster, for what is shared), the largest first."""
-    old, new = _uses(before), _uses(after)
+def drivers(before: Sequence[Line], after: Sequence[Line], cards: Cards = None, scales: Scales = None) -> list[Driver]:
+    """A row a cause and workload (or cluster, for what is shared), the largest first.
+
+    Last month is first scaled to this month's billed time, so that the other causes compare like with like.
+    """
+    scaled = [_scaled(line, scales) for line in before]
+    lengths = totals_by((now.cluster, now.amount - was.amount) for was, now in zip(before, scaled, strict=True))
+    old, new = _uses(scaled), _uses(after)
     gone: dict[tuple[str, ...], _Use] = {}
     for kind, place in old.keys() - new.keys():
         for group in _groups(place, cards) if kind == "volume" else ():
@@ -133,7 +165,14 @@ def drivers(before: Sequence[Line], after: Sequence[Line], cards: Cards = None) 
         )
         if amount
     ]
+    rows += [{"cause": "billed_time", "workload": cluster, "amount": gap} for cluster, gap in lengths.items() if gap]
     return sorted(rows, key=lambda row: -abs(row["amount"]))
+
+
+def _scaled(line: Line, scales: Scales) -> Line:
+    if not line.state or not (scale := (scales or {}).get(line.cluster or "")):
+        return line
+    return line._replace(amount=to_cents(line.amount * scale), gpu_hours=line.gpu_hours and line.gpu_hours * scale)
 
 
 def _groups(workload: str, cards: Cards) -> list[tuple[str, ...]]:

@@ -8,6 +8,7 @@ from models.core.errors import Refused
 from models.published.snapshot import Snapshot
 from models.reports.other_policy import costs_under
 from models.statements import months
+from models.statements.reading import statement_of
 from models.statements.rounding import ZERO
 from models.statements.terms import POLICY_WORDS
 from models.statements.worth import costs_of, worth_of
@@ -35,6 +36,19 @@ def try_policy(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> li
         for team in sorted({*today, *trial})
         for old, new in [(today.get(team, ZERO), trial.get(team, ZERO))]
     ]
+
+
+def caveat(snapshot: Snapshot, month: str) -> str | None:
+    """Why a trial's figures for today's policy are not the statement's, where they may not be."""
+    statement, name = statement_of(snapshot, month), months.in_words(month)
+    if statement.seal:
+        return (
+            f"{name} is closed, and these are not its statement's figures. They are the month worked out again "
+            "from today's data and settings, without corrections."
+        )
+    if statement.corrections():
+        return f"{name}'s statement also has corrections of closed months, which no policy moves and these leave out."
+    return None
 
 
 def _totals(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> dict[str, Decimal]:

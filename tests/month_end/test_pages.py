@@ -26,8 +26,8 @@ def test_chargeback_goes_from_a_cell_down_to_the_hour(company):
     page = open_page(company.home, "chargeback", month=NOV)
     assert (figures(page)["Total charged"], figures(page)["Invoiced"]) == ("€109.00", "€100.00")
     assert "provisional" in words(page)
-    page.selectbox(key="payer").select("support")
-    page.selectbox(key="statement_column").select("wrong_prewarms").run()
+    page.selectbox(key="team").select("support")
+    page.selectbox(key="column").select("wrong_prewarms").run()
     assert "Paid by the team that asked for the pre-warm" in words(page)
     [hours] = [table.value for table in page.dataframe if "× Share" in table.value]
     assert list(hours.iloc[0][["Quantity", "× Rate", "× Share", "= Cost"]]) == pytest.approx([1, 6, 1 / 6, 1])
@@ -46,7 +46,7 @@ def test_the_change_and_a_trial(company):
 def test_budgets_without_any_say_how_to_set_one(company):
     page = open_page(company.home, "budgets")
     assert (figures(page)["Budget"], figures(page)["Forecast"]) == ("Not set", "Too early")
-    assert "monthly_budget" in words(page)
+    assert "No team here has a monthly budget" in words(page)
 
 
 def test_a_month_is_invoiced_closed_corrected_and_reopened_on_the_page(own_company):
@@ -89,7 +89,7 @@ def test_in_a_browser_the_download_is_the_command_s_and_a_click_explains_a_cell(
     with served(company.home) as url, browser() as chromium:
         tab = Tab(chromium, url).open(f"chargeback?month={NOV}")
         assert tab.download("Download CSV") == (tmp_path / "bill.csv").read_bytes()
-        fourth_team = {"x": 30, "y": 35 + 3 * 32 + 16}
+        fourth_team = {"x": 200, "y": 35 + 3 * 32 + 16}
         grid = tab.page.locator(".st-key-statement .dvn-scroller")
         grid.hover(position=fourth_team)  # the grid learns its cell from the pointer's movement
         assert tab.settle().page.get_by_role("button", name="Fullscreen").count()

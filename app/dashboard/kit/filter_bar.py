@@ -1,6 +1,6 @@
 """The period, cluster, team and service filters."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import date
 from typing import Literal
 
@@ -10,6 +10,7 @@ from app.dashboard.kit import formats, links, url
 from app.dashboard.kit.caching import cached
 from app.dashboard.kit.text import escape
 from models.core.filters import EVERYTHING, Filters
+from models.core.settings import name_key
 from models.published.snapshot import Snapshot
 from models.reports.names import Role, known_names, spelled
 from models.reports.periods import named_periods, period_before
@@ -31,12 +32,16 @@ def before(snapshot: Snapshot, chosen: Filters) -> Filters | None:
     return cached(period_before, snapshot, chosen)
 
 
-def filter_bar(snapshot: Snapshot, hide: Collection[str], default_days: int) -> None:
+def filter_bar(
+    snapshot: Snapshot, hide: Collection[str], default_days: int, lead: Callable[[], None] | None = None
+) -> None:
     """Hidden filters pick everything on this page, and keep their choice for the next."""
     st.session_state[_CHOSEN] = EVERYTHING
     if set(hide) == set(ALL_FILTERS) or not (periods := cached(named_periods, snapshot)):
         return
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="filters"):
+        if lead:
+            lead()
         first, last = (None, None) if "period" in hide else _period(periods, f"Last {default_days} days")
         names = [() if role in hide else _names(snapshot, role) for role in _ROLES]
     st.session_state[_CHOSEN] = Filters(first, last, *names)
@@ -51,10 +56,13 @@ def named(snapshot: Snapshot, role: Role, parameter: str | None = None) -> list[
     return list(dict.fromkeys(spelled(snapshot, role, name) or name for name in asked))
 
 
-def stop_if_unknown(snapshot: Snapshot, role: Role, parameter: str | None = None) -> None:
-    """A member is told the same of another team as of one that does not exist."""
+def stop_if_unknown(snapshot: Snapshot, role: Role, parameter: str | None = None, also: Collection[str] = ()) -> None:
+    """A member is told the same of another team as of one that does not exist.
+
+    `also` has names that today's data may lack, such as a closed statement's.
+    """
     asked = named(snapshot, role, parameter)
-    if unknown := [name for name in asked if not spelled(snapshot, role, name)]:
+    if unknown := [name for name in asked if not spelled(snapshot, role, name) and not _among(name, also)]:
         among = "" if snapshot.teams is None else " among those that you can see"
         st.warning(escape(f"There is no {role} named “{unknown[0]}”{among}."), icon=":material/search_off:")
         rest = [name for name in asked if name not in unknown]
@@ -64,7 +72,7 @@ def stop_if_unknown(snapshot: Snapshot, role: Role, parameter: str | None = None
 
 def choose_one(snapshot: Snapshot, role: Literal["team", "service"], options: list[str]) -> str | None:
     """One of `options` or all, for a page that has no such filter. It is the filter's own choice."""
-    stop_if_unknown(snapshot, role)
+    stop_if_unknown(snapshot, role, also=options)
     value = next(iter(named(snapshot, role)), None)
     shown = options if value is None or value in options else [*options, value]
     look = {"placeholder": f"All {role}s", "label_visibility": "collapsed", "width": 240}
@@ -75,6 +83,10 @@ def period_in_words(snapshot: Snapshot, chosen: Filters) -> str:
     if not chosen.first_day or not chosen.last_day:
         return ""
     return f"{formats.days(chosen.first_day, chosen.last_day)}, {snapshot.settings.timezone}"
+
+
+def _among(name: str, names: Collection[str]) -> bool:
+    return name_key(name) in map(name_key, names)
 
 
 def _period(periods: dict[str, tuple[date, date]], default: str) -> tuple[date, date]:

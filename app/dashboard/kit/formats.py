@@ -1,7 +1,8 @@
 """Numbers as people read them. Unknown is a dash, never a zero."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
@@ -18,6 +19,17 @@ _SETTINGS = "kit.settings"
 def use_settings(settings: Settings) -> None:
     """Sets this session's currency and time zone."""
     st.session_state[_SETTINGS] = settings
+
+
+@contextmanager
+def in_currency(currency: str) -> Iterator[None]:
+    """A closed month keeps the currency that it was closed in."""
+    settings = _settings()
+    use_settings(settings.model_copy(update={"currency": currency}))
+    try:
+        yield
+    finally:
+        use_settings(settings)
 
 
 def _settings() -> Settings:

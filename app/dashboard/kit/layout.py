@@ -1,6 +1,6 @@
 """The frame of a page: its header, its headline figures and its cards."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,11 +26,17 @@ _DELTA_COLORS: dict[str, Literal["inverse", "normal", "off"]] = {
 
 
 def page(
-    question: str, *, title: str = "", hide: Collection[str] = (), needs_bill: bool = True
+    question: str,
+    *,
+    title: str = "",
+    hide: Collection[str] = (),
+    needs_bill: bool = True,
+    lead: Callable[[], None] | None = None,
 ) -> tuple[Viewer, Filters]:
     """Starts a page or a tab. `hide` names filters that do not apply, and those then pick everything.
 
-    With no bill to show, a page that needs one says what to do and stops here.
+    `lead` draws a choice of the page's own before the filters. With no bill to show,
+    a page that needs one says what to do and stops here.
     """
     viewer = current()
     heading = st.container(gap="xxsmall", key="heading")
@@ -42,8 +48,7 @@ def page(
     if needs_bill and not cached(filter_choices, viewer.snapshot)["cluster"]:
         first_steps(viewer.is_admin)
         st.stop()
-    # The demo is too short to compare 30 days with the 30 before.
-    filter_bar(viewer.snapshot, hide, default_days=21 if viewer.is_demo else 30)
+    filter_bar(viewer.snapshot, hide, viewer.default_days, lead)
     chosen = filters()
     caption.caption(" · ".join(filter(None, [question, escape(period_in_words(viewer.snapshot, chosen))])))
     return viewer, chosen
@@ -63,6 +68,8 @@ class Figure:
     better: Literal["lower", "higher", "neither"] = "lower"
     missing: str = NOT_MEASURED
     """Shown when there is no value."""
+    more: str = ""
+    """The address of a view that explains it."""
 
 
 def headline(*figures: Figure) -> None:
@@ -78,7 +85,8 @@ def headline(*figures: Figure) -> None:
                     delta_color=_DELTA_COLORS[figure.better],
                     delta_description=delta and _compared_with(),
                 )
-                st.caption(prose(figure.definition))
+                more = f" [Details]({figure.more})" if figure.more else ""
+                st.caption(prose(figure.definition) + more)
 
 
 def card(title: str, definition: str = "") -> DeltaGenerator:

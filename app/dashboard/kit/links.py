@@ -1,17 +1,23 @@
 """The ways from one view to another. Each carries the URL's choices with it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from app.dashboard.kit import url
-from app.dashboard.kit.text import escape
+from app.dashboard.kit.text import chart_text, escape
 from app.dashboard.navigation import SCRIPTS, Page, View, first_view, sections_for, views_for
 
 _PLACE = "kit.place"
 Parameter = str | Sequence[str] | None
+OWN_PAGES: dict[str, tuple[str, str]] = {
+    "team": ("team", "name"),
+    "service": ("service", "name"),
+    "workload": ("service", "runs"),
+}
+"""For each kind of name, the view that it leads to and the parameter that it sets."""
 
 
 class Place(NamedTuple):
@@ -70,6 +76,36 @@ def link(view: str, label: str, /, **query: Parameter) -> None:
 def address(view: str, /, **query: Parameter) -> str:
     """The same as a relative URL, for a link inside text or a chart."""
     return f"./{view}?{urlencode(url.carried(query), doseq=True)}".removesuffix("?")
+
+
+def address_of(kind: str, name: str) -> str:
+    view, parameter = OWN_PAGES[kind]
+    return address(view, **{parameter: name})
+
+
+def in_text(kind: str, name: str) -> str:
+    """A name as Markdown that leads to its page."""
+    return f"[{escape(name)}]({address_of(kind, name)})"
+
+
+def in_chart(kind: str, name: str | None, width: int) -> str:
+    """The same for an axis. What has no page of its own stays plain."""
+    text = chart_text("Unknown" if name is None else name, width)
+    if name is None or kind not in OWN_PAGES:
+        return text
+    return "<br>".join(f'<a href="{address_of(kind, name)}">{line}</a>' for line in text.split("<br>"))
+
+
+def button_column(kind: str, label: str, key: str, **look: Any) -> Any:
+    """The same for a column of a grid. Call `follow` after the grid."""
+    return st.column_config.ButtonColumn(label, type="tertiary", alignment="left", key=f"{kind} {key}", **look)
+
+
+def follow(kind: str, key: str, names: Sequence[str | None]) -> None:
+    clicked = st.session_state.get(f"{kind} {key}")
+    if clicked and clicked["label"] in names:
+        view, parameter = OWN_PAGES[kind]
+        go_to(view, **{parameter: clicked["label"]})
 
 
 def go_to(view: str, /, **query: Parameter) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import pandas as pd
 import streamlit as st
 
-from app.dashboard.kit import formats
+from app.dashboard.kit import formats, links
 from app.dashboard.kit.notices import nothing
 from app.dashboard.kit.text import escape, prose
 from app.exports.plain import Rows, as_csv
@@ -26,8 +26,10 @@ class Column:
     key: str
     label: str
     kind: Literal[
-        "text", "money", "unit_cost", "percent", "count", "number", "exact", "day", "time", "flag", "state", "family"
-    ] = "text"
+        "text", "money", "unit_cost", "percent", "count", "number", "exact", "day", "time", "flag", "state", "family",
+        "team", "service", "workload",
+    ] = "text"  # fmt: skip
+    """A team, service or workload leads to its page."""
     help: str = ""
 
 
@@ -44,6 +46,7 @@ def table(rows: Rows, columns: Sequence[Column], *, download: str | None = None,
     if not rows:
         nothing()
         return
+    columns, zeros = _without_zeros(rows, columns)
     cells = {column.key: [_cell(column, row[column.key]) for row in rows[:MOST_ROWS]] for column in columns}
     # Streamlit wraps a cell only in a tall row.
     row_height = 62 if any(_is_long(column, cells[column.key]) for column in columns) else 32
@@ -54,14 +57,19 @@ def table(rows: Rows, columns: Sequence[Column], *, download: str | None = None,
         for column in columns
         if column.kind in _NUMBERS
     }
+    key = f"{download} {hash(str(cells))}"
     st.dataframe(
         frame.style.format(writers, na_rep=formats.UNKNOWN),
-        column_config={column.label: _config(column, cells[column.key]) for column in columns},
+        column_config={column.label: _config(column, cells[column.key], key) for column in columns},
         hide_index=True,
         placeholder=formats.UNKNOWN,
         row_height=row_height,
         height="content" if len(rows) <= max_rows else row_height * max_rows + 50,
     )
+    for column in columns:
+        if column.kind in links.OWN_PAGES:
+            links.follow(column.kind, f"{column.key} {key}", cells[column.key])
+    note_zeros(zeros)
     if len(rows) > MOST_ROWS:
         st.caption(f"The first {MOST_ROWS} of {len(rows):,} rows.{' The download has them all.' if download else ''}")
     if download:
@@ -70,6 +78,7 @@ def table(rows: Rows, columns: Sequence[Column], *, download: str | None = None,
 
 def short_table(rows: Rows, columns: Sequence[Column]) -> None:
     """A few rows to read rather than to sort. Long text wraps."""
+    columns, zeros = _without_zeros(rows, columns)
     cells = [_markdown_cells(column, [row[column.key] for row in rows]) for column in columns]
     lines = [
         [escape(column.label) for column in columns],
@@ -77,6 +86,13 @@ def short_table(rows: Rows, columns: Sequence[Column]) -> None:
         *zip(*cells, strict=True),
     ]
     st.markdown("\n".join(f"| {' | '.join(line)} |" for line in lines))
+    note_zeros(zeros)
+
+
+def note_zeros(labels: Sequence[str]) -> None:
+    """So that a column that is left out is not taken for one that is unknown."""
+    if labels:
+        st.caption(escape(f"Zero in every row: {', '.join(labels)}."))
 
 
 def download_csv(rows: Rows, name: str, label: str = "Download CSV") -> None:
@@ -92,6 +108,15 @@ def download_csv(rows: Rows, name: str, label: str = "Download CSV") -> None:
     )
 
 
+def _without_zeros(rows: Rows, columns: Sequence[Column]) -> tuple[Sequence[Column], list[str]]:
+    """The columns to show, and the labels of those that hold only zeros. A table keeps some figure."""
+    figures = [column for column in columns if column.kind in _NUMBERS]
+    zeros = [column for column in figures if all(row[column.key] == 0 for row in rows)]
+    if zeros == figures:
+        return columns, []
+    return [column for column in columns if column not in zeros], [column.label for column in zeros]
+
+
 def _markdown_cells(column: Column, values: list[Any]) -> list[str]:
     if column.kind not in _NUMBERS:
         return [_markdown_text(column, value) for value in values]
@@ -104,6 +129,8 @@ def _markdown_text(column: Column, value: Any) -> str:
         return formats.UNKNOWN
     if isinstance(value, Badge):
         return f":{value.color}-badge[{escape(value.text)}]"
+    if column.kind in links.OWN_PAGES:
+        return links.in_text(column.kind, value)
     if column.kind == "time":
         moment = formats.local(value)
         return escape(f"{formats.day(moment)}, {moment:%H:%M}")
@@ -138,8 +165,10 @@ def _cell(column: Column, value: Any) -> Any:
     return float(value) if isinstance(value, Decimal) else value
 
 
-def _config(column: Column, cells: list[Any]) -> Any:
+def _config(column: Column, cells: list[Any], key: str) -> Any:
     explanation = prose(column.help) or None
+    if column.kind in links.OWN_PAGES:
+        return links.button_column(column.kind, column.label, f"{column.key} {key}", help=explanation)
     if column.kind in _NUMBERS:
         return st.column_config.NumberColumn(help=explanation)
     if column.kind == "day":

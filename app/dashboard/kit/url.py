@@ -17,7 +17,7 @@ from models.core.settings import name_key
 Query = Mapping[str, str | Sequence[str] | None]
 Options = Sequence[str] | Mapping[str, str]
 """The values, or each value's label."""
-_OF_ONE_VIEW = ("alert", "name")
+_OF_ONE_VIEW = ("alert", "name", "runs")
 
 
 def get(name: str) -> str | None:
@@ -65,13 +65,14 @@ def choose(
     default: str | None = None,
     *,
     key_of: Callable[[str], str] = name_key,
+    quietly: bool = False,
     **look: Any,
 ) -> str:
-    """A select box, by default on its first option."""
+    """A select box, by default on its first option. `quietly` is for options that change with other choices."""
     labels = _labelled(options)
     value = chosen(name, options, key_of) or default or next(iter(labels))
     st.selectbox(label, list(labels), format_func=labels.__getitem__, **_bound(name, value), **look)
-    if (asked := get(name)) and not chosen(name, options, key_of):
+    if not quietly and (asked := get(name)) and not chosen(name, options, key_of):
         st.caption(f":orange[{escape(f'Nothing here for “{asked}”, so this is {labels[value]}.')}]", width="content")
     return value
 
@@ -102,7 +103,13 @@ def enter(
 ) -> float: ...
 @overload
 def enter(
-    label: str, name: str, default: None, least: float = 0, most: float | None = None, step: float = 1, **look: Any
+    label: str,
+    name: str,
+    default: float | None,
+    least: float = 0,
+    most: float | None = None,
+    step: float = 1,
+    **look: Any,
 ) -> float | None: ...
 def enter(
     label: str,
@@ -123,6 +130,19 @@ def enter(
     if get(name) and not is_valid:
         st.caption(f":orange[{escape(f'“{get(name)}” does not fit here, and is not used.')}]", width="content")
     return value
+
+
+def enter_whole(label: str, name: str, default: int, least: int = 0, most: int | None = None, **look: Any) -> int:
+    """The same for a count."""
+    if (asked := _number(get(name))) is not None:
+        put(name, round(asked))
+    value: float = enter(label, name, default, least, most, **look)
+    return round(value)
+
+
+def forgetting(*names: str) -> dict[str, None]:
+    """For a link that must not carry these choices, for whichever workload or the like they were made."""
+    return {name: None for name in st.query_params if name.partition(":")[0] in names}
 
 
 def choose_days(label: str, name: str, default: tuple[date, date], **look: Any) -> tuple[date, date]:

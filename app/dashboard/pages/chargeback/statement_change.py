@@ -1,5 +1,7 @@
 """Why did the bill change? A waterfall from last month's total to this month's."""
 
+from decimal import Decimal
+
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -7,8 +9,10 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.viewer import Viewer
 from models.core.errors import Refused
+from models.core.states import Term
+from models.reports.names import known_names
 from models.statements import months
-from models.statements.change import CAUSES, Comparison, compare
+from models.statements.change import CAUSES, compare
 
 
 def show(viewer: Viewer, month: str, team: str | None) -> None:
@@ -19,43 +23,56 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
         return
     last, this = months.in_words(months.before(month)), months.in_words(month)
     amounts = compared.amounts
-    largest = max(CAUSES, key=lambda cause: abs(amounts[cause]))
+    largest = CAUSES[compared.largest_cause] if compared.largest_cause else Term("None", "Nothing else changed.")
+    causes = {cause: term for cause, term in CAUSES.items() if amounts[cause]}
+    invoices = ", and without invoices" * ("adjustment" in compared.set_aside)
     kit.headline(
         Figure(last, kit.money(amounts["last_month"], 2), "That month's statement."),
         Figure(this, kit.money(amounts["this_month"], 2), "This month's statement."),
         Figure("Change", kit.money(amounts["change"], 2), "The causes below add up to it exactly."),
-        Figure("Largest cause", CAUSES[largest].label if amounts[largest] else "None", CAUSES[largest].definition),
+        Figure("Like for like", kit.money(compared.like_for_like, 2), f"The change for equal billed time{invoices}."),
+        Figure("Its largest cause", largest.label, largest.definition),
     )
     if compared.caveats:
         st.warning(kit.escape(" ".join(compared.caveats)), icon=":material/info:")
     with kit.card("Why did it change?", "From last month's total to this month's, cause by cause."):
-        charts.draw(_waterfall(compared, last, this), height=320)
+        charts.draw(_waterfall(amounts, causes, last, this), height=320)
     with kit.side_by_side():
         with kit.card("The causes"):
-            causes = [
+            rows = [
                 {"cause": term.label, "meaning": term.definition, "amount": kit.money(amounts[cause], 2)}
-                for cause, term in CAUSES.items()
+                for cause, term in causes.items()
             ]
             kit.short_table(
-                causes, [Column("cause", "Cause"), Column("meaning", "Meaning"), Column("amount", "Change")]
+                rows, [Column("cause", "Cause"), Column("meaning", "Meaning"), Column("amount", "Change", "money")]
             )
             kit.download_csv(compared.waterfall, f"change-{month}")
         with kit.card("Where", "The largest changes first."):
-            drivers = [{**row, "cause": CAUSES[row["cause"]].label} for row in compared.drivers]
+            clusters = kit.cached(known_names, viewer.snapshot)["cluster"]
+            drivers = [
+                {**row, "cause": CAUSES[row["cause"]].label, "cluster": None}
+                | ({"cluster": row["workload"], "workload": None} if row["workload"] in clusters else {})
+                for row in compared.drivers
+            ]
             columns = [
-                Column("workload", "Workload or cluster"),
                 Column("cause", "Cause"),
                 Column("amount", "Change", "money"),
+                Column("workload", "Workload", "workload"),
+                Column("cluster", "Or cluster"),
             ]
-            kit.table(drivers, columns, download=f"change-by-workload-{month}")
+            kit.table(drivers, columns)
+            kit.download_csv(
+                [{**row, "cause": CAUSES[row["cause"]].label} for row in compared.drivers],
+                f"change-by-workload-{month}",
+            )
 
 
-def _waterfall(compared: Comparison, last: str, this: str) -> go.Figure:
-    amounts = [row["amount"] for row in compared.waterfall]
+def _waterfall(by_cause: dict[str, Decimal], causes: dict[str, Term], last: str, this: str) -> go.Figure:
+    amounts = [by_cause[step] for step in ("last_month", *causes, "this_month")]
     bars = go.Waterfall(
-        x=[last, *(term.label for term in CAUSES.values()), this],
+        x=[kit.chart_text(name, 10) for name in (last, *(term.label for term in causes.values()), this)],
         y=amounts,
-        measure=["absolute", *["relative"] * len(CAUSES), "total"],
+        measure=["absolute", *["relative"] * len(causes), "total"],
         text=[kit.chart_text(kit.money(amount)) for amount in amounts],
         textposition="outside",
         cliponaxis=False,
@@ -65,4 +82,4 @@ def _waterfall(compared: Comparison, last: str, this: str) -> go.Figure:
         totals_marker_color=colors.BLUE,
         connector_line={"color": colors.GREY, "width": 1},
     )
-    return go.Figure(bars).update_xaxes(type="category").update_yaxes(**charts.value_axis("money"))
+    return go.Figure(bars).update_xaxes(type="category", tickangle=0).update_yaxes(**charts.value_axis("money"))

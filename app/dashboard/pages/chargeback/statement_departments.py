@@ -21,7 +21,7 @@ def show(viewer: Viewer, statement: Statement) -> None:
         money = [Column(heading, LABELS[heading], "money") for heading in ("total", *used)]
         kit.table(rows, [Column("department", "Department"), *money])
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            part = parts[st.selectbox("Department", list(parts), width=260)]
+            part = parts[kit.url.choose("Department", "department", list(parts), width=260)]
             statement_bar.download(part, "html", "Its printable statement")
             statement_bar.download(part, "xlsx", "Its workbook")
             statement_bar.download(part, "csv", "Its teams (CSV)")

@@ -1,11 +1,13 @@
 """Why is my bill this? A team's lines, then their days and rules, then one day's hours and loads."""
 
+from datetime import date
+
 import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.pages.chargeback import statement_bar
-from app.dashboard.pages.chargeback.statement_table import EVERYTHING, HEADING, LABELS, PAYER
+from app.dashboard.pages.chargeback.statement_table import EVERYTHING, LABELS
 from app.dashboard.viewer import Viewer
 from models.core.states import FAMILIES
 from models.statements import why
@@ -13,7 +15,7 @@ from models.statements.statement import Line, Statement
 
 _LINES = [
     Column("reason", "For"),
-    Column("service", "Service"),
+    Column("service", "Service", "service"),
     Column("place", "Workload or cluster"),
     Column("gpu_hours", "GPU-hours", "number"),
     Column("rate", "Per GPU-hour", "unit_cost"),
@@ -48,8 +50,8 @@ def show(viewer: Viewer, statement: Statement) -> None:
     teams = {team.only_team or "": team for team in statement.each_team()}
     with kit.card("Why is my bill this?", "Click a figure above, or choose here."):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            team = teams[st.selectbox("Team", list(teams), key=PAYER)]
-            heading = st.selectbox("Column", list(LABELS), len(LABELS) - 1, LABELS.__getitem__, key=HEADING)
+            team = teams[kit.url.choose("Team", "team", list(teams), key_of=viewer.snapshot.settings.team_key)]
+            heading = kit.url.choose("Column", "column", LABELS, EVERYTHING)
             statement_bar.download(team, "html", "Printable statement")
         lines = [line for line in team.lines if heading in (line.heading, EVERYTHING)]
         lines.sort(key=lambda line: -abs(line.amount))
@@ -74,15 +76,16 @@ def _days(viewer: Viewer, statement: Statement, lines: list[Line]) -> None:
     with kit.card("Down to the hour", definition):
         choices = st.container(horizontal=True)
         named = {f"{one.reason}: {one.service}, {one.workload or one.cluster}": one for one in lines}
-        line = named[choices.selectbox("Line", list(named))]
+        with choices:
+            line = named[kit.url.choose("Line", "line", list(named), quietly=True)]
         chosen = why.Selection(statement.month, line.team, None, line.state, line.cluster, line.workload, line.service)
         days = kit.cached(why.by_day, viewer.snapshot, chosen)
         if not days:
             kit.nothing("Today's ledger no longer has this line: the data or the settings have changed.")
             return
-        day = choices.selectbox(
-            "Day", [row["day"] for row in why.sums(days, "day")], format_func=kit.formats.day, width=160
-        )
+        with choices:
+            labels = {str(row["day"]): kit.formats.day(row["day"]) for row in why.sums(days, "day")}
+            day = date.fromisoformat(kit.url.choose("Day", "day", labels, quietly=True, width=160))
         charts.draw(
             charts.daily_bars(why.sums(days, "day"), color=kit.colors.STATE_COLORS[line.state or ""]),
             height=160,

@@ -7,7 +7,7 @@ from models.statements.history import since_close
 from models.statements.statement import Statement
 
 _COLUMNS = [
-    Column("team", "Team"),
+    Column("team", "Team", "team"),
     Column("as_closed", "As closed", "money", "Without the corrections that it carried for earlier months."),
     Column("as_known_now", "As known now", "money"),
     Column("difference", "Difference", "money"),

@@ -1,4 +1,4 @@
-"""The statement by team and family. Clicking a cell picks the team and the column to explain."""
+"""The statement by team and family. Clicking a figure picks the team and the column to explain."""
 
 from collections.abc import Sequence
 from typing import cast
@@ -7,53 +7,49 @@ import pandas as pd
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.kit import links
+from app.dashboard.kit.tables import note_zeros
 from models.statements.headings import HEADINGS
 from models.statements.statement import Statement
 
-PAYER, HEADING = "payer", "statement_column"
-"""The keys of the two choices that a click sets."""
 EVERYTHING = "total"
 LABELS = {name: term.label for name, term in HEADINGS.items()} | {EVERYTHING: "Total"}
-_LONG_NAME = 32
-
-
-def shown_headings(statement: Statement) -> list[str]:
-    """Hosted APIs get a column only where some were called."""
-    used = {line.heading for line in statement.lines}
-    return [heading for heading in statement.terms.headings if heading != "hosted_api" or heading in used]
 
 
 def show(statement: Statement, unmeasured: Sequence[str]) -> None:
+    """Columns without an amount are left out. The caller says why the `unmeasured` ones are."""
     teams = statement.by_team()
+    headings = [heading for heading in statement.terms.headings if heading not in unmeasured]
+    used = [heading for heading in headings if any(row.get(heading) for row in teams)]
     total = {"team": "Total", "cost_center": "", **statement.by_heading(), EVERYTHING: statement.total}
-    amounts = [EVERYTHING, *shown_headings(statement)]
+    amounts = [EVERYTHING, *used]
     frame = pd.DataFrame([*teams, total]).fillna(kit.formats.UNKNOWN).astype(dict.fromkeys(amounts, float))
-    frame[list(unmeasured)] = float("nan")
-    is_wide = any(len(row["team"]) > _LONG_NAME for row in teams)
-    row_height = 62 if is_wide else 32
+    has_centres = any(row["cost_center"] for row in teams)
 
     def pick() -> None:
         for row, column in st.session_state["statement"].selection.cells:
-            if row < len(teams):
-                st.session_state[PAYER] = teams[row]["team"]
-                st.session_state[HEADING] = column if column in LABELS else EVERYTHING
+            if row < len(teams) and column != "team":
+                kit.url.put("team", teams[row]["team"])
+                kit.url.put("column", column if column in LABELS else None)
 
     st.dataframe(
         frame.style.format(lambda amount: kit.money(cast(float, amount), 2), [*amounts], kit.formats.UNKNOWN),
         column_config={
-            "team": st.column_config.TextColumn("Team", width=270 if is_wide else None),
+            "team": links.button_column("team", "Team", "statement"),
             "cost_center": "Cost centre",
             **{
                 name: st.column_config.NumberColumn(term.label, help=term.definition) for name, term in HEADINGS.items()
             },
             EVERYTHING: st.column_config.NumberColumn(LABELS[EVERYTHING]),
         },
-        column_order=["team", *amounts, "cost_center"],  # a narrow window hides the last ones
+        column_order=["team", *amounts, *["cost_center"] * has_centres],  # a narrow window hides the last ones
         hide_index=True,
         placeholder=kit.formats.UNKNOWN,
-        row_height=row_height,
-        height="content" if len(frame) * row_height <= 640 else 690,
+        row_height=32,
+        height="content" if len(frame) <= 20 else 690,
         key="statement",
         on_select=pick,
         selection_mode="single-cell",
     )
+    links.follow("team", "statement", [row["team"] for row in teams])
+    note_zeros([LABELS[heading] for heading in headings if heading not in (*used, "hosted_api")])

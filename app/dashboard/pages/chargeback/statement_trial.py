@@ -6,10 +6,10 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.viewer import Viewer
 from models.statements.terms import POLICY_SUBJECTS, POLICY_WORDS
-from models.statements.trial import try_policy
+from models.statements.trial import caveat, try_policy
 
 _COLUMNS = [
-    Column("team", "Team"),
+    Column("team", "Team", "team"),
     Column("today", "Today's policy", "money"),
     Column("trial", "This policy", "money"),
     Column("change", "Change", "money"),
@@ -21,9 +21,9 @@ def show(viewer: Viewer, month: str) -> None:
         changed = {}
         with st.grid(6, min_column_width=170):
             for policy, today in viewer.snapshot.settings.policy:
-                options = list(POLICY_WORDS[policy])
+                options = {name: name.capitalize() for name in POLICY_WORDS[policy]}
                 with st.container(gap="xxsmall"):
-                    choice = st.selectbox(POLICY_SUBJECTS[policy], options, options.index(today), str.capitalize)
+                    choice = kit.url.choose(POLICY_SUBJECTS[policy], f"policy:{policy}", options, today)
                     st.caption(POLICY_WORDS[policy][choice])
                 if choice != today:
                     changed[policy] = choice
@@ -31,13 +31,15 @@ def show(viewer: Viewer, month: str) -> None:
             st.info("These are today's choices. Change one to see who would pay more and who less.")
             return
         rows = kit.cached(try_policy, viewer.snapshot, month, changed)
+        if note := kit.cached(caveat, viewer.snapshot, month):
+            st.warning(kit.escape(note), icon=":material/info:")
         moved = [row for row in rows if row["change"]]
         if not moved:
             st.info("No team's total would change this month.")
             return
-        with kit.side_by_side():
+        with kit.side_by_side(), kit.formats.in_currency(viewer.snapshot.settings.currency):
             with st.container():
                 kit.table(rows, _COLUMNS, download=f"policy-trial-{month}", max_rows=14)
             charts.draw(charts.ranked_bars(moved, "team", "change", top=len(moved)))
-        st.caption("To adopt it, put this in `goodspend.toml`. Closed months keep their own policy.")
-        st.code("\n".join(["[policy]", *(f'{name} = "{one}"' for name, one in changed.items())]), "toml")
+        st.caption("Closed months keep their own policy, whichever is adopted.")
+        kit.link("policies", "Adopt a policy in Settings")

@@ -5,12 +5,13 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
+from app.dashboard.kit.filter_bar import stop_if_unknown
 from app.dashboard.pages.chargeback import statement_bar
 from models.statements import budgets, months
-from models.statements.reading import known_months, latest_month
+from models.statements.reading import latest_month
 
 COLUMNS = [
-    Column("team", "Team"),
+    Column("team", "Team", "team"),
     Column("status", "Status"),
     Column("budget", "Budget", "money"),
     Column("spent", "Spent", "money"),
@@ -29,7 +30,7 @@ def against_budgets(rows: list[budgets.Budget]) -> go.Figure:
     limits = [row["budget"] for row in rows]
     figure.add_scatter(y=places, x=limits, mode="markers", name="Budget", marker=tick, **hover)
     figure.update_xaxes(**charts.value_axis("money"))
-    return charts.label_rows(figure, [row["team"] for row in rows], row_height=28, margin=70)
+    return charts.label_rows(figure, [row["team"] for row in rows], "team", row_height=28, margin=70)
 
 
 def month_so_far(days: list[budgets.RunningTotal], row: budgets.Budget, month: str) -> go.Figure:
@@ -46,12 +47,13 @@ def month_so_far(days: list[budgets.RunningTotal], row: budgets.Budget, month: s
 viewer, _ = kit.page("Will each team end the month inside its budget?", hide=kit.ALL_FILTERS)
 snapshot = viewer.snapshot
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-    month = statement_bar.choose_month(viewer, kit.cached(latest_month, snapshot))
-    statement_bar.standing(month, kit.cached(known_months, snapshot)[month])
+    statement = statement_bar.choose_statement(viewer, kit.cached(latest_month, snapshot))
+month = statement.month
 rows = kit.cached(budgets.budgets, snapshot, month)
 if not rows:
     st.info("This month has no bill yet.")
     st.stop()
+stop_if_unknown(snapshot, "team", also=[row["team"] for row in rows])
 
 totals = budgets.budget_totals(rows)
 until = totals["billed_until"] and kit.formats.local(totals["billed_until"])
@@ -59,10 +61,11 @@ at_risk = f"{totals['at_risk']} of {totals['budgeted']}" if totals["budgeted"] e
 kit.headline(
     Figure(
         "Spent",
-        totals["spent"],
+        kit.money(totals["spent"], 2),
         f"Billed up to {kit.formats.day(until)}, {until:%H:%M}." if until else "The whole month.",
     ),
-    Figure("Forecast", totals["forecast"], "The month's total at the last 7 days' pace.", missing="Too early"),
+    *[Figure("Forecast", totals["forecast"], "The month's total at the last 7 days' pace.", missing="Too early")]
+    * bool(until),
     Figure(
         "Budget",
         totals["budget"],
@@ -71,21 +74,27 @@ kit.headline(
     ),
     Figure("Over or heading over", at_risk, "Of the teams with a budget.", missing="No budgets"),
 )
+st.caption(kit.escape(kit.cached(budgets.basis, snapshot, month)))
 if not totals["budgeted"]:
-    st.info("Give a team a budget with `monthly_budget` under `[teams.NAME]` in `goodspend.toml`.")
+    st.info("No team here has a monthly budget.")
+    kit.link("team_settings", "Set budgets")
 
 rows.sort(key=lambda row: (row["headroom"] is None, row["headroom"] or 0))
 with kit.side_by_side():
     with kit.card("Against the budget", "The least headroom first."):
         charts.draw(against_budgets(rows[:15]))
-    with kit.card("Through the month", "One team's ledger cost, added up day by day."):
-        team = st.selectbox("Team", [row["team"] for row in rows], label_visibility="collapsed")
+    with kit.card("Through the month", "One team's cost in today's ledger, added up day by day, before invoices."):
+        teams, key = [row["team"] for row in rows], snapshot.settings.team_key
+        team = kit.url.choose("Team", "team", teams, key_of=key, label_visibility="collapsed")
         days = [row for row in kit.cached(budgets.running_totals, snapshot, month) if row["team"] == team]
-        charts.draw(month_so_far(days, next(row for row in rows if row["team"] == team), month), height=330)
-with kit.card("By team", budgets.METHOD):
+        if statement.terms.currency == snapshot.settings.currency:
+            charts.draw(month_so_far(days, next(row for row in rows if row["team"] == team), month), height=330)
+        else:
+            kit.nothing("Today's ledger is in another currency than this statement.")
+with kit.card("By team"):
     kit.table(
         [{**row, "status": row["status"] and row["status"].capitalize()} for row in rows],
-        COLUMNS,
+        [column for column in COLUMNS if until or column.key != "forecast"],
         download=f"budgets-{month}",
         max_rows=15,
     )

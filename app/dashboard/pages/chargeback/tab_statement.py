@@ -4,6 +4,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts
+from app.dashboard.kit.filter_bar import stop_if_unknown
 from app.dashboard.pages.chargeback import (
     statement_bar,
     statement_departments,
@@ -29,6 +30,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
 if not statement.lines:
     st.info("Nothing is charged for this month.")
     st.stop()
+stop_if_unknown(viewer.snapshot, "team", also=[row["team"] for row in statement.by_team()])
 
 cells, invoiced = statement.by_heading(), invoiced_total(statement.bridge)
 uninvoiced = [row["cluster"] for row in statement.bridge if row["invoiced"] is None]
@@ -45,7 +47,7 @@ if viewer.is_admin:
     figures.insert(1, Figure("Invoiced", shown, meaning, missing="No invoice yet"))
 kit.headline(*figures)
 
-with kit.card("By team", "Rows and columns add up. Click a figure to see its lines below."):
+with kit.card("By team", "Rows and columns add up. Click a figure to see its lines below, or a team to open its page."):
     unmeasured = [
         heading
         for heading, kinds in NEEDS.items()
