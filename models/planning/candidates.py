@@ -3,32 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import TypedDict
 
+from models.core import days
 from models.core.arithmetic import ratio
-from models.core.days import DAY
 from models.core.errors import Refused
-from models.core.filters import Filters
-from models.planning import capacity, keep_alive, prewarm, schedule
+from models.core.filters import EVERYTHING, Filters
+from models.planning import capacity, keep_alive, prewarm, schedule, unused
 from models.planning.capacity.one_setup import FEW_DAYS
-from models.planning.common import Workload, billed_months, counted, duration
-from models.planning.compare import sides_of
+from models.planning.common import Workload, counted, duration
+from models.planning.compare import monthly_saving_of_move, sides_of
 from models.planning.compare.verdict import OTHER_MIX, Side, compare, mix_distance
 from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 
 _POOR_HIT_RATE = 0.25
 """With no worth set for waiting, only a requester under this is told to stop."""
-_UNUSED_DAYS = 7
-_UNPROVEN = "Its GPUs read 0% for a week, but nothing shows that the cluster's exporter works."
-
-
-class _Unused(TypedDict):
-    workload: str
-    cost: float
-    gpus: float
-    stood_by: bool
-    is_unproven: bool
 
 
 @dataclass(frozen=True)
@@ -44,6 +33,8 @@ class Recommendation:
     """What to choose in the planner."""
     doubt: tuple[str, str] | None = None
     """A workload or service, and why the evidence does not bear it out. One with a doubt is never advised."""
+    filters: Filters = EVERYTHING
+    """The planner gives the same saving under these."""
 
     def overlaps(self, other: "Recommendation") -> bool:
         return any(
@@ -86,37 +77,35 @@ def _short(workload: str) -> str:
 
 
 def _stop_unused(scope: Scope) -> Iterator[Recommendation]:
-    assert scope.filters.last_day
-    week = replace(scope.filters, first_day=scope.filters.last_day - (_UNUSED_DAYS - 1) * DAY)
-    for row in scope.snapshot.read(_Unused, "planning/unused", week, days=_UNUSED_DAYS):
+    for row in unused.unused(scope.snapshot, scope.filters):
         if known := scope.workloads.get(name := row["workload"]):
             if row["stood_by"]:
-                action = f"Switch off {_short(name)}, which served nothing for {_UNUSED_DAYS} days"
+                action = f"Switch off {_short(name)}, which served nothing for {unused.DAYS} days"
             else:
                 gpus = counted(round(row["gpus"], 1), "GPU")
-                action = f"Release {_short(name)}, which held {gpus} at 0% for {_UNUSED_DAYS} days"
-            advice = Recommendation(
+                action = f"Release {_short(name)}, which held {gpus} at 0% for {unused.DAYS} days"
+            yield Recommendation(
                 action,
-                row["cost"] / billed_months(scope.snapshot, week)[known["cluster"]],
+                row["monthly_saving"],
                 "Whoever needs it again must wait for it to be started"
                 + ("." if row["stood_by"] else ", and loses what it held only in memory."),
                 "unused",
                 _whole(name),
-                {"service": known["services"][0]},
-                (_short(name), _UNPROVEN) if row["is_unproven"] else None,
+                doubt=(_short(name), row["doubt"]) if row["doubt"] else None,
+                filters=replace(unused.last_week(scope.filters), teams=(), services=tuple(known["services"])),
             )
-            yield _against_evidence(advice, scope.snapshot, week)
 
 
 def _resize(scope: Scope) -> Iterator[Recommendation]:
     usable = [one for one in capacity.sizings(scope.snapshot, scope.filters) if one.row["replicas_needed"]]
     for name, setups in groupby(usable, lambda one: one.row["workload"]):
         # Nothing says which of several tested setups is running, so all of them must agree.
-        rows = [one.row for one in setups if len(one.days) >= FEW_DAYS]
-        savings = [row["monthly_saving"] or 0 for row in rows]
-        if not name or name not in scope.workloads or not rows or min(savings) * max(savings) <= 0:
+        tested = [one for one in setups if len(one.days) >= FEW_DAYS]
+        savings = [one.row["monthly_saving"] or 0 for one in tested]
+        if not name or name not in scope.workloads or not tested or min(savings) * max(savings) <= 0:
             continue
-        row = min(rows, key=lambda row: abs(row["monthly_saving"] or 0))
+        least = min(tested, key=lambda one: abs(one.row["monthly_saving"] or 0))
+        row, evidence = least.row, {"workload": name, f"setup:{name}": least.setup}
         now, needed, queues = row["replicas"] or 0, row["replicas_needed"] or 0, row["persistent_queues"]
         if needed > now:
             action = f"Add GPUs to {_short(name)}: {now} → {needed} replicas"
@@ -128,7 +117,8 @@ def _resize(scope: Scope) -> Iterator[Recommendation]:
             effect = f"Latency stays within its targets: the peak would use {used:.0%} of tested capacity."
         else:
             continue
-        yield Recommendation(action, row["monthly_saving"] or 0, effect, "capacity", _whole(name), {"workload": name})
+        saving = row["monthly_saving"] or 0
+        yield Recommendation(action, saving, effect, "capacity", _whole(name), evidence, filters=scope.filters)
 
 
 def _shorten_holds(scope: Scope) -> Iterator[Recommendation]:
@@ -145,6 +135,7 @@ def _shorten_holds(scope: Scope) -> Iterator[Recommendation]:
                 "keep_alive",
                 _whole(name),
                 {"workload": name},
+                filters=scope.filters,
             )
 
 
@@ -157,7 +148,8 @@ def _stop_prewarms(scope: Scope) -> Iterator[Recommendation]:
         is_poor = row["hit_rate"] < _POOR_HIT_RATE if lost is None else row["miss_cost"] > lost
         if row["is_thin"] or not is_poor or not scope.workloads.keys() & names:
             continue
-        months = max(scope.months[scope.workloads[name]["cluster"]] for name in names if name in scope.workloads)
+        own = replace(scope.filters, teams=(row["team"],))
+        months = prewarm.months_billed(scope.snapshot, own, row)
         wait = f"{duration(avoided / row['hits'])} " if avoided else ""
         yield Recommendation(
             f"Stop {row['team']}'s pre-warms, of which {row['hit_rate']:.0%} are used",
@@ -165,6 +157,7 @@ def _stop_prewarms(scope: Scope) -> Iterator[Recommendation]:
             f"{counted(round(row['hits'] / months), 'request')} a month would wait {wait}for a load.",
             "prewarm",
             frozenset((name, row["team"]) for name in names),
+            filters=own,
         )
 
 
@@ -182,12 +175,13 @@ def _change_model(scope: Scope) -> Iterator[Recommendation]:
             if used:
                 yield Recommendation(
                     f"Move {old.name}'s tasks to {new.name}",
-                    scope.monthly((was["cost"] or 0) * (1 - new.cost_per_verified / old.cost_per_verified), used[0]),
+                    monthly_saving_of_move(snapshot, period, was, now) or 0,
                     f"Passes go from {was['pass_rate']:.1%} to {now['pass_rate']:.1%}, which is enough.",
                     "compare",
                     _whole(*used, *relied_on),
                     {"compare": "Two services", "first": old.name, "second": new.name, "basis": "Direct"},
                     next(((one.name, caveat) for one in (new, old) if (caveat := one.figures["caveat"])), None),
+                    filters=period,
                 )
 
 
@@ -211,13 +205,17 @@ def _delay_jobs(scope: Scope) -> Iterator[Recommendation]:
     filters = scope.filters
     if filters.teams or filters.services or filters.clusters:
         return  # jobs share their GPUs, and name no cluster
-    jobs = schedule.jobs(scope.snapshot, Filters(filters.first_day))
+    coming, past = schedule.coming_and_past(scope.snapshot, filters, days.now())
+    found = [one for which, jobs in (("coming", coming), ("past", past)) for one in _stagger(scope, which, jobs)]
+    yield from sorted(found, key=lambda one: -one.monthly_saving)[:1]
+
+
+def _stagger(scope: Scope, which: str, jobs: list[schedule.Job]) -> Iterator[Recommendation]:
     try:
-        # Packing a few jobs ends long before its limit, so their answer is the same on a busy machine.
-        plan = schedule.schedule(jobs, time_limit_s=2 if len(jobs) <= 20 else 0.1, quick=True)
+        plan = schedule.quick_plan(scope.snapshot, jobs)
     except Refused:
         return
-    if saving := schedule.monthly_saving(scope.snapshot, filters, plan):
+    if saving := schedule.monthly_saving(scope.snapshot, scope.filters, plan):
         yield Recommendation(
             f"Stagger {len(jobs):,} jobs: peak {plan.before.peak:g} → {plan.after.peak:g} GPUs",
             saving,
@@ -225,4 +223,6 @@ def _delay_jobs(scope: Scope) -> Iterator[Recommendation]:
             "It saves this if the jobs recur and GPUs are kept for their peak.",
             "schedule",
             _whole("__idle__"),
+            {"jobs": which, "search": "quick"},
+            filters=scope.filters,
         )

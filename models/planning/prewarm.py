@@ -8,7 +8,7 @@ from models.core.arithmetic import ratio, sum_if_all_known
 from models.core.filters import Filters
 from models.core.names import some_of
 from models.core.rows import sum_of
-from models.planning.common import CASH_CAVEAT, check_amounts
+from models.planning.common import CASH_CAVEAT, billed_months, check_amounts, workloads
 from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 from models.reports.outcomes.intervals import wilson
@@ -92,6 +92,19 @@ def prewarm_worth(
             judged["is_worth_it"] = None
         rows.append({"team": team, **judged, "caveat": caveat})
     return sorted(rows, key=lambda row: -row["miss_cost"])
+
+
+def months_billed(snapshot: Snapshot, filters: Filters, row: Requester) -> float:
+    """How long the requester's clusters were billed in the period."""
+    period = Filters(filters.first_day, filters.last_day)
+    known, months = workloads(snapshot, period), billed_months(snapshot, period)
+    own = [months[known[name]["cluster"]] for name in row["workloads"] if name in known]
+    return max(own or months.values(), default=0)
+
+
+def monthly_misses(snapshot: Snapshot, filters: Filters, rows: Sequence[Requester]) -> float | None:
+    """What stopping would save a month. A hit's load is paid for either way."""
+    return sum_if_all_known(ratio(row["miss_cost"], months_billed(snapshot, filters, row)) for row in rows)
 
 
 def judge(parts: Sequence[Guesses], worth_per_hour: float | None) -> Judged:

@@ -1,5 +1,6 @@
-"""The one change that a team could make by itself."""
+"""The changes that a team could make by itself."""
 
+from dataclasses import replace
 from datetime import date
 from typing import TypedDict
 
@@ -15,13 +16,26 @@ class _Owned(TypedDict):
 
 
 def advice_for(snapshot: Snapshot, team: str, last_day: date) -> Recommendation | None:
-    """The planners need an admin's snapshot, so only advice on the team's own workloads or pre-warms is passed on."""
-    filters = Filters(last_day=last_day, teams=(team,))
-    if (period := recent(snapshot, filters)) is None:
-        return None
-    key = snapshot.settings.team_key
-    owners = {row["workload"]: row["owner"] for row in snapshot.read(_Owned, "planning/sole_owners", period)}
-    for one in recommendations(snapshot, filters):
-        if {key(requester or owners.get(workload, "")) for workload, requester in one.claims} == {key(team)}:
-            return one
-    return None
+    return next(iter(own_advice(snapshot, Filters(last_day=last_day, teams=(team,)))), None)
+
+
+def own_advice(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:
+    """The planners need an admin's snapshot, so only advice on the teams' own workloads or pre-warms is passed on.
+
+    The teams are the filter's, else the viewer's. An admin who names none gets it all.
+    """
+    key, whole = snapshot.settings.team_key, snapshot.for_all_teams()
+    teams = set(map(key, filters.teams))
+    if snapshot.teams is not None:
+        teams = set(snapshot.teams).intersection(teams or snapshot.teams)
+    elif not teams:
+        return recommendations(snapshot, filters)
+    filters = replace(filters, teams=tuple(sorted(teams)))
+    if not teams or (period := recent(whole, filters)) is None:
+        return []
+    owners = {row["workload"]: row["owner"] for row in whole.read(_Owned, "planning/sole_owners", period)}
+    return [
+        one
+        for one in recommendations(whole, filters)
+        if {key(requester or owners.get(workload, "")) for workload, requester in one.claims} <= teams
+    ]

@@ -10,6 +10,7 @@ from models.core.days import DAY, day_of, start_of
 from models.core.errors import Refused
 from models.core.filters import Filters
 from models.planning.changes import Change, changes, describe
+from models.planning.common import billed_months, workloads
 from models.planning.compare.full_cost import with_idle_and_standby
 from models.planning.compare.verdict import Comparison, Side, SideFigures, compare
 from models.published.snapshot import Snapshot
@@ -71,6 +72,15 @@ def across_change(
         also.append(f"More than one thing changed, so the difference has no single cause: {_listed(logged)}.")
     sides = [side(snapshot, before, basis, "Before"), side(snapshot, after, basis, "After")]
     return _judged(snapshot, sides, basis, logged, also)
+
+
+def monthly_saving_of_move(snapshot: Snapshot, period: Filters, old: SideFigures, new: SideFigures) -> float | None:
+    """If `old`'s verified outcomes were bought at `new`'s price."""
+    period = Filters(period.first_day, period.last_day)
+    months, used = billed_months(snapshot, period), workloads(snapshot, period).values()
+    billed = max((months.get(row["cluster"], 0) for row in used if old["service"] in row["services"]), default=0)
+    price = ratio(new["cost_per_verified"], old["cost_per_verified"])
+    return None if price is None else ratio((old["cost"] or 0) * (1 - price), billed)
 
 
 def _judged(snapshot: Snapshot, sides: list[Side], basis: str, logged: Sequence[Change], also: list[str]) -> Comparison:

@@ -22,6 +22,7 @@ ASSUMPTIONS = (
     CASH_CAVEAT,
 )
 _SECOND = timedelta(seconds=1)
+_MARK = timedelta(minutes=5)
 _MILLIONTHS = 1_000_000
 
 
@@ -106,6 +107,22 @@ def jobs(snapshot: Snapshot, filters: Filters) -> list[Job]:
     return snapshot.read(Job, "planning/jobs", filters)
 
 
+def coming_and_past(snapshot: Snapshot, filters: Filters, moment: datetime) -> tuple[list[Job], list[Job]]:
+    """The jobs that can still start, whatever the period; and the others that became ready in it.
+
+    One that is ready already starts no sooner than the next five-minute mark.
+    """
+    soonest = datetime.min + math.ceil((moment - datetime.min) / _MARK) * _MARK
+    coming: list[Job] = []
+    for job in jobs(snapshot, Filters(teams=filters.teams)):
+        if job["earliest_start"] >= moment:
+            coming.append(job)
+        elif soonest + _with_startup(job, job["runtime_minutes"]) * _SECOND <= job["deadline"]:
+            coming.append({**job, "earliest_start": soonest})
+    names = {job["job_id"] for job in coming}
+    return coming, [job for job in jobs(snapshot, filters) if job["job_id"] not in names]
+
+
 def schedule(
     jobs: Sequence[Job], gpus: float | None = None, time_limit_s: float = TIME_LIMIT_S, *, quick: bool = False
 ) -> Schedule:
@@ -140,8 +157,15 @@ def schedule(
     )
 
 
-def of_loaded_jobs(snapshot: Snapshot, filters: Filters, gpus: float | None = None) -> Schedule:
-    return schedule(jobs(snapshot, filters), gpus)
+def thorough_plan(snapshot: Snapshot, jobs: Sequence[Job], gpus: float | None = None) -> Schedule:
+    return snapshot.answers.to((__name__, repr(jobs), gpus), lambda: schedule(jobs, gpus))
+
+
+def quick_plan(snapshot: Snapshot, jobs: Sequence[Job]) -> Schedule:
+    """What recommendations rest on. It is remembered, since a search that runs out of time may not repeat itself."""
+    # Packing a few jobs ends long before its limit, so their answer is the same on a busy machine.
+    limit = 2 if len(jobs) <= 20 else 0.1
+    return snapshot.answers.to((__name__, repr(jobs)), lambda: schedule(jobs, time_limit_s=limit, quick=True))
 
 
 def monthly_saving(snapshot: Snapshot, filters: Filters, plan: Schedule) -> float | None:

@@ -22,8 +22,12 @@ def show(viewer: Viewer) -> None:
         if st.session_state.pop(_LOGGED, False):
             st.success("The change is logged.")
         if log := kit.cached(changes, viewer.snapshot):
-            columns = [Column(name, name.capitalize()) for name in ("service", "what", "from", "to", "note")]
-            kit.table(log[::-1], [Column("time", "Time", "time"), *columns], download="changes")
+            columns = [Column(name, name.capitalize()) for name in ("what", "from", "to", "note")]
+            kit.table(
+                log[::-1],
+                [Column("time", "Time", "time"), Column("service", "Service", "service"), *columns],
+                download="changes",
+            )
         with st.expander("Log a change", expanded=not log), st.form("change", border=False):
             _form(viewer)
 

@@ -20,7 +20,7 @@ _HOW = {
 }
 _QUALITY = [
     Column("side", "Side"),
-    Column("service", "Service"),
+    Column("service", "Service", "service"),
     Column("cost_per_verified", "Per verified outcome", "unit_cost"),
     Column("pass_rate", "Pass rate", "percent"),
 ]
@@ -68,19 +68,16 @@ def _chosen(viewer: Viewer, filters: Filters, workload: str) -> Hosting | None:
     saved = self_hosting.saved_prices(snapshot)
     with st.container(horizontal=True):
         names = [*measured, *(saved or [_TYPED])]
-        name = st.selectbox("Hosted API", names, width=340) if measured or saved else _TYPED
+        name = kit.url.choose("Hosted API", "api", names, width=340) if measured or saved else _TYPED
         if name in measured:
             return measured[name]
         input_price, output_price = (
-            st.number_input(
+            kit.url.enter(
                 f"A million {side} tokens, {snapshot.settings.currency}",
-                0.0,
-                None,
+                f"{side}_price:{name}",
                 price,
-                0.1,
-                "%g",
+                step=0.1,
                 placeholder="The API's price",
-                key=f"{side} {name}",
             )
             for side, price in zip(("input", "output"), saved.get(name, (None, None)), strict=True)
         )

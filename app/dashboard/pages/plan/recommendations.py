@@ -5,7 +5,7 @@ from datetime import UTC
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.pages.plan import follow_up
+from app.dashboard.pages.plan import evidence, follow_up
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
 from models.operations import deciding
@@ -33,9 +33,9 @@ def _card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
     with kit.card("What to change first", summary + CASH_CAVEAT if found else ""):
         for one in found:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                _line(one)
+                line(one)
                 with st.container(width=120, gap=None):
-                    kit.link("idle" if one.planner == "unused" else f"plan_{one.planner}", "Evidence", **one.evidence)
+                    evidence.link(one)
                     if can_decide:
                         _choices(viewer, filters, id_of(one))
         if not found:
@@ -47,7 +47,7 @@ def _card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
             kit.link("plan", "Accept or dismiss")
 
 
-def _line(one: Recommendation) -> None:
+def line(one: Recommendation) -> None:
     money = kit.escape(kit.money(abs(one.monthly_saving), 0))
     color, verb = ("green", "saved") if one.monthly_saving > 0 else ("orange", "more")
     st.markdown(f":{color}[**{money}**]  \n:gray[:small[{verb} a month]]", width=110)

@@ -23,22 +23,16 @@ with st.container(horizontal=True):
     names = list(dict.fromkeys(one.row["workload"] or "No workload" for one in found))
     workload = kit.url.choose("Workload", "workload", names, width=320)
     own = [place for place, one in enumerate(found) if (one.row["workload"] or "No workload") == workload]
-    place = st.selectbox("Tested setup", own, format_func=lambda at: found[at].setup) if own[1:] else own[0]
+    setups = {found[at].setup: at for at in own}
+    place = setups[kit.url.choose("Tested setup", f"setup:{workload}", list(setups))] if own[1:] else own[0]
     targets = {
-        name: st.number_input(
-            label,
-            0.0,
-            None,
-            getattr(found[place].targets, name),
-            step,
-            "%g",
-            placeholder="None",
-            key=f"{name} {workload}",
+        name: kit.url.enter(
+            label, f"{name}:{workload}", getattr(found[place].targets, name), step=step, placeholder="None"
         )
-        for name, label, step in (("ttft_ms", "First token, ms", 100.0), ("tpot_ms", "Per token, ms", 5.0))
+        for name, label, step in (("ttft_ms", "First token, ms", 100), ("tpot_ms", "Per token, ms", 5))
     }
-    burst = st.number_input("Burst allowance, %", 0.0, None, 100.0 * defaults.burst_allowance, 5.0, "%g") / 100
-    spares = st.number_input("Spare replicas", 0, None, defaults.spare_replicas)
+    burst = kit.url.enter("Burst allowance, %", "burst", 100 * defaults.burst_allowance, step=5) / 100
+    spares = kit.url.enter_whole("Spare replicas", "spares", defaults.spare_replicas)
 sizing = kit.cached(capacity.sizings, snapshot, filters, None, targets, burst, spares)[place]
 row, saving = sizing.row, sizing.row["monthly_saving"]
 peak_span = "hour" if row["peak_is_by_minute"] is False else "minute"

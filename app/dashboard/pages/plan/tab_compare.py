@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Column, Figure, charts, colors
+from app.dashboard.kit import Column, Figure, charts, colors, links
 from app.dashboard.pages.plan import change_log, planner_notes
 from app.dashboard.viewer import current
 from models.core.days import day_of
@@ -19,7 +19,7 @@ snapshot = current().snapshot
 with_outcomes = sorted(row["service"] for row in kit.cached(outcomes, snapshot, Filters()) if row["tasks"])
 log = [change for change in kit.cached(changes, snapshot)[::-1] if change["service"] in with_outcomes]
 # A change brings its own days, so the period applies only to two services.
-is_across = log and kit.url.get("compare") != BETWEEN
+is_across = log and kit.url.chosen("compare", [BETWEEN]) is None
 hidden = kit.ALL_FILTERS if is_across else ["cluster", "team", "service"]
 viewer, filters = kit.page("Which buys a verified outcome for less?", hide=hidden)
 
@@ -28,14 +28,16 @@ def chosen(services: list[str]) -> Comparison | None:
     with st.container(horizontal=True):
         modes = [ACROSS, BETWEEN] if log else [BETWEEN]
         mode = kit.url.choose("Compare", "compare", modes, width=180)
-        bases = {term.label: name for name, term in kit.cached(bases_on_offer, snapshot, filters).items()}
-        basis = bases[kit.url.choose("Cost", "basis", list(bases), width=160)]
+        bases = {name: term.label for name, term in kit.cached(bases_on_offer, snapshot, filters).items()}
+        basis = kit.url.choose("Cost", "basis", bases, width=160)
         if mode == ACROSS:
-            names = [
-                f"{kit.formats.day(kit.formats.local(one['time']))} · {one['service']} · {describe(one)}" for one in log
-            ]
-            change = log[st.selectbox("Change", range(len(log)), format_func=names.__getitem__)]
-            days = st.number_input("Days each side", 1, 90, compare.DAYS, width=140)
+            logged = {f"{one['time']:%Y-%m-%dT%H:%M:%S} {one['service']}": one for one in log}
+            names = {
+                key: f"{kit.formats.day(kit.formats.local(one['time']))} · {one['service']} · {describe(one)}"
+                for key, one in logged.items()
+            }
+            change = logged[kit.url.choose("Change", "logged", names)]
+            days = kit.url.enter_whole("Days each side", "span", compare.DAYS, 1, 90, width=140)
             return kit.cached(compare.across_change, snapshot, change["service"], change["time"], days, basis)
         first = kit.url.choose("First", "first", services)
         second = kit.url.choose("Second", "second", services, services[:2][-1])
@@ -54,7 +56,9 @@ def intervals(result: Comparison) -> go.Figure:
             cap = {"symbol": "line-ew", "size": 16, "line": {"width": 2, "color": colors.GREY}}
             figure.add_scatter(x=[place] * 2, y=ends, line_color=colors.GREY, marker=cap, hoverinfo="y")
     figure.update_xaxes(
-        tickvals=[0, 1], ticktext=[kit.chart_text(row["name"], 30) for row in result.rows], range=[-0.5, 1.5]
+        tickvals=[0, 1],
+        ticktext=[links.in_chart("" if is_across else "service", row["name"], 30) for row in result.rows],
+        range=[-0.5, 1.5],
     )
     return figure.update_yaxes(**charts.value_axis("money"))
 
@@ -71,6 +75,16 @@ def cost_figure(row: JudgedSide) -> Figure:
     )
 
 
+def saving(result: Comparison) -> list[Figure]:
+    """Only of two services, of which one wins."""
+    old, new = sorted(result.rows, key=lambda row: row["wins"])
+    if is_across or not new["wins"]:
+        return []
+    amount = compare.monthly_saving_of_move(snapshot, filters, old, new)
+    meaning = f"Estimated, if {old['name']}'s tasks moved to {new['name']}."
+    return [Figure("Saving a month", amount, meaning)] if amount and amount > 0 else []
+
+
 def show(result: Comparison) -> None:
     kit.headline(
         *(cost_figure(row) for row in result.rows),
@@ -81,6 +95,7 @@ def show(result: Comparison) -> None:
             "unit_cost",
             missing="None",
         ),
+        *saving(result),
     )
     planner_notes.answer(result.verdict)
     planner_notes.doubts(result.warnings)
@@ -98,7 +113,7 @@ def show(result: Comparison) -> None:
         kit.table(
             result.rows,
             [
-                Column("name", "Side"),
+                Column("name", "Side", "text" if is_across else "service"),
                 Column("first_day", "From", "day"),
                 Column("last_day", "To", "day"),
                 Column("cost", "Cost", "money"),

@@ -21,17 +21,10 @@ if not workloads:
 with st.container(horizontal=True):
     workload = kit.url.choose("Workload", "workload", workloads)
     history = kit.cached(keep_alive.history_of, snapshot, filters, workload)
-    given = st.number_input(
-        "Load time, seconds",
-        min_value=0.0,
-        value=None,
-        step=5.0,
-        format="%g",
-        placeholder="Not measured" if history.load_seconds is None else f"{history.load_seconds:.1f}, as measured",
-        key=f"load {workload}",
-    )
+    measured = "Not measured" if history.load_seconds is None else f"{history.load_seconds:.1f}, as measured"
+    given = kit.url.enter("Load time, seconds", f"load:{workload}", None, step=5, placeholder=measured)
     default_target = 100.0 * snapshot.settings.planning.max_cold_share
-    target = st.number_input("Requests that may wait, %", 0.0, 100.0, default_target, 0.5, format="%g") / 100
+    target = kit.url.enter("Requests that may wait, %", "may_wait", default_target, 0, 100, 0.5) / 100
 load = history.load_seconds if given is None else given
 if load is None:
     kit.not_measured("This workload's load time", how="Enter one above, or load holds of kind `load`.")
@@ -48,9 +41,11 @@ kit.headline(
         "The cheapest of those tried that meets the latency target.",
     ),
     Figure(
-        "Estimated saving",
-        best["saving"] if best else None,
-        f"In this period, or {kit.money(monthly, 0)} a month." if best else keep_alive.advice(history, rows, target),
+        "Saving a month",
+        monthly,
+        f"Estimated, from {kit.money(best['saving'])} in this period at {duration(best['timeout_s'])}."
+        if best
+        else keep_alive.advice(history, rows, target),
         missing="None",
     ),
     Figure(
@@ -111,7 +106,7 @@ with kit.card("Every time-out tried", "All of these are estimates."):
         [
             Column("timeout", "Time-out"),
             Column("cost", "Cost", "money"),
-            Column("saving", "Saving", "money"),
+            Column("saving", "Saving in the period", "money"),
             Column("gpu_hours", "GPU-hours", "number"),
             Column("cold_starts", "Cold starts", "count"),
             Column("added_wait_s", "Added wait, s", "count"),

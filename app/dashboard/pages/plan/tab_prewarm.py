@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Column, Figure, charts, colors
+from app.dashboard.kit import Column, Figure, charts, colors, links
 from app.dashboard.pages.plan import planner_notes
 from models.planning import prewarm
 from models.planning.common import duration
@@ -16,17 +16,14 @@ if not kit.is_measured(snapshot, "prewarm holds"):
     st.stop()
 
 with st.container(horizontal=True):
-    worth = st.number_input(
+    worth = kit.url.enter(
         f"Worth of an hour's waiting, {snapshot.settings.currency}",
-        min_value=0.0,
-        value=snapshot.settings.planning.wait_worth_per_hour,
-        step=5.0,
-        format="%g",
+        "worth",
+        snapshot.settings.planning.wait_worth_per_hour,
+        step=5,
         placeholder="Enter one to see the break-even",
     )
-    load = st.number_input(
-        "Load time, seconds", min_value=0.0, value=None, step=5.0, format="%g", placeholder="As measured"
-    )
+    load = kit.url.enter("Load time, seconds", "prewarm_load", None, step=5, placeholder="As measured")
 rows = kit.cached(prewarm.prewarm_worth, snapshot, filters, worth, load)
 if not rows:
     st.info("No pre-warm has a verdict in this period with these filters.")
@@ -48,6 +45,12 @@ kit.headline(
         total["price_per_avoided_s"],
         "Estimated: all that pre-warms cost, over the waiting avoided.",
         "unit_cost",
+        missing="Unknown",
+    ),
+    Figure(
+        "Saving a month",
+        prewarm.monthly_misses(snapshot, filters, rows),
+        "Estimated, if these teams stopped: their misses. A hit's load is paid for either way.",
         missing="Unknown",
     ),
 )
@@ -79,7 +82,7 @@ with kit.side_by_side():
         )
         figure.update_yaxes(
             tickvals=places,
-            ticktext=[kit.chart_text(row["team"], 30) for row in shown],
+            ticktext=[links.in_chart("team", row["team"], 30) for row in shown],
             autorange="reversed",
             showgrid=False,
             zeroline=False,
@@ -94,11 +97,12 @@ with kit.card(
     kit.table(
         rows,
         [
-            Column("team", "Team"),
+            Column("team", "Team", "team"),
             Column("hits", "Hits", "count"),
             Column("misses", "Misses", "count"),
             Column("hit_rate", "Hit rate", "percent"),
             Column("cost", "Cost", "money"),
+            Column("miss_cost", "Of which misses", "money"),
             Column("cost_per_hit", "Per hit", "unit_cost"),
             Column("wait_avoided_s", "Wait avoided, s (est.)", "count"),
             Column("price_per_avoided_s", "Per second (est.)", "unit_cost"),

@@ -9,32 +9,38 @@ from plotly.colors import hex_to_rgb
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.kit.formats import local
-from app.dashboard.pages.plan import planner_notes
+from app.dashboard.pages.plan import job_form, planner_notes
+from models.core.days import now
 from models.planning import schedule
 
 viewer, filters = kit.page("How few GPUs can meet every deadline?", hide=["cluster", "service"], needs_bill=False)
 snapshot = viewer.snapshot
-# Jobs still to come lie beyond any billed period.
-chosen = replace(filters, last_day=None)
+coming, past = schedule.coming_and_past(snapshot, filters, now())
+job_form.show(viewer)
 if not kit.is_measured(snapshot, "jobs"):
-    kit.not_measured("Jobs", "jobs")
-    st.stop()
-if not kit.cached(schedule.jobs, snapshot, chosen):
-    st.info("No job is ready in or after this period with these filters.")
+    kit.not_measured("Jobs", how="Add one above, or upload a file of jobs.")
+    kit.link("data", "Upload jobs")
     st.stop()
 
-gpus = st.number_input(
-    "GPUs to finish earliest on",
-    min_value=0.1,
-    value=None,
-    step=1.0,
-    format="%g",
-    placeholder="Empty finds the lowest peak",
-    width=320,
-)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    options = {"coming": f"Coming jobs ({len(coming):,})", "past": f"Past jobs ({len(past):,})"}
+    is_coming = kit.url.switch("Jobs", "jobs", options, "coming" if coming or not past else "past") == "coming"
+    gpus = kit.url.enter(
+        "GPUs to finish earliest on", "gpus", None, 0.1, placeholder="Empty finds the lowest peak", width=280
+    )
+    searches = {"thorough": "Thorough", "quick": "Quick, as for recommendations"}
+    is_quick = gpus is None and kit.url.choose("Search", "search", searches, width=260) == "quick"
+if is_coming:
+    st.caption("Every job that can still start, planned from now on. The period only sets the price of a GPU.")
+else:
+    st.caption("The jobs that became ready in this period, as they could have run." + " None is coming." * (not coming))
+if not (jobs := coming if is_coming else past):
+    st.info("No job is coming." if is_coming else "No past job became ready in this period with these filters.")
+    st.stop()
+
 plan = None
-with kit.refusals():
-    plan = kit.cached(schedule.of_loaded_jobs, snapshot, chosen, gpus)
+with kit.refusals(), st.spinner("Scheduling…"):
+    plan = schedule.quick_plan(snapshot, jobs) if is_quick else schedule.thorough_plan(snapshot, jobs, gpus)
 if plan is None:
     st.stop()
 
@@ -58,7 +64,7 @@ kit.headline(
     ),
     Figure(
         "Saving a month",
-        kit.cached(schedule.monthly_saving, snapshot, replace(filters, teams=()), plan),
+        schedule.monthly_saving(snapshot, replace(filters, teams=()), plan),
         "Estimated, if the jobs recur and GPUs are kept for their peak; at most the bill's idle GPU cost.",
         missing="No idle cost billed",
     ),
@@ -123,12 +129,12 @@ with kit.side_by_side():
     with kit.card("After", "Staggered. A job with several bars is split."):
         charts.draw(gantt(after, colors.BLUE), key="after")
 
-with kit.card("The schedule", "Jobs that are ready in this period or later. A split job has a row a part."):
+with kit.card("The schedule", "A split job has a row a part."):
     kit.table(
         after.rows,
         [
             Column("job_id", "Job"),
-            Column("team", "Team"),
+            Column("team", "Team", "team"),
             Column("gpus", "GPUs", "number"),
             Column("start", "Start", "time"),
             Column("end", "End", "time"),

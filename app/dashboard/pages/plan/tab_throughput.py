@@ -17,11 +17,11 @@ if not known:
 with st.container(horizontal=True):
     workload = kit.url.choose("Workload", "workload", list(known), width=340)
     costs = known[workload]
-    gain = st.number_input("Throughput gain, %", -90.0, 10_000.0, 25.0, 1.0, "%g")
+    gain = kit.url.enter("Throughput gain, %", "gain", 25, -90, 10_000)
     measured = max(round(100.0 * costs["utilization"], 1), 0.1) if costs["utilization"] else None
     today, target = (
-        st.number_input(label, 0.1, 100.0, measured, 1.0, "%g", placeholder="Not measured", key=f"{label} {workload}")
-        for label in ("Utilization today, %", "Utilization to reach, %")
+        kit.url.enter(label, f"{name}:{workload}", measured, 0.1, 100, placeholder="Not measured")
+        for name, label in (("utilization", "Utilization today, %"), ("reach", "Utilization to reach, %"))
     )
 fall = throughput.cheaper_by(gain / 100, *((today / 100, target / 100) if today and target else ()))
 units = kit.cached(throughput.unit_costs, snapshot, filters, costs, fall)

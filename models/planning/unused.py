@@ -1,0 +1,52 @@
+"""Workloads that held GPUs for a whole week and did nothing with them."""
+
+from dataclasses import replace
+from typing import TypedDict
+
+from models.core.days import DAY
+from models.core.filters import Filters
+from models.planning.common import billed_months, workloads
+from models.published.snapshot import Snapshot
+from models.reports.caveats import doubts_about_use
+
+DAYS = 7
+_UNPROVEN = "Its GPUs read 0% for a week, but nothing shows that the cluster's exporter works."
+
+
+class _Found(TypedDict):
+    workload: str
+    cost: float
+    gpus: float
+    stood_by: bool
+    is_unproven: bool
+
+
+class Unused(_Found):
+    monthly_saving: float
+    doubt: str | None
+    """Why it may have been in use after all."""
+
+
+def last_week(filters: Filters) -> Filters:
+    return replace(filters, first_day=filters.last_day and filters.last_day - (DAYS - 1) * DAY)
+
+
+def unused(snapshot: Snapshot, filters: Filters) -> list[Unused]:
+    """In the week that ends with the period, the dearest first. It takes every team's lines to tell."""
+    if snapshot.teams is not None or filters.last_day is None:
+        return []
+    week = last_week(filters)
+    if not (found := snapshot.read(_Found, "planning/unused", week, days=DAYS)):
+        return []
+    known, months = workloads(snapshot, week), billed_months(snapshot, week)
+    doubts = doubts_about_use(snapshot, week, [row["workload"] for row in found])
+    rows: list[Unused] = [
+        {
+            **row,
+            "monthly_saving": row["cost"] / months[known[name]["cluster"]],
+            "doubt": doubts[name] or (_UNPROVEN if row["is_unproven"] else None),
+        }
+        for row in found
+        if (name := row["workload"]) in known
+    ]
+    return sorted(rows, key=lambda row: -row["cost"])
