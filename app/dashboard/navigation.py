@@ -30,6 +30,8 @@ SECTIONS = {
         Page("Alerts", "notifications", [View("alerts", "alerts/page.py")]),
     ],
     "For owners": [
+        Page("Team", "group", [View("team", "owners/team_page.py")]),
+        Page("Service", "deployed_code", [View("service", "owners/service_page.py")]),
         Page("Outcomes", "verified", [View("outcomes", "outcomes/page.py")]),
     ],
     "For the platform": [
@@ -111,4 +113,4 @@ def views_for(is_admin: bool) -> dict[str, tuple[Page, View]]:
 
 
 def first_view(is_admin: bool) -> str:
-    return "overview"
+    return "overview" if is_admin else "team"

@@ -2,8 +2,10 @@
 
 from typing import Literal
 
+from models.core.filters import EVERYTHING
 from models.core.settings import name_key
 from models.published.snapshot import Snapshot
+from models.reports.ledger import ledger
 from models.reports.periods import Choices, filter_choices
 
 Role = Literal["cluster", "team", "service"]
@@ -19,6 +21,16 @@ def known_names(snapshot: Snapshot) -> Choices:
         return sorted({snapshot.display_name(role, key_of(snapshot, role, name)) for name in names}, key=str.casefold)
 
     return {"cluster": billed["cluster"], "team": in_order("team", teams), "service": in_order("service", services)}
+
+
+def by_cost(snapshot: Snapshot, role: Literal["team", "service"]) -> list[str]:
+    """The dearest first."""
+    return [row[role] for row in sorted(ledger(snapshot, EVERYTHING, (role,)), key=lambda row: -row["cost"])]
+
+
+def services_of(snapshot: Snapshot, workload: str) -> list[str]:
+    """Those with a line on the workload, the one that paid most first."""
+    return snapshot.column(str, "reports/services_of_workload", workload=workload)
 
 
 def key_of(snapshot: Snapshot, role: Role, name: str) -> str:

@@ -24,6 +24,7 @@ class Totals(TypedDict):
     wrong_prewarms: float | None
     cold_starts: float | None
     preemptions: float | None
+    session_hold_share: float | None
 
 
 class StateCost(TypedDict):

@@ -14,6 +14,7 @@ sums as (
         sum(cost) filter (state = 'api') as hosted_api,
         coalesce(sum(cost) filter (state = 'idle'), 0) as idle,
         coalesce(sum(cost) filter (family = 'warm_hold'), 0) as warm_hold,
+        coalesce(sum(cost) filter (state = 'session_hold'), 0) as session_hold,
         coalesce(sum(cost) filter (state = 'inactive'), 0) as inactive,
         coalesce(sum(cost) filter (state = 'prewarm_miss'), 0) as wrong_prewarms,
         coalesce(sum(cost) filter (state = 'cold_start'), 0) as cold_starts,
@@ -40,5 +41,6 @@ select spend, hosted_api,
     case when has_activity then inactive end as inactive,
     case when 'prewarm holds' in kinds then wrong_prewarms end as wrong_prewarms,
     case when 'load holds' in kinds then cold_starts end as cold_starts,
-    case when 'preemption holds' in kinds then preemptions end as preemptions
+    case when 'preemption holds' in kinds then preemptions end as preemptions,
+    case when 'session holds' in kinds then session_hold / nullif(warm_hold, 0) end as session_hold_share
 from sums, sessions, known

@@ -20,6 +20,7 @@ class WarmWorkload(_Price):
     session_hold_cost: float | None
     standby_cost: float
     prewarm_cost: float | None
+    session_hold_share: float | None
 
 
 class WarmGpuModel(_Price):

@@ -24,7 +24,8 @@ select workload, gpu_model, coalesce(cost, 0) as cost, coalesce(gpu_hours, 0) as
     used / nullif(used + held, 0) as session_utilization,
     case when measured.sessions then coalesce(session_hold, 0) end as session_hold_cost,
     coalesce(standby, 0) as standby_cost,
-    case when measured.prewarms then coalesce(prewarm, 0) end as prewarm_cost
+    case when measured.prewarms then coalesce(prewarm, 0) end as prewarm_cost,
+    case when measured.sessions then coalesce(session_hold, 0) / nullif(warm.cost, 0) end as session_hold_share
 from warm
 full join sessions using (workload)
 cross join measured

@@ -63,7 +63,7 @@ def test_oidc(company, chromium, monkeypatch):
             member = Visitor(chromium, url).open().sign_in("cara")
             assert member.billed_teams() == {"care"}
             for admins_page in ("month_end", "plan_capacity"):
-                assert member.open(admins_page).page.title().startswith("Overview")
+                assert member.open(admins_page).page.title().startswith("Team")
             assert not leaks(member.received)
             assert "ad-copy" not in member.open("chargeback?team=growth").text
             assert not {"ad-copy", "CC-G"} & {*leaks(member.received)}

@@ -12,7 +12,7 @@ from tests.support.pages import figures, open_page, words
 
 def test_the_navigation_lists_every_page():
     listed = views_for(is_admin=True)
-    scripts = {*SCRIPTS.glob("*/page.py"), *SCRIPTS.glob("*/tab_*.py")}
+    scripts = {*SCRIPTS.glob("*/*page.py"), *SCRIPTS.glob("*/tab_*.py")}
     assert {SCRIPTS / view.script for _, view in listed.values()} == scripts
     for_members = {page.title for page, _ in views_for(is_admin=False).values()}
     assert {page.title for page, _ in listed.values()} - for_members == {"Month end", "Plan", "Settings"}
@@ -31,7 +31,7 @@ def test_overview(hour):
         }.items()
     )
     # The session's $0.60 and the pod's $2.10 of standby and loading, with 2.7 / 4.8 of the idle, for 4 tasks.
-    assert "| answers | $0.816 |" in words(page)
+    assert "| [answers](./service?name=answers) | $0.816 |" in words(page)
 
 
 def test_idle(hour):

@@ -67,6 +67,7 @@ def test_warm_hold_leaves_out_misses_and_cold_starts(hour):
                 "session_hold_cost": 0.36,
                 "standby_cost": 1.98,
                 "prewarm_cost": 0.3,
+                "session_hold_share": 0.36 / 2.64,
             }
         )
     ]
@@ -128,13 +129,16 @@ def test_totals(hour):
             "measured_share": 3.6 / 4.8,
             "inactive": None,
             "preemptions": None,
+            "hosted_api": None,
+            "has_unpriced_calls": False,
+            "session_hold_share": 0.36 / 2.64,
         }
     )
 
 
 def test_without_telemetry_only_the_spend_is_known(bill_only):
     known = {name: value for name, value in totals(open_snapshot(bill_only)).items() if value is not None}
-    assert known == {"spend": 62, "measured_share": 0}
+    assert known == {"spend": 62, "measured_share": 0, "has_unpriced_calls": False}
 
 
 def test_new_telemetry_is_not_a_rise_in_warm_hold():

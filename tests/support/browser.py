@@ -111,6 +111,35 @@ class Tab:
     def errors(self):
         return self.page.locator("[data-testid=stException], [data-testid=stAlertContentError]").all_inner_texts()
 
+    @property
+    def title(self):
+        return self.page.get_by_role("heading", level=1).inner_text().strip()
+
+    @property
+    def figures(self):
+        """The headline figures as they read, by label."""
+        labels, values = (self.page.get_by_test_id(f"stMetric{part}").all_inner_texts() for part in ("Label", "Value"))
+        return {label.strip(): value.strip() for label, value in zip(labels, values, strict=True)}
+
+    def enter(self, label, text):
+        box = self.page.get_by_label(label, exact=True)
+        box.fill(text)
+        box.press("Enter")
+        return self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.settle()
+
+    def click_cell(self, selector, *, row, x):
+        """A grid is a canvas, and learns its cell from the pointer's movement."""
+        grid, position = self.page.locator(f"{selector} .dvn-scroller"), {"x": x, "y": 35 + 32 * row + 16}
+        grid.hover(position=position)
+        self.settle()
+        grid.click(position=position, delay=100)
+        return self.settle()
+
     def download(self, label):
         with self.page.expect_download() as started:
             self.page.get_by_role("button", name=label).first.click()

@@ -14,6 +14,7 @@ from models.reports.caveats import caveats_of_workloads
 from models.reports.serving.latency import Bin, percentile
 
 NOT_MEASURED = "Pull an inference engine's metrics from Prometheus, or load requests, for hours that are billed."
+NOT_TIMED, NO_TARGET = "No first-token times", "No target set"
 _Z_95 = 1.96
 
 
@@ -95,6 +96,7 @@ class Serving(_Figures, _Latencies, _OnTarget, _Levels):
     workload: str
     caveat: str | None
     """Why its figures are incomplete or doubtful, if a finding says that they are."""
+    why_no_target_share: str | None
 
 
 class ServingDay(_Counts):
@@ -126,6 +128,7 @@ def serving_with_total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> tup
             **_on_target(bins[row["workload"], "ttft"]),
             **part_of(row, _Levels),
             "caveat": caveats[row["workload"]],
+            "why_no_target_share": _why_no_target_share(bins[row["workload"], "ttft"]),
         }
         for row in sums
     ]
@@ -183,6 +186,12 @@ def _latencies(ttft: list[_Bins], queue: list[_Bins]) -> _Latencies:
         "p95_queue_ms": p95_queue.value,
         "p95_queue_ms_at_most": p95_queue.at_most,
     }
+
+
+def _why_no_target_share(parts: list[_Bins]) -> str | None:
+    if not parts:
+        return NOT_TIMED
+    return None if any(part["with_target"] for part in parts) else NO_TARGET
 
 
 def _on_target(parts: list[_Bins]) -> _OnTarget:

@@ -11,7 +11,7 @@ from models.alerts.report import TITLES, Alert, Evidence, Status, evidence
 from models.operations.marks import mark
 
 _PARTS = [
-    Column("workload", "Workload"),
+    Column("workload", "Workload", "workload"),
     Column("state", "State", "state"),
     Column("usual", "Usually", "money"),
     Column("now", "That day", "money"),

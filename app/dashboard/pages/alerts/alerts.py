@@ -17,15 +17,16 @@ from models.published.snapshot import Snapshot
 _MOST = 4
 
 
-def show(viewer: Viewer, filters: Filters) -> None:
-    """The newest open ones, for the Overview."""
+def show(viewer: Viewer, filters: Filters) -> bool:
+    """The newest open ones, and whether there are any."""
     found = [alert for alert in in_view(viewer, filters) if alert["status"] == "open"]
     if not found:
-        return
+        return False
     with kit.card("Alerts", "What began in this period, and nobody has acknowledged."):
         lines(found[:_MOST])
         if len(found) > _MOST:
-            kit.link("alerts", f"All {len(found):,} open alerts")
+            kit.link("alerts", f"All {len(found):,} open alerts", team=filters.teams, service=filters.services)
+    return True
 
 
 def in_view(viewer: Viewer, filters: Filters) -> list[Alert]:

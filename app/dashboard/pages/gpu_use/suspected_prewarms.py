@@ -10,7 +10,7 @@ _COLUMNS = (
     Column("start", "Started", "time"),
     Column("cost", "Cost", "money"),
     Column("gpu_hours", "GPU-hours", "number"),
-    Column("team", "Owner"),
+    Column("team", "Owner", "team"),
     Column("pod", "Pod"),
 )
 

@@ -1,10 +1,8 @@
 """What the GPUs cost while they did nothing."""
 
-import streamlit as st
-
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
-from app.dashboard.pages.gpu_use import idle_nodes, waiting_hours
+from app.dashboard.pages.gpu_use import idle_nodes, unused_workloads, waiting_hours
 from app.dashboard.pages.overview import totals
 from models.core.states import STATES
 from models.reports.ledger import ledger
@@ -22,7 +20,10 @@ viewer, filters = kit.page("How much GPU money did nothing, and who pays?")
 snapshot = viewer.snapshot
 totals.stop_without_bill(viewer, filters)
 
-totals.show(viewer, filters, "warm_gpu_hour", "warm_hold", "session_utilization", "idle", "inactive")
+totals.show(
+    viewer, filters, "warm_gpu_hour", "warm_hold", "session_hold_share", "session_utilization", "idle", "inactive"
+)
+unused_workloads.show(viewer, filters)
 
 workloads = kit.cached(warm_hold, snapshot, filters)
 if workloads:
@@ -33,12 +34,10 @@ if workloads:
             if not kit.is_measured(snapshot, "session holds"):
                 kit.not_measured("Session hold", how="Its time is in standby until you load `session` holds.")
         with kit.card("What a warm GPU costs an hour", "Warm-hold cost, CPU and memory included, over its GPU-hours."):
-            by_model, by_workload = st.tabs(["By GPU model", "By workload"])
-            models = kit.cached(by_gpu_model, snapshot, filters)
-            with by_model:
-                kit.short_table(models, [Column("gpu_model", "GPU model"), *PRICE])
-            with by_workload:
-                kit.short_table(workloads[:6], [Column("workload", "Workload"), *PRICE])
+            if kit.url.switch("By", "warm_by", {"model": "By GPU model", "workload": "By workload"}) == "model":
+                kit.short_table(kit.cached(by_gpu_model, snapshot, filters), [Column("gpu_model", "GPU model"), *PRICE])
+            else:
+                kit.short_table(workloads[:6], [Column("workload", "Workload", "workload"), *PRICE])
 
 waiting_hours.show(viewer, filters)
 
@@ -72,12 +71,13 @@ with kit.card("Starts", "What it cost to bring GPUs back to work."):
 if workloads:
     with kit.card("Every warm workload", "A dash is a figure that is not measured."):
         columns = [
-            Column("workload", "Workload"),
+            Column("workload", "Workload", "workload"),
             Column("gpu_model", "GPU model"),
             Column("cost", "Warm hold", "money"),
             Column("gpu_hours", "GPU-hours", "number"),
             Column("cost_per_gpu_hour", "Per GPU-hour", "unit_cost"),
             Column("session_hold_cost", "Session hold", "money"),
+            Column("session_hold_share", "Its share", "percent", "Session hold, of the workload's warm hold."),
             Column("standby_cost", "Standby", "money"),
             Column("prewarm_cost", "Pre-warms", "money", "Those that were used, or are still open."),
             Column("session_utilization", "Session utilization", "percent"),

@@ -60,7 +60,7 @@ with kit.side_by_side():
         with kit.card(f"By {label.lower()}", definition):
             rows = kit.cached(prewarms, snapshot, filters, by)
             columns = [
-                Column(by, label),
+                Column(by, label, "team" if by == "team" else "workload"),
                 Column("miss_cost", "Miss cost", "money"),
                 Column("hit_rate", "Hit rate", "percent"),
                 Column("hits", "Used", "count"),
@@ -85,7 +85,7 @@ with kit.card(
         Column(name, f"{label} (in force)" if name == in_force else label, "money") for name, label in POLICIES.items()
     ]
     payers = kit.cached(payers_by_policy, snapshot, filters)
-    kit.table(payers, [Column("team", "Team"), *policies], download="prewarm-payers", max_rows=8)
+    kit.table(payers, [Column("team", "Team", "team"), *policies], download="prewarm-payers", max_rows=8)
     kit.link("plan_prewarm", "Find when a pre-warm is worth its cost")
 
 with kit.card("The dearest misses", "Up to a hundred. Work that the pod did for others meanwhile is not counted."):
@@ -94,7 +94,7 @@ with kit.card("The dearest misses", "Up to a hundred. Work that the pod did for 
         Column("cost", "Cost", "money"),
         Column("minutes", "Minutes", "number"),
         Column("result", "Result"),
-        Column("team", "Requester"),
+        Column("team", "Requester", "team"),
         Column("pod", "Pod"),
         Column("hold_id", "Pre-warm"),
     ]

@@ -9,7 +9,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.exports.plain import Rows
 from models.core.names import notes_by_name
-from models.reports.serving import NOT_MEASURED, serving_by_day, serving_with_total
+from models.reports.serving import NO_TARGET, NOT_MEASURED, serving_by_day, serving_with_total
 
 CHARTED, LISTED = 6, 20
 NO_TOKENS = "Needs token counts, from the engine's metrics or on request records."
@@ -52,7 +52,7 @@ def paired_bars(rows: Rows, written: Callable[[float], str], *series: tuple[str,
         )
     longest = max((row[column] or 0 for row in shown for column, _, _ in series), default=0)
     figure.update_xaxes(visible=False, range=[0, longest * 1.25 or 1])
-    return charts.label_rows(figure, [row["workload"] for row in shown], row_height=48, margin=60)
+    return charts.label_rows(figure, [row["workload"] for row in shown], "workload", row_height=48, margin=60)
 
 
 viewer, filters = kit.page("What does a token cost, and how fast does it come?")
@@ -67,6 +67,7 @@ if not rows:
 earlier = kit.before(snapshot, filters)
 then = kit.cached(serving_with_total, snapshot, earlier)[1] if earlier else None
 dearest = f" The {CHARTED} dearest workloads are shown." if len(rows) > CHARTED else ""
+untargeted = any(row["why_no_target_share"] == NO_TARGET for row in rows)
 
 kit.headline(
     Figure(
@@ -101,7 +102,9 @@ kit.headline(
         met := on_target(total["on_target_at_least"], total["on_target_at_most"]),
         "Requests whose first token met their service's target."
         if met
-        else "Needs first-token times, and `ttft_ms` in a service's settings.",
+        else "No service here has a target for its first token."
+        if untargeted
+        else "Needs first-token times, from the engine's metrics or on request records.",
     ),
 )
 if doubtful := notes_by_name((row["workload"], row["caveat"]) for row in rows):
@@ -144,13 +147,13 @@ with kit.card(
                 "p95_ttft": latency(row["p95_ttft_ms"], row["p95_ttft_ms_at_most"]),
                 "p50_queue": latency(row["p50_queue_ms"], row["p50_queue_ms_at_most"]),
                 "p95_queue": latency(row["p95_queue_ms"], row["p95_queue_ms_at_most"]),
-                "met": on_target(row["on_target_at_least"], row["on_target_at_most"]),
+                "met": on_target(row["on_target_at_least"], row["on_target_at_most"]) or row["why_no_target_share"],
                 "peak": row["peak_queue_depth"],
             }
             for row in rows[:LISTED]
         ],
         [
-            Column("workload", "Workload"),
+            Column("workload", "Workload", "workload"),
             Column("p50_ttft", "First token p50", "number"),
             Column("p95_ttft", "First token p95", "number"),
             Column("p50_queue", "Queue p50", "number"),
@@ -159,6 +162,8 @@ with kit.card(
             Column("peak", "Longest queue on a replica", "count"),
         ],
     )
+    if untargeted:
+        kit.link("requirements", "Set a service's target for its first token")
     if len(rows) > LISTED:
         st.caption(f"The {LISTED} dearest workloads are shown. The download below has them all.")
 
@@ -166,7 +171,7 @@ with kit.card("Workloads", "A price counts only the time in which the workload's
     kit.table(
         rows,
         [
-            Column("workload", "Workload"),
+            Column("workload", "Workload", "workload"),
             Column("requests", "Requests", "count"),
             Column("input_tokens", "Input tokens", "count"),
             Column("output_tokens", "Output tokens", "count"),

@@ -14,7 +14,7 @@ from models.reports.outcomes.spend import uncovered_spend
 from models.reports.outcomes.tasks import NOT_TRACED, dearest_tasks, latest_days, task_costs
 
 TASK_DAYS = 31
-SERVICE = Column("service", "Service")
+SERVICE = Column("service", "Service", "service")
 FIGURE = (
     Column("cost_per_verified", "Per verified", "unit_cost", "The cost over the verified tasks."),
     Column("cost", "Cost", "money", "On the days that outcomes cover."),

@@ -1,5 +1,7 @@
 """What a verified outcome cost, and how far the figure can be trusted."""
 
+from typing import Any
+
 import streamlit as st
 
 from app.dashboard import kit
@@ -35,11 +37,12 @@ by_size = sorted(
 names = [row["service"] for row in by_size]
 stop_if_unknown(snapshot, "service")
 with service_box:
-    look = {"label_visibility": "collapsed", "icon": ":material/deployed_code:"}
+    look: dict[str, Any] = {"label_visibility": "collapsed", "icon": ":material/deployed_code:"}
     service = kit.url.choose("Service", "service", names, key_of=snapshot.settings.service_key, **look)
 if filters.teams or filters.clusters:
     st.caption("Outcomes have no team or cluster, so those filters choose services, and each is shown whole.")
 outcome_service.show(viewer, filters, basis, next(row for row in rows if row["service"] == service))
+kit.link("service", f"Everything about {service}", name=service)
 
 with kit.card(
     "All services",

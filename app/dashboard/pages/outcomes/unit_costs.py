@@ -15,6 +15,8 @@ _QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), N
 
 def show(viewer: Viewer, filters: Filters) -> None:
     definition = "A service's fully loaded cost, over its tasks that passed on time."
+    if filters.teams or filters.clusters:
+        definition += " Each is shown whole, whoever pays."
     with kit.card("Cost per verified outcome", definition):
         if not kit.is_measured(viewer.snapshot, "outcomes"):
             kit.not_measured("Outcomes", "outcomes")
@@ -31,7 +33,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
         if notes := notes_by_name([*((row["service"], _note(row)) for row in shown), *caveats]):
             st.caption(kit.prose("\n".join(notes)))
         label = f"All {len(rows)} services" if len(rows) > MOST else "What each figure is made of"
-        kit.link("outcomes", label)
+        kit.link("outcomes", label, team=filters.teams, service=filters.services)
 
 
 def _table(viewer: Viewer, filters: Filters, rows: list[Outcome]) -> None:
@@ -43,7 +45,7 @@ def _table(viewer: Viewer, filters: Filters, rows: list[Outcome]) -> None:
         for row in rows
     ]
     columns = [
-        kit.Column("service", "Service"),
+        kit.Column("service", "Service", "service"),
         kit.Column("cost_per_verified", "Each", "unit_cost"),
         kit.Column("cost_per_1000_verified", "Per 1,000", "money"),
         kit.Column("change", "Change", "percent") if before else kit.Column("verified", "Verified", "count"),

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.kit import links
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
 from models.core.states import FAMILIES, STATES
@@ -22,7 +23,7 @@ class Total(NamedTuple):
 _SERVING = "Load requests, or pull engine metrics."
 Name = Literal[
     "spend", "hosted_api", "idle", "warm_hold", "wrong_prewarms", "measured_share",
-    "warm_gpu_hour", "session_utilization", "inactive", "cold_starts", "preemptions",
+    "warm_gpu_hour", "session_utilization", "inactive", "session_hold_share", "cold_starts", "preemptions",
 ]  # fmt: skip
 TOTALS: dict[Name, Total] = {
     "spend": Total("Spend", "The whole bill, with idle, overhead and any hosted APIs.", better="neither"),
@@ -47,6 +48,13 @@ TOTALS: dict[Name, Total] = {
         f"No warm GPU was seen. {_SERVING}",
         "unit_cost",
     ),
+    "session_hold_share": Total(
+        "Held for sessions",
+        "Of warm hold, the share between a session's requests.",
+        "Needs warm hold, and holds of kind `session`.",
+        "percent",
+        "neither",
+    ),
     "session_utilization": Total(
         "Session utilization",
         "Of GPU time held for sessions, the share that they used.",
@@ -64,6 +72,9 @@ TOTALS: dict[Name, Total] = {
 }
 
 
+_DETAILS = {"idle": "idle", "warm_hold": "idle", "inactive": "idle", "wrong_prewarms": "prewarms"}
+
+
 def show(viewer: Viewer, filters: Filters, *names: Name) -> None:
     now = kit.cached(totals, viewer.snapshot, filters)
     then = kit.cached(totals, viewer.snapshot, kit.before(viewer.snapshot, filters))
@@ -78,11 +89,14 @@ def show(viewer: Viewer, filters: Filters, *names: Name) -> None:
             figures.append(kit.Figure(total.label, None, total.definition, missing="None charged"))
             continue
         definition = total.to_measure if value is None else total.definition
+        if name == "spend" and (filters.teams or filters.services or not viewer.is_admin):
+            definition = "With its share of idle and overhead, and any hosted APIs."
         if name in ("spend", "hosted_api") and now and now["has_unpriced_calls"]:
             definition = "A lower bound: some hosted calls have no price."
-        figures.append(
-            kit.Figure(total.label, value, definition, total.kind, before[name] if before else None, total.better)
-        )
+        view = _DETAILS.get(name, here := links.here().view.path)
+        more = "" if view == here else kit.address(view, team=filters.teams, service=filters.services)
+        earlier = before[name] if before else None
+        figures.append(kit.Figure(total.label, value, definition, total.kind, earlier, total.better, more=more))
     kit.headline(*figures)
 
 

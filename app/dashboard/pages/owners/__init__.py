@@ -1,0 +1,1 @@
+"""Everything about one team, or one service."""

@@ -1,0 +1,76 @@
+"""What a team's page and a service's have in common."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, charts
+from app.dashboard.pages.alerts import alerts
+from app.dashboard.pages.overview import totals
+from app.dashboard.pages.plan import evidence, follow_up, recommendations
+from app.dashboard.viewer import Viewer
+from models.core.filters import Filters
+from models.core.states import STATES
+from models.planning.common import CASH_CAVEAT
+from models.planning.team_advice import own_advice
+from models.reports import overview
+from models.reports.ledger import ledger
+
+_NOT_WORKING = [name for name, state in STATES.items() if state.family not in ("working", "other", "hosted_api")]
+
+
+def cost(viewer: Viewer, filters: Filters) -> None:
+    if kit.cached(overview.totals, viewer.snapshot, filters):
+        totals.show(viewer, filters, "spend", "hosted_api", "idle", "warm_hold", "wrong_prewarms", "measured_share")
+    else:
+        st.info("Nothing was billed in this period with these filters.")
+
+
+def paid_for(viewer: Viewer, filters: Filters, by: str, title: str) -> None:
+    """Where the money went: day by day, `by` team or service, and what of it did no work."""
+    snapshot = viewer.snapshot
+    if not (days := kit.cached(ledger, snapshot, filters, ("day", "family"))):
+        return
+    with kit.side_by_side():
+        with kit.card("Daily cost", "By what the GPUs were doing."):
+            charts.draw(charts.daily_bars(days, by="family"), height=280)
+        with kit.card(title, "With its share of idle and overhead."):
+            rows = kit.cached(ledger, snapshot, filters, (by, "family"))
+            charts.draw(charts.ranked_bars(rows, by, by="family"), key=f"by {by}")
+    with kit.side_by_side():
+        with kit.card("What did no work", "Paid for while the GPUs waited, loaded or stood unused."):
+            states = [row for row in kit.cached(overview.by_state, snapshot, filters) if row["state"] in _NOT_WORKING]
+            if states:
+                columns = [
+                    Column("state", "State", "state"),
+                    Column("cost", "Cost", "money"),
+                    Column("share", "Of the spend", "percent"),
+                ]
+                kit.short_table(sorted(states, key=lambda row: -row["cost"]), columns)
+            else:
+                kit.nothing("None was measured.")
+        with kit.card("Where it runs", "Each workload's part, before idle and overhead."):
+            rows = [row for row in kit.cached(ledger, snapshot, filters, ("workload", "family")) if row["workload"]]
+            charts.draw(charts.ranked_bars(rows, "workload", by="family", top=6), key="by workload")
+
+
+def open_alerts(viewer: Viewer, filters: Filters) -> None:
+    if not alerts.show(viewer, filters):
+        st.caption(":material/check_circle: No open alert in this period.")
+
+
+def what_to_change(viewer: Viewer, filters: Filters) -> None:
+    follow_up.summary(viewer, filters)
+    is_own = filters.teams or not viewer.is_admin
+    scope = "On the team's own workloads and pre-warms." if is_own else "Each figure is its whole workload's."
+    with kit.card("What to change", f"{scope} {CASH_CAVEAT}"):
+        found = kit.cached(own_advice, viewer.snapshot, filters)
+        for one in found:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                recommendations.line(one)
+                if viewer.is_admin:
+                    with st.container(width=120):
+                        evidence.link(one)
+        if found:
+            kit.link("plan", "Accept or dismiss in Plan", team=filters.teams, service=filters.services)
+        else:
+            kit.nothing("No change stands out.")

@@ -1,0 +1,49 @@
+"""One team: what it costs, what that bought, what did no work, and what to change."""
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column
+from app.dashboard.pages.outcomes import unit_costs
+from app.dashboard.pages.owners import cards, subject
+from models.core.settings import name_key
+from models.statements import budgets, months
+from models.statements.reading import latest_month
+
+STATUS = {
+    budgets.OVER: kit.Badge("Over", "red"),
+    budgets.HEADING_OVER: kit.Badge("Heading over", "orange"),
+    budgets.WITHIN: kit.Badge("Within", "blue"),
+}
+
+viewer, filters, team = subject.page("team", "What does this team pay, and what does it get?")
+snapshot = viewer.snapshot
+
+
+def this_month() -> None:
+    month = kit.cached(latest_month, snapshot) or ""
+    with kit.card(months.in_words(month), "The whole month in every cluster, whatever is chosen above."):
+        rows = [row for row in kit.cached(budgets.budgets, snapshot, month) if name_key(row["team"]) == name_key(team)]
+        if rows:
+            cells = {
+                "budget": "Not set" if rows[0]["budget"] is None else rows[0]["budget"],
+                "status": STATUS.get(rows[0]["status"] or ""),
+            }
+            money = [Column(name, name.capitalize(), "money") for name in ("spent", "forecast", "budget")]
+            with kit.formats.in_currency(kit.cached(budgets.currency_of, snapshot, month)):
+                kit.short_table([{**rows[0], **cells}], [*money, Column("status", "Status")])
+        else:
+            kit.nothing("Nothing is charged to this team so far.")
+        with st.container(horizontal=True):
+            kit.link("chargeback", "Its statement", team=team)
+            kit.link("bill_explained", "Why it changed", team=team)
+            kit.link("budgets", "Its budget", team=team, month=month)
+
+
+cards.cost(viewer, filters)
+with kit.side_by_side():
+    unit_costs.show(viewer, filters)
+    this_month()
+cards.open_alerts(viewer, filters)
+st.fragment(cards.what_to_change, parallel=True)(viewer, filters)
+cards.paid_for(viewer, filters, "service", "What it was for")
