@@ -7,6 +7,7 @@ any other is first copied cell by cell, so that odd values can be read and bad r
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -46,28 +47,46 @@ class Conversion:
         with workspace(self.zone) as con:
             # A totals row could pass for data where `--set` gives the time.
             if content and content.stat().st_size >= LARGE_BYTES and not ends_in_total(content):
-                with suppress(duckdb.Error):
-                    if reading := self._streamed(con, content):
-                        return reading
+                for conversion, source in self._sources(con):
+                    with suppress(duckdb.Error):
+                        return conversion._streamed(con, source, content)
             return self._spooled(con)
 
     def plainly_checked(self, source: str) -> tuple[str, str]:
         """A SELECT that types the cells `c0`, `c1`... of another, and the condition that a row is odd or bad."""
         read = [field for field in self.fields if field.position is not None]
-        doubts_points = self.table.hints_at_decimal_comma or self.options.decimal == "comma"
         doubts = [
             "reason is not null",
             " and ".join(f"{text_of(field)} is null" for field in read),
             *(f'{text_of(field)} is not null and "{field.name}" is null' for field in self.typed_fields),
         ]
-        checked = self._checked(f"(select null as fault, {self.cells} from ({source}))", (), doubts_points)
+        checked = self._checked(f"(select null as fault, {self.cells} from ({source}))", (), self._doubts_points)
         return checked, " or ".join(doubts)
 
-    def _streamed(self, con: Connection, content: Path) -> Reading | None:
-        positions = [field.position for field in self.fields if field.position is not None]
-        source = positions and self.table.direct(positions)
-        if not source or self.options.leave_out:
-            return None
+    def _sources(self, con: Connection) -> Iterator[tuple["Conversion", str]]:
+        """The ways to stream the table, the quickest first."""
+        read = [(field.position, field) for field in self.fields if field.position is not None]
+        if not read or self.options.leave_out:
+            return
+        wanted = {at: self._wanted_as(field) for at, field in read}
+        if len(wanted) == len(read) and (typed := self.table.typed(con, wanted)):
+            arriving = {field.name: typed.types.get(at) for at, field in read}
+            fields = [replace(field, arrives_as=arriving.get(field.name)) for field in self.fields]
+            yield Conversion(self.table, fields, self.kind, self.name, self.options, self.settings), typed.select
+        if source := self.table.direct([*wanted]):
+            yield self, source
+
+    def _wanted_as(self, field: Field) -> str:
+        """Its own type, unless its value depends on how it is spelled."""
+        is_odd_number = self._doubts_points or field.unit.scale != 1 or field.name == "le"
+        is_spelled = self.meanings[field.name] or (field.column.type in rules.NUMERIC and is_odd_number)
+        return "text" if is_spelled else field.column.type
+
+    @property
+    def _doubts_points(self) -> bool:
+        return self.table.hints_at_decimal_comma or self.options.decimal == "comma"
+
+    def _streamed(self, con: Connection, source: str, content: Path) -> Reading:
         checked, is_doubted = self.plainly_checked(source)
         is_plain = f"case when {is_doubted} then error('not plain') else true end"
         with ThreadPoolExecutor(1) as beside:

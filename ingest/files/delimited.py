@@ -2,16 +2,17 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 from ingest.files import grid, limits
-from ingest.files.table import Row, Table, exactly
+from ingest.files.table import Row, Table, Typed, exactly
+from ingest.files.typed_csv import typed_csv
 from models.core.errors import Refused
-from models.core.sql import literal
+from models.core.sql import Connection, literal
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\s]*$', re.I)
@@ -44,12 +45,17 @@ def delimited_table(path: Path, name: str, head: str, expected: Iterable[str]) -
             f"columns = {{{columns}}}, hive_partitioning = false)"
         )
 
+    def typed(con: Connection, wanted: Mapping[int, str]) -> Typed | None:
+        top = islice(_rows(path, name, separator), header.number - 1, 1000)
+        return typed_csv(con, path, separator, top, wanted) if direct(wanted) else None
+
     return Table(
         headers,
         lambda: grid.body(_rows(path, name, separator, len(headers)), header, name),
         direct,
         hints_at_decimal_comma=separator == ";",
         is_grid=True,
+        typed=typed,
     )
 
 

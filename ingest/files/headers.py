@@ -25,6 +25,8 @@ class Field:
     constant: str | None = None
     currency: str | None = None
     """Of money, where the whole file is said to be in one."""
+    arrives_as: str | None = None
+    """The SQL type of its cells, where they are not text."""
 
     @property
     def name(self) -> str:

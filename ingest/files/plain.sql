@@ -21,6 +21,9 @@ create macro wall_time(cell) as case
         then try_strptime(cell, ['%d.%m.%Y %H:%M:%S', '%d.%m.%Y %H:%M'])
 end;
 
+create macro this_century(moment) as
+    case when moment >= timestamp '2000-01-01' and moment < timestamp '2100-01-01' then moment end;
+
 -- Where commas mark decimals, 1.234 is over a thousand.
 create macro may_be_grouped(cell) as
     case when contains(cell, '.') then regexp_full_match(cell, '[+-]?[1-9]\d{0,2}\.\d{3}') else false end;

@@ -35,6 +35,8 @@ def text_of(field: Field) -> str:
 def cell(field: Field, meanings: Mapping[str, str]) -> str:
     """The field's text from a row of `c0`, `c1`..., or null if there is nothing in it."""
     raw = f"c{field.position}" if field.constant is None else literal(field.constant)
+    if field.arrives_as:
+        return raw
     if field.column.type == "text":
         raw = f"tidied({raw})"
     blanks = [blank for blank in ("", *blanks_of(field.column)) if blank.lower() not in meanings or not blank]
@@ -45,6 +47,8 @@ def cell(field: Field, meanings: Mapping[str, str]) -> str:
 def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, doubts_points: bool) -> str:
     """The field's typed value, or null where that takes more than DuckDB's own reading."""
     type_, text = field.column.type, text_of(field)
+    if field.arrives_as:
+        return _in_range(field, is_local)
     if meanings:
         pairs = ", ".join(f"{literal(word)}: {literal(meaning)}" for word, meaning in meanings.items())
         meaning = f"map {{{pairs}}}[lower({text})]"
@@ -69,6 +73,18 @@ def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, doubts_p
     number = {"number": f"finite({number})", "integer": f"whole({number})", "money": number}[type_]
     is_doubted = doubts_points or type_ == "integer"
     return f"case when not may_be_grouped({text}) then {number} end" if is_doubted else number
+
+
+def _in_range(field: Field, is_local: bool) -> str:
+    """What `plain` would make of the text of a cell that arrives typed."""
+    value = text_of(field)
+    if field.column.type != "time":
+        if field.column.type == "integer" and field.arrives_as == "bigint":
+            return f"case when {value} between -999999999999999 and 999999999999999 then {value} end"
+        return f"{'whole' if field.column.type == 'integer' else 'finite'}({value}::double)"
+    if field.arrives_as == "timestamptz":
+        return f"this_century(make_timestamp(epoch_us({value})))"
+    return f"from_local(this_century({value}))" if is_local else f"this_century({value})"
 
 
 def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:

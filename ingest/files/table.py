@@ -4,7 +4,7 @@ import glob
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from models.core.sql import literal
+from models.core.sql import Connection, literal
 
 
 class Row(NamedTuple):
@@ -20,6 +20,12 @@ class Row(NamedTuple):
     cells: Sequence[object]
     """One for each header. In a grid, those that a short row lacks are None."""
     fault: str = ""
+
+
+class Typed(NamedTuple):
+    select: str
+    types: Mapping[int, str]
+    """By position, the columns that are not text: `timestamp`, `timestamptz`, `bigint` or `double`."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,8 @@ class Table:
     notes: Sequence[str] = ()
     place: str = "row"
     """What a row's number counts."""
+    typed: Callable[[Connection, Mapping[int, str]], Typed | None] = lambda _con, _wanted: None
+    """Like `direct`, given our type for each position, where times and numbers need not pass through text."""
 
 
 @lru_cache(maxsize=10_000)
