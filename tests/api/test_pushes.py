@@ -1,0 +1,216 @@
+"""What a push is answered, and what becomes of it."""
+
+import json
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from ingest.files.pushed import PushReader
+from ingest.files.reading import select_from
+from ingest.intake import read_file
+from models.core.errors import Refused
+from models.core.settings import Settings
+from models.operations import writer
+from models.operations.api.batching import grouped
+from models.operations.api.inbox import Push, held
+from models.operations.api.publishing import publish_waiting
+from tests.api.calling import MINUTES, PASSED, SETTINGS, bearer, client_of, tasks
+from tests.support.build import at, configure, costs, hold, load, pod, request
+
+OUTCOMES, HOLDS, REQUESTS = (f"/api/v1/loads/{kind}" for kind in ("outcomes", "holds", "requests"))
+GUESS = {"hold_id": "guess", "kind": "prewarm", "pod": "ads-0", "result": "expired", **MINUTES}
+
+
+def test_counts_add_up_in_every_format_and_a_key_makes_a_repeat_harmless(client, shop, goodspend):
+    admin, row = bearer(shop, "grader"), json.dumps(PASSED | {"count": 10})
+    bodies = [row, f"[{row}, {row}]", f"{row}\n{row}\n{row}\n", json.dumps(PASSED | {"count": 10}, indent=2)]
+    bodies.append("Service,finished_at,verdict,count,colour\r\nchat,2026-11-02 12:30,OK,10,red\r\n")
+    answers = [client.post(OUTCOMES, content=body, headers=admin).json() for body in bodies]
+    assert [one["rows"] for one in answers] == [1, 2, 3, 1, 1] and answers[-1]["ignored_columns"] == ["colour"]
+    keyed = admin | {"Idempotency-Key": "k"}
+    with ThreadPoolExecutor(8) as pool:
+        repeats = list(pool.map(lambda _: client.post(OUTCOMES, content=row, headers=keyed).json(), range(8)))
+    assert len({one["id"] for one in repeats}) == 1 and sum(not one["is_repeat"] for one in repeats) == 1
+    publish_waiting(shop)
+    assert tasks(goodspend) == {"chat": 90}
+    pushed = goodspend.json("loads")[1:]
+    assert [(one["source"], one["loaded_by"], one["rows"]) for one in pushed] == [("push:grader", "token grader", 9)]
+
+    assert client.post(OUTCOMES, content=row, headers=keyed).json()["is_repeat"]
+    assert "another body" in client.post(OUTCOMES, json=PASSED, headers=keyed).json()["detail"]
+    assert not client.post(OUTCOMES, content=row, headers=keyed | bearer(shop, "other")).json()["is_repeat"]
+    client.post(OUTCOMES, content=row, headers=admin)
+    publish_waiting(shop)
+    assert tasks(goodspend) == {"chat": 110} and held(shop) == []
+
+
+def test_a_bad_push_is_told_why_and_none_of_it_is_kept(client, shop):
+    client.headers.update(bearer(shop, "admin"))
+    euros = {"request_id": "r", "model": "m", "provider": "p", "cost": 1, "currency": "eur", **MINUTES}
+    cases = [
+        (OUTCOMES, b'{"service": ', 400, "not valid JSON"),
+        (OUTCOMES, b"service\n\xff", 400, "UTF-8"),
+        (OUTCOMES, b"[" * 100_000, 400, "nested"),
+        (f"{OUTCOMES}?source=x", PASSED, 400, "query"),
+        (OUTCOMES, b"", 422, "no rows"),
+        (OUTCOMES, [1, 2], 422, "no rows"),
+        (OUTCOMES, [PASSED, 2], 422, "row 2: it is not a JSON object"),
+        (OUTCOMES, {"service": "chat"}, 422, "finished_at or started_at; verdict or score"),
+        (OUTCOMES, [PASSED, PASSED | {"verdict": "perhaps"}], 422, "row 2"),
+        (OUTCOMES, PASSED | {"finished_at": "2062-11-02T12:00:00Z"}, 422, "days ahead"),
+        (OUTCOMES, PASSED | {"count": -1}, 422, "count must be at least 0"),
+        (OUTCOMES, b"service,finished_at,verdict\nchat,2026-11-02", 422, "row 2: it has 2 cells"),
+        (HOLDS, GUESS | {"end": "2026-11-01T00:00:00Z"}, 422, "end is before start"),
+        (REQUESTS, euros, 422, "EUR has no exchange rate"),
+        ("/api/v1/loads/invoices", PASSED, 422, "'outcomes', 'holds' or 'requests'"),
+    ]
+    for address, body, status, cause in cases:
+        answer = client.post(address, content=body if isinstance(body, bytes) else json.dumps(body))
+        assert answer.status_code == status and cause in answer.json()["detail"], answer.text
+    assert held(shop) == []
+
+
+def test_beyond_the_limits_the_refusal_names_the_setting(shop):
+    admin = bearer(shop, "admin")
+
+    def refusal(limit, send):
+        configure(shop, f"{SETTINGS}[api]\n{limit}\n")
+        with client_of(shop) as client:
+            answer = next(one for _ in range(2000) if (one := send(client)).status_code != 202)
+        assert limit.split()[0] in answer.json()["detail"]
+        return answer.status_code, answer.headers.get("Retry-After")
+
+    def sending(body):
+        return lambda client: client.post(OUTCOMES, content=body(), headers=admin)
+
+    large, small = json.dumps([PASSED] * 20).encode(), json.dumps(PASSED)
+    assert refusal("max_body_mb = 0.001", sending(lambda: large)) == (413, None)
+    assert refusal("max_body_mb = 0.001", sending(lambda: iter([large]))) == (413, None)  # of no stated length
+    assert held(shop) == []
+    assert refusal("pushes_per_second = 2", sending(lambda: small)) == (429, "1")
+    assert refusal("max_waiting_mb = 0.00001", sending(lambda: small)) == (503, "60")
+
+
+def test_a_teams_token_writes_only_what_the_team_pays_for(client, shop):
+    care = bearer(shop, "agent", "care")
+    call = {"request_id": "r", "model": "m", "provider": "p", "cost": 1, "service": "chat", **MINUTES}
+    refused = [
+        (OUTCOMES, [PASSED, PASSED | {"service": "ADS"}]),
+        (OUTCOMES, PASSED | {"service": "unheard-of"}),
+        (HOLDS, GUESS),
+        (HOLDS, GUESS | {"team": "care", "service": "ads"}),
+        (HOLDS, GUESS | {"team": "growth", "service": "chat"}),
+        (HOLDS, GUESS | {"kind": "preemption", "service": "chat", "caused_by": "growth"}),
+        (REQUESTS, call | {"service": "ads"}),
+        (REQUESTS, call | {"cost": -5}),
+        (REQUESTS, call | {"handled_as": "health_check"}),
+    ]
+    assert [client.post(address, json=body, headers=care).status_code for address, body in refused] == [403] * 9
+    assert held(shop) == []
+    # The pod is growth's, and the settings give drafts no team, so without one growth would pay.
+    assert client.post(HOLDS, json=GUESS | {"service": "Drafts"}, headers=care).status_code == 202
+    assert client.post(REQUESTS, json=call, headers=care).status_code == 202
+    publish_waiting(shop)
+    assert costs(shop, "team") == pytest.approx({"care": 2 * 3.6 + 0.6 + 1, "growth": 3.0})
+
+
+def test_a_push_that_takes_over_anothers_row_is_set_aside_and_blocks_nothing(client, shop, goodspend):
+    ads = {"team": "growth", "service": "ads"}
+    theirs = hold("prewarm", at(30), at(40), "ads-0", hold_id="h", result="expired", **ads)
+    load(shop, holds=[theirs], requests=[request(at(0), at(10), "ads-0", request_id="r", **ads)])
+    care, mine = bearer(shop, "agent", "care"), GUESS | {"service": "chat", "pod": "chat-0"}
+    for row in (mine | {"hold_id": "before"}, GUESS | {"service": "chat", "hold_id": "h"}, mine | {"hold_id": "after"}):
+        client.post(HOLDS, json=row, headers=care)
+    client.post(REQUESTS, json={"request_id": "r", "pod": "ads-0", "service": "chat", **MINUTES}, headers=care)
+    client.post(OUTCOMES, json=PASSED, headers=care)
+    publish_waiting(shop)
+    assert {row["team"]: row["misses"] for row in goodspend.json("report", "prewarms")} == {"care": 2, "growth": 1}
+    assert costs(shop, "team") == pytest.approx({"care": 7.2, "growth": 3.6}) and tasks(goodspend) == {"chat": 1}
+
+    aside = client.get("/api/v1/pushes", headers=care).json()
+    assert [(row["kind"], row["state"], row["pushes"]) for row in aside] == [
+        ("holds", "set_aside", 1),
+        ("requests", "set_aside", 1),
+    ]
+    assert aside == goodspend.json("pushes") and "not this team's" in aside[0]["reason"]
+    assert client.get("/api/v1/pushes", headers=bearer(shop, "ads", "growth")).json() == []
+    goodspend("pushes", "publish", code=1)
+    assert goodspend("pushes", "drop").out == "Pushes dropped: 2.\n" and held(shop) == []
+
+
+def test_a_push_that_breaks_the_build_is_set_aside_until_it_can_be_built(client, shop, goodspend, monkeypatch):
+    def build(con, *others, real=writer.build):
+        if con.execute("from raw.outcomes where count = 13").fetchall():
+            raise ZeroDivisionError
+        return real(con, *others)
+
+    admin = bearer(shop, "admin")
+    for count in (1, 13, 100):
+        client.post(OUTCOMES, json=PASSED | {"count": count}, headers=admin)
+    with monkeypatch.context() as patch:
+        patch.setattr(writer, "build", build)
+        publish_waiting(shop)
+    assert tasks(goodspend) == {"chat": 101} and [row["state"] for row in held(shop)] == ["set_aside"]
+    goodspend("pushes", "publish")
+    assert tasks(goodspend) == {"chat": 114}
+
+
+def test_a_batch_covers_no_hour_that_its_pushes_did_not_and_keeps_a_requests_order():
+    def batches(*hours_and_ids):
+        rows = [{"request_id": one, "start": str(at(hours=n)), "end": str(at(1, hours=n))} for n, one in hours_and_ids]
+        pushes = [Push("t", None, "requests", [row], id=str(number)) for number, row in enumerate(rows)]
+        return ["".join(push.id for push in group) for group in grouped(pushes)]
+
+    assert batches((0, "a"), (5, "b"), (1, "c")) == ["02", "1"]
+    assert batches((0, "a"), (5, "b"), (0, "b")) == ["0", "1", "2"]
+
+
+def test_a_quiet_weekend_between_pushes_costs_what_it_would_in_a_file(client, shop, goodspend):
+    """The pod costs 3.6 on each day from Friday to Monday, and a task is verified on each of those two."""
+    load(shop, allocations=[pod("desk-0", window=at(hours=24 * day)) for day in (4, 5, 6, 7)])
+    admin = bearer(shop, "admin")
+    for day in (6, 9):
+        client.post(OUTCOMES, json=PASSED | {"service": "desk", "finished_at": f"2026-11-0{day} 12:30"}, headers=admin)
+        publish_waiting(shop)
+    [row] = goodspend.json("report", "outcomes", "--service", "desk")
+    assert (row["cost_per_verified"], row["cost_left_out"]) == pytest.approx((4 * 3.6 / 2, 0))
+
+
+def test_a_push_is_read_as_a_file_of_its_rows_would_be(tmp_path):
+    """Alone or among others, by the quick way or the long one."""
+    cells = {
+        "service": ["chat", " Chat ", "Ku\u0308che", "küche's", "a\u200bb", "$1 -- x", "NA"],
+        "finished_at": [
+            "2026-11-02T12:00:00Z",
+            "2026-11-02 12:00",
+            "2026-11-02T12:00:00+05:30",
+            1793620800,
+            "2 Nov 2026",
+        ],
+        "verdict": ["pass", True, "Failed", None, 0],
+        "score": [None, 0.125, "0.5", 1e-7],
+        "latency_ms": [None, 1.234, 20, -1, "N/A"],
+    }
+    chance, reader, settings = random.Random(1), PushReader(), Settings(timezone="Europe/Berlin")
+    bodies = [json.dumps({name: chance.choice(some) for name, some in cells.items()}) for _ in range(24)]
+
+    def as_file(body):
+        (file := tmp_path / "rows.json").write_text(body)
+        rows = select_from(read_file(file, "outcomes", settings).rows, "columns(*)::varchar", "")
+        return [{name: cell for name, cell in row.items() if cell is not None} for row in rows]
+
+    def or_refused(read):
+        def attempt(body):
+            try:
+                return read(body)
+            except Refused:
+                return None
+
+        return attempt
+
+    with ThreadPoolExecutor(8) as pool:
+        pushed = list(
+            pool.map(or_refused(lambda body: reader.read(body.encode(), "json", "outcomes", settings).rows), bodies)
+        )
+    assert pushed == list(map(or_refused(as_file), bodies)) and 0 < pushed.count(None) < 12
