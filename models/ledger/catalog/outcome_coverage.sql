@@ -1,10 +1,10 @@
 -- One row a service and day that a load of outcomes covers: its declared days, else those from the service's
 -- first record to its last, less any stretch of over `gap_days` without one.
 -- A pull covers its range for every service that its source has named so far.
--- A source's pulls that have no range count as one load, so that it does not matter how often it is pulled.
+-- A token's pushes, and a source's pulls that have no range, count as one load: how rows were batched must not matter.
 -- publish: whole, visible by service
 with loads as (
-    select id as load_id, source, is_pull,
+    select id as load_id, source, is_pull, is_pull or starts_with(source, 'push:') as is_feed,
         timezone($timezone, covers_from at time zone 'UTC')::date as first_day,
         timezone($timezone, (covers_to - interval 1 microsecond) at time zone 'UTC')::date as last_day
     from raw.loads
@@ -15,7 +15,7 @@ records as (
     from published_outcome_loads
     join loads using (load_id)
     window in_order as (
-        partition by source, service, case when not is_pull or first_day is not null then load_id end order by day
+        partition by source, service, case when not is_feed or first_day is not null then load_id end order by day
     )
 ),
 -- Each record reaches back to the one before it. A declared day takes the place of the first record or the last.

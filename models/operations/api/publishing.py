@@ -110,7 +110,7 @@ class _Round:
             [_ROUND_BYTES],
         ).fetchall()
         self.search_until = time.monotonic() + _SEARCH_S
-        groups = grouped([*map(push_of, oldest)], self.writer.settings.zone)
+        groups = grouped([*map(push_of, oldest)])
         return self._store(groups, committing) if groups else []
 
     def _store(self, groups: list[list[Push]], committing: Callable[[], AbstractContextManager[None]]) -> list[int]:
