@@ -63,6 +63,8 @@ async def _reader(request: Request, bearer: Annotated[HTTPAuthorizationCredentia
         if not (token := door.token_of(bearer.credentials)):
             raise _unknown("This token is unknown or revoked.")
         return Caller(door.home, token)
+    if tokens.PREFIX in request.headers.get("authorization", ""):  # else a team's token would get everyone's figures
+        raise _unknown("The word Bearer must come before the token.")
     # Else a web page could read the figures through a name of its own that it points at loopback.
     if door.needs_token or (door.hosts is not None and request.url.hostname not in door.hosts):
         raise _unknown()

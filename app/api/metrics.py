@@ -18,6 +18,7 @@ from models.operations.api.inbox import held
 from models.published.snapshot import Snapshot
 from models.reports.ledger import ledger
 from models.reports.outcomes import outcomes
+from models.reports.overview import totals
 from models.reports.periods import billed_days
 from models.reports.sources import source_lanes
 from models.statements.budgets import budgets
@@ -73,6 +74,8 @@ class _Figures(Collector):
             key = (row["team"] if row["team"] in named else OTHER_TEAMS, row["family"])
             costs[key] = costs.get(key, 0) + row["cost"]
         yield _gauge("month_cost", "The ledger's cost in the bill's latest month.", ["team", "family"], costs.items())
+        is_short = bool((total := totals(self.snapshot, month)) and total["has_unpriced_calls"])
+        yield _gauge("month_cost_is_lower_bound", "1 if some hosted calls have no price.", [], [([], is_short)])
         rows = [row for row in budgets(self.snapshot, f"{month.first_day:%Y-%m}") if row["team"] in named]
         forecasts = [([row["team"]], row["forecast"]) for row in rows]
         yield _gauge("month_forecast", "Where that month is heading.", ["team"], forecasts)

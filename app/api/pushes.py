@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from enum import StrEnum
 from typing import Annotated, Any, Literal
 
@@ -36,13 +36,15 @@ class Accepted(BaseModel):
 
 class _Desk:
     def __init__(self, home: Home) -> None:
-        self.reader, self.inbox, self.at_once = PushReader(), Inbox(home), CapacityLimiter(_AT_ONCE)
+        self.reader, self.inbox = PushReader(), Inbox(home)
+        # Each token has its own threads. Bad rows are slow to refuse, and one sender's must not hold up the others.
+        self.threads = defaultdict[str, CapacityLimiter](lambda: CapacityLimiter(_AT_ONCE))
         self._limits: TTLCache[None, Api] = TTLCache(1, ttl=1)
         self._second, self._counts = 0, Counter[str]()
 
     async def limits(self, caller: Caller) -> Api:
         if (limits := self._limits.get(None)) is None:
-            limits = self._limits[None] = (await to_thread.run_sync(caller.snapshot, limiter=self.at_once)).settings.api
+            limits = self._limits[None] = (await to_thread.run_sync(caller.snapshot)).settings.api
         return limits
 
     def count(self, token: Token, most: int) -> None:
@@ -87,11 +89,16 @@ def router(home: Home) -> APIRouter:
         desk.count(token, limits.pushes_per_second)
         if request.query_params:
             raise HTTPException(400, "A push takes no query parameters. Put every value in its rows.")
+        media, encoding = request.headers.get("content-type", ""), request.headers.get("content-encoding", "identity")
+        if media.startswith("multipart/") or encoding != "identity":
+            raise HTTPException(400, "Send the rows as the body itself, neither compressed nor as a form's file.")
         body = await _body_of(request, limits.max_body_mb)
         # curl calls any body a form unless told otherwise, so the first character decides.
-        is_json = "json" in request.headers.get("content-type", "") or body.lstrip()[:1] in b"{["
+        is_json = "json" in media or body.lstrip()[:1] in b"{["
         form: Literal["json", "csv"] = "json" if is_json else "csv"
-        return await to_thread.run_sync(desk.take, caller, kind.value, body, form, key, limiter=desk.at_once)
+        return await to_thread.run_sync(
+            desk.take, caller, kind.value, body, form, key, limiter=desk.threads[token.name]
+        )
 
     @routes.get("/pushes", operation_id="pushes")
     def pushes(caller: Reader) -> Response:

@@ -3,7 +3,7 @@
 import inspect
 import json
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import datetime
 from enum import Enum
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_type_hints
@@ -46,7 +46,8 @@ def _add(routes: APIRouter, path: str, command: Any, at_once: CapacityLimiter) -
     async def answer(request: Request, caller: Reader, **given: Any) -> Response:
         if unknown := sorted(request.query_params.keys() - set(known)):
             raise HTTPException(400, f"There is no parameter {unknown[0]!r} here. There are: {', '.join(known)}.")
-        given["format_"] = given["format_"] or ("csv" if request.headers.get("accept") == "text/csv" else "json")
+        prefers_csv = request.headers.get("accept", "").startswith("text/csv")
+        given["format_"] = given["format_"] or ("csv" if prefers_csv else "json")
         return await to_thread.run_sync(_run, command, caller, given, limiter=at_once)
 
     *fixed, _ = inspect.signature(answer).parameters.values()
@@ -75,7 +76,7 @@ def _parameters(command: Any) -> Iterator[inspect.Parameter]:
             forms = tuple(form.value for form in types[0] if form.value != "table")
             hint, described, default = Literal[forms] | None, "By default json.", None
         elif datetime in types:
-            hint = date | None
+            hint, described = str | None, f"{described} As YYYY-MM-DD."  # Pydantic would read 0 as a day in 1970
         if isinstance(flag, TyperOption):
             name, hint = f"{name.replace('-', '_')}_", Annotated[hint, Query(alias=name, description=described)]
         else:
@@ -92,6 +93,8 @@ def _run(command: Any, caller: Caller, given: dict[str, Any]) -> Response:
     with captured() as output, command.make_context(command.name, line, obj=snapshot) as context:
         command.invoke(context)
     notes = [note for at, note in enumerate(output.notes, 1) if len(json.dumps(output.notes[:at])) <= _MOST_NOTES]
+    if left_out := len(output.notes) - len(notes):
+        notes.append(f"Notes left out: {left_out}. The command prints them all.")
     headers = {"Cache-Control": "no-store"} | ({"Goodspend-Notes": json.dumps(notes)} if notes else {})
     return Response(bytes(output.content), headers=headers, media_type=media_type(given["format_"]))
 

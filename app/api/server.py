@@ -41,9 +41,12 @@ def application(door: Door) -> FastAPI:
         openapi_url=f"{PREFIX}/openapi.json",
         docs_url=None,  # these two pages load their scripts from the internet
         redoc_url=None,
+        redirect_slashes=False,  # behind a proxy it would send the token to http://
         responses=problems,
         exception_handlers=dict.fromkeys((Refused, typer.BadParameter, RequestValidationError), _refusal),
     )
+    api.add_exception_handler(404, _no_such_route)
+    api.add_exception_handler(405, _no_such_route)
     api.state.door, at_once = door, CapacityLimiter(_REPORTS_AT_ONCE)
     api.include_router(pushes.router(door.home), prefix=PREFIX)
     api.include_router(reports.router(at_once), prefix=PREFIX)
@@ -63,7 +66,14 @@ def start(door: Door) -> list[Route]:
     sys.setswitchinterval(0.0005)
     threading.Thread(target=keep_publishing, args=(door.home,), name="pushes", daemon=True).start()
     api = application(door)
-    return [Route(f"{PREFIX}/{{rest:path}}", api), Route("/metrics", api)]
+    return [Route("/api/{rest:path}", api), Route("/metrics", api)]
+
+
+async def _no_such_route(request: Request, error: Any) -> Response:
+    described = request.app.openapi()["paths"]
+    routes = ", ".join(f"{method.upper()} {path}" for path, methods in described.items() for method in methods)
+    cause = f"There is no {request.method} {request.url.path}. There are: {routes}, GET {request.app.openapi_url}."
+    return JSONResponse({"detail": cause}, error.status_code, error.headers)
 
 
 async def _refusal(_request: Request, error: Exception) -> Response:

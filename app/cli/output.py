@@ -106,4 +106,6 @@ def _cell(value: object) -> str:
         return f"{value:,.2f}" if abs(value) >= 1 or value == 0 else format(Decimal(f"{value:#.3g}"), "f")
     if isinstance(value, int | Decimal):
         return f"{Decimal(value):,f}"
+    if isinstance(value, list):
+        return ", ".join(map(_cell, value))
     return iso(value) if isinstance(value, date) else re.sub(r"[\x00-\x1f\x7f]", " ", str(value))

@@ -136,7 +136,10 @@ def _table_of(body: bytes, form: str) -> Table:
     except Refused as refusal:
         raise Unreadable(str(refusal).removesuffix(" If the file is truncated, export it again.")) from None
     if table is None:
-        raise Refused(f"{NAME} has no rows. Send a JSON object, a list of them, one a line, or CSV with a header.")
+        raise Refused(
+            f"{NAME} has no rows. Send a JSON object, a list of them, one a line, or CSV with a header. "
+            "With curl, send a file as `--data-binary @FILE`, since `-d` drops its line breaks."
+        )
     return table
 
 

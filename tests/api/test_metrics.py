@@ -13,7 +13,7 @@ from models.core.home import Home
 from tests.api.calling import bearer, client_of
 from tests.real_parts.programs import running, wait_until
 from tests.support.browser import ROOT, served
-from tests.support.build import HOUR, at, configure, load, pod
+from tests.support.build import HOUR, at, call, configure, load, pod
 
 PODS = 120
 ODD_TEAM = 'a "b" \\ é'
@@ -62,6 +62,13 @@ def test_a_team_gets_only_its_own_series(crowded):
     found = samples(crowded, bearer(crowded, "team", "t7"))
     named = {one.labels.get(label) for some in found.values() for one in some for label in ("team", "service", "lane")}
     assert named == {None, "t7", "s7"} and [one.value for one in found["month_cost"]] == [7]
+
+
+def test_a_cost_that_lacks_a_price_says_so(crowded, shop):
+    load(shop, requests=[call(at(1), "gpt-5", team="care")])
+    [lacking] = samples(shop, {})["month_cost_is_lower_bound"]
+    [whole] = samples(crowded, bearer(crowded, "whole"))["month_cost_is_lower_bound"]
+    assert (lacking.value, whole.value) == (1, 0)
 
 
 def test_an_empty_home_has_metrics(home):

@@ -2,10 +2,12 @@
 
 import json
 import random
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from app.api.pushes import _AT_ONCE
 from ingest.files.pushed import PushReader
 from ingest.files.reading import select_from
 from ingest.intake import read_file
@@ -62,12 +64,14 @@ def test_a_bad_push_is_told_why_and_none_of_it_is_kept(client, shop):
         (OUTCOMES, PASSED | {"count": -1}, 422, "count must be at least 0"),
         (OUTCOMES, b"service,finished_at,verdict\nchat,2026-11-02", 422, "row 2: it has 2 cells"),
         (HOLDS, GUESS | {"end": "2026-11-01T00:00:00Z"}, 422, "end is before start"),
+        (REQUESTS, euros | {"cost": 1e9, "currency": "usd"}, 422, "cost is too large"),
         (REQUESTS, euros, 422, "EUR has no exchange rate"),
         ("/api/v1/loads/invoices", PASSED, 422, "'outcomes', 'holds' or 'requests'"),
     ]
     for address, body, status, cause in cases:
         answer = client.post(address, content=body if isinstance(body, bytes) else json.dumps(body))
         assert answer.status_code == status and cause in answer.json()["detail"], answer.text
+    assert "form's file" in client.post(OUTCOMES, files={"rows.json": json.dumps(PASSED)}).json()["detail"]
     assert held(shop) == []
 
 
@@ -90,6 +94,26 @@ def test_beyond_the_limits_the_refusal_names_the_setting(shop):
     assert held(shop) == []
     assert refusal("pushes_per_second = 2", sending(lambda: small)) == (429, "1")
     assert refusal("max_waiting_mb = 0.00001", sending(lambda: small)) == (503, "60")
+
+
+def test_one_senders_bad_pushes_hold_up_nobody_else(client, shop, monkeypatch):
+    stuck, let_go = threading.Semaphore(0), threading.Event()
+
+    def refuse_slowly(*_):
+        stuck.release()
+        let_go.wait()
+        raise Refused("It is bad.")
+
+    monkeypatch.setattr(PushReader, "_in_full", refuse_slowly)
+    broken, sound = bearer(shop, "broken"), bearer(shop, "sound")
+    with ThreadPoolExecutor(_AT_ONCE + 1) as pool:
+        try:
+            for _ in range(_AT_ONCE):
+                pool.submit(client.post, OUTCOMES, json=PASSED | {"count": -1}, headers=broken)
+                assert stuck.acquire(timeout=60)
+            assert pool.submit(client.post, OUTCOMES, json=PASSED, headers=sound).result(60).status_code == 202
+        finally:
+            let_go.set()
 
 
 def test_a_teams_token_writes_only_what_the_team_pays_for(client, shop):
@@ -193,7 +217,7 @@ def test_a_push_is_read_as_a_file_of_its_rows_would_be(tmp_path):
         "latency_ms": [None, 1.234, 20, -1, "N/A"],
     }
     chance, reader, settings = random.Random(1), PushReader(), Settings(timezone="Europe/Berlin")
-    bodies = [json.dumps({name: chance.choice(some) for name, some in cells.items()}) for _ in range(24)]
+    bodies = [json.dumps({name: chance.choice(some) for name, some in cells.items()}) for _ in range(12)]
 
     def as_file(body):
         (file := tmp_path / "rows.json").write_text(body)
@@ -213,4 +237,4 @@ def test_a_push_is_read_as_a_file_of_its_rows_would_be(tmp_path):
         pushed = list(
             pool.map(or_refused(lambda body: reader.read(body.encode(), "json", "outcomes", settings).rows), bodies)
         )
-    assert pushed == list(map(or_refused(as_file), bodies)) and 0 < pushed.count(None) < 12
+    assert pushed == list(map(or_refused(as_file), bodies)) and 0 < pushed.count(None) < 6

@@ -65,7 +65,7 @@ def test_each_route_gives_what_the_command_prints(demo):
             assert pieces(answer.text) == pytest.approx(pieces(printed.out), rel=1e-12), (path, query)
             assert json.loads(answer.headers.get("Goodspend-Notes", "[]")) == printed.err.splitlines()
             assert form in answer.headers["content-type"]
-    assert client.get("/api/v1/reports/ledger", headers={"Accept": "text/csv"}).text.startswith("family,state,")
+    assert client.get("/api/v1/reports/ledger", headers={"Accept": "text/csv, */*"}).text.startswith("family,state,")
 
 
 def test_a_statement_comes_in_every_format(demo, tmp_path):
@@ -93,11 +93,13 @@ def test_the_description_is_valid_and_has_every_report_and_flag(demo):
     [
         ("reports/ledger?teams=support", 400, "no parameter 'teams'"),
         ("reports/ledger?by=colour", 422, "choose from day"),
-        ("reports/ledger?from=2026-11-31", 422, "from: "),
+        ("reports/ledger?from=2026-11-31", 422, "'2026-11-31' does not match"),
+        ("reports/ledger?from=0", 422, "'0' does not match"),
         ("reports/ledger?from=2026-11-09&to=2026-11-01", 422, "is before"),
         ("reports/ledger?format=table", 422, "'csv' or 'json'"),
         ("reports/tasks?dearest=0", 422, "dearest"),
-        ("reports/nothing", 404, "Not Found"),
+        ("reports/warm_hold", 404, "GET /api/v1/reports/warm-hold"),
+        ("loads/outcomes", 405, "POST /api/v1/loads/{kind}"),
         ("chargeback/November", 422, "is not a month"),
         ("chargeback/--help", 422, "is not a month"),
         ("chargeback/2026-11?output=statement.csv", 400, "no parameter 'output'"),

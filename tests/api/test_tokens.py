@@ -13,6 +13,7 @@ def test_a_token_is_shown_once_and_ends_when_revoked(client, shop, goodspend):
     headers = made(goodspend, "bi", "--team", "care")
     assert [row["team"] for row in client.get(LEDGER, headers=headers).json()] == ["care"]
     secret = headers["Authorization"].split()[1]
+    assert client.get(LEDGER, headers={"Authorization": secret}).status_code == 401  # not everyone's figures
     assert not any(secret.encode() in file.read_bytes() for file in shop.path.glob("*") if file.is_file())
     [row] = goodspend.json("token", "list")
     assert (row["name"], row["teams"], row["can_write"]) == ("bi", ["care"], False) and secret not in str(row)

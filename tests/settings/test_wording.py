@@ -10,7 +10,14 @@ from app.dashboard.kit.wording import for_a_page
 
 ROOT = Path(__file__).parents[2]
 NEVER_ON_A_PAGE = ("launch.py", "starter.py", "wording.py", "analysis.py", "operations/spark/")
-OF_OTHER_PROGRAMS = {"--enable-metrics", "--metrics", "--no-cache", "--no-log-samples", "--save-result"}
+OF_OTHER_PROGRAMS = {
+    "--data-binary",
+    "--enable-metrics",
+    "--metrics",
+    "--no-cache",
+    "--no-log-samples",
+    "--save-result",
+}
 
 
 def texts_of(node):

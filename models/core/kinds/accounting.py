@@ -1,6 +1,6 @@
 """The inputs of the ledger and the statements."""
 
-from models.core.kinds.base import Column, Kind
+from models.core.kinds.base import Column, Kind, Rule
 
 
 def _texts(*names: str) -> tuple[Column, ...]:
@@ -67,6 +67,7 @@ REQUESTS = Kind(
     ),
     one_of=(("pod", "workload", "model"),),
     span=("start", '"end"'),
+    rules=(Rule("abs({cost}) >= 1e9", "cost is too large for one request; check its unit"),),
 )
 
 HOLDS = Kind(

@@ -15,6 +15,8 @@ from models.core.home import Home
 from models.operations.access import require_admin
 from models.operations.api.database import opened, transaction
 
+PREFIX = "gsp_"
+
 
 class Token(NamedTuple):
     name: str
@@ -38,7 +40,7 @@ def create(home: Home, name: str, teams: Sequence[str] | None, *, can_write: boo
         raise Refused(f"{name!r} cannot name a token. Use up to 64 letters, digits, dots and dashes.")
     if teams is not None and not all(team.strip() for team in teams):
         raise Refused("A team's name is empty. Give it as the reports spell it.")
-    secret = f"gsp_{secrets.token_hex(32)}"
+    secret = PREFIX + secrets.token_hex(32)
     with opened(home) as con, transaction(con):
         if con.execute("select 1 from tokens where name = ? and revoked_at is null", [name]).fetchall():
             raise Refused(f"There is already a token {name}. Choose another name, or revoke that one first.")
