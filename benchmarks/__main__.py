@@ -18,6 +18,7 @@ SCRIPTS = (
     "outcome_files",
     "pull_opencost",
     "pull_prometheus",
+    "pushes",
     "schedule",
     "spark_sweep",
     "workbook",

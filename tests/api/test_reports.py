@@ -49,11 +49,6 @@ def command_for(path, query):
     return [*path.replace("reports/", "report/").split("/"), *flags]
 
 
-def pieces(text):
-    """Its text, and its fractions as numbers: a sum of doubles on several threads varies in its last digits."""
-    return [float(piece) if at % 2 else piece for at, piece in enumerate(re.split(r"(\d+\.\d+)", text))]
-
-
 def test_each_route_gives_what_the_command_prints(demo):
     home, client = demo
     narrowed = f"from={OPEN}-01&to={OPEN}-09&team=legal&team=Search&by=day,team"
@@ -62,7 +57,10 @@ def test_each_route_gives_what_the_command_prints(demo):
             answer = client.get(f"/api/v1/{path}?{query}&format={form}")
             printed = Goodspend(home)(*command_for(path, query), "--format", form)
             assert answer.status_code == 200, answer.text
-            assert pieces(answer.text) == pytest.approx(pieces(printed.out), rel=1e-12), (path, query)
+            served, expected = (re.split(r"(\d+\.\d+)", text) for text in (answer.text, printed.out))
+            assert served[::2] == expected[::2], (path, query)
+            # A sum of doubles on several threads varies in its last digits, from one run of the command to the next.
+            assert [*map(float, served[1::2])] == pytest.approx([*map(float, expected[1::2])], rel=1e-12), (path, query)
             assert json.loads(answer.headers.get("Goodspend-Notes", "[]")) == printed.err.splitlines()
             assert form in answer.headers["content-type"]
     assert client.get("/api/v1/reports/ledger", headers={"Accept": "text/csv, */*"}).text.startswith("family,state,")
