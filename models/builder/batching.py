@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import date
-from threading import Event
 
 from models.builder import staleness
 from models.builder.draft import Draft
@@ -12,38 +11,35 @@ from models.builder.kept import run_compacted
 from models.core import sql
 from models.core.errors import Refused
 from models.ledger.compacted import steps_when_compacted
-from models.ledger.stages import LEDGER, Stage
+from models.ledger.stages import CHARGES, Stage
 from models.ledger.steps import published_read_by, steps
-
-_Kept = dict[str, Event]
-"""By table, whether a batch has published its rows."""
 
 
 def run_batches(
     draft: Draft, stage: Stage, batches: list[list[date]], in_parallel: bool, first_live_day: date = date.min
 ) -> Iterator[list[date]]:
     """Yields each batch when it is done. Many steps are too small to keep two cores busy by themselves."""
-    kept = [{step.table: Event() for step in steps(stage.name)} for _ in batches]
 
-    def run(number: int, own: Draft) -> list[date]:
-        try:
-            _run_steps(own, stage, batches[number], kept[number], kept[:number], batches[number][0] < first_live_day)
-        finally:
-            for event in kept[number].values():  # a batch that fails must not leave the next one waiting
-                event.set()
-        return batches[number]
+    def run(batch: list[date], own: Draft) -> list[date]:
+        _run_steps(own, stage, batch, batch[0] < first_live_day)
+        return batch
 
-    def run_alongside(number: int) -> list[date]:
+    def run_alongside(batch: list[date]) -> list[date]:
         own = draft.alongside()
         with closing(own.con):
-            return run(number, own)
+            return run(batch, own)
 
-    if in_parallel and len(batches) > 1:
+    if in_parallel and len(batches) > 1 and not _reads_its_own_days(stage):
         with _core_set_aside(draft.con), ThreadPoolExecutor(2) as pool:
-            yield from pool.map(run_alongside, range(len(batches)))
+            yield from pool.map(run_alongside, batches)
     else:
-        yield from (run(number, draft) for number in range(len(batches)))
+        yield from (run(batch, draft) for batch in batches)
     draft.finish_stage()
+
+
+def _reads_its_own_days(stage: Stage) -> bool:
+    own = {step.table for step in steps(stage.name)}
+    return any(own & published_read_by(step.select) for step in steps(stage.name))
 
 
 @contextmanager
@@ -57,22 +53,16 @@ def _core_set_aside(con: sql.Connection) -> Iterator[None]:
         con.execute(f"set threads = {threads}")
 
 
-def _run_steps(
-    draft: Draft, stage: Stage, batch: list[date], kept: _Kept, earlier: list[_Kept], is_compacted: bool
-) -> None:
+def _run_steps(draft: Draft, stage: Stage, batch: list[date], is_compacted: bool) -> None:
     draft.focus(batch, *staleness.reach(draft.con, stage, draft.settings, *staleness.bounds(batch, draft.settings)))
     for step in steps_when_compacted(stage.name) if is_compacted else steps(stage.name):
-        for table in published_read_by(step.select) & kept.keys():
-            for other in earlier:
-                other[table].wait()
         if is_compacted:
             run_compacted(draft, step, batch)
         else:
             draft.run(step)
         if step.grain:
             draft.keep(step, batch)
-            kept[step.table].set()
-    if stage is LEDGER:
+    if stage is CHARGES:
         check_balance(draft)
 
 

@@ -16,7 +16,7 @@ from models.core.settings import Settings
 from models.core.sql import Connection, Row
 from models.core.sql.setting_tables import select_rows
 from models.ledger.recipes import recipes
-from models.ledger.stages import BILL, LEDGER
+from models.ledger.stages import BILL, CHARGES, LEDGER
 from models.statements import months
 from models.warehouse import compactions
 
@@ -35,7 +35,7 @@ def closed_ledgers(run: Build, live: dict[str, list[Row]]) -> dict[str, ClosedLe
     if not statements:
         return {}
     by_text = {text: Settings.model_validate_json(text) for text in {row["settings"] for row in statements}}
-    recipe_of = {text: recipes(settings)[LEDGER.name] for text, settings in by_text.items()}
+    recipe_of = {text: recipes(settings)[CHARGES.name] for text, settings in by_text.items()}
     coverage = _coverage(run, {row["month"]: by_text[row["settings"]] for row in statements})
     revision = sql.rows(con, "builder/about")[0]["revision"]
     changed: dict[tuple[str, int], set[date]] = {}
@@ -53,7 +53,7 @@ def closed_ledgers(run: Build, live: dict[str, list[Row]]) -> dict[str, ClosedLe
         basis = f"{recipe} {coverage.get(month)}"
         if row["costs"] and _is_settled(con, month, settings, row["revision"]):
             costs = json.loads(row["costs"])
-        elif recipe == run.draft.manifest.recipes[LEDGER.name]:
+        elif recipe == run.draft.manifest.recipes[CHARGES.name]:
             costs = live.get(month, [])
         elif basis == row["basis"] and not is_reached(row):
             costs = json.loads(row["costs"])
@@ -89,7 +89,7 @@ def _days_changed(con: Connection, settings: Settings, after_revision: int) -> s
     days |= staleness.changed_days(con, LEDGER, settings, after_revision)
     for batch in list(staleness.batches(days, {})):
         days |= staleness.days_in_reach(con, LEDGER, settings, *staleness.bounds(batch, settings))
-    return days
+    return days | staleness.changed_days(con, CHARGES, settings, after_revision)
 
 
 def _coverage(run: Build, closed: dict[str, Settings]) -> dict[str, str]:

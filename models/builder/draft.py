@@ -97,9 +97,8 @@ class Draft:
             self._empty[step.table] = True
         else:
             self.compute(step)
-        if step.grain or step.is_kept:
-            shape["columns"] = shape["columns"] or self._describe(f"from {step.table}")
         if step.grain:
+            shape["columns"] = shape["columns"] or self._describe(f"from {step.table}")
             self.manifest.columns[step.table] = shape["columns"]
             self.manifest.tables.setdefault(step.table, {})
 
@@ -122,9 +121,10 @@ class Draft:
     def forget(self, stage: Stage, days: set[date]) -> None:
         """Drops what a stage published for days that have no input any more."""
         by_month = {month: list(group) for month, group in groupby(sorted(days), month_of)}
+        gone = set(map(str, days))
         for step in steps(stage.name):
             parts = self.manifest.tables.get(step.table, {}) if step.grain else {}
-            for key in parts.keys() & map(str, days if step.grain == "day" else ()):
+            for key in [key for key in parts if key[:10] in gone]:
                 del parts[key]
             for month in parts.keys() & by_month:
                 self._pieces.setdefault(step.table, []).append(Piece(by_month[month], None))
@@ -174,7 +174,7 @@ class Draft:
             return self._empty[name]
         if (table := name.removeprefix("published_")) != name:
             keys = self._nearby(table)
-            is_stored = any(keys is None or key in keys for key in [*self.manifest.tables[table]])
+            is_stored = any(keys is None or key[:10] in keys for key in [*self.manifest.tables[table]])
             return not is_stored and not any(piece.file for piece in [*self._pieces.get(table, [])])
         return not self.con.execute(f"select 1 from {name} limit 1").fetchall()
 
@@ -188,9 +188,21 @@ class Draft:
                 self.manifest.tables[step.table].pop(str(day), None)
             else:
                 self.write(step.table, str(day), f"from {source} where day = '{day}'")
+        if step.shares:
+            self._share_files(step.table, step.shares, batch)
         if step.is_view:  # later steps read what was written, and need not work it out again
-            written = self.manifest.select(self.root, step.table, {str(day) for day in batch})
+            days = set(map(str, batch))
+            written = self.manifest.select(self.root, step.table, days)
             self.con.execute(f"create or replace temp view {step.table} as {written}")
+            self._empty[step.table] = not any(key[:10] in days for key in [*self.manifest.tables[step.table]])
+
+    def _share_files(self, table: str, other: str, batch: list[date]) -> None:
+        parts, shared = self.manifest.tables[table], self.con.execute(f"select distinct day from {other}").fetchall()
+        for day in batch:
+            if (day,) in shared:
+                parts[f"{day} {other}"] = self.manifest.tables[other][str(day)]
+            else:
+                parts.pop(f"{day} {other}", None)
 
     def _nearby(self, table: str) -> set[str] | None:
         """The days and months that the batch in focus may read; None for all."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date
-from itertools import product
 
 from models.builder import staleness
 from models.builder.draft import Draft
@@ -14,9 +13,8 @@ from models.core.settings import Settings
 from models.ledger.compacted import kept_tables, steps_to_keep
 from models.ledger.recipes import recipes
 from models.ledger.stages import LEDGER
-from models.ledger.steps import steps
 from models.statements import months
-from models.warehouse.compactions import keep_file, keep_rows
+from models.warehouse.compactions import keep_file
 
 _KEPT_IN = {"shown_windows": "raw.kept_windows", "api_calls": "raw.kept_api_calls"}
 
@@ -25,11 +23,8 @@ def keep(run: Build, since: date, until: date) -> None:
     """From one first of a month up to another. `run` is up to date."""
     draft = run.draft
     _keep_summaries(draft, since, until)
-    unpublished = [step.table for step in steps(LEDGER.name) if step.is_kept]
-    for batch in _shown(run, since, until - DAY, unpublished):
+    for _ in _shown(run, since, until - DAY):
         _store(draft)
-        for table, day in product(unpublished, batch):
-            keep_rows(draft.con, table, day)
     # A closed month is worked out again under its own settings, which may have read the requests otherwise.
     for row in sql.rows(draft.con, "statements/in_force"):
         own = Settings.model_validate_json(row["settings"])
@@ -40,7 +35,7 @@ def keep(run: Build, since: date, until: date) -> None:
             continue
         with run.under(own, row["id"], days=set()) as other:
             other.ledger()
-            for batch in _shown(other, first, last, []):
+            for batch in _shown(other, first, last):
                 if other.draft.execute(sql.text("builder/kept_otherwise")).fetchall():
                     draft.con.execute(
                         "insert into raw.kept_variants values (?, ?, ?)", [row["id"], batch[0], batch[-1]]
@@ -55,7 +50,7 @@ def _keep_summaries(draft: Draft, since: date, until: date) -> None:
                 keep_file(draft.con, table, key, draft.root / file.path)
 
 
-def _shown(run: Build, first: date, last: date, also: list[str]) -> Iterator[list[date]]:
+def _shown(run: Build, first: date, last: date) -> Iterator[list[date]]:
     """Makes the tables to be kept, for one batch of days after another."""
     draft = run.draft
     rows = staleness.rows_by_day(draft.con, LEDGER, draft.settings)
@@ -65,7 +60,7 @@ def _shown(run: Build, first: date, last: date, also: list[str]) -> Iterator[lis
         draft.focus(
             batch, *staleness.reach(draft.con, LEDGER, draft.settings, *staleness.bounds(batch, draft.settings))
         )
-        for step in steps_to_keep(*_KEPT_IN, *also):
+        for step in steps_to_keep(*_KEPT_IN):
             if step.stage == LEDGER.name:
                 draft.run(step)
             else:

@@ -1,6 +1,7 @@
-"""From the loads to the published tables: bill, listening, coverage, ledger, outcomes, catalog."""
+"""From the loads to the published tables: bill, listening, coverage, ledger, charges, outcomes, catalog."""
 
 import uuid
+from datetime import date
 
 from models.builder import closed_months
 from models.builder.draft import Draft
@@ -30,9 +31,11 @@ def build(con: Connection, home: Home, settings: Settings, base: Manifest, is_co
     manifest.tables = {name: parts for name, parts in manifest.tables.items() if name in published_tables()}
     run = Build(home.progress, Draft(con, home.published, settings, manifest), is_committed)
 
-    rebuilt = run.ledger()
+    tasks_before = set(manifest.tables.get("task_requests", {}).items())
+    billed = run.ledger()
     # A task counts if it finished in a billed window, and its requests may lie on the days around it.
-    run.by_day(OUTCOMES, also=with_following({day - DAY for day in rebuilt}, LOOKBACK + DAY))
+    worked = {date.fromisoformat(day) for day, _ in tasks_before ^ manifest.tables["task_requests"].items()}
+    run.by_day(OUTCOMES, also=billed | with_following({day - DAY for day in worked}, LOOKBACK + DAY))
     closed_months.rework(run)
     run.whole(CATALOG)
 

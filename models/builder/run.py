@@ -15,7 +15,7 @@ from models.core.days import DAY, LOOKBACK, days_between, start_of
 from models.core.home import Progress
 from models.core.settings import Settings
 from models.ledger.recipes import recipes
-from models.ledger.stages import BILL, COVERAGE, LEDGER, LISTENING, Stage
+from models.ledger.stages import BILL, CHARGES, COVERAGE, LEDGER, LISTENING, Stage
 from models.ledger.steps import steps
 from models.warehouse import compactions
 
@@ -33,13 +33,15 @@ class Build:
     """Where set, the ledger is built for these days alone."""
 
     def ledger(self) -> set[date]:
+        """Returns the days on which the time that is billed may have changed."""
         billed = self.by_day(BILL)
         self.by_day(LISTENING, also=billed)
         covered = self._cover()
         built = self.by_day(LEDGER, also=billed | covered)
         if built and (outdated := self._outdated_prewarm_days(built)):
             built |= self.by_day(LEDGER, also=outdated)
-        return built | covered  # a hosted API's coverage bills a day, even one with no lines
+        self.by_day(CHARGES, also=built)
+        return billed | covered  # a hosted API's coverage bills a day, even one with no lines
 
     @contextmanager
     def under(self, settings: Settings, statement_id: int, days: set[date]) -> Iterator["Build"]:
@@ -61,11 +63,13 @@ class Build:
             days, emptied = set(rows), set()
         else:
             changed = staleness.changed_days(con, stage, settings, draft.manifest.revision)
-            days, emptied = changed | (also or set()), changed - rows.keys()
+            days = changed | (also or set())
+            emptied = (days if stage is CHARGES else changed) - rows.keys()
             draft.forget(stage, emptied)
         if stage is LEDGER:
             days = with_following(days, LOOKBACK)
-            days = days if self.only is None else days & self.only
+        if stage in (LEDGER, CHARGES) and self.only is not None:
+            days &= self.only
         days &= rows.keys()
 
         first_live_day = compactions.horizon(con)[0] if stage in kept.KEPT_STAGES else date.min

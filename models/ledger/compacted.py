@@ -26,9 +26,9 @@ def kept_tables(stage: str) -> frozenset[str]:
     """The summaries that need more of the requests than their shares, and so are kept as files."""
     lost = set(_DETAIL)
     for step in steps(stage):
-        if not step.is_kept and step.table not in _RESTORED and lost & tables_read_by(step.select):
+        if step.table not in _RESTORED and lost & tables_read_by(step.select):
             lost.add(step.table)
-    return frozenset(step.table for step in steps(stage) if step.is_kept or (step.grain and step.table in lost))
+    return frozenset(step.table for step in steps(stage) if step.grain and step.table in lost)
 
 
 @cache

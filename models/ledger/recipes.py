@@ -11,7 +11,7 @@ from models.core.settings import Settings
 from models.core.sql.parameters import setting_parameters, setting_variables
 from models.core.sql.setting_tables import SETTING_TABLES
 from models.ledger.compacted import stand_ins
-from models.ledger.stages import CATALOG, LEDGER, STAGES, Stage
+from models.ledger.stages import CATALOG, LEDGER, OUTCOMES, STAGES, Stage
 from models.ledger.steps import steps
 
 MACROS = ("core/macros", "ledger/macros")
@@ -28,13 +28,16 @@ class _Code(NamedTuple):
 def recipes(settings: Settings) -> dict[str, str]:
     parameters = {f"${name}": value for name, value in setting_parameters(settings).items()}
     values = parameters | {f"'{name}'": value for name, value in setting_variables(settings).items()}
-    hashes, before = {}, settings.timezone  # which cuts the days
+    hashes: dict[str, str] = {}
+    before = settings.timezone  # which cuts the days
     for stage in STAGES:
         code = _code(stage)
         read = {name: value for name, value in values.items() if name in code.words}
         read |= {name: _cells(name, settings, code.words) for name in SETTING_TABLES.keys() & code.words}
         if stage is CATALOG:  # it also publishes what Python works out
             read |= parameters
+        if stage is OUTCOMES:  # of the charges it reads only the tasks' costs, and follows those day by day
+            before = hashes[LEDGER.name]
         before = hashes[stage.name] = _digest([before, code.digest, read])
     return hashes
 

@@ -23,6 +23,7 @@ FOLDERS = {
     "listening": ("listening",),
     "coverage": ("coverage",),
     "ledger": ("matching", "evidence", "holds", "api", "attribution", "summaries"),
+    "charges": ("charges",),
     "outcomes": ("outcomes",),
     "catalog": ("catalog",),
 }
@@ -30,7 +31,7 @@ FOLDERS = {
 _PUBLISH = re.compile(r"publish: (?:by (day|month)|(whole)), visible (?:by (team|service|workload)|to (admins|all))")
 _REUSED = re.compile(r"reused by: ((?:spark|month try)(?:, (?:spark|month try))*)")
 _MEANT_AS_HEADER = re.compile(
-    r"publish\w*\s*(:|by |whole)|(view|kept)\W*$|reused by\s*:|.*, visible (by|to) \w+$", re.I
+    r"publish\w*\s*(:|by |whole)|view\W*$|(reused by|with the files of)\s*:|.*, visible (by|to) \w+$", re.I
 )
 
 
@@ -43,8 +44,9 @@ class Step:
     visible: str | None = None
     is_view: bool = False
     """`-- view` in the header: read once, so not worth storing."""
-    is_kept: bool = False
-    """`-- kept` in the header: `compact` stores its rows, so that the steps after it can still run."""
+    shares: str | None = None
+    """`-- with the files of: X` in the header: on the days that step X has rows, X's published files are part of
+    this table too, and are not written again."""
     reused_by: tuple[str, ...] = ()
     """`-- reused by: spark, month try` in the header: these also run it, over inputs of their own."""
 
@@ -62,8 +64,8 @@ def read_step(stage: str, name: str, select: str) -> Step:
             step = replace(step, grain=found[1] or found[2], visible=found[3] or found[4])
         elif found := _REUSED.fullmatch(comment):
             step = replace(step, reused_by=tuple(found[1].split(", ")))
-        elif comment == "kept":
-            step = replace(step, is_kept=True)
+        elif found := re.fullmatch(r"with the files of: (\w+)", comment):
+            step = replace(step, shares=found[1])
         elif comment == "view":
             step = replace(step, is_view=True)
         elif _MEANT_AS_HEADER.match(comment):

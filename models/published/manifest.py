@@ -58,7 +58,7 @@ class Manifest:
     recipes: dict[str, str] = field(default_factory=dict)
     """By stage, a hash of the SQL and the settings that it was built with."""
     tables: dict[str, dict[str, File]] = field(default_factory=dict)
-    """By table, the file of each day or month."""
+    """By table, the file of each day or month. A day's second file has a key that begins with the day."""
     columns: dict[str, dict[str, str]] = field(default_factory=dict)
     """By table, the type of each column. A table with no rows has no file to tell them."""
     shapes: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -96,7 +96,7 @@ class Manifest:
     def select(self, root: Path, table: str, keys: Collection[str] | None = None) -> str:
         """A SELECT of a table, or of some of its days or months."""
         parts = self.tables[table]
-        chosen = sorted(key for key in [*parts] if keys is None or key in keys)
+        chosen = sorted(key for key in [*parts] if keys is None or key[:10] in keys)
         if not chosen:
             return no_rows(self.columns[table])
         files = ", ".join(literal(root / parts[key].path) for key in chosen)

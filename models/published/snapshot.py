@@ -135,7 +135,7 @@ class Snapshot:
     def _make(self, cursor: Connection, name: str, filters: Filters) -> None:
         if name not in SETTING_TABLES and published_tables()[name].grain == "day":
             first, last = str(filters.first_day or ""), str(filters.last_day or "9")
-            days = [key for key in self.manifest.tables[name] if first <= key <= last]
+            days = [key[:10] for key in self.manifest.tables[name] if first <= key[:10] <= last]
             cursor.execute(f"create temp view {name} as {self._view(cursor, name, days)}")
             return
         with self._making:

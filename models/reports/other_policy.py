@@ -11,7 +11,7 @@ from models.published.snapshot import Snapshot
 
 def costs_under(snapshot: Snapshot, period: Filters, choices: Mapping[str, str], by: Sequence[str]) -> list[Row]:
     """The `by` columns, with names as keys, and `cost`. Policies not chosen stay as they are."""
-    reused = [f"{one.table} as (\n{one.select}\n)" for one in steps("ledger") if "month try" in one.reused_by]
+    reused = [f"{one.table} as (\n{one.select}\n)" for one in steps("charges") if "month try" in one.reused_by]
     statement = sql.text("reports/other_policy").replace("/* policy steps */", ",\n".join(reused))
     policies = {f"{policy}_policy": choice for policy, choice in choices.items()}
     return snapshot.select(statement, period, first=period.first_day, by=list(by), **policies)

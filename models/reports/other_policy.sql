@@ -7,6 +7,7 @@ with published_claims_daily as materialized (
     where in_period(day) or day between $first::date - $lookback and $first::date
 ),
 claims as (from published_claims_daily where in_period(day)),
+settled_lines as (from claims limit 0),
 published_workload_names as (from workload_names where in_period(day)),
 /* policy steps */
 select columns($by), sum(cost) as cost

@@ -34,13 +34,6 @@ def keep_file(con: Connection, table: str, key: str, file: Path) -> None:
     con.execute("insert into raw.kept_files values (?, ?, ?)", [table, key, file.read_bytes()])
 
 
-def keep_rows(con: Connection, table: str, day: date) -> None:
-    with TemporaryDirectory() as folder:
-        file = Path(folder, "day.parquet")
-        if con.execute(f"copy (from {table} where day = {literal(day)}) to {literal(file)}").fetchall() != [(0,)]:
-            keep_file(con, table, str(day), file)
-
-
 @contextmanager
 def kept_rows(con: Connection, table: str, keys: list[str]) -> Iterator[str | None]:
     """A SELECT of a table's kept days or months, if it has any of them."""

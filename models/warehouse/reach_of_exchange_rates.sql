@@ -1,4 +1,4 @@
 -- The days on which a load's exchange rates are the ones in force.
-select distinct unnest(['allocations', 'requests']) as kind, starts as first_day, ends as last_day
-from current_exchange_rates()
+select distinct kind, kind as revised, starts as first_day, ends as last_day
+from current_exchange_rates(), unnest(['allocations', 'requests']) as kinds (kind)
 where load_id = $load_id

@@ -15,7 +15,6 @@ from models.ledger.steps import read_step
         ('owners.namespaces.ml = "search"', "bill"),
         ('teams.search.aliases = ["find"]', "bill"),
         ('models.llama = "prod/ml/*"', "listening"),
-        ('policy.idle = "platform"', "ledger"),
         ('services.chat.team = "search"', "ledger"),
         ("services.chat.ttft_ms = 200", "ledger"),
         ("services.chat.min_score = 0.5", "outcomes"),
@@ -29,6 +28,11 @@ def test_an_edit_rebuilds_from_the_first_stage_that_reads_it(edit, first_rebuilt
     stages = list(before)
     expected = stages[stages.index(first_rebuilt) :] if first_rebuilt else []
     assert [stage for stage in stages if before[stage] != after[stage]] == expected
+
+
+def test_a_policy_repeats_nothing_but_who_pays():
+    before, after = recipes(Settings()), recipes(Settings.model_validate({"policy": {"idle": "platform"}}))
+    assert [stage for stage in before if before[stage] != after[stage]] == ["charges", "catalog"]
 
 
 def test_a_statement_stores_every_section_that_a_stage_reads_and_no_address():

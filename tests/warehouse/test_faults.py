@@ -103,7 +103,7 @@ def test_a_second_writer_waits_then_says_who_holds_the_lock(home):
     assert costs(home, "team") == {"a": 6}
 
 
-@pytest.mark.parametrize("victim", ["current.json", "ledger/2026-11-02.*"])
+@pytest.mark.parametrize("victim", ["current.json", "ledger_daily/2026-11.*"])
 def test_a_damaged_published_copy_is_rebuilt(home, goodspend, victim):
     [file] = home.published.glob(victim)
     file.write_bytes(file.read_bytes()[:-9] + b"scribbled")

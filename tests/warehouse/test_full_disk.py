@@ -115,5 +115,5 @@ def test_an_undone_long_window_leaves_no_day_to_build(home):
     writer.undo(home, long.id)
 
     assert contents(home) == tables
-    assert Manifest.read(home.published).tables["ledger"].keys() == {"2026-10-23", "2026-11-02"}
+    assert {key[:10] for key in Manifest.read(home.published).tables["ledger"]} == {"2026-10-23", "2026-11-02"}
     assert days_built() == before

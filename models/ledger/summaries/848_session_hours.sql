@@ -1,6 +1,6 @@
 -- One row a day, workload and first payer: GPU-hours of requests inside their own session's hold, and of the hold
 -- between them. Only request records can tell whose session was busy, so other evidence is left out.
--- kept
+-- publish: by month, visible to admins
 with times as (
     select s.pod_window, w.team, w.service, w.served as used, 0 as held
     from swept as w join segments as s using (segment)

@@ -1,5 +1,5 @@
 -- One row a request that names a task, in each window, with its first payer and the working cost that it took.
--- kept
+-- publish: by day, visible to admins
 with by_sweep as (
     select e.day, e.cluster, e.workload, e.owner, e.service as own_service, w.team, w.service, w.task_id, w.task_request_at,
         e.replica_cost * (w.served / 1000 / micros(e.life_start, e.life_end)) as cost

@@ -8,7 +8,10 @@ with totals as (
     where day between $first_day and $last_day
     group by all
     union all
-    select day, cluster, window_start, window_end, sum(cost), 0, 0, [] from api_hours where cost <> 0 group by all
+    select day, cluster, window_start, window_end, sum(cost), 0, 0, []
+    from published_api_hours
+    where day between $first_day and $last_day and cost <> 0
+    group by all
 ),
 lines as (
     select day, cluster, window_start, window_end,

@@ -1,5 +1,6 @@
 -- One row a line of the ledger: what a pod was doing in a window, who pays, and how we know.
 -- publish: by day, visible by team
+-- with the files of: settled_lines
 -- view
 select day, window_start, window_end, cluster, node, gpu_model, namespace, workload, pod, owner, owner_rule,
     team, service, family, state, evidence, rule, hold_id, cost, gpu_cost, gpu_hours, follows, report_labels

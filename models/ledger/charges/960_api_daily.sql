@@ -6,7 +6,8 @@ select h.day, h.cluster, h.workload, coalesce(r.to_team, h.team) as team, h.serv
         (columns('^(requests|input_tokens|cached_input_tokens|output_tokens|cost)$') * coalesce(r.weight / r.total, 1))
             ::decimal(38, 9)
     )
-from api_hours as h
+from published_api_hours as h
 left join recharge_parts as r on r.day = h.day and r.team = h.team and r.service = h.service
     and r.namespace is null and r.workload = h.workload
+where h.day between $first_day and $last_day
 group by all

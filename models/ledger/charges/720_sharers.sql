@@ -1,7 +1,9 @@
 -- One row a day, cluster, pool of shared cost and team-and-service with a part in it.
 -- reused by: month try
 with costs as materialized (
-    select day, cluster, team, service, sum(cost) as cost, sum(gpu_cost) as gpu_cost from direct_lines group by all
+    select day, cluster, team, service, sum(cost) as cost, sum(gpu_cost) as gpu_cost
+    from (from direct_lines union all by name from settled_lines)
+    group by all
 ),
 pools as (
     select *, 'idle_gpu' as pool, $idle_policy as policy, gpu_cost as basis from costs
