@@ -12,5 +12,5 @@ with spanned as (
 )
 select d.day, r.request_id, coalesce(r.pod, r.workload, r.model) as name, r.start, r."end", money(s.cost) as cost
 from (from requests where "end" > start + interval 1 day) as r
-join days as d on r.start < d.day_end and r."end" > d.day_start
+join long_request_days as d on r.start < d.day_end and r."end" > d.day_start
 left join spanned as s on (s.day, s.start, s."end") = (d.day, r.start, r."end")
