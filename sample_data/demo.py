@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -58,9 +59,11 @@ def _generate_and_load(home: Home, today: date) -> None:
     home.settings_file.write_text(inputs.settings(), encoding="utf-8")
     files = inputs.write_inputs(home.path / "inputs", today, kept_back=home.path / TO_UPLOAD)
     settings, batches = home.settings(), []
-    for done, (kind, file) in enumerate(files):
-        home.progress(f"Reading {file.name}", done, len(files))
-        batches.append(read_file(file, kind, settings))
+    with ThreadPoolExecutor(2) as pool:  # each file is read while the next ones are written
+        readings = {file: pool.submit(read_file, file, kind, settings) for kind, file in files}
+        for done, (file, reading) in enumerate(readings.items()):
+            home.progress(f"Reading {file.name}", done, len(readings))
+            batches.append(reading.result())
     with open_writer(replace(home, actor="demo")) as writer, writer.transaction():
         writer.add_all(batches)
         record_acceptance(writer, *paperwork.accepted_advice(today))

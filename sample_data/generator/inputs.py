@@ -1,14 +1,15 @@
 """Tells every story, and writes the files that a real company would have had."""
 
-import json
+from collections.abc import Iterator
 from datetime import date
 from importlib.resources import files
 from pathlib import Path
 
+import duckdb
 import pandas as pd
 import pyarrow as pa
-from pyarrow import csv
 
+from models.core.sql import Connection, literal
 from sample_data.generator import agents, background, bill, opencost, owned, paperwork, services
 from sample_data.generator.period import Period
 from sample_data.generator.shared_pool import shared_pool
@@ -41,17 +42,28 @@ def settings() -> str:
     return (files(__package__) / "goodspend.toml").read_text(encoding="utf-8")
 
 
-def write_inputs(folder: Path, today: date, kept_back: Path) -> list[tuple[str, Path]]:
-    """The kind and path of each file to load. The newest support verdicts go to `kept_back` instead."""
+def write_inputs(folder: Path, today: date, kept_back: Path) -> Iterator[tuple[str, Path]]:
+    """Yields each file to load, with its kind, once it is written. The newest support verdicts go to `kept_back`."""
     world = World(period := Period(today))
     for story in STORIES:
         story(world)
     pods, nodes = bill.pod_hours(world), bill.node_hours(world)
-    responses = {
-        "allocations": opencost.allocations(period, pods, bill.idle_hours(nodes, pods)),
-        "assets": opencost.assets(period),
-    }
-    tables = {
+    folder.mkdir(parents=True, exist_ok=True)
+    with _writer(period) as con:
+        for kind, response in (
+            ("allocations", opencost.allocations(con, pods, bill.idle_hours(nodes, pods))),
+            ("assets", opencost.assets(period)),
+        ):
+            (file := folder / f"synthetic-{kind}.json").write_text(response, encoding="utf-8")
+            yield kind, file
+        for name, (kind, rows) in _tables(world, nodes).items():
+            yield kind, _write(con, rows, folder / f"synthetic-{name}")
+        _write(con, world.table("reviews"), kept_back)
+
+
+def _tables(world: World, nodes: pd.DataFrame) -> dict[str, tuple[str, pd.DataFrame]]:
+    period = world.period
+    return {
         "requests.csv": ("requests", _identified(world.table("requests"), "request_id", "req-")),
         "gateway-log.csv": (
             "requests",
@@ -68,17 +80,6 @@ def write_inputs(folder: Path, today: date, kept_back: Path) -> list[tuple[str, 
         "changes.csv": ("changes", world.table("changes")),
     }
 
-    folder.mkdir(parents=True, exist_ok=True)
-    written = []
-    for kind, response in responses.items():
-        written.append((kind, folder / f"synthetic-{kind}.json"))
-        written[-1][1].write_text(json.dumps(response, separators=(",", ":")), encoding="utf-8")
-    for name, (kind, rows) in tables.items():
-        written.append((kind, folder / f"synthetic-{name}"))
-        _write(period, rows, written[-1][1])
-    _write(period, world.table("reviews"), kept_back)
-    return written
-
 
 def _identified(rows: pd.DataFrame, column: str, prefix: str) -> pd.DataFrame:
     rows = rows.sort_values("start", kind="stable", ignore_index=True)
@@ -86,6 +87,19 @@ def _identified(rows: pd.DataFrame, column: str, prefix: str) -> pd.DataFrame:
     return rows
 
 
-def _write(period: Period, rows: pd.DataFrame, file: Path) -> None:
-    stamps = {name: pd.DatetimeIndex(period.stamps(rows[name]), tz="UTC") for name in _TIMES & {*rows.columns}}
-    csv.write_csv(pa.Table.from_pandas(rows.assign(**stamps), preserve_index=False), file)
+def _writer(period: Period) -> Connection:
+    """On one thread, so that the same rows always come in the same order."""
+    con = duckdb.connect(config={"threads": 1})
+    moment = f"epoch_ms(epoch_ms(date '{period.first_day}') + round(seconds * 1000)::bigint)"
+    con.execute(f"""
+        set enable_progress_bar = false;
+        create macro stamp(seconds) as strftime({moment}, '%Y-%m-%dT%H:%M:%SZ');
+        create macro fine_stamp(seconds) as strftime({moment}, '%Y-%m-%d %H:%M:%S.%gZ')""")
+    return con
+
+
+def _write(con: Connection, rows: pd.DataFrame, file: Path) -> Path:
+    con.register("rows", pa.Table.from_pandas(rows, preserve_index=False))
+    cells = ", ".join(f'fine_stamp("{name}") as "{name}"' if name in _TIMES else f'"{name}"' for name in rows)
+    con.execute(f"copy (select {cells} from rows) to {literal(file)}")
+    return file

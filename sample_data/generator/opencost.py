@@ -1,12 +1,14 @@
 """The bill as OpenCost's `/allocation` and `/assets` would answer, a set for each step."""
 
 import json
-from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from models.core import sql
+from models.core.sql import Connection
 from sample_data.generator.fleet import NODES, Node
 from sample_data.generator.period import DAY, HOUR, Period
 
@@ -14,47 +16,13 @@ Json = dict[str, Any]
 CPU_SHARE = 0.6
 
 
-def allocations(period: Period, pods: pd.DataFrame, idle: pd.DataFrame) -> Json:
-    edges = period.texts(np.arange(0, period.end + 1, HOUR)).tolist()
-    steps: defaultdict[int, Json] = defaultdict(dict)
-    timed = pods.assign(
-        start=period.texts(pods["start"]),
-        end=period.texts(pods["end"]),
-        minutes=(pods["end"] - pods["start"]) / 60,
-    )
-    for row in _records(timed):
-        name = "{cluster}/{node}/{namespace}/{pod}/main".format_map(row)
-        window = {"start": edges[row["hour"]], "end": edges[row["hour"] + 1]}
-        life = {"start": row["start"], "end": row["end"], "minutes": round(row["minutes"], 5)}
-        steps[row["hour"]][name] = {"name": name, "window": window} | life | _pod(row) | _costs(row)
-    for row in _records(idle):
-        name = f"{row['cluster']}/__idle__"
-        window = {"start": edges[row["hour"]], "end": edges[row["hour"] + 1]}
-        about = {"name": name, "properties": {"cluster": row["cluster"]}, "window": window}
-        steps[row["hour"]][name] = about | window | {"minutes": 60, "gpuHours": 0} | _costs(row)
-    return {"code": 200, "data": [steps[hour] for hour in sorted(steps)]}
-
-
-def _records(rows: pd.DataFrame) -> list[Json]:
-    columns = {str(name): np.where(rows[name].isna(), np.array(None), rows[name]).tolist() for name in rows}
-    return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
-
-
-def _pod(row: Json) -> Json:
-    properties = {name: row[name] for name in ("cluster", "node", "namespace", "pod")} | {
-        "container": "main",
-        "controller": row["name"],
-        "controllerKind": row["kind"],
-        "labels": {name: row[name] for name in ("team", "service") if row[name]} | json.loads(row["labels"]),
-    }
-    usage = None if row["activity"] is None else round(row["activity"], 3)
-    gpu = {"gpuModel": NODES[row["node"]].gpu_model, "gpuUsageAverage": usage} if row["gpus"] else None
-    return {
-        "properties": properties,
-        "gpuCount": row["gpus"],
-        "gpuHours": round(row["gpu_hours"], 5),
-        "gpuAllocation": gpu,
-    }
+def allocations(con: Connection, pods: pd.DataFrame, idle: pd.DataFrame) -> str:
+    models = {name: node.gpu_model for name, node in NODES.items()}
+    con.register("pods", pa.Table.from_pandas(pods.assign(gpu_model=pods["node"].map(models))))
+    con.register("idle", pa.Table.from_pandas(idle))
+    select = Path(__file__).with_name("allocations.sql").read_text(encoding="utf-8")
+    steps = sql.execute(con, select, {"cpu_share": CPU_SHARE}).fetchall()
+    return f'{{"code":200,"data":[{",".join(step for (step,) in steps)}]}}'
 
 
 def _costs(row: Json) -> Json:
@@ -66,14 +34,14 @@ def _costs(row: Json) -> Json:
     }
 
 
-def assets(period: Period) -> Json:
+def assets(period: Period) -> str:
     """The nodes, a day at a time."""
     steps = []
     for midnight in range(0, period.end, DAY):
         window = dict(zip(("start", "end"), period.texts([midnight, midnight + DAY]).tolist(), strict=True))
         present = [node for node in NODES.values() if midnight // HOUR in node.hours(period)]
         steps.append({f"{node.cluster}/Node/{node.name}": _node(node, window) for node in present})
-    return {"code": 200, "data": steps}
+    return json.dumps({"code": 200, "data": steps}, separators=(",", ":"))
 
 
 def _node(node: Node, window: Json) -> Json:

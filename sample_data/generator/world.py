@@ -51,9 +51,9 @@ class World:
             "activity": np.nan,
             "host_hourly": host.host_hourly * RESERVED_SHARE * workload.gpus / max(host.gpus, 1),
         }
-        self.add(
-            "pods", **vars(workload) | {"labels": json.dumps(workload.labels)}, node=node, pod=pod, **usual | other
-        )
+        own = {"team": workload.team, "service": (usual | other)["service"]}
+        labels = json.dumps({name: value for name, value in own.items() if value} | workload.labels)
+        self.add("pods", **vars(workload) | {"labels": labels}, node=node, pod=pod, **usual | other)
 
     def replicas(self, workload: Workload, *nodes: str) -> Numbers:
         pods = np.array([f"{workload.name}-{number}" for number in range(len(nodes))])
@@ -96,4 +96,4 @@ class World:
 
 
 def numbered(prefix: str, count: int) -> Numbers:
-    return np.char.add(prefix, np.arange(10_001, 10_001 + count).astype(str))
+    return np.array([f"{prefix}{number}" for number in range(10_001, 10_001 + count)], dtype=object)
