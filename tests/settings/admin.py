@@ -1,13 +1,14 @@
 """A visitor who fills in forms by their labels."""
 
+import re
+
 from tests.support.browser import Tab
 
 
 class Admin(Tab):
-    def __init__(self, chromium, url, home):
-        super().__init__(chromium, url, height=1400)
+    def __init__(self, chromium, url, home, **look):
+        super().__init__(chromium, url, height=1400, reduced_motion="reduce", **look)
         self.home = home
-        self.page.set_default_timeout(45_000)
 
     def box(self, label):
         return self.page.get_by_role("textbox", name=label, exact=True).first
@@ -25,7 +26,8 @@ class Admin(Tab):
         return self.settle()
 
     def press(self, label):
-        self.page.get_by_role("button", name=label).locator("visible=true").first.click()
+        name = re.compile(f"^(?!Help for).*{re.escape(label)}")
+        self.page.get_by_role("button", name=name).locator("visible=true").first.click()
         return self.settle()
 
     def follow(self, label):

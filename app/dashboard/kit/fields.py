@@ -40,6 +40,15 @@ class Typed(NamedTuple):
             raise Refused(f"{self.label} cannot be more than {most:g}.")
         return number
 
+    def share(self) -> Decimal | None:
+        """A percentage, as a part of one."""
+        if (percent := self.exact(0, 100)) is None:
+            return None
+        if 0 < percent <= 1 and not self.text.endswith("%") and self.text != _written(self.given):
+            large, small = (_written(float(one)) for one in (percent * 100, percent))
+            raise Refused(f"{self.label}: does {self.text} mean {large}% or {small}%? Write it as one of these.")
+        return percent / 100
+
     def value(self, least: float | None = None, most: float | None = None) -> float | None:
         number = self.exact(least, most)
         return None if number is None else float(number)

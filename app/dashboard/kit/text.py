@@ -5,7 +5,8 @@ import re
 
 from app.dashboard.kit.wording import for_a_page
 
-_PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
+# Screen readers get a label with its backslashes, so marks that never mean anything to Markdown have none.
+_PUNCTUATION = re.compile(r"((?![,'%?]|\b-\b|: )[!-/:-@\[-`{-~])")
 _CODE = re.compile(r"(`[^`]+`)")
 
 

@@ -59,9 +59,10 @@ _PHRASES = {
     r"set one with --set": "give one for every row",
     r"say what it means with --value": "choose what it means",
     r"or choose with --map": "or choose it under Columns",
+    r"Add `\[notify\.NAME\]` with .* to the settings": "Add one for a team under Settings, Channels",
     r"run the command again": "try again",
     r"\[owners\.namespaces\] entry": "owner in the settings",
-    **{rf"under \[{re.escape(table)}\]": f"under Settings, {name}" for table, name in _SECTIONS.items()},
+    **{rf"under `?\[{re.escape(table)}\]`?": f"under Settings, {name}" for table, name in _SECTIONS.items()},
 }
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
 _CLAUSE_START = re.compile(r"(?=; |, or |: `)")

@@ -17,6 +17,7 @@ from models.core.kinds import KINDS
 from models.core.settings import Settings
 
 _ONE_VALUE = "(the same for every row)"
+_OFTEN_UNSAID = {"outcomes": ("finished_at",), "requests": ("pod",), "invoices": ("currency",)}
 
 
 def choose(draft: Draft) -> ReadOptions | None:
@@ -57,10 +58,11 @@ def _for_native(draft: Draft, options: ReadOptions, key: str) -> ReadOptions:
     """Other tools' exports seldom say whose work they describe."""
     ours = {"outcomes": "service", "loadtests": "workload"}.get(draft.kind, "cluster")
     constants = dict(options.set)
-    for name in (ours, "finished_at") if draft.kind == "outcomes" else (ours,):
-        hint = "As the file names it" if name == ours else "Only if the file has no time"
-        value = st.text_input(label_of(name), constants.pop(name, ""), key=f"{key} {name}", placeholder=hint, width=320)
-        constants |= {name: value.strip()} if value.strip() else {}
+    with st.grid(3, min_column_width=220):
+        for name in (ours, *_OFTEN_UNSAID.get(draft.kind, ())):
+            hint = "As the file names it" if name == ours else "Only if the file has none"
+            value = st.text_input(label_of(name), constants.pop(name, ""), key=f"{key} {name}", placeholder=hint)
+            constants |= {name: value.strip()} if value.strip() else {}
     return replace(options, set=constants)
 
 

@@ -124,8 +124,8 @@ def _input(field: Field, value: Any, key: str) -> Any:
 
 def _read(field: Field, given: Any) -> Any:
     if isinstance(given, fields.Typed):
-        number = given.exact(0, 100) if field.kind == "percent" else given.exact()
-        return None if number is None else _plain(number / 100 if field.kind == "percent" else number)
+        number = given.share() if field.kind == "percent" else given.exact()
+        return None if number is None else _plain(number)
     if field.kind == "list":
         names = [name.strip() for name in given.split(",") if name.strip()]
         return names if names or field.default else None

@@ -125,11 +125,13 @@ def _review_change(viewer: Viewer, change: Change) -> None:
         with st.spinner("Working out whose money moves…"):
             change.preview = editing.preview(home, proposal)
     consequences.show(change.preview.consequences)
+    if not is_writable(home.settings_file):
+        # Whoever made it read-only also decides which addresses are contacted, so nothing is tested here.
+        _by_hand(proposal)
+        return
     if change.check:
         change.check()
-    if not is_writable(home.settings_file):
-        _by_hand(proposal)
-    elif _is_confirmed(change.button):
+    if _is_confirmed(change.button):
         with st.spinner("Saving…"):
             editing.save(home, proposal, change.preview)
             tell(f"Saved: {proposal.title}. History can take it back.")

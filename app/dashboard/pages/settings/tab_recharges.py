@@ -18,7 +18,7 @@ _COLUMNS = [
     Column("starts", "From", "day"),
     Column("ends", "Until", "day"),
     Column("applies_to", "Lines of"),
-    Column("to_team", "Go to"),
+    Column("to_team", "Go to", "team"),
     Column("share", "Share", "percent"),
     Column("load_id", "Load", "count"),
 ]
@@ -51,9 +51,10 @@ def _form(viewer: Viewer) -> None:
         with kit.refusals():
             if not (to_team and starts and any(lines.values())):
                 raise Refused("A re-charge needs the lines that it moves, the team that they go to and its first day.")
-            percent = share.needed(0, 100)
-            entry = {**lines, "to_team": to_team, "share": round(percent / 100, 9), "starts": starts, "ends": ends}
-            title = f"{percent:g}% of {', '.join(filter(None, lines.values()))} to {to_team}, from {starts}"
+            if (part := share.share()) is None:
+                raise Refused("Fill in the share.")
+            entry = {**lines, "to_team": to_team, "share": float(part), "starts": starts, "ends": ends}
+            title = f"{float(part * 100):g}% of {', '.join(filter(None, lines.values()))} to {to_team}, from {starts}"
             review.enter(viewer, title, "recharges", entry)
 
 

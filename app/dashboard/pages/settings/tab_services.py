@@ -11,8 +11,8 @@ from models.core.settings.accounting import Service
 from models.core.settings.saving import spelled
 
 _COLUMNS = [
-    Column("service", "Service"),
-    Column("team", "Team"),
+    Column("service", "Service", "service"),
+    Column("team", "Team", "team"),
     Column("min_pass_rate", "Must pass", "percent"),
     Column("deadline_ms", "Deadline, ms", "count"),
     Column("min_score", "Lowest score", "exact"),

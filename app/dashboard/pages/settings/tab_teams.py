@@ -10,7 +10,7 @@ from app.dashboard.viewer import Viewer
 from models.core.settings.saving import spelled
 
 _COLUMNS = [
-    Column("team", "Team"),
+    Column("team", "Team", "team"),
     Column("monthly_budget", "Monthly budget", "money"),
     Column("cost_center", "Cost centre"),
     Column("gl_account", "Account"),
