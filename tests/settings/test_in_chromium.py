@@ -46,7 +46,8 @@ def test_a_new_admin_gets_from_an_empty_home_to_a_closed_and_exported_month(visi
     assert "No team's bill changes" in admin.review()
     admin.save()
 
-    assert "September 2025 is closed" in admin.go_to("Month end").press("Close September").words
+    assert not re.search(r"goodspend \w|--\w|\[\w", admin.go_to("Month end").text)
+    assert "September 2025 is closed" in admin.press("Close September").words
     [row] = csv.DictReader(io.StringIO(admin.download("Download CSV").decode("utf-8-sig")))
     assert (row["team"], row["cost_center"], row["total"]) == ("ml", "0410", "1800.00")
     settings = admin.home.settings()

@@ -63,6 +63,7 @@ def test_no_message_keeps_a_command_or_a_flag():
         ("There is no load 7. `goodspend loads` lists them.", "There is no load 7."),
         ("Save it as CSV, or name its encoding with --encoding.", "Save it as CSV."),
         ("Map the model under [models].", "Map the model under Settings, Models."),
+        ("Choose with `idle` under `[policy]`.", "Choose with `idle` under Settings, Policies."),
         ("SGLang needs --enable-metrics. team--to [a]", "SGLang needs --enable-metrics. team--to [a]"),
     ],
 )

@@ -60,6 +60,8 @@ _PHRASES = {
     r"say what it means with --value": "choose what it means",
     r"or choose with --map": "or choose it under Columns",
     r"Add `\[notify\.NAME\]` with .* to the settings": "Add one for a team under Settings, Channels",
+    r"cost_center and gl_account under": "a cost centre and an account under",
+    r"recovery_account under \[finance\]": "the account to credit under Settings, Policies",
     r"run the command again": "try again",
     r"\[owners\.namespaces\] entry": "owner in the settings",
     **{rf"under `?\[{re.escape(table)}\]`?": f"under Settings, {name}" for table, name in _SECTIONS.items()},

@@ -76,7 +76,7 @@ else:
         rows = [check._asdict() | {"result": RESULTS[check.result]} for check in checks]
         kit.short_table(rows, [*columns, Column("detail", "Detail")])
         if blanks := missing_accounts(statement):
-            st.caption(kit.escape(blanks))
+            st.caption(kit.prose(blanks))
         # The click starts a new run, by when the figures on the screen may be out of date.
         as_seen = st.session_state.get(f"seen {month}")
         st.session_state[f"seen {month}"] = statement.digest()
@@ -88,8 +88,8 @@ else:
             kit.link("data", "See the findings")
             if amounts["Owners"]:
                 kit.link("owners", "Name the owners")
-            if amounts["Cost centres"]:
-                kit.link("team_settings", "Give cost centres")
+            if amounts["Cost centres"] or blanks:
+                kit.link("team_settings", "Give cost centres and accounts")
         if wants_closing:
             with kit.refusals(), st.spinner("Closing…"):
                 closing.close(viewer.home, month, force=force, as_seen=as_seen)

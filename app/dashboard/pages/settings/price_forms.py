@@ -44,7 +44,8 @@ def gpu_rate(viewer: Viewer) -> None:
             hourly = typed.value(0)
         if st.button("Review rate", type="primary"):
             _require({"the first day": entry["starts"], "the price": hourly})
-            title = f"A GPU-hour at {hourly:,.4f} {entry['currency']}, from {entry['starts']}"
+            which = ", ".join(str(entry[name]) for name in ("cluster", "gpu_model", "node_label") if entry[name])
+            title = f"{which or 'Every GPU'} at {hourly:,.4f} {entry['currency']} an hour, from {entry['starts']}"
             review.enter(viewer, title, "rates", entry | {"gpu_hourly": hourly})
 
 
