@@ -48,9 +48,11 @@ _ANY_SERVER = re.compile(
 _PRIVATE_DOMAIN = re.compile(r"^[^.]+$|\.(svc|local|localhost|internal|lan|corp|home\.arpa)$|\.svc\.")
 
 
-def outside_provider(address: str, route: str, ours: bool | None) -> str | None:
+def outside_provider(address: str, route: str, ours: bool | None, settings: Settings) -> str | None:
     """`route` is the protocol or provider that the caller names. `ours` is what `[models]` says of the model."""
     host = host_of(address)
+    if listed := _listed(host, settings):
+        return None if listed.lower() == "ours" else listed
     if known := _provider_at(host):
         return known
     if ours and (host or _ANY_SERVER.fullmatch(route)):
@@ -59,6 +61,19 @@ def outside_provider(address: str, route: str, ours: bool | None) -> str | None:
     if _ANY_SERVER.fullmatch(route):
         return None if ours is None else host if is_public else route or "external"
     return route if is_public or not host or ours is False else None
+
+
+def is_unlisted_public(host: str, settings: Settings) -> bool:
+    """Such a host may be a company's own ingress, or a provider that speaks the same protocol."""
+    return _is_public(host) and not _listed(host, settings)
+
+
+def _listed(host: str, settings: Settings) -> str | None:
+    if not (host and settings.hosts):
+        return None
+    keys = [key for key in settings.hosts if host_of(key) == host or _fits(host, host_of(key))]
+    key = max(keys, key=lambda one: ("*" not in one, len(one)), default=None)
+    return None if key is None else settings.hosts[key].strip()
 
 
 def is_ours(model: str, settings: Settings) -> bool | None:

@@ -144,6 +144,26 @@ def test_the_host_says_who_answered_and_only_a_provider_has_a_cost(route, addres
     assert not provider or request["model"] == "m"
 
 
+def test_a_public_host_is_never_taken_for_ours_in_silence(caplog):
+    hosts = ("llm.company.example", "api.company.example", "api.reseller.example", "api.reseller.example", "llm.ml")
+    calls = [
+        entry(f"r{number}", 0, 1, model="openai/m", custom_llm_provider="openai", api_base=f"https://{host}/v1")
+        for number, host in enumerate(hosts)
+    ]
+
+    def answered(**settings):
+        caplog.clear()
+        requests = requests_of(calls, Settings(models={"m": "llm"}, **settings))
+        return [(one.get("provider"), one.get("cost")) for one in requests]
+
+    ours = (None, None)
+    assert answered() == [ours] * 5
+    assert [message.split()[6] for message in caplog.messages] == list(hosts[:3])
+    listed = {"*.company.example": "ours", "https://API.company.example/v1": "openai", hosts[2]: "reseller"}
+    assert answered(hosts=listed) == [ours, ("openai", 99), ("reseller", 99), ("reseller", 99), ours]
+    assert not caplog.messages
+
+
 def test_a_price_that_litellm_lacks_is_unknown_and_cached_tokens_are_kept():
     usage = {"additional_usage_values": {"prompt_tokens_details": {"cached_tokens": 60}}}
     request = read_one(custom_llm_provider="anthropic", spend=0, metadata=usage)

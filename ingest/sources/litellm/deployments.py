@@ -1,10 +1,11 @@
 """Who served a call, and the name that its model goes by."""
 
+import logging
 import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from ingest.sources.providers import is_ours, outside_provider
+from ingest.sources.providers import host_of, is_ours, is_unlisted_public, outside_provider
 from models.core.settings import Settings
 
 ServedBy = Callable[[str, str, str, str | None, bool], tuple[str | None, str]]
@@ -14,11 +15,11 @@ _ROUTE = re.compile(r"^(hosted_vllm|vllm|(text-completion-)?openai(?!/gpt-oss)|o
 
 def deployments(settings: Settings) -> ServedBy:
     """A log has millions of calls, and few deployments."""
-    return lru_cache(maxsize=4096)(partial(_served_by, settings))
+    return lru_cache(maxsize=4096)(partial(_served_by, settings, set()))
 
 
 def _served_by(
-    settings: Settings, deployed: str, group: str, route: str, address: str | None, has_spend: bool
+    settings: Settings, doubted: set[str], deployed: str, group: str, route: str, address: str | None, has_spend: bool
 ) -> tuple[str | None, str]:
     """The outside provider, if any, and the model. `address` is None where the export has no such column."""
     served = _ROUTE.sub("", deployed)
@@ -26,9 +27,17 @@ def _served_by(
     own_name = next((name for name in names if name and is_ours(name, settings) is not None), None)
     ours, group_is_ours = (is_ours(name, settings) if name else None for name in (own_name, group))
     # A group can hold a provider's model beside ours, so it never proves that a call was ours.
-    provider = outside_provider(address or "", route, False if ours is None and group_is_ours is False else ours)
+    said = False if ours is None and group_is_ours is False else ours
+    provider = outside_provider(address or "", route, said, settings)
     if route == "openai" and has_spend and not (provider or address or ours):
         provider = None if address is None and group_is_ours else route  # the route's default host
     if provider:
         return provider, own_name or deployed.removeprefix(f"{provider}/").removeprefix(f"{route}/") or group
+    if (host := host_of(address or "")) not in doubted and "vllm" not in route and is_unlisted_public(host, settings):
+        doubted.add(host)
+        logging.getLogger("goodspend").warning(
+            f"Warning: calls to the public host {host} count as served by your own GPUs, and their spend is left "
+            f'out. Under [hosts], set "{host}" = "ours" if that is so. If not, set it to the name of its provider, '
+            "and load or pull the log again."
+        )
     return None, own_name or (group if group_is_ours is not None else served or group)

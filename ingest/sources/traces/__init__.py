@@ -91,10 +91,10 @@ def _requests(file: Opened, settings: Settings) -> tuple[list[Record], int]:
             user["handled_as"] = "health_check"
         if not litellm.is_own(span.name, span.scope, span.attributes):
             if _is_inference(span):
-                calls.append((span.id, _request(span) | _own(span, "requests")))
+                calls.append((span.id, _request(span, settings) | _own(span, "requests")))
                 user["model"] = span.first(*_MODEL)
         elif litellm.is_call(span.name, span.attributes):
-            calls.append((span.id, request := _gateway_request(span, served_by)))
+            calls.append((span.id, request := _gateway_request(span, served_by, settings)))
             user |= {column: value for column, value in (request or {}).items() if column in (*_USER, "model")}
             if request and request.get("handled_as") == "health_check":
                 user["handled_as"] = "health_check"
@@ -128,9 +128,9 @@ def _is_inference(span: Span) -> bool:
     return span.name == "llm_request" or any(name in span.attributes for name in (*_MODEL, *_INPUT_TOKENS))
 
 
-def _gateway_request(span: Span, served_by: ServedBy) -> Record | None:
+def _gateway_request(span: Span, served_by: ServedBy, settings: Settings) -> Record | None:
     """By the rules of LiteLLM's log. None for a poll."""
-    request = _request(span, is_gateway=True)
+    request = _request(span, settings, is_gateway=True)
     entry = litellm.entry_of(span.attributes) | {
         "request_id": request["request_id"],
         "start_time": span.start,
@@ -143,13 +143,13 @@ def _gateway_request(span: Span, served_by: ServedBy) -> Record | None:
     return request | logged | _own(span, "requests") if call.is_request else None
 
 
-def _request(span: Span, is_gateway: bool = False) -> Record:
+def _request(span: Span, settings: Settings, is_gateway: bool = False) -> Record:
     named = span.first("gen_ai.request.id", "gen_ai.response.id")
     # A caller's span carries the caller's own pod, which did not run the model.
     is_caller = span.name != "llm_request" and (span.is_client or is_gateway)
     # The provider that a caller names is only the protocol, so its host alone can show an outside one.
     host = str(span.attributes.get("server.address", "")) if is_caller and not is_gateway else ""
-    provider = outside_provider(host, route="", ours=None)
+    provider = outside_provider(host, route="", ours=None, settings=settings)
     return _known(
         {
             "request_id": bare_request_id(str(named)) if named else "-".join(span.id),

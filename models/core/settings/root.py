@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from typing import Self
+from typing import Annotated, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import Field, field_validator, model_validator
@@ -29,6 +29,9 @@ class Settings(Section):
     models: dict[str, str | list[str]] = {}
     """A model's name to the workloads that serve it (`"prod/ml/vllm-*"`, or a list), or `"external"`. `*` in a
     model's name matches anything, and the longest name wins."""
+    hosts: dict[str, Annotated[str, Field(pattern=r"\S")]] = {}
+    """A host in a gateway's log or a trace to `"ours"`, or to the name of the provider that answers there. `*`
+    matches anything, and the longest host wins. It is read at the load."""
     services: dict[str, Service] = {}
     teams: dict[str, Team] = {}
     workloads: dict[str, Workload] = {}
