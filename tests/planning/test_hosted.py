@@ -89,3 +89,28 @@ def test_the_page_starts_from_the_measured_alternative(both):
     page = open_page(both.home, "plan_throughput")
     assert (figures(page)["Self-hosted, a month"], figures(page)["Hosted, a month"]) == ("$4,380", "$3,650")
     assert "bought wins" in words(page)
+
+
+@pytest.mark.parametrize(
+    "outcomes",
+    [graded("bought", 800, 200, None), [*graded("bought", 40, 10), *graded("bought", 760, 190, "poems")]],
+    ids=["no type", "few of the same type"],
+)
+def test_services_are_paired_only_where_their_tasks_are_known_to_be_alike(own, outcomes):
+    load(own.home, outcomes=outcomes)
+    found = offers(own)
+    assert {row["compared_by"] for row in found.values()} == {"measured price"}
+    assert ("plan compare own bought" in (found["openai/mini"]["note"] or "")) == (outcomes[0]["task_type"] is None)
+
+
+@pytest.mark.parametrize("settings", ["", ELSEWHERE])
+def test_as_invoiced_each_side_carries_its_own_providers_gap(own, settings):
+    configure(own.home, settings)
+    november = {"month": "2026-11"}
+    invoices = [november | {"cluster": "prod", "amount": 6.0}, november | {"cluster": "api:openai", "amount": 4.725}]
+    load(own.home, invoices=invoices)
+    # The cluster cost half of its ledger of 12, and the API 5% more than its 4.5.
+    sides = compared(own, "--basis", "invoiced")
+    assert [sides[name]["cost_per_1000_verified"] for name in ("own", "bought")] == pytest.approx([3, 5.25])
+    assert sides["own"]["wins"]
+    assert ["far from the ledger" in (sides[name]["caveat"] or "") for name in ("own", "bought")] == [True, False]

@@ -88,7 +88,7 @@ def _judged(snapshot: Snapshot, sides: list[Side], basis: str, logged: Sequence[
         if basis in ("direct", "working"):
             also = [*also, f"The {basis} basis leaves out capacity that an API's price includes. Compare fully loaded."]
         else:
-            sides = [with_idle_and_standby(snapshot, one) for one in sides]
+            sides = [with_idle_and_standby(snapshot, one, basis) for one in sides]
     return compare(*sides, logged=logged, also=also)
 
 

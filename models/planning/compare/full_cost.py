@@ -1,7 +1,8 @@
 """An API's price covers its provider's idle GPUs, so a side that is held against one must carry its own."""
 
 from dataclasses import replace
-from typing import Any, TypeVar, cast
+from datetime import date
+from typing import Any, TypedDict, TypeVar, cast
 
 from models.core.filters import Filters
 from models.planning.compare.verdict import Side
@@ -12,7 +13,13 @@ _TO_THE_USERS = {"standby": "consumers", "idle": "proportional"}
 _Figures = TypeVar("_Figures")
 
 
-def with_idle_and_standby(snapshot: Snapshot, side: Side) -> Side:
+class _Uplift(TypedDict):
+    first_day: date
+    cluster: str
+    share: float
+
+
+def with_idle_and_standby(snapshot: Snapshot, side: Side, basis: str = "loaded") -> Side:
     """The side as it would cost if the policies gave it its share of both, which by default they do."""
     policy, cost = snapshot.settings.policy, side.figures["cost"]
     if not cost or all(getattr(policy, name) == choice for name, choice in _TO_THE_USERS.items()):
@@ -20,15 +27,17 @@ def with_idle_and_standby(snapshot: Snapshot, side: Side) -> Side:
     period = Filters(side.figures["first_day"], side.figures["last_day"])
     service = snapshot.settings.service_key(side.figures["service"])
     days = {day["day"] for day in side.days if day["days_covered"]}
+    invoiced = snapshot.read(_Uplift, "planning/compare/uplifts") if basis == "invoiced" else []
+    uplifts = {(row["first_day"], row["cluster"]): row["share"] for row in invoiced}
     now, fully = (
         sum(
-            row["cost"]
-            for row in costs_under(snapshot, period, choices, ("day", "service"))
+            float(row["cost"]) * (1 + uplifts.get((row["day"].replace(day=1), row["cluster"]), 0))
+            for row in costs_under(snapshot, period, choices, ("day", "cluster", "service"))
             if row["service"] == service and row["day"] in days
         )
         for choices in ({}, _TO_THE_USERS)
     )
-    factor = 1 + float(fully - now) / cost
+    factor = 1 + (fully - now) / cost
     return replace(side, figures=_scaled(side.figures, factor), days=[_scaled(day, factor) for day in side.days])
 
 

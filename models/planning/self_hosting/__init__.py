@@ -9,7 +9,7 @@ from models.planning.capacity import sizings
 from models.planning.common import MONTH_HOURS, billed_months, check_amounts
 from models.planning.compare import sides_of
 from models.planning.compare.full_cost import with_idle_and_standby
-from models.planning.compare.verdict import Side, compare, mix_distance
+from models.planning.compare.verdict import Side, compare
 from models.planning.throughput import token_costs
 from models.published.snapshot import Snapshot
 from models.reports.caveats import caveats_of_workloads, doubts_about_use
@@ -24,7 +24,7 @@ ASSUMPTIONS = (
     "By tokens, the hosted model is taken to be as good. Given prices get no cache discount.",
 )
 BY_OUTCOMES, BY_MEASURED_PRICE, BY_GIVEN_PRICES = "verified outcomes", "measured price", "given prices"
-_MOSTLY, _OTHER_TOKEN_MIX = 0.8, 0.1
+_MOSTLY, _SAME_TASKS, _OTHER_TOKEN_MIX = 0.8, 0.5, 0.1
 
 
 class _Quality(TypedDict):
@@ -182,10 +182,7 @@ def _measured(
 ) -> Iterator[_Offer]:
     for model in models:
         hosted = [sides[name] for name in model["services"] if name in sides and sides[name].hosted_share >= _MOSTLY]
-        # Two services that have no type of task in common are no alternatives.
-        pairs = [
-            (own, one) for one in hosted if own and (None in (*own.mix, *one.mix) or mix_distance(own, one) < 0.99)
-        ]
+        pairs = [(own, one) for one in hosted if own and _common_tasks(own, one) >= _SAME_TASKS]
         for first, second in pairs:
             judged = compare(first, second)
             price = per_million_tokens * second.cost_per_verified / first.cost_per_verified
@@ -193,9 +190,23 @@ def _measured(
             yield _Offer(name, BY_OUTCOMES, price, " ".join([judged.verdict, *judged.warnings]), (first, second))
         if not pairs and model["per_million_tokens"] is not None:
             theirs = model["input_share"] or 0
-            note = f"Its price was measured on {theirs:.0%} input tokens, and this workload has {input_share:.0%}."
-            is_other = abs(theirs - input_share) > _OTHER_TOKEN_MIX
-            yield _Offer(model["name"], BY_MEASURED_PRICE, model["per_million_tokens"], note if is_other else None)
+            notes = [
+                f"If {own.name} and {one.name} do the same tasks, give their outcomes the same task_type, or run "
+                f"`goodspend plan compare {own.name} {one.name}`."
+                for one in hosted
+                if own and one.name != own.name and None in (*own.mix, *one.mix)
+            ]
+            if abs(theirs - input_share) > _OTHER_TOKEN_MIX:
+                notes.append(
+                    f"Its price was measured on {theirs:.0%} input tokens, and this workload has {input_share:.0%}."
+                )
+            yield _Offer(model["name"], BY_MEASURED_PRICE, model["per_million_tokens"], " ".join(notes) or None)
+
+
+def _common_tasks(*sides: Side) -> float:
+    """The share of their tasks that are of the same named types. Two tasks without a type need not be alike."""
+    shares = [{kind: n / (sum(one.mix.values()) or 1) for kind, n in one.mix.items() if kind} for one in sides]
+    return sum(min(one.get(kind, 0) for one in shares) for kind in shares[0])
 
 
 def _is_cheaper(per_million_tokens: float, offer: _Offer, may_be_busier: bool) -> bool | None:

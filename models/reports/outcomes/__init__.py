@@ -21,7 +21,11 @@ BASES = {
 }
 GROUPINGS = ("day", "week", "task_type")
 NO_OUTCOMES = "No outcomes match. Load some with `goodspend load outcomes FILE`, or widen the filters."
-_NO_INVOICE = "Some of its cost has no invoice yet, and stands as in the ledger."
+_INVOICE_DOUBTS = {
+    "lacks_invoice": "Some of its cost has no invoice yet, and stands as in the ledger.",
+    "has_far_invoice": "An invoice is far from the ledger. If it covers hours or calls that the ledger lacks, "
+    "this figure carries their cost without their outcomes.",
+}
 _ENOUGH = 0.9
 """The share of each type's tasks that must have a measure for it to divide the cost among types."""
 
@@ -68,6 +72,7 @@ class _Costs(TypedDict):
     days_covered: int
     has_lines: bool
     lacks_invoice: bool
+    has_far_invoice: bool
     is_picked: bool
     is_partial: bool
 
@@ -130,7 +135,7 @@ def tallies(snapshot: Snapshot, filters: Filters, basis: str = "loaded", by: str
         if service in picked or not (filters.teams or filters.clusters):
             is_sample = snapshot.settings.service(service).sampled
             lacks_ungraded = is_sample and not side.get("pending")
-            notes = [caveats[service], side.pop("lacks_invoice", False) and _NO_INVOICE]
+            notes = [caveats[service], *(words for doubt, words in _INVOICE_DOUBTS.items() if side.pop(doubt, False))]
             caveat = " ".join(filter(None, notes)) or None
             found[service, period] = Tally(**side, lacks_ungraded=lacks_ungraded, caveat=caveat)
     return found

@@ -5,6 +5,7 @@ with lines as (
         sum(cost) as loaded,
         sum(cost * (1 + coalesce(u.share, 0))) as invoiced,
         bool_or(u.share is null and cost <> 0) as lacks_invoice,
+        bool_or(abs(u.share) > $invoice_tolerance and cost <> 0) as has_far_invoice,
         sum(cost) filter (where state not in ('idle', 'overhead')) as direct,
         sum(cost) filter (where family in ('working', 'hosted_api')) as working,
         sum(cost) filter (where state = 'unmeasured') as unmeasured,
@@ -16,7 +17,8 @@ with lines as (
     group by all
 ),
 days as (
-    select day, service, l.unmeasured, l.is_picked, l.lacks_invoice, c.day is not null as is_covered,
+    select day, service, l.unmeasured, l.is_picked, l.lacks_invoice, l.has_far_invoice,
+        c.day is not null as is_covered,
         case $basis
             when 'loaded' then l.loaded when 'direct' then l.direct when 'working' then l.working else l.invoiced
         end as cost,
@@ -34,6 +36,7 @@ select service,
     count(*) filter (where is_covered) as days_covered,
     bool_or(is_covered and has_lines) as has_lines,
     $basis = 'invoiced' and coalesce(bool_or(is_covered and lacks_invoice), false) as lacks_invoice,
+    coalesce(bool_or(is_covered and has_far_invoice), false) as has_far_invoice,
     coalesce(bool_or(is_picked), false) as is_picked,
     coalesce(bool_or(is_covered and is_partial), false) as is_partial
 from days
