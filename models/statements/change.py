@@ -1,6 +1,7 @@
 """Why a bill changed from one month to the next, in steps that add up to the cent."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple, TypedDict
 
@@ -22,7 +23,8 @@ CAUSES = {
     "wrong_prewarms": Term("Wrong pre-warms", "Pods warmed for work that never came."),
     "idle_share": Term("Idle share", "The share of capacity that no pod reserved."),
     "other": Term("Other", "The share of overhead, and pods without GPUs."),
-    "hosted_api": Term("Hosted APIs", "Calls to outside providers: how many, how long and at what price."),
+    "api_volume": Term("API volume", "More or fewer hosted tokens at last month's price; models that came or went."),
+    "api_rate": Term("API rate", "A higher or lower mean price of a token, or of a call, on the same hosted model."),
     "adjustment": Term("Adjustments", "The share of the gap between the invoices and the ledger."),
     "correction": Term("Corrections", "Late changes to closed months."),
 }
@@ -56,6 +58,16 @@ Cards = Mapping[str, str] | None
 """By workload, the GPU model that it mostly used."""
 Scales = Mapping[str, Decimal] | None
 """By cluster, this month's billed hours over last month's."""
+
+
+class _CallPrice(TypedDict):
+    workload: str
+    per_token: float | None
+    per_call: float | None
+
+
+PriceRatios = Mapping[str, float] | None
+"""By hosted model, last month's price over this month's."""
 
 
 class Comparison(NamedTuple):
@@ -106,8 +118,20 @@ def compare(snapshot: Snapshot, month: str, team: str | None = None) -> Comparis
     if both[1].seal is None and _adjusted(before) - _adjusted(after):
         caveats.append(f"{months.in_words(month)} still lacks an invoice that the month before had.")
         set_aside.append("adjustment")
-    steps, found = waterfall(before, after, cards, scales), drivers(before, after, cards, scales)
-    return Comparison(steps, found, caveats, tuple(set_aside))
+    facts = (before, after, cards, scales, _price_ratios(snapshot, month, team))
+    return Comparison(waterfall(*facts), drivers(*facts), caveats, tuple(set_aside))
+
+
+def _price_ratios(snapshot: Snapshot, month: str, team: str | None) -> PriceRatios:
+    """Statements hold no tokens. Prices are taken from the calls, as late ones change those less than the counts."""
+    periods = (replace(months.period(one), teams=(team,) if team else ()) for one in (months.before(month), month))
+    before, after = (snapshot.read(_CallPrice, "statements/call_prices", period) for period in periods)
+    earlier, ratios = {row["workload"]: row for row in before}, {}
+    for new in after:
+        if old := earlier.get(new["workload"]):
+            prices = ((old["per_token"], new["per_token"]), (old["per_call"], new["per_call"]))
+            ratios[new["workload"]] = next((then / now for then, now in prices if then and now), 1.0)
+    return ratios
 
 
 def _adjusted(lines: Sequence[Line]) -> set[str | None]:
@@ -130,16 +154,28 @@ def _caveats(snapshot: Snapshot, before: Statement, after: Statement) -> Iterato
             yield f"The {policy} policy changed from {old} to {new}."
 
 
-def waterfall(before: Sequence[Line], after: Sequence[Line], cards: Cards = None, scales: Scales = None) -> list[Step]:
+def waterfall(
+    before: Sequence[Line],
+    after: Sequence[Line],
+    cards: Cards = None,
+    scales: Scales = None,
+    ratios: PriceRatios = None,
+) -> list[Step]:
     """Last month's total, a row for each cause, and this month's total."""
-    found = drivers(before, after, cards, scales)
+    found = drivers(before, after, cards, scales, ratios)
     steps = dict.fromkeys(CAUSES, ZERO) | totals_by((row["cause"], row["amount"]) for row in found)
     first, last = (total_of(line.amount for line in lines) for lines in (before, after))
     amounts = {"last_month": first, **steps, "this_month": last}
     return [{"cause": cause, "amount": amount} for cause, amount in amounts.items()]
 
 
-def drivers(before: Sequence[Line], after: Sequence[Line], cards: Cards = None, scales: Scales = None) -> list[Driver]:
+def drivers(
+    before: Sequence[Line],
+    after: Sequence[Line],
+    cards: Cards = None,
+    scales: Scales = None,
+    ratios: PriceRatios = None,
+) -> list[Driver]:
     """A row a cause and workload (or cluster, for what is shared), the largest first.
 
     Last month is first scaled to this month's billed time, so that the other causes compare like with like.
@@ -157,12 +193,16 @@ def drivers(before: Sequence[Line], after: Sequence[Line], cards: Cards = None, 
         alike = (gone[group] for group in _groups(place, cards) if group in gone)
         return old.get((kind, place)) or next(alike, _Use())
 
+    def causes(kind: str, place: str) -> Iterator[tuple[str, Decimal]]:
+        then, now = old.get((kind, place), _Use()), new.get((kind, place), _Use())
+        if kind == "api_volume":
+            return _split_calls(then, now, (ratios or {}).get(place, 1))
+        return _split(kind, then, now, reference(kind, place))
+
     rows: list[Driver] = [
         {"cause": cause, "workload": place or None, "amount": amount}
         for kind, place in sorted({*old, *new})
-        for cause, amount in _split(
-            kind, old.get((kind, place), _Use()), new.get((kind, place), _Use()), reference(kind, place)
-        )
+        for cause, amount in causes(kind, place)
         if amount
     ]
     rows += [{"cause": "billed_time", "workload": cluster, "amount": gap} for cluster, gap in lengths.items() if gap]
@@ -192,6 +232,12 @@ def _split(kind: str, old: _Use, new: _Use, reference: _Use) -> Iterator[tuple[s
     yield "rate", change - volume
 
 
+def _split_calls(old: _Use, new: _Use, price_ratio: float) -> Iterator[tuple[str, Decimal]]:
+    at_old_price = to_cents(new.amount * Decimal(price_ratio))
+    yield "api_volume", at_old_price - old.amount
+    yield "api_rate", new.amount - at_old_price
+
+
 def _uses(lines: Sequence[Line]) -> dict[tuple[str, str], _Use]:
     uses: dict[tuple[str, str], _Use] = {}
     for line in lines:
@@ -203,6 +249,8 @@ def _uses(lines: Sequence[Line]) -> dict[tuple[str, str], _Use]:
 def _cause(line: Line) -> str:
     if line.state == "idle":
         return "idle_share"
+    if line.state == "api":
+        return "api_volume"
     if line.heading in CAUSES and line.heading != "other":
         return line.heading
     return "volume" if line.gpu_hours and line.state != "overhead" else "other"

@@ -287,6 +287,24 @@ def test_a_home_with_no_gpu_bill_has_unit_costs_and_closes(goodspend):
     assert codes(goodspend) <= {"no_cost_center"}
 
 
+def test_a_change_in_api_spend_is_divided_into_volume_and_rate(goodspend):
+    def used(day, model, cost, tokens, team="docs"):
+        return call(at(days=day), model, cost=float(cost), input_tokens=tokens, team=team)
+
+    october = [used(-9, "m", 10, 1000), used(-9, "images", 4, None, "art"), used(-9, "old", 7, 50)]
+    november = [used(0, "m", 45, 3000), *(used(0, "images", 3, None, "art") for _ in "ab"), used(0, "new", 1, 50)]
+    load(goodspend.home, requests=october + november)
+
+    def causes(*options):
+        rows = goodspend.json("month", "change", NOV, "--detail", *options)
+        return {(row["workload"], row["cause"]): row["amount"] for row in rows}
+
+    # m: 2,000 more tokens at 0.01, then 0.005 more on 3,000. images: one more call at 4, then 1 less on two.
+    docs = {("m", "api_volume"): 20, ("m", "api_rate"): 15, ("old", "api_volume"): -7, ("new", "api_volume"): 1}
+    assert causes() == docs | {("images", "api_volume"): 4, ("images", "api_rate"): -2}
+    assert causes("--team", "Docs") == docs
+
+
 def test_every_page_and_report_works_with_no_gpu_bill(goodspend):
     own = {"service": "faq", "team": "docs", "input_tokens": 1000, "output_tokens": 100, "task_id": "a"}
     calls = [call(at(days=day), "m", cost=2.0, **own) for day in (-30, 0, 1)] + [call(at(), "unpriced", **own)]
@@ -296,7 +314,7 @@ def test_every_page_and_report_works_with_no_gpu_bill(goodspend):
     for command in ("ready", "invoices", "change", "budgets"):
         goodspend("month", command, NOV)
     causes = by(goodspend.json("month", "change", NOV), "cause", "amount")
-    assert (causes["hosted_api"], causes["other"]) == (2, 0)
+    assert (causes["api_volume"], causes["other"]) == (2, 0)
     assert goodspend.json("plan", "self-host") == []
     page = open_page(goodspend.home, period="All time")
     assert figures(page)["Hosted APIs"] == figures(page)["Spend"]
