@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from models.builder.draft import Draft
+from models.core import sql
 from models.core.days import month_of
 from models.ledger.compacted import kept_tables, stand_ins
 from models.ledger.stages import LEDGER, LISTENING
@@ -46,8 +47,12 @@ def _restated(kept: str, columns: dict[str, str], has_moves: bool) -> str:
         # Format 1 kept the costs of tasks without their workload.
         terms["workload"] = f"coalesce(w.workload_now, k.workload{', p.workload_now' * has_payer})"
         cost_ratio, gpu_ratio = f"if(w.day is null, {cost_ratio}, w.cost_ratio)", "if(w.day is null, 1, w.gpu_ratio)"
+    elif "workload" in columns:
+        # A load covers the workloads that it named, and so bears on the days after these.
+        joins += f" left join ({sql.text('builder/renamed_workloads')}) as w using (day, workload)"
+        terms["workload"] = "coalesce(w.workload_now, k.workload)"
     for pattern, ratio in ((r"(.*_)?cost", cost_ratio), (r"(.*_)?gpu_hours|gpus", gpu_ratio)):
         for name in filter(re.compile(pattern).fullmatch, columns):
             terms[name] = f"if({ratio} = 1, k.{name}, (k.{name} * {ratio})::{columns[name]})"
     listed = ", ".join(f'({term})::{columns[name]} as "{name}"' for name, term in terms.items())
-    return f"select {listed} from ({kept}) as k{joins}"
+    return f"select {'' if has_moves else 'distinct'} {listed} from ({kept}) as k{joins}"

@@ -9,7 +9,8 @@ import pytest
 from models.core.home import Home
 from models.operations import audit, compaction
 from models.operations.current import open_snapshot
-from tests.support.build import at, call, configure, costs, load
+from tests.support.build import HOUR, at, call, configure, costs, load, pod, request
+from tests.support.cli import Goodspend
 from tests.support.tables import contents
 from tests.warehouse.autumn import SEARCH_IS_BLUE, SEARCH_IS_GREEN, load_autumn, november_bill
 
@@ -142,3 +143,22 @@ def test_a_home_compacted_in_format_1_has_its_policies_taken_off_again(home, goo
     load(home, **DATED)
     assert costs(home, *by) == pytest.approx(costs(never_compacted, *by))
     assert contents(home, ["task_work", "session_time"]) == contents(never_compacted, ["task_work", "session_time"])
+
+
+def test_a_renamed_workload_stays_covered_by_a_load_that_named_it_only_in_a_compacted_month(tmp_path, monkeypatch):
+    monkeypatch.setattr(compaction, "now", lambda: datetime(2026, 11, 20))
+    goodspend = Goodspend(home := Home(tmp_path / "quiet"))
+    october = at(days=-3)
+    load(
+        home,
+        allocations=[pod(cost=60, window=october), pod(cost=40)],
+        requests=[request(october, october + HOUR / 2, team="red"), request(at(0), at(1), "elsewhere-0")],
+    )
+    goodspend("close", "2026-11", "--force")
+    configure(home, '[workloads.llm]\nname = "llama"')
+    compaction.compact(home, 0)
+    configure(home, '[workloads.llm]\nname = "alpaca"')
+    load(home, recharges=[{"starts": date(2026, 1, 1), "team": "nobody", "to_team": "x"}])
+
+    assert costs(home, "team", "state") == {("red", "serving"): 30, ("red", "standby"): 30 + 40}
+    assert column(goodspend, "2026-12", "correction") == {}
