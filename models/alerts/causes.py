@@ -42,6 +42,7 @@ class _Line(TypedDict):
     day: date
     workload: str
     state: str
+    recharge: str | None
     cost: float
     gpu_hours: float
 
@@ -74,7 +75,7 @@ class Comparison(NamedTuple):
 
 
 def cause_of_cost(snapshot: Snapshot, of: Comparison, *, is_loaded: bool = False, scale: float = 1) -> Cause:
-    """The price of a GPU-hour or the state that explains most of the rise, and what changed in its workload.
+    """The re-charge, price of a GPU-hour or state that explains most of the rise, and what changed in its workload.
 
     `scale` is the day's work over the usual days', so that a cost per task is not blamed on there being more tasks.
     """
@@ -89,6 +90,11 @@ def cause_of_cost(snapshot: Snapshot, of: Comparison, *, is_loaded: bool = False
     rise = sum(part.change for part in parts)
     if rise <= 0:
         return Cause("volume", "", parts)
+
+    moved = {rule: now.moved[rule] - usual.moved[rule] for rule in now.moved.keys() ^ usual.moved.keys()}
+    if of.team and sum(moved.values()) > rise / 2:
+        share = words.fraction(min(sum(moved.values()) / rise, 1))
+        return Cause("re-charge", f"{share} of the rise comes from a new re-charge.", parts)
 
     repriced = {one: now.hours[one] * (now.rate(one) - usual.rate(one)) for one in [*now.hours] if usual.rate(one)}
     if sum(repriced.values()) > rise / 2:
@@ -140,10 +146,13 @@ class _Sums:
     def __init__(self, lines: Sequence[_Line], days: Sequence[date], scale: float) -> None:
         self.cost: dict[tuple[str, str], float] = defaultdict(float)
         self.hours: dict[str, float] = defaultdict(float)
+        self.moved: dict[str, float] = defaultdict(float)
         self._cost_with_gpus: dict[str, float] = defaultdict(float)
         for line in lines:
             if line["day"] in days:
                 self.cost[line["workload"], line["state"]] += line["cost"] * scale / len(days)
+                if line["recharge"]:
+                    self.moved[line["recharge"]] += line["cost"] * scale / len(days)
                 if line["workload"] and line["gpu_hours"]:
                     self.hours[line["workload"]] += line["gpu_hours"] * scale / len(days)
                     self._cost_with_gpus[line["workload"]] += line["cost"] * scale / len(days)
