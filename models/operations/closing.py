@@ -11,7 +11,7 @@ from models.ledger.recipes import sections_read
 from models.operations.writer import open_writer
 from models.published.snapshot import Snapshot
 from models.statements import months
-from models.statements.invoice_warnings import warn_of_invoices
+from models.statements.invoice_warnings import warn_of_invoices, warn_of_total
 from models.statements.readiness import obstacles
 from models.statements.reading import statement_of
 from models.statements.statement import Statement
@@ -31,6 +31,7 @@ def close(home: Home, month: str, *, force: bool = False, as_seen: str | None = 
         statement = statement_of(snapshot, month)
         in_the_way = _check(snapshot, statement, force, as_seen)
         warn_of_invoices(snapshot, [month])
+        warn_of_total(snapshot, month)
         with writer.transaction(build_first=True):
             [stored] = sql.rows(
                 writer.con,

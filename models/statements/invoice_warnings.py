@@ -1,13 +1,17 @@
-"""What to say, at a load or a close, of invoices that are far from the ledger."""
+"""What to say, at a load or a close, of invoices that are far from the ledger, and of doubtful prices."""
 
 import logging
 from collections.abc import Iterable
 
 from models.published.snapshot import Snapshot
-from models.reports.findings import Case
+from models.reports.findings import Case, findings
 from models.statements import months
 
 _FINDINGS = ("invoice_far_from_ledger", "invoice_without_bill")
+_WRONG_TOTAL = {
+    *("unpriced_requests", "gpu_without_cost", "short_hours", "replaced_bill"),
+    *("odd_gpu_price", "odd_token_price", "odd_exchange_rate"),
+}
 
 
 def invoice_warnings(snapshot: Snapshot, month: str) -> list[str]:
@@ -19,3 +23,10 @@ def warn_of_invoices(snapshot: Snapshot, some_months: Iterable[str]) -> None:
     for month in some_months:
         for warning in invoice_warnings(snapshot, month):
             logging.getLogger("goodspend").warning(f"Warning: {warning}")
+
+
+def warn_of_total(snapshot: Snapshot, month: str) -> None:
+    """Of the other findings by which the month's total, and not only its division, may be wrong."""
+    for one in findings(snapshot, months.period(month)):
+        if one["code"] in _WRONG_TOTAL and one["severity"] != "info":
+            logging.getLogger("goodspend").warning(f"Warning: {one['message']} {one['fix']}")

@@ -14,7 +14,7 @@ from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.warehouse.batch import Batch, Receipt
 from models.warehouse.compactions import FIXED_KINDS, first_live_day
-from models.warehouse.prices import warn_of_respelled_invoices
+from models.warehouse.prices import warn_of_replaced_invoices, warn_of_respelled_invoices
 from models.warehouse.slips import refuse_slips
 
 _WINDOW = ("window_start", "window_end")
@@ -58,6 +58,8 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
         _guard_windows(con, batch, facts)
     replaced, lost_tasks = _count_replaced(con, kind, facts) if rows else (0, 0)
     sql.rows(con, "warehouse/record", **{**facts, "rows": rows}, replaced=replaced, now=now(), actor=actor)
+    if kind.name == "invoices" and replaced:
+        warn_of_replaced_invoices(con, load_id, batch.name)
     return Receipt(load_id, kind.name, batch.name, rows, replaced, lost_tasks=lost_tasks)
 
 

@@ -1,11 +1,14 @@
 """Checks on money as it is stored: nothing in another currency goes unconverted, and no invoice counts twice."""
 
 import logging
+from decimal import Decimal
 
 from models.core import sql
 from models.core.errors import Refused
 from models.core.settings import Settings
 from models.core.sql import Connection
+
+_ITEMS_NAMED = 3
 
 
 def require_exchange_rates(con: Connection, settings: Settings, kinds: set[str], since_load: int = 0) -> None:
@@ -28,6 +31,29 @@ def require_exchange_rates(con: Connection, settings: Settings, kinds: set[str],
             "was changed. First load one, with the columns month, currency and rate: "
             "`goodspend load exchange_rates FILE`."
         )
+
+
+def warn_of_replaced_invoices(con: Connection, load_id: int, name: str) -> None:
+    """A part of a bill looks like the bill restated, so only the user can tell which it is."""
+    replaced = (one for one in sql.rows(con, "ledger/catalog/replaced_invoices") if one["load_id"] == load_id)
+    found = sorted(replaced, key=lambda one: -abs(one["old_amount"]))
+    items = [
+        f"{', '.join(filter(None, (one['month'], one['cluster'], one['item'])))}: "
+        f"{_money(one['old_amount'], one['old_currency'])} of load {one['old_load_id']} ({one['old_name']}) "
+        f"becomes {_money(one['amount'], one['currency'])}"
+        for one in found[:_ITEMS_NAMED]
+    ]
+    if items:
+        more = f"; and {len(found) - _ITEMS_NAMED:,} more" if found[_ITEMS_NAMED:] else ""
+        logging.getLogger("goodspend").warning(
+            f"Warning: {name} replaces what was invoiced, and does not add to it. {'; '.join(items)}{more}. "
+            "If both should count, undo this load and pass --set item=NAME. "
+            "The parts of one FOCUS bill also add up if one command loads them all."
+        )
+
+
+def _money(amount: Decimal, currency: str | None) -> str:
+    return f"{amount:,.2f} {currency or ''}".strip()
 
 
 def warn_of_respelled_invoices(con: Connection, load_id: int, name: str) -> None:

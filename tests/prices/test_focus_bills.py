@@ -10,6 +10,7 @@ from ingest.files.reading import rows_of
 from ingest.intake import ReadOptions, examine
 from models.core.errors import Refused
 from models.core.settings import Settings
+from tests.support.build import load, pod
 
 HEADER = [
     "BillingPeriodStart",
@@ -103,3 +104,21 @@ def test_the_files_of_one_bill_add_up(goodspend, tmp_path):
     goodspend("load", "invoices", first, second, first)
     assert "is already load 1" in goodspend("load", "invoices", second, first).out
     assert [row["invoiced"] for row in goodspend.json("month", "invoices", "2026-11")] == [8]
+
+
+def test_a_part_that_replaces_another_is_never_silent(goodspend, tmp_path):
+    load(goodspend.home, allocations=[pod(cost=8)])
+    first, second = write(tmp_path / "1.csv", LINES[2:3]), write(tmp_path / "2.csv", LINES[:2])
+
+    def found():
+        return [(row["severity"], row["cost"]) for row in goodspend.json("check") if row["code"] == "replaced_bill"]
+
+    goodspend("load", "invoices", first)
+    # What is left is too near to the ledger for any other warning.
+    said = "2026-11, prod, cloud bill: 0.50 USD of load 2 (1.csv) becomes 7.50 USD"
+    assert said in goodspend("load", "invoices", second, "--dry-run").err
+    assert said in goodspend("load", "invoices", second).err
+    assert found() == [("warning", 0.5)]
+    goodspend("load", "invoices", first, second)
+    assert [row["invoiced"] for row in goodspend.json("month", "invoices", "2026-11")] == [8]
+    assert found() == []

@@ -88,6 +88,11 @@ CLUSTERS = {
         [machine(A100, 1, 3.5, nvidia_com_mig_2g_20gb_count="3")],
         {"tone": 1, "web": 1, "idle": 2.5},
     ),
+    "mixed-untold": (
+        [on("rank", gpus=0, cost=1), idle_row(NOON, 3.5)],
+        [machine(A100, 1, 3.5, nvidia_com_mig_2g_20gb_count="2", nvidia_com_mig_3g_40gb_count="1")],
+        {"rank": 1, "idle": 3.5},
+    ),
     "a30": (
         [on("tone", cost=1), idle_row(NOON, 3)],
         [machine("NVIDIA-A30-MIG-1g.6gb", 4, 1)],
@@ -163,12 +168,14 @@ def test_nodes_are_priced_as_their_pods_are(priced):
         ("tie", {"tied_rates": 2}),
         ("mig", {"gpus_without_rate": 2}),
         ("mig-no-assets", {"gpu_without_cost": None, "scaled_idle": 3.5, "gpus_without_rate": 0}),
+        ("mixed-untold", {"unseen_card_parts": 3.5}),
+        ("renamed", {"gpus_without_rate": 1}),
         ("time-slices", {"gpu_time_slicing": 12, "gpus_without_rate": 8}),
     ],
 )
 def test_what_had_to_be_assumed_is_a_finding(priced, cluster, expected):
     codes = {"scaled_idle", "tied_rates", "gpus_without_rate", "gpu_without_cost", "gpu_time_slicing"}
-    codes |= {"negative_idle", "idle_mismatch"}
+    codes |= {"negative_idle", "idle_mismatch", "unseen_card_parts"}
     found = findings(open_snapshot(priced), Filters(clusters=(cluster,)))
     assert {row["code"]: row["cost"] for row in found if row["code"] in codes} == approx(expected)
 

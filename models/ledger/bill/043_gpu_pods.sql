@@ -26,7 +26,7 @@ select p.line, f.frame, p.day, p.cluster, p.node, p.workload, p.labelling, p.gpu
     coalesce(p.node, hash(p.labelling, p.gpu_model)::varchar) as machine,
     coalesce(micros(p.life_start, p.life_end), 0) / 3600e6 as hours_lived,
     t.mig_slices as told_slices, t.gpu_share as told_share, m.mig_slices, coalesce(m.shares, p.gpu_shares) as shares,
-    m.node_shares, m.node_labels, p.unbilled_usage > 0 as has_unbilled_usage
+    m.node_shares, m.node_labels, p.unbilled_usage > 0 as has_unbilled_usage, m.line is not null as is_measured
 from listed_windows as p
 join frames as f on f.is_billed and f.cluster = p.cluster and f.window_start = p.window_start and f.window_end = p.window_end
 left join told as t on t.labelling = p.labelling and p.pod is not null

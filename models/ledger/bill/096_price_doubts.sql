@@ -10,6 +10,16 @@ with doubts as (
     join cards as c using (frame, machine)
     where p.is_tied or not p.is_rated and p.gpu_hours > 0
         and exists (from current_rates() as r where r.gpu_hourly is not null and p.day between r.starts and r.ends)
+    union all
+    -- OpenCost bills nothing for these parts, so a pod that shows no activity looks like one without a GPU.
+    select n.day, n.cluster, 'unseen_card_parts', h.product, (n.gpu_cost - n.allocated_gpu_cost) / n.unit_worth
+    from node_windows as n
+    join cards as c on c.frame = n.frame and c.machine = n.node
+    join hardware as h using (hardware)
+    semi join (from listed_windows anti join gpu_pods using (line) where role = 'pod') as p
+        on p.day = n.day and p.cluster = n.cluster and p.node = n.node
+    anti join (from gpu_pods where is_measured) as m on m.day = n.day and m.cluster = n.cluster
+    where (h.is_mixed or h.nvidia_replicas > 1 and n.allocated_gpu_hours = 0) and n.gpu_cost > n.allocated_gpu_cost
 )
 select day, cluster, doubt, gpu_model, money(sum(cost * coalesce(exchange, 1))) as cost
 from doubts

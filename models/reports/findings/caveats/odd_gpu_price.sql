@@ -1,8 +1,18 @@
 -- The bounds are wide, and hold only for currencies worth about a dollar.
-with odd as (
-    select cluster, coalesce(gpu_model, node_type, 'its GPUs') as gpus,
+with priced as (
+    select day, cluster, coalesce(gpu_model, node_type) as model, gpu_cost, gpu_hours from nodes_daily
+    union all
+    -- Where no node is listed, the pods show what a rate or an exchange rate made of the price.
+    select day, cluster, gpu_model, gpu_cost, gpu_hours
+    from pods
+    semi join price_steps using (day, cluster)
+    anti join nodes_daily using (day, cluster)
+    where gpu_cost <> 0
+),
+odd as (
+    select cluster, coalesce(model, 'its GPUs') as gpus,
         sum(gpu_cost) as cost, (sum(gpu_cost) / sum(gpu_hours))::double as price
-    from nodes_daily
+    from priced
     where gpu_hours > 0 and in_period(day) and picked('clusters', cluster)
         and $currency in ('USD', 'EUR', 'GBP', 'CHF', 'CAD', 'AUD')
         and gpu_cost / gpu_hours not between 0.03 and 50
@@ -12,7 +22,7 @@ select 'warning' as severity, gpus || ' in ' || cluster as subject, cost,
     format('In {}, the bill prices {} at {:.4f} {} a GPU-hour, which is unlike any real price.',
         cluster, gpus, price, $currency) as message,
     'Load or correct a rate for these GPUs. If the cluster is priced in another currency, set that under '
-        || '[clusters.NAME].' as fix,
+        || '[clusters.NAME], and check its exchange rate.' as fix,
     'Its GPUs are billed at a price that is unlike any real one.' as caveat,
     (
         select list(distinct p.workload)
