@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 _MANY_SHEETS = 500
+_LABEL = "label:"
 
 
 class Form(StrEnum):
@@ -29,9 +30,10 @@ class Form(StrEnum):
     focus = "focus"
 
 
-class Payers(StrEnum):
-    team = "team"
-    department = "department"
+def _checked_grouping(text: str) -> str:
+    if text not in ("team", "department") and not text.startswith(_LABEL):
+        raise typer.BadParameter(f"{text!r} is not one of team, department and {_LABEL}NAME.")
+    return text
 
 
 def checked_month(text: str | None) -> str | None:
@@ -56,7 +58,12 @@ def chargeback(
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
     team: OneTeam = None,
     department: Annotated[str | None, typer.Option(help="Only this department's teams.")] = None,
-    by: Annotated[Payers, typer.Option(help="A row a team, or a row a department.")] = Payers.team,
+    by: Annotated[
+        str,
+        typer.Option(
+            metavar="GROUP", callback=_checked_grouping, help="A row for each team, department or label:NAME."
+        ),
+    ] = "team",
     detail: Annotated[bool, typer.Option("--detail", help="A row a service, workload and state.")] = False,
     number: Annotated[
         int | None, typer.Option("--statement", metavar="ID", help="A statement from before a reopening.")
@@ -77,10 +84,12 @@ def chargeback(
     if (team or department) and (url or form in (Form.journal, Form.focus)):
         hint = "--team" if team else "--department"
         raise typer.BadParameter("journal, focus and --to-sql cover all the teams.", param_hint=hint)
-    if team and (department or by is Payers.department):
+    if team and (department or by == "department"):
         raise typer.BadParameter("it cannot be combined with --department or --by department.", param_hint="--team")
-    if by is Payers.department and form in (Form.journal, Form.focus):
+    if by != "team" and form in (Form.journal, Form.focus):
         raise typer.BadParameter("journal and focus always name each team.", param_hint="--by")
+    if by.startswith(_LABEL) and url:
+        raise typer.BadParameter("--to-sql writes teams or departments.", param_hint="--by")
     if form is Form.xlsx and not output and not takes_binary():
         raise typer.BadParameter("xlsx needs -o FILE.", param_hint="--format")
 
@@ -88,7 +97,8 @@ def chargeback(
     statement = statement_of(snapshot, month, number)
     statement = statement.of_team(team, snapshot.settings) if team else statement
     statement = of_department(snapshot, statement, department) if department else statement
-    statement = by_department(snapshot, statement) if by is Payers.department else statement
+    statement = by_department(snapshot, statement) if by == "department" else statement
+    statement = statement.with_label(by.removeprefix(_LABEL)) if by.startswith(_LABEL) else statement
     if url:
         from ingest.statement_writer import write_statement
 
@@ -109,12 +119,13 @@ def _form_of(output: Path | None) -> Form:
 
 def _print(statement: "Statement", detail: bool) -> None:
     if detail:
-        columns = ("team", "cluster", "service", "workload", "family", "state", "corrects", "amount")
+        label = [column for column in statement.detail_columns if column.startswith(_LABEL)]
+        columns = ("team", *label, "cluster", "service", "workload", "family", "state", "corrects", "amount")
         show(statement.detail(), Format.table, columns)
         return
     rows = statement.summary()
-    names = {"department": "Total"} if statement.is_by_department else {"team": "Total", "cost_center": ""}
-    total = {**names, **statement.by_heading(), "total": statement.total}
+    blank = dict.fromkeys(statement.summary_columns, "")
+    total = {**blank, next(iter(blank)): "Total", **statement.by_heading(), "total": statement.total}
     show([*rows, total] if len(rows) > 1 else rows, Format.table)
 
 
@@ -147,5 +158,7 @@ def _remark(statement: "Statement", form: Form) -> None:
         note(f"It corrects {month} by a net {amount:,} {currency}.")
     if statement.is_departmental and statement.terms.is_first_format:
         note("This statement was closed without departments, so the teams are grouped as the settings now say.")
+    if statement.label:
+        note("Idle, overhead, hosted calls, adjustments and corrections have no pod, and so no label.")
     if form is Form.journal and (missing := missing_accounts(statement)):
         note(missing)

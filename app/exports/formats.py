@@ -47,6 +47,7 @@ def file_type(statement: Statement, form: str, *, detail: bool = False) -> FileT
         statement.month,
         re.sub(r"\W+", "-", statement.only_team or statement.only_department or "").strip("-"),
         "by-department" * statement.is_by_department,
+        re.sub(r"\W+", "-", f"by-{statement.label}") if statement.label else "",
         "detail" * detail,
         "" if statement.status == "closed" else statement.status,
     )

@@ -12,7 +12,7 @@ from xlsxwriter import Workbook
 
 from models.core.home import Progress
 from models.statements import bridge, months
-from models.statements.statement import NO_DEPARTMENT, Statement
+from models.statements.statement import NO_DEPARTMENT, NO_LABEL, Statement
 
 _INK, _FAINT, _RULE = "#1F2937", "#6B7280", "#D1D5DB"
 _MONEY = "#,##0.00;-#,##0.00"
@@ -121,8 +121,9 @@ def _summary(sheet: _Sheet, statement: Statement) -> None:
     sheet.heading(statement.only_department or "Chargeback", statement)
     head = [*(term.label for term in statement.terms.headings.values()), "Total"]
     cells: list[list[Any]] = [list(row.values()) for row in statement.summary()]
-    if statement.is_by_department:
-        sheet.table(["Department", "", *head], [[name or NO_DEPARTMENT, None, *money] for name, *money in cells], 2)
+    if statement.label or statement.is_by_department:
+        title, nameless = (statement.label, NO_LABEL) if statement.label else ("Department", NO_DEPARTMENT)
+        sheet.table([title, "", *head], [[name or nameless, None, *money] for name, *money in cells], 2)
     else:
         sheet.table(["Team", "Cost centre", *head], cells, 2)
     sheet.add("total", "Total", None, *statement.by_heading().values(), statement.total, numbers_from=2)

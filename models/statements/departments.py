@@ -24,8 +24,11 @@ def visible_departments(snapshot: Snapshot, statement: Statement) -> list[Statem
     parts = by_department(snapshot, statement).each_department()
     if snapshot.teams is None:
         return parts
-    departments = snapshot.settings.departments
-    whole = set(departments.values()) - {one for team, one in departments.items() if team not in snapshot.teams}
+    if statement.seal and not statement.terms.is_first_format:  # teams may have changed departments since
+        whole = set(snapshot.column(str, "statements/whole_departments", id=statement.seal.id))
+    else:
+        departments = snapshot.settings.departments
+        whole = set(departments.values()) - {one for team, one in departments.items() if team not in snapshot.teams}
     return [part for part in parts if part.only_department in whole]
 
 

@@ -1,11 +1,19 @@
 -- One row a line of an open month's statement, not yet rounded, with its team's total in cents.
 with totals as (select team, team_key, total from month_totals where month = $month),
-lines as (
-    select team, family as heading, cluster, service, workload, state,
-        sum(gpu_hours)::decimal(28, 6) as gpu_hours, sum(cost) as cost
+labelled as (
+    select team, family, cluster, service, workload, state, report_labels, sum(gpu_hours) as gpu_hours, sum(cost) as cost
     from ledger_daily
     where in_period(day)
     group by all
+),
+lines as (
+    select team, family as heading, cluster, service, workload, state,
+        sum(gpu_hours)::decimal(28, 6) as gpu_hours, sum(cost) as cost,
+        case when count(report_labels) > 0 then to_json(list_sort(list(
+            [report_labels, cost::varchar, gpu_hours::decimal(28, 6)::varchar]
+        )))::varchar end as labels
+    from labelled
+    group by team, family, cluster, service, workload, state
     union all by name
     select team, 'adjustment' as heading, cluster, amount as cost from month_adjustments where month = $month
     union all by name

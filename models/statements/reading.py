@@ -47,6 +47,7 @@ class _OpenLine(TypedDict):
     corrects_team: str | None
     gpu_hours: Decimal | None
     cost: Decimal
+    labels: str | None
     team_total: Decimal | None
 
 

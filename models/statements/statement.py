@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
@@ -12,12 +12,14 @@ from typing import NamedTuple, TypedDict, cast
 from models.core.errors import Refused
 from models.core.names import some_of
 from models.core.settings import Settings, name_key
+from models.core.settings.base import label_key
 from models.core.sql import Row
 from models.core.states import STATES
-from models.statements.rounding import ZERO, total_of, totals_by
+from models.reports.ledger import LABEL
+from models.statements.rounding import ZERO, apportion, total_of, totals_by
 from models.statements.terms import Terms
 
-NO_DEPARTMENT = "No department"
+NO_DEPARTMENT, NO_LABEL = "No department", "No label"
 DETAIL_COLUMNS = (
     *("month", "status", "team", "cost_center", "gl_account", "cluster", "service", "workload"),
     *("family", "state", "corrects", "gpu_hours", "amount", "currency"),
@@ -43,6 +45,19 @@ class Line(NamedTuple):
     gpu_hours: Decimal | None
     amount: Decimal
     department: str | None = None
+    labels: str | None = None
+    """A JSON list of the labels, cost and GPU-hours of each way that its pods were labelled."""
+
+    def by_label(self, key: str) -> dict[str | None, "Line"]:
+        """Its parts, by their value of one label. They add up to it."""
+        ways = [
+            (json.loads(labels or "{}").get(key), Decimal(cost), Decimal(hours))
+            for labels, cost, hours in json.loads(self.labels or "[]")
+        ]
+        hours = totals_by((value, hours) for value, _, hours in ways)
+        amounts = apportion(self.amount, totals_by((value, cost) for value, cost, _ in ways))
+        parts = {value: self._replace(amount=amount, gpu_hours=hours[value]) for value, amount in amounts.items()}
+        return parts or {None: self}
 
     @property
     def reason(self) -> str:
@@ -115,6 +130,8 @@ class Statement:
     only_department: str | None = None
     is_by_department: bool = False
     """Its summary has a row a department, and its exports take the teams department by department."""
+    label: str | None = None
+    """If set, its summary has a row for each value of this label, which is one of its terms'."""
 
     @property
     def status(self) -> str:
@@ -158,13 +175,27 @@ class Statement:
             for part in self.each_department()
         ]
 
-    def summary(self) -> Sequence[TeamTotal | DepartmentTotal]:
-        return self.by_department() if self.is_by_department else self.by_team()
+    def by_label(self) -> dict[str | None, "Statement"]:
+        """What has no value comes last: idle, overhead, hosted calls, adjustments and corrections among it."""
+        lines: dict[str | None, list[Line]] = {}
+        for value, line in self._labelled_lines():
+            lines.setdefault(value, []).append(line)
+        values = sorted(lines, key=lambda value: (value is None, name_key(value or ""), value))
+        return {value: replace(self, lines=lines[value], bridge=[], label=None) for value in values}
+
+    def _labelled_lines(self) -> Iterator[tuple[str | None, Line]]:
+        for line in self.lines:
+            yield from line.by_label(label_key(self.label)).items() if self.label else [(None, line)]
+
+    def summary(self) -> Sequence[Row]:
+        if self.label:
+            return [{LABEL + self.label: value, **part._amounts()} for value, part in self.by_label().items()]
+        return [dict(row) for row in (self.by_department() if self.is_by_department else self.by_team())]
 
     @property
     def summary_columns(self) -> tuple[str, ...]:
         names = ("department",) if self.is_by_department else ("team", "cost_center")
-        return (*names, *self.terms.headings, "total")
+        return (*([LABEL + self.label] if self.label else names), *self.terms.headings, "total")
 
     @property
     def is_departmental(self) -> bool:
@@ -172,11 +203,15 @@ class Statement:
 
     @property
     def detail_columns(self) -> tuple[str, ...]:
-        return (*DETAIL_COLUMNS, "department") if self.is_departmental else DETAIL_COLUMNS
+        columns = (*DETAIL_COLUMNS, "department") if self.is_departmental else DETAIL_COLUMNS
+        return (*columns, LABEL + self.label) if self.label else columns
 
     def detail(self) -> list[Row]:
         shared = {"month": self.month, "status": self.status, "currency": self.terms.currency}
-        rows = (shared | line._asdict() | {"family": line.heading} for line in self.lines)
+        rows = (
+            shared | line._asdict() | {"family": line.heading, f"{LABEL}{self.label}": value}
+            for value, line in self._labelled_lines()
+        )
         return [{column: row[column] for column in self.detail_columns} for row in rows]
 
     def corrections(self) -> dict[str, Decimal]:
@@ -196,6 +231,18 @@ class Statement:
             for name in sorted(lines, key=lambda name: (name is None, name_key(name or "")))
         ]
 
+    def with_label(self, name: str) -> "Statement":
+        kept = sorted(self.terms.labels, key=lambda one: label_key(one) != label_key(name))
+        for label in kept:
+            if name_key(label_key(label)) == name_key(label_key(name)):
+                return replace(self, label=label)
+        raise Refused(
+            f"The statement of {self.month} keeps no label {name!r}. It has: {some_of(kept) or 'none'}. "
+            "List labels in `report_labels` under [owners]."
+            + " A closed month keeps those that it was closed with."
+            * bool(self.seal)
+        )
+
     def of_team(self, name: str, settings: Settings) -> "Statement":
         """A team's part, by the name that it had on this statement or by the one it has now."""
         lines = [line for line in self.lines if line.team_key == name_key(name)]
@@ -213,8 +260,8 @@ class Statement:
 
     def digest(self) -> str:
         terms, lines = asdict(self.terms), [list(line) for line in self.lines]
-        if self.terms.is_first_format:  # it was sealed without headings and departments
-            del terms["headings"]
-            lines = [line[:-1] for line in lines]
+        if self.terms.is_first_format:  # it was sealed without headings, departments and labels
+            del terms["headings"], terms["labels"]
+            lines = [line[:-2] for line in lines]
         content = [self.month, terms, lines, self.bridge]
         return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()

@@ -1,7 +1,7 @@
 """What a statement says beside its figures. Closing stores it, so later edits cannot reach it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from models.core.settings import Settings
@@ -66,6 +66,8 @@ class Terms:
     policy: dict[str, str]
     """By subject, who pays, in words."""
     headings: dict[str, Term]
+    labels: list[str] = field(default_factory=list)
+    """The pod labels that its lines keep."""
 
     @staticmethod
     def from_json(text: str) -> "Terms":
@@ -94,6 +96,7 @@ def terms_of(settings: Settings) -> Terms:
         dict(settings.policy),
         _policy_in_words(settings),
         HEADINGS,
+        list(settings.owners.report_labels),
     )
 
 
