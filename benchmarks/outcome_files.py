@@ -1,5 +1,6 @@
 """Times `goodspend load outcomes` on synthetic files: python -m benchmarks.outcome_files [ROWS...]"""
 
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -14,21 +15,30 @@ FILES = {
     "clean.parquet": ("format parquet", "%Y-%m-%dT%H:%M:%SZ"),
     "dotted-dates.csv": ("format csv, delimiter ';'", "%d.%m.%Y %H:%M:%S"),
     "written-dates.csv": ("format csv", "%b %d, %Y %I:%M %p"),
+    "slashed-dates.csv": ("format csv", "%m/%d/%Y %H:%M:%S"),
+    "decimal-commas.csv": ("format csv, delimiter ';'", "%Y-%m-%dT%H:%M:%SZ"),
+    "titled.csv": ("format csv", "%Y-%m-%dT%H:%M:%SZ"),
 }
 
 
 def write(file: Path, rows: int) -> None:
     options, time_format = FILES[file.name]
     moment = f"timestamp '2026-11-01' + to_seconds(n * 30 * 86400 // {rows})"
+    fraction = "|| ',' || n % 100" * (file.name == "decimal-commas.csv")
     tasks = f"""
         select 'service-' || n % 20 as service, 'task-' || n as task_id,
             strftime({moment}, '{time_format}') as finished_at,
             ['pass', 'pass', 'pass', 'fail', 'pending'][1 + (hash(n) % 5)::int] as verdict,
-            hash(n + 1) % 9000 as latency_ms
+            (hash(n + 1) % 9000) {fraction} as latency_ms
         from range({rows}) as numbers(n)"""
     # In a process of its own, since a child's peak memory starts from its parent's.
     script = "import sys, duckdb; duckdb.execute('set enable_progress_bar = false;' + sys.argv[1])"
     python("-c", script, f"copy ({tasks}) to '{file}' ({options})")
+    if file.name == "titled.csv":
+        plain = file.rename(file.with_suffix(".plain"))
+        with plain.open("rb") as table, file.open("wb") as titled:
+            titled.write(b"Graded tasks\nExported on 1 December 2026\n\n")
+            shutil.copyfileobj(table, titled)
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Turns a table into typed, checked rows in a Parquet file.
 
 Every table goes through the query `_checked`. A large file streams through it for as long as all is plain and good;
-any other is first copied cell by cell, so that odd values can be read and bad rows numbered.
+any other is first copied with its rows' numbers, so that odd values can be read and bad rows named.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -19,6 +19,7 @@ from ingest.files.gaps import stray_rows
 from ingest.files.headers import Field, unwanted_cells
 from ingest.files.odd_values import OddValue, OddValues
 from ingest.files.options import ReadOptions
+from ingest.files.questions import Question
 from ingest.files.reading import Reading, Word
 from ingest.files.rules import text_of
 from ingest.files.spool import ends_in_total, read_rows, spool, write_rows
@@ -98,9 +99,9 @@ class Conversion:
 
     def _spooled(self, con: Connection) -> Reading:
         unwanted = unwanted_cells(self.table.headers, self.fields, self.options, self.name)
-        spooled, columns, notes = spool(self.table, self.fields, self.kind, unwanted)
+        spooled, columns, notes = spool(con, self.table, self.fields, self.kind, unwanted)
         con.execute(f"create table cells as select row, fault, {self.cells} from {read_rows(spooled, columns)}")
-        questions = list(self._read_odd_values(con).questions.values())
+        questions = self._read_odd_values(con)
         odd_names = {name for (name,) in con.execute("select distinct name from odd").fetchall()}
         con.execute(f"create table checked as {self._checked('cells', odd_names, False)}; drop table cells")
         written = ", ".join(f'{text_of(field)} as "{field.name}"' for field in self.fields)
@@ -115,30 +116,40 @@ class Conversion:
         reading.warnings = self._strays(con, reading, lambda at: con.execute(numbers, [at]).fetchall()[0][0])
         return reading
 
-    def _read_odd_values(self, con: Connection) -> OddValues:
+    def _read_odd_values(self, con: Connection) -> list[Question]:
         """Makes the table `odd`: each value that is not plainly written, and what it means."""
-        con.execute("create table unread (name varchar, cell varchar, row bigint)")
-        shown = {}
+        odd = OddValues(self.options, self.settings, self.meanings, {}, self.table.hints_at_decimal_comma)
+        con.execute("create table unread (name varchar, cell varchar, row bigint, stand_in varchar)")
+        derived = "case when false then ''"
         for field in self.typed_fields:
-            cell, value = text_of(field), self._plain(field, doubts_points=True)
+            name, cell, value = literal(field.name), text_of(field), self._plain(field, doubts_points=True)
+            stand_in, meaning = rules.by_stand_in(field, self._is_local(field))
+            derived += f" when name = {name} then ({meaning})::varchar"
             con.execute(f"""
-                insert into unread select {literal(field.name)}, {cell}, min(row) from cells
+                insert into unread select {name}, {cell} as cell, min(row), {stand_in} from cells
                 where {cell} is not null and ({value}) is null and fault is null group by {cell}""")
             with_point = f"from cells where contains({cell}, '.') and ({value}) is not null limit 1"
             if field.column.type in rules.NUMERIC and con.execute(with_point).fetchall():
-                shown[field.name] = {"point"}
+                odd.shown[field.name] = {"point"}
 
-        def values() -> Iterator[OddValue]:
+        def values(select: str) -> Iterator[OddValue]:
             by_name = {field.name: field for field in self.fields}
-            con.execute("from unread order by row, name")
+            con.execute(select)
             while some := con.fetchmany(10_000):
                 yield from ((by_name[name], cell, row) for name, cell, row in some)
 
-        odd = OddValues(self.options, self.settings, self.meanings, shown, self.table.hints_at_decimal_comma)
-        read = write_rows(odd.read(values))
         columns = dict.fromkeys(("name", "cell", "meaning", "reason"), "varchar")
-        con.execute(f"create table odd as from {read_rows(read, columns)}; drop table unread")
-        return odd
+        odd.learn(values("select distinct name, coalesce(stand_in, cell), 0 from unread"))
+        read = write_rows(odd.settled(values("select distinct name, stand_in, 0 from unread where stand_in > ''")))
+        con.execute(f"""
+            create table odd as
+            with stand_ins as (select name, cell as stand_in, meaning as its_meaning from {read_rows(read, columns)})
+            select name, cell, row, {derived} end as meaning, null::varchar as reason
+            from unread left join stand_ins using (name, stand_in)""")
+        read = write_rows(odd.read(values("select name, cell, row from odd where meaning is null order by row, name")))
+        con.execute("drop table unread; delete from odd where meaning is null")
+        con.execute(f"insert into odd by name from {read_rows(read, columns)}")
+        return list(odd.questions.values())
 
     def _checked(self, cells: str, odd_names: Collection[str], doubts_points: bool) -> str:
         """Each row's texts, its typed values and, if it is bad, the reason."""
@@ -180,8 +191,11 @@ class Conversion:
         file, place = Path(reading.batch.rows), self.table.place
         return stray_rows(con, file, self.kind.name, self.settings, lambda at: f"{place} {number_of(at)}")
 
+    def _is_local(self, field: Field) -> bool:
+        return self.zone.key != "UTC" and not field.is_in_utc
+
     def _plain(self, field: Field, doubts_points: bool) -> str:
-        is_local = self.zone.key != "UTC" and not field.is_in_utc
+        is_local = self._is_local(field)
         return rules.plain(field, self.meanings[field.name], is_local=is_local, doubts_points=doubts_points)
 
     def _digest(self, content: Path) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from ingest.files import grid, limits
-from ingest.files.table import Row, Table, Typed, exactly
+from ingest.files.table import Lines, Row, Table, Typed, exactly
 from ingest.files.typed_csv import typed_csv
 from models.core.errors import Refused
 from models.core.sql import Connection, literal
@@ -33,17 +33,17 @@ def delimited_table(path: Path, name: str, head: str, expected: Iterable[str]) -
         return None
     headers = grid.headers_of(header)
     limits.check_width(name, len(headers))
+    columns = ", ".join(f"c{position}: 'varchar'" for position in range(len(header.cells)))
+    source = (
+        f"from read_csv({exactly(path)}, auto_detect = false, compression = 'none', header = true, "
+        f"skip = {header.number - 1}, delim = {literal(separator)}, quote = '\"', escape = '\"', "
+        f"columns = {{{columns}}}, hive_partitioning = false)"
+    )
+    # DuckDB keeps padded quotes and Excel's ="007", and may count the lines of a title otherwise.
+    is_readable = not re.search(rf'[{re.escape(separator)}\n]( +"|"?=")', head)
 
     def direct(_positions: Iterable[int]) -> str | None:
-        # DuckDB counts the lines of a title otherwise, and keeps padded quotes and Excel's ="007".
-        if header.number > 1 + bool(declared) or re.search(rf'[{re.escape(separator)}\n]( +"|"?=")', head):
-            return None
-        columns = ", ".join(f"c{position}: 'varchar'" for position in range(len(header.cells)))
-        return (
-            f"from read_csv({exactly(path)}, auto_detect = false, compression = 'none', header = true, "
-            f"skip = {header.number - 1}, delim = {literal(separator)}, quote = '\"', escape = '\"', "
-            f"columns = {{{columns}}}, hive_partitioning = false)"
-        )
+        return source if is_readable and header.number <= 1 + bool(declared) else None
 
     def typed(con: Connection, wanted: Mapping[int, str]) -> Typed | None:
         top = islice(_rows(path, name, separator), header.number - 1, 1000)
@@ -56,6 +56,7 @@ def delimited_table(path: Path, name: str, head: str, expected: Iterable[str]) -
         hints_at_decimal_comma=separator == ";",
         is_grid=True,
         typed=typed,
+        lines=Lines(path, source, header.number) if is_readable and len(headers) == len(header.cells) else None,
     )
 
 

@@ -1,9 +1,9 @@
 """Reads the values that DuckDB left, by the conventions that the file shows. What it leaves open is asked."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
@@ -34,15 +34,25 @@ class OddValues:
     def __post_init__(self) -> None:
         self._zone = self.options.zone(self.settings)
 
-    def read(self, values: Callable[[], Iterable[OddValue]]) -> Iterator[tuple[str, str, str, str]]:
-        """For each value: its column, its text, and either its plain spelling or why it has none."""
-        for one, text, _ in values():
+    def learn(self, values: Iterable[OddValue]) -> None:
+        for one, text, _ in values:
             # A date that starts with its year, or is dotted, reads one way only and so shows nothing.
             if one.column.type in NUMERIC or (not choices_of(one.column) and _may_need_an_order(text)):
                 with suppress(ValueError):
                     if len(found := self._readings(one, text)) == 1:
                         self.shown.setdefault(one.name, set()).update(found)
-        for one, text, row in values():
+
+    def settled(self, values: Iterable[OddValue]) -> Iterator[tuple[str, str, str, str]]:
+        """Like `read`, for those alone that raise no question."""
+        trial = replace(self, questions={})
+        for found in trial.read(values):
+            if not trial.questions:
+                yield found
+            trial.questions.clear()
+
+    def read(self, values: Iterable[OddValue]) -> Iterator[tuple[str, str, str, str]]:
+        """For each value: its column, its text, and either its plain spelling or why it has none."""
+        for one, text, row in values:
             try:
                 yield one.name, text, self._plain(one, text, row), ""
             except ValueError as reason:

@@ -87,6 +87,15 @@ def _in_range(field: Field, is_local: bool) -> str:
     return f"from_local(this_century({value}))" if is_local else f"this_century({value})"
 
 
+def by_stand_in(field: Field, is_local: bool) -> tuple[str, str]:
+    """The stand-in of an odd `cell`, and the cell's value from `its_meaning`. See `stand_ins.sql`."""
+    if field.column.type == "time":
+        return "time_stand_in(cell)", f"like_time(cell, stand_in, try_cast(its_meaning as timestamp), {is_local})"
+    if field.column.type in NUMERIC and field.unit.scale == 1:
+        return "number_stand_in(cell)", "like_number(cell, stand_in, its_meaning)"
+    return "null", "null"
+
+
 def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
     """Each way in which a typed row can be bad: a condition, and the reason in words."""
     names = {field.name for field in fields}

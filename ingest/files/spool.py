@@ -4,10 +4,13 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
-from ingest.files import limits
+import duckdb
+
+from ingest.files import limits, unpack
 from ingest.files.headers import Field
 from ingest.files.rules import NUMERIC
 from ingest.files.scratch import scratch_file
@@ -15,7 +18,7 @@ from ingest.files.table import Row, Table, as_text
 from models.core.kinds import Kind
 from models.core.names import some_of
 from models.core.settings import name_key
-from models.core.sql import literal
+from models.core.sql import Connection, literal
 
 _TOTAL = re.compile(r"\b(sub-?)?totals?\b|\b(sum|summe|gesamt\w*|average)\b", re.I)
 _FIGURE = re.compile(r"[\W\d]*([A-Za-z]{1,7}\W*)?\d[\W\d]*[A-Za-z]{0,7}|\W*")
@@ -38,7 +41,7 @@ def read_rows(path: Path, columns: dict[str, str]) -> str:
 
 
 def spool(
-    table: Table, fields: Sequence[Field], kind: Kind, unwanted: Mapping[int, Collection[str]]
+    con: Connection, table: Table, fields: Sequence[Field], kind: Kind, unwanted: Mapping[int, Collection[str]]
 ) -> tuple[Path, dict[str, str], list[str]]:
     """The file, its columns, and notes on the rows that were left out: totals, and those with `unwanted` cells."""
     kinds = {field.position: field.column.type for field in fields if field.position is not None}
@@ -66,11 +69,43 @@ def spool(
                 yield [row.number, fault, *[read(cells[at]) for at, read in readers]]
 
     columns = {"row": "bigint", "fault": "varchar"} | {f"c{position}": "varchar" for position in kinds}
-    file = write_rows(tidy())
+    file = (times and not unwanted and _in_bulk(con, table, [*kinds], times[0])) or write_rows(tidy())
     notes = [f"rows left out as {table.headers[at]} is {word!r}: {rows:,}." for (at, word), rows in left_out.items()]
     if totals:
         notes.append(f"left out as totals: row {some_of(totals, 10)}.")
     return file, columns, notes
+
+
+def _in_bulk(con: Connection, table: Table, positions: Sequence[int], time: int) -> Path | None:
+    """The same bytes, which a load's digest is of, by DuckDB. None unless each line is one row with nothing to mend."""
+    if not (lines := table.lines):
+        return None
+    lead, *later = (f"c{at}" for at in range(len(table.headers)) if any(table.headers[: at + 1]))
+    label = f"coalesce(c{time}, concat_ws(' ', {', '.join([lead, *later])}))"
+    is_ordinary = rf"""
+        ({lead} between 'a' and 'zz' or {lead} between 'A' and 'ZZ' or regexp_matches({lead}, '^[\pL\d]'))
+        and lower({lead}) not in ({", ".join(literal(header.lower()) for header in table.headers)})
+        and coalesce({", ".join([*later, "null"])}) is not null
+        and (c{time} between '0' and '99' or not regexp_matches({label}, {literal(_TOTAL.pattern)}, 'i'))
+        and strlen(joined) < {_LONGEST} and not regexp_matches(joined, '["\p{{Cc}}\x{{feff}}]|\|\pZ|\pZ\|')"""
+    joined = f"concat_ws('|', '', {', '.join(f'c{at}' for at in positions)}, '')"
+    cells = ", ',', ".join(f"""if(contains(c{at}, ','), '"' || c{at} || '"', c{at})""" for at in positions)
+    line = f"concat({lines.header_number} + row_number() over (), ',,', {cells})"
+    rows = f"select if({is_ordinary}, {line}, error('not ordinary')) from (select *, {joined} as joined {lines.source})"
+    file, as_lines = scratch_file(".csv"), "header false, quote '', new_line '\r\n', use_tmp_file false"
+    with suppress(duckdb.Error):
+        [(count,)] = con.execute(f"copy ({rows}) to {literal(file)} ({as_lines})").fetchall()
+        if _last_line(lines.path) == lines.header_number + count:
+            return file
+    return None
+
+
+def _last_line(path: Path) -> int:
+    """The number of the last line that is not empty."""
+    breaks, chunk = 0, b""
+    for chunk in unpack.chunks(path.open("rb")):
+        breaks += chunk.count(b"\n")
+    return breaks - chunk[len(chunk.rstrip(b"\r\n")) :].count(b"\n") + 1
 
 
 def cell_readers(fields: Sequence[Field]) -> list[tuple[int, Callable[[object], str]]]:

@@ -22,6 +22,14 @@ class Row(NamedTuple):
     fault: str = ""
 
 
+class Lines(NamedTuple):
+    """The lines below a text file's header, as DuckDB reads them."""
+
+    path: Path
+    source: str
+    header_number: int
+
+
 class Typed(NamedTuple):
     select: str
     types: Mapping[int, str]
@@ -42,6 +50,7 @@ class Table:
     """What a row's number counts."""
     typed: Callable[[Connection, Mapping[int, str]], Typed | None] = lambda _con, _wanted: None
     """Like `direct`, given our type for each position, where times and numbers need not pass through text."""
+    lines: Lines | None = None
 
 
 @lru_cache(maxsize=10_000)

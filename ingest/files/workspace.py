@@ -1,4 +1,4 @@
-"""The DuckDB session in which a table is converted: little memory, and the macros of `plain.sql`."""
+"""The DuckDB session in which a table is converted: little memory, and the macros that read values."""
 
 import tempfile
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from ingest.files.scratch import scratch_file
 from ingest.files.times import daily_offsets
 from models.core.sql import Connection, literal
 
-_MACROS = Path(__file__).with_name("plain.sql")
+_MACROS = [Path(__file__).with_name(name) for name in ("plain.sql", "stand_ins.sql")]
 # The file is read once, a moment later, so packing it would cost more than it saves.
 _UNPACKED = "compression uncompressed, dictionary_size_limit 1000, write_bloom_filter false"
 # A group overshoots by up to 2,048 rows. One that overflowed the warehouse's 122,880 would be written there twice.
@@ -28,7 +28,7 @@ def workspace(zone: ZoneInfo) -> Iterator[Connection]:
         offsets = "0" if zone.key == "UTC" else daily_offsets(zone)
         con.execute("set enable_progress_bar = false; set threads = least(current_setting('threads'), 4)")
         con.execute(f"set variable daily_offsets = try_cast(string_split('{offsets}', ',') as integer[])")
-        con.execute(_MACROS.read_text(encoding="utf-8"))
+        con.execute("".join(file.read_text(encoding="utf-8") for file in _MACROS))
         yield con
 
 
