@@ -7,7 +7,7 @@ from models.core.home import Home
 from models.operations.current import open_snapshot
 from tests.dashboard.conftest import SLY
 from tests.support.build import at, configure, load, pod
-from tests.support.pages import figures, open_page, words
+from tests.support.pages import figures, open_page, plain, words
 
 
 def test_the_navigation_lists_every_page():
@@ -55,9 +55,27 @@ def test_a_member_sees_only_their_own_money_and_no_loads_or_findings(hour, monke
     monkeypatch.setattr("app.dashboard.viewer.shared_snapshot", lambda home: theirs)
     # Two guesses cost $0.90, and bear 0.9 / 4.8 of the idle.
     assert figures(open_page(hour))["Spend"] == "$1.09"
+    assert plain(open_page(hour, "").title[0].value) == SLY
     assert figures(open_page(hour, "idle"))["Warm hold"] == "$0.30"
     assert figures(open_page(hour, "prewarms"))["Pre-warms"] == "2"
     assert not {"##### Findings", "##### Loads"} & set(words(open_page(hour, "data")).splitlines())
+
+
+def test_a_team_s_page_and_a_service_s(hour):
+    # Search's session of $0.60 bears 0.6 / 4.8 of the idle, and it is the only consumer of $2.10 of standby.
+    for view, query in (("team", {"name": "SEARCH"}), ("team", {"team": "search"}), ("service", {"name": "Answers"})):
+        assert figures(open_page(hour, view, **query))["Spend"] == f"${2.7 + 2.7 / 4.8:.2f}"
+    page = open_page(hour, "service", runs="prod/ml/llm")
+    assert (page.title[0].value, figures(page)["Cost per verified outcome"]) == ("answers", "$0.816")
+    for query in ({"name": "nothing"}, {"runs": "nothing"}):
+        page = open_page(hour, "service", **query)
+        assert "“nothing”" in words(page) and not page.metric
+
+
+def test_a_column_of_zeros_is_named_and_left_out(hour):
+    page = open_page(hour, "outcomes")
+    assert "Verified" in page.dataframe[0].value and "Failed" not in page.dataframe[0].value
+    assert "Zero in every row: Late, Failed, Pending." in words(page)
 
 
 def test_filters_come_from_the_url(hour):
@@ -81,7 +99,7 @@ def test_what_is_missing_is_not_measured_rather_than_zero(bill_only, view):
     assert "Load holds of kind" in words(page)
 
 
-@pytest.mark.parametrize("view", ["overview", "idle", "prewarms"])
+@pytest.mark.parametrize("view", ["overview", "team", "service", "idle", "prewarms"])
 def test_an_empty_home_says_what_to_do(home, view):
     page = open_page(home, view)
     assert "No bill has been loaded yet" in words(page)

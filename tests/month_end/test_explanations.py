@@ -114,6 +114,11 @@ def test_budgets_are_held_against_the_last_week_s_pace(home, goodspend):
     assert "over_budget" not in [row["code"] for row in findings(member)]
 
 
+def test_a_month_in_progress_has_spent_its_statement_s_cents(home):
+    load(home, allocations=[pod(f"{name}-0", 1.004, labels=team(name)) for name in "abc"])
+    assert [str(row["spent"]) for row in budgets(open_snapshot(home), NOV)] == ["1.01", "1.00", "1.00"]
+
+
 def test_a_few_hours_give_no_forecast_and_a_finished_month_is_its_own(company):
     assert {row["forecast"] for row in company.json("month", "budgets", NOV)} == {None}
     assert [(row["spent"], row["forecast"]) for row in company.json("month", "budgets", OCT)] == [(48, 48)]

@@ -11,6 +11,7 @@ from models.planning.candidates import Recommendation
 from models.planning.changes import changes
 from models.planning.recommendations import choose, recommendations
 from tests.support.build import HOUR, at, batch, pod, request
+from tests.support.pages import open_page, words
 
 MONTHS = 8 * 24 / 730
 
@@ -133,6 +134,7 @@ def test_a_model_that_served_nothing_for_a_week_is_to_be_switched_off(home):
     [advice] = recommendations(open_snapshot(home), EVERYTHING)
     assert advice.action == "Switch off a, which served nothing for 7 days"
     assert advice.monthly_saving == pytest.approx(2 * 730)
+    assert "| It served nothing. | 1 | $336.00 | $1,460.00 |" in words(open_page(home, "idle", service="a"))
 
 
 def test_nothing_is_recommended_on_two_days_or_to_a_member(cluster, snapshot):

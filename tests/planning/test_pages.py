@@ -2,8 +2,10 @@ from datetime import datetime
 
 import pytest
 
+from models.core.filters import Filters
 from models.operations.current import open_snapshot
 from models.planning.changes import changes
+from models.planning.team_advice import own_advice
 from tests.support.build import configure, load, pod
 from tests.support.pages import figures, open_page, words
 
@@ -61,6 +63,12 @@ def test_compare(cluster):
 def test_throughput(cluster):
     page = enter(open_page(cluster.home, "plan_throughput", workload="prod/ml/tight"), "Throughput gain, %", 27.0)
     assert (figures(page)["Cheaper by"], figures(page)["Break-even"]) == ("21.3%", "514 million")
+
+
+def test_a_member_is_advised_only_on_their_own_workloads_and_pre_warms(snapshot):
+    wild = snapshot.for_teams(frozenset({"wild"}))
+    assert [one.planner for one in own_advice(wild, Filters())] == ["prewarm"]
+    assert own_advice(wild, Filters(teams=("ml",))) == own_advice(wild, Filters(services=("roomy",))) == []
 
 
 def test_the_overview_lists_the_recommendations(cluster):

@@ -26,6 +26,11 @@ _FINISHED = """() => document.querySelector('[data-testid=stApp][data-test-scrip
     && [...document.querySelectorAll('[data-testid=stPlotlyChart]')]
         .every(chart => !chart.offsetParent || chart.querySelector('.main-svg'))"""
 
+# Without a graphics card, a spinner costs a fifth of a core.
+_STILL = """const still = new CSSStyleSheet();
+    still.replaceSync('[data-testid^=stSpinner] *, [data-testid=stSkeleton] { animation: none !important }');
+    document.adoptedStyleSheets.push(still)"""
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -79,6 +84,7 @@ class Tab:
         self.page = chromium.new_context(
             viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light", **context
         ).new_page()
+        self.page.add_init_script(_STILL)
         self.page.set_default_timeout(PATIENCE_S * 1000)
         self.page.route(lambda to: urlsplit(to).hostname not in ("127.0.0.1", "localhost"), self._stop)
 
@@ -88,6 +94,13 @@ class Tab:
 
     def open(self, path=""):
         self.page.goto(f"{self.url}/{path}")
+        return self.settle()
+
+    def visit(self, path):
+        """As a link from a page does. It is several times quicker than `open`, which starts a new session."""
+        self.page.evaluate(
+            "to => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }", f"./{path}"
+        )
         return self.settle()
 
     def go_to(self, title):

@@ -27,14 +27,16 @@ def draw(figure: go.Figure, key: str | None = None, height: int | None = None) -
     if not figure.data:
         nothing()
         return
+    _legend_above(figure)
     figure.update_layout(
         height=height or figure.layout.height or 300,
         margin={"l": 4, "r": 12, "t": 12, "b": 4},
         legend={
             "orientation": "h",
             "x": 0,
-            "y": 1.02,
-            "yanchor": "bottom",
+            "y": 1,
+            "yref": "container",
+            "yanchor": "top",
             "title": None,
             "traceorder": "normal",
         },
@@ -158,6 +160,19 @@ def value_axis(kind: str) -> dict[str, str]:
         "tickformat": ",~r",
         "tickprefix": formats.currency_symbol() if kind in ("money", "unit_cost") else "",
     }
+
+
+def _legend_above(figure: go.Figure) -> None:
+    """Of plain bars, as text that wraps. Plotly's own takes three lines in a card, and can slip over the bars."""
+    if figure.layout.showlegend is False or not (figure.layout.showlegend or figure.data[1:]):
+        return
+    if all(trace.type == "bar" and trace.name and not trace.marker.pattern.shape for trace in figure.data):
+        keys = (
+            f'<span><i style="background: {trace.marker.color}"></i>{trace.name.replace("<br>", " ")}</span>'
+            for trace in figure.data
+        )
+        st.html(f'<div class="key">{"".join(keys)}</div>')  # the names have been through `chart_text`
+        figure.update_layout(showlegend=False, height=figure.layout.height and figure.layout.height - 30)
 
 
 def _show_cents(figure: go.Figure) -> None:

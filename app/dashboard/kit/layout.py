@@ -75,7 +75,8 @@ class Figure:
 def headline(*figures: Figure) -> None:
     # Long figures get wider cards, in more rows, so that no number breaks across two lines.
     longest = max((len(_text(one)) for one in figures if any(map(str.isdigit, _text(one)))), default=0)
-    with st.grid(max(len(figures), 2), min_column_width=130 if longest <= 11 else 16 * longest, gap="xsmall"):
+    least = 180 if len(figures) == 4 else 130  # a narrow window has two and two, not three and one
+    with st.grid(max(len(figures), 2), min_column_width=least if longest <= 11 else 16 * longest, gap="xsmall"):
         for figure in figures:
             with st.container(border=True, height="stretch", gap="xxsmall"):
                 st.metric(

@@ -48,7 +48,7 @@ def lines(found: Sequence[Alert]) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             color = "orange" if alert["status"] == "open" else "gray"
             day = kit.formats.day(alert["day"]) + ("" if alert["status"] == "open" else f", {alert['status']}")
-            st.markdown(f":{color}[**{TITLES[alert['kind']]}**]  \n:gray[:small[{day}]]", width=200)
-            st.markdown(kit.escape(alert["message"]), width="stretch")
+            heading = f":{color}[**{TITLES[alert['kind']]}**] :gray[:small[· {day}]]"
+            st.markdown(f"{heading}  \n{kit.escape(alert['message'])}", width="stretch")
             with st.container(width=120):
                 kit.link("alerts", "Evidence", alert=alert["id"])

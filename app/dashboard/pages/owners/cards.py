@@ -33,10 +33,6 @@ def paid_for(viewer: Viewer, filters: Filters, by: str, title: str) -> None:
     with kit.side_by_side():
         with kit.card("Daily cost", "By what the GPUs were doing."):
             charts.draw(charts.daily_bars(days, by="family"), height=280)
-        with kit.card(title, "With its share of idle and overhead."):
-            rows = kit.cached(ledger, snapshot, filters, (by, "family"))
-            charts.draw(charts.ranked_bars(rows, by, by="family"), key=f"by {by}")
-    with kit.side_by_side():
         with kit.card("What did no work", "Paid for while the GPUs waited, loaded or stood unused."):
             states = [row for row in kit.cached(overview.by_state, snapshot, filters) if row["state"] in _NOT_WORKING]
             if states:
@@ -48,6 +44,10 @@ def paid_for(viewer: Viewer, filters: Filters, by: str, title: str) -> None:
                 kit.short_table(sorted(states, key=lambda row: -row["cost"]), columns)
             else:
                 kit.nothing("None was measured.")
+    with kit.side_by_side():
+        with kit.card(title, "With its share of idle and overhead."):
+            rows = kit.cached(ledger, snapshot, filters, (by, "family"))
+            charts.draw(charts.ranked_bars(rows, by, by="family"), key=f"by {by}")
         with kit.card("Where it runs", "Each workload's part, before idle and overhead."):
             rows = [row for row in kit.cached(ledger, snapshot, filters, ("workload", "family")) if row["workload"]]
             charts.draw(charts.ranked_bars(rows, "workload", by="family", top=6), key="by workload")
@@ -61,7 +61,11 @@ def open_alerts(viewer: Viewer, filters: Filters) -> None:
 def what_to_change(viewer: Viewer, filters: Filters) -> None:
     follow_up.summary(viewer, filters)
     is_own = filters.teams or not viewer.is_admin
-    scope = "On the team's own workloads and pre-warms." if is_own else "Each figure is its whole workload's."
+    scope = (
+        "On the team's own workloads and pre-warms."
+        if is_own
+        else "Each saving is the whole workload's, whoever shares it."
+    )
     with kit.card("What to change", f"{scope} {CASH_CAVEAT}"):
         found = kit.cached(own_advice, viewer.snapshot, filters)
         for one in found:
