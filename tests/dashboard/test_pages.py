@@ -6,7 +6,7 @@ from app.dashboard.navigation import SCRIPTS, views_for
 from models.core.home import Home
 from models.operations.current import open_snapshot
 from tests.dashboard.conftest import SLY
-from tests.support.build import at, configure, load, pod
+from tests.support.build import at, call, configure, idle, load, pod
 from tests.support.pages import figures, open_page, plain, words
 
 
@@ -76,6 +76,12 @@ def test_a_column_of_zeros_is_named_and_left_out(hour):
     page = open_page(hour, "outcomes")
     assert "Verified" in page.dataframe[0].value and "Failed" not in page.dataframe[0].value
     assert "Zero in every row: Late, Failed, Pending." in words(page)
+
+
+def test_a_hosted_call_is_not_money_that_did_no_work(home):
+    load(home, allocations=[pod(), idle(1)], requests=[call(at(0), "gpt", cost=5.0, team="ml")])
+    assert "| Unreserved idle | $1.00 | 10.4% |" in words(open_page(home, "team", name="ml"))
+    assert not any("Hosted API" in chart.proto.spec for chart in open_page(home, "idle").get("plotly_chart"))
 
 
 def test_filters_come_from_the_url(hour):

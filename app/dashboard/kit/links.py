@@ -96,9 +96,12 @@ def in_chart(kind: str, name: str | None, width: int) -> str:
     return "<br>".join(f'<a href="{address_of(kind, name)}">{line}</a>' for line in text.split("<br>"))
 
 
-def button_column(kind: str, label: str, key: str, **look: Any) -> Any:
+def button_column(kind: str, label: str, key: str, names: Sequence[str | None], **look: Any) -> Any:
     """The same for a column of a grid. Call `follow` after the grid."""
-    return st.column_config.ButtonColumn(label, type="tertiary", alignment="left", key=f"{kind} {key}", **look)
+    width = 36 + 7 * max(len(name or "") for name in (label, *names))  # a grid measures only its first few cells
+    return st.column_config.ButtonColumn(
+        label, width=width, type="tertiary", alignment="left", key=f"{kind} {key}", **look
+    )
 
 
 def follow(kind: str, key: str, names: Sequence[str | None]) -> None:

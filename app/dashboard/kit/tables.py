@@ -168,7 +168,7 @@ def _cell(column: Column, value: Any) -> Any:
 def _config(column: Column, cells: list[Any], key: str) -> Any:
     explanation = prose(column.help) or None
     if column.kind in links.OWN_PAGES:
-        return links.button_column(column.kind, column.label, f"{column.key} {key}", help=explanation)
+        return links.button_column(column.kind, column.label, f"{column.key} {key}", cells, help=explanation)
     if column.kind in _NUMBERS:
         return st.column_config.NumberColumn(help=explanation, alignment="right")
     if column.kind == "day":

@@ -1,6 +1,7 @@
 """Why did the bill change? A waterfall from last month's total to this month's."""
 
 from decimal import Decimal
+from itertools import accumulate
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -13,6 +14,8 @@ from models.core.states import Term
 from models.reports.names import known_names
 from models.statements import months
 from models.statements.change import CAUSES, compare
+
+_MOST = 12
 
 
 def show(viewer: Viewer, month: str, team: str | None) -> None:
@@ -36,7 +39,7 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
     if compared.caveats:
         st.warning(kit.escape(" ".join(compared.caveats)), icon=":material/info:")
     with kit.card("Why did it change?", "From last month's total to this month's, cause by cause."):
-        charts.draw(_waterfall(amounts, causes, last, this), height=320)
+        charts.draw(_waterfall(amounts, causes, last, this))
     with kit.side_by_side():
         with kit.card("The causes"):
             rows = [
@@ -47,22 +50,17 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
                 rows, [Column("cause", "Cause"), Column("meaning", "Meaning"), Column("amount", "Change", "money")]
             )
             kit.download_csv(compared.waterfall, f"change-{month}")
-        with kit.card("Where", "The largest changes first."):
+        with kit.card("Where", "The largest changes. The download has them all."):
             clusters = kit.cached(known_names, viewer.snapshot)["cluster"]
-            drivers = [
-                {**row, "cause": CAUSES[row["cause"]].label, "cluster": None}
-                | ({"cluster": row["workload"], "workload": None} if row["workload"] in clusters else {})
-                for row in compared.drivers
+            drivers = [{**row, "cause": CAUSES[row["cause"]].label} for row in compared.drivers]
+            shown = [
+                {**row, "workload": kit.Badge(row["workload"])} if row["workload"] in clusters else row
+                for row in drivers[:_MOST]
             ]
-            columns = [
-                Column("cause", "Cause"),
-                Column("amount", "Change", "money"),
-                Column("workload", "Workload", "workload"),
-                Column("cluster", "Or cluster"),
-            ]
-            kit.table(drivers, columns)
+            place = Column("workload", "Workload or cluster", "workload")
+            kit.short_table(shown, [place, Column("cause", "Cause"), Column("amount", "Change", "money")])
             kit.download_csv(
-                [{**row, "cause": CAUSES[row["cause"]].label} for row in compared.drivers],
+                drivers,
                 f"change-by-workload-{month}",
             )
 
@@ -70,8 +68,9 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
 def _waterfall(by_cause: dict[str, Decimal], causes: dict[str, Term], last: str, this: str) -> go.Figure:
     amounts = [by_cause[step] for step in ("last_month", *causes, "this_month")]
     bars = go.Waterfall(
-        x=[kit.chart_text(name, 10) for name in (last, *(term.label for term in causes.values()), this)],
-        y=amounts,
+        y=list(range(len(amounts))),
+        x=amounts,
+        orientation="h",
         measure=["absolute", *["relative"] * len(causes), "total"],
         text=[kit.chart_text(kit.money(amount)) for amount in amounts],
         textposition="outside",
@@ -82,4 +81,7 @@ def _waterfall(by_cause: dict[str, Decimal], causes: dict[str, Term], last: str,
         totals_marker_color=colors.BLUE,
         connector_line={"color": colors.GREY, "width": 1},
     )
-    return go.Figure(bars).update_xaxes(type="category", tickangle=0).update_yaxes(**charts.value_axis("money"))
+    ends = [0, *map(float, accumulate(amounts[:-1]))]
+    room = 0.2 * (max(ends) - min(ends))  # for the figures beside the bars
+    figure = go.Figure(bars).update_xaxes(visible=False, range=[min(ends) - room * (min(ends) < 0), max(ends) + room])
+    return charts.label_rows(figure, [last, *(term.label for term in causes.values()), this], row_height=28)

@@ -24,6 +24,7 @@ def show(statement: Statement, unmeasured: Sequence[str]) -> None:
     total = {"team": "Total", "cost_center": "", **statement.by_heading(), EVERYTHING: statement.total}
     amounts = [EVERYTHING, *used]
     frame = pd.DataFrame([*teams, total]).fillna(kit.formats.UNKNOWN).astype(dict.fromkeys(amounts, float))
+    names = [row["team"] for row in teams]
     has_centres = any(row["cost_center"] for row in teams)
 
     def pick() -> None:
@@ -35,7 +36,7 @@ def show(statement: Statement, unmeasured: Sequence[str]) -> None:
     st.dataframe(
         frame.style.format(lambda amount: kit.money(cast(float, amount), 2), [*amounts], kit.formats.UNKNOWN),
         column_config={
-            "team": links.button_column("team", "Team", "statement"),
+            "team": links.button_column("team", "Team", "statement", names),
             "cost_center": "Cost centre",
             **{
                 name: st.column_config.NumberColumn(term.label, help=term.definition, alignment="right")
@@ -52,5 +53,5 @@ def show(statement: Statement, unmeasured: Sequence[str]) -> None:
         on_select=pick,
         selection_mode="single-cell",
     )
-    links.follow("team", "statement", [row["team"] for row in teams])
+    links.follow("team", "statement", names)
     note_zeros([LABELS[heading] for heading in headings if heading not in (*used, "hosted_api")])

@@ -9,7 +9,6 @@ from models.reports.ledger import ledger
 from models.reports.warm_hold import by_gpu_model, warm_hold
 
 WARM = [name for name, state in STATES.items() if state.family == "warm_hold"]
-NOT_WORKING = [name for name, state in STATES.items() if state.family not in ("working", "other")]
 PRICE = [
     Column("cost_per_gpu_hour", "Per hour", "unit_cost"),
     Column("gpu_hours", "GPU-hours", "number"),
@@ -43,7 +42,7 @@ waiting_hours.show(viewer, filters)
 
 with kit.side_by_side():
     with kit.card("Who pays", "Warm hold, wrong pre-warms, starts and unused capacity, by team."):
-        rows = kit.cached(ledger, snapshot, filters, ("team", "state"), NOT_WORKING)
+        rows = kit.cached(ledger, snapshot, filters, ("team", "state"), totals.NOT_WORKING)
         charts.draw(charts.ranked_bars(rows, "team", by="state"), key="payers")
         kit.download_csv(rows, "not-working-by-team")
     with kit.card("Unreserved idle by cluster", "Capacity that no pod reserved, day by day."):

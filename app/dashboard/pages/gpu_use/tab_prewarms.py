@@ -79,13 +79,14 @@ with kit.side_by_side():
 in_force = snapshot.settings.policy.prewarm_miss
 with kit.card(
     "Who pays under each policy",
-    "The same misses, before idle and overhead are shared. Choose with `prewarm_miss` under `[policy]`.",
+    "The same misses, before idle and overhead are shared.",
 ):
     policies = [
         Column(name, f"{label} (in force)" if name == in_force else label, "money") for name, label in POLICIES.items()
     ]
     payers = kit.cached(payers_by_policy, snapshot, filters)
     kit.table(payers, [Column("team", "Team", "team"), *policies], download="prewarm-payers", max_rows=8)
+    kit.link("policies", "Choose the policy")
     kit.link("plan_prewarm", "Find when a pre-warm is worth its cost")
 
 with kit.card("The dearest misses", "Up to a hundred. Work that the pod did for others meanwhile is not counted."):

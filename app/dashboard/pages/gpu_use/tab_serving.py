@@ -137,7 +137,8 @@ if counted := tuple(row["workload"] for row in rows if row["requests"] is not No
 
 with kit.card(
     "Latency",
-    "Half of the requests were within p50, and 95% within p95. With ≤, only the engine's bucket is known.",
+    "Half of the requests were within p50, and 95% within p95. With ≤, only the engine's bucket is known. "
+    "A request has the target of the service that it names, else its pod's.",
 ):
     kit.short_table(
         [

@@ -20,6 +20,7 @@ class Total(NamedTuple):
     better: Literal["lower", "higher", "neither"] = "lower"
 
 
+NOT_WORKING = [name for name, state in STATES.items() if state.family not in ("working", "other", "hosted_api")]
 _SERVING = "Load requests, or pull engine metrics."
 Name = Literal[
     "spend", "hosted_api", "idle", "warm_hold", "wrong_prewarms", "measured_share",

@@ -9,13 +9,10 @@ from app.dashboard.pages.overview import totals
 from app.dashboard.pages.plan import evidence, follow_up, recommendations
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
-from models.core.states import STATES
 from models.planning.common import CASH_CAVEAT
 from models.planning.team_advice import own_advice
 from models.reports import overview
 from models.reports.ledger import ledger
-
-_NOT_WORKING = [name for name, state in STATES.items() if state.family not in ("working", "other", "hosted_api")]
 
 
 def cost(viewer: Viewer, filters: Filters) -> None:
@@ -34,7 +31,9 @@ def paid_for(viewer: Viewer, filters: Filters, by: str, title: str) -> None:
         with kit.card("Daily cost", "By what the GPUs were doing."):
             charts.draw(charts.daily_bars(days, by="family"), height=280)
         with kit.card("What did no work", "Paid for while the GPUs waited, loaded or stood unused."):
-            states = [row for row in kit.cached(overview.by_state, snapshot, filters) if row["state"] in _NOT_WORKING]
+            states = [
+                row for row in kit.cached(overview.by_state, snapshot, filters) if row["state"] in totals.NOT_WORKING
+            ]
             if states:
                 columns = [
                     Column("state", "State", "state"),
