@@ -99,6 +99,8 @@ def _drop_replaced(con: Connection, kind: str) -> int:
         for span in sql.rows(con, "operations/replaced_dates", kind=kind):
             dropped += sql.rows(con, f"operations/drop_replaced_{kind}", **span)[0]["Count"]
     elif key := ", ".join(KINDS[kind].key_terms(kind)):
+        # A month that was closed in an earlier currency still needs the rates into that one.
+        key += ", home_currency" * (kind == "exchange_rates")
         newest_first = f"partition by {key} order by load_id desc" + ("" if KINDS[kind].adds_up else ", rowid desc")
         losers = f"select rowid from raw.{kind} qualify rank() over ({newest_first}) > 1"
         dropped = _delete(con, f"delete from raw.{kind} where rowid in ({losers})")

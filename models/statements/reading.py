@@ -67,7 +67,7 @@ def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> S
         if row["id"] == number or (number is None and row["reopened_at"] is None):
             return _stored(snapshot, row)
     if number is not None:
-        raise Refused(f"{month} has no statement {number}. `goodspend statements` lists them.")
+        raise Refused(f"{month} has no statement {number}. `goodspend month statements` lists them.")
     lines = _open_lines(snapshot, month)
     bridge = bridge_of(snapshot, month, lines) if snapshot.teams is None else []
     return Statement(month, terms_of(snapshot.settings), lines, bridge)

@@ -162,3 +162,11 @@ def test_a_renamed_workload_stays_covered_by_a_load_that_named_it_only_in_a_comp
 
     assert costs(home, "team", "state") == {("red", "serving"): 30, ("red", "standby"): 30 + 40}
     assert column(goodspend, "2026-12", "correction") == {}
+
+
+def test_an_exchange_rate_into_an_earlier_currency_is_not_dropped_as_replaced(tmp_path):
+    home = Home(tmp_path / "moved")
+    for currency, rate in (("USD", 0.0065), ("EUR", 0.006)):
+        configure(home, f'currency = "{currency}"')
+        load(home, exchange_rates=[{"month": "2026-11", "currency": "JPY", "rate": rate}])
+    assert compaction.compact(home).replaced_rows == 0
