@@ -7,9 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import fleet
+from benchmarks import fleet, fleet_live
 
-FLEET = {part.__name__: part for part in (fleet.load, fleet.hosted, fleet.hour, fleet.pages, fleet.tenfold)}
+LIVE = (fleet_live.hour, fleet_live.pushed, fleet_live.changes, fleet_live.commands, fleet_live.pages)
+FLEET = {part.__name__: part for part in (fleet.load, fleet.hosted, *LIVE, fleet.tenfold)}
 SCRIPTS = (
     "alerts",
     "demo_start",

@@ -3,17 +3,14 @@
 import json
 import math
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import duckdb
 
-from benchmarks import viewers
-from benchmarks.fleet_data import IS_PLAIN, MONTH_HOURS, Stretch
-from benchmarks.measuring import Took, fill, goodspend, month, python, say
+from benchmarks.fleet_data import IS_PLAIN, MONTH_HOURS
+from benchmarks.measuring import fill, goodspend, month, python, say
 from models.core.home import Home
 from models.operations.current import open_snapshot
-from tests.support.browser import served
 
 BARE = "import duckdb, sys; duckdb.connect(sys.argv[1]).execute('create table t as from read_csv(?)', sys.argv[2:])"
 
@@ -79,46 +76,3 @@ def tenfold(folder: Path) -> None:
         for made in (home, file.parent):
             shutil.rmtree(made)
     say("Ten times the requests take", f"{took[10].seconds / took[1].seconds:.1f} times as long")
-
-
-def _filled(folder: Path, months: int) -> Path:
-    home = folder / f"{months}-months"
-    if not home.exists():
-        for number in range(months):
-            fill(home, month(number))
-    goodspend(home, "loads")  # brings it up to date, if it was made by other code
-    return home
-
-
-def _hours_stored(home: Path) -> int:
-    return open_snapshot(Home(home)).select("select count(*) as hours from billed_windows")[0]["hours"]
-
-
-def _load_next(home: Path, lengths: list[int]) -> list[Took]:
-    return [fill(home, Stretch(_hours_stored(home), hours)) for hours in lengths]
-
-
-def hour(folder: Path, months: int = 12) -> None:
-    """One more hour of every source, late in a day, with one month stored and with twelve."""
-    for stored in (1, months):
-        home = _filled(folder, stored)
-        if until_evening := (18 - _hours_stored(home)) % 24:
-            _load_next(home, [until_evening])
-        say(f"One more hour, with {stored} months stored (median of 3)", sorted(_load_next(home, [1] * 3))[1])
-
-
-def pages(folder: Path, months: int = 12) -> None:
-    """Commands and pages, with twelve months stored."""
-    home = _filled(folder, months)
-    reports = ("ledger --by team,family", "outcomes", "warm-hold", "prewarms", "serving")
-    for command in ("--help", *(f"report {name}" for name in reports), "chargeback 2025-01"):
-        say(f"goodspend {command} (median of 3)", sorted(goodspend(home, *command.split()) for _ in range(3))[1])
-    with served(Home(home)) as url, ThreadPoolExecutor(1) as background:
-        count = len(viewers.PAGES)
-        say("Each page's first view", viewers.summary(viewers.browse(url, 99, lambda done: done < count)))
-        say("One viewer", viewers.summary(viewers.browse(url, 0, lambda done: done < 6 * count)))
-        for name, lengths in (("a week is loaded", [7 * 24]), ("six hours are loaded, one by one", [1] * 6)):
-            loading = background.submit(_load_next, home, lengths)
-            times = viewers.crowd(url, 10, lambda _, loading=loading: not loading.done())
-            say(f"Ten viewers while {name}", viewers.summary(times))
-            loading.result()

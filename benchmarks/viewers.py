@@ -53,6 +53,11 @@ def crowd(url: str, viewers: int, goes_on: Callable[[int], bool]) -> list[tuple[
         return [one for times in pool.map(lambda seed: browse(url, seed, goes_on, 5), range(viewers)) for one in times]
 
 
+def at_once(url: str, pages: list[str]) -> str:
+    with ThreadPoolExecutor(len(pages)) as pool:
+        return f"the last has it after {max(pool.map(lambda page: view(url, page, {}), pages)):.2f} s"
+
+
 def summary(times: list[tuple[float, str]]) -> str:
     cuts = statistics.quantiles([seconds for seconds, _ in times], n=20, method="inclusive")
     slowest = ", ".join(f"{page} {seconds:.2f}" for seconds, page in sorted(times, reverse=True)[:5])

@@ -1,0 +1,101 @@
+"""How live the fleet feels with a year stored. Each part keeps its homes in the folder, for the next to use."""
+
+import shutil
+import time
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from pathlib import Path
+
+from benchmarks import viewers
+from benchmarks.fleet_data import EPOCH
+from benchmarks.fleet_year import filled, hours_stored, load_next
+from benchmarks.measuring import goodspend, say
+from models.core.home import Home
+from models.operations.api.inbox import Inbox, Push
+from models.operations.api.publishing import publish_waiting
+from models.operations.current import open_snapshot
+from tests.support.browser import served
+
+EDITS = {
+    "the idle policy": 'policy.idle = "even"',
+    "the standby policy": 'policy.standby = "owner"',
+    "a GPU team's owner": 'teams.team-1.aliases = ["team-2"]',
+}
+
+
+def _until_evening(home: Path) -> Path:
+    """The later in a day, the more of it is built again."""
+    if (hour := hours_stored(home) % 24) not in range(18, 21):
+        load_next(home, (18 - hour) % 24)
+    return home
+
+
+def hour(folder: Path) -> None:
+    """One more hour of every source, late in a day, with one month stored and with twelve."""
+    took = {}
+    for months in (1, 12):
+        home = _until_evening(filled(folder, months))
+        took[months] = sorted(load_next(home, 1) for _ in range(3))[1]
+        say(f"One more hour, with {months} months stored (median of 3)", took[months])
+    say("With twelve months it takes", f"{took[12].seconds / took[1].seconds:.2f} times as long")
+
+
+def pushed(folder: Path) -> None:
+    """A thousand accepted outcomes, from the inbox to the Outcomes page of a running server, late in a day."""
+    home = Home(_until_evening(filled(folder, 12)))
+    finished_at = str(EPOCH + timedelta(hours=hours_stored(home.path) - 1))
+    count, times = "select sum(tasks) as tasks from outcome_tasks", []
+    [before] = open_snapshot(home).select(count)
+    for _ in range(6):
+        rows = [
+            {"service": f"llm{row % 20}", "task_id": uuid.uuid4().hex, "finished_at": finished_at, "verdict": "pass"}
+            for row in range(1000)
+        ]
+        Inbox(home).accept(Push("benchmark", None, "outcomes", rows), None, most_mb=100)
+        started = time.perf_counter()
+        publish_waiting(home)
+        times.append(time.perf_counter() - started)
+    assert open_snapshot(home).select(count) == [{"tasks": before["tasks"] + 6000}]
+    say("Storing, building and publishing a batch (median of 5)", f"{sorted(times[1:])[2]:.2f} s")
+
+
+def changes(folder: Path) -> None:
+    """Edits that reach every stored day, beside a full rebuild. Both grow with the days, so a month is stored."""
+    shutil.rmtree(home := folder / "changed", ignore_errors=True)
+    shutil.copytree(filled(folder, 1), home)
+    say("A full rebuild", full := goodspend(home, "rebuild"))
+
+    def report(what: str, *command: object) -> None:
+        took = goodspend(home, *command)
+        say(what, f"{took}, {took.seconds / full.seconds:.2f} of a full rebuild")
+
+    lines = []
+    for what, line in EDITS.items():
+        lines.append(line)
+        Home(home).settings_file.write_text("\n".join(lines))
+        report(f"A change of {what}", "query", "select 1")
+    (file := folder / "recharges.csv").write_text(f"starts,team,to_team,share\n{EPOCH:%F},team-3,team-4,0.4\n")
+    report("A re-charge of one team", "load", "recharges", file)
+
+
+def commands(folder: Path) -> None:
+    home = filled(folder, 12)
+    reports = ("ledger --by team,family", "outcomes", "warm-hold", "prewarms", "serving")
+    for command in ("--help", *(f"report {name}" for name in reports), "chargeback 2025-01"):
+        say(f"goodspend {command} (median of 3)", sorted(goodspend(home, *command.split()) for _ in range(3))[1])
+
+
+def pages(folder: Path) -> None:
+    """Every page in turn, with twelve months stored."""
+    home, count = filled(folder, 12), len(viewers.PAGES)
+    with served(Home(home)) as url, ThreadPoolExecutor(1) as background:
+        say("Each page's first view", viewers.summary(viewers.browse(url, 99, lambda done: done < count)))
+        say("One viewer", viewers.summary(viewers.browse(url, 0, lambda done: done < 5 * count)))
+        loading = background.submit(lambda: [load_next(home, 1) for _ in range(8)])
+        times = viewers.crowd(url, 10, lambda _: not loading.done())
+        say("Ten viewers while eight hours are published back to back", viewers.summary(times))
+        loading.result()
+        for name, pages in (("the Overview", ["overview"] * 10), ("ten pages", viewers.PAGES[:10])):
+            load_next(home, 1)
+            say(f"Ten viewers open {name} at the same instant, after a publish", viewers.at_once(url, pages))
