@@ -8,7 +8,7 @@ from app.dashboard.door import turn_away
 from models.core.errors import Refused
 from models.core.home import Home
 from models.operations import access
-from models.operations.shared import shared_snapshot
+from models.operations.shared import shared_snapshot, snapshot_before_edit
 from models.published.snapshot import Snapshot
 from models.warehouse.batch import Batch
 from sample_data import demo
@@ -21,6 +21,8 @@ class Viewer:
     home: Home
     """A member's can change nothing but their services' outcomes."""
     snapshot: Snapshot
+    is_behind: bool = False
+    """The settings were edited, and the snapshot is from before that."""
 
     @property
     def name(self) -> str:
@@ -49,10 +51,11 @@ def current() -> Viewer:
     home = Home(Home.default_path())
     if sign_in.required:
         return _admit(home, sign_in.required.person())
-    snapshot = shared_snapshot(home)
+    earlier = snapshot_before_edit(home)
+    snapshot = earlier or shared_snapshot(home)
     if snapshot.settings.access.sign_in:
         turn_away("Restart Goodspend", "Sign-in was set up after this server started. Start it again.")
-    return Viewer(home, snapshot)
+    return Viewer(home, snapshot, bool(earlier))
 
 
 def _admit(home: Home, person: access.Person | None) -> Viewer:
@@ -66,4 +69,5 @@ def _admit(home: Home, person: access.Person | None) -> Viewer:
         turn_away("Goodspend is closed", "Its settings cannot be read. The server's log says why.", person.name)
     if teams == frozenset():
         turn_away("You have no access", "Ask a Goodspend admin to add you to a team.", person.name)
-    return Viewer(replace(home, actor=person.name, teams=teams), shared_snapshot(home, teams))
+    earlier = snapshot_before_edit(home, teams)
+    return Viewer(replace(home, actor=person.name, teams=teams), earlier or shared_snapshot(home, teams), bool(earlier))

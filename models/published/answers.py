@@ -1,4 +1,4 @@
-"""The one cache. Each snapshot has its own, so an answer never outlives its data or reaches another team."""
+"""The one kind of cache. A snapshot keeps its reports in one of its own, and its queries in one that it hands on."""
 
 import pickle
 import threading

@@ -1,11 +1,13 @@
 """One version of the published tables, as one viewer may see it. Reading takes no lock."""
 
+import hashlib
+import json
 import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,25 +22,31 @@ from models.core.sql.parameters import setting_parameters
 from models.core.sql.setting_tables import SETTING_TABLES, select_rows, select_setting_table
 from models.ledger.steps import published_tables
 from models.published.answers import Answers
-from models.published.manifest import Manifest
-from models.published.visibility import find_what_is_theirs, visible_rows
+from models.published.manifest import File, Manifest
+from models.published.visibility import DECIDED_BY, find_what_is_theirs, visible_rows
 
 Value = TypeVar("Value")
 _NAME_COLUMNS = {"team": "team", "owner": "team", "service": "service"}
 
 
 class Snapshot:
-    def __init__(self, root: Path, manifest: Manifest, settings: Settings, teams: frozenset[str] | None = None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        manifest: Manifest,
+        settings: Settings,
+        teams: frozenset[str] | None = None,
+        queries: Answers | None = None,
+    ) -> None:
         self.root, self.manifest, self.settings = root, manifest, settings
         self.teams = None if teams is None else frozenset(map(settings.team_key, teams))
         """The teams whose rows can be seen, or None for all."""
-        self._con = duckdb.connect()
-        self._con.execute("set global parquet_metadata_cache = true;" + sql.text("core/macros"))
-        if self.teams is not None:
-            find_what_is_theirs(self._con, partial(manifest.select, root), settings, self.teams)
+        self.answers = Answers()
+        self.queries = queries or Answers()
+        """Keyed by the viewer and the files that each reads, so other snapshots can share them."""
+        self._con: Connection | None = None
         self._made: set[str] = set()
         self._making = threading.RLock()
-        self.answers = Answers()
         self._whole: Snapshot | None = None
 
     @property
@@ -47,7 +55,7 @@ class Snapshot:
         return self.manifest.version, self.settings.model_dump_json(), self.teams
 
     def for_teams(self, teams: frozenset[str]) -> "Snapshot":
-        narrowed = Snapshot(self.root, self.manifest, self.settings, teams)
+        narrowed = Snapshot(self.root, self.manifest, self.settings, teams, self.queries)
         narrowed._whole = self if self.teams is None else self._whole
         return narrowed
 
@@ -55,7 +63,7 @@ class Snapshot:
         """Sees everything, whoever is looking: nothing that names another team's data may be passed on."""
         if self.teams is None:
             return self
-        self._whole = self._whole or Snapshot(self.root, self.manifest, self.settings)
+        self._whole = self._whole or Snapshot(self.root, self.manifest, self.settings, None, self.queries)
         return self._whole
 
     def own_services(self) -> frozenset[str]:
@@ -95,7 +103,7 @@ class Snapshot:
             with self.cursor(statement, filters) as cursor:
                 return sql.fetch(sql.execute(cursor, statement, setting_parameters(self.settings) | parameters))
 
-        return self.answers.to((statement, filters, parameters), work_out)
+        return self.queries.to((statement, filters, parameters, self._basis(statement, filters)), work_out)
 
     @contextmanager
     def cursor(self, statement: str, filters: Filters = EVERYTHING) -> Iterator[Connection]:
@@ -103,16 +111,48 @@ class Snapshot:
 
         Tables stored by day hold only the days of the filters' period.
         """
-        words = set(re.findall(r"\w+", re.sub(r"--.*", "", statement)))
-        with closing(self._con.cursor()) as cursor:
+        with closing(self._connection().cursor()) as cursor:
             cursor.execute(self._variables(filters))
-            for name in sorted(words & (published_tables().keys() | SETTING_TABLES.keys())):
+            for name in _tables_in(statement):
                 self._make(cursor, name, filters)
             yield cursor
 
     def display_name(self, role: str, key: str) -> str:
         """How a `team` or `service` is spelled: as in the settings, else as in the data."""
         return self._spellings(role).get(key, key)
+
+    def _connection(self) -> Connection:
+        with self._making:
+            if self._con is None:
+                con = duckdb.connect()
+                con.execute("set global parquet_metadata_cache = true;" + sql.text("core/macros"))
+                if self.teams is not None:
+                    find_what_is_theirs(con, partial(self.manifest.select, self.root), self.settings, self.teams)
+                self._con = con
+            return self._con
+
+    def _basis(self, statement: str, filters: Filters) -> bytes:
+        """A digest of all that a statement's rows depend on, beside its own text and parameters."""
+        paths = [
+            file.path
+            for table in _tables_in(statement)
+            if table not in SETTING_TABLES
+            for file in self._files(table, filters).values()
+        ]
+        return hashlib.sha256("\n".join([self._view_basis, *paths]).encode()).digest()
+
+    @cached_property
+    def _view_basis(self) -> str:
+        deciding = None if self.teams is None else [sorted(self.teams), *map(self.manifest.tables.get, DECIDED_BY)]
+        basis = json.dumps([str(self.root), self.settings.model_dump_json(), self.manifest.spellings, deciding])
+        return hashlib.sha256(basis.encode()).hexdigest()
+
+    def _files(self, table: str, filters: Filters) -> dict[str, File]:
+        parts = self.manifest.tables[table]
+        if published_tables()[table].grain != "day":
+            return parts
+        first, last = str(filters.first_day or ""), str(filters.last_day or "9")
+        return {key: file for key, file in parts.items() if first <= key[:10] <= last}
 
     def _spellings(self, role: str) -> dict[str, str]:
         configured = self.settings.teams if role == "team" else self.settings.services
@@ -134,15 +174,14 @@ class Snapshot:
 
     def _make(self, cursor: Connection, name: str, filters: Filters) -> None:
         if name not in SETTING_TABLES and published_tables()[name].grain == "day":
-            first, last = str(filters.first_day or ""), str(filters.last_day or "9")
-            days = [key[:10] for key in self.manifest.tables[name] if first <= key[:10] <= last]
-            cursor.execute(f"create temp view {name} as {self._view(cursor, name, days)}")
+            days = {key[:10] for key in self._files(name, filters)}
+            cursor.execute(f"create temp view {name} as {self._view(name, days)}")
             return
         with self._making:
             if name in SETTING_TABLES and name not in self._made:
                 cursor.execute(f"create table {name} as {self._setting_table(name)}")
             elif name not in self._made:
-                cursor.execute(f"create view {name} as {self._view(cursor, name, None)}")
+                cursor.execute(f"create view {name} as {self._view(name, None)}")
             self._made.add(name)
 
     def _setting_table(self, name: str) -> str:
@@ -151,7 +190,7 @@ class Snapshot:
             return f"from ({select}) where team_key in (select team from own.teams)"
         return select
 
-    def _view(self, cursor: Connection, table: str, keys: list[str] | None) -> str:
+    def _view(self, table: str, keys: set[str] | None) -> str:
         visible = visible_rows(published_tables()[table].visible, self.teams)
         stored = f"{self.manifest.select(self.root, table, keys)} where {visible}"
         spelled = {
@@ -160,8 +199,8 @@ class Snapshot:
         }
         if not any(spelled.values()):
             return stored
-        columns = {row[0] for row in cursor.execute(f"describe {stored}").fetchall()}
-        named = {column: spelled[role] for column, role in _NAME_COLUMNS.items() if column in columns}
+        columns = self.manifest.columns[table]
+        named = {column: spelled[role] for column, role in _NAME_COLUMNS.items() if column in columns and spelled[role]}
         if not named:
             return stored
         shape = {"key": "varchar", "name": "varchar"}
@@ -171,6 +210,12 @@ class Snapshot:
             for column, names in named.items()
         )
         return f"select t.* replace ({replaced}) from ({stored}) as t {joins}"
+
+
+@lru_cache(maxsize=1000)
+def _tables_in(statement: str) -> list[str]:
+    words = set(re.findall(r"\w+", re.sub(r"--.*", "", statement)))
+    return sorted(words & (published_tables().keys() | SETTING_TABLES.keys()))
 
 
 def as_floats(rows: list[Row]) -> list[Row]:

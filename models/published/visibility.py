@@ -6,6 +6,8 @@ from models.core import sql
 from models.core.settings import Settings, name_key
 from models.core.sql import Connection, literal
 
+DECIDED_BY = ("claims_daily", "recharge_parts")
+"""The published tables that say what is a team's own."""
 _RULES = {
     "all": "true",
     "admins": "false",
@@ -32,9 +34,9 @@ def find_what_is_theirs(
         if service.team and settings.team_key(service.team) in teams
     ]
     con.execute(f"create schema own; create table own.teams as select unnest({_listed(sorted(teams))}) as team")
+    claims, parts = map(select_all, DECIDED_BY)
     select = (
-        f"with claims as ({select_all('claims_daily')}), parts as ({select_all('recharge_parts')}), "
-        f"assigned as (select unnest({_listed(assigned)}) as service)"
+        f"with claims as ({claims}), parts as ({parts}), assigned as (select unnest({_listed(assigned)}) as service)"
     )
     for table in ("services", "workloads", "taken_over"):
         con.execute(f"create table own.{table} as {select} from ({sql.text(f'published/own_{table}')}\n)")

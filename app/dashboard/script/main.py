@@ -23,4 +23,10 @@ with kit.refusals():
         links.menu()
         account.show(viewer)
         st.html(f"<script>{(KIT / 'links.js').read_text()}</script>", unsafe_allow_javascript=True)
+    if viewer.is_behind:
+        st.warning(
+            "The settings were edited, and the ledger is being built again. These figures are from before the edit. "
+            "Reload in a minute.",
+            icon=":material/update:",
+        )
     script.run()
