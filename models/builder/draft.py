@@ -42,6 +42,7 @@ class Draft:
     statement_id: int | None = None
     """Set while a closed month is worked out under its own settings."""
     _pieces: dict[str, list[Piece]] = field(default_factory=dict)
+    _dropped: dict[str, dict[str, File]] = field(default_factory=dict)
     _context: dict[str, Any] = field(default_factory=dict)
     _empty: dict[str, bool] = field(default_factory=dict)
     """By step that has run on this connection, whether it is known to have no rows."""
@@ -118,6 +119,10 @@ class Draft:
             file = None if self._empty[step.table] else self._copy(step.table, month_of(batch[0]), rows)
             self._pieces.setdefault(step.table, []).append(Piece(batch, file))
 
+    def drop(self, table: str) -> None:
+        """Empties a table. A file that is then written again with the same bytes stays the same file."""
+        self._dropped[table] = self.manifest.tables.pop(table, {})
+
     def forget(self, stage: Stage, days: set[date]) -> None:
         """Drops what a stage published for days that have no input any more."""
         by_month = {month: list(group) for month, group in groupby(sorted(days), month_of)}
@@ -137,10 +142,12 @@ class Draft:
 
     def write(self, table: str, key: str, select: str) -> None:
         parts = self.manifest.tables[table]
+        old = parts.get(key) or self._dropped.get(table, {}).get(key)
         if not (file := self._copy(table, key, select)):
             parts.pop(key, None)
-        elif key in parts and filecmp.cmp(file, self.root / parts[key].path, shallow=False):
+        elif old and filecmp.cmp(file, self.root / old.path, shallow=False):
             file.unlink()
+            parts[key] = old
         else:
             parts[key] = File.seal(self.root, file)
 

@@ -31,13 +31,14 @@ def build(con: Connection, home: Home, settings: Settings, base: Manifest, is_co
     manifest.tables = {name: parts for name, parts in manifest.tables.items() if name in published_tables()}
     run = Build(home.progress, Draft(con, home.published, settings, manifest), is_committed)
 
-    tasks_before = set(manifest.tables.get("task_requests", {}).items())
+    before = manifest.copy()
     billed = run.ledger()
     # A task counts if it finished in a billed window, and its requests may lie on the days around it.
-    worked = {date.fromisoformat(day) for day, _ in tasks_before ^ manifest.tables["task_requests"].items()}
+    changed = before.tables.get("task_requests", {}).items() ^ manifest.tables["task_requests"].items()
+    worked = {date.fromisoformat(day) for day, _ in changed}
     run.by_day(OUTCOMES, also=billed | with_following({day - DAY for day in worked}, LOOKBACK + DAY))
     closed_months.rework(run)
-    run.whole(CATALOG)
+    run.whole(CATALOG, before)
 
     manifest.spellings = {}
     for row in sql.fetch(run.draft.execute(sql.text("builder/spellings"))):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 
 from models.builder import kept, staleness
 from models.builder.batching import run_batches
@@ -14,9 +15,11 @@ from models.core import sql
 from models.core.days import DAY, LOOKBACK, days_between, start_of
 from models.core.home import Progress
 from models.core.settings import Settings
+from models.ledger.inputs import inputs_of
 from models.ledger.recipes import recipes
 from models.ledger.stages import BILL, CHARGES, COVERAGE, LEDGER, LISTENING, Stage
-from models.ledger.steps import steps
+from models.ledger.steps import Step, steps
+from models.published.manifest import Manifest
 from models.warehouse import compactions
 
 _NO_DAY = date(1970, 1, 2)
@@ -35,8 +38,7 @@ class Build:
     def ledger(self) -> set[date]:
         """Returns the days on which the time that is billed may have changed."""
         billed = self.by_day(BILL)
-        self.by_day(LISTENING, also=billed)
-        covered = self._cover()
+        covered = self._cover(named=self.by_day(LISTENING, also=billed))
         built = self.by_day(LEDGER, also=billed | covered)
         if built and (outdated := self._outdated_prewarm_days(built)):
             built |= self.by_day(LEDGER, also=outdated)
@@ -58,8 +60,11 @@ class Build:
         """Builds a stage's stale days, and returns them."""
         draft = self.draft
         con, settings = draft.con, draft.settings
+        is_new = self._start(stage)
+        if not (is_new or also or self._changed_kinds.intersection(stage.kinds)):
+            return set()
         rows = staleness.rows_by_day(con, stage, settings)
-        if is_new := self._start(stage):
+        if is_new:
             days, emptied = set(rows), set()
         else:
             changed = staleness.changed_days(con, stage, settings, draft.manifest.revision)
@@ -85,16 +90,30 @@ class Build:
             self.progress(task, done, len(days))
         return days | emptied
 
-    def whole(self, stage: Stage) -> None:
-        self._start(stage)
+    def whole(self, stage: Stage, before: Manifest | None = None) -> None:
+        """Leaves out the steps that would give what they gave `before`."""
+        is_new = self._start(stage)
         for step in steps(stage.name):
-            self.draft.run(step)
-            self.draft.keep(step, [])
+            if is_new or before is None or not self._has_same_inputs(step, before):
+                self.draft.run(step)
+                self.draft.keep(step, [])
 
-    def _cover(self) -> set[date]:
+    def _has_same_inputs(self, step: Step, before: Manifest) -> bool:
+        if (inputs := inputs_of(step)) is None or inputs.kinds & self._changed_kinds:
+            return False
+        return all(before.tables.get(table) == self.draft.manifest.tables[table] for table in inputs.published)
+
+    @cached_property
+    def _changed_kinds(self) -> set[str]:
+        found = sql.rows(self.draft.con, "builder/changed_kinds", revision=self.draft.manifest.revision)
+        return {row["kind"] for row in found}
+
+    def _cover(self, named: set[date]) -> set[date]:
         """Works out coverage anew, and returns the days on which it changed."""
         draft = self.draft
         had_coverage = draft.manifest.recipes.get(COVERAGE.name) == recipes(draft.settings)[COVERAGE.name]
+        if had_coverage and not (named or self._changed_kinds.intersection(COVERAGE.kinds)):
+            return set()
         if had_coverage:
             draft.execute("create or replace temp table coverage_before as from published_coverage")
         self.whole(COVERAGE)
@@ -114,7 +133,7 @@ class Build:
             return False
         for step in steps(stage.name):
             if step.grain:
-                manifest.tables.pop(step.table, None)
+                self.draft.drop(step.table)
         manifest.recipes[stage.name], manifest.shapes[stage.name] = recipe, shapes_of(stage.name, recipe)
         return True
 

@@ -53,6 +53,18 @@ def tokens(statement: str) -> list[str]:
     return [token for token in _TOKEN.findall(statement) if token]
 
 
+@cache
+def with_macros(statement: str) -> tuple[str, ...]:
+    """Its tokens, and those of the macros that it calls."""
+    found = tokens(statement)
+    words = {token.lower() for token in found}
+    for name, body in reversed(_macros().items()):  # a macro can call only those before it
+        if name in words:
+            found += body
+            words.update(token.lower() for token in body)
+    return tuple(found)
+
+
 def _cells(table: str, settings: Settings, words: frozenset[str]) -> list[dict[str, Any]]:
     columns, rows = SETTING_TABLES[table]
     named = [
@@ -65,13 +77,8 @@ def _cells(table: str, settings: Settings, words: frozenset[str]) -> list[dict[s
 @cache
 def _code(stage: Stage) -> _Code:
     own = (*steps(stage.name), *(stand_ins().values() if stage is LEDGER else ()))
-    parts: list[object] = [(step.table, step.grain, tokens(step.select)) for step in own]
-    words = {token.lower() for step in own for token in tokens(step.select)}
-    for name, body in reversed(_macros().items()):  # a macro can call only those before it
-        if name in words:
-            parts.append(body)
-            words.update(token.lower() for token in body)
-    return _Code(_digest(parts), frozenset(words))
+    parts = [(step.table, step.grain, with_macros(step.select)) for step in own]
+    return _Code(_digest(parts), frozenset(token.lower() for *_, found in parts for token in found))
 
 
 @cache

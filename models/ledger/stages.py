@@ -12,7 +12,7 @@ class Stage:
 
 BILL = Stage("bill", ("allocations", "assets", "card_parts"))
 LISTENING = Stage("listening", (*BILL.kinds, "requests", "metrics"))
-COVERAGE = Stage("coverage", ())
+COVERAGE = Stage("coverage", ("requests", "sweeps"))
 LEDGER = Stage("ledger", (*LISTENING.kinds, "holds", "sweeps"))
 CHARGES = Stage("charges", (*LEDGER.kinds, "charges"))
 """Who pays in the end. It reads only what is published, so a policy or a re-charge repeats nothing before it."""

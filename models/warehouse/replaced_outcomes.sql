@@ -1,9 +1,17 @@
 -- A row with a task_id replaces that attempt; one without replaces all of its source's for that service and day.
 with new as (from raw.outcomes where load_id = $load_id),
+-- The load's revision spans every record of its tasks, so history need not be searched again.
+reach as (select min(start) as since, max("end") as until from raw.revisions where load_id = $load_id),
+earlier as (
+    select task_id, attempt, service from raw.outcomes
+    where load_id < $load_id and finished_at between (select since from reach) and (select until from reach)
+    union all
+    select task_id, attempt, service from raw.outcomes where load_id < $load_id and finished_at is null
+),
 by_task as (
     select count(*) as rows
     from new
-    semi join (from raw.outcomes where load_id < $load_id) as old
+    semi join earlier as old
         on old.task_id = new.task_id and coalesce(old.attempt, 1) = coalesce(new.attempt, 1)
         and service_of(old.service) = service_of(new.service)
 ),

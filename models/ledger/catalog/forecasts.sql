@@ -2,7 +2,9 @@
 -- left at its cost per billed hour over the last 7 days. With under 24 such hours there is no forecast.
 -- Clusters and hosted APIs are carried forward apart, since their bills seldom end at the same hour.
 -- publish: whole, visible by team
-with billed as (select *, is_api(cluster) as side from billed_time where is_charged(cluster, $hosted_api_policy)),
+with billed as (
+    select *, is_api(cluster) as side from published_billed_time where is_charged(cluster, $hosted_api_policy)
+),
 latest as (
     select max(day) as day, date_trunc('month', max(day))::date as first_day,
         first_day::timestamp at time zone $timezone at time zone 'UTC' as month_start,
@@ -20,10 +22,10 @@ hours as (select key as side, sum(micros(start, "end")) as micros from joined_sp
 costs as (
     select c.team, s.side, s.billed_until, coalesce(sum(cost) filter (c.day >= l.first_day), 0) as spent,
         coalesce(sum(cost) filter (c.day > s.last_day - 7), 0) as recent
-    from published_ledger_daily as c
+    from published_payer_days as c
     join sides as s on s.side = is_api(c.cluster)
     cross join latest as l
-    where c.day >= least(l.first_day, s.last_day - 6)
+    where c.day >= least(l.first_day, s.last_day - 6) and c.cost is not null
     group by all
 )
 select strftime(l.day, '%Y-%m') as month, l.first_day, c.team, min(c.billed_until) as billed_until,

@@ -1,10 +1,10 @@
 -- One row a month and cluster with invoices, and team: the adjustment that each unit of its cost there carries.
 -- publish: whole, visible by team
-with invoiced as (select month, name_key(cluster) as key, sum(amount) as amount from invoices group by all),
+with invoiced as (select month, name_key(cluster) as key, sum(amount) as amount from published_invoices group by all),
 costs as (
     select month, key, l.cluster, l.team, i.amount, sum(l.cost) as cost
     from invoiced as i
-    join (select day, cluster, team, sum(cost) as cost from published_ledger_daily group by all) as l
+    join (select day, cluster, team, sum(cost) as cost from published_payer_days where cost is not null group by all) as l
         on strftime(l.day, '%Y-%m') = i.month and name_key(l.cluster) = i.key
     group by all
 )

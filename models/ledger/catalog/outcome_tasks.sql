@@ -13,7 +13,7 @@ both_ways as (
 select o.* exclude (billed_in),
     case
         when not list_has_any(o.billed_in, coalesce(h.clusters, o.billed_in))
-            and exists (from billed_time) then 'unbilled'
+            and exists (from published_billed_time) then 'unbilled'
         when c.day is null then 'uncovered'
     end as left_out,
     coalesce(list_has_any(o.billed_in, b.apis) <> list_has_any(o.billed_in, b.own), false) as is_half_billed

@@ -1,0 +1,1 @@
+select distinct kind from raw.revisions where revision > $revision
