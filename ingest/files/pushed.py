@@ -10,12 +10,12 @@ import io
 import json
 import threading
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from cachetools import TTLCache
+from cachetools import LRUCache, TTLCache, cached
 
 from ingest.files import documents, headers, limits, rules
 from ingest.files.convert import Conversion
@@ -54,23 +54,20 @@ class PushReader:
 
     def read(self, body: bytes, form: Literal["json", "csv"], kind: str, settings: Settings) -> Pushed:
         table = _table_of(body, form)
-        fields = headers.fields_of(table.headers, KINDS[kind], AS_IT_IS, NAME)
-        if lacks := headers.lacking((field.name for field in fields), KINDS[kind]):
-            needed = "; ".join(" or ".join(need) for need in lacks)
-            raise Refused(f"{NAME} lacks what {kind} need: {needed}. It has: {headers.listed(table.headers)}.")
-        fields = headers.with_currency(fields, KINDS[kind], settings.currency, NAME)
-        conversion = Conversion(table, fields, KINDS[kind], NAME, AS_IT_IS, settings)
-        rows = self._plainly(conversion) or self._in_full(conversion)
+        prepared = _conversion_for(tuple(table.headers), kind, settings)
+        fields = prepared.fields
+        rows = self._plainly(prepared, table)
+        rows = rows or self._in_full(Conversion(table, fields, KINDS[kind], NAME, AS_IT_IS, settings))
         used = {field.position for field in fields}
         return Pushed(
             [{name: cell for name, cell in row.items() if cell is not None} for row in rows],
             [header for position, header in enumerate(table.headers) if position not in used],
         )
 
-    def _plainly(self, conversion: Conversion) -> list[dict[str, str]] | None:
+    def _plainly(self, conversion: Conversion, table: Table) -> list[dict[str, str]] | None:
         readers = cell_readers(conversion.fields)
         cells: _Cells = []
-        for row in conversion.table.rows():
+        for row in table.rows():
             if row.fault or len(cells) == _SMALL_ROWS:
                 return None
             cells.append({f"c{at}": read(row.cells[at]) for at, read in readers})
@@ -121,6 +118,21 @@ class PushReader:
             causes = "; ".join(fault.partition(", or pass --")[0] for fault in faults[:5])
             raise Refused(f"{NAME}, {causes}. None of its rows was taken. Mend it, and send it again.")
         return select_from(reading.batch.rows, _AS_TEXT, "")
+
+
+def _what_it_depends_on(names: tuple[str, ...], kind: str, settings: Settings) -> Hashable:
+    return names, kind, settings.currency, settings.timezone, settings.limits.model_dump_json()
+
+
+@cached(LRUCache(_SHAPES), key=_what_it_depends_on, lock=threading.Lock())
+def _conversion_for(names: tuple[str, ...], kind: str, settings: Settings) -> Conversion:
+    """Of these columns, without any rows."""
+    fields = headers.fields_of(list(names), KINDS[kind], AS_IT_IS, NAME)
+    if lacks := headers.lacking((field.name for field in fields), KINDS[kind]):
+        needed = "; ".join(" or ".join(need) for need in lacks)
+        raise Refused(f"{NAME} lacks what {kind} need: {needed}. It has: {headers.listed(list(names))}.")
+    fields = headers.with_currency(fields, KINDS[kind], settings.currency, NAME)
+    return Conversion(Table(list(names), lambda: iter(())), fields, KINDS[kind], NAME, AS_IT_IS, settings)
 
 
 def _shape(conversion: Conversion) -> object:
