@@ -8,6 +8,7 @@ import typer
 from app.cli.chargeback import Month, OneTeam, checked_month
 from app.cli.options import Format, OutputFormat, snapshot_of
 from app.cli.output import note, show
+from app.exports.plain import with_last
 from models.core.rows import columns_of
 from models.core.states import FAMILIES, STATES
 
@@ -31,11 +32,11 @@ def ready(context: typer.Context, month: Month, output: OutputFormat = Format.ta
 @commands.command()
 def invoices(context: typer.Context, month: Month, output: OutputFormat = Format.table) -> None:
     """The bridge from OpenCost's figure to the invoices, a row a cluster."""
-    from models.statements.bridge import COLUMNS, bridge_in_full
+    from models.statements.bridge import COLUMNS, PRICE_STEPS, bridge_in_full
     from models.statements.reading import statement_of
 
     statement = statement_of(snapshot_of(context), month)
-    show(bridge_in_full(statement), output, COLUMNS)
+    show(with_last(bridge_in_full(statement), "billed_in", *PRICE_STEPS), output, COLUMNS)
     note(statement.standing)
 
 

@@ -6,6 +6,7 @@ import typer
 
 from app.cli.options import FirstDay, Format, LastDay, MadeAt, OutputFormat, Services, filters_of, in_utc, snapshot_of
 from app.cli.output import note, show
+from app.exports.plain import with_last
 from models.core.errors import Refused
 from models.core.rows import columns_of
 
@@ -81,7 +82,7 @@ def compare(
         result = planner.between_services(snapshot, filters, service, other, basis)
     else:
         result = planner.across_change(snapshot, service, in_utc(at, snapshot.settings.zone), days, basis)
-    show(result.rows, output, planner.COLUMNS)
+    show(with_last(result.rows, "caveat"), output, planner.COLUMNS)
     note("\n".join([result.verdict, *result.warnings, *planner.ASSUMPTIONS]))
 
 
@@ -159,6 +160,6 @@ def self_host(
             "or load calls to a hosted API."
         )
     rows = planner.self_hosting(snapshot, filters, prices, workload, measured=input_price is None)
-    show(rows, output, planner.COLUMNS)
+    show(with_last(rows, "compared_by", "monthly_idle_cost", "monthly_warm_hold_cost"), output, planner.COLUMNS)
     notes = [f"{row['workload']} against {row['hosted']}: {row['note']}" for row in rows if row["note"]]
     note("\n".join([*notes, *planner.ASSUMPTIONS]) if rows else f"No tokens were counted. {NO_TOKENS}")
