@@ -29,23 +29,33 @@ def commands() -> str:
         "Commands",
         "Results go to standard output, progress and warnings to standard error. Exit code 0 is success, "
         "1 refused input or a failed check, 2 wrong usage. `--from` and `--to` are days, both included. "
-        "In JSON, numbers are unrounded except on a statement, times are ISO 8601, and null is unknown.",
-        *_helps(typer.main.get_command(cli), "goodspend", None),
+        "In JSON, numbers are unrounded except on a statement, times are ISO 8601, and null is unknown. "
+        "An option that several commands share is explained where it first appears.",
+        *_helps(typer.main.get_command(cli), "goodspend", None, set()),
     )
 
 
-def _helps(command: Any, name: str, parent: Any) -> Iterator[str]:
-    context = command.context_class(command, info_name=name, parent=parent, terminal_width=100)
-    yield f"## {context.command_path}\n\n```text\n{command.get_help(context)}\n```"
-    for child_name, child in getattr(command, "commands", {}).items():
-        yield from _helps(child, child_name, context)
+def _helps(command: Any, name: str, parent: Any, explained: set[tuple[str, str]]) -> Iterator[str]:
+    context = command.context_class(command, info_name=name, parent=parent)
+    records = [record for one in command.params if (record := one.get_help_record(context))]
+    usage = [piece for piece in command.collect_usage_pieces(context) if piece != "[OPTIONS]"]
+    lines = [f"- `{flag}` {meaning}".strip() for flag, meaning in records if (flag, meaning) not in explained]
+    if shared := [f"`{flag.split()[0]}`" for flag, meaning in records if (flag, meaning) in explained and "--" in flag]:
+        lines.append(f"- {', '.join(shared)}")
+    explained.update(records)
+    children = getattr(command, "commands", {})
+    yield f"## {' '.join([context.command_path, *([] if children else usage)])}"
+    yield from filter(None, [inspect.cleandoc(command.help or ""), "\n".join(lines)])
+    for child_name, child in children.items():
+        yield from _helps(child, child_name, context, explained)
 
 
 def settings() -> str:
     return _page(
         "Settings",
         "`goodspend.toml` lies in the home folder, and `goodspend init` writes a commented one. Every setting "
-        "is optional, an unknown one is an error, and the next command or page view after an edit sees its effect.",
+        "is optional, an unknown one is an error, and the next command or page view after an edit sees its effect. "
+        "Defaults are in brackets.",
         *_tables(Settings, ""),
     )
 
@@ -59,13 +69,12 @@ def _tables(section: type[Section], title: str, about: str = "") -> Iterator[str
             children.append(_tables(child, path, meaning))
             continue
         default = "required" if field.is_required() else f"`{json.dumps(field.default)}`"
+        default = "" if field.default in (None, [], {}, "") else f" ({default})"
         if choices := _choices(field.annotation):
             meaning += f" One of {', '.join(f'`{choice}`' for choice in choices)}."
-        rows.append(f"| `{name}` | {'' if field.default in (None, [], {}, '') else default} | {meaning} |")
+        rows.append(f"- `{name}`{default}: {meaning}")
     heading = f"## `[{title}]`" if title else "## At the top"
-    yield "\n\n".join(
-        filter(None, [heading, about, "\n".join(["| Setting | Default | Meaning |", "|---|---|---|", *rows])])
-    )
+    yield "\n\n".join(filter(None, [heading, about, "\n".join(rows)]))
     for child_tables in children:
         yield from child_tables
 
