@@ -27,9 +27,13 @@ MadeAt = Annotated[
 ]
 FirstDay = Annotated[datetime | None, typer.Option("--from", formats=_DAY, metavar="DAY", help="The first day.")]
 LastDay = Annotated[datetime | None, typer.Option("--to", formats=_DAY, metavar="DAY", help="The last day, included.")]
-Clusters = Annotated[list[str] | None, typer.Option("--cluster", help="Only this cluster; may be repeated.")]
-Teams = Annotated[list[str] | None, typer.Option("--team", help="Only this team; may be repeated.")]
-Services = Annotated[list[str] | None, typer.Option("--service", help="Only this service; may be repeated.")]
+Clusters = Annotated[
+    list[str] | None, typer.Option("--cluster", metavar="NAME", help="Only this cluster; may be repeated.")
+]
+Teams = Annotated[list[str] | None, typer.Option("--team", metavar="NAME", help="Only this team; may be repeated.")]
+Services = Annotated[
+    list[str] | None, typer.Option("--service", metavar="NAME", help="Only this service; may be repeated.")
+]
 OutputFormat = Annotated[Format, typer.Option("--format", help="How to print the result.")]
 
 

@@ -21,7 +21,9 @@ def create(
     context: typer.Context,
     name: Name,
     admin: Annotated[bool, typer.Option("--admin", help="It sees everything, and may push any rows.")] = False,
-    teams: Annotated[list[str] | None, typer.Option("--team", help="It sees this team; may be repeated.")] = None,
+    teams: Annotated[
+        list[str] | None, typer.Option("--team", metavar="NAME", help="It sees this team; may be repeated.")
+    ] = None,
     write: Annotated[bool, typer.Option("--write", help="With --team: it may push its own services' rows.")] = False,
     read_only: Annotated[bool, typer.Option("--read-only", help="With --admin: it may not push.")] = False,
 ) -> None:

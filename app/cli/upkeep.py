@@ -96,7 +96,9 @@ def query(
 def export(
     context: typer.Context,
     folder: Annotated[Path, typer.Argument(help="Where to write the files.")],
-    tables: Annotated[list[str] | None, typer.Option("--table", help="Only this table; may be repeated.")] = None,
+    tables: Annotated[
+        list[str] | None, typer.Option("--table", metavar="NAME", help="Only this table; may be repeated.")
+    ] = None,
     first: FirstDay = None,
     last: LastDay = None,
 ) -> None:
