@@ -10,7 +10,7 @@ from models.core.errors import Refused
 from models.core.filters import EVERYTHING, Filters
 from models.planning import capacity, keep_alive, prewarm, schedule, unused
 from models.planning.capacity.one_setup import FEW_DAYS
-from models.planning.common import Workload, counted, duration
+from models.planning.common import Claims, Workload, counted, duration, share_money
 from models.planning.compare import monthly_saving_of_move, sides_of
 from models.planning.compare.verdict import OTHER_MIX, Side, compare, mix_distance
 from models.published.snapshot import Snapshot
@@ -27,8 +27,7 @@ class Recommendation:
     """An estimate. Negative where the change costs money."""
     trade_off: str
     planner: str
-    claims: frozenset[tuple[str, str | None]]
-    """The money that it draws on: a workload, and the team whose misses on it, or None for all of it."""
+    claims: Claims
     evidence: dict[str, str] = field(default_factory=dict)
     """What to choose in the planner."""
     doubt: tuple[str, str] | None = None
@@ -37,11 +36,7 @@ class Recommendation:
     """The planner gives the same saving under these."""
 
     def overlaps(self, other: "Recommendation") -> bool:
-        return any(
-            workload == rival and (None in (part, rival_part) or part == rival_part)
-            for workload, part in self.claims
-            for rival, rival_part in other.claims
-        )
+        return share_money(self.claims, other.claims)
 
 
 @dataclass(frozen=True)
@@ -68,7 +63,7 @@ def _against_evidence(advice: Recommendation, snapshot: Snapshot, period: Filter
     return replace(advice, doubt=reasons[0]) if reasons and advice.monthly_saving > 0 else advice
 
 
-def _whole(*names: str) -> frozenset[tuple[str, str | None]]:
+def _whole(*names: str) -> Claims:
     return frozenset((name, None) for name in names)
 
 

@@ -77,6 +77,7 @@ def as_advice(snapshot: Snapshot, one: Recommendation, period: Filters) -> Advic
     theirs = Filters(period.first_day, period.last_day, teams=requesters)
     touched = snapshot.read(_Touched, "planning/touched", theirs, workloads=workloads)
     services = _models_of(one) or [row["service"] for row in touched] or ["platform"]
+    team, *other_teams = teams_of(snapshot, one, period)
     return Advice(
         id=id_of(one),
         action=one.action,
@@ -85,15 +86,14 @@ def as_advice(snapshot: Snapshot, one: Recommendation, period: Filters) -> Advic
         claims=one.claims,
         services=tuple(dict.fromkeys(services)),
         clusters=tuple(sorted({row["cluster"] for row in touched})),
-        team=sole_team(snapshot, one, period),
+        team=team if team and not other_teams else None,
     )
 
 
-def sole_team(snapshot: Snapshot, one: Recommendation, period: Filters) -> str | None:
-    """The key of the team that could make the change by itself: the workloads or the pre-warms are all its own."""
+def teams_of(snapshot: Snapshot, one: Recommendation, period: Filters) -> set[str]:
+    """The keys of the teams whose workloads or pre-warms it changes. An empty one stands for a shared workload."""
     owners = {row["workload"]: row["owner"] for row in snapshot.read(_Owned, "planning/sole_owners", period)}
-    teams = {snapshot.settings.team_key(requester or owners.get(workload, "")) for workload, requester in one.claims}
-    return (teams.pop() or None) if len(teams) == 1 else None
+    return {snapshot.settings.team_key(requester or owners.get(workload, "")) for workload, requester in one.claims}
 
 
 def _models_of(one: Recommendation) -> list[str]:

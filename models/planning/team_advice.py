@@ -2,17 +2,12 @@
 
 from dataclasses import replace
 from datetime import date
-from typing import TypedDict
 
 from models.core.filters import Filters
 from models.planning.candidates import Recommendation
+from models.planning.decisions import teams_of
 from models.planning.recommendations import recent, recommendations
 from models.published.snapshot import Snapshot
-
-
-class _Owned(TypedDict):
-    workload: str
-    owner: str
 
 
 def advice_for(snapshot: Snapshot, team: str, last_day: date) -> Recommendation | None:
@@ -33,9 +28,4 @@ def own_advice(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:
     filters = replace(filters, teams=tuple(sorted(teams)))
     if not teams or (period := recent(whole, filters)) is None:
         return []
-    owners = {row["workload"]: row["owner"] for row in whole.read(_Owned, "planning/sole_owners", period)}
-    return [
-        one
-        for one in recommendations(whole, filters)
-        if {key(requester or owners.get(workload, "")) for workload, requester in one.claims} <= teams
-    ]
+    return [one for one in recommendations(whole, filters) if teams_of(whole, one, period) <= teams]
