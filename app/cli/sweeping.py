@@ -17,6 +17,9 @@ def sweep(
     first: Annotated[datetime, typer.Option("--from", formats=_DAY, metavar="DAY", help="The first day.")],
     last: Annotated[datetime, typer.Option("--to", formats=_DAY, metavar="DAY", help="The last day, included.")],
     master: Annotated[str | None, typer.Option(help="Spark's master URL; else Spark's own default.")] = None,
+    tasks: Annotated[
+        bool, typer.Option(help="Bring back each request that names a task, for the cost of each task.")
+    ] = True,
 ) -> None:
     """Sweep request logs on Apache Spark, and load only the shares. For logs too large for one machine."""
     filters_of(first, last)
@@ -27,7 +30,8 @@ def sweep(
     except ModuleNotFoundError as error:
         raise Refused(f"{error.name} is not installed. Install Goodspend with its `spark` extra.") from None
     try:
-        print(on_spark.sweep(home_of(context), on_spark.session(master), logs, first.date(), last.date()))
+        receipts = on_spark.sweep(home_of(context), on_spark.session(master), logs, first.date(), last.date(), tasks)
     except PySparkException as error:
         cause = str(error).splitlines()[0]
         raise Refused(f"Spark stopped: {cause} Nothing was loaded. Check Java, the master and the logs.") from None
+    print(*receipts, sep="\n")

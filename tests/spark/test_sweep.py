@@ -4,18 +4,22 @@ import os
 import shutil
 import sys
 from datetime import date
+from decimal import Decimal
 
 import pyarrow.parquet as parquet
 import pytest
 
 from models.core.errors import Refused
+from models.core.filters import EVERYTHING
 from models.core.home import Home
 from models.operations import writer
 from models.operations.current import open_snapshot
 from models.reports.findings import findings
-from tests.fleets.worlds import random_fleet
+from models.reports.serving import serving
 from tests.ledger.worlds import SETTINGS, random_world
+from tests.spark import fleet
 from tests.support.build import HOUR, at, batch, configure, costs, hold, load, pod, request
+from tests.support.cli import Goodspend
 from tests.support.tables import contents
 
 pyspark = pytest.importorskip("pyspark", reason="needs the spark extra")
@@ -47,29 +51,73 @@ def saved(rows, file):
     return file
 
 
-def assert_same_on_spark(tmp_path, sweep, world, here, there, **other):
+def load_both_ways(folder, sweep, settings, requests, **other):
+    here, there = Home(folder / "here"), Home(folder / "there")
     for home in (here, there):
-        configure(home, SETTINGS)
-        load(home, allocations=world.allocations, holds=world.holds, **other)
-    writer.load(here, [batch("requests", world.requests, covers_from=at(hours=10), covers_to=at(hours=14))])
+        configure(home, settings)
+    load(here, **other)
+    shutil.copytree(here.path, there.path, dirs_exist_ok=True)
+    writer.load(here, [batch("requests", requests, covers_from=at(hours=10), covers_to=at(hours=14))])
+    sweep(there, saved(requests, folder / "logs.parquet"))
+    return here, there
 
-    sweep(there, saved(world.requests, tmp_path / "logs.parquet"))
 
+def assert_same_ledger(here, there):
     found, expected = costs(there, *LINE), costs(here, *LINE)
     for line in sorted(found.keys() | expected.keys(), key=lambda line: (line[1] is None, str(line))):
         assert found.get(line, 0) == pytest.approx(expected.get(line, 0), abs=1e-8), line
 
 
-def test_spark_follows_replicas_as_duckdb_does(tmp_path, sweep):
-    fleet, here, there = random_fleet(1, clusters=4), Home(tmp_path / "here"), Home(tmp_path / "there")
+@pytest.fixture(scope="module")
+def homes(tmp_path_factory, sweep):
+    return load_both_ways(tmp_path_factory.mktemp("fleet"), sweep, fleet.SETTINGS, **fleet.inputs())
 
-    assert_same_on_spark(tmp_path, sweep, fleet.world, here, there, metrics=fleet.metrics)
 
+def test_a_fleet_with_prices_has_the_same_ledger(homes):
+    assert_same_ledger(*homes)
+
+    there = homes[1]
     assert any(lead and state == "serving" for lead, state in costs(there, "follows", "state"))
+    assert {("api:openai", "funder"), ("api:external", "red"), ("prod", "funder")} <= {*costs(there, "cluster", "team")}
+    assert costs(there, "workload")["prod/ml/sliced"] == pytest.approx(4 * 0.25 * 2.5)
+
+
+@pytest.mark.parametrize("report", ["serving", "outcomes", "warm-hold", "prewarms"])
+def test_its_reports_are_the_same(homes, report):
+    expected, found = (Goodspend(home).json("report", report) for home in homes)
+    assert expected
+    assert found == [pytest.approx(row, abs=1e-6) for row in expected]
+
+
+def test_its_latencies_tasks_and_findings_are_the_same(homes):
+    here, there = map(open_snapshot, homes)
+    assert any(row["p95_ttft_ms"] and row["on_target_share"] for row in serving(there, EVERYTHING))
+    expected, found = (one.select("select * from task_requests order by all") for one in (here, there))
+    assert {"prod", "f0", "api:openai"} <= {row["cluster"] for row in found}
+    for wanted, row in zip(expected, found, strict=True):
+        assert row == wanted | {"cost": pytest.approx(wanted["cost"], abs=Decimal("1e-8"))}
+    expected, found = (sorted((row["code"], row["message"]) for row in findings(one)) for one in (here, there))
+    assert found == expected
+    assert any("unheard-of" in message for _, message in found)
+
+
+def test_a_later_target_or_share_of_a_card_is_not_guessed_at(homes, home):
+    shutil.copytree(homes[1].path, home.path)
+    configure(home, fleet.SETTINGS.replace("0.25", "0.5").replace("ttft_ms = 500", "ttft_ms = 497"))
+    snapshot = open_snapshot(home)
+    assert [row["workload"] for row in snapshot.select("select distinct workload from stale_sweeps")] == [
+        "prod/ml/sliced"
+    ]
+    shutil.copytree(homes[0].path, exact := home.path.with_name("exact"))
+    shutil.copy(home.settings_file, exact)
+    truth = {row["workload"]: row["on_target_share"] for row in serving(open_snapshot(Home(exact)), EVERYTHING)}
+    judged = [row for row in serving(snapshot, EVERYTHING) if row["on_target_at_least"] is not None]
+    assert any(row["on_target_share"] is None for row in judged)
+    assert all(row["on_target_at_least"] <= truth[row["workload"]] <= row["on_target_at_most"] for row in judged)
 
 
 def test_spark_gives_the_ledger_that_duckdb_gives(tmp_path, sweep):
-    world, here, there = random_world(3, clusters=10), Home(tmp_path / "here"), Home(tmp_path / "there")
+    world = random_world(3, clusters=10)
     # A sweep covers only billed windows, so each workload gets a replica that is billed throughout.
     windows = {(row["cluster"], row["window_start"], row["window_end"]) for row in world.allocations}
     world.allocations += [
@@ -80,8 +128,9 @@ def test_spark_gives_the_ledger_that_duckdb_gives(tmp_path, sweep):
     for number, one in enumerate(world.requests):
         one |= {"input_tokens": number, "output_tokens": 2 * number}
 
-    assert_same_on_spark(tmp_path, sweep, world, here, there)
+    here, there = load_both_ways(tmp_path, sweep, SETTINGS, **vars(world))
 
+    assert_same_ledger(here, there)
     assert {"serving", "session_hold", "prewarm_hit", "prewarm_miss"} <= costs(there, "state").keys()
     assert contents(there, ["serving_windows"]) == contents(here, ["serving_windows"])
 

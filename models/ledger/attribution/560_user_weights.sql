@@ -23,7 +23,8 @@ records as (
     where r.is_certain and (not w.is_swept or t.workload_window is not null)
     group by all
     union all by name
-    select workload_window, s.team, s.service, w.is_swept, s.micros_in_flight as micros, false as has_tokens
+    select workload_window, s.team, s.service, s.task_id, s.task_request_at, w.is_swept,
+        s.micros_in_flight as micros, false as has_tokens
     from stored_sweeps as s
     join windows as w using (workload_window)
     where s.part = 'traffic' and s.is_certain

@@ -1,6 +1,5 @@
 -- One row a workload's window and the team and service that its requests name, as they spell them.
 -- view
--- reused by: spark
 select workload_window, team, service, found_pod, is_certain,
     count(*) filter (where start = started_at) as requests,
     count(*) filter (where "end" = ended_at) as finished,

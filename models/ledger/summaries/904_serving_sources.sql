@@ -19,7 +19,7 @@ records as (
     from serving_records
     union all by name
     select workload_window, requests, finished, is_unambiguous and is_current as is_unambiguous,
-        without_tokens, input_tokens, output_tokens
+        without_tokens, input_tokens, output_tokens, has_ttft, has_queue
     from stored_sweeps anti join serving_records using (workload_window)
     where part = 'window' and (requests is not null or not is_current)
 ),

@@ -20,7 +20,7 @@ records as (
     where r.is_certain and r.is_sole and not r.is_repeat and r.start = r.started_at and ms is not null
 )
 select day, cluster, workload, measure, true as is_exact,
-    case when ms > 0 then floor(ln(greatest(ms, 0.1)) * 25)::integer end as bin,
+    latency_bin(ms) as bin,
     min(ms) as low_ms, max(ms) as high_ms, count(*) as requests,
     count(target_ms) as with_target, count(*) filter (where ms <= target_ms) as on_target, 0 as maybe_on_target
 from records as r
@@ -34,3 +34,5 @@ select day, cluster, workload, measure, false, null, low_ms, high_ms, sum(reques
 from engine_latencies as e
 left join targets as t on t.service_key = e.service
 group by all
+union all
+from swept_latencies

@@ -4,6 +4,7 @@ select
     count(*) filter (where coalesce(pod, workload, model) is null) as nameless,
     count(*) filter (where "end" < start) as backwards,
     count(*) filter (where gpus <= 0) as no_gpus,
+    count(*) filter (where handled_as not in ('health_check', 'cache_hit', 'rejected', 'untimed')) as unknown_handling,
     count(*) filter (where start < previous_end or start = previous_start) as repeated
 from (
     select *,

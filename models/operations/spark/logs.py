@@ -11,30 +11,32 @@ from models.core.errors import Refused
 from models.core.kinds import KINDS, Column
 from models.operations.spark.dialect import for_spark
 
-_TYPES = {"number": "double", "integer": "bigint", "money": "double"}
+_TYPES = {"number": "double", "integer": "bigint", "money": "decimal(18, 9)"}
 _FAULTS = {
     "blank": "have no request_id, start or end",
     "nameless": "name no pod, workload or model",
     "backwards": "end before they start",
     "no_gpus": "ask for no GPUs",
+    "unknown_handling": "have a handled_as other than health_check, cache_hit, rejected and untimed",
     "repeated": "repeat a request_id at the same time (records are not merged on Spark)",
 }
 
 
-def open_logs(spark: Any, path: str, timezone: str) -> Any:
-    """The logs with the columns of `requests`, typed. Columns that they lack are null."""
+def open_logs(spark: Any, path: str, timezone: str, with_tasks: bool) -> Any:
+    """The logs with the columns of `requests`, typed, and each record's days. Columns that they lack are null."""
     try:
         raw = spark.read.parquet(path)
     except AnalysisException as error:
         raise Refused(f"{path}: {str(error).splitlines()[0]} Give a Parquet file, folder or pattern.") from None
-    types = dict(raw.dtypes)
-    columns = [column for column in KINDS["requests"].columns if column.name != "task_id"]
+    types, columns = dict((raw if with_tasks else raw.drop("task_id")).dtypes), KINDS["requests"].columns
     for column in columns:
         is_typed = column.type != "time" or types.get(column.name, "").startswith("timestamp")
         if column.required and not (column.name in types and is_typed):
             wanted = "a timestamp column" if column.type == "time" else "a column"
             raise Refused(f"{path} needs {wanted} named {column.name}. Its columns are {', '.join(types)}.")
-    return raw.select([_typed(column, types.get(column.name), timezone).alias(column.name) for column in columns])
+    logs = raw.select([_typed(column, types.get(column.name), timezone).alias(column.name) for column in columns])
+    first, last = (functions.to_date(functions.from_utc_timestamp(name, timezone)) for name in ("start", "end"))
+    return logs.withColumns({"first_day": first, "last_day": last})
 
 
 def check_between(spark: Any, logs: Any, path: str, start: datetime, end: datetime, request_days: int) -> None:

@@ -16,6 +16,7 @@ from models.core import sql
 from models.core.days import DAY, days_between
 from models.core.errors import Refused
 from models.core.home import Home
+from models.core.kinds import KINDS
 from models.core.names import some_of
 from models.ledger.stages import LEDGER
 from models.ledger.steps import steps
@@ -30,28 +31,32 @@ log = logging.getLogger("goodspend")
 _NAMING = ("targets", "routed_models", "target_workloads")
 _LAST_PREPARED = "open_holds"
 _STAND_INS = {
-    "targets": "select d.day, t.* from days as d, known_targets as t",
+    "targets": "select *, hash(cluster, namespace, pod, workload, model) as target "
+    "from named_in_logs semi join days using (day)",
     "watched": "from ({own}\n) union select workload from target_workloads",
     "requests": "from ({own}\n) limit 0",
     "own_evidence": "select * replace ('requests' as evidence) from ({own}\n)",
 }
+_KNOWN = sql.text("operations/spark/known_targets")
 _LENT = {
-    "known_targets": sql.text("operations/spark/own_targets"),
+    "known_targets": _KNOWN,
+    "lost_targets": f"from lost_targets anti join (from ({_KNOWN}) where is_external) using (target)",
     "target_windows": "from target_windows",
     "segments": "from segments",
     "open_holds": "select segment, kind, session_id from open_holds where kind = 'session'",
     "undecided": sql.text("operations/spark/undecided"),
+    "latency_targets": "select coalesce(list(ttft_ms::double), []) as targets from service_settings where ttft_ms >= 0",
 }
 _KEPT = {
+    "days": "from days",
     "windows": "from sweep_inputs semi join evidence using (workload_window) "
     "where workload in (select workload from target_workloads where is_certain)",
     "places": "select segment, workload_window, pod, start from segments join billed using (pod_window)",
     "named": "select workload_window, pod from billed "
     "semi join (from target_workloads where is_certain) using (day, workload, pod)",
-    "lost": "select coalesce(pod, workload, model) as name "
-    f"from ({_LENT['known_targets']}) anti join target_workloads using (target)",
 }
-_BROUGHT_BACK = ("sweep", "recorded_traffic", "serving_records", "arrivals")
+_SUMMARIES = ("traffic", "arrivals", "latencies", "unmatched")
+_BROUGHT_BACK = ("sweep", "serving_records", "recorded_notes", *_SUMMARIES)
 
 
 def session(master: str | None = None) -> Any:
@@ -62,39 +67,47 @@ def session(master: str | None = None) -> Any:
     return spark
 
 
-def sweep(home: Home, spark: Any, path: str, first: date, last: date) -> Receipt:
+def sweep(home: Home, spark: Any, path: str, first: date, last: date, with_tasks: bool = True) -> list[Receipt]:
+    """One load of shares, and one of the calls to hosted APIs, which need no sweep and come back whole."""
     settings, days = home.settings(), days_between(first, last)
-    bounds = staleness.bounds(days, settings)
+    start, end = staleness.bounds(days, settings)
     # The day before may hold the request that a pre-warm across midnight was for.
-    logs = open_logs(spark, path, settings.timezone)
-    check_between(spark, logs, path, bounds[0] - DAY, bounds[1], settings.limits.request_days)
-    named = spark.sql("select distinct cluster, namespace, pod, workload, model from logs where provider is null")
-    if hosted := spark.sql("select 1 from logs where provider is not null").count():
-        log.warning("%d calls to hosted APIs were left out. Load them with `goodspend load requests`.", hosted)
-
-    tables = _prepare(home, days, named.toArrow())
-    if not tables["windows"].num_rows:
-        raise Refused(f"{path} names no billed pod from {first} to {last}. Load those days' allocations first.")
-    if lost := sorted(tables["lost"]["name"].to_pylist()):
-        log.warning("%d names in the logs fit no billed pod, and carry no cost: %s", len(lost), some_of(lost))
+    logs = open_logs(spark, path, settings.timezone, with_tasks)
+    check_between(spark, logs, path, start - DAY, end, settings.limits.request_days)
+    tables = _prepare(home, days, spark.sql(_own("named_in_logs")).toArrow())
 
     for name in _LENT:
         spark.createDataFrame(tables[name]).hint("broadcast").createOrReplaceTempView(name)
-    reused = {step.table: step.select for step in steps("ledger") if "spark" in step.reused_by}
-    views = {"requests": sql.text("operations/spark/requests")} | reused
-    for name, select in (views | {"arrivals": sql.text("operations/spark/arrivals")}).items():
-        spark.sql(for_spark(select)).createOrReplaceTempView(name)
+    views = {"request_records": _own("request_records")}
+    views |= {step.table: for_spark(step.select) for step in steps("ledger") if "spark" in step.reused_by}
+    for name, select in (views | {name: _own(name) for name in _SUMMARIES}).items():
+        spark.sql(select).createOrReplaceTempView(name)
 
+    hosted = spark.table("request_records").where(f"is_hosted and start >= '{start}' and start < '{end}'")
+    found = {"sweeps": _shares(spark, tables)} if tables["windows"].num_rows else {}
+    if (calls := hosted.select([column.name for column in KINDS["requests"].columns]).toArrow()).num_rows:
+        found["requests"] = calls
+    if not found:
+        raise Refused(f"{path} names no billed pod from {first} to {last}. Load those days' allocations first.")
+    if lost := sorted({*tables["lost_targets"]["name"].to_pylist()}):
+        log.warning("%d names in the logs fit no billed pod, or several: %s", len(lost), some_of(lost))
+    naive = {kind: _cast(rows, pa.types.is_timestamp, pa.timestamp("us")) for kind, rows in found.items()}
+    batches = [Batch(kind, rows, path, "spark", covers_from=start, covers_to=end) for kind, rows in naive.items()]
+    return writer.load(home, batches)
+
+
+def _own(name: str) -> str:
+    return for_spark(sql.text(f"operations/spark/{name}"))
+
+
+def _shares(spark: Any, tables: dict[str, pa.Table]) -> pa.Table:
     with closing(duckdb.connect()) as con:
         con.execute("set timezone = 'UTC'")
         for name in _KEPT:
             con.register(name, tables[name])
         for name in _BROUGHT_BACK:
             con.register(name, spark.table(name).toArrow())
-        rows = con.sql(sql.text("operations/spark/stored_rows")).to_arrow_table()
-    rows = _cast(rows, pa.types.is_timestamp, pa.timestamp("us"))
-    [receipt] = writer.load(home, [Batch("sweeps", rows, path, "spark", covers_from=bounds[0], covers_to=bounds[1])])
-    return receipt
+        return con.sql(sql.text("operations/spark/stored_rows")).to_arrow_table()
 
 
 def _prepare(home: Home, days: list[date], named: pa.Table) -> dict[str, pa.Table]:
@@ -104,9 +117,8 @@ def _prepare(home: Home, days: list[date], named: pa.Table) -> dict[str, pa.Tabl
         draft = Draft(con, home.published, settings, warehouse.draft())
         draft.focus(days, *staleness.reach(con, LEDGER, settings, *staleness.bounds(days, settings)))
         con.register("named_in_logs", named)
-        draft.execute(f"create temp table known_targets as {sql.text('operations/spark/known_targets')}")
         ledger = {step.table: step for step in steps("ledger")}
-        for name in dict.fromkeys([*_NAMING, *[*ledger][: [*ledger].index(_LAST_PREPARED) + 1]]):
+        for name in dict.fromkeys([*_NAMING, *[*ledger][: [*ledger].index(_LAST_PREPARED) + 1], "lost_targets"]):
             step = ledger[name]
             draft.compute(replace(step, select=_STAND_INS.get(name, "{own}").format(own=step.select)))
         tables = {name: con.sql(select).to_arrow_table() for name, select in (_LENT | _KEPT).items()}

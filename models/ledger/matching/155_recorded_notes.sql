@@ -1,5 +1,7 @@
 -- One row a workload's window with health checks, which its engine counts though they are nobody's traffic,
 -- or with calls that used a GPU for a time that the gateway did not log.
+-- view
+-- reused by: spark
 select w.workload_window,
     count(*) filter (where r.handled_as = 'untimed') as untimed,
     count(*) filter (where r.handled_as = 'health_check' and w.is_sole) as checks,
