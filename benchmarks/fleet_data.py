@@ -1,7 +1,7 @@
 """A synthetic fleet of any length. Every value is a hash of its row's number, so each run is the same.
 
 A fifth of its GPU pods serve in pairs, a rate card prices the GPUs, and a tenth of its requests go to hosted APIs.
-With PLAIN_FLEET=1 in the environment it has none of the three.
+With PLAIN_FLEET=1 in the environment it has none of the three. POD_TIMES and TEAM_TIMES multiply its pods and teams.
 """
 
 import os
@@ -12,9 +12,10 @@ from pathlib import Path
 
 import duckdb
 
-GPU_PODS, OTHER_PODS, TEAMS = 200, 2000, 12
+POD_TIMES, TEAM_TIMES = (int(os.environ.get(name, "1")) for name in ("POD_TIMES", "TEAM_TIMES"))
+GPU_PODS, OTHER_PODS, NODES, TEAMS = 200 * POD_TIMES, 2000 * POD_TIMES, 100 * POD_TIMES, 12 * TEAM_TIMES
 IS_PLAIN = os.environ.get("PLAIN_FLEET") == "1"
-LONE_PODS = GPU_PODS if IS_PLAIN else 160
+LONE_PODS = GPU_PODS if IS_PLAIN else GPU_PODS * 4 // 5
 """The GPU pods after these are a LeaderWorkerSet's: an even one leads, and the next follows it."""
 MONTH_HOURS = 720
 A_MONTH = {"requests": 10_000_000, "calls": 10_000_000, "holds": 100_000, "outcomes": 1_000_000}
@@ -55,7 +56,7 @@ SELECTS = {
     "allocations": f"""
         select timestamp '{EPOCH}' + to_hours(i // {GPU_PODS + OTHER_PODS + 1}) as window_start,
             window_start + interval 1 hour as window_end, window_start as start, window_end as "end",
-            'prod' as cluster, 'node-' || n % 100 as node,
+            'prod' as cluster, 'node-' || n % {NODES} as node,
             case when is_idle then '__idle__' when n % 100 = 99 and not is_gpu then 'kube-system'
                 when is_gpu then 'ml' else 'apps-' || n // 50 end as namespace,
             case when is_gpu then 'llm' || n // 10 when not is_idle then 'web' || n // 5 end as controller,
