@@ -3,8 +3,11 @@
 with windows as (
     select workload_window, bool_and(evidence = 'requests') as is_swept from evidence group by all
 ),
-by_tokens as (
-    select workload_window, output_token_weight from workload_settings where split = 'tokens'
+weighed as materialized (
+    select w.*, t.output_token_weight
+    from windows as w
+    left join (from workload_settings where split = 'tokens') as t using (workload_window)
+    where not w.is_swept or t.workload_window is not null
 ),
 records as (
     select r.workload_window, r.team, r.service, r.task_id,
@@ -13,14 +16,13 @@ records as (
         sum(micros(r.start, r."end")) as micros,
         -- A request that crosses windows brings each its share of the tokens.
         sum(round(
-            1e6 * (r.input_tokens + r.output_tokens * t.output_token_weight)
+            1e6 * (r.input_tokens + r.output_tokens * w.output_token_weight)
             * coalesce(micros(r.start, r."end") / nullif(micros(r.started_at, r.ended_at), 0), 1)
         )::bigint) as tokens,
-        bool_and(r.input_tokens + r.output_tokens * t.output_token_weight is not null) as has_tokens
+        bool_and(r.input_tokens + r.output_tokens * w.output_token_weight is not null) as has_tokens
     from request_windows as r
-    join windows as w using (workload_window)
-    left join by_tokens as t using (workload_window)
-    where r.is_certain and (not w.is_swept or t.workload_window is not null)
+    join weighed as w using (workload_window)
+    where r.is_certain
     group by all
     union all by name
     select workload_window, s.team, s.service, s.task_id, s.task_request_at, w.is_swept,
