@@ -1,1 +1,3 @@
-select distinct day from ((from coverage except from coverage_before) union all (from coverage_before except from coverage))
+select day, bool_or(is_api(workload)) as is_of_api
+from ((from coverage except from coverage_before) union all (from coverage_before except from coverage))
+group by day

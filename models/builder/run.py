@@ -39,11 +39,12 @@ class Build:
         """Returns the days on which the time that is billed may have changed."""
         billed = self.by_day(BILL)
         covered = self._cover(named=self.by_day(LISTENING, also=billed))
-        built = self.by_day(LEDGER, also=billed | covered)
+        built = self.by_day(LEDGER, also=billed | covered.keys())
         if built and (outdated := self._outdated_prewarm_days(built)):
             built |= self.by_day(LEDGER, also=outdated)
         self.by_day(CHARGES, also=built)
-        return billed | covered  # a hosted API's coverage bills a day, even one with no lines
+        # A hosted API's coverage bills a day, even one with no lines.
+        return billed | {day for day, is_of_api in covered.items() if is_of_api}
 
     @contextmanager
     def under(self, settings: Settings, statement_id: int, days: set[date]) -> Iterator["Build"]:
@@ -108,17 +109,17 @@ class Build:
         found = sql.rows(self.draft.con, "builder/changed_kinds", revision=self.draft.manifest.revision)
         return {row["kind"] for row in found}
 
-    def _cover(self, named: set[date]) -> set[date]:
-        """Works out coverage anew, and returns the days on which it changed."""
+    def _cover(self, named: set[date]) -> dict[date, bool]:
+        """Works out coverage anew. Returns the days on which it changed, and whether a hosted API's did."""
         draft = self.draft
         had_coverage = draft.manifest.recipes.get(COVERAGE.name) == recipes(draft.settings)[COVERAGE.name]
         if had_coverage and not (named or self._changed_kinds.intersection(COVERAGE.kinds)):
-            return set()
+            return {}
         if had_coverage:
             draft.execute("create or replace temp table coverage_before as from published_coverage")
         self.whole(COVERAGE)
         changed = sql.rows(draft.con, "builder/changed_coverage") if had_coverage else []
-        return {row["day"] for row in changed}
+        return {row["day"]: row["is_of_api"] for row in changed}
 
     def _outdated_prewarm_days(self, built: set[date]) -> set[date]:
         """A pre-warm that crosses midnight may find its pod, or its verdict, on a later day."""

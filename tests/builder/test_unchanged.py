@@ -50,6 +50,19 @@ def test_outcomes_and_policies_build_only_what_they_reach(busy, monkeypatch):
     assert contents(busy) == built_in_steps
 
 
+def test_requests_reach_the_outcomes_only_where_a_hosted_api_bills_more_time(busy, monkeypatch):
+    load(busy, outcomes=[OUTCOME, OUTCOME | {"task_id": "u", "finished_at": at(130)}])
+    ran = noting(monkeypatch, Draft, "run")
+    load(busy, requests=[request(at(70), at(80), request_id="later")])
+    assert "outcomes" not in {step.stage for step in ran}
+    load(busy, requests=[request(at(125), at(126), request_id="call", provider="acme", cost=1.0)])
+    assert "outcomes" in {step.stage for step in ran}
+
+    built_in_steps = contents(busy)
+    audit.rebuild(busy)
+    assert contents(busy) == built_in_steps
+
+
 def test_a_step_that_can_be_left_out_reads_nothing_but_its_inputs():
     for step in steps("catalog"):
         if inputs := inputs_of(step):
