@@ -14,6 +14,13 @@ create macro part_up_to(amount, running, total) as
     case when running = total then amount else money(amount::double * (running / total)) end;
 create macro part(amount, running, weight, total) as
     money(part_up_to(amount, running, total) - part_up_to(amount, running - weight, total));
+-- The same where many amounts are divided alike. The fractions are worked out once, and are null for the whole.
+create macro fraction(running, total) as case when running <> total then running / total end;
+create macro part_between(amount, since, until) as
+    case
+        when amount = 0 or since is null then money(0)
+        else money(coalesce(money(amount::double * until), amount) - money(amount::double * since))
+    end;
 
 create macro micros(start, finish) as epoch_us(finish) - epoch_us(start);
 create macro less(count, part) as (count - least(coalesce(part, 0), count))::bigint;

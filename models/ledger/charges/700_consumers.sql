@@ -8,7 +8,8 @@ with weights as (
     group by all
     having weight > 0
 )
-select *,
-    sum(weight) over (partition by day, workload order by team, service) as running,
-    sum(weight) over (partition by day, workload) as total
+select day, workload, team, service,
+    fraction(sum(weight) over so_far - weight, sum(weight) over whole) as since,
+    fraction(sum(weight) over so_far, sum(weight) over whole) as until
 from weights
+window whole as (partition by day, workload), so_far as (whole order by team, service)

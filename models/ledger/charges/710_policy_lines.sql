@@ -27,9 +27,9 @@ select c.* exclude (policy, keeper) replace (
         when c.policy is not null then c.state || ': ' || c.policy
         else c.rule
     end as rule,
-    coalesce(part(c.cost, w.running, w.weight, w.total), c.cost) as cost,
-    coalesce(part(c.gpu_cost, w.running, w.weight, w.total), c.gpu_cost) as gpu_cost,
-    coalesce(part(c.gpu_hours, w.running, w.weight, w.total), c.gpu_hours) as gpu_hours
+    if(w.team is null, c.cost, part_between(c.cost, w.since, w.until)) as cost,
+    if(w.team is null, c.gpu_cost, part_between(c.gpu_cost, w.since, w.until)) as gpu_cost,
+    if(w.team is null, c.gpu_hours, part_between(c.gpu_hours, w.since, w.until)) as gpu_hours
 )
 from chosen as c
 left join consumers as w on w.day = c.day and w.workload = case when c.is_standby then coalesce(c.lead_workload, c.workload) end

@@ -19,7 +19,8 @@ weights as (
     from pools
     where basis > 0 and policy <> 'platform'
 )
-select *,
-    sum(weight) over (partition by day, cluster, pool order by team, service) as running,
-    sum(weight) over (partition by day, cluster, pool) as total
+select day, cluster, pool, team, service,
+    fraction(sum(weight) over so_far - weight, sum(weight) over whole) as since,
+    fraction(sum(weight) over so_far, sum(weight) over whole) as until
 from weights
+window whole as (partition by day, cluster, pool), so_far as (whole order by team, service)

@@ -17,9 +17,9 @@ parts as (
         p.state || ': ' || case
             when w.team is null then 'platform' when p.state = 'idle' then $idle_policy else $overhead_policy
         end as rule,
-        coalesce(part(p.cost, w.running, w.weight, w.total), p.cost) as cost,
-        coalesce(part(p.gpu_cost, w.running, w.weight, w.total), p.gpu_cost) as gpu_cost,
-        coalesce(part(p.gpu_hours, w.running, w.weight, w.total), p.gpu_hours) as gpu_hours
+        if(w.team is null, p.cost, part_between(p.cost, w.since, w.until)) as cost,
+        if(w.team is null, p.gpu_cost, part_between(p.gpu_cost, w.since, w.until)) as gpu_cost,
+        if(w.team is null, p.gpu_hours, part_between(p.gpu_hours, w.since, w.until)) as gpu_hours
     )
     from pools as p
     left join sharers as w using (day, cluster, pool)
