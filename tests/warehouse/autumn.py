@@ -33,10 +33,10 @@ def load_autumn(home):
             request(minute(10), minute(20), team="Red", session_id="s", input_tokens=9, output_tokens=1),
         ],
         holds=[
-            hold("session", minute(10), minute(25), team="Red", session_id="s"),
-            hold("prewarm", minute(30), minute(36), team="Red", result="expired"),
-            hold("load", minute(40), minute(44)),
-            hold("preemption", minute(0), minute(6), pod="train-0", caused_by="Red"),
+            hold("session", minute(10), minute(25), team="Red", session_id="s", hold_id="h3"),
+            hold("prewarm", minute(30), minute(36), team="Red", result="expired", hold_id="h4"),
+            hold("load", minute(40), minute(44), hold_id="h5"),
+            hold("preemption", minute(0), minute(6), pod="train-0", caused_by="Red", hold_id="h6"),
         ],
         outcomes=[{"service": "search", "task_id": "t", "finished_at": minute(11), "verdict": "pass"}],
     )
