@@ -75,7 +75,10 @@ class Rise:
 
 def rises(readings: Iterable[Reading], rule: Rule) -> list[Rise]:
     """The incidents in readings that are in order of day. One that grows markedly worse counts again."""
-    watch = _Watch(rule)
+    watch, readings = _Watch(rule), list(readings)
+    lowest = min((one.value for one in readings), default=0)
+    if not any((one.value - lowest) * one.units >= rule.least_amount for one in readings):
+        return []  # what is usual is never under the lowest day
     for reading in readings:
         watch.see(reading)
     return watch.found

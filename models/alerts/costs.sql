@@ -11,12 +11,12 @@ lines as (
     group by all
 ),
 series as (
-    select team, service, cluster, origin,
-        list(day order by day) as days, list(own order by day) as own, list(loaded order by day) as loaded
+    select team, service, cluster, origin, list_sort(list({'day': day, 'own': own, 'loaded': loaded})) as points
     from lines
     group by all
 )
-select s.*, coalesce(u.days, []) as unheard
+select s.* exclude (points), [one.day for one in points] as days, [one.own for one in points] as own,
+    [one.loaded for one in points] as loaded, coalesce(u.days, []) as unheard
 from series as s
 left join unheard as u using (team, service, origin)
 order by s.team, s.service, s.cluster, s.origin

@@ -1,12 +1,14 @@
 """From daily figures to incidents."""
 
+import hashlib
+import pickle
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import TypeVar
 
-from models.alerts.baseline import MEMORY, NEW_NORMAL, RULES
+from models.alerts.baseline import MEMORY, NEW_NORMAL, RULES, Rule
 from models.alerts.budgets import over_budget
 from models.alerts.figures import CostSeries, HeldDay, MissDay, TaskDay, cost_days
 from models.alerts.finished import Calendar, calendar_of
@@ -21,6 +23,7 @@ from models.alerts.unit_costs import unit_cost_jumps
 from models.core import days
 from models.core.filters import Filters
 from models.core.settings import Settings
+from models.published.answers import Answers
 from models.published.snapshot import Snapshot
 
 Row = TypeVar("Row")
@@ -45,6 +48,12 @@ def incidents_in(snapshot: Snapshot, first_day: date | None = None) -> list[Inci
     if (calendar := calendar_of(snapshot)) is None:
         return []
     start = first_day - _RUN_UP if first_day and first_day > date.min + _RUN_UP else None
+    question = (__name__, start, days.day_of(days.now(), snapshot.settings.zone))
+    found = snapshot.answers.to(question, lambda: _incidents_since(snapshot, calendar, start))
+    return [one for one in found if one.day >= (first_day or one.day)]
+
+
+def _incidents_since(snapshot: Snapshot, calendar: Calendar, start: date | None) -> list[Incident]:
     period = Filters(start, calendar.last_day)
     figures = Figures(
         calendar,
@@ -54,26 +63,39 @@ def incidents_in(snapshot: Snapshot, first_day: date | None = None) -> list[Inci
         snapshot.read(HeldDay, "alerts/held_days", period),
         snapshot.read(Feed, "alerts/feeds"),
     )
-    return [one for one in detect(figures, snapshot.settings) if one.day >= (first_day or one.day)]
+    return detect(figures, snapshot.settings, snapshot.queries)
 
 
-def detect(figures: Figures, settings: Settings) -> list[Incident]:
-    return incidents(_signals(figures, settings))
-
-
-def _signals(figures: Figures, settings: Settings) -> Iterator[Signal]:
-    calendar = figures.calendar
+def detect(figures: Figures, settings: Settings, kept: Answers | None = None) -> list[Incident]:
     rule = RULES[settings.alerts.sensitivity]._replace(least_amount=settings.alerts.min_amount)
-    for (team, service), parts in _by(figures.costs, lambda row: (row["team"], row["service"])).items():
-        yield from spend_jumps(team, service, cost_days(parts, calendar), rule)
+    # Most of the work, and a new hour leaves the finished days that it reads as they were.
+    read = (figures.costs, figures.misses, Calendar(figures.calendar.last_day, figures.calendar.whole, {}), rule)
+    if kept:
+        of_payers = kept.to((__name__, hashlib.sha256(pickle.dumps(read)).digest()), lambda: [*_payers_signals(*read)])
+    else:
+        of_payers = [*_payers_signals(*read)]
+    return incidents([*of_payers, *_other_signals(figures, settings, rule)])
+
+
+def _payers_signals(
+    costs: Sequence[CostSeries], misses: Sequence[MissDay], calendar: Calendar, rule: Rule
+) -> Iterator[Signal]:
+    for (team, service), parts in _by(costs, lambda row: (row["team"], row["service"])).items():
+        # Most services are too small to rise by the least amount.
+        if sum(max(0, *part["own"]) - min(0, *part["own"]) for part in parts) >= rule.least_amount:
+            yield from spend_jumps(team, service, cost_days(parts, calendar), rule)
+    for own in _by(misses, lambda row: (row["team"], row["service"])).values():
+        yield from prewarm_waste(own, calendar, rule)
+
+
+def _other_signals(figures: Figures, settings: Settings, rule: Rule) -> Iterator[Signal]:
+    calendar = figures.calendar
     of_service = _by(figures.costs, lambda row: row["service"])
     for service, rows in _by(figures.tasks, lambda row: row["service"]).items():
         terms, costs = settings.service(service), cost_days(of_service.get(service, []), calendar)
         tasks = graded_days(rows, terms)
         yield from unit_cost_jumps(service, terms, tasks, costs, rule)
         yield from missed_requirements(service, terms, tasks, costs, rule)
-    for misses in _by(figures.misses, lambda row: (row["team"], row["service"])).values():
-        yield from prewarm_waste(misses, calendar, rule)
     for held in _by(figures.held, lambda row: row["workload"]).values():
         yield from idle_gpus(held, rule)
     for team, parts in _by(figures.costs, lambda row: row["team"]).items():

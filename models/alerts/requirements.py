@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 from math import log, sqrt
+from operator import attrgetter
 from typing import NamedTuple
 
 from models.alerts import words
@@ -42,8 +43,8 @@ def missed_requirements(
 ) -> Iterator[Signal]:
     on_time = service.min_pass_rate if service.min_on_time_rate is None else service.min_on_time_rate
     rates = [
-        _Rate("Pass rate", "of graded tasks passed", service.min_pass_rate or 0, _passed, lambda day: day.graded),
-        _Rate("On-time rate", "of passed tasks were on time", on_time or 0, lambda day: day.verified, _passed),
+        _Rate("Pass rate", "of graded tasks passed", service.min_pass_rate or 0, _passed, attrgetter("graded")),
+        _Rate("On-time rate", "of passed tasks were on time", on_time or 0, attrgetter("verified"), _passed),
     ]
     for rate in (rate for rate in rates if rate.floor):
         values = {day.day: rate.over([day])[0] for day in tasks if rate.of(day)}

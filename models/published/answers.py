@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 from cachetools import TTLCache, cached
 
 Answer = TypeVar("Answer")
-_MOST_BYTES = 32 * 2**20
+_MOST_BYTES = 64 * 2**20
 _SECONDS = 3600
 """A few answers, such as whether a month has ended, depend on the clock."""
 
