@@ -35,7 +35,7 @@ class File(NamedTuple):
 
     def is_whole(self, root: Path, thorough: bool) -> bool:
         try:
-            status = (root / self.path).stat()
+            status = os.stat(f"{root}/{self.path}")  # noqa: PTH116 (pathlib takes longer than the call itself)
             if not thorough and (status.st_size, status.st_mtime_ns) == (self.size, self.modified_ns):
                 return True
             return zlib.crc32((root / self.path).read_bytes()) == self.checksum
