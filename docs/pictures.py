@@ -33,7 +33,7 @@ def take(tab: Tab, home: Home) -> None:
     confirm.wait_for()
     tab.settle()
     confirm.evaluate("button => button.scrollIntoView({block: 'end'})")
-    tab.page.get_by_test_id("stMain").evaluate("main => main.scrollBy(0, 40)")
+    tab.page.get_by_test_id("stMain").evaluate("main => main.scrollBy(0, 60)")
     _save(tab.settle(), "upload-preview")
 
 
@@ -41,7 +41,7 @@ def _save(tab: Tab, name: str) -> None:
     if tab.errors:
         raise SystemExit(f"{name}: {tab.errors[0]}")
     picture = Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB")
-    picture.quantize(256, Image.Quantize.FASTOCTREE).save(FOLDER / f"{name}.png", optimize=True)
+    picture.quantize(256, Image.Quantize.MEDIANCUT).save(FOLDER / f"{name}.png", optimize=True)
 
 
 def main(folder: str | None = None) -> None:
