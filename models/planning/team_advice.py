@@ -15,7 +15,7 @@ def advice_for(snapshot: Snapshot, team: str, last_day: date) -> Recommendation 
 
 
 def own_advice(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:
-    """The planners need an admin's snapshot, so only advice on the teams' own workloads or pre-warms is passed on.
+    """The planners need an admin's snapshot, so only advice on the teams' own workloads, services or pre-warms goes on.
 
     The teams are the filter's, else the viewer's. An admin who names none gets it all.
     """
@@ -28,4 +28,11 @@ def own_advice(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:
     filters = replace(filters, teams=tuple(sorted(teams)))
     if not teams or (period := recent(whole, filters)) is None:
         return []
-    return [one for one in recommendations(whole, filters) if teams_of(whole, one, period) <= teams]
+
+    def is_theirs(one: Recommendation) -> bool:
+        if one.planner == "compare":  # it quotes both services' outcomes, and a hosted model has no owner
+            own = (snapshot if snapshot.teams == frozenset(teams) else whole.for_teams(frozenset(teams))).own_services()
+            return {snapshot.settings.service_key(one.evidence[side]) for side in ("first", "second")} <= own
+        return teams_of(whole, one, period) <= teams
+
+    return list(filter(is_theirs, recommendations(whole, filters)))

@@ -69,6 +69,7 @@ def test_a_member_is_advised_only_on_their_own_workloads_and_pre_warms(snapshot)
     wild = snapshot.for_teams(frozenset({"wild"}))
     assert [one.planner for one in own_advice(wild, Filters())] == ["prewarm"]
     assert own_advice(wild, Filters(teams=("ml",))) == own_advice(wild, Filters(services=("roomy",))) == []
+    assert "Move large's tasks to medium" in [one.action for one in own_advice(snapshot, Filters(teams=("ml",)))]
 
 
 def test_the_overview_lists_the_recommendations(cluster):

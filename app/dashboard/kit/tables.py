@@ -170,7 +170,7 @@ def _config(column: Column, cells: list[Any], key: str) -> Any:
     if column.kind in links.OWN_PAGES:
         return links.button_column(column.kind, column.label, f"{column.key} {key}", cells, help=explanation)
     if column.kind in _NUMBERS:
-        return st.column_config.NumberColumn(help=explanation, alignment="right")
+        return st.column_config.NumberColumn(help=explanation)
     if column.kind == "day":
         return st.column_config.DateColumn(help=explanation, format="D MMM YYYY")
     if column.kind == "time":

@@ -39,10 +39,9 @@ def show(statement: Statement, unmeasured: Sequence[str]) -> None:
             "team": links.button_column("team", "Team", "statement", names),
             "cost_center": "Cost centre",
             **{
-                name: st.column_config.NumberColumn(term.label, help=term.definition, alignment="right")
-                for name, term in HEADINGS.items()
+                name: st.column_config.NumberColumn(term.label, help=term.definition) for name, term in HEADINGS.items()
             },
-            EVERYTHING: st.column_config.NumberColumn(LABELS[EVERYTHING], alignment="right"),
+            EVERYTHING: st.column_config.NumberColumn(LABELS[EVERYTHING]),
         },
         column_order=["team", *amounts, *["cost_center"] * has_centres],  # a narrow window hides the last ones
         hide_index=True,

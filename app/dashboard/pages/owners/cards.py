@@ -61,7 +61,7 @@ def what_to_change(viewer: Viewer, filters: Filters) -> None:
     follow_up.summary(viewer, filters)
     is_own = filters.teams or not viewer.is_admin
     scope = (
-        "On the team's own workloads and pre-warms."
+        "On the team's own workloads, services and pre-warms."
         if is_own
         else "Each saving is the whole workload's, whoever shares it."
     )
@@ -76,4 +76,4 @@ def what_to_change(viewer: Viewer, filters: Filters) -> None:
         if found:
             kit.link("plan", "Accept or dismiss in Plan", team=filters.teams, service=filters.services)
         else:
-            kit.nothing("No change stands out.")
+            kit.nothing("No change is advised for this period.")

@@ -35,8 +35,8 @@ def this_month() -> None:
         else:
             kit.nothing("Nothing is charged to this team so far.")
         with st.container(horizontal=True):
-            kit.link("chargeback", "Its statement", team=team)
-            kit.link("bill_explained", "Why it changed", team=team)
+            kit.link("chargeback", "Its statement", team=team, month=month)
+            kit.link("bill_explained", "Why it changed", team=team, month=month)
             kit.link("budgets", "Its budget", team=team, month=month)
 
 

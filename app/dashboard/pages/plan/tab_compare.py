@@ -36,7 +36,7 @@ def chosen(services: list[str]) -> Comparison | None:
                 key: f"{kit.formats.day(kit.formats.local(one['time']))} · {one['service']} · {describe(one)}"
                 for key, one in logged.items()
             }
-            change = logged[kit.url.choose("Change", "logged", names)]
+            change = logged[kit.url.choose("Change", "logged", names, width=480)]
             days = kit.url.enter_whole("Days each side", "span", compare.DAYS, 1, 90, width=140)
             return kit.cached(compare.across_change, snapshot, change["service"], change["time"], days, basis)
         first = kit.url.choose("First", "first", services)

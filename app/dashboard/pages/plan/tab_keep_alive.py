@@ -19,7 +19,7 @@ if not workloads:
     st.stop()
 
 with st.container(horizontal=True):
-    workload = kit.url.choose("Workload", "workload", workloads)
+    workload = kit.url.choose("Workload", "workload", workloads, width=380)
     history = kit.cached(keep_alive.history_of, snapshot, filters, workload)
     measured = "Not measured" if history.load_seconds is None else f"{history.load_seconds:.1f}, as measured"
     given = kit.url.enter("Load time, seconds", f"load:{workload}", None, step=5, placeholder=measured)
