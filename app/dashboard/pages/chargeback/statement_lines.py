@@ -77,7 +77,7 @@ def _days(viewer: Viewer, statement: Statement, lines: list[Line]) -> None:
         choices = st.container(horizontal=True)
         named = {f"{one.reason}: {one.service}, {one.workload or one.cluster}": one for one in lines}
         with choices:
-            line = named[kit.url.choose("Line", "line", list(named), quietly=True)]
+            line = named[kit.url.choose("Line", "line", list(named), quietly=True, width=640)]
         chosen = why.Selection(statement.month, line.team, None, line.state, line.cluster, line.workload, line.service)
         days = kit.cached(why.by_day, viewer.snapshot, chosen)
         if not days:
