@@ -148,6 +148,12 @@ def test_a_router_follows_the_workload_that_it_serves(lines, doubts):
     assert (lines("lost", "state"), doubts["lost", "follows_nothing"]) == ({"general": 1}, 1)
 
 
+def test_a_cost_per_token_says_that_it_leaves_the_router_out(goodspend, serving):
+    [finding] = [row for row in goodspend.json("check") if row["code"] == "router_cost"]
+    assert finding["cost"] == 6
+    assert [name for name, row in serving.items() if "router" in (row["caveat"] or "")] == ["big"]
+
+
 def test_month_why_names_the_pod_that_a_line_follows(goodspend):
     why = ("month", "why", "2026-11", "--team", "support")
     hours = goodspend.json(*why, "--day", "2026-11-02", "--state", "serving")

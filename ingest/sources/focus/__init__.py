@@ -26,7 +26,10 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
     sums = Bill(file, options, settings).sums()
     ours, others = [row for row in sums if row["cluster"]], [row for row in sums if not row["cluster"]]
     if others and not ours:
-        raise Refused(f"{file.name} is {TITLE}, but none of its lines is known to be a cluster's. {_WHOSE}")
+        raise Refused(
+            f"{file.name} is {TITLE}, but none of its lines is known to be a cluster's. {_WHOSE} "
+            "If it is a part of the bill that has no such lines, load the other parts without it."
+        )
     notes = [f"taken for clusters: {_in_words(ours)}."]
     if others:
         notes.append(f"left out as no cluster's: {_in_words(others)}. {_WHOSE}")
