@@ -34,6 +34,13 @@ def test_a_page_shows_a_member_nothing_of_other_teams(company, sign_in_as, view)
     assert page.title and not page.error and not leaks(everything_sent(page))
 
 
+@pytest.mark.parametrize("view", ["settings", "team_settings", "prices", "history"])
+def test_a_member_who_asks_for_the_settings_gets_their_team(company, sign_in_as, view):
+    sign_in_as("cara@example.com")
+    page = open_page(company, view)
+    assert page.title[0].value != "Settings" and not [one for one in page.button if "Review" in one.label]
+
+
 @pytest.mark.parametrize(
     ("email", "settings", "told"),
     [

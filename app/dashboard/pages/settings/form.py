@@ -112,8 +112,8 @@ def _input(field: Field, value: Any, key: str) -> Any:
             return st.selectbox(label, options, value and options.index(value), key=key, help=about)
         case "several":
             options = [*dict.fromkeys([*field.choices, *(value or [])])]
-            picked = st.multiselect(label, options, value, key=key, help=about, placeholder=field.example)
-            return picked or None
+            empty = "None" if value == [] else field.example
+            return st.multiselect(label, options, value, key=key, help=about, placeholder=empty) or None
         case "flag":
             return st.checkbox(label, bool(value), key=key, help=about)
         case "lines":

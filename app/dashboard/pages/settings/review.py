@@ -31,6 +31,8 @@ class Change:
     """Draws a further test of the proposal."""
     follow_up: Callable[[Home], None] | None = None
     button: str = "Save"
+    caution: str = ""
+    """What a build of today's data cannot show."""
     preview: Preview | None = None
 
 
@@ -125,6 +127,8 @@ def _review_change(viewer: Viewer, change: Change) -> None:
         with st.spinner("Working out whose money moves…"):
             change.preview = editing.preview(home, proposal)
     consequences.show(change.preview.consequences)
+    if change.caution:
+        st.warning(kit.prose(change.caution))
     if not is_writable(home.settings_file):
         # Whoever made it read-only also decides which addresses are contacted, so nothing is tested here.
         _by_hand(proposal)

@@ -19,6 +19,10 @@ from models.core.settings import Settings
 from models.core.settings.saving import Edit
 
 _TYPES = STANDING | NAMED
+_RENAMED = (
+    "Stored hours keep the cluster's old name, and pulls go on from there under the new one. Earlier days that "
+    "you pull again would be billed twice, so first undo their loads on the Data page."
+)
 _TWO_ADDRESSES = [
     Field("opencost", "OpenCost's address", about="The bill. For Kubecost, end it in /model.", example=OPENCOST_URL),
     Field(
@@ -97,7 +101,10 @@ def _edit(viewer: Viewer, name: str, kind: str, place: int | None) -> None:
             edit = Edit(("sources", name), whole, table)
         else:
             edit = Edit((kind,), whole, _with_table(tables, place, table, is_list=isinstance(whole, list)))
-        review.start(_tested(viewer, f"Source {name or kind}{' removed' * (table is None)}", [edit], name))
+        change = _tested(viewer, f"Source {name or kind}{' removed' * (table is None)}", [edit], name)
+        if kind == "opencost" and table and seen and table.get("cluster") != seen.get("cluster"):
+            change.caution = _RENAMED
+        review.start(change)
 
 
 def _without_blanks(values: Values) -> Values:
