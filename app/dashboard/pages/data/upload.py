@@ -59,7 +59,7 @@ def _choose_kind(viewer: Viewer) -> str | None:
         placeholder="Tell from the file",
     )
     if rows := template(kind or "outcomes"):
-        label = "Download a template" if kind else "Download a template for outcomes"
+        label = "Download a template" if kind else "Outcomes template"
         kit.download_csv(rows, f"{kind or 'outcomes'}-template", label)
     return kind
 

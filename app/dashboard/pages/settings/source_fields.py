@@ -20,7 +20,7 @@ _LOGIN = [_TOKEN, Field("username", "User name"), _PASSWORD, Field("ca_bundle", 
 _KIND = Field("kind", "What its rows are", "choice", choices=list(KINDS))
 _MAPPING = Field("mapping", "Saved mapping", about="The name that an upload's mapping was saved under.")
 _COST_REPORT = [_TOKEN, Field("item", "Invoice item", example="cost report")]
-OPENCOST_URL, PROMETHEUS_URL = "http://opencost.opencost:9003", "http://prometheus-server.prometheus-system"
+OPENCOST_URL, PROMETHEUS_URL = "http://opencost.opencost:9003", "http://prometheus.monitoring:9090"
 
 STANDING = {
     "opencost": SourceType(

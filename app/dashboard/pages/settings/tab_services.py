@@ -32,7 +32,7 @@ def show(viewer: Viewer) -> None:
             name = spelled(chosen, settings.services)
             form.edit_table(viewer, f"Service {name}", ("services", name), _fields(viewer), can_remove=True)
         if settings.services:
-            kit.table([{"service": name, **dict(one)} for name, one in settings.services.items()], _COLUMNS)
+            kit.short_table([{"service": name, **dict(one)} for name, one in settings.services.items()], _COLUMNS)
 
 
 def _fields(viewer: Viewer) -> list[Field]:

@@ -34,6 +34,8 @@ _TWO_ADDRESSES = [
 def show(viewer: Viewer) -> None:
     settings = viewer.snapshot.settings
     loose_ends.show(viewer)
+    if viewer.is_demo:
+        st.info("This is the demo. What you pull here is mixed with synthetic data, so use a home of your own.")
     if sources := _sources(settings):
         pulling.show(viewer)
     else:
