@@ -16,7 +16,7 @@ from models.statements.rounding import ZERO, to_cents, total_of, totals_by
 from models.statements.statement import Line, Statement
 
 CAUSES = {
-    "billed_time": Term("Time billed", "More or fewer hours with a bill, at last month's cost per hour."),
+    "billed_time": Term("Time billed", "The hours that either month's bill lacks, at last month's cost per hour."),
     "volume": Term("Volume", "More or fewer GPU-hours at last month's rate; workloads that came or went."),
     "rate": Term("Rate", "A higher or lower cost per GPU-hour on the same workload, or on the one that it replaced."),
     "warm_hold": Term("Warm hold", "Models kept loaded and ready, pre-warms that were used included."),
@@ -112,14 +112,23 @@ def compare(snapshot: Snapshot, month: str, team: str | None = None) -> Comparis
         raise Refused(f"Neither month charges a team {team!r}. `goodspend chargeback {month}` lists them.")
     days = Filters(months.first_day(months.before(month)), months.last_day(month))
     cards = {row["workload"]: row["gpu_model"] for row in snapshot.read(_Card, "statements/workload_cards", days)}
-    old, new = ({row["cluster"]: row["hours_billed"] for row in billed_hours(snapshot, one.month)} for one in both)
-    scales = {cluster: Decimal(new[cluster] / hours) for cluster, hours in old.items() if hours and new.get(cluster)}
     caveats, set_aside = list(_caveats(snapshot, *both)), ["billed_time"]
     if both[1].seal is None and _adjusted(before) - _adjusted(after):
         caveats.append(f"{months.in_words(month)} still lacks an invoice that the month before had.")
         set_aside.append("adjustment")
-    facts = (before, after, cards, scales, _price_ratios(snapshot, month, team))
+    facts = (before, after, cards, _scales(snapshot, month), _price_ratios(snapshot, month, team))
     return Comparison(waterfall(*facts), drivers(*facts), caveats, tuple(set_aside))
+
+
+def _scales(snapshot: Snapshot, month: str) -> Scales:
+    """Two whole months are compared as they are, whatever their lengths."""
+    old, new = ({row["cluster"]: row for row in billed_hours(snapshot, one)} for one in (months.before(month), month))
+    return {
+        cluster: Decimal(now["hours_billed"] / then["hours_billed"])
+        for cluster, then in old.items()
+        if (now := new.get(cluster)) and now["hours_billed"] and then["hours_billed"]
+        if any(one["hours_billed"] < one["hours_expected"] for one in (then, now))
+    }
 
 
 def _price_ratios(snapshot: Snapshot, month: str, team: str | None) -> PriceRatios:

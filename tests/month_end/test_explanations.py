@@ -122,3 +122,15 @@ def test_a_month_in_progress_has_spent_its_statement_s_cents(home):
 def test_a_few_hours_give_no_forecast_and_a_finished_month_is_its_own(company):
     assert {row["forecast"] for row in company.json("month", "budgets", NOV)} == {None}
     assert [(row["spent"], row["forecast"]) for row in company.json("month", "budgets", OCT)] == [(48, 48)]
+
+
+def test_only_a_partly_billed_month_is_scaled(home, goodspend):
+    days = [datetime(2026, 10, 1) + timedelta(days=number) for number in range(31 + 30 + 10)]
+    load(home, allocations=[pod(cost=24, window=day, length=timedelta(days=1)) for day in days])
+
+    def causes(month):
+        rows = goodspend.json("month", "change", month)[1:-1]
+        return {row["cause"]: row["amount"] for row in rows if row["amount"]}
+
+    assert causes(NOV) == {"volume": -24}
+    assert causes("2026-12") == {"billed_time": -20 * 24}

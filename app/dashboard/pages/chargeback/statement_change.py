@@ -28,12 +28,12 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
     amounts = compared.amounts
     largest = CAUSES[compared.largest_cause] if compared.largest_cause else Term("None", "Nothing else changed.")
     causes = {cause: term for cause, term in CAUSES.items() if amounts[cause]}
-    invoices = ", and without invoices" * ("adjustment" in compared.set_aside)
+    invoices = " or invoices" * ("adjustment" in compared.set_aside)
     kit.headline(
         Figure(last, kit.money(amounts["last_month"], 2), "That month's statement."),
         Figure(this, kit.money(amounts["this_month"], 2), "This month's statement."),
         Figure("Change", kit.money(amounts["change"], 2), "The causes below add up to it exactly."),
-        Figure("Like for like", kit.money(compared.like_for_like, 2), f"The change for equal billed time{invoices}."),
+        Figure("Like for like", kit.money(compared.like_for_like, 2), f"The change without missing hours{invoices}."),
         Figure("Its largest cause", largest.label, largest.definition),
     )
     if compared.caveats:

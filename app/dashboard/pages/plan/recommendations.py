@@ -49,7 +49,7 @@ def _card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
 
 def line(one: Recommendation) -> None:
     money = kit.escape(kit.money(abs(one.monthly_saving), 0))
-    color, verb = ("green", "saved") if one.monthly_saving > 0 else ("orange", "more")
+    color, verb = ("green", "to save") if one.monthly_saving > 0 else ("orange", "more")
     st.markdown(f":{color}[**{money}**]  \n:gray[:small[{verb} a month]]", width=110)
     st.markdown(f"**{kit.escape(one.action)}**  \n:gray[:small[{kit.escape(one.trade_off)}]]", width="stretch")
 
