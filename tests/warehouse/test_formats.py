@@ -15,6 +15,7 @@ from models.warehouse.connection import migrations
 from tests.support.cli import Goodspend
 
 FORMATS = Path(__file__).parent / "formats"
+LATER_KINDS = {1: {"rates", "exchange_rates", "recharges"}}
 
 
 def schema(home):
@@ -27,7 +28,7 @@ def test_a_home_of_each_format_opens_whole(version, home, goodspend, tmp_path):
     goodspend("restore", FORMATS / f"{version}.zip")
 
     goodspend("check")
-    assert {load["kind"] for load in goodspend.json("loads")} >= KINDS.keys()
+    assert {load["kind"] for load in goodspend.json("loads")} == KINDS.keys() - LATER_KINDS.get(version, set())
     assert goodspend.json("report", "ledger", "--by", "cluster")[0]["cost"] == 32
     assert [row["verified"] for row in goodspend.json("report", "outcomes")] == [7, 2]
     closed = goodspend("chargeback", "2026-11", "--format", "csv").out
