@@ -113,3 +113,11 @@ def test_the_cache_keeps_homes_and_viewers_apart(hour, bill_only):
     assert [kit.cached(totals, one)["spend"] for one in snapshots] == pytest.approx([5.8, 1.45, 62])
     with pytest.raises(TypeError):
         kit.cached(lambda snapshot: None, whole)
+
+
+def test_only_our_own_messages_are_reworded(monkeypatch):
+    drawn = []
+    monkeypatch.setattr("streamlit.markdown", drawn.append)
+    columns = [kit.Column("said", "Said"), kit.Column("fix", "Fix", "message")]
+    kit.short_table([{"said": "We had to pass --force", "fix": "Or pass --force"}], columns)
+    assert drawn[0].replace("\\", "").endswith("| We had to pass --force | Or close it anyway |")

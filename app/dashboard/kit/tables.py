@@ -11,6 +11,7 @@ import streamlit as st
 from app.dashboard.kit import formats, links
 from app.dashboard.kit.notices import nothing
 from app.dashboard.kit.text import escape, prose
+from app.dashboard.kit.wording import for_a_page
 from app.exports.plain import Rows, as_csv
 from models.core.states import FAMILIES, STATES
 
@@ -27,9 +28,9 @@ class Column:
     label: str
     kind: Literal[
         "text", "money", "unit_cost", "percent", "count", "number", "exact", "day", "time", "flag", "state", "family",
-        "team", "service", "workload",
+        "team", "service", "workload", "message",
     ] = "text"  # fmt: skip
-    """A team, service or workload leads to its page."""
+    """A team, service or workload leads to its page. A message is our own text, and is reworded for a page."""
     help: str = ""
 
 
@@ -137,11 +138,12 @@ def _markdown_text(column: Column, value: Any) -> str:
     if column.kind == "day":
         return formats.day(value)
     text = " ".join(str(_cell(column, value)).split())
-    return escape(text) if "|" in text else prose(text)  # a bar would end the cell, even inside code
+    # A bar would end the cell, even inside code.
+    return prose(text) if column.kind == "message" and "|" not in text else escape(text)
 
 
 def _is_long(column: Column, cells: list[Any]) -> bool:
-    return column.kind == "text" and any(len(cell or "") > _LONG for cell in cells)
+    return column.kind in ("text", "message") and any(len(cell or "") > _LONG for cell in cells)
 
 
 def _series(column: Column, cells: list[Any]) -> "pd.Series[Any]":
@@ -160,6 +162,8 @@ def _cell(column: Column, value: Any) -> Any:
             return "Yes" if value else "No"
         case "time":
             return formats.local(value)
+        case "message":
+            return for_a_page(str(value))
         case "text":
             return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
     return float(value) if isinstance(value, Decimal) else value

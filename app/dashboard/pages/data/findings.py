@@ -15,8 +15,8 @@ _BADGES = {
 }
 _COLUMNS = (
     kit.Column("badge", "Severity"),
-    kit.Column("message", "What was found"),
-    kit.Column("fix", "What to do"),
+    kit.Column("message", "What was found", "message"),
+    kit.Column("fix", "What to do", "message"),
     kit.Column("cost", "At stake", "money"),
 )
 

@@ -26,9 +26,9 @@ def show(viewer: Viewer) -> None:
     columns = [
         kit.Column("name", "Input"),
         kit.Column("status", "Status"),
-        kit.Column("gives", "What it gives"),
+        kit.Column("gives", "What it gives", "message"),
     ]
     if any(row["how"] for row in rows):
-        columns.append(kit.Column("how", "How to supply it"))
+        columns.append(kit.Column("how", "How to supply it", "message"))
     with kit.card("What is measured", "Only the bill is needed to start. Each other input adds figures."):
         kit.short_table(rows, columns)

@@ -108,7 +108,7 @@ def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
 
 
 def _bad_rows(draft: Draft, reading: Reading) -> None:
-    columns = [kit.Column("row", reading.place.capitalize(), "count"), kit.Column("reason", "Why it is bad")]
+    columns = [kit.Column("row", reading.place.capitalize(), "count"), kit.Column("reason", "Why it is bad", "message")]
     kit.short_table(reading.bad_rows(_BAD_SHOWN), columns)
     if reading.bad > _BAD_SHOWN:
         st.caption(f"The first {_BAD_SHOWN} of {reading.bad:,}. The download has them all.")

@@ -74,7 +74,7 @@ else:
             Column("amount", "At stake", "money"),
         ]
         rows = [check._asdict() | {"result": RESULTS[check.result]} for check in checks]
-        kit.short_table(rows, [*columns, Column("detail", "Detail")])
+        kit.short_table(rows, [*columns, Column("detail", "Detail", "message")])
         if blanks := missing_accounts(statement):
             st.caption(kit.prose(blanks))
         # The click starts a new run, by when the figures on the screen may be out of date.

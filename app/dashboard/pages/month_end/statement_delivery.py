@@ -14,7 +14,7 @@ _COLUMNS = [
     Column("channel", "Channel"),
     Column("attachments", "Attachments"),
     Column("status", "Status"),
-    Column("error", "Error"),
+    Column("error", "Error", "message"),
 ]
 
 

@@ -19,7 +19,7 @@ from models.operations.access import require_admin
 from models.reports.overview import totals
 
 _RESULTS = {"found": Badge("Found", "blue"), "missing": Badge("Missing", "orange"), "failed": Badge("Failed", "red")}
-_CHECKS = [Column("source", "Source"), Column("status", "Result"), Column("message", "What")]
+_CHECKS = [Column("source", "Source"), Column("status", "Result"), Column("message", "What", "message")]
 
 
 def connection_test(home: Home, settings: Settings, only: Collection[str] | None = None) -> Callable[[], None]:
