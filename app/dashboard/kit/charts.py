@@ -28,7 +28,8 @@ def draw(figure: go.Figure, key: str | None = None, height: int | None = None) -
         nothing()
         return
     _legend_above(figure)
-    figure.update_layout(
+    _set(
+        figure.layout,
         height=height or figure.layout.height or 300,
         margin={"l": 4, "r": 12, "t": 12, "b": 4},
         legend={
@@ -43,7 +44,9 @@ def draw(figure: go.Figure, key: str | None = None, height: int | None = None) -
         hoverlabel={"namelength": -1},
         dragmode=False,
     )
-    figure.update_xaxes(automargin=True, fixedrange=True).update_yaxes(automargin=True, fixedrange=True)
+    for name in list(figure.layout):
+        if name.startswith(("xaxis", "yaxis")):
+            _set(figure.layout[name], automargin=True, fixedrange=True)
     _show_cents(figure)
     st.plotly_chart(figure, key=key, config={"displayModeBar": False})
 
@@ -108,14 +111,22 @@ def ranked_bars(
         values = [row[value] for row in part]
         places = [shown.index(row[label]) for row in part]
         figure.add_bar(y=places, x=values, orientation="h", name=name, marker_color=shade, **_hover(values, kind))
-    for place, name in enumerate(shown):
-        text = chart_text(formats.FORMATS[kind](totals[name]))
-        figure.add_annotation(x=max(totals[name], 0), y=place, text=text, xanchor="left", xshift=4, showarrow=False)
+    look = {"xanchor": "left", "xshift": 4, "showarrow": False}
+    figure.layout.annotations = [
+        {"x": max(totals[name], 0), "y": place, "text": chart_text(formats.FORMATS[kind](totals[name])), **look}
+        for place, name in enumerate(shown)
+    ]
     ends = [0, *(totals[name] for name in shown)]
-    figure.update_xaxes(visible=False, range=[min(ends), max(ends) * 1.25 or 1])
+    _set(figure.layout.xaxis, visible=False, range=[min(ends), max(ends) * 1.25 or 1])
     if len(totals) > top:
         note = f"The {top} largest of {len(totals):,}"
-        figure.update_xaxes(visible=True, showticklabels=False, showgrid=False, title={"text": note, "font_size": 12})
+        _set(
+            figure.layout.xaxis,
+            visible=True,
+            showticklabels=False,
+            showgrid=False,
+            title={"text": note, "font_size": 12},
+        )
     margin = (70 if by else 30) + 24 * (len(totals) > top)
     names = shown if label in links.OWN_PAGES else [_plain(label, name) for name in shown]
     return label_rows(figure, names, label, margin=margin)
@@ -129,7 +140,8 @@ def label_rows(
     Names whose `kind` is team, service or workload lead to their pages.
     """
     ticks = [links.in_chart(kind, name, 36) for name in names]
-    figure.update_yaxes(
+    _set(
+        figure.layout.yaxis,
         tickvals=list(range(len(ticks))),
         ticktext=ticks,
         range=[len(ticks) - 0.5, -0.5],
@@ -137,7 +149,8 @@ def label_rows(
         zeroline=False,
     )
     lines = max((tick.count("<br>") + 1 for tick in ticks), default=1)
-    return figure.update_layout(height=margin + max(len(ticks), 2) * max(row_height, 16 * lines + 6))
+    figure.layout.height = margin + max(len(ticks), 2) * max(row_height, 16 * lines + 6)
+    return figure
 
 
 def mark_changes(figure: go.Figure, changes: Sequence[tuple[date, str]]) -> go.Figure:
@@ -172,7 +185,7 @@ def _legend_above(figure: go.Figure) -> None:
             for trace in figure.data
         )
         st.html(f'<div class="key">{"".join(keys)}</div>')  # the names have been through `chart_text`
-        figure.update_layout(showlegend=False, height=figure.layout.height and figure.layout.height - 30)
+        _set(figure.layout, showlegend=False, height=figure.layout.height and figure.layout.height - 30)
 
 
 def _show_cents(figure: go.Figure) -> None:
@@ -208,9 +221,18 @@ def _hover(values: list[Any], kind: str) -> dict[str, Any]:
 def _over_days(figure: go.Figure, rows: Rows, kind: str, by: str | None) -> go.Figure:
     days = [row["day"] for row in rows]
     is_short = bool(days) and (max(days) - min(days)).days < 8
-    figure.update_xaxes(
-        type="date", tickformat="%-d %b", hoverformat="%a %-d %b %Y", dtick=_DAY_MS if is_short else None
-    )
+    dtick = _DAY_MS if is_short else None
+    _set(figure.layout.xaxis, type="date", tickformat="%-d %b", hoverformat="%a %-d %b %Y", dtick=dtick)
     if days and (max(days) - min(days)).days < 3:  # or one day's bar would fill the chart
         figure.update_xaxes(range=[min(days) - timedelta(days=2), max(days) + timedelta(days=2)])
-    return figure.update_yaxes(**value_axis(kind)).update_layout(hovermode="x unified", showlegend=by is not None)
+    _set(figure.layout, yaxis=value_axis(kind), hovermode="x unified", showlegend=by is not None)
+    return figure
+
+
+def _set(part: Any, **values: Any) -> None:
+    """As Plotly's `update`, whose bookkeeping for notebooks takes much of a page's time."""
+    for name, value in values.items():
+        if isinstance(value, dict):
+            _set(part[name], **value)
+        else:
+            part[name] = value
