@@ -21,10 +21,14 @@ intervals as (
 ),
 integral as (
     select *,
-        case when demand > 0 then cast(round(elapsed * (least(demand, capacity) / capacity)) as bigint) else 0 end as busy,
-        cast(sum(
-            case when demand > 0 then cast(round(elapsed * (capacity / greatest(demand, capacity))) as bigint) else 0 end
-        ) over (rows unbounded preceding) as bigint) as progress
+        case
+            when demand <= 0 then 0 when demand >= capacity then elapsed
+            else cast(round(elapsed * (demand / capacity)) as bigint)
+        end as busy,
+        cast(sum(case
+            when demand <= 0 then 0 when demand <= capacity then elapsed
+            else cast(round(elapsed * (capacity / demand)) as bigint)
+        end) over (rows unbounded preceding) as bigint) as progress
     from intervals
 ),
 taken as (
@@ -33,8 +37,13 @@ taken as (
             as served
     from integral
     group by segment, claim, abs(change), capacity
+),
+claimants as (
+    select claim, any_value(team) as team, any_value(service) as service, any_value(task_id) as task_id,
+        any_value(task_request_at) as task_request_at, any_value(in_own_session) as in_own_session
+    from pieces
+    group by claim
 )
 select t.segment, c.team, c.service, c.task_id, c.task_request_at, c.in_own_session, t.served, t.busy
 from taken as t
-join (select distinct claim, team, service, task_id, task_request_at, in_own_session from pieces) as c
-    on c.claim = t.claim
+join claimants as c on c.claim = t.claim

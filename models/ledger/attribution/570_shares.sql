@@ -5,8 +5,9 @@ with divided as (
     join evidence as e using (pod_window)
 ),
 names as materialized (
-    select *, payer_of(named_team, named_service, null) as named_payer, service_of(named_service) as service_key
-    from (select distinct named_team, named_service, team_of(caused_by) as preemptor, caused_by from divided)
+    select *, payer_of(named_team, named_service, null) as named_payer, service_of(named_service) as service_key,
+        team_of(caused_by) as preemptor
+    from (select distinct named_team, named_service, caused_by from divided)
 )
 select d.pod_window, d.state, d.hold_id, d.prewarm, n.preemptor,
     coalesce(n.named_payer, d.owner) as team,
