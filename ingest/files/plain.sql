@@ -32,9 +32,11 @@ create macro finite(number) as case when isfinite(number) then number end;
 
 create macro whole(number) as case when number = floor(number) and abs(number) < 1e15 then number::bigint end;
 
+create macro is_tidy(cell) as cell >= '!' and cell[-1] >= '!' and strlen(cell) = length(cell);
+
 -- Names that look the same must be the same: no odd spaces, colour codes or accents stored apart.
 create macro tidied(cell) as case
-    when cell >= '!' and cell[-1] >= '!' and strlen(cell) = length(cell) then cell
+    when is_tidy(cell) then cell
     else regexp_replace(
         replace(nfc_normalize(cell), chr(160), ' '), '^[\s\pZ]+|[\s\pZ]+$|\x1b\[[\d;]*m|[\x00\x{200b}\x{feff}]', '', 'g'
     )

@@ -37,10 +37,12 @@ def cell(field: Field, meanings: Mapping[str, str]) -> str:
     raw = f"c{field.position}" if field.constant is None else literal(field.constant)
     if field.arrives_as:
         return raw
-    if field.column.type == "text":
-        raw = f"tidied({raw})"
     blanks = [blank for blank in ("", *blanks_of(field.column)) if blank.lower() not in meanings or not blank]
     text = f"case when {raw} not in ({', '.join(map(literal, blanks))}) then {raw} end"
+    if field.column.type == "text":  # the usual cell is looked at once
+        is_blank = f"list_contains({literal(blanks)}, {{}})".format
+        text = f"""case when {raw} is null then null when is_tidy({raw}) and not {is_blank(raw)} then {raw}
+            when not {is_blank(f"tidied({raw})")} then tidied({raw}) end"""
     return f"coalesce({text}, {literal(meanings[''])})" if "" in meanings else text
 
 

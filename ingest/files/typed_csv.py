@@ -72,7 +72,7 @@ def _is_simple(path: Path) -> bool:
     """No quotes and one kind of line end, since Arrow passes over faults in both."""
     with path.open("rb") as file:
         has_returns = file.readline(1 << 20).endswith(b"\r\n")
-        while block := file.read(1 << 20) + file.readline(1 << 20):
+        while block := file.read(1 << 16) + file.readline(1 << 20):
             is_mixed = block.count(b"\r") != block.count(b"\n") if has_returns else b"\r" in block
             if is_mixed or b'"' in block:
                 return False
