@@ -8,7 +8,7 @@ from models.ledger.steps import published_tables
 from models.published.manifest import File, Manifest
 from models.published.snapshot import Snapshot
 
-PUBLIC = {"billed_windows", "measured_kinds", "statements"}
+PUBLIC = {"billed_time", "billed_windows", "measured_kinds", "statements"}
 """They say when there was a bill, what kinds were loaded and which months are closed, and nothing of any team."""
 CARES = {"service": "chat-agent", "workload": "sample/care/chat-agent"}
 

@@ -66,7 +66,7 @@ def test_a_change_needs_something_to_be_a_share_of():
 
 def test_text_stays_text():
     assert kit.escape("![](x)\n\n$a$") == r"\!\[\]\(x\) \$a\$"
-    assert kit.prose("Run `goodspend undo 1` for *a*") == r"Run `goodspend undo 1` for \*a\*"
+    assert kit.prose("Run `ls *_1` for *a*") == r"Run `ls *_1` for \*a\*"
     assert kit.prose("`a\n\n![](x)`").endswith(r"\!\[\]\(x\)\`")
     assert kit.chart_text("<b>%{x}") == "&lt;b&gt;%&#123;x}"
 
