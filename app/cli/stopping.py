@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Timer
@@ -11,6 +12,7 @@ import typer
 from app.cli.output import note
 
 GRACE_S = 10
+_STOPPED = "Stopped. What was stored is kept, and the next pull goes on from there."
 
 
 class _Terminated(BaseException):
@@ -20,7 +22,11 @@ class _Terminated(BaseException):
 @contextmanager
 def stopping_on_sigterm(exit_code: int) -> Iterator[None]:
     # DuckDB turns the exception into an error of its own, which a caller may outlive. Loads survive any exit.
-    last_resort = Timer(GRACE_S, os._exit, [exit_code])
+    def give_up() -> None:
+        note(_STOPPED)
+        os._exit(exit_code)
+
+    last_resort, report = Timer(GRACE_S, give_up), sys.unraisablehook
 
     def stop(*_: object) -> None:
         if not last_resort.is_alive():
@@ -28,13 +34,16 @@ def stopping_on_sigterm(exit_code: int) -> Iterator[None]:
             raise _Terminated
 
     before = signal.signal(signal.SIGTERM, stop)
+    # In a finalizer, Python would print the exception and go on.
+    sys.unraisablehook = lambda lost: give_up() if lost.exc_type is _Terminated else report(lost)
     try:
         yield
     except BaseException:
         if not last_resort.is_alive():
             raise
-        note("Stopped. What was stored is kept, and the next pull goes on from there.")
+        note(_STOPPED)
         raise typer.Exit(exit_code) from None
     finally:
         signal.signal(signal.SIGTERM, before)
+        sys.unraisablehook = report
         last_resort.cancel()

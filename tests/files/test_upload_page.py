@@ -57,7 +57,8 @@ def test_a_helpdesk_export_is_fitted_previewed_and_loaded(home):
     labelled(page.selectbox, "suport has no cost. Did you mean support?").set_value("support").run()
 
     assert [figures(page)[f"{which} rows"] for which in ("New", "Replaced", "Bad")] == ["2", "1", "1"]
-    assert "| support | 1 | 3 | $3.60 | $1.20 | 0 |" in words(page)
+    assert "| support | 1 | 3 | $3.60 | $1.20 |" in words(page)
+    assert "Zero in every row: " in words(page).replace("\\", "")
     assert labelled(page.button, "Confirm").disabled
     assert len(loads(open_snapshot(home))) == 2
 

@@ -29,4 +29,19 @@ def test_sigterm_stops_a_pull_cleanly(home, server, flags, is_waiting, code):
         finally:
             pull.kill()
             released.set()
-    assert (pull.returncode, "Stopped." in said, "Traceback" in said) == (code, True, False)
+    assert (pull.returncode, "Stopped." in said, "Traceback" in said) == (code, True, False), said
+
+
+def test_a_signal_that_lands_in_a_finalizer_stops_it_too():
+    script = """
+import signal, time
+from app.cli.stopping import stopping_on_sigterm
+class Dropped:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+with stopping_on_sigterm(143):
+    Dropped()
+    time.sleep(60)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr[:8], "Traceback" in done.stderr) == (143, "Stopped.", False)

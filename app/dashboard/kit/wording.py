@@ -62,6 +62,7 @@ _PHRASES = {
     r"Add `\[notify\.NAME\]` with .* to the settings": "Add one for a team under Settings, Channels",
     r"cost_center and gl_account under": "a cost centre and an account under",
     r"recovery_account under \[finance\]": "the account to credit under Settings, Policies",
+    r"under \[hosts\]": "among the hosts in the settings file",
     r"run the command again": "try again",
     r"\[owners\.namespaces\] entry": "owner in the settings",
     **{rf"under `?\[{re.escape(table)}\]`?": f"under Settings, {name}" for table, name in _SECTIONS.items()},
