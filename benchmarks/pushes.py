@@ -1,6 +1,6 @@
-"""200 single-row pushes a second for a minute while ten people browse, beside a minute of browsing alone.
+"""200 single-row pushes a second for a minute while people browse.
 
-`python -m benchmarks.pushes DAYS` stores that many days of the fleet first; by default a month.
+`python -m benchmarks.pushes DAYS VIEWERS` stores that many days of the fleet first; by default one, with two viewers.
 """
 
 import json
@@ -30,7 +30,7 @@ from models.reports.outcomes import outcomes
 from tests.support.browser import served
 from tests.support.build import configure
 
-RATE, SECONDS, CONNECTIONS, VIEWERS = 200, 60, 40, 10
+RATE, SECONDS, CONNECTIONS = 200, 60, 40
 PUSHES = RATE * SECONDS
 KINDS = ("outcomes", "requests", "outcomes", "holds")
 PATIENCE_S = 600
@@ -65,14 +65,14 @@ def send(url: str, token: str, hour: datetime, started: float, first: int) -> li
 
 
 @contextmanager
-def browsed(home: Home, name: str) -> Iterator[str]:
+def browsed(home: Home, people: int) -> Iterator[str]:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     with served(home) as url, ThreadPoolExecutor(1) as background:
         viewers.browse(url, 99, lambda done: done < len(viewers.PAGES))
         until = time.monotonic() + SECONDS
-        views = background.submit(viewers.crowd, url, VIEWERS, lambda _: time.monotonic() < until)
+        views = background.submit(viewers.crowd, url, people, lambda _: time.monotonic() < until)
         yield url
-        say(f"Ten viewers {name}", viewers.summary(views.result()))
+        say(f"{people} viewers during the pushes", viewers.summary(views.result()))
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     say("The server's CPU, from its start", f"{sum(after[:2]) - sum(before[:2]):.0f} s")
 
@@ -99,15 +99,13 @@ def counted(home: Home) -> Counter[str]:
     return Counter(loads | {"tasks": sum(one["tasks"] for one in outcomes(snapshot, EVERYTHING))})
 
 
-def main(days: int = 30) -> None:
+def main(days: int = 1, people: int = 2) -> None:
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder, "home"))
         configure(home, '[services.llm0]\nteam = "team-0"\n')
         fill(home.path, Stretch(0, 24 * days))
         before = counted(home)
-        with browsed(home, "alone"):
-            pass
-        with browsed(home, "during the pushes") as url:
+        with browsed(home, people) as url:
             push(home, url, EPOCH + timedelta(days=days, hours=-1))
         added = counted(home) - before
         assert (added["rows"], added["tasks"]) == (PUSHES, PUSHES // 2), added

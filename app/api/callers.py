@@ -30,7 +30,7 @@ class Door:
     """If set, the only names under which a call without a token is answered."""
 
     def token_of(self, secret: str) -> Token | None:
-        if not self.home.api_file.exists():
+        if "_con" not in vars(self) and not self.home.api_file.exists():
             return None
         with database.refusing_faults(self.home):
             return tokens.find(self._con, secret)

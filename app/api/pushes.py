@@ -4,10 +4,11 @@ import hashlib
 import time
 from collections import Counter, defaultdict
 from enum import StrEnum
+from threading import Condition
 from typing import Annotated, Any, Literal
 
 from anyio import CapacityLimiter, to_thread
-from cachetools import TTLCache
+from cachetools import TTLCache, cached
 from fastapi import APIRouter, Header, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
@@ -21,10 +22,11 @@ from models.operations.api import batching
 from models.operations.api.inbox import Inbox, Key, Push, held
 from models.operations.api.rights import as_their_own, require_rates
 from models.operations.api.tokens import Token
+from models.published.snapshot import Snapshot
 
 PushedKind = StrEnum("PushedKind", batching.KINDS)  # type: ignore[misc]
 _JSON_TYPES = {"number": "number", "money": "number", "integer": "integer", "boolean": "boolean"}
-_AT_ONCE = 16
+_AT_ONCE = 64
 
 
 class Accepted(BaseModel):
@@ -40,6 +42,9 @@ class _Desk:
         # Each token has its own threads. Bad rows are slow to refuse, and one sender's must not hold up the others.
         self.threads = defaultdict[str, CapacityLimiter](lambda: CapacityLimiter(_AT_ONCE))
         self._limits: TTLCache[None, Api] = TTLCache(1, ttl=1)
+        # Finding out whether anything has changed takes a lock that every page needs too.
+        recent = cached(TTLCache[object, Snapshot](100, ttl=0.05), lambda one: one.token.teams, condition=Condition())
+        self._snapshot_of = recent(Caller.snapshot)
         self._second, self._counts = 0, Counter[str]()
 
     async def limits(self, caller: Caller) -> Api:
@@ -60,7 +65,7 @@ class _Desk:
             )
 
     def take(self, caller: Caller, kind: str, body: bytes, form: Literal["json", "csv"], key: str | None) -> Accepted:
-        token, snapshot = writing_token(caller), caller.snapshot()
+        token, snapshot = writing_token(caller), self._snapshot_of(caller)
         pushed = self.reader.read(body, form, kind, snapshot.settings)
         push = Push(token.name, token.teams, kind, as_their_own(snapshot, kind, pushed.rows))
         require_rates(snapshot, push.rows)

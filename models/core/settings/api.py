@@ -12,7 +12,7 @@ class Api(Section):
     """How often one token may push."""
     max_waiting_mb: float = Field(default=200, gt=0)
     """Pushes are refused while this much is waiting to be published."""
-    publish_every_s: float = Field(default=20, ge=1)
+    publish_every_s: float = Field(default=30, ge=1)
     """The least time between two batches of pushes."""
     key_hours: float = Field(default=72, gt=0)
     """How long an `Idempotency-Key` is remembered."""

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, TypedDict
 
 from cachetools import TTLCache, cached
 
+from models.core import sql
 from models.core.days import now
 from models.core.errors import Busy, Refused
 from models.core.home import Folder, Home
@@ -48,6 +49,33 @@ class Held(TypedDict):
     reason: str | None
 
 
+@dataclass
+class _New:
+    """The rows of one commit."""
+
+    earlier: dict[tuple[str, str], tuple[str, str]]
+    """By token and key, the first push and its digest."""
+    pushes: list[tuple[object, ...]] = field(default_factory=list)
+    keys: list[tuple[object, ...]] = field(default_factory=list)
+
+    def take(self, push: Push, key: Key | None, most_mb: float, waiting_bytes: int) -> str | Refused:
+        if key and (first := self.earlier.get((push.token, key.text))):
+            if first[1] == key.digest:
+                return first[0]
+            return Refused("This Idempotency-Key was sent before with another body. Give each push a key of its own.")
+        if waiting_bytes > most_mb * 1e6:
+            return Busy(
+                f"Over {most_mb:g} MB of pushes are waiting to be published (max_waiting_mb under [api]). "
+                "Send this one again in a minute."
+            )
+        rows, teams, at = json.dumps(push.rows), json.dumps(push.teams, default=sorted), now().isoformat()
+        self.pushes.append((push.id, push.token, teams, push.kind, at, len(rows), None, None, rows))
+        if key:
+            self.earlier[push.token, key.text] = push.id, key.digest
+            self.keys.append((push.token, *key, push.id, at))
+        return push.id
+
+
 class Inbox:
     """A server's way in. Pushes that arrive together share one commit, so the disk's latency does not cap the rate."""
 
@@ -66,26 +94,20 @@ class Inbox:
         return connect(self._home)
 
     def _insert_all(self, arrived: list[tuple[Push, Key | None, float]]) -> list[str | Refused]:
+        """In three statements, since each must wait for the interpreter again while a page is drawn."""
+        asked = json.dumps([(push.token, key.text) for push, key, _ in arrived if key])
         with refusing_faults(self._home), transaction(self._con):
-            return [self._insert(*one) for one in arrived]
+            [found] = self._con.execute(sql.text("operations/api/earlier_keys"), [asked]).fetchone()
+            new = _New({(token, key): (push, digest) for token, key, push, digest in json.loads(found)})
+            answers = [new.take(push, key, most_mb, self._waiting_bytes()) for push, key, most_mb in arrived]
+            self._insert("pushes", new.pushes)
+            self._insert("keys", new.keys)
+            return answers
 
-    def _insert(self, push: Push, key: Key | None, most_mb: float) -> str | Refused:
-        earlier = "select push, digest from keys where token = ? and key = ?"
-        if key and (first := self._con.execute(earlier, [push.token, key.text]).fetchone()):
-            if first["digest"] == key.digest:
-                return str(first["push"])
-            return Refused("This Idempotency-Key was sent before with another body. Give each push a key of its own.")
-        if self._waiting_bytes() > most_mb * 1e6:
-            return Busy(
-                f"Over {most_mb:g} MB of pushes are waiting to be published (max_waiting_mb under [api]). "
-                "Send this one again in a minute."
-            )
-        rows, teams, at = json.dumps(push.rows), json.dumps(push.teams, default=sorted), now().isoformat()
-        stored = (push.id, push.token, teams, push.kind, at, len(rows), rows)
-        self._con.execute("insert into pushes values (?, ?, ?, ?, ?, ?, null, null, ?)", stored)
-        if key:
-            self._con.execute("insert into keys values (?, ?, ?, ?, ?)", (push.token, *key, push.id, at))
-        return push.id
+    def _insert(self, table: str, rows: list[tuple[object, ...]]) -> None:
+        if rows:
+            cells = ", ".join(f"json_extract(value, '$[{at}]')" for at in range(len(rows[0])))
+            self._con.execute(f"insert into {table} select {cells} from json_each(?)", [json.dumps(rows)])
 
     def _count_bytes(self) -> int:
         return int(self._con.execute("select total(size) from pushes where refusal is null").fetchone()[0])
