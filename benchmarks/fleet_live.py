@@ -52,7 +52,7 @@ def pushed(folder: Path) -> None:
             {"service": f"llm{row % 20}", "task_id": uuid.uuid4().hex, "finished_at": finished_at, "verdict": "pass"}
             for row in range(1000)
         ]
-        Inbox(home).accept(Push("benchmark", None, "outcomes", rows), None, most_mb=100)
+        Inbox(home).accept([(Push("benchmark", None, "outcomes", rows), None)], most_mb=100)
         started = time.perf_counter()
         publish_waiting(home)
         times.append(time.perf_counter() - started)

@@ -10,6 +10,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from app.api.together import Together
 from models.core.errors import Refused
 from models.core.home import Home
 from models.operations.api import database, tokens
@@ -29,11 +30,16 @@ class Door:
     hosts: Sequence[str] | None = None
     """If set, the only names under which a call without a token is answered."""
 
-    def token_of(self, secret: str) -> Token | None:
-        if "_con" not in vars(self) and not self.home.api_file.exists():
-            return None
+    @cached_property
+    def token_of(self) -> Together[str, Token | None]:
+        return Together(self._find)
+
+    def _find(self, secrets: list[str]) -> list[Token | None]:
+        if not self.home.api_file.exists():
+            return [None] * len(secrets)
         with database.refusing_faults(self.home):
-            return tokens.find(self._con, secret)
+            found = {secret: tokens.find(self._con, secret) for secret in {*secrets}}
+        return [found[secret] for secret in secrets]
 
     @cached_property
     def _con(self) -> sqlite3.Connection:
@@ -60,7 +66,7 @@ class Caller:
 async def _reader(request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]) -> Caller:
     door: Door = request.app.state.door
     if bearer:
-        if not (token := door.token_of(bearer.credentials)):
+        if not (token := await door.token_of(bearer.credentials)):
             raise _unknown("This token is unknown or revoked.")
         return Caller(door.home, token)
     if tokens.PREFIX in request.headers.get("authorization", ""):  # else a team's token would get everyone's figures

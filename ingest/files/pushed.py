@@ -28,17 +28,22 @@ from models.core.errors import Refused
 from models.core.kinds import KINDS
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
-from models.core.together import Together
 
 NAME = "The push"
 _AS_TEXT = "columns(*)::varchar"
-_SMALL_ROWS = 200
+_SMALL_ROWS, _SMALL_BYTES = 200, 200_000
 _SHAPES = 200
-_Cells = list[dict[str, str]]
 
 
 class Unreadable(Refused):
     """The body is not what its type says."""
+
+
+class Body(NamedTuple):
+    content: bytes
+    form: Literal["json", "csv"]
+    kind: str
+    settings: Settings
 
 
 class Pushed(NamedTuple):
@@ -46,48 +51,42 @@ class Pushed(NamedTuple):
     ignored_columns: list[str]
 
 
+class _Plain(NamedTuple):
+    conversion: Conversion
+    cells: list[dict[str, str]]
+
+
 class PushReader:
     def __init__(self) -> None:
-        self._typed, self._slow, self._resources = Together(self._type_all), threading.Lock(), ExitStack()
+        self._slow, self._resources = threading.Lock(), ExitStack()
         # How far ahead a time may lie is written into the checks, so they do not last.
         self._sessions: TTLCache[str, tuple[Connection, dict[object, str]]] = TTLCache(1, ttl=300)
 
-    def read(self, body: bytes, form: Literal["json", "csv"], kind: str, settings: Settings) -> Pushed:
-        table = _table_of(body, form)
-        prepared = _conversion_for(tuple(table.headers), kind, settings)
-        fields = prepared.fields
-        rows = self._plainly(prepared, table)
-        rows = rows or self._in_full(Conversion(table, fields, KINDS[kind], NAME, AS_IT_IS, settings))
-        used = {field.position for field in fields}
-        return Pushed(
-            [{name: cell for name, cell in row.items() if cell is not None} for row in rows],
-            [header for position, header in enumerate(table.headers) if position not in used],
-        )
+    def plainly(self, bodies: Sequence[Body]) -> list[Pushed | None]:
+        """For one thread. None for a body that must go the long way.
 
-    def _plainly(self, conversion: Conversion, table: Table) -> list[dict[str, str]] | None:
-        readers = cell_readers(conversion.fields)
-        cells: _Cells = []
-        for row in table.rows():
-            if row.fault or len(cells) == _SMALL_ROWS:
-                return None
-            cells.append({f"c{at}": read(row.cells[at]) for at, read in readers})
-            if not all(cell.isprintable() and unicodedata.is_normalized("NFC", cell) for cell in cells[-1].values()):
-                return None
-        names, found = [field.name for field in conversion.fields], self._typed((conversion, cells))
-        rows = [dict(zip(names, values, strict=True)) for is_plain, *values in found if is_plain]
-        return rows if len(rows) == len(cells) else None
+        A plain cell means the same beside any other, so one body cannot sway the reading of the next.
+        """
+        read: list[Pushed | None] = [None] * len(bodies)
+        alike: dict[object, dict[int, _Plain]] = {}
+        for at, body in enumerate(bodies):
+            if plain := _plain_cells(body):
+                alike.setdefault(_shape(plain.conversion), {})[at] = plain
+        for same in alike.values():
+            con, statement = self._prepared(next(iter(same.values())).conversion)
+            given = json.dumps([row for plain in same.values() for row in plain.cells])
+            typed = iter(con.execute(f"execute {statement}({literal(given)})").fetchall())
+            for at, (conversion, cells) in same.items():
+                names, found = [field.name for field in conversion.fields], [*islice(typed, len(cells))]
+                if all(is_plain for is_plain, *_ in found):
+                    read[at] = _pushed(conversion, [dict(zip(names, row[1:], strict=True)) for row in found])
+        return read
 
-    def _type_all(self, bodies: list[tuple[Conversion, _Cells]]) -> list[list[tuple[str, ...]]]:
-        """A plain cell means the same beside any other, so one body cannot sway the reading of the next."""
-        alike: dict[object, list[tuple[Conversion, _Cells]]] = {}
-        for conversion, cells in bodies:
-            alike.setdefault(_shape(conversion), []).append((conversion, cells))
-        typed: dict[object, Iterator[tuple[str, ...]]] = {}
-        for shape, same in alike.items():
-            con, statement = self._prepared(same[0][0])
-            given = json.dumps([row for _, cells in same for row in cells])
-            typed[shape] = iter(con.execute(f"execute {statement}({literal(given)})").fetchall())
-        return [list(islice(typed[_shape(conversion)], len(cells))) for conversion, cells in bodies]
+    def the_long_way(self, body: Body) -> Pushed:
+        table = _table_of(body.content, body.form)
+        fields = _conversion_for(tuple(table.headers), body.kind, body.settings).fields
+        conversion = Conversion(table, fields, KINDS[body.kind], NAME, AS_IT_IS, body.settings)
+        return _pushed(conversion, self._in_full(conversion))
 
     def _prepared(self, conversion: Conversion) -> tuple[Connection, str]:
         zone = conversion.zone
@@ -118,6 +117,31 @@ class PushReader:
             causes = "; ".join(fault.partition(", or pass --")[0] for fault in faults[:5])
             raise Refused(f"{NAME}, {causes}. None of its rows was taken. Mend it, and send it again.")
         return select_from(reading.batch.rows, _AS_TEXT, "")
+
+
+def _plain_cells(body: Body) -> _Plain | None:
+    if len(body.content) > _SMALL_BYTES:
+        return None
+    try:
+        table = _table_of(body.content, body.form)
+        conversion = _conversion_for(tuple(table.headers), body.kind, body.settings)
+        readers, rows = cell_readers(conversion.fields), [*islice(table.rows(), _SMALL_ROWS + 1)]
+        if not 0 < len(rows) <= _SMALL_ROWS or any(row.fault for row in rows):
+            return None
+        cells = [{f"c{at}": read(row.cells[at]) for at, read in readers} for row in rows]
+    except Exception:  # it is raised again on the long way, to this body's sender alone
+        return None
+    texts = (cell for row in cells for cell in row.values())
+    is_tidy = all(cell.isprintable() and unicodedata.is_normalized("NFC", cell) for cell in texts)
+    return _Plain(conversion, cells) if is_tidy else None
+
+
+def _pushed(conversion: Conversion, rows: list[dict[str, str]]) -> Pushed:
+    used = {field.position for field in conversion.fields}
+    return Pushed(
+        [{name: cell for name, cell in row.items() if cell is not None} for row in rows],
+        [header for position, header in enumerate(conversion.table.headers) if position not in used],
+    )
 
 
 def _what_it_depends_on(names: tuple[str, ...], kind: str, settings: Settings) -> Hashable:

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.api.pushes import _AT_ONCE
-from ingest.files.pushed import PushReader
+from app.api.desk import AT_ONCE
+from ingest.files.pushed import Body, PushReader
 from ingest.files.reading import select_from
 from ingest.intake import read_file
 from models.core.errors import Refused
@@ -106,9 +106,9 @@ def test_one_senders_bad_pushes_hold_up_nobody_else(client, shop, monkeypatch):
 
     monkeypatch.setattr(PushReader, "_in_full", refuse_slowly)
     broken, sound = bearer(shop, "broken"), bearer(shop, "sound")
-    with ThreadPoolExecutor(_AT_ONCE + 1) as pool:
+    with ThreadPoolExecutor(AT_ONCE + 1) as pool:
         try:
-            for _ in range(_AT_ONCE):
+            for _ in range(AT_ONCE):
                 pool.submit(client.post, OUTCOMES, json=PASSED | {"count": -1}, headers=broken)
                 assert stuck.acquire(timeout=60)
             assert pool.submit(client.post, OUTCOMES, json=PASSED, headers=sound).result(60).status_code == 202
@@ -233,8 +233,9 @@ def test_a_push_is_read_as_a_file_of_its_rows_would_be(tmp_path):
 
         return attempt
 
-    with ThreadPoolExecutor(8) as pool:
-        pushed = list(
-            pool.map(or_refused(lambda body: reader.read(body.encode(), "json", "outcomes", settings).rows), bodies)
-        )
+    sent = [Body(body.encode(), "json", "outcomes", settings) for body in bodies]
+    plain = reader.plainly(sent)
+    read = [one or or_refused(reader.the_long_way)(body) for one, body in zip(plain, sent, strict=True)]
+    pushed = [one and one.rows for one in read]
+    assert any(plain)
     assert pushed == list(map(or_refused(as_file), bodies)) and 0 < pushed.count(None) < 6

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -14,7 +15,6 @@ from models.core import sql
 from models.core.days import now
 from models.core.errors import Busy, Refused
 from models.core.home import Folder, Home
-from models.core.together import Together
 from models.operations.access import require_admin
 from models.operations.api.database import connect, opened, refusing_faults, transaction
 from models.operations.api.tokens import Token, teams_from
@@ -77,29 +77,26 @@ class _New:
 
 
 class Inbox:
-    """A server's way in. Pushes that arrive together share one commit, so the disk's latency does not cap the rate."""
+    """A server's way in, for one thread."""
 
     def __init__(self, home: Folder) -> None:
-        self._home, self._commit = home, Together(self._insert_all)
+        self._home = home
         self._waiting_bytes = cached(TTLCache[object, int](1, ttl=1))(self._count_bytes)
-
-    def accept(self, push: Push, key: Key | None, most_mb: float) -> str:
-        """The id under which it is kept: its own, or that of the first push with this key."""
-        if isinstance(kept := self._commit((push, key, most_mb)), Refused):
-            raise kept
-        return kept
 
     @cached_property
     def _con(self) -> sqlite3.Connection:
         return connect(self._home)
 
-    def _insert_all(self, arrived: list[tuple[Push, Key | None, float]]) -> list[str | Refused]:
-        """In three statements, since each must wait for the interpreter again while a page is drawn."""
-        asked = json.dumps([(push.token, key.text) for push, key, _ in arrived if key])
+    def accept(self, arrived: Sequence[tuple[Push, Key | None]], most_mb: float) -> list[str | Refused]:
+        """For each, the id under which it is kept: its own, or that of the first push with its key.
+
+        They share one commit, so that the disk's latency does not cap the rate.
+        """
+        asked = json.dumps([(push.token, key.text) for push, key in arrived if key])
         with refusing_faults(self._home), transaction(self._con):
             [found] = self._con.execute(sql.text("operations/api/earlier_keys"), [asked]).fetchone()
             new = _New({(token, key): (push, digest) for token, key, push, digest in json.loads(found)})
-            answers = [new.take(push, key, most_mb, self._waiting_bytes()) for push, key, most_mb in arrived]
+            answers = [new.take(push, key, most_mb, self._waiting_bytes()) for push, key in arrived]
             self._insert("pushes", new.pushes)
             self._insert("keys", new.keys)
             return answers
