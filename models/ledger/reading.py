@@ -1,13 +1,14 @@
 """What a step's SQL reads, and which of that it cannot have rows without, from DuckDB's own parse trees."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
 import duckdb
 
-from models.core.sql import Connection, literal
+from models.core.sql import Connection, literal, text
 
 Needs = str | dict[str, list["Needs"]]
 """What a SELECT cannot have rows without: a table's name, `{"all": [...]}` or `{"any": [...]}`."""
@@ -26,7 +27,14 @@ def is_empty(needs: Needs, table_is_empty: Callable[[str], bool]) -> bool:
 @cache
 def needs_of(*selects: str) -> list[Needs]:
     """What is not understood needs nothing, and so always runs."""
-    return [_of_query(tree[0]["node"], {}) if tree else _NOTHING for tree in _parsed(*selects)]
+    return [_of_query(tree[0]["node"], _table_macros()) if tree else _NOTHING for tree in _parsed(*selects)]
+
+
+@cache
+def _table_macros() -> dict[str, Needs]:
+    bodies = dict(re.findall(r"^create macro (\w+)\(.*\) as table$([^;]*)", text("ledger/macros"), re.M))
+    trees = zip(bodies, _parsed(*bodies.values()), strict=True)
+    return {f"{name}()": _of_query(tree[0]["node"], {}) for name, tree in trees if tree}
 
 
 @cache
@@ -77,6 +85,8 @@ def _of_query(node: _Node, outer: dict[str, Needs]) -> Needs:
 def _of_source(source: _Node, named: dict[str, Needs]) -> Needs:
     if source["type"] == "BASE_TABLE":
         return named.get(_name(source), _name(source))
+    if source["type"] == "TABLE_FUNCTION":
+        return named.get(source["function"].get("function_name", "") + "()", _NOTHING)
     if source["type"] == "SUBQUERY":
         return _of_query(source["subquery"]["node"], named)
     if source["type"] != "JOIN":
@@ -87,7 +97,7 @@ def _of_source(source: _Node, named: dict[str, Needs]) -> Needs:
     if source["join_type"] not in ("INNER", "SEMI") or source["ref_type"] == "POSITIONAL":
         return {"any": [left, _of_source(source["right"], named)]}
     # A subquery on the right may be lateral, and its columns then say nothing of whether it is a total.
-    return {"all": [left, _of_source(source["right"], named)]} if source["right"]["type"] == "BASE_TABLE" else left
+    return {"all": [left, _of_source(source["right"], named)]} if source["right"]["type"] != "SUBQUERY" else left
 
 
 def _may_be_a_total(select: _Node) -> bool:

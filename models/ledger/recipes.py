@@ -33,7 +33,7 @@ def recipes(settings: Settings) -> dict[str, str]:
     for stage in STAGES:
         code = _code(stage)
         read = {name: value for name, value in values.items() if name in code.words}
-        read |= {name: _cells(name, settings, code.words) for name in SETTING_TABLES.keys() & code.words}
+        read |= {name: _cells(name, settings, code.words) for name in SETTING_TABLES if name in code.words}
         if stage is CATALOG:  # it also publishes what Python works out
             read |= parameters
         if stage is OUTCOMES:  # of the charges it reads only the tasks' costs, and follows those day by day
@@ -67,9 +67,8 @@ def with_macros(statement: str) -> tuple[str, ...]:
 
 def _cells(table: str, settings: Settings, words: frozenset[str]) -> list[dict[str, Any]]:
     columns, rows = SETTING_TABLES[table]
-    named = [
-        {name: row[name] for name in columns.keys() & words if row.get(name) is not None} for row in rows(settings)
-    ]
+    read = words.intersection(columns)
+    named = [{name: row[name] for name in read if row.get(name) is not None} for row in rows(settings)]
     names = _NAMES_ONLY.get(table)
     return [row for row in named if not names or any(row[name] is not False for name in row.keys() - names)]
 

@@ -41,10 +41,9 @@ def damaged(home: Folder, cause: object) -> Refused:
 
 @contextmanager
 def connected(home: Folder, settings: Settings) -> Iterator[Connection]:
-    if not home.warehouse_file.exists():
-        if (home.published / POINTER).exists():
-            raise damaged(home, "it is missing, though a ledger was published from it")
-        _create(home.warehouse_file)
+    is_new = not home.warehouse_file.exists()
+    if is_new and (home.published / POINTER).exists():
+        raise damaged(home, "it is missing, though a ledger was published from it")
     config: dict[str, str | bool | int | float | list[str]] = {
         "memory_limit": f"{settings.warehouse.memory_limit_mb}MB",
         "temp_directory": str(home.path / "spill"),
@@ -52,6 +51,8 @@ def connected(home: Folder, settings: Settings) -> Iterator[Connection]:
     with closing(duckdb.connect(config=config)) as con:
         # A checkpoint inside a commit could fail after the change was made. It is left for the closing.
         con.execute("set enable_progress_bar = false; set checkpoint_threshold = '1TB'")
+        if is_new:
+            _create(con, home.warehouse_file)
         try:
             con.execute(f"attach {literal(home.warehouse_file)} as raw (type duckdb)")
             [(version,)] = con.execute("select format_version from raw.about").fetchall()
@@ -64,7 +65,8 @@ def connected(home: Folder, settings: Settings) -> Iterator[Connection]:
             raise damaged(home, str(error).splitlines()[0]) from None
         refuse_newer(version, home.warehouse_file)
         _migrate(con, version)
-        con.execute(sql.text("core/macros") + sql.text("ledger/macros"))
+        for macros in ("core/macros", "ledger/macros"):
+            sql.run(con, sql.text(macros))
         yield con
 
 
@@ -79,14 +81,13 @@ def discard(file: Path) -> None:
         leftover.unlink(missing_ok=True)
 
 
-def _create(file: Path) -> None:
+def _create(con: Connection, file: Path) -> None:
     # Made under another name, so that a half-made file is never taken for a damaged warehouse.
     draft = file.with_suffix(".new")
     discard(draft)
-    with closing(duckdb.connect()) as con:
-        con.execute(f"attach {literal(draft)} as raw (type duckdb)")
-        _migrate(con, 0)
-        con.execute("checkpoint raw")
+    con.execute(f"attach {literal(draft)} as raw (type duckdb)")
+    _migrate(con, 0)
+    con.execute("checkpoint raw; detach raw")
     draft.replace(file)
 
 
@@ -95,7 +96,7 @@ def _migrate(con: Connection, version: int) -> None:
         if number > version:
             con.begin()
             for file in files:
-                con.execute(file.read_text(encoding="utf-8"))
+                sql.run(con, file.read_text(encoding="utf-8"))
             if number == 2:
                 turn_lines_into_shares(con)
             con.execute("update raw.about set format_version = ?", [number])

@@ -45,6 +45,12 @@ def test_a_select_is_skipped_only_if_duckdb_would_find_no_rows(empty):
         assert not (is_skipped and con.execute(select).fetchall()), select
 
 
+def test_a_table_macro_needs_what_its_body_does():
+    [needs] = needs_of("from a join current_rates() using (cluster)")
+    assert is_empty(needs, lambda name: name == "raw.rates")
+    assert not is_empty(needs, lambda name: name == "raw.recharges")
+
+
 def test_the_tables_read_are_told_from_columns_and_from_the_selects_own_names():
     select = "with a as (from a), b as (from raw.c) select d from a join b using (x) where x in (select e from f)"
     assert tables_read_by(select) == {"a", "raw.c", "f"}

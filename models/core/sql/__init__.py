@@ -1,20 +1,24 @@
 """Finds and runs the `.sql` files, each named by its path under `models`."""
 
 import re
-from collections.abc import Mapping
+import threading
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cachetools import LRUCache, cached
 from duckdb import DuckDBPyConnection as Connection
+from duckdb import Statement
 
-__all__ = ["FOLDER", "Connection", "Row", "execute", "fetch", "filled", "literal", "names_in", "rows", "text"]
+__all__ = ["FOLDER", "Connection", "Row", "execute", "fetch", "filled", "literal", "names_in", "rows", "run", "text"]
 
 FOLDER = Path(__file__).parents[2]
 Row = dict[str, Any]
 _COMMENT_TEXT_OR_PARAMETER = re.compile(r"--.*|'[^']*'|\$([a-z_]+)")
+_LONGEST_KEPT = 10_000
 
 
 @cache
@@ -30,7 +34,19 @@ def names_in(folder: str) -> list[str]:
 
 
 def execute(con: Connection, statement: str, parameters: Mapping[str, Any]) -> Connection:
-    return con.execute(filled(statement, parameters))
+    return run(con, filled(statement, parameters))
+
+
+def run(con: Connection, script: str) -> Connection:
+    """Parsing is an eighth of a small build, and a server sees the same statements again and again."""
+    for statement in _parsed(con, script) if len(script) < _LONGEST_KEPT else [script]:
+        con.execute(statement)
+    return con
+
+
+@cached(LRUCache(1000), key=lambda _con, script: script, lock=threading.Lock())
+def _parsed(con: Connection, script: str) -> Sequence[Statement | str]:
+    return con.extract_statements(script)
 
 
 def filled(statement: str, parameters: Mapping[str, Any]) -> str:
