@@ -12,6 +12,8 @@ from models.core.days import DAY
 WEEK = 7 * DAY
 MEMORY_WEEKS = 8
 MEMORY = MEMORY_WEEKS * WEEK
+_DAYS_BACK = [back * DAY for back in range(MEMORY.days, 0, -1)]
+_WEEKS_BACK = {weeks: weeks * WEEK for weeks in range(1, MEMORY_WEEKS + 1)}
 FEWEST_DAYS = 7
 """With fewer comparable days behind it, a day is not judged."""
 NEW_NORMAL = 4 * WEEK
@@ -164,15 +166,15 @@ class _Watch:
 
 
 def _comparable(days: Mapping[date, Reading], today: Reading) -> dict[date, float]:
-    earlier = (days.get(today.day - back * DAY) for back in range(MEMORY.days, 0, -1))
+    earlier = map(days.get, map(today.day.__sub__, _DAYS_BACK))
     return {one.day: one.value for one in earlier if one and one.gaps == today.gaps}
 
 
 def _usual(days: Mapping[date, Reading], today: Reading, growth: float = 1) -> Usual | None:
     """The median of the last four such weekdays, each carried forward at the weekly growth."""
     alike: dict[date, float] = {}
-    for weeks in range(1, MEMORY_WEEKS + 1):
-        if (one := days.get(today.day - weeks * WEEK)) and one.gaps == today.gaps:
+    for weeks, back in _WEEKS_BACK.items():
+        if (one := days.get(today.day - back)) and one.gaps == today.gaps:
             alike[one.day] = one.value * growth**weeks
             if len(alike) == 4:
                 break

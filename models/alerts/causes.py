@@ -128,7 +128,8 @@ def _what_changed(snapshot: Snapshot, of: Comparison, workload: str, is_new: boo
     since = f"since {of.since:%A}"
     if is_new:
         return f", on {words.short(workload)}, which costs it nothing on a usual {of.day:%A}"
-    rows = snapshot.read(_Replicas, "alerts/replicas", days=[of.day, *of.usual_days], workload=workload)
+    days = [of.day, *of.usual_days]
+    rows = snapshot.read(_Replicas, "alerts/replicas", Filters(min(days), of.day), days=days, workload=workload)
     today, before = [row for row in rows if row["day"] == of.day], [row for row in rows if row["day"] != of.day]
     if today and before:
         pods, had = round(today[0]["pods"]), round(fmean(row["pods"] for row in before))

@@ -1,13 +1,14 @@
 -- One row a team, service, cluster and origin, with its cost day by day. `own` leaves out the share of idle and
 -- overhead, which moves whenever anyone else's use does. `origin` is set where some of its days were unheard.
-with unheard as (select team, service, origin, list(day) as days from unheard_days group by all),
+with unheard as (
+    select unnest($teams::varchar[]) as team, unnest($services::varchar[]) as service, unnest($origins::varchar[]) as origin
+),
 lines as (
     select l.day, l.team, l.service, l.cluster, u.origin, sum(l.cost)::double as loaded,
         coalesce(sum(l.cost) filter (l.state not in ('idle', 'overhead')), 0)::double as own
-    from ledger_daily as l
-    left join (select team, service, origin from unheard) as u
+    from ledger_daily_in_period as l
+    left join unheard as u
         on (u.team, u.service, u.origin) = (l.team, l.service, if(is_api(l.cluster), l.cluster, l.workload))
-    where in_period(l.day)
     group by all
 ),
 series as (
@@ -15,8 +16,7 @@ series as (
     from lines
     group by all
 )
-select s.* exclude (points), [one.day for one in points] as days, [one.own for one in points] as own,
-    [one.loaded for one in points] as loaded, coalesce(u.days, []) as unheard
-from series as s
-left join unheard as u using (team, service, origin)
-order by s.team, s.service, s.cluster, s.origin
+select * exclude (points), [one.day for one in points] as days, [one.own for one in points] as own,
+    [one.loaded for one in points] as loaded
+from series
+order by team, service, cluster, origin

@@ -1,16 +1,15 @@
 """From daily figures to incidents."""
 
 import hashlib
-import pickle
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import TypeVar
+from typing import Final, NamedTuple, TypeVar
 
 from models.alerts.baseline import MEMORY, NEW_NORMAL, RULES, Rule
 from models.alerts.budgets import over_budget
-from models.alerts.figures import CostSeries, HeldDay, MissDay, TaskDay, cost_days
+from models.alerts.figures import CostDay, Costs, CostSeries, HeldDay, MissDay, TaskDay, Unheard, cost_days
 from models.alerts.finished import Calendar, calendar_of
 from models.alerts.grading import graded_days
 from models.alerts.idle import idle_gpus
@@ -23,11 +22,11 @@ from models.alerts.unit_costs import unit_cost_jumps
 from models.core import days
 from models.core.filters import Filters
 from models.core.settings import Settings
-from models.published.answers import Answers
 from models.published.snapshot import Snapshot
 
 Row = TypeVar("Row")
 Key = TypeVar("Key", bound=Hashable)
+_ORIGIN: Final = ("team", "service", "origin")
 _RUN_UP = 2 * (MEMORY + NEW_NORMAL)
 """How much history is read before the first day asked for. Older days have no say in any baseline."""
 
@@ -44,6 +43,12 @@ class Figures:
     feeds: Sequence[Feed] = ()
 
 
+class _OfCosts(NamedTuple):
+    signals: list[Signal]
+    by_service: dict[str, dict[date, CostDay]]
+    """The daily costs of those that have tasks."""
+
+
 def incidents_in(snapshot: Snapshot, first_day: date | None = None) -> list[Incident]:
     if (calendar := calendar_of(snapshot)) is None:
         return []
@@ -54,54 +59,74 @@ def incidents_in(snapshot: Snapshot, first_day: date | None = None) -> list[Inci
 
 
 def _incidents_since(snapshot: Snapshot, calendar: Calendar, start: date | None) -> list[Incident]:
-    period = Filters(start, calendar.last_day)
-    figures = Figures(
-        calendar,
-        snapshot.read(CostSeries, "alerts/costs", period),
-        snapshot.read(TaskDay, "alerts/tasks", period),
-        snapshot.read(MissDay, "alerts/misses", period),
-        snapshot.read(HeldDay, "alerts/held_days", period),
-        snapshot.read(Feed, "alerts/feeds"),
-    )
-    return detect(figures, snapshot.settings, snapshot.queries)
+    """A new hour leaves the finished days as they were, so what they showed is handed from snapshot to snapshot."""
+    settings, period, calendar = snapshot.settings, Filters(start, calendar.last_day), calendar.finished()
+    unheard = snapshot.read(Unheard, "alerts/unheard", last_day=calendar.last_day)
+    tasks = snapshot.read(TaskDay, "alerts/tasks", period)
+
+    def of_costs() -> _OfCosts:
+        names = {f"{name}s": [row[name] for row in unheard] for name in _ORIGIN}
+        silent: dict[object, list[date]] = {tuple(row[name] for name in _ORIGIN): row["days"] for row in unheard}
+        costs = [
+            CostSeries(**row, unheard=silent.get(tuple(row[name] for name in _ORIGIN), []))
+            for row in snapshot.read(Costs, "alerts/costs", period, **names)
+        ]
+        misses = snapshot.read(MissDay, "alerts/misses", period)
+        held = snapshot.read(HeldDay, "alerts/held_days", period)
+        return _of_costs(Figures(calendar, costs, tasks, misses, held), settings)
+
+    def signals() -> list[Signal]:
+        found = snapshot.queries.to(("costs", question), of_costs)
+        return [*found.signals, *_of_tasks(tasks, found.by_service, settings)]
+
+    basis = snapshot.basis(period, "alerts/costs", "alerts/misses", "alerts/held_days")
+    question = _digest([basis, period, calendar, unheard, sorted({row["service"] for row in tasks})])
+    feeds = _of_feeds(snapshot.read(Feed, "alerts/feeds"), calendar, settings)
+    return incidents([*snapshot.queries.to(("signals", question, _digest(tasks)), signals), *feeds])
 
 
-def detect(figures: Figures, settings: Settings, kept: Answers | None = None) -> list[Incident]:
-    rule = RULES[settings.alerts.sensitivity]._replace(least_amount=settings.alerts.min_amount)
-    # Most of the work, and a new hour leaves the finished days that it reads as they were.
-    read = (figures.costs, figures.misses, Calendar(figures.calendar.last_day, figures.calendar.whole, {}), rule)
-    if kept:
-        of_payers = kept.to((__name__, hashlib.sha256(pickle.dumps(read)).digest()), lambda: [*_payers_signals(*read)])
-    else:
-        of_payers = [*_payers_signals(*read)]
-    return incidents([*of_payers, *_other_signals(figures, settings, rule)])
+def detect(figures: Figures, settings: Settings) -> list[Incident]:
+    found = _of_costs(figures, settings)
+    feeds = _of_feeds(figures.feeds, figures.calendar, settings)
+    return incidents([*found.signals, *_of_tasks(figures.tasks, found.by_service, settings), *feeds])
 
 
-def _payers_signals(
-    costs: Sequence[CostSeries], misses: Sequence[MissDay], calendar: Calendar, rule: Rule
-) -> Iterator[Signal]:
-    for (team, service), parts in _by(costs, lambda row: (row["team"], row["service"])).items():
+def _of_costs(figures: Figures, settings: Settings) -> _OfCosts:
+    signals: list[Signal] = []
+    calendar, rule = figures.calendar, _rule(settings)
+    for (team, service), parts in _by(figures.costs, lambda row: (row["team"], row["service"])).items():
         # Most services are too small to rise by the least amount.
         if sum(max(0, *part["own"]) - min(0, *part["own"]) for part in parts) >= rule.least_amount:
-            yield from spend_jumps(team, service, cost_days(parts, calendar), rule)
-    for own in _by(misses, lambda row: (row["team"], row["service"])).values():
-        yield from prewarm_waste(own, calendar, rule)
-
-
-def _other_signals(figures: Figures, settings: Settings, rule: Rule) -> Iterator[Signal]:
-    calendar = figures.calendar
-    of_service = _by(figures.costs, lambda row: row["service"])
-    for service, rows in _by(figures.tasks, lambda row: row["service"]).items():
-        terms, costs = settings.service(service), cost_days(of_service.get(service, []), calendar)
-        tasks = graded_days(rows, terms)
-        yield from unit_cost_jumps(service, terms, tasks, costs, rule)
-        yield from missed_requirements(service, terms, tasks, costs, rule)
+            signals += spend_jumps(team, service, cost_days(parts, calendar), rule)
+    for own in _by(figures.misses, lambda row: (row["team"], row["service"])).values():
+        signals += prewarm_waste(own, calendar, rule)
     for held in _by(figures.held, lambda row: row["workload"]).values():
-        yield from idle_gpus(held, rule)
+        signals += idle_gpus(held, rule)
     for team, parts in _by(figures.costs, lambda row: row["team"]).items():
         if (budget := settings.team(team).monthly_budget) is not None:
-            yield from over_budget(parts, budget, calendar, settings, rule)
-    yield from stale_sources(figures.feeds, calendar.last_day, days.day_of(days.now(), settings.zone) - days.DAY)
+            signals += over_budget(parts, budget, calendar, settings, rule)
+    of_service, judged = _by(figures.costs, lambda row: row["service"]), {row["service"] for row in figures.tasks}
+    return _OfCosts(signals, {service: cost_days(of_service.get(service, []), calendar) for service in judged})
+
+
+def _of_tasks(rows: Sequence[TaskDay], costs: dict[str, dict[date, CostDay]], settings: Settings) -> Iterator[Signal]:
+    for service, own in _by(rows, lambda row: row["service"]).items():
+        terms, rule = settings.service(service), _rule(settings)
+        tasks = graded_days(own, terms)
+        yield from unit_cost_jumps(service, terms, tasks, costs[service], rule)
+        yield from missed_requirements(service, terms, tasks, costs[service], rule)
+
+
+def _of_feeds(feeds: Sequence[Feed], calendar: Calendar, settings: Settings) -> Iterator[Signal]:
+    return stale_sources(feeds, calendar.last_day, days.day_of(days.now(), settings.zone) - days.DAY)
+
+
+def _rule(settings: Settings) -> Rule:
+    return RULES[settings.alerts.sensitivity]._replace(least_amount=settings.alerts.min_amount)
+
+
+def _digest(value: object) -> bytes:
+    return hashlib.sha256(repr(value).encode()).digest()
 
 
 def _by(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:

@@ -10,7 +10,14 @@ from models.alerts.finished import Calendar
 from models.core.days import DAY, days_between
 
 
-class CostSeries(TypedDict):
+class Unheard(TypedDict):
+    team: str
+    service: str
+    origin: str
+    days: list[date]
+
+
+class Costs(TypedDict):
     team: str
     service: str
     cluster: str
@@ -18,6 +25,9 @@ class CostSeries(TypedDict):
     days: list[date]
     own: list[float]
     loaded: list[float]
+
+
+class CostSeries(Costs):
     unheard: list[date]
 
 
@@ -71,7 +81,8 @@ def cost_days(parts: Sequence[CostSeries], calendar: Calendar) -> dict[date, Cos
     gaps: dict[date, set[str]] = defaultdict(set)
     lacking: set[date] = set()
     known: set[date] = set()
-    for part in parts:
+    every_day = days_between(min(part["days"][0] for part in parts), calendar.last_day) if parts else []
+    for part in parts if every_day else ():
         name, billed, unheard = (
             part["origin"] or part["cluster"],
             calendar.whole.get(part["cluster"]),
@@ -81,7 +92,7 @@ def cost_days(parts: Sequence[CostSeries], calendar: Calendar) -> dict[date, Cos
         follows_gap = first - DAY in unheard or _is_unbilled(first - DAY, billed)
         costs = dict(zip(part["days"], zip(part["own"], part["loaded"], strict=True), strict=True))
         latest = first
-        for day in days_between(first, calendar.last_day):
+        for day in every_day[(first - every_day[0]).days :]:
             latest = day if day in costs else latest
             if follows_gap:
                 gaps[day].add(f"began: {name}")
@@ -97,7 +108,9 @@ def cost_days(parts: Sequence[CostSeries], calendar: Calendar) -> dict[date, Cos
             if day in costs:
                 own[day] += costs[day][0]
                 loaded[day] += costs[day][1]
-    return {day: CostDay(own[day], loaded[day], frozenset(gaps[day]), day not in lacking) for day in sorted(known)}
+    return {
+        day: CostDay(own[day], loaded[day], frozenset(gaps.get(day, ())), day not in lacking) for day in sorted(known)
+    }
 
 
 def _is_unbilled(day: date, billed: Collection[date] | None) -> bool:

@@ -31,6 +31,14 @@ class Calendar:
     api_hours: dict[date, float] = field(default_factory=dict)
     """Those in which calls to any hosted API were being logged."""
 
+    def finished(self) -> "Calendar":
+        """Without the days that are still being billed."""
+        hours, api_hours = (
+            {day: side[day] for day in sorted(side) if day <= self.last_day} for side in (self.hours, self.api_hours)
+        )
+        whole = {cluster: {*sorted(self.whole[cluster])} for cluster in sorted(self.whole)}
+        return Calendar(self.last_day, whole, hours, api_hours)
+
 
 def calendar_of(snapshot: Snapshot) -> Calendar | None:
     """None until a day is finished."""

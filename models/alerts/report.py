@@ -76,6 +76,16 @@ class Evidence(NamedTuple):
 
 def alerts(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Alert]:
     """The alerts raised in the period, the newest first. Alerts have no cluster, so that filter is not applied."""
+    return [alert_of(snapshot, one) for one in _incidents(snapshot, filters)]
+
+
+def newest_open(snapshot: Snapshot, filters: Filters, most: int) -> tuple[list[Alert], int]:
+    """The first few that nobody has marked, and how many there are. Explaining one reads the ledger again."""
+    found = [one for one in _incidents(snapshot, filters) if not mark_on(snapshot, one)]
+    return [alert_of(snapshot, one) for one in found[:most]], len(found)
+
+
+def _incidents(snapshot: Snapshot, filters: Filters) -> list[Incident]:
     settings = snapshot.settings
     teams, services = {*map(settings.team_key, filters.teams)}, {*map(settings.service_key, filters.services)}
     found = [
@@ -85,8 +95,7 @@ def alerts(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Alert]:
         and (not teams or settings.team_key(one.subject.team or "") in teams)
         and (not services or settings.service_key(one.subject.service or "") in services)
     ]
-    rows = [alert_of(snapshot, one) for one in found]
-    return sorted(rows, key=lambda row: (-row["day"].toordinal(), -(row["amount"] or 0), row["id"]))
+    return sorted(found, key=lambda one: (-one.day.toordinal(), -(one.lead.amount or 0), one.id))
 
 
 def alert_of(snapshot: Snapshot, incident: Incident) -> Alert:

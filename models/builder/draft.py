@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 from models.builder.session import adopt
 from models.core import sql
 from models.core.days import DAY, LOOKBACK, day_of, days_between, month_of, start_of
+from models.core.kinds import KINDS
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.core.sql.parameters import setting_parameters
-from models.core.sql.setting_tables import select_rows
+from models.core.sql.setting_tables import SETTING_TABLES, select_rows
 from models.ledger.reading import is_empty
 from models.ledger.stages import Stage
 from models.ledger.steps import Step, published_read_by, published_tables, steps
@@ -45,13 +46,19 @@ class Draft:
     _dropped: dict[str, dict[str, File]] = field(default_factory=dict)
     _context: dict[str, Any] = field(default_factory=dict)
     _empty: dict[str, bool] = field(default_factory=dict)
-    """By step that has run on this connection, whether it is known to have no rows."""
+    """By step that has run on this connection, and by input, whether it is known to have no rows."""
+    _views: dict[str, str] = field(default_factory=dict)
+    """By table, what its `published_` view selects on this connection."""
 
     def alongside(self) -> "Draft":
         """The same draft on a connection of its own, for another thread. It sees only what is committed."""
         cursor = self.con.cursor()
         adopt(cursor, self.settings)
-        return replace(self, con=cursor, _context={}, _empty={})
+        return replace(self, con=cursor, _context={}, _empty={}, _views={})
+
+    def under(self, settings: Settings, statement_id: int) -> "Draft":
+        """A copy for a closed month's settings, on the same connection."""
+        return Draft(self.con, self.root, settings, self.manifest.copy(), statement_id, _views=self._views)
 
     def focus(self, batch: list[date], start: datetime, end: datetime) -> None:
         """Sets the days that the next steps build, and the stretch of time that they may read."""
@@ -76,12 +83,15 @@ class Draft:
 
     def execute(self, statement: str, **parameters: Any) -> Connection:
         """Runs SQL that may read this draft's tables as `published_<table>`."""
-        return self.con.execute(self._ready(statement, parameters))
+        return sql.run(self.con, self._ready(statement, parameters))
 
     def _ready(self, statement: str, parameters: dict[str, Any]) -> str:
         for table in published_read_by(statement):
-            select = self._select(table, self._nearby(table))
-            self.con.execute(f"create or replace temp view published_{table} as {select}")
+            keys = self._nearby(table)
+            pieces = [one for one in [*self._pieces.get(table, [])] if keys is None or month_of(one.days[0]) in keys]
+            if (select := self._select(table, keys, pieces)) != self._views.get(table):
+                self.con.execute(f"create or replace temp view published_{table} as {select}")
+                self._views[table] = select
         return sql.filled(statement, self._setting_parameters | self._context | parameters)
 
     @cached_property
@@ -152,16 +162,31 @@ class Draft:
             parts[key] = File.seal(self.root, file)
 
     def _write_months(self, table: str) -> None:
+        """A day that was built alone keeps a file of its own, since the next hour is likely to replace it again."""
         parts, pieces = self.manifest.tables[table], self._pieces[table]
+        if len(pieces) == 1 and len(pieces[0].days) == 1:
+            [(days, file)] = pieces
+            if not parts.pop(str(days[0]), None):
+                self._merge(table, month_of(days[0]), [Piece(days, None)])
+            if file:
+                parts[str(days[0])] = File.seal(self.root, file)
+            return
         for month in sorted({month_of(piece.days[0]) for piece in pieces}):
-            files = [piece.file for piece in pieces if piece.file and month_of(piece.days[0]) == month]
-            if month not in parts and len(files) == 1:
-                parts[month] = File.seal(self.root, files[0])
-            elif month in parts or files:
-                with self.con.cursor() as cursor:
-                    replace(self, con=cursor).write(table, month, self._select(table, {month}))
-                for file in files:
-                    file.unlink()
+            self._merge(table, month, [piece for piece in pieces if month_of(piece.days[0]) == month])
+
+    def _merge(self, table: str, month: str, pieces: list[Piece]) -> None:
+        """Leaves the month in one file."""
+        parts, files = self.manifest.tables[table], [piece.file for piece in pieces if piece.file]
+        keys = {key for key in parts if key[:7] == month}
+        if not keys and len(files) == 1:
+            parts[month] = File.seal(self.root, files[0])
+        elif keys or files:
+            with self.con.cursor() as cursor:
+                replace(self, con=cursor).write(table, month, self._select(table, keys, pieces))
+            for key in keys - {month}:
+                del parts[key]
+            for file in files:
+                file.unlink()
 
     def _copy(self, table: str, key: str, select: str) -> Path | None:
         file = self.root / table / f"{key}.{uuid.uuid4().hex[:12]}.parquet"
@@ -183,7 +208,10 @@ class Draft:
             keys = self._nearby(table)
             is_stored = any(keys is None or key[:10] in keys for key in [*self.manifest.tables[table]])
             return not is_stored and not any(piece.file for piece in [*self._pieces.get(table, [])])
-        return not self.con.execute(f"select 1 from {name} limit 1").fetchall()
+        has_none = not self.con.execute(f"select 1 from {name} limit 1").fetchall()
+        if name.removeprefix("raw.") in KINDS or name in SETTING_TABLES:  # no build changes these
+            self._empty[name] = has_none
+        return has_none
 
     def _write_days(self, step: Step, batch: list[date]) -> None:
         source = step.table
@@ -219,9 +247,8 @@ class Draft:
         last = max(self._context["last_read_day"], self._context["last_day"]) + NEARBY
         return {key for day in days_between(first, last) for key in (str(day), month_of(day))}
 
-    def _select(self, table: str, keys: set[str] | None) -> str:
+    def _select(self, table: str, keys: set[str] | None, pieces: list[Piece]) -> str:
         select = self.manifest.select(self.root, table, keys)
-        pieces = [one for one in [*self._pieces.get(table, [])] if keys is None or month_of(one.days[0]) in keys]
         if pieces:
             select += f" where day not in {literal([day for piece in pieces for day in piece.days])}"
         if files := [piece.file for piece in pieces if piece.file]:

@@ -49,7 +49,7 @@ class Build:
     @contextmanager
     def under(self, settings: Settings, statement_id: int, days: set[date]) -> Iterator["Build"]:
         """This finished build under a closed month's settings, for some days, in a draft that is never published."""
-        draft = Draft(self.draft.con, self.draft.root, settings, self.draft.manifest.copy(), statement_id)
+        draft = self.draft.under(settings, statement_id)
         draft.manifest.revision = sql.rows(draft.con, "builder/about")[0]["revision"]
         adopt(draft.con, settings)
         try:

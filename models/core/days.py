@@ -21,7 +21,7 @@ def day_of(moment: datetime, zone: ZoneInfo) -> date:
 
 
 def days_between(first: date, last: date) -> list[date]:
-    return [first + offset * DAY for offset in range((last - first).days + 1)]
+    return [*map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1))]
 
 
 def month_of(day: date) -> str:

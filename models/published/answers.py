@@ -9,13 +9,12 @@ from cachetools import TTLCache, cached
 
 Answer = TypeVar("Answer")
 _MOST_BYTES = 64 * 2**20
-_SECONDS = 3600
-"""A few answers, such as whether a month has ended, depend on the clock."""
 
 
 class Answers:
-    def __init__(self) -> None:
-        kept: TTLCache[bytes, bytes] = TTLCache(_MOST_BYTES, _SECONDS, getsizeof=len)
+    def __init__(self, seconds: float = 3600) -> None:
+        """A few reports, such as whether a month has ended, depend on the clock. No query does."""
+        kept: TTLCache[bytes, bytes] = TTLCache(_MOST_BYTES, seconds, getsizeof=len)
 
         # The condition makes viewers who ask the same thing at once wait for one answer.
         @cached(kept, key=lambda question, _: question, condition=threading.Condition())

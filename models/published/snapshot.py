@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import re
 import threading
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ from models.published.manifest import File, Manifest
 from models.published.visibility import DECIDED_BY, find_what_is_theirs, visible_rows
 
 Value = TypeVar("Value")
+_IN_PERIOD = "_in_period"
 _NAME_COLUMNS = {"team": "team", "owner": "team", "service": "service"}
 
 
@@ -42,7 +44,7 @@ class Snapshot:
         self.teams = None if teams is None else frozenset(map(settings.team_key, teams))
         """The teams whose rows can be seen, or None for all."""
         self.answers = Answers()
-        self.queries = queries or Answers()
+        self.queries = queries or Answers(seconds=math.inf)
         """Keyed by the viewer and the files that each reads, so other snapshots can share them."""
         self._con: Connection | None = None
         self._made: set[str] = set()
@@ -105,11 +107,16 @@ class Snapshot:
 
         return self.queries.to((statement, filters, parameters, self._basis(statement, filters)), work_out)
 
+    def basis(self, filters: Filters, *queries: str) -> list[bytes]:
+        """Equal in two snapshots only if these queries would give the same rows."""
+        return [self._basis(sql.text(query), filters) for query in queries]
+
     @contextmanager
     def cursor(self, statement: str, filters: Filters = EVERYTHING) -> Iterator[Connection]:
         """A cursor of its own with the filters set, on which the tables that `statement` mentions exist.
 
-        Tables stored by day hold only the days of the filters' period.
+        Tables stored by day hold only the days of the filters' period. So does `<table>_in_period`, which reads
+        only that period's files, so that its answers outlast a publish of other days.
         """
         with closing(self._connection().cursor()) as cursor:
             cursor.execute(self._variables(filters))
@@ -125,7 +132,7 @@ class Snapshot:
         with self._making:
             if self._con is None:
                 con = duckdb.connect()
-                con.execute("set global parquet_metadata_cache = true;" + sql.text("core/macros"))
+                sql.run(con, "set global parquet_metadata_cache = true;" + sql.text("core/macros"))
                 if self.teams is not None:
                     find_what_is_theirs(con, partial(self.manifest.select, self.root), self.settings, self.teams)
                 self._con = con
@@ -147,12 +154,12 @@ class Snapshot:
         basis = json.dumps([str(self.root), self.settings.model_dump_json(), self.manifest.spellings, deciding])
         return hashlib.sha256(basis.encode()).hexdigest()
 
-    def _files(self, table: str, filters: Filters) -> dict[str, File]:
-        parts = self.manifest.tables[table]
-        if published_tables()[table].grain != "day":
+    def _files(self, name: str, filters: Filters) -> dict[str, File]:
+        parts = self.manifest.tables[name.removesuffix(_IN_PERIOD)]
+        if not _follows_the_period(name):
             return parts
         first, last = str(filters.first_day or ""), str(filters.last_day or "9")
-        return {key: file for key, file in parts.items() if first <= key[:10] <= last}
+        return {key: file for key, file in parts.items() if first[: len(key)] <= key[:10] <= last}
 
     def _spellings(self, role: str) -> dict[str, str]:
         configured = self.settings.teams if role == "team" else self.settings.services
@@ -173,9 +180,11 @@ class Snapshot:
         )
 
     def _make(self, cursor: Connection, name: str, filters: Filters) -> None:
-        if name not in SETTING_TABLES and published_tables()[name].grain == "day":
-            days = {key[:10] for key in self._files(name, filters)}
-            cursor.execute(f"create temp view {name} as {self._view(name, days)}")
+        if name not in SETTING_TABLES and _follows_the_period(name):
+            select = self._view(name.removesuffix(_IN_PERIOD), {key[:10] for key in self._files(name, filters)})
+            if name.endswith(_IN_PERIOD):
+                select = f"from ({select}) where in_period(day)"
+            cursor.execute(f"create temp view {name} as {select}")
             return
         with self._making:
             if name in SETTING_TABLES and name not in self._made:
@@ -215,7 +224,12 @@ class Snapshot:
 @lru_cache(maxsize=1000)
 def _tables_in(statement: str) -> list[str]:
     words = set(re.findall(r"\w+", re.sub(r"--.*", "", statement)))
-    return sorted(words & (published_tables().keys() | SETTING_TABLES.keys()))
+    dated = (name + _IN_PERIOD for name, step in published_tables().items() if step.grain == "month")
+    return sorted(words & {*published_tables(), *dated, *SETTING_TABLES})
+
+
+def _follows_the_period(name: str) -> bool:
+    return name.endswith(_IN_PERIOD) or published_tables()[name].grain == "day"
 
 
 def as_floats(rows: list[Row]) -> list[Row]:

@@ -4,11 +4,16 @@
 with heard as (
     select day, workload as origin, sum(micros(start, "end")) as micros from published_coverage group by all
 ),
-payers as (
-    select team, service, if(is_api(cluster), cluster, workload) as origin,
-        min(day) as first_day, max(day) as last_day
+paid as (
+    select team, service, cluster, workload, min(day) as first_day, max(day) as last_day
     from published_ledger_daily
     where workload is not null
+    group by all
+),
+payers as (
+    select team, service, if(is_api(cluster), cluster, workload) as origin,
+        min(first_day) as first_day, max(last_day) as last_day
+    from paid
     group by team, service, origin
     qualify is_api(origin) or count(*) over (partition by origin) > 1
 ),
