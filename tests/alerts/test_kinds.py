@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import pytest
 
+from models.alerts import detection
 from models.alerts.report import alerts, evidence
 from models.core.errors import Refused
 from models.core.filters import Filters
 from models.operations import writer
 from models.operations.current import open_snapshot
 from models.operations.marks import mark
+from models.operations.shared import shared_snapshot
 from models.statements.budgets import budgets
 from tests.alerts.company import DAY, DAYS, ODD_NAME, SETTINGS, date_of, midnight, running
-from tests.support.build import batch, call, configure, load, request
+from tests.support.build import HOUR, batch, call, configure, load, pod, request
 from tests.support.cli import Goodspend
 
 
@@ -166,3 +168,18 @@ def test_a_home_with_hosted_calls_and_no_bill(home):
     writer.load(home, [batch("requests", calls, covers_from=midnight(0), covers_to=midnight(16) + DAY / 2)])
     [alert] = alerts(open_snapshot(home))
     assert (alert["day"], alert["last_day"], alert["amount"]) == (date_of(15), date_of(15), 200)
+
+
+def test_a_new_hour_reuses_what_the_finished_days_showed_but_a_late_bill_does_not(own_copy, found, monkeypatch):
+    load(own_copy, allocations=[pod("agent-9", 1, window=midnight(DAYS) + HOUR)])
+    assert alerts(shared_snapshot(own_copy)) == found
+    worked, real = [], detection._of_costs
+    monkeypatch.setattr(detection, "_of_costs", lambda *given: worked.append(1) or real(*given))
+
+    load(own_copy, allocations=[pod("agent-9", 1, window=midnight(DAYS) + 2 * HOUR)])
+    assert alerts(shared_snapshot(own_copy)) == found and not worked
+    assert {row["team"] for row in alerts(shared_snapshot(own_copy, frozenset({"ads"})))} <= {"ads", None}
+
+    load(own_copy, allocations=[running("split", "lab", 34, 900, cluster="edge")])
+    [late] = [row for row in alerts(shared_snapshot(own_copy)) if row["service"] == "split"]
+    assert (late["kind"], late["day"], late["amount"]) == ("spend_jump", date_of(34), pytest.approx(750))

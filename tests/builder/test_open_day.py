@@ -1,0 +1,51 @@
+"""Tables that are stored by month keep the day that is being billed in a file of its own."""
+
+from models.core.filters import Filters
+from models.operations import audit, writer
+from models.operations.current import open_snapshot
+from tests.support.build import at, load, pod
+from tests.support.tables import contents
+
+DAILY = "select dayofmonth(day) as day, sum(cost)::double as cost from {} group by all"
+
+
+def daily(home, table="ledger_daily", *period):
+    return {row["day"]: row["cost"] for row in open_snapshot(home).select(DAILY.format(table), Filters(*period))}
+
+
+def files(home):
+    return open_snapshot(home).manifest.tables["ledger_daily"]
+
+
+def bill(home, cost, **when):
+    return load(home, allocations=[pod(cost=cost, window=at(**when))])
+
+
+def test_a_new_hour_leaves_the_rest_of_its_month_alone_and_each_day_is_counted_once(home):
+    load(home, allocations=[pod(cost=1), pod(cost=2, window=at(days=1))])
+    bill(home, 4, days=2)
+    month = files(home)["2026-11"]
+    bill(home, 8, days=2, hours=1)
+    assert files(home).keys() == {"2026-11", "2026-11-04"} and files(home)["2026-11"] == month
+    assert daily(home) == {2: 1, 3: 2, 4: 12}
+    assert daily(home, "ledger_daily_in_period", at(days=1).date(), at(days=1).date()) == {3: 2}
+    assert daily(home, "ledger_daily_in_period", at(days=2).date()) == {4: 12}
+
+    [last] = bill(home, 16, days=3)
+    assert files(home).keys() == {"2026-11", "2026-11-05"}
+    bill(home, 32, hours=1)
+    assert daily(home) == {2: 33, 3: 2, 4: 12, 5: 16}
+    bill(home, 64, days=3, hours=1)
+    writer.undo(home, last.id)
+    assert daily(home) == {2: 33, 3: 2, 4: 12, 5: 64}
+
+    built_in_steps = contents(home)
+    audit.rebuild(home)
+    assert contents(home) == built_in_steps and daily(home) == {2: 33, 3: 2, 4: 12, 5: 64}
+
+
+def test_undoing_all_of_the_open_day_takes_its_file_away(home):
+    load(home, allocations=[pod(cost=1), pod(cost=2, window=at(days=1))])
+    [last] = bill(home, 4, days=2)
+    writer.undo(home, last.id)
+    assert files(home).keys() == {"2026-11"} and daily(home) == {2: 1, 3: 2}
