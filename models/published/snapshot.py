@@ -223,7 +223,8 @@ class Snapshot:
 
 @lru_cache(maxsize=1000)
 def _tables_in(statement: str) -> list[str]:
-    words = set(re.findall(r"\w+", re.sub(r"--.*", "", statement)))
+    """A word after `as` names a column, such as a count of `pods`, and must not tie the answer to that table."""
+    words = set(re.findall(r"\b(?<!\bas )\w+", re.sub(r"--.*", "", statement)))
     dated = (name + _IN_PERIOD for name, step in published_tables().items() if step.grain == "month")
     return sorted(words & {*published_tables(), *dated, *SETTING_TABLES})
 

@@ -14,7 +14,7 @@ from models.operations.marks import mark
 from models.operations.shared import shared_snapshot
 from models.statements.budgets import budgets
 from tests.alerts.company import DAY, DAYS, ODD_NAME, SETTINGS, date_of, midnight, running
-from tests.support.build import HOUR, batch, call, configure, load, pod, request
+from tests.support.build import HOUR, batch, call, configure, hold, load, pod, request
 from tests.support.cli import Goodspend
 
 
@@ -171,12 +171,17 @@ def test_a_home_with_hosted_calls_and_no_bill(home):
 
 
 def test_a_new_hour_reuses_what_the_finished_days_showed_but_a_late_bill_does_not(own_copy, found, monkeypatch):
-    load(own_copy, allocations=[pod("agent-9", 1, window=midnight(DAYS) + HOUR)])
+    def publish(hour):
+        start = midnight(DAYS) + hour * HOUR
+        guess = hold("prewarm", start, start + HOUR / 2, "agent-9", result="expired")
+        load(own_copy, allocations=[pod("agent-9", 1, window=start)], holds=[guess])
+
+    publish(1)
     assert alerts(shared_snapshot(own_copy)) == found
     worked, real = [], detection._of_costs
     monkeypatch.setattr(detection, "_of_costs", lambda *given: worked.append(1) or real(*given))
 
-    load(own_copy, allocations=[pod("agent-9", 1, window=midnight(DAYS) + 2 * HOUR)])
+    publish(2)
     assert alerts(shared_snapshot(own_copy)) == found and not worked
     assert {row["team"] for row in alerts(shared_snapshot(own_copy, frozenset({"ads"})))} <= {"ads", None}
 
