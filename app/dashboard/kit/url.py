@@ -73,7 +73,7 @@ def choose(
     value = chosen(name, options, key_of) or default or next(iter(labels))
     st.selectbox(label, list(labels), format_func=labels.__getitem__, **_bound(name, value), **look)
     if not quietly and (asked := get(name)) and not chosen(name, options, key_of):
-        st.caption(f":orange[{escape(f'Nothing here for “{asked}”, so this is {labels[value]}.')}]", width="content")
+        _not_used(f"Nothing here for “{asked}”, so this is {labels[value]}.")
     return value
 
 
@@ -128,7 +128,7 @@ def enter(
     limit = None if most is None else float(most)
     st.number_input(label, float(least), limit, None, float(step), "%g", **_bound(name, value), **look)
     if get(name) and not is_valid:
-        st.caption(f":orange[{escape(f'“{get(name)}” does not fit here, and is not used.')}]", width="content")
+        _not_used(f"“{get(name)}” does not fit here, and is not used.")
     return value
 
 
@@ -156,8 +156,12 @@ def choose_days(label: str, name: str, default: tuple[date, date], **look: Any) 
     bounds: dict[str, Any] = {"min_value": date(2000, 1, 1), "max_value": date(2199, 12, 31)}
     st.date_input(label, [], format="YYYY-MM-DD", **bounds, **_bound(name, value), **look)
     if get(name) and not is_usable:
-        st.caption(":orange[The link's days cannot be read, and are not used.]", width="content")
+        _not_used("The link's days cannot be read, and are not used.")
     return value[0], value[-1]
+
+
+def _not_used(why: str) -> None:
+    st.caption(f":orange[{escape(why)}]", width="content")
 
 
 def _bound(name: str, value: object) -> dict[str, Any]:
