@@ -42,13 +42,12 @@ def show(viewer: Viewer, filters: Filters, basis: str, row: Outcome) -> None:
         is_grave = row["meets_requirement"] is False or row["caveat"]
         (st.warning if is_grave else st.caption)(kit.prose(" ".join(notes)))
 
+    marks = [(kit.formats.local(one["time"]).date(), describe(one)) for one in kit.cached(changes, snapshot, own)]
+    legend = " A ◆ marks a logged change." if marks else ""
     with kit.side_by_side():
-        with kit.card("Day by day", "Cost per verified outcome with its 95% interval. ◆ marks a logged change."):
+        with kit.card("Day by day", f"Cost per verified outcome with its 95% interval.{legend}"):
             days = kit.cached(outcomes, snapshot, own, basis, "day")
             if any(day["cost_per_verified"] for day in days):
-                marks = [
-                    (kit.formats.local(one["time"]).date(), describe(one)) for one in kit.cached(changes, snapshot, own)
-                ]
                 charts.draw(charts.mark_changes(outcome_charts.daily_figure(days), marks), height=280)
             else:
                 kit.nothing("No single day has both a cost and a verified task.")
