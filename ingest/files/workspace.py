@@ -10,7 +10,7 @@ import duckdb
 
 from ingest.files.scratch import scratch_file
 from ingest.files.times import daily_offsets
-from models.core.sql import Connection, literal
+from models.core.sql import Connection, literal, run
 
 _MACROS = [Path(__file__).with_name(name) for name in ("plain.sql", "stand_ins.sql")]
 # The file is read once, a moment later, so packing it would cost more than it saves.
@@ -28,7 +28,8 @@ def workspace(zone: ZoneInfo) -> Iterator[Connection]:
         offsets = "0" if zone.key == "UTC" else daily_offsets(zone)
         con.execute("set enable_progress_bar = false; set threads = least(current_setting('threads'), 4)")
         con.execute(f"set variable daily_offsets = try_cast(string_split('{offsets}', ',') as integer[])")
-        con.execute("".join(file.read_text(encoding="utf-8") for file in _MACROS))
+        for file in _MACROS:
+            run(con, file.read_text(encoding="utf-8"))
         yield con
 
 
