@@ -97,5 +97,9 @@ def pages(folder: Path) -> None:
         say("Ten viewers while eight hours are published back to back", viewers.summary(times))
         loading.result()
         for name, pages in (("the Overview", ["overview"] * 10), ("ten pages", viewers.PAGES[:10])):
-            load_next(home, 1)
-            say(f"Ten viewers open {name} at the same instant, after a publish", viewers.at_once(url, pages))
+            waits = []
+            for _ in range(3):
+                load_next(home, 1)
+                waits.append(viewers.at_once(url, pages))
+            took = f"{sorted(waits)[1]:.2f} s, at worst {max(waits):.2f} s"
+            say(f"The last of ten who open {name} at the same instant, after a publish (median of 3)", took)

@@ -53,9 +53,9 @@ def crowd(url: str, viewers: int, goes_on: Callable[[int], bool]) -> list[tuple[
         return [one for times in pool.map(lambda seed: browse(url, seed, goes_on, 5), range(viewers)) for one in times]
 
 
-def at_once(url: str, pages: list[str]) -> str:
+def at_once(url: str, pages: list[str]) -> float:
     with ThreadPoolExecutor(len(pages)) as pool:
-        return f"the last has it after {max(pool.map(lambda page: view(url, page, {}), pages)):.2f} s"
+        return max(pool.map(lambda page: view(url, page, {}), pages))
 
 
 def summary(times: list[tuple[float, str]]) -> str:
