@@ -26,19 +26,18 @@ EDITS = {
 
 def _until_evening(home: Path) -> Path:
     """The later in a day, the more of it is built again."""
-    if (hour := hours_stored(home) % 24) not in range(18, 21):
-        load_next(home, (18 - hour) % 24)
+    if hours := (18 - hours_stored(home)) % 24:
+        load_next(home, hours)
     return home
 
 
 def hour(folder: Path) -> None:
     """One more hour of every source, late in a day, with one month stored and with twelve."""
-    took = {}
-    for months in (1, 12):
-        home = _until_evening(filled(folder, months))
-        took[months] = sorted(load_next(home, 1) for _ in range(3))[1]
-        say(f"One more hour, with {months} months stored (median of 3)", took[months])
-    say("With twelve months it takes", f"{took[12].seconds / took[1].seconds:.2f} times as long")
+    homes = [_until_evening(filled(folder, months)) for months in (1, 12)]
+    runs = [[load_next(home, 1) for home in homes] for _ in range(5)]  # in turns, as a machine's speed drifts
+    month, year = (sorted(times)[2] for times in zip(*runs, strict=True))
+    say("One more hour, with a month stored (median of 5)", month)
+    say("With twelve months stored", f"{year}, {year.seconds / month.seconds:.2f} times as long")
 
 
 def pushed(folder: Path) -> None:
