@@ -24,16 +24,16 @@ EDITS = {
 }
 
 
-def _until_evening(home: Path) -> Path:
+def _until(hour_of_day: int, home: Path) -> Path:
     """The later in a day, the more of it is built again."""
-    if hours := (18 - hours_stored(home)) % 24:
+    if hours := (hour_of_day - hours_stored(home)) % 24:
         load_next(home, hours)
     return home
 
 
 def hour(folder: Path) -> None:
     """One more hour of every source, late in a day, with one month stored and with twelve."""
-    homes = [_until_evening(filled(folder, months)) for months in (1, 12)]
+    homes = [_until(18, filled(folder, months)) for months in (1, 12)]
     runs = [[load_next(home, 1) for home in homes] for _ in range(5)]  # in turns, as a machine's speed drifts
     month, year = (sorted(times)[2] for times in zip(*runs, strict=True))
     say("One more hour, with a month stored (median of 5)", month)
@@ -42,7 +42,7 @@ def hour(folder: Path) -> None:
 
 def pushed(folder: Path) -> None:
     """A thousand accepted outcomes, from the inbox to the Outcomes page of a running server, late in a day."""
-    home = Home(_until_evening(filled(folder, 12)))
+    home = Home(_until(18, filled(folder, 12)))
     finished_at = str(EPOCH + timedelta(hours=hours_stored(home.path) - 1))
     count, times = "select sum(tasks) as tasks from outcome_tasks", []
     [before] = open_snapshot(home).select(count)
@@ -87,14 +87,15 @@ def commands(folder: Path) -> None:
 
 def pages(folder: Path) -> None:
     """Every page in turn, with twelve months stored."""
-    home, count = filled(folder, 12), len(viewers.PAGES)
+    home, count = _until(10, filled(folder, 12)), len(viewers.PAGES)
     with served(Home(home)) as url, ThreadPoolExecutor(1) as background:
         say("Each page's first view", viewers.summary(viewers.browse(url, 99, lambda done: done < count)))
         say("One viewer", viewers.summary(viewers.browse(url, 0, lambda done: done < 5 * count)))
-        loading = background.submit(lambda: [load_next(home, 1) for _ in range(8)])
-        times = viewers.crowd(url, 10, lambda _: not loading.done())
-        say("Ten viewers while eight hours are published back to back", viewers.summary(times))
-        loading.result()
+        for when in ("within a day", "across midnight"):
+            loading = background.submit(lambda: [load_next(home, 1) for _ in range(8)])
+            times = viewers.crowd(url, 10, lambda _, loading=loading: not loading.done())
+            say(f"Ten viewers while eight hours are published back to back, {when}", viewers.summary(times))
+            loading.result()
         for name, pages in (("the Overview", ["overview"] * 10), ("ten pages", viewers.PAGES[:10])):
             waits = []
             for _ in range(3):

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.measuring import goodspend, python, say
+from benchmarks.measuring import Took, goodspend, python, say
 
 MILLION = 1_000_000
 # Each with DuckDB's options for writing it, and its form of a time.
@@ -41,12 +41,21 @@ def write(file: Path, rows: int) -> None:
             shutil.copyfileobj(table, titled)
 
 
+def load(file: Path) -> Took:
+    with tempfile.TemporaryDirectory() as folder:
+        return goodspend(Path(folder, "home"), "load", "outcomes", file)
+
+
 def main() -> None:
     for rows in [int(count) for count in sys.argv[1:]] or [MILLION, 10 * MILLION]:
-        for name in FILES if rows <= MILLION else ["clean.csv"]:
-            with tempfile.TemporaryDirectory() as folder:
-                write(file := Path(folder, name), rows)
-                say(f"{rows:,} rows, {name}", goodspend(Path(folder, "home"), "load", "outcomes", file))
+        with tempfile.TemporaryDirectory() as folder:
+            files = [Path(folder, name) for name in (FILES if rows <= MILLION else ["clean.csv"])]
+            for file in files:
+                write(file, rows)
+            runs = [[load(file) for file in files] for _ in range(3)]  # in turns, as a machine's speed drifts
+        medians = [sorted(times)[1] for times in zip(*runs, strict=True)]
+        for file, took in zip(files, medians, strict=True):
+            say(f"{rows:,} rows, {file.name} (median of 3)", f"{took}, {took.seconds / medians[0].seconds:.2f}×")
 
 
 if __name__ == "__main__":
