@@ -201,3 +201,9 @@ def test_editing_min_score_grades_stored_scores(home):
     assert_has(outcomes(open_snapshot(home))[0], pending=5, cost_per_verified=None)
     configure(home, "[services.llm]\nmin_score = 0.5")
     assert_has(outcomes(open_snapshot(home))[0], verified=3, failed=2, cost_per_verified=1)
+
+
+def test_a_services_cost_is_an_exact_sum_of_its_days(home):
+    bill = [pod(cost=0.1), pod(cost=0.2, window=at(days=1))]
+    load(home, allocations=bill, outcomes=[counted("pass", 1), counted("pass", 1, at(30, days=1))])
+    assert [row["cost"] for row in outcomes(open_snapshot(home))] == [0.3]

@@ -3,7 +3,7 @@
 with lines as (
     select day, service,
         sum(cost) as loaded,
-        sum(cost * (1 + coalesce(u.share, 0))) as invoiced,
+        sum(cost) + money(coalesce(sum(cost * u.share), 0)) as invoiced,
         bool_or(u.share is null and cost <> 0) as lacks_invoice,
         bool_or(abs(u.share) > $invoice_tolerance and cost <> 0) as has_far_invoice,
         sum(cost) filter (where state not in ('idle', 'overhead')) as direct,

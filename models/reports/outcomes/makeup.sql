@@ -1,5 +1,5 @@
 -- One row a service and state: the whole service's cost on the days that outcomes cover.
-select service, family, state, sum(cost * (1 + coalesce(u.share, 0))) as cost
+select service, family, state, sum(cost) + money(coalesce(sum(cost * u.share), 0)) as cost
 from (select *, date_trunc('month', day)::date as first_day from ledger_daily)
 left join (from month_uplifts where $basis = 'invoiced') as u using (first_day, cluster, team)
 semi join outcome_coverage using (day, service)
