@@ -41,7 +41,7 @@ def _save(tab: Tab, name: str) -> None:
     if tab.errors:
         raise SystemExit(f"{name}: {tab.errors[0]}")
     picture = Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB")
-    picture.quantize(256, Image.Quantize.MEDIANCUT).save(FOLDER / f"{name}.png", optimize=True)
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE).save(FOLDER / f"{name}.png", optimize=True)
 
 
 def main(folder: str | None = None) -> None:
