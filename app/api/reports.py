@@ -30,13 +30,17 @@ _MOST_NOTES = 3000
 
 
 def router(at_once: CapacityLimiter) -> APIRouter:
-    root: Any = typer.main.get_command(cli)
-    commands = {f"/reports/{name}": command for name, command in root.commands["report"].commands.items()}
-    commands |= {"/chargeback/{month}": root.commands["chargeback"], "/alerts": root.commands["alerts"]}
     routes = APIRouter(tags=["Reports"])
-    for path, command in commands.items():
+    for path, command in _new_commands().items():
         _add(routes, path, command, at_once)
     return routes
+
+
+def _new_commands() -> dict[str, Any]:
+    """By path. Typer keeps a call's arguments in the command, so two requests that shared one could swap callers."""
+    root: Any = typer.main.get_command(cli)
+    reports = {f"/reports/{name}": command for name, command in root.commands["report"].commands.items()}
+    return reports | {"/chargeback/{month}": root.commands["chargeback"], "/alerts": root.commands["alerts"]}
 
 
 def _add(routes: APIRouter, path: str, command: Any, at_once: CapacityLimiter) -> None:
@@ -48,7 +52,7 @@ def _add(routes: APIRouter, path: str, command: Any, at_once: CapacityLimiter) -
             raise HTTPException(400, f"There is no parameter {unknown[0]!r} here. There are: {', '.join(known)}.")
         prefers_csv = request.headers.get("accept", "").startswith("text/csv")
         given["format_"] = given["format_"] or ("csv" if prefers_csv else "json")
-        return await to_thread.run_sync(_run, command, caller, given, limiter=at_once)
+        return await to_thread.run_sync(_run, path, caller, given, limiter=at_once)
 
     *fixed, _ = inspect.signature(answer).parameters.values()
     answer.__signature__ = inspect.Signature([*fixed, *parameters.values()])  # type: ignore[attr-defined]
@@ -84,8 +88,8 @@ def _parameters(command: Any) -> Iterator[inspect.Parameter]:
         yield inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=hint)
 
 
-def _run(command: Any, caller: Caller, given: dict[str, Any]) -> Response:
-    snapshot = caller.snapshot()
+def _run(path: str, caller: Caller, given: dict[str, Any]) -> Response:
+    command, snapshot = _new_commands()[path], caller.snapshot()
     _refuse_others(snapshot, given)
     flags = [word for name, value in given.items() if name.endswith("_") for word in _words(name, value)]
     arguments = [value for name, value in given.items() if not name.endswith("_")]

@@ -3,6 +3,8 @@
 import io
 import json
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qsl
 
 import openpyxl
@@ -64,6 +66,22 @@ def test_each_route_gives_what_the_command_prints(demo):
             assert json.loads(answer.headers.get("Goodspend-Notes", "[]")) == printed.err.splitlines()
             assert form in answer.headers["content-type"]
     assert client.get("/api/v1/reports/ledger", headers={"Accept": "text/csv, */*"}).text.startswith("family,state,")
+
+
+def test_two_requests_at_one_moment_keep_their_own_arguments(client, monkeypatch):
+    both_parsed, current_context = threading.Barrier(2, timeout=30), typer.main.get_current_context
+
+    def after_both_are_parsed():
+        both_parsed.wait()
+        return current_context()
+
+    monkeypatch.setattr(typer.main, "get_current_context", after_both_are_parsed)
+    with ThreadPoolExecutor(2) as pool:
+        answers = pool.map(client.get, [f"/api/v1/reports/ledger?by=team&team={team}" for team in ("care", "growth")])
+    assert [[(row["team"], row["cost"]) for row in one.json()] for one in answers] == [
+        [("care", 7.2)],
+        [("growth", 3.6)],
+    ]
 
 
 def test_a_statement_comes_in_every_format(demo, tmp_path):
