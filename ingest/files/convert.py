@@ -132,6 +132,10 @@ class Conversion:
             if field.column.type in rules.NUMERIC and con.execute(with_point).fetchall():
                 odd.shown[field.name] = {"point"}
 
+        if not con.execute("from unread limit 1").fetchall():
+            con.execute("create table odd (name varchar)")
+            return []
+
         def values(select: str) -> Iterator[OddValue]:
             by_name = {field.name: field for field in self.fields}
             con.execute(select)

@@ -81,5 +81,5 @@ def services_of(batch: Batch) -> list[str]:
 
 
 def select_from(file: Path, columns: str, rest: str) -> list[sql.Row]:
-    with duckdb.connect() as con:
+    with duckdb.cursor() as con:  # starting a database of its own would take longer than most of these queries
         return sql.fetch(con.execute(f"select {columns} from read_parquet({sql.literal(file)}) {rest}"))
