@@ -63,6 +63,6 @@ def sqlite(tmp_path):
     return Database(f"sqlite:///{tmp_path / 'own.db'}")
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.outside)])
 def database(request):
     return request.getfixturevalue(request.param)
