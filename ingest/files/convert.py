@@ -101,8 +101,7 @@ class Conversion:
         unwanted = unwanted_cells(self.table.headers, self.fields, self.options, self.name)
         spooled, columns, notes = spool(con, self.table, self.fields, self.kind, unwanted)
         con.execute(f"create table cells as select row, fault, {self.cells} from {read_rows(spooled, columns)}")
-        questions = self._read_odd_values(con)
-        odd_names = {name for (name,) in con.execute("select distinct name from odd").fetchall()}
+        odd_names, questions = self._read_odd_values(con)
         con.execute(f"create table checked as {self._checked('cells', odd_names, False)}; drop table cells")
         written = ", ".join(f'{text_of(field)} as "{field.name}"' for field in self.fields)
         good = f"select {rules.stored(self.fields)} from checked where reason is null order by row"
@@ -116,8 +115,8 @@ class Conversion:
         reading.warnings = self._strays(con, reading, lambda at: con.execute(numbers, [at]).fetchall()[0][0])
         return reading
 
-    def _read_odd_values(self, con: Connection) -> list[Question]:
-        """Makes the table `odd`: each value that is not plainly written, and what it means."""
+    def _read_odd_values(self, con: Connection) -> tuple[set[str], list[Question]]:
+        """Names the columns with values that are not plainly written. If any, the table `odd` says what each means."""
         odd = OddValues(self.options, self.settings, self.meanings, {}, self.table.hints_at_decimal_comma)
         con.execute("create table unread (name varchar, cell varchar, row bigint, stand_in varchar)")
         derived = "case when false then ''"
@@ -132,9 +131,9 @@ class Conversion:
             if field.column.type in rules.NUMERIC and con.execute(with_point).fetchall():
                 odd.shown[field.name] = {"point"}
 
-        if not con.execute("from unread limit 1").fetchall():
-            con.execute("create table odd (name varchar)")
-            return []
+        names = {name for (name,) in con.execute("select distinct name from unread").fetchall()}
+        if not names:
+            return names, []
 
         def values(select: str) -> Iterator[OddValue]:
             by_name = {field.name: field for field in self.fields}
@@ -153,7 +152,7 @@ class Conversion:
         read = write_rows(odd.read(values("select name, cell, row from odd where meaning is null order by row, name")))
         con.execute("drop table unread; delete from odd where meaning is null")
         con.execute(f"insert into odd by name from {read_rows(read, columns)}")
-        return list(odd.questions.values())
+        return names, list(odd.questions.values())
 
     def _checked(self, cells: str, odd_names: Collection[str], doubts_points: bool) -> str:
         """Each row's texts, its typed values and, if it is bad, the reason."""
