@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-import duckdb
-
 from ingest.files.scratch import scratch_file
 from ingest.files.times import daily_offsets
 from models.core.sql import Connection, literal, run
+from models.core.sql.databases import Databases
 
+_DATABASES = Databases()
 _MACROS = [Path(__file__).with_name(name) for name in ("plain.sql", "stand_ins.sql")]
 # The file is read once, a moment later, so packing it would cost more than it saves.
 _UNPACKED = "compression uncompressed, dictionary_size_limit 1000, write_bloom_filter false"
@@ -22,14 +22,15 @@ _GROUP_ROWS = 122_880 - 2048
 @contextmanager
 def workspace(zone: ZoneInfo) -> Iterator[Connection]:
     with (
-        tempfile.TemporaryDirectory(prefix="goodspend-") as spill,
-        duckdb.connect(config={"memory_limit": "600MB", "temp_directory": spill}) as con,
+        tempfile.TemporaryDirectory(prefix="goodspend-") as folder,
+        _DATABASES.job(600, Path(folder) / "spill") as (con, earlier_uses),
     ):
         offsets = "0" if zone.key == "UTC" else daily_offsets(zone)
-        con.execute("set enable_progress_bar = false; set threads = least(current_setting('threads'), 4)")
+        con.execute("set threads = least(current_setting('threads'), 4)")
         con.execute(f"set variable daily_offsets = try_cast(string_split('{offsets}', ',') as integer[])")
-        for file in _MACROS:
-            run(con, file.read_text(encoding="utf-8"))
+        if not earlier_uses:
+            for file in _MACROS:
+                run(con, file.read_text(encoding="utf-8"))
         yield con
 
 

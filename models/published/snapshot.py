@@ -12,13 +12,12 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-import duckdb
-
 from models.core import sql
 from models.core.filters import EVERYTHING, Filters
 from models.core.rows import TypedRow, typed
 from models.core.settings import Settings, name_key
 from models.core.sql import Connection, Row
+from models.core.sql.databases import Databases
 from models.core.sql.parameters import setting_parameters
 from models.core.sql.setting_tables import SETTING_TABLES, select_rows, select_setting_table
 from models.ledger.steps import published_tables
@@ -27,6 +26,7 @@ from models.published.manifest import File, Manifest
 from models.published.visibility import DECIDED_BY, find_what_is_theirs, visible_rows
 
 Value = TypeVar("Value")
+_DATABASES = Databases()
 _IN_PERIOD = "_in_period"
 _NAME_COLUMNS = {"team": "team", "owner": "team", "service": "service"}
 
@@ -131,11 +131,13 @@ class Snapshot:
     def _connection(self) -> Connection:
         with self._making:
             if self._con is None:
-                con = duckdb.connect()
-                sql.run(con, "set global parquet_metadata_cache = true;" + sql.text("core/macros"))
+                con, earlier_uses = database = _DATABASES.take()
+                if not earlier_uses:
+                    sql.run(con, "set global parquet_metadata_cache = true;" + sql.text("core/macros"))
                 if self.teams is not None:
                     find_what_is_theirs(con, partial(self.manifest.select, self.root), self.settings, self.teams)
                 self._con = con
+                _DATABASES.give_back_after(self, database)
             return self._con
 
     def _basis(self, statement: str, filters: Filters) -> bytes:

@@ -1,7 +1,7 @@
 """Opens the warehouse as the catalog `raw`, creating or migrating it first. The caller holds the lock."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 
@@ -12,10 +12,12 @@ from models.core.errors import Refused
 from models.core.home import POINTER, Folder
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
+from models.core.sql.databases import Databases
 from models.warehouse.compactions import turn_lines_into_shares
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 DISK_ERRORS = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
+_DATABASES = Databases()
 
 
 def migrations() -> dict[int, list[Path]]:
@@ -44,13 +46,9 @@ def connected(home: Folder, settings: Settings) -> Iterator[Connection]:
     is_new = not home.warehouse_file.exists()
     if is_new and (home.published / POINTER).exists():
         raise damaged(home, "it is missing, though a ledger was published from it")
-    config: dict[str, str | bool | int | float | list[str]] = {
-        "memory_limit": f"{settings.warehouse.memory_limit_mb}MB",
-        "temp_directory": str(home.path / "spill"),
-    }
-    with closing(duckdb.connect(config=config)) as con:
+    with _DATABASES.job(settings.warehouse.memory_limit_mb, home.path / "spill") as (con, earlier_uses):
         # A checkpoint inside a commit could fail after the change was made. It is left for the closing.
-        con.execute("set enable_progress_bar = false; set checkpoint_threshold = '1TB'")
+        con.execute("set checkpoint_threshold = '1TB'")
         if is_new:
             _create(con, home.warehouse_file)
         try:
@@ -65,8 +63,9 @@ def connected(home: Folder, settings: Settings) -> Iterator[Connection]:
             raise damaged(home, str(error).splitlines()[0]) from None
         refuse_newer(version, home.warehouse_file)
         _migrate(con, version)
-        for macros in ("core/macros", "ledger/macros"):
-            sql.run(con, sql.text(macros))
+        if not earlier_uses:
+            for macros in ("core/macros", "ledger/macros"):
+                sql.run(con, sql.text(macros))
         yield con
 
 

@@ -46,7 +46,7 @@ class Bill:
         ]
         is_wanted = f"({' or '.join([*unwanted, 'false'])}) is not true"
         with workspace(self.settings.zone) as con:
-            con.execute("set preserve_insertion_order = false")
+            con.execute("set session preserve_insertion_order = false")
 
             def summed(source: str) -> list[Row]:
                 con.execute(f"create or replace view lines as select {lines} from ({source}) where {is_wanted}")
