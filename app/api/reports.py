@@ -31,16 +31,23 @@ _MOST_NOTES = 3000
 
 def router(at_once: CapacityLimiter) -> APIRouter:
     routes = APIRouter(tags=["Reports"])
-    for path, command in _new_commands().items():
+    for path, command in _commands().items():
         _add(routes, path, command, at_once)
     return routes
 
 
-def _new_commands() -> dict[str, Any]:
-    """By path. Typer keeps a call's arguments in the command, so two requests that shared one could swap callers."""
+def _commands() -> dict[str, Any]:
+    """By path."""
     root: Any = typer.main.get_command(cli)
     reports = {f"/reports/{name}": command for name, command in root.commands["report"].commands.items()}
     return reports | {"/chargeback/{month}": root.commands["chargeback"], "/alerts": root.commands["alerts"]}
+
+
+def _copy_of(command: Any) -> Any:
+    """Typer keeps a call's arguments in the command, so two requests that shared one could swap callers."""
+    alone = typer.Typer(add_completion=False, rich_markup_mode=None)
+    alone.command(command.name)(command.callback.__wrapped__)
+    return typer.main.get_command(alone)
 
 
 def _add(routes: APIRouter, path: str, command: Any, at_once: CapacityLimiter) -> None:
@@ -52,7 +59,7 @@ def _add(routes: APIRouter, path: str, command: Any, at_once: CapacityLimiter) -
             raise HTTPException(400, f"There is no parameter {unknown[0]!r} here. There are: {', '.join(known)}.")
         prefers_csv = request.headers.get("accept", "").startswith("text/csv")
         given["format_"] = given["format_"] or ("csv" if prefers_csv else "json")
-        return await to_thread.run_sync(_run, path, caller, given, limiter=at_once)
+        return await to_thread.run_sync(_run, command, caller, given, limiter=at_once)
 
     *fixed, _ = inspect.signature(answer).parameters.values()
     answer.__signature__ = inspect.Signature([*fixed, *parameters.values()])  # type: ignore[attr-defined]
@@ -88,8 +95,8 @@ def _parameters(command: Any) -> Iterator[inspect.Parameter]:
         yield inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=hint)
 
 
-def _run(path: str, caller: Caller, given: dict[str, Any]) -> Response:
-    command, snapshot = _new_commands()[path], caller.snapshot()
+def _run(shared: Any, caller: Caller, given: dict[str, Any]) -> Response:
+    command, snapshot = _copy_of(shared), caller.snapshot()
     _refuse_others(snapshot, given)
     flags = [word for name, value in given.items() if name.endswith("_") for word in _words(name, value)]
     arguments = [value for name, value in given.items() if not name.endswith("_")]
