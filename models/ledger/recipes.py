@@ -3,8 +3,12 @@
 import hashlib
 import json
 import re
+import threading
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
+
+from cachetools import LRUCache, cached
 
 from models.core import sql
 from models.core.settings import Settings
@@ -25,7 +29,8 @@ class _Code(NamedTuple):
     words: frozenset[str]
 
 
-def recipes(settings: Settings) -> dict[str, str]:
+@cached(LRUCache(100), key=Settings.model_dump_json, lock=threading.Lock())
+def recipes(settings: Settings) -> Mapping[str, str]:
     parameters = {f"${name}": value for name, value in setting_parameters(settings).items()}
     values = parameters | {f"'{name}'": value for name, value in setting_variables(settings).items()}
     hashes: dict[str, str] = {}
