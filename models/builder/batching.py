@@ -67,7 +67,7 @@ def _run_steps(draft: Draft, stage: Stage, batch: list[date], is_compacted: bool
 
 
 def check_balance(draft: Draft) -> None:
-    for window in sql.rows(draft.con, "builder/out_of_balance"):
+    for window in sql.fetch(draft.execute(sql.text("builder/out_of_balance"))):
         raise Refused(
             f"The ledger of cluster {window['cluster']} at {window['window_start']} UTC adds up to "
             f"{window['ledger_cost']}, and the bill to {window['cost']}. It was not published. "

@@ -1,64 +1,59 @@
-"""A version of the published tables in the making: runs steps, and writes their results as Parquet."""
+"""A version of the published tables in the making: runs steps on one connection, and keeps their results."""
 
-import filecmp
-import uuid
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
-from itertools import groupby
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from models.builder.files import Files
 from models.builder.session import adopt
 from models.core import sql
 from models.core.days import DAY, LOOKBACK, day_of, days_between, month_of, start_of
 from models.core.kinds import KINDS
 from models.core.settings import Settings
-from models.core.sql import Connection, literal
+from models.core.sql import Connection
 from models.core.sql.parameters import setting_parameters
-from models.core.sql.setting_tables import SETTING_TABLES, select_rows
+from models.core.sql.setting_tables import SETTING_TABLES, select_rows, select_setting_table
 from models.ledger.reading import is_empty
-from models.ledger.stages import Stage
-from models.ledger.steps import Step, published_read_by, published_tables, steps
-from models.published.manifest import File, Manifest, no_rows
+from models.ledger.steps import Step, published_read_by, published_tables
+from models.published.manifest import Manifest, no_rows
 
 NEARBY = LOOKBACK + DAY
 """How far beyond a batch a step can read the published tables."""
 
 
-class Piece(NamedTuple):
-    """A batch's rows of a table that is stored by month, until the stage ends and the month is written."""
-
-    days: list[date]
-    file: Path | None
-
-
 @dataclass
 class Draft:
     con: Connection
-    root: Path
+    """Read a step's table through `execute`. On the bare connection it may be missing, or an earlier batch's."""
     settings: Settings
-    manifest: Manifest
+    files: Files
+    has_few_rows: bool = False
+    """Then a view's rows are stored, since planning it again for each reader would cost more."""
     statement_id: int | None = None
     """Set while a closed month is worked out under its own settings."""
-    _pieces: dict[str, list[Piece]] = field(default_factory=dict)
-    _dropped: dict[str, dict[str, File]] = field(default_factory=dict)
     _context: dict[str, Any] = field(default_factory=dict)
     _empty: dict[str, bool] = field(default_factory=dict)
     """By step that has run on this connection, and by input, whether it is known to have no rows."""
-    _views: dict[str, str] = field(default_factory=dict)
-    """By table, what its `published_` view selects on this connection."""
+    _deferred: dict[str, str] = field(default_factory=dict)
+    """By step, the statement that makes its table if anything comes to read it."""
+    _made: dict[str, str] = field(default_factory=dict)
+    """By `published_` view and table of settings, what it selects on this connection."""
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.files.manifest
 
     def alongside(self) -> "Draft":
         """The same draft on a connection of its own, for another thread. It sees only what is committed."""
         cursor = self.con.cursor()
         adopt(cursor, self.settings)
-        return replace(self, con=cursor, _context={}, _empty={}, _views={})
+        return replace(self, con=cursor, _context={}, _empty={}, _deferred={}, _made={})
 
     def under(self, settings: Settings, statement_id: int) -> "Draft":
         """A copy for a closed month's settings, on the same connection."""
-        return Draft(self.con, self.root, settings, self.manifest.copy(), statement_id, _views=self._views)
+        files = Files(self.files.root, self.manifest.copy())
+        return Draft(self.con, settings, files, self.has_few_rows, statement_id, _made=self._made)
 
     def focus(self, batch: list[date], start: datetime, end: datetime) -> None:
         """Sets the days that the next steps build, and the stretch of time that they may read."""
@@ -67,8 +62,7 @@ class Draft:
             {"day": day, "day_start": start_of(day, zone), "day_end": start_of(day + DAY, zone)}
             for day in days_between(day_of(start, zone), day_of(end, zone))
         ]
-        columns = {"day": "date", "day_start": "timestamp", "day_end": "timestamp"}
-        self.con.execute(f"create or replace temp table days as {select_rows(days, columns)}")
+        self._make("table days", select_rows(days, {"day": "date", "day_start": "timestamp", "day_end": "timestamp"}))
         self._context = {
             "first_day": batch[0],
             "last_day": batch[-1],
@@ -82,21 +76,8 @@ class Draft:
         }
 
     def execute(self, statement: str, **parameters: Any) -> Connection:
-        """Runs SQL that may read this draft's tables as `published_<table>`."""
+        """Runs SQL that may read the steps' tables, the settings' tables and this draft's as `published_<table>`."""
         return sql.run(self.con, self._ready(statement, parameters))
-
-    def _ready(self, statement: str, parameters: dict[str, Any]) -> str:
-        for table in published_read_by(statement):
-            keys = self._nearby(table)
-            pieces = [one for one in [*self._pieces.get(table, [])] if keys is None or month_of(one.days[0]) in keys]
-            if (select := self._select(table, keys, pieces)) != self._views.get(table):
-                self.con.execute(f"create or replace temp view published_{table} as {select}")
-                self._views[table] = select
-        return sql.filled(statement, self._setting_parameters | self._context | parameters)
-
-    @cached_property
-    def _setting_parameters(self) -> dict[str, Any]:
-        return setting_parameters(self.settings)
 
     def run(self, step: Step) -> None:
         """Makes a step's table, without running the step if an input that it needs has no rows."""
@@ -104,7 +85,7 @@ class Draft:
         if is_empty(shape["needs"], self._has_no_rows):
             columns = shape["columns"] = shape["columns"] or self._describe(step.select)
             typed = ", ".join(f'"{name}" {sql_type}' for name, sql_type in columns.items())
-            self.con.execute(_create(step) + (f" as {no_rows(columns)}" if step.is_view else f" ({typed})"))
+            self._deferred[step.table] = _create(step) + (f" as {no_rows(columns)}" if step.is_view else f" ({typed})")
             self._empty[step.table] = True
         else:
             self.compute(step)
@@ -114,88 +95,50 @@ class Draft:
             self.manifest.tables.setdefault(step.table, {})
 
     def compute(self, step: Step) -> None:
-        self._empty[step.table] = self.execute(f"{_create(step)} as {step.select}").fetchall() == [(0,)]
+        self._deferred.pop(step.table, None)
+        if step.is_view and self.has_few_rows:
+            # Its name stays a view's, since a later build on this connection could not put one in a table's place.
+            made = self.execute(f"create or replace temp table rows_of_{step.table} as {step.select}").fetchall()
+            self._deferred[step.table] = f"{_create(step)} as from rows_of_{step.table}"
+        else:
+            made = self.execute(f"{_create(step)} as {step.select}").fetchall()
+        self._empty[step.table] = made == [(0,)]
 
     def keep(self, step: Step, batch: list[date]) -> None:
         """Publishes a step's rows for the batch's days, in place of the earlier ones."""
-        if step.grain == "whole" and self._empty[step.table]:
-            self.manifest.tables[step.table].clear()
+        rows = None if self._empty[step.table] else self._ready(f"from {step.table}", {})
+        if step.grain == "whole" and rows:
+            self.files.write(self.con, step.table, "whole", rows)
         elif step.grain == "whole":
-            self.write(step.table, "whole", f"from {step.table}")
+            self.manifest.tables[step.table].clear()
         elif step.grain == "day":
-            self._write_days(step, batch)
+            self._write_days(step, batch, rows)
         elif step.grain == "month":
-            rows = f"from {step.table} where day between '{batch[0]}' and '{batch[-1]}'"
-            file = None if self._empty[step.table] else self._copy(step.table, month_of(batch[0]), rows)
-            self._pieces.setdefault(step.table, []).append(Piece(batch, file))
-
-    def drop(self, table: str) -> None:
-        """Empties a table. A file that is then written again with the same bytes stays the same file."""
-        self._dropped[table] = self.manifest.tables.pop(table, {})
-
-    def forget(self, stage: Stage, days: set[date]) -> None:
-        """Drops what a stage published for days that have no input any more."""
-        by_month = {month: list(group) for month, group in groupby(sorted(days), month_of)}
-        gone = set(map(str, days))
-        for step in steps(stage.name):
-            parts = self.manifest.tables.get(step.table, {}) if step.grain else {}
-            for key in [key for key in parts if key[:10] in gone]:
-                del parts[key]
-            for month in parts.keys() & by_month:
-                self._pieces.setdefault(step.table, []).append(Piece(by_month[month], None))
+            of_batch = rows and f"{rows} where day between '{batch[0]}' and '{batch[-1]}'"
+            self.files.write_piece(self.con, step.table, batch, of_batch)
 
     def finish_stage(self) -> None:
-        with ThreadPoolExecutor(2) as pool:  # DuckDB writes a small file on one core
-            list(pool.map(self._write_months, self._pieces))
-        self._pieces.clear()
+        self.files.write_months(self.con)
         self._context = {}
 
-    def write(self, table: str, key: str, select: str) -> None:
-        parts = self.manifest.tables[table]
-        old = parts.get(key) or self._dropped.get(table, {}).get(key)
-        if not (file := self._copy(table, key, select)):
-            parts.pop(key, None)
-        elif old and filecmp.cmp(file, self.root / old.path, shallow=False):
-            file.unlink()
-            parts[key] = old
-        else:
-            parts[key] = File.seal(self.root, file)
+    def _ready(self, statement: str, parameters: dict[str, Any]) -> str:
+        for table in published_read_by(statement):
+            self._make(f"view published_{table}", self.files.select(table, self._nearby(table)))
+        words = sql.words_in(statement)
+        for name in words.intersection(SETTING_TABLES):
+            self._make(f"table {name}", select_setting_table(name, self.settings))
+        for name in words.intersection(self._deferred):
+            sql.run(self.con, self._deferred.pop(name))
+        return sql.filled(statement, self._setting_parameters | self._context | parameters)
 
-    def _write_months(self, table: str) -> None:
-        """A day that was built alone keeps a file of its own, since the next hour is likely to replace it again."""
-        parts, pieces = self.manifest.tables[table], self._pieces[table]
-        if len(pieces) == 1 and len(pieces[0].days) == 1:
-            [(days, file)] = pieces
-            if not parts.pop(str(days[0]), None):
-                self._merge(table, month_of(days[0]), [Piece(days, None)])
-            if file:
-                parts[str(days[0])] = File.seal(self.root, file)
-            return
-        for month in sorted({month_of(piece.days[0]) for piece in pieces}):
-            self._merge(table, month, [piece for piece in pieces if month_of(piece.days[0]) == month])
+    def _make(self, what: str, select: str) -> None:
+        if self._made.get(what) != select:
+            sql.run(self.con, f"create or replace temp {what} as {select}")
+            self._made[what] = select
 
-    def _merge(self, table: str, month: str, pieces: list[Piece]) -> None:
-        """Leaves the month in one file."""
-        parts, files = self.manifest.tables[table], [piece.file for piece in pieces if piece.file]
-        keys = {key for key in parts if key[:7] == month}
-        if not keys and len(files) == 1:
-            parts[month] = File.seal(self.root, files[0])
-        elif keys or files:
-            with self.con.cursor() as cursor:
-                replace(self, con=cursor).write(table, month, self._select(table, keys, pieces))
-            for key in keys - {month}:
-                del parts[key]
-            for file in files:
-                file.unlink()
-
-    def _copy(self, table: str, key: str, select: str) -> Path | None:
-        file = self.root / table / f"{key}.{uuid.uuid4().hex[:12]}.parquet"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        [(rows,)] = self.con.execute(f"copy ({select}) to {literal(file)} (write_bloom_filter false)").fetchall()
-        if rows:
-            return file
-        file.unlink()
-        return None
+    @cached_property
+    def _setting_parameters(self) -> dict[str, Any]:
+        return setting_parameters(self.settings)
 
     def _describe(self, select: str) -> dict[str, str]:
         described = self.con.sql(self._ready(select, {})).description  # bound, and never run
@@ -205,34 +148,32 @@ class Draft:
         if name in self._empty:
             return self._empty[name]
         if (table := name.removeprefix("published_")) != name:
-            keys = self._nearby(table)
-            is_stored = any(keys is None or key[:10] in keys for key in [*self.manifest.tables[table]])
-            return not is_stored and not any(piece.file for piece in [*self._pieces.get(table, [])])
-        has_none = not self.con.execute(f"select 1 from {name} limit 1").fetchall()
-        if name.removeprefix("raw.") in KINDS or name in SETTING_TABLES:  # no build changes these
+            return not self.files.has_any(table, self._nearby(table))
+        if name in SETTING_TABLES:
+            return not SETTING_TABLES[name][1](self.settings)
+        has_none = not sql.run(self.con, f"select 1 from {name} limit 1").fetchall()
+        if name.removeprefix("raw.") in KINDS:  # no build changes these
             self._empty[name] = has_none
         return has_none
 
-    def _write_days(self, step: Step, batch: list[date]) -> None:
-        source = step.table
-        if step.is_view and len(batch) > 4:  # many small days: planning the view for each would cost more
-            source = "several_days"
-            self.con.execute(f"create or replace temp table {source} as from {step.table}")
+    def _write_days(self, step: Step, batch: list[date], rows: str | None) -> None:
+        if rows and step.is_view and len(batch) > 4:  # many small days: planning the view for each would cost more
+            self.con.execute(f"create or replace temp table several_days as {rows}")
+            rows = "from several_days"
         for day in batch:
-            if self._empty[step.table]:
-                self.manifest.tables[step.table].pop(str(day), None)
+            if rows:
+                self.files.write(self.con, step.table, str(day), f"{rows} where day = '{day}'")
             else:
-                self.write(step.table, str(day), f"from {source} where day = '{day}'")
+                self.manifest.tables[step.table].pop(str(day), None)
         if step.shares:
             self._share_files(step.table, step.shares, batch)
         if step.is_view:  # later steps read what was written, and need not work it out again
             days = set(map(str, batch))
-            written = self.manifest.select(self.root, step.table, days)
-            self.con.execute(f"create or replace temp view {step.table} as {written}")
-            self._empty[step.table] = not any(key[:10] in days for key in [*self.manifest.tables[step.table]])
+            self._deferred[step.table] = f"{_create(step)} as {self.files.select(step.table, days)}"
+            self._empty[step.table] = not self.files.has_any(step.table, days)
 
     def _share_files(self, table: str, other: str, batch: list[date]) -> None:
-        parts, shared = self.manifest.tables[table], self.con.execute(f"select distinct day from {other}").fetchall()
+        parts, shared = self.manifest.tables[table], self.execute(f"select distinct day from {other}").fetchall()
         for day in batch:
             if (day,) in shared:
                 parts[f"{day} {other}"] = self.manifest.tables[other][str(day)]
@@ -246,14 +187,6 @@ class Draft:
         first = min(self._context["first_read_day"], self._context["first_day"]) - NEARBY
         last = max(self._context["last_read_day"], self._context["last_day"]) + NEARBY
         return {key for day in days_between(first, last) for key in (str(day), month_of(day))}
-
-    def _select(self, table: str, keys: set[str] | None, pieces: list[Piece]) -> str:
-        select = self.manifest.select(self.root, table, keys)
-        if pieces:
-            select += f" where day not in {literal([day for piece in pieces for day in piece.days])}"
-        if files := [piece.file for piece in pieces if piece.file]:
-            select += f" union all from read_parquet({literal(files)}, hive_partitioning = false)"
-        return select
 
 
 def _create(step: Step) -> str:

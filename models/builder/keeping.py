@@ -47,7 +47,7 @@ def _keep_summaries(draft: Draft, since: date, until: date) -> None:
     for table in (table for stage in KEPT_STAGES for table in kept_tables(stage.name)):
         for key, file in draft.manifest.tables.get(table, {}).items():
             if month_of(since) <= key[:7] < month_of(until):
-                keep_file(draft.con, table, key, draft.root / file.path)
+                keep_file(draft.con, table, key, draft.files.root / file.path)
 
 
 def _shown(run: Build, first: date, last: date) -> Iterator[list[date]]:

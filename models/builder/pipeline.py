@@ -5,6 +5,7 @@ from datetime import date
 
 from models.builder import closed_months
 from models.builder.draft import Draft
+from models.builder.files import Files
 from models.builder.run import Build, with_following
 from models.core import sql
 from models.core.days import DAY, LOOKBACK
@@ -16,20 +17,21 @@ from models.ledger.steps import published_tables
 from models.published.manifest import Manifest
 from models.warehouse.compactions import first_live_day
 
-_FEW_ROWS = 50_000
-"""Below this, handing work from thread to thread costs more than it saves."""
+FEW_ROWS = 50_000
+"""Below this, planning the queries and handing work from thread to thread take longer than the work itself."""
 
 
 def build(con: Connection, home: Home, settings: Settings, base: Manifest, is_committed: bool = True) -> Manifest:
     """Brings a manifest up to date with the warehouse and the settings."""
     first_live_day(con, settings.timezone)  # refuses a time zone that compacted days cannot be cut in
     [about] = sql.rows(con, "builder/about")
-    con.execute("set threads = 1" if about["rows"] < _FEW_ROWS else "reset threads")
+    has_few_rows = about["rows"] < FEW_ROWS
+    con.execute("set threads = 1" if has_few_rows else "reset threads")
     is_ours = (base.warehouse_id, base.format_version) == (about["warehouse_id"], about["format_version"])
     is_ours = is_ours and base.revision <= about["revision"]
     manifest = base.copy() if is_ours and base.is_whole(home.published) else Manifest()
     manifest.tables = {name: parts for name, parts in manifest.tables.items() if name in published_tables()}
-    run = Build(home.progress, Draft(con, home.published, settings, manifest), is_committed)
+    run = Build(home.progress, Draft(con, settings, Files(home.published, manifest), has_few_rows), is_committed)
 
     before = manifest.copy()
     billed = run.ledger()

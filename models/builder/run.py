@@ -71,7 +71,7 @@ class Build:
             changed = staleness.changed_days(con, stage, settings, draft.manifest.revision)
             days = changed | (also or set())
             emptied = (days if stage is CHARGES else changed) - rows.keys()
-            draft.forget(stage, emptied)
+            draft.files.forget(stage, emptied)
         if stage is LEDGER:
             days = with_following(days, LOOKBACK)
         if stage in (LEDGER, CHARGES) and self.only is not None:
@@ -118,7 +118,7 @@ class Build:
         if had_coverage:
             draft.execute("create or replace temp table coverage_before as from published_coverage")
         self.whole(COVERAGE)
-        changed = sql.rows(draft.con, "builder/changed_coverage") if had_coverage else []
+        changed = sql.fetch(draft.execute(sql.text("builder/changed_coverage"))) if had_coverage else []
         return {row["day"]: row["is_of_api"] for row in changed}
 
     def _outdated_prewarm_days(self, built: set[date]) -> set[date]:
@@ -134,8 +134,8 @@ class Build:
             return False
         for step in steps(stage.name):
             if step.grain:
-                self.draft.drop(step.table)
-        manifest.recipes[stage.name], manifest.shapes[stage.name] = recipe, shapes_of(stage.name, recipe)
+                self.draft.files.drop(step.table)
+        manifest.recipes[stage.name], manifest.shapes[stage.name] = recipe, shapes_of(stage.name, self.draft.settings)
         return True
 
 

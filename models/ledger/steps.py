@@ -75,7 +75,9 @@ def read_step(stage: str, name: str, select: str) -> Step:
 
 @cache
 def published_read_by(statement: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\bpublished_(\w+)", re.sub(r"--.*", "", statement)))
+    return frozenset(
+        word.removeprefix("published_") for word in sql.words_in(statement) if word.startswith("published_")
+    )
 
 
 @cache

@@ -3,6 +3,7 @@
 import logging
 
 from models.builder.draft import Draft
+from models.builder.files import Files
 from models.builder.pipeline import build
 from models.core import sql
 from models.core.home import Home
@@ -23,7 +24,7 @@ def check(home: Home, *, each_case: bool = False) -> list[Finding]:
             log.warning("A published file was damaged. Building the tables again from the warehouse.")
             _rebuild(writer)
         snapshot = writer.snapshot()
-        draft = Draft(writer.con, home.published, writer.settings, snapshot.manifest)
+        draft = Draft(writer.con, writer.settings, Files(home.published, snapshot.manifest))
         unbalanced = sql.fetch(draft.execute(sql.text("operations/unbalanced_clusters")))
     return typed(Finding, unbalanced, "operations/unbalanced_clusters") + findings(snapshot, each_case=each_case)
 

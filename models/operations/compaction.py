@@ -7,6 +7,7 @@ from pathlib import Path
 
 from models.builder import keeping, staleness
 from models.builder.draft import Draft
+from models.builder.files import Files
 from models.builder.run import Build
 from models.core import sql
 from models.core.days import DAY, day_of, now, start_of
@@ -78,7 +79,7 @@ def _horizon(writer: Writer, keep_days: int | None) -> date | None:
 
 def _drop_detail(writer: Writer, horizon: date) -> int:
     con, settings, root = writer.con, writer.settings, writer.home.published
-    run = Build(writer.home.progress, Draft(con, root, settings, Manifest.read(root)), is_committed=False)
+    run = Build(writer.home.progress, Draft(con, settings, Files(root, Manifest.read(root))), is_committed=False)
     keeping.keep(run, compactions.first_live_day(con, settings.timezone), horizon)
     con.execute("insert into raw.compactions values (?, ?, ?)", [horizon, settings.timezone, now()])
     start = start_of(horizon, settings.zone)

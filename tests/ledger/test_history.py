@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from models.builder import staleness
+from models.builder import pipeline, staleness
 from models.core.home import Home
 from models.operations import audit, writer
 from tests.ledger.worlds import MINUTES, SETTINGS, minute, random_world
@@ -105,3 +105,13 @@ def test_a_hold_that_moves_leaves_its_old_day(home):
     assert costs(home, "state")["cold_start"] == 2
     writer.undo(home, moved.id)
     assert costs(home, "state")["cold_start"] == 1
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_small_warehouse_is_built_to_the_same_tables_as_a_large_one(home, monkeypatch, seed):
+    configure(home, SETTINGS)
+    load(home, **vars(random_world(seed, clusters=6)))
+    as_small = contents(home)
+    monkeypatch.setattr(pipeline, "FEW_ROWS", 0)
+    audit.rebuild(home)
+    assert contents(home) == as_small

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from cachetools import LRUCache, cached
 from duckdb import DuckDBPyConnection as Connection
 from duckdb import Statement
 
-__all__ = ["FOLDER", "Connection", "Row", "execute", "fetch", "filled", "literal", "names_in", "rows", "run", "text"]
+__all__ = ["Connection", "Row"]
 
 FOLDER = Path(__file__).parents[2]
 Row = dict[str, Any]
@@ -31,6 +31,12 @@ def text(name: str) -> str:
 
 def names_in(folder: str) -> list[str]:
     return [f"{folder}/{file.stem}" for file in sorted((FOLDER / folder).glob("*.sql"))]
+
+
+@lru_cache(maxsize=2000)
+def words_in(statement: str) -> frozenset[str]:
+    """Those outside its comments, among which are the names of the tables that it reads."""
+    return frozenset(re.findall(r"\w+", re.sub(r"--.*", "", statement)))
 
 
 def execute(con: Connection, statement: str, parameters: Mapping[str, Any]) -> Connection:

@@ -12,6 +12,7 @@ from pyspark.sql import SparkSession
 
 from models.builder import staleness
 from models.builder.draft import Draft
+from models.builder.files import Files
 from models.core import sql
 from models.core.days import DAY, days_between
 from models.core.errors import Refused
@@ -114,14 +115,14 @@ def _prepare(home: Home, days: list[date], named: pa.Table) -> dict[str, pa.Tabl
     """The lock is held only while these small tables are made, not while Spark works."""
     with writer.open_writer(home) as warehouse:
         con, settings = warehouse.con, warehouse.settings
-        draft = Draft(con, home.published, settings, warehouse.draft())
+        draft = Draft(con, settings, Files(home.published, warehouse.draft()))
         draft.focus(days, *staleness.reach(con, LEDGER, settings, *staleness.bounds(days, settings)))
         con.register("named_in_logs", named)
         ledger = {step.table: step for step in steps("ledger")}
         for name in dict.fromkeys([*_NAMING, *[*ledger][: [*ledger].index(_LAST_PREPARED) + 1], "lost_targets"]):
             step = ledger[name]
             draft.compute(replace(step, select=_STAND_INS.get(name, "{own}").format(own=step.select)))
-        tables = {name: con.sql(select).to_arrow_table() for name, select in (_LENT | _KEPT).items()}
+        tables = {name: draft.execute(select).to_arrow_table() for name, select in (_LENT | _KEPT).items()}
     # Spark has no unsigned integers, which the warehouse's hashes are.
     return {name: _cast(table, pa.types.is_uint64, pa.string()) for name, table in tables.items()}
 

@@ -1,0 +1,119 @@
+"""A draft's Parquet files: writes them by day, month or whole, and lists them in its manifest."""
+
+import filecmp
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from models.core.days import month_of
+from models.core.sql import Connection, literal
+from models.ledger.stages import Stage
+from models.ledger.steps import steps
+from models.published.manifest import File, Manifest
+
+
+class Piece(NamedTuple):
+    """A batch's rows of a table that is stored by month, until the stage ends and the month is written."""
+
+    days: list[date]
+    file: Path | None
+
+
+@dataclass
+class Files:
+    root: Path
+    manifest: Manifest
+    _pieces: dict[str, list[Piece]] = field(default_factory=dict)
+    _dropped: dict[str, dict[str, File]] = field(default_factory=dict)
+
+    def select(self, table: str, keys: set[str] | None) -> str:
+        """A table as it now stands, or some of its days and months."""
+        pieces = [one for one in [*self._pieces.get(table, [])] if keys is None or month_of(one.days[0]) in keys]
+        return self._select(table, keys, pieces)
+
+    def has_any(self, table: str, keys: set[str] | None) -> bool:
+        is_stored = any(keys is None or key[:10] in keys for key in [*self.manifest.tables[table]])
+        return is_stored or any(piece.file for piece in [*self._pieces.get(table, [])])
+
+    def write(self, con: Connection, table: str, key: str, select: str) -> None:
+        parts = self.manifest.tables[table]
+        old = parts.get(key) or self._dropped.get(table, {}).get(key)
+        if not (file := self._copy(con, table, key, select)):
+            parts.pop(key, None)
+        elif old and filecmp.cmp(file, self.root / old.path, shallow=False):
+            file.unlink()
+            parts[key] = old
+        else:
+            parts[key] = File.seal(self.root, file)
+
+    def write_piece(self, con: Connection, table: str, days: list[date], select: str | None) -> None:
+        file = self._copy(con, table, month_of(days[0]), select) if select else None
+        self._pieces.setdefault(table, []).append(Piece(days, file))
+
+    def write_months(self, con: Connection) -> None:
+        with ThreadPoolExecutor(2) as pool:  # DuckDB writes a small file on one core
+            list(pool.map(lambda table: self._write_months_of(con, table), self._pieces))
+        self._pieces.clear()
+
+    def drop(self, table: str) -> None:
+        """Empties a table. A file that is then written again with the same bytes stays the same file."""
+        self._dropped[table] = self.manifest.tables.pop(table, {})
+
+    def forget(self, stage: Stage, days: set[date]) -> None:
+        """Drops what a stage published for days that have no input any more."""
+        by_month = {month: list(group) for month, group in groupby(sorted(days), month_of)}
+        gone = set(map(str, days))
+        for step in steps(stage.name):
+            parts = self.manifest.tables.get(step.table, {}) if step.grain else {}
+            for key in [key for key in parts if key[:10] in gone]:
+                del parts[key]
+            for month in parts.keys() & by_month:
+                self._pieces.setdefault(step.table, []).append(Piece(by_month[month], None))
+
+    def _write_months_of(self, con: Connection, table: str) -> None:
+        """A day that was built alone keeps a file of its own, since the next hour is likely to replace it again."""
+        parts, pieces = self.manifest.tables[table], self._pieces[table]
+        if len(pieces) == 1 and len(pieces[0].days) == 1:
+            [(days, file)] = pieces
+            if not parts.pop(str(days[0]), None):
+                self._merge(con, table, month_of(days[0]), [Piece(days, None)])
+            if file:
+                parts[str(days[0])] = File.seal(self.root, file)
+            return
+        for month in sorted({month_of(piece.days[0]) for piece in pieces}):
+            self._merge(con, table, month, [piece for piece in pieces if month_of(piece.days[0]) == month])
+
+    def _merge(self, con: Connection, table: str, month: str, pieces: list[Piece]) -> None:
+        """Leaves the month in one file."""
+        parts, files = self.manifest.tables[table], [piece.file for piece in pieces if piece.file]
+        keys = {key for key in parts if key[:7] == month}
+        if not keys and len(files) == 1:
+            parts[month] = File.seal(self.root, files[0])
+        elif keys or files:
+            with con.cursor() as cursor:
+                self.write(cursor, table, month, self._select(table, keys, pieces))
+            for key in keys - {month}:
+                del parts[key]
+            for file in files:
+                file.unlink()
+
+    def _copy(self, con: Connection, table: str, key: str, select: str) -> Path | None:
+        file = self.root / table / f"{key}.{uuid.uuid4().hex[:12]}.parquet"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        [(rows,)] = con.execute(f"copy ({select}) to {literal(file)} (write_bloom_filter false)").fetchall()
+        if rows:
+            return file
+        file.unlink()
+        return None
+
+    def _select(self, table: str, keys: set[str] | None, pieces: list[Piece]) -> str:
+        select = self.manifest.select(self.root, table, keys)
+        if pieces:
+            select += f" where day not in {literal([day for piece in pieces for day in piece.days])}"
+        if files := [piece.file for piece in pieces if piece.file]:
+            select += f" union all from read_parquet({literal(files)}, hive_partitioning = false)"
+        return select
