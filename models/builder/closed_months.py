@@ -37,7 +37,7 @@ def rework(run: Build) -> None:
     """Runs after the ledger is built and before the catalog is."""
     con, settings = run.draft.con, run.draft.settings
     live = _by_month(sql.fetch(run.draft.execute(sql.text("statements/team_costs"))))
-    invoices = _invoices(con, settings.currency)
+    invoices = {} if run.draft.has_no_rows("raw.invoices") else _invoices(con, settings.currency)
     closed = closed_ledgers(run, live)
     in_other_currencies = {
         month: own.currency for month, (own, _) in closed.items() if own.currency != settings.currency

@@ -82,7 +82,7 @@ class Draft:
     def run(self, step: Step) -> None:
         """Makes a step's table, without running the step if an input that it needs has no rows."""
         shape = self.manifest.shapes[step.stage][step.table]
-        if is_empty(shape["needs"], self._has_no_rows):
+        if is_empty(shape["needs"], self.has_no_rows):
             columns = shape["columns"] = shape["columns"] or self._describe(step.select)
             typed = ", ".join(f'"{name}" {sql_type}' for name, sql_type in columns.items())
             self._deferred[step.table] = _create(step) + (f" as {no_rows(columns)}" if step.is_view else f" ({typed})")
@@ -121,6 +121,18 @@ class Draft:
         self.files.write_months(self.con)
         self._context = {}
 
+    def has_no_rows(self, name: str) -> bool:
+        if name in self._empty:
+            return self._empty[name]
+        if (table := name.removeprefix("published_")) != name:
+            return not self.files.has_any(table, self._nearby(table))
+        if name in SETTING_TABLES:
+            return not SETTING_TABLES[name][1](self.settings)
+        has_none = not sql.run(self.con, f"select 1 from {name} limit 1").fetchall()
+        if name.removeprefix("raw.") in KINDS:  # no build changes these
+            self._empty[name] = has_none
+        return has_none
+
     def _ready(self, statement: str, parameters: dict[str, Any]) -> str:
         for table in published_read_by(statement):
             self._make(f"view published_{table}", self.files.select(table, self._nearby(table)))
@@ -143,18 +155,6 @@ class Draft:
     def _describe(self, select: str) -> dict[str, str]:
         described = self.con.sql(self._ready(select, {})).description  # bound, and never run
         return {name: str(sql_type).replace('"NULL"', "INTEGER") for name, sql_type, *_ in described}
-
-    def _has_no_rows(self, name: str) -> bool:
-        if name in self._empty:
-            return self._empty[name]
-        if (table := name.removeprefix("published_")) != name:
-            return not self.files.has_any(table, self._nearby(table))
-        if name in SETTING_TABLES:
-            return not SETTING_TABLES[name][1](self.settings)
-        has_none = not sql.run(self.con, f"select 1 from {name} limit 1").fetchall()
-        if name.removeprefix("raw.") in KINDS:  # no build changes these
-            self._empty[name] = has_none
-        return has_none
 
     def _write_days(self, step: Step, batch: list[date], rows: str | None) -> None:
         if rows and step.is_view and len(batch) > 4:  # many small days: planning the view for each would cost more

@@ -17,11 +17,13 @@ class Shape(TypedDict):
     """Each one's type. Filled in when first wanted, since only DuckDB can tell."""
 
 
-@cached(LRUCache(200), key=lambda stage, settings: (stage, repr(setting_parameters(settings))), lock=threading.Lock())
-def shapes_of(stage: str, settings: Settings) -> dict[str, Shape]:
-    """Shared by the builds in this process. The manifest hands them on to the next process.
+def _what_decides_types(stage: str, settings: Settings) -> str:
+    """Only the `$parameters` reach SQL untyped, and one text is typed as any other."""
+    return repr([stage, *("" if isinstance(value, str) else value for value in setting_parameters(settings).values())])
 
-    Of the settings, only the `$parameters` can change a column's type, since the rest reach SQL already typed.
-    """
+
+@cached(LRUCache(200), key=_what_decides_types, lock=threading.Lock())
+def shapes_of(stage: str, settings: Settings) -> dict[str, Shape]:
+    """Shared by the builds in this process. The manifest hands them on to the next process."""
     needs = needs_of(*(step.select for step in steps(stage)))
     return {step.table: Shape(needs=one, columns={}) for step, one in zip(steps(stage), needs, strict=True)}

@@ -119,7 +119,7 @@ class Snapshot:
         only that period's files, so that its answers outlast a publish of other days.
         """
         with closing(self._connection().cursor()) as cursor:
-            cursor.execute(self._variables(filters))
+            sql.run(cursor, self._variables(filters))
             for name in _tables_in(statement):
                 self._make(cursor, name, filters)
             yield cursor
@@ -190,9 +190,9 @@ class Snapshot:
             return
         with self._making:
             if name in SETTING_TABLES and name not in self._made:
-                cursor.execute(f"create table {name} as {self._setting_table(name)}")
+                sql.run(cursor, f"create table {name} as {self._setting_table(name)}")
             elif name not in self._made:
-                cursor.execute(f"create view {name} as {self._view(name, None)}")
+                sql.run(cursor, f"create view {name} as {self._view(name, None)}")
             self._made.add(name)
 
     def _setting_table(self, name: str) -> str:

@@ -72,4 +72,4 @@ class Databases:
 
 def _empty(con: Connection) -> None:
     for (statement,) in sql.run(con, sql.text("core/leftovers")).fetchall():
-        con.execute(statement)
+        sql.run(con, statement)
