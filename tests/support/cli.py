@@ -4,8 +4,14 @@ import io
 import json
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
+from unittest.mock import patch
 
-from app.cli.main import run
+import typer
+
+from app.cli.main import cli, run
+
+_COMMANDS = typer.main.get_command(cli)
+"""Typer would build them all again for each call."""
 
 
 class Result(NamedTuple):
@@ -20,7 +26,7 @@ class Goodspend:
 
     def __call__(self, *arguments, code=0):
         out, err, exit_code = io.StringIO(), io.StringIO(), 0
-        with redirect_stdout(out), redirect_stderr(err):
+        with redirect_stdout(out), redirect_stderr(err), patch("app.cli.main.cli", _COMMANDS):
             try:
                 run(["--home", str(self.home.path), *map(str, arguments)])
             except SystemExit as stop:

@@ -8,6 +8,7 @@ import os
 import re
 from unittest.mock import patch
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
@@ -17,6 +18,7 @@ from app.dashboard.launch import SCRIPT
 def open_page(home, view="overview", **query):
     page = AppTest.from_file(str(SCRIPT), default_timeout=90)
     page.query_params.update(query)
+    page._bidi_component_manager = BidiComponentManager()  # else each page searches all installed packages for some
     # Every run, such as the one after a click, reads this home.
     page._run = patch.dict(os.environ, GOODSPEND_HOME=str(home.path))(page._run)
     page._page_hash = calc_hash(view) if view else ""
