@@ -24,7 +24,7 @@ quick: | $(UV)
 
 # ARGS='-m "not outside"' leaves out the tests that run Chromium, Prometheus, PostgreSQL, Spark and the like.
 test: | $(UV)
-	$(UV) run pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(UV) run pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: | $(UV)
 	$(UV) run ruff check .

@@ -16,6 +16,7 @@ def pytest_collection_modifyitems(items):
         fixtures = [one.func for found in item._fixtureinfo.name2fixturedefs.values() for one in found]
         if any(STARTERS & {*inspect.unwrap(function).__code__.co_names} for function in (item.function, *fixtures)):
             item.add_marker("outside")
+    items.sort(key=lambda item: item.path.parent.name != "warehouse")  # the longest, which one core would end on
 
 
 @pytest.fixture
