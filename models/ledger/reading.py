@@ -1,9 +1,9 @@
-"""What a step's SQL reads, and which of that it cannot have rows without, from DuckDB's own parse trees."""
+"""What a SELECT reads, and which of that it cannot have rows without, from DuckDB's own parse trees."""
 
 import json
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import duckdb
@@ -15,6 +15,8 @@ Needs = str | dict[str, list["Needs"]]
 _Node = dict[str, Any]
 
 _NOTHING: Needs = {"all": []}
+_CONSTANTS = {"current_date", "current_time", "current_timestamp", "localtime", "localtimestamp"}
+"""These are parsed as columns."""
 
 
 def is_empty(needs: Needs, table_is_empty: Callable[[str], bool]) -> bool:
@@ -24,10 +26,10 @@ def is_empty(needs: Needs, table_is_empty: Callable[[str], bool]) -> bool:
     return (any if joint == "all" else all)(is_empty(part, table_is_empty) for part in parts)
 
 
-@cache
+@lru_cache(maxsize=1000)
 def needs_of(*selects: str) -> list[Needs]:
     """What is not understood needs nothing, and so always runs."""
-    return [_of_query(tree[0]["node"], _table_macros()) if tree else _NOTHING for tree in _parsed(*selects)]
+    return [_of_query(tree[0]["node"], _table_macros()) if len(tree) == 1 else _NOTHING for tree in _parsed(*selects)]
 
 
 @cache
@@ -104,9 +106,11 @@ def _may_be_a_total(select: _Node) -> bool:
     """An aggregate without groups has one row even over none. A bare column beside it rules that out."""
     if select["group_sets"]:
         return not all(select["group_sets"])
-    aliases = {item["alias"].lower() for item in select["select_list"] if item["class"] != "COLUMN_REF"}
+    not_columns = _CONSTANTS | {
+        item["alias"].lower() for item in select["select_list"] if item["class"] != "COLUMN_REF"
+    }
     return not any(
         (item["class"] == "STAR" and not item["columns"])
-        or (item["class"] == "COLUMN_REF" and item["column_names"][0].lower() not in aliases)
+        or (item["class"] == "COLUMN_REF" and item["column_names"][0].lower() not in not_columns)
         for item in select["select_list"]
     )

@@ -20,6 +20,7 @@ from models.core.sql import Connection, Row
 from models.core.sql.databases import Databases
 from models.core.sql.parameters import setting_parameters
 from models.core.sql.setting_tables import SETTING_TABLES, select_rows, select_setting_table
+from models.ledger.reading import is_empty, needs_of
 from models.ledger.steps import published_tables
 from models.published.answers import Answers
 from models.published.manifest import File, Manifest
@@ -102,6 +103,8 @@ class Snapshot:
         """Remembers the answer, since a page's reports ask much the same things."""
 
         def work_out() -> list[Row]:
+            if self._lacks_an_input(statement, filters):
+                return []
             with self.cursor(statement, filters) as cursor:
                 return sql.fetch(sql.execute(cursor, statement, setting_parameters(self.settings) | parameters))
 
@@ -139,6 +142,13 @@ class Snapshot:
                 self._con = con
                 _DATABASES.give_back_after(self, database)
             return self._con
+
+    def _lacks_an_input(self, statement: str, filters: Filters) -> bool:
+        """Most doubts are about something that a home does not have, and planning their queries would be wasted."""
+        empty = {
+            name for name in _tables_in(statement) if name not in SETTING_TABLES and not self._files(name, filters)
+        }
+        return bool(empty) and is_empty(needs_of(statement)[0], empty.__contains__)
 
     def _basis(self, statement: str, filters: Filters) -> bytes:
         """A digest of all that a statement's rows depend on, beside its own text and parameters."""

@@ -25,6 +25,8 @@ SELECTS = {
     "select count(*) from a": [],
     "select count(*) from a group by all": [],
     "select max(x) as top, top as again from a": [],
+    "select current_date, count(*) from a": [],
+    "from a; select 1": [],
     "select max(columns(*)) from a": [],
     "select x, count(*) from a group by rollup (x)": [],
     "from (select coalesce(sum(x), 0) as total from a)": [],
