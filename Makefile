@@ -16,8 +16,8 @@ QUICK := tests/pull/test_response.py tests/outcomes/test_figures.py \
 	$(patsubst %,tests/month_end/test_%.py,chargeback rounding) \
 	$(patsubst %,tests/planning/test_%.py,arithmetic formats keep_alive schedule)
 
-# Planning small queries spends a fifth of its time in malloc, which a larger cache and huge pages cut down.
-quick test: export GLIBC_TUNABLES := glibc.malloc.tcache_count=4000:glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216
+# Planning small queries spends a fifth of its time in malloc, which a larger cache for each thread cuts down.
+quick test: export GLIBC_TUNABLES := glibc.malloc.tcache_count=4000
 
 quick: | $(UV)
 	$(UV) run pytest -n 2 --dist worksteal -m "not outside" $(QUICK) $(ARGS)
