@@ -5,8 +5,8 @@ import pytest
 
 from models.core.home import Home
 
-STARTERS = {"browser", "postgres_server", "backfill", "skip_unless_installed"}
-"""The helpers that start Chromium, PostgreSQL, Prometheus and the real parts."""
+STARTERS = {"alertmanager", "browser", "postgres_server", "backfill", "skip_unless_installed"}
+"""The helpers that start Alertmanager, Chromium, PostgreSQL, Prometheus and the real parts."""
 
 
 @pytest.hookimpl(tryfirst=True)
