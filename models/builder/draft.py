@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from models.builder.files import Files
@@ -114,8 +115,9 @@ class Draft:
         elif step.grain == "day":
             self._write_days(step, batch, rows)
         elif step.grain == "month":
-            of_batch = rows and f"{rows} where day between '{batch[0]}' and '{batch[-1]}'"
-            self.files.write_piece(self.con, step.table, batch, of_batch)
+            for days in (list(of_month) for _, of_month in groupby(batch, month_of)):
+                of_days = rows and f"{rows} where list_contains({sql.literal(days)}, day)"
+                self.files.write_piece(self.con, step.table, days, of_days)
 
     def finish_stage(self) -> None:
         self.files.write_months(self.con)

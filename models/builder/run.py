@@ -84,9 +84,11 @@ class Build:
 
         # A day that is larger than a batch keeps every core busy, and needs the memory to itself.
         in_parallel = self.is_committed and all(rows[day] <= staleness.BATCH_ROWS for day in days)
+        # With few rows, a batch costs the same however many days it has. Compacted days are kept month by month.
+        batches = list(staleness.batches(days, rows, first_live_day if draft.has_few_rows else date.max))
         task, done = f"Building the {stage.name}", 0
         self.progress(task, done, len(days))
-        for batch in run_batches(draft, stage, list(staleness.batches(days, rows)), in_parallel, first_live_day):
+        for batch in run_batches(draft, stage, batches, in_parallel, first_live_day):
             done += len(batch)
             self.progress(task, done, len(days))
         return days | emptied

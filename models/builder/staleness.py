@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
+from itertools import pairwise
 
 from models.core import sql
 from models.core.days import DAY, day_of, days_between, month_of, start_of
@@ -11,6 +12,8 @@ from models.ledger.stages import Stage
 
 BATCH_ROWS = 1_300_000
 """Small days are built together, to spread the fixed cost of the steps; this bounds the memory."""
+LONGEST_BATCH = timedelta(days=92)
+"""Some steps have rows for every day from a batch's first to its last, whether or not it has input."""
 SAMPLE_MARGIN = timedelta(minutes=10)
 """A metric sample speaks for the time since the one before it."""
 
@@ -50,15 +53,18 @@ def reach(
     return requests["start"], requests["end"]
 
 
-def batches(days: Iterable[date], rows: dict[date, int]) -> Iterator[list[date]]:
-    """Runs of consecutive days within one month."""
+def batches(days: Iterable[date], rows: dict[date, int], bridging_from: date = date.max) -> Iterator[list[date]]:
+    """Runs of consecutive days within one month. From `bridging_from` on, they cross months and days with no input."""
+    next_with_input = dict(pairwise(sorted(rows)))
+
+    def continues(batch: list[date], day: date) -> bool:
+        if batch[0] >= bridging_from:
+            return day == next_with_input[batch[-1]] and day - batch[0] < LONGEST_BATCH
+        return day == batch[-1] + DAY and month_of(day) == month_of(batch[-1])
+
     batch: list[date] = []
     for day in sorted(days):
-        if batch and (
-            day != batch[-1] + DAY
-            or month_of(day) != month_of(batch[-1])
-            or sum(rows.get(one, 0) for one in (*batch, day)) > BATCH_ROWS
-        ):
+        if batch and (not continues(batch, day) or sum(rows.get(one, 0) for one in (*batch, day)) > BATCH_ROWS):
             yield batch
             batch = []
         batch.append(day)

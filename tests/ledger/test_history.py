@@ -2,6 +2,7 @@
 
 import os
 import random
+from datetime import date
 
 import pytest
 
@@ -68,11 +69,27 @@ def test_data_that_arrives_after_midnight_gives_what_a_full_rebuild_gives(home, 
 
 
 def test_days_built_one_by_one_equal_days_built_together(home, monkeypatch):
-    load(home, **vars(random_world(7, clusters=6)))
+    configure(home, '[workloads."*"]\nsession_timeout_s = 86400\n')  # which reaches into the days with no input
+    worlds = [random_world(7 + days, clusters=3).moved(days) for days in (-2, 1, 30)]  # the first ends October
+    load(home, **{kind: [row for world in worlds for row in vars(world)[kind]] for kind in vars(worlds[0])})
     together = contents(home)
-    monkeypatch.setattr(staleness, "batches", lambda days, _rows: [[day] for day in sorted(days)])
+    monkeypatch.setattr(staleness, "batches", lambda days, *_: [[day] for day in sorted(days)])
     audit.rebuild(home)
     assert contents(home) == together
+
+
+@pytest.mark.parametrize(
+    ("bridging_from", "expected"),
+    [
+        (date.max, "10-30 | 11-01 11-02 | 11-05 | 11-09 | 03-01"),
+        (date.min, "10-30 11-01 11-02 11-05 | 11-09 | 03-01"),
+        (date(2026, 11, 1), "10-30 | 11-01 11-02 11-05 | 11-09 | 03-01"),
+    ],
+)
+def test_a_batch_never_takes_in_a_day_that_is_up_to_date(bridging_from, expected):
+    stale = [date(2026, 10, 30), *(date(2026, 11, day) for day in (1, 2, 5, 9)), date(2027, 3, 1)]
+    batches = staleness.batches(stale, dict.fromkeys([*stale, date(2026, 11, 7)], 1), bridging_from)
+    assert " | ".join(" ".join(f"{day:%m-%d}" for day in days) for days in batches) == expected
 
 
 def test_a_request_days_later_turns_a_long_prewarm_into_a_hit(home):

@@ -3,6 +3,7 @@
 import json
 import random
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 
 from tests.support.build import HOUR, at, idle, pod
 
@@ -17,6 +18,13 @@ class World:
     allocations: list = field(default_factory=list)
     requests: list = field(default_factory=list)
     holds: list = field(default_factory=list)
+
+    def moved(self, days):
+        """To another night, with ids that no other night has."""
+        for row in (*self.allocations, *self.requests, *self.holds):
+            row |= {name: value + timedelta(days) for name, value in row.items() if isinstance(value, datetime)}
+            row |= {name: f"{row[name]}/{days}" for name in ("hold_id", "request_id") if name in row}
+        return self
 
 
 def minute(offset):

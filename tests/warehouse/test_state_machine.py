@@ -40,15 +40,11 @@ class Books:
         self.first_live_day, self.saved = date.min, None
 
     def load_a_night(self, shift=None):
-        world = random_world(self.chance.randrange(1000), clusters=1)
-        shift = timedelta(days=shift or self.chance.choice(SHIFTS))
+        world = random_world(self.chance.randrange(1000), clusters=1).moved(shift or self.chance.choice(SHIFTS))
         for row in world.holds:  # a verdict that rests on who pays is fixed by compaction
             row["result"] = row["result"] or "expired"
         for row in world.requests[:3]:
             row |= {"provider": "openai", "model": "big", "cost": self.chance.randint(1, 9) / 4}
-        for row in (*world.allocations, *world.requests, *world.holds):
-            row |= {name: value + shift for name, value in row.items() if isinstance(value, datetime)}
-            row |= {name: f"{row[name]}/{shift.days}" for name in ("hold_id", "request_id") if name in row}
         batches = [batch(kind, rows, replace=True) for kind, rows in vars(world).items() if rows]
         if world.allocations[0]["window_start"].date() < self.first_live_day:
             with pytest.raises(Refused, match="compact"):
