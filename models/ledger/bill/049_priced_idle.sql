@@ -1,31 +1,10 @@
 -- One row a window of a cluster in which anything was restated: its idle GPU cost as listed, once cards are shared,
 -- and at the company's rates.
-with pods as (
-    select frame, bool_or(is_shared) as is_shared, bool_or(is_rated) as is_rated,
-        sum(listed_cost) as listed, sum(shared_cost) as shared, sum(rated_cost) as rated,
-        sum(shared_cost) filter (where is_within_assets) as shared_within,
-        sum(rated_cost) filter (where is_within_assets) as rated_within
-    from priced_pods
-    group by frame
-),
-listed_nodes as (
-    select frame, bool_or(hourly is not null) as is_rated, count(rated_cost) = count(*) as is_priced,
-        money(sum(gpu_cost)) as listed, money(sum(rated_cost)) as rated
-    from cards
-    where is_listed
-    group by frame
-),
-restated as (
-    select frame, p.is_shared, coalesce(p.is_rated or n.is_rated, false) as is_rated, p as pods, n as nodes
-    from pods as p
-    full join listed_nodes as n using (frame)
-    where p.is_shared or p.is_rated or n.is_rated
-),
-windows as (
+with windows as (
     select f.frame, f.day, f.cluster, f.window_start, f.window_end, f.length, max(w.load_id) as load_id,
         coalesce(sum(w.gpu_cost) filter (where w.role = 'idle'), 0) as listed_cost
     from frames as f
-    semi join restated using (frame)
+    semi join restated_frames using (frame)
     join listed_windows as w using (cluster, window_start, window_end)
     where f.is_billed
     group by all
@@ -35,7 +14,7 @@ weighed as (
         sum(length) over (partition by frame) as total,
         not coalesce(nodes.is_priced, false) as is_scaled
     from windows
-    join restated using (frame)
+    join restated_frames using (frame)
 )
 select day, cluster, window_start, window_end, load_id, listed_cost, is_scaled,
     money(case

@@ -8,8 +8,8 @@ with doubts as (
     select p.day, p.cluster, if(p.is_tied, 'tied_rates', 'no_rate'), c.product, p.rated_cost
     from priced_pods as p
     join cards as c using (frame, machine)
+    semi join current_rates() as r on r.gpu_hourly is not null and p.day between r.starts and r.ends
     where p.is_tied or not p.is_rated and p.gpu_hours > 0
-        and exists (from current_rates() as r where r.gpu_hourly is not null and p.day between r.starts and r.ends)
     union all
     -- OpenCost bills nothing for these parts, so a pod that shows no activity looks like one without a GPU.
     select n.day, n.cluster, 'unseen_card_parts', h.product, (n.gpu_cost - n.allocated_gpu_cost) / n.unit_worth

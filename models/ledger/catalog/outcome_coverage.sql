@@ -29,13 +29,13 @@ named as (
         least(last_day, if(first_day is not null or next is null, coalesce(last_day, day), day)) as until
     from records
 ),
+first_named as (select source, service, min(load_id) as load_id from named group by all),
 spans as (
     select service, since as first_day, until as last_day from named
     union
     select n.service, l.first_day, l.last_day
     from loads as l
-    join (select source, service, min(load_id) as load_id from named group by all) as n
-        on n.source = l.source and n.load_id <= l.load_id
+    join first_named as n on n.source = l.source and n.load_id <= l.load_id
     where l.is_pull
 )
 select distinct service, first_day + unnest(range(last_day - first_day + 1))::integer as day from spans

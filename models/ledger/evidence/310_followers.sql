@@ -1,10 +1,11 @@
 -- One row a follower's window and lead, with that lead's `part` of the leads' summed cost.
 -- `follows` names the leads of a replica, or the workload that a router serves.
 with candidates as not materialized (from own_evidence anti join routers using (day, workload) where role = 'pod'),
+members as (from candidates semi join replica_pods using (day, workload, pod) anti join unled_replicas using (pod_window)),
 in_replicas as materialized (
     select f.pod_window, l.pod_window as lead_window, some_of(list(l.pod) over same) as follows,
         coalesce(greatest(l.cost, 0) / nullif(sum(greatest(l.cost, 0)) over same, 0), 1 / count(*) over same) as part
-    from (from candidates anti join unled_replicas using (pod_window)) as f
+    from members as f
     join candidates as l on l.workload_window = f.workload_window and l.replica = f.replica and l.is_lead
     where not f.is_lead and (not f.may_be_spare or f.activity > 0)
     window same as (partition by f.pod_window)

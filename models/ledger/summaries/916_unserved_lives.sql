@@ -1,10 +1,11 @@
 -- One row a day and stretch of a serving pod's life in which it served nothing and no pre-warm was declared.
 -- `begins` and `ends`: the life does so here, while its cluster was being billed. `team` is the pod's owner.
 -- publish: by month, visible by team
-with lives as (
+with serving as (from evidence semi join serving_pods using (day, workload)),
+lives as (
     select l.*, sum(l.begins::integer) over (partition by l.pod_day order by l.life_start) as life
     from pod_lives as l
-    semi join (from evidence semi join serving_pods using (day, workload)) as e using (pod_window)
+    semi join serving using (pod_window)
 ),
 claimed as (
     select pod_window from hold_windows where kind = 'prewarm'
