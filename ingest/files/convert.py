@@ -25,7 +25,7 @@ from ingest.files.rules import text_of
 from ingest.files.spool import ends_in_total, read_rows, spool, write_rows
 from ingest.files.table import Table
 from ingest.files.words import choices_of, meanings_of
-from ingest.files.workspace import workspace, write_parquet
+from ingest.files.workspace import widen, workspace, write_parquet
 from models.core.kinds import Kind
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
@@ -48,6 +48,7 @@ class Conversion:
         with workspace(self.zone) as con:
             # A totals row could pass for data where `--set` gives the time.
             if content and content.stat().st_size >= LARGE_BYTES and not ends_in_total(content):
+                widen(con)
                 for conversion, source in self._sources(con):
                     with suppress(duckdb.Error):
                         return conversion._streamed(con, source, content)
@@ -100,6 +101,8 @@ class Conversion:
     def _spooled(self, con: Connection) -> Reading:
         unwanted = unwanted_cells(self.table.headers, self.fields, self.options, self.name)
         spooled, columns, notes = spool(con, self.table, self.fields, self.kind, unwanted)
+        if spooled.stat().st_size >= LARGE_BYTES:
+            widen(con)
         con.execute(f"create table cells as select row, fault, {self.cells} from {read_rows(spooled, columns)}")
         odd_names, questions = self._read_odd_values(con)
         con.execute(f"create table checked as {self._checked('cells', odd_names, False)}; drop table cells")

@@ -95,7 +95,7 @@ class PushReader:
             self._resources.close()
             session = self._sessions[zone.key] = self._resources.enter_context(workspace(zone)), {}
             # Only cells that need no tidying come this way, and its pattern would be compiled for every run.
-            session[0].execute("set threads = 1; create temp macro tidied(cell) as cell")
+            session[0].execute("create temp macro tidied(cell) as cell")
         con, statements = session
         shape = _shape(conversion)
         if shape not in statements:

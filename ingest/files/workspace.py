@@ -21,17 +21,22 @@ _GROUP_ROWS = 122_880 - 2048
 
 @contextmanager
 def workspace(zone: ZoneInfo) -> Iterator[Connection]:
+    """On one thread, until `widen` is called."""
     with (
         tempfile.TemporaryDirectory(prefix="goodspend-") as folder,
-        _DATABASES.job(600, Path(folder) / "spill") as (con, earlier_uses),
+        _DATABASES.job(600, Path(folder) / "spill", is_small=True) as (con, earlier_uses),
     ):
         offsets = "0" if zone.key == "UTC" else daily_offsets(zone)
-        con.execute("set threads = least(current_setting('threads'), 4)")
         con.execute(f"set variable daily_offsets = try_cast(string_split('{offsets}', ',') as integer[])")
         if not earlier_uses:
             for file in _MACROS:
                 run(con, file.read_text(encoding="utf-8"))
         yield con
+
+
+def widen(con: Connection) -> None:
+    """For a large table. More than four threads would not fit in the memory."""
+    run(con, "reset threads; set threads = least(current_setting('threads'), 4)")
 
 
 def write_parquet(con: Connection, select: str) -> tuple[Path, int]:

@@ -17,7 +17,7 @@ from models.core.filters import EVERYTHING, Filters
 from models.core.rows import TypedRow, typed
 from models.core.settings import Settings, name_key
 from models.core.sql import Connection, Row
-from models.core.sql.databases import Databases
+from models.core.sql.databases import Databases, fit_threads
 from models.core.sql.parameters import setting_parameters
 from models.core.sql.setting_tables import SETTING_TABLES, select_rows, select_setting_table
 from models.ledger.reading import is_empty, needs_of
@@ -28,6 +28,7 @@ from models.published.visibility import DECIDED_BY, find_what_is_theirs, visible
 
 Value = TypeVar("Value")
 _DATABASES = Databases()
+_SMALL_BYTES = 2_000_000
 _IN_PERIOD = "_in_period"
 _NAME_COLUMNS = {"team": "team", "owner": "team", "service": "service"}
 
@@ -135,6 +136,7 @@ class Snapshot:
         with self._making:
             if self._con is None:
                 con, earlier_uses = database = _DATABASES.take()
+                fit_threads(con, sum(file.size for file in self.manifest.files()) < _SMALL_BYTES)
                 if not earlier_uses:
                     sql.run(con, "set global parquet_metadata_cache = true;" + sql.text("core/macros"))
                 if self.teams is not None:

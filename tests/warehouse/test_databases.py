@@ -49,6 +49,18 @@ def test_a_database_is_closed_after_a_job_that_failed_or_spilled(tmp_path):
     assert databases.take().earlier_uses == 0
 
 
+def test_only_a_small_job_or_snapshot_is_held_to_one_thread(home, monkeypatch):
+    threads = "select current_setting('threads') as threads"
+    [(cores,)] = duckdb.connect().execute(threads).fetchall()
+    load(home, allocations=[pod()])
+    databases = Databases()
+    for is_small in (True, False):
+        with databases.job(200, home.path / "spill", is_small) as (con, _):
+            assert con.execute(threads).fetchall() == [(1 if is_small else cores,)]
+        assert open_snapshot(home).select(threads) == [{"threads": 1 if is_small else cores}]
+        monkeypatch.setattr("models.published.snapshot._SMALL_BYTES", 0)
+
+
 def test_a_database_has_one_user_at_a_time():
     databases, user = Databases(), User()
     first = databases.take()

@@ -12,7 +12,7 @@ from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
 from ingest.files.spool import read_rows, write_rows
 from ingest.files.table import Table, as_text, squashed
-from ingest.files.workspace import workspace
+from ingest.files.workspace import widen, workspace
 from models.core import sql
 from models.core.errors import Refused
 from models.core.kinds import KINDS
@@ -46,6 +46,7 @@ class Bill:
         ]
         is_wanted = f"({' or '.join([*unwanted, 'false'])}) is not true"
         with workspace(self.settings.zone) as con:
+            widen(con)
             con.execute("set session preserve_insertion_order = false")
 
             def summed(source: str) -> list[Row]:

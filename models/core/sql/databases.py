@@ -52,13 +52,14 @@ class Databases:
             self._lent[database] = weakref.ref(user)
 
     @contextmanager
-    def job(self, memory_mb: int, spill: Path) -> Iterator[Database]:
+    def job(self, memory_mb: int, spill: Path, is_small: bool = False) -> Iterator[Database]:
         """With a cursor of its own, so that its variables and temporary tables end with it."""
         database, is_reusable = self.take(), False
         try:
             with closing(database.con.cursor()) as cursor:
                 cursor.execute(f"set memory_limit = '{memory_mb}MB'; set temp_directory = {literal(spill)}")
-                sql.run(cursor, "reset threads; set enable_progress_bar = false")
+                sql.run(cursor, "set enable_progress_bar = false")
+                fit_threads(cursor, is_small)
                 yield database._replace(con=cursor)
             with suppress(duckdb.Error):
                 _empty(database.con)  # now, so that no file stays open
@@ -68,6 +69,11 @@ class Databases:
                 self._spare.append(database)
             else:
                 database.con.close()
+
+
+def fit_threads(con: Connection, is_small: bool) -> None:
+    """On little data, handing work from thread to thread doubles a query's time."""
+    sql.run(con, "set threads = 1" if is_small else "reset threads")
 
 
 def _empty(con: Connection) -> None:
