@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -20,6 +21,7 @@ DISK_ERRORS = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.
 _DATABASES = Databases()
 
 
+@cache
 def migrations() -> dict[int, list[Path]]:
     """Each format version's files, which are applied in one transaction."""
     files = sorted(MIGRATIONS.glob("*.sql"))

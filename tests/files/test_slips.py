@@ -1,6 +1,7 @@
 """One mistyped time must not move a month's money. The home has one pod at $1 an hour for November."""
 
 import json
+import shutil
 from datetime import datetime, timedelta
 
 import pytest
@@ -10,6 +11,7 @@ from ingest.files.records import from_records
 from ingest.intake import ReadOptions, examine
 from models.core.days import now
 from models.core.errors import Refused
+from models.core.home import Home
 from models.core.settings import Settings
 from models.operations.current import open_snapshot
 from tests.support.build import HOUR, at, configure, costs, load, pod
@@ -18,9 +20,16 @@ REQUESTS = "request_id,pod,team,start,end\ngood,llm-0,search,2026-11-02T12:00:00
 OUTCOMES = "service,task_id,verdict,finished_at\nllm,good,pass,2026-11-02T12:00:00Z\n"
 
 
-@pytest.fixture
-def november(home):
+@pytest.fixture(scope="module")
+def billed(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("november"))
     load(home, allocations=[pod(cost=1, window=datetime(2026, 11, 1) + hour * HOUR) for hour in range(720)])
+    return home
+
+
+@pytest.fixture
+def november(billed, home):
+    shutil.copytree(billed.path, home.path)
 
 
 @pytest.fixture

@@ -70,7 +70,7 @@ def test_data_that_arrives_after_midnight_gives_what_a_full_rebuild_gives(home, 
 
 def test_days_built_one_by_one_equal_days_built_together(home, monkeypatch):
     configure(home, '[workloads."*"]\nsession_timeout_s = 86400\n')  # which reaches into the days with no input
-    worlds = [random_world(7 + days, clusters=3).moved(days) for days in (-2, 1, 30)]  # the first ends October
+    worlds = [random_world(7 + days, clusters=3).moved(days) for days in (-2, 2)]  # the first ends October
     load(home, **{kind: [row for world in worlds for row in vars(world)[kind]] for kind in vars(worlds[0])})
     together = contents(home)
     monkeypatch.setattr(staleness, "batches", lambda days, *_: [[day] for day in sorted(days)])

@@ -1,13 +1,10 @@
-"""A writer that comes to grief: `python -m tests.warehouse.crash HOME OPERATION NUMBER`.
+"""A writer that comes to grief, in a process of its own."""
 
-It is sent SIGKILL at that one of its calls into DuckDB or the file system. With 0 it lives, and prints those calls.
-"""
-
+import multiprocessing
 import os
 import signal
 import sys
 import threading
-from pathlib import Path
 
 from app.cli.main import run
 from models.core.home import Home
@@ -15,6 +12,8 @@ from models.warehouse import connection
 from tests.support.build import at, load, pod, request
 
 DURABLE = {"execute", "commit", "replace", "fsync", "unlink"}
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload([__name__, "pandas"])  # importing is half of a small command
 
 
 def load_more(home):
@@ -39,7 +38,18 @@ OPERATIONS = {
 }
 
 
-def main(folder, operation, number):
+def suffer(home, operation, number):
+    """Its exit code, after SIGKILL at that one of its calls into DuckDB or the file system.
+
+    With 0 it lives, and lists those calls in the home's file `calls`.
+    """
+    writer = _FORKS.Process(target=_write, args=(home.path, operation, number))
+    writer.start()
+    writer.join()
+    return writer.exitcode
+
+
+def _write(folder, operation, number):
     calls = []
 
     def watch(_frame, event, function):
@@ -55,11 +65,7 @@ def main(folder, operation, number):
 
     sys.setprofile(watch)
     try:
-        OPERATIONS[operation](Home(Path(folder)))
+        OPERATIONS[operation](Home(folder))
     finally:
         sys.setprofile(None)
-        print("\ncalls:", *calls)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:3], int(sys.argv[3]))
+        (folder / "calls").write_text(" ".join(calls))

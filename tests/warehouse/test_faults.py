@@ -3,10 +3,7 @@
 import random
 import shutil
 import signal
-import subprocess
-import sys
 import threading
-from pathlib import Path
 
 import duckdb
 import pytest
@@ -18,6 +15,7 @@ from models.operations.writer import open_writer
 from models.warehouse.connection import migrations
 from tests.support.build import at, configure, costs, load, pod, request
 from tests.support.cli import Goodspend
+from tests.warehouse.crash import suffer
 
 LATEST = max(migrations())
 OLD = {"a": 4}
@@ -40,20 +38,15 @@ def copy_of(home, folder):
     return Home(shutil.copytree(home.path, folder))
 
 
-def suffer(home, operation, number):
-    command = [sys.executable, "-m", "tests.warehouse.crash", home.path, operation, str(number)]
-    return subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
-
-
 def killed_homes(loaded, folder, operation):
     """Copies of a home whose writer was killed: at a commit, at a swap of files, and at random."""
-    survivor = suffer(copy_of(loaded, folder / "survivor"), operation, 0)
-    assert survivor.returncode == 0, survivor.stderr
-    calls = survivor.stdout.rpartition("calls:")[2].split()
+    survivor = copy_of(loaded, folder / "survivor")
+    assert suffer(survivor, operation, 0) == 0
+    calls = (survivor.path / "calls").read_text().split()
     points = {calls.index(call) + 1 for call in ("commit", "replace") if call in calls}
     for point in sorted(points | set(random.Random(operation).sample(range(1, len(calls) - 5), k=2))):
         home = copy_of(loaded, folder / str(point))
-        assert suffer(home, operation, point).returncode == -signal.SIGKILL
+        assert suffer(home, operation, point) == -signal.SIGKILL
         yield home
 
 
