@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+from duckdb import DuckDBPyRelation
+
 from models.builder.files import Files
 from models.builder.session import adopt
 from models.core import sql
@@ -79,6 +81,10 @@ class Draft:
     def execute(self, statement: str, **parameters: Any) -> Connection:
         """Runs SQL that may read the steps' tables, the settings' tables and this draft's as `published_<table>`."""
         return sql.run(self.con, self._ready(statement, parameters))
+
+    def relation(self, select: str) -> DuckDBPyRelation:
+        """Like `execute`, but only bound. It runs when its rows are asked for."""
+        return self.con.sql(self._ready(select, {}))
 
     def run(self, step: Step) -> None:
         """Makes a step's table, without running the step if an input that it needs has no rows."""
@@ -155,7 +161,7 @@ class Draft:
         return setting_parameters(self.settings)
 
     def _describe(self, select: str) -> dict[str, str]:
-        described = self.con.sql(self._ready(select, {})).description  # bound, and never run
+        described = self.relation(select).description
         return {name: str(sql_type).replace('"NULL"', "INTEGER") for name, sql_type, *_ in described}
 
     def _write_days(self, step: Step, batch: list[date], rows: str | None) -> None:

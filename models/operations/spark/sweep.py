@@ -122,7 +122,7 @@ def _prepare(home: Home, days: list[date], named: pa.Table) -> dict[str, pa.Tabl
         for name in dict.fromkeys([*_NAMING, *[*ledger][: [*ledger].index(_LAST_PREPARED) + 1], "lost_targets"]):
             step = ledger[name]
             draft.compute(replace(step, select=_STAND_INS.get(name, "{own}").format(own=step.select)))
-        tables = {name: draft.execute(select).to_arrow_table() for name, select in (_LENT | _KEPT).items()}
+        tables = {name: draft.relation(select).to_arrow_table() for name, select in (_LENT | _KEPT).items()}
     # Spark has no unsigned integers, which the warehouse's hashes are.
     return {name: _cast(table, pa.types.is_uint64, pa.string()) for name, table in tables.items()}
 
