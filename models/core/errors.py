@@ -1,5 +1,73 @@
+"""Errors and messages: a cause in plain text, and remedies that each surface words for itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A sentence of advice. Each surface replaces its `<how>` with its own way to do `name`."""
+
+    name: str
+    advice: str
+    on_command_line: ClassVar[str]
+
+    def with_how(self, how: str) -> str:
+        return self.advice.replace("<how>", how)
+
+    def __str__(self) -> str:
+        return self.with_how(self.on_command_line.format(self.name))
+
+
+class Command(Remedy):
+    on_command_line = "with `goodspend {}`"
+
+
+class Flag(Remedy):
+    on_command_line = "with --{}"
+
+
+class Setting(Remedy):
+    on_command_line = "under [{}]"
+
+
+class Message(str):
+    """Text as the command line words it. Pass it on whole, or as a part of another: an f-string loses its remedies."""
+
+    parts: list[str | Remedy]
+
+    def __new__(cls, *parts: object) -> Self:
+        flat: list[str | Remedy] = []
+        for part in (part for part in parts if part not in (None, "")):
+            part = part.message if isinstance(part, Refused) else part
+            flat += part.parts if isinstance(part, Message) else [part if isinstance(part, Remedy) else str(part)]
+        message = super().__new__(cls, " ".join(map(str, flat)).replace("\n ", "\n"))
+        message.parts = flat
+        return message
+
+    def worded(self, word: Callable[[Remedy], str]) -> str:
+        """As another surface words it. `word` returns "" for a remedy that cannot be followed there."""
+        return str(Message(*(word(part) if isinstance(part, Remedy) else part for part in self.parts)))
+
+
 class Refused(Exception):
-    """Something that the user can mend. The message names the place, the cause and the fix."""
+    """An error that the user can fix: `Refused("There is no load 7.", Command("loads", "List them <how>."))`."""
+
+    @property
+    def message(self) -> Message:
+        return Message(*self.args)
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+
+class InvalidParameter(Refused):
+    """A report was called wrongly. `name` is the parameter's, without dashes."""
+
+    def __init__(self, name: str | None, cause: str) -> None:
+        super().__init__(cause)
+        self.name = name
 
 
 class Busy(Refused):

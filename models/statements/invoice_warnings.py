@@ -3,8 +3,9 @@
 import logging
 from collections.abc import Iterable
 
+from models.core.errors import Message
 from models.published.snapshot import Snapshot
-from models.reports.findings import Case, findings
+from models.reports.findings import Case, findings, fix_of
 from models.statements import months
 
 _FINDINGS = ("invoice_far_from_ledger", "invoice_without_bill")
@@ -16,7 +17,7 @@ _WRONG_TOTAL = {
 
 def invoice_warnings(snapshot: Snapshot, month: str) -> list[str]:
     cases = [snapshot.read(Case, f"reports/findings/{code}", months.period(month)) for code in _FINDINGS]
-    return [f"{case['message']} {case['fix']}" for some in cases for case in some]
+    return [Message(case["message"], fix_of(case)) for some in cases for case in some]
 
 
 def warn_of_invoices(snapshot: Snapshot, some_months: Iterable[str]) -> None:

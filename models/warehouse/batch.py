@@ -32,6 +32,8 @@ class Batch:
     """Invoices only: it may be one of the several files of one bill."""
     adds: bool = False
     """Outcomes only: rows without a task_id add to their day's stored ones, and do not replace them."""
+    warnings: tuple[str, ...] = ()
+    """What reading it found doubtful. They are passed on to its receipt."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Receipt:
     """The same content is already load `id`, so nothing was stored."""
     lost_tasks: int = 0
     """The stored tasks without a task_id that go, because the load has counts for their service and day."""
+    warnings: tuple[str, ...] = ()
+    """The batch's, and what storing it found doubtful. Whoever asked for the load shows them."""
 
     @property
     def added(self) -> int:

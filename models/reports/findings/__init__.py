@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NotRequired, TypedDict
 
 from models.core import sql
+from models.core.errors import Command, Flag, Message, Remedy, Setting
 from models.core.filters import EVERYTHING, Filters
 from models.core.names import some_of
 from models.core.rows import columns_of
@@ -30,6 +31,10 @@ class Case(_Said):
 
     subject: NotRequired[str | None]
     """What the case is about. With one, the other cases of its code are named instead of quoted."""
+    command: NotRequired[str | None]
+    flag: NotRequired[str | None]
+    setting: NotRequired[str | None]
+    """One of these three names the remedy that a `<how>` in `fix` stands for."""
 
 
 class DoubtfulCase(Case):
@@ -68,6 +73,11 @@ def doubtful_cases(snapshot: Snapshot, filters: Filters) -> list[tuple[str, Doub
     return [(_code(query), case) for query in queries for case in snapshot.read(DoubtfulCase, query, filters)]
 
 
+def fix_of(case: Case) -> Remedy | str:
+    named = ((Command, case.get("command")), (Flag, case.get("flag")), (Setting, case.get("setting")))
+    return next((remedy(name, case["fix"]) for remedy, name in named if name), case["fix"])
+
+
 def _cases(snapshot: Snapshot, filters: Filters) -> list[tuple[str, Case]]:
     queries = sql.names_in("reports/findings")
     return [(_code(query), case) for query in queries for case in snapshot.read(Case, query, filters)]
@@ -94,7 +104,7 @@ def _together(code: str, cases: Sequence[Case]) -> Finding:
         "severity": first["severity"],
         "cost": _at_stake([case["cost"] for case in cases if case["cost"] is not None]),
         "message": message,
-        "fix": " ".join(dict.fromkeys(case["fix"] for case in cases[:_FEW])),
+        "fix": Message(*dict.fromkeys(map(fix_of, cases[:_FEW]))),
         "cases": len(cases),
     }
 

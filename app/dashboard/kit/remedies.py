@@ -1,0 +1,37 @@
+"""How a page words a remedy: it names a place in the dashboard, where the command line names a command or a flag."""
+
+from models.core.errors import Command, Flag, Message, Remedy, Setting
+
+_TABS = {"owners": "Owners", "models": "Models", "teams": "Teams", "services": "Services", "notify": "Channels"}
+_PLACES: dict[type[Remedy], dict[str, str]] = {
+    Command: {
+        **dict.fromkeys(("load", "loads", "undo"), "on the Data page"),
+        **dict.fromkeys(("pull", "init"), "under Settings, Sources"),
+        **dict.fromkeys(("close", "reopen", "month since-close", "month statements"), "on Month end"),
+        **dict.fromkeys(("chargeback", "month change", "report ledger"), "on Chargeback"),
+        "load exchange_rates": "on the Data page, or under Settings, Prices",
+        "report outcomes": "on Outcomes",
+        "plan": "on Plan",
+        "alerts": "on Alerts",
+    },
+    Flag: {
+        **dict.fromkeys(("from", "to", "timezone"), "under “Time zone, period and source”"),
+        **dict.fromkeys(("force", "replace", "skip-bad-rows"), "by ticking the box"),
+        **dict.fromkeys(("set", "value"), "in the upload form"),
+        "map": "under Columns",
+    },
+    Setting: {table: f"under Settings, {tab}" for table, tab in (_TABS | {"policy": "Policies"}).items()},
+}
+
+
+def for_page(message: object) -> str:
+    return Message(message).worded(_word)
+
+
+def _word(remedy: Remedy) -> str:
+    words, places = remedy.name.replace(".", " ").split(), _PLACES[type(remedy)]
+    if place := places.get(" ".join(words[:2])) or places.get(words[0]):
+        return remedy.with_how(place)
+    if isinstance(remedy, Setting):
+        return remedy.with_how(f"under [{remedy.name}] in the settings file")
+    return remedy.with_how("on the command line") if isinstance(remedy, Command) else ""
