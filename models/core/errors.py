@@ -40,7 +40,7 @@ class Message(str):
     def __new__(cls, *parts: object) -> Self:
         flat: list[str | Remedy] = []
         for part in (part for part in parts if part not in (None, "")):
-            part = part.message if isinstance(part, Refused) else part
+            part = Message(*part.args) if isinstance(part, Refused) else part
             flat += part.parts if isinstance(part, Message) else [part if isinstance(part, Remedy) else str(part)]
         message = super().__new__(cls, " ".join(map(str, flat)).replace("\n ", "\n"))
         message.parts = flat
@@ -54,12 +54,8 @@ class Message(str):
 class Refused(Exception):
     """An error that the user can fix: `Refused("There is no load 7.", Command("loads", "List them <how>."))`."""
 
-    @property
-    def message(self) -> Message:
-        return Message(*self.args)
-
     def __str__(self) -> str:
-        return str(self.message)
+        return str(Message(self))
 
 
 class InvalidParameter(Refused):
