@@ -3,7 +3,7 @@ COPY . /source
 RUN python -m venv /opt/goodspend && /opt/goodspend/bin/pip install --no-cache-dir "/source[postgres]"
 
 FROM python:3.11-slim
-RUN useradd --uid 10001 --no-create-home goodspend && install -d -o goodspend -g goodspend /data
+RUN useradd --uid 10001 --no-create-home goodspend && install -d -m 700 -o goodspend -g goodspend /data
 COPY --from=build /opt/goodspend /opt/goodspend
 ENV PATH=/opt/goodspend/bin:$PATH GOODSPEND_HOME=/data HOME=/tmp PYTHONUNBUFFERED=1
 USER 10001:10001

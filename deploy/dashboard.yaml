@@ -21,6 +21,7 @@ spec:
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
+        runAsUser: 10001 # the same in both pods, since the files are private to their user
         fsGroup: 10001
         fsGroupChangePolicy: OnRootMismatch
         seccompProfile: {type: RuntimeDefault}

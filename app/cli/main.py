@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -53,6 +54,7 @@ def choose_home(
 
 def run(arguments: list[str] | None = None) -> None:
     gc.set_threshold(50_000)  # at the default, collecting during imports takes a tenth of a report's time
+    os.umask(0o077)  # the home, backups and exports all hold bills
     log = logging.getLogger("goodspend")
     log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
     log.setLevel(logging.INFO)

@@ -63,7 +63,9 @@ def home_of(context: typer.Context) -> "Home":
 
     bar = ProgressBar()
     context.call_on_close(bar.close)
-    return Home(context.obj or Home.default_path(), progress=bar)
+    home = Home(context.obj or Home.default_path(), progress=bar)
+    home.make_private()
+    return home
 
 
 def snapshot_of(context: typer.Context) -> "Snapshot":

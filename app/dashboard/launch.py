@@ -44,11 +44,13 @@ def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK,
     refuse_if_taken(address, port)
 
     import streamlit as st
+    from starlette.middleware import Middleware
     from streamlit import net_util
 
     from app.api.callers import Door
     from app.api.server import start
     from app.dashboard import sign_in
+    from app.dashboard.middleware import RequireSignIn, SameOriginOnly
 
     sign_in.required = sign_in.SignIn.of(access.sign_in) if access.sign_in else None
     config: dict[str, Any] = _QUIET_AND_PRIVATE | {"server.address": address, "server.port": port}
@@ -64,24 +66,20 @@ def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK,
     threading.Thread(target=_announce, args=(address, port, url, open_browser), daemon=True).start()
     secrets = sign_in.required.secrets if sign_in.required and access.oidc else None
     routes = start(Door(Home(home.path), bool(access.sign_in), config.get("server.allowedHosts")))
+    middleware = [Middleware(SameOriginOnly, url)]
+    if sign_in.required:
+        middleware.append(Middleware(RequireSignIn, Home(home.path), sign_in.required))
     with suppress(KeyboardInterrupt):
-        st.App(SCRIPT, secrets=secrets, routes=routes).run(config=config)
+        st.App(SCRIPT, secrets=secrets, routes=routes, middleware=middleware).run(config=config)
 
 
 def refuse_if_exposed(access: Access, address: str, is_open: bool) -> None:
     if is_open and access.sign_in:
         raise Refused("--open is for a dashboard without sign-in, and [access] sets one up. Leave --open out.")
-    if is_open or _is_loopback(address):
-        return
-    if not access.sign_in:
+    if not (is_open or access.sign_in or _is_loopback(address)):
         raise Refused(
             f"On {address}, anyone on the network would see every team's bill and could change the "
             "data. Set up sign-in with [access.oidc] or [access.proxy], or add --open to accept that."
-        )
-    if access.proxy and not access.proxy.secret_env:
-        raise Refused(
-            f"On {address}, anyone on the network could send {access.proxy.email_header} themselves. "
-            f"Set secret_env under [access.proxy], or run the proxy on this machine and listen on loopback."
         )
 
 

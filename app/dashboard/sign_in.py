@@ -1,14 +1,22 @@
 """Finds out who is asking: from Streamlit's OIDC login, or from a trusted proxy's headers."""
 
+import hashlib
 import hmac
+import json
 import time
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from starlette.requests import HTTPConnection
+from streamlit.runtime.context import StreamlitHeaders
+from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
+from streamlit.web.server.starlette.starlette_websocket import _get_signed_cookie_with_chunks
 
 from ingest.remote.secrets import from_environment
 from models.core.errors import Refused
+from models.core.home import Home
 from models.core.settings.access import Oidc, Proxy
 from models.operations.access import Person
 
@@ -26,8 +34,13 @@ class SignIn:
     def of(method: Oidc | Proxy) -> "SignIn":
         """Reads the method's secrets from the environment."""
         if isinstance(method, Proxy):
-            name = method.secret_env
-            return SignIn(method, {"proxy": _long_secret(name, "access.proxy.secret_env")} if name else {})
+            try:
+                return SignIn(method, {"proxy": _long_secret(method.secret_env, "access.proxy.secret_env")})
+            except Refused as refusal:
+                raise Refused(
+                    f"{refusal} Have the proxy send the same value as {SECRET_HEADER}, "
+                    f"or any program could sign in by sending {method.email_header}."
+                ) from None
         auth = {
             "redirect_uri": f"{method.public_url.rstrip('/')}/oauth2callback",
             "server_metadata_url": method.metadata_url,
@@ -38,10 +51,31 @@ class SignIn:
         }
         return SignIn(method, {"auth": auth})
 
-    def person(self) -> Person | None:
+    def person(self, home: Home, request: HTTPConnection | None = None) -> Person | None:
+        """Who sent the request, or else who is viewing the running page."""
         if isinstance(self.method, Proxy):
-            return from_headers(self.method, self.secrets.get("proxy"), st.context.headers)
-        return from_claims(self.method, st.user.to_dict(), time.time())
+            headers = StreamlitHeaders(request.headers.items()) if request else st.context.headers
+            return from_headers(self.method, self.secrets["proxy"], headers)
+        claims = _cookie_claims(request) if request else st.user.to_dict()
+        return None if _sign_out_marker(home, claims).exists() else from_claims(self.method, claims, time.time())
+
+
+def sign_out(home: Home, request: HTTPConnection) -> None:
+    """Revokes the session on the server, since deleting the cookie leaves its copies valid."""
+    if claims := _cookie_claims(request):
+        marker = _sign_out_marker(home, claims)
+        marker.parent.mkdir(exist_ok=True)
+        marker.touch()
+
+
+def _cookie_claims(request: HTTPConnection) -> dict[str, Any]:
+    # Streamlit has no public way to read its cookie outside a page.
+    return dict(json.loads(_get_signed_cookie_with_chunks(request.cookies, USER_COOKIE_NAME) or "{}"))
+
+
+def _sign_out_marker(home: Home, claims: dict[str, Any]) -> Path:
+    session = json.dumps([claims.get(name) for name in ("sub", "iat", "nonce")])
+    return home.path / "sign-outs" / hashlib.sha256(session.encode()).hexdigest()
 
 
 required: SignIn | None = None
@@ -59,13 +93,13 @@ def from_claims(oidc: Oidc, claims: dict[str, Any], now: float) -> Person | None
     return Person(email or f"subject {claims.get('sub')}", email, frozenset(map(str, listed)))
 
 
-def from_headers(proxy: Proxy, secret: str | None, headers: Any) -> Person | None:
+def from_headers(proxy: Proxy, secret: str, headers: Any) -> Person | None:
     def only(name: str | None) -> str:
         """Of a repeated header, one copy may be the browser's own, so none is believed."""
         values = headers.get_all(name) if name else []
         return str(values[0]).strip() if len(values) == 1 else ""
 
-    if secret and not hmac.compare_digest(only(SECRET_HEADER).encode(), secret.encode()):
+    if not hmac.compare_digest(only(SECRET_HEADER).encode(), secret.encode()):
         return None
     email = only(proxy.email_header)
     groups = frozenset(group.strip() for group in only(proxy.groups_header).split(",")) - {""}
@@ -77,6 +111,6 @@ def _long_secret(variable: str, setting: str) -> str:
     if len(secret) < MIN_SECRET_LENGTH:
         raise Refused(
             f"The secret that {setting} names is under {MIN_SECRET_LENGTH} characters. "
-            "Make one with: openssl rand -hex 32"
+            "Make one with `openssl rand -hex 32`."
         )
     return secret

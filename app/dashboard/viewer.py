@@ -50,7 +50,7 @@ def current() -> Viewer:
     """The viewer of this run, on the newest published data. For anyone without a role, the run ends here."""
     home = Home(Home.default_path())
     if sign_in.required:
-        return _admit(home, sign_in.required.person())
+        return _admit(home, sign_in.required.person(home))
     earlier = snapshot_before_edit(home)
     snapshot = earlier or shared_snapshot(home)
     if snapshot.settings.access.sign_in:

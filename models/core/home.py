@@ -2,7 +2,9 @@
 
 import getpass
 import os
+import stat
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +14,11 @@ from models.core.settings import Settings, read_settings
 
 POINTER = "current.json"
 """In `published`, the file that lists the tables in force."""
+OWN_FILES = (
+    *("goodspend.toml", "secrets.*", "warehouse.*", "api.sqlite*", "notify.lock"),
+    *("published", "pulls", "sign-outs", "restoring", "before-restore-*"),
+)
+"""What Goodspend keeps at the top of a home. Anything else there, such as a drop folder, is the user's."""
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how many parts are finished and how many there are."""
 
@@ -51,6 +58,28 @@ class Folder:
 
     def settings(self) -> Settings:
         return read_settings(self.settings_file)
+
+    def make_private(self) -> None:
+        """Closes an existing home to other users. New files get their modes from the process's umask."""
+        own = [path for pattern in OWN_FILES for path in self.path.glob(pattern)]
+        for path in filter(_is_shared, own):
+            for one in (*path.rglob("*"), path):  # the folder last, so that an interrupted pass is repeated
+                _restrict(one)
+        if own:
+            _restrict(self.path.resolve())
+
+
+def _is_shared(path: Path) -> bool:
+    with suppress(OSError):
+        mode = path.lstat().st_mode
+        return bool(mode & 0o077) and not stat.S_ISLNK(mode) and not mode & stat.S_ISVTX  # sticky, as /tmp is
+    return False
+
+
+def _restrict(path: Path) -> None:
+    with suppress(OSError):  # a read-only mount or a volume's root is not ours to change
+        if _is_shared(path):
+            path.chmod(stat.S_IMODE(path.stat().st_mode) & ~0o077)
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ admins = ["Ada@example.com", "group:finops"]
 "customer care" = ["cara@example.com", "group:care"]
 growth = ["gus@example.com"]
 """
+SECRET = "s" * 32
 PROXY = """
 [access.proxy]
 groups_header = "X-Forwarded-Groups"

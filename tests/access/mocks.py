@@ -24,6 +24,17 @@ def _running(server):
         server.server_close()
 
 
+def static_page(html):
+    class Page(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(html.encode())
+
+    return _running(ThreadingHTTPServer(("127.0.0.1", 0), Page))
+
+
 def oidc_provider(people):
     """Its sign-in page has a link for each of `people`, a name to the claims of their ID token."""
     key, granted = RSAKey.generate_key(2048, auto_kid=True), {}

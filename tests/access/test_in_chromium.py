@@ -1,16 +1,17 @@
 """The real server, a real browser, and stand-ins for the provider and the proxy."""
 
+import copy
 import csv
 import io
 
 import pytest
+import requests
 
 from tests.access import mocks
-from tests.access.company import PROXY, ROLES, SAMPLES, TEAMS, leaks
+from tests.access.company import PROXY, ROLES, SAMPLES, SECRET, TEAMS, leaks
 from tests.support.browser import Tab, browser, free_port, served
 from tests.support.build import configure
 
-SECRET = "s" * 32
 PEOPLE = {
     "ada": {"email": "ada@example.com", "email_verified": True},
     "cara": {"email": "cara.c@example.com", "groups": ["care", "choir"]},
@@ -38,39 +39,90 @@ class Visitor(Tab):
         self.page.wait_for_url(f"{self.url}/")
         return self.settle()
 
+    def sign_out(self):
+        self.page.get_by_role("button", name="Sign out").click()
+        self.page.get_by_text("Sign in to Goodspend").wait_for()
+
+    def second_tab(self):
+        tab = copy.copy(self)
+        tab.page = self.page.context.new_page()
+        return tab
+
+    def download_url(self):
+        with self.open("chargeback").page.expect_download() as started:
+            self.page.get_by_role("button", name="CSV").first.click()
+        return started.value.url
+
+    def status_of(self, url):
+        return self.page.request.get(url).status
+
     def billed_teams(self):
         statement = self.open("chargeback").download("CSV").decode("utf-8-sig")
         return {row["team"] for row in csv.DictReader(io.StringIO(statement))}
 
 
-def test_oidc(company, chromium, monkeypatch):
+@pytest.fixture
+def port(company, monkeypatch):
+    """Sets up OIDC for a server on this port."""
     monkeypatch.setenv("GOODSPEND_CLIENT_SECRET", SECRET)
     monkeypatch.setenv("GOODSPEND_COOKIE_SECRET", SECRET)
     with mocks.oidc_provider(PEOPLE) as provider:
         port = free_port()
         oidc = f'metadata_url = "{provider}/meta"\nclient_id = "goodspend"\npublic_url = "http://127.0.0.1:{port}"'
         configure(company, f"{TEAMS}{ROLES}[access.oidc]\n{oidc}")
-        with served(company, port=port) as url:
-            stranger = Visitor(chromium, url).open("chargeback?team=care")
-            assert "Sign in to Goodspend" in stranger.text and not stranger.page.get_by_role("dialog").count()
-            assert "no access" in stranger.sign_in("unverified").text
-            assert "no access" in stranger.open("data").text
-            assert not leaks(stranger.received) and "chat-agent" not in str(stranger.received)
+        yield port
 
-            admin = Visitor(chromium, url).open().sign_in("ada")
-            assert admin.billed_teams() >= {"care", "growth", "dev-tools"} and leaks(admin.received)
 
-            member = Visitor(chromium, url).open().sign_in("cara")
-            assert member.billed_teams() == {"care"}
-            for admins_page in ("month_end", "plan_capacity"):
-                assert member.open(admins_page).page.title().startswith("Team")
-            assert not leaks(member.received)
-            assert "ad-copy" not in member.open("chargeback?team=growth").text
-            assert not {"ad-copy", "CC-G"} & {*leaks(member.received)}
+def test_oidc(company, chromium, port):
+    with served(company, port=port) as url:
+        stranger = Visitor(chromium, url).open("chargeback?team=care")
+        assert "Sign in to Goodspend" in stranger.text and not stranger.page.get_by_role("dialog").count()
+        assert "no access" in stranger.sign_in("unverified").text
+        assert "no access" in stranger.open("data").text
+        assert not leaks(stranger.received) and "chat-agent" not in str(stranger.received)
 
-            member.page.get_by_role("button", name="Sign out").click()
-            member.page.get_by_text("Sign in to Goodspend").wait_for()
-            assert not any(visitor.outside_requests for visitor in (stranger, admin, member))
+        admin = Visitor(chromium, url).open().sign_in("ada")
+        assert admin.billed_teams() >= {"care", "growth", "dev-tools"} and leaks(admin.received)
+
+        member = Visitor(chromium, url).open().sign_in("cara")
+        assert member.billed_teams() == {"care"}
+        for admins_page in ("month_end", "plan_capacity"):
+            assert member.open(admins_page).page.title().startswith("Team")
+        assert not leaks(member.received)
+        assert "ad-copy" not in member.open("chargeback?team=growth").text
+        assert not {"ad-copy", "CC-G"} & {*leaks(member.received)}
+
+        whole, own = admin.download_url(), member.download_url()
+        assert [one.status_of(whole) for one in (admin, member, stranger)] == [200, 403, 403]
+        assert [one.status_of(own) for one in (member, stranger)] == [200, 403]
+        assert requests.get(own, timeout=30).status_code == 403
+
+        member.sign_out()
+        assert not any(visitor.outside_requests for visitor in (stranger, admin, member))
+
+
+def test_signing_out_ends_the_session_in_every_tab_and_for_copies_of_the_cookie(company, chromium, goodspend, port):
+    loads = goodspend.json("loads")
+    with served(company, port=port) as url:
+        first = Visitor(chromium, url).open().sign_in("ada")
+        reading, uploading = first.second_tab(), first.second_tab().open("data")
+        download, cookies = reading.download_url(), first.page.context.cookies()
+        first.sign_out()
+
+        first.page.context.add_cookies(cookies)
+        assert first.status_of(download) == 403
+        with uploading.page.expect_event("websocket"):  # the server closes the first one
+            uploading.page.locator("input[type=file]").first.set_input_files(SAMPLES / "outcomes.csv")
+        assert first.page.request.put(f"{url}/_stcore/upload_file/a/b").text() == "Sign in to Goodspend first."
+        reading.page.locator(".st-key-menu a").first.click()
+        reading.page.get_by_text("Sign in to Goodspend").wait_for()
+        assert not uploading.page.get_by_role("button", name="Confirm and load").count()
+        for tab in (reading, uploading):
+            tab.page.close()
+    with served(company, port=port):
+        assert "Sign in to Goodspend" in first.open().text
+        assert "growth" in first.sign_in("ada").billed_teams()
+    assert goodspend.json("loads") == loads
 
 
 def test_proxy(company, chromium, goodspend, monkeypatch):
@@ -86,6 +138,9 @@ def test_proxy(company, chromium, goodspend, monkeypatch):
 
         member = Visitor(chromium, trusted)
         assert member.billed_teams() == {"care"}
+        download = member.download_url()
+        statuses = [member.status_of(download.replace(trusted, via)) for via in (trusted, untrusted, url)]
+        assert statuses == [200, 403, 403]
 
         def upload(content):
             file = {"name": "verdicts.csv", "mimeType": "text/csv", "buffer": content}

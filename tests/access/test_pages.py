@@ -5,7 +5,7 @@ import pytest
 from app.dashboard import sign_in
 from app.dashboard.navigation import views_for
 from models.operations.access import Person
-from tests.access.company import PROXY, ROLES, TEAMS, leaks
+from tests.access.company import PROXY, ROLES, SECRET, TEAMS, leaks
 from tests.support.build import configure
 from tests.support.pages import open_page, words
 
@@ -15,8 +15,9 @@ MEMBERS_VIEWS = list(views_for(is_admin=False))
 @pytest.fixture
 def sign_in_as(company, monkeypatch):
     configure(company, TEAMS + ROLES + PROXY)
+    monkeypatch.setenv("GOODSPEND_PROXY_SECRET", SECRET)
     monkeypatch.setattr(sign_in, "required", sign_in.SignIn.of(company.settings().access.proxy))
-    return lambda email: monkeypatch.setattr(sign_in.SignIn, "person", lambda _: email and Person(email, email))
+    return lambda email: monkeypatch.setattr(sign_in.SignIn, "person", lambda *_: email and Person(email, email))
 
 
 def everything_sent(page):

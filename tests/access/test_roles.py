@@ -57,12 +57,13 @@ def test_a_proxys_headers_count_once_and_only_with_its_secret():
         return from_headers(proxy, secret, StreamlitHeaders(headers))
 
     email, groups = ("x-forwarded-email", "cara@example.com"), ("X-Forwarded-Groups", "a, b")
-    assert person(SETTINGS.access.proxy, None, email, groups).groups == {"a", "b"}
-    assert person(Proxy(), None, email, groups).groups == set()
-    assert person(Proxy(), "right", email, ("X-Goodspend-Secret", "right")).name == "cara@example.com"
+    secret = ("X-Goodspend-Secret", "right")
+    assert person(SETTINGS.access.proxy, "right", email, groups, secret).groups == {"a", "b"}
+    assert person(Proxy(), "right", email, groups, secret).groups == set()
+    assert person(Proxy(), "right", email, secret).name == "cara@example.com"
     assert person(Proxy(), "right", email, ("X-Goodspend-Secret", "wrong")) is None
     assert person(Proxy(), "right", email) is None
-    assert person(Proxy(), None, ("X-Forwarded-Email", "ada@example.com"), email) is None
+    assert person(Proxy(), "right", ("X-Forwarded-Email", "ada@example.com"), email, secret) is None
 
 
 @pytest.mark.parametrize(
@@ -70,6 +71,7 @@ def test_a_proxys_headers_count_once_and_only_with_its_secret():
     [
         ("", ["--address", "0.0.0.0"], "--open"),
         (PROXY, ["--address", "0.0.0.0"], "secret_env"),
+        (PROXY, [], "Have the proxy send the same value as X-Goodspend-Secret"),
         (PROXY, ["--open"], "Leave --open out"),
         (PROXY + 'secret_env = "NEVER_SET"', [], "NEVER_SET"),
         (ROLES, [], "without sign-in"),

@@ -5,7 +5,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.support.browser import served
+from tests.access import mocks
+from tests.support.browser import Tab, browser, served
 
 HANDSHAKE = (
     "GET /_stcore/stream HTTP/1.1\r\nHost: {}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
@@ -30,3 +31,21 @@ def test_it_answers_only_on_loopback_and_under_loopbacks_names(home, goodspend):
         with pytest.raises(OSError):  # a server on every address would answer here too
             socket.create_connection(("127.0.0.2", port), timeout=2)
         assert f"Port {port} is already in use" in goodspend("serve", "--port", port, code=1).err
+
+
+OPENS = """url => new Promise(done => {
+    const socket = new WebSocket(url.replace('http', 'ws') + '/_stcore/stream');
+    socket.onopen = () => done(true);
+    socket.onerror = () => done(false);
+})"""
+
+
+def test_a_page_on_another_local_port_can_neither_connect_nor_frame(home):
+    with served(home) as url, mocks.static_page(f'<iframe src="{url}/"></iframe>') as other, browser() as chromium:
+        page, console = Tab(chromium, url).page, []
+        page.on("console", lambda message: console.append(message.text))
+        page.goto(f"{url}/_stcore/health")
+        assert page.evaluate(OPENS, url)
+        page.goto(other)
+        assert not page.evaluate(OPENS, url)
+        assert "frame-ancestors" in " ".join(console) and not page.frames[1].locator("#root").count()

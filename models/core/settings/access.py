@@ -45,8 +45,8 @@ class Proxy(Section):
     """The header in which the proxy gives the person's e-mail address."""
     groups_header: str | None = None
     """The header with their groups, comma-separated. Name it only if the proxy always sets or strips it."""
-    secret_env: str | None = None
-    """The environment variable with the secret that the proxy sends as `X-Goodspend-Secret`."""
+    secret_env: str = "GOODSPEND_PROXY_SECRET"
+    """The environment variable with the 32 or more random characters that the proxy sends as `X-Goodspend-Secret`."""
 
 
 class Access(Section):

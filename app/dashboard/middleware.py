@@ -1,0 +1,106 @@
+"""Guards what Streamlit serves outside a page's run: its WebSocket, downloads and uploads."""
+
+import logging
+from urllib.parse import urlsplit
+
+from cachetools import LRUCache
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from app.dashboard.sign_in import SignIn, sign_out
+from models.core.errors import Refused
+from models.core.home import Home
+from models.operations.access import teams_of
+
+_NO_FRAMES = [(b"content-security-policy", b"frame-ancestors 'none'"), (b"x-frame-options", b"DENY")]
+_DOWNLOADS, _UPLOADS, _SIGN_OUT = "/media/", "/_stcore/upload_file/", "/auth/logout"
+_NO_ROLE = frozenset[str]()
+Teams = frozenset[str] | None
+log = logging.getLogger("goodspend")
+
+
+class SameOriginOnly:
+    """Other sites may neither call nor frame the dashboard. Streamlit itself trusts every port of localhost."""
+
+    def __init__(self, app: ASGIApp, public_url: str | None) -> None:
+        self._app, self._public_origin = app, public_url and public_url.rstrip("/")
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", ()), *_NO_FRAMES]
+            await send(message)
+
+        if scope["type"] == "lifespan" or self._is_same_origin(HTTPConnection(scope)):
+            await self._app(scope, receive, send_with_headers)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            refusal = "Requests from other sites are refused. A proxy must pass on the Host header."
+            await PlainTextResponse(refusal, 403)(scope, receive, send_with_headers)
+
+    def _is_same_origin(self, request: HTTPConnection) -> bool:
+        origin = request.headers.get("origin")
+        return origin in (None, self._public_origin) or str(origin).partition("://")[2] == request.headers.get("host")
+
+
+class RequireSignIn:
+    """Checks the session and its role on every download, upload and WebSocket message."""
+
+    def __init__(self, app: ASGIApp, home: Home, sign_in: SignIn) -> None:
+        self._app, self._home, self._sign_in = app, home, sign_in
+        self._offered = LRUCache[tuple[Teams, str], bool](50_000)
+        """The download paths that were sent to a viewer of these teams."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            await self._websocket(scope, receive, send)
+        elif scope["type"] == "http" and (refusal := self._refusal(HTTPConnection(scope))):
+            await refusal(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
+
+    def _refusal(self, request: HTTPConnection) -> PlainTextResponse | None:
+        path = request.scope["path"]
+        if path == _SIGN_OUT:
+            try:
+                sign_out(self._home, request)
+            except OSError as error:
+                log.error("A sign-out could not be recorded, so copies of its cookie stay valid: %s", error)
+        elif path.startswith((_DOWNLOADS, _UPLOADS)):
+            teams = self._teams(request)
+            if teams == _NO_ROLE:
+                return PlainTextResponse("Sign in to Goodspend first.", 403)
+            if teams is not None and path.startswith(_DOWNLOADS) and not self._offered.get((teams, path)):
+                return PlainTextResponse("This download is not yours. Get your own from its page.", 403)
+        return None
+
+    async def _websocket(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = HTTPConnection(scope)
+        teams = self._teams(request)
+
+        async def receive_while_allowed() -> Message:
+            # Fragments and download buttons run without the page's own check. The browser reconnects by itself.
+            message = await receive()
+            if message["type"] == "websocket.receive" and self._teams(request) != teams:
+                await send({"type": "websocket.close", "code": 1008})
+                return {"type": "websocket.disconnect", "code": 1008}
+            return message
+
+        async def send_noting_downloads(message: Message) -> None:
+            if teams and _DOWNLOADS.encode() in (message.get("bytes") or b""):
+                sent = ForwardMsg.FromString(message["bytes"])
+                url = sent.backend_operation_response.deferred_file.url or sent.delta.new_element.download_button.url
+                self._offered[teams, urlsplit(url).path] = True
+            await send(message)
+
+        await self._app(scope, receive_while_allowed, send_noting_downloads)
+
+    def _teams(self, request: HTTPConnection) -> Teams:
+        person = self._sign_in.person(self._home, request)
+        try:
+            return teams_of(person, self._home.settings()) if person else _NO_ROLE
+        except Refused:
+            return _NO_ROLE
