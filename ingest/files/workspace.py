@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import duckdb
+
 from ingest.files.scratch import scratch_file
 from ingest.files.times import daily_offsets
-from models.core.sql import Connection, literal, run
-from models.core.sql.databases import Databases
+from models.core.sql import Connection, literal
 
-_DATABASES = Databases()
 _MACROS = [Path(__file__).with_name(name) for name in ("plain.sql", "stand_ins.sql")]
 # The file is read once, a moment later, so packing it would cost more than it saves.
 _UNPACKED = "compression uncompressed, dictionary_size_limit 1000, write_bloom_filter false"
@@ -24,19 +24,19 @@ def workspace(zone: ZoneInfo) -> Iterator[Connection]:
     """On one thread, until `widen` is called."""
     with (
         tempfile.TemporaryDirectory(prefix="goodspend-") as folder,
-        _DATABASES.job(600, Path(folder) / "spill", is_small=True) as (con, earlier_uses),
+        duckdb.connect(config={"memory_limit": "600MB", "temp_directory": f"{folder}/spill"}) as con,
     ):
+        con.execute("set threads = 1; set enable_progress_bar = false")
         offsets = "0" if zone.key == "UTC" else daily_offsets(zone)
         con.execute(f"set variable daily_offsets = try_cast(string_split('{offsets}', ',') as integer[])")
-        if not earlier_uses:
-            for file in _MACROS:
-                run(con, file.read_text(encoding="utf-8"))
+        for file in _MACROS:
+            con.execute(file.read_text(encoding="utf-8"))
         yield con
 
 
 def widen(con: Connection) -> None:
     """For a large table. More than four threads would not fit in the memory."""
-    run(con, "reset threads; set threads = least(current_setting('threads'), 4)")
+    con.execute("reset threads; set threads = least(current_setting('threads'), 4)")
 
 
 def write_parquet(con: Connection, select: str) -> tuple[Path, int]:

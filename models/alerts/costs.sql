@@ -6,9 +6,10 @@ with unheard as (
 lines as (
     select l.day, l.team, l.service, l.cluster, u.origin, sum(l.cost)::double as loaded,
         coalesce(sum(l.cost) filter (l.state not in ('idle', 'overhead')), 0)::double as own
-    from ledger_daily_in_period as l
+    from ledger_daily as l
     left join unheard as u
         on (u.team, u.service, u.origin) = (l.team, l.service, if(is_api(l.cluster), l.cluster, l.workload))
+    where in_period(l.day)
     group by all
 ),
 series as (

@@ -1,6 +1,5 @@
 """From daily figures to incidents."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -54,35 +53,22 @@ def incidents_in(snapshot: Snapshot, first_day: date | None = None) -> list[Inci
         return []
     start = first_day - _RUN_UP if first_day and first_day > date.min + _RUN_UP else None
     question = (__name__, start, days.day_of(days.now(), snapshot.settings.zone))
-    found = snapshot.answers.to(question, lambda: _incidents_since(snapshot, calendar, start))
+    found = snapshot.cache.get_or_compute(question, lambda: _incidents_since(snapshot, calendar, start))
     return [one for one in found if one.day >= (first_day or one.day)]
 
 
 def _incidents_since(snapshot: Snapshot, calendar: Calendar, start: date | None) -> list[Incident]:
-    """A new hour leaves the finished days as they were, so what they showed is handed from snapshot to snapshot."""
-    settings, period, calendar = snapshot.settings, Filters(start, calendar.last_day), calendar.finished()
+    period = Filters(start, calendar.last_day)
     unheard = snapshot.read(Unheard, "alerts/unheard", last_day=calendar.last_day)
-    tasks = snapshot.read(TaskDay, "alerts/tasks", period)
-
-    def of_costs() -> _OfCosts:
-        names = {f"{name}s": [row[name] for row in unheard] for name in _ORIGIN}
-        silent: dict[object, list[date]] = {tuple(row[name] for name in _ORIGIN): row["days"] for row in unheard}
-        costs = [
-            CostSeries(**row, unheard=silent.get(tuple(row[name] for name in _ORIGIN), []))
-            for row in snapshot.read(Costs, "alerts/costs", period, **names)
-        ]
-        misses = snapshot.read(MissDay, "alerts/misses", period)
-        held = snapshot.read(HeldDay, "alerts/held_days", period)
-        return _of_costs(Figures(calendar, costs, tasks, misses, held), settings)
-
-    def signals() -> list[Signal]:
-        found = snapshot.queries.to(("costs", question), of_costs)
-        return [*found.signals, *_of_tasks(tasks, found.by_service, settings)]
-
-    basis = snapshot.basis(period, "alerts/costs", "alerts/misses", "alerts/held_days")
-    question = _digest([basis, period, calendar, unheard, sorted({row["service"] for row in tasks})])
-    feeds = _of_feeds(snapshot.read(Feed, "alerts/feeds"), calendar, settings)
-    return incidents([*snapshot.queries.to(("signals", question, _digest(tasks)), signals), *feeds])
+    names = {f"{name}s": [row[name] for row in unheard] for name in _ORIGIN}
+    silent: dict[object, list[date]] = {tuple(row[name] for name in _ORIGIN): row["days"] for row in unheard}
+    costs = [
+        CostSeries(**row, unheard=silent.get(tuple(row[name] for name in _ORIGIN), []))
+        for row in snapshot.read(Costs, "alerts/costs", period, **names)
+    ]
+    tasks, misses = snapshot.read(TaskDay, "alerts/tasks", period), snapshot.read(MissDay, "alerts/misses", period)
+    held, feeds = snapshot.read(HeldDay, "alerts/held_days", period), snapshot.read(Feed, "alerts/feeds")
+    return detect(Figures(calendar.finished(), costs, tasks, misses, held, feeds), snapshot.settings)
 
 
 def detect(figures: Figures, settings: Settings) -> list[Incident]:
@@ -123,10 +109,6 @@ def _of_feeds(feeds: Sequence[Feed], calendar: Calendar, settings: Settings) -> 
 
 def _rule(settings: Settings) -> Rule:
     return RULES[settings.alerts.sensitivity]._replace(least_amount=settings.alerts.min_amount)
-
-
-def _digest(value: object) -> bytes:
-    return hashlib.sha256(repr(value).encode()).digest()
 
 
 def _by(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:

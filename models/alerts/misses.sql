@@ -2,8 +2,8 @@
 select day, team, service, coalesce(sum(cost) filter (verdict = 'miss'), 0) as cost,
     count(*) filter (starts_here and verdict = 'miss') as misses, count(*) filter (starts_here) as prewarms,
     list(distinct cluster) filter (cluster is not null) as clusters
-from prewarms_in_period
-where service is not null
+from prewarms
+where in_period(day) and service is not null
 group by all
 having count(*) filter (verdict = 'open') <= count(*) / 2
 order by team, service, day

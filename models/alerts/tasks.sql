@@ -12,8 +12,8 @@ with counts as (
 ),
 seen as (
     select day, service, count(distinct team) as payers, min(team) as team
-    from ledger_daily_in_period
-    where service in (select service from counts)
+    from ledger_daily
+    where in_period(day) and service in (select service from counts)
     group by all
 )
 select c.*, if(p.payers = 1, seen.team, null) as team, coalesce(seen.payers, 0) < coalesce(p.payers, 0) as is_partial

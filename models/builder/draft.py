@@ -80,7 +80,7 @@ class Draft:
 
     def execute(self, statement: str, **parameters: Any) -> Connection:
         """Runs SQL that may read the steps' tables, the settings' tables and this draft's as `published_<table>`."""
-        return sql.run(self.con, self._ready(statement, parameters))
+        return self.con.execute(self._ready(statement, parameters))
 
     def relation(self, select: str) -> DuckDBPyRelation:
         """Like `execute`, but only bound. It runs when its rows are asked for."""
@@ -136,7 +136,7 @@ class Draft:
             return not self.files.has_any(table, self._nearby(table))
         if name in SETTING_TABLES:
             return not SETTING_TABLES[name][1](self.settings)
-        has_none = not sql.run(self.con, f"select 1 from {name} limit 1").fetchall()
+        has_none = not self.con.execute(f"select 1 from {name} limit 1").fetchall()
         if name.removeprefix("raw.") in KINDS:  # no build changes these
             self._empty[name] = has_none
         return has_none
@@ -148,12 +148,12 @@ class Draft:
         for name in words.intersection(SETTING_TABLES):
             self._make(f"table {name}", select_setting_table(name, self.settings))
         for name in words.intersection(self._deferred):
-            sql.run(self.con, self._deferred.pop(name))
+            self.con.execute(self._deferred.pop(name))
         return sql.filled(statement, self._setting_parameters | self._context | parameters)
 
     def _make(self, what: str, select: str) -> None:
         if self._made.get(what) != select:
-            sql.run(self.con, f"create or replace temp {what} as {select}")
+            self.con.execute(f"create or replace temp {what} as {select}")
             self._made[what] = select
 
     @cached_property

@@ -12,7 +12,6 @@ from models.core.days import DAY, LOOKBACK
 from models.core.home import Home
 from models.core.settings import Settings
 from models.core.sql import Connection
-from models.core.sql.databases import fit_threads
 from models.ledger.stages import CATALOG, OUTCOMES
 from models.ledger.steps import published_tables
 from models.published.manifest import Manifest
@@ -27,7 +26,7 @@ def build(con: Connection, home: Home, settings: Settings, base: Manifest, is_co
     first_live_day(con, settings.timezone)  # refuses a time zone that compacted days cannot be cut in
     [about] = sql.rows(con, "builder/about")
     has_few_rows = about["rows"] < FEW_ROWS
-    fit_threads(con, has_few_rows)
+    con.execute("set threads = 1" if has_few_rows else "reset threads")
     is_ours = (base.warehouse_id, base.format_version) == (about["warehouse_id"], about["format_version"])
     is_ours = is_ours and base.revision <= about["revision"]
     manifest = base.copy() if is_ours and base.is_whole(home.published) else Manifest()

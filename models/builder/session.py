@@ -3,10 +3,10 @@
 import json
 
 from models.core.settings import Settings
-from models.core.sql import Connection, literal, run
+from models.core.sql import Connection, literal
 from models.core.sql.parameters import setting_variables
 
 
 def adopt(con: Connection, settings: Settings) -> None:
     for name, entries in setting_variables(settings).items():
-        run(con, f"set variable {name} = {literal(json.dumps(entries))}::json::map(varchar, varchar)")
+        con.execute(f"set variable {name} = {literal(json.dumps(entries))}::json::map(varchar, varchar)")

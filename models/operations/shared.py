@@ -85,8 +85,7 @@ def _renewed(home: Home, kept: _Kept | None) -> _Kept:
     manifest, settings = current_manifest(home)
     if kept and (kept.whole.manifest.version, kept.whole.settings) == (manifest.version, settings):
         return _Kept(kept.whole, stamp, time.monotonic(), kept.narrowed)
-    queries = kept.whole.queries if kept else None
-    return _Kept(Snapshot(home.published, manifest, settings, None, queries), stamp, time.monotonic())
+    return _Kept(Snapshot(home.published, manifest, settings), stamp, time.monotonic())
 
 
 def _stamp(file: Path) -> object:

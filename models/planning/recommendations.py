@@ -91,7 +91,7 @@ def _candidates(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:
         and round(months.get(row["cluster"], 0) * MONTH_HOURS, 6) >= FEWEST_DAYS * 24
     }
     scope = Scope(snapshot, period, running, months)
-    return snapshot.answers.to((__name__, period), lambda: candidates(scope))
+    return snapshot.cache.get_or_compute((__name__, period), lambda: candidates(scope))
 
 
 def choose(found: Sequence[Recommendation], most: int = MOST) -> list[Recommendation]:

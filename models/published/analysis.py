@@ -32,8 +32,8 @@ _WRITING_INSIDE = re.compile(r"\b(copy|export|attach)\b", re.I)
 def query(snapshot: Snapshot, statement: str) -> Iterator[list[Row]]:
     """The last statement's rows, a page at a time. A second column of one name is `name_1`."""
     try:
-        _refuse_writing(duckdb.extract_statements(statement))
-        with snapshot.cursor(statement.lower()) as cursor:
+        _reject_writes(duckdb.extract_statements(statement))
+        with snapshot.cursor() as cursor:
             columns = _distinct([column[0] for column in cursor.execute(statement).description])
             while page := cursor.fetchmany(_PAGE_ROWS):
                 yield [dict(zip(columns, row, strict=True)) for row in page]
@@ -41,7 +41,7 @@ def query(snapshot: Snapshot, statement: str) -> Iterator[list[Row]]:
         raise Refused(f"{error}\nThe tables are {', '.join(DOCUMENTED)}.") from None
 
 
-def _refuse_writing(statements: list[duckdb.Statement]) -> None:
+def _reject_writes(statements: list[duckdb.Statement]) -> None:
     if not statements:
         raise Refused('The query is empty. Try: goodspend query "from ledger_daily limit 5"')
     for one in statements:
@@ -66,11 +66,11 @@ def export(snapshot: Snapshot, folder: Path, tables: list[str], period: Filters)
         raise Refused(f"There is no table {unknown[0]}. The tables are {', '.join(DOCUMENTED)}.")
     written = []
     for table in tables or DOCUMENTED:
-        select = f"from {table}" + ("" if published_tables()[table].grain == "whole" else " where in_period(day)")
+        select = f"from {table}" + (" where in_period(day)" if "day" in snapshot.manifest.columns[table] else "")
         file = folder / f"{table}.parquet"
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            with snapshot.cursor(select, period) as cursor:
+            with snapshot.cursor(period) as cursor:
                 [(rows,)] = cursor.execute(f"copy ({select}) to {literal(file)} (format parquet)").fetchall()
         except (OSError, duckdb.IOException) as error:
             raise Refused(f"Could not write {file}: {error}. Check the folder and its space.") from None

@@ -6,8 +6,6 @@ from models.core import sql
 from models.core.settings import Settings, name_key
 from models.core.sql import Connection, literal
 
-DECIDED_BY = ("claims_daily", "recharge_parts")
-"""The published tables that say what is a team's own."""
 _RULES = {
     "all": "true",
     "admins": "false",
@@ -24,7 +22,7 @@ def visible_rows(visible: str | None, teams: frozenset[str] | None) -> str:
     return "true" if teams is None else _RULES.get(visible or "admins", "false")
 
 
-def find_what_is_theirs(
+def create_ownership_tables(
     con: Connection, select_all: Callable[[str], str], settings: Settings, teams: frozenset[str]
 ) -> None:
     """Makes the tables that the rules read. `select_all` gives a SELECT of everyone's rows of a table."""
@@ -34,7 +32,7 @@ def find_what_is_theirs(
         if service.team and settings.team_key(service.team) in teams
     ]
     con.execute(f"create schema own; create table own.teams as select unnest({_listed(sorted(teams))}) as team")
-    claims, parts = map(select_all, DECIDED_BY)
+    claims, parts = select_all("claims_daily"), select_all("recharge_parts")
     select = (
         f"with claims as ({claims}), parts as ({parts}), assigned as (select unnest({_listed(assigned)}) as service)"
     )

@@ -44,4 +44,4 @@ def spelled(snapshot: Snapshot, role: Role, name: str) -> str | None:
     def by_key() -> dict[str, str]:
         return {key_of(snapshot, role, known): known for known in known_names(snapshot)[role]}
 
-    return snapshot.answers.to((__name__, role), by_key).get(key_of(snapshot, role, name))
+    return snapshot.cache.get_or_compute((__name__, role), by_key).get(key_of(snapshot, role, name))

@@ -13,6 +13,7 @@ charges as (
         sum(cost) as cost, sum(gpu_hours) as gpu_hours, list_sort(list(distinct load_id)) as load_ids,
         max(micros(coalesce(life_start, window_start), coalesce(life_end, window_end))) / 3600e6 as hours
     from pod_windows
+    where in_period(day)
     group by all
 ),
 measured as (

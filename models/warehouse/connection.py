@@ -13,12 +13,10 @@ from models.core.errors import Refused
 from models.core.home import POINTER, Folder
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
-from models.core.sql.databases import Databases
 from models.warehouse.compactions import turn_lines_into_shares
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 DISK_ERRORS = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
-_DATABASES = Databases()
 
 
 @cache
@@ -48,9 +46,10 @@ def connected(home: Folder, settings: Settings) -> Iterator[Connection]:
     is_new = not home.warehouse_file.exists()
     if is_new and (home.published / POINTER).exists():
         raise damaged(home, "it is missing, though a ledger was published from it")
-    with _DATABASES.job(settings.warehouse.memory_limit_mb, home.path / "spill") as (con, earlier_uses):
+    limit, spill = f"{settings.warehouse.memory_limit_mb}MB", str(home.path / "spill")
+    with duckdb.connect(config={"memory_limit": limit, "temp_directory": spill}) as con:
         # A checkpoint inside a commit could fail after the change was made. It is left for the closing.
-        con.execute("set checkpoint_threshold = '1TB'")
+        con.execute("set checkpoint_threshold = '1TB'; set enable_progress_bar = false")
         if is_new:
             _create(con, home.warehouse_file)
         try:
@@ -65,9 +64,7 @@ def connected(home: Folder, settings: Settings) -> Iterator[Connection]:
             raise damaged(home, str(error).splitlines()[0]) from None
         refuse_newer(version, home.warehouse_file)
         _migrate(con, version)
-        if not earlier_uses:
-            for macros in ("core/macros", "ledger/macros"):
-                sql.run(con, sql.text(macros))
+        con.execute(sql.text("core/macros") + sql.text("ledger/macros"))
         yield con
 
 
@@ -97,7 +94,7 @@ def _migrate(con: Connection, version: int) -> None:
         if number > version:
             con.begin()
             for file in files:
-                sql.run(con, file.read_text(encoding="utf-8"))
+                con.execute(file.read_text(encoding="utf-8"))
             if number == 2:
                 turn_lines_into_shares(con)
             con.execute("update raw.about set format_version = ?", [number])

@@ -28,7 +28,7 @@ def planted(home, table, folder, **names):
 
 
 def rows_seen(home, manifest, table, teams):
-    with Snapshot(home.published, manifest, home.settings(), teams).cursor(table) as cursor:
+    with Snapshot(home.published, manifest, home.settings(), teams).cursor() as cursor:
         return cursor.execute(f"select count(*) from {table} as t where t::varchar like '%stranger%'").fetchone()[0]
 
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from models.alerts import detection
 from models.alerts.report import alerts, evidence
 from models.core.errors import Refused
 from models.core.filters import Filters
@@ -170,7 +169,7 @@ def test_a_home_with_hosted_calls_and_no_bill(home):
     assert (alert["day"], alert["last_day"], alert["amount"]) == (date_of(15), date_of(15), 200)
 
 
-def test_a_new_hour_reuses_what_the_finished_days_showed_but_a_late_bill_does_not(own_copy, found, monkeypatch):
+def test_a_new_hour_changes_no_alert_but_a_late_bill_does(own_copy, found):
     def publish(hour):
         start = midnight(DAYS) + hour * HOUR
         guess = hold("prewarm", start, start + HOUR / 2, "agent-9", result="expired")
@@ -178,11 +177,9 @@ def test_a_new_hour_reuses_what_the_finished_days_showed_but_a_late_bill_does_no
 
     publish(1)
     assert alerts(shared_snapshot(own_copy)) == found
-    worked, real = [], detection._of_costs
-    monkeypatch.setattr(detection, "_of_costs", lambda *given: worked.append(1) or real(*given))
 
     publish(2)
-    assert alerts(shared_snapshot(own_copy)) == found and not worked
+    assert alerts(shared_snapshot(own_copy)) == found
     assert {row["team"] for row in alerts(shared_snapshot(own_copy, frozenset({"ads"})))} <= {"ads", None}
 
     load(own_copy, allocations=[running("split", "lab", 34, 900, cluster="edge")])

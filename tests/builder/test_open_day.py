@@ -6,11 +6,11 @@ from models.operations.current import open_snapshot
 from tests.support.build import at, load, pod
 from tests.support.tables import contents
 
-DAILY = "select dayofmonth(day) as day, sum(cost)::double as cost from {} group by all"
+DAILY = "select dayofmonth(day) as day, sum(cost)::double as cost from ledger_daily where in_period(day) group by all"
 
 
-def daily(home, table="ledger_daily", *period):
-    return {row["day"]: row["cost"] for row in open_snapshot(home).select(DAILY.format(table), Filters(*period))}
+def daily(home, *period):
+    return {row["day"]: row["cost"] for row in open_snapshot(home).select(DAILY, Filters(*period))}
 
 
 def files(home):
@@ -28,8 +28,8 @@ def test_a_new_hour_leaves_the_rest_of_its_month_alone_and_each_day_is_counted_o
     bill(home, 8, days=2, hours=1)
     assert files(home).keys() == {"2026-11", "2026-11-04"} and files(home)["2026-11"] == month
     assert daily(home) == {2: 1, 3: 2, 4: 12}
-    assert daily(home, "ledger_daily_in_period", at(days=1).date(), at(days=1).date()) == {3: 2}
-    assert daily(home, "ledger_daily_in_period", at(days=2).date()) == {4: 12}
+    assert daily(home, at(days=1).date(), at(days=1).date()) == {3: 2}
+    assert daily(home, at(days=2).date()) == {4: 12}
 
     [last] = bill(home, 16, days=3)
     assert files(home).keys() == {"2026-11", "2026-11-05"}

@@ -1,18 +1,14 @@
 """What a change cannot reach is not worked out again."""
 
-from datetime import date
-
 import pytest
 
 from models.builder.draft import Draft
-from models.core.filters import Filters
 from models.core.sql.setting_tables import SETTING_TABLES
 from models.ledger.inputs import inputs_of
 from models.ledger.reading import tables_read_by
 from models.ledger.steps import steps
 from models.operations import audit, writer
 from models.operations.shared import shared_snapshot
-from models.published.snapshot import Snapshot
 from tests.support.build import at, configure, costs, idle, load, pod, request
 from tests.support.tables import contents
 
@@ -71,27 +67,3 @@ def test_a_step_that_can_be_left_out_reads_nothing_but_its_inputs():
         if inputs := inputs_of(step):
             known = {f"raw.{kind}" for kind in inputs.kinds} | {f"published_{table}" for table in inputs.published}
             assert tables_read_by(step.select) <= known | SETTING_TABLES.keys(), step.table
-
-
-def test_a_query_is_not_run_if_a_table_that_it_needs_has_no_rows(busy, monkeypatch):
-    ran, snapshot = noting(monkeypatch, Snapshot, "cursor"), shared_snapshot(busy)
-    of_the_day, total = "select day from ledger_daily_in_period group by day", "select count(*) as n from prewarms"
-    assert snapshot.select("from ledger_daily join prewarms using (day)") == []
-    assert snapshot.select(of_the_day, Filters(first_day=date(2026, 12, 1))) == []
-    assert ran == []
-    assert snapshot.select(of_the_day, Filters(first_day=date(2026, 11, 2))) == [{"day": date(2026, 11, 2)}]
-    assert snapshot.select(total) == [{"n": 0}]
-
-
-def test_a_query_is_run_again_only_for_other_files_or_another_viewer(busy, monkeypatch):
-    cost, tasks = "select sum(cost) as cost from ledger_daily", "select count(*) as days from outcome_tasks"
-    assert shared_snapshot(busy).select(cost) == [{"cost": 8}]
-    assert shared_snapshot(busy).select(tasks) == [{"days": 0}]
-    load(busy, outcomes=[OUTCOME])
-
-    ran = noting(monkeypatch, Snapshot, "cursor")
-    assert shared_snapshot(busy).select(cost) == [{"cost": 8}]
-    assert shared_snapshot(busy).select(tasks) == [{"days": 1}]
-    assert ran == [tasks]
-    assert shared_snapshot(busy, frozenset({"ml"})).select(cost) == [{"cost": None}]
-    assert shared_snapshot(busy, frozenset({"web"})).select(cost) == [{"cost": 8}]

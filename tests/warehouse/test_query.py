@@ -40,3 +40,12 @@ def test_rows_are_streamed_and_their_pages_join_up(goodspend, home):
     lines = list(csv.reader(io.StringIO(goodspend("query", many, "--format", "csv").out)))
     assert lines == [["a\nb"], *([str(number)] for number in range(20_001))]
     assert goodspend.json("query", "from ledger where false") == []
+
+
+def test_tables_exist_however_a_query_names_them(goodspend):
+    for query in (
+        "select '--' as a, count(*) as n from ledger",
+        "select '--' a, count(*) n from query_table('led' || 'ger')",
+    ):
+        assert goodspend.json("query", query) == [{"a": "--", "n": 1}]
+    assert {"name": "ledger_daily"} in goodspend.json("query", "show tables")

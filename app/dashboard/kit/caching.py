@@ -1,4 +1,4 @@
-"""Keeps a report's answer with the snapshot that gave it."""
+"""Caches a report's result in its snapshot."""
 
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
@@ -8,22 +8,22 @@ import streamlit as st
 from models.published.snapshot import Snapshot
 
 Arguments = ParamSpec("Arguments")
-Answer = TypeVar("Answer")
+Result = TypeVar("Result")
 
 
 def cached(
-    report: Callable[Concatenate[Snapshot, Arguments], Answer],
+    report: Callable[Concatenate[Snapshot, Arguments], Result],
     snapshot: Snapshot,
     /,
     *args: Arguments.args,
     **kwargs: Arguments.kwargs,
-) -> Answer:
-    """`report(snapshot, ...)`, with a spinner while it is worked out."""
+) -> Result:
+    """`report(snapshot, ...)`, with a spinner while it runs."""
     if "<" in report.__qualname__:
-        raise TypeError("Only a module's own function has a name that can be a cache's key.")
+        raise TypeError("Only a module-level function can be cached, since its name is the key.")
 
-    def work_out() -> Answer:
+    def compute() -> Result:
         with st.spinner("Reading the ledger…"):
             return report(snapshot, *args, **kwargs)
 
-    return snapshot.answers.to((report.__module__, report.__qualname__, args, kwargs), work_out)
+    return snapshot.cache.get_or_compute((report.__module__, report.__qualname__, args, kwargs), compute)

@@ -1,24 +1,20 @@
 """Finds and runs the `.sql` files, each named by its path under `models`."""
 
 import re
-import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from cachetools import LRUCache, cached
 from duckdb import DuckDBPyConnection as Connection
-from duckdb import Statement
 
 __all__ = ["Connection", "Row"]
 
 FOLDER = Path(__file__).parents[2]
 Row = dict[str, Any]
 _COMMENT_TEXT_OR_PARAMETER = re.compile(r"--.*|'[^']*'|\$([a-z_]+)")
-_LONGEST_KEPT = 10_000
 
 
 @cache
@@ -40,19 +36,7 @@ def words_in(statement: str) -> frozenset[str]:
 
 
 def execute(con: Connection, statement: str, parameters: Mapping[str, Any]) -> Connection:
-    return run(con, filled(statement, parameters))
-
-
-def run(con: Connection, script: str) -> Connection:
-    """Parsing is an eighth of a small build, and a server sees the same statements again and again."""
-    for statement in _parsed(con, script) if len(script) < _LONGEST_KEPT else [script]:
-        con.execute(statement)
-    return con
-
-
-@cached(LRUCache(1000), key=lambda _con, script: script, lock=threading.Lock())
-def _parsed(con: Connection, script: str) -> Sequence[Statement | str]:
-    return con.extract_statements(script)
+    return con.execute(filled(statement, parameters))
 
 
 def filled(statement: str, parameters: Mapping[str, Any]) -> str:

@@ -121,7 +121,7 @@ def _followed(snapshot: Snapshot, filters: Filters) -> list[tuple[Decision, _Res
     if not any(one.status == "accepted" for one in picked):
         return [(one, _Result("dismissed")) for one in picked]
     whole = snapshot.for_all_teams()
-    results = whole.answers.to(__name__, lambda: _follow_all(whole))
+    results = whole.cache.get_or_compute(__name__, lambda: _follow_all(whole))
     return [(one, results.get(one.load_id, _Result("dismissed"))) for one in picked]
 
 

@@ -158,14 +158,14 @@ def schedule(
 
 
 def thorough_plan(snapshot: Snapshot, jobs: Sequence[Job], gpus: float | None = None) -> Schedule:
-    return snapshot.answers.to((__name__, repr(jobs), gpus), lambda: schedule(jobs, gpus))
+    return snapshot.cache.get_or_compute((__name__, repr(jobs), gpus), lambda: schedule(jobs, gpus))
 
 
 def quick_plan(snapshot: Snapshot, jobs: Sequence[Job]) -> Schedule:
     """What recommendations rest on. It is remembered, since a search that runs out of time may not repeat itself."""
     # Packing a few jobs ends long before its limit, so their answer is the same on a busy machine.
     limit = 2 if len(jobs) <= 20 else 0.1
-    return snapshot.answers.to((__name__, repr(jobs)), lambda: schedule(jobs, time_limit_s=limit, quick=True))
+    return snapshot.cache.get_or_compute((__name__, repr(jobs)), lambda: schedule(jobs, time_limit_s=limit, quick=True))
 
 
 def monthly_saving(snapshot: Snapshot, filters: Filters, plan: Schedule) -> float | None:

@@ -2,7 +2,7 @@
 with tasks as (
     select service, task_id, sum(cost) as cost
     from task_work
-    where list_contains($services::varchar[], service)
+    where in_period(day) and list_contains($services::varchar[], service)
     group by all
 )
 -- Summed as decimals, since a sum of doubles differs from one run to the next.
