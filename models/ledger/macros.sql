@@ -8,6 +8,10 @@ create macro service_of(name) as
 create macro payer_of(team, service, owner) as
     coalesce(team_of(team), (getvariable('service_teams')::map(varchar, varchar))[service_of(service)], owner);
 
+-- Whether a record may be of the same work as a row that a team sent: it names that team, else that service, else nobody.
+create macro may_be_senders(sent_by, sent_service, team, service) as
+    coalesce(list_contains(sent_by, name_key(team)), name_key(service) = name_key(sent_service), true);
+
 -- A row without a namespace (a file saved by cluster or by label) stands for all of them but idle.
 create macro same_namespace(one, other) as coalesce(one = other, coalesce(one, other, '') <> '__idle__');
 

@@ -6,7 +6,7 @@ where start >= $start and start < $end and rowid in (
     where start >= $start and start < $end
     qualify row_number() over (
         partition by request_id, start, "end", pod, workload, model, namespace, cluster, team, service, task_id,
-            session_id, gpus, input_tokens, output_tokens, queue_ms, ttft_ms, status
+            session_id, gpus, input_tokens, output_tokens, queue_ms, ttft_ms, status, sent_by
         order by load_id desc, rowid desc
     ) > 1
 )

@@ -1,5 +1,7 @@
+-- By day, or by hour for pushes, which cover only the hours that their rows touch.
 insert into raw.request_targets
 select $load_id, min(start), max("end"), cluster, namespace, pod, workload, model, count(*), provider
 from raw.requests
 where load_id = $load_id
-group by start::date, cluster, namespace, pod, workload, model, provider
+group by date_trunc(if(starts_with($source, 'push:'), 'hour', 'day'), start),
+    cluster, namespace, pod, workload, model, provider

@@ -38,7 +38,7 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
     rows = _insert(con, batch, load_id)
     refuse_slips(con, batch, kind, load_id, settings.limits)
     if kind.name == "requests":
-        sql.rows(con, "warehouse/index_requests", load_id=load_id)
+        sql.rows(con, "warehouse/index_requests", load_id=load_id, source=batch.source)
     elif kind.name == "exchange_rates":
         con.execute("update raw.exchange_rates set home_currency = ? where load_id = ?", [settings.currency, load_id])
     elif kind.name == "invoices":

@@ -3,7 +3,12 @@ with loads as (from raw.loads where kind = 'requests' and undone_at is null),
 named as (
     select l.*, n.workload
     from loads as l
-    join (select distinct load_id, workload from published_named_workloads) as n on n.load_id = l.id
+    join (select distinct load_id, workload from published_named_workloads where pushed_from is null) as n
+        on n.load_id = l.id
+),
+pushed as (
+    select *, lead(pushed_from) over (partition by workload order by pushed_from, pushed_to) as next
+    from (select distinct workload, pushed_from, pushed_to from published_named_workloads where pushed_from < pushed_to)
 ),
 pulls as (
     select source as key, covers_from as start, covers_to as "end"
@@ -12,6 +17,12 @@ pulls as (
 ),
 first_named as (select source as key, workload, min(covers_from) as since from named where is_pull group by all)
 select workload as key, s.start, s."end" from named join file_spans as s on s.load_id = named.id
+union all
+-- Pushes cover the hours that their own rows touch, whichever of them share a load. A hosted API's also cover the
+-- quiet hours between, so that the tasks which finish then are counted.
+select workload, pushed_from,
+    greatest(pushed_to, if(is_api(workload) and next <= pushed_to + to_days($gap_days), next, null))
+from pushed
 union all
 select workload, window_start, window_end from raw.sweeps where part = 'window'
 union all

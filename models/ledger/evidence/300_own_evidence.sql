@@ -15,8 +15,12 @@ engine_counts as (
     from pods
     group by all
 ),
+-- A team's push that finds no pod does not discredit what an admin loaded.
 records as (
-    select workload_window, bool_and(found_pod) as all_found, sum(finished) as finished from traffic group by all
+    select workload_window, sum(finished) as finished,
+        coalesce(bool_and(found_pod) filter (where is_from_team is not true), bool_and(found_pod)) as all_found
+    from traffic
+    group by all
 ),
 recorded as (
     select distinct p.workload_window, records.workload_window is null as is_silent

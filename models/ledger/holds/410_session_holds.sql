@@ -35,4 +35,5 @@ from sessions as s
 anti join (from loaded_holds where kind = 'session') as declared
     on declared.pod = s.pod and declared.start < s."end" and declared."end" > s.start
     and coalesce(declared.session_id = s.session_id, true)
+    and (declared.sent_by is null or may_be_senders(declared.sent_by, declared.service, s.team, s.service))
     and coalesce(declared.namespace = s.namespace, true) and coalesce(declared.cluster = s.cluster, true)

@@ -1,5 +1,6 @@
 -- Runs on Spark. One row a record, with its target as the warehouse numbers it.
-select l.*, t.target, l.provider is not null or coalesce(t.is_external, false) as is_hosted
+select l.*, null as sent_by, t.target,
+    l.provider is not null or coalesce(t.is_external, false) as is_hosted
 from logs as l
 left join known_targets as t on t.cluster is not distinct from l.cluster and t.namespace is not distinct from l.namespace
     and t.pod is not distinct from l.pod and t.workload is not distinct from l.workload
