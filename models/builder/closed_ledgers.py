@@ -7,11 +7,13 @@ result is kept in the warehouse until an input that can reach the month changes.
 import json
 from datetime import date
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from models.builder import staleness
+from models.builder.month_costs import month_costs
 from models.builder.run import Build
 from models.core import sql
-from models.core.days import DAY, LOOKBACK, days_between
+from models.core.days import DAY, LOOKBACK, day_of, days_between
 from models.core.settings import Settings
 from models.core.sql import Connection, Row
 from models.core.sql.setting_tables import select_rows
@@ -29,7 +31,13 @@ class ClosedLedger(NamedTuple):
     """A row a cluster and team."""
 
 
-def closed_ledgers(run: Build, live: dict[str, list[Row]]) -> dict[str, ClosedLedger]:
+def closed_zones(con: Connection) -> dict[str, ZoneInfo]:
+    """Each closed month's time zone, in the order of closing."""
+    found = con.execute("select month, terms ->> 'timezone' from raw.statements where reopened_at is null order by id")
+    return {month: ZoneInfo(zone) for month, zone in found.fetchall()}
+
+
+def closed_ledgers(run: Build, live: dict[str, list[Row]], zones: dict[str, ZoneInfo]) -> dict[str, ClosedLedger]:
     con = run.draft.con
     statements = sql.rows(con, "statements/in_force")
     if not statements:
@@ -40,28 +48,29 @@ def closed_ledgers(run: Build, live: dict[str, list[Row]]) -> dict[str, ClosedLe
     revision = sql.rows(con, "builder/about")[0]["revision"]
     changed: dict[tuple[str, int], set[date]] = {}
 
-    def is_reached(row: Row) -> bool:
+    def is_reached(row: Row, days: set[date]) -> bool:
         key = (recipe_of[row["settings"]], row["revision"])
         if key not in changed:
             changed[key] = _days_changed(con, by_text[row["settings"]], row["revision"])
-        first, last = months.first_day(row["month"]), months.last_day(row["month"])
-        return any(first - LOOKBACK <= day <= last for day in changed[key])
+        return not days.isdisjoint(changed[key])
 
     ledgers, rows = {}, []
     for row in statements:
         month, settings, recipe = row["month"], by_text[row["settings"]], recipe_of[row["settings"]]
-        basis = f"{recipe} {coverage.get(month)}"
+        start, end = months.statement_bounds(month, settings.zone, zones)
+        first, last = day_of(start, settings.zone), day_of(end - end.resolution, settings.zone)
+        days = set(days_between(min(first, months.first_day(month)) - LOOKBACK, max(last, months.last_day(month))))
+        basis = f"{recipe} {coverage.get(month)} {start} {end}"
         if row["costs"] and _is_settled(con, month, settings, row["revision"]):
             costs = json.loads(row["costs"])
         elif recipe == run.draft.manifest.recipes[CHARGES.name]:
             costs = live.get(month, [])
-        elif basis == row["basis"] and not is_reached(row):
+        elif basis == row["basis"] and not is_reached(row, days):
             costs = json.loads(row["costs"])
         else:
-            days = set(days_between(months.first_day(month) - LOOKBACK, months.last_day(month)))
             with run.under(settings, row["id"], days) as own:
                 own.ledger()
-                found = sql.fetch(own.draft.execute(sql.text("statements/team_costs")))
+                found = month_costs(own.draft, zones).costs
             costs = [one for one in found if one["month"] == month]
         ledgers[month] = ClosedLedger(settings, costs)
         values = (row["id"], revision, basis, json.dumps(costs, default=str))

@@ -8,17 +8,23 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from models.builder.closed_ledgers import closed_ledgers
+from models.builder.closed_ledgers import closed_ledgers, closed_zones
+from models.builder.month_costs import month_costs
 from models.builder.run import Build
 from models.core import sql
 from models.core.errors import Refused
+from models.core.settings import Settings
 from models.core.sql import Connection, Row
 from models.core.sql.setting_tables import select_rows
 from models.statements.corrections import corrections_due
 from models.statements.worth import costs_of, worth_of
 
 _TEXT, _CENTS = "varchar", "decimal(28, 2)"
+_LINE_KEY = ("cluster", "team", "service", "workload", "family", "state", "rule", "follows", "report_labels")
 _TABLES = {
+    "worked_boundary_lines": {"month": _TEXT, "day": "date"}
+    | dict.fromkeys(_LINE_KEY, _TEXT)
+    | dict.fromkeys(("gpu_hours", "cost"), "decimal(24, 9)"),
     "worked_totals": {"month": _TEXT, "team": _TEXT, "total": _CENTS},
     "worked_adjustments": {"month": _TEXT, "cluster": _TEXT, "team": _TEXT, "amount": "decimal(38, 9)"},
     "worked_corrections": {"month": _TEXT, "corrects": _TEXT, "team": _TEXT, "amount": _CENTS},
@@ -36,14 +42,16 @@ class _Withheld(NamedTuple):
 def rework(run: Build) -> None:
     """Runs after the ledger is built and before the catalog is."""
     con, settings = run.draft.con, run.draft.settings
-    live = _by_month(sql.fetch(run.draft.execute(sql.text("statements/team_costs"))))
-    invoices = {} if run.draft.has_no_rows("raw.invoices") else _invoices(con, settings.currency)
-    closed = closed_ledgers(run, live)
+    zones = closed_zones(con)
+    live_costs, boundary_lines = month_costs(run.draft, zones)
+    live = _by_month(live_costs)
+    invoices = {} if run.draft.has_no_rows("raw.invoices") else _invoices(con, settings)
+    closed = closed_ledgers(run, live, zones)
     in_other_currencies = {
         month: own.currency for month, (own, _) in closed.items() if own.currency != settings.currency
     }
-    for month, currency in in_other_currencies.items():
-        invoices[month] = _invoices(con, currency, month).get(month, [])
+    for month in in_other_currencies:
+        invoices[month] = _invoices(con, closed[month].settings, month).get(month, [])
 
     totals, adjustments = {}, []
     for month in sorted({*live, *invoices, *closed}):
@@ -61,16 +69,18 @@ def rework(run: Build) -> None:
             corrections.append(row)
     _refuse_loads_behind(withheld, run)
 
+    _leave(con, "worked_boundary_lines", [tuple(row.values()) for row in boundary_lines])
     _leave(con, "worked_totals", [(month, *team) for month in totals for team in totals[month].items()])
     _leave(con, "worked_adjustments", adjustments)
     _leave(con, "worked_corrections", [tuple(row.values()) for row in corrections])
     _leave(con, "worked_withheld", withheld)
 
 
-def _invoices(con: Connection, currency: str, month: str | None = None) -> dict[str, list[Row]]:
-    """Of one month or of all, in that currency."""
+def _invoices(con: Connection, settings: Settings, month: str | None = None) -> dict[str, list[Row]]:
+    """Of one month or of all, in the settings' currency."""
     select = f"from ({sql.text('ledger/catalog/invoices')}) where month = coalesce($month, month)"
-    return _by_month(sql.fetch(sql.execute(con, select, {"currency": currency, "month": month})))
+    parameters = {"currency": settings.currency, "stored_currency": settings.stored_currency, "month": month}
+    return _by_month(sql.fetch(sql.execute(con, select, parameters)))
 
 
 def _refuse_loads_behind(withheld: Sequence[_Withheld], run: Build) -> None:

@@ -1,10 +1,10 @@
 """`check` and `rebuild`: holds the published tables against the warehouse that they came from."""
 
 import logging
+from dataclasses import replace
 
 from models.builder.draft import Draft
 from models.builder.files import Files
-from models.builder.pipeline import build
 from models.core import sql
 from models.core.home import Home
 from models.core.rows import typed
@@ -35,4 +35,4 @@ def rebuild(home: Home) -> None:
 
 
 def _rebuild(writer: Writer) -> None:
-    build(writer.con, writer.home, writer.settings, Manifest()).publish(writer.home.published)
+    replace(writer, base=Manifest()).publish()

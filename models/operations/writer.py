@@ -21,6 +21,7 @@ from models.statements.invoice_warnings import warn_of_invoices
 from models.warehouse import loads
 from models.warehouse.batch import Batch, Receipt
 from models.warehouse.connection import DISK_ERRORS, connected, damaged
+from models.warehouse.currency import check_currency, record_currency
 from models.warehouse.lock import locked
 from models.warehouse.prices import require_exchange_rates
 
@@ -48,6 +49,7 @@ class Writer:
                 "A row's cost must stay under 10^15, and a request's under 10^9."
             ) from None
         if not receipt.is_repeat:
+            record_currency(self.con, self.settings, batch.kind, receipt.id)
             self.stored.append(receipt.id)
         return receipt
 
@@ -59,6 +61,7 @@ class Writer:
 
     def draft(self, is_committed: bool = True) -> Manifest:
         """Builds what the warehouse now holds, without showing it to anyone."""
+        check_currency(self.con, self.settings)
         try:
             base = self.base or Manifest.read(self.home.published)
             return build(self.con, self.home, self.settings, base, is_committed)

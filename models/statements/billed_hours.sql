@@ -1,10 +1,10 @@
 -- One row a cluster: its billed hours in a month, and the first gap. A cluster with no bill in the month
--- counts if it has one both before and after.
+-- counts if it had one in the month before, which began at `since`, or both earlier and later.
 with clusters as (
-    select cluster from billed_windows group by cluster having min(window_start) < $end and max(window_end) > $start
+    select cluster from billed_windows group by cluster having min(window_start) < $end and max(window_end) > $since
 ),
 spans as (
-    select cluster as key, window_start as start, window_end as "end"
+    select cluster as key, greatest(window_start, $start) as start, least(window_end, $end) as "end"
     from billed_windows
     where window_start < $end and window_end > $start
     union all select cluster, $start, $start from clusters

@@ -41,7 +41,7 @@ def bridge_of(snapshot: Snapshot, month: str, lines: list[Line]) -> list[BridgeR
     The adjustment is that of the statement's lines, which were rounded team by team.
     """
     adjustments = totals_by((line.cluster, line.amount) for line in lines if line.heading == "adjustment")
-    billed = snapshot.read_exact(_ClusterCost, "statements/cluster_costs", months.period(month))
+    billed = snapshot.read_exact(_ClusterCost, "statements/cluster_costs", months.period(month), month=month)
     ledger = {row["cluster"]: row["cost"] for row in billed}
     items: dict[str, list[_Item]] = {}
     for row in snapshot.read_exact(_Item, "statements/invoice_items", month=month):

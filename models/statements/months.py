@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from collections.abc import Mapping
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
@@ -33,6 +34,19 @@ def before(month: str) -> str:
 def bounds(month: str, zone: ZoneInfo) -> tuple[datetime, datetime]:
     """The UTC times at which the month begins and the next one does."""
     return start_of(first_day(month), zone), start_of(last_day(month) + DAY, zone)
+
+
+def statement_bounds(month: str, zone: ZoneInfo, closed: Mapping[str, ZoneInfo]) -> tuple[datetime, datetime]:
+    """Like `bounds`, but the first of two neighbouring months to be closed fixes the boundary between them.
+
+    `closed` has each closed month's time zone, in the order of closing.
+    """
+
+    def start(of: str) -> datetime:
+        fixed = (own for one, own in closed.items() if one in (of, before(of)))
+        return start_of(first_day(of), next(fixed, zone))
+
+    return start(month), start(after(month))
 
 
 def period(month: str) -> Filters:

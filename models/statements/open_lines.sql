@@ -2,9 +2,9 @@
 with totals as (select team, team_key, total from month_totals where month = $month),
 labelled as (
     select team, family, cluster, service, workload, state, report_labels, sum(gpu_hours) as gpu_hours, sum(cost) as cost
-    from ledger_daily
-    where in_period(day)
+    from (from ledger_daily where in_period(day) union all by name from boundary_lines where month = $month)
     group by all
+    having count(month) = 0 or sum(cost) <> 0
 ),
 lines as (
     select team, family as heading, cluster, service, workload, state,

@@ -9,7 +9,7 @@ from models.core.names import some_of
 from models.published.snapshot import Snapshot
 from models.reports.findings import Finding, findings
 from models.statements import months
-from models.statements.reading import statement_of
+from models.statements.reading import bounds_of, statement_of
 from models.statements.rounding import to_cents, total_of
 from models.statements.statement import BridgeRow, Statement
 
@@ -60,8 +60,9 @@ def checklist(snapshot: Snapshot, month: str) -> list[Check]:
 
 def billed_hours(snapshot: Snapshot, month: str) -> list[BilledHours]:
     """A row a cluster: hours billed, hours in the month, and the gaps."""
-    start, end = months.bounds(month, snapshot.settings.zone)
-    return snapshot.read(BilledHours, "statements/billed_hours", start=start, end=end)
+    start, end = bounds_of(snapshot, month)
+    since, _ = bounds_of(snapshot, months.before(month))
+    return snapshot.read(BilledHours, "statements/billed_hours", start=start, end=end, since=since)
 
 
 def billed_share(snapshot: Snapshot, month: str) -> float:
@@ -79,7 +80,7 @@ def _has_only_apis(snapshot: Snapshot, month: str) -> bool:
 
 def _finished(snapshot: Snapshot, month: str) -> Check:
     settings = snapshot.settings
-    if now() >= months.bounds(month, settings.zone)[1]:
+    if now() >= bounds_of(snapshot, month)[1]:
         return Check("Month over", READY, None, f"It ended on {months.last_day(month)}.")
     detail = f"The month is unfinished: it runs to the end of {months.last_day(month)}, {settings.timezone}."
     return Check("Month over", BLOCKS, None, detail)

@@ -60,6 +60,13 @@ def stored_statements(snapshot: Snapshot) -> list[Stored]:
     return snapshot.read_exact(Stored, "statements/stored")
 
 
+def bounds_of(snapshot: Snapshot, month: str) -> tuple[datetime, datetime]:
+    """The UTC times between which the month's statement charges."""
+    stored = sorted(stored_statements(snapshot), key=lambda row: row["id"])
+    closed = {row["month"]: Terms.from_json(row["terms"]).zone for row in stored if row["reopened_at"] is None}
+    return months.statement_bounds(month, snapshot.settings.zone, closed)
+
+
 def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> Statement:
     """`number` picks an earlier statement of a month that was reopened."""
     stored = [row for row in stored_statements(snapshot) if row["month"] == month]

@@ -116,5 +116,5 @@ def test_snapshots_are_shared_until_something_changes(company):
     writer.load(company, [outcomes("chat-agent")])
     second = shared_snapshot(company)
     assert second.identity != first.identity and shared_snapshot(company, CARE) is not own
-    configure(company, 'currency = "EUR"' + TEAMS)
+    configure(company, 'currency = "EUR"\noriginal_currency = "EUR"' + TEAMS)
     assert shared_snapshot(company).settings.currency == "EUR"

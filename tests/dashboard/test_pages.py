@@ -120,7 +120,7 @@ def test_broken_settings_are_a_message(home):
 
 def test_money_is_in_the_configured_currency_and_an_undo_takes_it_back(bill_only, tmp_path):
     home = Home(shutil.copytree(bill_only.path, tmp_path / "copy"))
-    configure(home, "currency = 'EUR'")
+    configure(home, "currency = 'EUR'\noriginal_currency = 'EUR'")
     [receipt] = load(home, allocations=[pod(cost=10, window=at(days=3))])
     assert figures(open_page(home))["Spend"] == "€72.00"
 

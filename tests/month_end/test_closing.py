@@ -67,7 +67,7 @@ def test_a_closed_month_exports_the_same_bytes_whatever_happens_later(own_compan
     assert totals(own_company, DEC) == {}, "an edit alone makes no correction"
     load(home, allocations=[pod("late-0", 9, cluster="lab", labels=team("SEARCH"), window=at(days=1))])
     assert totals(own_company, DEC, "correction") == {"Find": 9}
-    configure(home, edited)
+    configure(home, f'original_currency = "USD"\n{edited}')
     assert totals(own_company, DEC) == {}, "9 euros are not billed as dollars"
     assert "withheld_correction" in codes(home)
     shutil.rmtree(home.published)
@@ -150,14 +150,6 @@ def test_coverage_alone_reaches_a_closed_month(home, goodspend):
         [batch("requests", [request(far, far.replace(minute=1))], covers_from=far, covers_to=at(days=1))],
     )
     assert totals(goodspend, DEC) == {"ml": -6, "platform": 6}
-
-
-def test_a_changed_time_zone_beside_a_closed_month_is_pointed_out(home, goodspend):
-    load(home, allocations=[pod(window=datetime(2026, 11, 30, 20))])
-    goodspend("close", NOV, "--force")
-    configure(home, 'timezone = "Asia/Kolkata"')
-    [found] = [row for row in findings(open_snapshot(home)) if row["code"] == "calendar_changed"]
-    assert "5.5 hours are on both statements" in found["message"]
 
 
 def test_only_what_an_admin_saw_is_closed_and_no_address_is_stored(own_company):

@@ -110,7 +110,7 @@ def test_a_closed_month_takes_rates_as_corrections_and_never_in_another_currency
     goodspend("undo", rate.id)
     assert corrections() == {"ml": 0}
 
-    configure(home, 'currency = "JPY"')
+    configure(home, 'currency = "JPY"\noriginal_currency = "JPY"')
     with pytest.raises(Refused, match="2026-11 was closed in USD"):
         load(home, allocations=[pod(cost=100, window=at(hours=1))])
     assert corrections() == {"ml": 0}

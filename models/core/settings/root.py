@@ -22,6 +22,9 @@ from models.core.settings.telemetry import Profile, Prometheus
 class Settings(Section):
     currency: str = Field(default="USD", pattern=r"^[A-Z]{3}$")
     """The ISO 4217 code of every figure, and of any money that names no other currency."""
+    original_currency: str | None = Field(default=None, pattern=r"^[A-Z]{3}$")
+    """Needed when `currency` changes in a home with data: the currency of OpenCost's prices, and of the amounts
+    stored before the change that name none. They are converted from it."""
     timezone: str = "UTC"
     """The zone in which days and months begin, and in which times without a zone are read."""
     owners: Owners = Field(default_factory=Owners)
@@ -91,10 +94,15 @@ class Settings(Section):
         return {team: spellings[name_key(department)] for team, department in named.items()}
 
     @property
+    def stored_currency(self) -> str:
+        """The currency of stored money that names none."""
+        return self.original_currency or self.currency
+
+    @property
     def cluster_currencies(self) -> dict[str, str]:
-        """By cluster's key, the currencies that are not the home's."""
+        """By cluster's key, the currencies that differ from `stored_currency`."""
         named = {name_key(name): cluster.currency for name, cluster in self.clusters.items()}
-        return {key: currency for key, currency in named.items() if currency and currency != self.currency}
+        return {key: currency for key, currency in named.items() if currency and currency != self.stored_currency}
 
     def team_key(self, name: str) -> str:
         return self.team_aliases.get(name_key(name), name_key(name))

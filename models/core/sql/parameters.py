@@ -14,6 +14,7 @@ def setting_parameters(settings: Settings) -> dict[str, Any]:
         "timezone": settings.timezone,
         "lookback": LOOKBACK.days,
         "currency": settings.currency,
+        "stored_currency": settings.stored_currency,
         "invoice_tolerance": settings.finance.invoice_tolerance,
         "gap_days": settings.limits.gap_days,
         "team_labels": [label_key(label) for label in owners.team_labels],

@@ -25,4 +25,4 @@ chosen as materialized (
 )
 select day, provider, model, selector, tied_with,
     prices[1] * worth as input_price, prices[2] * worth as cached_price, prices[3] * worth as output_price
-from (select *, exchange_rate(currency, day, $currency) as worth from chosen)
+from (select *, exchange_rate(coalesce(currency, $stored_currency), day, $currency) as worth from chosen)

@@ -3,7 +3,8 @@
 -- view
 with exchange as materialized (
     select *, exchange_rate(currency, day, $currency) as worth
-    from (select distinct day, currency from api_calls where cost <> 0 and upper(currency) <> $currency)
+    from (select distinct day, coalesce(currency, $stored_currency) as currency from api_calls where cost <> 0)
+    where upper(currency) <> $currency
 )
 select c.day, c.window_start, c.window_end, api_cluster(c.provider) as cluster, c.model as workload,
     n.payer as team, n.service_key as service, n.rule, c.task_id, c.started_at,
@@ -25,4 +26,4 @@ from api_calls as c
 join api_payers as n on n.day = c.day
     and n.naming = hash(c.team, c.service, c.cluster, c.namespace, c.pod, c.is_health_check)
 left join api_prices as p on p.day = c.day and p.model = c.model and p.provider is not distinct from c.provider
-left join exchange as x on x.day = c.day and x.currency = c.currency
+left join exchange as x on x.day = c.day and x.currency = coalesce(c.currency, $stored_currency)

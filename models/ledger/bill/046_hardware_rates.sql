@@ -1,6 +1,6 @@
 -- One row a kind of hardware that a rate fits: an hour of one card, in its cluster's currency.
 with fitting as (
-    select h.hardware, h.day, h.cluster, r.gpu_hourly, r.currency,
+    select h.hardware, h.day, h.cluster, r.gpu_hourly, coalesce(r.currency, $stored_currency) as currency,
         len(concat(r.cluster, r.gpu_model, r.node_label)) as detail
     from hardware as h
     join current_rates() as r on r.gpu_hourly is not null and h.day between r.starts and r.ends

@@ -3,10 +3,10 @@
 select month, min(cluster) as cluster, min(item) as item,
     sum(
         case
-            when coalesce(currency, $currency) = $currency then amount
+            when currency = $currency then amount
             else (amount * exchange_rate(currency, (month || '-01')::date, $currency))::decimal(28, 9)
         end
     )::decimal(28, 9) as amount,
     load_id
-from current_invoices()
+from (select * replace (coalesce(currency, $stored_currency) as currency) from current_invoices())
 group by month, name_key(cluster), name_key(item), load_id
