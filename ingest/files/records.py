@@ -15,7 +15,7 @@ from models.core.settings import Settings
 from models.warehouse.batch import Batch
 
 Records = Iterable[Mapping[str, object]]
-_ADDED_IN_FORMAT_2 = {"requests": ("provider", "cost", "currency", "cached_input_tokens", "handled_as")}
+_ADDED_IN_FORMAT_2 = {"requests": tuple(column.name for column in KINDS["requests"].columns[18:])}
 
 
 class _RecordConversion(Conversion):

@@ -64,6 +64,8 @@ REQUESTS = Kind(
         Column("currency"),
         Column("cached_input_tokens", "integer", at_least=0),
         Column("handled_as", choices=("health_check", "cache_hit", "rejected", "untimed")),
+        Column("cache_write_tokens", "integer", at_least=0),
+        *_texts("service_tier", "response_model", "fallback_provider", "customer", "step"),
     ),
     one_of=(("pod", "workload", "model"),),
     span=("start", '"end"'),

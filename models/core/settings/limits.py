@@ -14,3 +14,7 @@ class Limits(Section):
     """An OpenCost window that lasts longer is refused."""
     gap_days: int = Field(default=7, ge=1, le=40_000)
     """Without `--from` and `--to`, a file does not cover a longer stretch in which it has no row."""
+    trace_spans: int = Field(default=100_000, ge=1)
+    """A load that would give a trace more spans is refused."""
+    trace_depth: int = Field(default=500, ge=1)
+    """A load that would nest a trace's spans more deeply is refused."""

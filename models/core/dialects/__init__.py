@@ -1,0 +1,29 @@
+"""Which span attribute says what: the packaged dialects, and the user's own."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from models.core.settings import Settings
+from models.core.settings.base import laid_over
+from models.core.settings.traces import Dialect
+
+ROLES = {"calls": "call", "tools": "tool", "retrievals": "retrieval", "agents": "agent"}
+"""The keys that list operations, each with the role that it gives a span."""
+FIELDS = tuple(key for key in Dialect.model_fields if key not in ROLES)
+"""The keys that list attributes."""
+
+
+def dialects(settings: Settings) -> list[Dialect]:
+    """In order of precedence, the user's first."""
+    return list(laid_over(_packaged(), settings.dialects).values())
+
+
+def attributes_of(field: str, settings: Settings) -> list[str]:
+    return list(dict.fromkeys(name for dialect in dialects(settings) for name in getattr(dialect, field)))
+
+
+@cache
+def _packaged() -> dict[str, Dialect]:
+    tables = tomllib.loads(Path(__file__).with_name("dialects.toml").read_text(encoding="utf-8"))
+    return {name: Dialect(**table) for name, table in tables.items()}
