@@ -68,7 +68,10 @@ def write(folder: Path, spans: int) -> None:
         for first in range(0, tasks, TASKS_PER_LINE):
             made = [task(n, START + n * (hours * 3600 - 6) / tasks, rng) for n in range(first, first + TASKS_PER_LINE)]
             engine = {"k8s.pod.name": f"llm-{first // TASKS_PER_LINE % PODS}", "k8s.namespace.name": "ml"}
-            groups = [({"service.name": "agent"}, [one for own, _ in made for one in own]), (engine, [e for _, e in made])]
+            groups = [
+                ({"service.name": "agent"}, [one for own, _ in made for one in own]),
+                (engine, [e for _, e in made]),
+            ]
             for resource, own in groups:
                 group = {"resource": {"attributes": attributes(resource)}, "scopeSpans": [{"spans": own}]}
                 file.write(json.dumps({"resourceSpans": [group]}, separators=(",", ":")) + "\n")

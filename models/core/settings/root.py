@@ -17,6 +17,7 @@ from models.core.settings.planning import Planning
 from models.core.settings.sources import OpenCost, Pull, Source
 from models.core.settings.storage import Warehouse
 from models.core.settings.telemetry import Profile, Prometheus
+from models.core.settings.traces import Dialect
 
 
 class Settings(Section):
@@ -46,6 +47,8 @@ class Settings(Section):
     opencost: OpenCost | list[OpenCost] | None = None
     prometheus: Prometheus | list[Prometheus] | None = None
     profiles: dict[str, Profile] = {}
+    dialects: dict[str, Dialect] = {}
+    """Span attributes to read before the packaged ones. They are read at the load."""
     sources: dict[str, Source] = {}
     pull: Pull = Field(default_factory=Pull)
     finance: Finance = Field(default_factory=Finance)
