@@ -33,7 +33,8 @@ create table raw.spans (
     pod varchar, workload varchar, namespace varchar, cluster varchar, gpus double, queue_ms double, ttft_ms double,
     input_tokens bigint, output_tokens bigint, cached_input_tokens bigint, cache_write_tokens bigint,
     cost decimal(18, 9), currency varchar,
-    team varchar, service varchar, task_id varchar, session_id varchar, customer varchar, step varchar, tool varchar
+    team varchar, service varchar, task_id varchar, session_id varchar, customer varchar, step varchar, tool varchar,
+    sent_by varchar[]
 );
 
 -- Derived from spans, as calls are: one row a tool or retrieval span. A call inside it has its `step_id`.
