@@ -17,7 +17,7 @@ from typing import Literal, NamedTuple
 
 from cachetools import LRUCache, TTLCache, cached
 
-from ingest.files import documents, headers, limits, rules
+from ingest.files import documents, headers, limits, rules, suggestions
 from ingest.files.convert import Conversion
 from ingest.files.options import AS_IT_IS
 from ingest.files.reading import select_from
@@ -86,6 +86,7 @@ class PushReader:
         table = _table_of(body.content, body.form)
         fields = _conversion_for(tuple(table.headers), body.kind, body.settings).fields
         conversion = Conversion(table, fields, KINDS[body.kind], NAME, AS_IT_IS, body.settings)
+        _reject_misspelled(table, conversion)
         return _pushed(conversion, self._in_full(conversion))
 
     def _prepared(self, conversion: Conversion) -> tuple[Connection, str]:
@@ -125,6 +126,7 @@ def _plain_cells(body: Body) -> _Plain | None:
     try:
         table = _table_of(body.content, body.form)
         conversion = _conversion_for(tuple(table.headers), body.kind, body.settings)
+        _reject_misspelled(table, conversion)
         readers, rows = cell_readers(conversion.fields), [*islice(table.rows(), _SMALL_ROWS + 1)]
         if not 0 < len(rows) <= _SMALL_ROWS or any(row.fault for row in rows):
             return None
@@ -134,6 +136,18 @@ def _plain_cells(body: Body) -> _Plain | None:
     texts = (cell for row in cells for cell in row.values())
     is_tidy = all(cell.isprintable() and unicodedata.is_normalized("NFC", cell) for cell in texts)
     return _Plain(conversion, cells) if is_tidy else None
+
+
+def _reject_misspelled(table: Table, conversion: Conversion) -> None:
+    positions = {field.name: field.position for field in conversion.fields}
+    for theirs, ours in suggestions.misspelled(table.headers, conversion.fields, conversion.kind).items():
+        at, our_at = table.headers.index(theirs), positions.get(ours)
+        # Beside our own column it is only an extra one, as `service_id` is beside `service`.
+        if our_at is None or any(row.cells[at] is not None and row.cells[our_at] is None for row in table.rows()):
+            raise Refused(
+                f"{NAME} has the column {theirs[:60]!r}, which looks like a misspelling of {ours}. "
+                "No rows were stored. Rename or remove the column, and send it again."
+            )
 
 
 def _pushed(conversion: Conversion, rows: list[dict[str, str]]) -> Pushed:

@@ -53,7 +53,21 @@ def suggested(headers: Sequence[str], kind: Kind) -> dict[str, str]:
 
 
 _QUANTITIES = ("number", "integer", "money")
+_OTHER_WORDS = ("mode", "county", "scorer")
+"""Close to our names, but ordinary columns of other tools."""
 _OFTEN_CONSTANT = ("service", "pod", "kind", "cluster", "month", "workload", "model")
+
+
+def misspelled(headers: Sequence[str], fields: Sequence[Field], kind: Kind) -> dict[str, str]:
+    """The unused headers that are nearly the name of one of our columns, each with that name."""
+    used, ours = {field.position for field in fields}, {squashed(one.name): one.name for one in kind.columns}
+    found = {}
+    for header in (header for at, header in enumerate(headers) if at not in used):
+        if (name := squashed(header)) and name not in ours and name not in _OTHER_WORDS:
+            transposed = [one for one in ours if one[0] == name[0] and sorted(one) == sorted(name)]
+            if close := transposed or difflib.get_close_matches(name, ours, n=1, cutoff=0.85):
+                found[header] = ours[close[0]]
+    return found
 
 
 def kind_by_name(headers: Sequence[str]) -> str | None:
