@@ -17,7 +17,8 @@ from models.core.errors import Refused
 from models.core.home import Home
 from models.core.settings import Settings
 from models.operations.api.inbox import Inbox, Key, Push
-from models.operations.api.rights import as_their_own, require_rates
+from models.operations.api.limits import check_limits
+from models.operations.api.rights import authorize
 from models.operations.api.tokens import Token
 from models.published.snapshot import Snapshot
 
@@ -102,6 +103,7 @@ class Desk:
 
 def _checked(arrival: _Arrival, pushed: Pushed, snapshot: Snapshot) -> tuple[Push, Key | None]:
     token, (content, _, kind, _) = writing_token(arrival.caller), arrival.body
-    push = Push(token.name, token.teams, kind, as_their_own(snapshot, kind, pushed.rows))
-    require_rates(snapshot, push.rows)
-    return push, Key(arrival.key, hashlib.sha256(kind.encode() + content).hexdigest()) if arrival.key else None
+    check_limits(snapshot, kind, pushed.rows)
+    push = Push(token.name, token.teams, kind, authorize(snapshot, kind, pushed.rows))
+    digest = hashlib.sha256(kind.encode() + content).hexdigest()
+    return push, Key(arrival.key, digest, snapshot.teams) if arrival.key else None

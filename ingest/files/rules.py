@@ -111,6 +111,8 @@ def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
             yield f"{value} <= {column.above}", f"{field.name} must be more than {column.above:g}"
         if column.type == "number" and field.name not in ("value", "le"):
             yield f"abs({value}) >= 1e15", f"{field.name} is too large to be real"
+        if column.type == "integer":  # so that sums stay within 64 bits
+            yield f"abs({value}) >= 1e12", f"{field.name} is too large to be real"
         if column.type == "text" and not column.choices:
             limit = limits.STORED_CHARACTERS
             too_long = f"case when strlen({value}) > {limit} then length({value}) > {limit} end"

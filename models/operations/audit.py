@@ -8,6 +8,7 @@ from models.builder.files import Files
 from models.core import sql
 from models.core.home import Home
 from models.core.rows import typed
+from models.operations.api.unpublished import push_findings
 from models.operations.writer import Writer, open_writer
 from models.published.manifest import Manifest
 from models.reports.findings import Finding, findings
@@ -26,7 +27,8 @@ def check(home: Home, *, each_case: bool = False) -> list[Finding]:
         snapshot = writer.snapshot()
         draft = Draft(writer.con, writer.settings, Files(home.published, snapshot.manifest))
         unbalanced = sql.fetch(draft.execute(sql.text("operations/unbalanced_clusters")))
-    return typed(Finding, unbalanced, "operations/unbalanced_clusters") + findings(snapshot, each_case=each_case)
+    errors = typed(Finding, unbalanced, "operations/unbalanced_clusters")
+    return errors + push_findings(home) + findings(snapshot, each_case=each_case)
 
 
 def rebuild(home: Home) -> None:

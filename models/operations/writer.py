@@ -14,7 +14,7 @@ from models.core.errors import Refused, Unwritable
 from models.core.home import Home
 from models.core.settings import Settings
 from models.core.sql import Connection
-from models.operations.access import check_upload, require_admin
+from models.operations.access import check_upload, reject_conflicts, require_admin
 from models.published.manifest import PENDING, Manifest
 from models.published.snapshot import Snapshot
 from models.statements.invoice_warnings import warn_of_invoices
@@ -39,6 +39,8 @@ class Writer:
     stored: list[int] = field(default_factory=list)
     base: Manifest | None = None
     """What a build goes on from, in place of the published tables."""
+    teams: frozenset[str] | None = None
+    """Set if a team's token or member sent the loads, which then may not change an admin's rows."""
 
     def add(self, batch: Batch) -> Receipt:
         try:
@@ -49,6 +51,8 @@ class Writer:
                 "A row's cost must stay under 10^15, and a request's under 10^9."
             ) from None
         if not receipt.is_repeat:
+            if self.teams is not None:
+                reject_conflicts(self.con, self.settings, self.teams, receipt)
             record_currency(self.con, self.settings, batch.kind, receipt.id)
             self.stored.append(receipt.id)
         return receipt
@@ -172,7 +176,7 @@ def _open_to_load(home: Home, batches: Sequence[Batch]) -> Iterator[Writer]:
             theirs = writer.snapshot().for_teams(home.teams)
             for batch in batches:
                 check_upload(theirs, batch)
-        yield writer
+        yield replace(writer, teams=home.teams)
 
 
 def load(home: Home, batches: Sequence[Batch]) -> list[Receipt]:

@@ -95,7 +95,8 @@ def test_a_backup_has_the_tokens_and_the_waiting_pushes(client, shop, goodspend,
 
 
 def test_the_example_runtime_needs_no_file(home, goodspend):
-    configure(home, '[services.support-agent]\nteam = "support"\n[api]\npublish_every_s = 1\n')
+    shared = '[teams.support]\nworkloads = ["reasoner"]\n'
+    configure(home, '[services.support-agent]\nteam = "support"\n[api]\npublish_every_s = 1\n' + shared)
     load(home, allocations=[pod("reasoner-0", window=now() - timedelta(minutes=30))])
     token = goodspend("token", "create", "agent", "--team", "support", "--write").out.strip()
     with served(home) as url:

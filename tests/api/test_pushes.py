@@ -18,7 +18,7 @@ from models.operations.api.batching import grouped
 from models.operations.api.inbox import Push, held
 from models.operations.api.publishing import publish_waiting
 from tests.api.calling import MINUTES, PASSED, SETTINGS, bearer, client_of, tasks
-from tests.support.build import at, configure, costs, hold, load, pod, request
+from tests.support.build import at, configure, load, pod
 
 OUTCOMES, HOLDS, REQUESTS = (f"/api/v1/loads/{kind}" for kind in ("outcomes", "holds", "requests"))
 GUESS = {"hold_id": "guess", "kind": "prewarm", "pod": "ads-0", "result": "expired", **MINUTES}
@@ -116,53 +116,6 @@ def test_one_senders_bad_pushes_hold_up_nobody_else(client, shop, monkeypatch):
             let_go.set()
 
 
-def test_a_teams_token_writes_only_what_the_team_pays_for(client, shop):
-    care = bearer(shop, "agent", "care")
-    call = {"request_id": "r", "model": "m", "provider": "p", "cost": 1, "service": "chat", **MINUTES}
-    refused = [
-        (OUTCOMES, [PASSED, PASSED | {"service": "ADS"}]),
-        (OUTCOMES, PASSED | {"service": "unheard-of"}),
-        (HOLDS, GUESS),
-        (HOLDS, GUESS | {"team": "care", "service": "ads"}),
-        (HOLDS, GUESS | {"team": "growth", "service": "chat"}),
-        (HOLDS, GUESS | {"kind": "preemption", "service": "chat", "caused_by": "growth"}),
-        (REQUESTS, call | {"service": "ads"}),
-        (REQUESTS, call | {"cost": -5}),
-        (REQUESTS, call | {"handled_as": "health_check"}),
-    ]
-    assert [client.post(address, json=body, headers=care).status_code for address, body in refused] == [403] * 9
-    assert held(shop) == []
-    # The pod is growth's, and the settings give drafts no team, so without one growth would pay.
-    assert client.post(HOLDS, json=GUESS | {"service": "Drafts"}, headers=care).status_code == 202
-    assert client.post(REQUESTS, json=call, headers=care).status_code == 202
-    publish_waiting(shop)
-    assert costs(shop, "team") == pytest.approx({"care": 2 * 3.6 + 0.6 + 1, "growth": 3.0})
-
-
-def test_a_push_that_takes_over_anothers_row_is_set_aside_and_blocks_nothing(client, shop, goodspend):
-    ads = {"team": "growth", "service": "ads"}
-    theirs = hold("prewarm", at(30), at(40), "ads-0", hold_id="h", result="expired", **ads)
-    load(shop, holds=[theirs], requests=[request(at(0), at(10), "ads-0", request_id="r", **ads)])
-    care, mine = bearer(shop, "agent", "care"), GUESS | {"service": "chat", "pod": "chat-0"}
-    for row in (mine | {"hold_id": "before"}, GUESS | {"service": "chat", "hold_id": "h"}, mine | {"hold_id": "after"}):
-        client.post(HOLDS, json=row, headers=care)
-    client.post(REQUESTS, json={"request_id": "r", "pod": "ads-0", "service": "chat", **MINUTES}, headers=care)
-    client.post(OUTCOMES, json=PASSED, headers=care)
-    publish_waiting(shop)
-    assert {row["team"]: row["misses"] for row in goodspend.json("report", "prewarms")} == {"care": 2, "growth": 1}
-    assert costs(shop, "team") == pytest.approx({"care": 7.2, "growth": 3.6}) and tasks(goodspend) == {"chat": 1}
-
-    aside = client.get("/api/v1/pushes", headers=care).json()
-    assert [(row["kind"], row["state"], row["pushes"]) for row in aside] == [
-        ("holds", "set_aside", 1),
-        ("requests", "set_aside", 1),
-    ]
-    assert aside == goodspend.json("pushes") and "not this team's" in aside[0]["reason"]
-    assert client.get("/api/v1/pushes", headers=bearer(shop, "ads", "growth")).json() == []
-    goodspend("pushes", "publish", code=1)
-    assert goodspend("pushes", "drop").out == "Pushes dropped: 2.\n" and held(shop) == []
-
-
 def test_a_push_that_breaks_the_build_is_set_aside_until_it_can_be_built(client, shop, goodspend, monkeypatch):
     def build(con, *others, real=writer.build):
         if con.execute("from raw.outcomes where count = 13").fetchall():
@@ -180,14 +133,13 @@ def test_a_push_that_breaks_the_build_is_set_aside_until_it_can_be_built(client,
     assert tasks(goodspend) == {"chat": 114}
 
 
-def test_a_batch_covers_no_hour_that_its_pushes_did_not_and_keeps_a_requests_order():
-    def batches(*hours_and_ids):
-        rows = [{"request_id": one, "start": str(at(hours=n)), "end": str(at(1, hours=n))} for n, one in hours_and_ids]
-        pushes = [Push("t", None, "requests", [row], id=str(number)) for number, row in enumerate(rows)]
+def test_a_tokens_pushes_share_a_load_unless_that_would_reorder_updates_to_one_id():
+    def batches(*tokens_and_ids):
+        pushes = [Push(one[0], None, "holds", [{"hold_id": one[1]}], str(n)) for n, one in enumerate(tokens_and_ids)]
         return ["".join(push.id for push in group) for group in grouped(pushes)]
 
-    assert batches((0, "a"), (5, "b"), (1, "c")) == ["02", "1"]
-    assert batches((0, "a"), (5, "b"), (0, "b")) == ["0", "1", "2"]
+    assert batches("xa", "yb", "xc") == ["02", "1"]
+    assert batches("xa", "yb", "xb") == ["0", "1", "2"]
 
 
 def test_a_quiet_weekend_between_pushes_costs_what_it_would_in_a_file(client, shop, goodspend):

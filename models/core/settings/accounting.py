@@ -76,6 +76,8 @@ class Team(Section):
     """The account that the journal debits."""
     monthly_budget: float | None = Field(default=None, ge=0)
     """The budget that the month's forecast is held against."""
+    workloads: list[str] = []
+    """Other teams' workloads, and any not yet billed, that its tokens may name in pushes (`"prod/ml/vllm-*"`)."""
 
 
 class Workload(Section):

@@ -7,7 +7,7 @@ with repeated as materialized (
 ),
 labels as materialized (
     select sent.load_id, sent.position, request_id, loaded.start, loaded."end",
-        sent.team, sent.service, sent.task_id, sent.session_id
+        sent.team, sent.service, sent.task_id, sent.session_id, sent.customer, sent.step
     from (from repeated where sent_by is not null) as sent
     join (from repeated where sent_by is null) as loaded using (request_id)
     where (loaded.start = sent.start or (loaded.start < sent."end" and sent.start < loaded."end"))

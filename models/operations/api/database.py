@@ -8,6 +8,7 @@ from pathlib import Path
 from models.core import sql
 from models.core.errors import Unwritable
 from models.core.home import Folder
+from models.core.settings import name_key
 
 _PATIENCE_S = 20
 
@@ -19,7 +20,16 @@ def connect(home: Folder) -> sqlite3.Connection:
         con = sqlite3.connect(home.api_file, _PATIENCE_S, isolation_level=None, check_same_thread=False)
         con.row_factory = sqlite3.Row
         con.executescript("pragma journal_mode = wal; pragma synchronous = full;" + sql.text("operations/api/schema"))
+        if not _version(con):
+            con.create_function("name_key", 1, name_key)
+            with transaction(con):
+                for statement in [] if _version(con) else sql.text("operations/api/migration_1").split(";"):
+                    con.execute(statement)
         return con
+
+
+def _version(con: sqlite3.Connection) -> int:
+    return int(con.execute("pragma user_version").fetchone()[0])
 
 
 @contextmanager

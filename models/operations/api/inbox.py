@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import uuid
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -13,20 +14,24 @@ from cachetools import TTLCache, cached
 
 from models.core import sql
 from models.core.days import now
-from models.core.errors import Busy, Refused
+from models.core.errors import Busy, Command, Refused, Setting
 from models.core.home import Folder, Home
+from models.core.settings import name_key
 from models.operations.access import require_admin
 from models.operations.api.database import connect, opened, refusing_faults, transaction
 from models.operations.api.tokens import Token, teams_from
 
 Record = dict[str, str]
 """A checked row: its filled cells as DuckDB writes them, with times in UTC."""
+_KEY_REUSED = "This Idempotency-Key was sent before with another body. Give each push a key of its own."
 
 
 class Key(NamedTuple):
     text: str
     digest: str
     """Of what was sent with it."""
+    teams: frozenset[str] | None = None
+    """The keys of the sender's teams, which differ from the token's spellings if those are aliases."""
 
 
 @dataclass(frozen=True)
@@ -49,65 +54,67 @@ class Held(TypedDict):
     reason: str | None
 
 
-@dataclass
-class _New:
-    """The rows of one commit."""
-
-    earlier: dict[tuple[str, str], tuple[str, str]]
-    """By token and key, the first push and its digest."""
-    pushes: list[tuple[object, ...]] = field(default_factory=list)
-    keys: list[tuple[object, ...]] = field(default_factory=list)
-
-    def take(self, push: Push, key: Key | None, most_mb: float, waiting_bytes: int) -> str | Refused:
-        if key and (first := self.earlier.get((push.token, key.text))):
-            if first[1] == key.digest:
-                return first[0]
-            return Refused("This Idempotency-Key was sent before with another body. Give each push a key of its own.")
-        if waiting_bytes > most_mb * 1e6:
-            return Busy(
-                f"Over {most_mb:g} MB of pushes are waiting to be published (max_waiting_mb under [api]). "
-                "Send this one again in a minute."
-            )
-        rows, teams, at = json.dumps(push.rows), json.dumps(push.teams, default=sorted), now().isoformat()
-        self.pushes.append((push.id, push.token, teams, push.kind, at, len(rows), None, None, rows))
-        if key:
-            self.earlier[push.token, key.text] = push.id, key.digest
-            self.keys.append((push.token, *key, push.id, at))
-        return push.id
-
-
 class Inbox:
-    """A server's way in, for one thread."""
+    """Stores a server's pushes. For one thread."""
 
     def __init__(self, home: Folder) -> None:
         self._home = home
-        self._waiting_bytes = cached(TTLCache[object, int](1, ttl=1))(self._count_bytes)
+        self._bytes_by_sender = cached(TTLCache[object, Counter[str]](1, ttl=1))(self._count_bytes)
 
     @cached_property
     def _con(self) -> sqlite3.Connection:
         return connect(self._home)
 
-    def accept(self, arrived: Sequence[tuple[Push, Key | None]], most_mb: float) -> list[str | Refused]:
-        """For each, the id under which it is kept: its own, or that of the first push with its key.
+    def accept(self, arrived: Sequence[tuple[Push, Key | None]], max_mb: float) -> list[str | Refused]:
+        """For each push, the id under which it is stored: its own, or that of the first push with its key.
 
         They share one commit, so that the disk's latency does not cap the rate.
         """
-        asked = json.dumps([(push.token, key.text) for push, key in arrived if key])
+        wanted = json.dumps([one for push, key in arrived for one in _scoped(push, key)])
+        pushes: list[tuple[object, ...]] = []
+        keys: list[tuple[object, ...]] = []
+
+        def add(push: Push, key: Key | None) -> str | Refused:
+            if key and (earlier := [seen[one] for one in _scoped(push, key) if one in seen]):
+                return next((first for first, digest in earlier if digest == key.digest), Refused(_KEY_REUSED))
+            rows, teams, at = json.dumps(push.rows), json.dumps(push.teams, default=sorted), now().isoformat()
+            if used.total() > max_mb * 1e6 or (push.teams and used[teams] > max_mb * 1e6 / 2):
+                return Busy(
+                    "Too many pushes are waiting or set aside. Send this one again in a minute.",
+                    Setting("api", "The limit is max_waiting_mb <how>, of which one team may fill half."),
+                    Command("pushes drop", "An admin deletes those that were set aside <how>."),
+                )
+            used[teams] += len(rows)
+            pushes.append((push.id, push.token, teams, push.kind, at, len(rows), None, None, rows))
+            if key:
+                seen.update(dict.fromkeys(_scoped(push, key), (push.id, key.digest)))
+                keys.extend((*one, key.digest, push.id, at) for one in _scoped(push, key))
+            return push.id
+
         with refusing_faults(self._home), transaction(self._con):
-            [found] = self._con.execute(sql.text("operations/api/earlier_keys"), [asked]).fetchone()
-            new = _New({(token, key): (push, digest) for token, key, push, digest in json.loads(found)})
-            answers = [new.take(push, key, most_mb, self._waiting_bytes()) for push, key in arrived]
-            self._insert("pushes", new.pushes)
-            self._insert("keys", new.keys)
-            return answers
+            [found] = self._con.execute(sql.text("operations/api/earlier_keys"), [wanted]).fetchone()
+            seen = {(scope, key): (push, digest) for scope, key, push, digest in json.loads(found)}
+            used = self._bytes_by_sender()
+            results = [add(push, key) for push, key in arrived]
+            self._insert("pushes", pushes)
+            self._insert("keys", keys)
+            return results
 
     def _insert(self, table: str, rows: list[tuple[object, ...]]) -> None:
         if rows:
             cells = ", ".join(f"json_extract(value, '$[{at}]')" for at in range(len(rows[0])))
             self._con.execute(f"insert into {table} select {cells} from json_each(?)", [json.dumps(rows)])
 
-    def _count_bytes(self) -> int:
-        return int(self._con.execute("select total(size) from pushes where refusal is null").fetchone()[0])
+    def _count_bytes(self) -> Counter[str]:
+        return Counter(dict(self._con.execute("select teams, sum(size) from pushes group by teams").fetchall()))
+
+
+def _scoped(push: Push, key: Key | None) -> list[tuple[str, str]]:
+    """A key belongs to each of the token's teams, and an admin's to the token's name."""
+    if not key:
+        return []
+    scopes = sorted({f"team:{name_key(team)}" for team in (*(push.teams or ()), *(key.teams or ()))})
+    return [(scope, key.text) for scope in scopes or [push.token]]
 
 
 def push_of(row: sqlite3.Row) -> Push:
@@ -115,7 +122,7 @@ def push_of(row: sqlite3.Row) -> Push:
 
 
 def held(home: Folder, seen_by: Token | None = None) -> list[Held]:
-    """What is accepted and not yet published. A team's token sees only what it sent."""
+    """What is accepted and not yet published. A team's token sees only what its teams sent."""
     if not home.api_file.exists():
         return []
     with opened(home) as con:
@@ -132,8 +139,22 @@ def held(home: Folder, seen_by: Token | None = None) -> list[Held]:
             reason=row["refusal"],
         )
         for row in found
-        if not (seen_by and seen_by.teams) or (row["token"], teams_from(row["teams"])) == (seen_by.name, seen_by.teams)
+        if not (seen_by and seen_by.teams) or _is_within(teams_from(row["teams"]), seen_by.teams)
     ]
+
+
+def _is_within(senders: frozenset[str] | None, teams: frozenset[str]) -> bool:
+    return senders is not None and {*map(name_key, senders)} <= {*map(name_key, teams)}
+
+
+def unpublished_between(home: Folder, start: datetime, end: datetime) -> tuple[int, int]:
+    """How many pushes with a row between two times are waiting, and how many are set aside."""
+    if not home.api_file.exists():
+        return 0, 0
+    with opened(home) as con:
+        times = {"start": str(start), "end": str(end)}
+        waiting, set_aside = con.execute(sql.text("operations/api/unpublished_between"), times).fetchone()
+    return waiting, set_aside
 
 
 def drop_set_aside(home: Home, token: str | None) -> int:

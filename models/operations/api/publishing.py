@@ -10,7 +10,7 @@ import time
 import uuid
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 import duckdb
@@ -18,10 +18,11 @@ import duckdb
 from models.core.days import now
 from models.core.errors import Refused
 from models.core.home import Home
+from models.operations.access import team_spellings
 from models.operations.api.batching import grouped
 from models.operations.api.database import opened, transaction
 from models.operations.api.inbox import Push, push_of
-from models.operations.api.rights import refuse_takeover
+from models.operations.api.rights import authorize
 from models.operations.writer import BUILD_FAILED, Writer, open_writer
 from models.published.snapshot import Snapshot
 from models.warehouse.batch import Batch
@@ -76,6 +77,7 @@ class _Round:
     inbox: sqlite3.Connection
     before: Snapshot
     search_until: float = 0
+    views: dict[frozenset[str], Snapshot] = field(default_factory=dict)
 
     def publish(self) -> None:
         loads = self._store_waiting(self.writer.commit)
@@ -136,14 +138,19 @@ class _Round:
         import pyarrow as pa
 
         first, rows = pushes[0], [row for push in pushes for row in push.rows]
+        if first.teams:  # again, since a bill or a setting may have changed the team's rights
+            authorize(self.views.setdefault(first.teams, self.before.for_teams(first.teams)), first.kind, rows)
         columns = dict.fromkeys(name for row in rows for name in row)
         table = pa.table({name: pa.array([row.get(name) for row in rows], pa.string()) for name in columns})
+        if first.teams and first.kind != "outcomes":
+            settings = self.writer.settings
+            payers = [row.get("team") or settings.service(row["service"]).team or min(first.teams) for row in rows]
+            spellings = {payer: team_spellings(settings, payer) for payer in {*payers}}
+            table = table.append_column("sent_by", pa.array([spellings[payer] for payer in payers]))
         name = f"{len(pushes):,} pushes" if len(pushes) > 1 else "a push"
         batch = Batch(first.kind, table, name, f"push:{first.token}", digest, adds=first.kind == "outcomes")
-        sender = replace(self.writer, home=replace(self.writer.home, actor=f"token {first.token}"), stored=[])
-        [receipt] = sender.add_all([batch])
-        if first.teams is not None and first.kind != "outcomes":
-            refuse_takeover(sender.con, self.before.for_teams(first.teams), first.kind, receipt.id)
+        home = replace(self.writer.home, actor=f"token {first.token}")
+        [receipt] = replace(self.writer, home=home, stored=[], teams=first.teams).add_all([batch])
         return receipt.id
 
     def _set_aside(self, pushes: Sequence[Push], error: Exception) -> None:

@@ -1,67 +1,50 @@
-"""What may be pushed: money that can be converted and, with a team's token, only rows that the team pays for."""
+"""What a team's token may push: its own services' rows, on workloads that it owns or is tied to."""
 
-from datetime import datetime
-
-from models.core import sql
-from models.core.days import day_of
-from models.core.errors import Refused
+from models.core.errors import Setting
 from models.core.names import some_of
-from models.core.sql import Connection
+from models.operations.access import Forbidden, require_own_services
 from models.operations.api.inbox import Record
+from models.operations.api.workloads import access_to_target, routes_of
 from models.published.snapshot import Snapshot
 
+NotTheirs = Forbidden
+_TARGET = ("cluster", "namespace", "workload", "pod", "model")
 
-class NotTheirs(Refused):
-    """Another team's data, or what only an admin may have."""
 
-
-def as_their_own(snapshot: Snapshot, kind: str, rows: list[Record]) -> list[Record]:
-    """The rows, each naming its team where it would otherwise fall to the owner of its pod."""
+def authorize(snapshot: Snapshot, kind: str, rows: list[Record]) -> list[Record]:
+    """Returns the rows, each naming its team where the owner of its pod would otherwise pay."""
     if snapshot.teams is None:
         return rows
-    settings, teams, own = snapshot.settings, snapshot.teams, snapshot.own_services()
-    named = {row.get("service", "") for row in rows}
-    if foreign := sorted(name or "no service" for name in named if settings.service_key(name) not in own):
-        yours = some_of(sorted(snapshot.display_name("service", key) for key in own), 20) or "none yet"
-        raise NotTheirs(
-            f"The push has rows for {some_of(foreign)}, but this token writes only its own services: {yours}. "
-            "Name one in every row, or ask an admin to set the service's team under [services]."
-        )
+    settings, teams = snapshot.settings, snapshot.teams
+    services = {row.get("service", "") for row in rows}
+    require_own_services(snapshot, services, "The push has rows")
     if kind == "outcomes":
         return rows
-    payers = {name: settings.service(name).team or (min(teams) if len(teams) == 1 else None) for name in named}
+    assigned = {name: settings.service(name).team for name in services}
     for number, row in enumerate(rows, 1):
-        payer = row.get("team") or payers[row["service"]]
+        payer = row.get("team") or assigned[row["service"]] or (min(teams) if len(teams) == 1 else None)
         if not payer or any(settings.team_key(team) not in teams for team in (payer, row.get("caused_by", payer))):
-            raise NotTheirs(f"Row {number}: team and caused_by must be among this token's: {some_of(sorted(teams))}.")
+            raise Forbidden(f"Row {number}: team and caused_by must be among this token's: {some_of(sorted(teams))}.")
         if row.get("handled_as") == "health_check" or row.get("cost", "").startswith("-"):
-            raise NotTheirs(f"Row {number}: a health check or a negative cost needs an admin's token.")
-    return [row if settings.service(row["service"]).team else {"team": min(teams)} | row for row in rows]
+            raise Forbidden(f"Row {number}: a health check or a negative cost needs an admin's token.")
+        is_external = not row.keys() & {"pod", "workload"} and routes_of(settings, row.get("model")) == ["external"]
+        if not ("provider" in row or is_external):  # a hosted call uses nobody's workload
+            _check_workload(snapshot, kind, row, number)
+    return [row if assigned[row["service"]] else {"team": min(teams)} | row for row in rows]
 
 
-def require_rates(snapshot: Snapshot, rows: list[Record]) -> None:
-    """The warehouse would refuse these too, but only after the sender had been told that all was well."""
-    settings = snapshot.settings
-    for number, row in enumerate(rows, 1):
-        currency = row.get("currency", settings.currency).upper()
-        if currency != settings.currency and "provider" in row and float(row.get("cost", 0)):
-            month = f"{day_of(datetime.fromisoformat(row['start']), settings.zone):%Y-%m}"
-            rates = snapshot.for_all_teams().select("select currency, month from exchange_rates")
-            if not any(rate["currency"] == currency and rate["month"] <= month for rate in rates):
-                raise Refused(
-                    f"Row {number}: {currency} has no exchange rate into {settings.currency} for {month} or an "
-                    "earlier month. An admin loads one with `goodspend load exchange_rates FILE`."
-                )
-
-
-def refuse_takeover(con: Connection, theirs: Snapshot, kind: str, load_id: int) -> None:
-    """Refuses a team's load that replaces, or merges with, a stored row of someone else's."""
-    if kind == "outcomes" or theirs.teams is None:  # a task's key includes its service
-        return
-    settings = theirs.settings
-    for row in sql.rows(con, f"operations/api/touched_{kind}", load_id=load_id):
-        is_their_team = not row["team"] or settings.team_key(row["team"]) in theirs.teams
-        is_their_service = not row["service"] or settings.service_key(row["service"]) in theirs.own_services()
-        # A span that names only a pod is meant to merge; a hold that names nobody is its pod's owner's.
-        if not (is_their_team and is_their_service and (kind == "requests" or row["team"] or row["service"])):
-            raise NotTheirs("It has the id of a stored row that is not this team's. Send it with an id of its own.")
+def _check_workload(snapshot: Snapshot, kind: str, row: Record, number: int) -> None:
+    access = access_to_target(snapshot, kind, row)
+    if access == "none":
+        # One message for unknown names and for other teams', so that it reveals neither.
+        target = ", ".join(f"{name} {row[name]}" for name in _TARGET if name in row)
+        raise Forbidden(
+            f"Row {number} names {target}, which is not a billed pod or workload that this token's team owns or uses. "
+            "Check the names, and give a hosted call its provider.",
+            Setting("teams.NAME", "For a shared or new workload, an admin adds it to the team's workloads <how>."),
+        )
+    if access == "user" and row.get("kind") in ("load", "preemption"):
+        raise Forbidden(
+            f"Row {number}: a {row['kind']} hold overrides other teams' holds, so on a shared workload it needs "
+            "the owner's token or an admin's."
+        )

@@ -6,6 +6,7 @@ from app.dashboard import kit
 from app.dashboard.pages.data import loose_ends
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
+from models.operations.api.unpublished import push_findings
 from models.reports.findings import findings
 
 _BADGES = {
@@ -22,7 +23,7 @@ _COLUMNS = (
 
 
 def show(viewer: Viewer, filters: Filters) -> None:
-    found = kit.cached(findings, viewer.snapshot, filters)
+    found = push_findings(viewer.home) + kit.cached(findings, viewer.snapshot, filters)
     with kit.card("Findings", "What is doubtful in the data, the gravest first."):
         if not found:
             st.success("The ledger adds up to the bill, and nothing looks doubtful.", icon=":material/check:")

@@ -8,6 +8,7 @@ from app.dashboard.pages.chargeback import statement_bar, statement_since_close
 from app.dashboard.pages.month_end import invoice_items, statement_delivery, statement_invoices
 from models.core.errors import Refused
 from models.operations import closing
+from models.operations.api.unpublished import push_checks
 from models.statements import history, months, readiness
 from models.statements.journal import missing_accounts
 from models.statements.reading import statement_of
@@ -38,7 +39,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     statement = statement_bar.choose_statement(viewer)
     statement_bar.downloads(viewer, statement)
 month, name = statement.month, months.in_words(statement.month)
-checks = kit.cached(readiness.checklist, snapshot, month)
+checks = kit.cached(readiness.checklist, snapshot, month) + push_checks(viewer.home, snapshot, month)
 amounts = {check.check: check.amount or 0 for check in checks}
 is_blocked = any(check.result == readiness.BLOCKS for check in checks)
 
@@ -67,7 +68,9 @@ if statement.seal:
     statement_delivery.show(viewer, statement)
     statement_since_close.show(viewer, statement)
 else:
-    with kit.card("Ready to close?", "Only an unfinished month or unbilled hours stand in the way."):
+    with kit.card(
+        "Ready to close?", "Only an unfinished month, unbilled hours or unpublished pushes stand in the way."
+    ):
         columns = [
             Column("check", "Check"),
             Column("result", "Result"),
