@@ -1,11 +1,10 @@
-"""Gathers the routes, and turns a refusal into a status and a cause."""
+"""Registers the routes, and turns an error into a status and a message."""
 
 import logging
 import sys
 import threading
 from typing import Any
 
-import typer
 from anyio import CapacityLimiter, to_thread
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -17,13 +16,13 @@ from starlette.routing import Route
 from app.api import pushes, reports
 from app.api.callers import Door, Reader
 from app.api.metrics import exposition
+from app.api.reports import PREFIX
 from ingest.files.pushed import Unreadable
-from models.core.errors import Busy, Refused, Unwritable
+from models.core.errors import Busy, InvalidParameter, Refused, Unwritable
 from models.operations.api.publishing import keep_publishing
 from models.operations.api.rights import NotTheirs
 
-PREFIX = "/api/v1"
-_REPORTS_AT_ONCE = 4
+_MAX_CONCURRENT_REPORTS = 4
 _STATUSES: dict[type[Exception], int] = {Unreadable: 400, NotTheirs: 403, Busy: 503}
 
 
@@ -37,24 +36,24 @@ def application(door: Door) -> FastAPI:
     api = FastAPI(
         title="Goodspend",
         version="1",
-        summary="The commands' reports, and pushes of outcomes, holds and requests.",
+        summary="Reports, and pushes of outcomes, holds and requests.",
         openapi_url=f"{PREFIX}/openapi.json",
         docs_url=None,  # these two pages load their scripts from the internet
         redoc_url=None,
         redirect_slashes=False,  # behind a proxy it would send the token to http://
         responses=problems,
-        exception_handlers=dict.fromkeys((Refused, typer.BadParameter, RequestValidationError), _refusal),
+        exception_handlers=dict.fromkeys((Refused, RequestValidationError), _error_response),
     )
     api.add_exception_handler(404, _no_such_route)
     api.add_exception_handler(405, _no_such_route)
-    api.state.door, at_once = door, CapacityLimiter(_REPORTS_AT_ONCE)
+    api.state.door, limiter = door, CapacityLimiter(_MAX_CONCURRENT_REPORTS)
     api.include_router(pushes.router(door.home), prefix=PREFIX)
-    api.include_router(reports.router(at_once), prefix=PREFIX)
+    api.include_router(reports.router(limiter), prefix=PREFIX)
 
     @api.get("/metrics", tags=["Reports"], operation_id="metrics", response_class=PlainTextResponse)
     async def metrics(caller: Reader) -> Response:
         """The headline figures and each source's freshness, for Prometheus."""
-        text = await to_thread.run_sync(lambda: exposition(door.home, caller.snapshot()), limiter=at_once)
+        text = await to_thread.run_sync(lambda: exposition(door.home, caller.snapshot()), limiter=limiter)
         return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     return api
@@ -76,12 +75,12 @@ async def _no_such_route(request: Request, error: Any) -> Response:
     return JSONResponse({"detail": cause}, error.status_code, error.headers)
 
 
-async def _refusal(_request: Request, error: Exception) -> Response:
-    status, cause = _STATUSES.get(type(error), 422), str(error)
+async def _error_response(_request: Request, error: Exception) -> Response:
+    status, cause = _STATUSES.get(type(error), 422), reports.for_route(error)
     if isinstance(error, RequestValidationError):
         cause = " ".join(f"{fault['loc'][1]}: {fault['msg']}." for fault in error.errors())
-    elif isinstance(error, typer.BadParameter):
-        cause = error.format_message()
+    elif isinstance(error, InvalidParameter) and error.name:
+        cause = f"{error.name}: {cause}"
     elif isinstance(error, Unwritable):
         logging.getLogger("goodspend").error("%s", error)
         status, cause = 503, "Goodspend cannot write to its disk, so nothing was taken. The server's log says why."

@@ -5,41 +5,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.options import FirstDay, Format, LastDay, OutputFormat, Services, Teams, filters_of, home_of, snapshot_of
-from app.cli.output import show
+from app.cli.options import home_of
+from app.cli.reports import command_of
+from app.reports import REPORTS
 
 if TYPE_CHECKING:
     from models.alerts.report import Alert
 
-commands = typer.Typer()
-group = typer.Typer()
-commands.add_typer(group, name="alerts")
+commands = typer.Typer(name="alerts", callback=command_of(REPORTS["alerts"]), invoke_without_command=True)
 AlertId = Annotated[str, typer.Argument(metavar="ID", help="As `goodspend alerts` lists it.")]
 Note = Annotated[str | None, typer.Option(help="Why; it is shown with the alert.")]
 
 
-@group.callback(invoke_without_command=True)
-def alerts(
-    context: typer.Context,
-    first: FirstDay = None,
-    last: LastDay = None,
-    teams: Teams = None,
-    services: Services = None,
-    output: OutputFormat = Format.table,
-) -> None:
-    """What is worth hearing about, the newest first: a row an incident, on the day that it began."""
-    if context.invoked_subcommand:
-        return
-    from models.alerts import report
-    from models.core.rows import columns_of
-
-    filters = filters_of(first, last, None, teams, services)
-    for_people = ("day", "kind", "team", "service", "amount", "message", "status", "id")
-    columns = for_people if output is Format.table else columns_of(report.Alert)
-    show(report.alerts(snapshot_of(context), filters), output, columns)
-
-
-@group.command()
+@commands.command()
 def acknowledge(context: typer.Context, alert_id: AlertId, note: Note = None) -> None:
     """Say that an alert has been seen. It leaves the Overview, and is not sent any more."""
     from models.operations.marks import mark
@@ -47,7 +25,7 @@ def acknowledge(context: typer.Context, alert_id: AlertId, note: Note = None) ->
     print(f"Acknowledged {_named(mark(home_of(context), alert_id, 'acknowledged', note=note))}.")
 
 
-@group.command()
+@commands.command()
 def mute(
     context: typer.Context,
     alert_id: AlertId,
@@ -60,10 +38,10 @@ def mute(
     from models.operations.marks import mark
 
     alert = mark(home_of(context), alert_id, "muted", until=until.date() if until else None, note=note)
-    print(f"Muted {_named(alert)} and its like{f' until {until:%Y-%m-%d}' if until else ''}.")
+    print(f"Muted {_named(alert)} and similar alerts{f' until {until:%Y-%m-%d}' if until else ''}.")
 
 
-@group.command()
+@commands.command()
 def reopen(context: typer.Context, alert_id: AlertId) -> None:
     """Take back an acknowledgement, or lift a mute."""
     from models.operations.marks import mark

@@ -1,4 +1,4 @@
-"""`goodspend`: gathers the commands, and turns a refusal into a message and exit code 1."""
+"""`goodspend`: registers the commands, and turns an error into a message and an exit code."""
 
 import gc
 import logging
@@ -9,22 +9,9 @@ from typing import Annotated
 
 import typer
 
-from app.cli import (
-    alerts,
-    dashboard,
-    loading,
-    month_end,
-    notifying,
-    outcomes,
-    planning,
-    pulling,
-    reports,
-    serving,
-    sweeping,
-    tokens,
-    upkeep,
-)
-from models.core.errors import Refused
+from app.cli import alerts, dashboard, loading, month_end, notifying, planning, pulling, sweeping, tokens, upkeep
+from app.cli.reports import report_group
+from models.core.errors import InvalidParameter, Refused
 
 cli = typer.Typer(
     help="What your Kubernetes GPU money bought.",
@@ -33,12 +20,18 @@ cli = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-report = typer.Typer(help="Read the ledger.", no_args_is_help=True)
-for group in (reports.report, outcomes.report, serving.report):
-    report.add_typer(group)
-cli.add_typer(report, name="report")
-for module in (dashboard, loading, pulling, reports, alerts, notifying, month_end, planning, tokens, upkeep, sweeping):
+cli.add_typer(report_group("report", "Read the ledger."))
+cli.add_typer(report_group("month", "Check a month, explain its bill, and follow budgets."))
+for module in (dashboard, loading, pulling, alerts, notifying, month_end, planning, tokens, upkeep, sweeping):
     cli.add_typer(module.commands)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"goodspend {version('goodspend')}")
+        raise typer.Exit
 
 
 @cli.callback()
@@ -48,6 +41,9 @@ def choose_home(
         Path | None,
         typer.Option(metavar="DIR", help="The data folder; else GOODSPEND_HOME, else the user's data folder."),
     ] = None,
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
 ) -> None:
     context.obj = home
 
@@ -60,6 +56,9 @@ def run(arguments: list[str] | None = None) -> None:
     log.setLevel(logging.INFO)
     try:
         cli(arguments, prog_name="goodspend")
-    except Refused as refusal:
-        print(f"Error: {refusal}", file=sys.stderr)
+    except InvalidParameter as error:
+        print(f"Error: Invalid value{f' for --{error.name}' if error.name else ''}: {error}", file=sys.stderr)
+        sys.exit(2)
+    except Refused as error:
+        print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)

@@ -1,16 +1,85 @@
-"""`close` and `reopen`, gathered with the other commands of month end."""
+"""`chargeback`, `close` and `reopen`."""
 
-from typing import Annotated
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
 
 import typer
 
-from app.cli import chargeback, explaining
-from app.cli.chargeback import Month
-from app.cli.options import home_of
+from app.cli.options import Format, Month, as_option, home_of, snapshot_of
+from app.cli.output import note, show, takes_binary, write
+from app.cli.progress import ProgressBar
+from app.reports import REPORTS, statements
+from app.reports.declaration import with_parameters
+from models.core.errors import InvalidParameter, Refused
 
 commands = typer.Typer()
-commands.add_typer(chargeback.commands)
-commands.add_typer(explaining.commands, name="month")
+Form = Literal["table", "csv", "json", "xlsx", "html", "journal", "focus"]
+_MANY_SHEETS = 500
+
+
+@commands.command()
+def chargeback(
+    context: typer.Context,
+    form: Annotated[
+        Form | None, typer.Option("--format", help="By default a table, or what the name after -o ends in.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
+    url: Annotated[
+        str | None, typer.Option("--to-sql", metavar="URL", help="Replace the month in a database (a SQLAlchemy URL).")
+    ] = None,
+    table: Annotated[str | None, typer.Option(help="The table for --to-sql; by default `chargeback`.")] = None,
+    **given: Any,
+) -> None:
+    if url and (form or output or given["team"] or given["department"] or given["by"].startswith(statements.LABEL)):
+        raise InvalidParameter("to-sql", "it writes all the teams or departments, and takes no --format or -o.")
+    if form == "xlsx" and not output and not takes_binary():
+        raise InvalidParameter("format", "xlsx needs -o FILE.")
+    arguments = REPORTS["chargeback"].parse(given)
+    result = statements.chargeback(snapshot_of(context), **arguments)
+    if url:
+        from ingest.statement_writer import write_statement
+
+        table = table or "chargeback" + "_by_department" * result.statement.is_by_department + "_detail" * result.detail
+        note(f"Wrote {write_statement(result.statement, url, table, detail=result.detail):,} rows to {table}.")
+    elif output:
+        suffix = output.suffix.lower().lstrip(".")
+        content = _export(result, form or (suffix if suffix in get_args(Form) else "csv"))
+        try:
+            output.write_bytes(content)
+        except OSError as error:
+            raise Refused(f"Could not write {output}: {error.strerror}. Choose another place.") from None
+        note(f"Wrote {output}.")
+    elif form and form != "table":
+        write(_export(result, form))
+    else:
+        _print(result)
+    note(*result.notes)
+
+
+with_parameters(chargeback, REPORTS["chargeback"], as_option)
+
+
+def _print(result: statements.Chargeback) -> None:
+    statement, rows = result.statement, result.rows
+    if result.detail:
+        label = [column for column in statement.detail_columns if column.startswith(statements.LABEL)]
+        show(
+            rows,
+            Format.table,
+            ("team", *label, "cluster", "service", "workload", "family", "state", "corrects", "amount"),
+        )
+        return
+    blank = dict.fromkeys(statement.summary_columns, "")
+    total = {**blank, next(iter(blank)): "Total", **statement.by_heading(), "total": statement.total}
+    show([*rows, total] if len(rows) > 1 else rows, Format.table)
+
+
+def _export(result: statements.Chargeback, form: str) -> bytes:
+    if form == "xlsx" and (sheets := len({line.team_key for line in result.statement.lines})) >= _MANY_SHEETS:
+        note(f"Writing a sheet for each of {sheets:,} teams.")
+    with closing(ProgressBar()) as progress:
+        return result.export(form, progress)
 
 
 @commands.command()

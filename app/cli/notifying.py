@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.chargeback import checked_month
-from app.cli.options import Format, OutputFormat, home_of, snapshot_of
+from app.cli.options import Format, OutputFormat, checked_month, home_of, snapshot_of
 from app.cli.output import note, show
 from models.core.errors import Refused
 

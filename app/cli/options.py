@@ -1,12 +1,12 @@
 """The options that several commands share."""
 
-from datetime import UTC, datetime, tzinfo
+from datetime import datetime
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from models.core.errors import Refused
+from app.reports import parameters
 from models.core.filters import Filters
 
 if TYPE_CHECKING:
@@ -21,40 +21,29 @@ class Format(StrEnum):
 
 
 _DAY = ["%Y-%m-%d"]
-_TIMES = ["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%z"]
-MadeAt = Annotated[
-    datetime | None, typer.Option("--at", formats=_TIMES, metavar="TIME", help="When the change was made.")
-]
 FirstDay = Annotated[datetime | None, typer.Option("--from", formats=_DAY, metavar="DAY", help="The first day.")]
 LastDay = Annotated[datetime | None, typer.Option("--to", formats=_DAY, metavar="DAY", help="The last day, included.")]
-Clusters = Annotated[
-    list[str] | None, typer.Option("--cluster", metavar="NAME", help="Only this cluster; may be repeated.")
-]
-Teams = Annotated[list[str] | None, typer.Option("--team", metavar="NAME", help="Only this team; may be repeated.")]
-Services = Annotated[
-    list[str] | None, typer.Option("--service", metavar="NAME", help="Only this service; may be repeated.")
-]
 OutputFormat = Annotated[Format, typer.Option("--format", help="How to print the result.")]
 
 
-def filters_of(
-    first: datetime | None,
-    last: datetime | None,
-    clusters: list[str] | None = None,
-    teams: list[str] | None = None,
-    services: list[str] | None = None,
-) -> Filters:
-    if first and last and last < first:
-        raise typer.BadParameter(f"{last:%Y-%m-%d} is before --from {first:%Y-%m-%d}.", param_hint="--to")
-    days = (first.date() if first else None, last.date() if last else None)
-    return Filters(*days, tuple(clusters or ()), tuple(teams or ()), tuple(services or ()))
+def checked_month(text: str | None) -> str | None:
+    try:
+        return text if text is None else parameters.parse_month(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
-def in_utc(moment: datetime | None, zone: tzinfo) -> datetime | None:
-    """A time without a zone is in `zone`."""
-    if moment and not 1900 < moment.year < 9000:
-        raise Refused(f"The year {moment.year} is out of range. Give the time of the change.")
-    return moment and moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
+Month = Annotated[str, typer.Argument(metavar="YYYY-MM", callback=checked_month, help="The month.")]
+
+
+def as_option(name: str, param: parameters.Param) -> Any:
+    names = () if param.positional else (f"--{param.public(name)}",)
+    make: Any = typer.Argument if param.positional else typer.Option
+    return make(*names, metavar=param.metavar, help=param.help, min=param.min, max=param.max)
+
+
+def filters_of(first: datetime | None, last: datetime | None) -> Filters:
+    return parameters.filters_of(first and first.date(), last and last.date())
 
 
 def home_of(context: typer.Context) -> "Home":
@@ -69,8 +58,6 @@ def home_of(context: typer.Context) -> "Home":
 
 
 def snapshot_of(context: typer.Context) -> "Snapshot":
-    """A route gives the command its caller's snapshot in place of a home."""
     from models.operations.current import open_snapshot
-    from models.published.snapshot import Snapshot
 
-    return context.obj if isinstance(context.obj, Snapshot) else open_snapshot(home_of(context))
+    return open_snapshot(home_of(context))

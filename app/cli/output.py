@@ -1,11 +1,8 @@
-"""Results on standard output; notes on standard error. A route that runs a command captures both."""
+"""Results on standard output; notes on standard error."""
 
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from itertools import chain, repeat
@@ -14,36 +11,15 @@ from app.cli.options import Format
 from app.exports.plain import Rows, as_csv, as_json, iso
 
 
-@dataclass
-class Captured:
-    content: bytearray = field(default_factory=bytearray)
-    notes: list[str] = field(default_factory=list)
-
-
-_capture: ContextVar[Captured | None] = ContextVar("capture", default=None)
-
-
-@contextmanager
-def captured() -> Iterator[Captured]:
-    """Only this thread's output, unlike a redirection of `sys.stdout`."""
-    before = _capture.set(output := Captured())
-    try:
-        yield output
-    finally:
-        _capture.reset(before)
-
-
 def write(content: str | bytes) -> None:
-    if output := _capture.get():
-        output.content += content.encode() if isinstance(content, str) else content
-    elif isinstance(content, bytes) and hasattr(sys.stdout, "buffer"):  # whatever the terminal's encoding
+    if isinstance(content, bytes) and hasattr(sys.stdout, "buffer"):  # whatever the terminal's encoding
         sys.stdout.buffer.write(content)
     else:
         sys.stdout.write(content if isinstance(content, str) else content.decode())
 
 
 def takes_binary() -> bool:
-    return bool(_capture.get()) or (hasattr(sys.stdout, "buffer") and not sys.stdout.isatty())
+    return hasattr(sys.stdout, "buffer") and not sys.stdout.isatty()
 
 
 def show(rows: Rows, output: Format, columns: Sequence[str] = ()) -> None:
@@ -74,10 +50,8 @@ def show_pages(pages: Iterator[Rows], output: Format) -> None:
             show(page, output)
 
 
-def note(message: object) -> None:
-    if output := _capture.get():
-        output.notes.append(str(message))
-    else:
+def note(*messages: object) -> None:
+    for message in messages:
         print(message, file=sys.stderr)
 
 

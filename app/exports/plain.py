@@ -24,11 +24,6 @@ def as_csv(rows: Rows, columns: Sequence[str] = ()) -> str:
     return text.getvalue()
 
 
-def with_last(rows: Rows, *added: str) -> Rows:
-    """Moves columns to the end, so that those of an earlier release keep their places in a CSV file."""
-    return [{name: row[name] for name in sorted(row, key=added.__contains__)} for row in rows]
-
-
 def as_json(rows: Rows) -> str:
     return json.dumps(_json_value(list(rows)), indent=2, ensure_ascii=False) + "\n"
 

@@ -14,6 +14,7 @@ import typer
 from openapi_spec_validator import validate
 
 from app.cli.main import cli
+from app.reports.declaration import Report
 from tests.api.calling import bearer, client_of
 from tests.support.cli import Goodspend
 from tests.support.demo import copy_of_demo
@@ -37,45 +38,62 @@ def demo(tmp_path_factory):
 
 
 def calls():
-    yield from ((f"reports/{name}", "") for name in REPORTS)
-    yield "reports/ledger", "by=team,service&by=workload,owner,department"
-    yield "reports/outcomes", "basis=working&by=week"
-    yield "reports/tasks", "dearest=3"
-    yield "alerts", ""
+    """Each route that a team's token may call, with its command."""
+    yield from ((f"reports/{name}", f"report {name}", "") for name in REPORTS if name != "findings")
+    yield "reports/ledger", "report ledger", "by=team,service&by=workload,owner,department"
+    yield "reports/outcomes", "report outcomes", "basis=working&by=week"
+    yield "reports/tasks", "report tasks", "dearest=3"
+    yield "alerts", "alerts", ""
+    yield "budgets", "month budgets", ""
+    yield "changes", "plan changes", ""
+    yield f"chargeback/{OPEN}/change", f"month change {OPEN}", "detail=true"
     for month in (CLOSED, OPEN):
-        yield from ((f"chargeback/{month}", query) for query in ("", "detail=true", "by=department"))
+        yield from ((f"chargeback/{month}", f"chargeback {month}", one) for one in ("", "detail=true", "by=department"))
 
 
-def command_for(path, query):
-    flags = [f"--{name}" if value == "true" else f"--{name}={value}" for name, value in parse_qsl(query)]
-    return [*path.replace("reports/", "report/").split("/"), *flags]
+ADMIN_CALLS = [
+    ("reports/findings", "report findings", "all=true"),
+    ("recommendations", "plan recommend", ""),
+    ("savings", "plan savings", ""),
+    ("compare/doc-extraction", "plan compare doc-extraction", "days=5"),
+    (f"chargeback/{OPEN}/why", f"month why {OPEN}", f"team=sales&day={OPEN}-03"),
+    ("reports/ledger", "report ledger", f"from={OPEN}-01&to={OPEN}-09&team=legal&team=Search&by=day,team"),
+    ("reports/ledger", "report ledger", "service=none"),
+]
+
+
+def flags_for(query):
+    return [f"--{name}" if value == "true" else f"--{name}={value}" for name, value in parse_qsl(query)]
 
 
 def test_each_route_gives_what_the_command_prints(demo):
     home, client = demo
-    narrowed = f"from={OPEN}-01&to={OPEN}-09&team=legal&team=Search&by=day,team"
-    for path, query in (*calls(), ("reports/ledger", narrowed), ("reports/ledger", "service=none")):
+    for path, command, query in (*calls(), *ADMIN_CALLS):
         for form in ("json", "csv"):
             answer = client.get(f"/api/v1/{path}?{query}&format={form}")
-            printed = Goodspend(home)(*command_for(path, query), "--format", form)
+            printed = Goodspend(home)(*command.split(), *flags_for(query), "--format", form)
             assert answer.status_code == 200, answer.text
             served, expected = (re.split(r"(\d+\.\d+)", text) for text in (answer.text, printed.out))
             assert served[::2] == expected[::2], (path, query)
             # A sum of doubles on several threads varies in its last digits, from one run of the command to the next.
             assert [*map(float, served[1::2])] == pytest.approx([*map(float, expected[1::2])], rel=1e-12), (path, query)
-            assert json.loads(answer.headers.get("Goodspend-Notes", "[]")) == printed.err.splitlines()
+            assert (
+                "\n".join(json.loads(answer.headers.get("Goodspend-Notes", "[]"))).splitlines()
+                == printed.err.splitlines()
+            )
             assert form in answer.headers["content-type"]
     assert client.get("/api/v1/reports/ledger", headers={"Accept": "text/csv, */*"}).text.startswith("family,state,")
 
 
 def test_two_requests_at_one_moment_keep_their_own_arguments(client, monkeypatch):
-    both_parsed, current_context = threading.Barrier(2, timeout=30), typer.main.get_current_context
+    both_parsed, parse = threading.Barrier(2, timeout=30), Report.parse
 
-    def after_both_are_parsed():
+    def parse_then_wait(report, given):
+        arguments = parse(report, given)
         both_parsed.wait()
-        return current_context()
+        return arguments
 
-    monkeypatch.setattr(typer.main, "get_current_context", after_both_are_parsed)
+    monkeypatch.setattr(Report, "parse", parse_then_wait)
     with ThreadPoolExecutor(2) as pool:
         answers = pool.map(client.get, [f"/api/v1/reports/ledger?by=team&team={team}" for team in ("care", "growth")])
     assert [[(row["team"], row["cost"]) for row in one.json()] for one in answers] == [
@@ -100,7 +118,6 @@ def test_the_description_is_valid_and_has_every_report_and_flag(demo):
 
     for name, command in REPORTS.items():
         assert parameters(f"reports/{name}") == {flag.opts[0].removeprefix("--") for flag in command.params}
-    # A new flag that writes somewhere must be kept from the routes: see _ONLY_AT_THE_MACHINE.
     assert parameters("chargeback/{month}") == {"month", "format", "team", "department", "by", "detail", "statement"}
 
 
@@ -114,6 +131,8 @@ def test_the_description_is_valid_and_has_every_report_and_flag(demo):
         ("reports/ledger?from=2026-11-09&to=2026-11-01", 422, "is before"),
         ("reports/ledger?format=table", 422, "'csv' or 'json'"),
         ("reports/tasks?dearest=0", 422, "dearest"),
+        ("chargeback/2026-11/why", 422, "team: Field required"),
+        ("chargeback/2026-11?format=focus&by=department", 422, "format: journal and focus cover all the teams"),
         ("reports/warm_hold", 404, "GET /api/v1/reports/warm-hold"),
         ("loads/outcomes", 405, "POST /api/v1/loads/{kind}"),
         ("chargeback/November", 422, "is not a month"),
@@ -132,7 +151,7 @@ def test_every_route_needs_a_token_under_sign_in(demo):
     for path, methods in client.get("/api/v1/openapi.json").json()["paths"].items():
         for method in methods:
             for header in ("", "Bearer gsp_0"):
-                address = path.format(month="2026-11", kind="holds")
+                address = path.format(month="2026-11", kind="holds", service="chat")
                 answer = client.request(method, address, headers={"Authorization": header})
                 assert (answer.status_code, answer.headers["WWW-Authenticate"]) == (401, "Bearer"), path
 
@@ -157,10 +176,11 @@ def test_no_route_shows_a_team_anothers_data(demo, team):
         assert answer.status_code == 200, (address, answer.text)
         return set(leak.findall(answer.text + answer.headers.get("Goodspend-Notes", "")))
 
-    addresses = [*(f"/api/v1/{path}?{query}" for path, query in calls()), "/metrics"]
+    addresses = [*(f"/api/v1/{path}?{query}" for path, _, query in calls()), "/metrics"]
+    addresses.append(f"/api/v1/chargeback/{OPEN}/why?team={team}")
     assert {address: found for address in addresses if (found := seen(address, theirs))} == {}
     if team == "search":  # an admin's answers do hold those names, so a leak would show
-        assert [one for one in addresses if not seen(one, {})] == ["/api/v1/reports/ledger?"]  # it names nobody
+        assert [one for one in addresses[:-1] if not seen(one, {})] == ["/api/v1/reports/ledger?"]  # it names nobody
 
     for month in (CLOSED, OPEN):
         answer = client.get(f"/api/v1/chargeback/{month}", headers=theirs)
@@ -182,4 +202,6 @@ def test_asking_for_another_teams_data_is_refused(demo):
     queries = ("team=legal", "department=Helpdesk", "department=discovery", "format=journal", "format=focus")
     for address in (*addresses, *(f"chargeback/{CLOSED}?{query}" for query in queries)):
         assert client.get(f"/api/v1/{address}", headers=theirs).status_code == 403, address
+    for path, _, query in (*ADMIN_CALLS[:5], (f"chargeback/{OPEN}/change", "", "team=legal")):
+        assert client.get(f"/api/v1/{path}?{query}", headers=theirs).status_code == 403, path
     assert client.get("/api/v1/reports/ledger?team=Search", headers=theirs).json()

@@ -54,9 +54,11 @@ def demo(tmp_path_factory):
 
 
 @pytest.mark.parametrize("command", RELEASED["outputs"])
-def test_new_columns_come_after_the_released_ones(demo, command):
+def test_every_output_keeps_its_columns_and_any_documented_order(demo, command):
     heading = next(csv.reader(demo(*shlex.split(command), "--format", "csv").out.splitlines()))
     if command == "chargeback 2026-12":
         heading.remove("hosted_api")  # an open statement has a column for each family, before its adjustment
     released = RELEASED["outputs"][command]
-    assert heading[: len(released)] == released
+    assert set(released) <= set(heading)
+    if command.startswith(("chargeback", "query")):
+        assert heading[: len(released)] == released

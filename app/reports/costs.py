@@ -1,0 +1,95 @@
+"""Where the money went, and what is doubtful or alarming about it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+from app.reports.declaration import Result, report
+from app.reports.parameters import Param
+from models.core.errors import InvalidParameter, Message
+from models.core.filters import Filters
+from models.core.rows import columns_of
+
+if TYPE_CHECKING:
+    from models.published.snapshot import Snapshot
+
+_GROUPS = Param(
+    "Any of day, hour, cluster, node, gpu_model, namespace, workload, pod, owner, team, department, "
+    "service, family, state, evidence, rule and label:NAME; family,state by default.",
+    "A,B",
+)
+_SERVING_IF_ANY = ("working_cost_per_million_tokens", "busy_share", "busy_share_margin", "gpu_activity", "caveat")
+
+
+@report("report ledger", "/reports/ledger")
+def ledger(snapshot: "Snapshot", filters: Filters, by: Annotated[list[str] | None, _GROUPS] = None) -> Result[Any]:
+    """Cost and GPU-hours, summed by any columns of the ledger. Every grouping adds up to the bill."""
+    from models.reports.ledger import GROUPS, LABEL, MEASURES, ledger
+
+    words = (word.partition(":") for word in ",".join(by or ["family,state"]).replace(",", " ").split())
+    groups = list(dict.fromkeys(group.lower() + colon + label for group, colon, label in words))
+    if not groups or not all(group in GROUPS or group.startswith(LABEL) for group in groups):
+        raise InvalidParameter("by", f"{','.join(by or [])!r}: choose from {', '.join(GROUPS)}, label:NAME.")
+    return Result(ledger(snapshot, filters, groups), (*groups, *MEASURES))
+
+
+@report("report warm-hold", "/reports/warm-hold")
+def warm_hold(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
+    """What each workload cost while loaded with nothing to do, in all and for one GPU an hour."""
+    from models.reports.warm_hold import COLUMNS, warm_hold
+
+    notes = not_measured(snapshot, "session holds", "Session utilization is")
+    return Result(warm_hold(snapshot, filters), COLUMNS, notes)
+
+
+@report("report prewarms", "/reports/prewarms")
+def prewarms(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
+    """Each requesting team's pre-warms: how many were used, and what the wrong ones cost."""
+    from models.reports.prewarms import COLUMNS, prewarms
+
+    return Result(prewarms(snapshot, filters), COLUMNS, not_measured(snapshot, "prewarm holds", "Pre-warms are"))
+
+
+@report("report serving", "/reports/serving")
+def serving(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
+    """Each serving workload's traffic, latency and cost per million tokens.
+
+    The cost is the whole cost of the workload's pods, over the time in which its tokens are known.
+    A team or service chooses workloads, and each is shown whole. CSV and JSON add more columns.
+    """
+    from models.reports.serving import COLUMNS, NOT_MEASURED, serving
+
+    rows, notes = serving(snapshot, filters), []
+    for row in rows:
+        edges = {"p95_ttft_ms": row["p95_ttft_ms_at_most"], "p95_queue_ms": row["p95_queue_ms_at_most"]}
+        if bounds := [f"{name} is at most {edge:,g}" for name, edge in edges.items() if edge]:
+            notes.append(f"{row['workload']}: estimated from the engine's buckets; {' and '.join(bounds)}.")
+    columns = [*COLUMNS, *(name for name in _SERVING_IF_ANY if any(row.get(name) for row in rows))]
+    return Result(rows, columns, notes if rows else [NOT_MEASURED])
+
+
+@report("report findings", "/reports/findings", admin_only=True)
+def findings(
+    snapshot: "Snapshot",
+    filters: Filters,
+    each_case: Annotated[bool, Param("A row for every case, instead of one for each kind.", name="all")] = False,
+) -> Result[Any]:
+    """What is doubtful in the data, and how to fix it, the most severe first."""
+    from models.reports.findings import COLUMNS, findings
+
+    return Result(findings(snapshot, filters, each_case=each_case), COLUMNS)
+
+
+@report("alerts", "/alerts")
+def alerts(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "teams", "services"]) -> Result[Any]:
+    """Alerts and their causes, the newest first: a row an incident, on the day that it began."""
+    from models.alerts.report import Alert, alerts
+
+    rows, columns = alerts(snapshot, filters), ("day", "kind", "team", "service", "amount", "message", "status", "id")
+    return Result(rows, columns if rows else columns_of(Alert))
+
+
+def not_measured(snapshot: "Snapshot", kind: str, subject: str) -> Sequence[str]:
+    from models.reports.measured import why_not_measured
+
+    advice = why_not_measured(snapshot, kind)
+    return [Message(subject, "not measured.", advice)] if advice else []

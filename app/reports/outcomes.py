@@ -1,0 +1,63 @@
+"""What the money bought: verified outcomes and tasks."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from app.reports.declaration import Result, report
+from app.reports.parameters import Basis, Param
+from models.core.filters import Filters
+from models.core.rows import columns_of
+
+if TYPE_CHECKING:
+    from models.published.snapshot import Snapshot
+
+_MAIN = (
+    *("tasks", "verified", "late", "failed", "pending", "cost", "cost_per_verified"),
+    *("cost_per_1000_verified", "pass_rate", "on_time_rate", "meets_requirement"),
+)
+_IF_ANY = ("cost_divided_by", "is_extrapolated", "review_cost", "tasks_left_out", "cost_left_out", "caveat")
+_BY = Param("A row a service and this. Weeks begin on Monday.")
+
+
+@report("report outcomes", "/reports/outcomes")
+def outcomes(
+    snapshot: "Snapshot",
+    filters: Filters,
+    basis: Basis = "loaded",
+    by: Annotated[Literal["day", "week", "task_type"] | None, _BY] = None,
+) -> Result[Any]:
+    """Each service's cost per verified outcome, and its quality against its requirement.
+
+    CSV and JSON add intervals and bounds. Outcomes have no team or cluster, so those filters choose
+    services, and each is shown whole.
+    """
+    from models.reports.outcomes import NO_OUTCOMES, columns, outcomes
+    from models.reports.outcomes.tally import caveats
+
+    if not (rows := outcomes(snapshot, filters, basis, by)):
+        return Result(rows, columns(by), [NO_OUTCOMES])
+    notes = [
+        f"{row['service']}: {text}"
+        for row in rows
+        for text in caveats(row, basis)
+        if text != row["caveat"] and (not by or text == row["why"])
+    ]
+    if filters.teams or filters.clusters:
+        notes.append("Outcomes have no team or cluster, so each service is shown whole.")
+    extra = [column for column in _IF_ANY if any(row.get(column) for row in rows)]
+    return Result(rows, ["service", *([by] if by else []), *_MAIN, *extra], [*dict.fromkeys(notes)])
+
+
+@report("report tasks", "/reports/tasks")
+def tasks(
+    snapshot: "Snapshot",
+    filters: Filters,
+    dearest: Annotated[int | None, Param("List the N most expensive tasks instead.", "N", min=1, max=1_000_000)] = None,
+) -> Result[Any]:
+    """The working cost of a task, and the spend on retries, failures and work never graded.
+
+    Needs requests that carry the outcomes' task_id.
+    """
+    from models.reports.outcomes.tasks import NOT_TRACED, Task, TaskCosts, dearest_tasks, task_costs
+
+    rows = dearest_tasks(snapshot, filters, dearest) if dearest else task_costs(snapshot, filters)
+    return Result(rows, columns_of(Task if dearest else TaskCosts), [] if rows else [NOT_TRACED])

@@ -1,0 +1,119 @@
+"""The planners that look for waste, their best recommendations, and what the accepted ones saved."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+from app.exports.plain import iso
+from app.reports.costs import not_measured
+from app.reports.declaration import Result, report
+from app.reports.parameters import Param, Period
+from models.core.errors import Command, Flag, Message, Refused
+from models.core.filters import Filters
+
+if TYPE_CHECKING:
+    from models.published.snapshot import Snapshot
+
+LoadSeconds = Annotated[float | None, Param("How long a load takes; else the median of the `load` holds.", "S", min=0)]
+
+
+def _parse_seconds(text: str) -> list[float]:
+    try:
+        return [float(one) for one in text.split(",")]
+    except ValueError:
+        raise ValueError("Give seconds with commas between, as in 30,300.") from None
+
+
+@report("plan recommend", "/recommendations", admin_only=True)
+def recommendations(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
+    """The few changes worth the most, from the period's last 30 days. No money is counted twice."""
+    from models.planning import recommendations as planner
+    from models.planning.common import CASH_CAVEAT
+    from models.planning.decisions import id_of
+
+    columns, found = ("action", "monthly_saving", "trade_off", "planner"), planner.recommendations(snapshot, filters)
+    rows = [{name: getattr(one, name) for name in columns} | {"id": id_of(one)} for one in found]
+    note: str = Message("Savings are estimates.", CASH_CAVEAT, Command("plan accept ID", "Follow one up <how>."))
+    if not rows:
+        note = planner.NOTHING if planner.recent(snapshot, filters) else planner.TOO_THIN
+    return Result(rows, [*columns, "id"], [note, *planner.withheld(snapshot, filters)])
+
+
+@report("plan savings", "/savings", admin_only=True)
+def savings(snapshot: "Snapshot", filters: Annotated[Filters, "last", "clusters", "teams", "services"]) -> Result[Any]:
+    """Estimated against realised, a month: a row an accepted or dismissed recommendation, the newest first."""
+    from models.planning import savings as planner
+
+    rows, notes, currency = planner.savings(snapshot, filters), [], snapshot.settings.currency
+    for row in rows:
+        if text := " ".join(filter(None, [row["caveat"], row["reason"] and f"{row['decided_by']}: {row['reason']}"])):
+            notes.append(f"{row['id']}: {text}")
+    total = planner.in_words(planner.total(snapshot, filters), lambda amount: f"{amount:,.2f} {currency}")
+    return Result(rows, planner.COLUMNS, [*notes, total, planner.METHOD if rows else planner.NOTHING])
+
+
+@report("plan keep-alive")
+def keep_alive(
+    snapshot: "Snapshot",
+    filters: Period,
+    workload: Annotated[str, Param("cluster/namespace/controller, or its last parts.", "W")],
+    timeouts: Annotated[
+        Sequence[float] | None, Param("Time-outs to try, in seconds; else 5 s to 4 h.", "T,T", parse=_parse_seconds)
+    ] = None,
+    load_seconds: LoadSeconds = None,
+    max_cold_share: Annotated[
+        float | None, Param("The latency target: the share of requests that may wait for a load.", min=0, max=1)
+    ] = None,
+) -> Result[Any]:
+    """Replay a workload's real gaps under other keep-alive time-outs: a row a time-out."""
+    from models.planning import keep_alive as planner
+
+    history = planner.history_of(snapshot, filters, workload)
+    if (load := history.load_seconds if load_seconds is None else load_seconds) is None:
+        cause = f"{history.workload} has no `load` holds to measure a load by."
+        raise Refused(cause, Flag("load-seconds", "Give the load time <how>."))
+    target = snapshot.settings.planning.max_cold_share if max_cold_share is None else max_cold_share
+    rows, today = planner.replay(history, timeouts or planner.TIMEOUTS, load, target), history.today
+    billed = f"{today['gpu_hours']:,.2f} GPU-hours, {today['cost']:,.2f} {snapshot.settings.currency}"
+    advice = [planner.advice(history, rows, target), planner.other_side(history, load), *planner.doubts(history)]
+    return Result(rows, notes=[f"Billed for the same time: {billed}.", *advice, *planner.ASSUMPTIONS])
+
+
+@report("plan prewarm")
+def prewarm_worth(
+    snapshot: "Snapshot",
+    filters: Annotated[Filters, "first", "last", "clusters", "teams"],
+    wait_worth: Annotated[float | None, Param("What an hour of a user's waiting is worth.", min=0)] = None,
+    load_seconds: LoadSeconds = None,
+) -> Result[Any]:
+    """Whether pre-warming is worth it: a row a requesting team."""
+    from models.planning import prewarm as planner
+
+    worth = snapshot.settings.planning.wait_worth_per_hour if wait_worth is None else wait_worth
+    rows = planner.prewarm_worth(snapshot, filters, worth, load_seconds)
+    if not (notes := not_measured(snapshot, "prewarm holds", "Pre-warms are")) and rows:
+        hint = Flag("wait-worth", "For the break-even hit rate, give the worth of waiting <how>.")
+        notes = [Message(hint) if worth is None else "", *planner.doubts(rows), *planner.ASSUMPTIONS]
+    return Result(rows, planner.COLUMNS, notes)
+
+
+@report("plan schedule")
+def schedule(
+    snapshot: "Snapshot",
+    filters: Annotated[Filters, "first", "last", "teams"],
+    gpus: Annotated[float | None, Param("Finish earliest on this many GPUs, instead of the lowest peak.", "N")] = None,
+    time_limit: Annotated[float | None, Param("Seconds to search for; else 4.", "S")] = None,
+) -> Result[Any]:
+    """Stagger the loaded jobs within their deadlines: a row a job, or a row a part of one that is split.
+
+    The period chooses jobs by their earliest start.
+    """
+    from models.planning import schedule as planner
+
+    jobs = planner.jobs(snapshot, filters)
+    plan = planner.schedule(jobs, gpus, planner.TIME_LIMIT_S if time_limit is None else time_limit)
+    columns = ["job_id", "start", "end", "gpus", *(["part"] if len(plan.after.rows) > len(jobs) else []), "deadline"]
+    notes = [
+        f"{name}: peak {table.peak:g} GPUs, {table.gpu_hours:,.2f} GPU-hours, done {iso(table.finish)}."
+        for name, table in (("Before", plan.before), ("After", plan.after))
+    ]
+    return Result(plan.after.rows, columns, [*notes, plan.verdict, *planner.ASSUMPTIONS])

@@ -1,0 +1,121 @@
+"""The planners that evaluate a setup: its capacity, its alternatives and its throughput."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Any
+
+from app.reports.declaration import Result, report
+from app.reports.parameters import MADE_AT, Basis, Param, Period, in_utc
+from models.core.errors import Flag, InvalidParameter, Message, Refused
+from models.core.filters import Filters
+from models.core.rows import columns_of
+
+if TYPE_CHECKING:
+    from models.published.snapshot import Snapshot
+
+Workload = Annotated[str | None, Param("Only this workload.", "W")]
+_RUN = ("workload", "model", "request_rate", "throughput", "ttft_ms", "tpot_ms", "pass_rate", "faults")
+_OTHER = Param("Another; without it, the service across a change.", "OTHER", positional=True)
+
+
+@report("plan capacity")
+def capacity(
+    snapshot: "Snapshot",
+    filters: Period,
+    workload: Workload = None,
+    ttft_ms: Annotated[float | None, Param("The first-token target; else the service's.", min=0)] = None,
+    tpot_ms: Annotated[float | None, Param("The per-token target; else the service's.", min=0)] = None,
+    min_pass_rate: Annotated[float | None, Param("The quality target; else the service's.", min=0, max=1)] = None,
+    burst: Annotated[float | None, Param("Room above the peak: 0.2 is 20%.", min=0)] = None,
+    spares: Annotated[int | None, Param("How many replicas may fail.", min=0)] = None,
+    runs: Annotated[bool, Param("List each tested rate, and why it fails.")] = False,
+) -> Result[Any]:
+    """The observed peak against load-tested capacity: a row a workload and tested setup."""
+    from models.planning import capacity as planner
+
+    targets = {"ttft_ms": ttft_ms, "tpot_ms": tpot_ms, "min_pass_rate": min_pass_rate}
+    found = planner.sizings(snapshot, filters, workload, targets, burst, spares)
+    notes = [f"{sizing.name}: {doubt}" for sizing in found for doubt in (*sizing.blockers, *sizing.doubts)]
+    notes += planner.ASSUMPTIONS if found else [planner.NO_TESTS]
+    if runs:
+        return Result([run for sizing in found for run in sizing.runs], _RUN, notes)
+    return Result([sizing.row for sizing in found], planner.COLUMNS, notes)
+
+
+@report("plan compare", "/compare/{service}", admin_only=True)
+def compare(
+    snapshot: "Snapshot",
+    filters: Period,
+    service: Annotated[str, Param("A service with outcomes.", "SERVICE", positional=True)],
+    other: Annotated[str | None, _OTHER] = None,
+    at: Annotated[datetime | None, MADE_AT] = None,
+    days: Annotated[int, Param("Days each side of the change.", min=1, max=366)] = 7,
+    basis: Basis = "loaded",
+) -> Result[Any]:
+    """Two services' cost per verified outcome, or one's before and after a change (by default the latest logged)."""
+    from models.planning import compare as planner
+
+    if at if other else filters.first_day or filters.last_day:
+        raise InvalidParameter("at", "one service is compared around a time, and two over a period.")
+    if other:
+        found = planner.between_services(snapshot, filters, service, other, basis)
+    else:
+        found = planner.across_change(snapshot, service, in_utc(at, snapshot.settings.zone), days, basis)
+    return Result(found.rows, planner.COLUMNS, [found.verdict, *found.warnings, *planner.ASSUMPTIONS])
+
+
+@report("plan changes", "/changes")
+def changes(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "services"]) -> Result[Any]:
+    """The log of configuration changes, oldest first. A load of `changes` adds to it."""
+    from models.planning.changes import Change, changes
+
+    return Result(changes(snapshot, filters), columns_of(Change))
+
+
+@report("plan throughput")
+def throughput(
+    snapshot: "Snapshot",
+    filters: Period,
+    gain: Annotated[float, Param("More work from the same hardware.", "PERCENT")] = 0,
+    target_utilization: Annotated[float | None, Param("The utilization to reach.", "PERCENT")] = None,
+    utilization: Annotated[float | None, Param("Today's utilization; else the measured one.", "PERCENT")] = None,
+    workload: Workload = None,
+) -> Result[Any]:
+    """What a throughput gain or higher utilization does to the cost of tokens and outcomes."""
+    from models.planning.throughput import GAIN_ASSUMPTIONS, NO_TOKENS, gains
+
+    if target_utilization is None and (utilization is not None or not gain):
+        raise InvalidParameter("gain", "give a gain, a target utilization, or both.")
+    shares = (None if percent is None else percent / 100 for percent in (utilization, target_utilization))
+    rows = gains(snapshot, filters, workload, gain / 100, *shares)
+    return Result(
+        rows, notes=GAIN_ASSUMPTIONS if rows[0]["workload"] else [Message("No tokens were counted.", NO_TOKENS)]
+    )
+
+
+@report("plan self-host")
+def self_host(
+    snapshot: "Snapshot",
+    filters: Period,
+    input_price: Annotated[float | None, Param("The API's price for a million input tokens.", min=0)] = None,
+    output_price: Annotated[float | None, Param("The same for output tokens.", min=0)] = None,
+    workload: Workload = None,
+) -> Result[Any]:
+    """The monthly volume at which self-hosting breaks even with a hosted API: a row a workload and API.
+
+    Without prices, it takes the saved ones and each API that the ledger has calls to.
+    """
+    from models.planning import self_hosting as planner
+    from models.planning.throughput import NO_TOKENS
+
+    prices = planner.saved_prices(snapshot)
+    if input_price is not None and output_price is not None:
+        prices = {"given": (input_price, output_price)}
+    elif (input_price, output_price) != (None, None):
+        raise InvalidParameter(None, "give both an input price and an output price.")
+    if not prices and not planner.hosted_models(snapshot, filters):
+        fix = Flag("input-price and --output-price", "Or give both <how>.")
+        raise Refused("No hosted prices. Set [planning.hosted.NAME], or load calls to a hosted API.", fix)
+    rows = planner.self_hosting(snapshot, filters, prices, workload, measured=input_price is None)
+    notes = [f"{row['workload']} against {row['hosted']}: {row['note']}" for row in rows if row["note"]]
+    notes += planner.ASSUMPTIONS if rows else [Message("No tokens were counted.", NO_TOKENS)]
+    return Result(rows, planner.COLUMNS, notes)

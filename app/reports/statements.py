@@ -1,0 +1,189 @@
+"""A month's statement, its explanations, and the checks before it is closed."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TYPE_CHECKING, Annotated, Any
+
+from app.reports.declaration import Result, report
+from app.reports.parameters import Month, Param, parse_day, parse_month
+from models.core.errors import InvalidParameter
+from models.core.rows import columns_of
+from models.core.states import FAMILIES, STATES
+
+if TYPE_CHECKING:
+    from models.core.home import Progress
+    from models.published.snapshot import Snapshot
+    from models.statements.statement import Statement
+
+LABEL = "label:"
+ALL_TEAMS_FORMATS = ("journal", "focus")
+OneTeam = Annotated[str | None, Param("Only this team.")]
+Choice = Annotated[str | None, Param("The choice to try for this policy.", "CHOICE")]
+
+
+@dataclass
+class Chargeback(Result[Any]):
+    statement: "Statement" = field(kw_only=True)
+    detail: bool = field(kw_only=True)
+
+    def export(self, form: str, progress: "Progress" = lambda *_: None) -> bytes:
+        from app.exports.formats import export
+        from models.statements.journal import missing_accounts
+
+        one = self.statement
+        if form in ALL_TEAMS_FORMATS and (one.only_team or one.is_departmental or one.label):
+            raise InvalidParameter("format", "journal and focus cover all the teams, and name each.")
+        if form == "journal" and one.lines and (missing := missing_accounts(one)):
+            self.notes = [*self.notes, missing]
+        return export(one, form, detail=self.detail, progress=progress)
+
+
+@report("chargeback", "/chargeback/{month}", formats=("csv", "json", "xlsx", "html", *ALL_TEAMS_FORMATS))
+def chargeback(
+    snapshot: "Snapshot",
+    month: Month,
+    team: OneTeam = None,
+    department: Annotated[str | None, Param("Only this department's teams.")] = None,
+    by: Annotated[str, Param("A row for each team, department or label:NAME.", "GROUP")] = "team",
+    detail: Annotated[bool, Param("A row a service, workload and state.")] = False,
+    number: Annotated[int | None, Param("A statement from before a reopening.", "ID", "statement")] = None,
+) -> Chargeback:
+    """What each team owes for a month. It is provisional until the month is closed."""
+    from models.statements.departments import by_department, of_department
+    from models.statements.reading import statement_of
+
+    if by not in ("team", "department") and not by.startswith(LABEL):
+        raise InvalidParameter("by", f"{by!r} is not one of team, department and {LABEL}NAME.")
+    if team and (department or by == "department"):
+        raise InvalidParameter("team", "it cannot be combined with a department, or with rows by department.")
+    statement = statement_of(snapshot, month, number)
+    statement = statement.of_team(team, snapshot.settings) if team else statement
+    statement = of_department(snapshot, statement, department) if department else statement
+    statement = by_department(snapshot, statement) if by == "department" else statement
+    statement = statement.with_label(by.removeprefix(LABEL)) if by.startswith(LABEL) else statement
+    rows = statement.detail() if detail else statement.summary()
+    return Chargeback(rows, notes=_notes(statement), statement=statement, detail=detail)
+
+
+def _notes(statement: "Statement") -> list[str]:
+    if not statement.lines:
+        return [f"{statement.month} has no bill and no invoice. {statement.standing}"]
+    currency = statement.terms.currency
+    notes = [f"{statement.month}: {statement.total:,} {currency}. {statement.standing}"]
+    notes += [f"It corrects {month} by a net {net:,} {currency}." for month, net in statement.corrections().items()]
+    if statement.is_departmental and statement.terms.is_first_format:
+        notes.append("This statement was closed without departments, so the teams are grouped as the settings now say.")
+    if statement.label:
+        notes.append("Idle, overhead, hosted calls, adjustments and corrections have no pod, and so no label.")
+    return notes
+
+
+@report("month ready")
+def ready(snapshot: "Snapshot", month: Month) -> Result[Any]:
+    """Is the data complete enough to close? Exits 1 if `close` would refuse."""
+    from models.statements.readiness import BLOCKS, checklist
+    from models.statements.reading import statement_of
+
+    checks, notes = checklist(snapshot, month), [statement_of(snapshot, month).standing]
+    return Result([one._asdict() for one in checks], notes=notes, failed=any(one.result == BLOCKS for one in checks))
+
+
+@report("month invoices")
+def invoices(snapshot: "Snapshot", month: Month) -> Result[Any]:
+    """The bridge from OpenCost's figure to the invoices, a row a cluster."""
+    from models.statements.bridge import COLUMNS, bridge_in_full
+    from models.statements.reading import statement_of
+
+    statement = statement_of(snapshot, month)
+    return Result(bridge_in_full(statement), COLUMNS, [statement.standing])
+
+
+@report("month why", "/chargeback/{month}/why")
+def explain_bill(
+    snapshot: "Snapshot",
+    month: Month,
+    team: Annotated[str, Param("The team that pays.")],
+    family: Annotated[str | None, Param("Only this column of the statement.")] = None,
+    state: Annotated[str | None, Param("Only this state.")] = None,
+    workload: Annotated[str | None, Param("Only this workload.")] = None,
+    service: Annotated[str | None, Param("Only this service.")] = None,
+    day: Annotated[date | None, Param("This day, by pod and hour.", "DAY", parse=parse_day)] = None,
+) -> Result[Any]:
+    """Why is a team's bill what it is? Its ledger by day, or one day as quantity × rate × share."""
+    from models.statements import why
+
+    for name, value, known in (("family", family, FAMILIES), ("state", state, STATES)):
+        if value and value not in known:
+            raise InvalidParameter(name, f"choose from {', '.join(known)}.")
+    if day and f"{day:%Y-%m}" != month:
+        raise InvalidParameter("day", f"{day} is not in {month}.")
+    chosen = why.Selection(month, team, family, state, None, workload, service)
+    rows = why.by_hour(snapshot, chosen, day) if day else why.by_day(snapshot, chosen)
+    notes = [f"{rule}: {why.rule_in_words(rule)}" for rule in sorted({row["rule"] for row in rows})]
+    notes.append("This is the ledger as known now, under today's settings, before adjustments and rounding.")
+    return Result(rows, columns_of(why.HourLine if day else why.DayLine), notes)
+
+
+@report("month change", "/chargeback/{month}/change")
+def bill_change(
+    snapshot: "Snapshot",
+    month: Month,
+    team: OneTeam = None,
+    detail: Annotated[bool, Param("A row a cause and workload.")] = False,
+) -> Result[Any]:
+    """Why did the bill change? From last month's total to this month's, cause by cause."""
+    from models.statements.change import Driver, Step, compare
+
+    found = compare(snapshot, month, team)
+    return Result(found.drivers if detail else found.waterfall, columns_of(Driver if detail else Step), found.caveats)
+
+
+@report("month try")
+def try_policy(
+    snapshot: "Snapshot",
+    month: Month,
+    standby: Choice = None,
+    prewarm_miss: Choice = None,
+    preemption: Choice = None,
+    idle: Choice = None,
+    overhead: Choice = None,
+) -> Result[Any]:
+    """Each team's total under today's policy beside another. Nothing is saved."""
+    from models.statements import trial
+
+    if not (choices := {name: choice for name, choice in locals().items() if name in trial.POLICIES and choice}):
+        raise InvalidParameter(None, "name a policy to try, such as --idle even.")
+    rows = trial.try_policy(snapshot, month, choices)
+    return Result(rows, columns_of(trial.Trial), [trial.caveat(snapshot, month) or ""])
+
+
+@report("month budgets", "/budgets")
+def budgets(
+    snapshot: "Snapshot",
+    month: Annotated[
+        str | None, Param("By default the last one billed.", "YYYY-MM", positional=True, parse=parse_month)
+    ] = None,
+) -> Result[Any]:
+    """Each team's month so far and its forecast, against its `monthly_budget`."""
+    from models.statements.budgets import Budget, basis, budgets
+    from models.statements.reading import latest_month
+
+    if not (month := month or latest_month(snapshot)):
+        return Result([], columns_of(Budget))
+    return Result(budgets(snapshot, month), columns_of(Budget), [f"{month}. {basis(snapshot, month)}"])
+
+
+@report("month since-close")
+def since_close(snapshot: "Snapshot", month: Month) -> Result[Any]:
+    """A closed month as it was closed, beside what is known now."""
+    from models.statements import history
+
+    return Result(history.since_close(snapshot, month), columns_of(history.SinceClose))
+
+
+@report("month statements")
+def statements(snapshot: "Snapshot") -> Result[Any]:
+    """Every statement that was closed: who, when, its hash, and whether it was reopened."""
+    from models.statements import history
+
+    return Result(history.statements_on_record(snapshot), columns_of(history.Record))
