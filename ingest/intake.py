@@ -101,6 +101,7 @@ def table_of(file: Opened, kind: str) -> Table:
 def _native(file: Opened, native: Format, kind: str, settings: Settings, options: ReadOptions) -> Reading:
     extents: list[Extent] = []
     sums: list[Summed] = []
+    file.warnings.clear()  # a page reads one file again at each change of the options
 
     def records() -> Iterator[dict[str, object]]:
         try:
@@ -125,7 +126,9 @@ def _native(file: Opened, native: Format, kind: str, settings: Settings, options
         reading.notes += sums[0].notes
         digest = digest_of(file.path, options, settings, reading.batch.digest)
         reading.batch = replace(reading.batch, digest=digest, is_part=True)
-    return PartReading.of(reading, extents[0]) if extents else reading
+    reading = PartReading.of(reading, extents[0]) if extents else reading
+    reading.warnings = [*file.warnings, *reading.warnings]
+    return reading
 
 
 def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, in_detail: bool) -> Reading:

@@ -131,6 +131,8 @@ def load(
             print(f"{receipt.name} would add {receipt.added:,} rows and replace {receipt.replaced:,}.")
             if receipt.lost_tasks:
                 print(f"{receipt.lost_tasks:,} stored tasks without a task_id would go. To keep them, pass --add.")
+            for warning in receipt.warnings:
+                note(f"Warning: {warning}")
         return
     if save_import:
         from models.operations.editing import save_import as save
@@ -139,6 +141,8 @@ def load(
         note(f"Saved as [imports.{save_import}]. Next time, pass --import {save_import}.")
     for receipt in writer.load(home, batches):
         print(receipt)
+        for warning in receipt.warnings:
+            note(f"Warning: {warning}")
         if receipt.lost_tasks:
             note(
                 f"Warning: {receipt.lost_tasks:,} stored tasks without a task_id went, as the file has their service "

@@ -18,6 +18,8 @@ from models.core.errors import Refused
 class Opened:
     def __init__(self, path: Path, options: ReadOptions = AS_IT_IS, name: str | None = None) -> None:
         self.name, self._options = (name or path.name).encode(errors="replace").decode(), options
+        self.warnings: list[str] = []
+        """What a format finds doubtful while it reads the file."""
         named = encoding = options.as_import().encoding
         try:
             self.path = unpack.unpacked(path, self.name)

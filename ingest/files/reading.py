@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import duckdb
 
 from ingest.files.questions import Question, Unsettled
 from models.core import sql
-from models.core.errors import Refused
+from models.core.errors import Message, Refused
 from models.warehouse.batch import Batch
 
 _ROWS_NAMED = 5
@@ -54,14 +54,10 @@ class Reading:
                 f"Mend the file{skip}; --bad-rows FILE lists them."
             )
             raise Refused("\n".join(lines))
-        log = logging.getLogger("goodspend")
         for note in self.notes:
-            log.info(f"{name}: {note}")
-        for warning in self.warnings:
-            log.warning(f"{name}: {warning}")
-        if self.bad:
-            log.warning(f"{name}: bad rows skipped: {self.bad:,}, first {self._placed(self.bad_rows(1)[0])}.")
-        return self.batch
+            logging.getLogger("goodspend").info(f"{name}: {note}")
+        skipped = [f"bad rows skipped: {self.bad:,}, first {self._placed(row)}." for row in self.bad_rows(1)]
+        return replace(self.batch, warnings=tuple(Message(f"{name}:", one) for one in (*self.warnings, *skipped)))
 
     def _placed(self, bad_row: sql.Row) -> str:
         return f"{self.place} {bad_row['row']}: {bad_row['reason']}"

@@ -51,7 +51,9 @@ def together(readings: Sequence[Reading]) -> list[Reading]:
             listings[reading.extent.listing].append(reading.extent)
     whole = {extent for extents in listings.values() if are_all_pages(extents) for extent in extents}
     return [
-        replace(one, extent=Extent(), warnings=[]) if isinstance(one, PartReading) and one.extent in whole else one
+        replace(one, extent=Extent(), warnings=[text for text in one.warnings if text != one.extent.warning])
+        if isinstance(one, PartReading) and one.extent in whole
+        else one
         for one in readings
     ]
 

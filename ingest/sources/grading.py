@@ -1,7 +1,6 @@
 """What the readers of other tools' outcomes share."""
 
 import hashlib
-import logging
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -10,7 +9,7 @@ from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
 from ingest.files.questions import Question, Unsettled
 from ingest.files.table import normalised
-from models.core.errors import Refused
+from models.core.errors import Flag, Message, Refused
 from models.core.kinds import KINDS
 
 
@@ -20,7 +19,9 @@ def deciding_score(file: Opened, names: Iterable[str], options: ReadOptions) -> 
     if options.score in known or (len(known) < 2 and not options.score):
         return options.score or next(iter(known), None)
     if not known:
-        raise Refused(f"{file.name} has no score named {options.score!r}, nor any other. Leave out --score.")
+        raise Refused(
+            f"{file.name} has no score named {options.score!r}, nor any other.", Flag("score", "Choose none <how>.")
+        )
     doubt = f"it has no score named {options.score!r}" if options.score else "it has several scores"
     question = Question("score", f"{doubt}, and one must decide what passes", {name: name for name in known})
     raise Unsettled(file.name, [question])
@@ -42,7 +43,9 @@ def run_time(file: Opened, options: ReadOptions, own: object) -> object:
     given = by_our_names(options.set, KINDS["outcomes"], "--set").get("finished_at")
     only_day = options.first_day if options.first_day == options.last_day else None
     if not (time := own or given or only_day):
-        raise Refused(f"{file.name} does not say when it was run. Pass --set finished_at=TIME.")
+        raise Refused(
+            f"{file.name} does not say when it was run.", Flag("set finished_at=TIME", "Give the time <how>.")
+        )
     return time
 
 
@@ -65,5 +68,5 @@ def objects(file: Opened, items: object, what: str) -> list[dict[str, Any]]:
     return items
 
 
-def warn(file: Opened, message: str) -> None:
-    logging.getLogger("goodspend").warning(f"{file.name}: {message}")
+def warn(file: Opened, *parts: object) -> None:
+    file.warnings.append(Message(*parts))

@@ -1,6 +1,5 @@
 """`kubectl get events -A -o json`: a derived `preemption` hold for each pod that the scheduler preempted."""
 
-import logging
 import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -17,7 +16,6 @@ KINDS = ("holds",)
 TITLE = "Kubernetes events"
 
 _FIX = 'Set it in goodspend.toml, such as checkpoint_s = 120 under [workloads."*"], and load the file again.'
-log = logging.getLogger("goodspend")
 
 
 def recognises(file: Opened) -> bool:
@@ -37,7 +35,7 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
     if untimed := [f"{hold['namespace']}/{hold['pod']}" for hold in holds if hold["end"] is None]:
         if len(untimed) == len(holds):
             raise Refused(f"{file.name}: {untimed[0]} was preempted, but has no checkpoint time. {_FIX}")
-        log.warning("Left out for want of a checkpoint time: %s. %s", some_of(untimed), _FIX)
+        file.warnings.append(f"left out for want of a checkpoint time: {some_of(untimed)}. {_FIX}")
     return (hold for hold in holds if hold["end"])
 
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from ingest.sources import Opened, ReadOptions
+from models.core.errors import Flag, Message
 from models.core.settings import Settings
 
 KINDS = ("rates",)
@@ -37,7 +38,8 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
     if left_out := len(listed) - len(rates):
         log.info(f"{file.name}: models left out, as they have no plain price for a token: {left_out:,}.")
     if not options.first_day and "starts" not in options.set:
-        log.warning(f"{file.name} has no dates, so its prices apply to all past calls. --from gives their first day.")
+        fix = Flag("from", "Give their first day <how>.")
+        file.warnings.append(Message("it has no dates, so its prices apply to all past calls.", fix))
     return iter(rates.values())
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
 from ingest.sources.grading import content_id, deciding_score, objects, part, run_time, warn
+from models.core.errors import Flag
 from models.core.settings import Settings
 
 KINDS = ("outcomes",)
@@ -101,4 +102,8 @@ def _warn_of_traps(file: Opened, results: list[dict[str, Any]], options: ReadOpt
     if cached := sum(bool(part(result, "response").get("cached")) for result in results):
         warn(file, f"cached replies used no GPU, and lower the figure: {cached:,}. Run with --no-cache.")
     if "service" in options.set and len({str(_provider(result)) for result in results}) > 1:
-        warn(file, "all providers count as one service. To part them, use --value PROVIDER=SERVICE instead.")
+        warn(
+            file,
+            "all providers count as one service.",
+            Flag("value PROVIDER=SERVICE", "To part them, name each <how> instead."),
+        )

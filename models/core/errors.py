@@ -42,7 +42,8 @@ class Message(str):
         for part in (part for part in parts if part not in (None, "")):
             part = Message(*part.args) if isinstance(part, Refused) else part
             flat += part.parts if isinstance(part, Message) else [part if isinstance(part, Remedy) else str(part)]
-        message = super().__new__(cls, " ".join(map(str, flat)).replace("\n ", "\n"))
+        spaced = (text if text.endswith("\n") else f"{text} " for text in map(str, flat))
+        message = super().__new__(cls, "".join(spaced).removesuffix(" "))
         message.parts = flat
         return message
 

@@ -5,13 +5,13 @@ from dataclasses import asdict
 
 from models.core import sql
 from models.core.days import now
-from models.core.errors import Refused
+from models.core.errors import Command, Flag, Refused
 from models.core.home import Home
 from models.ledger.recipes import sections_read
 from models.operations.writer import open_writer
 from models.published.snapshot import Snapshot
 from models.statements import months
-from models.statements.invoice_warnings import warn_of_invoices, warn_of_total
+from models.statements.invoice_warnings import warn_of_total
 from models.statements.readiness import obstacles
 from models.statements.reading import statement_of
 from models.statements.statement import Statement
@@ -30,7 +30,6 @@ def close(home: Home, month: str, *, force: bool = False, as_seen: str | None = 
         snapshot = writer.snapshot()
         statement = statement_of(snapshot, month)
         in_the_way = _check(snapshot, statement, force, as_seen)
-        warn_of_invoices(snapshot, [month])
         warn_of_total(snapshot, month)
         with writer.transaction(build_first=True):
             [stored] = sql.rows(
@@ -65,15 +64,18 @@ def _check(snapshot: Snapshot, statement: Statement, force: bool, as_seen: str |
     month = statement.month
     if statement.seal:
         raise Refused(
-            f"{month} is already closed. {statement.standing} Late data becomes a correction by itself; "
-            f"to replace the statement, run `goodspend reopen {month}` first."
+            f"{month} is already closed. {statement.standing} Late data becomes a correction by itself.",
+            Command(f"reopen {month}", "To replace the statement, first reopen it <how>."),
         )
     if as_seen not in (None, statement.digest()):
         raise Refused(f"The figures of {month} changed a moment ago. Look them over, then close it again.")
     in_the_way = obstacles(snapshot, month)
     if in_the_way and not force:
         raise Refused(
-            f"{month} was not closed. {' '.join(in_the_way)} Load what is missing once the month is over, "
-            f"or pass --force: what comes later is then a correction in {months.after(month)} or after."
+            f"{month} was not closed. {' '.join(in_the_way)} Load what is missing once the month is over.",
+            Flag(
+                "force",
+                f"Or close it anyway <how>: what comes later is then a correction in {months.after(month)} or after.",
+            ),
         )
     return in_the_way

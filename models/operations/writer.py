@@ -17,7 +17,7 @@ from models.core.sql import Connection
 from models.operations.access import check_upload, reject_conflicts, require_admin
 from models.published.manifest import PENDING, Manifest
 from models.published.snapshot import Snapshot
-from models.statements.invoice_warnings import warn_of_invoices
+from models.statements.invoice_warnings import invoice_warnings
 from models.warehouse import loads
 from models.warehouse.batch import Batch, Receipt
 from models.warehouse.connection import DISK_ERRORS, connected, damaged
@@ -55,7 +55,7 @@ class Writer:
                 reject_conflicts(self.con, self.settings, self.teams, receipt)
             record_currency(self.con, self.settings, batch.kind, receipt.id)
             self.stored.append(receipt.id)
-        return receipt
+        return replace(receipt, warnings=(*batch.warnings, *receipt.warnings))
 
     def add_all(self, batches: Sequence[Batch]) -> list[Receipt]:
         receipts = [self.add(batch) for batch in batches]
@@ -163,7 +163,7 @@ def open_writer(home: Home, wait_s: float | None = None) -> Iterator[Writer]:
             raise damaged(home, cause) from None
         raise Unwritable(
             f"Could not write to {home.path}: {cause}. Nothing was changed. "
-            "Check the free space and the permissions there, and run the command again."
+            "Check the free space and the permissions there, and try again."
         ) from None
 
 
@@ -186,7 +186,8 @@ def load(home: Home, batches: Sequence[Batch]) -> list[Receipt]:
             receipts = writer.add_all(batches)
         if any(batch.kind == "invoices" and not batch.is_pull for batch in batches):
             loaded = sql.rows(writer.con, "operations/invoiced_months", load_ids=[one.id for one in receipts])
-            warn_of_invoices(writer.snapshot(), [row["month"] for row in loaded])
+            found = [warning for row in loaded for warning in invoice_warnings(writer.snapshot(), row["month"])]
+            receipts[-1] = replace(receipts[-1], warnings=(*receipts[-1].warnings, *found))
         return receipts
 
 

@@ -1,7 +1,6 @@
 """What to say, at a load or a close, of invoices that are far from the ledger, and of doubtful prices."""
 
 import logging
-from collections.abc import Iterable
 
 from models.core.errors import Message
 from models.published.snapshot import Snapshot
@@ -20,14 +19,10 @@ def invoice_warnings(snapshot: Snapshot, month: str) -> list[str]:
     return [Message(case["message"], fix_of(case)) for some in cases for case in some]
 
 
-def warn_of_invoices(snapshot: Snapshot, some_months: Iterable[str]) -> None:
-    for month in some_months:
-        for warning in invoice_warnings(snapshot, month):
-            logging.getLogger("goodspend").warning(f"Warning: {warning}")
-
-
 def warn_of_total(snapshot: Snapshot, month: str) -> None:
-    """Of the other findings by which the month's total, and not only its division, may be wrong."""
+    """Logs the findings by which the month's total, and not only its division, may be wrong."""
+    for warning in invoice_warnings(snapshot, month):
+        logging.getLogger("goodspend").warning(f"Warning: {warning}")
     for one in findings(snapshot, months.period(month)):
         if one["code"] in _WRONG_TOTAL and one["severity"] != "info":
             logging.getLogger("goodspend").warning(f"Warning: {one['message']} {one['fix']}")

@@ -47,10 +47,10 @@ def saved(file, *pages):
     ],
     ids=["one", "two", "a gap", "past the end", "by spend", "capped", "all", "past the cap", "two days", "empty"],
 )
-def test_pages_cover_only_what_they_prove(tmp_path, caplog, pages, covered):
+def test_pages_cover_only_what_they_prove(tmp_path, pages, covered):
     days = ReadOptions(first_day=date(2026, 11, 2), last_day=date(2026, 11, 2))
     batch = read_file(saved(tmp_path / "log", *pages), "requests", Settings(), days)
-    assert ("more pages" in caplog.text) == (covered != "all")
+    assert ("more pages" in " ".join(batch.warnings)) == (covered != "all")
     if covered == "nothing":
         assert batch.covers_from == batch.covers_to is not None
     else:

@@ -46,6 +46,7 @@ def test_prices_for_a_token_become_dollars_for_a_million(read):
         ({}, "2020-01-01"),
     ],
 )
-def test_the_user_dates_the_prices_or_is_told_that_they_have_no_date(read, caplog, options, starts):
+def test_the_user_dates_the_prices_or_is_told_that_they_have_no_date(read, tmp_path, options, starts):
     assert {str(row["starts"])[:10] for row in read(**options)} == {starts}
-    assert ("has no dates" in caplog.text) == (not options)
+    batch = read_file(tmp_path / "prices.json", "rates", Settings(), ReadOptions(**options))
+    assert ("has no dates" in " ".join(batch.warnings)) == (not options)

@@ -182,14 +182,14 @@ def test_litellms_routing_spans_are_no_calls(read):
     assert (row["model"], row["team"], row.get("pod")) == ("llama", "search", None)
 
 
-def test_traces_in_which_litellm_lost_calls_cover_no_time(tmp_path, caplog):
+def test_traces_in_which_litellm_lost_calls_cover_no_time(tmp_path):
     lost = line("raw_gen_ai_request", {}, GATEWAY, span_id="0c", parent="0b")
     (file := tmp_path / "traces.json").write_text(line("litellm_request", litellm(), GATEWAY) + lost)
     assert read_file(file, "requests", Settings()).covers_from is None  # its parent may be in the next file
     file.write_text(file.read_text() + line("POST /v1/chat/completions", {}, GATEWAY, span_id="0b"))
     batch = read_file(file, "requests", Settings())
     assert len(rows_of(batch)) == 1 and batch.covers_from == batch.covers_to is not None
-    assert "USE_OTEL_LITELLM_REQUEST_SPAN" in caplog.text
+    assert "USE_OTEL_LITELLM_REQUEST_SPAN" in " ".join(batch.warnings)
 
 
 @pytest.mark.parametrize(("host", "provider"), [("api.anthropic.com", "anthropic"), ("llm.company.example", None)])

@@ -31,7 +31,10 @@ def typed_rows(kind: str, records: Records, name: str, settings: Settings, optio
                 f"{name} has bad rows ({reading.bad:,}). The first ({cells or 'unnamed'}): {bad['reason']}. "
                 "Mend them, leave them out in the query, or set skip_bad_rows in a mapping."
             )
-    return pq.read_table(reading.accepted(options.skip_bad_rows).rows)
+    batch = reading.accepted(options.skip_bad_rows)
+    for warning in batch.warnings:
+        logging.getLogger("goodspend").warning(warning)
+    return pq.read_table(batch.rows)
 
 
 def unnamed(outcomes: pa.Table) -> pa.Array:

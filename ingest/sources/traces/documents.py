@@ -1,6 +1,5 @@
 """The spans of a file, whichever tool wrote it."""
 
-import logging
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,8 +9,6 @@ from ingest.files.opened import Opened
 from ingest.sources.traces import jaeger, otlp
 from ingest.sources.traces.span import Span
 from models.core.errors import Refused
-
-log = logging.getLogger("goodspend")
 
 
 def spans_of(file: Opened) -> Iterator[Span]:
@@ -38,4 +35,4 @@ def _values(file: Opened) -> Iterator[tuple[int, Any]]:
             except Refused:
                 if line.endswith("\n"):
                     raise
-                log.warning("%s: the last line is cut off, as it is still being written. It was left out.", file.name)
+                file.warnings.append("the last line is cut off, as it is still being written. It was left out.")

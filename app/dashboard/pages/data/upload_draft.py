@@ -8,7 +8,6 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from app.dashboard.kit.overhearing import overheard
 from ingest.files.opened import Opened
 from ingest.files.reading import Reading
 from ingest.files.scratch import scratch_file
@@ -40,11 +39,7 @@ class Draft:
 
     def reading(self, options: ReadOptions) -> Reading:
         def read() -> Reading:
-            file = self.opened(options)
-            with overheard() as heard:
-                reading = examine(file, self.kind, self.settings, options, in_detail=self.kind == "outcomes")
-            reading.warnings = [*(one.removeprefix(f"{self.name}: ") for one in heard), *reading.warnings]
-            return reading
+            return examine(self.opened(options), self.kind, self.settings, options, in_detail=self.kind == "outcomes")
 
         return self.remembered(("reading", options), "Reading the file…", read)
 

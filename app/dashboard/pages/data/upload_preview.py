@@ -6,12 +6,12 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit.filter_bar import filter_bar
-from app.dashboard.kit.overhearing import overheard
 from app.dashboard.pages.data.upload_draft import Draft, label_of
 from app.dashboard.viewer import Viewer
 from app.exports.plain import as_csv
 from ingest.files.reading import Reading, rows_of
 from ingest.intake import OPENCOST_KINDS, ReadOptions
+from models.core.errors import Message
 from models.core.kinds import KINDS
 from models.operations import writer
 from models.operations.editing import save_import
@@ -61,11 +61,10 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
         if name.strip():
             mapping = replace(options, skip_bad_rows=False).as_import(draft.kind)
             save_import(viewer.home, name, mapping)
-        batch = reading.accepted(skips)
-        with overheard() as warnings:
-            [receipt] = writer.load(viewer.home, [batch])
+        batch = replace(reading.accepted(skips), warnings=())  # the preview has shown them
+        [receipt] = writer.load(viewer.home, [batch])
     skipped = f" Bad rows skipped: {reading.bad:,}." if reading.bad else ""
-    return "\n".join([f"{receipt}{skipped}", *warnings])
+    return Message(f"{receipt}{skipped}\n", *receipt.warnings)
 
 
 def _rehearsed(viewer: Viewer, draft: Draft, options: ReadOptions) -> Rehearsal:
@@ -93,10 +92,10 @@ def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
     elif draft.kind == "outcomes":
         st.caption("It changes no service's figures in this period.")
     for warning in reading.warnings:
-        st.warning(kit.prose(warning[0].upper() + warning[1:]))
+        st.warning(_sentence(warning))
     for note in reading.notes:
         if not note.startswith("recognised"):
-            st.caption(kit.prose(note[0].upper() + note[1:]))
+            st.caption(_sentence(note))
     rows = rows_of(reading.batch, _SAMPLE)
     columns = [
         kit.Column(one.name, label_of(one.name), "time" if one.type == "time" else "text")
@@ -105,6 +104,11 @@ def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
     ]
     with st.expander(kit.escape(f"The first rows as they would be stored, with times in {draft.settings.timezone}")):
         kit.table(rows, columns)
+
+
+def _sentence(message: str) -> str:
+    text = kit.prose(message)
+    return text[:1].upper() + text[1:]
 
 
 def _bad_rows(draft: Draft, reading: Reading) -> None:
