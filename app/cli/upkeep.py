@@ -72,11 +72,17 @@ def backup(context: typer.Context, file: Annotated[Path, typer.Argument(help="Th
 
 
 @commands.command()
-def restore(context: typer.Context, file: Annotated[Path, typer.Argument(help="A file made by backup.")]) -> None:
+def restore(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="A file made by backup.")],
+    force: Annotated[
+        bool, typer.Option("--force", help="Restore even if later loads, closes or settings are discarded.")
+    ] = False,
+) -> None:
     """Bring back a backup. What it replaces is kept in a folder of the home."""
     from models.operations import backup as backups
 
-    aside = backups.restore(home_of(context), file)
+    aside = backups.restore(home_of(context), file, force=force)
     print(f"Restored {file}." + (f" What it replaced is in {aside}." if aside else ""))
 
 

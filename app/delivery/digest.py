@@ -17,7 +17,7 @@ from models.reports.ledger import ledger
 from models.reports.outcomes import outcomes
 from models.reports.outcomes.tally import is_settled
 from models.reports.periods import period_before
-from models.statements.budgets import budgets
+from models.statements.budgets import INCOMPLETE, budgets
 
 _MOST_SERVICES = 6
 
@@ -68,7 +68,7 @@ def _budget(own: Snapshot, sunday: date) -> Iterator[str]:
         budget = "no budget" if row["budget"] is None else f"a budget of {money(row['budget'])}"
         is_forecast = row["forecast"] not in (None, row["spent"])
         heading = f", heading for {money(row['forecast'])}" if is_forecast else ""
-        verdict = f" That is {row['status']} budget." if row["status"] else ""
+        verdict = f" That is {row['status']} budget." if row["status"] not in (None, INCOMPLETE) else ""
         yield f"{sunday:%B}: {money(row['spent'])} so far{heading}, with {budget}.{verdict}"
 
 

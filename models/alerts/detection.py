@@ -8,7 +8,7 @@ from typing import Final, NamedTuple, TypeVar
 
 from models.alerts.baseline import MEMORY, NEW_NORMAL, RULES, Rule
 from models.alerts.budgets import over_budget
-from models.alerts.figures import CostDay, Costs, CostSeries, HeldDay, MissDay, TaskDay, Unheard, cost_days
+from models.alerts.figures import CostDay, Costs, CostSeries, ForecastDay, HeldDay, MissDay, TaskDay, Unheard, cost_days
 from models.alerts.finished import Calendar, calendar_of
 from models.alerts.grading import graded_days
 from models.alerts.idle import idle_gpus
@@ -40,6 +40,7 @@ class Figures:
     misses: Sequence[MissDay] = ()
     held: Sequence[HeldDay] = ()
     feeds: Sequence[Feed] = ()
+    forecasts: Sequence[ForecastDay] = ()
 
 
 class _OfCosts(NamedTuple):
@@ -68,7 +69,8 @@ def _incidents_since(snapshot: Snapshot, calendar: Calendar, start: date | None)
     ]
     tasks, misses = snapshot.read(TaskDay, "alerts/tasks", period), snapshot.read(MissDay, "alerts/misses", period)
     held, feeds = snapshot.read(HeldDay, "alerts/held_days", period), snapshot.read(Feed, "alerts/feeds")
-    return detect(Figures(calendar.finished(), costs, tasks, misses, held, feeds), snapshot.settings)
+    forecasts = snapshot.read(ForecastDay, "alerts/forecasts", period)
+    return detect(Figures(calendar.finished(), costs, tasks, misses, held, feeds, forecasts), snapshot.settings)
 
 
 def detect(figures: Figures, settings: Settings) -> list[Incident]:
@@ -88,9 +90,10 @@ def _of_costs(figures: Figures, settings: Settings) -> _OfCosts:
         signals += prewarm_waste(own, calendar, rule)
     for held in _by(figures.held, lambda row: row["workload"]).values():
         signals += idle_gpus(held, rule)
+    forecasts = _by(figures.forecasts, lambda row: row["team"])
     for team, parts in _by(figures.costs, lambda row: row["team"]).items():
         if (budget := settings.team(team).monthly_budget) is not None:
-            signals += over_budget(parts, budget, calendar, settings, rule)
+            signals += over_budget(forecasts.get(team, []), parts, budget, calendar, settings, rule)
     of_service, judged = _by(figures.costs, lambda row: row["service"]), {row["service"] for row in figures.tasks}
     return _OfCosts(signals, {service: cost_days(of_service.get(service, []), calendar) for service in judged})
 

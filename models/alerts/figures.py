@@ -62,6 +62,14 @@ class HeldDay(TypedDict):
     idle_cost: float
 
 
+class ForecastDay(TypedDict):
+    day: date
+    team: str
+    spent: float
+    expected_spent: float
+    forecast: float
+
+
 class CostDay(NamedTuple):
     own: float
     loaded: float

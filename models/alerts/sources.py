@@ -1,4 +1,4 @@
-"""`source_stale`: feeds that came regularly, have stopped, and have not come back."""
+"""`source_stale`: feeds that came regularly, have stopped, and have not come back or have left a gap in the bill."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,7 @@ from models.alerts import words
 from models.alerts.baseline import FEWEST_DAYS, WEEK
 from models.alerts.signals import Account, Signal, Subject, Trace
 from models.core.days import DAY, days_between
+from models.core.errors import Command, Message
 from models.core.names import some_of
 from models.published.snapshot import Snapshot
 
@@ -41,14 +42,13 @@ def stale_sources(feeds: Sequence[Feed], last_day: date, yesterday: date) -> Ite
     """
     stopped: dict[date, list[tuple[date, Feed]]] = defaultdict(list)
     for feed in feeds:
-        latest = feed["days"][-1]
-        recent = [day for day in feed["days"] if day > latest - 4 * WEEK]
-        is_routine = feed["is_pull"] or sum(abs(day - latest) <= WEEK for day in feed["loaded_on"]) >= 3
-        longest_pause = max((after - before for before, after in pairwise(recent)), default=DAY)
-        due = latest + max(longest_pause, _PATIENCE.get(feed["kind"], DAY))
-        was_regular = len(recent) >= (1 if is_routine and feed["kind"] != "outcomes" else FEWEST_DAYS)
-        if was_regular and due <= (yesterday if is_routine and feed["kind"] == "bill" else last_day):
-            stopped[latest].append((due, feed))
+        for latest, resumed in pairwise([*feed["days"], date.max]):
+            # A bill that comes back still lacks the days between, until they are loaded.
+            if resumed == date.max or (feed["kind"] == "bill" and resumed - latest > DAY):
+                is_routine = feed["is_pull"] or sum(abs(day - latest) <= WEEK for day in feed["loaded_on"]) >= 3
+                judged_until = yesterday if is_routine and feed["kind"] == "bill" else last_day
+                if (due := _due(feed, latest, is_routine)) <= min(judged_until, resumed - DAY):
+                    stopped[latest].append((due, feed))
     for latest, found in stopped.items():
         day, silent = min(due for due, _ in found), [feed for _, feed in found]
         period = days_between(latest - 4 * WEEK, max(day, last_day))
@@ -58,12 +58,34 @@ def stale_sources(feeds: Sequence[Feed], last_day: date, yesterday: date) -> Ite
         yield Signal("source_stale", Subject(f"source {latest}"), day, latest + DAY, period[-1], None, trace, explain)
 
 
+def _due(feed: Feed, latest: date, is_routine: bool) -> date:
+    """The first day after `latest` on which a feed is missed. Never, if it was not regular."""
+    recent = [day for day in feed["days"] if latest - 4 * WEEK < day <= latest]
+    if len(recent) < (1 if is_routine and feed["kind"] != "outcomes" else FEWEST_DAYS):
+        return date.max
+    pauses = sorted(after - before for before, after in pairwise(recent))
+    usual = pauses[:-1] if feed["kind"] == "bill" else pauses  # one outage must not hide the next
+    return latest + max([*usual, _PATIENCE.get(feed["kind"], DAY)])
+
+
 def _explain(feeds: Sequence[Feed], latest: date, _snapshot: Snapshot) -> Account:
+    silent = [feed for feed in feeds if feed["days"][-1] == latest]
+    gaps = [_gap(feed, latest) for feed in feeds if feed["days"][-1] > latest]
+    return Account("missing data", Message(_silence(silent, latest) if silent else None, *gaps))
+
+
+def _gap(feed: Feed, latest: date) -> Message:
+    first, last = latest + DAY, min(day for day in feed["days"] if day > latest) - DAY
+    days = words.when(first) if first == last else f"{words.when(first)} to {words.when(last)}"
+    pull = Command(f"pull --from {latest} --to {last + DAY}", "Pull those days again <how>.")
+    lack = f"The bill of {words.name(feed['name'])} lacks {days}, so its totals are too low."
+    return Message(lack, pull if feed["is_pull"] else "Load the files for those days.")
+
+
+def _silence(feeds: Sequence[Feed], latest: date) -> str:
     names = {kind: [words.name(feed["name"]) for feed in feeds if feed["kind"] == kind] for kind in _WHAT}
     kinds = [kind for kind in _WHAT if names[kind]]
     listed = "; ".join(_WHAT[kind][0].format(some_of(names[kind], 3)) for kind in kinds)
     pulled = sorted({words.name(feed["source"]) for feed in feeds if feed["is_pull"]})
     fix = f"`goodspend pull` says what is wrong with {some_of(pulled, 3)}." if pulled else "Load the files since then."
-    return Account(
-        "missing data", f"Nothing has come since {words.when(latest)}: {listed}. {_WHAT[kinds[0]][1]}. {fix}"
-    )
+    return f"Nothing has come since {words.when(latest)}: {listed}. {_WHAT[kinds[0]][1]}. {fix}"

@@ -9,14 +9,15 @@ from pathlib import Path
 import duckdb
 
 from models.core.days import now
-from models.core.errors import Refused
+from models.core.errors import Flag, Refused
 from models.core.home import POINTER, Folder, Home
-from models.core.settings import Settings
+from models.core.settings import Settings, saving
 from models.core.sql import literal
 from models.operations.api import database
-from models.operations.writer import open_writer, warn_unpublished
+from models.operations.restore_losses import History, history_of, lost_data, lost_settings
+from models.operations.writer import log, open_writer, warn_unpublished
 from models.published.manifest import PENDING
-from models.warehouse.connection import copy_warehouse, refuse_newer
+from models.warehouse.connection import connected, copy_warehouse, refuse_newer
 from models.warehouse.lock import locked
 
 
@@ -46,26 +47,40 @@ def back_up(home: Home, target: Path) -> None:
             partial.unlink(missing_ok=True)
 
 
-def restore(home: Home, backup: Path) -> Path | None:
-    """Puts a backup in place, and returns the folder that holds what it replaced."""
+def restore(home: Home, backup: Path, *, force: bool = False) -> Path | None:
+    """Puts a backup in place, and returns the folder that holds what it replaced. Read-only settings stay."""
     with locked(home, Settings().warehouse.lock_wait_s):
-        incoming = home.path / "restoring"
-        shutil.rmtree(incoming, ignore_errors=True)
+        incoming = Folder(home.path / "restoring")
+        shutil.rmtree(incoming.path, ignore_errors=True)
         try:
-            _unpack(backup, Folder(incoming))
+            _unpack(backup, incoming)
+            has_settings = incoming.settings_file.exists()
+            restores_settings = has_settings and saving.is_writable(home.settings_file)
+            present = history_of(home)
+            lost = [*lost_data(present, history_of(incoming))]
+            lost += lost_settings(home, incoming) if restores_settings else ()
+            if lost and not force:
+                raise Refused(
+                    f"{backup} was not restored, because it would discard:\n" + "".join(f"- {one}\n" for one in lost),
+                    Flag("force", "Restore it anyway <how>."),
+                )
+            _continue_from(present, incoming)
             aside = _set_aside(home)
             home.published.mkdir(exist_ok=True)
             (home.published / PENDING).touch()
-            _put_settings(Folder(incoming), home, aside)
+            if restores_settings:
+                _put_settings(incoming, home, aside)
             Path(f"{home.warehouse_file}.wal").unlink(missing_ok=True)
-            Folder(incoming).warehouse_file.replace(home.warehouse_file)
-            database.bring_back(home, Folder(incoming))
+            incoming.warehouse_file.replace(home.warehouse_file)
+            database.bring_back(home, incoming)
         except OSError as error:
             raise Refused(
                 f"Could not restore {backup}: {error}. Nothing was changed. Check the paths and the free space."
             ) from None
         finally:
-            shutil.rmtree(incoming, ignore_errors=True)
+            shutil.rmtree(incoming.path, ignore_errors=True)
+    if has_settings and not restores_settings:
+        log.warning(f"{home.settings_file} is read-only, so it stays as it is. The backup's copy is in {backup}.")
     try:
         with open_writer(home) as writer:
             writer.publish()
@@ -76,10 +91,22 @@ def restore(home: Home, backup: Path) -> Path | None:
     return aside
 
 
+def _continue_from(present: History, incoming: Folder) -> None:
+    """Ids are never reused. Nor are the published tables, since the backup's history may differ from theirs."""
+    try:
+        with connected(incoming, Settings()) as con:
+            con.execute(
+                "update raw.about set warehouse_id = uuid()::varchar, last_load_id = greatest(last_load_id, ?), "
+                "last_statement_id = greatest(last_statement_id, ?)",
+                present.last_ids,
+            )
+            con.execute("checkpoint raw")
+    except duckdb.Error as error:
+        raise OSError(str(error).splitlines()[0]) from None
+
+
 def _put_settings(incoming: Folder, home: Folder, aside: Path | None) -> None:
     """Written in place, since the file may be a link or a mount."""
-    if not incoming.settings_file.exists():
-        return
     had_settings = home.settings_file.exists()
     try:
         shutil.copyfile(incoming.settings_file, home.settings_file)
@@ -100,8 +127,6 @@ def _unpack(backup: Path, into: Folder) -> None:
         with closing(duckdb.connect()) as con:
             con.execute(f"attach {literal(into.warehouse_file)} as raw (type duckdb)")
             refuse_newer(con.execute("select format_version from raw.about").fetchall()[0][0], backup)
-            # Its history may have parted from the published tables', so none of them may be reused.
-            con.execute("update raw.about set warehouse_id = uuid()::varchar; checkpoint raw")
     except (zipfile.BadZipFile, KeyError, duckdb.Error) as error:
         if "Could not write" in str(error):
             raise OSError(str(error).splitlines()[0]) from None

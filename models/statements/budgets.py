@@ -12,11 +12,11 @@ from models.statements.rounding import ZERO, to_cents, total_of, totals_by
 from models.statements.statement import Statement
 
 METHOD = (
-    "Forecast: the cost so far, plus the hours left in the month at the team's average cost per billed hour "
-    "over the last 7 days, before invoices. It needs 24 billed hours. "
-    "A finished month counts its invoice adjustment too."
+    "Forecast: the cost so far, plus the month's unbilled hours at the team's average cost per billed hour "
+    "over the last 7 days. It needs 24 billed hours. A finished month counts its invoice adjustment too."
 )
-OVER, HEADING_OVER, WITHIN = "over", "heading over", "within"
+OVER, HEADING_OVER, WITHIN, INCOMPLETE = "over", "heading over", "within", "incomplete"
+_INCOMPLETE = "A status is incomplete if the bill began during the month, or a cluster has stopped or is too new."
 
 
 class _Spending(TypedDict):
@@ -24,6 +24,9 @@ class _Spending(TypedDict):
     spent: Decimal
     forecast: Decimal | None
     billed_until: datetime | None
+    expected_adjustment: Decimal
+    """What invoices like the recent ones would add to `spent`."""
+    is_incomplete: bool
 
 
 class Budget(TypedDict):
@@ -34,6 +37,8 @@ class Budget(TypedDict):
     headroom: Decimal | None
     status: str | None
     billed_until: datetime | None
+    invoice_ratio: float | None
+    """Recent invoices over the ledger, if the forecast allows for them."""
 
 
 class BudgetTotals(TypedDict):
@@ -66,7 +71,7 @@ def budgets(snapshot: Snapshot, month: str) -> list[Budget]:
     for name, team in snapshot.settings.teams.items():
         is_visible = snapshot.teams is None or name_key(name) in snapshot.teams
         if is_visible and team.monthly_budget is not None and name_key(name) not in found:
-            found[name_key(name)] = {"team": name, "spent": ZERO, "forecast": ZERO, "billed_until": None}
+            found[name_key(name)] = _final(name, ZERO)
     return [_against_budget(found[key], snapshot.settings.team(key).monthly_budget) for key in sorted(found)]
 
 
@@ -77,9 +82,15 @@ def basis(snapshot: Snapshot, month: str) -> str:
         return f"These are the closed statement's totals. They are in {currency}, so today's budgets do not apply."
     if statement.seal:
         return "These are the closed statement's totals, against today's budgets."
-    if total_of(row["spent"] for row in budgets(snapshot, month)) == statement.total:
-        return METHOD
-    return f"{METHOD} The statement's total differs: it already has corrections or an adjustment that these leave out."
+    rows, notes = budgets(snapshot, month), [METHOD]
+    if ratios := [ratio for row in rows if (ratio := row["invoice_ratio"])]:
+        percent = " to ".join(dict.fromkeys(f"{one:.0%}" for one in (min(ratios), max(ratios))))
+        notes.append(f"Recent invoices came to {percent} of the ledger, and the forecast allows for that.")
+    if any(row["status"] == INCOMPLETE for row in rows):
+        notes.append(_INCOMPLETE)
+    if total_of(row["spent"] for row in rows) != statement.total:
+        notes.append("The statement's total differs: it already has corrections or an adjustment that these leave out.")
+    return " ".join(notes)
 
 
 def currency_of(snapshot: Snapshot, month: str) -> str:
@@ -117,20 +128,30 @@ def _closed(snapshot: Snapshot, month: str) -> Statement | None:
 def _as_closed(snapshot: Snapshot, statement: Statement) -> list[_Spending]:
     """Under today's names, which the budgets have."""
     totals = totals_by((snapshot.settings.team_key(line.team_key), line.amount) for line in statement.lines)
-    return [
-        {"team": snapshot.display_name("team", key), "spent": total, "forecast": total, "billed_until": None}
-        for key, total in totals.items()
-    ]
+    return [_final(snapshot.display_name("team", key), total) for key, total in totals.items()]
+
+
+def _final(team: str, total: Decimal) -> _Spending:
+    return _Spending(
+        team=team, spent=total, forecast=total, billed_until=None, expected_adjustment=ZERO, is_incomplete=False
+    )
 
 
 def _against_budget(row: _Spending, monthly_budget: float | None) -> Budget:
     budget = None if monthly_budget is None else to_cents(Decimal(str(monthly_budget)))
     spent, forecast = row["spent"], row["forecast"]
     headroom = None if budget is None or forecast is None else budget - forecast
-    if budget is not None and spent > budget:
-        status: str | None = OVER
+    expected = spent + row["expected_adjustment"]
+    if budget is None:
+        status = None
+    elif expected > budget:
+        status = OVER
+    elif headroom is not None and headroom < 0:
+        status = HEADING_OVER
+    elif row["is_incomplete"]:
+        status, headroom = INCOMPLETE, None
     else:
-        status = None if headroom is None else HEADING_OVER if headroom < 0 else WITHIN
+        status = WITHIN
     return {
         "team": row["team"],
         "budget": budget,
@@ -139,4 +160,5 @@ def _against_budget(row: _Spending, monthly_budget: float | None) -> Budget:
         "headroom": headroom,
         "status": status,
         "billed_until": row["billed_until"],
+        "invoice_ratio": round(float(expected / spent), 4) if spent and expected != spent else None,
     }

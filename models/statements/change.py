@@ -7,6 +7,7 @@ from typing import NamedTuple, TypedDict
 
 from models.core.errors import Refused
 from models.core.filters import Filters
+from models.core.names import some_of
 from models.core.states import Term
 from models.published.snapshot import Snapshot
 from models.statements import months
@@ -126,7 +127,7 @@ def _scales(snapshot: Snapshot, month: str) -> Scales:
     return {
         cluster: Decimal(now["hours_billed"] / then["hours_billed"])
         for cluster, then in old.items()
-        if (now := new.get(cluster)) and now["hours_billed"] and then["hours_billed"]
+        if (now := new.get(cluster)) and then["hours_billed"]
         if any(one["hours_billed"] < one["hours_expected"] for one in (then, now))
     }
 
@@ -152,8 +153,10 @@ def _caveats(snapshot: Snapshot, before: Statement, after: Statement) -> Iterato
         clusters = billed_hours(snapshot, statement.month)
         billed = max((row["hours_billed"] for row in clusters), default=0)
         facts = [] if statement.seal else ["is provisional"]
-        if clusters and billed < clusters[0]["hours_expected"]:
-            facts.append(f"has a bill for only {billed:g} of its {clusters[0]['hours_expected']:g} hours")
+        if billed < (expected := max((row["hours_expected"] for row in clusters), default=0)):
+            facts.append(f"has a bill for only {billed:g} of its {expected:g} hours")
+        elif short := [row["cluster"] for row in clusters if row["gap_start"]]:
+            facts.append(f"lacks hours of {some_of(short)}")
         if statement.seal and statement.seal.is_forced:
             facts.append("was closed by force, so its statement may cover fewer hours than are billed now")
         if facts:
@@ -219,7 +222,8 @@ def drivers(
 
 
 def _scaled(line: Line, scales: Scales) -> Line:
-    if not line.state or not (scale := (scales or {}).get(line.cluster or "")):
+    scale = (scales or {}).get(line.cluster or "")
+    if not line.state or scale is None:
         return line
     return line._replace(amount=to_cents(line.amount * scale), gpu_hours=line.gpu_hours and line.gpu_hours * scale)
 

@@ -99,7 +99,10 @@ def _billed(snapshot: Snapshot, month: str) -> Check:
         for row in clusters
         if row["gap_start"]
     ]
-    hours = f"{clusters[0]['hours_expected']:g}"
+    end = bounds_of(snapshot, month)[1]
+    if any(row["gap_end"] == end for row in clusters):
+        short.append("If a cluster was shut down or renamed, set its retired_on under [clusters.NAME].")
+    hours = f"{max(row['hours_expected'] for row in clusters):g}"
     whole = f"{hours} of {hours} hours in {some_of([row['cluster'] for row in clusters])}."
     return Check("Hours billed", BLOCKS if short else READY, None, " ".join(short) or whole)
 

@@ -5,14 +5,24 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Literal, TypedDict
 
+from models.core.errors import Refused
 from models.core.filters import Filters
+from models.core.names import some_of
 from models.core.rows import TypedRow
+from models.core.settings import name_key
 from models.core.sql import Row
 from models.published.snapshot import Snapshot
 from models.statements import months
+from models.statements.reading import known_months, statement_of
+from models.statements.statement import Line
 from models.statements.terms import POLICY_WORDS
 
+AS_CLOSED = "as closed"
+_ROUNDING = 0.02
+"""How far a statement's line can be from its ledger through rounding alone."""
+_LineKey = tuple[str | None, str, str | None, str | None]
 _RULES = {
+    AS_CLOSED: "Data or settings have changed since the close, so this is the statement's own line for the month.",
     "record: team": "The request or hold names this team.",
     "record: service": "The request or hold names a service of this team.",
     "owner: label": "The pod's label names this team.",
@@ -26,7 +36,8 @@ _RULES = {
 
 
 class DayLine(TypedDict):
-    day: date
+    day: date | None
+    """None for a closed statement's line that today's ledger no longer explains."""
     cluster: str
     service: str
     workload: str | None
@@ -81,7 +92,31 @@ class Selection:
 
 
 def by_day(snapshot: Snapshot, chosen: Selection) -> list[DayLine]:
-    return _read(snapshot, DayLine, "statements/why_days", chosen, months.period(chosen.month))
+    """In a closed month the rows add up to the lines as closed, whatever has changed since."""
+    rows = _read(snapshot, DayLine, "statements/why_days", chosen, months.period(chosen.month))
+    if not known_months(snapshot).get(chosen.month):
+        return rows
+    days: dict[_LineKey, list[DayLine]] = defaultdict(list)
+    for row in rows:
+        days[row["cluster"], name_key(row["service"]), row["workload"], row["state"]].append(row)
+    statement, policy = statement_of(snapshot, chosen.month), dict(snapshot.settings.policy)
+    kept, changed = set[_LineKey](), list[DayLine]()
+    for line in statement.lines_of(chosen.team, snapshot.settings):
+        key = (line.cluster, name_key(line.service or ""), line.workload, line.state)
+        subject = "standby" if line.state == "cold_start" else line.state or ""
+        is_same = key in days and abs(sum(row["cost"] for row in days[key]) - float(line.amount)) < _ROUNDING
+        if is_same and key not in kept and statement.terms.choices.get(subject) == policy.get(subject):
+            kept.add(key)
+        elif line.state and _is_chosen(snapshot, line, chosen, {row["workload"] for row in rows}):
+            changed.append(_as_closed(line))
+    unchanged = (row for key in days if key in kept for row in days[key])
+    return [*sorted(unchanged, key=lambda row: str(row["day"])), *changed]
+
+
+def basis(snapshot: Snapshot, month: str) -> str:
+    if known_months(snapshot).get(month):
+        return "These are the lines as closed, before adjustments and corrections."
+    return "This is the ledger as known now, under today's settings, before adjustments and rounding."
 
 
 def by_hour(snapshot: Snapshot, chosen: Selection, day: date) -> list[HourLine]:
@@ -89,7 +124,17 @@ def by_hour(snapshot: Snapshot, chosen: Selection, day: date) -> list[HourLine]:
 
     A team member cannot see the whole of a pod, and gets the team's own GPU-hours with no share.
     """
-    return _read(snapshot, HourLine, "statements/why_hours", chosen, Filters(day, day))
+    rows = _read(snapshot, HourLine, "statements/why_hours", chosen, Filters(day, day))
+    if not known_months(snapshot).get(chosen.month):
+        return rows
+    closed = by_day(snapshot, chosen)
+    if changed := [row["state"] for row in closed if row["day"] is None]:
+        raise Refused(
+            f"{chosen.month} is closed, and today's ledger no longer gives its {some_of(sorted({*changed}))} lines. "
+            "Leave out the day to see them as closed, or choose another state."
+        )
+    billed = {(row["service"], row["workload"], row["state"]) for row in closed}
+    return [row for row in rows if (row["service"], row["workload"], row["state"]) in billed]
 
 
 def loads_behind(snapshot: Snapshot, hours: list[HourLine], day: date) -> list[Load]:
@@ -113,9 +158,37 @@ def rule_in_words(rule: str) -> str:
     return _RULES.get(rule) or POLICY_WORDS.get(policy, {}).get(choice, rule)
 
 
+def _is_chosen(snapshot: Snapshot, line: Line, chosen: Selection, workloads: set[str | None]) -> bool:
+    """`workloads` are those that the selection finds today, perhaps by a controller's name."""
+    service_key = snapshot.settings.service_key
+    return (
+        chosen.family in (None, line.heading)
+        and chosen.state in (None, line.state)
+        and chosen.cluster in (None, line.cluster)
+        and (not chosen.service or service_key(chosen.service) == service_key(line.service or ""))
+        and (not chosen.workload or line.workload in workloads or f"/{line.workload}".endswith(f"/{chosen.workload}"))
+    )
+
+
+def _as_closed(line: Line) -> DayLine:
+    return {
+        "day": None,
+        "cluster": line.cluster or "",
+        "service": line.service or "",
+        "workload": line.workload,
+        "state": line.state or "",
+        "gpu_hours": float(line.gpu_hours or 0),
+        "rate": float(line.rate) if line.rate else None,
+        "cost": float(line.amount),
+        "rule": AS_CLOSED,
+        "follows": None,
+    }
+
+
 def _read(
     snapshot: Snapshot, row_type: type[TypedRow], query: str, chosen: Selection, period: Filters
 ) -> list[TypedRow]:
     clusters, services = ((one,) if one else () for one in (chosen.cluster, chosen.service))
     filters = replace(period, clusters=clusters, teams=(chosen.team,), services=services)
-    return snapshot.read(row_type, query, filters, family=chosen.family, state=chosen.state, workload=chosen.workload)
+    picked = {"month": chosen.month, "family": chosen.family, "state": chosen.state, "workload": chosen.workload}
+    return snapshot.read(row_type, query, filters, **picked)

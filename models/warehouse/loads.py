@@ -34,13 +34,16 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
     if repeat := sql.rows(con, "warehouse/repeat_of", **vars(batch)):
         return Receipt(repeat[0]["id"], batch.kind, batch.name, repeat[0]["rows"], 0, is_repeat=True)
     kind = _STORED_KINDS[batch.kind]
-    [(load_id,)] = con.execute("select coalesce(max(id), 0) + 1 from raw.loads").fetchall()
+    [(load_id,)] = con.execute(
+        "select greatest(last_load_id, (select max(id) from raw.loads)) + 1 from raw.about"
+    ).fetchall()
     rows = _insert(con, batch, load_id)
     refuse_slips(con, batch, kind, load_id, settings.limits)
     if kind.name == "requests":
         sql.rows(con, "warehouse/index_requests", load_id=load_id, source=batch.source)
     elif kind.name == "exchange_rates":
-        con.execute("update raw.exchange_rates set home_currency = ? where load_id = ?", [settings.currency, load_id])
+        into = "update raw.exchange_rates set home_currency = upper(coalesce(home_currency, ?)) where load_id = ?"
+        con.execute(into, [settings.currency, load_id])
     elif kind.name == "invoices":
         warn_of_respelled_invoices(con, load_id, batch.name)
     elif kind.name == "recharges":

@@ -28,7 +28,7 @@ def of(found, service):
 
 
 def test_each_incident_is_one_alert_and_nothing_else_is(found):
-    """Not the gap in a bill or in a gateway's log, pending verdicts, a small sum or the unfinished last day."""
+    """Not the gap in a gateway's log, pending verdicts, a small sum or the unfinished last day."""
     assert {(row["day"], row["kind"], row["team"], row["service"]) for row in found} == {
         (date_of(33), "spend_jump", "ads", ODD_NAME),
         (date_of(33), "over_budget", "care", None),
@@ -38,8 +38,9 @@ def test_each_incident_is_one_alert_and_nothing_else_is(found):
         (date_of(26), "spend_jump", "lab", "weekly"),
         (date_of(25), "requirement_missed", "lab", "grader"),
         (date_of(20), "source_stale", None, None),
+        (date_of(17), "source_stale", None, None),
     }
-    assert len(found) == 8 and [row["day"] for row in found] == sorted((row["day"] for row in found), reverse=True)
+    assert len(found) == 9 and [row["day"] for row in found] == sorted((row["day"] for row in found), reverse=True)
 
 
 def test_a_dearer_outcome_names_its_cause(found):
@@ -59,7 +60,9 @@ def test_the_other_causes_and_amounts(found):
     assert quality["also"] == ["unit_cost_jump"] and "100 of 200, where 95.0% did before" in quality["message"]
     assert "8 of its 10 pre-warms missed, where 10% usually do" in guesses["message"]
     assert [one["amount"] for one in (price, quality, guesses, pilot)] == pytest.approx([40, 60, 70, 48 * 0.999])
-    assert "the bill of old" in found[-1]["message"] and found[-1]["amount"] is None
+    stopped, gap = found[-2:]
+    assert "the bill of old" in stopped["message"] and stopped["amount"] is None
+    assert "edge lacks Thursday 19 Nov to Saturday 21 Nov" in gap["message"] and gap["last_day"] == date_of(34)
 
 
 def test_a_budget_is_crossed_by_the_forecast_of_that_night(found):

@@ -80,7 +80,7 @@ def test_a_backup_has_the_tokens_and_the_waiting_pushes(client, shop, goodspend,
     push(100)
     tokens.revoke(shop, "leaked")
 
-    goodspend("restore", backup)  # beneath the running routes
+    goodspend("restore", backup, "--force")  # beneath the running routes
     assert client.get("/metrics", headers=leaked).status_code == 401
     assert [push(count)["is_repeat"] for count in (1, 10, 100)] == [True, False, True]
     publish_waiting(shop)

@@ -132,7 +132,7 @@ def test_a_home_compacted_in_format_1_has_its_policies_taken_off_again(home, goo
     by = ("day", "pod", "team", "service", "state", "evidence", "rule", "hold_id")
     before = costs(home, *by)
 
-    goodspend("restore", Path(__file__).parent / "formats" / "1-compacted.zip")
+    goodspend("restore", Path(__file__).parent / "formats" / "1-compacted.zip", "--force")
 
     assert costs(home, *by) == before
     assert column(goodspend, "2026-11") == {"Red": 144, "blue": 144}

@@ -25,7 +25,7 @@ OPERATIONS = {
     "close": lambda home: closing.close(home, "2026-11", force=True),
     "reopen": lambda home: closing.reopen(home, "2026-10"),
     "compact": lambda home: compaction.compact(home, 0),
-    "restore": lambda home: backup.restore(home, home.path / "early.zip"),
+    "restore": lambda home: backup.restore(home, home.path / "early.zip", force=True),
 }
 
 

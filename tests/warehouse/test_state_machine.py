@@ -87,7 +87,7 @@ class Books:
 
     def back_up_or_restore(self):
         if self.saved:
-            backup.restore(self.home, self.folder / "backup.zip")
+            backup.restore(self.home, self.folder / "backup.zip", force=True)
             vars(self).update(self.saved)
         else:
             configure(self.home, self.settings)

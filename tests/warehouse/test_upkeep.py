@@ -57,7 +57,7 @@ def test_restore_brings_back_the_data_and_the_settings(home, goodspend, tmp_path
     load(home, allocations=[pod(cost=2)])
     configure(home, "broken")
 
-    goodspend("restore", backup)
+    goodspend("restore", backup, "--force")
 
     assert costs(home, "cluster") == {"prod": 1}
     assert home.settings().team("ml").cost_center == "007"

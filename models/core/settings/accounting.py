@@ -1,5 +1,6 @@
 """Who owns what, and who pays for what nobody asked for."""
 
+from datetime import date
 from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -110,6 +111,8 @@ class Workload(Section):
 class Cluster(Section):
     currency: str | None = None
     """The ISO 4217 code of this cluster's prices in OpenCost, if it is not the home's. It needs exchange rates."""
+    retired_on: date | None = None
+    """The day on which it was shut down or renamed. From then on, closes and forecasts expect no bill of it."""
     focus: dict[str, str] | list[dict[str, str]] = []
     """Its lines in a FOCUS bill: `{ SubAccountId = "1234", "Tags.team" = "ml-*" }`, or a list of which any may fit."""
 

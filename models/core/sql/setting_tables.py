@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from models.core.days import start_of
 from models.core.operators import operators
 from models.core.profiles import metrics, profiles
 from models.core.settings import Settings, name_key
@@ -123,6 +124,14 @@ SETTING_TABLES: dict[str, _Table] = {
     "cluster_currencies": (
         _columns(varchar="cluster currency"),
         lambda settings: [{"cluster": key, "currency": code} for key, code in settings.cluster_currencies.items()],
+    ),
+    "retired_clusters": (
+        _columns(varchar="cluster", timestamp="retired_at"),
+        lambda settings: [
+            {"cluster": name_key(name), "retired_at": start_of(one.retired_on, settings.zone)}
+            for name, one in settings.clusters.items()
+            if one.retired_on
+        ],
     ),
     "operators": (
         _columns(

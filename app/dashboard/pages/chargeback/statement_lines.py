@@ -71,17 +71,15 @@ def _row(line: Line) -> dict[str, object]:
 
 
 def _days(viewer: Viewer, statement: Statement, lines: list[Line]) -> None:
-    as_of = " The month is closed; this is the ledger as known now, under today's settings."
-    definition = "One line, day by day and hour by hour, before rounding." + as_of * bool(statement.seal)
-    with kit.card("Down to the hour", definition):
+    with kit.card("Down to the hour", "One line, day by day and hour by hour, before rounding."):
         choices = st.container(horizontal=True)
         named = {f"{one.reason}: {one.service}, {one.workload or one.cluster}": one for one in lines}
         with choices:
             line = named[kit.url.choose("Line", "line", list(named), quietly=True, width=640)]
         chosen = why.Selection(statement.month, line.team, None, line.state, line.cluster, line.workload, line.service)
         days = kit.cached(why.by_day, viewer.snapshot, chosen)
-        if not days:
-            kit.nothing("Today's ledger no longer has this line: the data or the settings have changed.")
+        if not days or any(row["day"] is None for row in days):
+            kit.nothing("Data or settings have changed since the close, so only this line's total is on record.")
             return
         with choices:
             labels = {str(row["day"]): kit.formats.day(row["day"]) for row in why.sums(days, "day")}

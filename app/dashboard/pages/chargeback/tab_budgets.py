@@ -57,6 +57,7 @@ stop_if_unknown(snapshot, "team", also=[row["team"] for row in rows])
 
 totals = budgets.budget_totals(rows)
 until = totals["billed_until"] and kit.formats.local(totals["billed_until"])
+has_forecast = any(row["forecast"] != row["spent"] for row in rows)
 at_risk = f"{totals['at_risk']} of {totals['budgeted']}" if totals["budgeted"] else None
 kit.headline(
     Figure(
@@ -65,7 +66,7 @@ kit.headline(
         f"Billed up to {kit.formats.day(until)}, {until:%H:%M}." if until else "The whole month.",
     ),
     *[Figure("Forecast", totals["forecast"], "The month's total at the last 7 days' pace.", missing="Too early")]
-    * bool(until),
+    * has_forecast,
     Figure(
         "Budget",
         totals["budget"],
@@ -94,7 +95,7 @@ with kit.side_by_side():
 with kit.card("By team"):
     kit.table(
         [{**row, "status": row["status"] and row["status"].capitalize()} for row in rows],
-        [column for column in COLUMNS if until or column.key != "forecast"],
+        [column for column in COLUMNS if has_forecast or column.key != "forecast"],
         download=f"budgets-{month}",
         max_rows=15,
     )

@@ -14,6 +14,7 @@ STATUS = {
     budgets.OVER: kit.Badge("Over", "red"),
     budgets.HEADING_OVER: kit.Badge("Heading over", "orange"),
     budgets.WITHIN: kit.Badge("Within", "blue"),
+    budgets.INCOMPLETE: kit.Badge("Incomplete", "gray"),
 }
 
 viewer, filters, team = subject.page("team", "What does this team pay, and what does it get?")
