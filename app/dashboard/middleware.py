@@ -7,6 +7,7 @@ from cachetools import LRUCache
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from app.dashboard.sign_in import SignIn, sign_out
@@ -16,6 +17,7 @@ from models.operations.access import teams_of
 
 _NO_FRAMES = [(b"content-security-policy", b"frame-ancestors 'none'"), (b"x-frame-options", b"DENY")]
 _DOWNLOADS, _UPLOADS, _SIGN_OUT = "/media/", "/_stcore/upload_file/", "/auth/logout"
+_FOR_DATA = ("rerun_script", "backend_operation_request", "file_urls_request")
 _NO_ROLE = frozenset[str]()
 Teams = frozenset[str] | None
 log = logging.getLogger("goodspend")
@@ -79,14 +81,17 @@ class RequireSignIn:
 
     async def _websocket(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = HTTPConnection(scope)
-        teams = self._teams(request)
+        teams: Teams = _NO_ROLE
 
-        async def receive_while_allowed() -> Message:
-            # Fragments and download buttons run without the page's own check. The browser reconnects by itself.
+        async def receive_checked() -> Message:
+            # Fragments and downloads skip the page's own check, so after a change of role the whole page runs instead.
+            nonlocal teams
             message = await receive()
-            if message["type"] == "websocket.receive" and self._teams(request) != teams:
-                await send({"type": "websocket.close", "code": 1008})
-                return {"type": "websocket.disconnect", "code": 1008}
+            if message.get("bytes") and (asked := BackMsg.FromString(message["bytes"])).WhichOneof("type") in _FOR_DATA:
+                before, teams = teams, self._teams(request)
+                if teams == _NO_ROLE or teams != before:
+                    asked.rerun_script.fragment_id = ""
+                    return {**message, "bytes": asked.SerializeToString()}
             return message
 
         async def send_noting_downloads(message: Message) -> None:
@@ -96,7 +101,7 @@ class RequireSignIn:
                 self._offered[teams, urlsplit(url).path] = True
             await send(message)
 
-        await self._app(scope, receive_while_allowed, send_noting_downloads)
+        await self._app(scope, receive_checked, send_noting_downloads)
 
     def _teams(self, request: HTTPConnection) -> Teams:
         person = self._sign_in.person(self._home, request)

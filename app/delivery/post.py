@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from app.delivery.message import Message, Sender
-from ingest.remote.secrets import from_environment
+from ingest.remote.secrets import secret_of
 from models.alerts.outbox import Delivery
 from models.core.days import now
 from models.core.errors import Refused
 from models.core.home import Home
+from models.core.settings import Settings, secret_store
 from models.core.settings.alerts import Channel
 from models.operations.sending import record
 
@@ -21,7 +22,7 @@ def post(home: Home, name: str, channel: Channel, messages: Sequence[Message], *
     if not messages:
         return []
     try:
-        sender, fault = _sender(name, channel), None
+        sender, fault = _sender(home, name, channel), None
     except Refused as refusal:
         sender, fault = None, str(refusal)
     if sender and not sender.takes_attachments:
@@ -62,12 +63,14 @@ def row_of(home: Home, channel: str, message: Message, status: str, error: str |
     )
 
 
-def _sender(name: str, channel: Channel) -> Sender:
-    url = from_environment(channel.url_env, f"url_env under [notify.{name}]")
+def _sender(home: Home, name: str, channel: Channel) -> Sender:
+    channel = secret_store.attach(Settings(notify={name: channel}), secret_store.read(home.secrets_file)).notify[name]
+    place = "The saved address" if channel.saved else channel.url_env
+    url = secret_of(channel, channel.url_env, f"url_env under [notify.{name}]")
     if channel.type == "alertmanager":
         from app.delivery.alertmanager import AlertmanagerSender
 
-        return AlertmanagerSender(url, channel.url_env)
+        return AlertmanagerSender(url, place)
     from app.delivery.by_apprise import AppriseSender  # it takes a while to import
 
-    return AppriseSender(url, channel.url_env)
+    return AppriseSender(url, place)

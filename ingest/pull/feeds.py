@@ -6,14 +6,14 @@ from ingest.remote.source import Source
 from ingest.sources import source_types, standing_sources
 from models.core.errors import Refused
 from models.core.home import Home
-from models.core.settings import Settings
+from models.core.settings import Settings, secret_store
 
 _TAKEN = ("opencost", "prometheus", "files")
 
 
 def configured(home: Home, settings: Settings | None = None) -> list[Feed]:
     """`settings` may be ones that are not saved yet."""
-    settings = settings or home.settings()
+    settings = secret_store.attach(settings or home.settings(), secret_store.read(home.secrets_file))
     found: list[Feed | Source] = [
         *standing_sources(settings),
         *(_named(name, home, settings) for name in settings.sources),

@@ -17,7 +17,7 @@ import tenacity
 import urllib3
 
 from ingest.remote.bounded import Answer, Oversized, bounded
-from ingest.remote.secrets import from_environment, redacted
+from ingest.remote.secrets import redacted, secret_of
 from ingest.remote.source import TooLarge
 from models.core.errors import Refused
 from models.core.settings.sources import Endpoint, without_secrets
@@ -149,12 +149,12 @@ class Client:
 
     def _open(self) -> requests.Session:
         endpoint, given = self.endpoint, urlsplit(self.endpoint.url)
-        headers = {name: from_environment(one, "headers_env") for name, one in endpoint.headers_env.items()}
+        headers = {name: secret_of(endpoint, one, "headers_env") for name, one in endpoint.headers_env.items()}
         user, password = unquote(given.username or ""), unquote(given.password or "")
         if endpoint.username and endpoint.password_env:
-            user, password = endpoint.username, from_environment(endpoint.password_env, "password_env")
+            user, password = endpoint.username, secret_of(endpoint, endpoint.password_env, "password_env")
         if endpoint.token_env:
-            headers["Authorization"] = f"Bearer {from_environment(endpoint.token_env, 'token_env')}"
+            headers["Authorization"] = f"Bearer {secret_of(endpoint, endpoint.token_env, 'token_env')}"
         elif user or password:
             headers["Authorization"] = f"Basic {b64encode(f'{user}:{password}'.encode()).decode()}"
         query = dict(parse_qsl(given.query))

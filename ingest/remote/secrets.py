@@ -1,10 +1,19 @@
-"""Secrets come from the environment, and are struck from any text that might be shown."""
+"""Secrets come from the environment or the secret store, and are struck from any text that might be shown."""
 
 import os
 from collections.abc import Iterable
 from urllib.parse import quote, quote_plus
 
 from models.core.errors import Refused
+from models.core.settings.sources import SAVED, Remote
+
+
+def secret_of(remote: Remote, name: str, setting: str) -> str:
+    if not SAVED.fullmatch(name):
+        return from_environment(name, setting)
+    if name not in remote.saved:
+        raise Refused("Its secret is not in this home, or was saved for another address. Enter it again in Settings.")
+    return remote.saved[name]
 
 
 def from_environment(variable: str, setting: str) -> str:

@@ -45,6 +45,10 @@ class Folder:
         return self.path / "goodspend.toml"
 
     @property
+    def secrets_file(self) -> Path:
+        return self.path / "secrets.json"
+
+    @property
     def warehouse_file(self) -> Path:
         return self.path / "warehouse.duckdb"
 

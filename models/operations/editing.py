@@ -4,7 +4,7 @@ import json
 import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from models.builder.session import adopt
@@ -12,12 +12,15 @@ from models.core import sql
 from models.core.days import now
 from models.core.errors import Refused
 from models.core.home import Home
-from models.core.settings import Settings, saving
+from models.core.settings import Settings, saving, secret_store
 from models.core.settings.file import parse_settings, settings_text
 from models.core.settings.imports import Import
 from models.core.settings.saving import Edit, Overtaken, Patch
-from models.core.settings.secrets import refuse_secrets, without_any_secret
+from models.core.settings.secret_store import SavedSecret, Secrets
+from models.core.settings.secrets import extract_secrets, reject_secrets_in_urls, without_any_secret
+from models.core.settings.sources import SAVED
 from models.operations.access import require_admin
+from models.operations.edit_limits import check_edit
 from models.operations.rehearsal import Consequences, consequences
 from models.operations.writer import Writer, open_writer
 from models.published.manifest import Manifest
@@ -35,10 +38,14 @@ class Proposal:
     text: str
     settings: Settings
     takes_back: int | None = None
+    secrets: Secrets = field(default_factory=dict, repr=False)
+    """Those that were entered with it."""
 
     @property
     def patches(self) -> list[Patch]:
-        return saving.patches(self.old_text, self.text)
+        """For an edit by hand, which can only name a secret's variable."""
+        text = SAVED.sub(lambda name: "NAME_OF_ITS_VARIABLE" if name[0] in self.secrets else name[0], self.text)
+        return saving.patches(self.old_text, text)
 
 
 @dataclass(frozen=True)
@@ -57,14 +64,23 @@ def written(home: Home) -> dict[str, Any]:
 
 
 def propose(home: Home, title: str, edits: Sequence[Edit], takes_back: int | None = None) -> Proposal:
+    """A `SecretStr` in an edit goes to the secret store, and only its id to the file and the record."""
     written(home)
+    edits, values = extract_secrets(edits)
     if not (edits := [edit for edit in edits if edit.before != edit.after]):
         raise Refused("Nothing differs from the settings in force.")
     old_text = settings_text(home.settings_file)
     text = saving.edited(old_text, edits)
     settings = parse_settings(home.settings_file, text)
-    refuse_secrets(edits, settings)
-    return Proposal(title, edits, old_text, text, settings, takes_back)
+    reject_secrets_in_urls(edits)
+    entered = {
+        name: SavedSecret(address=remote.address, value=values[name])
+        for remote in secret_store.remotes(settings)
+        for name in remote.secret_names & values.keys()
+    }
+    before, stored = parse_settings(home.settings_file, old_text), secret_store.read(home.secrets_file)
+    check_edit(home, before, settings, stored | entered, entered)
+    return Proposal(title, edits, old_text, text, settings, takes_back, entered)
 
 
 def propose_taking_back(home: Home, change: SettingChange) -> Proposal:
@@ -93,18 +109,21 @@ def save(home: Home, proposal: Proposal, seen: Preview | None = None) -> None:
         raise _by_hand(home, proposal, "it is read-only")
     with _open_for(home, proposal) as opened:
         is_current = seen is not None and seen.made_from == Manifest.read(home.published).version
+        stored = secret_store.read(home.secrets_file)
         writer = _under(opened, proposal.settings, seen.tables if seen and is_current else None)
         try:
             with writer.commit():
                 _record(writer, proposal)
                 tables = writer.draft(is_committed=False)
                 tables.prepare(home.published)
-                _write(home, proposal)
+                _write(home, proposal, stored)
         except BaseException:
             if proposal.old_text != proposal.text == settings_text(home.settings_file):
                 saving.write(home.settings_file, proposal.old_text)
+            secret_store.write(home.secrets_file, stored)
             raise
         tables.swap_in(home.published)
+        secret_store.write(home.secrets_file, secret_store.in_use(proposal.settings, stored | proposal.secrets))
 
 
 def save_import(home: Home, name: str, mapping: Import) -> None:
@@ -144,8 +163,10 @@ def _record(writer: Writer, proposal: Proposal) -> None:
     )
 
 
-def _write(home: Home, proposal: Proposal) -> None:
+def _write(home: Home, proposal: Proposal, stored: Secrets) -> None:
     try:
+        # The old secrets stay until the end, so that either text works after a crash.
+        secret_store.write(home.secrets_file, stored | proposal.secrets)
         saving.write(home.settings_file, proposal.text)
     except OSError as error:
         raise _by_hand(home, proposal, error.strerror) from None

@@ -105,19 +105,18 @@ def test_signing_out_ends_the_session_in_every_tab_and_for_copies_of_the_cookie(
     loads = goodspend.json("loads")
     with served(company, port=port) as url:
         first = Visitor(chromium, url).open().sign_in("ada")
-        reading, uploading = first.second_tab(), first.second_tab().open("data")
-        download, cookies = reading.download_url(), first.page.context.cookies()
+        reading, uploading, downloading = first.second_tab().open(), first.second_tab().open("data"), first.second_tab()
+        download, cookies = downloading.download_url(), first.page.context.cookies()
         first.sign_out()
 
         first.page.context.add_cookies(cookies)
         assert first.status_of(download) == 403
-        with uploading.page.expect_event("websocket"):  # the server closes the first one
-            uploading.page.locator("input[type=file]").first.set_input_files(SAMPLES / "outcomes.csv")
+        uploading.page.locator("input[type=file]").first.set_input_files(SAMPLES / "outcomes.csv")
         assert first.page.request.put(f"{url}/_stcore/upload_file/a/b").text() == "Sign in to Goodspend first."
         reading.page.locator(".st-key-menu a").first.click()
-        reading.page.get_by_text("Sign in to Goodspend").wait_for()
-        assert not uploading.page.get_by_role("button", name="Confirm and load").count()
-        for tab in (reading, uploading):
+        downloading.page.get_by_role("button", name="CSV").first.click()
+        for tab in (reading, uploading, downloading):
+            tab.page.get_by_text("Sign in to Goodspend").wait_for()
             tab.page.close()
     with served(company, port=port):
         assert "Sign in to Goodspend" in first.open().text

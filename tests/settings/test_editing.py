@@ -103,7 +103,7 @@ def test_of_two_admins_at_once_one_is_told(home):
     [
         (budget(100, -1)[0], "greater than or equal to 0"),
         (Edit(("teams", "ml", "aliases"), None, ["Research"]), "names both"),
-        (Edit(("opencost",), None, {"url": "http://ana:hunter2@127.0.0.1"}), "secrets stay in the environment"),
+        (Edit(("opencost",), None, {"url": "http://ana:hunter2@127.0.0.1"}), "enter it in its own field"),
         (Edit(("notify", "chat"), None, {"url_env": "slack://a/b/c"}), "not the secret itself"),
         (Edit(("clusters", "prod", "currency"), None, "EUR"), "exchange rate"),
     ],

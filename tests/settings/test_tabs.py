@@ -30,15 +30,14 @@ def test_a_policy_shows_whose_money_moves(home):
     assert written(home) == {"policy": {"idle": "even"}} and costs(home, "team") == {"ml": 8, "web": 4}
 
 
-def test_a_channel_names_the_variable_that_holds_its_address(home):
+def test_a_read_only_file_keeps_no_secret_and_asks_for_a_variable(home):
+    configure(home, "")
+    home.settings_file.chmod(0o444)
     page = open_page(home, "channels")
     named(page.text_input, "Channel").set_value("finops").run()
-    named(page.text_input, "Variable with its address").set_value("slack://a/b/c")
-    assert "Variable with its address: give the name of an environment variable" in press(page, "Review")
-    named(page.text_input, "Variable with its address").set_value("GOODSPEND_TEST_UNSET")
-    press(page, "Review")
-    press(page, "Save")
-    assert written(home) == {"notify": {"finops": {"url_env": "GOODSPEND_TEST_UNSET"}}}
+    named(page.text_input, "Address").set_value("slack://a/b/c")
+    assert "is not kept" in press(page, "Review") and not home.secrets_file.exists()
+    assert 'url_env = "NAME_OF_ITS_VARIABLE"' in page.code[0].value
 
 
 def test_a_source_is_tested_before_it_is_saved_unless_the_file_is_read_only(home):

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from ingest.remote.http import Client, Parameters
-from ingest.remote.secrets import from_environment
+from ingest.remote.secrets import secret_of
 from models.core.days import DAY
 from models.core.errors import Refused
 from models.core.settings.sources import Endpoint, Source
@@ -58,8 +58,8 @@ REPORTS = {
 def charged(source: Source, start: datetime, end: datetime) -> dict[str, Decimal]:
     """By currency, the sum of the days from `start` up to `end`. It is empty if nothing was reported."""
     report, start, end = REPORTS[source.type], start.replace(tzinfo=UTC), end.replace(tzinfo=UTC)
-    url = from_environment(source.url_env, "url_env") if source.url_env else source.url or report.url
-    from_environment(source.token_env or "", "token_env")  # so that a missing key is named by its own setting
+    url = secret_of(source, source.url_env, "url_env") if source.url_env else source.url or report.url
+    secret_of(source, source.token_env or "", "token_env")  # so that a missing key is named by its own setting
     client = Client(report.log_in(source.endpoint(url)))
     # A day more is asked for, as Anthropic gives only the days that end before the end.
     asked = {**report.period(start, end + DAY), "limit": "31"}

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ingest.remote.secrets import from_environment, redacted
+from ingest.remote.secrets import redacted, secret_of
 from models.core.errors import Refused
 from models.core.settings.sources import Source, without_secrets
 
@@ -21,7 +21,7 @@ _PRISMA_OPTIONS = ("schema", "connection_limit", "pool_timeout", "pgbouncer", "s
 
 
 def url_of(source: Source) -> sa.URL:
-    text = from_environment(source.url_env, "url_env") if source.url_env else source.url or ""
+    text = secret_of(source, source.url_env, "url_env") if source.url_env else source.url or ""
     try:
         url = sa.make_url(text)
     except (sa.exc.ArgumentError, ValueError):
@@ -35,7 +35,7 @@ def url_of(source: Source) -> sa.URL:
     if url.drivername == "postgres":
         url = url.set(drivername="postgresql")
     if source.password_env:
-        url = url.set(password=from_environment(source.password_env, "password_env"))
+        url = url.set(password=secret_of(source, source.password_env, "password_env"))
     return url
 
 

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 import pyarrow as pa
 
 from ingest.files.options import ReadOptions
-from ingest.remote.secrets import from_environment
+from ingest.remote.secrets import secret_of
 from ingest.remote.source import HOUR, Check, Stretch, counted, hourly_batch
 from ingest.sources.databases.rows import typed_rows
 from ingest.sources.litellm.calls import requests_of
@@ -58,7 +58,7 @@ class LiteLlmSource:
 
     def _opened(self) -> AbstractContextManager[SpendLog]:
         source = self.settings.sources[self.name]
-        url = from_environment(source.url_env, "url_env") if source.url_env else source.url or ""
+        url = secret_of(source, source.url_env, "url_env") if source.url_env else source.url or ""
         if url.strip().lower().startswith(("http://", "https://")):
             from ingest.sources.litellm.api import ApiLog
 

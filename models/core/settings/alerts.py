@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from models.core.settings.base import Section
-from models.core.settings.sources import Variable
+from models.core.settings.sources import Remote, Variable
 
 AlertKind = Literal[
     "requirement_missed", "prewarm_waste", "idle_gpus", "unit_cost_jump", "spend_jump", "over_budget", "source_stale"
@@ -22,7 +22,7 @@ class Alerts(Section):
     """Where people open Goodspend, for links. By default the `public_url` of sign-in, else localhost."""
 
 
-class Channel(Section):
+class Channel(Remote):
     url_env: Variable
     """The environment variable that holds an Apprise URL, or Alertmanager's address."""
     type: Literal["apprise", "alertmanager"] = "apprise"
@@ -41,6 +41,10 @@ class Channel(Section):
         if self.type == "alertmanager" and (self.digest or self.statements):
             raise ValueError("Alertmanager takes only alerts; give digests and statements a channel of their own")
         return self
+
+    @property
+    def address(self) -> str:
+        return ""  # the secret is the address
 
     @property
     def takes_statements(self) -> bool:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from secrets import token_hex
 from typing import Any
 
+from pydantic import SecretStr
+
 from models.core.errors import Refused
-from models.core.settings.root import Settings
 from models.core.settings.saving import Edit
 from models.core.settings.sources import without_secrets
 
@@ -23,19 +25,26 @@ def without_any_secret(value: Any, key: str = "") -> Any:
     return without_secrets(value) if key == "url" and isinstance(value, str) and _SECRET_IN_URL.search(value) else value
 
 
-def refuse_secrets(edits: Sequence[Edit], settings: Settings) -> None:
-    access = settings.access
-    signing = {access.proxy and access.proxy.secret_env}
-    signing |= {access.oidc.client_secret_env, access.oidc.cookie_secret_env} if access.oidc else set()
+def extract_secrets(edits: Sequence[Edit]) -> tuple[list[Edit], dict[str, str]]:
+    """The edits with a new id in place of each `SecretStr`, and the secrets by id."""
+    found: dict[str, str] = {}
+
+    def extract(value: Any) -> Any:
+        if isinstance(value, SecretStr):
+            found[name := f"saved:{token_hex(8)}"] = value.get_secret_value()
+            return name
+        if isinstance(value, dict):
+            return {key: extract(own) for key, own in value.items()}
+        return list(map(extract, value)) if isinstance(value, list) else value
+
+    return [edit._replace(after=extract(edit.after)) for edit in edits], found
+
+
+def reject_secrets_in_urls(edits: Sequence[Edit]) -> None:
     for edit in edits:
         for key, value in _texts(edit.after, edit.keys[-1]) - _texts(edit.before, edit.keys[-1]):
             if key == "url" and _SECRET_IN_URL.search(value):
-                raise Refused(
-                    "The address holds a password or a key, and secrets stay in the environment. "
-                    "Take it out, and name the variable that holds it."
-                )
-            if key.endswith("_env") and value in signing:
-                raise Refused(f"{value} protects sign-in, so it cannot be sent anywhere. Name another variable.")
+                raise Refused("The address holds a password or a key. Take it out, and enter it in its own field.")
 
 
 def _texts(value: Any, key: str) -> set[tuple[str, str]]:

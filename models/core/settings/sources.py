@@ -1,14 +1,25 @@
-"""Where `pull` gets its data. Secrets are named by environment variable, never written here."""
+"""Where `pull` gets its data. A secret is named here, never written here."""
 
 import re
 from typing import Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, PlainSerializer, ValidationError, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    PlainSerializer,
+    PrivateAttr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from models.core.errors import Refused
 from models.core.kinds import KINDS
 from models.core.settings.base import Section
+
+SAVED = re.compile(r"saved:[0-9a-f]{16}")
+"""In place of a variable's name, the id of a secret that a form saved."""
 
 
 def without_secrets(url: str) -> str:
@@ -17,7 +28,7 @@ def without_secrets(url: str) -> str:
 
 
 def _variable_name(name: str) -> str:
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and not SAVED.fullmatch(name):
         raise ValueError("give the name of an environment variable, such as MY_TOKEN, not the secret itself")
     return name
 
@@ -26,7 +37,27 @@ Url = Annotated[str, PlainSerializer(without_secrets)]
 Variable = Annotated[str, AfterValidator(_variable_name)]
 
 
-class Endpoint(Section):
+class Remote(Section):
+    """A table that names secrets, in its `*_env` settings, and the address that they are sent to."""
+
+    _saved: dict[str, str] = PrivateAttr(default_factory=dict)
+
+    @property
+    def address(self) -> str:
+        return " ".join(str(getattr(self, key, None) or "") for key in ("type", "url", "url_env"))
+
+    @property
+    def secret_names(self) -> set[str]:
+        names = {value for key, value in self if key.endswith("_env") and isinstance(value, str)}
+        return names | {*getattr(self, "headers_env", {}).values()}
+
+    @property
+    def saved(self) -> dict[str, str]:
+        """Its saved secrets by id. Empty until `secret_store.attach` fills it, so a snapshot's settings hold none."""
+        return self._saved
+
+
+class Endpoint(Remote):
     url: Url = Field(repr=False)
     """The server's address, with any path prefix."""
     cluster: str | None = Field(default=None, pattern=r"^[^/\s]+$")
@@ -78,7 +109,7 @@ class OpenCost(Endpoint):
     """How many stored hours each pull reads again. Use 48 for Kubecost, which restates when bills arrive."""
 
 
-class Source(Section):
+class Source(Remote):
     type: str = "sql"
     """`sql` is a query of your own, `litellm` that gateway's spend logs, and `folder` a drop folder. `openai` and
     `anthropic` are those providers' cost reports."""
@@ -144,9 +175,11 @@ class Source(Section):
         """The server at this address, with the source's login and limits."""
         try:
             shared = {name: getattr(self, name) for name in _SERVER}
-            return Endpoint(url=url, timeout_s=min(self.timeout_s, 3600), **shared)
+            endpoint = Endpoint(url=url, timeout_s=min(self.timeout_s, 3600), **shared)
         except ValidationError:
             raise Refused("The source's url cannot be read. Begin it with http:// or https://, and a host.") from None
+        endpoint.saved.update(self.saved)
+        return endpoint
 
 
 _DATABASE = ("url", "url_env", "password_env", "timeout_s")

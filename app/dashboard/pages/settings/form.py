@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 import streamlit as st
+from pydantic import SecretStr
 
 from app.dashboard import kit
 from app.dashboard.kit import fields
@@ -16,6 +17,7 @@ from models.core.errors import Refused
 from models.core.settings.file import Invalid
 from models.core.settings.saving import Edit, Keys, value_at
 from models.core.settings.secrets import without_any_secret
+from models.core.settings.sources import SAVED
 from models.operations import editing
 
 Values = dict[str, Any]
@@ -27,7 +29,7 @@ Changes = Callable[[], Values]
 class Field:
     key: str
     label: str
-    kind: Literal["text", "lines", "list", "number", "percent", "name", "choice", "several", "flag"] = "text"
+    kind: Literal["text", "lines", "list", "number", "percent", "name", "choice", "several", "flag", "secret"] = "text"
     about: str = ""
     choices: Sequence[str] = ()
     default: Any = None
@@ -88,9 +90,10 @@ def refusals(shown: Sequence[Field]) -> Iterator[None]:
         try:
             yield
         except Invalid as invalid:
+            faults = [(keys, cause.replace("_env", "")) for keys, cause in invalid.faults]
             lines = [
                 f"{labels[keys[-1]]}: {cause}." if keys and keys[-1] in labels else f"{cause[0].upper()}{cause[1:]}."
-                for keys, cause in invalid.faults
+                for keys, cause in faults
             ]
             raise Refused("\n".join(dict.fromkeys(lines))) from None
 
@@ -114,12 +117,31 @@ def _input(field: Field, value: Any, key: str) -> Any:
             options = [*dict.fromkeys([*field.choices, *(value or [])])]
             empty = "None" if value == [] else field.example
             return st.multiselect(label, options, value, key=key, help=about, placeholder=empty) or None
+        case "secret":
+            return _secret_input(field, value, key)
         case "flag":
             return st.checkbox(label, bool(value), key=key, help=about)
         case "lines":
             return st.text_area(label, value or "", key=key, help=about, placeholder=field.example)
     text = ", ".join(value or []) if field.kind == "list" else value or ""
     return st.text_input(label, text, key=key, help=about, placeholder=field.example)
+
+
+def _secret_input(field: Field, name: str | None, key: str) -> SecretStr | str | None:
+    """Write-only. Gives the secret that was typed, or else the setting as it is, or None to remove it."""
+    kept = name and ("Saved. Type to replace it" if SAVED.fullmatch(name) else "Set in the environment")
+    with st.container(gap=None):
+        typed = st.text_input(
+            kit.escape(field.label),
+            key=key,
+            type="password",
+            autocomplete="new-password",
+            help=kit.prose(field.about) or None,
+            placeholder=kept or field.example,
+        ).strip()
+        can_remove = name and field.key != "url_env"
+        is_removed = can_remove and st.checkbox(f"Remove the {field.label.lower()}", key=f"{key} remove")
+    return SecretStr(typed) if typed else None if is_removed else name
 
 
 def _read(field: Field, given: Any) -> Any:

@@ -15,7 +15,9 @@ from ingest.files.records import from_records
 from models.core.home import Home
 from models.core.settings.saving import Edit, Keys, Overtaken, is_writable
 from models.core.settings.secrets import without_any_secret
+from models.core.settings.sources import SAVED
 from models.operations import editing, rehearsal, writer
+from models.operations.access_changes import access_changes
 from models.operations.editing import Preview, Proposal
 from models.operations.rehearsal import Consequences
 from models.warehouse.batch import Batch, Receipt
@@ -87,7 +89,11 @@ def changed_values(edits: Sequence[Edit]) -> list[dict[str, str]]:
     for edit in edits:
         old, new = (dict(_leaves(edit.keys, without_any_secret(one, edit.keys[-1]))) for one in edit[1:])
         rows += [
-            {"setting": " › ".join(keys), "before": old.get(keys, "not set"), "after": new.get(keys, "not set")}
+            {
+                "setting": " › ".join(keys),
+                "before": SAVED.sub("a saved secret", old.get(keys, "not set")),
+                "after": SAVED.sub("a new secret", new.get(keys, "not set")),
+            }
             for keys in old | new
             if old.get(keys) != new.get(keys)
         ]
@@ -127,6 +133,8 @@ def _review_change(viewer: Viewer, change: Change) -> None:
         with st.spinner("Working out whose money moves…"):
             change.preview = editing.preview(home, proposal)
     consequences.show(change.preview.consequences)
+    for sentence in access_changes(home.settings(), proposal.settings):
+        st.warning(kit.escape(sentence))
     if change.caution:
         st.warning(kit.prose(change.caution))
     if not is_writable(home.settings_file):
@@ -164,6 +172,8 @@ def _review_entry(viewer: Viewer, entry: Entry) -> None:
 
 def _by_hand(proposal: Proposal) -> None:
     st.info("The settings file is read-only here. Make this change where it is kept, such as in its ConfigMap.")
+    if proposal.secrets:
+        st.info("What you typed as a secret is not kept. Put it in an environment variable, and name that below.")
     for patch in proposal.patches:
         st.caption(f"{patch.place}:" if patch.lines else f"{patch.place}.")
         if patch.lines:

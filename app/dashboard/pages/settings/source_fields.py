@@ -11,12 +11,12 @@ class SourceType(NamedTuple):
     fields: list[Field]
 
 
-_SECRET = "The name of an environment variable where Goodspend runs, not the secret itself."
-_TOKEN = Field("token_env", "Variable with its token", about=_SECRET)
-_PASSWORD = Field("password_env", "Variable with its password", about=_SECRET)
-_WHOLE_URL = Field("url_env", "Or the variable with its address", about=_SECRET)
+_SECRET = "It is never shown again, and is cleared when the address changes."
+_TOKEN = Field("token_env", "Token", "secret", about=_SECRET)
+_PASSWORD = Field("password_env", "Password", "secret", about=_SECRET)
 _CLUSTER = Field("cluster", "Cluster", about="Use one name for a cluster's OpenCost and Prometheus.")
-_LOGIN = [_TOKEN, Field("username", "User name"), _PASSWORD, Field("ca_bundle", "File of trusted certificates")]
+_CA_BUNDLE = Field("ca_bundle", "File of trusted certificates", about="The full path of a PEM file in the home.")
+_LOGIN = [_TOKEN, Field("username", "User name"), _PASSWORD, _CA_BUNDLE]
 _KIND = Field("kind", "What its rows are", "choice", choices=list(KINDS))
 _MAPPING = Field("mapping", "Saved mapping", about="The name that an upload's mapping was saved under.")
 _COST_REPORT = [_TOKEN, Field("item", "Invoice item", example="cost report")]
@@ -41,13 +41,12 @@ STANDING = {
 NAMED = {
     "litellm": SourceType(
         "LiteLLM",
-        [Field("url", "Address", about="Of its database, or of its API."), _WHOLE_URL, _PASSWORD, _TOKEN, _CLUSTER],
+        [Field("url", "Address", about="Of its database, or of its API."), _PASSWORD, _TOKEN, _CLUSTER],
     ),
     "sql": SourceType(
         "A database query",
         [
             Field("url", "Address", example="postgresql://reader@db/evals"),
-            _WHOLE_URL,
             _PASSWORD,
             _KIND,
             Field("cursor", "Column that only grows", about="Without one, every pull reads all rows."),
@@ -55,7 +54,7 @@ NAMED = {
             Field("query", "Query", "lines", example="select service, task_id, finished_at, verdict from results"),
         ],
     ),
-    "folder": SourceType("A drop folder", [Field("path", "Folder", example="inbox"), _KIND, _MAPPING]),
+    "folder": SourceType("A drop folder", [Field("path", "Folder in the home", example="inbox"), _KIND, _MAPPING]),
     "openai": SourceType("OpenAI's cost report", _COST_REPORT),
     "anthropic": SourceType("Anthropic's cost report", _COST_REPORT),
 }

@@ -14,7 +14,7 @@ from models.core.settings.alerts import AlertKind, Alerts
 
 _COLUMNS = [
     Column("name", "Channel"),
-    Column("url_env", "Its address is in"),
+    Column("type", "Type"),
     Column("teams", "Teams"),
     Column("digest", "Weekly digest", "flag"),
 ]
@@ -35,7 +35,7 @@ _THRESHOLDS = [
 
 def show(viewer: Viewer) -> None:
     channels = viewer.snapshot.settings.notify
-    about = "A channel's address is a secret, so it stays in an environment variable where Goodspend runs."
+    about = "A channel's address is a secret, so it is never shown again."
     with kit.card("Alert channels", about):
         if channels:
             rows = [{**dict(one), "name": name, "teams": one.teams or "All"} for name, one in channels.items()]
@@ -51,9 +51,9 @@ def show(viewer: Viewer) -> None:
 
 
 def _fields(viewer: Viewer) -> list[Field]:
-    address = "It holds an Apprise URL, for Slack, Teams, e-mail and others, or Alertmanager's address."
+    address = "A webhook address as Slack or Teams gives it, an Apprise URL, or Alertmanager's address."
     return [
-        Field("url_env", "Variable with its address", about=address, example="SLACK_URL"),
+        Field("url_env", "Address", "secret", about=address),
         Field("type", "Type", "choice", choices=("apprise", "alertmanager"), default="apprise"),
         Field("teams", "Only what these teams may see", "several", choices=known.teams(viewer), example="Everything"),
         Field("kinds", "Only these alerts", "several", choices=get_args(AlertKind), example="All kinds"),

@@ -15,8 +15,9 @@ from app.dashboard.viewer import Viewer
 from ingest.pull.status import source_names
 from ingest.remote.source import named
 from models.core.errors import Refused
-from models.core.settings import Settings
+from models.core.settings import Settings, secret_store
 from models.core.settings.saving import Edit
+from models.core.settings.sources import SAVED
 
 _TYPES = STANDING | NAMED
 _RENAMED = (
@@ -40,7 +41,7 @@ def show(viewer: Viewer) -> None:
         pulling.show(viewer)
     else:
         _first_sources(viewer)
-    with kit.card("Sources", "Each is tested before it is saved. Passwords and tokens stay in the environment."):
+    with kit.card("Sources", "Each is tested before it is saved. Passwords and tokens are never shown again."):
         if sources:
             rows = [{"name": name, "type": _title(kind)} for name, (kind, _) in sources.items()]
             kit.short_table(rows, [Column("name", "Source"), Column("type", "Type")])
@@ -94,8 +95,8 @@ def _edit(viewer: Viewer, name: str, kind: str, place: int | None) -> None:
     if not (pressed := form.buttons(key, can_remove=not is_new)):
         return
     with form.refusals(shown):
-        table = _without_blanks(seen | changes()) if pressed == "review" else None
-        if table is not None and kind in STANDING and "url" not in table:
+        table = _updated(seen, changes()) if pressed == "review" else None
+        if table is not None and shown[0].key == "url" and not {"url", "url_env"} & table.keys():
             raise Refused("Fill in the address.")
         if is_new and kind in NAMED and name in viewer.snapshot.settings.sources:
             raise Refused(f"There is a source named {name} already. Choose another name.")
@@ -109,8 +110,10 @@ def _edit(viewer: Viewer, name: str, kind: str, place: int | None) -> None:
         review.start(change)
 
 
-def _without_blanks(values: Values) -> Values:
-    return {name: value for name, value in values.items() if value is not None}
+def _updated(seen: Values, changes: Values) -> Values:
+    """A new address clears the saved secrets."""
+    kept = {key: value for key, value in seen.items() if not ("url" in changes and SAVED.fullmatch(str(value)))}
+    return {key: value for key, value in (kept | changes).items() if value is not None}
 
 
 def _with_table(tables: list[Values], place: int, table: Values | None, is_list: bool) -> Any:
@@ -122,7 +125,8 @@ def _tested(viewer: Viewer, title: str, edits: Sequence[Edit], name: str = "") -
     """With a test of the named source, and of those that the edits add."""
     proposal = review.propose(viewer, title, edits)
     added = {*source_names(proposal.settings)} - {*source_names(viewer.snapshot.settings)}
-    return review.Change(proposal, pulling.connection_test(viewer.home, proposal.settings, {name, *added}))
+    settings = secret_store.attach(proposal.settings, proposal.secrets)
+    return review.Change(proposal, pulling.connection_test(viewer.home, settings, {name, *added}))
 
 
 tab.run("Where does the data come from?", show)
