@@ -7,7 +7,7 @@ from app.delivery.message import Attachment, Message, titled
 from app.exports.formats import export, file_type
 from models.alerts import words
 from models.alerts.report import dashboard_url
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.published.snapshot import Snapshot
 from models.statements import months
 from models.statements.reading import statement_of
@@ -17,7 +17,9 @@ from models.statements.statement import Statement
 def statement_messages(snapshot: Snapshot, month: str) -> list[Message]:
     statement = statement_of(snapshot, month)
     if statement.status != "closed":
-        raise Refused(f"{month} is not closed, so its figures can still change. Run `goodspend close {month}` first.")
+        raise Refused(
+            f"{month} is not closed, so its figures can still change.", Command(f"close {month}", "Close it <how>.")
+        )
     link = f"{dashboard_url(snapshot.settings)}/chargeback?{urlencode({'month': month})}"
     return [_message(own, link) for own in statement.each_team()]
 

@@ -40,7 +40,9 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
     if _tell_apart(runs, read):
         names = some_of(dict.fromkeys(repr(record["settings"]) for record in read))
         if "settings" in options.set:
-            raise Refused(f"{file.name} holds several set-ups ({names}). Leave out --set settings, or split the file.")
+            raise Refused(
+                f"{file.name} holds several set-ups ({names}). Give no value for settings, or split the file."
+            )
         warn(file, f"it tests the same rate more than once, so it is read as several set-ups: {names}.")
     yield from read
 

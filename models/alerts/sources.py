@@ -87,5 +87,5 @@ def _silence(feeds: Sequence[Feed], latest: date) -> str:
     kinds = [kind for kind in _WHAT if names[kind]]
     listed = "; ".join(_WHAT[kind][0].format(some_of(names[kind], 3)) for kind in kinds)
     pulled = sorted({words.name(feed["source"]) for feed in feeds if feed["is_pull"]})
-    fix = f"`goodspend pull` says what is wrong with {some_of(pulled, 3)}." if pulled else "Load the files since then."
+    fix = f"Pull {some_of(pulled, 3)} again to see what is wrong." if pulled else "Load the files since then."
     return f"Nothing has come since {words.when(latest)}: {listed}. {_WHAT[kinds[0]][1]}. {fix}"

@@ -12,7 +12,7 @@ from models.builder.closed_ledgers import closed_ledgers, closed_zones
 from models.builder.month_costs import month_costs
 from models.builder.run import Build
 from models.core import sql
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.settings import Settings
 from models.core.sql import Connection, Row
 from models.core.sql.setting_tables import select_rows
@@ -93,8 +93,8 @@ def _refuse_loads_behind(withheld: Sequence[_Withheld], run: Build) -> None:
         if {"month": one.corrects} in loaded:
             raise Refused(
                 f"{one.closed_month} was closed in {one.closed_in}, so a change to {one.corrects} cannot be billed "
-                f'in {settings.currency}. Set currency = "{one.closed_in}" again, or first run '
-                f"`goodspend reopen {one.closed_month}`."
+                f'in {settings.currency}. Set currency = "{one.closed_in}" again.',
+                Command(f"reopen {one.closed_month}", "Or first reopen the month <how>."),
             )
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from models.core.days import DAY, day_of, now
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.filters import EVERYTHING, Filters
 from models.core.home import Home
 from models.operations.marks import add_mark
@@ -57,7 +57,9 @@ def reopen(home: Home, advice_id: str) -> Decision:
     with open_writer(home) as writer:
         writer.catch_up()
         if not (standing := [one for one in decisions(writer.snapshot()) if one.id == advice_id]):
-            raise Refused(f"{advice_id} is neither accepted nor dismissed. `goodspend plan savings` lists what is.")
+            raise Refused(
+                f"{advice_id} is neither accepted nor dismissed.", Command("plan savings", "See what is <how>.")
+            )
         decision = standing[-1]
         with writer.transaction():
             if decision.load_id:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import TypedDict
 
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
 from models.reports.periods import billed_seconds
@@ -43,8 +43,8 @@ def find_workload(name: str, known: Mapping[str, Workload]) -> str:
     if fits:
         raise Refused(f"{name} names several workloads: {', '.join(fits)}. Give one in full.")
     near = difflib.get_close_matches(name, known, n=3, cutoff=0.3)
-    fix = f"Did you mean {' or '.join(near)}?" if near else "`goodspend report ledger --by workload` lists them."
-    raise Refused(f"No workload named {name} was billed in this period. {fix}")
+    fix = f"Did you mean {' or '.join(near)}?" if near else Command("report ledger --by workload", "List them <how>.")
+    raise Refused(f"No workload named {name} was billed in this period.", fix)
 
 
 def billed_months(snapshot: Snapshot, filters: Filters) -> dict[str, float]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from models.core.arithmetic import ratio
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.filters import Filters
 from models.planning.common import CASH_CAVEAT, check_amounts, counted, duration, find_workload, workloads
 from models.published.snapshot import Snapshot
@@ -134,8 +134,8 @@ def history_of(snapshot: Snapshot, filters: Filters, name: str) -> History:
     for history in histories(snapshot, filters, [workload]):
         return history
     raise Refused(
-        f"{workload} has no request records that found their pod in this period, so its gaps are not known. "
-        "Load requests that name the pod: goodspend load requests FILE"
+        f"{workload} has no request records that found their pod in this period, so its gaps are not known.",
+        Command("load requests FILE", "Load requests that name the pod <how>."),
     )
 
 

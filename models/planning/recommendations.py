@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from models.core.days import DAY, day_of
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.filters import Filters
 from models.core.names import notes_by_name
 from models.planning.candidates import Recommendation, Scope, candidates
@@ -53,7 +53,7 @@ def find(snapshot: Snapshot, advice_id: str, periods: Sequence[Filters]) -> Advi
             )
         if found and (period := recent(snapshot, filters)):
             return as_advice(snapshot, found[0], period)
-    raise Refused(f"No recommendation has the id {advice_id}. `goodspend plan recommend` lists today's.")
+    raise Refused(f"No recommendation has the id {advice_id}.", Command("plan recommend", "List today's <how>."))
 
 
 def _decided(snapshot: Snapshot, filters: Filters) -> list[Decision]:

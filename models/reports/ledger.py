@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import TypedDict, cast
 
-from models.core.errors import Refused
+from models.core.errors import Refused, Setting
 from models.core.filters import EVERYTHING, Filters
 from models.core.names import some_of
 from models.core.rows import columns_of
@@ -80,8 +80,8 @@ def _listed_label(snapshot: Snapshot, column: str) -> str:
     keys = [label_key(one) for one in listed if name_key(label_key(one)) == name_key(label_key(name))]
     if not keys:
         raise Refused(
-            f"The ledger keeps no label {name!r}. Add it to `report_labels` under [owners], "
-            f"which lists {some_of(listed) or 'none'}."
+            f"The ledger keeps no label {name!r}.",
+            Setting("owners", f"Add it to `report_labels` <how>, which lists {some_of(listed) or 'none'}."),
         )
     return label_key(name) if label_key(name) in keys else keys[0]
 

@@ -1,9 +1,10 @@
 """Which inputs have ever been loaded, and how to supply the others."""
 
+from models.core.errors import Command, Message
 from models.published.snapshot import Snapshot
 
-HOW_TO_SUPPLY = {
-    "allocations": "Pull from OpenCost with `goodspend pull`, or load a saved /allocation response.",
+HOW_TO_SUPPLY: dict[str, str] = {
+    "allocations": Message(Command("pull", "Pull from OpenCost <how>, or load a saved /allocation response.")),
     "requests": "Load a request log with request_id, start, end and pod.",
     "metrics": "Pull your engine's or DCGM's metrics from Prometheus.",
     "outcomes": "Load a file of outcomes with service, finished_at and verdict.",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple, TypedDict
 
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.filters import Filters
 from models.core.names import some_of
 from models.core.states import Term
@@ -110,7 +110,7 @@ def compare(snapshot: Snapshot, month: str, team: str | None = None) -> Comparis
         raise Refused(f"The two months are in {' and '.join(sorted(currencies))}, so they cannot be compared.")
     before, after = (one.lines_of(team, snapshot.settings) if team else one.lines for one in both)
     if not before and not after:
-        raise Refused(f"Neither month charges a team {team!r}. `goodspend chargeback {month}` lists them.")
+        raise Refused(f"Neither month charges a team {team!r}.", Command(f"chargeback {month}", "List them <how>."))
     days = Filters(months.first_day(months.before(month)), months.last_day(month))
     cards = {row["workload"]: row["gpu_model"] for row in snapshot.read(_Card, "statements/workload_cards", days)}
     caveats, set_aside = list(_caveats(snapshot, *both)), ["billed_time"]

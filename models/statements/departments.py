@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from models.core.errors import Refused
+from models.core.errors import Refused, Setting
 from models.core.names import some_of
 from models.core.settings import name_key
 from models.published.snapshot import Snapshot
@@ -39,6 +39,6 @@ def of_department(snapshot: Snapshot, statement: Statement, name: str) -> Statem
             return part
     known = some_of((part.only_department for part in parts), 20) or "none"
     raise Refused(
-        f"The statement of {statement.month} has no department {name!r} that you can see whole. It has: {known}. "
-        "A team gets one with `department` under [teams.NAME]; a closed month keeps those that it was closed with."
+        f"The statement of {statement.month} has no department {name!r} that you can see whole. It has: {known}.",
+        Setting("teams.NAME", "Set a team's `department` <how>; a closed month keeps those that it was closed with."),
     )

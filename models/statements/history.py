@@ -4,7 +4,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import TypedDict
 
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.rows import part_of
 from models.published.snapshot import Snapshot
 from models.statements.reading import statement_of, stored_statements
@@ -62,7 +62,7 @@ def since_close(snapshot: Snapshot, month: str) -> list[SinceClose]:
     """A row a team: the month as closed, as known now, and how much of the difference is billed."""
     statement = statement_of(snapshot, month)
     if statement.seal is None:
-        raise Refused(f"{month} is open, so there is no close to compare with. See `goodspend chargeback`.")
+        raise Refused(f"{month} is open, so there is no close to compare with.", Command("chargeback", "See it <how>."))
     names = {line.team_key: line.team for line in statement.lines}
     closed = totals_by((line.team_key, line.amount) for line in statement.lines if not line.corrects)
     rows = []

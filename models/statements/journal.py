@@ -4,6 +4,7 @@ from datetime import date
 from decimal import Decimal
 from typing import TypedDict
 
+from models.core.errors import Message, Setting
 from models.core.names import some_of
 from models.core.rows import columns_of
 from models.statements import months
@@ -70,8 +71,8 @@ def missing_accounts(statement: Statement) -> str | None:
     """What to set before this journal can be posted."""
     rows = journal_of(statement)
     teams = dict.fromkeys(r["team"] for r in rows if r["team"] and not (r["cost_center"] and r["gl_account"]))
-    needs = [f"cost_center and gl_account under [teams.NAME] for {some_of(teams)}"] if teams else []
+    needs = [Setting("teams.NAME", f"Set cost_center and gl_account <how> for {some_of(teams)}.")] if teams else []
     if any(row["team"] is None and not row["gl_account"] for row in rows):
-        needs.append("recovery_account under [finance]")
-    when = "" if statement.seal is None else ", then reopen the month and close it again"
-    return f"The journal has blank accounts. Set {', and '.join(needs)}{when}." if needs else None
+        needs.append(Setting("finance", "Set recovery_account <how>."))
+    when = "" if statement.seal is None else "Then reopen the month and close it again."
+    return Message("The journal has blank accounts.", *needs, when) if needs else None

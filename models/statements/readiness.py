@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple, TypedDict
 
 from models.core.days import now
+from models.core.errors import Message, Setting
 from models.core.names import some_of
 from models.published.snapshot import Snapshot
 from models.reports.findings import Finding, findings
@@ -134,7 +135,7 @@ def _cost_centers(statement: Statement) -> Check:
     lacking = [row for row in statement.by_team() if row["total"] and not row["cost_center"]]
     if not lacking:
         return Check("Cost centres", READY, None, "Every team that is charged has one.")
-    detail = f"Set cost_center under [teams.NAME] for {some_of([row['team'] for row in lacking])}."
+    detail = Message(Setting("teams.NAME", f"Set cost_center <how> for {some_of([row['team'] for row in lacking])}."))
     return Check("Cost centres", REVIEW, total_of(row["total"] for row in lacking), detail)
 
 

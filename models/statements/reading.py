@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, TypedDict
 
 from models.core.days import day_of, now
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.published.snapshot import Snapshot
 from models.statements import months
 from models.statements.bridge import bridge_from_json, bridge_of
@@ -74,7 +74,7 @@ def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> S
         if row["id"] == number or (number is None and row["reopened_at"] is None):
             return _stored(snapshot, row)
     if number is not None:
-        raise Refused(f"{month} has no statement {number}. `goodspend month statements` lists them.")
+        raise Refused(f"{month} has no statement {number}.", Command("month statements", "List them <how>."))
     lines = _open_lines(snapshot, month)
     bridge = bridge_of(snapshot, month, lines) if snapshot.teams is None else []
     return Statement(month, terms_of(snapshot.settings), lines, bridge)

@@ -9,7 +9,7 @@ from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple, TypedDict, cast
 
-from models.core.errors import Refused
+from models.core.errors import Refused, Setting
 from models.core.names import some_of
 from models.core.settings import Settings, name_key
 from models.core.settings.base import label_key
@@ -237,10 +237,9 @@ class Statement:
             if name_key(label_key(label)) == name_key(label_key(name)):
                 return replace(self, label=label)
         raise Refused(
-            f"The statement of {self.month} keeps no label {name!r}. It has: {some_of(kept) or 'none'}. "
-            "List labels in `report_labels` under [owners]."
-            + " A closed month keeps those that it was closed with."
-            * bool(self.seal)
+            f"The statement of {self.month} keeps no label {name!r}. It has: {some_of(kept) or 'none'}.",
+            Setting("owners", "List labels in `report_labels` <how>."),
+            self.seal and "A closed month keeps those that it was closed with.",
         )
 
     def of_team(self, name: str, settings: Settings) -> "Statement":

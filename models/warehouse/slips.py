@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from models.core.days import DAY, now
-from models.core.errors import Refused
+from models.core.errors import Flag, Refused
 from models.core.kinds import Kind
 from models.core.settings.limits import Limits
 from models.core.sql import Connection, literal
@@ -16,7 +16,9 @@ _A_MONTH = 31 * DAY
 def refuse_slips(con: Connection, batch: Batch, kind: Kind, load_id: int, limits: Limits) -> None:
     latest = now() + timedelta(limits.days_ahead)
     if batch.covers_to and not batch.is_pull and batch.covers_to > latest + _A_MONTH:
-        raise Refused(f"{batch.name} cannot cover days that are over a month ahead. Check the year in --to.")
+        raise Refused(
+            f"{batch.name} cannot cover days that are over a month ahead.", Flag("to", "Check the year given <how>.")
+        )
     if kind.name not in _LOADED_WHOLE or not kind.span:
         return
     first, last = kind.span

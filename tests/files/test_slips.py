@@ -95,7 +95,7 @@ def test_declared_days_and_a_quiet_week_are_still_covered(home, november, run):
     assert costs(home, "state")["unmeasured"] == 719 - 7 * 24 - 36 - 1
     assert "days from" not in run("requests", far_apart, "--from", "2026-11-01", "--to", "2026-11-30").err
     assert "unmeasured" not in costs(home, "state")
-    assert "Check the year in --to" in run("requests", REQUESTS, "--to", "2062-11-30", code=1).err
+    assert "Check the year given with --to" in run("requests", REQUESTS, "--to", "2062-11-30", code=1).err
 
 
 def test_a_stray_outcome_brings_in_no_days_between(goodspend, home, november, run):

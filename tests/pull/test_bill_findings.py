@@ -126,7 +126,7 @@ def test_each_trap_raises_its_warning_with_the_money_at_stake(snapshot, cluster,
 def test_missing_hours_are_counted_and_come_with_the_command(snapshot):
     [gaps] = snapshot.rows("reports/findings/missing_hours")
     assert "lacks 27 h in 2 gaps" in gaps["message"]
-    assert "pull --from 2026-11-02 --to 2026-11-03" in gaps["fix"]
+    assert gaps["command"] == "pull --from 2026-11-02 --to 2026-11-03"
     assert snapshot.rows("reports/findings/missing_hours", Filters(first_day=date(2026, 11, 4))) == []
 
 

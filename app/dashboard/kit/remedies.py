@@ -20,7 +20,10 @@ _PLACES: dict[type[Remedy], dict[str, str]] = {
         **dict.fromkeys(("set", "value"), "in the upload form"),
         "map": "under Columns",
     },
-    Setting: {table: f"under Settings, {tab}" for table, tab in (_TABS | {"policy": "Policies"}).items()},
+    Setting: {
+        table: f"under Settings, {tab}"
+        for table, tab in (_TABS | {"policy": "Policies", "finance": "Policies"}).items()
+    },
 }
 
 

@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from ingest.files.table import squashed
 from ingest.sources import Opened, ReadOptions, Summed
 from ingest.sources.focus.bill import COLUMNS, Bill
-from models.core.errors import Refused
+from models.core.errors import Flag, Message, Refused, Setting
 from models.core.settings import Settings
 from models.core.sql import Row
 from models.statements.rounding import totals_by
 
 KINDS = ("invoices",)
 TITLE = "a FOCUS bill"
-_WHOSE = (
-    "Say which lines are which cluster's with `focus` under [clusters.NAME], or with --map cluster=COLUMN or "
-    "--map cluster=Tags.KEY; --set cluster=NAME takes them all."
+_WHOSE = Message(
+    Setting("clusters.NAME", "Say which lines are which cluster's with `focus` <how>."),
+    Flag("set cluster=NAME", "Or give them all to one cluster <how>."),
+    Flag("map cluster=COLUMN or --map cluster=Tags.KEY", "Or name the column or tag that holds it <how>."),
 )
 
 
@@ -27,12 +28,13 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
     ours, others = [row for row in sums if row["cluster"]], [row for row in sums if not row["cluster"]]
     if others and not ours:
         raise Refused(
-            f"{file.name} is {TITLE}, but none of its lines is known to be a cluster's. {_WHOSE} "
-            "If it is a part of the bill that has no such lines, load the other parts without it."
+            f"{file.name} is {TITLE}, but none of its lines is known to be a cluster's.",
+            _WHOSE,
+            "If it is a part of the bill that has no such lines, load the other parts without it.",
         )
     notes = [f"taken for clusters: {_in_words(ours)}."]
     if others:
-        notes.append(f"left out as no cluster's: {_in_words(others)}. {_WHOSE}")
+        notes.append(Message(f"left out as no cluster's: {_in_words(others)}.", _WHOSE))
     yield Summed(notes)
     yield from ours
 

@@ -7,6 +7,7 @@ import pyarrow as pa
 from ingest.remote.source import Check, Stretch, counted
 from ingest.sources.opencost.envelope import label_name
 from ingest.sources.opencost.response import IDLE
+from models.core.errors import Message, Setting
 from models.core.settings import Settings
 
 
@@ -42,8 +43,10 @@ def allocation_checks(table: pa.Table, hour: Stretch, settings: Settings) -> lis
         else Check("missing", "No GPU activity. Have OpenCost's Prometheus scrape dcgm-exporter."),
         Check(
             "missing",
-            f"No team on {counted(unowned, 'container')} with GPUs. "
-            "Label the pods, or set team_labels or namespaces under [owners].",
+            Message(
+                f"No team on {counted(unowned, 'container')} with GPUs.",
+                Setting("owners", "Label the pods, or set team_labels or namespaces <how>."),
+            ),
         )
         if unowned
         else Check("found", "A team for every container with GPUs."),

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
+from models.core.errors import Command, Message
 from models.core.filters import Filters
 from models.planning.capacity import loadtests
 from models.planning.capacity.loadtests import StoredRun, Targets
@@ -23,9 +24,9 @@ COLUMNS = (
     *("workload", "model", "hardware", "sustainable_rate", "peak_rate", "replicas", "headroom"),
     *("replicas_needed", "monthly_saving", "brief_queues", "persistent_queues"),
 )
-NO_TESTS = (
-    "Capacity comes from load tests, never from GPU activity. Load `vllm bench serve` or GuideLLM results: "
-    "`goodspend load loadtests FILE --set workload=NAME`"
+NO_TESTS = Message(
+    "Capacity comes from load tests, never from GPU activity.",
+    Command("load loadtests FILE --set workload=NAME", "Load `vllm bench serve` or GuideLLM results <how>."),
 )
 ASSUMPTIONS = (
     "The sustainable rate is the highest tested rate, per replica, that completes 95% of its arrivals and "

@@ -171,7 +171,7 @@ def _blockers(
     if targets.ttft_ms is None and targets.tpot_ms is None:
         found.append("There is no latency target. Set the service's `ttft_ms` or `tpot_ms`, or give one.")
     if workload is None:
-        return [*found, "The test fits no billed workload. Load it with `--set workload=NAME`."]
+        return [*found, "The test fits no billed workload. Load it again with `workload` set to one."]
     if not any(day["requests"] for day in days):
         return [*found, "No arrivals are known. Load the workload's requests, or pull its metrics."]
     tested, running = _gpu_names(test["hardware"]), _gpu_names(workload["gpu_model"])

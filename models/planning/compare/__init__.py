@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from models.core.arithmetic import ratio
 from models.core.days import DAY, day_of, start_of
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.filters import Filters
 from models.planning.changes import Change, changes, describe
 from models.planning.common import billed_months, workloads
@@ -58,7 +58,9 @@ def across_change(
     zone = snapshot.settings.zone
     if moment is None:
         if not (log := changes(snapshot, Filters(services=(service,)))):
-            raise Refused(f"No change is logged for {service}. Run `goodspend load changes FILE`, or give a time.")
+            raise Refused(
+                f"No change is logged for {service}.", Command("load changes FILE", "Log one <how>, or give a time.")
+            )
         moment = log[-1]["time"]
     if not 1900 < moment.year < 9000:
         raise Refused(f"The year {moment.year} is out of range. Give the time of the change.")
@@ -120,7 +122,7 @@ def side(snapshot: Snapshot, filters: Filters, basis: str, name: str | None = No
     [service] = filters.services
     found = next(iter(sides_of(snapshot, filters, basis)), None)
     if not found and not tallies(snapshot, Filters(services=filters.services)):
-        raise Refused(f"No outcomes are loaded for {service}. `goodspend report outcomes` lists them.")
+        raise Refused(f"No outcomes are loaded for {service}.", Command("report outcomes", "List them <how>."))
     found = found or _side(snapshot, service, Tally(), {}, [])
     return replace(found, name=name or found.name)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NotRequired, TypedDict
 
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.filters import Filters
 from models.planning.common import CASH_CAVEAT, MONTH_HOURS, billed_months, counted
 from models.planning.schedule.search import Conflict, earliest_finish, lowest_peak
@@ -128,7 +128,7 @@ def schedule(
 ) -> Schedule:
     """The lowest peak, or with `gpus` the earliest finish. `quick` looks for the peak without the solver."""
     if not jobs:
-        raise Refused("There are no jobs to schedule. Load some: goodspend load jobs FILE")
+        raise Refused("There are no jobs to schedule.", Command("load jobs FILE", "Load some <how>."))
     if not (0 < time_limit_s < math.inf and (gpus is None or 0 < gpus < math.inf)):
         raise Refused("The number of GPUs and the time limit must be above 0.")
     stop_at = time.monotonic() + time_limit_s

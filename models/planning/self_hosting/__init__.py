@@ -191,8 +191,8 @@ def _measured(
         if not pairs and model["per_million_tokens"] is not None:
             theirs = model["input_share"] or 0
             notes = [
-                f"If {own.name} and {one.name} do the same tasks, give their outcomes the same task_type, or run "
-                f"`goodspend plan compare {own.name} {one.name}`."
+                f"If {own.name} and {one.name} do the same tasks, give their outcomes the same task_type, "
+                "or compare the two services."
                 for one in hosted
                 if own and one.name != own.name and None in (*own.mix, *one.mix)
             ]

@@ -22,7 +22,7 @@ select 'warning' as severity, cluster as subject, null::double as cost,
         cluster, round(sum(length) / 3600e6, 1), if(count(*) = 1, '1 gap', count(*) || ' gaps'),
         if(count(*) = 1, 'It runs', 'The latest runs'),
         strftime(max(opens), '%Y-%m-%d %H:%M'), strftime(max(closes), '%Y-%m-%d %H:%M')) as message,
-    format('Run `goodspend pull --from {} --to {}` while OpenCost still has those hours, or load them from a file.',
-        min(opens)::date, max(last_day)) as fix
+    format('pull --from {} --to {}', min(opens)::date, max(last_day)) as command,
+    'Pull those days <how> while OpenCost still has them, or load them from a file.' as fix
 from gaps
 group by cluster

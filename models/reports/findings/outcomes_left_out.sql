@@ -6,8 +6,8 @@ select 'warning' as severity, service as subject, null::double as cost,
     ) as message,
     if(
         left_out = 'unbilled', 'Load or pull the allocations for that time, and check the outcomes'' time zone.',
-        'Load the outcomes again with --from and --to around all of them, or with neither.'
-    ) as fix
+        'Load the outcomes again, giving <how> a period around all of them, or none.'
+    ) as fix, if(left_out = 'unbilled', null, 'from and --to') as flag
 from outcome_tasks
 where left_out is not null and tasks > 0 and in_view(day, null, null, service)
 group by service, left_out

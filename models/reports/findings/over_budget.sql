@@ -3,7 +3,7 @@ select 'warning' as severity, f.team as subject, round(greatest(f.forecast, f.ex
     format('{} has spent {:,.2f} {} of its {:,.2f} budget for {}', f.team, f.spent::double, $currency, t.monthly_budget, f.month)
         || case when f.forecast is null then '.' else format(', and is heading for {:,.2f}.', f.forecast::double) end
         as message,
-    format('See where it goes with `goodspend month change {}`, or raise the team''s monthly_budget.', f.month) as fix
+    'See where it goes <how>, or raise the team''s monthly_budget.' as fix, 'month change ' || f.month as command
 from team_forecasts as f
 join team_settings as t on t.team_key = lower(f.team)
 where f.is_running and round(greatest(f.forecast, f.expected_spent), 2) > t.monthly_budget and picked('teams', f.team)

@@ -2,7 +2,7 @@ select 'warning' as severity, sum(cost) as cost, cluster as subject,
     format('The bill of {} does not say how long its GPU pods lived between {} and {}, so each is taken to live all day. '
         || 'For those that did not, GPU-hours, standby and any cost worked out from a rate are too high.',
         cluster, min(day), max(day)) as message,
-    'OpenCost''s CSV export lacks those times. Use `goodspend pull`, or opencost-parquet-exporter.' as fix,
+    'OpenCost''s CSV export lacks those times. Pull <how>, or use opencost-parquet-exporter.' as fix, 'pull' as command,
     'Its pods are taken to live all day, so GPU-hours and standby may be too high.' as caveat,
     list(distinct workload) as workloads, []::varchar[] as services
 from assumed_lives
