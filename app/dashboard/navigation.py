@@ -92,8 +92,6 @@ SECTIONS = {
         ),
     ],
 }
-FORMER_PARAMETERS = {"compared": "month", "budget_month": "month", "focus": "service"}
-"""Names that saved links may still use."""
 
 
 def sections_for(is_admin: bool) -> dict[str, list[Page]]:

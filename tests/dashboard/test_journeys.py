@@ -6,7 +6,7 @@ is closed, and 24 days of October. Three teams each cost it $1.004 a day, and $2
 
 import re
 from datetime import datetime, timedelta
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
 
@@ -90,16 +90,16 @@ def test_every_recommendation_s_evidence_has_its_saving(tab, company):
         tab.settle()
 
 
-def test_a_name_in_a_chart_a_table_or_a_grid_leads_to_its_page(tab):
-    tab.visit("overview?period=September+2026")
-    tab.page.locator(".ytick a", has_text=ODD).click(force=True)  # the chart takes the pointer
-    assert (tab.settle().title, tab.figures["Spend"]) == (ODD, "$30.12")
-    tab.page.locator(".ytick a", has_text="old/ml/lab").click(force=True)
-    assert (tab.settle().title, tab.figures["Spend"]) == ("lab", "$30.12")
+def test_a_name_in_a_table_or_a_grid_links_to_its_page(tab):
+    tab.visit(f"team?{urlencode({'period': 'September 2026', 'name': ODD})}")
+    assert (tab.title, tab.figures["Spend"]) == (ODD, "$30.12")
+    tab.visit("service?period=September+2026&runs=old/ml/lab")
+    assert (tab.title, tab.figures["Spend"]) == ("lab", "$30.12")
     assert "team" not in choices(tab.go_to("Overview")) and tab.figures["Spend"] == "$97.36"
 
-    tab.visit("overview").page.get_by_role("cell").get_by_role("link", name="large").click()
-    assert tab.settle().title == "large" and tab.figures["Verified tasks"] == f"{8 * 24 * 990:,}"
+    link = tab.visit("overview").page.get_by_role("cell").get_by_role("link", name="large")
+    tab.visit(link.get_attribute("href").removeprefix("./"))
+    assert tab.title == "large" and tab.figures["Verified tasks"] == f"{8 * 24 * 990:,}"
 
     tab.visit("chargeback?month=2026-09").click_cell(".st-key-statement", row=0, x=22)
     assert tab.title == "care"

@@ -95,7 +95,7 @@ def test_the_colour_blind_can_tell_the_colours_apart(palette, vision):
 def test_a_ranking_keeps_the_largest_and_says_so():
     rows = [{"team": f"t{n}", "state": state, "cost": n} for n in range(1, 6) for state in ("idle", "serving")]
     figure = charts.ranked_bars(rows, "team", by="state", top=2)
-    assert figure.layout.yaxis.ticktext == tuple(f'<a href="./team?name={name}">{name}</a>' for name in ("t5", "t4"))
+    assert figure.layout.yaxis.ticktext == ("t5", "t4")
     assert [note.text for note in figure.layout.annotations] == ["$10.00", "$8.00"]
     assert [bar.name for bar in figure.data] == ["Serving", "Unreserved idle"]
     assert figure.layout.xaxis.title.text == "The 2 largest of 5"

@@ -15,7 +15,7 @@ from app.dashboard.kit.caching import cached
 from app.dashboard.kit.filter_bar import ALL_FILTERS, before, choose_one, filters
 from app.dashboard.kit.formats import count, money, number, percent, unit_cost
 from app.dashboard.kit.layout import Figure, card, headline, page, side_by_side
-from app.dashboard.kit.links import address, go_to, link
+from app.dashboard.kit.links import go_to, link
 from app.dashboard.kit.notices import is_measured, not_measured, nothing, refusals
 from app.dashboard.kit.tables import Badge, Column, download_csv, short_table, table
 from app.dashboard.kit.text import chart_text, escape, prose
@@ -25,7 +25,6 @@ __all__ = [
     "Badge",
     "Column",
     "Figure",
-    "address",
     "before",
     "cached",
     "card",

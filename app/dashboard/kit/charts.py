@@ -13,7 +13,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from app.dashboard.kit import colors, formats, links
+from app.dashboard.kit import colors, formats
 from app.dashboard.kit.notices import nothing
 from app.dashboard.kit.text import chart_text
 from app.exports.plain import Rows
@@ -128,18 +128,14 @@ def ranked_bars(
             title={"text": note, "font_size": 12},
         )
     margin = (70 if by else 30) + 24 * (len(totals) > top)
-    names = shown if label in links.OWN_PAGES else [_plain(label, name) for name in shown]
-    return label_rows(figure, names, label, margin=margin)
+    return label_rows(figure, shown, label, margin=margin)
 
 
 def label_rows(
     figure: go.Figure, names: Sequence[str | None], kind: str = "", row_height: int = 34, margin: int = 30
 ) -> go.Figure:
-    """Names the rows 0, 1, 2… from the top, and makes the figure tall enough for none to be cut off.
-
-    Names whose `kind` is team, service or workload lead to their pages.
-    """
-    ticks = [links.in_chart(kind, name, 36) for name in names]
+    """Names the rows 0, 1, 2… from the top, and makes the figure tall enough for none to be cut off."""
+    ticks = [chart_text(_plain(kind, name), 36) for name in names]
     _set(
         figure.layout.yaxis,
         tickvals=list(range(len(ticks))),

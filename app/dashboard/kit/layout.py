@@ -68,8 +68,8 @@ class Figure:
     better: Literal["lower", "higher", "neither"] = "lower"
     missing: str = NOT_MEASURED
     """Shown when there is no value."""
-    more: str = ""
-    """The address of a view that explains it."""
+    details: Callable[[], None] | None = None
+    """Draws a link to a view that explains it."""
 
 
 def headline(*figures: Figure) -> None:
@@ -86,8 +86,9 @@ def headline(*figures: Figure) -> None:
                     delta_color=_DELTA_COLORS[figure.better],
                     delta_description=delta and _compared_with(),
                 )
-                more = f" [Details]({figure.more})" if figure.more else ""
-                st.caption(prose(figure.definition) + more)
+                st.caption(prose(figure.definition))
+                if figure.details:
+                    figure.details()
 
 
 def card(title: str, definition: str = "") -> DeltaGenerator:

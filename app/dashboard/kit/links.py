@@ -1,4 +1,4 @@
-"""The ways from one view to another. Each carries the URL's choices with it."""
+"""Links between views. Each keeps the URL's parameters."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from app.dashboard.kit import url
-from app.dashboard.kit.text import chart_text, escape
+from app.dashboard.kit.text import escape
 from app.dashboard.navigation import SCRIPTS, Page, View, first_view, sections_for, views_for
 
 _PLACE = "kit.place"
@@ -62,7 +62,7 @@ def tabs() -> None:
 
 
 def link(view: str, label: str, /, **query: Parameter) -> None:
-    """Leads to the view with that address, if this viewer may open it. A parameter set to None is left behind."""
+    """A link to a view, if this viewer may open it. A parameter set to None is dropped."""
     if found := views_for(here().is_admin).get(view):
         st.page_link(
             _script(found[1]),
@@ -73,31 +73,14 @@ def link(view: str, label: str, /, **query: Parameter) -> None:
         )
 
 
-def address(view: str, /, **query: Parameter) -> str:
-    """The same as a relative URL, for a link inside text or a chart."""
-    return f"./{view}?{urlencode(url.carried(query), doseq=True)}".removesuffix("?")
-
-
-def address_of(kind: str, name: str) -> str:
-    view, parameter = OWN_PAGES[kind]
-    return address(view, **{parameter: name})
-
-
 def in_text(kind: str, name: str) -> str:
-    """A name as Markdown that leads to its page."""
-    return f"[{escape(name)}]({address_of(kind, name)})"
-
-
-def in_chart(kind: str, name: str | None, width: int) -> str:
-    """The same for an axis. What has no page of its own stays plain."""
-    text = chart_text("Unknown" if name is None else name, width)
-    if name is None or kind not in OWN_PAGES:
-        return text
-    return "<br>".join(f'<a href="{address_of(kind, name)}">{line}</a>' for line in text.split("<br>"))
+    """A name as a Markdown link to its page. Streamlit opens it in a new tab."""
+    view, parameter = OWN_PAGES[kind]
+    return f"[{escape(name)}](./{view}?{urlencode(url.carried({parameter: name}), doseq=True)})"
 
 
 def button_column(kind: str, label: str, key: str, names: Sequence[str | None], **look: Any) -> Any:
-    """The same for a column of a grid. Call `follow` after the grid."""
+    """A grid column of names that open their pages. Call `follow` after the grid."""
     width = 36 + 7 * max(len(name or "") for name in (label, *names))  # a grid measures only its first few cells
     return st.column_config.ButtonColumn(
         label, width=width, type="tertiary", alignment="left", key=f"{kind} {key}", **look

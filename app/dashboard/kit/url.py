@@ -36,13 +36,6 @@ def put(name: str, *values: object) -> None:
         st.query_params.pop(name, None)
 
 
-def rename(former: Mapping[str, str]) -> None:
-    for old, new in former.items():
-        if values := get_all(old):
-            put(new, *values)
-            put(old)
-
-
 def carried(changes: Query) -> dict[str, list[str]]:
     """The parameters of a link from here. A change to None leaves one out."""
     kept: Query = {name: get_all(name) for name in st.query_params if name not in _OF_ONE_VIEW}

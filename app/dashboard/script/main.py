@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from app.dashboard import account, kit, navigation
-from app.dashboard.kit import links, url
+from app.dashboard import account, kit
+from app.dashboard.kit import links
 from app.dashboard.viewer import current
 
 KIT = Path(kit.__file__).parent
@@ -17,12 +17,10 @@ st.html(KIT / "style.css")
 with kit.refusals():
     viewer = current()
     kit.formats.use_settings(viewer.snapshot.settings)
-    url.rename(navigation.FORMER_PARAMETERS)
     script = links.route(viewer.is_admin)
     with st.sidebar:
         links.menu()
         account.show(viewer)
-        st.html(f"<script>{(KIT / 'links.js').read_text()}</script>", unsafe_allow_javascript=True)
     if viewer.is_behind:
         st.warning(
             "The settings were edited, and the ledger is being built again. These figures are from before the edit. "

@@ -6,7 +6,7 @@ from typing import Literal
 import plotly.graph_objects as go
 
 from app.dashboard import kit
-from app.dashboard.kit import charts, colors, links
+from app.dashboard.kit import charts, colors
 from models.reports.outcomes import Outcome
 from models.reports.outcomes.spend import SpendByResult
 
@@ -92,7 +92,7 @@ def spend(services: Sequence[SpendByResult]) -> go.Figure:
 def _a_line_each(figure: go.Figure, services: Sequence[Outcome | SpendByResult], line_height: int) -> go.Figure:
     figure.update_yaxes(
         tickvals=list(range(len(services))),
-        ticktext=[links.in_chart("service", row["service"], 24) for row in services],
+        ticktext=[kit.chart_text(row["service"], 24) for row in services],
         range=[len(services) - 0.5, -0.5],
         showgrid=False,
         zeroline=False,

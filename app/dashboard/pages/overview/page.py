@@ -48,7 +48,9 @@ with kit.side_by_side():
         with kit.card(title, definition):
             rows = kit.cached(ledger, snapshot, filters, (column, "family"))
             charts.draw(charts.ranked_bars(rows, column, by="family"), key=f"by {column}")
-            kit.download_csv(rows, f"cost-by-{column}")
+            with st.container(horizontal=True, vertical_alignment="center"):
+                kit.download_csv(rows, f"cost-by-{column}")
+                kit.link(column, f"Each {column}'s page")
 
 cost_by_group.show(viewer, filters)
 

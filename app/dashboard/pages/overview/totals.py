@@ -1,5 +1,6 @@
 """The period's totals as headline figures, each with one name and definition on every page."""
 
+from functools import partial
 from typing import Literal, NamedTuple
 
 import streamlit as st
@@ -95,9 +96,11 @@ def show(viewer: Viewer, filters: Filters, *names: Name) -> None:
         if name in ("spend", "hosted_api") and now and now["has_unpriced_calls"]:
             definition = "A lower bound: some hosted calls have no price."
         view = _DETAILS.get(name, here := links.here().view.path)
-        more = "" if view == here else kit.address(view, team=filters.teams, service=filters.services)
-        earlier = before[name] if before else None
-        figures.append(kit.Figure(total.label, value, definition, total.kind, earlier, total.better, more=more))
+        link = (
+            None if view == here else partial(kit.link, view, "Details", team=filters.teams, service=filters.services)
+        )
+        earlier, details = before[name] if before else None, None if view == here else link
+        figures.append(kit.Figure(total.label, value, definition, total.kind, earlier, total.better, details=details))
     kit.headline(*figures)
 
 

@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Column, Figure, charts, colors, links
+from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.plan import change_log, planner_notes
 from app.dashboard.viewer import current
 from models.core.days import day_of
@@ -57,7 +57,7 @@ def intervals(result: Comparison) -> go.Figure:
             figure.add_scatter(x=[place] * 2, y=ends, line_color=colors.GREY, marker=cap, hoverinfo="y")
     figure.update_xaxes(
         tickvals=[0, 1],
-        ticktext=[links.in_chart("" if is_across else "service", row["name"], 30) for row in result.rows],
+        ticktext=[kit.chart_text(row["name"], 30) for row in result.rows],
         range=[-0.5, 1.5],
     )
     return figure.update_yaxes(**charts.value_axis("money"))

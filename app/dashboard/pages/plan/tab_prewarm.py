@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Column, Figure, charts, colors, links
+from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.plan import planner_notes
 from models.planning import prewarm
 from models.planning.common import duration
@@ -82,7 +82,7 @@ with kit.side_by_side():
         )
         figure.update_yaxes(
             tickvals=places,
-            ticktext=[links.in_chart("team", row["team"], 30) for row in shown],
+            ticktext=[kit.chart_text(row["team"], 30) for row in shown],
             autorange="reversed",
             showgrid=False,
             zeroline=False,
