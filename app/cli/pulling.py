@@ -113,6 +113,8 @@ def _pull_once(home: "Home", source: str | None, order: "Order", output: Format)
     show([one.summary() for one in pulls], output, ("source", "status", "loads", "added", "replaced"))
     sys.stdout.flush()
     for one in pulls:
+        for warning in one.warnings:
+            note(f"Warning: {warning}")
         for error in one.errors:
             note(f"Error: {one.feed.name}: {error}")
     return not any(one.errors for one in pulls)

@@ -4,7 +4,7 @@ from ingest.pull.hourly import HourlyFeed
 from ingest.remote.feed import Feed
 from ingest.remote.source import Source
 from ingest.sources import source_types, standing_sources
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.home import Home
 from models.core.settings import Settings, secret_store
 
@@ -41,8 +41,8 @@ def chosen(home: Home, name: str | None) -> list[Feed]:
     if not feeds:
         raise Refused(
             f"There is nothing to pull: {home.settings_file} names no source. Add, for instance:\n\n"
-            '  [opencost]\n  url = "http://opencost.opencost:9003"\n\n'
-            "`goodspend init` writes a commented file, and tests the connections."
+            '  [opencost]\n  url = "http://opencost.opencost:9003"\n\n',
+            Command("init", "Set up the sources and test them <how>."),
         )
     picked = [feed for feed in feeds if name in (None, feed.name, feed.name.partition(":")[0])]
     if not picked:

@@ -34,6 +34,7 @@ class FolderFeed:
 
     def __init__(self, name: str, source: Source, home: Home, settings: Settings) -> None:
         self.name, self.source, self.home, self.settings = name, source, home, settings
+        self.warnings: list[str] = []
         self.folder = home.path / Path(source.path or "").expanduser()
 
     def probe(self) -> list[Check]:

@@ -25,7 +25,7 @@ class HourlyFeed:
 
     def __init__(self, source: Source, home: Home, settings: Settings) -> None:
         self.name, self.source, self.home, self.settings = source.name, source, home, settings
-        self._window_hours = max(source.window // HOUR, 1)
+        self.warnings, self._window_hours = source.warnings, max(source.window // HOUR, 1)
 
     def probe(self) -> list[Check]:
         return self.source.probe()
@@ -54,10 +54,8 @@ class HourlyFeed:
         if backfill:
             remember(self.home, self.name, backfill=None, done_until=None)
         if silent:
-            log.warning(
-                "%s had no data for %s within %s. Whatever was stored for them is kept.",
-                *(self.name, counted(len(silent), "hour"), Stretch(silent[0].start, silent[-1].end)),
-            )
+            gap = f"{counted(len(silent), 'hour')} within {Stretch(silent[0].start, silent[-1].end)}"
+            self.warnings.append(f"it had no data for {gap}. Whatever was stored for them is kept.")
 
     def _wanted(self, order: Order) -> Stretch:
         zone, end = self.settings.zone, finished_until(self.settings)
@@ -78,7 +76,7 @@ class HourlyFeed:
         source, position = earlier["source"], earlier["position"]
         stopped = f"{source}, which is no longer configured, has a bill until {position:%Y-%m-%d %H:%M} UTC"
         if order.first_day:
-            log.warning("%s: %s. If both are one cluster, undo its loads, or they count twice.", self.name, stopped)
+            self.warnings.append(f"{stopped}. If both are one cluster, undo its loads, or they count twice.")
             return wanted
         log.info("%s: %s, so earlier hours are pulled only with --from.", self.name, stopped)
         return Stretch(position, wanted.end)

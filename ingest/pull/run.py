@@ -8,7 +8,7 @@ from ingest.pull.journal import remember
 from ingest.remote.feed import Feed, Order, Rounds
 from ingest.remote.source import Check
 from models.core import days
-from models.core.errors import Busy, Refused
+from models.core.errors import Busy, Message, Refused
 from models.core.home import Home
 from models.operations import writer
 from models.warehouse.batch import Batch, Receipt
@@ -31,6 +31,11 @@ class Pulled:
         except Exception as error:  # whatever goes wrong in one source, the others go on
             self.errors.append(_explained(error))
             return None
+
+    @property
+    def warnings(self) -> list[str]:
+        own = (Message(f"{self.feed.name}:", warning) for warning in self.feed.warnings)
+        return [*dict.fromkeys([*own, *(warning for receipt in self.receipts for warning in receipt.warnings)])]
 
     def summary(self) -> dict[str, object]:
         stored = [receipt for receipt in self.receipts if not receipt.is_repeat]
@@ -85,7 +90,7 @@ def _store(home: Home, shares: list[tuple[Pulled, list[Batch]]]) -> None:
                 _store(home, [part])
             return
         for one, _ in shares:
-            one.errors.append(str(refusal))
+            one.errors.append(Message(refusal))
             if one.feed.is_ordered:
                 one.rounds.close()
     else:
@@ -99,7 +104,7 @@ def _separable(one: Pulled, batches: list[Batch]) -> list[tuple[Pulled, list[Bat
 
 def _explained(error: Exception) -> str:
     if isinstance(error, Refused):
-        return str(error)
+        return Message(error)
     # Only the type: the text of an error that nobody foresaw could quote a secret.
     log.debug("A source failed unexpectedly.", exc_info=error)
     return f"Its answer could not be understood ({type(error).__name__}). Check the address, or report this."

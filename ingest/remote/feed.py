@@ -24,6 +24,8 @@ class Feed(Protocol):
     name: str
     is_ordered: bool
     """A batch moves the source's position past those before it, so none may be skipped."""
+    warnings: list[str]
+    """What it found doubtful, apart from what its batches carry."""
 
     def rounds(self, order: Order) -> Rounds:
         """What is new. It is resumed only once the last round is stored, and raises `Refused` to give up."""

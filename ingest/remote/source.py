@@ -62,6 +62,8 @@ class Source(Protocol):
     """The most whole hours to ask for at once."""
     reread: timedelta
     """How much of what is stored each pull reads again."""
+    warnings: list[str]
+    """What it found doubtful while fetching."""
 
     def fetch(self, stretch: Stretch) -> list[Batch]:
         """A batch for each hour and kind (see `hourly_batch`). Raises `TooLarge`, or else `Refused`."""

@@ -8,13 +8,13 @@ from zoneinfo import ZoneInfo
 
 from models.core import sql
 from models.core.days import day_of, now
-from models.core.errors import Refused
+from models.core.errors import Command, Flag, Refused
 from models.core.kinds import KINDS, Kind
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.warehouse.batch import Batch, Receipt
 from models.warehouse.compactions import FIXED_KINDS, first_live_day
-from models.warehouse.prices import warn_of_replaced_invoices, warn_of_respelled_invoices
+from models.warehouse.prices import replaced_invoices, respelled_invoices
 from models.warehouse.slips import refuse_slips
 
 _WINDOW = ("window_start", "window_end")
@@ -33,7 +33,7 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
         batch = replace(batch, digest=f"{batch.digest} into {settings.currency}")
     if repeat := sql.rows(con, "warehouse/repeat_of", **vars(batch)):
         return Receipt(repeat[0]["id"], batch.kind, batch.name, repeat[0]["rows"], 0, is_repeat=True)
-    kind = _STORED_KINDS[batch.kind]
+    kind, warnings = _STORED_KINDS[batch.kind], list[str]()
     [(load_id,)] = con.execute(
         "select greatest(last_load_id, (select max(id) from raw.loads)) + 1 from raw.about"
     ).fetchall()
@@ -45,7 +45,7 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
         into = "update raw.exchange_rates set home_currency = upper(coalesce(home_currency, ?)) where load_id = ?"
         con.execute(into, [settings.currency, load_id])
     elif kind.name == "invoices":
-        warn_of_respelled_invoices(con, load_id, batch.name)
+        warnings += respelled_invoices(con, load_id, batch.name)
     elif kind.name == "recharges":
         _guard_shares(con, batch, load_id)
     first_at, last_at = _revise(con, kind, load_id, timezone)
@@ -62,14 +62,14 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
     replaced, lost_tasks = _count_replaced(con, kind, facts) if rows else (0, 0)
     sql.rows(con, "warehouse/record", **{**facts, "rows": rows}, replaced=replaced, now=now(), actor=actor)
     if kind.name == "invoices" and replaced:
-        warn_of_replaced_invoices(con, load_id, batch.name)
-    return Receipt(load_id, kind.name, batch.name, rows, replaced, lost_tasks=lost_tasks)
+        warnings += replaced_invoices(con, load_id, batch.name)
+    return Receipt(load_id, kind.name, batch.name, rows, replaced, lost_tasks=lost_tasks, warnings=tuple(warnings))
 
 
 def withdraw(con: Connection, load_id: int, actor: str, timezone: str) -> Receipt:
     found = sql.fetch(con.execute("from raw.loads where id = ?", [load_id]))
     if not found:
-        raise Refused(f"There is no load {load_id}. `goodspend loads` lists them.")
+        raise Refused(f"There is no load {load_id}.", Command("loads", "List them <how>."))
     [load] = found
     if load["undone_at"]:
         raise Refused(f"Load {load_id} was already undone, by {load['undone_by']}. Nothing was changed.")
@@ -163,6 +163,6 @@ def _guard_windows(con: Connection, batch: Batch, facts: dict[str, Any]) -> None
         if not batch.replace:
             cause = "covers only part of" if clash["fault"] == "cut" else f"lacks the {clash['fault']} detail of"
             raise Refused(
-                f"{batch.name} {cause} {stored}. Fetch the same window without `aggregate`, "
-                "or pass --replace to drop the stored window whole."
+                f"{batch.name} {cause} {stored}. Fetch the same window without `aggregate`.",
+                Flag("replace", "Or drop the stored window whole <how>."),
             )

@@ -1,10 +1,9 @@
 """Checks on money as it is stored: nothing in another currency goes unconverted, and no invoice counts twice."""
 
-import logging
 from decimal import Decimal
 
 from models.core import sql
-from models.core.errors import Refused
+from models.core.errors import Command, Flag, Message, Refused
 from models.core.settings import Settings
 from models.core.sql import Connection
 
@@ -28,12 +27,12 @@ def require_exchange_rates(con: Connection, settings: Settings, kinds: set[str],
         when = f" for {lack['day']:%Y-%m} or an earlier month" if lack["day"].year < 9999 else ""
         raise Refused(
             f"Money in {lack['currency']} would have no exchange rate into {settings.currency}{when}, so nothing "
-            "was changed. First load one, with the columns month, currency and rate: "
-            "`goodspend load exchange_rates FILE`."
+            "was changed.",
+            Command("load exchange_rates FILE", "First load one (month, currency and rate) <how>."),
         )
 
 
-def warn_of_replaced_invoices(con: Connection, load_id: int, name: str) -> None:
+def replaced_invoices(con: Connection, load_id: int, name: str) -> list[str]:
     """A part of a bill looks like the bill restated, so only the user can tell which it is."""
     replaced = (one for one in sql.rows(con, "ledger/catalog/replaced_invoices") if one["load_id"] == load_id)
     found = sorted(replaced, key=lambda one: -abs(one["old_amount"]))
@@ -43,23 +42,23 @@ def warn_of_replaced_invoices(con: Connection, load_id: int, name: str) -> None:
         f"becomes {_money(one['amount'], one['currency'])}"
         for one in found[:_ITEMS_NAMED]
     ]
-    if items:
-        more = f"; and {len(found) - _ITEMS_NAMED:,} more" if found[_ITEMS_NAMED:] else ""
-        logging.getLogger("goodspend").warning(
-            f"Warning: {name} replaces what was invoiced, and does not add to it. {'; '.join(items)}{more}. "
-            "If both should count, undo this load and pass --set item=NAME. "
-            "The parts of one FOCUS bill also add up if one command loads them all."
-        )
+    more = f"; and {len(found) - _ITEMS_NAMED:,} more" if found[_ITEMS_NAMED:] else ""
+    warning = Message(
+        f"{name} replaces what was invoiced, and does not add to it. {'; '.join(items)}{more}.",
+        Flag("set item=NAME", "If both should count, undo this load and give it an item of its own <how>."),
+        "The parts of one FOCUS bill also add up if one command loads them all.",
+    )
+    return [warning] if items else []
 
 
 def _money(amount: Decimal, currency: str | None) -> str:
     return f"{amount:,.2f} {currency or ''}".strip()
 
 
-def warn_of_respelled_invoices(con: Connection, load_id: int, name: str) -> None:
-    for one in sql.rows(con, "warehouse/respelled_invoices", load_id=load_id):
-        logging.getLogger("goodspend").warning(
-            f"{name}: {one['amount'].normalize():,f} for {one['month']} appears under {len(one['spellings'])} "
-            f"spellings of one cluster and item ({'; '.join(one['spellings'])}), and counts once. "
-            "If they are separate charges, spell them alike or give each its own item, and load the file again."
-        )
+def respelled_invoices(con: Connection, load_id: int, name: str) -> list[str]:
+    return [
+        f"{name}: {one['amount'].normalize():,f} for {one['month']} appears under {len(one['spellings'])} "
+        f"spellings of one cluster and item ({'; '.join(one['spellings'])}), and counts once. "
+        "If they are separate charges, spell them alike or give each its own item, and load the file again."
+        for one in sql.rows(con, "warehouse/respelled_invoices", load_id=load_id)
+    ]

@@ -103,12 +103,12 @@ def test_each_export_gives_the_same_requests_in_utc(tmp_path, write):
     ],
 )
 def test_the_model_goes_by_the_most_exact_name_that_is_known(deployed, known, expected):
-    [request] = requests_of([entry("r", 0, 1, model=deployed)], Settings(models=known))
+    [request] = requests_of([entry("r", 0, 1, model=deployed)], Settings(models=known), [])
     assert request["model"] == expected
 
 
 def read_one(known=None, end=1, **fields):
-    [request] = requests_of([entry("r", 0, end, **fields)], Settings(models=known or {"chat": "llm"}))
+    [request] = requests_of([entry("r", 0, end, **fields)], Settings(models=known or {"chat": "llm"}), [])
     return request
 
 
@@ -144,7 +144,8 @@ def test_the_host_says_who_answered_and_only_a_provider_has_a_cost(route, addres
     assert not provider or request["model"] == "m"
 
 
-def test_a_public_host_is_never_taken_for_ours_in_silence(caplog):
+def test_a_public_host_is_never_taken_for_ours_in_silence():
+    warnings = []
     hosts = ("llm.company.example", "api.company.example", "api.reseller.example", "api.reseller.example", "llm.ml")
     calls = [
         entry(f"r{number}", 0, 1, model="openai/m", custom_llm_provider="openai", api_base=f"https://{host}/v1")
@@ -152,16 +153,16 @@ def test_a_public_host_is_never_taken_for_ours_in_silence(caplog):
     ]
 
     def answered(**settings):
-        caplog.clear()
-        requests = requests_of(calls, Settings(models={"m": "llm"}, **settings))
+        warnings.clear()
+        requests = requests_of(calls, Settings(models={"m": "llm"}, **settings), warnings)
         return [(one.get("provider"), one.get("cost")) for one in requests]
 
     ours = (None, None)
     assert answered() == [ours] * 5
-    assert [message.split()[6] for message in caplog.messages] == list(hosts[:3])
+    assert [message.split()[5] for message in warnings] == list(hosts[:3])
     listed = {"*.company.example": "ours", "https://API.company.example/v1": "openai", hosts[2]: "reseller"}
     assert answered(hosts=listed) == [ours, ("openai", 99), ("reseller", 99), ("reseller", 99), ours]
-    assert not caplog.messages
+    assert not warnings
 
 
 def test_a_price_that_litellm_lacks_is_unknown_and_cached_tokens_are_kept():
@@ -213,7 +214,7 @@ def test_polls_repeat_no_tokens_but_the_one_that_bills_a_background_call_counts(
         entry("hosted poll", 1, 2, call_type="aget_responses", **hosted),
         entry("billed", 2, 3, call_type="aget_responses", metadata=billing, **hosted),
     ]
-    assert [one["request_id"] for one in requests_of(entries, Settings())] == ["made", "billed"]
+    assert [one["request_id"] for one in requests_of(entries, Settings(), [])] == ["made", "billed"]
 
 
 def test_a_made_up_id_is_a_session_only_if_two_answers_share_it():
@@ -224,7 +225,7 @@ def test_a_made_up_id_is_a_session_only_if_two_answers_share_it():
         entry("r", 0, 1, session_id=lone, request_tags=[f"session_id:{tagged}"]),
         entry("r", 0, 1, session_id="trace-1", trace_id="trace-1"),
     ]
-    found = [one["session_id"] for one in requests_of(entries, Settings())]
+    found = [one["session_id"] for one in requests_of(entries, Settings(), [])]
     assert found == [shared, None, "chat-42", shared, None, None, tagged, None]
 
 

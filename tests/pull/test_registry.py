@@ -20,7 +20,7 @@ def records(file, kind, options, settings):
 
 class connect:
     def __init__(self, name, home, settings):
-        self.name = name
+        self.name, self.warnings = name, []
 
     def probe(self):
         return [Check("found", "The queue answers.")]

@@ -29,6 +29,7 @@ class CostReportFeed:
 
     def __init__(self, name: str, home: Home, settings: Settings) -> None:
         self.name, self.source, self.home, self.settings = name, settings.sources[name], home, settings
+        self.warnings: list[str] = []
         for other_name, other in settings.sources.items():
             if other_name != name and (other.type, _item(other).lower()) == (
                 self.source.type,
@@ -77,11 +78,11 @@ class CostReportFeed:
     def _invoice(self, month: datetime) -> list[Batch]:
         name = f"{self.name} {month:%Y-%m}"
         if not (totals := charged(self.source, month, _after(month))):
-            log.warning("%s: the report is empty, so no invoice was stored. Whatever was stored before is kept.", name)
+            self.warnings.append(f"{month:%Y-%m}: the report is empty, so no invoice was stored or replaced.")
             return []
         key = {"month": f"{month:%Y-%m}", "cluster": f"api:{self.source.type}", "item": _item(self.source)}
         records = [key | {"amount": f"{amount:.9f}", "currency": currency} for currency, amount in totals.items()]
-        rows = typed_rows("invoices", records, name, self.settings, ReadOptions(decimal="point"))
+        rows = typed_rows("invoices", records, name, self.settings, ReadOptions(decimal="point"), self.warnings)
         batch = Batch("invoices", rows, name, self.name, digest_of(rows), is_pull=True)
         return [replace(batch, covers_from=month, covers_to=_after(month))]
 

@@ -1,6 +1,5 @@
 """A database's records as typed rows, checked like those of a file."""
 
-import logging
 from datetime import date
 from zoneinfo import ZoneInfo
 
@@ -17,12 +16,14 @@ from models.core.settings import Settings
 _IDENTITY = ("request_id", "hold_id", "task_id", "job_id", "service", "pod", "month")
 
 
-def typed_rows(kind: str, records: Records, name: str, settings: Settings, options: ReadOptions) -> pa.Table:
+def typed_rows(
+    kind: str, records: Records, name: str, settings: Settings, options: ReadOptions, warnings: list[str]
+) -> pa.Table:
     reading = examine_records(kind, records, name, settings, options)
     reading.warnings = ()  # they are about the days that a file covers, and a pull has its own range
     if reading.bad and not reading.questions:
         if options.skip_bad_rows and not reading.rows:  # a small increment may hold nothing else
-            logging.getLogger("goodspend").warning("%s: bad rows skipped: %d.", name, reading.bad)
+            warnings.append(f"{name}: bad rows skipped: {reading.bad}.")
             return pq.read_table(reading.batch.rows)
         if not options.skip_bad_rows:
             [bad] = reading.bad_rows(1)
@@ -32,8 +33,7 @@ def typed_rows(kind: str, records: Records, name: str, settings: Settings, optio
                 "Mend them, leave them out in the query, or set skip_bad_rows in a mapping."
             )
     batch = reading.accepted(options.skip_bad_rows)
-    for warning in batch.warnings:
-        logging.getLogger("goodspend").warning(warning)
+    warnings += batch.warnings
     return pq.read_table(batch.rows)
 
 

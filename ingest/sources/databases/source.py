@@ -38,7 +38,7 @@ class QueryFeed:
 
     def __init__(self, name: str, source: Source, home: Home, settings: Settings) -> None:
         self.name, self.source, self.home, self.settings = name, source, home, settings
-        self.kind = source.kind or ""
+        self.kind, self.warnings = source.kind or "", list[str]()
         self._covered_until: datetime | None = None
         self._all_unnamed: pa.Table | None = None
 
@@ -75,7 +75,7 @@ class QueryFeed:
 
     def _increments(self, query: Query, last: str) -> Rounds:
         if query.first(1, query.cursor.is_(None)):
-            log.warning("%s: rows with no %s are left out until they have one.", self.name, self.source.cursor)
+            self.warnings.append(f"rows with no {self.source.cursor} are left out until they have one.")
         tail, rows = self._unread(query, Bookmark.parse(last, self._recipe))
         done = 0
         while True:
@@ -137,7 +137,7 @@ class QueryFeed:
 
     def _typed(self, query: Query, rows: Iterable[Row]) -> pa.Table:
         records = (dict(zip(query.columns, row, strict=True)) for row in rows)
-        return typed_rows(self.kind, records, "the query's result", self.settings, self._options)
+        return typed_rows(self.kind, records, "the query's result", self.settings, self._options, self.warnings)
 
     @cached_property
     def _options(self) -> ReadOptions:

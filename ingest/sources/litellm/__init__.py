@@ -29,7 +29,7 @@ def recognises(file: Opened) -> bool:
 
 def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object] | Extent]:
     pages: list[Page] = []
-    yield from requests_of(_json_entries(file, pages) if file.is_json else file.table_rows(), settings)
+    yield from requests_of(_json_entries(file, pages) if file.is_json else file.table_rows(), settings, file.warnings)
     if pages:
         yield extent_of(pages)
 

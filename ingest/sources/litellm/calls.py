@@ -24,8 +24,8 @@ _TURNED_AWAY = ("401", "403", "404", "429")
 _TIMED_OUT = ("408", "504")
 
 
-def requests_of(entries: Iterable[Mapping[str, Any]], settings: Settings) -> Iterator[Record]:
-    served_by = deployments(settings)
+def requests_of(entries: Iterable[Mapping[str, Any]], settings: Settings, warnings: list[str]) -> Iterator[Record]:
+    served_by = deployments(settings, warnings)
     calls = (Call(entry, served_by) for entry in entries)
     return with_proven_sessions((call.record(), call.doubts_session) for call in calls if call.is_request)
 

@@ -1,11 +1,11 @@
 """Who served a call, and the name that its model goes by."""
 
-import logging
 import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 
 from ingest.sources.providers import host_of, is_ours, is_unlisted_public, outside_provider
+from models.core.errors import Message, Setting
 from models.core.settings import Settings
 
 ServedBy = Callable[[str, str, str, str | None, bool], tuple[str | None, str]]
@@ -13,13 +13,13 @@ ServedBy = Callable[[str, str, str, str | None, bool], tuple[str | None, str]]
 _ROUTE = re.compile(r"^(hosted_vllm|vllm|(text-completion-)?openai(?!/gpt-oss)|openai_like|nvidia_nim)/")
 
 
-def deployments(settings: Settings) -> ServedBy:
+def deployments(settings: Settings, warnings: list[str]) -> ServedBy:
     """A log has millions of calls, and few deployments."""
-    return lru_cache(maxsize=4096)(partial(_served_by, settings, set()))
+    return lru_cache(maxsize=4096)(partial(_served_by, settings, warnings))
 
 
 def _served_by(
-    settings: Settings, doubted: set[str], deployed: str, group: str, route: str, address: str | None, has_spend: bool
+    settings: Settings, warnings: list[str], deployed: str, group: str, route: str, address: str | None, has_spend: bool
 ) -> tuple[str | None, str]:
     """The outside provider, if any, and the model. `address` is None where the export has no such column."""
     served = _ROUTE.sub("", deployed)
@@ -33,11 +33,12 @@ def _served_by(
         provider = None if address is None and group_is_ours else route  # the route's default host
     if provider:
         return provider, own_name or deployed.removeprefix(f"{provider}/").removeprefix(f"{route}/") or group
-    if (host := host_of(address or "")) not in doubted and "vllm" not in route and is_unlisted_public(host, settings):
-        doubted.add(host)
-        logging.getLogger("goodspend").warning(
-            f"Warning: calls to the public host {host} count as served by your own GPUs, and their spend is left "
-            f'out. Under [hosts], set "{host}" = "ours" if that is so. If not, set it to the name of its provider, '
-            "and load or pull the log again."
+    if "vllm" not in route and is_unlisted_public(host := host_of(address or ""), settings):
+        warning = Message(
+            f"calls to the public host {host} count as served by your own GPUs, and their spend is left out.",
+            Setting("hosts", f'If that is so, set "{host}" = "ours" <how>.'),
+            "If not, set it to the name of its provider, and load or pull the log again.",
         )
+        if warning not in warnings:
+            warnings.append(warning)
     return None, own_name or (group if group_is_ours is not None else served or group)

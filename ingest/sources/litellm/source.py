@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import dropwhile
 from pathlib import Path
@@ -35,6 +35,7 @@ class LiteLlmSource:
     name: str
     home: Path
     settings: Settings
+    warnings: list[str] = field(default_factory=list)
     window = 24 * HOUR
     reread = 3 * HOUR
 
@@ -46,7 +47,7 @@ class LiteLlmSource:
 
     def probe(self) -> list[Check]:
         with self._opened() as log:
-            requests = [one for one in requests_of(log.newest(1000), self.settings) if not one["handled_as"]]
+            requests = [one for one in requests_of(log.newest(1000), self.settings, []) if not one["handled_as"]]
         if not requests:
             return [Check("missing", "The spend log has no requests. Check LiteLLM's disable_spend_logs.")]
         models = ", ".join(sorted({str(request["model"]) for request in requests}))
@@ -69,8 +70,11 @@ class LiteLlmSource:
 
     def _rows(self, log: SpendLog, hour: Stretch) -> pa.Table:
         cluster = self.settings.sources[self.name].cluster
-        records = [request | {"cluster": cluster} for request in requests_of(log.during(hour), self.settings)]
+        records = [
+            request | {"cluster": cluster} for request in requests_of(log.during(hour), self.settings, self.warnings)
+        ]
         if not records:
             return pa.table({})
         # Nobody can mend LiteLLM's rows, so a bad one is reported and passed over.
-        return typed_rows("requests", records, f"{self.name} {hour}", self.settings, ReadOptions(skip_bad_rows=True))
+        options = ReadOptions(skip_bad_rows=True)
+        return typed_rows("requests", records, f"{self.name} {hour}", self.settings, options, self.warnings)

@@ -14,7 +14,7 @@ from ingest.remote.source import HOUR, Check, Stretch, TooLarge, finished_until,
 from ingest.sources.opencost.envelope import Unreadable
 from ingest.sources.opencost.inventory import allocation_checks, node_checks
 from ingest.sources.opencost.response import read_allocations, read_assets
-from models.core.errors import Refused
+from models.core.errors import Command, Message, Refused
 from models.core.settings import Settings
 from models.core.settings.sources import OpenCost
 from models.warehouse.batch import Batch
@@ -51,6 +51,7 @@ class OpenCostSource:
     settings: Settings
     claims: dict[str, str]
     """Which source each cluster comes from. Two with one name would replace each other's rows."""
+    warnings: list[str] = field(default_factory=list, init=False)
     _has_assets: bool = field(default=True, init=False)
     _by_hour_as: dict[str, str] = field(default_factory=dict, init=False)
     _nodes_until: datetime = field(default=datetime.min, init=False)
@@ -120,7 +121,7 @@ class OpenCostSource:
             return self._nodes_ending_in(hour) if self._has_assets else None
         except Refused as refusal:
             self._has_assets = False
-            log.warning("%s: going on without nodes, so idle is not shown by node. %s", self.name, refusal)
+            self.warnings.append(Message("going on without nodes, so idle is not shown by node.", refusal))
             return None
 
     def _ask(
@@ -149,11 +150,9 @@ class OpenCostSource:
                 found[hour] = rows.filter(inside)
             elif start < asked.end and end > asked.start and not self._has_warned_of_days:
                 self._has_warned_of_days = True
-                log.warning(
-                    "%s answered for %s when asked for %s, as Kubecost does once its hours have expired. "
-                    "Such windows are left out: save them as daily responses, and `goodspend load` those.",
-                    *(self.name, Stretch(start, end), asked),
-                )
+                cause = f"it answered for {Stretch(start, end)} when asked for {asked}, as Kubecost does once its hours"
+                fix = Command("load", "Such windows are left out: save them as daily responses, and load those <how>.")
+                self.warnings.append(Message(cause, "have expired.", fix))
         return found
 
 

@@ -1,7 +1,6 @@
 """Reads some hours of every profile's metrics, into rows that depend only on the hour."""
 
 import hashlib
-import logging
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
@@ -27,7 +26,6 @@ GPU_STEP = timedelta(minutes=5)
 QUARTER = timedelta(minutes=15)
 """Every time zone's midnight, where windows are cut, falls on a quarter of an hour."""
 _MINUTE_MS, _QUARTER_MS, _HOUR_MS = 60_000, 900_000, 3_600_000
-log = logging.getLogger("goodspend")
 
 
 class Reading:
@@ -43,6 +41,7 @@ class Reading:
         self.metrics: dict[Stretch, list[pa.Table]] = {hour: [] for hour in stretch.hours}
         self.digests = {hour: hashlib.sha256() for hour in stretch.hours}
         self.holds: list[dict[str, Any]] = []
+        self.warnings: list[str] = []
 
     def read(self) -> None:
         self._read_running()
@@ -129,7 +128,7 @@ class Reading:
         answer = self._raw(metric)
         found = of_pods(answer, self.endpoint, self.profiles[metric.profile])
         if answer and not found:
-            log.warning("%s names no pod, so it was left out. Set pod_labels under [prometheus].", metric.name)
+            self.warnings.append(f"{metric.name} names no pod, so it was left out. Set pod_labels under [prometheus].")
         return found
 
     def _of_engines(self, metric: Metric, answer: list[Series]) -> list[PodSeries]:

@@ -27,12 +27,14 @@ class PrometheusSource:
         self.name, self.endpoint, self.settings = name, endpoint, settings
         self.window = timedelta(hours=endpoint.window_hours)
         self.reread = timedelta(hours=endpoint.reread_hours)
+        self.warnings: list[str] = []
         self._client = Client(endpoint)
 
     def fetch(self, stretch: Stretch) -> list[Batch]:
         api = Api(self.endpoint, self._client, can_halve=len(stretch.hours) > 1)
         reading = Reading(api, self.endpoint, self.settings, stretch)
         reading.read()
+        self.warnings += reading.warnings
         batches = []
         for hour, tables in reading.metrics.items():
             if tables:

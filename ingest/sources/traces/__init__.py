@@ -16,7 +16,7 @@ from ingest.sources.providers import outside_provider
 from ingest.sources.request_ids import bare_request_id
 from ingest.sources.traces.documents import spans_of
 from ingest.sources.traces.span import Span, SpanId
-from models.core.errors import Refused
+from models.core.errors import Flag, Refused
 from models.core.kinds import KINDS as ALL_KINDS
 from models.core.settings import Settings
 
@@ -66,8 +66,8 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
         raise Refused(f"{file.name} holds OpenTelemetry data, but no {wanted}. Check which spans are exported.")
     if not options.set and not any(one.get(name) for one in found for name in ("pod", "workload", "model")):
         raise Refused(
-            f"{file.name}: no span says where it ran. Add k8s.pod.name to the engine's "
-            "OTEL_RESOURCE_ATTRIBUTES, or pass --set pod=NAME."
+            f"{file.name}: no span says where it ran. Add k8s.pod.name to the engine's OTEL_RESOURCE_ATTRIBUTES.",
+            Flag("set pod=NAME", "Or name the pod <how>."),
         )
     yield from found
     if lost:
@@ -80,7 +80,7 @@ def _requests(file: Opened, settings: Settings) -> tuple[list[Record], int]:
     handed_down: dict[SpanId, Record] = {}
     calls: list[tuple[SpanId, Record | None]] = []
     answered: set[SpanId] = set()
-    served_by = deployments(settings)
+    served_by = deployments(settings, file.warnings)
     for span in spans_of(file):
         if span.id[1]:
             parents[span.id] = span.parent

@@ -7,12 +7,11 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Badge, Column
-from app.dashboard.kit.overhearing import overheard
 from app.dashboard.pages.settings import review
 from app.dashboard.viewer import Viewer
 from ingest.pull import feeds, run
 from ingest.remote.feed import Order
-from models.core.errors import Refused
+from models.core.errors import Message, Refused
 from models.core.home import Home
 from models.core.settings import Settings
 from models.operations.access import require_admin
@@ -39,15 +38,13 @@ def connection_test(home: Home, settings: Settings, only: Collection[str] | None
 
 def pull(home: Home, order: Order | None = None) -> None:
     require_admin(home)
-    with overheard() as warnings:
-        pulls = run.pull(home, feeds.chosen(home, None), order or Order())
-    for one in pulls:
+    for one in run.pull(home, feeds.chosen(home, None), order or Order()):
         for error in one.errors:
-            review.tell(f"{one.feed.name}: {error}", is_good=False)
+            review.tell(Message(f"{one.feed.name}:", error), is_good=False)
         if not one.errors:
             review.tell(f"{one.feed.name}: {one.summary()['added']:,} new rows.")
-    for warning in warnings:
-        review.tell(warning, is_good=False)
+        for warning in one.warnings:
+            review.tell(warning, is_good=False)
 
 
 def show(viewer: Viewer) -> None:

@@ -8,10 +8,10 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column
-from app.dashboard.kit.overhearing import overheard
 from app.dashboard.pages.settings import consequences
 from app.dashboard.viewer import Viewer, current
 from ingest.files.records import from_records
+from models.core.errors import Message
 from models.core.home import Home
 from models.core.settings.saving import Edit, Keys, Overtaken, is_writable
 from models.core.settings.secrets import without_any_secret
@@ -69,7 +69,7 @@ def enter(viewer: Viewer, title: str, kind: str, record: Mapping[str, object]) -
 
 def tell(message: object, *, is_good: bool = True) -> None:
     """Says it at the top of the page, on its next run."""
-    st.session_state.setdefault(_NEWS, []).append((str(message), is_good))
+    st.session_state.setdefault(_NEWS, []).append((Message(message), is_good))
 
 
 def news() -> None:
@@ -163,9 +163,9 @@ def _review_entry(viewer: Viewer, entry: Entry) -> None:
         st.warning("This replaces the entry that has the same start and applies to the same things.")
     consequences.show(entry.tried[1])
     if _is_confirmed("Save"):
-        with st.spinner("Saving…"), overheard() as warnings:
+        with st.spinner("Saving…"):
             [receipt] = writer.load(viewer.home, [entry.batch])
-        for warning in warnings:
+        for warning in receipt.warnings:
             tell(warning, is_good=False)
         _finish(f"Saved: {entry.title}. It is load {receipt.id}, which the Data page can undo.", kind=receipt.kind)
 
