@@ -5,7 +5,7 @@ resources: [volume.yaml, dashboard.yaml, pull.yaml]
 images:
   - name: goodspend
     newName: registry.example.com/goodspend
-    newTag: 0.1.0
+    newTag: 0.2.0
 configMapGenerator:
   - name: goodspend-settings
     files: [goodspend.toml]
