@@ -61,8 +61,7 @@ class Service:
         """What the published tables would have said on the night of `today`."""
         known = range(today + 1)
         whole = [number for number in known if self.billed[number] >= 0.9]
-        hours = {self.day(number): 24 * self.billed[number] for number in known}
-        calendar = Calendar(self.day(today), {"prod": {*map(self.day, whole)}}, hours)
+        calendar = Calendar(self.day(today), {"prod": {*map(self.day, whole)}}, self.day(0))
         names = {"team": "team", "service": self.name}
         paid = {self.day(n): float(self.cost[n] * self.billed[n]) for n in known if self.cost[n] * self.billed[n]}
         series = {"days": [*paid], "own": [*paid.values()], "loaded": [1.2 * cost for cost in paid.values()]}

@@ -9,13 +9,14 @@ from statistics import fmean
 
 from benchmarks.alert_fleets import DAYS, fleet
 from models.alerts.detection import detect
+from models.alerts.incidents import incidents
 
 FOUND, FALSE_ALARMS = 0.9, 1 / 200
 MIN_AMOUNT = 10
 
 
 def goodspend(service, settings, today):
-    return [(one.day - service.first_day).days for one in detect(service.figures(today), settings)]
+    return [(one.day - service.first_day).days for one in incidents(detect(service.figures(today), settings))]
 
 
 def plain(service, _settings, today):

@@ -10,7 +10,7 @@ from models.alerts import words
 from models.alerts.baseline import WEEK, Rule
 from models.alerts.figures import CostSeries, ForecastDay
 from models.alerts.finished import Calendar
-from models.alerts.signals import Account, Signal, Subject, Trace
+from models.alerts.signals import Explanation, Signal, Subject, Trace
 from models.core.days import DAY, month_of
 from models.core.settings import Settings
 from models.published.snapshot import Snapshot
@@ -26,13 +26,12 @@ def over_budget(
 ) -> Iterator[Signal]:
     """`nights` and `parts` are one team's."""
     parts = [part for part in parts if part["cluster"] in calendar.whole or settings.policy.hosted_api == "charge"]
-    began = min(calendar.hours | calendar.api_hours)
     for _, group in groupby(nights if parts else (), lambda night: month_of(night["day"])):
         month = list(group)
         forecasts = {night["day"]: night["forecast"] for night in month}
         for night in month:
             day, so_far, forecast = night["day"], night["expected_spent"], night["forecast"]
-            excess = so_far + (forecast - so_far) * _trust(day - began + DAY) - budget
+            excess = so_far + (forecast - so_far) * _trust(day - calendar.first_day + DAY) - budget
             if excess > 0 and excess >= rule.least_amount:
                 trace = Trace("Forecast for the month", "money", forecasts, budget, "the budget")
                 explain = partial(_explain, parts, day, night["spent"], forecast, budget)
@@ -48,7 +47,7 @@ def _trust(history: timedelta) -> float:
 
 def _explain(
     parts: Sequence[CostSeries], day: date, spent: float, forecast: float, budget: float, snapshot: Snapshot
-) -> Account:
+) -> Explanation:
     by_service: dict[str, float] = defaultdict(float)
     for part in parts:
         costs = zip(part["days"], part["loaded"], strict=True)
@@ -61,4 +60,4 @@ def _explain(
     )
     if spent > 0:
         message += f" {words.fraction(by_service[dearest] / spent)} of that went on {words.name(dearest)}."
-    return Account("forecast", message, forecast - budget)
+    return Explanation("forecast", message, forecast - budget)

@@ -45,6 +45,7 @@ class _Line(TypedDict):
     recharge: str | None
     cost: float
     gpu_hours: float
+    is_own: bool
 
 
 class _Replicas(TypedDict):
@@ -64,6 +65,7 @@ class Cause(NamedTuple):
     name: str
     sentence: str
     parts: tuple[Part, ...]
+    redaction: tuple[str, str] | None = None
 
 
 class Comparison(NamedTuple):
@@ -113,7 +115,9 @@ def cause_of_cost(snapshot: Snapshot, of: Comparison, *, is_loaded: bool = False
     said = f"{words.fraction(by_state[state] / rise)} of the rise is {_SAID_AS.get(state, STATES[state].label.lower())}"
     is_new = not any(cost for (one, _), cost in usual.cost.items() if one == workload)
     detail = _what_changed(snapshot, of, workload, is_new) if workload else ""
-    return Cause(_CAUSES.get(STATES[state].family, "volume"), f"{said}{detail}.", parts)
+    is_own = is_new or not workload or all(line["is_own"] for line in lines if line["workload"] == workload)
+    redaction = None if is_own else (f"{said}{detail}.", f"{said}{_where(of, workload)}.")
+    return Cause(_CAUSES.get(STATES[state].family, "volume"), f"{said}{detail}.", parts, redaction)
 
 
 def logged_change(snapshot: Snapshot, service: str, since: date) -> str | None:
@@ -138,6 +142,10 @@ def _what_changed(snapshot: Snapshot, of: Comparison, workload: str, is_new: boo
             return f": {words.more_replicas(had, pods)} {since}"
         if gpus > held > 0:
             return f": {gpus} GPUs a pod, up from {held}, {since}"
+    return _where(of, workload)
+
+
+def _where(of: Comparison, workload: str) -> str:
     return "" if words.short(workload).lower() == of.service.lower() else f", on {words.short(workload)}"
 
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from models.alerts import words
 from models.alerts.baseline import WEEK, Rule
 from models.alerts.figures import HeldDay
-from models.alerts.signals import Account, Signal, Subject, Trace
+from models.alerts.signals import Explanation, Signal, Subject, Trace
 from models.alerts.spending import MONTH_DAYS
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
@@ -44,7 +44,7 @@ def _is_idle(day: HeldDay) -> bool:
     return _share(day) >= IDLE_SHARE
 
 
-def _explain(day: HeldDay, snapshot: Snapshot) -> Account:
+def _explain(day: HeldDay, snapshot: Snapshot) -> Explanation:
     currency, monthly = snapshot.settings.currency, day["idle_cost"] * MONTH_DAYS
     holder = "it" if words.short(day["workload"]).lower() == day["service"].lower() else words.short(day["workload"])
     message = (
@@ -53,4 +53,4 @@ def _explain(day: HeldDay, snapshot: Snapshot) -> Account:
         f"About {words.about(monthly, currency)} a month, if it stays so."
     )
     doubt = doubts_about_use(snapshot, Filters(day["day"], day["day"]), [day["workload"]])[day["workload"]]
-    return Account("idle GPUs", words.sentences([message, doubt]), monthly)
+    return Explanation("idle GPUs", words.sentences([message, doubt]), monthly)

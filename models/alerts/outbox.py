@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Literal, TypedDict
 
-from models.alerts.detection import incidents_in
 from models.alerts.finished import calendar_of
 from models.alerts.incidents import SAME_INCIDENT
 from models.alerts.report import Alert, alert_of, mark_on
+from models.alerts.stored import incidents_in
 from models.core.days import DAY
 from models.core.settings.alerts import Channel
 from models.published.snapshot import Snapshot

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Literal, NamedTuple, TypedDict
 
-from models.alerts.detection import incidents_in
 from models.alerts.incidents import SAME_INCIDENT, Incident, key_of
 from models.alerts.signals import Part, Subject, Trace
-from models.core.days import DAY
+from models.alerts.stored import incidents_in
 from models.core.errors import Refused
 from models.core.filters import EVERYTHING, Filters
 from models.core.settings import Settings
@@ -80,7 +79,7 @@ def alerts(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Alert]:
 
 
 def newest_open(snapshot: Snapshot, filters: Filters, most: int) -> tuple[list[Alert], int]:
-    """The first few that nobody has marked, and how many there are. Explaining one reads the ledger again."""
+    """The first few that nobody has marked, and how many there are."""
     found = [one for one in _incidents(snapshot, filters) if not mark_on(snapshot, one)]
     return [alert_of(snapshot, one) for one in found[:most]], len(found)
 
@@ -100,16 +99,16 @@ def _incidents(snapshot: Snapshot, filters: Filters) -> list[Incident]:
 
 def alert_of(snapshot: Snapshot, incident: Incident) -> Alert:
     lead, mark = incident.lead, mark_on(snapshot, incident)
-    account, team = lead.explain(snapshot), incident.subject.team
+    explanation, team = lead.explain(snapshot), incident.subject.team
     return Alert(
         day=incident.day,
         kind=lead.kind,
         team=team and snapshot.display_name("team", snapshot.settings.team_key(team)),
         service=incident.subject.service,
         amount=lead.amount,
-        message=account.message,
-        cause=account.cause,
-        monthly_amount=account.monthly,
+        message=explanation.message,
+        cause=explanation.cause,
+        monthly_amount=explanation.monthly,
         since=lead.since,
         last_day=max(signal.last_day for signal in incident.signals),
         also=incident.kinds[1:],
@@ -122,7 +121,7 @@ def alert_of(snapshot: Snapshot, incident: Incident) -> Alert:
 def evidence(snapshot: Snapshot, alert_id: str) -> Evidence:
     incident = find(snapshot, alert_id)
     lead = incident.lead
-    shown = sorted(day for day in lead.trace.values if -35 * DAY <= day - incident.day <= 21 * DAY)
+    shown = sorted(lead.trace.values)
     return Evidence(
         alert_of(snapshot, incident),
         lead.trace._replace(values={}),

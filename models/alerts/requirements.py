@@ -13,7 +13,7 @@ from models.alerts.baseline import Rule
 from models.alerts.causes import logged_change
 from models.alerts.figures import CostDay
 from models.alerts.grading import Graded
-from models.alerts.signals import Account, Signal, Subject, Trace
+from models.alerts.signals import Explanation, Signal, Subject, Trace
 from models.core.settings.accounting import Service
 from models.published.snapshot import Snapshot
 
@@ -57,8 +57,9 @@ def missed_requirements(
                     known = [costs[day.day].loaded for day in days if day.day in costs and not day.is_partial]
                     subject, explain = Subject("service", today.team, name), partial(_explain, name, rate, days, before)
                     amount = sum(known) / len(known) if known else None
+                    basis = tuple(day.day for day in tasks[max(end - len(days) - 28, 0) : end])
                     signal = Signal(
-                        "requirement_missed", subject, today.day, days[0].day, today.day, amount, trace, explain
+                        "requirement_missed", subject, today.day, days[0].day, today.day, amount, trace, explain, basis
                     )
                     missed_at = end
             elif rate.over([today])[0] < rate.floor:
@@ -105,7 +106,9 @@ def _deviations(seen: float, expected: float, count: float) -> float:
     return sqrt(max(2 * count * sum(one * log(one / other) for one, other in terms if one), 0))
 
 
-def _explain(service: str, rate: _Rate, days: Sequence[Graded], before: float | None, snapshot: Snapshot) -> Account:
+def _explain(
+    service: str, rate: _Rate, days: Sequence[Graded], before: float | None, snapshot: Snapshot
+) -> Explanation:
     now, count = rate.over(days)
     period = f"on {words.when(days[0].day)}" if len(days) == 1 else f"since {words.when(days[0].day)}"
     cause = "quality" if rate.label == "Pass rate" else "lateness"
@@ -125,4 +128,4 @@ def _explain(service: str, rate: _Rate, days: Sequence[Graded], before: float | 
             logged_change(snapshot, service, days[0].day),
         ]
     )
-    return Account(cause, message)
+    return Explanation(cause, message)

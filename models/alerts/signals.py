@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+from models.core.days import DAY
 from models.core.settings.alerts import AlertKind
 from models.published.snapshot import Snapshot
+
+SHOWN_BEFORE, SHOWN_AFTER = 35 * DAY, 21 * DAY
+"""The days around an alert that its chart shows."""
 
 
 class Subject(NamedTuple):
@@ -26,13 +30,15 @@ class Part(NamedTuple):
     change: float
 
 
-class Account(NamedTuple):
+class Explanation(NamedTuple):
     """What happened and why, in words and in figures."""
 
     cause: str
     message: str
     monthly: float | None = None
     parts: tuple[Part, ...] = ()
+    redaction: tuple[str, str] | None = None
+    """A phrase of the message about another team's pods, and what a member reads instead."""
 
 
 class Trace(NamedTuple):
@@ -55,5 +61,7 @@ class Signal:
     """The last day on which the condition held."""
     amount: float | None
     trace: Trace
-    explain: Callable[[Snapshot], Account]
-    """Kept for later, since it reads the ledger again and most signals are never shown."""
+    explain: Callable[[Snapshot], Explanation]
+    """Deferred, since it queries the ledger and an unchanged signal keeps its stored explanation."""
+    task_days: tuple[date, ...] = ()
+    """The days whose outcomes it is based on, all of which a member must be allowed to see."""

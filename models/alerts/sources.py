@@ -9,7 +9,7 @@ from typing import TypedDict
 
 from models.alerts import words
 from models.alerts.baseline import FEWEST_DAYS, WEEK
-from models.alerts.signals import Account, Signal, Subject, Trace
+from models.alerts.signals import Explanation, Signal, Subject, Trace
 from models.core.days import DAY, days_between
 from models.core.errors import Command, Message
 from models.core.names import some_of
@@ -68,10 +68,10 @@ def _due(feed: Feed, latest: date, is_routine: bool) -> date:
     return latest + max([*usual, _PATIENCE.get(feed["kind"], DAY)])
 
 
-def _explain(feeds: Sequence[Feed], latest: date, _snapshot: Snapshot) -> Account:
+def _explain(feeds: Sequence[Feed], latest: date, _snapshot: Snapshot) -> Explanation:
     silent = [feed for feed in feeds if feed["days"][-1] == latest]
     gaps = [_gap(feed, latest) for feed in feeds if feed["days"][-1] > latest]
-    return Account("missing data", Message(_silence(silent, latest) if silent else None, *gaps))
+    return Explanation("missing data", Message(_silence(silent, latest) if silent else None, *gaps))
 
 
 def _gap(feed: Feed, latest: date) -> Message:

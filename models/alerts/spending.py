@@ -9,7 +9,7 @@ from models.alerts.baseline import WEEK, Reading, Rise, Rule, rises
 from models.alerts.causes import Comparison, cause_of_cost, logged_change
 from models.alerts.figures import CostDay, MissDay
 from models.alerts.finished import Calendar
-from models.alerts.signals import Account, Signal, Subject, Trace
+from models.alerts.signals import Explanation, Signal, Subject, Trace
 from models.published.snapshot import Snapshot
 
 MONTH_DAYS = 730 / 24
@@ -50,7 +50,7 @@ def a_month(amount: float, day: date, values: Mapping[date, float]) -> float:
 
 def _explain_spend(
     team: str, service: str, rise: Rise, values: Mapping[date, float], is_whole: bool, snapshot: Snapshot
-) -> Account:
+) -> Explanation:
     day, currency = rise.reading.day, snapshot.settings.currency
     cause = cause_of_cost(snapshot, Comparison(team, service, day, rise.since, rise.usual.days))
     monthly = a_month(rise.amount, day, values)
@@ -64,10 +64,10 @@ def _explain_spend(
             f"About {words.about(monthly, currency)} a month.",
         ]
     )
-    return Account(cause.name, message, monthly, cause.parts)
+    return Explanation(cause.name, message, monthly, cause.parts, cause.redaction)
 
 
-def _explain_misses(days: Mapping[date, MissDay], rise: Rise, snapshot: Snapshot) -> Account:
+def _explain_misses(days: Mapping[date, MissDay], rise: Rise, snapshot: Snapshot) -> Explanation:
     today, currency = days[rise.reading.day], snapshot.settings.currency
     before = [days[day] for day in rise.usual.days]
     usual_share = sum(row["misses"] for row in before) / max(sum(row["prewarms"] for row in before), 1)
@@ -82,4 +82,4 @@ def _explain_misses(days: Mapping[date, MissDay], rise: Rise, snapshot: Snapshot
             f"About {words.about(monthly, currency)} a month.",
         ]
     )
-    return Account("wrong pre-warms", message, monthly, cause_of_cost(snapshot, of).parts)
+    return Explanation("wrong pre-warms", message, monthly, cause_of_cost(snapshot, of).parts)

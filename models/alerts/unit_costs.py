@@ -11,7 +11,7 @@ from models.alerts.baseline import Reading, Rise, Rule, rises
 from models.alerts.causes import Comparison, cause_of_cost, logged_change
 from models.alerts.figures import CostDay
 from models.alerts.grading import Graded
-from models.alerts.signals import Account, Signal, Subject, Trace
+from models.alerts.signals import Explanation, Signal, Subject, Trace
 from models.alerts.spending import MONTH_DAYS
 from models.core.filters import Filters
 from models.core.settings.accounting import Service
@@ -46,7 +46,8 @@ def unit_cost_jumps(
             trace = Trace("Cost per verified outcome", "unit_cost", shown, usual)
             explain = partial(_explain, name, rise, days, verified, loaded, usual, amount)
             subject = Subject("service", days[day].team, name)
-            yield Signal("unit_cost_jump", subject, day, rise.since, rise.last_day, amount, trace, explain)
+            basis = (day, *rise.usual.days)
+            yield Signal("unit_cost_jump", subject, day, rise.since, rise.last_day, amount, trace, explain, basis)
 
 
 def _verified(day: Graded, service: Service) -> float:
@@ -63,7 +64,7 @@ def _explain(
     usual: float,
     amount: float,
     snapshot: Snapshot,
-) -> Account:
+) -> Explanation:
     day, before, currency = rise.reading.day, rise.usual.days, snapshot.settings.currency
     today, usual_tasks = days[day], fmean(days[one].tasks for one in before)
     usual_verified, usual_cost = (
@@ -75,7 +76,7 @@ def _explain(
     # The figure is cost / tasks / share verified, so the logarithms of the three changes add up to its own.
     factors = {"quality": log(usual_share / share), "volume": -log(min(work, 1)), "cost": log(cost / max(work, 1))}
     of = Comparison(None, service, day, rise.since, before)
-    cause, why, parts = cause_of_cost(snapshot, of, is_loaded=True, scale=max(work, 1))
+    cause, why, parts, redaction = cause_of_cost(snapshot, of, is_loaded=True, scale=max(work, 1))
     match max(factors, key=factors.__getitem__):
         case "quality" if today.verified:
             cause, why = (
@@ -101,4 +102,4 @@ def _explain(
             f"About {words.about(monthly, currency)} a month.",
         ]
     )
-    return Account(cause, message, monthly, parts)
+    return Explanation(cause, message, monthly, parts, redaction)

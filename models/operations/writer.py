@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import duckdb
 
+from models.alerts.update import update_alerts
 from models.builder.pipeline import build
 from models.builder.session import adopt
 from models.core import sql
@@ -68,7 +69,9 @@ class Writer:
         check_currency(self.con, self.settings)
         try:
             base = self.base or Manifest.read(self.home.published)
-            return build(self.con, self.home, self.settings, base, is_committed)
+            manifest = build(self.con, self.home, self.settings, base, is_committed)
+            update_alerts(self.con, self.home.published, base, manifest, self.settings)
+            return manifest
         except duckdb.InvalidInputException as error:
             # A step refuses with error('Refused: ...').
             if refusal := str(error).partition("Error: Refused: ")[2]:

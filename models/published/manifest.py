@@ -1,5 +1,6 @@
 """The list of Parquet files that make one version of the published tables, and the pointer to it."""
 
+import hashlib
 import json
 import os
 import time
@@ -7,12 +8,13 @@ import zlib
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from models.core.home import POINTER
 from models.core.settings import Settings
-from models.core.sql import literal
+from models.core.sql import FOLDER, literal
 from models.ledger.recipes import recipes
 
 PENDING = "pending"
@@ -48,6 +50,19 @@ def no_rows(columns: dict[str, str]) -> str:
     return f"select * from (select {nulls} where false)"
 
 
+def alerts_recipe(settings: Settings) -> str:
+    """A hash of the code and the settings that stored alerts depend on. When it changes, all are redone."""
+    read = settings.model_dump_json(include={"teams", "services"})
+    parts = [_alerts_code(), recipes(settings), read, settings.alerts.sensitivity, settings.alerts.min_amount]
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+@cache
+def _alerts_code() -> list[int]:
+    files = [file for glob in ("alerts/*.*", "reports/findings/caveats/*.sql") for file in sorted(FOLDER.glob(glob))]
+    return [zlib.crc32(file.read_bytes()) for file in files]
+
+
 @dataclass
 class Manifest:
     version: str = ""
@@ -65,13 +80,17 @@ class Manifest:
     """By stage and step, what the build has learnt of its SQL."""
     spellings: dict[str, dict[str, str]] = field(default_factory=dict)
     """For teams and services, how the data spells the names that are not in lower case."""
+    alerts: dict[str, File] = field(default_factory=dict)
+    """By finished day, the file of the alerts raised on it."""
+    alerts_recipe: str = ""
+    alerts_error: str = ""
 
     @staticmethod
     def read(root: Path) -> "Manifest":
         """The current manifest, or an empty one if there is none that can be read."""
         try:
             manifest = Manifest(**json.loads((root / POINTER).read_bytes()))
-            for parts in manifest.tables.values():
+            for parts in (*manifest.tables.values(), manifest.alerts):
                 parts.update({key: File(*file) for key, file in parts.items()})
         except (OSError, ValueError, TypeError, AttributeError):
             return Manifest()
@@ -84,14 +103,15 @@ class Manifest:
         )
 
     def files(self) -> list[File]:
-        return [file for parts in self.tables.values() for file in parts.values()]
+        return [file for parts in (*self.tables.values(), self.alerts) for file in parts.values()]
 
     def is_whole(self, root: Path, thorough: bool = False) -> bool:
         return all(file.is_whole(root, thorough) for file in self.files())
 
     def is_usable(self, root: Path, settings: Settings) -> bool:
         """Undamaged, and built by this code under these settings."""
-        return self.recipes == recipes(settings) and self.is_whole(root)
+        is_current = (self.recipes, self.alerts_recipe) == (recipes(settings), alerts_recipe(settings))
+        return is_current and self.is_whole(root)
 
     def select(self, root: Path, table: str, keys: Collection[str] | None = None) -> str:
         """A SELECT of a table, or of some of its days or months."""

@@ -7,6 +7,7 @@ import pytest
 from benchmarks.alert_fleets import DAYS, fleet
 from models.alerts.baseline import RULES, Reading, rises
 from models.alerts.detection import detect
+from models.alerts.incidents import incidents
 from models.alerts.sources import stale_sources
 from models.core.days import DAY
 
@@ -43,7 +44,7 @@ def test_what_is_a_rise(values, days):
 
 def test_later_days_never_change_an_earlier_alert():
     def seen(service, today):
-        found = detect(service.figures(today), service.settings())
+        found = incidents(detect(service.figures(today), service.settings()))
         return [(one.day, one.lead.kind, one.lead.amount) for one in found if one.day <= service.day(50)]
 
     services = [service for service in fleet(0) if service.tasks is None]

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from models.alerts import update
 from models.alerts.report import alerts, evidence
+from models.alerts.stored import incidents_in
 from models.core.errors import Refused
 from models.core.filters import Filters
-from models.operations import writer
+from models.operations import audit, writer
 from models.operations.current import open_snapshot
 from models.operations.marks import mark
 from models.operations.shared import shared_snapshot
@@ -172,7 +174,7 @@ def test_a_home_with_hosted_calls_and_no_bill(home):
     assert (alert["day"], alert["last_day"], alert["amount"]) == (date_of(15), date_of(15), 200)
 
 
-def test_a_new_hour_changes_no_alert_but_a_late_bill_does(own_copy, found):
+def test_a_new_hour_changes_no_alert_but_a_late_bill_does(own_copy, found, monkeypatch):
     def publish(hour):
         start = midnight(DAYS) + hour * HOUR
         guess = hold("prewarm", start, start + HOUR / 2, "agent-9", result="expired")
@@ -180,11 +182,63 @@ def test_a_new_hour_changes_no_alert_but_a_late_bill_does(own_copy, found):
 
     publish(1)
     assert alerts(shared_snapshot(own_copy)) == found
+    redone, real = [], update._redo
+    monkeypatch.setattr(update, "_redo", lambda snapshot, day: redone.append(day) or real(snapshot, day))
 
     publish(2)
-    assert alerts(shared_snapshot(own_copy)) == found
+    assert alerts(shared_snapshot(own_copy)) == found and not redone
     assert {row["team"] for row in alerts(shared_snapshot(own_copy, frozenset({"ads"})))} <= {"ads", None}
 
     load(own_copy, allocations=[running("split", "lab", 34, 900, cluster="edge")])
     [late] = [row for row in alerts(shared_snapshot(own_copy)) if row["service"] == "split"]
     assert (late["kind"], late["day"], late["amount"]) == ("spend_jump", date_of(34), pytest.approx(750))
+    assert redone == [date_of(34)]
+
+    updated = alerts(shared_snapshot(own_copy))
+    audit.rebuild(own_copy)
+    assert alerts(shared_snapshot(own_copy)) == updated
+
+
+def test_a_member_is_told_nothing_of_another_teams_pods_log_or_cost(home):
+    """`care` owns the service and pays a quarter of it. `sales` pays the rest, and its cost doubles on day 21."""
+    configure(home, '[services.agent]\nteam = "care"\nmin_pass_rate = 0.9')
+    replicas = [(day, replica) for day in range(23) for replica in range(1 + (day >= 21))]
+    tasks = [(day, task, "fail" if day >= 21 and task % 2 else "pass") for day in range(23) for task in range(100)]
+    load(
+        home,
+        allocations=[running("agent", "care", day, 400, replica=replica) for day, replica in replicas],
+        recharges=[{"starts": date_of(0), "team": "care", "to_team": "sales", "share": 0.75}],
+        changes=[{"time": midnight(21), "service": "agent", "what": "secret launch"}],
+        outcomes=[
+            {"service": "agent", "task_id": f"{day}-{task}", "finished_at": midnight(day) + HOUR, "verdict": verdict}
+            for day, task, verdict in tasks
+        ],
+    )
+
+    def seen_by(*teams):
+        snapshot = open_snapshot(replace(home, teams=frozenset(teams) or None))
+        return {
+            (signal.kind, signal.subject.team): (signal.amount, signal.explain(snapshot).message)
+            for incident in incidents_in(snapshot)
+            for signal in incident.signals
+        }
+
+    admin, care, sales = seen_by(), seen_by("care"), seen_by("sales")
+    assert seen_by("care", "sales").keys() == admin.keys() >= {("unit_cost_jump", "care")}
+    assert care.keys() == {("spend_jump", "care"), ("requirement_missed", "care")}
+    assert (admin["requirement_missed", "care"][0], care["requirement_missed", "care"][0]) == (800, None)
+    assert care["spend_jump", "care"] == admin["spend_jump", "care"]
+    [(key, (amount, message))] = sales.items()
+    assert (key, amount) == (("spend_jump", "sales"), 300)
+    for private in ("second replica", "secret launch"):
+        assert private in admin[key][1] and private not in message
+
+
+def test_a_fault_in_the_alerts_does_not_refuse_a_load(own_copy, found, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(update, "detect", lambda *_: 1 / 0)
+        [late] = load(own_copy, allocations=[running("split", "lab", 34, 900, cluster="edge")])
+    with pytest.raises(Refused, match="Alerts could not be computed"):
+        alerts(open_snapshot(own_copy))
+    writer.undo(own_copy, late.id)
+    assert alerts(open_snapshot(own_copy)) == found

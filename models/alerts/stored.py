@@ -1,0 +1,98 @@
+"""Reads the stored alerts, as one viewer may see them."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import ConfigDict, TypeAdapter
+
+from models.alerts.baseline import NEW_NORMAL
+from models.alerts.causes import logged_change
+from models.alerts.figures import TaskDay
+from models.alerts.finished import Calendar, calendar_of
+from models.alerts.incidents import Incident, incidents
+from models.alerts.signals import Explanation, Signal, Subject, Trace
+from models.alerts.sources import Feed, stale_sources
+from models.core import days
+from models.core.errors import Refused
+from models.core.filters import Filters
+from models.core.settings.alerts import AlertKind
+from models.published.manifest import Manifest
+from models.published.snapshot import Snapshot
+
+
+class StoredSignal(NamedTuple):
+    """A signal with its explanation, as an admin sees it."""
+
+    kind: AlertKind
+    subject: Subject
+    day: date
+    since: date
+    last_day: date
+    amount: float | None
+    trace: Trace
+    task_days: tuple[date, ...]
+    explanation: Explanation
+    logged: str | None
+    """The sentence of the message that quotes the service's change log."""
+
+
+DAY_FILE = TypeAdapter(list[StoredSignal], config=ConfigDict(ser_json_inf_nan="constants"))
+
+
+def read_signals(root: Path, manifest: Manifest, first_day: date = date.min) -> list[StoredSignal]:
+    files = [file for day, file in sorted(manifest.alerts.items()) if day >= str(first_day)]
+    return [one for file in files for one in DAY_FILE.validate_json((root / file.path).read_bytes())]
+
+
+def incidents_in(snapshot: Snapshot, first_day: date | None = None) -> list[Incident]:
+    if snapshot.manifest.alerts_error:
+        raise Refused(f"Alerts could not be computed ({snapshot.manifest.alerts_error}). The ledger is not affected.")
+    if (calendar := calendar_of(snapshot)) is None:
+        return []
+    first_day, margin = first_day or date.min, 2 * NEW_NORMAL  # a signal can join an earlier incident
+    stored = read_signals(snapshot.root, snapshot.manifest, max(first_day, date.min + margin) - margin)
+    # Whether a source has stopped depends on the clock, so it cannot be stored.
+    yesterday = days.day_of(days.now(), snapshot.settings.zone) - days.DAY
+    stale = stale_sources(snapshot.read(Feed, "alerts/feeds"), calendar.last_day, yesterday)
+    found = incidents([*_visible(snapshot, stored, calendar), *stale])
+    return [one for one in found if one.day >= first_day]
+
+
+def _visible(snapshot: Snapshot, stored: list[StoredSignal], calendar: Calendar) -> Iterator[Signal]:
+    for one in stored:
+        if one.day <= calendar.last_day and (seen := one if snapshot.teams is None else _for_member(snapshot, one)):
+            explain, last_day = partial(_explain, seen), min(seen.last_day, calendar.last_day)
+            yield Signal(seen.kind, seen.subject, seen.day, seen.since, last_day, seen.amount, seen.trace, explain)
+
+
+def _for_member(snapshot: Snapshot, signal: StoredSignal) -> StoredSignal | None:
+    """A member sees their teams' costs and their services' tasks, but no figure that includes another team's cost."""
+    team, service = signal.subject.team, signal.subject.service
+    is_own_team = team is not None and snapshot.settings.team_key(team) in (snapshot.teams or ())
+    if not signal.task_days or service is None:
+        return signal if is_own_team else None
+    rows = [row for row in snapshot.read(TaskDay, "alerts/tasks", Filters()) if row["service"] == service]
+    whole = {row["day"] for row in rows if not row["is_partial"]}
+    visible = whole if signal.kind == "unit_cost_jump" else {row["day"] for row in rows}
+    if not visible.issuperset(signal.task_days):
+        return None
+    has_whole_cost = whole.issuperset(day for day in signal.task_days if day >= signal.since)
+    return signal._replace(
+        subject=signal.subject._replace(team=team if is_own_team else snapshot.settings.service(service).team),
+        amount=signal.amount if has_whole_cost else None,
+        trace=signal.trace._replace(values={day: one for day, one in signal.trace.values.items() if day in visible}),
+    )
+
+
+def _explain(signal: StoredSignal, snapshot: Snapshot) -> Explanation:
+    if snapshot.teams is None:
+        return signal.explanation
+    message = signal.explanation.message
+    if redaction := signal.explanation.redaction:
+        message = message.replace(*redaction)
+    if signal.logged and signal.logged != logged_change(snapshot, signal.subject.service or "", signal.since):
+        message = message.replace(f" {signal.logged}", "")
+    return signal.explanation._replace(message=message)
