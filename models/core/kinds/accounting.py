@@ -120,6 +120,8 @@ OUTCOMES = Kind(
         Column("on_time", "boolean"),
         Column("task_type"),
         Column("review_minutes", "number", at_least=0),
+        *_texts("grader", "trial", "customer"),
+        Column("value", "number"),
     ),
     one_of=(("finished_at", "started_at"),),
     needs=(("verdict", "score"),),

@@ -60,8 +60,12 @@ class Service(Section):
     """The target for time to first token."""
     tpot_ms: float | None = Field(default=None, gt=0)
     """The target for time per output token."""
-    sampled: bool = False
-    """The graded tasks are a random sample of all tasks, so the figure is extrapolated."""
+    sampled: bool | None = None
+    """`true` if the graded tasks are a random sample. `false` if a task without a verdict is not verified."""
+    sample_rate: float | None = Field(default=None, gt=0, le=1)
+    """The share of tasks that the sample holds, where neither traces nor pending rows list the others."""
+    graders: list[str] = []
+    """Whose verdicts count, the most trusted first. With `sampled`, the first corrects the second."""
     review_hourly_rate: float | None = Field(default=None, ge=0)
     """What an hour of human review costs. It never enters the chargeback."""
 

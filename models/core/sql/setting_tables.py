@@ -80,9 +80,11 @@ SETTING_TABLES: dict[str, _Table] = {
             double="min_score min_pass_rate min_on_time_rate deadline_ms ttft_ms tpot_ms review_hourly_rate",
             integer="min_graded",
             boolean="sampled",
-        ),
+        )
+        | {"graders": "varchar[]"},
         lambda settings: [
             {**service.model_dump(), "service": name.strip(), "service_key": name_key(name)}
+            | {"graders": [*map(name_key, service.graders)] or None}
             for name, service in settings.services.items()
         ],
     ),

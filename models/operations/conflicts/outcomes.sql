@@ -11,10 +11,11 @@ theirs as (
 select 'task_id ' || new.task_id as row
 from new
 join theirs as old on old.task_id = new.task_id and coalesce(old.attempt, 1) = coalesce(new.attempt, 1)
-    and service_of(old.service) = service_of(new.service)
+    and service_of(old.service) = service_of(new.service) and old.trial is not distinct from new.trial
 where (coalesce(old.verdict <> 'pending', old.score is not null)
         and (new.verdict, new.score, new.finished_at) is distinct from (old.verdict, old.score, old.finished_at))
     or new.latency_ms <> old.latency_ms or new.deadline <> old.deadline or new.review_minutes <> old.review_minutes
+    or new.value <> old.value or new.customer <> old.customer
     or (new.on_time is distinct from old.on_time and new.on_time is not null
         and (old.on_time is not null or old.latency_ms is not null or old.deadline is not null))
 union all
