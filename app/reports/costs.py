@@ -1,7 +1,7 @@
 """Where the money went, and what is doubtful or alarming about it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from app.reports.declaration import Result, report
 from app.reports.parameters import Param
@@ -42,11 +42,17 @@ def warm_hold(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
 
 
 @report("report prewarms", "/reports/prewarms")
-def prewarms(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
+def prewarms(
+    snapshot: "Snapshot",
+    filters: Filters,
+    by: Annotated[Literal["team", "workload", "day"], Param("A row for each of these.")] = "team",
+) -> Result[Any]:
     """Each requesting team's pre-warms: how many were used, and what the wrong ones cost."""
     from models.reports.prewarms import COLUMNS, prewarms
 
-    return Result(prewarms(snapshot, filters), COLUMNS, not_measured(snapshot, "prewarm holds", "Pre-warms are"))
+    return Result(
+        prewarms(snapshot, filters, by), (by, *COLUMNS[1:]), not_measured(snapshot, "prewarm holds", "Pre-warms are")
+    )
 
 
 @report("report serving", "/reports/serving")

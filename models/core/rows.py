@@ -23,11 +23,6 @@ def sum_of(rows: Sequence[Mapping[str, Any]], row_type: type[TypedRow]) -> Typed
     return cast(TypedRow, {column: sum_of_known(row[column] for row in rows) for column in columns_of(row_type)})
 
 
-def led_by(columns: Sequence[str], row: TypedRow) -> TypedRow:
-    """The same row with these columns first, which is their order in CSV and JSON."""
-    return cast(TypedRow, {column: row[column] for column in (*columns, *row)})
-
-
 def typed(row_type: type[TypedRow], rows: Sequence[Mapping[str, Any]], query: str) -> list[TypedRow]:
     """A query's rows, which must have every column that the type requires, and none that it does not declare."""
     if rows:

@@ -8,7 +8,7 @@ from typing import TypedDict
 
 from models.core.arithmetic import ratio
 from models.core.filters import EVERYTHING, Filters
-from models.core.rows import columns_of, led_by, part_of, sum_of
+from models.core.rows import columns_of, part_of, sum_of
 from models.published.snapshot import Snapshot
 from models.reports.caveats import caveats_of_workloads
 from models.reports.serving.latency import Bin, percentile
@@ -134,7 +134,7 @@ def serving_with_total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> tup
     ]
     ttft_bins = [part for row in sums for part in bins[row["workload"], "ttft"]]
     total: ServingTotal = {**_figures(sum_of(sums, _Addends)), **_on_target(ttft_bins)}
-    return [led_by(COLUMNS, row) for row in rows], total
+    return rows, total
 
 
 def serving_by_day(snapshot: Snapshot, filters: Filters, workloads: Sequence[str]) -> list[ServingDay]:

@@ -3,7 +3,7 @@
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
-from models.statements.history import since_close
+from app.reports import statements
 from models.statements.statement import Statement
 
 _COLUMNS = [
@@ -20,7 +20,7 @@ _COLUMNS = [
 def show(viewer: Viewer, statement: Statement, *, only_if_changed: bool = False) -> None:
     if statement.seal is None:
         return
-    rows = kit.cached(since_close, viewer.snapshot, statement.month)
+    rows = kit.cached(statements.since_close, viewer.snapshot, statement.month).rows
     is_changed = any(row["difference"] or row["to_correct"] for row in rows)
     if is_changed or not only_if_changed:
         with kit.card("Since the close", "The month worked out again, under the settings it was closed with."):

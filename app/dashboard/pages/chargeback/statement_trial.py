@@ -5,8 +5,8 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.viewer import Viewer
+from app.reports import statements
 from models.statements.terms import POLICY_SUBJECTS, POLICY_WORDS
-from models.statements.trial import caveat, try_policy
 
 _COLUMNS = [
     Column("team", "Team", "team"),
@@ -30,16 +30,16 @@ def show(viewer: Viewer, month: str) -> None:
         if not changed:
             st.info("These are today's choices. Change one to see who would pay more and who less.")
             return
-        rows = kit.cached(try_policy, viewer.snapshot, month, changed)
-        if note := kit.cached(caveat, viewer.snapshot, month):
+        result = kit.cached(statements.try_policy, viewer.snapshot, month, **changed)
+        for note in result.notes:
             st.warning(kit.escape(note), icon=":material/info:")
-        moved = [row for row in rows if row["change"]]
+        moved = [row for row in result.rows if row["change"]]
         if not moved:
             st.info("No team's total would change this month.")
             return
         with kit.side_by_side(), kit.formats.in_currency(viewer.snapshot.settings.currency):
             with st.container():
-                kit.table(rows, _COLUMNS, download=f"policy-trial-{month}", max_rows=14)
+                kit.table(result.rows, _COLUMNS, download=f"policy-trial-{month}", max_rows=14)
             charts.draw(charts.ranked_bars(moved, "team", "change", top=len(moved)))
         st.caption("Closed months keep their own policy, whichever is adopted.")
         kit.link("policies", "Adopt a policy in Settings")

@@ -7,6 +7,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.kit.filter_bar import stop_if_unknown
 from app.dashboard.pages.chargeback import statement_bar
+from app.reports import statements
 from models.statements import budgets, months
 from models.statements.reading import latest_month
 
@@ -49,8 +50,8 @@ snapshot = viewer.snapshot
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     statement = statement_bar.choose_statement(viewer, kit.cached(latest_month, snapshot))
 month = statement.month
-rows = kit.cached(budgets.budgets, snapshot, month)
-if not rows:
+result = kit.cached(statements.budgets, snapshot, month)
+if not (rows := list(result.rows)):
     st.info("This month has no bill yet.")
     st.stop()
 stop_if_unknown(snapshot, "team", also=[row["team"] for row in rows])
@@ -75,7 +76,7 @@ kit.headline(
     ),
     Figure("Over or heading over", at_risk, "Of the teams with a budget.", missing="No budgets"),
 )
-st.caption(kit.escape(kit.cached(budgets.basis, snapshot, month)))
+st.caption(kit.prose(*result.notes))
 if not totals["budgeted"]:
     st.info("No team here has a monthly budget.")
     kit.link("team_settings", "Set budgets")

@@ -5,9 +5,9 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.pages.data import loose_ends
 from app.dashboard.viewer import Viewer
+from app.reports import costs
 from models.core.filters import Filters
 from models.operations.api.unpublished import push_findings
-from models.reports.findings import findings
 
 _BADGES = {
     "error": kit.Badge("Error", "red"),
@@ -23,13 +23,12 @@ _COLUMNS = (
 
 
 def show(viewer: Viewer, filters: Filters) -> None:
-    found = push_findings(viewer.home) + kit.cached(findings, viewer.snapshot, filters)
+    found = [*push_findings(viewer.home), *kit.cached(costs.findings, viewer.snapshot, filters).rows]
     with kit.card("Findings", "What is doubtful in the data, the gravest first."):
         if not found:
             st.success("The ledger adds up to the bill, and nothing looks doubtful.", icon=":material/check:")
             return
         loose_ends.show(viewer)
         kit.short_table([{**row, "badge": _BADGES[row["severity"]]} for row in found], _COLUMNS)
-        kit.download_csv(
-            kit.cached(findings, viewer.snapshot, filters, each_case=True), "findings", "Download every case"
-        )
+        cases = kit.cached(costs.findings, viewer.snapshot, filters, each_case=True).rows
+        kit.download_csv(cases, "findings", "Download every case")

@@ -4,9 +4,10 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.pages.gpu_use import idle_nodes, unused_workloads, waiting_hours
 from app.dashboard.pages.overview import totals
+from app.reports import costs
 from models.core.states import STATES
 from models.reports.ledger import ledger
-from models.reports.warm_hold import by_gpu_model, warm_hold
+from models.reports.warm_hold import by_gpu_model
 
 WARM = [name for name, state in STATES.items() if state.family == "warm_hold"]
 PRICE = [
@@ -24,7 +25,7 @@ totals.show(
 )
 unused_workloads.show(viewer, filters)
 
-workloads = kit.cached(warm_hold, snapshot, filters)
+workloads = kit.cached(costs.warm_hold, snapshot, filters).rows
 if workloads:
     with kit.side_by_side():
         with kit.card("Warm hold by workload", "Held for a session or a pre-warm, or on standby for anyone."):

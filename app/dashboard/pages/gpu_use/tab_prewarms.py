@@ -1,13 +1,20 @@
 """How often pre-warms guess right, and who pays when they do not."""
 
+from typing import Literal
+
 import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.gpu_use import suspected_prewarms
-from models.reports.prewarms import dearest_misses, payers_by_policy, prewarm_totals, prewarms
+from app.reports import costs
+from models.reports.prewarms import dearest_misses, payers_by_policy, prewarm_totals
 
 POLICIES = {"requester": "Requester pays", "owner": "Pod's owner pays", "platform": "Platform pays"}
+GROUPS: dict[Literal["team", "workload"], tuple[str, str]] = {
+    "team": ("Requester", "The team that asked, whoever pays."),
+    "workload": ("Workload", "Where the pod was warmed."),
+}
 UNBILLED = "Estimated cost of pre-warm time that OpenCost missed; nobody is charged."
 
 viewer, filters = kit.page("What did wrong guesses cost, and who asked for them?")
@@ -53,14 +60,11 @@ kit.headline(
 )
 
 with kit.side_by_side():
-    for by, label, definition in (
-        ("team", "Requester", "The team that asked, whoever pays."),
-        ("workload", "Workload", "Where the pod was warmed."),
-    ):
+    for by, (label, definition) in GROUPS.items():
         with kit.card(f"By {label.lower()}", definition):
-            rows = kit.cached(prewarms, snapshot, filters, by)
+            rows = kit.cached(costs.prewarms, snapshot, filters, by).rows
             columns = [
-                Column(by, label, "team" if by == "team" else "workload"),
+                Column(by, label, by),
                 Column("miss_cost", "Miss cost", "money"),
                 Column("hit_rate", "Hit rate", "percent"),
                 Column("hits", "Used", "count"),
@@ -69,7 +73,7 @@ with kit.side_by_side():
             ]
             kit.table(rows, columns, download=f"prewarms-by-{by}", max_rows=5)
 
-days = kit.cached(prewarms, snapshot, filters, "day")
+days = kit.cached(costs.prewarms, snapshot, filters, "day").rows
 with kit.side_by_side():
     with kit.card("Miss cost by day"):
         charts.draw(charts.daily_bars(days, "miss_cost", color=colors.RED), height=220)

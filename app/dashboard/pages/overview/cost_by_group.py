@@ -3,8 +3,9 @@
 from app.dashboard import kit
 from app.dashboard.kit import charts
 from app.dashboard.viewer import Viewer
+from app.reports import costs
 from models.core.filters import Filters
-from models.reports.ledger import LABEL, ledger
+from models.reports.ledger import LABEL
 
 
 def show(viewer: Viewer, filters: Filters) -> None:
@@ -15,7 +16,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
         return
     with kit.card("By department or label", "Idle, overhead and hosted APIs have no pod, and so no label."):
         column = groups[kit.url.choose("Group by", "group", list(groups), width=300)]
-        rows = kit.cached(ledger, viewer.snapshot, filters, (column, "family"))
+        rows = kit.cached(costs.ledger, viewer.snapshot, filters, [column, "family"]).rows
         named = [{**row, "group": row.get(column) or "(none)"} for row in rows]
         charts.draw(charts.ranked_bars(named, "group", by="family"), key="by group")
         kit.download_csv(rows, "cost-by-group")

@@ -8,10 +8,10 @@ from app.dashboard.pages.alerts import alerts
 from app.dashboard.pages.outcomes import unit_costs
 from app.dashboard.pages.overview import cost_by_group, money_trail, totals
 from app.dashboard.pages.plan import recommendations
+from app.reports import costs
 from models.core.days import day_of
 from models.core.states import STATES
 from models.planning.changes import changes, describe
-from models.reports.ledger import ledger
 from models.reports.overview import by_state
 
 viewer, filters = kit.page("What did the GPU money buy?")
@@ -37,7 +37,7 @@ marks = [
 ]
 legend = " A ◆ marks a logged change." if marks else ""
 with kit.card("Daily cost", f"The bill by what the GPUs were doing.{legend}"):
-    days = kit.cached(ledger, snapshot, filters, ("day", "family"))
+    days = kit.cached(costs.ledger, snapshot, filters, ["day", "family"]).rows
     charts.draw(charts.mark_changes(charts.daily_bars(days, by="family"), marks))
 
 with kit.side_by_side():
@@ -46,7 +46,7 @@ with kit.side_by_side():
         ("service", "What it was for", "Each service's cost, with its share of idle and overhead."),
     ):
         with kit.card(title, definition):
-            rows = kit.cached(ledger, snapshot, filters, (column, "family"))
+            rows = kit.cached(costs.ledger, snapshot, filters, [column, "family"]).rows
             charts.draw(charts.ranked_bars(rows, column, by="family"), key=f"by {column}")
             with st.container(horizontal=True, vertical_alignment="center"):
                 kit.download_csv(rows, f"cost-by-{column}")

@@ -8,11 +8,11 @@ from app.dashboard.pages.alerts import alerts
 from app.dashboard.pages.overview import totals
 from app.dashboard.pages.plan import evidence, follow_up, recommendations
 from app.dashboard.viewer import Viewer
+from app.reports import costs
 from models.core.filters import Filters
 from models.planning.common import CASH_CAVEAT
 from models.planning.team_advice import own_advice
 from models.reports import overview
-from models.reports.ledger import ledger
 
 
 def cost(viewer: Viewer, filters: Filters) -> None:
@@ -25,7 +25,7 @@ def cost(viewer: Viewer, filters: Filters) -> None:
 def paid_for(viewer: Viewer, filters: Filters, by: str, title: str) -> None:
     """Where the money went: day by day, `by` team or service, and what of it did no work."""
     snapshot = viewer.snapshot
-    if not (days := kit.cached(ledger, snapshot, filters, ("day", "family"))):
+    if not (days := kit.cached(costs.ledger, snapshot, filters, ["day", "family"]).rows):
         return
     with kit.side_by_side():
         with kit.card("Daily cost", "By what the GPUs were doing."):
@@ -45,10 +45,14 @@ def paid_for(viewer: Viewer, filters: Filters, by: str, title: str) -> None:
                 kit.nothing("None was measured.")
     with kit.side_by_side():
         with kit.card(title, "With its share of idle and overhead."):
-            rows = kit.cached(ledger, snapshot, filters, (by, "family"))
+            rows = kit.cached(costs.ledger, snapshot, filters, [by, "family"]).rows
             charts.draw(charts.ranked_bars(rows, by, by="family"), key=f"by {by}")
         with kit.card("Where it runs", "Each workload's part, before idle and overhead."):
-            rows = [row for row in kit.cached(ledger, snapshot, filters, ("workload", "family")) if row["workload"]]
+            rows = [
+                row
+                for row in kit.cached(costs.ledger, snapshot, filters, ["workload", "family"]).rows
+                if row["workload"]
+            ]
             charts.draw(charts.ranked_bars(rows, "workload", by="family", top=6), key="by workload")
 
 

@@ -7,11 +7,12 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
+from app.reports import sizing
 from ingest.files.records import from_records
 from models.core.days import now
 from models.core.errors import Refused
+from models.core.filters import EVERYTHING
 from models.operations import writer
-from models.planning.changes import changes
 from models.reports.periods import filter_choices
 
 _LOGGED = "change_log.logged"
@@ -21,7 +22,7 @@ def show(viewer: Viewer) -> None:
     with kit.card("Change log", "Entries are only ever added, and are marked on the daily charts."):
         if st.session_state.pop(_LOGGED, False):
             st.success("The change is logged.")
-        if log := kit.cached(changes, viewer.snapshot):
+        if log := kit.cached(sizing.changes, viewer.snapshot, EVERYTHING).rows:
             columns = [Column(name, name.capitalize()) for name in ("what", "from", "to", "note")]
             kit.table(
                 log[::-1],

@@ -4,6 +4,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
+from app.reports import savings
 from models.core.filters import Filters
 from models.operations import deciding
 from models.planning import savings as planner
@@ -30,7 +31,7 @@ def summary(viewer: Viewer, filters: Filters) -> None:
 
 
 def show(viewer: Viewer, filters: Filters) -> None:
-    rows = kit.cached(planner.savings, viewer.snapshot, filters)
+    rows = kit.cached(savings.savings, viewer.snapshot, filters).rows
     with kit.card("Estimated against realised", planner.METHOD if rows else ""):
         if not rows:
             kit.nothing(planner.NOTHING)

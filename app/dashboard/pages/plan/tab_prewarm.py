@@ -6,6 +6,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.plan import planner_notes
+from app.reports import savings
 from models.planning import prewarm
 from models.planning.common import duration
 
@@ -24,7 +25,7 @@ with st.container(horizontal=True):
         placeholder="Enter one to see the break-even",
     )
     load = kit.url.enter("Load time, seconds", "prewarm_load", None, step=5, placeholder="As measured")
-rows = kit.cached(prewarm.prewarm_worth, snapshot, filters, worth, load)
+rows = kit.cached(savings.prewarm_worth, snapshot, filters, worth, load).rows
 if not rows:
     st.info("No pre-warm has a verdict in this period with these filters.")
     st.stop()
