@@ -68,10 +68,12 @@ def load(
     ] = False,
     bad_rows: Annotated[Path | None, _text("FILE", "Write the bad rows here as CSV, with numbers and reasons.")] = None,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Let allocations cut a stored window, or lose its detail.")
+        bool,
+        typer.Option("--replace", help="Replace a FOCUS bill or a day's counts; let allocations cut a stored window."),
     ] = False,
     add: Annotated[
-        bool, typer.Option("--add", help="Add outcomes without a task_id to their day's, instead of replacing them.")
+        bool,
+        typer.Option("--add", help="Add to stored invoices or a day's counts; load a cluster that has another's pods."),
     ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would be added and replaced; store nothing.")
@@ -85,8 +87,10 @@ def load(
         raise typer.BadParameter(f"{kind!r} is not one of {', '.join(KINDS)}.", param_hint="KIND")
     if bad_rows and bad_rows.resolve() in [file.resolve() for file in files]:
         raise typer.BadParameter("that would overwrite a file that is being loaded.", param_hint="--bad-rows")
-    if add and kind != "outcomes":
-        raise typer.BadParameter("it is for outcomes only.", param_hint="--add")
+    if add and kind not in ("outcomes", "invoices", "allocations"):
+        raise typer.BadParameter("it is for outcomes, invoices and allocations only.", param_hint="--add")
+    if add and replace and kind != "allocations":
+        raise typer.BadParameter("it cannot go with --replace.", param_hint="--add")
     period = filters_of(first, last)
 
     from ingest.files.opened import Opened
@@ -129,8 +133,6 @@ def load(
     if dry_run:
         for receipt in writer.rehearse(home, batches, built=False)[0]:
             print(f"{receipt.name} would add {receipt.added:,} rows and replace {receipt.replaced:,}.")
-            if receipt.lost_tasks:
-                print(f"{receipt.lost_tasks:,} stored tasks without a task_id would go. To keep them, pass --add.")
             for warning in receipt.warnings:
                 note(f"Warning: {warning}")
         return
@@ -143,11 +145,6 @@ def load(
         print(receipt)
         for warning in receipt.warnings:
             note(f"Warning: {warning}")
-        if receipt.lost_tasks:
-            note(
-                f"Warning: {receipt.lost_tasks:,} stored tasks without a task_id went, as the file has their service "
-                f"and day. To keep them, run `goodspend undo {receipt.id}` and load it with --add."
-            )
     if kind == "outcomes":
         _warn_of_services_without_cost(home, batches)
 

@@ -63,7 +63,8 @@ def pull(
         str | None, typer.Option(metavar="TIME", help="Keep pulling at this interval, such as 15m or 1h.")
     ] = None,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Drop whole any stored window that the pulled hours cut.")
+        bool,
+        typer.Option("--replace", help="Drop any stored window that is cut; let a folder's files replace stored ones."),
     ] = False,
     output: OutputFormat = Format.table,
 ) -> None:

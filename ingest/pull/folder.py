@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from time import sleep, time
 
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
+from ingest.files.parts import with_parts_joined
 from ingest.intake import examine
 from ingest.remote.feed import Order, Rounds
 from ingest.remote.source import Check, counted
@@ -26,6 +28,10 @@ QUIET_S = 2
 """A file that changed more recently may still be being written."""
 FILES_A_ROUND = 24
 _UNFINISHED = (".tmp", ".part", ".partial", ".crdownload", ".swp", "~")
+_PART_NUMBER = re.compile(r"(?i)part[-_ ]?\d+(_\d+)?|(?<![0-9a-z])00\d{2,}(?![0-9a-z])")
+"""As in `part_0_0001.csv` and `bill-00001.parquet`. A date or a version is not one."""
+_Mark = dict[str, str]
+"""A loaded file's name, size and time, and hash."""
 log = logging.getLogger("goodspend")
 
 
@@ -44,12 +50,23 @@ class FolderFeed:
         return [found, *(Check("missing", self._no_kind(file)) for file in strays[:5])]
 
     def rounds(self, order: Order) -> Rounds:
-        batches, faults = list[Batch](), list[str]()
-        for file, mark in self._new(faults):
+        batches, faults, done = list[Batch](), list[str](), set[Path]()
+        cursors = [json.loads(row["cursor"]) for row in pulls.cursors(open_snapshot(self.home), self.name)]
+        marks = [mark for one in reversed(cursors) for mark in one.get("parts", [one]) if "file" in mark]
+        known = {mark["file"] for mark in marks}
+        for file, mark in self._new(marks, faults):
+            if file in done:
+                continue
             try:
-                batch = self._read(file, order)
+                batch, cursor, files = self._read(file, order), dict[str, object](mark), [file]
+                if batch.is_part:
+                    done.update(files := self._parts_of(file))
+                    cursor = {"parts": [self._mark(part) for part in files]}
+                    [batch] = with_parts_joined([batch if one == file else self._read(one, order) for one in files])
+                if batch.kind in ("invoices", "outcomes") and known.intersection(map(self._name_of, files)):
+                    batch = replace(batch, replace=True)  # a changed file replaces its earlier version
                 # Without a digest it is always stored, and its mark with it.
-                batches.append(replace(batch, digest=None, cursor=json.dumps(mark)))
+                batches.append(replace(batch, digest=None, cursor=json.dumps(cursor)))
             except Refused as refusal:
                 faults.append(str(refusal))
             if len(batches) == FILES_A_ROUND:
@@ -59,10 +76,8 @@ class FolderFeed:
         if faults:
             raise Refused("\n".join(faults))
 
-    def _new(self, faults: list[str]) -> Iterator[tuple[Path, dict[str, str]]]:
-        """Each with the mark that it will be known by: read again, it would overwrite newer files."""
-        cursors = pulls.cursors(open_snapshot(self.home), self.name)
-        marks = [mark for row in reversed(cursors) if "file" in (mark := json.loads(row["cursor"]))]
+    def _new(self, marks: list[_Mark], faults: list[str]) -> Iterator[tuple[Path, _Mark]]:
+        """The new and changed files. An unchanged one must not be read again, since it would overwrite newer ones."""
         latest, contents = {mark["file"]: mark for mark in marks}, {mark["sha256"] for mark in marks}
         for file in self._files():
             name = self._name_of(file)
@@ -72,13 +87,26 @@ class FolderFeed:
                 if not _has_settled(file, stamp):
                     log.info("%s: %s is still being written, and is left for the next pull.", self.name, name)
                     continue
-                with file.open("rb") as content:
-                    sha256 = hashlib.file_digest(content, "sha256").hexdigest()
+                mark = self._mark(file)
             except OSError as error:
                 faults.append(f"{name}: {error.strerror}. Check its permissions.")
                 continue
-            if not (latest[name]["sha256"] == sha256 if name in latest else sha256 in contents):
-                yield file, {"file": name, "stamp": stamp, "sha256": sha256}
+            if not (latest[name]["sha256"] == mark["sha256"] if name in latest else mark["sha256"] in contents):
+                yield file, mark
+
+    def _mark(self, file: Path) -> _Mark:
+        stamp = _stamp(file)
+        with file.open("rb") as content:
+            sha256 = hashlib.file_digest(content, "sha256").hexdigest()
+        return {"file": self._name_of(file), "stamp": stamp, "sha256": sha256}
+
+    def _parts_of(self, file: Path) -> list[Path]:
+        """The files of one export: they lie side by side, and their names differ only in a part number."""
+        name = _PART_NUMBER.sub("", file.name)
+        if name == file.name:
+            return [file]
+        siblings = (one for one in self._files() if one.parent == file.parent and one.name != name)
+        return sorted(one for one in siblings if _PART_NUMBER.sub("", one.name) == name)
 
     def _read(self, file: Path, order: Order) -> Batch:
         if not (kind := self._kind_of(file)):

@@ -31,7 +31,7 @@ class HourlyFeed:
         return self.source.probe()
 
     def rounds(self, order: Order) -> Rounds:
-        wanted = self._after_predecessor(self._wanted(order), order)
+        wanted = self._wanted(order)
         backfill = f"{order.first_day} to {order.last_day}" if order.first_day else None
         hours = Stretch(self._resumed_at(backfill) or wanted.start, wanted.end).hours
         if not hours and order.first_day:
@@ -68,19 +68,6 @@ class HourlyFeed:
             return Stretch.around(end - self.settings.pull.first_days * DAY, end)
         return Stretch.around(min(position, end) - self.source.reread, end)
 
-    def _after_predecessor(self, wanted: Stretch, order: Order) -> Stretch:
-        """Renaming a cluster makes a new source, whose hours would be billed again under the new name."""
-        earlier = pulls.predecessor(open_snapshot(self.home), self.name, source_names(self.settings))
-        if not earlier or earlier["position"] <= wanted.start:
-            return wanted
-        source, position = earlier["source"], earlier["position"]
-        stopped = f"{source}, which is no longer configured, has a bill until {position:%Y-%m-%d %H:%M} UTC"
-        if order.first_day:
-            self.warnings.append(f"{stopped}. If both are one cluster, undo its loads, or they count twice.")
-            return wanted
-        log.info("%s: %s, so earlier hours are pulled only with --from.", self.name, stopped)
-        return Stretch(position, wanted.end)
-
     def _resumed_at(self, backfill: str | None) -> datetime | None:
         """An interrupted backfill goes on when it is asked for again. A finished one starts over."""
         notes = recall(self.home, self.name)
@@ -106,7 +93,8 @@ class HourlyFeed:
 
     def _changed(self, batches: list[Batch], order: Order) -> list[Batch]:
         changed = pulls.changed(open_snapshot(self.home), batches) if batches else []
-        return [replace(batch, replace=order.replace) for batch in changed]
+        others = tuple(name for name in source_names(self.settings) if name != self.name)
+        return [replace(batch, replace=order.replace, other_sources=others) for batch in changed]
 
 
 def _answered(hour: Stretch, batches: list[Batch]) -> bool:

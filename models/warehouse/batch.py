@@ -27,11 +27,13 @@ class Batch:
     cursor: str | None = None
     """Where the next pull goes on from. Kept with the load, so an undo winds it back."""
     replace: bool = False
-    """Allocations only: accept cutting a stored window, or losing its detail."""
+    """Accept cutting a stored window, losing its detail, or replacing a FOCUS bill or a day's counts."""
     is_part: bool = False
     """Invoices only: it may be one of the several files of one bill."""
     adds: bool = False
-    """Outcomes only: rows without a task_id add to their day's stored ones, and do not replace them."""
+    """Invoices, and outcomes without a task_id, add to the stored ones. Allocations are no renamed cluster's."""
+    other_sources: tuple[str, ...] = ()
+    """For a pull, the other configured sources. Their clusters are never an earlier name of this one's."""
     warnings: tuple[str, ...] = ()
     """What reading it found doubtful. They are passed on to its receipt."""
 

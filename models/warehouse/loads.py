@@ -15,6 +15,7 @@ from models.core.sql import Connection, literal
 from models.warehouse.batch import Batch, Receipt
 from models.warehouse.compactions import FIXED_KINDS, first_live_day
 from models.warehouse.prices import replaced_invoices, respelled_invoices
+from models.warehouse.renames import drop_renamed
 from models.warehouse.slips import refuse_slips
 
 _WINDOW = ("window_start", "window_end")
@@ -33,12 +34,14 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
         batch = replace(batch, digest=f"{batch.digest} into {settings.currency}")
     if repeat := sql.rows(con, "warehouse/repeat_of", **vars(batch)):
         return Receipt(repeat[0]["id"], batch.kind, batch.name, repeat[0]["rows"], 0, is_repeat=True)
-    kind, warnings = _STORED_KINDS[batch.kind], list[str]()
-    [(load_id,)] = con.execute(
-        "select greatest(last_load_id, (select max(id) from raw.loads)) + 1 from raw.about"
-    ).fetchall()
+    kind = _STORED_KINDS[batch.kind]
+    last_id = "greatest(last_load_id, (select max(id) from raw.loads))"
+    [(load_id,)] = con.execute(f"select {last_id} + 1 from raw.about").fetchall()
     rows = _insert(con, batch, load_id)
     refuse_slips(con, batch, kind, load_id, settings.limits)
+    dropped, warnings = drop_renamed(con, batch, load_id, settings) if rows else (0, [])
+    if dropped:  # without a digest the hour can be pulled again, once the earlier name's loads are undone
+        rows, batch = rows - dropped, replace(batch, digest=None)
     if kind.name == "requests":
         sql.rows(con, "warehouse/index_requests", load_id=load_id, source=batch.source)
     elif kind.name == "exchange_rates":
@@ -61,6 +64,10 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
         _guard_windows(con, batch, facts)
     replaced, lost_tasks = _count_replaced(con, kind, facts) if rows else (0, 0)
     sql.rows(con, "warehouse/record", **{**facts, "rows": rows}, replaced=replaced, now=now(), actor=actor)
+    if (lost_tasks or (batch.is_part and replaced)) and not (batch.replace or batch.is_pull):
+        raise _add_or_replace(batch, lost_tasks)
+    if lost_tasks and not batch.is_pull:
+        warnings.append(f"{batch.name} replaces {lost_tasks:,} stored tasks without a task_id.")
     if kind.name == "invoices" and replaced:
         warnings += replaced_invoices(con, load_id, batch.name)
     return Receipt(load_id, kind.name, batch.name, rows, replaced, lost_tasks=lost_tasks, warnings=tuple(warnings))
@@ -129,6 +136,17 @@ def _count_replaced(con: Connection, kind: Kind, facts: dict[str, Any]) -> tuple
         f"on old.load_id < $load_id and {same_key} where new.load_id = $load_id"
     )
     return int(sql.execute(con, statement, facts).fetchall()[0][0]), 0
+
+
+def _add_or_replace(batch: Batch, lost_tasks: int) -> Refused:
+    """A further part looks the same as a newer export, so only the user can tell which it is."""
+    stored = f"{lost_tasks:,} stored tasks without a task_id have the same service and day"
+    in_folder = "If both count, put them in one file" + ", or number them as part-1 and part-2" * batch.is_part + "."
+    return Refused(
+        f"{batch.name} was not loaded: {stored if lost_tasks else 'its month and cluster already have a cloud bill'}.",
+        in_folder if batch.cursor else Flag("add", "If both count, add this file <how>."),
+        Flag("replace", "If it is a newer version of all that is stored, replace that <how>."),
+    )
 
 
 def _guard_compacted(con: Connection, batch: Batch, first_at: datetime | None, timezone: str) -> None:

@@ -33,7 +33,6 @@ def require_exchange_rates(con: Connection, settings: Settings, kinds: set[str],
 
 
 def replaced_invoices(con: Connection, load_id: int, name: str) -> list[str]:
-    """A part of a bill looks like the bill restated, so only the user can tell which it is."""
     replaced = (one for one in sql.rows(con, "ledger/catalog/replaced_invoices") if one["load_id"] == load_id)
     found = sorted(replaced, key=lambda one: -abs(one["old_amount"]))
     items = [
@@ -45,8 +44,7 @@ def replaced_invoices(con: Connection, load_id: int, name: str) -> list[str]:
     more = f"; and {len(found) - _ITEMS_NAMED:,} more" if found[_ITEMS_NAMED:] else ""
     warning = Message(
         f"{name} replaces what was invoiced, and does not add to it. {'; '.join(items)}{more}.",
-        Flag("set item=NAME", "If both should count, undo this load and give it an item of its own <how>."),
-        "The parts of one FOCUS bill also add up if one command loads them all.",
+        Flag("add", "If both should count, undo this load and load it again <how>."),
     )
     return [warning] if items else []
 

@@ -10,9 +10,9 @@ COUNTS = "service,finished_at,verdict,count\n"
 
 @pytest.fixture
 def run(goodspend, tmp_path):
-    def load_file(text, *flags):
+    def load_file(text, *flags, code=0):
         (tmp_path / "file.csv").write_text(text)
-        return goodspend("load", "outcomes", tmp_path / "file.csv", *flags)
+        return goodspend("load", "outcomes", tmp_path / "file.csv", *flags, code=code)
 
     return load_file
 
@@ -22,20 +22,21 @@ def tasks(home, by="result"):
     return {row["key"]: row["tasks"] for row in rows}
 
 
-def test_counts_say_how_many_tasks_go_and_can_be_added_instead(home, run):
+def test_a_second_file_of_counts_asks_whether_it_adds_or_replaces(home, run):
     run(COUNTS + "a,2026-11-02,pass,5\na,2026-11-02,pass,4\na,2026-11-02,fail,3\n")
     afternoon = COUNTS + "a,2026-11-02,pass,20\n"
-    preview = run(afternoon, "--dry-run").out
-    assert "replace 3." in preview and "12 stored tasks" in preview and "--add" in preview
+    question = run(afternoon, code=1).err
+    assert "12 stored tasks" in question and "--add" in question and "--replace" in question
+    assert "replace 3." in run(afternoon, "--dry-run", "--replace").out
     assert "1 rows added, 0 replaced" in run(afternoon, "--add").out
     assert tasks(home) == {"verified": 29, "failed": 3}
 
     run(COUNTS + "a,2026-11-03,fail,7\n")
-    run(COUNTS + "a,2026-11-03,fail,1\n")  # with a replacement in between, a repeat is stored again
+    run(COUNTS + "a,2026-11-03,fail,1\n", "--replace")  # with a replacement in between, a repeat is stored again
     run(afternoon, "--add")
     assert tasks(home) == {"verified": 29, "failed": 4}
 
-    corrected = run(COUNTS + "a,2026-11-02,pass,30\n")
+    corrected = run(COUNTS + "a,2026-11-02,pass,30\n", "--replace")
     assert "4 replaced" in corrected.out and "32 stored tasks" in corrected.err
     assert tasks(home) == {"verified": 30, "failed": 1}
 

@@ -82,7 +82,7 @@ def test_counts_can_be_added_after_an_encoding_is_chosen_and_spam_left_out(home)
     labelled(page.selectbox, "spam (1 row)").set_value("leave out").run()
     assert "Row 5 (2025-11-02) is over 7 days" in plain(page.warning[-1].value)
     choice = labelled(page.radio, "Tasks without IDs")
-    assert choice.options[0] == "Replace them: 5 stored tasks go"
+    assert choice.options[0] == "Replace them: 5 stored tasks go" and choice.value is None
     choice.set_value(True).run()
     labelled(page.button, "Confirm").click().run()
     assert "3 rows added, 0 replaced" in words(page)

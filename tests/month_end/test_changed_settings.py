@@ -4,8 +4,12 @@ from datetime import date, datetime
 
 import pytest
 
+from models.core.errors import Refused
+from models.core.settings.saving import Edit
+from models.operations import editing
 from tests.month_end.company import DEC, NOV, totals
 from tests.support.build import HOUR, at, call, configure, costs, load, pod
+from tests.support.pages import open_page
 
 JAN = "2027-01"
 EUROS = 'currency = "EUR"\noriginal_currency = "USD"'
@@ -80,3 +84,18 @@ def test_every_kind_of_stored_money_is_converted_and_new_files_are_not(home, goo
     )
     charged = {row["cluster"]: row["charged"] for row in goodspend.json("month", "invoices", NOV)}
     assert charged == {"prod": 40 + 5, "owned": 2, "paris": 30, "api:openai": 14}
+
+
+def test_the_rate_into_a_new_currency_can_be_entered_before_the_change(home):
+    load(home, allocations=[pod(cost=100)])
+    change = [Edit(("currency",), None, "EUR"), Edit(("original_currency",), None, "USD")]
+    with pytest.raises(Refused, match="USD has no exchange rate into EUR"):
+        editing.save(home, editing.propose(home, "Euros", change))
+    page = open_page(home, "prices")
+    for label, value in (("Other currency", "USD"), ("Into", "EUR")):
+        next(one for one in page.selectbox if one.label == label).set_value(value).run()
+    next(one for one in page.text_input if one.label == "EUR for one unit").set_value("0.9")
+    for label in ("Review exchange rate", "Save"):
+        next(one for one in page.button if one.label == label).click().run()
+    editing.save(home, editing.propose(home, "Euros", change))
+    assert costs(home, "team") == {"ml": 90}

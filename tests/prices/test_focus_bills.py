@@ -10,7 +10,7 @@ from ingest.files.reading import rows_of
 from ingest.intake import ReadOptions, examine
 from models.core.errors import Refused
 from models.core.settings import Settings
-from tests.support.build import load, pod
+from tests.support.build import configure, load, pod
 
 HEADER = [
     "BillingPeriodStart",
@@ -106,7 +106,11 @@ def test_the_files_of_one_bill_add_up(goodspend, tmp_path):
     assert [row["invoiced"] for row in goodspend.json("month", "invoices", "2026-11")] == [8]
 
 
-def test_a_part_that_replaces_another_is_never_silent(goodspend, tmp_path):
+def invoiced(goodspend):
+    return [row["invoiced"] for row in goodspend.json("month", "invoices", "2026-11")]
+
+
+def test_a_second_file_of_a_bill_asks_whether_it_adds_or_replaces(goodspend, tmp_path):
     load(goodspend.home, allocations=[pod(cost=8)])
     first, second = write(tmp_path / "1.csv", LINES[2:3]), write(tmp_path / "2.csv", LINES[:2])
 
@@ -114,11 +118,26 @@ def test_a_part_that_replaces_another_is_never_silent(goodspend, tmp_path):
         return [(row["severity"], row["cost"]) for row in goodspend.json("check") if row["code"] == "replaced_bill"]
 
     goodspend("load", "invoices", first)
-    # What is left is too near to the ledger for any other warning.
+    question = goodspend("load", "invoices", second, code=1).err
+    assert "--add" in question and "--replace" in question and invoiced(goodspend) == [0.5]
+
     said = "2026-11, prod, cloud bill: 0.50 USD of load 2 (1.csv) becomes 7.50 USD"
-    assert said in goodspend("load", "invoices", second, "--dry-run").err
-    assert said in goodspend("load", "invoices", second).err
-    assert found() == [("warning", 0.5)]
-    goodspend("load", "invoices", first, second)
-    assert [row["invoiced"] for row in goodspend.json("month", "invoices", "2026-11")] == [8]
-    assert found() == []
+    assert said in goodspend("load", "invoices", second, "--replace").err
+    assert (invoiced(goodspend), found()) == ([7.5], [("warning", 0.5)])
+    goodspend("load", "invoices", first, second, "--replace")
+    assert (invoiced(goodspend), found()) == ([8], [])
+
+
+def test_numbered_parts_in_a_drop_folder_add_up_and_any_other_file_asks(goodspend, monkeypatch):
+    monkeypatch.setattr("ingest.pull.folder.QUIET_S", 0)
+    configure(goodspend.home, '[sources.bills]\ntype = "folder"\npath = "bills"\nkind = "invoices"')
+    (folder := goodspend.home.path / "bills").mkdir()
+    for name, lines, total in (("1", LINES[:1], 5), ("2", LINES[2:3], 5.5), ("1", LINES[:2], 8)):
+        write(folder / f"bill-0000{name}.csv", lines)
+        assert (goodspend.json("pull")[0]["loads"], invoiced(goodspend)) == (1, [total])
+    assert goodspend.json("pull")[0]["status"] == "nothing new"
+
+    write(folder / "bill-20261201.csv", LINES[1:2])
+    assert "--replace" in goodspend("pull", code=1).err and invoiced(goodspend) == [8]
+    goodspend("pull", "--replace")
+    assert invoiced(goodspend) == [2.5]

@@ -172,6 +172,36 @@ def test_renaming_a_cluster_does_not_bill_its_hours_again(home, goodspend, serve
         clock(at(minutes))
         goodspend("pull")
     assert costs(home, "cluster") == {"prod": 2 * 12, "eu": 12}
+    assert "already billed under prod" in goodspend("pull", "--from", "2026-11-02").err
+    assert costs(home, "cluster") == {"prod": 2 * 12, "eu": 12}
+    assert sum(one["rows"] for one in goodspend.json("loads") if one["kind"] == "assets") == 3
+
+    for one in goodspend.json("loads"):
+        if one["source"] == "opencost":
+            writer.undo(home, one["id"])
+    goodspend("pull", "--from", "2026-11-02")
+    assert costs(home, "cluster") == {"eu": 3 * 12}
+
+
+def test_a_second_cluster_gets_its_own_history(home, goodspend, server):
+    server.rows = installed_at(at(hours=-2))
+    connect(home, server)
+    goodspend("pull")
+    with OpenCostServer() as other:
+        other.rows = installed_at(at(hours=-3))
+        second = f'[[opencost]]\nurl = "{other.url}"\ncluster = "eu"'
+        configure(home, f'[[opencost]]\nurl = "{server.url}"\n{second}')
+        assert "undo" not in goodspend("pull").err
+    assert costs(home, "cluster") == {"prod": 2 * 12, "eu": 3 * 12}
+
+
+def test_a_file_of_a_renamed_cluster_is_refused(home, goodspend, tmp_path):
+    (file := tmp_path / "bill.json").write_bytes(allocation_body([container(NOON), idle_row(NOON)]))
+    goodspend("load", "allocations", file)
+    renamed = ("load", "allocations", file, "--set", "cluster=eu")
+    assert "already billed for the same time under prod (load 1)" in goodspend(*renamed, code=1).err
+    goodspend(*renamed, "--add")
+    assert costs(home, "cluster") == {"prod": 12, "eu": 12}
 
 
 def test_a_saved_day_is_cut_only_with_replace_and_holds_up_no_other_cluster(home, goodspend, server):

@@ -58,6 +58,7 @@ def hold(kind, start, end, pod="llm-0", **other):
 def batch(kind, rows, **options):
     columns = dict.fromkeys(name for row in rows for name in row)
     table = pa.table({name: [row.get(name) for row in rows] for name in columns})
+    options.setdefault("replace", kind == "outcomes")
     return Batch(kind, table, options.pop("name", f"{kind}.test"), **options)
 
 

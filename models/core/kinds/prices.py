@@ -47,6 +47,7 @@ EXCHANGE_RATES = Kind(
         Column("month", "month", True),
         Column("currency", required=True, is_caseless=True),
         Column("rate", "number", True, above=0),
+        Column("home_currency", is_caseless=True),
     ),
     key=("month", "currency"),
     clash="another row gives a different rate for the same month and currency; keep one",

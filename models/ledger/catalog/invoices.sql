@@ -7,6 +7,6 @@ select month, min(cluster) as cluster, min(item) as item,
             else (amount * exchange_rate(currency, (month || '-01')::date, $currency))::decimal(28, 9)
         end
     )::decimal(28, 9) as amount,
-    load_id
+    max(load_id) as load_id
 from (select * replace (coalesce(currency, $stored_currency) as currency) from current_invoices())
-group by month, name_key(cluster), name_key(item), load_id
+group by month, name_key(cluster), name_key(item)

@@ -5,7 +5,7 @@ with sums as (
         load_id, l.name, min(i.cluster) as cluster, min(i.item) as item, sum(amount)::decimal(28, 9) as amount
     from raw.invoices as i
     join raw.loads as l on l.id = i.load_id
-    where not l.is_pull
+    where not l.is_pull and not l.adds
     group by month, cluster_key, item_key, upper(i.currency), load_id, l.name
 ),
 ranked as (

@@ -8,11 +8,6 @@ from models.published.snapshot import Snapshot
 from models.warehouse.batch import Batch
 
 
-class Predecessor(TypedDict):
-    source: str
-    position: datetime
-
-
 class Cursor(TypedDict):
     cursor: str
 
@@ -26,11 +21,6 @@ class _Stretch(TypedDict):
 
 def position(snapshot: Snapshot, source: str) -> datetime | None:
     return snapshot.column(datetime, "reports/pulls/position", source=source)[0]
-
-
-def predecessor(snapshot: Snapshot, source: str, configured: Sequence[str]) -> Predecessor | None:
-    found = snapshot.read(Predecessor, "reports/pulls/predecessor", source=source, configured=list(configured))
-    return next(iter(found), None)
 
 
 def cursors(snapshot: Snapshot, source: str, most: int | None = None) -> list[Cursor]:

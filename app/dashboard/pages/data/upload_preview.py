@@ -39,12 +39,14 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
     st.markdown("**Preview**")
     if draft.kind == "outcomes":  # the period that the other pages show, so that their figure is the one promised
         filter_bar(viewer.snapshot, ("cluster", "team", "service"), viewer.default_days)
+    if draft.kind == "outcomes" or reading.batch.is_part:  # tried as a replacement, to see whether it overlaps
+        options = replace(options, replace=True)
     trial = _rehearsed(viewer, draft, options)
-    if lost := trial.receipt.lost_tasks:
-        ways = {False: f"Replace them: {kit.count(lost)} stored tasks go", True: "Add this file's tasks to them"}
-        question = "**Tasks without IDs are already stored for the same service and day.**"
-        options = replace(options, add=st.radio(question, list(ways), 0, ways.__getitem__, key=draft.key("add")))
-        reading, trial = draft.reading(options), _rehearsed(viewer, draft, options)
+    adds: bool | None = False
+    if (lost := trial.receipt.lost_tasks) or (reading.batch.is_part and trial.receipt.replaced):
+        adds = _ask_whether_it_adds(draft, lost)
+        options = replace(options, add=bool(adds), replace=not adds)
+    reading, trial = draft.reading(options), _rehearsed(viewer, draft, options)
     _preview(draft, reading, trial)
     skips = False
     if reading.bad:
@@ -54,7 +56,7 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
         name = ""
         if viewer.is_admin and draft.kind not in OPENCOST_KINDS:
             name = st.text_input("Save this mapping as", key=draft.key("name"), placeholder="Optional", width=260)
-        is_blocked = bool(reading.bad) and not skips
+        is_blocked = adds is None or (bool(reading.bad) and not skips)
         if not st.button("Confirm and load", key=draft.key("confirm"), type="primary", disabled=is_blocked):
             return None
     with st.spinner("Loading…"):
@@ -65,6 +67,15 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
         [receipt] = writer.load(viewer.home, [batch])
     skipped = f" Bad rows skipped: {reading.bad:,}." if reading.bad else ""
     return Message(f"{receipt}{skipped}\n", *receipt.warnings)
+
+
+def _ask_whether_it_adds(draft: Draft, lost_tasks: int) -> bool | None:
+    question = "**This month and cluster already have a cloud bill.**"
+    ways = {False: "Replace it: this file is the whole bill", True: "Add to it: this file is another part"}
+    if lost_tasks:
+        question = "**Tasks without IDs are already stored for the same service and day.**"
+        ways = {False: f"Replace them: {kit.count(lost_tasks)} stored tasks go", True: "Add this file's tasks to them"}
+    return st.radio(question, list(ways), None, ways.__getitem__, key=draft.key("add"))
 
 
 def _rehearsed(viewer: Viewer, draft: Draft, options: ReadOptions) -> Rehearsal:

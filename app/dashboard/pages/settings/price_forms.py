@@ -62,20 +62,23 @@ def token_rate(viewer: Viewer) -> None:
 
 
 def exchange_rate(viewer: Viewer) -> None:
-    own = viewer.snapshot.settings.currency
-    with st.grid(3, min_column_width=200):
+    home = viewer.snapshot.settings.currency
+    codes = sorted(currency_codes() | {home})
+    with st.grid(4, min_column_width=160):
         month = st.text_input(
             "From the month", month_of(first_open_day(viewer)), key=_exchange_key("exchange month")
         ).strip()
-        currency = st.selectbox(
-            "Other currency", sorted(currency_codes() - {own}), None, key=_exchange_key("exchange currency")
-        )
+        currency = st.selectbox("Other currency", codes, None, key=_exchange_key("exchange currency"))
+        about = "Choose another only to prepare for changing the home's currency."
+        own = st.selectbox("Into", codes, codes.index(home), key=_exchange_key("exchange into"), help=about)
         typed = fields.number(f"{own} for one unit", _exchange_key("exchange value"))
     if st.button("Review exchange rate"):
         with kit.refusals():
             rate = typed.value(0)
             _require({"the month": month, "the currency": currency, "the rate": rate})
-            entry = {"month": month, "currency": currency, "rate": rate}
+            if currency == own:
+                raise Refused("Choose two different currencies.")
+            entry = {"month": month, "currency": currency, "rate": rate, "home_currency": own}
             review.enter(viewer, f"1 {currency} at {rate:g} {own}, from {month}", "exchange_rates", entry)
 
 

@@ -18,6 +18,7 @@ _POLICIES = [
     for name, usual in _USUAL.policy
     for words in [POLICY_WORDS[name]]
 ]
+_ORIGINAL = "Needed when the currency changes: the one that OpenCost's prices and the stored amounts are in."
 _BOOKS = [
     Field("issuer", "Statements are from", default=_USUAL.finance.issuer),
     Field("entity", "Company code"),
@@ -30,10 +31,11 @@ _BOOKS = [
 def show(viewer: Viewer) -> None:
     with kit.card("Who pays", "A change applies to every open month. A closed month keeps the policies that it had."):
         form.edit_table(viewer, "Policies", ("policy",), _POLICIES)
-    about = "The currency is the one that OpenCost's prices are in. Changing it converts nothing."
+    about = "To convert stored amounts into a new currency, first add its exchange rate under Prices."
     with kit.card("Currency and time zone", about):
         shown = [
             Field("currency", "Currency", "choice", "", sorted(currency_codes()), _USUAL.currency),
+            Field("original_currency", "Original currency", "choice", _ORIGINAL, sorted(currency_codes())),
             Field("timezone", "Time zone", "choice", "Days and months begin in it.", _zones(), _USUAL.timezone),
         ]
         form.edit_table(viewer, "Currency and time zone", (), shown)
