@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypedDict
 from models.alerts.incidents import SAME_INCIDENT, Incident, key_of
 from models.alerts.signals import Part, Subject, Trace
 from models.alerts.stored import incidents_in
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.filters import EVERYTHING, Filters
 from models.core.settings import Settings
 from models.core.settings.alerts import AlertKind
@@ -139,13 +139,13 @@ def find(snapshot: Snapshot, alert_id: str) -> Incident:
         day = datetime.strptime(stamp, "%Y%m%d").date()
         earliest = min(day - SAME_INCIDENT, day.replace(day=1))
     except (ValueError, OverflowError):
-        raise Refused(f"{alert_id!r} is not an alert's id. `goodspend alerts` lists them.") from None
+        raise Refused(f"{alert_id!r} is not an alert's id.", Command("alerts", "List them <how>.")) from None
     for incident in incidents_in(snapshot, earliest):
         if incident.is_same(key, day):
             return incident
     raise Refused(
-        f"There is no alert {alert_id} that you can see. Later data may have explained it, or its source come back. "
-        "`goodspend alerts` lists those that stand."
+        f"There is no alert {alert_id} that you can see. Later data may have explained it, or its source come back.",
+        Command("alerts", "List those that stand <how>."),
     )
 
 
