@@ -10,12 +10,12 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from app.api.together import Together
+from app.api.batcher import Batcher
 from models.core.errors import Refused
 from models.core.home import Home
 from models.operations.api import database, tokens
 from models.operations.api.tokens import Token
-from models.operations.shared import shared_snapshot
+from models.operations.shared import last_published_snapshot, shared_snapshot
 from models.published.snapshot import Snapshot
 
 log = logging.getLogger("goodspend")
@@ -31,13 +31,13 @@ class Door:
     """If set, the only names under which a call without a token is answered."""
 
     @cached_property
-    def token_of(self) -> Together[str, Token | None]:
-        return Together(self._find)
+    def token_of(self) -> Batcher[str, Token | None]:
+        return Batcher(self._find)
 
     def _find(self, secrets: list[str]) -> list[Token | None]:
         if not self.home.api_file.exists():
             return [None] * len(secrets)
-        with database.refusing_faults(self.home):
+        with database.wrapping_errors(self.home):
             found = {secret: tokens.find(self._con, secret) for secret in {*secrets}}
         return [found[secret] for secret in secrets]
 
@@ -51,15 +51,16 @@ class Caller:
     home: Home
     token: Token | None
 
-    def snapshot(self) -> Snapshot:
-        """It may have to wait for a build, so it is not for the event loop."""
+    def snapshot(self, *, wait: bool = True) -> Snapshot:
+        """Blocks, so it is not for the event loop. Without `wait`, its tables may predate its settings."""
         try:
-            snapshot = shared_snapshot(self.home, self.token.teams if self.token else None)
+            teams = self.token.teams if self.token else None
+            snapshot = (shared_snapshot if wait else last_published_snapshot)(self.home, teams)
         except Refused as refusal:
             log.error("The routes are closed. %s", refusal)  # it can quote the settings
             raise unavailable("Goodspend cannot read its settings or its data. The server's log says why.") from None
         if not self.token and snapshot.settings.access.sign_in:
-            raise _unknown()
+            raise _unauthorized()
         return snapshot
 
 
@@ -67,13 +68,13 @@ async def _reader(request: Request, bearer: Annotated[HTTPAuthorizationCredentia
     door: Door = request.app.state.door
     if bearer:
         if not (token := await door.token_of(bearer.credentials)):
-            raise _unknown("This token is unknown or revoked.")
+            raise _unauthorized("This token is unknown or revoked.")
         return Caller(door.home, token)
     if tokens.PREFIX in request.headers.get("authorization", ""):  # else a team's token would get everyone's figures
-        raise _unknown("The word Bearer must come before the token.")
+        raise _unauthorized("The word Bearer must come before the token.")
     # Else a web page could read the figures through a name of its own that it points at loopback.
     if door.needs_token or (door.hosts is not None and request.url.hostname not in door.hosts):
-        raise _unknown()
+        raise _unauthorized()
     return Caller(door.home, None)
 
 
@@ -82,7 +83,7 @@ Reader = Annotated[Caller, Depends(_reader)]
 
 def writing_token(caller: Caller) -> Token:
     if not caller.token:
-        raise _unknown()
+        raise _unauthorized()
     if not caller.token.can_write:
         raise HTTPException(403, "This token only reads. One that pushes is made with `token create --write`.")
     return caller.token
@@ -92,6 +93,6 @@ def unavailable(cause: str) -> HTTPException:
     return HTTPException(503, cause, {"Retry-After": "60"})
 
 
-def _unknown(cause: str = "A token is needed.") -> HTTPException:
+def _unauthorized(cause: str = "A token is needed.") -> HTTPException:
     fix = "Make one with `goodspend token create`, and send it as `Authorization: Bearer TOKEN`."
     return HTTPException(401, f"{cause} {fix}", {"WWW-Authenticate": "Bearer"})

@@ -1,4 +1,4 @@
-"""`POST /loads/KIND`, and what has become of the pushes."""
+"""`POST /loads/KIND`, and the list of unpublished pushes."""
 
 from enum import StrEnum
 from typing import Annotated, Any
@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, HTTPException, Request, Response
 
 from app.api.callers import Reader, writing_token
-from app.api.desk import Accepted, Desk
+from app.api.push_handler import Accepted, PushHandler
 from app.exports.plain import as_json
 from ingest.files.pushed import Body
 from models.core.home import Home
@@ -19,9 +19,9 @@ _JSON_TYPES = {"number": "number", "money": "number", "integer": "integer", "boo
 
 
 def router(home: Home) -> APIRouter:
-    routes, desk = APIRouter(tags=["Pushes"]), Desk(home)
+    routes, handler = APIRouter(tags=["Pushes"]), PushHandler(home)
 
-    @routes.post("/loads/{kind}", status_code=202, operation_id="push", openapi_extra=_body_described())
+    @routes.post("/loads/{kind}", status_code=202, operation_id="push", openapi_extra=_body_schema())
     async def push(
         request: Request,
         caller: Reader,
@@ -34,49 +34,49 @@ def router(home: Home) -> APIRouter:
 
         Counts of outcomes add up. Beyond the limits under `[api]` the answer is 413, 429 or 503.
         """
-        token, settings = writing_token(caller), await desk.settings(caller)
-        desk.count(token, settings.api.pushes_per_second)
+        token, settings = writing_token(caller), await handler.settings(caller)
+        handler.rate_limit(token, settings.api.pushes_per_second)
         if request.query_params:
             raise HTTPException(400, "A push takes no query parameters. Put every value in its rows.")
         media, encoding = request.headers.get("content-type", ""), request.headers.get("content-encoding", "identity")
         if media.startswith("multipart/") or encoding != "identity":
             raise HTTPException(400, "Send the rows as the body itself, neither compressed nor as a form's file.")
-        body = await _body_of(request, settings.api.max_body_mb)
-        # curl calls any body a form unless told otherwise, so the first character decides.
+        body = await _read_body(request, settings.api.max_body_mb)
+        # curl sends a form's content type by default, so the first character decides.
         is_json = "json" in media or body.lstrip()[:1] in b"{["
-        return await desk.take(caller, Body(body, "json" if is_json else "csv", kind.value, settings), key)
+        return await handler.handle(caller, Body(body, "json" if is_json else "csv", kind.value, settings), key)
 
     @routes.get("/pushes", operation_id="pushes")
     def pushes(caller: Reader) -> Response:
         """Accepted pushes that are waiting, or were set aside, with the reason. A team's token sees its own."""
-        caller.snapshot()  # turns away whoever may not read
+        caller.snapshot(wait=False)  # rejects a caller who may not read
         return Response(as_json(held(home, caller.token)), media_type="application/json")
 
     return routes
 
 
-async def _body_of(request: Request, most_mb: float) -> bytes:
+async def _read_body(request: Request, max_mb: float) -> bytes:
     body, declared = bytearray(), int(request.headers.get("content-length", 0))
-    if declared <= most_mb * 1e6:
+    if declared <= max_mb * 1e6:
         async for chunk in request.stream():
             body += chunk
-            if len(body) > most_mb * 1e6:
+            if len(body) > max_mb * 1e6:
                 break
         else:
             return bytes(body)
     raise HTTPException(
-        413, f"A push may be {most_mb:g} MB (max_body_mb under [api]). Split it, or load it with `goodspend load`."
+        413, f"A push may be {max_mb:g} MB (max_body_mb under [api]). Split it, or load it with `goodspend load`."
     )
 
 
-def _body_described() -> dict[str, Any]:
-    row, text = {"anyOf": [_row_described(KINDS[kind]) for kind in batching.KINDS]}, {"schema": {"type": "string"}}
+def _body_schema() -> dict[str, Any]:
+    row, text = {"anyOf": [_row_schema(KINDS[kind]) for kind in batching.KINDS]}, {"schema": {"type": "string"}}
     rows = {"schema": {"oneOf": [row, {"type": "array", "items": row}]}}
     content = {"application/json": rows, "application/x-ndjson": text, "text/csv": text}
     return {"requestBody": {"required": True, "content": content}}
 
 
-def _row_described(kind: Kind) -> dict[str, Any]:
+def _row_schema(kind: Kind) -> dict[str, Any]:
     properties = {
         column.name: {"type": _JSON_TYPES.get(column.type, "string")}
         | ({"format": "date-time"} if column.type == "time" else {})

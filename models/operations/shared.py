@@ -2,16 +2,19 @@
 
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from models.core.errors import Busy, Refused
 from models.core.home import POINTER, Home
+from models.core.settings import Settings
 from models.ledger.recipes import recipes
 from models.ledger.stages import CATALOG
 from models.operations.current import current_manifest
 from models.published.manifest import PENDING, Manifest
 from models.published.snapshot import Snapshot
+from models.warehouse.connection import migrations
 
 RECHECK_S = 5
 """How long a copy that looks unchanged is trusted to be undamaged."""
@@ -35,14 +38,27 @@ class _Kept:
 
 
 _kept: dict[Path, _Kept] = {}
+_last_published: dict[Path, _Kept] = {}
 _keeping, _starting = threading.Lock(), threading.Lock()
 
 
 def shared_snapshot(home: Home, teams: frozenset[str] | None = None) -> Snapshot:
     """The current snapshot. While nothing changes, it costs three small reads and is the same object."""
     with _keeping:
-        kept = _kept[home.path] = _renewed(home, _kept.get(home.path))
+        kept = _kept[home.path] = _renewed(home, _kept.get(home.path), current_manifest)
     return kept.seen_by(teams)
+
+
+def last_published_snapshot(home: Home, teams: frozenset[str] | None = None) -> Snapshot:
+    """The current settings, with whatever tables were last published. It waits for a build only if there are none."""
+    kept = _last_published[home.path] = _renewed(home, _last_published.get(home.path), _last_manifest)
+    return kept.seen_by(teams)
+
+
+def _last_manifest(home: Home) -> tuple[Manifest, Settings]:
+    manifest = Manifest.read(home.published)
+    is_readable = manifest.format_version == max(migrations()) and manifest.is_whole(home.published)
+    return (manifest, home.settings()) if is_readable else current_manifest(home)
 
 
 def snapshot_before_edit(home: Home, teams: frozenset[str] | None = None) -> Snapshot | None:
@@ -78,11 +94,11 @@ def _rebuild(home: Home) -> None:
         return
 
 
-def _renewed(home: Home, kept: _Kept | None) -> _Kept:
+def _renewed(home: Home, kept: _Kept | None, read: Callable[[Home], tuple[Manifest, Settings]]) -> _Kept:
     stamp = [_stamp(file) for file in (home.settings_file, home.published / POINTER, home.published / PENDING)]
     if kept and kept.stamp == stamp and time.monotonic() - kept.checked_at < RECHECK_S:
         return kept
-    manifest, settings = current_manifest(home)
+    manifest, settings = read(home)
     if kept and (kept.whole.manifest.version, kept.whole.settings) == (manifest.version, settings):
         return _Kept(kept.whole, stamp, time.monotonic(), kept.narrowed)
     return _Kept(Snapshot(home.published, manifest, settings), stamp, time.monotonic())

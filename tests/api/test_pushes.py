@@ -1,4 +1,4 @@
-"""What a push is answered, and what becomes of it."""
+"""The responses to pushes, and how pushes are published."""
 
 import json
 import random
@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.api.desk import AT_ONCE
+from app.api import push_handler
 from ingest.files.pushed import Body, PushReader
 from ingest.files.reading import select_from
 from ingest.intake import read_file
@@ -17,6 +17,7 @@ from models.operations import writer
 from models.operations.api.batching import grouped
 from models.operations.api.inbox import Push, held
 from models.operations.api.publishing import publish_waiting
+from models.warehouse.lock import locked
 from tests.api.calling import MINUTES, PASSED, SETTINGS, bearer, client_of, tasks
 from tests.support.build import at, configure, load, pod
 
@@ -47,7 +48,7 @@ def test_counts_add_up_in_every_format_and_a_key_makes_a_repeat_harmless(client,
     assert tasks(goodspend) == {"chat": 110} and held(shop) == []
 
 
-def test_a_bad_push_is_told_why_and_none_of_it_is_kept(client, shop):
+def test_a_bad_push_gets_its_cause_and_stores_nothing(client, shop):
     client.headers.update(bearer(shop, "admin"))
     euros = {"request_id": "r", "model": "m", "provider": "p", "cost": 1, "currency": "eur", **MINUTES}
     cases = [
@@ -75,7 +76,7 @@ def test_a_bad_push_is_told_why_and_none_of_it_is_kept(client, shop):
     assert held(shop) == []
 
 
-def test_beyond_the_limits_the_refusal_names_the_setting(shop):
+def test_exceeding_a_limit_names_its_setting(shop):
     admin = bearer(shop, "admin")
 
     def refusal(limit, send):
@@ -96,24 +97,35 @@ def test_beyond_the_limits_the_refusal_names_the_setting(shop):
     assert refusal("max_waiting_mb = 0.00001", sending(lambda: small)) == (503, "60")
 
 
-def test_one_senders_bad_pushes_hold_up_nobody_else(client, shop, monkeypatch):
-    stuck, let_go = threading.Semaphore(0), threading.Event()
+def test_a_slow_push_delays_only_its_own_token(client, shop, monkeypatch):
+    stuck, released = threading.Event(), threading.Event()
 
-    def refuse_slowly(*_):
-        stuck.release()
-        let_go.wait()
-        raise Refused("It is bad.")
+    def read_slowly(*arguments, real=push_handler._read):
+        if b"slow" in arguments[-1][0].content:
+            stuck.set()
+            released.wait()
+        return real(*arguments)
 
-    monkeypatch.setattr(PushReader, "_in_full", refuse_slowly)
-    broken, sound = bearer(shop, "broken"), bearer(shop, "sound")
-    with ThreadPoolExecutor(AT_ONCE + 1) as pool:
+    monkeypatch.setattr(push_handler, "_read", read_slowly)
+    slow, other = bearer(shop, "slow"), bearer(shop, "other")
+    with ThreadPoolExecutor(2) as pool:
         try:
-            for _ in range(AT_ONCE):
-                pool.submit(client.post, OUTCOMES, json=PASSED | {"count": -1}, headers=broken)
-                assert stuck.acquire(timeout=60)
-            assert pool.submit(client.post, OUTCOMES, json=PASSED, headers=sound).result(60).status_code == 202
+            pool.submit(client.post, OUTCOMES, json=PASSED | {"task_id": "slow"}, headers=slow)
+            assert stuck.wait(60)
+            assert pool.submit(client.post, OUTCOMES, json=PASSED, headers=other).result(60).status_code == 202
         finally:
-            let_go.set()
+            released.set()
+
+
+def test_a_push_waits_neither_for_the_writers_lock_nor_for_a_rebuild(client, shop, goodspend):
+    care = bearer(shop, "agent", "care")
+    with locked(shop, 1):  # as during a settings preview
+        configure(shop, f'{SETTINGS}[owners]\nteam_labels = []\nnamespaces.ml = "care"\n[warehouse]\nlock_wait_s = 0\n')
+        assert client.post(OUTCOMES, json=PASSED, headers=care).status_code == 202
+        assert client.post(OUTCOMES, json=PASSED | {"service": "ads"}, headers=care).status_code == 503
+    assert client.post(OUTCOMES, json=PASSED | {"service": "ads"}, headers=care).status_code == 202
+    publish_waiting(shop)
+    assert tasks(goodspend) == {"chat": 1, "ads": 1}
 
 
 def test_a_push_that_breaks_the_build_is_set_aside_until_it_can_be_built(client, shop, goodspend, monkeypatch):

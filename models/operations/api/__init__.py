@@ -1,1 +1,1 @@
-"""What the routes keep: tokens, and pushes on their way to the warehouse."""
+"""The API's state: tokens, and the inbox of pushes."""

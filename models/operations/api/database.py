@@ -10,14 +10,14 @@ from models.core.errors import Unwritable
 from models.core.home import Folder
 from models.core.settings import name_key
 
-_PATIENCE_S = 20
+_BUSY_TIMEOUT_S = 20
 
 
 def connect(home: Folder) -> sqlite3.Connection:
-    """A commit on it is on the disk when it returns."""
-    with refusing_faults(home):
+    """Commits are synced to disk before they return."""
+    with wrapping_errors(home):
         home.path.mkdir(parents=True, exist_ok=True)
-        con = sqlite3.connect(home.api_file, _PATIENCE_S, isolation_level=None, check_same_thread=False)
+        con = sqlite3.connect(home.api_file, _BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False)
         con.row_factory = sqlite3.Row
         con.executescript("pragma journal_mode = wal; pragma synchronous = full;" + sql.text("operations/api/schema"))
         if not _version(con):
@@ -34,7 +34,7 @@ def _version(con: sqlite3.Connection) -> int:
 
 @contextmanager
 def opened(home: Folder) -> Iterator[sqlite3.Connection]:
-    with refusing_faults(home), closing(connect(home)) as con:
+    with wrapping_errors(home), closing(connect(home)) as con:
         yield con
 
 
@@ -46,7 +46,7 @@ def transaction(con: sqlite3.Connection) -> Iterator[None]:
 
 
 @contextmanager
-def refusing_faults(home: Folder) -> Iterator[None]:
+def wrapping_errors(home: Folder) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError) as error:

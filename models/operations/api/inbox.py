@@ -1,4 +1,4 @@
-"""Where a checked push waits, safe on disk, until it is published."""
+"""The durable queue of validated pushes that are not yet published."""
 
 import json
 import sqlite3
@@ -18,18 +18,18 @@ from models.core.errors import Busy, Command, Refused, Setting
 from models.core.home import Folder, Home
 from models.core.settings import name_key
 from models.operations.access import require_admin
-from models.operations.api.database import connect, opened, refusing_faults, transaction
+from models.operations.api.database import connect, opened, transaction, wrapping_errors
 from models.operations.api.tokens import Token, teams_from
 
 Record = dict[str, str]
-"""A checked row: its filled cells as DuckDB writes them, with times in UTC."""
+"""A validated row: its non-empty cells as DuckDB writes them, with times in UTC."""
 _KEY_REUSED = "This Idempotency-Key was sent before with another body. Give each push a key of its own."
 
 
 class Key(NamedTuple):
     text: str
     digest: str
-    """Of what was sent with it."""
+    """Of the request body."""
     teams: frozenset[str] | None = None
     """The keys of the sender's teams, which differ from the token's spellings if those are aliases."""
 
@@ -65,12 +65,12 @@ class Inbox:
     def _con(self) -> sqlite3.Connection:
         return connect(self._home)
 
-    def accept(self, arrived: Sequence[tuple[Push, Key | None]], max_mb: float) -> list[str | Refused]:
+    def accept(self, batch: Sequence[tuple[Push, Key | None]], max_mb: float) -> list[str | Refused]:
         """For each push, the id under which it is stored: its own, or that of the first push with its key.
 
         They share one commit, so that the disk's latency does not cap the rate.
         """
-        wanted = json.dumps([one for push, key in arrived for one in _scoped(push, key)])
+        wanted = json.dumps([one for push, key in batch for one in _scoped(push, key)])
         pushes: list[tuple[object, ...]] = []
         keys: list[tuple[object, ...]] = []
 
@@ -91,11 +91,11 @@ class Inbox:
                 keys.extend((*one, key.digest, push.id, at) for one in _scoped(push, key))
             return push.id
 
-        with refusing_faults(self._home), transaction(self._con):
+        with wrapping_errors(self._home), transaction(self._con):
             [found] = self._con.execute(sql.text("operations/api/earlier_keys"), [wanted]).fetchone()
             seen = {(scope, key): (push, digest) for scope, key, push, digest in json.loads(found)}
             used = self._bytes_by_sender()
-            results = [add(push, key) for push, key in arrived]
+            results = [add(push, key) for push, key in batch]
             self._insert("pushes", pushes)
             self._insert("keys", keys)
             return results

@@ -16,7 +16,7 @@ from datetime import timedelta
 import duckdb
 
 from models.core.days import now
-from models.core.errors import Refused
+from models.core.errors import Busy, Refused
 from models.core.home import Home
 from models.operations.access import team_spellings
 from models.operations.api.batching import grouped
@@ -29,21 +29,23 @@ from models.warehouse.batch import Batch
 from models.warehouse.connection import DISK_ERRORS
 
 log = logging.getLogger("goodspend")
-_ROUND_BYTES = 30_000_000
-_SEARCH_S = 20
-"""How long a round looks for the bad pushes of a batch. After that, what still fails is set aside whole."""
-_NOT_THE_PUSHES_FAULT = (*DISK_ERRORS, duckdb.OutOfMemoryException, MemoryError, sqlite3.Error)
+_MAX_BATCH_BYTES = 30_000_000
+_BISECT_S = 20
+"""How long to bisect a failing batch for its bad pushes. After that, what still fails is set aside whole."""
+_SYSTEM_ERRORS = (*DISK_ERRORS, duckdb.OutOfMemoryException, MemoryError, sqlite3.Error)
 
 
 def keep_publishing(home: Home) -> None:
-    """A push after a quiet spell is published at once, and those that follow it wait for the next round."""
+    """Publishes the first push after an idle period at once, and later ones every `publish_every_s`."""
     while True:
         pause_s, started = 1.0, time.monotonic()
         try:
-            if _is_anything_waiting(home):
+            if _has_waiting(home):
                 publish_waiting(home)
-                if not _is_anything_waiting(home, _ROUND_BYTES):
+                if not _has_waiting(home, _MAX_BATCH_BYTES):
                     pause_s = home.settings().api.publish_every_s - (time.monotonic() - started)
+        except Busy:  # another writer, such as a settings preview, has the lock
+            pass
         except Exception as error:
             pause_s = 15
             log.error(
@@ -57,18 +59,18 @@ def publish_waiting(home: Home, *, with_set_aside: bool = False) -> None:
         writer.catch_up()  # if this fails, no push is to blame
         if with_set_aside:
             inbox.execute("update pushes set refusal = null where refusal is not null")
-        one = _Round(writer, inbox, writer.snapshot())
-        one.forget_stored()
-        one.publish()
+        publisher = _Round(writer, inbox, writer.snapshot())
+        publisher.delete_stored()
+        publisher.publish()
         expired = now() - timedelta(hours=writer.settings.api.key_hours)
         inbox.execute("delete from keys where received_at < ?", [expired.isoformat()])
 
 
-def _is_anything_waiting(home: Home, more_bytes_than: int = 0) -> bool:
+def _has_waiting(home: Home, min_bytes: int = 0) -> bool:
     if not home.api_file.exists():
         return False
     with opened(home) as con:
-        return bool(con.execute("select total(size) from pushes where refusal is null").fetchone()[0] > more_bytes_than)
+        return bool(con.execute("select total(size) from pushes where refusal is null").fetchone()[0] > min_bytes)
 
 
 @dataclass
@@ -76,7 +78,7 @@ class _Round:
     writer: Writer
     inbox: sqlite3.Connection
     before: Snapshot
-    search_until: float = 0
+    bisect_until: float = 0
     views: dict[frozenset[str], Snapshot] = field(default_factory=dict)
 
     def publish(self) -> None:
@@ -84,7 +86,7 @@ class _Round:
         try:
             if loads:
                 self.writer.publish()
-        except _NOT_THE_PUSHES_FAULT:
+        except _SYSTEM_ERRORS:
             raise
         except Exception:
             # Some push breaks the build. To find it, each part is now built before it is committed.
@@ -93,46 +95,46 @@ class _Round:
                 raise
             self.writer.publish()
             self._store_waiting(lambda: self.writer.transaction(build_first=True))
-        self.forget_stored()
+        self.delete_stored()
 
-    def forget_stored(self) -> None:
+    def delete_stored(self) -> None:
         tried = [batch for (batch,) in self.inbox.execute("select distinct batch from pushes where batch is not null")]
         stored = "select digest from raw.loads where digest in (select unnest(?)) and undone_by is distinct from ?"
         found = self.writer.con.execute(stored, [tried, BUILD_FAILED]).fetchall() if tried else []
         with transaction(self.inbox):
             self.inbox.execute(f"delete from pushes where batch in ({', '.join('?' * len(found))})", [*sum(found, ())])
 
-    def _store_waiting(self, committing: Callable[[], AbstractContextManager[None]]) -> list[int]:
+    def _store_waiting(self, commit: Callable[[], AbstractContextManager[None]]) -> list[int]:
         oldest = self.inbox.execute(
             """select * from pushes where rowid in (
                 select rowid from (
                     select rowid, sum(size) over (order by rowid) - size as before from pushes where refusal is null
                 ) where before < ?
             ) order by rowid""",
-            [_ROUND_BYTES],
+            [_MAX_BATCH_BYTES],
         ).fetchall()
-        self.search_until = time.monotonic() + _SEARCH_S
+        self.bisect_until = time.monotonic() + _BISECT_S
         groups = grouped([*map(push_of, oldest)])
-        return self._store(groups, committing) if groups else []
+        return self._store(groups, commit) if groups else []
 
-    def _store(self, groups: list[list[Push]], committing: Callable[[], AbstractContextManager[None]]) -> list[int]:
-        """All in one transaction; if that is refused, each half by itself, down to the push at fault."""
+    def _store(self, groups: list[list[Push]], commit: Callable[[], AbstractContextManager[None]]) -> list[int]:
+        """Stores all in one transaction. If that fails, bisects down to the bad push."""
         digests = [f"pushes {uuid.uuid4().hex}" for _ in groups]
-        self._note("batch", [(digest, push.id) for digest, one in zip(digests, groups, strict=True) for push in one])
+        self._update("batch", [(digest, push.id) for digest, one in zip(digests, groups, strict=True) for push in one])
         try:
-            with committing():
+            with commit():
                 return [self._add(pushes, digest) for pushes, digest in zip(groups, digests, strict=True)]
-        except _NOT_THE_PUSHES_FAULT:
+        except _SYSTEM_ERRORS:
             raise
         except Exception as error:
             if len(groups) > 1:
                 halves = [groups[: len(groups) // 2], groups[len(groups) // 2 :]]
-            elif len(pushes := groups[0]) > 1 and time.monotonic() < self.search_until:
+            elif len(pushes := groups[0]) > 1 and time.monotonic() < self.bisect_until:
                 halves = [[pushes[: len(pushes) // 2]], [pushes[len(pushes) // 2 :]]]
             else:
                 self._set_aside(pushes, error)
                 return []
-        return [load for half in halves for load in self._store(half, committing)]
+        return [load for half in halves for load in self._store(half, commit)]
 
     def _add(self, pushes: Sequence[Push], digest: str) -> int:
         import pyarrow as pa
@@ -156,10 +158,10 @@ class _Round:
     def _set_aside(self, pushes: Sequence[Push], error: Exception) -> None:
         is_refusal = isinstance(error, Refused)
         reason = str(error) if is_refusal else "The ledger could not be built with it. The server's log says why."
-        self._note("refusal", [(reason, push.id) for push in pushes])
-        said = "Set aside %d of the token %s's pushes; `goodspend pushes` lists them. %s"
-        log.warning(said, len(pushes), pushes[0].token, reason, exc_info=not is_refusal)
+        self._update("refusal", [(reason, push.id) for push in pushes])
+        message = "Set aside %d of the token %s's pushes; `goodspend pushes` lists them. %s"
+        log.warning(message, len(pushes), pushes[0].token, reason, exc_info=not is_refusal)
 
-    def _note(self, column: str, values: list[tuple[str, str]]) -> None:
+    def _update(self, column: str, values: list[tuple[str, str]]) -> None:
         with transaction(self.inbox):
             self.inbox.executemany(f"update pushes set {column} = ? where id = ?", values)

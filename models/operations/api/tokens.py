@@ -1,4 +1,4 @@
-"""Bearer tokens. Each is 256 random bits, so a plain hash of it cannot be turned back."""
+"""Bearer tokens. Each is 256 random bits, so an unsalted hash is enough."""
 
 import hashlib
 import json
@@ -44,7 +44,7 @@ def create(home: Home, name: str, teams: Sequence[str] | None, *, can_write: boo
     with opened(home) as con, transaction(con):
         if con.execute("select 1 from tokens where name = ? and revoked_at is null", [name]).fetchall():
             raise Refused(f"There is already a token {name}. Choose another name, or revoke that one first.")
-        row = (_hashed(secret), name, json.dumps(teams), can_write, now().isoformat(), home.actor)
+        row = (_hash(secret), name, json.dumps(teams), can_write, now().isoformat(), home.actor)
         con.execute("insert into tokens values (?, ?, ?, ?, ?, ?, null)", row)
     return secret
 
@@ -76,7 +76,7 @@ def listed(home: Home) -> list[Listed]:
 
 
 def find(con: sqlite3.Connection, secret: str) -> Token | None:
-    for row in con.execute("select * from tokens where hash = ? and revoked_at is null", [_hashed(secret)]).fetchall():
+    for row in con.execute("select * from tokens where hash = ? and revoked_at is null", [_hash(secret)]).fetchall():
         return Token(row["name"], teams_from(row["teams"]), bool(row["can_write"]))
     return None
 
@@ -86,5 +86,5 @@ def teams_from(stored: str) -> frozenset[str] | None:
     return None if teams is None else frozenset(teams)
 
 
-def _hashed(secret: str) -> str:
+def _hash(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
