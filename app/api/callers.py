@@ -23,7 +23,7 @@ _BEARER = HTTPBearer(auto_error=False, description="Made by `goodspend token cre
 
 
 @dataclass(frozen=True)
-class Door:
+class AuthConfig:
     home: Home
     needs_token: bool
     """The server started with sign-in, which no later edit of the settings takes away."""
@@ -65,17 +65,17 @@ class Caller:
 
 
 async def _reader(request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]) -> Caller:
-    door: Door = request.app.state.door
+    auth: AuthConfig = request.app.state.auth
     if bearer:
-        if not (token := await door.token_of(bearer.credentials)):
+        if not (token := await auth.token_of(bearer.credentials)):
             raise _unauthorized("This token is unknown or revoked.")
-        return Caller(door.home, token)
+        return Caller(auth.home, token)
     if tokens.PREFIX in request.headers.get("authorization", ""):  # else a team's token would get everyone's figures
         raise _unauthorized("The word Bearer must come before the token.")
     # Else a web page could read the figures through a name of its own that it points at loopback.
-    if door.needs_token or (door.hosts is not None and request.url.hostname not in door.hosts):
+    if auth.needs_token or (auth.hosts is not None and request.url.hostname not in auth.hosts):
         raise _unauthorized()
-    return Caller(door.home, None)
+    return Caller(auth.home, None)
 
 
 Reader = Annotated[Caller, Depends(_reader)]

@@ -16,7 +16,7 @@ from app.reports.parameters import Param
 from app.reports.statements import ALL_TEAMS_FORMATS
 from models.core.errors import Command, Message, Remedy, Setting
 from models.core.settings import name_key
-from models.operations.api.rights import NotTheirs
+from models.operations.access import Forbidden
 from models.published.snapshot import Snapshot
 from models.reports.periods import filter_choices
 
@@ -40,7 +40,7 @@ def run_report(report: Report, caller: Caller, given: Mapping[str, Any], form: s
     snapshot = caller.snapshot()
     if snapshot.teams is not None:
         if report.admin_only or form in ALL_TEAMS_FORMATS:
-            raise NotTheirs("This covers all the teams, so it needs an admin's token.")
+            raise Forbidden("This covers all the teams, so it needs an admin's token.")
         _reject_other_teams(snapshot, given)
     return report.function(snapshot, **report.parse(given))
 
@@ -108,4 +108,4 @@ def _reject_other_teams(snapshot: Snapshot, given: Mapping[str, Any]) -> None:
         teams = {team for team, its in settings.departments.items() if name_key(its) == name_key(department)}
         others += [] if teams <= own else [department]
     if others:
-        raise NotTheirs(f"This token does not see {others[0]!r}. Its teams are: {', '.join(sorted(own))}.")
+        raise Forbidden(f"This token does not see {others[0]!r}. Its teams are: {', '.join(sorted(own))}.")

@@ -14,23 +14,23 @@ from pydantic import BaseModel
 from starlette.routing import Route
 
 from app.api import pushes, reports
-from app.api.callers import Door, Reader
+from app.api.callers import AuthConfig, Reader
 from app.api.metrics import exposition
 from app.api.reports import PREFIX
 from ingest.files.pushed import Unreadable
 from models.core.errors import Busy, InvalidParameter, Refused, Unwritable
+from models.operations.access import Forbidden
 from models.operations.api.publishing import keep_publishing
-from models.operations.api.rights import NotTheirs
 
 _MAX_CONCURRENT_REPORTS = 4
-_STATUSES: dict[type[Exception], int] = {Unreadable: 400, NotTheirs: 403, Busy: 503}
+_STATUSES: dict[type[Exception], int] = {Unreadable: 400, Forbidden: 403, Busy: 503}
 
 
 class Problem(BaseModel):
     detail: str
 
 
-def application(door: Door) -> FastAPI:
+def application(auth: AuthConfig) -> FastAPI:
     meanings = {400: "A bad request.", 401: "No valid token.", 403: "Not this token's data.", 422: "A bad value."}
     problems: dict[int | str, Any] = {code: {"model": Problem, "description": text} for code, text in meanings.items()}
     api = FastAPI(
@@ -46,25 +46,25 @@ def application(door: Door) -> FastAPI:
     )
     api.add_exception_handler(404, _no_such_route)
     api.add_exception_handler(405, _no_such_route)
-    api.state.door, limiter = door, CapacityLimiter(_MAX_CONCURRENT_REPORTS)
-    api.include_router(pushes.router(door.home), prefix=PREFIX)
+    api.state.auth, limiter = auth, CapacityLimiter(_MAX_CONCURRENT_REPORTS)
+    api.include_router(pushes.router(auth.home), prefix=PREFIX)
     api.include_router(reports.router(limiter), prefix=PREFIX)
 
     @api.get("/metrics", tags=["Reports"], operation_id="metrics", response_class=PlainTextResponse)
     async def metrics(caller: Reader) -> Response:
         """The headline figures and each source's freshness, for Prometheus."""
-        text = await to_thread.run_sync(lambda: exposition(door.home, caller.snapshot()), limiter=limiter)
+        text = await to_thread.run_sync(lambda: exposition(auth.home, caller.snapshot()), limiter=limiter)
         return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     return api
 
 
-def start(door: Door) -> list[Route]:
+def start(auth: AuthConfig) -> list[Route]:
     """Begins to publish pushes, and gives the routes that go before the dashboard's own."""
-    # A push takes the interpreter a dozen times, and by default waits 5 ms for each while a page is drawn.
+    # A push acquires the GIL a dozen times, and by default waits 5 ms each time while a page renders.
     sys.setswitchinterval(0.0005)
-    threading.Thread(target=keep_publishing, args=(door.home,), name="pushes", daemon=True).start()
-    api = application(door)
+    threading.Thread(target=keep_publishing, args=(auth.home,), name="pushes", daemon=True).start()
+    api = application(auth)
     return [Route("/api/{rest:path}", api), Route("/metrics", api)]
 
 

@@ -47,7 +47,7 @@ def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK,
     from starlette.middleware import Middleware
     from streamlit import net_util
 
-    from app.api.callers import Door
+    from app.api.callers import AuthConfig
     from app.api.server import start
     from app.dashboard import sign_in
     from app.dashboard.middleware import RequireSignIn, SameOriginOnly
@@ -65,7 +65,7 @@ def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK,
     url = access.oidc.public_url if access.oidc else None
     threading.Thread(target=_announce, args=(address, port, url, open_browser), daemon=True).start()
     secrets = sign_in.required.secrets if sign_in.required and access.oidc else None
-    routes = start(Door(Home(home.path), bool(access.sign_in), config.get("server.allowedHosts")))
+    routes = start(AuthConfig(Home(home.path), bool(access.sign_in), config.get("server.allowedHosts")))
     middleware = [Middleware(SameOriginOnly, url)]
     if sign_in.required:
         middleware.append(Middleware(RequireSignIn, Home(home.path), sign_in.required))

@@ -2,7 +2,7 @@
 
 from fastapi.testclient import TestClient
 
-from app.api.callers import Door
+from app.api.callers import AuthConfig
 from app.api.server import application
 from models.operations.api import tokens
 
@@ -12,7 +12,7 @@ MINUTES = {"start": "2026-11-02T12:00:00Z", "end": "2026-11-02T12:10:00Z"}
 
 
 def client_of(home, *, needs_token=False):
-    return TestClient(application(Door(home, needs_token, ["localhost"])), base_url="http://localhost")
+    return TestClient(application(AuthConfig(home, needs_token, ["localhost"])), base_url="http://localhost")
 
 
 def bearer(home, name, *teams, can_write=True):

@@ -7,7 +7,6 @@ from models.operations.api.inbox import Record
 from models.operations.api.workloads import access_to_target, routes_of
 from models.published.snapshot import Snapshot
 
-NotTheirs = Forbidden
 _TARGET = ("cluster", "namespace", "workload", "pod", "model")
 
 
