@@ -81,10 +81,12 @@ def _notes(statement: "Statement") -> list[str]:
 @report("month ready")
 def ready(snapshot: "Snapshot", month: Month) -> Result[Any]:
     """Is the data complete enough to close? Exits 1 if `close` would refuse."""
+    from models.operations.api.unpublished import push_checks
     from models.statements.readiness import BLOCKS, checklist
     from models.statements.reading import statement_of
 
-    checks, notes = checklist(snapshot, month), [statement_of(snapshot, month).standing]
+    checks = checklist(snapshot, month) + push_checks(snapshot, month)
+    notes = [statement_of(snapshot, month).standing]
     return Result([one._asdict() for one in checks], notes=notes, failed=any(one.result == BLOCKS for one in checks))
 
 

@@ -8,6 +8,7 @@ from models.core.days import now
 from models.core.errors import Command, Flag, Refused
 from models.core.home import Home
 from models.ledger.recipes import sections_read
+from models.operations.api.unpublished import push_checks
 from models.operations.writer import open_writer
 from models.published.snapshot import Snapshot
 from models.statements import months
@@ -69,10 +70,12 @@ def _check(snapshot: Snapshot, statement: Statement, force: bool, as_seen: str |
         )
     if as_seen not in (None, statement.digest()):
         raise Refused(f"The figures of {month} changed a moment ago. Look them over, then close it again.")
-    in_the_way = obstacles(snapshot, month)
+    in_the_way = obstacles(snapshot, month) + [check.detail for check in push_checks(snapshot, month)]
     if in_the_way and not force:
         raise Refused(
-            f"{month} was not closed. {' '.join(in_the_way)} Load what is missing once the month is over.",
+            f"{month} was not closed.",
+            *in_the_way,
+            "Load what is missing once the month is over.",
             Flag(
                 "force",
                 f"Or close it anyway <how>: what comes later is then a correction in {months.after(month)} or after.",

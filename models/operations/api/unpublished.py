@@ -21,9 +21,9 @@ def push_findings(home: Folder) -> list[Finding]:
     return [Finding(code="set_aside_pushes", severity="warning", cost=None, message=message, fix=fix, cases=count)]
 
 
-def push_checks(home: Folder, snapshot: Snapshot, month: str) -> list[Check]:
+def push_checks(snapshot: Snapshot, month: str) -> list[Check]:
     """To follow `readiness.checklist`. Not cached with it, since the inbox changes while a snapshot does not."""
-    waiting, set_aside = unpublished_between(home, *bounds_of(snapshot, month))
+    waiting, set_aside = unpublished_between(Folder(snapshot.root.parent), *bounds_of(snapshot, month))
     if not (waiting or set_aside):
         return []
     cause = f"Pushes for this month are not in the ledger: {set_aside:,} set aside and {waiting:,} waiting."

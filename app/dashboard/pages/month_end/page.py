@@ -39,7 +39,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     statement = statement_bar.choose_statement(viewer)
     statement_bar.downloads(viewer, statement)
 month, name = statement.month, months.in_words(statement.month)
-checks = kit.cached(readiness.checklist, snapshot, month) + push_checks(viewer.home, snapshot, month)
+checks = kit.cached(readiness.checklist, snapshot, month) + push_checks(snapshot, month)
 amounts = {check.check: check.amount or 0 for check in checks}
 is_blocked = any(check.result == readiness.BLOCKS for check in checks)
 
