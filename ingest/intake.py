@@ -7,18 +7,18 @@ from pathlib import Path
 
 import duckdb
 
-from ingest.files import garbled, headers, suggestions
+from ingest.files import headers, suggestions
 from ingest.files.batches import batch_of, digest_of
-from ingest.files.convert import Conversion
 from ingest.files.opened import Opened
 from ingest.files.options import AS_IT_IS, ReadOptions
-from ingest.files.questions import Unsettled
 from ingest.files.reading import Reading
 from ingest.files.records import examine_records
 from ingest.files.table import Table
+from ingest.files.text import WINDOWS
+from ingest.files.validator import Validator
 from ingest.sources import Format, Summed, recognised
 from ingest.sources.extent import Extent, PartReading
-from models.core.errors import Refused
+from models.core.errors import Flag, Message, Refused
 from models.core.kinds import KINDS
 from models.core.settings import Settings
 from models.warehouse.batch import Batch
@@ -33,15 +33,15 @@ def read_file(path: Path, kind: str, settings: Settings, options: ReadOptions = 
     return examine(Opened(path, options), kind, settings, options).accepted(options.skip_bad_rows)
 
 
-def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *, in_detail: bool = False) -> Reading:
-    """Keeps the bad rows and open questions. `in_detail` lists the words of a large, clean file too."""
+def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *, with_words: bool = False) -> Reading:
+    """Keeps the bad rows and open questions. `with_words` also counts the distinct verdicts and like choices."""
     try:
         if kind in OPENCOST_KINDS:
             return _opencost(file, kind, settings, options)
         if native := format_of(file, kind, options):
-            reading = _native(file, native, kind, settings, options)
+            reading = _native(file, native, kind, settings, options, with_words)
         else:
-            reading = _table(file, kind, settings, options, in_detail)
+            reading = _table(file, kind, settings, options, with_words)
     except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
         raise Refused(
             f"{file.name} could not be read: {error}. Check the free space for temporary files (TMPDIR)."
@@ -50,9 +50,12 @@ def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *
         raise Refused(f"{file.name} holds a broken character ({error}). Export it again.") from None
     if not (reading.rows or reading.bad or isinstance(reading, PartReading)):
         raise Refused(f"{file.name} has no rows of {kind}. Check the export's period and filters.")
-    if file.is_taken_for_windows:
-        reading.notes.append("it is not UTF-8, so it is read as Windows-1252. If names look wrong, pass --encoding.")
-        reading.questions += garbled.in_rows(reading.batch)
+    if file.encoding == WINDOWS and not options.encoding:
+        cause = "it is not UTF-8, so it is read as Windows-1252."
+        reading.warnings = [
+            *reading.warnings,
+            Message(cause, Flag("encoding", "If names look wrong, name another <how>.")),
+        ]
     return reading
 
 
@@ -93,12 +96,12 @@ def table_of(file: Opened, kind: str) -> Table:
             f"{file.name} holds no table of {kind}, and is in no format that Goodspend knows. "
             "Save it as CSV, xlsx, JSON Lines or Parquet, with a header and a row for each record."
         )
-    if file.is_taken_for_windows and (doubts := garbled.in_headers(table.headers)):
-        raise Unsettled(file.name, doubts)
     return table
 
 
-def _native(file: Opened, native: Format, kind: str, settings: Settings, options: ReadOptions) -> Reading:
+def _native(
+    file: Opened, native: Format, kind: str, settings: Settings, options: ReadOptions, with_words: bool
+) -> Reading:
     extents: list[Extent] = []
     sums: list[Summed] = []
     file.warnings.clear()  # a page reads one file again at each change of the options
@@ -120,25 +123,25 @@ def _native(file: Opened, native: Format, kind: str, settings: Settings, options
 
     # A bill's lines are left out before they are summed.
     own = replace(options, map={}, leave_out={} if kind == "invoices" else options.leave_out)
-    reading = examine_records(kind, records(), file.name, settings, own)
+    reading = examine_records(kind, records(), file.name, settings, own, with_words)
     reading.notes.insert(0, f"recognised as {native.TITLE}.")
-    if sums:
-        reading.notes += sums[0].notes
-        digest = digest_of(file.path, options, settings, reading.batch.digest)
-        reading.batch = replace(reading.batch, digest=digest, is_part=True)
+    reading.notes += sums[0].notes if sums else []
+    reading.batch = replace(reading.batch, digest=digest_of(file.path, options, settings), is_part=bool(sums))
     reading = PartReading.of(reading, extents[0]) if extents else reading
     reading.warnings = [*file.warnings, *reading.warnings]
     return reading
 
 
-def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, in_detail: bool) -> Reading:
+def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, with_words: bool) -> Reading:
     table = table_of(file, kind)
     fields = headers.fields_of(table.headers, KINDS[kind], options, file.name)
     if headers.lacking((field.name for field in fields), KINDS[kind]):
         raise suggestions.missing_columns(table.headers, fields, KINDS[kind], file.name)
     fields = headers.with_currency(fields, KINDS[kind], settings.currency, file.name)
-    conversion = Conversion(table, fields, KINDS[kind], file.name, options, settings)
-    reading = conversion.read(None if in_detail else file.path)
+    reading = Validator(table, fields, KINDS[kind], file.name, options, settings).read(with_words=with_words)
+    # The page names every column and the command only some, so the digest is of what they come to.
+    resolved = replace(options, map={field.name: field.header for field in fields}, sheet=table.sheet)
+    reading.batch = replace(reading.batch, digest=digest_of(file.path, resolved, settings))
     reading.notes.extend(suggestions.unused_columns(table.headers, fields, KINDS[kind]))
     return reading
 
@@ -152,13 +155,13 @@ def _opencost(file: Opened, kind: str, settings: Settings, options: ReadOptions)
     read = read_allocations if kind == "allocations" else read_assets
     cluster = options.set.get("cluster")
     exported = read_export(file, cluster) if kind == "allocations" else None
-    rows, notes = exported or (read(file.content(), file.name, cluster), [])
+    rows, notes = exported or (read(file.path, file.name, cluster), [])
     digest = digest_of(file.path, options, settings)
     return Reading(batch_of(kind, rows, file.name, digest, options, settings), rows.num_rows, notes=notes)
 
 
 def _wrong_kind(file: Opened, title: str, kind: str, held: Sequence[str]) -> Refused:
     return Refused(
-        f"{file.name} is the wrong kind: it was recognised as {title}, which holds {' and '.join(held)}, "
-        f"not {kind}. Use `goodspend load {held[0]}`."
+        f"{file.name} is the wrong kind: it was recognised as {title}, which holds {' and '.join(held)}, not {kind}.",
+        suggestions.load_as(held[0]),
     )

@@ -1,4 +1,5 @@
 import hashlib
+import json
 from pathlib import Path
 from typing import Any
 
@@ -8,20 +9,17 @@ from models.core.settings import Settings
 from models.warehouse.batch import Batch
 
 
-def digest_of(content: Path, options: ReadOptions, settings: Settings, headers: object = (), blanks: int = 0) -> str:
-    """`blanks` is how many cells at the end of a CSV row are passed over, if all are empty."""
-    unsaid = {"skip_bad_rows"} if options.leave_out else {"skip_bad_rows", "leave_out"}  # stored digests must hold
-    how = f"{options.as_import().model_dump_json(exclude=unsaid)}{options.zone(settings)}{headers}"
+def digest_of(content: Path, options: ReadOptions, settings: Settings) -> str:
+    """`DATA:READING`. The first hash is of the file's bytes and the options that select from them, and the second
+    of the options that interpret its values. See `models/warehouse/repeats.py`."""
+    selection = [options.map, options.set, options.leave_out, options.sheet, options.score]
+    reading = [options.values, options.zone(settings).key, options.dates, options.decimal, options.repeated_hour]
+    data, how = (hashlib.sha256(json.dumps(one, sort_keys=True).encode()) for one in (selection, reading))
     with content.open("rb") as file:
-        digest = hashlib.sha256(how.encode())
-        if not blanks:
-            return hashlib.file_digest(file, lambda: digest).hexdigest()
-        while lines := file.readlines(1 << 20):
-            digest.update(b"".join(lines).replace(b"," * blanks + b"\r\n", b"\r\n"))
-        return digest.hexdigest()
+        return f"{hashlib.file_digest(file, lambda: data).hexdigest()}:{how.hexdigest()[:16]}"
 
 
-def batch_of(kind: str, rows: Any, name: str, digest: str, options: ReadOptions, settings: Settings) -> Batch:
+def batch_of(kind: str, rows: Any, name: str, digest: str | None, options: ReadOptions, settings: Settings) -> Batch:
     return Batch(
         kind,
         rows,

@@ -2,17 +2,16 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 from ingest.files import grid, limits
-from ingest.files.table import Lines, Row, Table, Typed, exactly
-from ingest.files.typed_csv import typed_csv
+from ingest.files.table import Row, Table, exactly
 from models.core.errors import Refused
-from models.core.sql import Connection, literal
+from models.core.sql import literal
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\s]*$', re.I)
@@ -39,24 +38,16 @@ def delimited_table(path: Path, name: str, head: str, expected: Iterable[str]) -
         f"skip = {header.number - 1}, delim = {literal(separator)}, quote = '\"', escape = '\"', "
         f"columns = {{{columns}}}, hive_partitioning = false)"
     )
-    # DuckDB keeps padded quotes and Excel's ="007", and may count the lines of a title otherwise.
-    is_readable = not re.search(rf'[{re.escape(separator)}\n]( +"|"?=")', head)
-
-    def direct(_positions: Iterable[int]) -> str | None:
-        return source if is_readable and header.number <= 1 + bool(declared) else None
-
-    def typed(con: Connection, wanted: Mapping[int, str]) -> Typed | None:
-        top = islice(_rows(path, name, separator), header.number - 1, 1000)
-        return typed_csv(con, path, separator, top, wanted) if direct(wanted) else None
-
+    # DuckDB may count a title's lines differently if it has quotes or old Mac line ends.
+    title = "".join(head.splitlines(keepends=True)[: header.number - 1])
+    has_padded_quotes = re.search(rf'[{re.escape(separator)}\n]( +"|"?=")', head)
+    can_scan = not (re.search(r'"|\r(?!\n)', title) or has_padded_quotes)
     return Table(
         headers,
         lambda: grid.body(_rows(path, name, separator, len(headers)), header, name),
-        direct,
+        lambda _positions: source if can_scan else None,
         hints_at_decimal_comma=separator == ";",
         is_grid=True,
-        typed=typed,
-        lines=Lines(path, source, header.number) if is_readable and len(headers) == len(header.cells) else None,
     )
 
 
@@ -84,7 +75,7 @@ def _rows(path: Path, name: str, separator: str, width: int = 0) -> Iterator[Row
         try:
             for number, cells in enumerate(reader, 1):
                 if len(cells) < width and not last_line.endswith(("\n", "\r")):
-                    yield Row(number, cells, "the file ends inside it; it looks truncated, so export it again")
+                    yield Row(number, cells, f"it has {len(cells)} cells of {width}, and ends there as if truncated")
                 else:
                     yield Row(number, cells)
         except csv.Error as error:

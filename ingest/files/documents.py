@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,32 +16,27 @@ from models.core.errors import Refused
 from models.core.sql import literal
 
 _SAMPLE = 1_000
+_VALUE_START = re.compile(r"[^\s\ufeff\x1a]")
 _DECODER = json.JSONDecoder(strict=False)
 
 
 def parse(text: str, name: str, line: int = 1) -> Any:
+    """One document; or a list, where several follow one another, as in JSON Lines or the output of `jq`."""
+    documents, end = [], 0
     try:
-        return _DECODER.decode(text)
+        while start := _VALUE_START.search(text, end):
+            document, end = _DECODER.raw_decode(text, start.start())
+            documents.append(document)
+        return documents if len(documents) != 1 else documents[0]
     except RecursionError:
         raise _too_deep(name) from None
     except json.JSONDecodeError as error:
-        place = f"line {line + error.lineno - 1}" if "\n" in text.rstrip() else f"line {line}"
         raise Refused(
-            f"{name}, {place}: not valid JSON ({error.msg}, at character {error.colno}). "
-            "If the file is truncated, export it again."
+            f"{name}, line {line + error.lineno - 1}: not valid JSON ({error.msg}, at character {error.colno}). "
+            "If it is truncated, export it again."
         ) from None
     except ValueError:
         raise Refused(f"{name}, line {line}: a number has thousands of digits. Put it in quotes.") from None
-
-
-def parse_several(text: str, name: str) -> Any:
-    """One document; or a list, where objects follow one another as `jq` prints them."""
-    starts = [0, *(found.start(1) for found in re.finditer(r"\n\}\s*\n(\{)", text)), len(text)]
-    documents, line = [], 1
-    for start, end in pairwise(starts):
-        documents.append(parse(text[start:end], name, line))
-        line += text.count("\n", start, end)
-    return documents if len(documents) > 1 else documents[0]
 
 
 def numbered_lines(path: Path, name: str) -> Iterator[tuple[int, Any]]:
@@ -79,7 +74,7 @@ def lines_table(path: Path, name: str) -> Table:
         headers = list(dict.fromkeys([*headers, *_later_headers(source, path, name)]))
         limits.check_width(name, len(headers))
 
-    def direct(positions: Iterable[int]) -> str | None:
+    def scan(positions: Iterable[int]) -> str | None:
         chosen = {position: headers[position] for position in positions}
         if not chosen or any(re.search(r'[."]', header) for header in chosen.values()):
             return None
@@ -87,7 +82,7 @@ def lines_table(path: Path, name: str) -> Table:
         names = ", ".join(f'"{header}" as c{position}' for position, header in chosen.items())
         return f"select {names} from read_json({source}, columns = {{{types}}}, hive_partitioning = false)"
 
-    return Table(headers, lambda: _rows(numbered_lines(path, name), headers, name), direct, place="line")
+    return Table(headers, lambda: _rows(numbered_lines(path, name), headers, name), scan, place="line")
 
 
 def flattened(record: Mapping[str, Any], name: str, prefix: str = "", depth: int = 0) -> dict[str, Any]:

@@ -4,18 +4,22 @@ from collections.abc import Callable
 from pathlib import Path
 
 from models.core import sql
+from models.core.errors import Flag, Message
+from models.core.kinds import Kind
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
 
 _STRAYS = Path(__file__).with_suffix(".sql")
 
 
-def stray_rows(con: Connection, file: Path, kind: str, settings: Settings, place_of: Callable[[int], str]) -> list[str]:
+def stray_rows(
+    con: Connection, file: Path, kind: Kind, settings: Settings, place_of: Callable[[int], str]
+) -> list[str]:
     """`place_of` names the row at a position of the Parquet file."""
     rows = f"read_parquet({literal(file)}, file_row_number = true)"
-    if kind == "requests":
+    if kind.name == "requests":
         spans = f'select file_row_number as row, null::varchar as part, start, "end" from {rows}'
-    elif kind == "outcomes":  # these cover whole days, service by service
+    elif kind.name == "outcomes":  # these cover whole days, service by service
         nothing = "(select null::timestamp as finished_at, null::timestamp as started_at where false)"
         day = f"timezone({literal(settings.timezone)}, coalesce(finished_at, started_at) at time zone 'UTC')::date"
         spans = f"""
@@ -26,9 +30,11 @@ def stray_rows(con: Connection, file: Path, kind: str, settings: Settings, place
     con.execute(f"create view spans as {spans}")
     days = settings.limits.gap_days
     return [
-        f"{place_of(one['row'])} ({one['start']:%Y-%m-%d}){_near(one['rows'] - 1)} is over {days} days from the other "
-        f"rows of {one['part'] or 'the file'}, so the days between are not covered. "
-        "Check its date; if those days were quiet, pass --from and --to."
+        Message(
+            f"{place_of(one['row'])} ({one['start']:%Y-%m-%d}){_near(one['rows'] - 1)} is over {days} days from the "
+            f"other rows of {one['part'] or 'the file'}, so the days between are not covered. Check its date.",
+            Flag("from and --to", "If those days were quiet, give the file's period <how>."),
+        )
         for one in sql.fetch(sql.execute(con, _STRAYS.read_text(encoding="utf-8"), {"gap_days": days}))
     ]
 

@@ -9,7 +9,7 @@ from ingest.files.numbers import Unit, check_currency, unit_of_header
 from ingest.files.options import ReadOptions
 from ingest.files.table import normalised, squashed
 from models.core.currencies import currency_codes
-from models.core.errors import Refused
+from models.core.errors import Flag, Refused
 from models.core.kinds import Column, Kind
 from models.core.names import some_of
 from models.core.settings import name_key
@@ -25,8 +25,6 @@ class Field:
     constant: str | None = None
     currency: str | None = None
     """Of money, where the whole file is said to be in one."""
-    arrives_as: str | None = None
-    """The SQL type of its cells, where they are not text."""
 
     @property
     def name(self) -> str:
@@ -45,10 +43,10 @@ def by_our_names(given: Mapping[str, str], kind: Kind, flag: str) -> dict[str, s
     ours = {squashed(column.name): column.name for column in kind.columns}
     for name, value in given.items():
         if squashed(name) not in ours:
-            fix = f"There are: {', '.join(ours.values())}."
+            fix: object = f"There are: {', '.join(ours.values())}."
             if flag == "--map" and squashed(value) in ours:
-                fix = f"Ours comes first: --map {shlex.quote(f'{value}={name}')}."
-            raise Refused(f"{flag} {name}: {kind.name} have no such column. {fix}")
+                fix = Flag(f"map {shlex.quote(f'{value}={name}')}", "Put ours first, <how>.")
+            raise Refused(f"{name!r} is given to {flag.lstrip('-')}, but {kind.name} have no such column.", fix)
     return {ours[squashed(name)]: value for name, value in given.items()}
 
 
@@ -82,8 +80,9 @@ def with_currency(fields: Sequence[Field], kind: Kind, home_currency: str, name:
     for field in stated:
         if told and not currency and field.unit.currency.upper() in codes:
             raise Refused(
-                f"{name}: the column {field.header!r} names a currency, and so does the column {told.header!r}. "
-                f"Say which holds: pass --set currency={field.unit.currency.upper()}, or rename the first."
+                f"{name}: the column {field.header!r} names a currency, and so does the column {told.header!r}.",
+                "Rename the first.",
+                Flag(f"set currency={field.unit.currency.upper()}", "Or choose the currency <how>."),
             )
         try:
             check_currency(field.unit.currency, currency or home_currency)
@@ -147,5 +146,5 @@ def own_positions(headers: Sequence[str], column: Column) -> list[int]:
 def _only(positions: list[int], headers: Sequence[str], column: Column, name: str) -> Field:
     if len(positions) > 1:
         twins = " and ".join(f"{headers[at]!r} (column {at + 1})" for at in positions)
-        raise Refused(f"{name}: {twins} could each be {column.name}. Rename one, or choose with --map.")
+        raise Refused(f"{name}: {twins} could each be {column.name}. Rename one.", Flag("map", "Or choose <how>."))
     return Field(column, positions[0], headers[positions[0]])

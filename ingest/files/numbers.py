@@ -90,7 +90,7 @@ def check_currency(written: str, currency: str) -> None:
     if currency not in _SIGNS.get(written, written.upper()).split():
         raise ValueError(
             f"is in {written.upper()}, and the settings' currency is {currency}; "
-            "name its currency with --set currency=CODE, or in a column beside plain numbers"
+            "give its currency for every row, or in a column beside plain numbers"
         )
 
 

@@ -99,7 +99,7 @@ class OddValues:
             return first
         told = getattr(self.options, option)
         if told and told not in found:
-            raise ValueError(f"does not fit --{option} {told}")
+            raise ValueError(f"does not fit the chosen {option}, {told}")
         if not others:
             return first
         shown = self.shown.get(one.name, set()) or {way for some in self.shown.values() for way in some}
@@ -123,7 +123,7 @@ class OddValues:
             cause = f"{one.name} {text[:60]!r} is not a word that Goodspend knows"
             question = Question("values", cause, {choice: choice for choice in choices}, row, text)
             self.questions.setdefault((one.name, text.lower()), question)
-        raise ValueError(f"is not one of {', '.join(choices)}; say what it means with --value")
+        raise ValueError(f"is not one of {', '.join(choices)}")
 
 
 def _may_need_an_order(text: str) -> bool:

@@ -11,7 +11,7 @@ from ingest.files.delimited import delimited_table
 from ingest.files.options import AS_IT_IS, ReadOptions
 from ingest.files.parquet import parquet_table
 from ingest.files.table import Table, as_text, normalised
-from ingest.files.text import WINDOWS, as_utf8
+from ingest.files.text import as_utf8
 from models.core.errors import Refused
 
 
@@ -20,15 +20,14 @@ class Opened:
         self.name, self._options = (name or path.name).encode(errors="replace").decode(), options
         self.warnings: list[str] = []
         """What a format finds doubtful while it reads the file."""
-        named = encoding = options.as_import().encoding
+        self.encoding = options.as_import().encoding
         try:
             self.path = unpack.unpacked(path, self.name)
             """The content: unpacked, and in UTF-8 without a byte order mark if it is text."""
             if is_text := not unpack.start_of(self.path).startswith((unpack.ZIP, unpack.PARQUET, unpack.OLD_EXCEL)):
-                self.path, encoding = as_utf8(self.path, self.name, named)
+                self.path, self.encoding = as_utf8(self.path, self.name, self.encoding)
         except OSError as error:
             raise Refused(f"{name or path}: {error.strerror or error}. Check the path and its permissions.") from None
-        self.is_taken_for_windows = encoding == WINDOWS and not named
         self._start = unpack.start_of(self.path, 65_536)
         self.head = self._start.decode(errors="ignore") if is_text else ""
         """The first 64 kB of a text file; empty for Parquet, a workbook or an archive."""
@@ -109,7 +108,7 @@ class Opened:
     def _document(self) -> Any:
         if not self.is_json or self.is_json_lines:
             return None
-        return documents.parse_several(self.content().decode().rstrip("\x1a"), self.name)
+        return documents.parse(self.content().decode(), self.name)
 
     @cached_property
     def _members(self) -> dict[str, int]:

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
 
-from models.core.errors import Refused
+from models.core.errors import Flag, Refused
 from models.core.settings import Settings
 from models.core.settings.imports import Import
 
@@ -49,7 +49,7 @@ class ReadOptions:
         except ValidationError as error:
             fault = error.errors()[0]
             flag = str(fault["loc"][0]).replace("_", "-")
-            raise Refused(f"--{flag}: {fault['msg'].removeprefix('Value error, ')}.") from None
+            raise Refused(f"{fault['msg'].removeprefix('Value error, ')}.", Flag(flag, "Correct it <how>.")) from None
 
     def over(self, saved: Import) -> "ReadOptions":
         """These options, with whatever they leave open taken from a saved mapping."""
@@ -65,7 +65,9 @@ class ReadOptions:
         """These options over the mapping saved as `[imports.NAME]`."""
         if name not in settings.imports:
             known = f"There are: {', '.join(settings.imports)}." if settings.imports else "None is saved yet."
-            raise Refused(f"goodspend.toml has no [imports.{name}]. {known} Save one with --save-import NAME.")
+            raise Refused(
+                f"goodspend.toml has no [imports.{name}]. {known}", Flag("save-import NAME", "Save one <how>.")
+            )
         saved = settings.imports[name]
         if saved.kind not in (None, kind):
             raise Refused(f"[imports.{name}] is a mapping for {saved.kind}, not {kind}. Choose another.")

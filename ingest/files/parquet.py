@@ -1,6 +1,6 @@
-"""Parquet, whose values meet the same checks as any other file's, most of them as text."""
+"""Parquet, whose values are validated as text, like any other file's."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -9,25 +9,16 @@ import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
 from ingest.files import limits
-from ingest.files.table import Row, Table, Typed, exactly
+from ingest.files.table import Row, Table, as_text, exactly
 from models.core.errors import Refused
 from models.core.sql import Connection
-
-_AS_THEY_ARE = {
-    ("time", "timestamp"): "timestamp",
-    ("time", "timestamp with time zone"): "timestamptz",
-    **{(ours, theirs): "bigint" for ours in ("integer", "number") for theirs in ("integer", "bigint")},
-    **{(ours, "double"): "double" for ours in ("integer", "number")},
-}
-"""By our type and the file's, the columns whose text would be read back to the same value."""
 
 
 class _Leaf(NamedTuple):
     header: str
-    type: str
-    value: str
     text: str
-    """The SQL for its `value` as text."""
+    value: str
+    """SQL for its text, and for the value that Python gets. A number stays one, so that 1.234 is never 1234."""
 
 
 def parquet_table(path: Path, name: str) -> Table:
@@ -37,23 +28,16 @@ def parquet_table(path: Path, name: str) -> Table:
         columns = [leaf for title, type_, *_ in described for leaf in _leaves([title], type_)]
     limits.check_width(name, len(columns))
 
-    def direct(positions: Iterable[int]) -> str:
+    def scan(positions: Iterable[int]) -> str:
         return f"select {', '.join(f'{columns[at].text} as c{at}' for at in set(positions))} from {source}"
-
-    def typed(_con: Connection, wanted: Mapping[int, str]) -> Typed | None:
-        types = {at: fit for at, ours in wanted.items() if (fit := _AS_THEY_ARE.get((ours, columns[at].type)))}
-        cells = {at: f"{columns[at].value}::{types[at]}" if at in types else columns[at].text for at in wanted}
-        cells |= {at: f"if(isnan({cells[at]}), null, {cells[at]})" for at in types if types[at] == "double"}
-        select = f"select {', '.join(f'{cell} as c{at}' for at, cell in cells.items())} from {source}"
-        return Typed(select, types) if types else None
 
     def rows() -> Iterator[Row]:
         with _connected(name) as con:
-            con.execute(f"select {', '.join(column.text for column in columns)} from {source}")
+            con.execute(f"select {', '.join(column.value for column in columns)} from {source}")
             found = (cells for some in iter(lambda: con.fetchmany(10_000), []) for cells in some)
-            yield from (Row(number, cells) for number, cells in enumerate(found, 1) if any(cells))
+            yield from (Row(number, cells) for number, cells in enumerate(found, 1) if any(map(as_text, cells)))
 
-    return Table([column.header for column in columns], rows, direct, typed=typed)
+    return Table([column.header for column in columns], rows, scan)
 
 
 def _leaves(names: list[str], type_: DuckDBPyType) -> Iterator[_Leaf]:
@@ -68,7 +52,8 @@ def _leaves(names: list[str], type_: DuckDBPyType) -> Iterator[_Leaf]:
         text = f"make_timestamp(epoch_us({value}))::varchar || 'Z'"
     elif type_.id in ("double", "float"):  # pandas holds whole numbers with gaps as floats, and gaps as NaN
         text = rf"case when not isnan({value}) then regexp_replace({text}, '\.0$', '') end"
-    yield _Leaf(".".join(names), type_.id, value, text)
+    numbers = {"double": f"if(isnan({value}), null, {value})", "float": f"({text})::double", "decimal": value}
+    yield _Leaf(".".join(names), text, numbers.get(type_.id, text))
 
 
 @contextmanager

@@ -21,12 +21,9 @@ create macro wall_time(cell) as case
         then try_strptime(cell, ['%d.%m.%Y %H:%M:%S', '%d.%m.%Y %H:%M'])
 end;
 
-create macro this_century(moment) as
-    case when moment >= timestamp '2000-01-01' and moment < timestamp '2100-01-01' then moment end;
-
 -- Where commas mark decimals, 1.234 is over a thousand.
 create macro may_be_grouped(cell) as
-    case when contains(cell, '.') then regexp_full_match(cell, '[+-]?[1-9]\d{0,2}\.\d{3}') else false end;
+    case when contains(cell, '.') then regexp_full_match(cell, '\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*') else false end;
 
 create macro finite(number) as case when isfinite(number) then number end;
 
@@ -38,6 +35,6 @@ create macro is_tidy(cell) as cell >= '!' and cell[-1] >= '!' and strlen(cell) =
 create macro tidied(cell) as case
     when is_tidy(cell) then cell
     else regexp_replace(
-        replace(nfc_normalize(cell), chr(160), ' '), '^[\s\pZ]+|[\s\pZ]+$|\x1b\[[\d;]*m|[\x00\x{200b}\x{feff}]', '', 'g'
+        replace(nfc_normalize(cell), chr(160), ' '), '^[\s\pZ]+|[\s\pZ]+$|\x1b\[[\d;]*m|[\x00\x1a\x{200b}\x{feff}]', '', 'g'
     )
 end;

@@ -1,42 +1,28 @@
-"""A small body of rows that a program sent, through the same typing and checks as a file.
+"""The bodies of pushes, validated as files are."""
 
-Setting the checks up takes far longer than running them on a row. So they are prepared once for each set of columns,
-and bodies that arrive together share a run. Only a body with something odd in it goes the long way, which also words
-what is wrong.
-"""
-
-import csv
-import io
-import json
-import threading
-import unicodedata
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import ExitStack
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from cachetools import LRUCache, TTLCache, cached
-
-from ingest.files import documents, headers, limits, rules, suggestions
-from ingest.files.convert import Conversion
+from ingest.files import documents, headers, suggestions
+from ingest.files.delimited import delimited_table
 from ingest.files.options import AS_IT_IS
-from ingest.files.reading import select_from
-from ingest.files.spool import cell_readers
-from ingest.files.table import Row, Table
+from ingest.files.scratch import scratch_file
+from ingest.files.table import Table
+from ingest.files.validator import Validator
 from ingest.files.workspace import workspace
+from models.core import sql
 from models.core.errors import Refused
 from models.core.kinds import KINDS
 from models.core.settings import Settings
-from models.core.sql import Connection, literal
 
 NAME = "The push"
-_AS_TEXT = "columns(*)::varchar"
-_SMALL_ROWS, _SMALL_BYTES = 200, 200_000
-_SHAPES = 200
 
 
 class Unreadable(Refused):
-    """The body is not what its type says."""
+    """The body is not in the format that its content type says."""
 
 
 class Body(NamedTuple):
@@ -51,96 +37,50 @@ class Pushed(NamedTuple):
     ignored_columns: list[str]
 
 
-class _Plain(NamedTuple):
-    conversion: Conversion
-    cells: list[dict[str, str]]
+def read_pushes(bodies: Sequence[Body]) -> list[Pushed | Exception]:
+    """Planning the query takes far longer than running it on a row, so bodies with the same columns share a run."""
+    results: dict[int, Pushed | Exception] = {}
+    groups = defaultdict[object, dict[int, Validator]](dict)
+    for at, body in enumerate(bodies):
+        try:
+            one = _validator(body)
+            groups[
+                body.kind, id(body.settings), one.table.is_grid, one.table.hints_at_decimal_comma, *one.table.headers
+            ][at] = one
+        except Exception as error:
+            results[at] = error
+    for group in groups.values():
+        results.update(zip(group, _validate([*group.values()]), strict=True))
+    return [results[at] for at in range(len(bodies))]
 
 
-class PushReader:
-    def __init__(self) -> None:
-        self._slow, self._resources = threading.Lock(), ExitStack()
-        # How far ahead a time may lie is written into the checks, so they do not last.
-        self._sessions: TTLCache[str, tuple[Connection, dict[object, str]]] = TTLCache(1, ttl=300)
-
-    def plainly(self, bodies: Sequence[Body]) -> list[Pushed | None]:
-        """For one thread. None for a body that must go the long way.
-
-        A plain cell means the same beside any other, so one body cannot sway the reading of the next.
-        """
-        read: list[Pushed | None] = [None] * len(bodies)
-        alike: dict[object, dict[int, _Plain]] = {}
-        for at, body in enumerate(bodies):
-            if plain := _plain_cells(body):
-                alike.setdefault(_shape(plain.conversion), {})[at] = plain
-        for same in alike.values():
-            con, statement = self._prepared(next(iter(same.values())).conversion)
-            given = json.dumps([row for plain in same.values() for row in plain.cells])
-            typed = iter(con.execute(f"execute {statement}({literal(given)})").fetchall())
-            for at, (conversion, cells) in same.items():
-                names, found = [field.name for field in conversion.fields], [*islice(typed, len(cells))]
-                if all(is_plain for is_plain, *_ in found):
-                    read[at] = _pushed(conversion, [dict(zip(names, row[1:], strict=True)) for row in found])
-        return read
-
-    def the_long_way(self, body: Body) -> Pushed:
-        table = _table_of(body.content, body.form)
-        fields = _conversion_for(tuple(table.headers), body.kind, body.settings).fields
-        conversion = Conversion(table, fields, KINDS[body.kind], NAME, AS_IT_IS, body.settings)
-        _reject_misspelled(table, conversion)
-        return _pushed(conversion, self._in_full(conversion))
-
-    def _prepared(self, conversion: Conversion) -> tuple[Connection, str]:
-        zone = conversion.zone
-        session = self._sessions.get(zone.key)
-        if session is None or len(session[1]) > _SHAPES:
-            self._resources.close()
-            session = self._sessions[zone.key] = self._resources.enter_context(workspace(zone)), {}
-            # Only cells that need no tidying come this way, and its pattern would be compiled for every run.
-            session[0].execute("create temp macro tidied(cell) as cell")
-        con, statements = session
-        shape = _shape(conversion)
-        if shape not in statements:
-            columns = json.dumps([{f"c{at}": "varchar" for at, _ in cell_readers(conversion.fields)}])
-            source = f"select unnest(from_json($1::varchar, {literal(columns)}), recursive := true)"
-            checked, is_doubted = conversion.plainly_checked(source)
-            typed = f"select not ({is_doubted}) as is_plain, {rules.stored(conversion.fields)} from ({checked})"
-            name = f"shape_{len(statements)}"
-            con.execute(f"prepare {name} as select is_plain, columns(* exclude (is_plain))::varchar from ({typed})")
-            statements[shape] = name
-        return con, statements[shape]
-
-    def _in_full(self, conversion: Conversion) -> list[dict[str, str]]:
-        with self._slow:
-            reading = conversion.read()
-        faults = [f"row {one.row}: {one.text}" if one.row else one.text for one in reading.questions]
-        faults += [f"row {row['row']}: {row['reason']}" for row in reading.bad_rows(5)]
-        if faults:
-            causes = "; ".join(fault.partition(", or pass --")[0] for fault in faults[:5])
-            raise Refused(f"{NAME}, {causes}. None of its rows was taken. Mend it, and send it again.")
-        return select_from(reading.batch.rows, _AS_TEXT, "")
+def _validate(group: Sequence[Validator]) -> list[Pushed | Exception]:
+    first = group[0]
+    rows = [[*one.table.rows()] for one in group]
+    table = replace(first.table, rows=lambda: (row for some in rows for row in some), scan=lambda _: None)
+    validator = Validator(table, first.fields, first.kind, NAME, AS_IT_IS, first.settings)
+    with workspace(validator.zone) as con:
+        reading = validator.validate(con)
+        typed = sql.fetch(
+            con.execute(f"select columns(*)::varchar from read_parquet({sql.literal(reading.batch.rows)})")
+        )
+    # One body must not fail another, nor decide how its 02/11/2026 is read.
+    if len(group) > 1 and not (validator.is_plain and len(typed) == sum(map(len, rows))):
+        return [result for one in group for result in _validate([one])]
+    faults = [f"row {one.row}: {one.text}" for one in reading.questions]
+    if faults := faults + [f"row {row['row']}: {row['reason']}" for row in reading.bad_rows(5)]:
+        return [Refused(f"{NAME}, {'; '.join(faults[:5])}. No rows were stored. Fix them and send it again.")]
+    used = {field.position for field in first.fields}
+    ignored = [header for at, header in enumerate(table.headers) if at not in used]
+    filled = ({name: cell for name, cell in row.items() if cell is not None} for row in typed)
+    return [Pushed([*islice(filled, len(some))], ignored) if typed else _no_rows() for some in rows]
 
 
-def _plain_cells(body: Body) -> _Plain | None:
-    if len(body.content) > _SMALL_BYTES:
-        return None
-    try:
-        table = _table_of(body.content, body.form)
-        conversion = _conversion_for(tuple(table.headers), body.kind, body.settings)
-        _reject_misspelled(table, conversion)
-        readers, rows = cell_readers(conversion.fields), [*islice(table.rows(), _SMALL_ROWS + 1)]
-        if not 0 < len(rows) <= _SMALL_ROWS or any(row.fault for row in rows):
-            return None
-        cells = [{f"c{at}": read(row.cells[at]) for at, read in readers} for row in rows]
-    except Exception:  # it is raised again on the long way, to this body's sender alone
-        return None
-    texts = (cell for row in cells for cell in row.values())
-    is_tidy = all(cell.isprintable() and unicodedata.is_normalized("NFC", cell) for cell in texts)
-    return _Plain(conversion, cells) if is_tidy else None
-
-
-def _reject_misspelled(table: Table, conversion: Conversion) -> None:
-    positions = {field.name: field.position for field in conversion.fields}
-    for theirs, ours in suggestions.misspelled(table.headers, conversion.fields, conversion.kind).items():
+def _validator(body: Body) -> Validator:
+    table, kind = _table_of(body), KINDS[body.kind]
+    fields = headers.fields_of(table.headers, kind, AS_IT_IS, NAME)
+    positions = {field.name: field.position for field in fields}
+    for theirs, ours in suggestions.misspelled(table.headers, fields, kind).items():
         at, our_at = table.headers.index(theirs), positions.get(ours)
         # Beside our own column it is only an extra one, as `service_id` is beside `service`.
         if our_at is None or any(row.cells[at] is not None and row.cells[our_at] is None for row in table.rows()):
@@ -148,67 +88,44 @@ def _reject_misspelled(table: Table, conversion: Conversion) -> None:
                 f"{NAME} has the column {theirs[:60]!r}, which looks like a misspelling of {ours}. "
                 "No rows were stored. Rename or remove the column, and send it again."
             )
+    if missing := headers.lacking(positions, kind):
+        needed = "; ".join(" or ".join(need) for need in missing)
+        raise Refused(f"{NAME} lacks what {kind.name} need: {needed}. It has: {headers.listed(table.headers)}.")
+    fields = headers.with_currency(fields, kind, body.settings.currency, NAME)
+    return Validator(table, fields, kind, NAME, AS_IT_IS, body.settings)
 
 
-def _pushed(conversion: Conversion, rows: list[dict[str, str]]) -> Pushed:
-    used = {field.position for field in conversion.fields}
-    return Pushed(
-        [{name: cell for name, cell in row.items() if cell is not None} for row in rows],
-        [header for position, header in enumerate(conversion.table.headers) if position not in used],
+def _table_of(body: Body) -> Table:
+    try:
+        text = body.content.decode("utf-8-sig")
+        if body.form == "csv":
+            (file := scratch_file()).write_bytes(text.encode())
+            table = delimited_table(file, NAME, text[:65_536], ())
+        else:
+            records = documents.parse(text, NAME)
+            table = documents.document_table([records] if isinstance(records, dict) else records, NAME)
+        rows = [*table.rows()] if table else []
+    except UnicodeError as error:
+        raise Unreadable(f"{NAME} is not {body.form.upper()} in UTF-8: {error}.") from None
+    except Refused as refusal:
+        raise Unreadable(refusal) from None
+    if not (table and rows):
+        raise _no_rows()
+    return replace(table, rows=lambda: iter(rows))
+
+
+def _no_rows() -> Refused:
+    return Refused(
+        f"{NAME} has no rows. Send a JSON object, a list of them, one a line, or CSV with a header. "
+        "With curl, send a file as `--data-binary @FILE`, since `-d` drops its line breaks."
     )
 
 
-def _what_it_depends_on(names: tuple[str, ...], kind: str, settings: Settings) -> Hashable:
-    return names, kind, settings.currency, settings.timezone, settings.limits.model_dump_json()
+class PushReader:
+    def plainly(self, bodies: Sequence[Body]) -> list[Pushed | None]:
+        return [one if isinstance(one, Pushed) else None for one in read_pushes(bodies)]
 
-
-@cached(LRUCache(_SHAPES), key=_what_it_depends_on, lock=threading.Lock())
-def _conversion_for(names: tuple[str, ...], kind: str, settings: Settings) -> Conversion:
-    """Of these columns, without any rows."""
-    fields = headers.fields_of(list(names), KINDS[kind], AS_IT_IS, NAME)
-    if lacks := headers.lacking((field.name for field in fields), KINDS[kind]):
-        needed = "; ".join(" or ".join(need) for need in lacks)
-        raise Refused(f"{NAME} lacks what {kind} need: {needed}. It has: {headers.listed(list(names))}.")
-    fields = headers.with_currency(fields, KINDS[kind], settings.currency, NAME)
-    return Conversion(Table(list(names), lambda: iter(())), fields, KINDS[kind], NAME, AS_IT_IS, settings)
-
-
-def _shape(conversion: Conversion) -> object:
-    return conversion.kind.name, conversion.zone, conversion.settings.limits.model_dump_json(), *conversion.fields
-
-
-def _table_of(body: bytes, form: str) -> Table:
-    try:
-        text = body.decode("utf-8-sig").strip()
-        table = _csv_table(text) if form == "csv" else _json_table(text)
-    except (UnicodeError, csv.Error) as error:
-        raise Unreadable(f"{NAME} is not {form.upper()} in UTF-8: {error}.") from None
-    except Refused as refusal:
-        raise Unreadable(str(refusal).removesuffix(" If the file is truncated, export it again.")) from None
-    if table is None:
-        raise Refused(
-            f"{NAME} has no rows. Send a JSON object, a list of them, one a line, or CSV with a header. "
-            "With curl, send a file as `--data-binary @FILE`, since `-d` drops its line breaks."
-        )
-    return table
-
-
-def _json_table(text: str) -> Table | None:
-    lines = text.split("\n")
-    if len(lines) > 1 and lines[0].rstrip().endswith("}") and lines[1].lstrip()[:1] in "{" and text[0] == "{":
-        records = [documents.parse(line, NAME, number) for number, line in enumerate(lines, 1) if line.strip()]
-    else:
-        records = documents.parse(text, NAME) if text else []
-    return documents.document_table([records] if isinstance(records, dict) else records, NAME)
-
-
-def _csv_table(text: str) -> Table | None:
-    names, *body = [*filter(None, csv.reader(io.StringIO(text, newline=""), strict=True))] or [[]]
-    limits.check_width(NAME, len(names))
-
-    def rows() -> Iterator[Row]:
-        for number, cells in enumerate(body, 2):
-            fits: Sequence[object] = cells if len(cells) == len(names) else [None] * len(names)
-            yield Row(number, fits, "" if fits is cells else f"it has {len(cells)} cells, and the header {len(names)}")
-
-    return Table([name.strip() for name in names], rows) if body else None
+    def the_long_way(self, body: Body) -> Pushed:
+        if isinstance(result := read_pushes([body])[0], Exception):
+            raise result
+        return result

@@ -1,10 +1,10 @@
-"""What a file leaves open. The command line names the flag that settles it, and the upload page asks."""
+"""Ambiguities in a file. The command line names the flag that resolves each, and the upload page asks."""
 
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from models.core.errors import Refused
+from models.core.errors import Flag, Refused
 
 
 @dataclass(frozen=True)
@@ -19,21 +19,19 @@ class Question:
     """For `values`: the file's word."""
 
     @property
-    def fix(self) -> str:
+    def fix(self) -> Flag:
         if self.word is not None:
             first, *others = self.answers
             pair = shlex.quote(f"{self.word if self.word.isprintable() else 'WORD':.60}={first}")
-            return f"Say what it means with --value {pair} (or {', '.join(others)})."
-        flag = "--" + self.option.replace("_", "-")
-        ways = [
-            f"{flag} {shlex.quote(answer)}" + (f" ({words})" if words != answer else "")
-            for answer, words in self.answers.items()
-        ]
-        return f"Pass {' or '.join(ways)}."
+            return Flag(f"value {pair} (or {', '.join(others)})", "Say what it means <how>.")
+        flag = self.option.replace("_", "-")
+        ways = [f"{flag} {shlex.quote(one)}" + f" ({label})" * (label != one) for one, label in self.answers.items()]
+        return Flag(" or --".join(ways), "Choose <how>.")
 
 
 class Unsettled(Refused):
     def __init__(self, name: str, questions: Sequence[Question], place: str = "row") -> None:
         self.questions = questions
-        lines = [f"{name}{f', {place} {one.row}' if one.row else ''}: {one.text}. {one.fix}" for one in questions]
-        super().__init__("\n".join(lines))
+        causes = [f"{name}{f', {place} {one.row}' if one.row else ''}: {one.text}." for one in questions]
+        lines = [part for cause, one in zip(causes, questions, strict=True) for part in ("\n", cause, one.fix)]
+        super().__init__(*lines[1:])

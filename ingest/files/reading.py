@@ -10,7 +10,7 @@ import duckdb
 
 from ingest.files.questions import Question, Unsettled
 from models.core import sql
-from models.core.errors import Message, Refused
+from models.core.errors import Flag, Message, Refused
 from models.warehouse.batch import Batch
 
 _ROWS_NAMED = 5
@@ -48,14 +48,11 @@ class Reading:
             raise Unsettled(name, questions, self.place)
         if self.bad and not (skip_bad_rows and self.rows):
             lines = [f"{name}, {self._placed(one)}." for one in self.bad_rows(_ROWS_NAMED)]
-            skip = ", or pass --skip-bad-rows to load the rest" if self.rows else ""
-            lines.append(
-                f"Bad rows: {self.bad:,} of {self.bad + self.rows:,}, so nothing was loaded. "
-                f"Mend the file{skip}; --bad-rows FILE lists them."
-            )
-            raise Refused("\n".join(lines))
+            lines.append(f"Bad rows: {self.bad:,} of {self.bad + self.rows:,}, so nothing was loaded. Fix the file.")
+            skip = Flag("skip-bad-rows", "Or load the rest <how>.") if self.rows else None
+            raise Refused("\n".join(lines), skip, Flag("bad-rows FILE", "List them all <how>."))
         for note in self.notes:
-            logging.getLogger("goodspend").info(f"{name}: {note}")
+            logging.getLogger("goodspend").info(Message(f"{name}:", note))
         skipped = [f"bad rows skipped: {self.bad:,}, first {self._placed(row)}." for row in self.bad_rows(1)]
         return replace(self.batch, warnings=tuple(Message(f"{name}:", one) for one in (*self.warnings, *skipped)))
 

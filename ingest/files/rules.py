@@ -35,8 +35,6 @@ def text_of(field: Field) -> str:
 def cell(field: Field, meanings: Mapping[str, str]) -> str:
     """The field's text from a row of `c0`, `c1`..., or null if there is nothing in it."""
     raw = f"c{field.position}" if field.constant is None else literal(field.constant)
-    if field.arrives_as:
-        return raw
     blanks = [blank for blank in ("", *blanks_of(field.column)) if blank.lower() not in meanings or not blank]
     text = f"case when {raw} not in ({', '.join(map(literal, blanks))}) then {raw} end"
     if field.column.type == "text":  # the usual cell is looked at once
@@ -49,8 +47,6 @@ def cell(field: Field, meanings: Mapping[str, str]) -> str:
 def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, doubts_points: bool) -> str:
     """The field's typed value, or null where that takes more than DuckDB's own reading."""
     type_, text = field.column.type, text_of(field)
-    if field.arrives_as:
-        return _in_range(field, is_local)
     if meanings:
         pairs = ", ".join(f"{literal(word)}: {literal(meaning)}" for word, meaning in meanings.items())
         meaning = f"map {{{pairs}}}[lower({text})]"
@@ -77,18 +73,6 @@ def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, doubts_p
     return f"case when not may_be_grouped({text}) then {number} end" if is_doubted else number
 
 
-def _in_range(field: Field, is_local: bool) -> str:
-    """What `plain` would make of the text of a cell that arrives typed."""
-    value = text_of(field)
-    if field.column.type != "time":
-        if field.column.type == "integer" and field.arrives_as == "bigint":
-            return f"case when {value} between -999999999999999 and 999999999999999 then {value} end"
-        return f"{'whole' if field.column.type == 'integer' else 'finite'}({value}::double)"
-    if field.arrives_as == "timestamptz":
-        return f"this_century(make_timestamp(epoch_us({value})))"
-    return f"from_local(this_century({value}))" if is_local else f"this_century({value})"
-
-
 def by_stand_in(field: Field, is_local: bool) -> tuple[str, str]:
     """The stand-in of an odd `cell`, and the cell's value from `its_meaning`. See `stand_ins.sql`."""
     if field.column.type == "time":
@@ -104,7 +88,7 @@ def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
     for field in fields:
         column, value = field.column, f'"{field.name}"'
         if column.required:
-            yield f"{value} is null", f"{field.name} is empty; fill it in, or pass --set {field.name}=VALUE"
+            yield f"{value} is null", f"{field.name} is empty; fill it in, or give one value for every row"
         if column.at_least is not None:
             yield f"{value} < {column.at_least}", f"{field.name} must be at least {column.at_least:g}"
         if column.above is not None:

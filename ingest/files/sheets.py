@@ -10,7 +10,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from ingest.files import grid, limits, unpack
 from ingest.files.questions import Question, Unsettled
 from ingest.files.table import Row, Table
-from models.core.errors import Refused
+from models.core.errors import Flag, Refused
 from models.core.names import some_of
 
 
@@ -38,7 +38,7 @@ def sheet_table(path: Path, name: str, expected: Iterable[str], wanted: str | No
     headers = grid.headers_of(header)
     limits.check_width(name, len(headers))
     notes = [f"cells with a formula's error are read as empty: {some_of(errors, 10)}."] if errors else []
-    return Table(headers, lambda: grid.body(_rows(sheets[title]), header, name), is_grid=True, notes=notes)
+    return Table(headers, lambda: grid.body(_rows(sheets[title]), header, name), is_grid=True, notes=notes, sheet=title)
 
 
 def _titles(book: CalamineWorkbook, name: str, wanted: str | None) -> list[str]:
@@ -47,7 +47,9 @@ def _titles(book: CalamineWorkbook, name: str, wanted: str | None) -> list[str]:
         return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     if titles := [sheet.name for sheet in sheets if sheet.name.strip().lower() == wanted.strip().lower()]:
         return titles
-    raise Refused(f"{name} has no sheet {wanted!r}. Pass --sheet with one of: {', '.join(book.sheet_names)}.")
+    raise Refused(
+        f"{name} has no sheet {wanted!r}. It has: {', '.join(book.sheet_names)}.", Flag("sheet", "Choose one <how>.")
+    )
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:

@@ -1,16 +1,14 @@
-"""Copies the mapped cells of any table into one tidy CSV file, which DuckDB then reads."""
+"""Copies the mapped cells of a table's rows into a temporary CSV file for DuckDB."""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
-import duckdb
-
-from ingest.files import limits, unpack
+from ingest.files import limits
 from ingest.files.headers import Field
 from ingest.files.rules import NUMERIC
 from ingest.files.scratch import scratch_file
@@ -18,11 +16,18 @@ from ingest.files.table import Row, Table, as_text
 from models.core.kinds import Kind
 from models.core.names import some_of
 from models.core.settings import name_key
-from models.core.sql import Connection, literal
+from models.core.sql import literal
 
 _TOTAL = re.compile(r"\b(sub-?)?totals?\b|\b(sum|summe|gesamt\w*|average)\b", re.I)
 _FIGURE = re.compile(r"[\W\d]*([A-Za-z]{1,7}\W*)?\d[\W\d]*[A-Za-z]{0,7}|\W*")
 _LONGEST = limits.STORED_CHARACTERS + 1
+
+
+class Spool(NamedTuple):
+    file: Path
+    source: str
+    """SQL that reads the file."""
+    notes: list[str]
 
 
 def write_rows(rows: Iterable[Sequence[object]]) -> Path:
@@ -40,13 +45,11 @@ def read_rows(path: Path, columns: dict[str, str]) -> str:
     )
 
 
-def spool(
-    con: Connection, table: Table, fields: Sequence[Field], kind: Kind, unwanted: Mapping[int, Collection[str]]
-) -> tuple[Path, dict[str, str], list[str]]:
-    """The file, its columns, and notes on the rows that were left out: totals, and those with `unwanted` cells."""
+def spool(table: Table, fields: Sequence[Field], kind: Kind, unwanted: Mapping[int, Collection[str]]) -> Spool:
+    """Leaves out totals, and the rows with an `unwanted` cell."""
     kinds = {field.position: field.column.type for field in fields if field.position is not None}
     times = [position for position, type_ in kinds.items() if type_ in ("time", "month", "day")]
-    readers = cell_readers(fields)
+    readers = [(at, _number if type_ in NUMERIC else _text) for at, type_ in kinds.items()]
     # Some programs drop a row's last empty cells, but a row that stops before its verdict is broken.
     needed = [[one.position for one in fields if one.name in need] for need in kind.needs]
     last_needed = max((min(at or 0 for at in some) for some in needed if some), default=0)
@@ -69,56 +72,11 @@ def spool(
                 yield [row.number, fault, *[read(cells[at]) for at, read in readers]]
 
     columns = {"row": "bigint", "fault": "varchar"} | {f"c{position}": "varchar" for position in kinds}
-    file = (times and not unwanted and _in_bulk(con, table, [*kinds], times[0])) or write_rows(tidy())
+    file = write_rows(tidy())
     notes = [f"rows left out as {table.headers[at]} is {word!r}: {rows:,}." for (at, word), rows in left_out.items()]
     if totals:
         notes.append(f"left out as totals: row {some_of(totals, 10)}.")
-    return file, columns, notes
-
-
-def _in_bulk(con: Connection, table: Table, positions: Sequence[int], time: int) -> Path | None:
-    """The same bytes, which a load's digest is of, by DuckDB. None unless each line is one row with nothing to mend."""
-    if not (lines := table.lines):
-        return None
-    lead, *later = (f"c{at}" for at in range(len(table.headers)) if any(table.headers[: at + 1]))
-    label = f"coalesce(c{time}, concat_ws(' ', {', '.join([lead, *later])}))"
-    is_ordinary = rf"""
-        ({lead} between 'a' and 'zz' or {lead} between 'A' and 'ZZ' or regexp_matches({lead}, '^[\pL\d]'))
-        and lower({lead}) not in ({", ".join(literal(header.lower()) for header in table.headers)})
-        and coalesce({", ".join([*later, "null"])}) is not null
-        and (c{time} between '0' and '99' or not regexp_matches({label}, {literal(_TOTAL.pattern)}, 'i'))
-        and strlen(joined) < {_LONGEST} and not regexp_matches(joined, '["\p{{Cc}}\x{{feff}}]|\|\pZ|\pZ\|')"""
-    joined = f"concat_ws('|', '', {', '.join(f'c{at}' for at in positions)}, '')"
-    cells = ", ',', ".join(f"""if(contains(c{at}, ','), '"' || c{at} || '"', c{at})""" for at in positions)
-    line = f"concat({lines.header_number} + row_number() over (), ',,', {cells})"
-    rows = f"select if({is_ordinary}, {line}, error('not ordinary')) from (select *, {joined} as joined {lines.source})"
-    file, as_lines = scratch_file(".csv"), "header false, quote '', new_line '\r\n', use_tmp_file false"
-    with suppress(duckdb.Error):
-        [(count,)] = con.execute(f"copy ({rows}) to {literal(file)} ({as_lines})").fetchall()
-        if _last_line(lines.path) == lines.header_number + count:
-            return file
-    return None
-
-
-def _last_line(path: Path) -> int:
-    """The number of the last line that is not empty."""
-    breaks, chunk = 0, b""
-    for chunk in unpack.chunks(path.open("rb")):
-        breaks += chunk.count(b"\n")
-    return breaks - chunk[len(chunk.rstrip(b"\r\n")) :].count(b"\n") + 1
-
-
-def cell_readers(fields: Sequence[Field]) -> list[tuple[int, Callable[[object], str]]]:
-    """For each column that is read, its position and what turns its cells into text."""
-    types = {field.position: field.column.type for field in fields if field.position is not None}
-    return [(at, _number if type_ in NUMERIC else _text) for at, type_ in types.items()]
-
-
-def ends_in_total(content: Path) -> bool:
-    with content.open("rb") as file:
-        file.seek(max(file.seek(0, 2) - 4096, 0))
-        last_lines = file.read().decode(errors="ignore").strip().splitlines()[-3:]
-    return any(_TOTAL.match(line.lstrip('",;|\t ').removeprefix("Grand ")) for line in last_lines)
+    return Spool(file, read_rows(file, columns), notes)
 
 
 def _text(value: object) -> str:

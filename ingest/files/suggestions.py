@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ingest.files.headers import Field, lacking, listed, own_positions, stem
 from ingest.files.numbers import is_unit
 from ingest.files.table import normalised, squashed
-from models.core.errors import Refused
+from models.core.errors import Command, Flag, Message, Refused
 from models.core.kinds import KINDS, Kind
 
 _LIKELY = {
@@ -98,7 +98,7 @@ def missing_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind,
     for other in KINDS.values():
         own = [column.name for column in other.columns if own_positions(headers, column)]
         if other is not kind and len(own) > 2 and not lacking(own, other):
-            return Refused(f"{cause}\nIt looks like {other.name}, not {kind.name}: `goodspend load {other.name}`.")
+            return Refused(f"{cause}\nIt looks like {other.name}, not {kind.name}.", load_as(other.name))
     likely, flags = suggested(headers, kind), []
     for need in needs:
         ours = next((column for column in need if column in likely), None)
@@ -106,10 +106,12 @@ def missing_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind,
             flags.append(f"--map {shlex.quote(f'{ours}={likely[ours]}')}")
         else:
             flags.append(f"--set {need[0]}=VALUE" if need[0] in _OFTEN_CONSTANT else f"--map {need[0]}=COLUMN")
-    return Refused(
-        f"{cause}\nName a column with --map OURS=THEIRS, or give every row one value with --set. "
-        f"Perhaps: {' '.join(flags)}"
-    )
+    advice = "Name a column for each, or give every row one value, perhaps <how>."
+    return Refused(f"{cause}\n", Flag(" ".join(flags).removeprefix("--"), advice))
+
+
+def load_as(kind: str) -> Command:
+    return Command(f"load {kind}", f"Load it as {kind} <how>.")
 
 
 def unused_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind) -> list[str]:
@@ -121,5 +123,5 @@ def unused_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind) 
         for ours, theirs in suggested(unused, kind).items()
         if all(field.name != ours for field in fields)
     ]
-    hint = f" To use some, perhaps: {' '.join(likely)}" if likely else ""
-    return [f"columns not stored: {listed(unused)}.{hint}"] if unused else []
+    hint = Flag(" ".join(likely).removeprefix("--"), "Some could perhaps be used <how>.") if likely else None
+    return [Message(f"columns not stored: {listed(unused)}.", hint)] if unused else []

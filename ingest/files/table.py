@@ -4,7 +4,7 @@ import glob
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from models.core.sql import Connection, literal
+from models.core.sql import literal
 
 
 class Row(NamedTuple):
@@ -22,35 +22,19 @@ class Row(NamedTuple):
     fault: str = ""
 
 
-class Lines(NamedTuple):
-    """The lines below a text file's header, as DuckDB reads them."""
-
-    path: Path
-    source: str
-    header_number: int
-
-
-class Typed(NamedTuple):
-    select: str
-    types: Mapping[int, str]
-    """By position, the columns that are not text: `timestamp`, `timestamptz`, `bigint` or `double`."""
-
-
 @dataclass(frozen=True)
 class Table:
     headers: Sequence[str]
     rows: Callable[[], Iterator[Row]]
-    direct: Callable[[Iterable[int]], str | None] = lambda _positions: None
-    """SQL by which DuckDB reads the columns at these positions by itself, as `c0`, `c1`..., if it can."""
+    scan: Callable[[Iterable[int]], str | None] = lambda _positions: None
+    """SQL that reads the columns at these positions straight from the file, as text `c0`, `c1`..., if DuckDB can."""
     hints_at_decimal_comma: bool = False
     is_grid: bool = False
-    """Laid out for people, so there may be totals among the rows."""
+    """A sheet or CSV file, which may have totals among its rows."""
     notes: Sequence[str] = ()
     place: str = "row"
     """What a row's number counts."""
-    typed: Callable[[Connection, Mapping[int, str]], Typed | None] = lambda _con, _wanted: None
-    """Like `direct`, given our type for each position, where times and numbers need not pass through text."""
-    lines: Lines | None = None
+    sheet: str | None = None
 
 
 @lru_cache(maxsize=10_000)

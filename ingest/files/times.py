@@ -1,4 +1,4 @@
-"""Times as people and programs write them."""
+"""Parses the times that DuckDB cannot. dateutil gets the date and the clock apart, as it would guess at the whole."""
 
 import re
 import unicodedata
@@ -21,8 +21,9 @@ _MONTHS_ELSEWHERE = """januar janv janvier ene enero, februar févr février feb
 _ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
 _ZONE_HOURS |= {"est": -5, "edt": -4, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "aest": 10, "aedt": 11}
 _CLOCK = re.compile(
-    r"(?:^|(?<=[\st_]))(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?!\d) ?(?:([ap])\.?m\b\.?)?"
-    r" ?([a-z]+(?:/[a-z_/]+)?)? ?(?:([-+])(\d\d?):?(\d\d)?)?(?: ?utc| ?\(.*\)|\[.*\])?"
+    r"(?:^|(?<=[\st_]))(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?!\d)(?: ?[ap]\.?m\b\.?)?) ?([a-z]+(?:/[a-z_/]+)?)?"
+    r" ?([-+](?:1[0-4]|0?\d)(?::?[0-5]\d)?)?(?: ?utc| ?\(.*\)|\[.*\])?",
+    re.I,
 )
 _FILLER = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)[a-z]*|t|st|nd|rd|th|at|of|de")
 
@@ -37,19 +38,18 @@ class _Calendar(parserinfo):
 
 
 def readings(text: str) -> dict[str, datetime]:
-    """The time under each order of day and month that fits. It has no zone if the text has none."""
-    text = " ".join(unicodedata.normalize("NFKC", text).removeprefix("'").split())
+    """The time for each order of day and month that fits. It is naive if the text has no zone."""
+    text = " ".join(unicodedata.normalize("NFKC", text).removeprefix("'").replace("−", "-").split())
     if re.fullmatch(r"\d+([.,]\d+)?(e\+?\d\d?)?", text, re.I):
         return dict.fromkeys(ORDERS, _from_number(text.replace(",", ".")))
     if re.fullmatch(r"\d{8}T\d{6}\S*", text):
         with suppress(ValueError):
             return dict.fromkeys(ORDERS, datetime.fromisoformat(text))
-    lowered = text.lower().replace("−", "-")
-    if not (clock := _CLOCK.search(lowered)):
-        return dict(_days(lowered))
-    since_midnight, zone = _time_of_day(clock), _zone(clock, text)
-    days = _days(f"{lowered[: clock.start()]} {lowered[clock.end() :]}")
-    return {order: (day + since_midnight).replace(tzinfo=zone) for order, day in days.items()}
+    if not (clock := _CLOCK.search(text)):
+        return dict(_days(text.lower()))
+    time = _time(*clock.groups(""))
+    days = _days(f"{text[: clock.start()]} {text[clock.end() :]}".lower())
+    return {order: datetime.combine(day + timedelta(time.day - 1), time.timetz()) for order, day in days.items()}
 
 
 def month_readings(text: str) -> dict[str, datetime]:
@@ -102,27 +102,20 @@ def _from_number(text: str) -> datetime:
     raise ValueError("is not a time between the years 2000 and 2100")
 
 
-def _time_of_day(clock: re.Match[str]) -> timedelta:
-    hour, minute, second = int(clock[1]), int(clock[2]), int(clock[3] or 0)
-    if minute > 59 or second > 60 or (hour, minute, second) > ((12, 60, 0) if clock[5] else (24, 0, 0)):
-        raise ValueError(_NOT_A_TIME)
-    if clock[5]:
-        hour = hour % 12 + 12 * (clock[5] == "p")
-    return timedelta(0, hour * 3600 + minute * 60 + second, int((clock[4] or "").ljust(6, "0")[:6]))
-
-
-def _zone(clock: re.Match[str], text: str) -> tzinfo | None:
-    name, sign = clock[6], clock[7]
-    if sign and int(clock[8]) <= 14 and int(clock[9] or 0) < 60 and not _ZONE_HOURS.get(name, name):
-        return timezone(timedelta(hours=int(sign + clock[8]), minutes=int(sign + (clock[9] or "0"))))
-    if not sign and name in _ZONE_HOURS:
-        return timezone(timedelta(hours=_ZONE_HOURS[name]))
-    if not sign and name in (None, "uhr"):
-        return None
-    if not sign and "/" in name:
-        with suppress(KeyError, ValueError, OSError):
-            return ZoneInfo(text[clock.start(6) : clock.end(6)])
-    raise ValueError("has a time zone that is unknown or means several; write an offset such as +01:00")
+def _time(clock: str, zone: str, offset: str) -> datetime:
+    """On 1 January, or the 2nd for 24:00. The zone's name is kept from dateutil, which reads UTC+2 as -02:00."""
+    is_midnight = clock in ("24:00", "24:00:00")
+    try:
+        time = parse(("00:00" if is_midnight else clock) + offset, default=datetime(2000, 1, 1 + is_midnight))
+        if zone.lower() in ("", "uhr") or (offset and _ZONE_HOURS.get(zone.lower()) == 0):
+            return time
+        if "/" in zone and not offset:
+            return time.replace(tzinfo=ZoneInfo(zone))
+        return time.replace(tzinfo=timezone(timedelta(hours=_ZONE_HOURS[zone.lower() + offset])))
+    except (ValueError, OverflowError):
+        raise ValueError(_NOT_A_TIME) from None
+    except (KeyError, OSError):
+        raise ValueError("has a time zone that is unknown or means several; write an offset such as +01:00") from None
 
 
 @lru_cache(maxsize=10_000)

@@ -1,8 +1,10 @@
-"""The DuckDB session in which a table is converted: little memory, and the macros that read values."""
+"""The DuckDB database in which tables are validated."""
 
 import tempfile
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -19,24 +21,30 @@ _UNPACKED = "compression uncompressed, dictionary_size_limit 1000, write_bloom_f
 _GROUP_ROWS = 122_880 - 2048
 
 
+@cache
+def _database() -> tuple[Connection, object]:
+    """One for the process, so that concurrent uploads and pushes share a memory limit."""
+    spill = tempfile.TemporaryDirectory(prefix="goodspend-")
+    con = duckdb.connect(config={"memory_limit": "600MB", "temp_directory": spill.name})
+    con.execute("set threads = least(current_setting('threads'), 4)")  # more would not fit in the memory
+    con.execute("set enable_external_file_cache = false")
+    for file in _MACROS:
+        con.execute(file.read_text(encoding="utf-8"))
+    return con, spill
+
+
 @contextmanager
 def workspace(zone: ZoneInfo) -> Iterator[Connection]:
-    """On one thread, until `widen` is called."""
-    with (
-        tempfile.TemporaryDirectory(prefix="goodspend-") as folder,
-        duckdb.connect(config={"memory_limit": "600MB", "temp_directory": f"{folder}/spill"}) as con,
-    ):
-        con.execute("set threads = 1; set enable_progress_bar = false")
-        offsets = "0" if zone.key == "UTC" else daily_offsets(zone)
-        con.execute(f"set variable daily_offsets = try_cast(string_split('{offsets}', ',') as integer[])")
-        for file in _MACROS:
-            con.execute(file.read_text(encoding="utf-8"))
-        yield con
-
-
-def widen(con: Connection) -> None:
-    """For a large table. More than four threads would not fit in the memory."""
-    con.execute("reset threads; set threads = least(current_setting('threads'), 4)")
+    """A connection with a schema of its own, and the macros that parse values."""
+    schema, offsets = f"job_{uuid.uuid4().hex}", "0" if zone.key == "UTC" else daily_offsets(zone)
+    with _database()[0].cursor() as con:
+        con.execute(f"""
+            set enable_progress_bar = false; create schema {schema}; set search_path = '{schema},main';
+            set variable daily_offsets = try_cast(string_split('{offsets}', ',') as integer[])""")
+        try:
+            yield con
+        finally:
+            con.execute(f"drop schema {schema} cascade")
 
 
 def write_parquet(con: Connection, select: str) -> tuple[Path, int]:

@@ -1,6 +1,5 @@
 import pytest
 
-from ingest.files import convert
 from ingest.files.reading import rows_of
 from ingest.intake import ReadOptions, read_file
 from models.core.settings import Settings
@@ -16,10 +15,3 @@ def read(tmp_path):
         return rows_of(read_file(path, kind, settings or Settings(), ReadOptions(**options)))
 
     return rows
-
-
-@pytest.fixture(params=["small", "large"])
-def either_size(request, monkeypatch):
-    """Runs a test a second time as if its files were large enough for DuckDB's one pass."""
-    if request.param == "large":
-        monkeypatch.setattr(convert, "LARGE_BYTES", 0)

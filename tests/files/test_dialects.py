@@ -13,10 +13,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from ingest.files import convert
-from ingest.files.convert import Conversion
+from ingest.files import validator
 from ingest.files.unpack import zstd
+from ingest.intake import read_file
 from models.core.errors import Refused
+from models.core.settings import Settings
 
 HEADER = "service,task_id,finished_at,verdict,latency_ms\n"
 FIRST, SECOND = "Café €,007,2026-11-02T12:10:00Z,pass,1500.5\n", "triage,7,2026-11-13T09:00:00Z,fail,\n"
@@ -93,14 +94,13 @@ SAVED = {
 
 
 @pytest.mark.parametrize("way", SAVED)
-def test_it_reads_like_the_clean_file(read, either_size, way):
+def test_it_reads_like_the_clean_file(read, way):
     assert read(SAVED[way]) == ROWS
 
 
 @pytest.mark.parametrize("way", ["clean", "tabs", "a sep line", "gzip", "JSON Lines", "Parquet"])
-def test_a_large_clean_file_is_never_gone_through_row_by_row(read, monkeypatch, way):
-    monkeypatch.setattr(convert, "LARGE_BYTES", 0)
-    monkeypatch.delattr(Conversion, "_spooled")
+def test_a_clean_file_is_scanned_by_duckdb(read, monkeypatch, way):
+    monkeypatch.delattr(validator, "spool")
     assert read(SAVED[way]) == ROWS
 
 
@@ -109,7 +109,7 @@ def test_a_large_file_keeps_its_order(read):
     assert [row["task_id"] for row in rows] == [str(n) for n in range(300_000)]
 
 
-def test_a_key_that_first_appears_late_in_json_lines_is_read(read, either_size):
+def test_a_key_that_first_appears_late_in_json_lines_is_read(read):
     line = {"service": "a", "finished_at": "2026-11-02T12:10:00Z", "verdict": True}
     rows = read("\n".join(map(json.dumps, [*[line] * 1200, line | {"Task Type": "rare"}])))
     assert [rows[0]["task_type"], rows[-1]["task_type"]] == [None, "rare"]
@@ -120,7 +120,7 @@ def test_a_nested_key_is_mapped_with_a_dot(read):
     assert read(json.dumps(document), map={"verdict": "grade.passed"})[0]["verdict"] == "fail"
 
 
-def test_a_name_with_wildcards_means_only_that_file(read, either_size, tmp_path):
+def test_a_name_with_wildcards_means_only_that_file(read, tmp_path):
     (tmp_path / "a1.csv").write_text(HEADER + SECOND)
     assert read(CLEAN, name="a[1]*.csv") == ROWS
 
@@ -131,23 +131,22 @@ def test_another_encoding_can_be_named(read):
 
 
 @pytest.mark.parametrize("name", ["東京", "営業", "検索", "研究", "サポート", "第一営業部", "A部"])
-def test_shift_jis_is_asked_about_and_then_read(read, either_size, name):
-    content = CLEAN.replace("Café €", name).encode("shift_jis")
-    with pytest.raises(Refused, match=r"service .* another encoding. Pass --encoding cp932 \(Shift-JIS\)"):
-        read(content)
-    assert read(content, encoding="cp932")[0]["service"] == name
+def test_shift_jis_is_read_once_named(read, name):
+    content = CLEAN.replace("Café €", name).replace("verdict", "結果").encode("shift_jis")
+    assert [row["service"] for row in read(content, map={"verdict": "結果"}, encoding="cp932")] == [name, "triage"]
 
 
-def test_headers_in_shift_jis_are_asked_about_before_they_are_missed(read):
-    content = CLEAN.replace("Café €", "検索").replace("verdict", "結果").encode("shift_jis")
-    with pytest.raises(Refused, match=r"the header .* another encoding"):
-        read(content, map={"verdict": "結果"})
-    assert read(content, map={"verdict": "結果"}, encoding="cp932")[1] == ROWS[1]
+def test_bytes_that_do_not_fit_the_encoding_are_refused(read):
+    with pytest.raises(Refused, match=r"not a table in .* text .* Name its encoding with --encoding"):
+        read(CLEAN.replace("Café €", "検索、研究").encode("shift_jis"))
+    with pytest.raises(Refused, match="not a table in utf-8 text"):
+        read(CLEAN.encode() + FIRST.encode("cp1252"), encoding="utf-8")
 
 
-def test_a_file_joined_from_two_encodings_does_not_make_two_names_of_one(read):
-    with pytest.raises(Refused, match=r"service 'CafÃ©.*another encoding"):
-        read(CLEAN.encode() + FIRST.encode("cp1252"))
+def test_a_file_that_is_not_unicode_is_loaded_with_a_warning(tmp_path):
+    (file := tmp_path / "a.csv").write_bytes(CLEAN.encode("cp1252"))
+    [warning] = read_file(file, "outcomes", Settings()).warnings
+    assert "read as Windows-1252. If names look wrong, name another with --encoding" in warning
 
 
 def test_western_names_in_windows_1252_are_never_taken_for_others(read):
@@ -159,10 +158,6 @@ def test_western_names_in_windows_1252_are_never_taken_for_others(read):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
 def test_an_accent_far_into_a_file_is_read(read, encoding):
     assert read((HEADER + SECOND * 40_000 + FIRST).encode(encoding))[-1] == ROWS[0]
-
-
-def test_a_byte_order_mark_outranks_a_saved_encoding(read):
-    assert read(CLEAN.encode("utf-8-sig"), encoding="cp1251") == ROWS
 
 
 def test_two_sheets_that_fit_are_not_chosen_between(read):
@@ -177,17 +172,24 @@ def test_a_bad_row_of_a_sheet_has_the_sheets_number(read):
         read(workbook(Data=[[], [], COLUMNS, CELLS[0], ["a", "b", "soon", "pass"]]))
 
 
-def test_typed_numbers_as_ids_have_no_decimals(read, either_size):
+def test_typed_numbers_as_ids_have_no_decimals(read):
     assert read(workbook(Data=[COLUMNS, ["a", 1001, *CELLS[0][2:]]]))[0]["task_id"] == "1001"
     assert read(parquet([ROWS[0] | {"task_id": 1001.0}]))[0]["task_id"] == "1001"
+    lines = [json.dumps(ROWS[0] | {"task_id": task}, default=str) for task in (1001.0, "1001.0")]
+    assert [row["task_id"] for row in read("\n".join(lines))] == ["1001", "1001.0"]
 
 
-def test_totals_and_empty_rows_are_no_tasks_when_flags_give_the_rest(read, either_size):
+def test_a_typed_number_keeps_its_decimal_point_beside_texts_with_commas(read):
+    [row] = read(parquet([ROWS[0] | {"latency_ms": 1.234, "score": "0,5"}]))
+    assert (row["latency_ms"], row["score"]) == (1.234, 0.5)
+
+
+def test_totals_and_empty_rows_are_no_tasks_when_flags_give_the_rest(read):
     given = {"service": "a", "finished_at": "2026-11-02"}
     for ending in ("Total,10\n", ",\n"):
         rows = read(f"verdict,count\npass,9\nfail,1\n{ending}", set=given)
         assert [(row["verdict"], row["count"]) for row in rows] == [("pass", 9), ("fail", 1)]
 
 
-def test_a_service_called_total_is_kept(read, either_size):
+def test_a_service_called_total_is_kept(read):
     assert read(HEADER + SECOND.replace("triage", "total"))[0]["service"] == "total"

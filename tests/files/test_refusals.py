@@ -48,13 +48,13 @@ COUNTS = "service,finished_at,verdict,count,task_id\na,2026-11-02,pass,"
     ],
     ids=lambda value: str(value)[-30:],
 )
-def test_what_is_refused(read, either_size, kind, content, message):
+def test_what_is_refused(read, kind, content, message):
     with pytest.raises(Refused, match=rf"(?s)file\.csv.*{message}"):
         read(content, kind)
 
 
 @pytest.mark.parametrize("way", ["gzip", "bzip2", "xz", "Zstandard", "zip", "JSON", "JSON Lines", "xlsx", "Parquet"])
-def test_a_truncated_file_is_refused(read, either_size, way):
+def test_a_truncated_file_is_refused(read, way):
     with pytest.raises(Refused, match="truncated"):
         read(SAVED[way][:-9])
 
@@ -65,8 +65,8 @@ def test_a_truncated_file_is_refused(read, either_size, way):
         ({"map": {"verdict": "Result"}}, "no column 'Result'"),
         ({"map": {"Result": "verdict"}}, "--map verdict=Result"),
         ({"set": {"colour": "red"}}, "outcomes have no such column"),
-        ({"timezone": "Mars/Olympus"}, "--timezone: 'Mars/Olympus' is not a time zone"),
-        ({"encoding": "rot13"}, "--encoding: 'rot13' is not a text encoding"),
+        ({"timezone": "Mars/Olympus"}, "'Mars/Olympus' is not a time zone.* --timezone"),
+        ({"encoding": "rot13"}, "'rot13' is not a text encoding.* --encoding"),
     ],
 )
 def test_a_wrong_flag_is_named(read, options, message):
@@ -98,7 +98,7 @@ def test_sizes_past_a_limit(read, monkeypatch, limit, value, content):
         read(content)
 
 
-def test_the_limits_on_columns_cells_and_nesting(read, either_size):
+def test_the_limits_on_columns_cells_and_nesting(read):
     with pytest.raises(Refused, match="limit of 2,000"):
         read(HEADER.strip() + "".join(f",x{n}" for n in range(2000)) + "\n" + FIRST)
     with pytest.raises(Refused, match="task_id is longer than the limit of 4,000"):
@@ -108,7 +108,7 @@ def test_the_limits_on_columns_cells_and_nesting(read, either_size):
             read("[" + '{"a":' * depth + "1" + "}" * depth + "]")
 
 
-def test_a_long_prompt_is_no_obstacle_and_is_not_stored(read, either_size):
+def test_a_long_prompt_is_no_obstacle_and_is_not_stored(read):
     prompt = json.dumps("Answer; briefly, please | now\n" * 100_000).replace("\\n", "\n")
     [row] = read(f"prompt,{HEADER}{prompt},{FIRST}")
     assert set(row) == set(HEADER.strip().split(","))

@@ -4,13 +4,11 @@ import csv
 import gzip
 import io
 from datetime import UTC, datetime
-from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ingest.files import convert
 from models.core.errors import Refused
 from tests.files.test_dialects import SAVED
 
@@ -54,7 +52,6 @@ DIALECTS = st.fixed_dictionaries(
         "number": st.sampled_from(["{:.3f}", "{:,.3f}"]),
         "has_title": st.booleans(),
         "is_packed": st.booleans(),
-        "is_large": st.booleans(),
     }
 )
 
@@ -83,12 +80,11 @@ def written(rows, dialect):
 @given(st.lists(ROWS, min_size=1, max_size=6), DIALECTS)
 def test_a_table_is_read_back_or_asked_about_and_then_read_back(read, rows, dialect):
     content, zone = written(rows, dialect), dialect["zone"]
-    with patch.object(convert, "LARGE_BYTES", 0 if dialect["is_large"] else 10**9):
-        try:
-            found = read(content, timezone=zone)
-        except Refused as refusal:
-            assert "could be read in two ways" in str(refusal)
-            found = read(content, timezone=zone, dates=TIMES[dialect["time"]], decimal=dialect["decimal"])
+    try:
+        found = read(content, timezone=zone)
+    except Refused as refusal:
+        assert "could be read in two ways" in str(refusal)
+        found = read(content, timezone=zone, dates=TIMES[dialect["time"]], decimal=dialect["decimal"])
     assert found == rows
 
 

@@ -57,7 +57,7 @@ def request(start, end=None):
         ("metrics", "time,pod,name,value\n\n2062-11-02,p,m,1\n", "time is over 2 days ahead"),
     ],
 )
-def test_a_slip_is_a_bad_row(read, either_size, kind, content, reason):
+def test_a_slip_is_a_bad_row(read, kind, content, reason):
     with pytest.raises(Refused, match=f"row 3: {reason}"):
         read(content, kind)
 
@@ -114,7 +114,7 @@ def test_a_stray_outcome_brings_in_no_days_between(goodspend, home, november, ru
     assert [covered(one) for one in "abc"] == [[*range(3, 12), 20], [*range(1, 12), 20], [*range(3, 12), 20, 21, 22]]
 
 
-def test_the_stray_row_has_its_number_in_a_file_of_either_size(tmp_path, either_size):
+def test_the_stray_row_has_its_number_in_the_file(tmp_path):
     (tmp_path / "a.csv").write_text(REQUESTS + "\n" + request("2025-11-02T13:00") + request("2026-11-03T13:00"))
     [warning] = examine(Opened(tmp_path / "a.csv"), "requests", Settings(), ReadOptions()).warnings
     assert warning.startswith("row 4 (2025-11-02) is over")

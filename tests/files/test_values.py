@@ -12,7 +12,7 @@ BERLIN = Settings(timezone="Europe/Berlin")
 
 
 @pytest.fixture
-def column(read, either_size):
+def column(read):
     """The stored values of one column of outcomes."""
 
     def values(name, *cells, separator=",", header=None, **options):
@@ -79,7 +79,7 @@ def test_a_slashed_date_needs_a_row_or_a_flag_that_settles_it(column):
         column("finished_at", "02/11/2026", "13.11.2026", skip_bad_rows=True)
     with pytest.raises(Refused, match="has both kinds"):
         column("finished_at", "02/11/2026", "13/11/2026", "11/13/2026")
-    with pytest.raises(Refused, match="does not fit --dates month-first"):
+    with pytest.raises(Refused, match="does not fit the chosen dates, month-first"):
         column("finished_at", "13/11/2026", dates="month-first")
 
 
@@ -138,13 +138,13 @@ def test_an_unknown_verdict_needs_its_meaning(column):
         column("verdict", "1", values={"1": "fial"})
 
 
-def test_a_meaning_keeps_to_the_column_that_it_fits(read, either_size):
+def test_a_meaning_keeps_to_the_column_that_it_fits(read):
     content = "service,finished_at,verdict,on_time\nOld Name,2026-11-02,yes,yes\n"
     [row] = read(content, values={"yes": "false", "old name": "New"})
     assert (row["service"], row["verdict"], row["on_time"]) == ("New", "pass", False)
 
 
-def test_a_score_is_left_to_decide_where_the_verdict_is_blank(read, either_size):
+def test_a_score_is_left_to_decide_where_the_verdict_is_blank(read):
     rows = read("service,finished_at,verdict,score\na,2026-11-02,,0.9\na,2026-11-02,,\n")
     assert [row["verdict"] for row in rows] == [None, "pending"]
 
@@ -153,7 +153,7 @@ def test_words_for_nothing_do_not_become_one_shared_id(column):
     assert column("task_id", "NULL", "nan", "\\N", " 1e5 ", "00") == [None, None, None, "1e5", "00"]
 
 
-def test_only_a_buckets_bound_may_be_infinite(read, either_size):
+def test_only_a_buckets_bound_may_be_infinite(read):
     content = "time,pod,name,value,le\n2026-11-02,p,ttft_bucket,3,+Inf\n"
     assert read(content, "metrics")[0]["le"] == float("inf")
     with pytest.raises(Refused, match="value 'inf' is not a number"):

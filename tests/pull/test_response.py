@@ -1,9 +1,12 @@
 import json
+import tracemalloc
 
 import pytest
 
+from ingest.intake import read_file
 from ingest.sources.opencost.response import read_allocations, read_assets
 from models.core.errors import Refused
+from models.core.settings import Settings
 from tests.support.build import HOUR, NOON, at
 from tests.support.opencost_server import allocation_body, assets_body, container, idle_row, node
 
@@ -94,13 +97,13 @@ def test_clusters():
         (b"<html><body>504</body></html>", "not JSON"),
         (b"", "is empty"),
         (b"\x89PNG\xff\xfe", "not JSON"),
-        (allocation_body([container(NOON)])[:200], r"line 1, column \d+: the JSON is cut short"),
+        (allocation_body([container(NOON)])[:200], "after 0 rows: the JSON is cut short"),
         (allocation_body({}) * 2, "more than one JSON document"),
         (b'{"resourceSpans": []}', "not an OpenCost response"),
-        (b'{"data": [1]}', "step 1: not a set"),
+        (b'{"data": [1]}', "data is not a set"),
         (b'{"code":200,"data":{"step":1,"sets":[]}}', "is a summary"),
         (assets_body([node(NOON)]), "holds assets, not allocations"),
-        (allocation_body({}, [container(NOON, totalCost="3")]), "step 2, row 'prod/.*totalCost is '3'"),
+        (allocation_body({}, [container(NOON, totalCost="3")]), r"row 1 \('prod/.*totalCost is '3'"),
         (allocation_body([container(NOON, end=at(-60))]), "not after its start"),
         (allocation_body([container(NOON) | {"start": "noon"}]), "start is 'noon', not a time"),
         (allocation_body([container(NOON)], [container(NOON)]), "count twice"),
@@ -112,8 +115,21 @@ def test_bad_responses_are_refused_by_name(content, words):
         read_allocations(content, "saved.json")
 
 
-def test_a_response_saved_by_powershell_is_read():
-    assert read_allocations(allocation_body([container(NOON)]).decode().encode("utf-16"), "x").num_rows == 1
+def test_a_response_saved_by_powershell_is_read(tmp_path):
+    (file := tmp_path / "saved.json").write_text(allocation_body([container(NOON)]).decode(), "utf-16")
+    assert read_file(file, "allocations", Settings()).rows.num_rows == 1
+
+
+def test_a_file_is_never_parsed_whole(tmp_path):
+    """Even where all of its rows are in one step, as with accumulate=true."""
+    rows = [container(NOON, f"llm-{n}", cpuCost=float("nan"), unused=["padding"] * 1000) for n in range(1000)]
+    (file := tmp_path / "saved.json").write_bytes(allocation_body(rows))
+    read(container(NOON))  # so that imports are not counted
+    tracemalloc.start()
+    batch = read_file(file, "allocations", Settings())
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert sum(batch.rows["total_cost"].to_pylist()) == 3000 and peak < file.stat().st_size / 2
 
 
 def test_assets_are_nodes_only_from_an_object_or_from_kubecosts_list():

@@ -12,7 +12,7 @@ from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
 from ingest.files.spool import read_rows, write_rows
 from ingest.files.table import Table, as_text, squashed
-from ingest.files.workspace import widen, workspace
+from ingest.files.workspace import workspace
 from models.core import sql
 from models.core.errors import Refused
 from models.core.kinds import KINDS
@@ -46,7 +46,6 @@ class Bill:
         ]
         is_wanted = f"({' or '.join([*unwanted, 'false'])}) is not true"
         with workspace(self.settings.zone) as con:
-            widen(con)
             con.execute("set session preserve_insertion_order = false")
 
             def summed(source: str) -> list[Row]:
@@ -54,9 +53,9 @@ class Bill:
                 return sql.fetch(con.execute(_SUMS.read_text(encoding="utf-8")))
 
             found = None
-            if direct := self.table.direct(sorted(self.read)):
+            if scan := self.table.scan(sorted(self.read)):
                 with suppress(duckdb.InvalidInputException):  # the slower way names the row at fault
-                    found = summed(direct)
+                    found = summed(scan)
             found = summed(self._copied(self.table)) if found is None else found
         for row in found:
             if row["unreadable"]:

@@ -1,16 +1,20 @@
-"""What surrounds OpenCost's rows, and the values in them."""
+"""Streams the rows out of an OpenCost response, and reads the values in them."""
 
-import json
 import math
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Any
+from io import BytesIO
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import ijson
 
 from models.core.errors import Refused
 
 Entry = dict[str, Any]
+_NOT_FINITE = re.compile(rb'": ?(?:NaN|-?Infinity)(?=[,}\s])')
 
 
 class Unreadable(Refused):
@@ -21,53 +25,66 @@ class Unreadable(Refused):
         self.cause = cause
 
 
-def entries(content: bytes, name: str, route: str) -> Iterator[tuple[int, str, Entry]]:
-    """Each row with its step's number and its key. OpenCost's assets are one set, and all else a list."""
-    data = _data(content, name, route)
-    if isinstance(data, dict) and "sets" in data:
-        raise Unreadable(
-            f"{name} is a summary, which has no pods, GPU-hours or idle", f"Save {route} without `/summary`"
-        )
-    for number, step in enumerate(data if isinstance(data, list) else [data], 1):
-        if step is None:
-            continue
-        if not isinstance(step, dict) or not all(isinstance(row, dict) for row in step.values()):
-            raise Unreadable(f"{name}, step {number}: not a set of OpenCost rows", _save(route))
-        yield from ((number, key, row) for key, row in step.items())
-
-
-def _data(content: bytes, name: str, route: str) -> Any:
-    try:
-        body = json.loads(content)
-    except json.JSONDecodeError as error:
-        raise _not_json(error, name, route) from None
-    except (ValueError, RecursionError):
-        raise Unreadable(f"{name} is not JSON text", _save(route)) from None
-    if isinstance(body, dict):
-        code, message = body.get("code", 200), body.get("message") or body.get("error")
-        if (isinstance(code, int) and code != 200) or (message and not body.get("data")):
+def entries(content: bytes | Path, name: str, route: str) -> Iterator[tuple[str, Entry]]:
+    """Each row with its key. The response is streamed, since parsed JSON takes several times its size in memory."""
+    with content.open("rb") if isinstance(content, Path) else BytesIO(content) as file:
+        if not (start := file.read(1000).decode(errors="replace").strip()):
+            raise Unreadable(f"{name} is empty", _save(route))
+        if start[0] not in "{[":
             raise Unreadable(
-                f"{name} is an error from OpenCost (code {code}): {_brief(message)}",
-                "Mend the request and save the response again",
+                f'{name} is not JSON. It begins: "{_brief(start.splitlines()[0])}"',
+                f"{_save(route)}; if that text is OpenCost's, fix the request first",
             )
-        if "data" in body:
-            return body["data"]
-    raise Unreadable(f'{name} is not an OpenCost response: it has no "data"', _save(route))
+        count = 0
+        try:
+            prefix = _prefix_of_rows(_Finite(file), name, route)
+            for count, (key, row) in enumerate(ijson.kvitems(_Finite(file), prefix, use_float=True), 1):
+                if key in ("step", "sets"):
+                    raise Unreadable(
+                        f"{name} is a summary, which has no pods, GPU-hours or idle", f"Save {route} without `/summary`"
+                    )
+                if not isinstance(row, dict):
+                    raise Unreadable(f"{name}, row {count}: not a set of OpenCost rows", _save(route))
+                yield key, row
+        except (ijson.JSONError, UnicodeError) as error:
+            if "trailing garbage" in str(error):
+                raise Unreadable(f"{name}: more than one JSON document", "Save each in a file of its own") from None
+            cause = f"the JSON is cut short or broken ({_brief(str(error).splitlines()[0])})"
+            raise Unreadable(f"{name}, after {count:,} rows: {cause}", "Fetch the response again") from None
 
 
-def _not_json(error: json.JSONDecodeError, name: str, route: str) -> Unreadable:
-    content = error.doc.strip()
-    if not content:
-        return Unreadable(f"{name} is empty", _save(route))
-    if content[0] not in "{[":
-        return Unreadable(
-            f'{name} is not JSON. It begins: "{_brief(content.splitlines()[0])}"',
-            f"{_save(route)}; if that text is OpenCost's, mend the request first",
-        )
-    place = f"{name}, line {error.lineno}, column {error.colno}"
-    if error.msg == "Extra data":
-        return Unreadable(f"{place}: more than one JSON document", "Save each response in a file of its own")
-    return Unreadable(f"{place}: the JSON is cut short or broken ({error.msg})", "Fetch the response again")
+class _Finite:
+    """Reads a file from its start, with null for the NaN and Infinity that Python writes and JSON forbids."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        file.seek(0)
+
+    def read(self, size: int) -> bytes:
+        chunk = bytearray(self._file.read(size))
+        while chunk and not chunk.endswith(b",") and (byte := self._file.read(1)):  # never split a value
+            chunk += byte
+        return _NOT_FINITE.sub(b'":null', chunk)
+
+
+def _prefix_of_rows(file: _Finite, name: str, route: str) -> str:
+    """Reads as far as the first row. OpenCost's assets are one set of rows, and all else a list of sets."""
+    top, has_steps = Entry(), False
+    for prefix, event, value in ijson.parse(file, use_float=True):
+        if prefix in ("data", "data.item") and event == "map_key" and top.get("code", 200) in (200, "200"):
+            return str(prefix)
+        if prefix in ("data", "data.item") and event in ("number", "string", "boolean"):
+            raise Unreadable(f"{name}: its data is not a set of OpenCost rows", _save(route))
+        if prefix in ("code", "message", "error", "data"):
+            top[prefix] = value
+        has_steps |= prefix == "data.item"
+    code, message = top.get("code", 200), top.get("message") or top.get("error")
+    if (message and not has_steps) or code not in (200, "200"):
+        cause = f"{name} is an error from OpenCost (code {code}): {_brief(message)}"
+        raise Unreadable(cause, "Fix the request and save the response again")
+    if "data" not in top:
+        raise Unreadable(f'{name} is not an OpenCost response: it has no "data"', _save(route))
+    return "data.item"
 
 
 def _save(route: str) -> str:

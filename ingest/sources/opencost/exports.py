@@ -12,7 +12,7 @@ from ingest.files.opened import Opened
 from ingest.files.table import as_text
 from ingest.sources.opencost.envelope import Entry
 from ingest.sources.opencost.response import IDLE, allocation, typed
-from models.core.errors import Refused
+from models.core.errors import Flag, Message, Refused
 
 Cells = dict[str, str]
 _SECOND = timedelta(seconds=1)
@@ -41,29 +41,30 @@ def read_export(file: Opened, cluster: str | None) -> tuple[pa.Table, list[str]]
     """The allocations, and notes on what the file lacks. None for a file of any other form."""
     if (export := export_of(file)) is None:
         return None
-    rows = list(_rows(file, export))
-    notes = [f"recognised as {export.title}. {export.lacks}".strip()]
-    if not any(row["namespace"] == IDLE for row in rows):
+    rows = typed(_rows(file, export), "allocations", file.name, cluster)
+    notes: list[str] = [f"recognised as {export.title}. {export.lacks}".strip()]
+    if IDLE not in rows["namespace"].unique().to_pylist():
         notes.append("it has no idle rows, so capacity that no pod reserved is not counted.")
-    if not cluster and not any(row["cluster"] for row in rows):
-        notes.append("it names no cluster, so it is stored as default-cluster. Pass --set cluster=NAME for another.")
-    return typed(rows, "allocations", file.name, cluster), notes
+    if not cluster and rows["cluster"].unique().to_pylist() == ["default-cluster"]:
+        stored = "it names no cluster, so it is stored as default-cluster."
+        notes.append(Message(stored, Flag("set cluster=NAME", "Give it a name <how>.")))
+    return rows, notes
 
 
 def _rows(file: Opened, export: Export) -> Iterator[Entry]:
     assert file.table
-    seen = set[tuple[object, ...]]()
+    seen = set[int]()
     for line in file.table.rows():
         try:
             if line.fault:
                 raise ValueError(line.fault)
             cells = zip(file.table.headers, map(as_text, line.cells), strict=True)
             row = export.row({header: text for header, text in cells if text})
-            if row["total_cost"] and tuple(row.values()) in seen:
+            if row["total_cost"] and hash(tuple(row.values())) in seen:
                 raise ValueError("it repeats an earlier row, so its cost would count twice")
         except (ValueError, OverflowError, RecursionError) as error:
             raise Refused(f"{file.name}, row {line.number}: {error}. Load the export unedited.") from None
-        seen.add(tuple(row.values()))
+        seen.add(hash(tuple(row.values())))
         yield row
 
 

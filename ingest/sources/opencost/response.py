@@ -1,7 +1,9 @@
 """OpenCost's and Kubecost's `/allocation` and `/assets` responses, as typed rows."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
 
 import pyarrow as pa
 
@@ -16,57 +18,51 @@ _GPU_MODEL_LABELS = ("nvidia_com_gpu_product", "cloud_google_com_gke_accelerator
 _TYPES = {"text": pa.string(), "time": pa.timestamp("us"), "boolean": pa.bool_()}
 
 
-def read_allocations(content: bytes, name: str, cluster: str | None = None) -> pa.Table:
+def read_allocations(content: bytes | Path, name: str, cluster: str | None = None) -> pa.Table:
     """One row a container and window. `cluster` replaces the name that OpenCost gives its cluster."""
     return typed(_rows(content, name, "allocations", "/allocation", allocation), "allocations", name, cluster)
 
 
-def read_assets(content: bytes, name: str, cluster: str | None = None) -> pa.Table:
+def read_assets(content: bytes | Path, name: str, cluster: str | None = None) -> pa.Table:
     """One row a node and window. Disks, load balancers and other assets are left out."""
     return typed(_rows(content, name, "assets", "/assets", _node), "assets", name, cluster)
 
 
-def typed(rows: list[Entry], kind: str, name: str, cluster: str | None) -> pa.Table:
-    _name_clusters(rows, name, cluster)
+def typed(rows: Iterator[Entry], kind: str, name: str, cluster: str | None) -> pa.Table:
     schema = pa.schema((one.name, _TYPES.get(one.type, pa.float64())) for one in KINDS[kind].columns)
-    return pa.Table.from_pylist(rows, schema)
+    chunks = iter(lambda: [*islice(rows, 10_000)], [])
+    table = pa.Table.from_batches([pa.RecordBatch.from_pylist(chunk, schema) for chunk in chunks], schema)
+    named = sorted(filter(None, table["cluster"].unique().to_pylist()))
+    if cluster and len(named) > 1:
+        raise Refused(
+            f"{name} holds several clusters ({', '.join(named)}), which cannot all be called {cluster}. "
+            "Leave the cluster's name out, and each keeps its own."
+        )
+    # Merged rows, idle among them, can lose their cluster. It is known only if there is one.
+    unnamed = "unknown" if len(named) > 1 else named[0] if named else "default-cluster"
+    clusters = pa.repeat(cluster, len(table)) if cluster else table["cluster"].fill_null(unnamed)
+    return table.set_column(schema.get_field_index("cluster"), "cluster", clusters)
 
 
 def _rows(
-    content: bytes, name: str, kind: str, route: str, convert: Callable[[str, Entry], Entry | None]
-) -> list[Entry]:
-    rows: list[Entry] = []
-    seen: set[object] = set()
-    for step, key, entry in entries(content, name, route):
+    content: bytes | Path, name: str, kind: str, route: str, convert: Callable[[str, Entry], Entry | None]
+) -> Iterator[Entry]:
+    seen = set[int]()
+    for count, (key, entry) in enumerate(entries(content, name, route), 1):
         if ("type" in entry) != (kind == "assets"):
             other = "assets" if "type" in entry else "allocations"
             raise Unreadable(f"{name} holds {other}, not {kind}", f"Load it as {other}, or save {route}")
         try:
             if (row := convert(key, entry)) is None:
                 continue
-            identity = (key, row["cluster"], row["window_start"])
-            if identity in seen:
-                raise ValueError("an earlier step has the same window, so its cost would count twice")
+            if (identity := hash((key, row["cluster"], row["window_start"]))) in seen:
+                raise ValueError("an earlier row has the same name and window, so its cost would count twice")
         except (ValueError, OverflowError) as error:
             raise Unreadable(
-                f"{name}, step {step}, row {key!r}: {error}", f"Save the response of {route} again, unedited"
+                f"{name}, row {count:,} ({key!r}): {error}", f"Save the response of {route} again, unedited"
             ) from None
         seen.add(identity)
-        rows.append(row)
-    return rows
-
-
-def _name_clusters(rows: list[Entry], name: str, chosen: str | None) -> None:
-    named = sorted({row["cluster"] for row in rows} - {None})
-    if chosen and len(named) > 1:
-        raise Refused(
-            f"{name} holds several clusters ({', '.join(named)}), which cannot all be called {chosen}. "
-            "Leave the cluster's name out, and each keeps its own."
-        )
-    # Merged rows, idle among them, can lose their cluster. It is known only if there is one.
-    unnamed = "unknown" if len(named) > 1 else named[0] if named else "default-cluster"
-    for row in rows:
-        row["cluster"] = chosen or row["cluster"] or unnamed
+        yield row
 
 
 def allocation(key: str, entry: Entry) -> Entry:

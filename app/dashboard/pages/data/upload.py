@@ -16,6 +16,15 @@ _TITLES = {
     "holds": "Holds and pre-warms",
     "loadtests": "Load tests",
 }
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "cp1252": "Western (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp932": "Japanese (Shift-JIS)",
+    "gb18030": "Chinese (GB 18030)",
+    "cp949": "Korean (EUC-KR)",
+}
 _ROUND, _RECEIPT, _DRAFT = "upload round", "upload receipt", "upload draft"
 
 
@@ -33,8 +42,9 @@ def show(viewer: Viewer) -> None:
         if file is None:
             st.session_state.pop(_DRAFT, None)
             return
+        encoding = _choose_encoding(file.file_id)
         with kit.refusals():
-            draft = draft_of(file, kind, viewer.snapshot.settings, st.session_state.get(_DRAFT))
+            draft = draft_of(file, kind, encoding, viewer.snapshot.settings, st.session_state.get(_DRAFT))
             st.session_state[_DRAFT] = draft
             if not draft.kind:
                 st.info("Choose what the file holds. Its columns do not tell.")
@@ -62,6 +72,20 @@ def _choose_kind(viewer: Viewer) -> str | None:
         label = "Download a template" if kind else "Outcomes template"
         kit.download_csv(rows, f"{kind or 'outcomes'}-template", label)
     return kind
+
+
+def _choose_encoding(file_id: str) -> str | None:
+    return st.selectbox(
+        "Text encoding",
+        list(_ENCODINGS),
+        None,
+        lambda name: _ENCODINGS.get(name, name),
+        key=f"upload encoding {file_id}",
+        help="UTF-8, UTF-16 and Windows-1252 are detected. Choose or type any other.",
+        placeholder="Detect",
+        accept_new_options=True,
+        width=320,
+    )
 
 
 def _title(kind: str) -> str:

@@ -25,13 +25,14 @@ class Draft:
     kind: str
     """Empty if it was neither chosen nor plain from the file."""
     chosen_kind: str | None
+    encoding: str | None
     path: Path
     settings: Settings
     _results: dict[str, Any] = field(default_factory=dict)
 
     def key(self, *parts: object) -> str:
         """For a widget, so that no choice carries over to another file."""
-        return " ".join(["upload", self.id, self.kind, *map(str, parts)])
+        return " ".join(["upload", self.id, self.kind, self.encoding or "", *map(str, parts)])
 
     def opened(self, options: ReadOptions) -> Opened:
         how = ReadOptions(encoding=options.encoding, sheet=options.sheet, map=options.map)
@@ -39,7 +40,7 @@ class Draft:
 
     def reading(self, options: ReadOptions) -> Reading:
         def read() -> Reading:
-            return examine(self.opened(options), self.kind, self.settings, options, in_detail=self.kind == "outcomes")
+            return examine(self.opened(options), self.kind, self.settings, options, with_words=True)
 
         return self.remembered(("reading", options), "Reading the file…", read)
 
@@ -54,13 +55,15 @@ class Draft:
         return cast(T, self._results[key])
 
 
-def draft_of(file: UploadedFile, kind: str | None, settings: Settings, last: Draft | None) -> Draft:
-    if last and (last.id, last.chosen_kind, last.settings) == (file.file_id, kind, settings):
+def draft_of(
+    file: UploadedFile, kind: str | None, encoding: str | None, settings: Settings, last: Draft | None
+) -> Draft:
+    if last and (last.id, last.chosen_kind, last.encoding, last.settings) == (file.file_id, kind, encoding, settings):
         return last
     path = scratch_file()
     path.write_bytes(file.getvalue())
-    likely = kind or likely_kind(Opened(path, name=file.name)) or ""
-    return Draft(file.file_id, file.name, likely, kind, path, settings)
+    likely = kind or likely_kind(Opened(path, ReadOptions(encoding=encoding), file.name)) or ""
+    return Draft(file.file_id, file.name, likely, kind, encoding, path, settings)
 
 
 def label_of(column: str) -> str:

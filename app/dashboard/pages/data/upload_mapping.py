@@ -23,10 +23,11 @@ _OFTEN_UNSAID = {"outcomes": ("finished_at",), "requests": ("pod",), "invoices":
 def choose(draft: Draft) -> ReadOptions | None:
     """None while a column that is needed has not been chosen."""
     saved = _saved_mapping(draft)
-    options = ReadOptions().using(saved, draft.kind, draft.settings) if saved else ReadOptions()
+    options = ReadOptions(encoding=draft.encoding)
+    options = options.using(saved, draft.kind, draft.settings) if saved else options
     key = draft.key(saved)
     if draft.kind in OPENCOST_KINDS:
-        return _for_opencost(key)
+        return _for_opencost(options, key)
     file = draft.opened(options)
     if native := draft.remembered(("format", options), "Reading…", lambda: format_of(file, draft.kind, options)):
         st.markdown(f":blue-badge[Recognised as {kit.escape(native.TITLE)}]")
@@ -48,10 +49,10 @@ def _saved_mapping(draft: Draft) -> str | None:
     return st.selectbox("Saved mapping", names, None, key=draft.key("saved"), placeholder="None", width=320)
 
 
-def _for_opencost(key: str) -> ReadOptions:
+def _for_opencost(options: ReadOptions, key: str) -> ReadOptions:
     cluster = st.text_input("Cluster", key=f"{key} cluster", placeholder="As the file names it", width=320).strip()
     replacing = st.checkbox("Replace stored windows even if this file has less detail", key=f"{key} replace")
-    return ReadOptions(set={"cluster": cluster} if cluster else {}, replace=replacing)
+    return replace(options, set={"cluster": cluster} if cluster else {}, replace=replacing)
 
 
 def _for_native(draft: Draft, options: ReadOptions, key: str) -> ReadOptions:

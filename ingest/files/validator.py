@@ -1,0 +1,209 @@
+"""Types and validates a table of any size or origin, and writes its good rows to a Parquet file.
+
+DuckDB streams the rows through one query, `_checked`. If it meets a row that is bad or has a value that it cannot
+parse, Python parses those values, and the query runs again on numbered rows so that the bad ones can be named.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import duckdb
+
+from ingest.files import rules
+from ingest.files.batches import batch_of
+from ingest.files.gaps import stray_rows
+from ingest.files.headers import Field, unwanted_cells
+from ingest.files.odd_values import OddValue, OddValues
+from ingest.files.options import ReadOptions
+from ingest.files.reading import Reading, Word
+from ingest.files.rules import text_of
+from ingest.files.spool import Spool, read_rows, spool, write_rows
+from ingest.files.table import Table
+from ingest.files.words import choices_of, meanings_of
+from ingest.files.workspace import workspace, write_parquet
+from models.core.kinds import Kind
+from models.core.settings import Settings
+from models.core.sql import Connection, literal
+
+
+class Validator:
+    def __init__(
+        self, table: Table, fields: Sequence[Field], kind: Kind, name: str, options: ReadOptions, settings: Settings
+    ) -> None:
+        self.table, self.fields, self.kind, self.name = table, fields, kind, name
+        self.options, self.settings, self.zone = options, settings, options.zone(settings)
+        self.meanings = {one.name: meanings_of(one.column, kind, options.values) for one in fields}
+        self.typed_fields = [one for one in fields if one.column.type != "text" or one.column.choices]
+        self.read_fields = [one for one in fields if one.position is not None]
+        self.is_plain = True
+        """False once a row was bad, or had a value that only Python could parse."""
+        self._scan = self._scan_sql()
+
+    def read(self, *, with_words: bool = False) -> Reading:
+        """The validated rows, with notes and warnings about the table as a whole."""
+        with workspace(self.zone) as con:
+            reading = self.validate(con)
+            file = Path(reading.batch.rows)
+            reading.notes += [*self._repeated_keys(con, file), *([] if self._scan else self._spool.notes)]
+            if not (self.options.first_day and self.options.last_day):
+                reading.warnings = stray_rows(con, file, self.kind, self.settings, lambda at: self._place(con, at))
+            if with_words:
+                reading.words = [
+                    word for one in self.fields if choices_of(one.column) for word in self._words(con, one)
+                ]
+        return reading
+
+    def validate(self, con: Connection) -> Reading:
+        problems = [
+            "reason is not null",
+            " and ".join(f"{text_of(field)} is null" for field in self.read_fields) or "true",
+            *(f'{text_of(field)} is not null and "{field.name}" is null' for field in self.typed_fields),
+        ]
+        stop = f"case when {' or '.join(problems)} then error('not plain') else true end"
+        try:
+            return self._write_good_rows(con, f"from {self._rows} where {stop}")
+        except (duckdb.DataError, duckdb.InvalidInputException, duckdb.NotImplementedException):
+            self.is_plain, self._scan = False, None
+        con.execute(f"create table cells as {self._cells}")
+        odd = OddValues(self.options, self.settings, self.meanings, {}, self.table.hints_at_decimal_comma)
+        odd_names = self._parse_odd_values(con, odd)
+        con.execute(f"create table checked as {self._checked('cells', odd_names, False)}; drop table cells")
+        reading = self._write_good_rows(con, "from checked where reason is null order by row")
+        texts = ", ".join(f'{text_of(field)} as "{field.name}"' for field in self.fields)
+        bad = f"select row, reason, {texts} from checked where reason is not null order by row"
+        reading.bad_file, reading.bad = write_parquet(con, bad)
+        reading.questions += odd.questions.values()
+        return reading
+
+    def _scan_sql(self) -> str | None:
+        """DuckDB's own scan of the file. It fails at any row that `table.rows` might skip or read differently."""
+        if self.options.leave_out or not (scan := self.table.scan([one.position or 0 for one in self.read_fields])):
+            return None
+        texts = [f"c{one.position}" for one in self.read_fields if one.column.type == "text"]
+        if self.table.is_grid:  # totals and footnotes have no time; comments, and Excel's ="007", need a closer look
+            times = [f"c{one.position} between '0' and ':'" for one in self.read_fields if one.column.type == "time"]
+            irregular = [f"({' or '.join([*times, 'false'])}) is not true", "c0 like '#%' or c0 like '/%'"]
+            irregular += [f"""{text} like '%"'""" for text in texts]
+        else:  # an id that was written as the number 7.0
+            irregular = [
+                "false",
+                *(f"if({text} like '%.0', try_cast({text} as double), null) is not null" for text in texts),
+            ]
+        return f"select null as row, if({' or '.join(irregular)}, 'irregular', null) as fault, * from ({scan})"
+
+    @cached_property
+    def _spool(self) -> Spool:
+        unwanted = unwanted_cells(self.table.headers, self.fields, self.options, self.name)
+        return spool(self.table, self.fields, self.kind, unwanted)
+
+    @property
+    def _source(self) -> str:
+        """Each row's number, its fault, and its cells as `c0`, `c1`..."""
+        return f"({self._scan})" if self._scan else self._spool.source
+
+    @property
+    def _cells(self) -> str:
+        texts = ", ".join(f"{rules.cell(one, self.meanings[one.name])} as {text_of(one)}" for one in self.fields)
+        return f"select row, fault, {texts} from {self._source}"
+
+    @property
+    def _rows(self) -> str:
+        doubts_points = self.table.hints_at_decimal_comma or self.options.decimal == "comma"
+        return f"({self._checked(f'({self._cells})', (), doubts_points)})" if self.is_plain else "checked"
+
+    def _checked(self, cells: str, odd_names: Collection[str], doubts_points: bool) -> str:
+        """Each row's texts, its typed values and, if it is bad, the reason."""
+        values, joins, reasons = [], [], ["cells.fault"]
+        for field in self.fields:
+            value, odd = self._plain(field, doubts_points), f"odd_{field.name}"
+            if field.name in odd_names:
+                own = f"(from odd where name = {literal(field.name)})"
+                joins.append(f"left join {own} as {odd} on {odd}.cell = {text_of(field)}")
+                reasons.append(f"{odd}.reason")
+                meaning = f"{odd}.meaning::{rules.SQL_TYPES[field.column.type]}"
+                value = f"case when {odd}.cell is null then {value} else {meaning} end"
+            values.append(f'{value} as "{field.name}"')
+        checks = [*rules.faults(self.kind, self.fields), *rules.slips(self.kind, self.fields, self.settings.limits)]
+        faults = [f"when {bad} then {literal(reason)}" for bad, reason in checks]
+        return f"""
+            select *, case when unread is not null then unread {" ".join(faults)} end as reason
+            from (
+                select cells.*, coalesce({", ".join(reasons)}) as unread, {", ".join(values)}
+                from {cells} as cells {" ".join(joins)}
+            )"""
+
+    def _parse_odd_values(self, con: Connection, odd: OddValues) -> set[str]:
+        """Fills the table `odd` with the values that DuckDB cannot parse, and returns the names of their columns."""
+        con.execute("create table unread (name varchar, cell varchar, row bigint, stand_in varchar)")
+        derived = "case when false then ''"
+        for field in self.typed_fields:
+            name, cell, value = literal(field.name), text_of(field), self._plain(field, doubts_points=True)
+            stand_in, meaning = rules.by_stand_in(field, self._is_local(field))
+            derived += f" when name = {name} then ({meaning})::varchar"
+            con.execute(f"""
+                insert into unread select {name}, {cell} as cell, min(row), {stand_in} from cells
+                where {cell} is not null and ({value}) is null and fault is null group by {cell}""")
+            with_point = f"from cells where contains({cell}, '.') and ({value}) is not null limit 1"
+            if field.column.type in rules.NUMERIC and con.execute(with_point).fetchall():
+                odd.shown[field.name] = {"point"}
+        if not (names := {name for (name,) in con.execute("select distinct name from unread").fetchall()}):
+            return names
+
+        def values(select: str) -> Iterator[OddValue]:
+            by_name = {field.name: field for field in self.fields}
+            con.execute(select)
+            while some := con.fetchmany(10_000):
+                yield from ((by_name[name], cell, row) for name, cell, row in some)
+
+        columns = dict.fromkeys(("name", "cell", "meaning", "reason"), "varchar")
+        odd.learn(values("select distinct name, coalesce(stand_in, cell), 0 from unread"))
+        read = write_rows(odd.settled(values("select distinct name, stand_in, 0 from unread where stand_in > ''")))
+        con.execute(f"""
+            create table odd as
+            with stand_ins as (select name, cell as stand_in, meaning as its_meaning from {read_rows(read, columns)})
+            select name, cell, row, {derived} end as meaning, null::varchar as reason
+            from unread left join stand_ins using (name, stand_in)""")
+        read = write_rows(odd.read(values("select name, cell, row from odd where meaning is null order by row, name")))
+        con.execute("drop table unread; delete from odd where meaning is null")
+        con.execute(f"insert into odd by name from {read_rows(read, columns)}")
+        return names
+
+    def _is_local(self, field: Field) -> bool:
+        return self.zone.key != "UTC" and not field.is_in_utc
+
+    def _plain(self, field: Field, doubts_points: bool) -> str:
+        is_local = self._is_local(field)
+        return rules.plain(field, self.meanings[field.name], is_local=is_local, doubts_points=doubts_points)
+
+    def _write_good_rows(self, con: Connection, rows: str) -> Reading:
+        file, count = write_parquet(con, f"select {rules.stored(self.fields)} {rows}")
+        batch = batch_of(self.kind.name, file, self.name, None, self.options, self.settings)
+        return Reading(batch, count, notes=list(self.table.notes), place=self.table.place)
+
+    def _place(self, con: Connection, position: int) -> str:
+        """Where in the table the good row at this position is."""
+        if self._scan:
+            return f"{self.table.place} {next(islice(self.table.rows(), position, None)).number}"
+        numbers = f"select row from {self._rows} where reason is null order by row limit 1 offset {position}"
+        return f"{self.table.place} {con.execute(numbers).fetchall()[0][0]}"
+
+    def _repeated_keys(self, con: Connection, file: Path) -> list[str]:
+        """A later row replaces an earlier one, which would surprise someone who meant them to add up."""
+        names = {field.name for field in self.fields}
+        has_tasks = self.kind.name == "outcomes" and "task_id" in names
+        whole_key = ("service", "task_id", "attempt") if has_tasks else self.kind.key
+        if self.kind.adds_up or not (key := [name for name in whole_key if name in names]):
+            return []
+        keyed = f"from read_parquet({literal(file)})" + " where task_id is not null" * has_tasks
+        hashed = ", ".join(f'"{name}"' for name in key)
+        [(repeats,)] = con.execute(f"select count(*) - count(distinct hash({hashed})) {keyed}").fetchall()
+        note = f"rows that repeat another's {', '.join(key)}: {repeats:,}. Only the latest of each counts."
+        return [note] if repeats else []
+
+    def _words(self, con: Connection, field: Field) -> list[Word]:
+        counted = con.execute(f"""
+            select min({text_of(field)}), "{field.name}"::varchar, count(*) as rows from {self._rows}
+            where {text_of(field)} is not null group by lower({text_of(field)}), 2 order by rows desc, 1 limit 25""")
+        return [Word(field.name, *word) for word in counted.fetchall()]
