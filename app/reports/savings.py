@@ -34,7 +34,7 @@ def recommendations(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
     rows = [{name: getattr(one, name) for name in columns} | {"id": id_of(one)} for one in found]
     note: str = Message("Savings are estimates.", CASH_CAVEAT, Command("plan accept ID", "Follow one up <how>."))
     if not rows:
-        note = planner.NOTHING if planner.recent(snapshot, filters) else planner.TOO_THIN
+        note = planner.NOTHING if planner.recent(snapshot, filters) else planner.TOO_FEW_DAYS
     return Result(rows, [*columns, "id"], [note, *planner.withheld(snapshot, filters)])
 
 

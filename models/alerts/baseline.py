@@ -1,4 +1,4 @@
-"""What is usual for a daily figure, and when it has risen clearly above that. Nothing here looks past its day."""
+"""A daily figure's baseline, and detection of rises above it. No day's result depends on a later day."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,8 +14,8 @@ MEMORY_WEEKS = 8
 MEMORY = MEMORY_WEEKS * WEEK
 _DAYS_BACK = [back * DAY for back in range(MEMORY.days, 0, -1)]
 _WEEKS_BACK = {weeks: weeks * WEEK for weeks in range(1, MEMORY_WEEKS + 1)}
-FEWEST_DAYS = 7
-"""With fewer comparable days behind it, a day is not judged."""
+MIN_DAYS = 7
+"""A day with fewer comparable days before it is skipped."""
 NEW_NORMAL = 4 * WEEK
 """A rise that has lasted this long becomes the baseline."""
 SPIKE = 1.5
@@ -39,7 +39,7 @@ class Reading(NamedTuple):
     day: date
     value: float
     units: float = 1
-    """What turns a rise of the value into money: a unit cost's verified tasks."""
+    """Multiplies a rise into money. For a unit cost, the number of verified tasks."""
     gaps: Hashable = None
     """Which of its sources were missing. Only days that lack the same ones are compared."""
     least_noise: float = 0
@@ -76,17 +76,17 @@ class Rise:
 
 
 def rises(readings: Iterable[Reading], rule: Rule) -> list[Rise]:
-    """The incidents in readings that are in order of day. One that grows markedly worse counts again."""
-    watch, readings = _Watch(rule), list(readings)
+    """`readings` must be sorted by day. A rise that gets much worse is reported again."""
+    detector, readings = _Detector(rule), list(readings)
     lowest = min((one.value for one in readings), default=0)
     if not any((one.value - lowest) * one.units >= rule.least_amount for one in readings):
-        return []  # what is usual is never under the lowest day
+        return []  # the baseline is never below the lowest day
     for reading in readings:
-        watch.see(reading)
-    return watch.found
+        detector.observe(reading)
+    return detector.found
 
 
-class _Watch:
+class _Detector:
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
         self.found: list[Rise] = []
@@ -97,7 +97,7 @@ class _Watch:
         self.suspect: tuple[Reading, float] | None = None
         """The day before, if it was high but not high enough on its own."""
 
-    def see(self, today: Reading) -> None:
+    def observe(self, today: Reading) -> None:
         self.seen[today.day] = today
         if self.open and today.day - self.open.since >= NEW_NORMAL:
             self.ordinary |= {day: one for day, one in self.seen.items() if self.open.since <= day < today.day}
@@ -110,23 +110,23 @@ class _Watch:
     def _begins(self, today: Reading) -> bool:
         suspect, self.suspect = self.suspect, None
         flat = _usual(self.ordinary, today)
-        if flat is None or not self._clears(today, today.value, flat.value):  # most days end here, cheaply
+        if flat is None or not self._exceeds(today, today.value, flat.value):  # most days end here, cheaply
             return False
         past = _comparable(self.ordinary, today)
         usual = _usual(self.ordinary, today, _weekly_growth(past))
-        if len(past) < FEWEST_DAYS or usual is None:
+        if len(past) < MIN_DAYS or usual is None:
             return False
         margin = self.rule.deviations * max(_noise(past), today.least_noise)
         sure = today.value if today.at_least is None else today.at_least
-        if today.value <= _height_of_spikes(_comparable(self.seen, today)):
+        if today.value <= _recurring_spike_level(_comparable(self.seen, today)):
             return False
-        if not self._clears(today, today.value if today.is_final else sure, usual.value, _TWO_DAYS * margin):
+        if not self._exceeds(today, today.value if today.is_final else sure, usual.value, _TWO_DAYS * margin):
             return False
         if suspect and today.day - suspect[0].day <= 2 * DAY:
             del self.ordinary[suspect[0].day]
-            self._raise(Rise(today, suspect[0].day, usual, [suspect, (today, usual.value)]))
-        elif self._clears(today, sure, usual.value, margin):
-            self._raise(Rise(today, today.day, usual, [(today, usual.value)]))
+            self._record(Rise(today, suspect[0].day, usual, [suspect, (today, usual.value)]))
+        elif self._exceeds(today, sure, usual.value, margin):
+            self._record(Rise(today, today.day, usual, [(today, usual.value)]))
         else:
             self.suspect = today, usual.value
         return self.open is not None
@@ -138,7 +138,7 @@ class _Watch:
             return
         if today.value <= usual.value * (1 + self.rule.least_rise / 2):
             self.ordinary[today.day] = today
-            # A weekend on which nothing runs anyway says nothing about whether it is over.
+            # A normally quiet day, such as a weekend, is no evidence that the rise has ended.
             rise.quiet_days += usual.value >= rise.usual.value / 2
             self.open = None if rise.quiet_days >= 2 else rise
             return
@@ -148,17 +148,17 @@ class _Watch:
             *(one.value + max(usual.value - was, 0) * (one.value / was if was else 1) for one, was in rise.high),
         )
         margin = max(SPIKE - 1, self.rule.deviations * max(_noise(past), today.least_noise))
-        if self._clears(today, today.value if today.at_least is None else today.at_least, expected, margin):
-            self._raise(Rise(today, today.day, Usual(peak.value, [peak.day]), [(today, usual.value)]))
+        if self._exceeds(today, today.value if today.at_least is None else today.at_least, expected, margin):
+            self._record(Rise(today, today.day, Usual(peak.value, [peak.day]), [(today, usual.value)]))
         else:
             rise.high.append((today, usual.value))
             rise.quiet_days = 0
 
-    def _raise(self, rise: Rise) -> None:
+    def _record(self, rise: Rise) -> None:
         self.open = rise
         self.found.append(rise)
 
-    def _clears(self, today: Reading, value: float, usual: float, margin: float = 0) -> bool:
+    def _exceeds(self, today: Reading, value: float, usual: float, margin: float = 0) -> bool:
         return (
             value > usual + abs(usual) * max(self.rule.least_rise, margin)
             and (value - usual) * today.units >= self.rule.least_amount
@@ -195,25 +195,25 @@ def _week_on_week(past: Mapping[date, float]) -> list[tuple[float, float]]:
 def _weekly_growth(past: Mapping[date, float]) -> float:
     """A fall is not carried forward. One step changes seven pairs, so it takes over twice that many to see past it."""
     ratios = [after / before for before, after in _week_on_week(past)[-28:]]
-    if len(ratios) < FEWEST_DAYS:
+    if len(ratios) < MIN_DAYS:
         return 1
-    return min(max(median(ratios), 1), 1.25 if len(ratios) > 2 * FEWEST_DAYS else 1.1)
+    return min(max(median(ratios), 1), 1.25 if len(ratios) > 2 * MIN_DAYS else 1.1)
 
 
 def _noise(past: Mapping[date, float]) -> float:
     """The relative standard deviation, from how days differ from the week before. The largest fifth is left out."""
     pairs = _week_on_week(past)
-    if len(pairs) < FEWEST_DAYS:
+    if len(pairs) < MIN_DAYS:
         pairs += [(past[day - DAY], value) for day, value in past.items() if value > 0 and past.get(day - DAY, 0) > 0]
     gaps = sorted(2 * abs(after - before) / (after + before) for before, after in pairs)
     if not gaps:
         return 0
-    kept = gaps[: max(len(gaps) * (4 if len(pairs) > 2 * FEWEST_DAYS else 3) // 5, 1)]
+    kept = gaps[: max(len(gaps) * (4 if len(pairs) > 2 * MIN_DAYS else 3) // 5, 1)]
     return fmean(kept) / _TRIMMED_GAP * sqrt(1 + 4 / len(gaps))  # an estimate from few days is taken on the high side
 
 
-def _height_of_spikes(past: Mapping[date, float]) -> float:
-    """Where two separate bursts came and went, as a batch job's do, a third is news only well above the lower one."""
+def _recurring_spike_level(past: Mapping[date, float]) -> float:
+    """Where two separate bursts came and went, as a batch job's do, a third alerts only well above the lower one."""
     if not past:
         return 0
     weekdays: dict[int, list[float]] = {}
@@ -228,7 +228,7 @@ def _height_of_spikes(past: Mapping[date, float]) -> float:
         elif peak:
             peaks.append(peak)
             peak = 0
-    habit = 1 if len(past) < 3 * FEWEST_DAYS else 2  # in a short history, one burst may be the habit
+    habit = 1 if len(past) < 3 * MIN_DAYS else 2  # in a short history, one burst may be the habit
     return SPIKE * sorted(peaks)[-habit] if len(peaks) >= habit else 0
 
 

@@ -1,4 +1,4 @@
--- One row a day and cluster, and one for all the clusters, and for all the hosted APIs: its billed hours, and whether
+-- One row per day and cluster, and one for all the clusters, and for all the hosted APIs: its billed hours, and whether
 -- the bill reaches the day's end.
 with windows as (
     select {day: day, is_api: is_api(cluster), cluster: unnest([cluster, null])} as key, start, "end" from billed_time

@@ -1,4 +1,4 @@
-"""`over_budget`: the first day of a month on which a team's forecast, as it stood that night, crossed its budget."""
+"""`over_budget`: the first day of a month on which a team's nightly forecast exceeded its budget."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ def over_budget(
         forecasts = {night["day"]: night["forecast"] for night in month}
         for night in month:
             day, so_far, forecast = night["day"], night["expected_spent"], night["forecast"]
-            excess = so_far + (forecast - so_far) * _trust(day - calendar.first_day + DAY) - budget
+            excess = so_far + (forecast - so_far) * _forecast_weight(day - calendar.first_day + DAY) - budget
             if excess > 0 and excess >= rule.least_amount:
                 trace = Trace("Forecast for the month", "money", forecasts, budget, "the budget")
                 explain = partial(_explain, parts, day, night["spent"], forecast, budget)
@@ -40,7 +40,7 @@ def over_budget(
                 break
 
 
-def _trust(history: timedelta) -> float:
+def _forecast_weight(history: timedelta) -> float:
     """Under a week of bills may hold working days only, which overstate the rest by up to two fifths."""
     return 0 if history < 3 * DAY else 5 / 7 if history < WEEK else 1
 
@@ -52,12 +52,12 @@ def _explain(
     for part in parts:
         costs = zip(part["days"], part["loaded"], strict=True)
         by_service[part["service"]] += sum(cost for one, cost in costs if day.replace(day=1) <= one <= day)
-    dearest, currency = max(by_service, key=by_service.__getitem__), snapshot.settings.currency
+    costliest, currency = max(by_service, key=by_service.__getitem__), snapshot.settings.currency
     message = (
         f"{words.name(parts[0]['team'])}: heading for {words.money(forecast, currency)} in {day:%B}, "
         f"{words.money(forecast - budget, currency)} over its budget of {words.money(budget, currency)}. "
         f"It had spent {words.money(spent, currency)} by {words.when(day)}."
     )
     if spent > 0:
-        message += f" {words.fraction(by_service[dearest] / spent)} of that went on {words.name(dearest)}."
+        message += f" {words.fraction(by_service[costliest] / spent)} of that went on {words.name(costliest)}."
     return Explanation("forecast", message, forecast - budget)

@@ -21,7 +21,7 @@ _CAUSES = {
     "unused": "unused GPUs",
     "hosted_api": "hosted API",
 }
-_SAID_AS = {
+_STATE_PHRASES = {
     "serving": "serving requests",
     "active": "GPU work",
     "session_hold": "pods held for sessions",
@@ -112,12 +112,13 @@ def cause_of_cost(snapshot: Snapshot, of: Comparison, *, is_loaded: bool = False
         by_state[part.state] += part.change
     state = max(by_state, key=by_state.__getitem__)
     workload = next(part.workload for part in parts if part.state == state)
-    said = f"{words.fraction(by_state[state] / rise)} of the rise is {_SAID_AS.get(state, STATES[state].label.lower())}"
+    phrase = _STATE_PHRASES.get(state, STATES[state].label.lower())
+    summary = f"{words.fraction(by_state[state] / rise)} of the rise is {phrase}"
     is_new = not any(cost for (one, _), cost in usual.cost.items() if one == workload)
     detail = _what_changed(snapshot, of, workload, is_new) if workload else ""
     is_own = is_new or not workload or all(line["is_own"] for line in lines if line["workload"] == workload)
-    redaction = None if is_own else (f"{said}{detail}.", f"{said}{_where(of, workload)}.")
-    return Cause(_CAUSES.get(STATES[state].family, "volume"), f"{said}{detail}.", parts, redaction)
+    redaction = None if is_own else (f"{summary}{detail}.", f"{summary}{_where(of, workload)}.")
+    return Cause(_CAUSES.get(STATES[state].family, "volume"), f"{summary}{detail}.", parts, redaction)
 
 
 def logged_change(snapshot: Snapshot, service: str, since: date) -> str | None:

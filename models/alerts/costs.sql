@@ -1,4 +1,4 @@
--- One row a team, service, cluster and origin, with its cost day by day. `own` leaves out the share of idle and
+-- One row per team, service, cluster and origin, with its cost day by day. `own` leaves out the share of idle and
 -- overhead, which moves whenever anyone else's use does. `origin` is set where some of its days were unheard.
 with unheard as (
     select unnest($teams::varchar[]) as team, unnest($services::varchar[]) as service, unnest($origins::varchar[]) as origin

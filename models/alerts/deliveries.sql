@@ -1,2 +1,2 @@
--- One row a message, the latest first.
+-- One row per message, the latest first.
 from deliveries order by tried_at desc, channel, key

@@ -1,4 +1,4 @@
--- One row a feed, with the days that it brought: a cluster's bill, a source's requests or metrics, or a service's
+-- One row per feed, with the days that it brought: a cluster's bill, a source's requests or metrics, or a service's
 -- outcomes. `loaded_on` has the days on which it was loaded. Loads are for admins, so a member gets no row.
 with surviving as (
     select id, kind, source, is_pull, timezone($timezone, loaded_at at time zone 'UTC')::date as loaded_on,

@@ -1,4 +1,4 @@
-"""Which days can be judged: those that are over, and that a cluster's bill covers."""
+"""The days that alerts can use: those that have ended, and that a cluster's bill covers."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -8,7 +8,7 @@ from models.core import days
 from models.core.days import DAY, day_of, start_of
 from models.published.snapshot import Snapshot
 
-WHOLE = 0.9
+MIN_BILLED_SHARE = 0.9
 """A day may lack an hour or two of its bill, which can only hide a rise."""
 
 
@@ -41,6 +41,6 @@ def calendar_of(snapshot: Snapshot, until: date | None = None) -> Calendar | Non
     whole: dict[str, set[date]] = {row["cluster"]: set() for row in billed if row["cluster"]}
     for row in over if billed else ():
         length = start_of(row["day"] + DAY, zone) - start_of(row["day"], zone)
-        if row["cluster"] and row["hours"] * 3600 >= WHOLE * length.total_seconds():
+        if row["cluster"] and row["hours"] * 3600 >= MIN_BILLED_SHARE * length.total_seconds():
             whole[row["cluster"]].add(row["day"])
     return Calendar(max(row["day"] for row in over), whole, min(row["day"] for row in rows))

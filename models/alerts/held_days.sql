@@ -1,4 +1,4 @@
--- One row a workload and day on which it kept GPUs for 20 hours or more, on evidence that can be trusted.
+-- One row per workload and day on which it kept GPUs for 20 hours or more, on evidence that can be trusted.
 -- Claims come before the policies, so the waiting time of a shared workload is still its owner's.
 with held as (
     select day, workload, sum(gpu_hours)::double as gpu_hours, arg_max(owner, cost) as team,

@@ -15,22 +15,22 @@ from models.reports.caveats import doubts_about_use
 
 IDLE_SHARE = 0.98
 _STILL_IDLE = 0.9
-"""Once told, a workload must get well clear of the line before it is told again."""
+"""Hysteresis: after an alert, the idle share must fall below this before another is raised."""
 
 
 def idle_gpus(days: Sequence[HeldDay], rule: Rule) -> Iterator[Signal]:
-    """`days` are one workload's. Idleness that goes on, or that comes back every weekend, is told once."""
+    """`days` are one workload's. Continuous or weekly idleness raises one alert."""
     trace = Trace("Share of its GPU time without work", "percent", {one["day"]: _share(one) for one in days})
-    told = None
+    raised = None
     for position, today in enumerate(days):
         day = today["day"]
         if not _is_idle(today) or today["idle_cost"] < rule.least_amount:
             continue
         earlier = days[max(position - 28, 0) : position]
         same_weekday = [one for one in earlier if one["day"].weekday() == day.weekday()][-2:]
-        if told and (day - told < WEEK or any(_share(one) >= _STILL_IDLE for one in [earlier[-1], *same_weekday])):
+        if raised and (day - raised < WEEK or any(_share(one) >= _STILL_IDLE for one in [earlier[-1], *same_weekday])):
             continue
-        told = day
+        raised = day
         *_, last = takewhile(_is_idle, days[position:])
         subject = Subject("service", today["team"], today["service"])
         yield Signal("idle_gpus", subject, day, day, last["day"], today["idle_cost"], trace, partial(_explain, today))

@@ -32,7 +32,7 @@ class Incident:
 
     @property
     def lead(self) -> Signal:
-        """Of its first day's signals, the one that says the most."""
+        """The most informative of its first day's signals."""
         return self.signals[0]
 
     @property
@@ -54,13 +54,13 @@ class Incident:
         age = later.day - self.day
         if age <= SAME_INCIDENT:
             return True
-        # A dearer day or a dearer outcome can take a while to stand out from the noise.
-        patience = {"unit_cost_jump": NEW_NORMAL, "spend_jump": WEEK}.get(later.kind)
+        # A rise in spend or unit cost can take a while to stand out from the noise.
+        max_delay = {"unit_cost_jump": NEW_NORMAL, "spend_jump": WEEK}.get(later.kind)
         earlier = [one for one in self.signals if one.last_day >= later.since - DAY and one.kind != "idle_gpus"]
         if later.kind == "spend_jump":
             earlier = [one for one in earlier if "requirement_missed" not in self.kinds]
         is_repeat = any(one.kind == later.kind for one in self.signals)
-        return bool(patience and age <= patience and earlier and not is_repeat)
+        return bool(max_delay and age <= max_delay and earlier and not is_repeat)
 
 
 def key_of(subject: Subject) -> str:
@@ -71,10 +71,10 @@ def incidents(signals: Iterable[Signal]) -> list[Incident]:
     """Oldest first. A signal about a whole service that several teams pay for joins any of their incidents."""
     found: list[Incident] = []
     by_service: dict[str | None, list[Incident]] = defaultdict(list)
-    for signal in sorted(signals, key=lambda one: (one.day, _is_nobodys_cost(one), KINDS.index(one.kind))):
+    for signal in sorted(signals, key=lambda one: (one.day, _has_no_single_payer(one), KINDS.index(one.kind))):
         team, earlier = signal.subject.team, by_service[signal.subject.service]
         related = (
-            one for one in reversed(earlier) if _is_nobodys_cost(signal) or _is_same_team(one.subject.team, team)
+            one for one in reversed(earlier) if _has_no_single_payer(signal) or _is_same_team(one.subject.team, team)
         )
         if incident := next((one for one in related if one.explains(signal)), None):
             incident.signals.append(signal)
@@ -84,7 +84,7 @@ def incidents(signals: Iterable[Signal]) -> list[Incident]:
     return found
 
 
-def _is_nobodys_cost(signal: Signal) -> bool:
+def _has_no_single_payer(signal: Signal) -> bool:
     return signal.subject.team is None and signal.kind == "unit_cost_jump"
 
 

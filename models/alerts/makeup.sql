@@ -1,4 +1,4 @@
--- One row a day, workload and state of a service's cost, on the given days; of one team's part, if one is named.
+-- One row per day, workload and state of a service's cost, on the given days; of one team's part, if one is named.
 select day, coalesce(workload, '') as workload, state, if(rule like 'recharge:%', rule, null) as recharge,
     sum(cost) as cost, sum(gpu_hours) as gpu_hours, bool_and(owner is not distinct from team) as is_own
 from ledger_daily

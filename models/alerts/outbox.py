@@ -1,4 +1,4 @@
-"""The record of what was sent, and which alerts a channel is still owed."""
+"""The delivery log, and the alerts that are still to be sent to a channel."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -20,7 +20,7 @@ class Delivery(TypedDict):
     channel: str
     what: What
     key: str
-    """Tells it from the channel's other messages."""
+    """Unique among the channel's messages."""
     day: date
     team: str | None
     title: str
@@ -37,7 +37,7 @@ def deliveries(snapshot: Snapshot) -> list[Delivery]:
 
 
 def alerts_due(snapshot: Snapshot, channel: Channel, record: Sequence[Delivery]) -> list[tuple[str, Alert]]:
-    """With its key, each open alert of the last days that the channel has not had, and any that never got through.
+    """Each recent open alert not yet sent to the channel, and each failed one, with its key.
 
     `snapshot` is what the channel may see, and `record` is its own.
     """
@@ -45,12 +45,12 @@ def alerts_due(snapshot: Snapshot, channel: Channel, record: Sequence[Delivery])
         return []
     first = calendar.last_day - (RECENT_DAYS - 1) * DAY
     tried = [row for row in record if row["what"] == "alert"]
-    owed_since = min([first, *(row["day"] - SAME_INCIDENT for row in tried if row["status"] != "sent")])
+    pending_since = min([first, *(row["day"] - SAME_INCIDENT for row in tried if row["status"] != "sent")])
     due = []
-    for incident in incidents_in(snapshot, owed_since):
+    for incident in incidents_in(snapshot, pending_since):
         same = [row for row in tried if incident.is_same(row["key"].partition("-")[2], row["day"])]
-        is_owed = all(row["status"] != "sent" for row in same) if same else incident.day >= first
+        is_pending = all(row["status"] != "sent" for row in same) if same else incident.day >= first
         is_wanted = channel.kinds is None or {*channel.kinds} & {*incident.kinds}
-        if is_owed and is_wanted and not mark_on(snapshot, incident):
+        if is_pending and is_wanted and not mark_on(snapshot, incident):
             due.append((same[0]["key"] if same else incident.id, alert_of(snapshot, incident)))
     return due

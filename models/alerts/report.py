@@ -31,7 +31,7 @@ class Alert(TypedDict):
     team: str | None
     service: str | None
     amount: float | None
-    """The money at stake on that day; for a budget, in the month."""
+    """The amount affected on that day; for a budget, in the month."""
     message: str
     cause: str
     monthly_amount: float | None
@@ -150,7 +150,7 @@ def find(snapshot: Snapshot, alert_id: str) -> Incident:
 
 
 def mark_on(snapshot: Snapshot, incident: Incident) -> Mark | None:
-    """The last word on this alert, or a mute that an earlier one of its kind and subject was given."""
+    """The latest mark on this alert, or a mute on an earlier one of the same kind and subject."""
     marks = snapshot.read(Mark, "alerts/marks")
     key = key_of(incident.subject)
     ours = [mark for mark in marks if key_of(Subject(mark["topic"], mark["team"], mark["service"])) == key]

@@ -31,7 +31,7 @@ class Part(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """What happened and why, in words and in figures."""
+    """An alert's message, cause and evidence."""
 
     cause: str
     message: str
@@ -42,7 +42,7 @@ class Explanation(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """The figure that was watched."""
+    """The daily series that the alert is about."""
 
     label: str
     unit: str

@@ -8,16 +8,16 @@ from itertools import pairwise
 from typing import TypedDict
 
 from models.alerts import words
-from models.alerts.baseline import FEWEST_DAYS, WEEK
+from models.alerts.baseline import MIN_DAYS, WEEK
 from models.alerts.signals import Explanation, Signal, Subject, Trace
 from models.core.days import DAY, days_between
 from models.core.errors import Command, Message
 from models.core.names import some_of
 from models.published.snapshot import Snapshot
 
-_PATIENCE = {"outcomes": 4 * DAY}
+_GRACE_PERIOD = {"outcomes": 4 * DAY}
 """Verdicts are often days late. Any other feed is missed after one whole day."""
-_WHAT = {
+_FEED_PHRASES = {
     "bill": ("the bill of {}", "Totals lack it"),
     "requests": ("requests from {}", "GPU time may show as unmeasured, and shared cost fall on its owner"),
     "metrics": ("metrics from {}", "GPU time may show as unmeasured, and shared cost fall on its owner"),
@@ -37,7 +37,7 @@ class Feed(TypedDict):
 def stale_sources(feeds: Sequence[Feed], last_day: date, yesterday: date) -> Iterator[Signal]:
     """Feeds that stopped on the same day are one incident.
 
-    They are held against the rest of the bill. The bill is also held against the clock if it is pulled or loaded
+    They are compared with the rest of the bill. The bill is also compared with the clock if it is pulled or loaded
     day by day, since a file of last year's figures has not stopped.
     """
     stopped: dict[date, list[tuple[date, Feed]]] = defaultdict(list)
@@ -61,11 +61,11 @@ def stale_sources(feeds: Sequence[Feed], last_day: date, yesterday: date) -> Ite
 def _due(feed: Feed, latest: date, is_routine: bool) -> date:
     """The first day after `latest` on which a feed is missed. Never, if it was not regular."""
     recent = [day for day in feed["days"] if latest - 4 * WEEK < day <= latest]
-    if len(recent) < (1 if is_routine and feed["kind"] != "outcomes" else FEWEST_DAYS):
+    if len(recent) < (1 if is_routine and feed["kind"] != "outcomes" else MIN_DAYS):
         return date.max
     pauses = sorted(after - before for before, after in pairwise(recent))
     usual = pauses[:-1] if feed["kind"] == "bill" else pauses  # one outage must not hide the next
-    return latest + max([*usual, _PATIENCE.get(feed["kind"], DAY)])
+    return latest + max([*usual, _GRACE_PERIOD.get(feed["kind"], DAY)])
 
 
 def _explain(feeds: Sequence[Feed], latest: date, _snapshot: Snapshot) -> Explanation:
@@ -83,9 +83,9 @@ def _gap(feed: Feed, latest: date) -> Message:
 
 
 def _silence(feeds: Sequence[Feed], latest: date) -> str:
-    names = {kind: [words.name(feed["name"]) for feed in feeds if feed["kind"] == kind] for kind in _WHAT}
-    kinds = [kind for kind in _WHAT if names[kind]]
-    listed = "; ".join(_WHAT[kind][0].format(some_of(names[kind], 3)) for kind in kinds)
+    names = {kind: [words.name(feed["name"]) for feed in feeds if feed["kind"] == kind] for kind in _FEED_PHRASES}
+    kinds = [kind for kind in _FEED_PHRASES if names[kind]]
+    listed = "; ".join(_FEED_PHRASES[kind][0].format(some_of(names[kind], 3)) for kind in kinds)
     pulled = sorted({words.name(feed["source"]) for feed in feeds if feed["is_pull"]})
     fix = f"Pull {some_of(pulled, 3)} again to see what is wrong." if pulled else "Load the files since then."
-    return f"Nothing has come since {words.when(latest)}: {listed}. {_WHAT[kinds[0]][1]}. {fix}"
+    return f"Nothing has come since {words.when(latest)}: {listed}. {_FEED_PHRASES[kinds[0]][1]}. {fix}"

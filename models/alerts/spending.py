@@ -42,7 +42,7 @@ def prewarm_waste(days: Sequence[MissDay], calendar: Calendar, rule: Rule) -> It
         yield Signal("prewarm_waste", subject, rise.reading.day, rise.since, rise.last_day, rise.amount, trace, explain)
 
 
-def a_month(amount: float, day: date, values: Mapping[date, float]) -> float:
+def monthly_amount(amount: float, day: date, values: Mapping[date, float]) -> float:
     """If it went on, on as many days of the week as the service has been running."""
     week = [value for one, value in values.items() if day - WEEK < one <= day]
     return amount * MONTH_DAYS * sum(value > 0 for value in week) / max(len(week), 1)
@@ -53,7 +53,7 @@ def _explain_spend(
 ) -> Explanation:
     day, currency = rise.reading.day, snapshot.settings.currency
     cause = cause_of_cost(snapshot, Comparison(team, service, day, rise.since, rise.usual.days))
-    monthly = a_month(rise.amount, day, values)
+    monthly = monthly_amount(rise.amount, day, values)
     now, usual = words.money(rise.reading.value, currency), words.money(rise.usual.value, currency)
     message = words.sentences(
         [

@@ -1,4 +1,4 @@
-"""Figures and names as an alert says them."""
+"""Formats numbers and names for alert messages."""
 
 from collections.abc import Iterable
 from datetime import date

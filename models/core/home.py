@@ -20,7 +20,7 @@ OWN_FILES = (
 )
 """What Goodspend keeps at the top of a home. Anything else there, such as a drop folder, is the user's."""
 Progress = Callable[[str, int, int], None]
-"""Told what is being done, how many parts are finished and how many there are."""
+"""A callback that takes the task's name, the parts done and the total."""
 
 
 def _login() -> str:

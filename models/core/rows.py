@@ -1,4 +1,4 @@
-"""Typed rows. A row's columns are stated once, as a TypedDict, and a query is held against it when it runs."""
+"""Typed rows. Columns are declared once, as a TypedDict, and a query's result is validated against it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar, cast

@@ -1,4 +1,4 @@
--- One row a workload whose requests were recorded pod by pod: its busy time, and all that was watched.
+-- One row per workload whose requests were recorded pod by pod: its busy time, and all that was watched.
 select workload, sum(requests)::bigint as requests,
     sum(request_seconds) / nullif(sum(requests), 0) as mean_request_seconds,
     sum(busy_seconds * gpus) / 3600 as gpu_hours,

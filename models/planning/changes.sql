@@ -1,4 +1,4 @@
--- One row a logged change, oldest first. Filters on clusters and teams keep the services billed there.
+-- One row per logged change, oldest first. Filters on clusters and teams keep the services billed there.
 select time, service, what, "from", "to", note
 from changes
 where in_period(day) and picked('services', service) and (

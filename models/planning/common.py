@@ -15,7 +15,7 @@ MONTH_HOURS = 730
 CASH_CAVEAT = "A freed GPU saves cash only if its node goes away or other work takes it."
 
 Claims = frozenset[tuple[str, str | None]]
-"""The money that a change draws on: a workload, and the team whose misses on it, or None for all of it."""
+"""The cost that a change affects: a workload, and the team whose misses on it, or None for all of it."""
 
 
 class Workload(TypedDict):
@@ -64,7 +64,7 @@ def share_money(some: Claims, others: Claims) -> bool:
     )
 
 
-def check_amounts(**amounts: float | None) -> None:
+def validate_amounts(**amounts: float | None) -> None:
     for name, amount in amounts.items():
         if amount is not None and not 0 <= amount < math.inf:
             raise Refused(f"The {name.replace('_', ' ')} cannot be {amount:g}. Give a number from 0 up.")

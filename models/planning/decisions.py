@@ -15,7 +15,7 @@ TOPIC = "recommendation"
 
 
 class Advice(BaseModel):
-    """A recommendation as it stood when it was decided. Once it is followed, no planner gives it again."""
+    """A copy of a recommendation from when it was decided, since no planner repeats one that was followed."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -25,7 +25,7 @@ class Advice(BaseModel):
     monthly_saving: float
     claims: Claims
     services: tuple[str, ...]
-    """The dearest first; for a change of model, the old one and the new."""
+    """Most expensive first; for a change of model, the old one and the new."""
     clusters: tuple[str, ...]
     team: str | None
     """The one team whose money it is, and which may see it."""
@@ -66,7 +66,7 @@ class Decision(Advice):
 
 
 def id_of(one: Recommendation) -> str:
-    """It lasts while the figures move from day to day: only the kind of change and what it is about count."""
+    """Stable from day to day, since it depends only on the kind of change and its subject."""
     about = _models_of(one) or sorted({requester or workload for workload, requester in one.claims})
     return f"{one.planner}-{hashlib.sha256(repr([one.monthly_saving > 0, *about]).encode()).hexdigest()[:6]}"
 
@@ -101,7 +101,7 @@ def _models_of(one: Recommendation) -> list[str]:
 
 
 def decisions(snapshot: Snapshot) -> list[Decision]:
-    """Those that stand, oldest first."""
+    """The decisions in force, oldest first."""
     return [
         Decision.model_validate({**dict(Advice.model_validate_json(mark["advice"])), **mark})
         for mark in snapshot.read(_Mark, "planning/decisions", topic=TOPIC)

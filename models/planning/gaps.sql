@@ -1,4 +1,4 @@
--- One row a workload and length of gap between a pod's busy stretches, over hours and days. A gap that
+-- One row per workload and length of gap between a pod's busy stretches, over hours and days. A gap that
 -- request records do not wholly cover has no length. `paid_*` is what the bill really had for them.
 -- Lengths are rounded up to the next of $steps, which keeps the rows few.
 with spans as (

@@ -1,4 +1,4 @@
--- One row a workload and kind of hold, `load` or `session`: its median length in the period, else ever.
+-- One row per workload and kind of hold, `load` or `session`: its median length in the period, else ever.
 select workload, kind,
     coalesce(median(micros(start, "end")) filter (where in_period(day)), median(micros(start, "end"))) / 1e6 as seconds
 from hold_days

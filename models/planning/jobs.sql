@@ -1,4 +1,4 @@
--- One row a job that becomes ready in the period.
+-- One row per job that becomes ready in the period.
 select * exclude (load_id)
 from jobs
 where in_period(timezone($timezone, earliest_start at time zone 'UTC')::date) and picked('teams', team)

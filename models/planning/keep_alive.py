@@ -8,7 +8,7 @@ from typing import TypedDict
 from models.core.arithmetic import ratio
 from models.core.errors import Command, Refused
 from models.core.filters import Filters
-from models.planning.common import CASH_CAVEAT, check_amounts, counted, duration, find_workload, workloads
+from models.planning.common import CASH_CAVEAT, counted, duration, find_workload, validate_amounts, workloads
 from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 
@@ -99,7 +99,7 @@ class History:
 
 
 def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps: Sequence[float] = ()) -> list[History]:
-    """Those of the workloads that can be replayed, the one with the dearest quiet time first.
+    """Those of the workloads that can be replayed, the one with the most expensive quiet time first.
 
     `steps` makes it quicker, and good only for those time-outs.
     """
@@ -140,8 +140,8 @@ def history_of(snapshot: Snapshot, filters: Filters, name: str) -> History:
 
 
 def replay(history: History, timeouts: Sequence[float], load_seconds: float, max_cold_share: float) -> list[Replay]:
-    """A row a time-out."""
-    check_amounts(load_time=load_seconds, share_of_cold_requests=max_cold_share)
+    """One row per time-out."""
+    validate_amounts(load_time=load_seconds, share_of_cold_requests=max_cold_share)
     today = history.today
     rows: list[Replay] = []
     for timeout in map(_checked, timeouts):

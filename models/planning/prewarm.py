@@ -1,4 +1,4 @@
-"""Is pre-warming worth it? What a requester's guesses cost, against the waiting that they spared."""
+"""Is pre-warming worth it? What a requester's pre-warms cost, against the waiting that they avoided."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -8,7 +8,7 @@ from models.core.arithmetic import ratio, sum_if_all_known
 from models.core.filters import Filters
 from models.core.names import some_of
 from models.core.rows import sum_of
-from models.planning.common import CASH_CAVEAT, billed_months, check_amounts, workloads
+from models.planning.common import CASH_CAVEAT, billed_months, validate_amounts, workloads
 from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 from models.reports.outcomes.intervals import wilson
@@ -37,7 +37,7 @@ class _Sums(TypedDict):
     wait_avoided_s: float
 
 
-class Guesses(_Sums):
+class PrewarmCounts(_Sums):
     team: str
     workload: str | None
     load_seconds: float | None
@@ -80,9 +80,9 @@ def prewarm_worth(
     worth_per_hour: float | None = None,
     load_seconds: float | None = None,
 ) -> list[Requester]:
-    """A row a requesting team, the dearest misses first."""
-    check_amounts(worth_of_waiting=worth_per_hour, load_time=load_seconds)
-    parts = snapshot.read(Guesses, "planning/prewarms", filters, load_seconds=load_seconds)
+    """One row per requesting team, by the cost of misses."""
+    validate_amounts(worth_of_waiting=worth_per_hour, load_time=load_seconds)
+    parts = snapshot.read(PrewarmCounts, "planning/prewarms", filters, load_seconds=load_seconds)
     in_doubt = doubts_about_use(snapshot, filters, [part["workload"] for part in parts if part["workload"]])
     rows: list[Requester] = []
     for team, own in groupby(parts, lambda part: part["team"]):
@@ -107,7 +107,7 @@ def monthly_misses(snapshot: Snapshot, filters: Filters, rows: Sequence[Requeste
     return sum_if_all_known(ratio(row["miss_cost"], months_billed(snapshot, filters, row)) for row in rows)
 
 
-def judge(parts: Sequence[Guesses], worth_per_hour: float | None) -> Judged:
+def judge(parts: Sequence[PrewarmCounts], worth_per_hour: float | None) -> Judged:
     """One requester's figures, from its row for each workload."""
     sums = sum_of(parts, _Sums)
     hits, misses, hit_cost, miss_cost = sums["hits"], sums["misses"], sums["hit_cost"], sums["miss_cost"]

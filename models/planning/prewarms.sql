@@ -1,4 +1,4 @@
--- One row a requesting team and workload, over the pre-warms with a verdict that start in the period.
+-- One row per requesting team and workload, over the pre-warms with a verdict that start in the period.
 -- A hit spares its user one load, but never more than the time for which the pod had been warming.
 with loads as (
     select workload,

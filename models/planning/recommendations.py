@@ -1,4 +1,4 @@
-"""The few changes worth the most, from all the planners, with no money counted under two of them."""
+"""The recommendations that save the most, from all the planners, with no money counted under two of them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,8 +13,8 @@ from models.planning.decisions import Advice, Decision, as_advice, decisions, id
 from models.published.snapshot import Snapshot
 from models.reports.periods import billed_days
 
-RECENT_DAYS, FEWEST_DAYS, MOST = 30, 3, 5
-TOO_THIN = f"Monthly savings need at least {FEWEST_DAYS} days of bills."
+RECENT_DAYS, MIN_DAYS, MOST = 30, 3, 5
+TOO_FEW_DAYS = f"Monthly savings need at least {MIN_DAYS} days of bills."
 NOTHING = (
     "No change stands out. Request records, load and pre-warm holds, load tests and jobs each give the "
     "planners more to go on."
@@ -22,18 +22,18 @@ NOTHING = (
 
 
 def recent(snapshot: Snapshot, filters: Filters) -> Filters | None:
-    """The period's last 30 billed days, or None if too little of it is billed to speak for a month."""
+    """The period's last 30 billed days, or None if too few are billed for a monthly estimate."""
     first, last = filters.first_day, filters.last_day
     days = [day for day in billed_days(snapshot) if (first or day) <= day <= (last or day)]
     if not days:
         return None
     period = replace(filters, first_day=max(days[0], days[-1] - (RECENT_DAYS - 1) * DAY), last_day=days[-1])
     hours = max(billed_months(snapshot, period).values(), default=0) * MONTH_HOURS
-    return period if round(hours, 6) >= FEWEST_DAYS * 24 else None
+    return period if round(hours, 6) >= MIN_DAYS * 24 else None
 
 
 def recommendations(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:
-    """Those that nobody has decided on."""
+    """The recommendations that are neither accepted nor dismissed."""
     found, decided = _candidates(snapshot, filters), _decided(snapshot, filters)
     # A shortage that was dismissed still rules out a cut.
     sound = [one for one in found if not one.doubt and (one.monthly_saving < 0 or not _settled_by(one, decided))]
@@ -88,14 +88,14 @@ def _candidates(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:
         name: row
         for name, row in workloads(snapshot, period).items()
         if row["last_day"] > period.last_day - 7 * DAY
-        and round(months.get(row["cluster"], 0) * MONTH_HOURS, 6) >= FEWEST_DAYS * 24
+        and round(months.get(row["cluster"], 0) * MONTH_HOURS, 6) >= MIN_DAYS * 24
     }
     scope = Scope(snapshot, period, running, months)
     return snapshot.cache.get_or_compute((__name__, period), lambda: candidates(scope))
 
 
 def choose(found: Sequence[Recommendation], most: int = MOST) -> list[Recommendation]:
-    """The largest savings that share no money, then any shortage. What is short is not also cut."""
+    """The largest savings that share no money, then any shortage. A workload that lacks capacity is never cut."""
     shortages = sorted((one for one in found if one.monthly_saving < 0), key=lambda one: one.monthly_saving)
     savings: list[Recommendation] = []
     for one in sorted(found, key=lambda one: -one.monthly_saving):

@@ -1,4 +1,4 @@
--- One row a service of a workload: how much of the service's whole cost is on that workload.
+-- One row per service of a workload: how much of the service's whole cost is on that workload.
 select service,
     sum(cost) filter (where workload = $workload and state not in ('idle', 'overhead')) / sum(cost) as share
 from ledger_daily

@@ -1,4 +1,4 @@
--- One row a workload that one team alone owned in the period.
+-- One row per workload that one team alone owned in the period.
 select workload, min(owner) as owner
 from pods
 where in_period(day)

@@ -1,4 +1,4 @@
--- One row a serving workload with counted tokens: its cost and tokens over the time in which both are known.
+-- One row per serving workload with counted tokens: its cost and tokens over the time in which both are known.
 with priced as (
     select workload, min(cluster) as cluster, sum(priced_cost) as cost, sum(priced_tokens)::bigint as tokens
     from serving_costs

@@ -1,4 +1,4 @@
--- One row a service and cluster that some workloads worked for, the dearest first.
+-- One row per service and cluster that some workloads worked for, most expensive first.
 select service, cluster
 from ledger_daily
 where in_period(day) and list_contains($workloads, workload) and picked('teams', team)

@@ -32,7 +32,7 @@ def last_week(filters: Filters) -> Filters:
 
 
 def unused(snapshot: Snapshot, filters: Filters) -> list[Unused]:
-    """In the week that ends with the period, the dearest first. It takes every team's lines to tell."""
+    """In the week that ends with the period, most expensive first. Admins only, since it needs every team's lines."""
     if snapshot.teams is not None or filters.last_day is None:
         return []
     week = last_week(filters)

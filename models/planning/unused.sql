@@ -1,4 +1,4 @@
--- One row a GPU workload that did no work on any of the period's $days days, with no request or token counted:
+-- One row per GPU workload that did no work on any of the period's $days days, with no request or token counted:
 -- either it only stood by, or it has no serving telemetry and its GPUs read zero.
 -- `is_unproven`: it read zero, but so did its whole cluster, and nothing shows that the exporter works.
 with lines as (

@@ -1,4 +1,4 @@
--- One row a workload that the filters touch, with all the services that it works for and the names that find it.
+-- One row per workload that the filters touch, with all the services that it works for and the names that find it.
 with touched as (
     select workload, min(cluster) as cluster, list(distinct service order by service) as services,
         arg_max(gpu_model, day) as gpu_model, max(day) as last_day

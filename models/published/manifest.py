@@ -66,7 +66,7 @@ def _alerts_code() -> list[int]:
 @dataclass
 class Manifest:
     version: str = ""
-    """Different for every build."""
+    """Unique to each build."""
     warehouse_id: str = ""
     format_version: int = 0
     revision: int = 0
@@ -75,7 +75,7 @@ class Manifest:
     tables: dict[str, dict[str, File]] = field(default_factory=dict)
     """By table, the file of each day or month. A day's second file has a key that begins with the day."""
     columns: dict[str, dict[str, str]] = field(default_factory=dict)
-    """By table, the type of each column. A table with no rows has no file to tell them."""
+    """By table, the type of each column. An empty table has no file to read them from."""
     shapes: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By stage and step, what the build has learnt of its SQL."""
     spellings: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -137,7 +137,7 @@ class Manifest:
         """Needs no space on the disk."""
         replaced = Manifest.read(root)
         (root / f"{POINTER}.new").replace(root / POINTER)
-        with suppress(OSError):  # it is published, and the next build tidies again
+        with suppress(OSError):  # it is published, and the next build cleans up again
             (root / PENDING).unlink(missing_ok=True)
             self.tidy(root, replaced)
 

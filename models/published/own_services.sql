@@ -1,4 +1,4 @@
--- One row a service of a member's teams: the settings give it to one of them, or nobody else has run it.
+-- One row per service of a member's teams: the settings give it to one of them, or nobody else has run it.
 -- Claims come before the policies, which hand parts of anyone's service to a platform team or a preemptor.
 select service from assigned
 union

@@ -1,4 +1,4 @@
--- One row a day and service, or day and workload, that re-charges have made wholly a member's teams' to pay.
+-- One row per day and service, or day and workload, that re-charges have made wholly a member's teams' to pay.
 select c.day, c.service, c.workload
 from claims as c
 left join parts as p on p.day = c.day and p.team = c.team and p.service = c.service

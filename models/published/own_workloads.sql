@@ -1,4 +1,4 @@
--- One row a day and workload of which a member's teams owned every pod, whoever its users were.
+-- One row per day and workload of which a member's teams owned every pod, whoever its users were.
 select day, workload
 from claims
 where workload is not null

@@ -49,7 +49,7 @@ class Snapshot:
         return narrowed
 
     def for_all_teams(self) -> "Snapshot":
-        """Sees everything, whoever is looking: nothing that names another team's data may be passed on."""
+        """An unrestricted snapshot. The caller must not pass another team's data on to a member."""
         if self.teams is None:
             return self
         self._whole = self._whole or Snapshot(self.root, self.manifest, self.settings)

@@ -1,4 +1,4 @@
--- One row a cluster: how much of the period has a bill. Hosted APIs have no unbilled hours, so each has
+-- One row per cluster: how much of the period has a bill. Hosted APIs have no unbilled hours, so each has
 -- every day on which calls to any were being recorded.
 with calls as (from billed_time where is_api(cluster) and in_period(day) and picked('clusters', cluster)),
 windows as (

@@ -1,4 +1,4 @@
-"""What the findings say of each service's and workload's unit cost.
+"""The findings that affect each service's and workload's unit cost.
 
 A team's member cannot see the findings, but must know of one that touches their own figure. So they are read
 over all teams, and only their sentences leave this module, under the names that the caller already has.
@@ -10,7 +10,7 @@ from typing import TypedDict
 
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
-from models.reports.findings import DoubtfulCase, doubtful_cases
+from models.reports.findings import CaveatCase, caveat_cases
 
 
 class _Payers(TypedDict):
@@ -23,7 +23,7 @@ def caveats_of_workloads(snapshot: Snapshot, filters: Filters, workloads: Iterab
 
 
 def doubts_about_use(snapshot: Snapshot, filters: Filters, workloads: Iterable[str]) -> dict[str, str | None]:
-    """The caveats by which a workload may be busier than it looks. No advice to cut it may rest on its figures."""
+    """The caveats by which a workload may be busier than it looks. No cut is recommended for such a workload."""
     return _by_workload([case for case in _cases(snapshot, filters) if not case.get("is_about_price")], workloads)
 
 
@@ -31,25 +31,25 @@ def caveats_of_services(snapshot: Snapshot, filters: Filters, services: Iterable
     key, cases = snapshot.settings.service_key, _cases(snapshot, filters)
     rows = snapshot.for_all_teams().read(_Payers, "reports/workload_payers", _period(filters)) if cases else []
     payers = {row["workload"]: row["services"] for row in rows}
-    said = defaultdict(list)
+    caveats = defaultdict(list)
     for case in cases:
         paying = {key(service) for workload in case["workloads"] or () for service in payers.get(workload, ())}
         named = {key(service) for service in case["services"] or () if service}
         for service in (paying - {*map(key, case.get("spared_services") or ())}) | named:
-            said[service].append(case["caveat"])
-    return {service: _joined(said[key(service)]) for service in services}
+            caveats[service].append(case["caveat"])
+    return {service: _joined(caveats[key(service)]) for service in services}
 
 
-def _cases(snapshot: Snapshot, filters: Filters) -> list[DoubtfulCase]:
-    return [case for _, case in doubtful_cases(snapshot.for_all_teams(), _period(filters)) if case["caveat"]]
+def _cases(snapshot: Snapshot, filters: Filters) -> list[CaveatCase]:
+    return [case for _, case in caveat_cases(snapshot.for_all_teams(), _period(filters)) if case["caveat"]]
 
 
-def _by_workload(cases: Iterable[DoubtfulCase], workloads: Iterable[str]) -> dict[str, str | None]:
-    said = defaultdict(list)
+def _by_workload(cases: Iterable[CaveatCase], workloads: Iterable[str]) -> dict[str, str | None]:
+    caveats = defaultdict(list)
     for case in cases:
         for workload in case["workloads"] or ():
-            said[workload].append(case["caveat"])
-    return {workload: _joined(said[workload]) for workload in workloads}
+            caveats[workload].append(case["caveat"])
+    return {workload: _joined(caveats[workload]) for workload in workloads}
 
 
 def _period(filters: Filters) -> Filters:

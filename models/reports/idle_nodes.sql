@@ -1,4 +1,4 @@
--- One row a node with GPUs, the dearest idle first. Idle is null where it cannot be told.
+-- One row per node with GPUs, the most expensive idle first. Idle is null where it cannot be told.
 select cluster, node,
     arg_max(node_type, day) as node_type,
     arg_max(gpu_model, day) as gpu_model,

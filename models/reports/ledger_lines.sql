@@ -1,4 +1,4 @@
--- One row a combination of the $by columns, from the lines. A window counts in the hour that it starts in.
+-- One row per combination of the $by columns, from the lines. A window counts in the hour that it starts in.
 select columns($by), sum(cost) as cost, sum(gpu_cost) as gpu_cost, sum(gpu_hours) as gpu_hours
 from (
     select *, date_trunc('hour', window_start) as hour, label_values(report_labels, $labels::varchar[]) as labels

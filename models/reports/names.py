@@ -24,7 +24,7 @@ def known_names(snapshot: Snapshot) -> Choices:
 
 
 def by_cost(snapshot: Snapshot, role: Literal["team", "service"]) -> list[str]:
-    """The dearest first."""
+    """Most expensive first."""
     return [row[role] for row in sorted(ledger(snapshot, EVERYTHING, (role,)), key=lambda row: -row["cost"])]
 
 

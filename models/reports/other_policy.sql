@@ -1,4 +1,4 @@
--- One row a combination of the $by columns. The ledger's policy steps go in at the mark, and run on whole
+-- One row per combination of the $by columns. The ledger's policy steps go in at the mark, and run on whole
 -- days of claims: their weights are by day, so the sums are those of the windows.
 -- They expect names as keys.
 with published_claims_daily as materialized (

@@ -48,7 +48,7 @@ def comparable(before: Totals, now: Totals) -> Totals:
 
 
 def by_state(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[StateCost]:
-    """A row a state that has lines, with its share of the spend."""
+    """One row per state that has lines, with its share of the spend."""
     rows = ledger(snapshot, filters, ("family", "state"))
     spend = sum(row["cost"] for row in rows)
     return [

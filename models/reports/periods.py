@@ -41,7 +41,7 @@ def billed_seconds(snapshot: Snapshot, filters: Filters) -> dict[str, float]:
 
 
 def named_periods(snapshot: Snapshot) -> dict[str, tuple[date, date]]:
-    """Recent stretches, counted back from the newest bill; then each month; then everything."""
+    """Recent periods, counted back from the newest bill; then each month; then everything."""
     days = billed_days(snapshot)
     if not days:
         return {}

@@ -1,4 +1,4 @@
--- One row a wrong pre-warm, for the $top dearest in view.
+-- One row per wrong pre-warm, for the $top dearest in view.
 select hold_id, pod, min(workload) as workload, min(team) as team, min(service) as service, start, "end",
     micros(start, "end") / 60e6 as minutes, coalesce(result, 'never used') as result, sum(cost) as cost,
     case when count(estimated_unbilled_cost) = count(*) then sum(estimated_unbilled_cost) end

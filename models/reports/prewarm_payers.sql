@@ -1,4 +1,4 @@
--- One row a team: what it would pay for the wrong pre-warms in view under each policy.
+-- One row per team: what it would pay for the wrong pre-warms in view under each policy.
 with misses as (
     select team, owner, sum(cost) as cost
     from claims_daily

@@ -54,7 +54,7 @@ COLUMNS = ("team", *columns_of(_Headline))
 
 
 def prewarms(snapshot: Snapshot, filters: Filters = EVERYTHING, by: str = "team") -> list[Prewarms]:
-    """A row a team, workload or day, the dearest first. The team is the one that asked, whoever pays."""
+    """One row per team, workload or day, most expensive first. The team is the one that asked, whoever pays."""
     return snapshot.read(Prewarms, "reports/prewarms", filters, by=[by])
 
 
@@ -69,5 +69,5 @@ def payers_by_policy(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[
     return snapshot.read(Payer, "reports/prewarm_payers", filters, platform=platform)
 
 
-def dearest_misses(snapshot: Snapshot, filters: Filters = EVERYTHING, top: int = 100) -> list[Miss]:
+def costliest_misses(snapshot: Snapshot, filters: Filters = EVERYTHING, top: int = 100) -> list[Miss]:
     return snapshot.read(Miss, "reports/prewarm_misses", filters, top=top)

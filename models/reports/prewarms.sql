@@ -1,4 +1,4 @@
--- One row a combination of the $by columns. A pre-warm counts on the day that it starts; its cost, day by day.
+-- One row per combination of the $by columns. A pre-warm counts on the day that it starts; its cost, day by day.
 -- The estimate is unknown if any part of it is.
 select columns($by),
     count(*) filter (starts_here) as prewarms,

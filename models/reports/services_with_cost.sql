@@ -1,2 +1,2 @@
--- One row a service that has a ledger line.
+-- One row per service that has a ledger line.
 select distinct service from ledger_daily order by service

@@ -22,7 +22,7 @@ class UnusedLife(TypedDict):
 
 
 def suspected_prewarms(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[UnusedLife]:
-    """A row for each life of a serving pod that began and ended without a request, the dearest first.
+    """A row for each life of a serving pod that began and ended without a request, most expensive first.
 
     `team` owns the pod. The cost is in the ledger as `standby` and `cold_start`,
     so it must never be added to `prewarm_miss`.

@@ -1,4 +1,4 @@
--- One row a pod's life that began and ended without serving, was watched for all but 15 minutes of loading,
+-- One row per pod's life that began and ended without serving, was watched for all but 15 minutes of loading,
 -- and had no declared pre-warm. It belongs to the day on which it began.
 with pieces as (
     select *, sum((begins or coalesce(start > previous_end + interval 2 minute, true))::integer)

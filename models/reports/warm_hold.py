@@ -39,7 +39,7 @@ COLUMNS = ("workload", *columns_of(_Price), "session_utilization")
 
 
 def warm_hold(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[WarmWorkload]:
-    """A row a workload, the dearest first."""
+    """One row per workload, most expensive first."""
     return snapshot.read(WarmWorkload, "reports/warm_hold", filters)
 
 

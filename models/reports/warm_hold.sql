@@ -1,4 +1,4 @@
--- One row a workload that was kept warm. Without session or pre-warm holds, their time lies in standby.
+-- One row per workload that was kept warm. Without session or pre-warm holds, their time lies in standby.
 with measured as (
     select bool_or(kind = 'session holds') as sessions, bool_or(kind = 'prewarm holds') as prewarms
     from measured_kinds

@@ -1,4 +1,4 @@
--- One row a workload and hour of the day, for the $top workloads that waited at the greatest cost.
+-- One row per workload and hour of the day, for the $top workloads that waited at the greatest cost.
 with hours as (
     select workload, hour, sum(waiting_cost) as waiting_cost, sum(cost) as cost
     from warm_hours

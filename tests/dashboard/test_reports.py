@@ -8,7 +8,7 @@ from models.operations.current import open_snapshot
 from models.reports.ledger import GROUPS, ledger
 from models.reports.overview import comparable, totals
 from models.reports.periods import named_periods, period_before
-from models.reports.prewarms import dearest_misses, payers_by_policy, prewarms
+from models.reports.prewarms import costliest_misses, payers_by_policy, prewarms
 from models.reports.warm_hold import by_gpu_model, by_hour_of_day, warm_hold
 from tests.dashboard.conftest import SLY
 from tests.support.build import HOUR, at, configure, hold, load, pod, request
@@ -89,7 +89,7 @@ def test_prewarms_are_counted_for_the_team_that_asked(hour):
     )
     assert [sly[name] for name in counts] == approx([SLY, 2, 1, 1, 0, 0.5, 0.6, 0])
     assert [search[name] for name in counts] == approx(["Search", 1, 0, 1, 0, 0, 0, 0.3])
-    misses = dearest_misses(open_snapshot(hour))
+    misses = costliest_misses(open_snapshot(hour))
     assert [(row["hold_id"], row["minutes"]) for row in misses] == [("wrong", 10), ("unbilled", 5)]
 
 
@@ -113,7 +113,7 @@ def test_a_prewarm_across_midnight_counts_once_and_one_without_a_price_is_unknow
     assert (a["prewarms"], a["miss_cost"]) == (1, approx(0.9))
     assert (b["open"], b["hit_rate"], b["estimated_unbilled_cost"]) == (1, None, None)
     assert [(row["prewarms"], row["miss_cost"]) for row in prewarms(snapshot, november(3))] == [(0, approx(0.3))]
-    assert [row["cost"] for row in dearest_misses(snapshot)] == approx([0.9])
+    assert [row["cost"] for row in costliest_misses(snapshot)] == approx([0.9])
 
 
 def test_totals(hour):

@@ -14,14 +14,14 @@ ANOTHER = "Another…"
 
 
 class Typed(NamedTuple):
-    """A number as it was typed."""
+    """A number input's raw text."""
 
     label: str
     text: str
     given: float | None = None
 
     def exact(self, least: float | None = None, most: float | None = None) -> Decimal | None:
-        """None if it is empty. What could mean two numbers is a question, never a guess."""
+        """None if it is empty. Ambiguous text is rejected, never guessed."""
         if not self.text:
             return None
         if self.text == _written(self.given):

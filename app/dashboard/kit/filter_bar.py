@@ -79,7 +79,7 @@ def choose_one(snapshot: Snapshot, role: Literal["team", "service"], options: li
     return url.choose_or_all(role.capitalize(), role, shown, value, **look)
 
 
-def period_in_words(snapshot: Snapshot, chosen: Filters) -> str:
+def format_period(snapshot: Snapshot, chosen: Filters) -> str:
     if not chosen.first_day or not chosen.last_day:
         return ""
     return f"{formats.days(chosen.first_day, chosen.last_day)}, {snapshot.settings.timezone}"

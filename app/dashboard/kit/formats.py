@@ -1,4 +1,4 @@
-"""Numbers as people read them. Unknown is a dash, never a zero."""
+"""Number formatting. Unknown is a dash, never a zero."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -100,7 +100,7 @@ def exact(value: Number) -> str:
 
 
 def change(now: Number | str, before: Number, kind: str = "money") -> str | None:
-    """From the period before: in points for a share, else in percent. None if there is no saying."""
+    """From the period before: in points for a share, else in percent. None if it is unknown."""
     if now is None or isinstance(now, str) or before is None:
         return None
     if kind == "percent":

@@ -1,4 +1,4 @@
-"""The frame of a page: its header, its headline figures and its cards."""
+"""Page layout: the header, its headline figures and its cards."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from app.dashboard.kit import links
 from app.dashboard.kit.caching import cached
-from app.dashboard.kit.filter_bar import filter_bar, filters, period_in_words
+from app.dashboard.kit.filter_bar import filter_bar, filters, format_period
 from app.dashboard.kit.formats import FORMATS, Number, change
 from app.dashboard.kit.notices import first_steps
 from app.dashboard.kit.text import escape, prose
@@ -50,7 +50,7 @@ def page(
         st.stop()
     filter_bar(viewer.snapshot, hide, viewer.default_days, lead)
     chosen = filters()
-    caption.caption(" · ".join(filter(None, [question, escape(period_in_words(viewer.snapshot, chosen))])))
+    caption.caption(" · ".join(filter(None, [question, escape(format_period(viewer.snapshot, chosen))])))
     return viewer, chosen
 
 

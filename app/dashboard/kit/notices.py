@@ -1,4 +1,4 @@
-"""What a page says in place of a figure."""
+"""Empty states and error messages."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

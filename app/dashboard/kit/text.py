@@ -1,4 +1,4 @@
-"""Keeps users' text as text. Tables, select boxes and `st.text` are literal and need none of this."""
+"""Escapes users' text. Tables, select boxes and `st.text` are literal and need none of this."""
 
 import html
 import re

@@ -1,4 +1,4 @@
-"""Which metric says what: the packaged profiles, and the user's own."""
+"""Maps engines' metric names to signals: the packaged profiles, and the user's own."""
 
 import tomllib
 from functools import cache

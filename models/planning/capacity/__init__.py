@@ -12,9 +12,9 @@ from models.planning.capacity.one_setup import Demand, Fleet, Sizing, size
 from models.planning.common import (
     CASH_CAVEAT,
     Workload,
-    check_amounts,
     find_workload,
     names_workload,
+    validate_amounts,
     workloads,
 )
 from models.published.snapshot import Snapshot
@@ -47,7 +47,7 @@ def sizings(
 ) -> list[Sizing]:
     """One for each setup and workload that it fits. With `workload`, setups that fit none are tried on it."""
     given = {name: value for name, value in (targets or {}).items() if value is not None}
-    check_amounts(burst_allowance=burst, number_of_spares=spares, **given)
+    validate_amounts(burst_allowance=burst, number_of_spares=spares, **given)
     ramps = loadtests.ramps(snapshot.read(StoredRun, "planning/capacity/loadtests"))
     if not ramps:
         return []

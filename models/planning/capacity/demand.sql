@@ -1,4 +1,4 @@
--- One row a serving workload and day, with its peak in requests a second. Where request records are missing
+-- One row per serving workload and day, with its peak in requests a second. Where request records are missing
 -- or sampled, `is_by_minute` is false: only a window's mean is known, and queues come from the engine's gauge.
 with windows as (
     select day, workload, sum(requests)::bigint as requests,

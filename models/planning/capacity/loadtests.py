@@ -112,7 +112,7 @@ def differs(one: float | None, other: float | None, factor: float) -> bool:
 
 
 def _same_setup(one: Run, other: Run) -> bool:
-    # A named mix is taken at its word; otherwise the token counts tell.
+    # Uses the named mix if there is one, else the token counts.
     return all(one.get(name) == other.get(name) for name in _SETUP) and bool(
         one["mix"] or not any(differs(one[n], other[n], SAME_MIX) for n in TOKENS)
     )

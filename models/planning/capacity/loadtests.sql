@@ -1,4 +1,4 @@
--- One row a run of a load test, oldest first, with the workloads that are known to serve its model.
+-- One row per run of a load test, oldest first, with the workloads that are known to serve its model.
 with routed as (
     select t.model, r.pattern
     from (select distinct model from loadtests) as t

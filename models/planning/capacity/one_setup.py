@@ -142,10 +142,10 @@ def size(
 
 
 def verdict(row: Capacity) -> str:
-    return " ".join(filter(None, (_replicas_in_words(row), _queues_in_words(row))))
+    return " ".join(filter(None, (_describe_replicas(row), _describe_queues(row))))
 
 
-def _replicas_in_words(row: Capacity) -> str:
+def _describe_replicas(row: Capacity) -> str:
     if row["monthly_saving"] is None or row["replicas_needed"] is None or row["replicas"] is None:
         return ""
     if row["replicas_needed"] > row["replicas"]:
@@ -153,7 +153,7 @@ def _replicas_in_words(row: Capacity) -> str:
     return f"No: the peak needs {counted(row['replicas_needed'], 'replica')}, and {row['replicas']} run."
 
 
-def _queues_in_words(row: Capacity) -> str:
+def _describe_queues(row: Capacity) -> str:
     if row["persistent_queues"] is None:
         return "Queues are not measured: load requests with queue_ms, or pull the engine's metrics."
     if not row["persistent_queues"] and not row["brief_queues"]:

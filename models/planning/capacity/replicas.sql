@@ -1,4 +1,4 @@
--- One row a serving workload: its replicas in the last 24 billed hours, and what one costs an hour.
+-- One row per serving workload: its replicas in the last 24 billed hours, and what one costs an hour.
 with latest as (
     select cluster, window_start, window_end, micros(window_start, window_end) as length,
         sum(length) over (partition by cluster order by window_start desc) - length as later

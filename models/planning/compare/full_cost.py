@@ -1,4 +1,4 @@
-"""An API's price covers its provider's idle GPUs, so a side that is held against one must carry its own."""
+"""An API's price covers its provider's idle GPUs, so a side that is compared with one must carry its own."""
 
 from dataclasses import replace
 from datetime import date

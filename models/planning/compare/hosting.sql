@@ -1,4 +1,4 @@
--- One row a service that called hosted APIs on the days that its outcomes cover: their share of its own lines.
+-- One row per service that called hosted APIs on the days that its outcomes cover: their share of its own lines.
 with calls as (
     select service, sum(cost) as cost, not bool_and(is_priced) as is_lower_bound
     from api_daily

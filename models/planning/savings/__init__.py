@@ -82,7 +82,7 @@ class _Result:
 
 
 def savings(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Saving]:
-    """A row a decision that stands, the newest first. A saving goes on, so the period only says up to when."""
+    """One row per decision in force, newest first. Savings are ongoing, so only the period's end applies."""
     return [_row(snapshot, one, result) for one, result in reversed(_followed(snapshot, filters))]
 
 
@@ -116,7 +116,7 @@ def in_words(total: Total, money: Callable[[float], str]) -> str:
 
 
 def _followed(snapshot: Snapshot, filters: Filters) -> list[tuple[Decision, _Result]]:
-    """Idle is the whole cluster's, so it is worked out over all teams, and no note names anything."""
+    """Idle is the whole cluster's, so it is computed over all teams, and no note names anything."""
     picked = [one for one in decisions(snapshot) if _is_picked(snapshot, one, filters)]
     if not any(one.status == "accepted" for one in picked):
         return [(one, _Result("dismissed")) for one in picked]
@@ -169,7 +169,7 @@ def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequ
     moved = max(abs(amount) for amount in (freed.own, *(part.amount for part in freed.parts.values())))
     if moved < _SIGN_OF_CHANGE * abs(estimate):
         return _Result("not_seen", ["The bill shows no sign of the change. Was it made?", *notes], weeks, 0, 0, 0, 0)
-    if estimate > 0 and _has_come_back(snapshot, group, freed, weeks, latest):
+    if estimate > 0 and _has_reverted(snapshot, group, freed, weeks, latest):
         return _Result(
             "reverted", ["Its cost fell, but has since come back, so nothing is counted."], weeks, 0, 0, 0, 0
         )
@@ -204,7 +204,7 @@ def _latest_day(snapshot: Snapshot, group: Sequence[Decision]) -> date:
     return min(reached, day_of(now(), snapshot.settings.zone) - DAY)
 
 
-def _has_come_back(snapshot: Snapshot, group: Sequence[Decision], freed: Freed, weeks: Weeks, latest: date) -> bool:
+def _has_reverted(snapshot: Snapshot, group: Sequence[Decision], freed: Freed, weeks: Weeks, latest: date) -> bool:
     if freed.own <= 0 or latest == weeks.last_day:
         return False
     days = comparable_days(snapshot, group, Weeks(weeks.before, latest + DAY - WEEK))

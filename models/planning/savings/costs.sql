@@ -1,4 +1,4 @@
--- One row a workload and GPU model that is changed (`is_own`), or that the same services use: its cost on the days
+-- One row per workload and GPU model that is changed (`is_own`), or that the same services use: its cost on the days
 -- before and after. `repriced` is the cost before at the price after, which is its own, else that of its GPU model.
 with lines as (
     select cluster, workload, gpu_model, state, cost, gpu_cost, gpu_hours, day, list_contains($after, day) as is_after,

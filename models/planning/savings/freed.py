@@ -125,7 +125,7 @@ def _of_services(snapshot: Snapshot, group: Sequence[Decision], period: Filters)
 
 
 def _baseline_scale(traffic: float, cost: float) -> float:
-    """Both are after over before. Less traffic lowers the baseline; more excuses a rise, but earns no saving."""
+    """Both are after over before. Less traffic lowers the baseline. More offsets a rise, but adds no saving."""
     return min(traffic, max(cost, 1))
 
 

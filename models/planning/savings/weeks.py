@@ -12,7 +12,7 @@ from models.planning.decisions import Decision
 
 WEEK = 7 * DAY
 FOLLOWED_FOR = 4 * WEEK
-"""Long enough for a node to be given back, and short enough that the week before still speaks for today."""
+"""Long enough for a node to be given back, and short enough that the week before is still a fair baseline."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Weeks:
 
 
 def inseparable(accepted: Sequence[Decision], zone: ZoneInfo) -> list[list[Decision]]:
-    """Groups the changes that draw on the same money with no whole week between them. Oldest first."""
+    """Groups the changes that affect the same cost with no whole week between them. Oldest first."""
     groups: list[list[Decision]] = []
     for one in accepted:
         near = [

@@ -1,4 +1,4 @@
--- One row a day and cluster that the bill covers from midnight to midnight.
+-- One row per day and cluster that the bill covers from midnight to midnight.
 with windows as (select {day: day, cluster: cluster} as key, start, "end" from billed_time where not is_api(cluster))
 select key.day as day, key.cluster as cluster
 from joined_spans('windows')

@@ -62,7 +62,7 @@ class _Prices(TypedDict):
 @dataclass(frozen=True)
 class Timetable:
     rows: list[Slot]
-    """A row a job, or a row a part of one that is split."""
+    """One row per job, or per part of one that is split."""
 
     @property
     def demand(self) -> list[Level]:
@@ -162,7 +162,7 @@ def thorough_plan(snapshot: Snapshot, jobs: Sequence[Job], gpus: float | None = 
 
 
 def quick_plan(snapshot: Snapshot, jobs: Sequence[Job]) -> Schedule:
-    """What recommendations rest on. It is remembered, since a search that runs out of time may not repeat itself."""
+    """The plan behind recommendations. It is cached, since a search that times out is not repeatable."""
     # Packing a few jobs ends long before its limit, so their answer is the same on a busy machine.
     limit = 2 if len(jobs) <= 20 else 0.1
     return snapshot.cache.get_or_compute((__name__, repr(jobs)), lambda: schedule(jobs, time_limit_s=limit, quick=True))

@@ -1,4 +1,4 @@
-"""What no schedule can beat, from the work that must fall inside a stretch of time."""
+"""Lower bounds for any schedule, from the work that must fall inside a time interval."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from models.planning.schedule.tasks import Task
 
-_MOST_EDGES = 150
+_MAX_EDGES = 150
 """Any choice of stretches gives a true bound; more of them only give a tighter one."""
 
 
@@ -41,4 +41,4 @@ def least_finish(tasks: Sequence[Task], capacity: int) -> int:
 
 def _thinned(times: np.ndarray) -> np.ndarray:
     times = np.unique(times)
-    return np.unique(np.r_[times[:: -(-len(times) // _MOST_EDGES)], times[-1]])
+    return np.unique(np.r_[times[:: -(-len(times) // _MAX_EDGES)], times[-1]])

@@ -1,4 +1,4 @@
-"""A quick way to a valid schedule: place the tasks one by one, and move forward the one that does not fit."""
+"""A greedy heuristic: place the tasks one by one, and move forward the one that does not fit."""
 
 import math
 import random

@@ -1,4 +1,4 @@
-"""Closes in on the best schedule: packing finds good ones quickly, and the solver betters or proves them."""
+"""Searches for the best schedule: a greedy heuristic finds good ones, and the solver improves or proves them."""
 
 import math
 import time

@@ -11,7 +11,7 @@ import highspy
 from models.planning.schedule.packing import fill, place
 from models.planning.schedule.tasks import Piece, Placement, Task, can_split, peak_of
 
-_MOST_CHOICES = 12_000
+_MAX_CHOICES = 12_000
 """Tasks times instants. HiGHS overruns a short time limit on more."""
 
 
@@ -85,7 +85,7 @@ def _instants(tasks: Sequence[Task]) -> tuple[list[int], bool]:
 
     An unsplit task can be moved earlier until it starts when it is ready or when another ends.
     """
-    most, last = max(_MOST_CHOICES // len(tasks), 20), max(task.due for task in tasks)
+    most, last = max(_MAX_CHOICES // len(tasks), 20), max(task.due for task in tasks)
     limits = {task.ready for task in tasks}
     if can_split(tasks):
         limits |= {moment for task in tasks for moment in (task.due, task.due - task.length)}

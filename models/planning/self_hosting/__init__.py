@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from models.core.arithmetic import ratio
 from models.core.filters import Filters
 from models.planning.capacity import sizings
-from models.planning.common import MONTH_HOURS, billed_months, check_amounts
+from models.planning.common import MONTH_HOURS, billed_months, validate_amounts
 from models.planning.compare import sides_of
 from models.planning.compare.full_cost import with_idle_and_standby
 from models.planning.compare.verdict import Side, compare
@@ -110,10 +110,10 @@ def self_hosting(
     workload: str | None = None,
     measured: bool = True,
 ) -> list[Hosting]:
-    """A row a workload and hosted API: those of `prices`, for a million input and a million output tokens,
+    """One row per workload and hosted API: those of `prices`, for a million input and a million output tokens,
     and if `measured`, each that the ledger has calls to."""
     for input_price, output_price in prices.values():
-        check_amounts(input_price=input_price, output_price=output_price)
+        validate_amounts(input_price=input_price, output_price=output_price)
     period = Filters(filters.first_day, filters.last_day)
     months, rates = billed_months(snapshot, filters), _tested_rates(snapshot, filters)
     capacity = {r["workload"]: r for r in snapshot.read(_CapacityCost, "planning/self_hosting/capacity_costs", period)}

@@ -1,4 +1,4 @@
--- One row a workload: its warm hold, and the idle nodes that would fall to it if they were divided by cost.
+-- One row per workload: its warm hold, and the idle nodes that would fall to it if they were divided by cost.
 -- `service` is the one, if any, that is most of the workload and runs mostly on it.
 with lines as (from ledger_daily where in_period(day) and state not in ('overhead', 'api')),
 days as (

@@ -1,4 +1,4 @@
--- One row a hosted model that was called: what a million tokens cost there, and the services that use it most.
+-- One row per hosted model that was called: what a million tokens cost there, and the services that use it most.
 with calls as (from api_daily where in_period(day) and not is_health_check),
 uses as (
     select cluster, workload, service, sum(cost) as spent

@@ -1,6 +1,6 @@
-"""Whatever is doubtful in the data. Each SQL file here gives the cases of the code that it is named after.
+"""Data quality findings. Each SQL file here selects the cases of the code that it is named after.
 
-Those in `caveats` also cast doubt on unit costs, and say so beside them.
+Those in `caveats` also affect unit costs, and are shown beside them.
 """
 
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ SEVERITIES = ("error", "warning", "info")
 _FEW = 3
 
 
-class _Said(TypedDict):
+class _Details(TypedDict):
     severity: str
     cost: float | None
     """The money at stake, where that is known."""
@@ -26,7 +26,7 @@ class _Said(TypedDict):
     fix: str
 
 
-class Case(_Said):
+class Case(_Details):
     """A row of a finding's query."""
 
     subject: NotRequired[str | None]
@@ -37,7 +37,7 @@ class Case(_Said):
     """One of these three names the remedy that a `<how>` in `fix` stands for."""
 
 
-class DoubtfulCase(Case):
+class CaveatCase(Case):
     """A row of a query in `caveats`."""
 
     caveat: str | None
@@ -47,30 +47,30 @@ class DoubtfulCase(Case):
     """The services that paid for the workloads are touched as well, apart from any `spared_services`."""
     spared_services: NotRequired[list[str] | None]
     is_about_price: NotRequired[bool]
-    """It says nothing of how busy the workloads were, so advice to cut them still stands."""
+    """It does not affect measured use, so advice to cut the workloads still applies."""
 
 
-class Finding(_Said):
+class Finding(_Details):
     code: str
     cases: int
 
 
-COLUMNS = ("code", *columns_of(_Said))
+COLUMNS = ("code", *columns_of(_Details))
 
 
 def findings(snapshot: Snapshot, filters: Filters = EVERYTHING, *, each_case: bool = False) -> list[Finding]:
-    """A row a code, or with `each_case` a row a case: the gravest first, then the dearest."""
-    cases: list[tuple[str, Case]] = [*_cases(snapshot, filters), *doubtful_cases(snapshot, filters)]
+    """One row per code, or with `each_case` per case, sorted by severity, then by cost."""
+    cases: list[tuple[str, Case]] = [*_cases(snapshot, filters), *caveat_cases(snapshot, filters)]
     cases.sort(key=lambda found: (found[0], _rank(found[1])))
     if each_case:
-        return sorted((_together(code, [case]) for code, case in cases), key=_rank)
+        return sorted((_merge(code, [case]) for code, case in cases), key=_rank)
     kinds = groupby(cases, lambda found: found[0])
-    return sorted((_together(code, [case for _, case in own]) for code, own in kinds), key=_rank)
+    return sorted((_merge(code, [case for _, case in own]) for code, own in kinds), key=_rank)
 
 
-def doubtful_cases(snapshot: Snapshot, filters: Filters) -> list[tuple[str, DoubtfulCase]]:
+def caveat_cases(snapshot: Snapshot, filters: Filters) -> list[tuple[str, CaveatCase]]:
     queries = sql.names_in("reports/findings/caveats")
-    return [(_code(query), case) for query in queries for case in snapshot.read(DoubtfulCase, query, filters)]
+    return [(_code(query), case) for query in queries for case in snapshot.read(CaveatCase, query, filters)]
 
 
 def fix_of(case: Case) -> Remedy | str:
@@ -87,12 +87,12 @@ def _code(query: str) -> str:
     return query.rpartition("/")[2]
 
 
-def _rank(said: _Said) -> tuple[int, float, str]:
-    return SEVERITIES.index(said["severity"]), -abs(said["cost"] or 0), said["message"]
+def _rank(details: _Details) -> tuple[int, float, str]:
+    return SEVERITIES.index(details["severity"]), -abs(details["cost"] or 0), details["message"]
 
 
-def _together(code: str, cases: Sequence[Case]) -> Finding:
-    """The cases of one code, given in order, as one finding."""
+def _merge(code: str, cases: Sequence[Case]) -> Finding:
+    """Merges one code's sorted cases into a finding."""
     first = cases[0]
     if others := [*dict.fromkeys(case.get("subject") for case in cases)][1:]:
         message = f"{first['message']} Likewise {some_of(others, _FEW)}."
@@ -102,14 +102,14 @@ def _together(code: str, cases: Sequence[Case]) -> Finding:
     return {
         "code": code,
         "severity": first["severity"],
-        "cost": _at_stake([case["cost"] for case in cases if case["cost"] is not None]),
+        "cost": _total_cost([case["cost"] for case in cases if case["cost"] is not None]),
         "message": message,
         "fix": Message(*dict.fromkeys(map(fix_of, cases[:_FEW]))),
         "cases": len(cases),
     }
 
 
-def _at_stake(costs: Sequence[float]) -> float | None:
+def _total_cost(costs: Sequence[float]) -> float | None:
     """One case that is too high does not make up for another that is too low."""
     if not costs:
         return None

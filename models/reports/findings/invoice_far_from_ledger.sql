@@ -1,4 +1,4 @@
--- A closed month's adjustment is worked out under its own settings, so the ledger is taken from that.
+-- A closed month's adjustment is computed under its own settings, so the ledger is taken from that.
 with invoiced as (select month, name_key(cluster) as key, sum(amount) as amount from invoices group by all),
 adjusted as (select month, min(cluster) as cluster, sum(amount) as gap from month_adjustments group by month, name_key(cluster))
 select 'warning' as severity, a.cluster || ' in ' || a.month as subject, abs(gap) as cost,

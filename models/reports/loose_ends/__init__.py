@@ -1,4 +1,4 @@
-"""What a setting would settle: money with no owner and requests with no workload, each with a suggestion."""
+"""Unowned cost and unmatched requests, each with a suggested setting."""
 
 import difflib
 import re
@@ -46,7 +46,7 @@ def loose_ends(snapshot: Snapshot) -> LooseEnds:
 
 
 def unowned(snapshot: Snapshot) -> list[Unowned]:
-    """By namespace, the dearest first. The suggestion is its other pods' team, else a team of a like name."""
+    """By namespace, most expensive first. The suggestion is its other pods' team, else a team of a like name."""
     rows = snapshot.read(_Unowned, "reports/loose_ends/unowned")
     fallbacks = {"unassigned", *(name_key(row["namespace"]) for row in rows)}
     paying = [team for team in filter_choices(snapshot)["team"] if name_key(team) not in fallbacks]

@@ -1,4 +1,4 @@
--- One row a namespace with pods that only the fallback owns, and the team that most of its other pods name.
+-- One row per namespace with pods that only the fallback owns, and the team that most of its other pods name.
 with labelled as (
     select namespace, arg_max(owner, cost) as labelled_team
     from (

@@ -110,7 +110,7 @@ COLUMNS = ("workload", *columns_of(_Counts), "cost_per_million_tokens", "p95_ttf
 
 
 def serving(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Serving]:
-    """A row a workload, the dearest first. A team member sees the workloads that the team owns."""
+    """One row per workload, most expensive first. A team member sees the workloads that the team owns."""
     return serving_with_total(snapshot, filters)[0]
 
 

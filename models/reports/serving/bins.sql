@@ -1,4 +1,4 @@
--- One row a workload, measure and kind of bin, with the period's bins in order.
+-- One row per workload, measure and kind of bin, with the period's bins in order.
 with bins as (
     select workload, measure, is_exact, min(low_ms) as low_ms, max(high_ms) as high_ms,
         sum(requests)::bigint as requests, sum(with_target) as with_target, sum(on_target) as on_target,

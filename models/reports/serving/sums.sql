@@ -1,4 +1,4 @@
--- One row a serving workload or hosted model. Team and service filters pick them; the figures are of the whole.
+-- One row per serving workload or hosted model. Team and service filters pick them; the figures are of the whole.
 -- A team's member sees only their own calls to a hosted model.
 with paid_for as (
     select workload from ledger_daily where in_view(day, cluster, team, service)

@@ -1,4 +1,4 @@
-"""One alert: its figure over time, what the rise was made of, and an admin's word on it."""
+"""One alert: its chart, the breakdown of the rise, and the buttons to acknowledge or mute it."""
 
 from datetime import date
 
@@ -17,7 +17,7 @@ _PARTS = [
     Column("now", "That day", "money"),
     Column("change", "Change", "money"),
 ]
-_MOST_PARTS = 8
+_MAX_PARTS = 8
 _PAGES = {
     "unit_cost_jump": ("outcomes", "Its outcomes"),
     "requirement_missed": ("outcomes", "Its outcomes"),
@@ -50,7 +50,7 @@ def show(viewer: Viewer, alert_id: str) -> None:
         _chart(found)
         scaled = " With more tasks, the usual cost is scaled to match." * (alert["kind"] == "unit_cost_jump")
         with kit.card("What changed", f"The day's cost against the days that it was compared with.{scaled}"):
-            kit.short_table([part._asdict() for part in found.parts[:_MOST_PARTS]], _PARTS)
+            kit.short_table([part._asdict() for part in found.parts[:_MAX_PARTS]], _PARTS)
 
 
 def _chart(found: Evidence) -> None:

@@ -14,7 +14,7 @@ from models.core.days import day_of, now
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
 
-_MOST = 4
+_MAX_SHOWN = 4
 
 
 def show(viewer: Viewer, filters: Filters) -> bool:
@@ -43,7 +43,7 @@ def _all(snapshot: Snapshot, filters: Filters, _today: date) -> list[Alert]:
 
 
 def _newest_open(snapshot: Snapshot, filters: Filters, _today: date) -> tuple[list[Alert], int]:
-    return newest_open(snapshot, _to_date(snapshot, filters), _MOST)
+    return newest_open(snapshot, _to_date(snapshot, filters), _MAX_SHOWN)
 
 
 def _to_date(snapshot: Snapshot, filters: Filters) -> Filters:

@@ -15,7 +15,7 @@ from models.reports.names import known_names
 from models.statements import months
 from models.statements.change import CAUSES, compare
 
-_MOST = 12
+_MAX_SHOWN = 12
 
 
 def show(viewer: Viewer, month: str, team: str | None) -> None:
@@ -55,7 +55,7 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
             drivers = [{**row, "cause": CAUSES[row["cause"]].label} for row in compared.drivers]
             shown = [
                 {**row, "workload": kit.Badge(row["workload"])} if row["workload"] in clusters else row
-                for row in drivers[:_MOST]
+                for row in drivers[:_MAX_SHOWN]
             ]
             place = Column("workload", "Workload or cluster", "workload")
             kit.short_table(shown, [place, Column("cause", "Cause"), Column("amount", "Change", "money")])

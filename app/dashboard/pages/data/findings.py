@@ -1,4 +1,4 @@
-"""Whatever is doubtful in the data. For admins."""
+"""Data quality findings, for admins."""
 
 import streamlit as st
 

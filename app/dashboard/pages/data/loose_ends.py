@@ -1,4 +1,4 @@
-"""What a setting would settle, each with the way to its form."""
+"""Unowned cost and unmatched requests, with links to the settings that fix them."""
 
 import streamlit as st
 

@@ -8,7 +8,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.gpu_use import suspected_prewarms
 from app.reports import costs
-from models.reports.prewarms import dearest_misses, payers_by_policy, prewarm_totals
+from models.reports.prewarms import costliest_misses, payers_by_policy, prewarm_totals
 
 POLICIES = {"requester": "Requester pays", "owner": "Pod's owner pays", "platform": "Platform pays"}
 GROUPS: dict[Literal["team", "workload"], tuple[str, str]] = {
@@ -103,6 +103,6 @@ with kit.card("The dearest misses", "Up to a hundred. Work that the pod did for 
         Column("pod", "Pod"),
         Column("hold_id", "Pre-warm"),
     ]
-    kit.table(kit.cached(dearest_misses, snapshot, filters), columns, download="dearest-misses", max_rows=10)
+    kit.table(kit.cached(costliest_misses, snapshot, filters), columns, download="dearest-misses", max_rows=10)
 
 suspected_prewarms.show(viewer, filters)

@@ -38,7 +38,7 @@ def show(viewer: Viewer, statement: Statement) -> None:
 
 def _form(viewer: Viewer, statement: Statement, items: list[Item]) -> None:
     settings, month = viewer.snapshot.settings, statement.month
-    # The cluster stays chosen all through a month. The rest starts afresh with each item.
+    # The cluster stays chosen all through a month. The other fields reset after each item.
     key = f"invoice {month} {st.session_state.get(_ROUND, 0)}"
     clusters = sorted({name_key(row["cluster"]): row["cluster"] for row in (*items, *statement.bridge)}.values())
     with st.grid(4, min_column_width=170):

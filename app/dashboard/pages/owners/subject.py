@@ -12,11 +12,11 @@ from app.dashboard.viewer import Viewer, current
 from models.core.filters import Filters
 from models.reports.names import by_cost, known_names, services_of
 
-_MOST = 8
+_LIMIT = 8
 
 
 def page(role: Literal["team", "service"], question: str) -> tuple[Viewer, Filters, str]:
-    """Starts the page. The name is the link's, else the filter's, else that of the dearest.
+    """Starts the page. The name is the link's, else the filter's, else that of the most expensive.
 
     It has a parameter of its own, so that looking at one team does not narrow every other page.
     """
@@ -44,6 +44,6 @@ def page(role: Literal["team", "service"], question: str) -> tuple[Viewer, Filte
         stop_if_unknown(snapshot, role, parameter)
     if others := [links.in_text("service", other) for other in users if other != name]:
         st.caption(
-            f"{kit.escape(workload)} also works for {', '.join(others[:_MOST])}{' and more' * bool(others[_MOST:])}."
+            f"{kit.escape(workload)} also works for {', '.join(others[:_LIMIT])}{' and more' * bool(others[_LIMIT:])}."
         )
     return viewer, replace(filters, teams=(name,)) if role == "team" else replace(filters, services=(name,)), name

@@ -1,4 +1,4 @@
-"""What every planner's page ends with, and how it voices doubt."""
+"""The warnings, verdict and assumptions on every planner's page."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The few changes worth the most, each with a link to its evidence."""
+"""The recommendations that save the most, each with a link to its evidence."""
 
 from datetime import UTC
 
@@ -40,7 +40,7 @@ def _card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
                         _choices(viewer, filters, id_of(one))
         if not found:
             has_enough = kit.cached(planner.recent, viewer.snapshot, filters)
-            kit.nothing(planner.NOTHING if has_enough else planner.TOO_THIN)
+            kit.nothing(planner.NOTHING if has_enough else planner.TOO_FEW_DAYS)
         if reasons := kit.cached(planner.withheld, viewer.snapshot, filters):
             st.caption(kit.prose("\n".join(reasons)))
         if found and not can_decide:

@@ -23,7 +23,7 @@ _EFFECT = [
     Column("meets_after", "Meets its requirement after", "flag"),
 ]
 _AMOUNTS: tuple[Literal["before", "after", "change"], ...] = ("before", "after", "change")
-_MOST_SERVICES = 8
+_MAX_SERVICES = 8
 
 
 def show(found: Consequences) -> None:
@@ -43,6 +43,6 @@ def show(found: Consequences) -> None:
     if before.unmatched_requests != after.unmatched_requests:
         st.markdown(f"Requests with no workload go from {before.unmatched_requests:,} to {after.unmatched_requests:,}.")
     if effect:
-        kit.short_table(effect[:_MOST_SERVICES], _EFFECT)
-        rest = f" {len(effect) - _MOST_SERVICES} more services change too." if effect[_MOST_SERVICES:] else ""
+        kit.short_table(effect[:_MAX_SERVICES], _EFFECT)
+        rest = f" {len(effect) - _MAX_SERVICES} more services change too." if effect[_MAX_SERVICES:] else ""
         st.caption(f"Cost per verified outcome, over everything stored.{rest}")

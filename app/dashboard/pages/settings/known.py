@@ -17,7 +17,7 @@ def services(viewer: Viewer) -> list[str]:
 
 
 def asked_for(role: str, names: list[str]) -> str | None:
-    """The one that the link to this page names."""
+    """The name in the page's URL."""
     return kit.url.chosen(role, names)
 
 

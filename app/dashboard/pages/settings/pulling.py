@@ -40,11 +40,11 @@ def pull(home: Home, order: Order | None = None) -> None:
     require_admin(home)
     for one in run.pull(home, feeds.chosen(home, None), order or Order()):
         for error in one.errors:
-            review.tell(Message(f"{one.feed.name}:", error), is_good=False)
+            review.flash(Message(f"{one.feed.name}:", error), is_good=False)
         if not one.errors:
-            review.tell(f"{one.feed.name}: {one.summary()['added']:,} new rows.")
+            review.flash(f"{one.feed.name}: {one.summary()['added']:,} new rows.")
         for warning in one.warnings:
-            review.tell(warning, is_good=False)
+            review.flash(warning, is_good=False)
 
 
 def show(viewer: Viewer) -> None:

@@ -1,4 +1,4 @@
-"""The step between any form and its saving: what would change, and whose money would move."""
+"""The review before any form is saved: what would change, and whose money would move."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class Entry:
 
 
 def key(*parts: object, kind: str = "") -> str:
-    """For a form's widget, so that the form starts afresh once a setting, or a load of that kind, is saved."""
+    """A widget key that resets the form once a setting, or a load of that kind, is saved."""
     return " ".join(map(str, ["setting", st.session_state.get(_ROUND + kind, 0), *parts]))
 
 
@@ -67,12 +67,12 @@ def enter(viewer: Viewer, title: str, kind: str, record: Mapping[str, object]) -
     start(Entry(title, from_records(kind, [record], name="typed in", settings=viewer.snapshot.settings)))
 
 
-def tell(message: object, *, is_good: bool = True) -> None:
-    """Says it at the top of the page, on its next run."""
+def flash(message: object, *, is_good: bool = True) -> None:
+    """Queues a flash message for the page's next run."""
     st.session_state.setdefault(_NEWS, []).append((Message(message), is_good))
 
 
-def news() -> None:
+def show_flash() -> None:
     for message, is_good in st.session_state.pop(_NEWS, []):
         (st.success if is_good else st.warning)(kit.prose(message))
 
@@ -119,7 +119,7 @@ def _review() -> None:
                 _review_change(current(), pending)
             except Overtaken as refusal:
                 _dismiss()
-                tell(refusal, is_good=False)
+                flash(refusal, is_good=False)
                 st.rerun()
         elif pending:
             _review_entry(current(), pending)
@@ -146,7 +146,7 @@ def _review_change(viewer: Viewer, change: Change) -> None:
     if _is_confirmed(change.button):
         with st.spinner("Saving…"):
             editing.save(home, proposal, change.preview)
-            tell(f"Saved: {proposal.title}. History can take it back.")
+            flash(f"Saved: {proposal.title}. History can take it back.")
             _dismiss()
             if change.follow_up:
                 change.follow_up(home)
@@ -166,7 +166,7 @@ def _review_entry(viewer: Viewer, entry: Entry) -> None:
         with st.spinner("Saving…"):
             [receipt] = writer.load(viewer.home, [entry.batch])
         for warning in receipt.warnings:
-            tell(warning, is_good=False)
+            flash(warning, is_good=False)
         _finish(f"Saved: {entry.title}. It is load {receipt.id}, which the Data page can undo.", kind=receipt.kind)
 
 
@@ -195,7 +195,7 @@ def _dismiss() -> None:
 
 def _finish(message: object = None, *, is_good: bool = True, kind: str = "") -> NoReturn:
     if message:
-        tell(message, is_good=is_good)
+        flash(message, is_good=is_good)
     _dismiss()
     st.session_state[_ROUND + kind] = st.session_state.get(_ROUND + kind, 0) + 1
     st.rerun()

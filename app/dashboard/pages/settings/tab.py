@@ -1,4 +1,4 @@
-"""What every tab of Settings has around its forms."""
+"""The common frame of the Settings tabs."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ def run(question: str, show: Callable[[Viewer], None], *, edits_file: bool = Tru
     if not viewer.is_admin:
         st.stop()
     with st.container():
-        review.news()
+        review.show_flash()
         if edits_file and not is_writable(viewer.home.settings_file):
             st.info("The settings file is read-only. A form still shows a change's effect, and the lines to paste.")
     show(viewer)

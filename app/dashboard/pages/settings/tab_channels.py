@@ -1,4 +1,4 @@
-"""Who is told of alerts, and from what size on."""
+"""Notification channels, and the alert thresholds."""
 
 from typing import get_args
 

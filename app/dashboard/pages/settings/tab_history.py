@@ -1,4 +1,4 @@
-"""Who changed what, and the way to take it back."""
+"""The history of settings changes, with a button to revert one."""
 
 import streamlit as st
 

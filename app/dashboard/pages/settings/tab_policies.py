@@ -1,4 +1,4 @@
-"""Who pays for what nobody asked for, and what statements are made out in."""
+"""The allocation policies, the currency and the time zone."""
 
 from zoneinfo import available_timezones
 
