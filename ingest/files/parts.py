@@ -22,7 +22,7 @@ def with_parts_joined(batches: Sequence[Batch]) -> list[Batch]:
         first,
         rows=pa.Table.from_pylist([row for part in parts.values() for row in rows_of(part)]),
         name=f"{first.name} and {len(parts) - 1} more",
-        digest=hashlib.sha256(" ".join(sorted(parts)).encode()).hexdigest(),
+        digest=hashlib.sha256(" ".join(sorted(parts)).encode()).hexdigest() + ":",
         warnings=tuple(warning for part in parts.values() for warning in part.warnings),
     )
     return [whole, *(batch for batch in batches if not batch.is_part)]

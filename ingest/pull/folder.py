@@ -21,6 +21,7 @@ from models.core.kinds import KINDS
 from models.core.settings import Settings
 from models.core.settings.sources import Source
 from models.operations.current import open_snapshot
+from models.operations.writer import BUILD_FAILED
 from models.reports import pulls
 from models.warehouse.batch import Batch
 
@@ -51,9 +52,8 @@ class FolderFeed:
 
     def rounds(self, order: Order) -> Rounds:
         batches, faults, done = list[Batch](), list[str](), set[Path]()
-        cursors = [json.loads(row["cursor"]) for row in pulls.cursors(open_snapshot(self.home), self.name)]
-        marks = [mark for one in reversed(cursors) for mark in one.get("parts", [one]) if "file" in mark]
-        known = {mark["file"] for mark in marks}
+        marks = self._marks()
+        known = {mark["file"] for mark in marks if mark["sha256"]}
         for file, mark in self._new(marks, faults):
             if file in done:
                 continue
@@ -75,6 +75,14 @@ class FolderFeed:
         yield batches
         if faults:
             raise Refused("\n".join(faults))
+
+    def _marks(self) -> list[_Mark]:
+        """An undone load's have no hash, so its files are left alone until they are saved again."""
+        marks = []
+        for row in pulls.folder_marks(open_snapshot(self.home), self.name, BUILD_FAILED):
+            cursor, blank = json.loads(row["cursor"]), {"sha256": ""} if row["is_undone"] else {}
+            marks += [mark | blank for mark in cursor.get("parts", [cursor]) if "file" in mark]
+        return marks
 
     def _new(self, marks: list[_Mark], faults: list[str]) -> Iterator[tuple[Path, _Mark]]:
         """The new and changed files. An unchanged one must not be read again, since it would overwrite newer ones."""

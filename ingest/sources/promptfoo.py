@@ -33,6 +33,8 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
     _warn_of_traps(file, results, options)
     run = part(file.json()).get("evalId") or summary.get("timestamp") or content_id(file)
     for number, result in enumerate(results):
+        if _is_cached(result):
+            continue
         verdict, score = _verdict(result), part(result, "namedScores").get(metric or "")
         if metric and _is_ungraded(result, metric):
             verdict, score = "pending", None
@@ -58,12 +60,15 @@ def _provider(result: Mapping[str, Any]) -> object:
     return part(result, "provider").get("label") or part(result, "provider").get("id")
 
 
+def _is_cached(result: Mapping[str, Any]) -> bool:
+    return bool(part(result, "response").get("cached"))
+
+
 def _time(result: Mapping[str, Any]) -> object:
     """A line has no time of its own, but the run's id or a fresh reply's header may."""
     if in_id := re.search(r"20\d\d-\d\d-\d\dT[\d:]{8}", str(result.get("evaluationId"))):
         return f"{in_id[0]}Z"
-    is_cached = part(result, "response").get("cached")
-    return None if is_cached else part(result, "response", "metadata", "http", "headers").get("date")
+    return None if _is_cached(result) else part(result, "response", "metadata", "http", "headers").get("date")
 
 
 def _is_ungraded(result: Mapping[str, Any], metric: str | None = None) -> bool:
@@ -99,8 +104,8 @@ def _warn_of_traps(file: Opened, results: list[dict[str, Any]], options: ReadOpt
         warn(file, f"results whose grader was down are pending, not failed: {ungraded:,}. Run them again.")
     if unchecked := sum(_verdict(result) == "pending" for result in results) - ungraded:
         warn(file, f"results with no assertions are pending, not passed: {unchecked:,}.")
-    if cached := sum(bool(part(result, "response").get("cached")) for result in results):
-        warn(file, f"cached replies used no GPU, and lower the figure: {cached:,}. Run with --no-cache.")
+    if cached := sum(map(_is_cached, results)):
+        warn(file, f"cached replies cost nothing, and are left out: {cached:,}. Run with --no-cache.")
     if "service" in options.set and len({str(_provider(result)) for result in results}) > 1:
         warn(
             file,

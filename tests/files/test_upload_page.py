@@ -78,7 +78,7 @@ def test_counts_can_be_added_after_an_encoding_is_chosen_and_spam_left_out(home)
     rows = [f"support,2026-11-02T12:10:00Z,{verdict},東京" for verdict in ("pass", "pass", "spam")]
     content = "\n".join(["service,finished_at,verdict,task_type", *rows, "support,2025-11-02,fail,"])
     page = upload(open_page(home, "data"), content.encode("shift_jis"))
-    labelled(page.radio, "Task_type").set_value("cp932").run()
+    labelled(page.selectbox, "Text encoding").set_value("cp932").run()
     labelled(page.selectbox, "spam (1 row)").set_value("leave out").run()
     assert "Row 5 (2025-11-02) is over 7 days" in plain(page.warning[-1].value)
     choice = labelled(page.radio, "Tasks without IDs")

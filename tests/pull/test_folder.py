@@ -64,3 +64,14 @@ def test_a_file_that_is_still_growing_waits(home, drop, monkeypatch):
     file = drop("invoices/slow.csv", invoice(100)[:-2])
     monkeypatch.setattr("ingest.pull.folder.sleep", lambda _: file.write_bytes(invoice(100)))
     assert list(configured(home)[0].rounds(Order())) == [[]]
+
+
+def test_an_undone_file_stays_undone_until_it_is_saved_again(home, goodspend, drop):
+    for name, amount in (("good", 100), ("wrong", 900)):
+        drop(f"invoices/{name}.csv", invoice(amount))
+    goodspend("pull")
+    goodspend("undo", 2)
+    assert (goodspend.json("pull")[0]["status"], billed(home)) == ("nothing new", 100)
+    drop("invoices/wrong.csv", invoice(900))
+    goodspend("pull")
+    assert billed(home) == 900

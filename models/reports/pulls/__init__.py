@@ -12,6 +12,10 @@ class Cursor(TypedDict):
     cursor: str
 
 
+class FolderMark(Cursor):
+    is_undone: bool
+
+
 class _Stretch(TypedDict):
     kind: str
     covers_from: datetime | None
@@ -25,6 +29,10 @@ def position(snapshot: Snapshot, source: str) -> datetime | None:
 
 def cursors(snapshot: Snapshot, source: str, most: int | None = None) -> list[Cursor]:
     return snapshot.read(Cursor, "reports/pulls/cursors", source=source, most=most)
+
+
+def folder_marks(snapshot: Snapshot, source: str, build_failed: str) -> list[FolderMark]:
+    return snapshot.read(FolderMark, "reports/pulls/folder_marks", source=source, build_failed=build_failed)
 
 
 def changed(snapshot: Snapshot, batches: Sequence[Batch]) -> list[Batch]:
