@@ -14,7 +14,7 @@ from models.core.home import Home
 from models.core.names import some_of
 from models.core.settings import Settings
 from models.core.settings.alerts import Channel
-from models.operations.sending import sole_sender
+from models.operations.sending import sender_lock
 from models.published.snapshot import Snapshot
 
 NO_CHANNEL = "no channel"
@@ -23,7 +23,7 @@ NO_CHANNEL = "no channel"
 def notify(home: Home, only: str | None = None, *, dry_run: bool = False) -> list[Delivery]:
     """Sends each channel the alerts and digests that it is owed."""
     rows = []
-    with sole_sender(home) as snapshot:
+    with sender_lock(home) as snapshot:
         for name, channel in _chosen(snapshot.settings, only).items():
             record = [row for row in deliveries(snapshot) if row["channel"] == name]
             visible = snapshot if channel.teams is None else snapshot.for_teams(frozenset(channel.teams))
@@ -36,7 +36,7 @@ def notify(home: Home, only: str | None = None, *, dry_run: bool = False) -> lis
 
 def try_channels(home: Home, only: str | None = None, *, dry_run: bool = False) -> list[Delivery]:
     rows = []
-    with sole_sender(home) as snapshot:
+    with sender_lock(home) as snapshot:
         settings = snapshot.settings
         for name, channel in _chosen(settings, only).items():
             body = f"This is a test of the channel {name}. It needs no answer."
@@ -51,7 +51,7 @@ def send_statements(
 ) -> list[Delivery]:
     """A row a team and channel, and one for each team that no channel takes."""
     rows = []
-    with sole_sender(home) as snapshot:
+    with sender_lock(home) as snapshot:
         settings, messages = snapshot.settings, statement_messages(snapshot, month)
         sent = {(row["channel"], row["key"]): row for row in reversed(deliveries(snapshot)) if row["status"] == "sent"}
         for name, channel in _chosen(settings, only).items():

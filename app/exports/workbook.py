@@ -30,8 +30,8 @@ def as_workbook(statement: Statement, progress: Progress) -> bytes:
     file, teams = io.BytesIO(), statement.each_team()
     widths = [24, 16, *[16] * (len(statement.terms.headings) + 1)]
     with _Book(file) as book:
-        if statement.seal:  # or the time of the export would be in the file
-            book.set_properties({"created": statement.seal.closed_at})
+        if statement.closure:  # or the time of the export would be in the file
+            book.set_properties({"created": statement.closure.closed_at})
         _summary(_Sheet(book, "Summary", widths), statement)
         _policy(_Sheet(book, "Policy", [22, 110]), statement)
         for department in statement.each_department() if statement.is_by_department else ():
@@ -102,7 +102,7 @@ class _Sheet:
         terms = statement.terms
         self.sheet.set_row(0, 26)
         self.add("title", f"{title}, {months.in_words(statement.month)}")
-        self.add("note", f"{statement.reference} from {terms.issuer}. {statement.standing}")
+        self.add("note", f"{statement.reference} from {terms.issuer}. {statement.status_text}")
         self.add("note", " ".join((f"Amounts in {terms.currency}; days in {terms.timezone}.", *notes)))
         self.add("note")
 
@@ -143,9 +143,9 @@ def _summary(sheet: _Sheet, statement: Statement) -> None:
     if items:
         sheet.add("note")
         sheet.table(["Cluster", "Invoice item", "Amount"], items, 2)
-    if statement.seal:
+    if statement.closure:
         sheet.add("note")
-        sheet.add("note", f"SHA-256 {statement.seal.digest}")
+        sheet.add("note", f"SHA-256 {statement.closure.digest}")
 
 
 def _policy(sheet: _Sheet, statement: Statement) -> None:

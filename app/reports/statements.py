@@ -67,9 +67,9 @@ def chargeback(
 
 def _notes(statement: "Statement") -> list[str]:
     if not statement.lines:
-        return [f"{statement.month} has no bill and no invoice. {statement.standing}"]
+        return [f"{statement.month} has no bill and no invoice. {statement.status_text}"]
     currency = statement.terms.currency
-    notes = [f"{statement.month}: {statement.total:,} {currency}. {statement.standing}"]
+    notes = [f"{statement.month}: {statement.total:,} {currency}. {statement.status_text}"]
     notes += [f"It corrects {month} by a net {net:,} {currency}." for month, net in statement.corrections().items()]
     if statement.is_departmental and statement.terms.is_first_format:
         notes.append("This statement was closed without departments, so the teams are grouped as the settings now say.")
@@ -86,18 +86,18 @@ def ready(snapshot: "Snapshot", month: Month) -> Result[Any]:
     from models.statements.reading import statement_of
 
     checks = checklist(snapshot, month) + push_checks(snapshot, month)
-    notes = [statement_of(snapshot, month).standing]
+    notes = [statement_of(snapshot, month).status_text]
     return Result([one._asdict() for one in checks], notes=notes, failed=any(one.result == BLOCKS for one in checks))
 
 
 @report("month invoices")
 def invoices(snapshot: "Snapshot", month: Month) -> Result[Any]:
     """The bridge from OpenCost's figure to the invoices, a row a cluster."""
-    from models.statements.bridge import COLUMNS, bridge_in_full
+    from models.statements.bridge import COLUMNS, bridge_rows
     from models.statements.reading import statement_of
 
     statement = statement_of(snapshot, month)
-    return Result(bridge_in_full(statement), COLUMNS, [statement.standing])
+    return Result(bridge_rows(statement), COLUMNS, [statement.status_text])
 
 
 @report("month why", "/chargeback/{month}/why")
@@ -188,4 +188,4 @@ def statements(snapshot: "Snapshot") -> Result[Any]:
     """Every statement that was closed: who, when, its hash, and whether it was reopened."""
     from models.statements import history
 
-    return Result(history.statements_on_record(snapshot), columns_of(history.Record))
+    return Result(history.statement_history(snapshot), columns_of(history.Record))

@@ -1,1 +1,1 @@
-"""Pulling: what a source is, where each one stopped, and the run that brings them up to date."""
+"""Pulls new data from the configured sources, and tracks where each one stopped."""

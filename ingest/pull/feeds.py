@@ -1,4 +1,4 @@
-"""The sources that the settings name."""
+"""Builds a feed for each configured source."""
 
 from ingest.pull.hourly import HourlyFeed
 from ingest.remote.feed import Feed
@@ -8,7 +8,7 @@ from models.core.errors import Command, Refused
 from models.core.home import Home
 from models.core.settings import Settings, secret_store
 
-_TAKEN = ("opencost", "prometheus", "files")
+_RESERVED = ("opencost", "prometheus", "files")
 
 
 def configured(home: Home, settings: Settings | None = None) -> list[Feed]:
@@ -23,9 +23,9 @@ def configured(home: Home, settings: Settings | None = None) -> list[Feed]:
 
 def _named(name: str, home: Home, settings: Settings) -> Feed | Source:
     source, place = settings.sources[name], f"{home.settings_file}: [sources.{name}]"
-    if name.partition(":")[0] in _TAKEN:
-        raise Refused(f"{place} has a name that is taken. Choose another.")
-    if source.type == "folder":  # it reads every format, so it stands above the registry
+    if name.partition(":")[0] in _RESERVED:
+        raise Refused(f"{place} has a reserved name. Choose another.")
+    if source.type == "folder":  # it reads every format, so it cannot be in the source registry
         from ingest.pull.folder import FolderFeed
 
         return FolderFeed(name, source, home, settings)

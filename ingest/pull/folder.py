@@ -27,11 +27,11 @@ from models.warehouse.batch import Batch
 
 QUIET_S = 2
 """A file that changed more recently may still be being written."""
-FILES_A_ROUND = 24
+FILES_PER_ROUND = 24
 _UNFINISHED = (".tmp", ".part", ".partial", ".crdownload", ".swp", "~")
 _PART_NUMBER = re.compile(r"(?i)part[-_ ]?\d+(_\d+)?|(?<![0-9a-z])00\d{2,}(?![0-9a-z])")
 """As in `part_0_0001.csv` and `bill-00001.parquet`. A date or a version is not one."""
-_Mark = dict[str, str]
+_FileEntry = dict[str, str]
 """A loaded file's name, size and time, and hash."""
 log = logging.getLogger("goodspend")
 
@@ -46,63 +46,63 @@ class FolderFeed:
 
     def probe(self) -> list[Check]:
         files = self._files()
-        strays = [file for file in files if not self._kind_of(file)]
-        found = Check("found", f"{counted(len(files) - len(strays), 'file')} in {self.folder}.")
-        return [found, *(Check("missing", self._no_kind(file)) for file in strays[:5])]
+        unknown = [file for file in files if not self._kind_of(file)]
+        found = Check("found", f"{counted(len(files) - len(unknown), 'file')} in {self.folder}.")
+        return [found, *(Check("missing", self._no_kind(file)) for file in unknown[:5])]
 
     def rounds(self, order: Order) -> Rounds:
-        batches, faults, done = list[Batch](), list[str](), set[Path]()
-        marks = self._marks()
-        known = {mark["file"] for mark in marks if mark["sha256"]}
-        for file, mark in self._new(marks, faults):
+        batches, errors, done = list[Batch](), list[str](), set[Path]()
+        loaded = self._loaded_files()
+        known = {entry["file"] for entry in loaded if entry["sha256"]}
+        for file, entry in self._new(loaded, errors):
             if file in done:
                 continue
             try:
-                batch, cursor, files = self._read(file, order), dict[str, object](mark), [file]
+                batch, cursor, files = self._read(file, order), dict[str, object](entry), [file]
                 if batch.is_part:
                     done.update(files := self._parts_of(file))
-                    cursor = {"parts": [self._mark(part) for part in files]}
+                    cursor = {"parts": [self._entry_of(part) for part in files]}
                     [batch] = with_parts_joined([batch if one == file else self._read(one, order) for one in files])
                 if batch.kind in ("invoices", "outcomes") and known.intersection(map(self._name_of, files)):
                     batch = replace(batch, replace=True)  # a changed file replaces its earlier version
-                # Without a digest it is always stored, and its mark with it.
+                # Without a digest it is always stored, along with its cursor.
                 batches.append(replace(batch, digest=None, cursor=json.dumps(cursor)))
             except Refused as refusal:
-                faults.append(str(refusal))
-            if len(batches) == FILES_A_ROUND:
+                errors.append(str(refusal))
+            if len(batches) == FILES_PER_ROUND:
                 yield batches
                 batches = []
         yield batches
-        if faults:
-            raise Refused("\n".join(faults))
+        if errors:
+            raise Refused("\n".join(errors))
 
-    def _marks(self) -> list[_Mark]:
-        """An undone load's have no hash, so its files are left alone until they are saved again."""
-        marks = []
+    def _loaded_files(self) -> list[_FileEntry]:
+        """Entries of an undone load have no hash, so its files are left alone until they are saved again."""
+        loaded = []
         for row in pulls.folder_marks(open_snapshot(self.home), self.name, BUILD_FAILED):
             cursor, blank = json.loads(row["cursor"]), {"sha256": ""} if row["is_undone"] else {}
-            marks += [mark | blank for mark in cursor.get("parts", [cursor]) if "file" in mark]
-        return marks
+            loaded += [entry | blank for entry in cursor.get("parts", [cursor]) if "file" in entry]
+        return loaded
 
-    def _new(self, marks: list[_Mark], faults: list[str]) -> Iterator[tuple[Path, _Mark]]:
+    def _new(self, loaded: list[_FileEntry], errors: list[str]) -> Iterator[tuple[Path, _FileEntry]]:
         """The new and changed files. An unchanged one must not be read again, since it would overwrite newer ones."""
-        latest, contents = {mark["file"]: mark for mark in marks}, {mark["sha256"] for mark in marks}
+        latest, contents = {entry["file"]: entry for entry in loaded}, {entry["sha256"] for entry in loaded}
         for file in self._files():
             name = self._name_of(file)
             try:
                 if latest.get(name, {}).get("stamp") == (stamp := _stamp(file)):
                     continue
-                if not _has_settled(file, stamp):
+                if not _is_stable(file, stamp):
                     log.info("%s: %s is still being written, and is left for the next pull.", self.name, name)
                     continue
-                mark = self._mark(file)
+                entry = self._entry_of(file)
             except OSError as error:
-                faults.append(f"{name}: {error.strerror}. Check its permissions.")
+                errors.append(f"{name}: {error.strerror}. Check its permissions.")
                 continue
-            if not (latest[name]["sha256"] == mark["sha256"] if name in latest else mark["sha256"] in contents):
-                yield file, mark
+            if not (latest[name]["sha256"] == entry["sha256"] if name in latest else entry["sha256"] in contents):
+                yield file, entry
 
-    def _mark(self, file: Path) -> _Mark:
+    def _entry_of(self, file: Path) -> _FileEntry:
         stamp = _stamp(file)
         with file.open("rb") as content:
             sha256 = hashlib.file_digest(content, "sha256").hexdigest()
@@ -157,6 +157,6 @@ def _stamp(file: Path) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}"
 
 
-def _has_settled(file: Path, stamp: str) -> bool:
+def _is_stable(file: Path, stamp: str) -> bool:
     sleep(min(max(file.stat().st_mtime + QUIET_S - time(), 0), QUIET_S))
     return _stamp(file) == stamp

@@ -1,11 +1,11 @@
-"""Walks a source forward over finished hours, about a day to a round."""
+"""Pulls a source's finished hours in order, about a day per round."""
 
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from ingest.pull.journal import recall, remember
+from ingest.pull.journal import read_journal, update_journal
 from ingest.pull.status import source_names
 from ingest.remote.feed import Order, Rounds
 from ingest.remote.source import HOUR, Check, Source, Stretch, TooLarge, counted, finished_until
@@ -31,33 +31,33 @@ class HourlyFeed:
         return self.source.probe()
 
     def rounds(self, order: Order) -> Rounds:
-        wanted = self._wanted(order)
+        wanted = self._time_range(order)
         backfill = f"{order.first_day} to {order.last_day}" if order.first_day else None
         hours = Stretch(self._resumed_at(backfill) or wanted.start, wanted.end).hours
         if not hours and order.first_day:
             log.info("%s: those days have no finished hour to pull.", self.name)
-        silent: list[Stretch] = []
+        empty_hours: list[Stretch] = []
         for first in range(0, len(hours), 24):
             day, batches = hours[first : first + 24], list[Batch]()
             try:
                 for stretch, fetched in self._fetch(day, first, len(hours)):
                     batches += fetched
-                    silent += [hour for hour in stretch.hours if not _answered(hour, fetched)]
+                    empty_hours += [hour for hour in stretch.hours if not _has_data(hour, fetched)]
             except Refused:
-                yield self._changed(batches, order)  # the hours before the failure are sound
+                yield self._changed(batches, order)  # the hours before the failure are valid
                 raise
             yield self._changed(batches, order)
             if backfill:
-                remember(self.home, self.name, backfill=backfill, done_until=day[-1].end.isoformat())
+                update_journal(self.home, self.name, backfill=backfill, done_until=day[-1].end.isoformat())
             if len(hours) > 24:
                 log.info("%s: %d of %d hours done.", self.name, first + len(day), len(hours))
         if backfill:
-            remember(self.home, self.name, backfill=None, done_until=None)
-        if silent:
-            gap = f"{counted(len(silent), 'hour')} within {Stretch(silent[0].start, silent[-1].end)}"
+            update_journal(self.home, self.name, backfill=None, done_until=None)
+        if empty_hours:
+            gap = f"{counted(len(empty_hours), 'hour')} within {Stretch(empty_hours[0].start, empty_hours[-1].end)}"
             self.warnings.append(f"it had no data for {gap}. Whatever was stored for them is kept.")
 
-    def _wanted(self, order: Order) -> Stretch:
+    def _time_range(self, order: Order) -> Stretch:
         zone, end = self.settings.zone, finished_until(self.settings)
         if order.last_day and order.last_day < end.date() + DAY:
             end = min(end, start_of(order.last_day + DAY, zone))
@@ -69,8 +69,8 @@ class HourlyFeed:
         return Stretch.around(min(position, end) - self.source.reread, end)
 
     def _resumed_at(self, backfill: str | None) -> datetime | None:
-        """An interrupted backfill goes on when it is asked for again. A finished one starts over."""
-        notes = recall(self.home, self.name)
+        """An interrupted backfill resumes when it is run again. A finished one starts over."""
+        notes = read_journal(self.home, self.name)
         if backfill and notes.get("backfill") == backfill and (done_until := notes.get("done_until")):
             log.info("%s: resuming at %s UTC.", self.name, done_until[:16].replace("T", " "))
             return datetime.fromisoformat(done_until)
@@ -78,18 +78,18 @@ class HourlyFeed:
 
     def _fetch(self, hours: list[Stretch], before: int, total: int) -> Iterator[tuple[Stretch, list[Batch]]]:
         done = 0
-        while asked := hours[done : done + self._window_hours]:
-            stretch = Stretch(asked[0].start, asked[-1].end)
+        while requested := hours[done : done + self._window_hours]:
+            stretch = Stretch(requested[0].start, requested[-1].end)
             self.home.progress(f"Pulling {self.name}", before + done, total)
             try:
                 batches = self.source.fetch(stretch)
             except Refused as refusal:
-                if not isinstance(refusal, TooLarge) or len(asked) == 1:
+                if not isinstance(refusal, TooLarge) or len(requested) == 1:
                     raise Refused(f"{stretch}: {refusal}") from None
-                self._window_hours = len(asked) // 2
+                self._window_hours = len(requested) // 2
                 continue
             yield stretch, batches
-            done += len(asked)
+            done += len(requested)
 
     def _changed(self, batches: list[Batch], order: Order) -> list[Batch]:
         changed = pulls.changed(open_snapshot(self.home), batches) if batches else []
@@ -97,7 +97,7 @@ class HourlyFeed:
         return [replace(batch, replace=order.replace, other_sources=others) for batch in changed]
 
 
-def _answered(hour: Stretch, batches: list[Batch]) -> bool:
+def _has_data(hour: Stretch, batches: list[Batch]) -> bool:
     return any(
         (one.covers_from or hour.start) < hour.end and (one.covers_to or hour.end) > hour.start for one in batches
     )

@@ -1,4 +1,4 @@
-"""How each source's last pull went. Positions are kept with the loads; nothing here changes a figure."""
+"""The result of each source's last pull. Positions are kept with the loads; nothing here changes a figure."""
 
 import json
 import os
@@ -8,19 +8,19 @@ from urllib.parse import quote
 from models.core.home import Home
 
 
-def recall(home: Home, source: str) -> dict[str, str | None]:
+def read_journal(home: Home, source: str) -> dict[str, str | None]:
     try:
         return dict(json.loads((home.path / _file(source)).read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}
 
 
-def remember(home: Home, source: str, **notes: str | None) -> None:
+def update_journal(home: Home, source: str, **notes: str | None) -> None:
     file = home.path / _file(source)
     with suppress(OSError):
         file.parent.mkdir(exist_ok=True)
         draft = file.with_suffix(f".{os.getpid()}")
-        draft.write_text(json.dumps(recall(home, source) | notes), encoding="utf-8")
+        draft.write_text(json.dumps(read_journal(home, source) | notes), encoding="utf-8")
         draft.replace(file)
 
 

@@ -1,10 +1,10 @@
-"""One `pull`: a round from every source, one build for them all, and again until none has more."""
+"""Runs `pull`: fetches a round from every source and builds once, until no source has more."""
 
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ingest.pull.journal import remember
+from ingest.pull.journal import update_journal
 from ingest.remote.feed import Feed, Order, Rounds
 from ingest.remote.source import Check
 from models.core import days
@@ -17,8 +17,8 @@ log = logging.getLogger("goodspend")
 
 
 @dataclass
-class Pulled:
-    """What became of one source."""
+class PullResult:
+    """The result of pulling one source."""
 
     feed: Feed
     rounds: Rounds
@@ -28,8 +28,8 @@ class Pulled:
     def next_round(self) -> list[Batch] | None:
         try:
             return next(self.rounds, None)
-        except Exception as error:  # whatever goes wrong in one source, the others go on
-            self.errors.append(_explained(error))
+        except Exception as error:  # one source's failure must not stop the others
+            self.errors.append(_error_message(error))
             return None
 
     @property
@@ -49,19 +49,19 @@ class Pulled:
         }
 
 
-def pull(home: Home, feeds: Sequence[Feed], order: Order) -> list[Pulled]:
-    pulls = [Pulled(feed, feed.rounds(order)) for feed in feeds]
+def pull(home: Home, feeds: Sequence[Feed], order: Order) -> list[PullResult]:
+    pulls = [PullResult(feed, feed.rounds(order)) for feed in feeds]
     try:
-        going = pulls
-        while fetched := [(one, batches) for one in going if (batches := one.next_round()) is not None]:
+        active = pulls
+        while fetched := [(one, batches) for one in active if (batches := one.next_round()) is not None]:
             _store(home, [(one, batches) for one, batches in fetched if batches])
-            going = [one for one, _ in fetched]
+            active = [one for one, _ in fetched]
     finally:
         home.progress("Pulling", 1, 1)
         for one in pulls:
             one.rounds.close()
     for one in pulls:
-        remember(home, one.feed.name, tried_at=days.now().isoformat(), error="\n".join(one.errors) or None)
+        update_journal(home, one.feed.name, tried_at=days.now().isoformat(), error="\n".join(one.errors) or None)
     return pulls
 
 
@@ -72,39 +72,39 @@ def probe(feeds: Sequence[Feed]) -> list[dict[str, str]]:
         try:
             checks = feed.probe()
         except Exception as error:
-            checks = [Check("failed", _explained(error))]
+            checks = [Check("failed", _error_message(error))]
         rows += [{"source": feed.name, "status": one.status, "message": one.message} for one in checks]
     return rows
 
 
-def _store(home: Home, shares: list[tuple[Pulled, list[Batch]]]) -> None:
-    """All together if the warehouse takes them; else apart, so that only what it refuses is left out."""
-    if not shares:
+def _store(home: Home, groups: list[tuple[PullResult, list[Batch]]]) -> None:
+    """Stores all in one transaction. If that is refused, retries each alone so that only the bad ones fail."""
+    if not groups:
         return
     try:
-        receipts = iter(writer.load(home, [batch for _, batches in shares for batch in batches]))
+        receipts = iter(writer.load(home, [batch for _, batches in groups for batch in batches]))
     except Refused as refusal:
-        parts = shares if len(shares) > 1 else _separable(*shares[0])
+        parts = groups if len(groups) > 1 else _split(*groups[0])
         if len(parts) > 1 and not isinstance(refusal, Busy):
             for part in parts:
                 _store(home, [part])
             return
-        for one, _ in shares:
+        for one, _ in groups:
             one.errors.append(Message(refusal))
             if one.feed.is_ordered:
                 one.rounds.close()
     else:
-        for one, batches in shares:
+        for one, batches in groups:
             one.receipts += [next(receipts) for _ in batches]
 
 
-def _separable(one: Pulled, batches: list[Batch]) -> list[tuple[Pulled, list[Batch]]]:
+def _split(one: PullResult, batches: list[Batch]) -> list[tuple[PullResult, list[Batch]]]:
     return [(one, batches)] if one.feed.is_ordered else [(one, [batch]) for batch in batches]
 
 
-def _explained(error: Exception) -> str:
+def _error_message(error: Exception) -> str:
     if isinstance(error, Refused):
         return Message(error)
-    # Only the type: the text of an error that nobody foresaw could quote a secret.
+    # Report only the type, since an unexpected error's text could contain a secret.
     log.debug("A source failed unexpectedly.", exc_info=error)
     return f"Its answer could not be understood ({type(error).__name__}). Check the address, or report this."

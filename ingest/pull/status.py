@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TypedDict
 
-from ingest.pull.journal import recall
+from ingest.pull.journal import read_journal
 from ingest.remote.source import HOUR, finished_until, named
 from models.core.home import Home
 from models.core.rows import columns_of, part_of
@@ -12,7 +12,7 @@ from models.core.settings import Settings
 from models.reports.sources import CONTINUOUS_KINDS, Lane
 
 SLACK = 2 * HOUR
-"""Room for an hourly schedule, and for one pull that was missed."""
+"""Allows for an hourly schedule and one missed pull."""
 
 
 class Status(TypedDict):
@@ -35,8 +35,8 @@ def source_names(settings: Settings) -> list[str]:
 
 
 def failures(home: Home, settings: Settings) -> dict[str, str]:
-    """By source, why its last pull failed."""
-    return {name: error for name in source_names(settings) if (error := recall(home, name).get("error"))}
+    """The error of each source whose last pull failed."""
+    return {name: error for name in source_names(settings) if (error := read_journal(home, name).get("error"))}
 
 
 def with_status(lanes: Sequence[Lane], home: Home, settings: Settings) -> list[Status]:
@@ -49,7 +49,7 @@ def with_status(lanes: Sequence[Lane], home: Home, settings: Settings) -> list[S
             return "files"
         if source in failed:
             return "failed"
-        tried_at = recall(home, source).get("tried_at") or ""
+        tried_at = read_journal(home, source).get("tried_at") or ""
         if lane is None:
             return "empty" if tried_at else "new"
         is_late = lane["last_at"] < due if lane["kind"] in CONTINUOUS_KINDS else tried_at < due.isoformat()

@@ -1,4 +1,4 @@
-"""`check` and `rebuild`: holds the published tables against the warehouse that they came from."""
+"""`check` and `rebuild`: verifies the published tables against the warehouse."""
 
 import logging
 from dataclasses import replace

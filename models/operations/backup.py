@@ -65,7 +65,7 @@ def restore(home: Home, backup: Path, *, force: bool = False) -> Path | None:
                     Flag("force", "Restore it anyway <how>."),
                 )
             _continue_from(present, incoming)
-            aside = _set_aside(home)
+            aside = _save_replaced(home)
             home.published.mkdir(exist_ok=True)
             (home.published / PENDING).touch()
             if restores_settings:
@@ -135,7 +135,7 @@ def _unpack(backup: Path, into: Folder) -> None:
         ) from None
 
 
-def _set_aside(home: Home) -> Path | None:
+def _save_replaced(home: Home) -> Path | None:
     present = [*home.path.glob(f"{home.warehouse_file.name}*"), *home.path.glob(home.settings_file.name)]
     if not present:
         return None

@@ -13,7 +13,7 @@ from models.operations.writer import open_writer
 from models.published.snapshot import Snapshot
 from models.statements import months
 from models.statements.invoice_warnings import warn_of_total
-from models.statements.readiness import obstacles
+from models.statements.readiness import blockers
 from models.statements.reading import statement_of
 from models.statements.statement import Statement
 
@@ -21,7 +21,7 @@ _STORED_SETTINGS = {
     *("currency", "timezone", "owners", "policy", "models"),
     *("services", "teams", "workloads", "clusters", "profiles", "operators", "finance"),
 }
-"""The settings that make a statement. With them goes any other that a stage reads; the rest hold secrets."""
+"""The settings that make a statement. Any other that a stage reads is stored too; the rest may hold secrets."""
 
 
 def close(home: Home, month: str, *, force: bool = False, as_seen: str | None = None) -> Statement:
@@ -30,7 +30,7 @@ def close(home: Home, month: str, *, force: bool = False, as_seen: str | None = 
         writer.catch_up()
         snapshot = writer.snapshot()
         statement = statement_of(snapshot, month)
-        in_the_way = _check(snapshot, statement, force, as_seen)
+        blocking = _check(snapshot, statement, force, as_seen)
         warn_of_total(snapshot, month)
         with writer.transaction(build_first=True):
             [stored] = sql.rows(
@@ -39,7 +39,7 @@ def close(home: Home, month: str, *, force: bool = False, as_seen: str | None = 
                 month=month,
                 now=now(),
                 actor=home.actor,
-                is_forced=bool(in_the_way),
+                is_forced=bool(blocking),
                 digest=statement.digest(),
                 terms=json.dumps(asdict(statement.terms)),
                 settings=writer.settings.model_dump_json(include=_STORED_SETTINGS | sections_read(writer.settings)),
@@ -63,22 +63,22 @@ def reopen(home: Home, month: str, reason: str | None = None) -> Statement:
 
 def _check(snapshot: Snapshot, statement: Statement, force: bool, as_seen: str | None) -> list[str]:
     month = statement.month
-    if statement.seal:
+    if statement.closure:
         raise Refused(
-            f"{month} is already closed. {statement.standing} Late data becomes a correction by itself.",
+            f"{month} is already closed. {statement.status_text} Late data becomes a correction by itself.",
             Command(f"reopen {month}", "To replace the statement, first reopen it <how>."),
         )
     if as_seen not in (None, statement.digest()):
-        raise Refused(f"The figures of {month} changed a moment ago. Look them over, then close it again.")
-    in_the_way = obstacles(snapshot, month) + [check.detail for check in push_checks(snapshot, month)]
-    if in_the_way and not force:
+        raise Refused(f"The figures of {month} changed a moment ago. Review them, then close it again.")
+    blocking = blockers(snapshot, month) + [check.detail for check in push_checks(snapshot, month)]
+    if blocking and not force:
         raise Refused(
             f"{month} was not closed.",
-            *in_the_way,
+            *blocking,
             "Load what is missing once the month is over.",
             Flag(
                 "force",
                 f"Or close it anyway <how>: what comes later is then a correction in {months.after(month)} or after.",
             ),
         )
-    return in_the_way
+    return blocking

@@ -24,7 +24,7 @@ def current_manifest(home: Home) -> tuple[Manifest, Settings]:
     from models.operations.writer import open_writer, warn_unpublished  # a reader seldom needs the build
 
     try:
-        # With a usable copy there is no waiting: a live writer will publish, and only a dead one needs help.
+        # Do not wait if the tables are usable: a running writer will publish, so only a crashed one matters.
         with open_writer(replace(home, teams=None), wait_s=0 if is_usable else None) as writer:
             writer.catch_up()
             return Manifest.read(home.published), writer.settings

@@ -1,4 +1,4 @@
-"""Accepting a recommendation, dismissing it, and taking either back."""
+"""Accepting a recommendation, dismissing it, and undoing either."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -25,8 +25,8 @@ def accept(
     with open_writer(home) as writer:
         writer.catch_up()
         day, today = (day_of(moment, writer.settings.zone) for moment in (made_at, now()))
-        back_then = [replace(filters, first_day=None, last_day=day - DAY)] if day < today else []
-        advice = find(writer.snapshot(), advice_id, [*back_then, filters])
+        at_that_time = [replace(filters, first_day=None, last_day=day - DAY)] if day < today else []
+        advice = find(writer.snapshot(), advice_id, [*at_that_time, filters])
         with writer.transaction():
             record_acceptance(writer, advice, made_at, note)
         return advice
@@ -53,14 +53,14 @@ def dismiss(home: Home, advice_id: str, reason: str, filters: Filters = EVERYTHI
 
 
 def reopen(home: Home, advice_id: str) -> Decision:
-    """Takes back the latest decision on it, with any change that it logged."""
+    """Undoes the latest decision on it, and any change that it logged."""
     with open_writer(home) as writer:
         writer.catch_up()
-        if not (standing := [one for one in decisions(writer.snapshot()) if one.id == advice_id]):
+        if not (matching := [one for one in decisions(writer.snapshot()) if one.id == advice_id]):
             raise Refused(
                 f"{advice_id} is neither accepted nor dismissed.", Command("plan savings", "See what is <how>.")
             )
-        decision = standing[-1]
+        decision = matching[-1]
         with writer.transaction():
             if decision.load_id:
                 loads.withdraw(writer.con, decision.load_id, home.actor, writer.settings.timezone)

@@ -18,12 +18,12 @@ def mark(home: Home, alert_id: str, status: Status, *, until: date | None = None
     incident = find(open_snapshot(home), alert_id)
     if until and until < incident.day:
         raise Refused(
-            f"The alert is of {incident.day}, so a mute until {until} would silence nothing. Give a later day."
+            f"The alert is from {incident.day}, so a mute until {until} would silence nothing. Give a later day."
         )
     kinds, costs = {*incident.kinds}, {"spend_jump", "unit_cost_jump"}
     with open_writer(home) as writer:
         with writer.transaction():
-            # Which of the two costs leads depends on late verdicts.
+            # Late verdicts can change which of the two cost alerts leads, so both are marked.
             marked = sorted(kinds | costs if kinds & costs else kinds)
             add_mark(writer, status, incident.day, marked, **incident.subject._asdict(), until=until, note=note)
         return alert_of(writer.snapshot(), incident)

@@ -1,4 +1,4 @@
-"""Keeps the record of messages. The warehouse is locked only to write it, never while a channel is waited for."""
+"""Records deliveries. The warehouse is locked only to write them, never while waiting for a channel."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,8 +17,8 @@ from models.published.snapshot import Snapshot
 
 
 @contextmanager
-def sole_sender(home: Home) -> Iterator[Snapshot]:
-    """Gives a snapshot with the whole record, which nobody else adds to until the block ends."""
+def sender_lock(home: Home) -> Iterator[Snapshot]:
+    """Yields a snapshot with every delivery so far. No other process sends until the block ends."""
     require_admin(home)
     snapshot = open_snapshot(home)
     lock = FileLock(home.path / "notify.lock")
@@ -27,7 +27,7 @@ def sole_sender(home: Home) -> Iterator[Snapshot]:
     except Timeout:
         raise Busy("Another Goodspend is sending messages. Try again when it has finished.") from None
     try:
-        yield _with_whole_record(home)
+        yield _latest_snapshot(home)
         open_snapshot(home)  # publishes the record
     finally:
         lock.release()
@@ -35,15 +35,15 @@ def sole_sender(home: Home) -> Iterator[Snapshot]:
 
 def record(home: Home, rows: Sequence[Delivery]) -> None:
     with open_writer(home) as writer:
-        (home.published / PENDING).touch()  # the next reader publishes them, which spares a build for each message
+        (home.published / PENDING).touch()  # the next reader publishes them, which avoids a build per message
         writer.con.begin()
         for row in rows:
             sql.rows(writer.con, "operations/record_delivery", **row)
         writer.con.commit()
 
 
-def _with_whole_record(home: Home) -> Snapshot:
-    """A reader may be given the version before, while a writer is at work. This waits instead."""
+def _latest_snapshot(home: Home) -> Snapshot:
+    """Waits for any running writer, where `open_snapshot` would return the previous version."""
     with open_writer(home) as writer:
         writer.catch_up()
         return writer.snapshot()

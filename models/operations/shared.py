@@ -17,42 +17,42 @@ from models.published.snapshot import Snapshot
 from models.warehouse.connection import migrations
 
 RECHECK_S = 5
-"""How long a copy that looks unchanged is trusted to be undamaged."""
+"""How long an unchanged snapshot is used before its files are checked again."""
 QUICK_BYTES = 20_000_000
-"""Published tables up to this size are built again in seconds, which is better waited for."""
+"""Published tables up to this size rebuild in seconds, so viewers wait for them."""
 
 
 @dataclass
-class _Kept:
+class _Cached:
     whole: Snapshot
     stamp: list[object]
     checked_at: float
-    narrowed: dict[frozenset[str], Snapshot] = field(default_factory=dict)
+    by_teams: dict[frozenset[str], Snapshot] = field(default_factory=dict)
     rebuilds: dict[object, threading.Thread] = field(default_factory=dict)
     """By the stamp of the settings file."""
 
-    def seen_by(self, teams: frozenset[str] | None) -> Snapshot:
+    def for_teams(self, teams: frozenset[str] | None) -> Snapshot:
         if teams is None:
             return self.whole
-        return self.narrowed.get(teams) or self.narrowed.setdefault(teams, self.whole.for_teams(teams))
+        return self.by_teams.get(teams) or self.by_teams.setdefault(teams, self.whole.for_teams(teams))
 
 
-_kept: dict[Path, _Kept] = {}
-_last_published: dict[Path, _Kept] = {}
-_keeping, _starting = threading.Lock(), threading.Lock()
+_current: dict[Path, _Cached] = {}
+_last_published: dict[Path, _Cached] = {}
+_cache_lock, _rebuild_lock = threading.Lock(), threading.Lock()
 
 
 def shared_snapshot(home: Home, teams: frozenset[str] | None = None) -> Snapshot:
     """The current snapshot. While nothing changes, it costs three small reads and is the same object."""
-    with _keeping:
-        kept = _kept[home.path] = _renewed(home, _kept.get(home.path), current_manifest)
-    return kept.seen_by(teams)
+    with _cache_lock:
+        cached = _current[home.path] = _refresh(home, _current.get(home.path), current_manifest)
+    return cached.for_teams(teams)
 
 
 def last_published_snapshot(home: Home, teams: frozenset[str] | None = None) -> Snapshot:
     """The current settings, with whatever tables were last published. It waits for a build only if there are none."""
-    kept = _last_published[home.path] = _renewed(home, _last_published.get(home.path), _last_manifest)
-    return kept.seen_by(teams)
+    cached = _last_published[home.path] = _refresh(home, _last_published.get(home.path), _last_manifest)
+    return cached.for_teams(teams)
 
 
 def _last_manifest(home: Home) -> tuple[Manifest, Settings]:
@@ -63,17 +63,17 @@ def _last_manifest(home: Home) -> tuple[Manifest, Settings]:
 
 def snapshot_before_edit(home: Home, teams: frozenset[str] | None = None) -> Snapshot | None:
     """While a large ledger is built under edited settings, the snapshot from before the edit. Starts that build."""
-    kept, stamp = _kept.get(home.path), _stamp(home.settings_file)
-    if kept is None or kept.stamp[0] == stamp or not _can_stand_in(home, kept.whole):
+    cached, stamp = _current.get(home.path), _stamp(home.settings_file)
+    if cached is None or cached.stamp[0] == stamp or not _can_serve_stale(home, cached.whole):
         return None
-    with _starting:
-        if stamp not in kept.rebuilds:
-            kept.rebuilds[stamp] = threading.Thread(target=_rebuild, args=(home,), daemon=True)
-            kept.rebuilds[stamp].start()
-    return kept.seen_by(teams) if kept.rebuilds[stamp].is_alive() else None
+    with _rebuild_lock:
+        if stamp not in cached.rebuilds:
+            cached.rebuilds[stamp] = threading.Thread(target=_rebuild, args=(home,), daemon=True)
+            cached.rebuilds[stamp].start()
+    return cached.for_teams(teams) if cached.rebuilds[stamp].is_alive() else None
 
 
-def _can_stand_in(home: Home, old: Snapshot) -> bool:
+def _can_serve_stale(home: Home, old: Snapshot) -> bool:
     if sum(file.size for file in old.manifest.files()) <= QUICK_BYTES:
         return False
     settings, built = home.settings(), Manifest.read(home.published).recipes
@@ -82,7 +82,7 @@ def _can_stand_in(home: Home, old: Snapshot) -> bool:
 
 
 def _rebuild(home: Home) -> None:
-    """After a failure the next viewer tries for themselves, and is shown the cause."""
+    """After a failure, the next page view retries the build and shows the error."""
     while True:
         try:
             shared_snapshot(home)
@@ -94,14 +94,14 @@ def _rebuild(home: Home) -> None:
         return
 
 
-def _renewed(home: Home, kept: _Kept | None, read: Callable[[Home], tuple[Manifest, Settings]]) -> _Kept:
+def _refresh(home: Home, cached: _Cached | None, read: Callable[[Home], tuple[Manifest, Settings]]) -> _Cached:
     stamp = [_stamp(file) for file in (home.settings_file, home.published / POINTER, home.published / PENDING)]
-    if kept and kept.stamp == stamp and time.monotonic() - kept.checked_at < RECHECK_S:
-        return kept
+    if cached and cached.stamp == stamp and time.monotonic() - cached.checked_at < RECHECK_S:
+        return cached
     manifest, settings = read(home)
-    if kept and (kept.whole.manifest.version, kept.whole.settings) == (manifest.version, settings):
-        return _Kept(kept.whole, stamp, time.monotonic(), kept.narrowed)
-    return _Kept(Snapshot(home.published, manifest, settings), stamp, time.monotonic())
+    if cached and (cached.whole.manifest.version, cached.whole.settings) == (manifest.version, settings):
+        return _Cached(cached.whole, stamp, time.monotonic(), cached.by_teams)
+    return _Cached(Snapshot(home.published, manifest, settings), stamp, time.monotonic())
 
 
 def _stamp(file: Path) -> object:

@@ -28,7 +28,7 @@ from models.warehouse.prices import require_exchange_rates
 
 log = logging.getLogger("goodspend")
 BUILD_FAILED = "goodspend: the build failed"
-"""Who is recorded as having undone a load that could not be published."""
+"""The actor recorded for undoing a load that could not be published."""
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Writer:
     """The warehouse is its catalog `raw`."""
     stored: list[int] = field(default_factory=list)
     base: Manifest | None = None
-    """What a build goes on from, in place of the published tables."""
+    """The manifest that a build starts from, instead of the published one."""
     teams: frozenset[str] | None = None
     """Set if a team's token or member sent the loads, which then may not change an admin's rows."""
 
@@ -65,7 +65,7 @@ class Writer:
         return receipts
 
     def draft(self, is_committed: bool = True) -> Manifest:
-        """Builds what the warehouse now holds, without showing it to anyone."""
+        """Builds what the warehouse now holds, without publishing it."""
         check_currency(self.con, self.settings)
         try:
             base = self.base or Manifest.read(self.home.published)
@@ -95,7 +95,7 @@ class Writer:
         """Changes the warehouse and publishes. If this raises, nothing was changed.
 
         A build is quicker after the commit, where it can run on two connections. Loads that then cannot be
-        published are taken back, and any other change stands with a warning. `build_first` has no such case.
+        published are undone, and any other change is kept with a warning. `build_first` avoids both cases.
         """
         if build_first:
             with self.commit():
@@ -109,13 +109,13 @@ class Writer:
         try:
             self.publish()
         except BaseException as error:
-            if self.take_back() or not isinstance(error, Exception):
+            if self.undo_stored_loads() or not isinstance(error, Exception):
                 raise
             warn_unpublished(error)
 
     @contextmanager
     def commit(self) -> Iterator[None]:
-        """Changes the warehouse, and leaves a mark for whoever publishes next."""
+        """Changes the warehouse, and marks it as needing a publish."""
         pending = self.home.published / PENDING
         was_pending = pending.exists()
         self.home.published.mkdir(exist_ok=True)
@@ -132,7 +132,7 @@ class Writer:
                 pending.unlink()
             raise
 
-    def take_back(self) -> bool:
+    def undo_stored_loads(self) -> bool:
         try:
             self.con.begin()
             for load_id in self.stored:
@@ -172,7 +172,7 @@ def open_writer(home: Home, wait_s: float | None = None) -> Iterator[Writer]:
 
 @contextmanager
 def _open_to_load(home: Home, batches: Sequence[Batch]) -> Iterator[Writer]:
-    """A team's member may write too, if all of the batches are theirs."""
+    """A team's member may write too, if all the batches belong to their teams."""
     with open_writer(replace(home, teams=None)) as writer:
         if home.teams is not None:
             writer.catch_up()
@@ -196,7 +196,7 @@ def load(home: Home, batches: Sequence[Batch]) -> list[Receipt]:
 
 def undo(home: Home, load_id: int) -> Receipt:
     with open_writer(home) as writer:
-        # The build that was left unfinished may be one that never ends, so it is not begun again here.
+        # The build that was left unfinished may never finish, so it is not restarted here.
         is_unfinished = (home.published / PENDING).exists()
         with writer.commit() if is_unfinished else writer.transaction():
             receipt = loads.withdraw(writer.con, load_id, home.actor, writer.settings.timezone)
@@ -206,7 +206,7 @@ def undo(home: Home, load_id: int) -> Receipt:
 
 
 def rehearse(home: Home, batches: Sequence[Batch], *, built: bool) -> tuple[list[Receipt], Snapshot]:
-    """What a load would say and, if `built`, the tables as they would be. Nothing is saved."""
+    """A dry run: a load's receipts and, if `built`, the resulting tables. Nothing is saved."""
     with _open_to_load(home, batches) as writer:
         writer.con.begin()
         receipts = writer.add_all(batches)

@@ -36,7 +36,7 @@ class _Item(TypedDict):
 
 
 def bridge_of(snapshot: Snapshot, month: str, lines: list[Line]) -> list[BridgeRow]:
-    """A row a cluster: `ledger` + `adjustment` + `rounding` = `charged`, which is `invoiced` if it was.
+    """One row per cluster: `ledger` + `adjustment` + `rounding` = `charged`, which is `invoiced` if it was.
 
     The adjustment is that of the statement's lines, which were rounded team by team.
     """
@@ -105,8 +105,8 @@ def invoiced_total(bridge: list[BridgeRow]) -> Decimal | None:
     return total_of(amounts) if amounts else None
 
 
-def bridge_in_full(statement: Statement) -> list[dict[str, object]]:
-    """With every step, and the invoice's items in words."""
+def bridge_rows(statement: Statement) -> list[dict[str, object]]:
+    """The bridge with every step filled in, and the invoice items as text."""
     rows = []
     for row in statement.bridge:
         items = "; ".join(f"{item} {amount:,}" for item, amount in row["items"].items())

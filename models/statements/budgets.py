@@ -58,7 +58,7 @@ class RunningTotal(TypedDict):
 
 
 def budgets(snapshot: Snapshot, month: str) -> list[Budget]:
-    """A row a team. `headroom` is the budget less the forecast."""
+    """One row per team. `headroom` is the budget less the forecast."""
     settings, closed = snapshot.settings, _closed(snapshot, month)
     rows = (
         _as_closed(snapshot, closed) if closed else snapshot.read_exact(_Spending, "statements/spending", month=month)
@@ -76,11 +76,11 @@ def budgets(snapshot: Snapshot, month: str) -> list[Budget]:
 
 
 def basis(snapshot: Snapshot, month: str) -> str:
-    """What the month's figures are, and how they stand to its statement's."""
+    """Explains the month's figures, and any difference from its statement."""
     statement = statement_of(snapshot, month)
-    if statement.seal and (currency := statement.terms.currency) != snapshot.settings.currency:
+    if statement.closure and (currency := statement.terms.currency) != snapshot.settings.currency:
         return f"These are the closed statement's totals. They are in {currency}, so today's budgets do not apply."
-    if statement.seal:
+    if statement.closure:
         return "These are the closed statement's totals, against today's budgets."
     rows, notes = budgets(snapshot, month), [METHOD]
     if ratios := [ratio for row in rows if (ratio := row["invoice_ratio"])]:
@@ -117,7 +117,7 @@ def budget_totals(rows: list[Budget]) -> BudgetTotals:
 
 
 def running_totals(snapshot: Snapshot, month: str) -> list[RunningTotal]:
-    """A row a team and day: its ledger cost from the first of the month to the end of that day."""
+    """One row per team and day: its ledger cost from the first of the month to the end of that day."""
     return snapshot.read(RunningTotal, "statements/running_totals", months.period(month))
 
 
@@ -126,7 +126,7 @@ def _closed(snapshot: Snapshot, month: str) -> Statement | None:
 
 
 def _as_closed(snapshot: Snapshot, statement: Statement) -> list[_Spending]:
-    """Under today's names, which the budgets have."""
+    """Under today's team names, which the budgets use."""
     totals = totals_by((snapshot.settings.team_key(line.team_key), line.amount) for line in statement.lines)
     return [_final(snapshot.display_name("team", key), total) for key, total in totals.items()]
 

@@ -76,7 +76,7 @@ class Comparison(NamedTuple):
     drivers: list[Driver]
     caveats: list[str]
     set_aside: tuple[str, ...] = ("billed_time",)
-    """The causes that tell only how far each month has got."""
+    """The causes that reflect only how complete each month's data is."""
 
     @property
     def amounts(self) -> dict[str, Decimal]:
@@ -114,7 +114,7 @@ def compare(snapshot: Snapshot, month: str, team: str | None = None) -> Comparis
     days = Filters(months.first_day(months.before(month)), months.last_day(month))
     cards = {row["workload"]: row["gpu_model"] for row in snapshot.read(_Card, "statements/workload_cards", days)}
     caveats, set_aside = list(_caveats(snapshot, *both)), ["billed_time"]
-    if both[1].seal is None and _adjusted(before) - _adjusted(after):
+    if both[1].closure is None and _adjusted(before) - _adjusted(after):
         caveats.append(f"{months.in_words(month)} still lacks an invoice that the month before had.")
         set_aside.append("adjustment")
     facts = (before, after, cards, _scales(snapshot, month), _price_ratios(snapshot, month, team))
@@ -152,12 +152,12 @@ def _caveats(snapshot: Snapshot, before: Statement, after: Statement) -> Iterato
     for statement in (before, after):
         clusters = billed_hours(snapshot, statement.month)
         billed = max((row["hours_billed"] for row in clusters), default=0)
-        facts = [] if statement.seal else ["is provisional"]
+        facts = [] if statement.closure else ["is provisional"]
         if billed < (expected := max((row["hours_expected"] for row in clusters), default=0)):
             facts.append(f"has a bill for only {billed:g} of its {expected:g} hours")
         elif short := [row["cluster"] for row in clusters if row["gap_start"]]:
             facts.append(f"lacks hours of {some_of(short)}")
-        if statement.seal and statement.seal.is_forced:
+        if statement.closure and statement.closure.is_forced:
             facts.append("was closed by force, so its statement may cover fewer hours than are billed now")
         if facts:
             yield f"{months.in_words(statement.month)} {' and '.join(facts)}."
@@ -188,22 +188,22 @@ def drivers(
     scales: Scales = None,
     ratios: PriceRatios = None,
 ) -> list[Driver]:
-    """A row a cause and workload (or cluster, for what is shared), the largest first.
+    """One row per cause and workload (or cluster, for what is shared), the largest first.
 
     Last month is first scaled to this month's billed time, so that the other causes compare like with like.
     """
     scaled = [_scaled(line, scales) for line in before]
     lengths = totals_by((now.cluster, now.amount - was.amount) for was, now in zip(before, scaled, strict=True))
     old, new = _uses(scaled), _uses(after)
-    gone: dict[tuple[str, ...], _Use] = {}
+    removed: dict[tuple[str, ...], _Use] = {}
     for kind, place in old.keys() - new.keys():
         for group in _groups(place, cards) if kind == "volume" else ():
-            gone[group] = gone.get(group, _Use()).plus(*old[kind, place])
+            removed[group] = removed.get(group, _Use()).plus(*old[kind, place])
 
     def reference(kind: str, place: str) -> _Use:
-        """A job may have a new name at each run, so a new workload is held against the like ones that went."""
-        alike = (gone[group] for group in _groups(place, cards) if group in gone)
-        return old.get((kind, place)) or next(alike, _Use())
+        """A job may have a new name at each run, so a new workload is compared with similar ones that ended."""
+        similar = (removed[group] for group in _groups(place, cards) if group in removed)
+        return old.get((kind, place)) or next(similar, _Use())
 
     def causes(kind: str, place: str) -> Iterator[tuple[str, Decimal]]:
         then, now = old.get((kind, place), _Use()), new.get((kind, place), _Use())

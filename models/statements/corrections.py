@@ -1,4 +1,4 @@
-"""The gap between what a month is worth and all that was billed for it."""
+"""The difference between a month's current total and what was billed for it."""
 
 from collections.abc import Iterator, Mapping, Sequence, Set
 from decimal import Decimal
@@ -22,7 +22,7 @@ def corrections_due(
 ) -> Iterator[Correction]:
     """`billed` is what the closed statements charged, by the month it was for and by team.
 
-    A reopened month charges its whole worth again, so what later statements corrected in it is given back.
+    A reopened month is charged in full again, so later statements' corrections of it are reversed.
     """
     for month in sorted({*closed, *(row["month"] for row in billed)}):
         so_far = totals_by((row["team"], row["amount"]) for row in billed if row["month"] == month)

@@ -11,7 +11,7 @@ from models.statements.statement import Statement
 
 def by_department(snapshot: Snapshot, statement: Statement) -> Statement:
     """A team's member gets the sums of the teams that they can see."""
-    if statement.terms.is_first_format:  # it stored no departments, so today's stand in
+    if statement.terms.is_first_format:  # it stored no departments, so today's are used
         today = snapshot.settings.departments
         keys = {key: snapshot.settings.team_key(key) for key in {line.team_key for line in statement.lines}}
         lines = [line._replace(department=today.get(keys[line.team_key])) for line in statement.lines]
@@ -20,12 +20,12 @@ def by_department(snapshot: Snapshot, statement: Statement) -> Statement:
 
 
 def visible_departments(snapshot: Snapshot, statement: Statement) -> list[Statement]:
-    """A member gets only the departments of which they see every team, since a part would pass for the whole."""
+    """A member gets only the departments of which they see every team, since a partial total would mislead."""
     parts = by_department(snapshot, statement).each_department()
     if snapshot.teams is None:
         return parts
-    if statement.seal and not statement.terms.is_first_format:  # teams may have changed departments since
-        whole = set(snapshot.column(str, "statements/whole_departments", id=statement.seal.id))
+    if statement.closure and not statement.terms.is_first_format:  # teams may have changed departments since
+        whole = set(snapshot.column(str, "statements/whole_departments", id=statement.closure.id))
     else:
         departments = snapshot.settings.departments
         whole = set(departments.values()) - {one for team, one in departments.items() if team not in snapshot.teams}
@@ -39,6 +39,6 @@ def of_department(snapshot: Snapshot, statement: Statement, name: str) -> Statem
             return part
     known = some_of((part.only_department for part in parts), 20) or "none"
     raise Refused(
-        f"The statement of {statement.month} has no department {name!r} that you can see whole. It has: {known}.",
+        f"The statement of {statement.month} has no department {name!r} whose teams you can all see. It has: {known}.",
         Setting("teams.NAME", "Set a team's `department` <how>; a closed month keeps those that it was closed with."),
     )

@@ -75,7 +75,7 @@ def _row(statement: Statement, line: Line) -> Row:
         "BillingAccountName": terms.issuer,
         "SubAccountId": line.cluster,
         "SubAccountName": line.cluster,
-        "InvoiceId": statement.reference if statement.seal else None,
+        "InvoiceId": statement.reference if statement.closure else None,
         "ServiceCategory": "Compute",
         "ServiceSubcategory": "Containers",
         "ServiceName": "Kubernetes",

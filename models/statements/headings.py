@@ -17,4 +17,4 @@ FIRST_HEADINGS = {
     "adjustment": Term("Adjustment", "The team's part of the gap between the invoices and the ledger."),
     "correction": Term("Correction", "What late data changed in a month that was already closed."),
 }
-"""Those of statements closed in format version 1, which stored none. Their exports depend on every word."""
+"""The headings of statements closed in format 1, which did not store them. Their exports depend on every word."""

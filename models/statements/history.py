@@ -1,4 +1,4 @@
-"""The statements on record, and what has changed since a month was closed."""
+"""Stored statements, and what has changed since a month was closed."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -46,7 +46,7 @@ class SinceClose(TypedDict):
     due_in: str | None
 
 
-def statements_on_record(snapshot: Snapshot, month: str | None = None) -> list[Record]:
+def statement_history(snapshot: Snapshot, month: str | None = None) -> list[Record]:
     """Oldest first. `is_intact`: the stored lines still give the hash taken at the close."""
     rows = []
     for row in stored_statements(snapshot):
@@ -59,9 +59,9 @@ def statements_on_record(snapshot: Snapshot, month: str | None = None) -> list[R
 
 
 def since_close(snapshot: Snapshot, month: str) -> list[SinceClose]:
-    """A row a team: the month as closed, as known now, and how much of the difference is billed."""
+    """One row per team: the month as closed, as known now, and how much of the difference is billed."""
     statement = statement_of(snapshot, month)
-    if statement.seal is None:
+    if statement.closure is None:
         raise Refused(f"{month} is open, so there is no close to compare with.", Command("chargeback", "See it <how>."))
     names = {line.team_key: line.team for line in statement.lines}
     closed = totals_by((line.team_key, line.amount) for line in statement.lines if not line.corrects)

@@ -1,4 +1,4 @@
-"""What to say, at a load or a close, of invoices that are far from the ledger, and of doubtful prices."""
+"""Warnings for a load or a close: invoices that are far from the ledger, and doubtful prices."""
 
 import logging
 

@@ -74,5 +74,5 @@ def missing_accounts(statement: Statement) -> str | None:
     needs = [Setting("teams.NAME", f"Set cost_center and gl_account <how> for {some_of(teams)}.")] if teams else []
     if any(row["team"] is None and not row["gl_account"] for row in rows):
         needs.append(Setting("finance", "Set recovery_account <how>."))
-    when = "" if statement.seal is None else "Then reopen the month and close it again."
+    when = "" if statement.closure is None else "Then reopen the month and close it again."
     return Message("The journal has blank accounts.", *needs, when) if needs else None

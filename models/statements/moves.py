@@ -1,4 +1,4 @@
-"""Whose bills differ between two versions of the ledger."""
+"""The teams whose bills differ between two versions of the ledger."""
 
 from decimal import Decimal
 from typing import NamedTuple, TypedDict
@@ -27,13 +27,13 @@ class Moves(NamedTuple):
     teams: list[Move]
     """Their bills without corrections, summed over `months`. The largest rise is first."""
     months: list[str]
-    """Those in which any team's bill differs."""
+    """The months in which any team's bill differs."""
     closed_months: list[str]
-    """Those of them whose difference becomes a correction."""
+    """The closed ones among them, whose difference becomes a correction."""
 
 
-def moves(now: Snapshot, then: Snapshot) -> Moves:
-    old, new = (snapshot.read_exact(_Total, "statements/moves") for snapshot in (now, then))
+def moves(current: Snapshot, proposed: Snapshot) -> Moves:
+    old, new = (snapshot.read_exact(_Total, "statements/moves") for snapshot in (current, proposed))
     names = {name_key(row["team"]): row["team"] for row in (*old, *new)}
 
     def by_team(rows: list[_Total], months: list[str]) -> dict[str, Decimal]:
@@ -46,4 +46,4 @@ def moves(now: Snapshot, then: Snapshot) -> Moves:
         {"team": names[team], "before": before.get(team, ZERO), "after": after.get(team, ZERO), "change": change}
         for team, change in sorted(differences(after, before).items(), key=lambda one: -one[1])
     ]
-    return Moves(teams, months, [month for month in months if known_months(now).get(month)])
+    return Moves(teams, months, [month for month in months if known_months(current).get(month)])

@@ -1,4 +1,4 @@
-"""Is a month's data whole enough to close?"""
+"""Checks whether a month's data is complete enough to close."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -40,34 +40,34 @@ class _DoubtfulSpend(TypedDict):
     unowned_in: list[str] | None
 
 
-def obstacles(snapshot: Snapshot, month: str) -> list[str]:
+def blockers(snapshot: Snapshot, month: str) -> list[str]:
     checks = (_finished(snapshot, month), _billed(snapshot, month))
     return [check.detail for check in checks if check.result == BLOCKS]
 
 
 def checklist(snapshot: Snapshot, month: str) -> list[Check]:
     statement = statement_of(snapshot, month)
-    [doubts] = snapshot.read_exact(_DoubtfulSpend, "statements/doubtful_spend", months.period(month))
+    [issues] = snapshot.read_exact(_DoubtfulSpend, "statements/doubtful_spend", months.period(month))
     return [
         _finished(snapshot, month),
         _billed(snapshot, month),
         _invoiced(statement.bridge, snapshot.settings.finance.invoice_tolerance),
-        _spend("Measured", doubts["unmeasured"], doubts["unmeasured_in"], "GPU pods lack telemetry"),
-        _spend("Owners", doubts["unowned"], doubts["unowned_in"], "pods lack a team label"),
+        _spend("Measured", issues["unmeasured"], issues["unmeasured_in"], "GPU pods lack telemetry"),
+        _spend("Owners", issues["unowned"], issues["unowned_in"], "pods lack a team label"),
         _cost_centers(statement),
         _findings(findings(snapshot, months.period(month))),
     ]
 
 
 def billed_hours(snapshot: Snapshot, month: str) -> list[BilledHours]:
-    """A row a cluster: hours billed, hours in the month, and the gaps."""
+    """One row per cluster: hours billed, hours in the month, and the gaps."""
     start, end = bounds_of(snapshot, month)
     since, _ = bounds_of(snapshot, months.before(month))
     return snapshot.read(BilledHours, "statements/billed_hours", start=start, end=end, since=since)
 
 
 def billed_share(snapshot: Snapshot, month: str) -> float:
-    """Of all the clusters' hours in the month."""
+    """The billed share of all the clusters' hours in the month."""
     clusters = billed_hours(snapshot, month)
     expected = sum(row["hours_expected"] for row in clusters)
     if not clusters:
@@ -110,33 +110,33 @@ def _billed(snapshot: Snapshot, month: str) -> Check:
 
 def _invoiced(bridge: list[BridgeRow], tolerance: float) -> Check:
     missing = [row for row in bridge if row["invoiced"] is None]
-    far = [row for row in bridge if abs(row["adjustment"]) > abs(row["ledger"]) * Decimal(str(tolerance))]
-    doubts = [
+    out_of_tolerance = [row for row in bridge if abs(row["adjustment"]) > abs(row["ledger"]) * Decimal(str(tolerance))]
+    issues = [
         f"{words} {some_of([row['cluster'] for row in rows])}."
         for rows, words in (
-            (missing, "The ledger stands, with no invoice, for"),
-            (far, f"The invoices are more than {tolerance:.0%} from the ledger for"),
+            (missing, "No invoice is loaded for"),
+            (out_of_tolerance, f"The invoices are more than {tolerance:.0%} from the ledger for"),
         )
         if rows
     ]
-    if not doubts:
+    if not issues:
         return Check("Invoices", READY, None, "The statement equals the invoices." if bridge else "None due.")
-    at_stake = total_of([*(row["ledger"] for row in missing), *(abs(row["adjustment"]) for row in far)])
-    return Check("Invoices", REVIEW, at_stake, " ".join(doubts))
+    at_stake = total_of([*(row["ledger"] for row in missing), *(abs(row["adjustment"]) for row in out_of_tolerance)])
+    return Check("Invoices", REVIEW, at_stake, " ".join(issues))
 
 
-def _spend(name: str, cost: Decimal | None, workloads: list[str] | None, fault: str) -> Check:
+def _spend(name: str, cost: Decimal | None, workloads: list[str] | None, problem: str) -> Check:
     if not cost or not workloads:
-        return Check(name, READY, None, f"No {fault}.")
-    return Check(name, REVIEW, to_cents(cost), f"Some {fault}: {some_of(workloads)}.")
+        return Check(name, READY, None, f"No {problem}.")
+    return Check(name, REVIEW, to_cents(cost), f"Some {problem}: {some_of(workloads)}.")
 
 
 def _cost_centers(statement: Statement) -> Check:
-    lacking = [row for row in statement.by_team() if row["total"] and not row["cost_center"]]
-    if not lacking:
+    missing = [row for row in statement.by_team() if row["total"] and not row["cost_center"]]
+    if not missing:
         return Check("Cost centres", READY, None, "Every team that is charged has one.")
-    detail = Message(Setting("teams.NAME", f"Set cost_center <how> for {some_of([row['team'] for row in lacking])}."))
-    return Check("Cost centres", REVIEW, total_of(row["total"] for row in lacking), detail)
+    detail = Message(Setting("teams.NAME", f"Set cost_center <how> for {some_of([row['team'] for row in missing])}."))
+    return Check("Cost centres", REVIEW, total_of(row["total"] for row in missing), detail)
 
 
 def _findings(found: list[Finding]) -> Check:

@@ -12,7 +12,7 @@ from models.statements import months
 from models.statements.bridge import bridge_from_json, bridge_of
 from models.statements.headings import HEADINGS
 from models.statements.rounding import ZERO, apportion, total_of
-from models.statements.statement import Line, Seal, Statement
+from models.statements.statement import Closure, Line, Statement
 from models.statements.terms import Terms, terms_of
 
 _POSITIONS = {heading: position for position, heading in enumerate(HEADINGS)}
@@ -100,9 +100,10 @@ def latest_month(snapshot: Snapshot) -> str | None:
 
 def _stored(snapshot: Snapshot, row: Stored) -> Statement:
     lines = [Line(*line.values()) for line in snapshot.exact_rows("statements/stored_lines", id=row["id"])]
-    seal = Seal(row["id"], row["closed_at"], row["closed_by"], row["is_forced"], row["digest"], row["reopened_at"])
+    closing = row["closed_at"], row["closed_by"], row["is_forced"], row["digest"]
+    closure = Closure(row["id"], *closing, row["reopened_at"])
     bridge = bridge_from_json(row["bridge"] or "[]")
-    return Statement(row["month"], Terms.from_json(row["terms"]), lines, bridge, seal)
+    return Statement(row["month"], Terms.from_json(row["terms"]), lines, bridge, closure)
 
 
 def _open_lines(snapshot: Snapshot, month: str) -> list[Line]:

@@ -35,11 +35,11 @@ def apportion(total: Decimal, amounts: Mapping[Key, Decimal]) -> dict[Key, Decim
     """
     compared = {key: amount.quantize(_COMPARED, ROUND_HALF_UP) for key, amount in amounts.items()}
     parts = {key: amount.quantize(CENT, ROUND_FLOOR) + ZERO for key, amount in compared.items()}
-    takers = [key for key in amounts if amounts[key]] or list(amounts)
-    takers.sort(key=lambda key: parts[key] - compared[key])
-    if takers:
-        each, extra = divmod(int((total - total_of(parts.values())) / CENT), len(takers))
-        for rank, key in enumerate(takers):
+    recipients = [key for key in amounts if amounts[key]] or list(amounts)
+    recipients.sort(key=lambda key: parts[key] - compared[key])
+    if recipients:
+        each, extra = divmod(int((total - total_of(parts.values())) / CENT), len(recipients))
+        for rank, key in enumerate(recipients):
             parts[key] += CENT * (each + (rank < extra))
     return parts
 

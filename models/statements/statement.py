@@ -46,16 +46,16 @@ class Line(NamedTuple):
     amount: Decimal
     department: str | None = None
     labels: str | None = None
-    """A JSON list of the labels, cost and GPU-hours of each way that its pods were labelled."""
+    """A JSON list of labels, cost and GPU-hours, for each combination of its pods' labels."""
 
     def by_label(self, key: str) -> dict[str | None, "Line"]:
         """Its parts, by their value of one label. They add up to it."""
-        ways = [
+        variants = [
             (json.loads(labels or "{}").get(key), Decimal(cost), Decimal(hours))
             for labels, cost, hours in json.loads(self.labels or "[]")
         ]
-        hours = totals_by((value, hours) for value, _, hours in ways)
-        amounts = apportion(self.amount, totals_by((value, cost) for value, cost, _ in ways))
+        hours = totals_by((value, hours) for value, _, hours in variants)
+        amounts = apportion(self.amount, totals_by((value, cost) for value, cost, _ in variants))
         parts = {value: self._replace(amount=amount, gpu_hours=hours[value]) for value, amount in amounts.items()}
         return parts or {None: self}
 
@@ -72,7 +72,7 @@ class Line(NamedTuple):
 
 
 class PriceSteps(TypedDict, total=False):
-    """What leads to the ledger. All but `currency` are in `billed_in`."""
+    """The steps from OpenCost's figure to the ledger. All but `currency` are in `billed_in`."""
 
     billed_in: str
     opencost: Decimal
@@ -82,7 +82,7 @@ class PriceSteps(TypedDict, total=False):
 
 
 class BridgeRow(PriceSteps):
-    """It has the steps only in a month that had any, so that a stored bridge reads and hashes as it was written."""
+    """The steps are present only if the month had any, so that a stored bridge keeps its hash."""
 
     cluster: str
     ledger: Decimal
@@ -102,13 +102,13 @@ class TeamTotal(TypedDict):
 
 
 class DepartmentTotal(TypedDict):
-    """Likewise."""
+    """It also has an amount under each heading."""
 
     department: str | None
     total: Decimal
 
 
-class Seal(NamedTuple):
+class Closure(NamedTuple):
     id: int
     closed_at: datetime
     closed_by: str
@@ -124,33 +124,33 @@ class Statement:
     lines: list[Line]
     """In order of team, then heading."""
     bridge: list[BridgeRow] = field(default_factory=list)
-    """From OpenCost's figure to the invoices, a row a cluster. Only on a statement of all the teams."""
-    seal: Seal | None = None
+    """From OpenCost's figure to the invoices, one row per cluster. Only on a statement of all the teams."""
+    closure: Closure | None = None
     only_team: str | None = None
     only_department: str | None = None
     is_by_department: bool = False
-    """Its summary has a row a department, and its exports take the teams department by department."""
+    """Its summary has one row per department, and its exports take the teams department by department."""
     label: str | None = None
     """If set, its summary has a row for each value of this label, which is one of its terms'."""
 
     @property
     def status(self) -> str:
-        if self.seal is None:
+        if self.closure is None:
             return "provisional"
-        return "superseded" if self.seal.reopened_at else "closed"
+        return "superseded" if self.closure.reopened_at else "closed"
 
     @property
     def reference(self) -> str:
-        """Unique to a closed statement, so that the books can refuse it a second time."""
-        return f"GS-{self.month}-{self.seal.id if self.seal else 'PROVISIONAL'}"
+        """Unique to a closed statement, so that an accounting system can reject a duplicate."""
+        return f"GS-{self.month}-{self.closure.id if self.closure else 'PROVISIONAL'}"
 
     @property
-    def standing(self) -> str:
-        if self.seal is None:
+    def status_text(self) -> str:
+        if self.closure is None:
             return "Provisional: the month is open, and these figures can still change."
-        when = f"{self.seal.closed_at:%Y-%m-%d %H:%M} UTC"
-        closed = f"Closed{' by force' * self.seal.is_forced} on {when} by {self.seal.closed_by}."
-        return f"Superseded: the month was reopened. {closed}" if self.seal.reopened_at else closed
+        when = f"{self.closure.closed_at:%Y-%m-%d %H:%M} UTC"
+        closed = f"Closed{' by force' * self.closure.is_forced} on {when} by {self.closure.closed_by}."
+        return f"Superseded: the month was reopened. {closed}" if self.closure.reopened_at else closed
 
     @property
     def total(self) -> Decimal:
@@ -176,7 +176,7 @@ class Statement:
         ]
 
     def by_label(self) -> dict[str | None, "Statement"]:
-        """What has no value comes last: idle, overhead, hosted calls, adjustments and corrections among it."""
+        """Unlabelled lines come last. They include idle, overhead, hosted calls, adjustments and corrections."""
         lines: dict[str | None, list[Line]] = {}
         for value, line in self._labelled_lines():
             lines.setdefault(value, []).append(line)
@@ -239,7 +239,7 @@ class Statement:
         raise Refused(
             f"The statement of {self.month} keeps no label {name!r}. It has: {some_of(kept) or 'none'}.",
             Setting("owners", "List labels in `report_labels` <how>."),
-            self.seal and "A closed month keeps those that it was closed with.",
+            self.closure and "A closed month keeps those that it was closed with.",
         )
 
     def of_team(self, name: str, settings: Settings) -> "Statement":
@@ -252,14 +252,14 @@ class Statement:
         return replace(self, lines=lines, bridge=[], only_team=lines[0].team)
 
     def lines_of(self, team: str, settings: Settings) -> list[Line]:
-        """The lines of every name that now stands for this team."""
+        """The lines of this team under its name and all its aliases."""
         keys = {line.team_key for line in self.lines}
         same = {key for key in keys if settings.team_key(key) == settings.team_key(team)}
         return [line for line in self.lines if line.team_key in same]
 
     def digest(self) -> str:
         terms, lines = asdict(self.terms), [list(line) for line in self.lines]
-        if self.terms.is_first_format:  # it was sealed without headings, departments and labels
+        if self.terms.is_first_format:  # it was hashed without headings, departments and labels
             del terms["headings"], terms["labels"]
             lines = [line[:-2] for line in lines]
         content = [self.month, terms, lines, self.bridge]

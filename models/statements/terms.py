@@ -1,4 +1,4 @@
-"""What a statement says beside its figures. Closing stores it, so later edits cannot reach it."""
+"""A statement's currency, accounts and policies. Closing stores them, so later edits cannot change them."""
 
 import json
 from dataclasses import dataclass, field
@@ -64,7 +64,7 @@ class Terms:
     choices: dict[str, str]
     """By policy, the choice in force."""
     policy: dict[str, str]
-    """By subject, who pays, in words."""
+    """A description of who pays, by subject."""
     headings: dict[str, Term]
     labels: list[str] = field(default_factory=list)
     """The pod labels that its lines keep."""

@@ -24,7 +24,7 @@ class Trial(TypedDict):
 
 
 def try_policy(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> list[Trial]:
-    """A row a team, with its adjustment and without corrections. Policies not chosen stay as they are."""
+    """One row per team, with its adjustment and without corrections. Policies not chosen stay as they are."""
     if snapshot.teams is not None:
         raise Refused("A policy moves money between all the teams, so only an admin can try one.")
     for policy, choice in choices.items():
@@ -39,11 +39,11 @@ def try_policy(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> li
 
 
 def caveat(snapshot: Snapshot, month: str) -> str | None:
-    """Why a trial's figures for today's policy are not the statement's, where they may not be."""
+    """Explains why the figures under today's policy may differ from the statement's."""
     statement, name = statement_of(snapshot, month), months.in_words(month)
-    if statement.seal:
+    if statement.closure:
         return (
-            f"{name} is closed, and these are not its statement's figures. They are the month worked out again "
+            f"{name} is closed, and these are not its statement's figures. They are the month recalculated "
             "from today's data and settings, without corrections."
         )
     if statement.corrections():

@@ -1,4 +1,4 @@
-"""What a month comes to for each team: its ledger, tied to the invoices and rounded."""
+"""Each team's total for a month: its ledger cost, adjusted to the invoices and rounded."""
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -20,7 +20,7 @@ class Worth(NamedTuple):
 
 
 def worth_of(costs: Costs, invoices: Iterable[Row], platform_team: str, hosted_api: str = "charge") -> Worth:
-    """`hosted_api` is that policy. What it keeps off statements has an adjustment, and is in no total."""
+    """Under the `hosted_api` policy `show`, hosted APIs get an adjustment but are left out of the totals."""
     clusters = {cluster for cluster, _ in costs}
     invoiced = totals_by((billed_as(row["cluster"], clusters), row["amount"]) for row in invoices)
     adjustments: Costs = {}

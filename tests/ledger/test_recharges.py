@@ -191,7 +191,7 @@ def test_a_member_gets_a_departments_statement_only_with_all_of_its_teams(reorga
         return of_department(member, statement_of(member, NOV), "Product").total
 
     assert product("search", "discovery") == 12
-    with pytest.raises(Refused, match="that you can see whole"):
+    with pytest.raises(Refused, match="whose teams you can all see"):
         product("search")
 
 

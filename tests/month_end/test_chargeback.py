@@ -80,7 +80,7 @@ def test_a_member_sees_the_same_cents_as_an_admin_and_nobody_else(home, goodspen
             own = statement_of(snapshot.for_teams(frozenset([name])), NOV)
             assert own.lines == statement_of(snapshot, NOV).of_team(name, snapshot.settings).lines
             assert (str(own.total), own.bridge) == (total, [])
-        goodspend("close", NOV, "--force", code=int(own.seal is not None))
+        goodspend("close", NOV, "--force", code=int(own.closure is not None))
     # Each third of 100 is in two cells, and the teams' odd cents go to `adjustment`, the first by name.
     [bridge] = goodspend.json("month", "invoices", NOV)
     assert (bridge["ledger"], bridge["adjustment"], bridge["rounding"]) == (100, 100.01, -0.01)

@@ -8,7 +8,7 @@ import pytest
 from models.core.home import Home
 from models.operations import closing
 from models.operations.current import open_snapshot
-from models.statements.history import statements_on_record
+from models.statements.history import statement_history
 from models.statements.invoices import invoice_items
 from models.statements.reading import statement_of
 from tests.support.build import at, load, pod
@@ -61,9 +61,9 @@ def test_invoice_items_are_saved_as_typed_and_replaced_or_deleted_only_on_purpos
 def test_reopening_asks_for_a_reason(visit, billed):
     admin = visit(billed).open("month_end?month=2026-09").press("Reopen…").press("Reopen September")
     assert "Say why it is reopened" in admin.errors[0]
-    assert statement_of(open_snapshot(admin.home), "2026-09").seal
+    assert statement_of(open_snapshot(admin.home), "2026-09").closure
     admin.type("Why is it reopened?", "a late invoice").press("Reopen September")
-    [record] = statements_on_record(open_snapshot(admin.home), "2026-09")
+    [record] = statement_history(open_snapshot(admin.home), "2026-09")
     assert record["reopened_because"] == "a late invoice"
 
 

@@ -91,7 +91,7 @@ class _Round:
         except Exception:
             # Some push breaks the build. To find it, each part is now built before it is committed.
             self.writer.stored[:] = loads
-            if not self.writer.take_back():
+            if not self.writer.undo_stored_loads():
                 raise
             self.writer.publish()
             self._store_waiting(lambda: self.writer.transaction(build_first=True))

@@ -32,7 +32,7 @@ def choose_statement(viewer: Viewer, default: str | None = None) -> Statement:
     snapshot = viewer.snapshot
     statement = kit.cached(statement_of, snapshot, choose_month(viewer, default))
     kit.formats.use_settings(snapshot.settings.model_copy(update={"currency": statement.terms.currency}))
-    standing(statement.month, statement.seal is not None, statement.standing)
+    standing(statement.month, statement.closure is not None, statement.status_text)
     return statement
 
 

@@ -18,7 +18,7 @@ _COLUMNS = [
 
 
 def show(viewer: Viewer, statement: Statement, *, only_if_changed: bool = False) -> None:
-    if statement.seal is None:
+    if statement.closure is None:
         return
     rows = kit.cached(statements.since_close, viewer.snapshot, statement.month).rows
     is_changed = any(row["difference"] or row["to_correct"] for row in rows)

@@ -24,7 +24,7 @@ _SAVED, _ROUND = "invoice saved", "invoice round"
 
 
 def show(viewer: Viewer, statement: Statement) -> None:
-    late = " This month is closed, so a change becomes a correction." * bool(statement.seal)
+    late = " This month is closed, so a change becomes a correction." * bool(statement.closure)
     about = f"A cluster's items must add up to its whole cost, and credits are negative.{late}"
     items = kit.cached(invoice_items, viewer.snapshot, statement.month)
     with kit.card("Invoice items", about):

@@ -55,8 +55,9 @@ kit.headline(
     Figure("Spend with no owner", amounts["Owners"], "Pods with no team label; the fallback pays."),
 )
 
-if statement.seal:
-    with kit.card(f"{name} is closed", f"{statement.standing} Late data becomes a correction."), st.popover("Reopen…"):
+if statement.closure:
+    about = f"{statement.status_text} Late data becomes a correction."
+    with kit.card(f"{name} is closed", about), st.popover("Reopen…"):
         st.caption("It is worked out again under today's settings. The old statement stays on record.")
         reason = st.text_input("Why is it reopened?", key=f"reason {statement.reference}").strip()
         if st.button(f"Reopen {name}", type="primary"):
@@ -101,7 +102,7 @@ else:
 statement_invoices.show(viewer, statement)
 invoice_items.show(viewer, statement)
 
-if record := kit.cached(history.statements_on_record, snapshot, month):
+if record := kit.cached(history.statement_history, snapshot, month):
     with kit.card("On record", "Every statement of this month, with who closed it and its hash."):
         kit.table(record, RECORD)
         for row in record:
