@@ -5,12 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import date
 
-from models.builder import staleness
+from models.builder import compacted, staleness
 from models.builder.draft import Draft
-from models.builder.kept import run_compacted
 from models.core import sql
 from models.core.errors import Refused
-from models.ledger.compacted import steps_when_compacted
 from models.ledger.stages import CHARGES, Stage
 from models.ledger.steps import published_read_by, steps
 
@@ -55,11 +53,11 @@ def _core_set_aside(con: sql.Connection) -> Iterator[None]:
 
 def _run_steps(draft: Draft, stage: Stage, batch: list[date], is_compacted: bool) -> None:
     draft.focus(batch, *staleness.reach(draft.con, stage, draft.settings, *staleness.bounds(batch, draft.settings)))
-    for step in steps_when_compacted(stage.name) if is_compacted else steps(stage.name):
-        if is_compacted:
-            run_compacted(draft, step, batch)
-        else:
-            draft.run(step)
+    if is_compacted:
+        compacted.build_month(draft, stage, batch)
+        return
+    for step in steps(stage.name):
+        draft.run(step)
         if step.grain:
             draft.keep(step, batch)
     if stage is CHARGES:

@@ -18,7 +18,7 @@ from models.core.settings import Settings
 from models.core.sql import Connection, Row
 from models.core.sql.setting_tables import select_rows
 from models.ledger.recipes import recipes
-from models.ledger.stages import BILL, CHARGES, LEDGER
+from models.ledger.stages import BILL, CHARGES, USAGE
 from models.statements import months
 from models.warehouse import compactions
 
@@ -95,9 +95,9 @@ def _is_settled(con: Connection, month: str, settings: Settings, revision: int) 
 def _days_changed(con: Connection, settings: Settings, after_revision: int) -> set[date]:
     """With the days before them that a pre-warm or a session reaches back to."""
     days = staleness.changed_days(con, BILL, settings, after_revision)
-    days |= staleness.changed_days(con, LEDGER, settings, after_revision)
+    days |= staleness.changed_days(con, USAGE, settings, after_revision)
     for batch in list(staleness.batches(days, {})):
-        days |= staleness.days_in_reach(con, LEDGER, settings, *staleness.bounds(batch, settings))
+        days |= staleness.days_in_reach(con, USAGE, settings, *staleness.bounds(batch, settings))
     return days | staleness.changed_days(con, CHARGES, settings, after_revision)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 
-from models.builder import kept, staleness
+from models.builder import compacted, staleness
 from models.builder.batching import run_batches
 from models.builder.draft import Draft
 from models.builder.session import adopt
@@ -17,7 +17,7 @@ from models.core.home import Progress
 from models.core.settings import Settings
 from models.ledger.inputs import inputs_of
 from models.ledger.recipes import recipes
-from models.ledger.stages import BILL, CHARGES, COVERAGE, LEDGER, LISTENING, Stage
+from models.ledger.stages import BILL, CHARGES, COVERAGE, LEDGER, LISTENING, USAGE, Stage
 from models.ledger.steps import Step, steps
 from models.published.manifest import Manifest
 from models.warehouse import compactions
@@ -38,8 +38,9 @@ class Build:
     def ledger(self) -> set[date]:
         """Returns the days on which the time that is billed may have changed."""
         billed = self.by_day(BILL)
-        covered = self._cover(named=self.by_day(LISTENING, also=billed))
-        built = self.by_day(LEDGER, also=billed | covered.keys())
+        covered = self._cover(named=self.by_day(LISTENING))
+        used = self.by_day(USAGE, also=set(covered))
+        built = self.by_day(LEDGER, also=billed | used)
         if built and (outdated := self._outdated_prewarm_days(built)):
             built |= self.by_day(LEDGER, also=outdated)
         self.by_day(CHARGES, also=built)
@@ -74,11 +75,12 @@ class Build:
             draft.files.forget(stage, emptied)
         if stage is LEDGER:
             days = with_following(days, LOOKBACK)
-        if stage in (LEDGER, CHARGES) and self.only is not None:
-            days &= self.only
+        if stage in (USAGE, LEDGER, CHARGES) and self.only is not None:
+            # A pre-warm on the last day may be claimed on a later one.
+            days &= with_following(self.only, LOOKBACK) if stage is USAGE else self.only
         days &= rows.keys()
 
-        first_live_day = compactions.horizon(con)[0] if stage in kept.KEPT_STAGES else date.min
+        first_live_day = compactions.horizon(con)[0] if stage in (*compacted.KEPT_STAGES, LEDGER) else date.min
         if is_new and (not days or first_live_day > date.min):
             list(run_batches(draft, stage, [[_NO_DAY]], in_parallel=False))
 

@@ -44,11 +44,13 @@ def reach(
     if stage.name in ("charges", "outcomes"):
         return start, end
     [windows] = sql.rows(con, "builder/reach_of_windows", start=start, end=end)
-    if stage.name != "ledger":
+    if stage.name not in ("usage", "ledger"):
         return windows["start"], windows["end"]
     timeouts = [timedelta(seconds=one.session_timeout_s or 0) for one in settings.workloads.values()]
     margin = max([SAMPLE_MARGIN, *timeouts])
     [prewarms] = sql.rows(con, "builder/reach_of_prewarms", start=start - margin, end=end + margin)
+    if stage.name == "ledger":
+        return prewarms["start"], prewarms["end"]
     [requests] = sql.rows(con, "builder/reach_of_requests", **prewarms)
     return requests["start"], requests["end"]
 

@@ -12,6 +12,13 @@ create macro payer_of(team, service, owner) as
 create macro may_be_senders(sent_by, sent_service, team, service) as
     coalesce(list_contains(sent_by, name_key(team)), name_key(service) = name_key(sent_service), true);
 
+-- The key that joins usage to the bill. Compaction stores it, so it must never change, and `hash` may.
+-- Rows that name no pod are alike within their workload, and are numbered.
+create macro pod_window_id(cluster, namespace, workload, pod, window_start, has_gpu) as
+    md5_number_lower(concat_ws('|', cluster, namespace, epoch_us(window_start), coalesce(pod, concat_ws(
+        '|', workload, has_gpu, row_number() over (partition by workload, pod, window_start, has_gpu)
+    ))));
+
 -- A row without a namespace (a file saved by cluster or by label) stands for all of them but idle.
 create macro same_namespace(one, other) as coalesce(one = other, coalesce(one, other, '') <> '__idle__');
 

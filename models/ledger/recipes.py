@@ -14,14 +14,18 @@ from models.core import sql
 from models.core.settings import Settings
 from models.core.sql.parameters import setting_parameters, setting_variables
 from models.core.sql.setting_tables import SETTING_TABLES
-from models.ledger.compacted import stand_ins
-from models.ledger.stages import CATALOG, LEDGER, OUTCOMES, STAGES, Stage
+from models.ledger.stages import BILL, CATALOG, LEDGER, OUTCOMES, STAGES, Stage
 from models.ledger.steps import steps
 
 MACROS = ("core/macros", "ledger/macros")
 _TOKEN = re.compile(r"--.*|('[^']*'|\$?\w+|\S)")
 _NAMES_ONLY = {"service_settings": {"service", "service_key"}, "team_settings": {"team", "team_key"}}
 """A row that has nothing else for a stage changes nothing in it, so setting a budget builds no day again."""
+_NOT_READ_BY_USAGE = {
+    *("$team_labels", "$service_labels", "$report_labels", "$fallback", "$currency", "$stored_currency"),
+    *("'team_aliases'", "'service_aliases'", "namespace_owners", "cluster_currencies"),
+}
+"""These change only the bill's owners and prices."""
 
 
 class _Code(NamedTuple):
@@ -43,7 +47,12 @@ def recipes(settings: Settings) -> Mapping[str, str]:
             read |= parameters
         if stage is OUTCOMES:  # of the charges it reads only the tasks' costs, and follows those day by day
             before = hashes[LEDGER.name]
-        before = hashes[stage.name] = _digest([before, code.digest, read])
+        if stage is LEDGER:
+            before += hashes[BILL.name]
+        hashes[stage.name] = _digest([before, code.digest, read])
+        if stage is BILL:
+            read = {name: read[name] for name in read.keys() - _NOT_READ_BY_USAGE}
+        before = _digest([before, code.digest, read])
     return hashes
 
 
@@ -80,8 +89,7 @@ def _cells(table: str, settings: Settings, words: frozenset[str]) -> list[dict[s
 
 @cache
 def _code(stage: Stage) -> _Code:
-    own = (*steps(stage.name), *(stand_ins().values() if stage is LEDGER else ()))
-    parts = [(step.table, step.grain, with_macros(step.select)) for step in own]
+    parts = [(step.table, step.grain, with_macros(step.select)) for step in steps(stage.name)]
     return _Code(_digest(parts), frozenset(token.lower() for *_, found in parts for token in found))
 
 

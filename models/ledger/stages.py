@@ -10,12 +10,16 @@ class Stage:
     """The inputs whose changes make a day stale."""
 
 
-BILL = Stage("bill", ("allocations", "assets", "card_parts"))
-LISTENING = Stage("listening", (*BILL.kinds, "requests", "metrics"))
+_BILLED = ("allocations", "assets", "card_parts")
+BILL = Stage("bill", (*_BILLED, "gpu_prices"))
+LISTENING = Stage("listening", (*_BILLED, "requests", "metrics"))
 COVERAGE = Stage("coverage", ("requests", "sweeps"))
-LEDGER = Stage("ledger", (*LISTENING.kinds, "holds", "sweeps"))
+USAGE = Stage("usage", (*LISTENING.kinds, "holds", "sweeps"))
+"""The last stage that reads requests and samples. It reads no price, owner or policy."""
+LEDGER = Stage("ledger", (*USAGE.kinds, "gpu_prices", "api_prices"))
+"""The bill times the usage, with each part's first payer."""
 CHARGES = Stage("charges", (*LEDGER.kinds, "charges"))
-"""Who pays in the end. It reads only what is published, so a policy or a re-charge repeats nothing before it."""
+"""Who pays in the end, after the policies and re-charges."""
 OUTCOMES = Stage("outcomes", ("outcomes",))
 CATALOG = Stage("catalog", ())
-STAGES = (BILL, LISTENING, COVERAGE, LEDGER, CHARGES, OUTCOMES, CATALOG)
+STAGES = (BILL, LISTENING, COVERAGE, USAGE, LEDGER, CHARGES, OUTCOMES, CATALOG)

@@ -5,18 +5,23 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from models.builder import keeping, staleness
+from models.builder import staleness
+from models.builder.compacted import KEPT_STAGES
 from models.builder.draft import Draft
 from models.builder.files import Files
 from models.builder.run import Build
 from models.core import sql
-from models.core.days import DAY, day_of, now, start_of
+from models.core.days import DAY, LOOKBACK, day_of, days_between, month_of, now, start_of
 from models.core.home import Home
 from models.core.kinds import KINDS
+from models.core.settings import Settings
 from models.core.sql import Connection, literal
-from models.ledger.stages import LEDGER
+from models.ledger.recipes import recipes
+from models.ledger.stages import USAGE, Stage
+from models.ledger.steps import steps
 from models.operations.writer import Writer, open_writer
 from models.published.manifest import Manifest
+from models.statements import months
 from models.warehouse import compactions
 from models.warehouse.connection import DISK_ERRORS, copy_warehouse, discard
 
@@ -80,17 +85,42 @@ def _horizon(writer: Writer, keep_days: int | None) -> date | None:
 def _drop_detail(writer: Writer, horizon: date) -> int:
     con, settings, root = writer.con, writer.settings, writer.home.published
     run = Build(writer.home.progress, Draft(con, settings, Files(root, Manifest.read(root))), is_committed=False)
-    keeping.keep(run, compactions.first_live_day(con, settings.timezone), horizon)
+    _keep_usage(run, compactions.first_live_day(con, settings.timezone), horizon)
     con.execute("insert into raw.compactions values (?, ?, ?)", [horizon, settings.timezone, now()])
     start = start_of(horizon, settings.zone)
     con.execute(
         "update raw.loads set is_compacted = true "
         f"where list_contains({literal(compactions.FIXED_KINDS)}, kind) and first_at < {literal(start)}"
     )
-    needed_from = literal(staleness.reach(con, LEDGER, settings, start, start)[0])
+    needed_from = literal(staleness.reach(con, USAGE, settings, start, start)[0])
     return _delete(con, f'delete from raw.requests where "end" < {needed_from}') + _delete(
         con, f"delete from raw.metrics where time < {needed_from}"
     )
+
+
+def _keep_usage(run: Build, since: date, until: date) -> None:
+    """Copies the months' usage into the warehouse, since it cannot be built again and no backup has `published/`."""
+    draft = run.draft
+    for stage in KEPT_STAGES:
+        _keep_files(draft, stage, since, until)
+    draft.execute(sql.text("operations/keep_pods"), since=since, until=until)
+    # A closed month is priced again under its own settings, which may read the requests differently.
+    for row in sql.rows(draft.con, "statements/in_force"):
+        own = Settings.model_validate_json(row["settings"])
+        start = max(since, (months.first_day(row["month"]) - LOOKBACK).replace(day=1))
+        end = min(until, months.last_day(row["month"]) + DAY)
+        is_alike = recipes(own)[USAGE.name] == draft.manifest.recipes[USAGE.name]
+        if start < end and not is_alike and own.timezone == draft.settings.timezone:
+            with run.under(own, row["id"], set(days_between(start, end - DAY))) as closed:
+                closed.ledger()
+                _keep_files(closed.draft, USAGE, start, end)
+
+
+def _keep_files(draft: Draft, stage: Stage, since: date, until: date) -> None:
+    for table in (step.table for step in steps(stage.name) if step.grain):
+        for key, file in draft.manifest.tables[table].items():
+            if month_of(since) <= key[:7] < month_of(until):
+                compactions.keep_file(draft.con, table, key, draft.files.root / file.path, draft.statement_id)
 
 
 def _drop_replaced(con: Connection, kind: str) -> int:

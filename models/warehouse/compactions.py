@@ -6,7 +6,6 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from models.core import sql
 from models.core.errors import Refused
 from models.core.sql import Connection, literal
 
@@ -30,26 +29,16 @@ def first_live_day(con: Connection, timezone: str) -> date:
     return day
 
 
-def keep_file(con: Connection, table: str, key: str, file: Path) -> None:
-    con.execute("insert into raw.kept_files values (?, ?, ?)", [table, key, file.read_bytes()])
+def keep_file(con: Connection, table: str, key: str, file: Path, statement_id: int | None = None) -> None:
+    con.execute("insert into raw.kept_files values (?, ?, ?, ?)", [table, key, file.read_bytes(), statement_id])
 
 
 @contextmanager
-def kept_rows(con: Connection, table: str, keys: list[str]) -> Iterator[str | None]:
-    """A SELECT of a table's kept days or months, if it has any of them."""
-    kept = "select content from raw.kept_files where table_name = ? and key = ?"
-    listed = "select key from raw.kept_files where table_name = ? and list_contains(?, key)"
+def kept_rows(con: Connection, table: str, month: str, condition: str) -> Iterator[str | None]:
+    """A SELECT of a table's kept files for one month, if there are any."""
+    kept = f"select content from raw.kept_files where table_name = ? and key[:7] = ? and {condition}"
     with TemporaryDirectory() as folder:
-        files = {key: Path(folder, f"{key}.parquet") for (key,) in con.execute(listed, [table, keys]).fetchall()}
-        for key, file in files.items():
-            file.write_bytes(con.execute(kept, [table, key]).fetchall()[0][0])
-        yield f"from read_parquet({literal([*files.values()])}, hive_partitioning = false)" if files else None
-
-
-def turn_lines_into_shares(con: Connection) -> None:
-    """The part of the migration to format 2 that has to open the kept files."""
-    by_month = "select key[:7], list(key) from raw.kept_files where table_name = 'ledger' group by all"
-    for month, days in con.execute(by_month).fetchall():
-        with kept_rows(con, "ledger", days) as lines, kept_rows(con, "claims_daily", [month]) as claims:
-            con.execute(f"create or replace temp view lines as {lines}; create or replace temp view claims as {claims}")
-            con.execute(sql.text("warehouse/shares_of_lines") + "; drop view lines; drop view claims")
+        for number, (content,) in enumerate(con.execute(kept, [table, month]).fetchall()):
+            Path(folder, f"{number}.parquet").write_bytes(content)
+        files = sorted(Path(folder).iterdir())
+        yield f"from read_parquet({literal(files)}, hive_partitioning = false)" if files else None

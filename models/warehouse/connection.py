@@ -13,7 +13,7 @@ from models.core.errors import Refused
 from models.core.home import POINTER, Folder
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
-from models.warehouse.compactions import turn_lines_into_shares
+from models.warehouse.migrations import compacted
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 DISK_ERRORS = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
@@ -95,7 +95,7 @@ def _migrate(con: Connection, version: int) -> None:
             con.begin()
             for file in files:
                 con.execute(file.read_text(encoding="utf-8"))
-            if number == 2:
-                turn_lines_into_shares(con)
+            if convert := {2: compacted.to_format_2, 3: compacted.to_format_3}.get(number):
+                convert(con)
             con.execute("update raw.about set format_version = ?", [number])
             con.commit()

@@ -4,6 +4,6 @@ with changed as (
     union all
     (from current_rates(without_load := $load_id) except from current_rates())
 )
-select distinct if(model is null, 'allocations', 'requests') as kind, kind as revised,
-    starts as first_day, ends as last_day
+select distinct if(model is null, 'allocations', 'requests') as kind,
+    if(model is null, 'gpu_prices', 'api_prices') as revised, starts as first_day, ends as last_day
 from changed

@@ -10,7 +10,7 @@ with foreign_money as (
     where upper(currency) <> $currency and cost <> 0 and provider is not null and load_id >= $since_load
     group by load_id, upper(currency)
     union all
-    select null, upper(currency), min(day) from raw.kept_api_calls where cost <> 0 group by all
+    select null, currency, first_day from raw.compacted_currencies
     union all
     select load_id, c.currency, timezone($timezone, min(window_start) at time zone 'UTC')::date
     from raw.allocations as a

@@ -11,12 +11,10 @@ from models.ledger.steps import read_step
     ("edit", "first_rebuilt"),
     [
         ('timezone = "Europe/Berlin"', "bill"),
-        ('owners.team_labels = ["squad"]', "bill"),
-        ('owners.namespaces.ml = "search"', "bill"),
-        ('teams.search.aliases = ["find"]', "bill"),
+        ('owners.overhead_namespaces = ["ml"]', "bill"),
         ('models.llama = "prod/ml/*"', "listening"),
         ('services.chat.team = "search"', "ledger"),
-        ("services.chat.ttft_ms = 200", "ledger"),
+        ("services.chat.ttft_ms = 200", "usage"),
         ("services.chat.min_score = 0.5", "outcomes"),
         ("services.chat.min_pass_rate = 0.9", None),
         ("teams.search.monthly_budget = 100", None),
@@ -28,6 +26,21 @@ def test_an_edit_rebuilds_from_the_first_stage_that_reads_it(edit, first_rebuilt
     stages = list(before)
     expected = stages[stages.index(first_rebuilt) :] if first_rebuilt else []
     assert [stage for stage in stages if before[stage] != after[stage]] == expected
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        'owners.team_labels = ["squad"]',
+        'owners.namespaces.ml = "search"',
+        'teams.search.aliases = ["find"]',
+        'services.chat.aliases = ["talk"]',
+        'clusters.eu.currency = "EUR"',
+    ],
+)
+def test_an_edit_of_owners_or_prices_keeps_the_usage(edit):
+    before, after = recipes(Settings()), recipes(Settings.model_validate(tomllib.loads(edit)))
+    assert [stage for stage in before if before[stage] == after[stage]] == ["listening", "coverage", "usage"]
 
 
 def test_a_policy_repeats_nothing_but_who_pays():

@@ -23,6 +23,7 @@ def setting_parameters(settings: Settings) -> dict[str, Any]:
         "fallback": owners.fallback,
         "platform_team": settings.team_key(owners.platform_team),
         "overhead_namespaces": owners.overhead_namespaces,
+        "latency_targets": sorted({one.ttft_ms for one in settings.services.values() if one.ttft_ms is not None}),
         "exporters": sorted({one.exporter for one in profiles(settings).values() if one.exporter}),
         **{f"{name}_policy": choice for name, choice in settings.policy},
     }

@@ -1,8 +1,18 @@
 -- One row a pod's window, state and first payer, with its weight in that window.
-with divided as (
-    select s.*, e.owner, e.owner_rule, e.service as own_service
-    from named_shares as s
-    join evidence as e using (pod_window)
+with used as (
+    select pod_window, u.hold_id, u.named_team, u.named_service, u.weight, v.hold as prewarm,
+        if(u.state = 'prewarm', 'prewarm_' || v.verdict, u.state) as state,
+        if(p.hold is null, u.caused_by, p.team) as caused_by
+    from published_usage as u
+    left join verdicts as v using (hold)
+    left join preemptors as p using (hold)
+    where u.day between $first_day and $last_day
+),
+divided as (
+    select u.* exclude (pod_window, state, weight), pod_window, e.owner, e.owner_rule, e.service as own_service,
+        coalesce(u.state, if(e.has_gpu, 'unmeasured', 'general')) as state, coalesce(u.weight, 1) as weight
+    from priced as e
+    left join used as u using (pod_window)
 ),
 names as materialized (
     select *, payer_of(named_team, named_service, null) as named_payer, service_of(named_service) as service_key,

@@ -3,7 +3,7 @@
 with own as not materialized (
     select s.*, e.evidence, e.owner as lead_owner, e.workload as lead_workload
     from shares as s
-    join evidence as e using (pod_window)
+    join priced as e using (pod_window)
 ),
 led as (
     select *, sum(weight) over (partition by pod_window) as total

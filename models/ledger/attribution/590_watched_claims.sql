@@ -13,7 +13,7 @@ with ordered as (
 )
 select e.day, e.window_start, e.window_end, e.cluster, e.node, e.gpu_model, e.namespace, e.workload, e.pod,
     e.owner, e.owner_rule, s.team, s.service, s.state, s.evidence, s.rule, s.hold_id, s.preemptor, s.is_standby,
-    s.prewarm, s.follows, s.lead_owner, s.lead_workload, e.report_labels,
+    e.workload_window, s.prewarm, s.follows, s.lead_owner, s.lead_workload, e.report_labels,
     part(e.cost, s.running, s.weight, s.total) as cost,
     part(e.gpu_cost, s.running, s.weight, s.total) as gpu_cost,
     part(e.gpu_hours, s.running, s.weight, s.total) as gpu_hours

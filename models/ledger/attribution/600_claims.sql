@@ -1,6 +1,6 @@
 -- One row a line of the ledger before any policy moves it.
 -- view
-select * exclude (prewarm) from watched_claims
+select * exclude (prewarm, workload_window) from watched_claims
 union all by name
 from cluster_claims
 union all by name

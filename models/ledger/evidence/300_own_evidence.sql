@@ -1,7 +1,7 @@
 -- One row a pod and window of the days being built, with the best evidence of its own of what it was doing.
 -- `activity` speaks for the share `activity_seen` of its life.
 with pods as materialized (
-    select b.*, t.was_scraped, t.is_blind, t.finished_requests, b.gpu_hours <> 0 or b.gpu_cost <> 0 as has_gpu,
+    select b.*, t.was_scraped, t.is_blind, t.finished_requests,
         coalesce(r.is_lead, true) as is_lead, coalesce(r.may_be_spare, false) as may_be_spare, r.is_passed_over,
         case when t.gpu_seen > 0 then t.gpu_activity else b.gpu_usage end as reading,
         case when t.gpu_seen > 0 then t.gpu_seen else 1 end as activity_seen

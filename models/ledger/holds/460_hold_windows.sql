@@ -5,7 +5,7 @@ select e.pod_window, h.hold, h.hold_id, h.kind, h.team, h.service, h.session_id,
     case h.kind
         when 'session' then 'session_hold'
         when 'load' then 'cold_start'
-        when 'prewarm' then 'prewarm_' || v.verdict
+        when 'prewarm' then 'prewarm'
         else 'preemption'
     end as state
 from hold_pieces as h
@@ -15,5 +15,4 @@ left join followers as f on f.pod_window = p.pod_window and f.is_in_replica
 left join unled_replicas as u on u.pod_window = p.pod_window
 join evidence as e on e.hold_group = coalesce(f.lead_window, u.hold_group, p.pod_window)
     and h.start < e.life_end and h."end" > e.life_start
-left join verdicts as v using (hold)
 where e.role = 'pod' and h.start < h."end" and (h.kind <> 'session' or e.evidence in ('requests', 'metrics'))

@@ -6,16 +6,6 @@ with costs as (
     from watched_claims
     where prewarm is not null
     group by all
-),
-billed_time as (
-    select hold, day, sum(micros) as micros
-    from (
-        select h.hold, e.day, e.window_start, max(micros(h.start, h."end")) as micros
-        from hold_windows as h join evidence as e using (pod_window)
-        where h.kind = 'prewarm'
-        group by all
-    )
-    group by all
 )
 select h.day, h.hold_id, h.pod, coalesce(home.cluster, h.cluster) as cluster, home.workload, home.owner,
     payer_of(h.team, h.service, coalesce(home.owner, 'unassigned')) as team,
@@ -23,13 +13,12 @@ select h.day, h.hold_id, h.pod, coalesce(home.cluster, h.cluster) as cluster, ho
     h.start, h."end", h.piece_start = h.start as starts_here, v.verdict, h.result,
     money(coalesce(costs.cost, 0)) as cost,
     money(coalesce(costs.gpu_hours, 0)) as gpu_hours,
-    (micros(h.piece_start, h.piece_end) - coalesce(billed_time.micros, 0)) / 1e6 as unbilled_seconds,
+    (micros(h.piece_start, h.piece_end) - coalesce(h.billed_micros, 0)) / 1e6 as unbilled_seconds,
     case
         when unbilled_seconds = 0 then 0
         when h.fits < 2 then unbilled_seconds * 1e6 * coalesce(h.gpus * home.cost_per_gpu_micro, home.cost_per_micro)
     end as estimated_unbilled_cost
-from hold_pieces as h
+from holds as h
 join verdicts as v using (hold)
 left join prewarm_homes as home using (hold)
-left join billed_time on billed_time.hold = h.hold and billed_time.day = h.day
 left join costs on costs.day = h.day and costs.hold = h.hold

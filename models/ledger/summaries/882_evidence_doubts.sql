@@ -10,18 +10,18 @@ with standing_by as (
 ),
 doubts as (
     select day, cluster, workload, 'busy_standby' as doubt, cost
-    from own_evidence semi join standing_by using (workload, pod, window_start)
+    from billed semi join standing_by using (workload, pod, window_start)
     where activity > 0.2
     union all by name
-    select day, cluster, workload, 'blind_gauge' as doubt, replica_cost as cost from evidence where has_blind_gauge
+    select day, cluster, workload, 'blind_gauge' as doubt, replica_cost as cost from priced where has_blind_gauge
     union all by name
-    select day, cluster, workload, 'unexplained_worker' as doubt, cost from evidence where may_be_spare and evidence = 'none'
+    select day, cluster, workload, 'unexplained_worker' as doubt, cost from priced where may_be_spare and evidence = 'none'
     union all by name
     select day, cluster, workload, 'untimed_requests' as doubt, sum(replica_cost) as cost, any_value(untimed) as requests
-    from evidence join gateway_notes using (workload_window)
+    from priced
     where untimed > 0
     group by day, cluster, workload, workload_window
     union all by name
-    select day, cluster, workload, 'follows_nothing' as doubt, cost from evidence semi join routers using (day, workload)
+    select day, cluster, workload, 'follows_nothing' as doubt, cost from priced where is_router
 )
 select day, cluster, workload, doubt, money(sum(cost)) as cost, sum(requests)::bigint as requests from doubts group by all

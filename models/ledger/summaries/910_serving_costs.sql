@@ -2,18 +2,20 @@
 -- `stuck_cost` is serving time on a gauge that never fell to zero while no token moved.
 -- publish: by month, visible by workload
 with pod_costs as (
-    select p.workload_window, sum(p.cost) as cost,
-        sum(money(p.cost * (p.busy_micros / nullif(p.life_micros, 0)))) as working_cost,
-        sum(p.seen_micros) >= 0.95 * sum(p.life_micros) as knows_busy_time,
-        sum(money(p.cost * (p.busy_micros / nullif(p.life_micros, 0)))) filter (
-            where p.evidence = 'metrics' and p.busy_samples = p.samples and p.busy_micros >= 600e6
-                and p.output_tokens = 0 and coalesce(p.input_tokens, 0) = 0 and coalesce(p.finished_requests, 0) = 0
-        ) as stuck_cost
-    from serving_pods as p
+    select workload_window, sum(replica_cost) as cost,
+        sum(money(replica_cost * (busy_micros / nullif(life_micros, 0)))) as working_cost,
+        sum(money(replica_cost * (busy_micros / nullif(life_micros, 0)))) filter (where is_stuck) as stuck_cost,
+        sum(seen_micros) >= 0.95 * sum(life_micros) as knows_busy_time,
+        -- Pods that count no tokens, such as prefill, are priced in the same share as those that do.
+        sum(money(replica_cost * counted_share)) filter (where is_counted) + money(
+            coalesce(sum(replica_cost) filter (where not is_counted), 0) * avg(money(counted_share)) filter (where is_counted)
+        ) as counted_cost
+    from priced
+    where is_serving
     group by all
 ),
 windows as (
-    select s.*, c.working_cost, c.stuck_cost,
+    select s.*, c.cost, c.counted_cost, c.working_cost, c.stuck_cost,
         -- A quiet hour is priced only beside busy ones that are.
         s.tokens_from in ('engine', 'records') or (
             s.tokens_from = 'silence'
@@ -24,7 +26,7 @@ windows as (
             when s.tokens_from like 'engine%' then s.engine_input + s.engine_output
             when is_whole then coalesce(s.input_tokens, 0) + coalesce(s.output_tokens, 0)
         end as tokens
-    from (select * replace (coalesce(requests, 0) as requests) from serving_sources) as s
+    from (select * replace (coalesce(requests, 0) as requests) from published_serving_sources) as s
     join pod_costs as c using (workload_window)
 )
 select day, cluster, workload, money(sum(cost)) as cost,

@@ -4,22 +4,20 @@
 -- publish: by month, visible to admins
 with served as (
     select distinct day, window_start, cluster, namespace, owner, workload, service
-    from evidence
+    from priced
     where evidence in ('requests', 'metrics') and has_gpu
 ),
 unexplained as (
-    select e.*, e.workload_window in (select workload_window from serving_pods) as is_served
-    from evidence as e
-    left join pod_telemetry as t using (pod_window)
+    from priced as e
     where e.role = 'pod' and e.has_gpu and e.evidence in ('none', 'gpu') and not e.may_be_spare and not e.has_blind_gauge
-        and coalesce(e.activity, t.gpu_activity, 1) > 0
+        and coalesce(e.activity, e.gpu_activity, 1) > 0
 ),
 pairs as (
     select distinct s.day, s.cluster, s.workload, u.workload as neighbour, u.service, u.pod_window, u.replica_cost as cost
     from unexplained as u
     join served as s using (window_start, cluster, namespace, owner)
     where if(
-        u.is_served,
+        u.is_serving,
         u.workload = s.workload and u.evidence = 'none',
         u.evidence = 'none' or u.service = s.service
             or starts_with(u.workload, regexp_replace(s.workload, '-(leader|head|master|main)$', '') || '-')

@@ -5,7 +5,8 @@ with work as (
     select span, make_timestamp(min(first_at)) as first_busy, make_timestamp(max(last_at)) as last_busy,
         (max(last_at) - min(first_at) - sum(gap_micros)) / 1e6 as busy_seconds,
         sum(requests)::bigint as requests, sum(request_micros) / 1e6 as request_seconds
-    from span_gaps
+    from published_usage_gaps
+    where day between $first_day and $last_day
     group by span
 )
 select * exclude (span) from priced_spans left join work using (span)

@@ -6,7 +6,7 @@ select s.day, s.workload, g.tenths / 10 as up_to_seconds, sum(g.gaps)::bigint as
     sum(money(g.gaps * s.hourly_cost))::double as hourly_cost,
     sum(money(g.gap_micros / 1e6 * s.gpus))::double / 3600 as gpu_hours,
     sum(money(g.gap_micros / 3600e6 * s.hourly_cost))::double as cost
-from span_gaps as g
-join priced_spans as s using (span)
-where g.tenths > 0
+from published_usage_gaps as g
+join priced_spans as s using (day, span)
+where g.day between $first_day and $last_day and g.tenths > 0
 group by all

@@ -19,7 +19,7 @@ from models.core.errors import Refused
 from models.core.home import Home
 from models.core.kinds import KINDS
 from models.core.names import some_of
-from models.ledger.stages import LEDGER
+from models.ledger.stages import USAGE
 from models.ledger.steps import steps
 from models.operations import writer
 from models.operations.spark.dialect import for_spark
@@ -45,8 +45,8 @@ _LENT = {
     "target_windows": "from target_windows",
     "segments": "from segments",
     "open_holds": "select segment, kind, session_id from open_holds where kind = 'session'",
-    "undecided": sql.text("operations/spark/undecided"),
-    "latency_targets": "select coalesce(list(ttft_ms::double), []) as targets from service_settings where ttft_ms >= 0",
+    "undecided": "from undecided where workload_window is not null",
+    "latency_targets": "select $latency_targets::double[] as targets",
 }
 _KEPT = {
     "days": "from days",
@@ -80,7 +80,7 @@ def sweep(home: Home, spark: Any, path: str, first: date, last: date, with_tasks
     for name in _LENT:
         spark.createDataFrame(tables[name]).hint("broadcast").createOrReplaceTempView(name)
     views = {"request_records": _own("request_records")}
-    views |= {step.table: for_spark(step.select) for step in steps("ledger") if "spark" in step.reused_by}
+    views |= {step.table: for_spark(step.select) for step in steps("usage") if "spark" in step.reused_by}
     for name, select in (views | {name: _own(name) for name in _SUMMARIES}).items():
         spark.sql(select).createOrReplaceTempView(name)
 
@@ -116,9 +116,9 @@ def _prepare(home: Home, days: list[date], named: pa.Table) -> dict[str, pa.Tabl
     with writer.open_writer(home) as warehouse:
         con, settings = warehouse.con, warehouse.settings
         draft = Draft(con, settings, Files(home.published, warehouse.draft()))
-        draft.focus(days, *staleness.reach(con, LEDGER, settings, *staleness.bounds(days, settings)))
+        draft.focus(days, *staleness.reach(con, USAGE, settings, *staleness.bounds(days, settings)))
         con.register("named_in_logs", named)
-        ledger = {step.table: step for step in steps("ledger")}
+        ledger = {step.table: step for step in steps("usage")}
         for name in dict.fromkeys([*_NAMING, *[*ledger][: [*ledger].index(_LAST_PREPARED) + 1], "lost_targets"]):
             step = ledger[name]
             draft.compute(replace(step, select=_STAND_INS.get(name, "{own}").format(own=step.select)))

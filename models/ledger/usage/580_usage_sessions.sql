@@ -1,0 +1,17 @@
+-- One row a pod's window and claimant: the share that requests took inside their own session's hold, and the share
+-- that the hold kept between them. Only request records can tell whose session was busy.
+-- publish: by month, visible to admins
+with times as (
+    select s.pod_window, w.team, w.service, w.served as used, 0 as held
+    from swept as w join segments as s using (segment)
+    where w.in_own_session
+    union all
+    select pod_window, team, service, 0, weight from held_time where kind = 'session' and session_id is not null
+)
+select e.day, pod_window, t.team, t.service,
+    sum(t.used) / 1000 / max(micros(e.life_start, e.life_end)) as used,
+    sum(t.held) / 1000 / max(micros(e.life_start, e.life_end)) as held
+from times as t
+join evidence as e using (pod_window)
+where e.evidence = 'requests'
+group by all

@@ -1,0 +1,29 @@
+-- One row a day and name that fits no billed pod, or several, with how many records gave it.
+-- Unmatched requests are also told apart by the place and the service that they name.
+-- publish: by month, visible to admins
+select t.day, 'requests' as kind, t.name, t.fits, count(*) as records,
+    t.cluster, t.namespace, t.names_pod, r.service
+from requests as r
+join lost_targets as t using (target)
+join days as d on d.day = t.day and r.start >= d.day_start and r.start < d.day_end
+group by all
+union all by name
+-- Those of a sweep count until all of its windows that day are swept again.
+select d.day, 'requests' as kind, u.workload as name, u.fits, sum(u.requests)::bigint as records,
+    u.cluster, u.namespace, u.names_pod, u.service
+from raw.sweeps as u
+join days as d on d.day_start = u.window_start
+semi join stored_sweeps as s on s.load_id = u.load_id and s.window_start >= u.window_start and s.window_start < u.window_end
+where u.part = 'unmatched'
+group by all
+union all by name
+select w.day, 'requests' as kind, w.workload as name, 'replicas' as fits, sum(t.requests)::bigint as records
+from traffic as t
+join (select distinct workload_window, day, workload from evidence where evidence <> 'metrics') as w using (workload_window)
+where t.is_certain and not t.found_pod
+group by all
+union all by name
+select day, 'holds' as kind, pod as name, if(h.fits = 0, 'none', 'several') as fits, count(*) as records
+from hold_pieces as h
+where h.fits <> 1
+group by all
