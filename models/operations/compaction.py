@@ -49,7 +49,7 @@ def compact(home: Home, keep_days: int | None = None) -> Compaction:
         with writer.transaction(build_first=True):
             horizon = _horizon(writer, keep_days)
             detail = _drop_detail(writer, horizon) if horizon else 0
-            replaced = sum(_drop_replaced(con, kind) for kind in KINDS)
+            replaced = sum(_drop_replaced(con, kind) for kind in KINDS if kind != "invoices")
         final = sorted(undoable - _undoable(con))
         _shrink(con, home.warehouse_file)
     return Compaction(replaced, detail, horizon, final, size, _size(home.warehouse_file))
@@ -124,7 +124,7 @@ def _keep_files(draft: Draft, stage: Stage, since: date, until: date) -> None:
 
 
 def _drop_replaced(con: Connection, kind: str) -> int:
-    """Outcomes stay: which of them win depends on the settings' aliases, and may change."""
+    """Outcomes stay, since which of them win depends on the aliases. So do invoices, which may add up."""
     dropped = 0
     if kind in _BY_DATE:
         for span in sql.rows(con, "operations/replaced_dates", kind=kind):
