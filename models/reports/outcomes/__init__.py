@@ -133,7 +133,7 @@ def tallies(snapshot: Snapshot, filters: Filters, basis: str = "loaded", by: str
     found = {}
     for (service, period), side in sides.items():
         if service in picked or not (filters.teams or filters.clusters):
-            is_sample = snapshot.settings.service(service).sampled
+            is_sample = snapshot.settings.service(service).sampled is True
             lacks_ungraded = is_sample and not side.get("pending")
             notes = [caveats[service], *(words for doubt, words in _INVOICE_DOUBTS.items() if side.pop(doubt, False))]
             caveat = " ".join(filter(None, notes)) or None

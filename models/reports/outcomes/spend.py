@@ -86,7 +86,7 @@ def spend_by_result(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: st
     work = whole_work(snapshot, filters)
     rows: list[SpendByResult] = []
     for (service, _), tally in sorted(tallies(snapshot, filters, basis).items()):
-        parts = split(work.get(service), tally, snapshot.settings.service(service).sampled)
+        parts = split(work.get(service), tally, snapshot.settings.service(service).sampled is True)
         if parts and tally.cost is not None and not tally.is_partial:
             costs = {result: tally.cost * share for result, share in parts.shares.items()}
             rows.append(

@@ -118,7 +118,7 @@ def figures(tally: Tally, service: Service) -> Figures:
         "cost_per_verified_high": ratio(priced, fewest * spoken_for),
         "cost_per_verified_best": ratio(cost, tally.verified + tally.pending) if can_bound else None,
         "cost_per_verified_worst": ratio(priced, tally.verified),
-        "is_extrapolated": service.sampled and tally.pending > 0,
+        "is_extrapolated": bool(service.sampled) and tally.pending > 0,
         "estimated_verified": verified if service.sampled and tally.pending else None,
         "review_minutes": minutes,
         "review_cost": review_cost,
