@@ -4,7 +4,6 @@ import hashlib
 import time
 from collections import Counter, defaultdict
 from dataclasses import replace
-from functools import partial
 
 from cachetools import TTLCache
 from fastapi import HTTPException
@@ -12,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from app.api.batcher import Batcher
 from app.api.callers import Caller, writing_token
-from ingest.files.pushed import Body, Pushed, PushReader
+from ingest.files.pushed import Body, Pushed, read_pushes
 from models.core.home import Home
 from models.core.settings import Settings
 from models.operations.access import Forbidden
@@ -31,21 +30,11 @@ class Accepted(BaseModel):
     ignored_columns: list[str] = Field(description="Goodspend has no such columns, so they were not stored.")
 
 
-def _read(reader: PushReader, bodies: list[Body]) -> list[Pushed | Exception]:
-    results: list[Pushed | Exception] = []
-    for body, plain in zip(bodies, reader.plainly(bodies), strict=True):
-        try:
-            results.append(plain or reader.the_long_way(body))
-        except Exception as error:
-            results.append(error)
-    return results
-
-
 class PushHandler:
     def __init__(self, home: Home) -> None:
         self._inbox, self._store = Inbox(home), Batcher(self._store_all, max_sleep_s=0.03)
         # One for each token, since bad rows are slow to validate and must delay only their sender.
-        self._readers = defaultdict[str, Batcher[Body, Pushed]](lambda: Batcher(partial(_read, PushReader()), 0.03))
+        self._readers = defaultdict[str, Batcher[Body, Pushed]](lambda: Batcher(read_pushes, 0.03))
         self._read_settings = Batcher[Caller, Settings](
             lambda all_: [all_[0].snapshot(wait=False).settings] * len(all_)
         )

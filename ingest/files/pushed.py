@@ -119,13 +119,3 @@ def _no_rows() -> Refused:
         f"{NAME} has no rows. Send a JSON object, a list of them, one a line, or CSV with a header. "
         "With curl, send a file as `--data-binary @FILE`, since `-d` drops its line breaks."
     )
-
-
-class PushReader:
-    def plainly(self, bodies: Sequence[Body]) -> list[Pushed | None]:
-        return [one if isinstance(one, Pushed) else None for one in read_pushes(bodies)]
-
-    def the_long_way(self, body: Body) -> Pushed:
-        if isinstance(result := read_pushes([body])[0], Exception):
-            raise result
-        return result

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app.api import push_handler
-from ingest.files.pushed import Body, PushReader
+from ingest.files.pushed import Body, Pushed, read_pushes
 from ingest.files.reading import select_from
 from ingest.intake import read_file
 from models.core.errors import Refused
@@ -100,13 +100,13 @@ def test_exceeding_a_limit_names_its_setting(shop):
 def test_a_slow_push_delays_only_its_own_token(client, shop, monkeypatch):
     stuck, released = threading.Event(), threading.Event()
 
-    def read_slowly(*arguments, real=push_handler._read):
+    def read_slowly(*arguments, real=read_pushes):
         if b"slow" in arguments[-1][0].content:
             stuck.set()
             released.wait()
         return real(*arguments)
 
-    monkeypatch.setattr(push_handler, "_read", read_slowly)
+    monkeypatch.setattr(push_handler, "read_pushes", read_slowly)
     slow, other = bearer(shop, "slow"), bearer(shop, "other")
     with ThreadPoolExecutor(2) as pool:
         try:
@@ -180,7 +180,7 @@ def test_a_push_is_read_as_a_file_of_its_rows_would_be(tmp_path):
         "score": [None, 0.125, "0.5", 1e-7],
         "latency_ms": [None, 1.234, 20, -1, "N/A"],
     }
-    chance, reader, settings = random.Random(1), PushReader(), Settings(timezone="Europe/Berlin")
+    chance, settings = random.Random(1), Settings(timezone="Europe/Berlin")
     bodies = [json.dumps({name: chance.choice(some) for name, some in cells.items()}) for _ in range(12)]
 
     def as_file(body):
@@ -198,8 +198,17 @@ def test_a_push_is_read_as_a_file_of_its_rows_would_be(tmp_path):
         return attempt
 
     sent = [Body(body.encode(), "json", "outcomes", settings) for body in bodies]
-    plain = reader.plainly(sent)
-    read = [one or or_refused(reader.the_long_way)(body) for one, body in zip(plain, sent, strict=True)]
-    pushed = [one and one.rows for one in read]
-    assert any(plain)
+    pushed = [one.rows if isinstance(one, Pushed) else None for one in read_pushes(sent)]
     assert pushed == list(map(or_refused(as_file), bodies)) and 0 < pushed.count(None) < 6
+
+
+def test_pushes_that_share_a_run_neither_fail_nor_sway_one_another():
+    def read(*times):
+        rows = (json.dumps(PASSED | {"finished_at": time}).encode() for time in times)
+        results = read_pushes([Body(row, "json", "outcomes", settings) for row in rows])
+        return [one.rows[0]["finished_at"] if isinstance(one, Pushed) else str(one) for one in results]
+
+    settings = Settings()
+    assert read("2026-11-02", "2026-11-03T04:00Z") == ["2026-11-02 00:00:00", "2026-11-03 04:00:00"]
+    ambiguous, clear, bad = read("02/11/2026", "13/11/2026", "soon")
+    assert "two ways" in ambiguous and clear == "2026-11-13 00:00:00" and "row 1: finished_at 'soon'" in bad
