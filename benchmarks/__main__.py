@@ -16,6 +16,7 @@ SCRIPTS = (
     "demo_start",
     "focus_bill",
     "growth",
+    "many_loads",
     "outcome_files",
     "pull_opencost",
     "pull_prometheus",

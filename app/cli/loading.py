@@ -153,14 +153,20 @@ def load(
 def loads(
     context: typer.Context,
     with_undone: Annotated[bool, typer.Option("--all", help="List undone loads too.")] = False,
+    last: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only the newest N. By default 200 in a table, else all.")
+    ] = None,
     output: OutputFormat = Format.table,
 ) -> None:
     """List the loads, oldest first."""
     from models.operations.history import list_loads
 
     columns = ["id", "kind", "source", "name", "rows", "replaced", "loaded_at", "loaded_by"]
-    rows = list_loads(home_of(context), with_undone=with_undone)
+    default = 200 if output is Format.table else None
+    rows = list_loads(home_of(context), with_undone=with_undone, last=last or default)
     show(rows, output, [*columns, "undone_at"] if with_undone else columns)
+    if not last and len(rows) == default:
+        note(f"These are the newest {default}. Pass --last N for more, or --format csv for all.")
 
 
 @commands.command()

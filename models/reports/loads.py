@@ -26,8 +26,8 @@ class Load(TypedDict):
     undone_by: str | None
 
 
-def loads(snapshot: Snapshot, *, with_undone: bool = False) -> list[Load]:
-    return snapshot.read(Load, "reports/loads", with_undone=with_undone)
+def loads(snapshot: Snapshot, *, with_undone: bool = False, last: int | None = None, search: str = "") -> list[Load]:
+    return snapshot.read(Load, "reports/loads", with_undone=with_undone, last=last, search=search)
 
 
 def services_with_cost(snapshot: Snapshot) -> list[str]:

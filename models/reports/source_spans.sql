@@ -6,11 +6,12 @@ billed as (
     join surviving as l on l.id = w.load_id
 ),
 others as (
-    select kind, source, loaded_at,
+    select kind, source, max(loaded_at) as loaded_at,
         coalesce(covers_from, date_trunc('hour', first_at)) as start,
         coalesce(covers_to, date_trunc('hour', last_at + interval '00:59:59.999999')) as "end"
     from surviving
     where kind <> 'allocations' and coalesce(covers_from, first_at) is not null
+    group by all
 ),
 pieces as (
     select {kind: 'allocations', lane: cluster} as key, source, loaded_at, window_start as start, window_end as "end"

@@ -1,6 +1,6 @@
 """Rows under plain column names, with a download."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Literal
@@ -97,10 +97,10 @@ def note_zeros(labels: Sequence[str]) -> None:
         st.caption(escape(f"Zero in every row: {', '.join(labels)}."))
 
 
-def download_csv(rows: Rows, name: str, label: str = "Download CSV") -> None:
+def download_csv(rows: Rows | Callable[[], Rows], name: str, label: str = "Download CSV") -> None:
     st.download_button(
         label,
-        lambda: as_csv(rows),
+        lambda: as_csv(rows() if callable(rows) else rows),
         f"{name.removesuffix('.csv')}.csv",
         "text/csv",
         key=f"download {name}",

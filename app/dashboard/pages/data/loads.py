@@ -1,4 +1,6 @@
-"""Every load, and the way to take one back. For admins."""
+"""The loads, and a way to undo one. For admins."""
+
+from functools import partial
 
 import streamlit as st
 
@@ -6,6 +8,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
 from models.operations import writer
+from models.operations.history import list_loads
 from models.reports.loads import Load, loads
 
 _COLUMNS = (
@@ -18,16 +21,21 @@ _COLUMNS = (
     Column("loaded_by", "By"),
 )
 _UNDONE = (Column("undone_at", "Undone", "time"), Column("undone_by", "Undone by"))
+_SHOWN = 200
 _CHOICE, _RECEIPT = "load to undo", "undo receipt"
 
 
 def show(viewer: Viewer) -> None:
-    rows = kit.cached(loads, viewer.snapshot, with_undone=True)[::-1]
-    if not rows:
+    snapshot = viewer.snapshot
+    if not loads(snapshot, with_undone=True, last=1):
         return
-    with kit.card("Loads", "The newest first. Undoing one is the same as never having made it."):
+    with kit.card("Loads", f"Up to {_SHOWN}, the newest first. Undoing one is the same as never having made it."):
+        search = st.text_input("Find a load", placeholder="Its number, kind, file, source or author", width=480).strip()
+        rows = loads(snapshot, with_undone=True, last=_SHOWN, search=search)[::-1]
         standing = {row["id"]: row for row in rows if not row["undone_at"]}
-        kit.table(rows, _COLUMNS if len(standing) == len(rows) else _COLUMNS + _UNDONE, download="loads", max_rows=8)
+        kit.table(rows, _COLUMNS if len(standing) == len(rows) else _COLUMNS + _UNDONE, max_rows=8)
+        # A session keeps this function, so it must not keep the snapshot.
+        kit.download_csv(partial(list_loads, viewer.home, with_undone=True), "loads", "Download every load")
         if receipt := st.session_state.pop(_RECEIPT, None):
             st.success(kit.escape(receipt), icon=":material/undo:")
         if standing:
