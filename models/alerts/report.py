@@ -75,16 +75,6 @@ class Evidence(NamedTuple):
 
 def alerts(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Alert]:
     """The alerts raised in the period, the newest first. Alerts have no cluster, so that filter is not applied."""
-    return [alert_of(snapshot, one) for one in _incidents(snapshot, filters)]
-
-
-def newest_open(snapshot: Snapshot, filters: Filters, most: int) -> tuple[list[Alert], int]:
-    """The first few that nobody has marked, and how many there are."""
-    found = [one for one in _incidents(snapshot, filters) if not mark_on(snapshot, one)]
-    return [alert_of(snapshot, one) for one in found[:most]], len(found)
-
-
-def _incidents(snapshot: Snapshot, filters: Filters) -> list[Incident]:
     settings = snapshot.settings
     teams, services = {*map(settings.team_key, filters.teams)}, {*map(settings.service_key, filters.services)}
     found = [
@@ -94,7 +84,8 @@ def _incidents(snapshot: Snapshot, filters: Filters) -> list[Incident]:
         and (not teams or settings.team_key(one.subject.team or "") in teams)
         and (not services or settings.service_key(one.subject.service or "") in services)
     ]
-    return sorted(found, key=lambda one: (-one.day.toordinal(), -(one.lead.amount or 0), one.id))
+    found.sort(key=lambda one: (-one.day.toordinal(), -(one.lead.amount or 0), one.id))
+    return [alert_of(snapshot, one) for one in found]
 
 
 def alert_of(snapshot: Snapshot, incident: Incident) -> Alert:
@@ -121,11 +112,10 @@ def alert_of(snapshot: Snapshot, incident: Incident) -> Alert:
 def evidence(snapshot: Snapshot, alert_id: str) -> Evidence:
     incident = find(snapshot, alert_id)
     lead = incident.lead
-    shown = sorted(lead.trace.values)
     return Evidence(
         alert_of(snapshot, incident),
         lead.trace._replace(values={}),
-        [Point(day=day, value=lead.trace.values[day]) for day in shown],
+        [Point(day=day, value=value) for day, value in sorted(lead.trace.values.items())],
         lead.explain(snapshot).parts,
         [signal.explain(snapshot).message for signal in incident.signals[1:]],
         mark_on(snapshot, incident),

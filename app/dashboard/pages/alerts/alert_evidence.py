@@ -36,9 +36,9 @@ def show(viewer: Viewer, alert_id: str) -> None:
         st.markdown(kit.escape(alert["message"]))
         for message in found.also:
             st.caption(kit.escape(f"The same incident: {message}"))
-        if said := found.mark:
-            until = f" until {kit.formats.day(said['until'])}" if said["until"] else ""
-            st.caption(kit.escape(f"{said['action'].capitalize()}{until} by {said['marked_by']}. {said['note'] or ''}"))
+        if last := found.mark:
+            until = f" until {kit.formats.day(last['until'])}" if last["until"] else ""
+            st.caption(kit.escape(f"{last['action'].capitalize()}{until} by {last['marked_by']}. {last['note'] or ''}"))
         with st.container(horizontal=True, vertical_alignment="center"):
             if viewer.is_admin:
                 _buttons(viewer, alert)
@@ -64,23 +64,23 @@ def _chart(found: Evidence) -> None:
 
 
 def _buttons(viewer: Viewer, alert: Alert) -> None:
-    def say(status: Status, until: date | None = None, note: str = "") -> None:
+    def save(status: Status, until: date | None = None, note: str = "") -> None:
         with kit.refusals(), st.spinner("Saving…"):
             mark(viewer.home, alert["id"], status, until=until, note=note or None)
             st.rerun()
 
     if alert["status"] != "open":
         if st.button("Reopen"):
-            say("open")
+            save("open")
         return
     if st.button("Acknowledge", type="primary", icon=":material/check:"):
-        say("acknowledged")
+        save("acknowledged")
     with st.popover("Mute…"):
         st.caption("This alert, and later ones of its kind about the same thing, are listed but not sent.")
         until = st.date_input("Until (empty for good)", None, min_value=alert["day"], format="YYYY-MM-DD")
         note = st.text_input("Why?")
         if st.button("Mute"):
-            say("muted", until, note)
+            save("muted", until, note)
 
 
 def _link(alert: Alert) -> None:

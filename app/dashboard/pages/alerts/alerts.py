@@ -9,7 +9,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
 from models.alerts.finished import calendar_of
-from models.alerts.report import TITLES, Alert, alerts, newest_open
+from models.alerts.report import TITLES, Alert, alerts
 from models.core.days import day_of, now
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
@@ -19,38 +19,26 @@ _MAX_SHOWN = 4
 
 def show(viewer: Viewer, filters: Filters) -> bool:
     """The newest open ones, and whether there are any."""
-    found, count = kit.cached(_newest_open, viewer.snapshot, filters, _today(viewer))
+    found = [alert for alert in in_view(viewer, filters) if alert["status"] == "open"]
     if not found:
         return False
     with kit.card("Alerts", "What began in this period, and nobody has acknowledged."):
-        lines(found)
-        if count > len(found):
-            kit.link("alerts", f"All {count:,} open alerts", team=filters.teams, service=filters.services)
+        lines(found[:_MAX_SHOWN])
+        if len(found) > _MAX_SHOWN:
+            kit.link("alerts", f"All {len(found):,} open alerts", team=filters.teams, service=filters.services)
     return True
 
 
 def in_view(viewer: Viewer, filters: Filters) -> list[Alert]:
-    return kit.cached(_all, viewer.snapshot, filters, _today(viewer))
+    # Today is in the cache key, since a source can become stale while the data stays the same.
+    return kit.cached(_alerts, viewer.snapshot, filters, day_of(now(), viewer.snapshot.settings.zone))
 
 
-def _today(viewer: Viewer) -> date:
-    """It is in the cache's key, since the alert that a bill has stopped comes while the data stays as it is."""
-    return day_of(now(), viewer.snapshot.settings.zone)
-
-
-def _all(snapshot: Snapshot, filters: Filters, _today: date) -> list[Alert]:
-    return alerts(snapshot, _to_date(snapshot, filters))
-
-
-def _newest_open(snapshot: Snapshot, filters: Filters, _today: date) -> tuple[list[Alert], int]:
-    return newest_open(snapshot, _to_date(snapshot, filters), _MAX_SHOWN)
-
-
-def _to_date(snapshot: Snapshot, filters: Filters) -> Filters:
-    """A period that reaches the bill's last day takes in what came after: that the bill has stopped."""
+def _alerts(snapshot: Snapshot, filters: Filters, _today: date) -> list[Alert]:
+    """A period that reaches the bill's last day includes the later alert that the bill has stopped."""
     calendar = calendar_of(snapshot)
     is_to_date = calendar and filters.last_day and filters.last_day >= calendar.last_day
-    return replace(filters, last_day=None) if is_to_date else filters
+    return alerts(snapshot, replace(filters, last_day=None) if is_to_date else filters)
 
 
 def lines(found: Sequence[Alert]) -> None:

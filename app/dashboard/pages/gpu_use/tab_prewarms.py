@@ -93,7 +93,7 @@ with kit.card(
     kit.link("policies", "Choose the policy")
     kit.link("plan_prewarm", "Find when a pre-warm is worth its cost")
 
-with kit.card("The dearest misses", "Up to a hundred. Work that the pod did for others meanwhile is not counted."):
+with kit.card("The costliest misses", "Up to a hundred. Work that the pod did for others meanwhile is not counted."):
     columns = [
         Column("start", "Started", "time"),
         Column("cost", "Cost", "money"),

@@ -66,7 +66,7 @@ if not rows:
     st.stop()
 earlier = kit.before(snapshot, filters)
 then = kit.cached(serving_with_total, snapshot, earlier)[1] if earlier else None
-dearest = f" The {CHARTED} dearest workloads are shown." if len(rows) > CHARTED else ""
+limit_note = f" The {CHARTED} most expensive workloads are shown." if len(rows) > CHARTED else ""
 untargeted = any(row["why_no_target_share"] == NO_TARGET for row in rows)
 
 kit.headline(
@@ -115,7 +115,7 @@ elif filters.teams or filters.services:
     st.caption("The filters choose workloads. Each is shown whole, with all teams' traffic and cost.")
 
 with kit.side_by_side():
-    with kit.card("Cost per million tokens", f"The gap is time paid for without a request in flight.{dearest}"):
+    with kit.card("Cost per million tokens", f"The gap is time paid for without a request in flight.{limit_note}"):
         if price is None:
             kit.nothing(NO_TOKENS)
         else:
@@ -124,14 +124,14 @@ with kit.side_by_side():
             charts.draw(paired_bars(rows, kit.unit_cost, in_flight, loaded))
     with kit.card(
         "Busy time and GPU activity",
-        f"High activity can be waiting on memory, so it is no measure of spare capacity.{dearest}",
+        f"High activity can be waiting on memory, so it is no measure of spare capacity.{limit_note}",
     ):
         share = ("busy_share", "Busy time", colors.FAMILY_COLORS["working"])
         activity = ("gpu_activity", "GPU activity", colors.SERIES_COLORS[1])
         charts.draw(paired_bars(rows, kit.percent, share, activity))
 
 if counted := tuple(row["workload"] for row in rows if row["requests"] is not None)[:CHARTED]:
-    with kit.card("Requests a day", f"A line breaks where nothing was recorded.{dearest}"):
+    with kit.card("Requests a day", f"A line breaks where nothing was recorded.{limit_note}"):
         days = kit.cached(serving_by_day, snapshot, filters, counted)
         charts.draw(charts.daily_lines(days, "requests", "workload", "count"), height=260)
 
@@ -166,7 +166,7 @@ with kit.card(
     if untargeted:
         kit.link("requirements", "Set a service's target for its first token")
     if len(rows) > LISTED:
-        st.caption(f"The {LISTED} dearest workloads are shown. The download below has them all.")
+        st.caption(f"The {LISTED} most expensive workloads are shown. The download below has them all.")
 
 with kit.card("Workloads", "A price counts only the time in which the workload's tokens are known."):
     kit.table(

@@ -14,7 +14,7 @@ _HOURS = range(24)
 def show(viewer: Viewer, filters: Filters) -> None:
     definition = (
         "The share of a workload's measured cost that was warm hold, wrong pre-warms or inactive, "
-        f"by hour of the day ({viewer.snapshot.settings.timezone}). The dearest come first."
+        f"by hour of the day ({viewer.snapshot.settings.timezone}). The costliest come first."
     )
     with kit.card("When GPUs wait", definition):
         if rows := kit.cached(by_hour_of_day, viewer.snapshot, filters):

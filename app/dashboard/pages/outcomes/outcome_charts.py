@@ -71,7 +71,7 @@ def quality(services: Sequence[Outcome]) -> go.Figure:
         marker={"symbol": "line-ns-open", "color": colors.RED, "size": 13, "line_width": 2},
         hovertemplate="%{x:.2%}",
     )
-    return _a_line_each(figure, services, 48).update_xaxes(**charts.value_axis("percent"), showgrid=True)
+    return _label(figure, services).update_xaxes(**charts.value_axis("percent"), showgrid=True)
 
 
 def spend(services: Sequence[SpendByResult]) -> go.Figure:
@@ -86,15 +86,8 @@ def spend(services: Sequence[SpendByResult]) -> go.Figure:
             customdata=[kit.chart_text(kit.money(row[column])) for row in services],
             hovertemplate="%{customdata}",
         )
-    return _a_line_each(figure, services, 48).update_xaxes(**charts.value_axis("money"), showgrid=True)
+    return _label(figure, services).update_xaxes(**charts.value_axis("money"), showgrid=True)
 
 
-def _a_line_each(figure: go.Figure, services: Sequence[Outcome | SpendByResult], line_height: int) -> go.Figure:
-    figure.update_yaxes(
-        tickvals=list(range(len(services))),
-        ticktext=[kit.chart_text(row["service"], 24) for row in services],
-        range=[len(services) - 0.5, -0.5],
-        showgrid=False,
-        zeroline=False,
-    )
-    return figure.update_layout(height=90 + line_height * len(services))
+def _label(figure: go.Figure, services: Sequence[Outcome | SpendByResult]) -> go.Figure:
+    return charts.label_rows(figure, [row["service"] for row in services], row_height=48, margin=90)

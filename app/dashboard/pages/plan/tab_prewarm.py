@@ -81,14 +81,8 @@ with kit.side_by_side():
             marker=mark,
             hoverinfo="x",
         )
-        figure.update_yaxes(
-            tickvals=places,
-            ticktext=[kit.chart_text(row["team"], 30) for row in shown],
-            autorange="reversed",
-            showgrid=False,
-            zeroline=False,
-        )
-        charts.draw(figure.update_xaxes(range=[0, 1.03], **charts.value_axis("percent")), height=90 + 40 * len(shown))
+        charts.label_rows(figure, [row["team"] for row in shown], row_height=40, margin=90)
+        charts.draw(figure.update_xaxes(range=[0, 1.03], **charts.value_axis("percent")))
     with kit.card("Cost per hit", "Each team's misses are counted into its hits."):
         charts.draw(charts.ranked_bars(rows, "team", "cost_per_hit", kind="unit_cost"))
 
