@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ingest.files.numbers import Unit, check_currency, unit_of_header
 from ingest.files.options import ReadOptions
@@ -131,16 +132,17 @@ def stem(header: str) -> str:
 
 
 def own_positions(headers: Sequence[str], column: Column) -> list[int]:
-    def differs_by_unit(header: str) -> bool:
-        if column.name == "currency":  # left unread, its money would pass for the home's
-            return bool(re.fullmatch(r"(billing|invoice|iso)?(currency(code)?|ccy|währung)", squashed(header)))
-        has_unit = stem(column.name) != squashed(column.name)
-        if has_unit:
-            return stem(header) == stem(column.name) and unit_of_header(header, column.name).is_stated
-        remark = re.search(r"\((utc|gmt|%|[$€£]|[A-Z]{3})\)|\[(utc|gmt|%|[$€£])\]|_(utc|usd|eur|gbp)$", header, re.I)
-        return column.type != "text" and bool(remark) and stem(header) == squashed(column.name)
+    return _alike(headers, column.name) or [at for at, one in enumerate(headers) if _differs_by_unit(one, column)]
 
-    return _alike(headers, column.name) or [at for at, header in enumerate(headers) if differs_by_unit(header)]
+
+@lru_cache(maxsize=10_000)
+def _differs_by_unit(header: str, column: Column) -> bool:
+    if column.name == "currency":  # if it were ignored, its amounts would be taken for the home's currency
+        return bool(re.fullmatch(r"(billing|invoice|iso)?(currency(code)?|ccy|währung)", squashed(header)))
+    if stem(column.name) != squashed(column.name):
+        return stem(header) == stem(column.name) and unit_of_header(header, column.name).is_stated
+    remark = re.search(r"\((utc|gmt|%|[$€£]|[A-Z]{3})\)|\[(utc|gmt|%|[$€£])\]|_(utc|usd|eur|gbp)$", header, re.I)
+    return column.type != "text" and bool(remark) and stem(header) == squashed(column.name)
 
 
 def _only(positions: list[int], headers: Sequence[str], column: Column, name: str) -> Field:

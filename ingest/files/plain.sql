@@ -1,7 +1,10 @@
 -- How DuckDB reads the values that can mean only one thing. The rest give null, and are read in Python.
 
-create macro from_local(moment) as
-    moment - to_seconds(getvariable('daily_offsets')[(moment::date - date '2000-01-01') + 1]);
+-- A lookup in a string is far faster than timezone(), and unlike a list it is cheap to plan.
+-- It needs the statistics optimizer, which tells DuckDB that the string is ASCII.
+create macro from_local(moment) as moment - to_minutes(15 * try_cast(
+    substr(getvariable('daily_offsets'), 3 * (moment::date - date '2000-01-01') + 1, 3) as integer
+));
 
 create macro utc_time(cell) as
     case when ends_with(cell, 'Z') and cell like '20__-__-_____:__:__%' then try_cast(cell as timestamp) end;

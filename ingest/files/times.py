@@ -77,11 +77,11 @@ def instants(moment: datetime, zone: tzinfo) -> tuple[datetime, datetime]:
 
 @cache
 def daily_offsets(zone: ZoneInfo) -> str:
-    """The zone's offset in seconds on each day from 2000 on, blank next to a change of the clocks."""
+    """Three characters a day from 2000 on: the offset in quarter hours, or blank next to a change of the clocks."""
     start = datetime(FIRST_DAY.year, 1, 1, 12)
     noons = [zone.utcoffset(start + timedelta(day)) for day in range(-1, (END_DAY - FIRST_DAY).days + 1)]
-    return ",".join(
-        str(int(own.total_seconds())) if own is not None and before == own == after else ""
+    return "".join(
+        f"{own // timedelta(minutes=15):3}" if own is not None and before == own == after else "   "
         for before, own, after in zip(noons, noons[1:], noons[2:], strict=False)
     )
 

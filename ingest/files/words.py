@@ -1,6 +1,7 @@
 """The usual spellings of a verdict, of yes and no, and of nothing."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from models.core.kinds import Column, Kind
 from models.core.settings import name_key
@@ -42,9 +43,9 @@ def meanings_of(column: Column, kind: Kind, values: Mapping[str, str]) -> dict[s
     """Each word, in lower case, to what it means in this column. `values` are the user's own."""
     usual = _usual(column)
     meanings = dict(usual)
-    every_choice = {choice for other in kind.columns for choice in choices_of(other)}
-    every_word = {word for other in kind.columns for word in _usual(other)}
     for theirs, ours in values.items():
+        every_choice = {choice for other in kind.columns for choice in choices_of(other)}
+        every_word = {word for other in kind.columns for word in _usual(other)}
         word, meant = name_key(theirs), name_key(ours)
         if meant in choices_of(column) or (meant in usual and meant not in every_choice):
             meanings[word] = usual[meant]
@@ -55,6 +56,7 @@ def meanings_of(column: Column, kind: Kind, values: Mapping[str, str]) -> dict[s
     return meanings
 
 
+@cache
 def _usual(column: Column) -> dict[str, str]:
     return {
         word: choice for choice in choices_of(column) for word in (choice, *_SPELLINGS.get(choice, choice).split(","))

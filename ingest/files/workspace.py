@@ -36,11 +36,11 @@ def _database() -> tuple[Connection, object]:
 @contextmanager
 def workspace(zone: ZoneInfo) -> Iterator[Connection]:
     """A connection with a schema of its own, and the macros that parse values."""
-    schema, offsets = f"job_{uuid.uuid4().hex}", "0" if zone.key == "UTC" else daily_offsets(zone)
+    schema, offsets = f"job_{uuid.uuid4().hex}", "" if zone.key == "UTC" else daily_offsets(zone)
     with _database()[0].cursor() as con:
         con.execute(f"""
             set enable_progress_bar = false; create schema {schema}; set search_path = '{schema},main';
-            set variable daily_offsets = try_cast(string_split('{offsets}', ',') as integer[])""")
+            set variable daily_offsets = '{offsets}'""")
         try:
             yield con
         finally:
