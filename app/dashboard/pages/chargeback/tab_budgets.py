@@ -16,6 +16,7 @@ COLUMNS = [
     Column("status", "Status"),
     Column("budget", "Budget", "money"),
     Column("spent", "Spent", "money"),
+    Column("invoice_ratio", "Invoiced lately", "percent", "Recent invoices as a share of the ledger."),
     Column("forecast", "Forecast", "money"),
     Column("headroom", "Headroom", "money", "The budget less the forecast."),
 ]
@@ -58,7 +59,9 @@ stop_if_unknown(snapshot, "team", also=[row["team"] for row in rows])
 
 totals = budgets.budget_totals(rows)
 until = totals["billed_until"] and kit.formats.local(totals["billed_until"])
+unknown = "Incomplete" if any(row["forecast"] for row in rows) else "Too early"
 has_forecast = any(row["forecast"] != row["spent"] for row in rows)
+hidden = {"invoice_ratio": not any(row["invoice_ratio"] for row in rows), "forecast": not has_forecast}
 at_risk = f"{totals['at_risk']} of {totals['budgeted']}" if totals["budgeted"] else None
 kit.headline(
     Figure(
@@ -66,7 +69,7 @@ kit.headline(
         kit.money(totals["spent"], 2),
         f"Billed up to {kit.formats.day(until)}, {until:%H:%M}." if until else "The whole month.",
     ),
-    *[Figure("Forecast", totals["forecast"], "The month's total at the last 7 days' pace.", missing="Too early")]
+    *[Figure("Forecast", totals["forecast"], "The month's total at the last 7 days' pace.", missing=unknown)]
     * has_forecast,
     Figure(
         "Budget",
@@ -96,7 +99,7 @@ with kit.side_by_side():
 with kit.card("By team"):
     kit.table(
         [{**row, "status": row["status"] and row["status"].capitalize()} for row in rows],
-        [column for column in COLUMNS if has_forecast or column.key != "forecast"],
+        [column for column in COLUMNS if not hidden.get(column.key)],
         download=f"budgets-{month}",
         max_rows=15,
     )
