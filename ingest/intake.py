@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import duckdb
 
@@ -16,7 +17,7 @@ from ingest.files.records import examine_records
 from ingest.files.table import Table
 from ingest.files.text import WINDOWS
 from ingest.files.validator import Validator
-from ingest.sources import Format, Summed, recognised
+from ingest.sources import Format, Summed, recognised, traces
 from ingest.sources.extent import Extent, PartReading
 from models.core.errors import Flag, Message, Refused
 from models.core.kinds import KINDS
@@ -38,7 +39,10 @@ def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *
     try:
         if kind in OPENCOST_KINDS:
             return _opencost(file, kind, settings, options)
-        if native := format_of(file, kind, options):
+        native = format_of(file, kind, options)
+        if native and native.TITLE == traces.TITLE and kind == "requests":
+            reading = traces.read_file(file, options, settings)
+        elif native:
             reading = _native(file, native, kind, settings, options, with_words)
         else:
             reading = _table(file, kind, settings, options, with_words)
@@ -61,6 +65,9 @@ def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *
 
 def format_of(file: Opened, kind: str, options: ReadOptions) -> Format | None:
     """The other tool's format that the file is in, unless it has our columns or is mapped to them."""
+    # Traces come first, since their lines are too large to sample as a table's.
+    if kind in traces.KINDS and not options.map and traces.recognises(file):
+        return cast(Format, traces)
     try:
         fields = headers.fields_of(file.table.headers, KINDS[kind], options, file.name) if file.table else []
     except Refused:
@@ -77,6 +84,8 @@ def likely_kind(file: Opened) -> str | None:
     """What the file seems to hold, for someone who has not said."""
     from ingest.sources.opencost.exports import export_of
 
+    if traces.recognises(file):
+        return "requests"
     if file.is_json and '"totalCost"' in file.head:
         return "assets" if re.search(r'"type"\s*:\s*"(Node|Disk)"', file.head) else "allocations"
     if export_of(file):

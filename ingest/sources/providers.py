@@ -5,6 +5,7 @@ from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from models.core.providers import provider_key
 from models.core.settings import Settings
 
 # By LiteLLM's name for each provider, the domains that it answers from.
@@ -45,6 +46,8 @@ _ANY_SERVER = re.compile(
     r"|custom"
 )
 """The routes that can lead to a server of one's own."""
+_CLOSED_MODEL = re.compile(r"(.*[/.])?(claude-|gemini-|grok-|gpt-\d|o\d(-|$)|text-embedding-(3|ada))", re.IGNORECASE)
+"""Models that nobody can serve themselves."""
 _PRIVATE_DOMAIN = re.compile(r"^[^.]+$|\.(svc|local|localhost|internal|lan|corp|home\.arpa)$|\.svc\.")
 
 
@@ -61,6 +64,30 @@ def outside_provider(address: str, route: str, ours: bool | None, settings: Sett
     if _ANY_SERVER.fullmatch(route):
         return None if ours is None else host if is_public else route or "external"
     return route if is_public or not host or ours is False else None
+
+
+def provider_of_span(
+    address: str, named: str, model: str, states_cost: bool, settings: Settings
+) -> tuple[str | None, str | None]:
+    """The provider if the host settles it, which may be `ours`; or else the one to assume unless the model is ours."""
+    host, name = host_of(address), _provider_named(named)
+    if settled := _listed(host, settings) or _provider_at(host):
+        return provider_key(settled), None
+    specific = None if _ANY_SERVER.fullmatch(name) else name
+    if host and not _is_public(host):
+        return specific if specific and is_ours(model, settings) is False else "ours", None
+    if host:
+        return None, specific or host
+    if specific or name == "openai":
+        return None, name
+    return None, "external" if not name and (states_cost or _CLOSED_MODEL.match(model)) else None
+
+
+def _provider_named(named: str) -> str:
+    """Vercel's SDK adds the API, as in `openai.chat`. A framework that gives its own name names no provider."""
+    parts = named.split(".")
+    names = (provider_key(".".join(parts[:count])) for count in range(len(parts), 0, -1))
+    return next((name for name in names if name in _DOMAINS or _ANY_SERVER.fullmatch(name)), "")
 
 
 def is_unlisted_public(host: str, settings: Settings) -> bool:
@@ -108,4 +135,5 @@ def _is_public(host: str) -> bool:
         return ip_address(host).is_global
     except ValueError:
         # A name of two parts is SERVICE.NAMESPACE far more often than a provider's bare domain.
-        return host.count(".") > 1 and not _PRIVATE_DOMAIN.search(host)
+        is_domain = host.count(".") > 1 or host.endswith((".com", ".net", ".org"))
+        return is_domain and not _PRIVATE_DOMAIN.search(host)

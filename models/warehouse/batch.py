@@ -34,6 +34,8 @@ class Batch:
     """Invoices, and outcomes without a task_id, add to the stored ones. Allocations are no renamed cluster's."""
     other_sources: tuple[str, ...] = ()
     """For a pull, the other configured sources. Their clusters are never an earlier name of this one's."""
+    holds_spans: bool = False
+    """Requests only: the rows are spans, from which the requests are derived."""
     warnings: tuple[str, ...] = ()
     """What reading it found doubtful. They are passed on to its receipt."""
 

@@ -17,6 +17,7 @@ from models.warehouse.compactions import FIXED_KINDS, first_live_day
 from models.warehouse.prices import replaced_invoices, respelled_invoices
 from models.warehouse.renames import drop_renamed
 from models.warehouse.slips import refuse_slips
+from models.warehouse.spans import SPANS, add_calls, holds_spans, remove_spans
 
 _WINDOW = ("window_start", "window_end")
 # What Spark brings back, and what Prometheus says of shared cards, are loads like any other, though no file holds them.
@@ -34,10 +35,10 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
         batch = replace(batch, digest=f"{batch.digest} into {settings.currency}")
     if repeat := sql.rows(con, "warehouse/repeat_of", **vars(batch)):
         return Receipt(repeat[0]["id"], batch.kind, batch.name, repeat[0]["rows"], 0, is_repeat=True)
-    kind = _STORED_KINDS[batch.kind]
+    kind = SPANS if batch.holds_spans else _STORED_KINDS[batch.kind]
     last_id = "greatest(last_load_id, (select max(id) from raw.loads))"
     [(load_id,)] = con.execute(f"select {last_id} + 1 from raw.about").fetchall()
-    rows = _insert(con, batch, load_id)
+    rows = _insert(con, batch, kind, load_id)
     refuse_slips(con, batch, kind, load_id, settings.limits)
     dropped, warnings = drop_renamed(con, batch, load_id, settings) if rows else (0, [])
     if dropped:  # without a digest the hour can be pulled again, once the earlier name's loads are undone
@@ -64,6 +65,8 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
         _guard_windows(con, batch, facts)
     replaced, lost_tasks = _count_replaced(con, kind, facts) if rows else (0, 0)
     sql.rows(con, "warehouse/record", **{**facts, "rows": rows}, replaced=replaced, now=now(), actor=actor)
+    if kind is SPANS:
+        add_calls(con, load_id, batch.name, settings.limits)
     if (lost_tasks or (batch.is_part and replaced)) and not (batch.replace or batch.is_pull):
         raise _add_or_replace(batch, lost_tasks)
     if lost_tasks and not batch.is_pull:
@@ -85,15 +88,18 @@ def withdraw(con: Connection, load_id: int, actor: str, timezone: str) -> Receip
             f"Load {load_id} can no longer be undone: `compact` dropped rows that undoing it would need. "
             "Load corrected data over it, or restore a backup."
         )
-    _revise(con, _STORED_KINDS[load["kind"]], load_id, timezone)
+    kind = SPANS if load["kind"] == "requests" and holds_spans(con, load_id) else _STORED_KINDS[load["kind"]]
+    _revise(con, kind, load_id, timezone)
+    if kind is SPANS:
+        remove_spans(con, load_id)
     for table in (load["kind"], "request_targets"):
         con.execute(f"delete from raw.{table} where load_id = ?", [load_id])
     con.execute("update raw.loads set undone_at = ?, undone_by = ? where id = ?", [now(), actor, load_id])
     return Receipt(load_id, load["kind"], load["name"], load["rows"], load["replaced"])
 
 
-def _insert(con: Connection, batch: Batch, load_id: int) -> int:
-    insert = f"insert into raw.{batch.kind} by name select {load_id} as load_id, * from"
+def _insert(con: Connection, batch: Batch, kind: Kind, load_id: int) -> int:
+    insert = f"insert into raw.{kind.name} by name select {load_id} as load_id, * from"
     if isinstance(batch.rows, Path):
         return int(con.execute(f"{insert} read_parquet({literal(batch.rows)})").fetchall()[0][0])
     if not batch.rows.num_rows:
@@ -109,12 +115,13 @@ def _revise(con: Connection, kind: Kind, load_id: int, timezone: str) -> tuple[d
     [(revision,)] = con.execute("select coalesce(max(revision), 0) + 1 from raw.revisions").fetchall()
     first, last = kind.span or ("null::timestamp", "null::timestamp")
     own = f"raw.{kind.name} where load_id = {load_id}"
-    note = f"insert into raw.revisions select {revision}, {load_id}, {literal(kind.name)},"
+    revised = "requests" if kind is SPANS else kind.name
+    note = f"insert into raw.revisions select {revision}, {load_id}, {literal(revised)},"
     spans = f"min({first}), max({last}), count(*)"
     con.execute(f"{note} {spans} from {own} group by {first}::date")
     [bounds] = con.execute('select min(start), max("end") from raw.revisions where revision = ?', [revision]).fetchall()
-    # A hold or a task can move in time, so the days of the rows that it replaces change too.
-    if identity := {"holds": "hold_id", "outcomes": "task_id"}.get(kind.name):
+    # A hold or a task can move in time, and a span can change its whole trace, so those rows' days change too.
+    if identity := {"holds": "hold_id", "outcomes": "task_id", "spans": "trace_id"}.get(kind.name):
         others = f"raw.{kind.name} where load_id <> {load_id} and {identity} in (select {identity} from {own})"
         con.execute(f"{note} min({first}), max({last}), 0 from {others} group by {first}::date")
     if kind.name in _DATED_KINDS:

@@ -52,7 +52,7 @@ ENTRIES = [
     ),
     entry("whole", 15, 60),
     entry("cached", 0, 60, cache_hit="True"),
-    entry("turned-away", 0, 60, model="", model_group=""),
+    entry("turned-away", 0, 60, model="", model_group="", spend=0),
 ]
 
 
@@ -129,9 +129,6 @@ def read_one(known=None, end=1, **fields):
         ("openai", "http://llm.ml.svc.cluster.local:8000/v1", None, None),
         ("openai", "http://llm.ml:8000/v1", None, None),
         ("anthropic", "http://10.0.0.7:8000", None, None),
-        ("openai", "https://llm.company.example/v1", None, None),
-        ("openai", "https://api.openai.com.company.example/v1", None, None),
-        ("openai", "http://llm-1234.eu-west-1.elb.amazonaws.com", None, None),
         ("mistral", "https://llm.company.example/v1", {"m": "llm"}, None),
         ("hosted_vllm", "", None, None),
         ("openai", "", {"m": "llm"}, None),
@@ -142,6 +139,29 @@ def test_the_host_says_who_answered_and_only_a_provider_has_a_cost(route, addres
     money = (99, "USD") if provider else (None, None)
     assert (request.get("provider"), request.get("cost"), request.get("currency")) == (provider, *money)
     assert not provider or request["model"] == "m"
+
+
+@pytest.mark.parametrize("host", ["llm.company.example", "api.openai.com.company.example", "reseller.com"])
+def test_an_unknown_public_host_keeps_its_spend_unless_its_model_turns_out_to_be_ours(host):
+    request = read_one(model="openai/m", custom_llm_provider="openai", api_base=f"https://{host}/v1")
+    assert [request[name] for name in ("provider", "fallback_provider", "model", "cost")] == [None, host, "m", 99]
+
+
+ZEROED = {"input_cost_per_token": 0.0, "cache_creation_input_token_cost_above_1hr": 0.0}
+
+
+@pytest.mark.parametrize(
+    ("metadata", "cost"),
+    [
+        ({"subscription_usage": {"is_overage": False, "status": "allowed"}}, 0),
+        ({"claude_subscription_usage": {"is_overage": True}}, None),
+        ({"model_map_information": {"model_map_value": ZEROED}}, 0),
+        ({"model_map_information": {"model_map_value": {"input_cost_per_token": 0}}}, None),
+    ],
+    ids=["subscription", "overage", "provisioned", "unknown model"],
+)
+def test_no_spend_is_free_only_where_the_call_was_paid_for_in_advance(metadata, cost):
+    assert read_one(custom_llm_provider="anthropic", spend=0, metadata=metadata)["cost"] == cost
 
 
 def test_a_public_host_is_never_taken_for_ours_in_silence():
@@ -189,6 +209,8 @@ def failure(code, error_class="Error", address="http://llm:8000", **other):
         (failure("400", end=0), "rejected"),
         (failure("500", address="https://api.openai.com"), "rejected"),
         (failure("500", address="https://api.openai.com", spend=0.1), None),
+        (failure("408", address="https://api.openai.com"), None),
+        (failure("408", address="https://api.openai.com", prompt_tokens=0), "rejected"),
         ({"cache_hit": "True", "custom_llm_provider": "anthropic"}, "cache_hit"),
     ],
 )
@@ -211,10 +233,11 @@ def test_polls_repeat_no_tokens_but_the_one_that_bills_a_background_call_counts(
     entries = [
         entry("made", 0, 1, call_type="aresponses"),
         entry("poll", 1, 2, call_type="aget_responses"),
-        entry("hosted poll", 1, 2, call_type="aget_responses", **hosted),
+        entry("hosted poll", 1, 2, call_type="aget_responses", spend=0, **hosted),
+        entry("finished video", 1, 2, call_type="avideo_status", **hosted),
         entry("billed", 2, 3, call_type="aget_responses", metadata=billing, **hosted),
     ]
-    assert [one["request_id"] for one in requests_of(entries, Settings(), [])] == ["made", "billed"]
+    assert [one["request_id"] for one in requests_of(entries, Settings(), [])] == ["made", "finished video", "billed"]
 
 
 def test_a_made_up_id_is_a_session_only_if_two_answers_share_it():

@@ -17,6 +17,7 @@ NO_TIME = timedelta(milliseconds=10)
 """What LiteLLM's own bookkeeping may take between two readings of its clock."""
 _NO_MODEL_RUNS = re.compile(
     r"a?((get|delete|cancel|list)_\w+|(file|container|vector_store)_(?!search)\w+|video_(status|content|list|retrieve))"
+    r"|call_mcp_tool"
 )
 _SECONDS = re.compile(r"\d{10}(\.\d*)?")
 _MADE_UP_ID = re.compile(r"[0-9a-f]{32}")
@@ -44,23 +45,27 @@ class Call:
         self.start, self.end = time_of(entry.get("start_time")), time_of(entry.get("end_time"))
         self.spend = entry.get("spend", entry.get("response_cost"))
         self.has_host_column = "api_base" in given
-        self.provider, self.model = served_by(
+        self.model, self.provider, self.fallback_provider = served_by(
             str(entry.get("model", "")),
             str(entry.get("model_group", "")),
             str(entry.get("custom_llm_provider", "")).lower(),
             str(entry.get("api_base", "")) if self.has_host_column else None,
             _is_nonzero(self.spend),
         )
+        if entry.get("call_type") == "call_mcp_tool":
+            self.provider = self.provider or "external"
         team_id = entry.get("team_id") or self.metadata.get("user_api_key_team_id")
         self.team = self.metadata.get("user_api_key_team_alias") or team_id
         self.is_health_check = HEALTH_CHECK in (self.team, team_id, entry.get("api_key"), *self.tags)
 
     @property
     def is_request(self) -> bool:
-        """A poll repeats the tokens of the call that it asks after; only LiteLLM's own last one bills that call."""
+        """A poll repeats the tokens of the call that it asks after, so it counts only if it bills that call."""
         is_poll = _NO_MODEL_RUNS.fullmatch(str(self.entry.get("call_type", "")))
         is_billing = self.metadata.get("internal_call_origin") == "background_response_cost_poll"
-        return bool(self.model) and (not is_poll or (is_billing and self.provider is not None))
+        if is_poll:
+            return bool(self.provider or self.fallback_provider) and (is_billing or _is_nonzero(self.spend))
+        return bool(self.model) or _is_nonzero(self.spend)
 
     @property
     def doubts_session(self) -> bool:
@@ -78,24 +83,28 @@ class Call:
             "request_id": bare_request_id(self.id) + "_cache_hit" * self.is_cached,
             "start": self.start,
             "end": self.end,
-            "model": self.model,
+            "model": self.model or "unknown",
             "input_tokens": entry.get("prompt_tokens"),
             "output_tokens": entry.get("completion_tokens"),
             "ttft_ms": self._ttft_ms(),
             "status": entry.get("status"),
             "handled_as": handled_as,
         }
-        if self.provider and handled_as not in ("cache_hit", "rejected"):
-            # LiteLLM logs 0 for a model that its price list lacks.
-            cost = self.spend if _is_nonzero(self.spend) else None
-            record |= {"provider": self.provider, "cached_input_tokens": self._cached_tokens()}
-            record |= {"cost": cost, "currency": cost and "USD"}
+        if (self.provider or self.fallback_provider) and handled_as not in ("cache_hit", "rejected"):
+            # LiteLLM also logs 0 for a model that its price list lacks.
+            cost = self.spend if _is_nonzero(self.spend) else 0 if self._is_prepaid() else None
+            record |= {"provider": self.provider, "fallback_provider": self.fallback_provider}
+            record |= {"cost": cost, "currency": "USD" if cost else None}
+            record["cached_input_tokens"] = self._usage("cached_tokens", "cache_read_input_tokens")
+            record["cache_write_tokens"] = self._usage("cache_creation_tokens", "cache_creation_input_tokens")
         is_nobodys = self.is_health_check
         return record | {
             "team": None if is_nobodys else self.team,
             "service": None if is_nobodys else self.said.get("service"),
             "task_id": None if is_nobodys else self.said.get("task_id"),
             "session_id": None if is_nobodys else self.said.get("session_id") or entry.get("session_id"),
+            "customer": None if is_nobodys else self.said.get("customer") or entry.get("end_user"),
+            "step": None if is_nobodys else self.said.get("step"),
         }
 
     def _handled_as(self) -> str | None:
@@ -108,11 +117,13 @@ class Call:
         error = nested(self.entry.get("error_information") or self.metadata.get("error_information"), dict)
         code, error_class = str(error.get("error_code") or ""), str(error.get("error_class") or "")
         has_worked = _is_nonzero(self.spend) or _is_nonzero(self.entry.get("completion_tokens"))
+        is_timeout = code in _TIMED_OUT or "timeout" in error_class.lower()
         if self.provider:
-            return None if has_worked else "rejected"
+            # The provider goes on with a call that the gateway gave up on, and bills it.
+            return None if has_worked or (is_timeout and _is_nonzero(self.entry.get("prompt_tokens"))) else "rejected"
         is_instant = _between(self.start, self.end, unknown=timedelta.max) <= NO_TIME
         is_routed = "api_base" in self.entry or "model_id" in self.entry
-        if has_worked or code in _TIMED_OUT or "timeout" in error_class.lower():
+        if has_worked or is_timeout:
             return "untimed" if is_instant else None
         if code in _TURNED_AWAY or (not is_routed and (is_instant or self.has_host_column)):
             return "rejected"
@@ -120,12 +131,22 @@ class Call:
             return "rejected" if code.startswith("4") or "connect" in error_class.lower() else "untimed"
         return None
 
-    def _cached_tokens(self) -> object:
+    def _is_prepaid(self) -> bool:
+        """Whether a subscription or provisioned capacity covers the call."""
+        plan = self.metadata.get("subscription_usage") or self.metadata.get("claude_subscription_usage")
+        if covered := nested(plan, dict):
+            return not covered.get("is_overage")
+        listed = nested(self.entry.get("model_map_information") or self.metadata.get("model_map_information"), dict)
+        prices = nested(listed.get("model_map_value"), dict)
+        # An unknown model's input price is 0 too. Only for provisioned capacity does LiteLLM zero the rare prices.
+        is_zeroed = prices.get("input_cost_per_token") == prices.get("cache_creation_input_token_cost_above_1hr") == 0
+        return _is_true(plan) or is_zeroed or bool(prices.get("ptu_count")) or "provisioned-model" in self.model
+
+    def _usage(self, openai_name: str, anthropic_name: str) -> object:
         for name in ("additional_usage_values", "usage_object"):
             usage = nested(self.metadata.get(name), dict)
-            details = nested(usage.get("prompt_tokens_details"), dict)
-            if cached := details.get("cached_tokens") or usage.get("cache_read_input_tokens"):
-                return cached
+            if count := nested(usage.get("prompt_tokens_details"), dict).get(openai_name) or usage.get(anthropic_name):
+                return count
         return None
 
     def _ttft_ms(self) -> float | None:

@@ -18,11 +18,12 @@ TABLE = "LiteLLM_SpendLogs"
 _COLUMNS = (
     *("request_id", "startTime", "endTime", "completionStartTime", "model", "model_group", "team_id"),
     *("session_id", "prompt_tokens", "completion_tokens", "status", "cache_hit", "request_tags"),
-    *("call_type", "spend", "custom_llm_provider", "api_base", "model_id"),
+    *("call_type", "spend", "custom_llm_provider", "api_base", "model_id", "end_user"),
 )
 _METADATA = (
     *("user_api_key_team_alias", "user_api_key_team_id", "spend_logs_metadata"),
-    *("additional_usage_values", "internal_call_origin"),
+    *("additional_usage_values", "internal_call_origin", "model_map_information"),
+    *("subscription_usage", "claude_subscription_usage"),
 )
 _ERROR = ("error_code", "error_class")
 """Not the error's message, which can quote the prompt."""

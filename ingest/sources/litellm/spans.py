@@ -7,19 +7,28 @@ from ingest.sources.litellm.calls import nested
 
 RAW_SPAN = "raw_gen_ai_request"
 """The child of a call's span, which holds the provider's own words and no figures."""
-_NAMES = ("litellm_request", "Received Proxy Server Request", RAW_SPAN)
+NAMES = ("litellm_request", "Received Proxy Server Request", RAW_SPAN)
 _OF_A_CALL = ("gen_ai.operation.name", "llm.request.type", "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens")
 _OF_A_TOOL = ("execute_tool", "invoke_agent", "retrieval")
-
-
-def is_own(name: str, scope: str, attributes: dict[str, Any]) -> bool:
-    """The first dialect writes its attributes on whichever span is open, so the name does not settle it."""
-    return (
-        name in _NAMES
-        or name.startswith("litellm")
-        or scope == "litellm"
-        or any(key == "hidden_params" or key.startswith(("litellm.", "metadata.user_api_key")) for key in attributes)
-    )
+MARKS = (
+    *(
+        "hidden_params",
+        "metadata.user_api_key_alias",
+        "metadata.user_api_key_team_id",
+        "metadata.user_api_key_team_alias",
+    ),
+    *("litellm.call_id", "litellm.call_type", "litellm.provider.model", "litellm.model_group", "litellm.cost.total"),
+    *("litellm.team.id", "litellm.team.alias", "litellm.provider.error.code"),
+)
+"""The first dialect writes these on whichever span is open, so a span's name does not settle whose it is."""
+ATTRIBUTES = (
+    *MARKS,
+    *_OF_A_CALL,
+    *("gen_ai.request.model", "gen_ai.response.model", "gen_ai.system", "gen_ai.provider.name", "server.address"),
+    *("gen_ai.cost.total_cost", "gen_ai.usage.cache_read.input_tokens", "error.code", "error.type"),
+    *("metadata.spend_logs_metadata", "metadata.usage_object", "metadata.user_api_key_end_user_id"),
+)
+"""All that the functions below read."""
 
 
 def is_call(name: str, attributes: dict[str, Any]) -> bool:
@@ -27,7 +36,7 @@ def is_call(name: str, attributes: dict[str, Any]) -> bool:
     if name == RAW_SPAN or attributes.get("gen_ai.operation.name") in _OF_A_TOOL:
         return False
     has_model = "gen_ai.request.model" in attributes or "gen_ai.response.model" in attributes
-    return has_model and (name in _NAMES or name.startswith("litellm") or any(key in attributes for key in _OF_A_CALL))
+    return has_model and (name in NAMES or name.startswith("litellm") or any(key in attributes for key in _OF_A_CALL))
 
 
 def entry_of(attributes: dict[str, Any]) -> dict[str, Any]:
@@ -49,6 +58,7 @@ def entry_of(attributes: dict[str, Any]) -> dict[str, Any]:
         "spend": first("litellm.cost.total", "gen_ai.cost.total_cost") or hidden.get("response_cost"),
         "cache_hit": bool(hidden.get("cache_key")),
         "team_id": first("metadata.user_api_key_team_id", "litellm.team.id"),
+        "end_user": first("metadata.user_api_key_end_user_id"),
         "error_information": {
             "error_code": first("litellm.provider.error.code", "error.code"),
             "error_class": first("error.type"),

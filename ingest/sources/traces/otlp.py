@@ -1,43 +1,77 @@
-"""The spans of OTLP's JSON, and of Tempo's, which differs in the names around them."""
+"""OTLP's JSON as Python values. Every other format is turned into it, so that one reader serves them all."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
-from ingest.sources.traces.span import Span, hex_id, time_of
+from ingest.sources.litellm.calls import nested
 
+Document = dict[str, Any]
+"""An export request: `resourceSpans`, `resourceLogs`, or both."""
+Span = dict[str, Any]
 _SCALARS = ("stringValue", "intValue", "doubleValue", "boolValue")
+_KEPT = ("traceId", "spanId", "parentSpanId", "name", "startTimeUnixNano", "endTimeUnixNano", "traceState")
+_SPANS_PER_DOCUMENT = 1000
 
 
-def spans_in(document: dict[str, Any]) -> Iterator[Span]:
-    """None, if it is a batch of metrics or logs."""
-    batch = document.get("trace") or document.get("result") or document  # Tempo's API v2, and Jaeger's v3
-    for group in batch.get("resourceSpans") or batch.get("batches") or ():
-        resource = _attributes(group.get("resource") or {})
-        for scope in group.get("scopeSpans") or group.get("instrumentationLibrarySpans") or ():
-            library = (scope.get("scope") or scope.get("instrumentationLibrary") or {}).get("name", "")
-            yield from (_span(span, library, resource) for span in scope.get("spans") or ())
+def span(
+    ids: tuple[str, str, str | None], name: str, micros: tuple[int, int], attributes: Mapping[str, Any], failed: bool
+) -> Span:
+    """`ids` are the trace's, the span's and the parent's, and `micros` the start and the end since 1970."""
+    return {
+        **dict(zip(("traceId", "spanId", "parentSpanId"), ids, strict=True)),
+        "name": name,
+        "startTimeUnixNano": micros[0] * 1000,
+        "endTimeUnixNano": micros[1] * 1000,
+        "status": {"code": 2 if failed else 0},
+        "attributes": listed(attributes),
+    }
 
 
-def _span(span: dict[str, Any], scope: str, resource: dict[str, Any]) -> Span:
-    trace = hex_id(span.get("traceId"))
-    return Span(
-        id=(trace, hex_id(span.get("spanId"))),
-        parent=(trace, hex_id(span.get("parentSpanId"))),
-        name=str(span.get("name", "")),
-        scope=scope,
-        is_client=span.get("kind") in (3, "SPAN_KIND_CLIENT"),
-        has_failed=(span.get("status") or {}).get("code") in (2, "STATUS_CODE_ERROR"),
-        start=time_of(int(span.get("startTimeUnixNano") or 0) // 1000),
-        end=time_of(int(span.get("endTimeUnixNano") or 0) // 1000),
-        attributes=_attributes(span),
-        resource=resource,
-    )
+def documents(spans: Iterable[Span], resource: Mapping[str, Any] | None = None, scope: str = "") -> Iterator[Document]:
+    remaining, shared = iter(spans), {"attributes": listed(resource or {})}
+    while some := list(islice(remaining, _SPANS_PER_DOCUMENT)):
+        yield {"resourceSpans": [{"resource": shared, "scopeSpans": [{"scope": {"name": scope}, "spans": some}]}]}
 
 
-def _attributes(holder: dict[str, Any]) -> dict[str, Any]:
+def listed(attributes: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return [
+        {"key": key, "value": {"stringValue": value if isinstance(value, str) else json.dumps(value)}}
+        for key, value in attributes.items()
+        if value is not None
+    ]
+
+
+def attributes_of(holder: Mapping[str, Any] | None) -> dict[str, Any]:
     return {
         pair["key"]: value
-        for pair in holder.get("attributes") or ()
+        for pair in (holder or {}).get("attributes") or ()
         for kind, value in (pair.get("value") or {}).items()
         if kind in _SCALARS and value != ""
     }
+
+
+def stripped(document: Document, wanted: Mapping[str, set[str]]) -> Iterator[Document]:
+    """Its spans with only what is read, and so with no prompt. Tempo's names for the parts become OTLP's.
+
+    `wanted` has the attributes, each with the keys to keep if it holds JSON.
+    """
+
+    def kept(holder: Mapping[str, Any] | None) -> dict[str, Any]:
+        found = {name: value for name, value in attributes_of(holder).items() if name in wanted}
+        for name in found:
+            if wanted[name]:
+                found[name] = {key: value for key, value in nested(found[name], dict).items() if key in wanted[name]}
+        return found
+
+    def bare(span: Span) -> Span:
+        status = {"code": (span.get("status") or {}).get("code")}
+        return {key: span.get(key) for key in _KEPT} | {"status": status, "attributes": listed(kept(span))}
+
+    batch = document.get("trace") or document.get("result") or document  # Tempo's API v2, and Jaeger's v3
+    for group in batch.get("resourceSpans") or batch.get("batches") or ():
+        resource = kept(group.get("resource"))
+        for scope in group.get("scopeSpans") or group.get("instrumentationLibrarySpans") or ():
+            library = scope.get("scope") or scope.get("instrumentationLibrary") or {}
+            yield from documents(map(bare, scope.get("spans") or ()), resource, library.get("name") or "")

@@ -1,17 +1,21 @@
+import csv
+import io
 import json
 from base64 import b64encode
 from datetime import UTC
+from decimal import Decimal
 
 import pytest
 
 from ingest.files.reading import rows_of
-from ingest.intake import read_file
+from ingest.intake import ReadOptions, read_file
 from ingest.sources.request_ids import bare_request_id
+from ingest.sources.traces import read_documents, span_documents
 from models.core.errors import Refused
 from models.core.settings import Settings
 from tests.support.build import at
+from tests.traces.spans import ENGINE, derived, listed, picked, saved
 
-ENGINE = {"k8s.pod.name": "llm-0", "k8s.namespace.name": "ml"}
 VLLM = {
     "gen_ai.request.id": "chatcmpl-abc",
     "gen_ai.usage.prompt_tokens": 120,
@@ -20,14 +24,6 @@ VLLM = {
     "gen_ai.latency.time_to_first_token": 0.25,
 }
 CHAT = {"gen_ai.operation.name": "chat", "gen_ai.request.model": "llama", "gen_ai.usage.input_tokens": 120}
-
-
-def listed(attributes):
-    kinds = {str: "stringValue", int: "intValue", float: "doubleValue"}
-    return [
-        {"key": key, "value": {kinds[type(value)]: str(value) if isinstance(value, int) else value}}
-        for key, value in attributes.items()
-    ]
 
 
 def line(name, attributes, resource=ENGINE, span_id="0a", parent="", kind=2, **other):
@@ -43,12 +39,13 @@ def line(name, attributes, resource=ENGINE, span_id="0a", parent="", kind=2, **o
 
 
 @pytest.fixture
-def read(tmp_path):
-    def read(text, kind="requests"):
-        (file := tmp_path / "traces.json").write_text(text)
-        rows = rows_of(read_file(file, kind, Settings(timezone="Asia/Tokyo")))
-        rows = rows if isinstance(rows, list) else rows.to_pylist()
-        return [{name: value for name, value in row.items() if value is not None} for row in rows]
+def read(home):
+    def read(text):
+        of_spans = {"load_id", "span_loads", "trace_id", "span_id", "recorded_by", "is_sampled"}
+        return [
+            {name: value for name, value in row.items() if name not in of_spans and value != row["trace_id"]}
+            for row in derived(home, text)
+        ]
 
     return read
 
@@ -60,32 +57,11 @@ def test_a_vllm_span_is_a_request_on_its_resources_pod(read):
     ]
 
 
-def test_a_file_has_the_digest_that_the_first_release_stored_for_it(tmp_path):
-    (file := tmp_path / "traces.json").write_text(line("llm_request", VLLM))
-    stored = "5fc328000b61f05349c391c28e6ba40a8302d98a75bb54a9e23a1df9f3fca66e"
-    assert read_file(file, "requests", Settings()).digest == stored
-
-
 def test_a_callers_span_names_the_model_and_not_the_callers_pod(read):
     attributes = CHAT | {"gen_ai.conversation.id": "s1", "gen_ai.input.messages": "my secret prompt"}
     [row] = read(line("chat llama", attributes, kind=3, status={"code": 2}))
     assert (row["model"], row["session_id"], row["status"], row.get("pod")) == ("llama", "s1", "error", None)
     assert "secret" not in str(row)
-
-
-def test_a_call_traced_twice_counts_once_and_takes_its_team_from_above(read):
-    agent = {
-        "gen_ai.operation.name": "invoke_agent",
-        "gen_ai.usage.input_tokens": 9,
-        "goodspend.team": "search",
-    }
-    [row] = read(
-        line("llm_request", VLLM, span_id="04", parent="0C")
-        + line("invoke_agent", agent, {}, span_id="01")
-        + line("POST", {}, {}, span_id="0c", parent="02")
-        + line("chat llama", CHAT, {"k8s.pod.name": "agent-0"}, span_id="02", parent="01", kind=3)
-    )
-    assert (row["pod"], row["team"], row["model"], row["input_tokens"]) == ("llm-0", "search", "llama", 120)
 
 
 TRACE = line("agent", {"team": "search"}, {}, span_id="00000000000000ab") + line(
@@ -188,29 +164,24 @@ def test_traces_in_which_litellm_lost_calls_cover_no_time(tmp_path):
     assert read_file(file, "requests", Settings()).covers_from is None  # its parent may be in the next file
     file.write_text(file.read_text() + line("POST /v1/chat/completions", {}, GATEWAY, span_id="0b"))
     batch = read_file(file, "requests", Settings())
-    assert len(rows_of(batch)) == 1 and batch.covers_from == batch.covers_to is not None
+    assert [row["role"] for row in rows_of(batch)] == ["gateway", None, None]
+    assert batch.covers_from == batch.covers_to is not None
     assert "USE_OTEL_LITELLM_REQUEST_SPAN" in " ".join(batch.warnings)
-
-
-@pytest.mark.parametrize(("host", "provider"), [("api.anthropic.com", "anthropic"), ("llm.company.example", None)])
-def test_only_the_host_shows_that_a_caller_went_to_a_provider(read, host, provider):
-    [row] = read(line("chat llama", CHAT | {"gen_ai.provider.name": "anthropic", "server.address": host}, kind=3))
-    assert row.get("provider") == provider
 
 
 @pytest.mark.parametrize(
     ("wrapped", "bare"),
     [("chatcmpl-x-0", "x-0"), ("cmpl-x-0", "x"), ("cmpl-x-1", "x-1"), ("cmpl-x", "x"), ("x", "x")],
 )
-def test_request_ids_lose_vllms_wrapping(wrapped, bare):
-    assert bare_request_id(wrapped) == bare
+def test_request_ids_lose_vllms_wrapping_as_in_a_gateways_log(read, wrapped, bare):
+    [row] = read(line("llm_request", {"gen_ai.request.id": wrapped}))
+    assert row["request_id"] == bare_request_id(wrapped) == bare
 
 
-def test_holds_come_from_attributes_and_from_vllms_loading_span(read):
+def test_holds_come_from_attributes_and_from_vllms_loading_span(home):
     guess = {"goodspend.kind": "prewarm", "goodspend.pod": "llm-1", "goodspend.result": "expired"}
-    declared, loading = read(
-        line("guess", guess, {"k8s.pod.name": "agent-0"}) + line("Overall Loading", {}, span_id="0b"), "holds"
-    )
+    text = line("guess", guess, {"k8s.pod.name": "agent-0"}) + line("Overall Loading", {}, span_id="0b")
+    declared, loading = rows_of(read_file(saved(home, text), "holds", Settings(timezone="Asia/Tokyo")))
     assert (declared["pod"], declared["result"], declared["end"]) == ("llm-1", "expired", at(2))
     assert (loading["pod"], loading["kind"], loading["derived"]) == ("llm-0", "load", True)
 
@@ -225,13 +196,124 @@ def test_only_the_last_line_may_be_cut(read):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        (line("GET /", {}), "no inference request"),
-        (line("llm_request", VLLM, {}), "k8s.pod.name"),
-        (line("llm_request", VLLM, startTimeUnixNano="noon"), "not laid out"),
+        ('{"resourceMetrics": []}', "holds no spans"),
+        (line("llm_request", VLLM, startTimeUnixNano="noon"), "span 1: its times"),
+        (line("llm_request", VLLM, endTimeUnixNano=5), "span 1: it ends before"),
+        (line("llm_request", VLLM, spanId=""), "no spanId"),
+        (line("GET /", {}) + line("chat", CHAT | {"gen_ai.usage.input_tokens": "many"}), "span 2: a count of tokens"),
+        (line("chat", CHAT | {"gen_ai.usage.cost": "free"}), "its cost"),
+        (line("chat", CHAT | {"team": "x" * 4001}), "longer than the limit"),
         ('{"resourceSpans": [7]}', "not laid out"),
+        ('{"resourceSpans": [7]}\n' * 2, "not laid out"),
     ],
-    ids=["other spans", "no pod", "bad time", "bad shape"],
+    ids=["metrics", "bad start", "bad end", "no id", "bad count", "bad cost", "long name", "bad shape", "bad lines"],
 )
-def test_refusals_say_what_is_missing(read, text, said):
+def test_refusals_say_what_is_wrong(read, text, said):
     with pytest.raises(Refused, match=said):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"), [(line("GET /", {}), "none of its spans"), (line("llm_request", VLLM, {}), "k8s.pod.name")]
+)
+def test_a_part_of_a_trace_is_stored_with_a_warning(home, text, said):
+    [warning] = read_file(saved(home, text), "requests", Settings()).warnings
+    assert said in warning
+
+
+def test_flags_set_a_column_and_leave_traces_out(home):
+    other = TRACE.replace("ff", "ee").replace("search", "test")
+    options = ReadOptions(set={"pod": "llm-9"}, leave_out={"team": ["Test"]})
+    batch = read_file(saved(home, TRACE + other), "requests", Settings(), options)
+    assert picked(derived(home, batches=[batch]), "pod", "team") == [("llm-9", "search")]
+
+
+def test_a_decoded_request_keeps_no_prompt_and_gives_the_same_call(home):
+    said = {"gen_ai.input.messages": "my secret", "metadata": '{"team": "search", "question": "my secret"}'}
+    request = json.loads(line("chat", CHAT | said, events=[{"name": "my secret"}], status={"message": "my secret"}))
+    kept = list(span_documents([request], Settings()))
+    assert "secret" not in json.dumps(kept)
+    batch = read_documents(kept, "push", Settings()).accepted(False)
+    assert derived(home, batches=[batch]) == derived(home, json.dumps(request))
+    assert picked(rows_of(batch), "team", "input_tokens") == [("search", 120)]
+
+
+USAGE = {"input": 100, "input_cached_tokens": 50, "output": 10, "output_reasoning_tokens": 20, "total": 180}
+OBSERVATIONS = [
+    {"id": "a", "traceId": "t-1", "type": "AGENT", "name": "helper", "startTime": "2026-11-02T12:00:00.000Z"}
+    | {"parentObservationId": None, "metadata": {"team": "search"}, "input": "my secret", "totalCost": 0},
+    {"id": "g", "traceId": "t-1", "type": "GENERATION", "name": "chat", "startTime": "2026-11-02T12:00:01.000Z"}
+    | {"parentObservationId": "a", "endTime": "2026-11-02T12:00:03.000Z", "model": "big", "usageDetails": USAGE}
+    | {"costDetails": {"input": 0.2, "total": 0.25}, "level": "DEFAULT", "team_id": None},
+]
+
+
+def as_csv(rows):
+    writer = csv.DictWriter(text := io.StringIO(), {**rows[0], **rows[1]})
+    writer.writeheader()
+    writer.writerows({k: json.dumps(v) if isinstance(v, dict) else v for k, v in row.items()} for row in rows)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps({"trace": {"id": "t-1", "input": "x" * 70_000}, "observations": OBSERVATIONS}, indent=1),
+        json.dumps({"id": "t-1", "htmlPath": "/t-1", "observations": OBSERVATIONS}),
+        json.dumps({"data": OBSERVATIONS, "meta": {"page": 1}}),
+        "\n".join(map(json.dumps, OBSERVATIONS)),
+        as_csv(OBSERVATIONS),
+    ],
+    ids=["download", "the API's trace", "the API's page", "JSON Lines", "CSV"],
+)
+def test_langfuses_observations_are_spans(home, text):
+    columns = ("task_id", "team", "model", "input_tokens", "cached_input_tokens", "output_tokens", "cost", "end")
+    assert picked(derived(home, text), *columns) == [
+        ("t-1", "search", "big", 150, 50, 30, Decimal("0.25"), at(seconds=3))
+    ]
+
+
+def logged(second, kind, message, **other):
+    line = {"parentUuid": None, "sessionId": "s1", "gitBranch": "fix-login", "type": kind, "message": message}
+    return json.dumps(line | {"timestamp": f"2026-11-02T12:00:{second:02}.000Z"} | other) + "\n"
+
+
+def answer(output_tokens, *content, model="claude-big"):
+    usage = {"input_tokens": 5, "cache_read_input_tokens": 3, "cache_creation_input_tokens": 1}
+    return {"id": "msg_1", "model": model, "content": content, "usage": usage | {"output_tokens": output_tokens}}
+
+
+CLAUDE = ("task_id", "session_id", "fallback_provider", "input_tokens", "cache_write_tokens", "output_tokens", "cost")
+
+
+def test_claude_codes_session_log_counts_each_response_once(home):
+    session = (
+        '{"type": "summary", "summary": "my secret"}\n'
+        + logged(0, "user", {"content": "my secret"})
+        + logged(1, "assistant", answer(1, {"type": "text"}), requestId="req_1")
+        + logged(2, "assistant", answer(70, {"type": "tool_use", "id": "u1", "name": "Bash"}), requestId="req_1")
+        + logged(9, "user", {"content": [{"type": "tool_result", "tool_use_id": "u1", "is_error": True}]})
+        + logged(10, "assistant", answer(0, model="<synthetic>"))
+    )
+    resumed = session.replace('"s1"', '"s2"') + logged(20, "assistant", answer(8), requestId="req_2", gitBranch="HEAD")
+    assert picked(derived(home, session, resumed), *CLAUDE) == [
+        ("fix-login", "s2", "anthropic", 9, 1, 70, None),
+        ("s1", "s1", "anthropic", 9, 1, 8, None),
+    ]
+    steps = derived(home, session, table="steps")
+    assert picked(steps, "step", "start", "end", "has_failed") == [("Bash", at(seconds=2), at(seconds=9), True)]
+
+
+def test_claude_codes_log_events_are_calls(home):
+    said = {"session.id": "s1", "model": "claude-big", "cost_usd": 0.5, "duration_ms": 2000, "request_id": "req_1"}
+    said |= {"input_tokens": 5, "cache_read_tokens": 3, "cache_creation_tokens": 1, "output_tokens": 70}
+    nanos = str(int(at(1).replace(tzinfo=UTC).timestamp()) * 10**9)
+    records = [
+        {"timeUnixNano": nanos, "body": {"stringValue": name}, "attributes": listed(said)}
+        for name in ("claude_code.api_request", "claude_code.user_prompt", "api_request")
+    ]
+    group = {"resource": {"attributes": listed({"git.branch": "fix"})}, "scopeLogs": [{"logRecords": records}]}
+    text = json.dumps({"resourceLogs": [group]}) + "\n"
+    for content in (text, text * 2):
+        rows = derived(home, content)
+        assert picked(rows, *CLAUDE, "start") == [("fix", "s1", "anthropic", 9, 1, 70, 0.5, at(seconds=58))]

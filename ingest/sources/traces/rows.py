@@ -1,0 +1,154 @@
+"""From OTLP JSON Lines to checked rows of raw.spans, or to records of holds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, timedelta
+from pathlib import Path
+
+import duckdb
+
+from ingest.files import limits
+from ingest.files.batches import batch_of
+from ingest.files.documents import numbered_lines
+from ingest.files.options import ReadOptions
+from ingest.files.reading import Reading
+from ingest.files.scratch import scratch_file
+from ingest.files.workspace import workspace, write_parquet
+from ingest.sources.extent import Extent, PartReading
+from ingest.sources.providers import provider_of_span
+from ingest.sources.traces.attributes import OWN_COLUMNS, select_spans
+from ingest.sources.traces.documents import bad_shape
+from ingest.sources.traces.gateway import count_lost_calls, create_gateway_calls
+from models.core import sql
+from models.core.currencies import currency_codes
+from models.core.days import now
+from models.core.errors import Flag, Message, Refused
+from models.core.kinds import KINDS
+from models.core.settings import Settings
+from models.core.sql import Connection, literal
+from models.core.sql.setting_tables import select_rows
+
+_WIDE_ROWS = "use_tmp_file false, row_group_size 16384, dictionary_size_limit 1000, write_bloom_filter false"
+_PLACE = ("pod", "namespace", "cluster", "workload")
+_OF_A_TRACE = ("team", "service", "task_id", "session_id", "customer")
+_LOST = (
+    "LiteLLM traced calls without their model or tokens ({:,}), which were left out. "
+    "Set USE_OTEL_LITELLM_REQUEST_SPAN=true where it runs. Until then, the file's calls count, but it covers no time."
+)
+_NOWHERE = Message(
+    "the engine's spans do not say where they ran. Add k8s.pod.name to its OTEL_RESOURCE_ATTRIBUTES.",
+    Flag("set pod=NAME", "Or name the pod <how>."),
+)
+_NO_CALLS = "none of its spans records a model call. They count once the rest of their traces is loaded."
+
+
+def read_spans(files: list[Path], name: str, digest: str, settings: Settings, options: ReadOptions) -> Reading:
+    """The batch's kind is `requests`, and its rows are spans."""
+    with _flattened(files, name, settings, options) as con:
+        warnings: list[str] = []
+        create_gateway_calls(con, settings, warnings)
+        _create_servers(con, settings)
+        sql.execute(con, f"create view typed as {_sql('typed')}", _limits(settings))
+        kept = _kept(options, name)
+        good, rows = write_parquet(con, f"select * exclude (row, reason) from typed where reason is null and {kept}")
+        batch = replace(batch_of("requests", good, name, digest, options, settings), holds_spans=True)
+        reading = Reading(batch, rows, place="span", warnings=warnings + _warnings(con, good) if rows else [])
+        if con.execute("select count(*) from flat").fetchall()[0][0] > rows:
+            bad = 'select row, reason, trace_id, span_id, start, "end" from typed where reason is not null order by row'
+            reading.bad_file, reading.bad = write_parquet(con, bad)
+        lost = count_lost_calls(con)
+    return PartReading.of(reading, Extent(_LOST.format(lost))) if lost else reading
+
+
+def hold_records(files: list[Path], name: str, settings: Settings) -> Iterator[dict[str, object]]:
+    """A hold is a span with `goodspend.kind`, or the one in which vLLM loads its model."""
+    with _flattened(files, name, settings, ReadOptions()) as con:
+        for span in sql.fetch(con.execute("from flat where own_kind is not null or name = 'Overall Loading'")):
+            record = {"hold_id": f"{span['trace_id']}-{span['span_id']}"}
+            record |= {end: span[end] and span[end].replace(tzinfo=UTC) for end in ("start", "end")}
+            if span["own_kind"]:
+                own = {column.name: span[f"own_{column.name}"] for column in KINDS["holds"].columns}
+                yield record | {column: value for column, value in own.items() if value is not None}
+            else:
+                yield record | {column: span[column] for column in _PLACE} | {"kind": "load", "derived": True}
+
+
+@contextmanager
+def _flattened(files: list[Path], name: str, settings: Settings, options: ReadOptions) -> Iterator[Connection]:
+    """A session with the view `flat`. `--set` stands for an attribute `goodspend.COLUMN` on every span."""
+    if unknown := sorted(options.set.keys() - OWN_COLUMNS):
+        raise Refused(f"{name}: requests have no column {unknown[0]!r} to set.")
+    with workspace(settings.zone) as con:
+        con.execute(_sql("macros"))
+        flat = scratch_file(".parquet")
+        try:
+            con.execute(f"copy ({select_spans(files, settings)}) to {literal(flat)} ({_WIDE_ROWS})")
+        except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
+            raise _unreadable(name, files, error) from None
+        constants = ", ".join(f"{literal(value)} as own_{column}" for column, value in options.set.items())
+        replaced = f"replace ({constants})" if constants else ""
+        con.execute(
+            f"create view flat as select * {replaced} from read_parquet({literal(flat)}, file_row_number = true)"
+        )
+        yield con
+
+
+def _unreadable(name: str, files: list[Path], error: duckdb.Error) -> Refused:
+    """DuckDB's message can quote a prompt, and its line numbers are not exact, so the line is looked for."""
+    if "Malformed JSON" in str(error):
+        for _ in numbered_lines(files[0], name):
+            pass
+    return bad_shape(name)
+
+
+def _create_servers(con: Connection, settings: Settings) -> None:
+    """Who answered is decided once for each host, provider and model."""
+    found = con.execute(
+        "select distinct host, provider, coalesce(model, response_model) as name, cost is null as lacks_cost,"
+        " hash(host, provider, coalesce(model, response_model), cost is null) from flat"
+    ).fetchall()
+    columns = {"server": "ubigint", "certain_provider": "varchar", "likely_provider": "varchar"}
+    rows = [
+        dict(
+            zip(
+                columns, (key, *provider_of_span(host or "", named or "", model or "", not free, settings)), strict=True
+            )
+        )
+        for host, named, model, free, key in found
+    ]
+    con.execute(f"create table servers as {select_rows(rows, columns)}")
+
+
+def _limits(settings: Settings) -> dict[str, object]:
+    return {
+        "latest": now() + timedelta(settings.limits.days_ahead),
+        "request_days": settings.limits.request_days,
+        "currencies": sorted(currency_codes()),
+        "handlings": next(one.choices for one in KINDS["requests"].columns if one.name == "handled_as"),
+        "longest": limits.STORED_CHARACTERS,
+    }
+
+
+def _kept(options: ReadOptions, name: str) -> str:
+    """`--leave-out` drops the spans with a value, or their whole traces if spans hand that column down."""
+    conditions = ["true"]
+    for column, values in options.leave_out.items():
+        if column not in (*_OF_A_TRACE, *_PLACE, "model", "provider", "status"):
+            raise Refused(f"{name} has no column {column!r} to leave spans out by.")
+        matches = f"coalesce(lower({column}) in {literal([value.strip().lower() for value in values])}, false)"
+        whole = f"trace_id in (select trace_id from typed where {matches})"
+        conditions.append(f"not {whole if column in _OF_A_TRACE else matches}")
+    return " and ".join(conditions)
+
+
+def _warnings(con: Connection, spans: Path) -> list[str]:
+    [(has_calls, has_placeless)] = con.execute(
+        "select bool_or(role in ('call', 'gateway', 'engine') or coalesce(input_tokens, cost) is not null),"
+        f" bool_or(role = 'engine' and coalesce(pod, workload) is null) from read_parquet({literal(spans)})"
+    ).fetchall()
+    return [text for text, applies in ((_NO_CALLS, not has_calls), (_NOWHERE, has_placeless)) if applies]
+
+
+def _sql(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")

@@ -1,0 +1,62 @@
+"""Derives calls and steps from stored spans. Each file in `calls` is one SELECT that the later ones can read.
+
+A trace is always derived from all of its stored spans, so it does not matter how they were split among loads.
+"""
+
+from models.core import sql
+from models.core.errors import Refused, Setting
+from models.core.kinds import Kind
+from models.core.settings.limits import Limits
+from models.core.sql import Connection
+
+SPANS = Kind("spans", (), key=("trace_id", "span_id"), span=("start", '"end"'))
+
+
+def holds_spans(con: Connection, load_id: int) -> bool:
+    return bool(con.execute("from raw.spans where load_id = ? limit 1", [load_id]).fetchall())
+
+
+def add_calls(con: Connection, load_id: int, name: str, limits: Limits) -> None:
+    """After a load's spans are stored."""
+    _note_traces(con, load_id)
+    _derive(con, limits, name)
+
+
+def remove_spans(con: Connection, load_id: int) -> None:
+    _note_traces(con, load_id)
+    con.execute("delete from raw.spans where load_id = ?", [load_id])
+    _derive(con, None, "")
+
+
+def _note_traces(con: Connection, load_id: int) -> None:
+    traces = f"select distinct trace_id from raw.spans where load_id = {load_id}"
+    con.execute(f"create or replace temp table changed_traces as {traces}")
+
+
+def _derive(con: Connection, limits: Limits | None, name: str) -> None:
+    """An undo has no limits: what remains was accepted before."""
+    tables = ["changed_traces"]
+    for step in sql.names_in("warehouse/calls"):
+        tables.append(table := step.rpartition("/")[2].partition("_")[2])
+        parameters = {"trace_depth": limits.trace_depth if limits else 2**31 - 1}
+        sql.execute(con, f"create or replace temp table {table} as {sql.text(step)}", parameters)
+        if limits and table == "span_tree":
+            _check_traces(con, limits, name)
+    con.execute(sql.text("warehouse/replace_calls"))
+    con.execute(";".join(f"drop table temp.{table}" for table in tables))
+
+
+def _check_traces(con: Connection, limits: Limits, name: str) -> None:
+    for fault in sql.rows(con, "warehouse/trace_faults", trace_spans=limits.trace_spans):
+        trace = f"{name}: trace {fault['trace_id']}"
+        if fault["spans"] > limits.trace_spans:
+            raise Refused(
+                f"{trace} would have {fault['spans']:,} spans, and the limit is {limits.trace_spans:,}.",
+                Setting("limits", "Start a trace for each task, or raise trace_spans <how>."),
+            )
+        if fault["depth"] == limits.trace_depth:
+            raise Refused(
+                f"{trace} would be nested over {limits.trace_depth:,} spans deep.",
+                Setting("limits", "Check that each span ends its context, or raise trace_depth <how>."),
+            )
+        raise Refused(f"{trace} has spans whose parents form a loop. Correct their parent ids, or leave the trace out.")
