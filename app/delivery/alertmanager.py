@@ -3,20 +3,21 @@
 from datetime import UTC, datetime, timedelta
 
 import requests
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import HTTPAdapter
 
-from app.delivery.message import Message
+from app.delivery import http_policy
+from app.delivery.message import Message, RateLimited
 from models.core.errors import Refused
 
 FIRES_FOR = timedelta(days=1)
 """An alert is sent once, and Alertmanager would resolve one without an end after five minutes."""
 _SCHEMES = ("http://", "https://")
 _PATH = "/api/v2/alerts"
-_RETRY = Retry(3, backoff_factor=0.5, allowed_methods=None, status_forcelist=(429, 502, 503), raise_on_status=False)
+_RETRY = http_policy.retry(3, wait_s=0.5)
 
 
 class AlertmanagerSender:
-    takes_attachments = False
+    takes_attachments = combines = False
 
     def __init__(self, url: str, variable: str) -> None:
         if not url.startswith(_SCHEMES):
@@ -37,8 +38,11 @@ class AlertmanagerSender:
             with requests.Session() as session:
                 for scheme in _SCHEMES:
                     session.mount(scheme, HTTPAdapter(max_retries=_RETRY))
-                status = session.post(self._url, json=[alert], timeout=15, allow_redirects=False).status_code
+                answer = session.post(
+                    self._url, json=[alert], timeout=(15, http_policy.TIMEOUT_S), allow_redirects=False
+                )
         except (OSError, ValueError):  # their words can quote the address, with its password
             raise Refused("Alertmanager could not be reached. Check its address, and that it is up.") from None
-        if status != 200:
-            raise Refused(f"Alertmanager answered {status}. Check its address and login, and its log.")
+        if (status := answer.status_code) != 200:
+            kind = RateLimited if status == 429 else Refused
+            raise kind(f"Alertmanager answered {status}. Check its address and login, and its log.")

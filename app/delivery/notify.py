@@ -28,9 +28,9 @@ def notify(home: Home, only: str | None = None, *, dry_run: bool = False) -> lis
             record = [row for row in deliveries(snapshot) if row["channel"] == name]
             visible = snapshot if channel.teams is None else snapshot.for_teams(frozenset(channel.teams))
             messages = [of_alert(key, alert) for key, alert in alerts_due(visible, channel, record)]
-            rows += post(home, name, channel, messages, dry_run=dry_run)
             if channel.digest:
-                rows += post(home, name, channel, [*_digests_due(snapshot, channel, record)], dry_run=dry_run)
+                messages += _digests_due(snapshot, channel, record)
+            rows += post(home, name, channel, messages, dry_run=dry_run)
     return rows
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from app.delivery.message import Message, Sender
+from app.delivery.message import Message, RateLimited, Sender, batches, combined
 from ingest.remote.secrets import secret_of
 from models.alerts.outbox import Delivery
 from models.core.days import now
@@ -32,16 +32,16 @@ def post(home: Home, name: str, channel: Channel, messages: Sequence[Message], *
 
     record(home, [row_of(home, name, message, "sending") for message in messages])
     rows, failures = [], 0
-    for message in messages:
+    for batch in batches(messages) if sender and sender.combines else ([message] for message in messages):
         if sender is None or failures >= _FAILURES_IN_A_ROW:
             break
         try:
-            sender.send(message)
+            sender.send(combined(batch))
             fault, failures = None, 0
         except Refused as refusal:
-            fault, failures = str(refusal), failures + 1
-        rows.append(row_of(home, name, message, "failed" if fault else "sent", fault))
-        record(home, rows[-1:])
+            fault, failures = str(refusal), _FAILURES_IN_A_ROW if isinstance(refusal, RateLimited) else failures + 1
+        rows += [row_of(home, name, message, "failed" if fault else "sent", fault) for message in batch]
+        record(home, rows[-len(batch) :])
     if untried := [row_of(home, name, message, "failed", fault) for message in messages[len(rows) :]]:
         record(home, untried)
     return rows + untried

@@ -22,13 +22,19 @@ class Webhook:
 
     accepted = 200
     per_second = 1000
+    retry_after = "1"
 
     def __init__(self):
+        self.paths = []
         self.received, self.statuses, self.refusals = [], [], []
         self._times = []
 
     def refuses(self, _body, _payload):
         return None
+
+    def body_for(self, status):
+        """Some servers quote the secret back."""
+        return "ok" if status < 300 else f"no to {self.paths[-1]}"
 
     def answer(self, body):
         payload = json.loads(body)
@@ -73,12 +79,13 @@ def listening(webhook, certificate=None):
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
+            webhook.paths.append(self.path)
             status = webhook.answer(self.rfile.read(int(self.headers["Content-Length"])))
-            body = b"ok" if status < 300 else f"no to {self.path}".encode()  # some servers quote the secret back
+            body = webhook.body_for(status).encode()
             self.send_response(status)
             self.send_header("Content-Length", str(len(body)))
             if status == 429:
-                self.send_header("Retry-After", "1")
+                self.send_header("Retry-After", webhook.retry_after)
             self.end_headers()
             self.wfile.write(body)
 
