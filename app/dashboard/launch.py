@@ -42,6 +42,7 @@ def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK,
     access = home.settings().access
     refuse_if_exposed(access, address, is_open)
     refuse_if_taken(address, port)
+    home.make_private()  # the demo has a home of its own
 
     import streamlit as st
     from starlette.middleware import Middleware
