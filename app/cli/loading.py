@@ -1,13 +1,15 @@
-"""`load`, `loads` and `undo`."""
+"""`load`, `loads`, `undo` and `sweep`."""
 
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from app.cli.options import FirstDay, Format, LastDay, OutputFormat, filters_of, home_of
-from app.cli.output import note, show
-from models.core.errors import Refused
+from app.cli.declaration import command
+from app.cli.output import OutputFormat, note, show
+from app.reports.parameters import FILTERS, Param, Period, filters_of
+from models.core.errors import InvalidParameter, Refused
 from models.core.kinds import KINDS
 
 if TYPE_CHECKING:
@@ -16,82 +18,63 @@ if TYPE_CHECKING:
     from models.warehouse.batch import Batch
 
 commands = typer.Typer()
-_MOST_SERVICES_NAMED = 10
+_MAX_SERVICES_NAMED = 10
 
 
-def _text(metavar: str, help_: str, *names: str) -> object:
-    return typer.Option(*names, metavar=metavar, help=help_)
-
-
-@commands.command()
+@command(commands)
 def load(
-    context: typer.Context,
-    kind: Annotated[str, typer.Argument(metavar="KIND", help=f"One of: {', '.join(KINDS)}.")],
-    files: Annotated[
-        list[Path],
-        typer.Argument(metavar="FILE...", help="The files, which may be compressed.", readable=False),
-    ],
+    home: "Home",
+    filters: Period,
+    kind: Annotated[str, Param(f"One of: {', '.join(KINDS)}.", "KIND", positional=True)],
+    files: Annotated[list[Path], Param("The files, which may be compressed.", "FILE...", positional=True)],
     source: Annotated[
-        str, _text("NAME", "Where the rows come from; daily counts replace only their own source's.")
+        str, Param("Where the rows come from; daily counts replace only their own source's.", "NAME")
     ] = "files",
-    first: FirstDay = None,
-    last: LastDay = None,
     columns: Annotated[
-        list[str] | None, _text("OURS=THEIRS", "The file's column for one of ours; may be repeated.", "--map")
+        list[str] | None, Param("The file's column for one of ours; may be repeated.", "OURS=THEIRS", "map")
     ] = None,
     constants: Annotated[
-        list[str] | None, _text("COLUMN=VALUE", "One value for every row; may be repeated.", "--set")
+        list[str] | None, Param("One value for every row; may be repeated.", "COLUMN=VALUE", "set")
     ] = None,
     values: Annotated[
-        list[str] | None,
-        _text("THEIRS=OURS", "What a word means, as in Good=pass; may be repeated.", "--value"),
+        list[str] | None, Param("What a word means, as in Good=pass; may be repeated.", "THEIRS=OURS", "value")
     ] = None,
     leave_out: Annotated[
-        list[str] | None,
-        _text("COLUMN=VALUE", "Rows that do not count, as in Status=spam; may be repeated.", "--leave-out"),
+        list[str] | None, Param("Rows that do not count, as in Status=spam; may be repeated.", "COLUMN=VALUE")
     ] = None,
-    timezone: Annotated[
-        str | None, _text("ZONE", "The zone of times that have none; else the settings'.", "--timezone")
-    ] = None,
-    dates: Annotated[Literal["day-first", "month-first"] | None, typer.Option(help="How to read 02/11/2026.")] = None,
-    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The decimal mark, for 1,234.")] = None,
+    timezone: Annotated[str | None, Param("The zone of times that have none; else the settings'.", "ZONE")] = None,
+    dates: Annotated[Literal["day-first", "month-first"] | None, Param("How to read 02/11/2026.")] = None,
+    decimal: Annotated[Literal["point", "comma"] | None, Param("The decimal mark, for 1,234.")] = None,
     repeated_hour: Annotated[
-        Literal["first", "second"] | None, typer.Option(help="Which is meant when the clocks go back.")
+        Literal["first", "second"] | None, Param("Which is meant when the clocks go back.")
     ] = None,
-    encoding: Annotated[str | None, _text("NAME", "If not UTF-8, UTF-16 or Windows-1252.")] = None,
-    sheet: Annotated[str | None, _text("NAME", "The sheet of a workbook.")] = None,
-    score: Annotated[str | None, _text("NAME", "The scorer that decides, in a log that has several.")] = None,
-    saved: Annotated[str | None, _text("NAME", "Use the mapping saved as [imports.NAME].", "--import")] = None,
-    save_import: Annotated[str | None, _text("NAME", "Save these flags as [imports.NAME].")] = None,
-    skip_bad_rows: Annotated[
-        bool, typer.Option("--skip-bad-rows", help="Load the good rows even if some are bad.")
-    ] = False,
-    bad_rows: Annotated[Path | None, _text("FILE", "Write the bad rows here as CSV, with numbers and reasons.")] = None,
+    encoding: Annotated[str | None, Param("If not UTF-8, UTF-16 or Windows-1252.", "NAME")] = None,
+    sheet: Annotated[str | None, Param("The sheet of a workbook.", "NAME")] = None,
+    score: Annotated[str | None, Param("The scorer that decides, in a log that has several.", "NAME")] = None,
+    saved: Annotated[str | None, Param("Use the mapping saved as [imports.NAME].", "NAME", "import")] = None,
+    save_import: Annotated[str | None, Param("Save these flags as [imports.NAME].", "NAME")] = None,
+    skip_bad_rows: Annotated[bool, Param("Load the good rows even if some are bad.")] = False,
+    bad_rows: Annotated[Path | None, Param("Write the bad rows here as CSV, with numbers and reasons.", "FILE")] = None,
     replace: Annotated[
-        bool,
-        typer.Option("--replace", help="Replace a FOCUS bill or a day's counts; let allocations cut a stored window."),
+        bool, Param("Replace a FOCUS bill or a day's counts; let allocations cut a stored window.")
     ] = False,
     add: Annotated[
-        bool,
-        typer.Option("--add", help="Add to stored invoices or a day's counts; load a cluster that has another's pods."),
+        bool, Param("Add to stored invoices or a day's counts; load a cluster that has another's pods.")
     ] = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Say what would be added and replaced; store nothing.")
-    ] = False,
+    dry_run: Annotated[bool, Param("Say what would be added and replaced; store nothing.")] = False,
 ) -> None:
     """Load files, then build and publish: all of them, or none.
 
     --from and --to say which days the files cover, so that a day without rows counts as a quiet one.
     """
     if kind not in KINDS:
-        raise typer.BadParameter(f"{kind!r} is not one of {', '.join(KINDS)}.", param_hint="KIND")
+        raise InvalidParameter(None, f"{kind!r} is not one of {', '.join(KINDS)}.")
     if bad_rows and bad_rows.resolve() in [file.resolve() for file in files]:
-        raise typer.BadParameter("that would overwrite a file that is being loaded.", param_hint="--bad-rows")
+        raise InvalidParameter("bad-rows", "that would overwrite a file that is being loaded.")
     if add and kind not in ("outcomes", "invoices", "allocations"):
-        raise typer.BadParameter("it is for outcomes, invoices and allocations only.", param_hint="--add")
+        raise InvalidParameter("add", "it is for outcomes, invoices and allocations only.")
     if add and replace and kind != "allocations":
-        raise typer.BadParameter("it cannot go with --replace.", param_hint="--add")
-    period = filters_of(first, last)
+        raise InvalidParameter("add", "it cannot go with --replace.")
 
     from ingest.files.opened import Opened
     from ingest.files.parts import with_parts_joined
@@ -99,12 +82,11 @@ def load(
     from ingest.sources.extent import together
     from models.operations import writer
 
-    home = home_of(context)
     settings = home.settings()
     options = ReadOptions(
         source=source,
-        first_day=period.first_day,
-        last_day=period.last_day,
+        first_day=filters.first_day,
+        last_day=filters.last_day,
         replace=replace,
         add=add,
         map=_pairs(columns, "--map"),
@@ -149,47 +131,71 @@ def load(
         _warn_of_services_without_cost(home, batches)
 
 
-@commands.command()
+@command(commands)
 def loads(
-    context: typer.Context,
-    with_undone: Annotated[bool, typer.Option("--all", help="List undone loads too.")] = False,
-    last: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Only the newest N. By default 200 in a table, else all.")
-    ] = None,
-    output: OutputFormat = Format.table,
+    home: "Home",
+    with_undone: Annotated[bool, Param("List undone loads too.", name="all")] = False,
+    last: Annotated[int | None, Param("Only the newest N. By default 200 in a table, else all.", "N", min=1)] = None,
+    output: OutputFormat = "table",
 ) -> None:
     """List the loads, oldest first."""
     from models.operations.history import list_loads
 
     columns = ["id", "kind", "source", "name", "rows", "replaced", "loaded_at", "loaded_by"]
-    default = 200 if output is Format.table else None
-    rows = list_loads(home_of(context), with_undone=with_undone, last=last or default)
+    default = 200 if output == "table" else None
+    rows = list_loads(home, with_undone=with_undone, last=last or default)
     show(rows, output, [*columns, "undone_at"] if with_undone else columns)
     if not last and len(rows) == default:
         note(f"These are the newest {default}. Pass --last N for more, or --format csv for all.")
 
 
-@commands.command()
+@command(commands)
 def undo(
-    context: typer.Context,
-    load_id: Annotated[int, typer.Argument(metavar="ID", help="The load's id, from `goodspend loads`.")],
+    home: "Home", load_id: Annotated[int, Param("The load's id, from `goodspend loads`.", "ID", positional=True)]
 ) -> None:
     """Take a load back, as if it had never been made."""
     from models.operations import writer
 
-    receipt = writer.undo(home_of(context), load_id)
+    receipt = writer.undo(home, load_id)
     print(f"Undid load {receipt.id}: {receipt.name}, {receipt.kind}: {receipt.rows:,} rows taken back.")
+
+
+@command(commands)
+def sweep(
+    home: "Home",
+    logs: Annotated[str, Param("A Parquet file, folder or pattern that Spark can read.", positional=True)],
+    first: Annotated[date, FILTERS["first"]],
+    last: Annotated[date, FILTERS["last"]],
+    master: Annotated[str | None, Param("Spark's master URL; else Spark's own default.")] = None,
+    tasks: Annotated[
+        bool, Param("Bring back each request that names a task, for the cost of each task.", name="tasks/--no-tasks")
+    ] = True,
+) -> None:
+    """Sweep request logs on Apache Spark, and load only the shares. For logs too large for one machine."""
+    filters_of(first, last)
+    try:
+        from pyspark.errors import PySparkException
+
+        from models.operations.spark import sweep as on_spark
+    except ModuleNotFoundError as error:
+        raise Refused(f"{error.name} is not installed. Install Goodspend with its `spark` extra.") from None
+    try:
+        receipts = on_spark.sweep(home, on_spark.session(master), logs, first, last, tasks)
+    except PySparkException as error:
+        cause = str(error).splitlines()[0]
+        raise Refused(f"Spark stopped: {cause} Nothing was loaded. Check Java, the master and the logs.") from None
+    print(*receipts, sep="\n")
 
 
 def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
     pairs: dict[str, str] = {}
     for pair in given or ():
         if "=" not in pair:
-            raise typer.BadParameter(f"{pair!r} needs an equals sign, as in NAME=VALUE.", param_hint=flag)
+            raise InvalidParameter(flag.removeprefix("--"), f"{pair!r} needs an equals sign, as in NAME=VALUE.")
         # Only the side that is theirs can hold an equals sign of its own.
         left, right = map(str.strip, pair.rsplit("=", 1) if flag == "--value" else pair.split("=", 1))
         if pairs.setdefault(left, right) != right:
-            raise typer.BadParameter(f"{left!r} is given twice.", param_hint=flag)
+            raise InvalidParameter(flag.removeprefix("--"), f"{left!r} is given twice.")
     return pairs
 
 
@@ -220,7 +226,7 @@ def _warn_of_services_without_cost(home: "Home", batches: list["Batch"]) -> None
 
     named = {name_key(service): service for batch in batches for service in services_of(batch)}
     unknown = services_without_cost(open_snapshot(home), list(named.values())[:1000])
-    for service, nearest in list(unknown.items())[:_MOST_SERVICES_NAMED]:
+    for service, nearest in list(unknown.items())[:_MAX_SERVICES_NAMED]:
         fix = "Load its allocations, or add this name to the aliases of the service that has the cost."
         if nearest:
             names = " or ".join(map(repr, nearest))

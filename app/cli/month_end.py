@@ -2,16 +2,20 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import typer
 
-from app.cli.options import Format, Month, as_option, home_of, snapshot_of
+from app.cli.declaration import as_option, command, home_of, snapshot_of
 from app.cli.output import note, show, takes_binary, write
 from app.cli.progress import ProgressBar
 from app.reports import REPORTS, statements
 from app.reports.declaration import with_parameters
+from app.reports.parameters import Month, Param
 from models.core.errors import InvalidParameter, Refused
+
+if TYPE_CHECKING:
+    from models.core.home import Home
 
 commands = typer.Typer()
 Form = Literal["table", "csv", "json", "xlsx", "html", "journal", "focus"]
@@ -36,7 +40,7 @@ def chargeback(
     if form == "xlsx" and not output and not takes_binary():
         raise InvalidParameter("format", "xlsx needs -o FILE.")
     arguments = REPORTS["chargeback"].parse(given)
-    result = statements.chargeback(snapshot_of(context), **arguments)
+    result = statements.chargeback(snapshot_of(home_of(context)), **arguments)
     if url:
         from ingest.statement_writer import write_statement
 
@@ -64,15 +68,11 @@ def _print(result: statements.Chargeback) -> None:
     statement, rows = result.statement, result.rows
     if result.detail:
         label = [column for column in statement.detail_columns if column.startswith(statements.LABEL)]
-        show(
-            rows,
-            Format.table,
-            ("team", *label, "cluster", "service", "workload", "family", "state", "corrects", "amount"),
-        )
+        show(rows, "table", ("team", *label, "cluster", "service", "workload", "family", "state", "corrects", "amount"))
         return
     blank = dict.fromkeys(statement.summary_columns, "")
     total = {**blank, next(iter(blank)): "Total", **statement.by_heading(), "total": statement.total}
-    show([*rows, total] if len(rows) > 1 else rows, Format.table)
+    show([*rows, total] if len(rows) > 1 else rows, "table")
 
 
 def _export(result: statements.Chargeback, form: str) -> bytes:
@@ -82,13 +82,11 @@ def _export(result: statements.Chargeback, form: str) -> bytes:
         return result.export(form, progress)
 
 
-@commands.command()
+@command(commands)
 def close(
-    context: typer.Context,
+    home: "Home",
     month: Month,
-    force: Annotated[
-        bool, typer.Option("--force", help="Close a month that is unfinished or has unbilled hours.")
-    ] = False,
+    force: Annotated[bool, Param("Close a month that is unfinished or has unbilled hours.")] = False,
 ) -> None:
     """Lock a month's statement.
 
@@ -96,21 +94,19 @@ def close(
     """
     from models.operations import closing
 
-    statement = closing.close(home_of(context), month, force=force)
+    statement = closing.close(home, month, force=force)
     print(
         f"Closed {month} as {statement.reference}: {statement.total:,} {statement.terms.currency}, "
         f"SHA-256 {statement.digest()}."
     )
 
 
-@commands.command()
+@command(commands)
 def reopen(
-    context: typer.Context,
-    month: Month,
-    reason: Annotated[str | None, typer.Option(help="Why; it is kept with the old statement.")] = None,
+    home: "Home", month: Month, reason: Annotated[str | None, Param("Why; it is kept with the old statement.")] = None
 ) -> None:
     """Open a closed month again, under today's settings. Its old statement stays on record."""
     from models.operations import closing
 
-    old = closing.reopen(home_of(context), month, reason)
+    old = closing.reopen(home, month, reason)
     print(f"Reopened {month}. {old.reference} stays on record; if it was posted, reverse its journal.")

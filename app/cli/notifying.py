@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.options import Format, OutputFormat, checked_month, home_of, snapshot_of
-from app.cli.output import note, show
-from models.core.errors import Refused
+from app.cli.declaration import command, snapshot_of
+from app.cli.output import OutputFormat, note, show
+from app.reports.parameters import Param, parse_month
+from models.core.errors import InvalidParameter, Refused
 
 if TYPE_CHECKING:
     from models.alerts.outbox import Delivery
@@ -17,38 +18,34 @@ commands = typer.Typer()
 _NO_CHANNELS = "No channel is set. Add [notify.NAME] with url_env to goodspend.toml."
 
 
-@commands.command()
+@command(commands)
 def notify(
-    context: typer.Context,
-    channel: Annotated[str | None, typer.Argument(metavar="[CHANNEL]", help="Only this [notify.NAME].")] = None,
-    test: Annotated[bool, typer.Option("--test", help="Send a test message, and nothing else.")] = False,
+    home: "Home",
+    channel: Annotated[str | None, Param("Only this [notify.NAME].", "[CHANNEL]", positional=True)] = None,
+    test: Annotated[bool, Param("Send a test message, and nothing else.")] = False,
     month: Annotated[
-        str | None,
-        typer.Option(
-            "--statements", metavar="YYYY-MM", callback=checked_month, help="Send each team its part of a closed month."
-        ),
+        str | None, Param("Send each team its part of a closed month.", "YYYY-MM", "statements", parse=parse_month)
     ] = None,
-    again: Annotated[bool, typer.Option("--again", help="With --statements, also those that were sent.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show who would get what, and send nothing.")] = False,
-    log: Annotated[bool, typer.Option("--log", help="List what was sent, and send nothing.")] = False,
-    output: OutputFormat = Format.table,
+    again: Annotated[bool, Param("With --statements, also those that were sent.")] = False,
+    dry_run: Annotated[bool, Param("Show who would get what, and send nothing.")] = False,
+    log: Annotated[bool, Param("List what was sent, and send nothing.")] = False,
+    output: OutputFormat = "table",
 ) -> None:
     """Send each channel the alerts of the bill's last 3 days, and the weekly digests, that it has not had.
 
     What could not be delivered is tried again on the next run, and the exit code is 1.
     """
     if sum(map(bool, (test, month, log))) > 1:
-        raise typer.BadParameter("Give only one of --test, --statements and --log.")
+        raise InvalidParameter(None, "Give only one of --test, --statements and --log.")
     if again and not month:
-        raise typer.BadParameter("It goes with --statements.", param_hint="--again")
+        raise InvalidParameter("again", "It goes with --statements.")
 
     from app.delivery import notify as delivery
     from models.alerts.outbox import Delivery, deliveries
     from models.core.rows import columns_of
 
-    home = home_of(context)
     if log:
-        rows = [row for row in deliveries(snapshot_of(context)) if channel in (None, row["channel"])]
+        rows = [row for row in deliveries(snapshot_of(home)) if channel in (None, row["channel"])]
     elif not home.settings().notify and (test or (month and not dry_run)):
         raise Refused(_NO_CHANNELS)
     elif test:
@@ -58,9 +55,9 @@ def notify(
     else:
         rows = delivery.notify(home, channel, dry_run=dry_run)
 
-    if rows or log or output is not Format.table:
-        for_people = ("tried_at",) * log + ("channel", "team", "title", *["attachments"] * bool(month), "status")
-        show(rows, output, for_people if output is Format.table else columns_of(Delivery))
+    if rows or log or output != "table":
+        table_columns = ("tried_at",) * log + ("channel", "team", "title", *["attachments"] * bool(month), "status")
+        show(rows, output, table_columns if output == "table" else columns_of(Delivery))
     else:
         note("Nothing new to send." if home.settings().notify else _NO_CHANNELS)
     if not log and not _succeeded(rows):
@@ -75,8 +72,8 @@ def notify_after_pull(home: "Home") -> bool:
 
     try:
         rows = delivery.notify(home)
-    except Refused as refusal:
-        note(f"Error: nothing more was sent. {refusal}")
+    except Refused as error:
+        note(f"Error: nothing more was sent. {error}")
         return False
     for row in rows:
         if row["status"] == "sent":

@@ -6,9 +6,14 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import chain, repeat
+from typing import Annotated, Literal
 
-from app.cli.options import Format
 from app.exports.plain import Rows, as_csv, as_json, iso
+from app.reports.parameters import Param
+
+Format = Literal["table", "csv", "json"]
+FORMAT = Param("How to print the result.", name="format")
+OutputFormat = Annotated[Format, FORMAT]
 
 
 def write(content: str | bytes) -> None:
@@ -24,9 +29,9 @@ def takes_binary() -> bool:
 
 def show(rows: Rows, output: Format, columns: Sequence[str] = ()) -> None:
     """`columns` narrows the table for people; CSV and JSON always carry every column."""
-    if output is Format.json:
+    if output == "json":
         write(as_json(rows))
-    elif output is Format.csv:
+    elif output == "csv":
         write(as_csv(rows, () if rows else columns))
     elif rows:
         _print_table(rows, columns or list(rows[0]))
@@ -37,14 +42,14 @@ def show(rows: Rows, output: Format, columns: Sequence[str] = ()) -> None:
 def show_pages(pages: Iterator[Rows], output: Format) -> None:
     """Like `show`, for more rows than memory holds. A table repeats its header on every page."""
     first = next(pages, [])
-    if output is Format.json and first:
+    if output == "json" and first:
         for before, page in zip(chain("[", repeat(",")), chain([first], pages), strict=False):
             write(before + as_json(page).removeprefix("[").removesuffix("\n]\n"))
         write("\n]\n")
         return
     show(first, output)
     for page in pages:
-        if output is Format.csv:
+        if output == "csv":
             write(as_csv(page).removeprefix(as_csv([], list(page[0]))))
         else:
             show(page, output)

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.cli.declaration import command
 from app.cli.notifying import notify_after_pull
-from app.cli.options import FirstDay, Format, LastDay, OutputFormat, filters_of, home_of
-from app.cli.output import note, show
-from app.cli.stopping import stopping_on_sigterm
-from models.core.errors import Refused
+from app.cli.output import Format, OutputFormat, note, show
+from app.cli.sigterm import stop_on_sigterm
+from app.reports.parameters import Param, Period
+from models.core.errors import InvalidParameter, Refused
 
 if TYPE_CHECKING:
     from ingest.remote.feed import Order
@@ -21,12 +22,12 @@ commands = typer.Typer()
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 
-@commands.command()
+@command(commands)
 def init(
-    context: typer.Context,
-    opencost: Annotated[str | None, typer.Option(metavar="URL", help="OpenCost's API, for a new file.")] = None,
-    prometheus: Annotated[str | None, typer.Option(metavar="URL", help="Prometheus, for a new file.")] = None,
-    output: OutputFormat = Format.table,
+    home: "Home",
+    opencost: Annotated[str | None, Param("OpenCost's API, for a new file.", "URL")] = None,
+    prometheus: Annotated[str | None, Param("Prometheus, for a new file.", "URL")] = None,
+    output: OutputFormat = "table",
 ) -> None:
     """Write a commented goodspend.toml, and test its connections.
 
@@ -37,7 +38,6 @@ def init(
     from ingest.pull.run import probe
     from models.core.settings.starter import write_starter
 
-    home = home_of(context)
     urls = {table: url for table, url in {"opencost": opencost, "prometheus": prometheus}.items() if url}
     is_new = write_starter(home.settings_file, urls)
     note(f"Wrote {home.settings_file}." if is_new else f"{home.settings_file} exists, and was left as it is.")
@@ -51,22 +51,18 @@ def init(
     note("Next: `goodspend pull`, then `goodspend serve`.")
 
 
-@commands.command()
+@command(commands)
 def pull(
-    context: typer.Context,
+    home: "Home",
+    filters: Period,
     source: Annotated[
-        str | None, typer.Argument(metavar="[SOURCE]", help="opencost, prometheus, or a name in [sources].")
+        str | None, Param("opencost, prometheus, or a name in [sources].", "[SOURCE]", positional=True)
     ] = None,
-    first: FirstDay = None,
-    last: LastDay = None,
-    every: Annotated[
-        str | None, typer.Option(metavar="TIME", help="Keep pulling at this interval, such as 15m or 1h.")
-    ] = None,
+    every: Annotated[str | None, Param("Keep pulling at this interval, such as 15m or 1h.", "TIME")] = None,
     replace: Annotated[
-        bool,
-        typer.Option("--replace", help="Drop any stored window that is cut; let a folder's files replace stored ones."),
+        bool, Param("Drop any stored window that is cut; let a folder's files replace stored ones.")
     ] = False,
-    output: OutputFormat = Format.table,
+    output: OutputFormat = "table",
 ) -> None:
     """Load what is new in the configured sources.
 
@@ -75,14 +71,14 @@ def pull(
     from their cursor. If one source fails the others are still loaded, and the exit code is 1.
     It ends with `notify`.
     """
-    days, interval_s = filters_of(first, last), _seconds(every) if every is not None else None
-    if interval_s and (last or replace):
-        raise typer.BadParameter("It cannot go with --to or --replace.", param_hint="--every")
+    interval_s = _seconds(every) if every is not None else None
+    if interval_s and (filters.last_day or replace):
+        raise InvalidParameter("every", "It cannot go with --to or --replace.")
 
     from ingest.remote.feed import Order
 
-    home, order = home_of(context), Order(days.first_day, days.last_day, replace)
-    with stopping_on_sigterm(exit_code=0 if interval_s else 143):
+    order = Order(filters.first_day, filters.last_day, replace)
+    with stop_on_sigterm(exit_code=0 if interval_s else 143):
         if interval_s:
             note(f"Pulling every {every}. Stop with Ctrl+C.")
             _keep_pulling(home, source, order, output, interval_s)
@@ -103,8 +99,8 @@ def _keep_pulling(home: "Home", source: str | None, order: "Order", output: Form
             if _pull_once(home, source, Order(backfill), output):
                 backfill = None
             notify_after_pull(home)
-        except Refused as refusal:  # the settings may be in mid-edit
-            note(f"Error: {refusal}")
+        except Refused as error:  # the settings may be in mid-edit
+            note(f"Error: {error}")
 
 
 def _pull_once(home: "Home", source: str | None, order: "Order", output: Format) -> bool:
@@ -124,5 +120,5 @@ def _pull_once(home: "Home", source: str | None, order: "Order", output: Format)
 def _seconds(interval: str) -> int:
     given = re.fullmatch(r"([1-9]\d{0,4})([smhd])", interval.strip())
     if not given:
-        raise typer.BadParameter("Give a number and a unit, such as 90s, 15m or 1h.", param_hint="--every")
+        raise InvalidParameter("every", "Give a number and a unit, such as 90s, 15m or 1h.")
     return int(given[1]) * _SECONDS[given[2]]

@@ -28,7 +28,7 @@ def export(statement: Statement, form: str, *, detail: bool = False, progress: P
 
             return as_workbook(statement, progress)
         case "html":
-            from app.exports.printable import as_html
+            from app.exports.html import as_html
 
             return as_html(statement).encode()
         case "focus":

@@ -14,13 +14,13 @@ from models.core.home import Progress
 from models.statements import bridge, months
 from models.statements.statement import NO_DEPARTMENT, NO_LABEL, Statement
 
-_INK, _FAINT, _RULE = "#1F2937", "#6B7280", "#D1D5DB"
+_HEADER_COLOR, _NOTE_COLOR, _BORDER_COLOR = "#1F2937", "#6B7280", "#D1D5DB"
 _MONEY = "#,##0.00;-#,##0.00"
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 15, "valign": "vcenter"},
-    "note": {"font_color": _FAINT},
-    "head": {"bold": True, "font_color": "white", "bg_color": _INK, "text_wrap": True, "valign": "vcenter"},
-    "row": {"bottom": 1, "bottom_color": _RULE, "text_wrap": True},
+    "note": {"font_color": _NOTE_COLOR},
+    "head": {"bold": True, "font_color": "white", "bg_color": _HEADER_COLOR, "text_wrap": True, "valign": "vcenter"},
+    "row": {"bottom": 1, "bottom_color": _BORDER_COLOR, "text_wrap": True},
     "total": {"bold": True, "top": 1, "bottom": 6},
 }
 Cell = str | Decimal | None
@@ -51,23 +51,23 @@ class _Book(Workbook):  # type: ignore[misc]
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file, {"in_memory": True})
         kinds = {False: {"num_format": "@"}, True: {"num_format": _MONEY, "align": "right"}}
-        self.looks = {
-            (style, is_number): self.add_format({"valign": "top"} | look | kind)
-            for style, look in _STYLES.items()
+        self.styles = {
+            (style, is_number): self.add_format({"valign": "top"} | properties | kind)
+            for style, properties in _STYLES.items()
             for is_number, kind in kinds.items()
         }
         self._taken = {"history"}  # Excel keeps this name for itself
         self._counts: Counter[str] = Counter()
 
-    def free_name(self, name: str) -> str:
-        """Excel allows 31 characters, bars some, and takes no notice of case."""
-        free = plain = re.sub(r"[\[\]:*?/\\\x00-\x1f\U00010000-\U0010ffff]", "_", name)[:31].strip("' ") or "Team"
-        while free.lower() in self._taken:
+    def unique_name(self, name: str) -> str:
+        """Excel allows 31 characters, forbids some, and ignores case."""
+        unique = plain = re.sub(r"[\[\]:*?/\\\x00-\x1f\U00010000-\U0010ffff]", "_", name)[:31].strip("' ") or "Team"
+        while unique.lower() in self._taken:
             self._counts[plain[:25]] += 1
             number = f" ({self._counts[plain[:25]] + 1})"
-            free = plain[: min(25, 31 - len(number))] + number
-        self._taken.add(free.lower())
-        return free
+            unique = plain[: min(25, 31 - len(number))] + number
+        self._taken.add(unique.lower())
+        return unique
 
     def _check_sheetname(self, sheetname: str, is_chartsheet: bool = False) -> str:
         # XlsxWriter compares each name with all before it, which is slow for thousands.
@@ -78,8 +78,8 @@ class _Sheet:
     """Writes row after row. Text is always written as text, whatever it looks like."""
 
     def __init__(self, book: _Book, name: str, widths: Sequence[int]) -> None:
-        self.sheet, self.widths, self.next_row = book.add_worksheet(book.free_name(name)), widths, 0
-        self.formats = book.looks
+        self.sheet, self.widths, self.next_row = book.add_worksheet(book.unique_name(name)), widths, 0
+        self.formats = book.styles
         self.sheet.hide_gridlines(2)
         self.sheet.set_landscape()
         self.sheet.fit_to_pages(1, 0)
@@ -89,13 +89,13 @@ class _Sheet:
 
     def add(self, style: str, *cells: Cell, numbers_from: int = 99) -> None:
         for column, cell in enumerate(cells):
-            look = self.formats[style, column >= numbers_from]
+            cell_format = self.formats[style, column >= numbers_from]
             if cell is None:
-                self.sheet.write_blank(self.next_row, column, None, look)
+                self.sheet.write_blank(self.next_row, column, None, cell_format)
             elif isinstance(cell, str):
-                self.sheet.write_string(self.next_row, column, cell, look)
+                self.sheet.write_string(self.next_row, column, cell, cell_format)
             else:
-                self.sheet.write_number(self.next_row, column, float(cell), look)
+                self.sheet.write_number(self.next_row, column, float(cell), cell_format)
         self.next_row += 1
 
     def heading(self, title: str, statement: Statement, *notes: str) -> None:
@@ -166,8 +166,8 @@ def _team(sheet: _Sheet, team: Statement) -> None:
         ]
         for line in team.lines
     ]
-    head_row = sheet.next_row
+    header_row = sheet.next_row
     sheet.table(["Service", "Workload or cluster", "Family", "State", "GPU-hours", "Per GPU-hour", "Amount"], rows, 4)
-    sheet.sheet.freeze_panes(head_row + 1, 0)
-    sheet.sheet.repeat_rows(head_row)
+    sheet.sheet.freeze_panes(header_row + 1, 0)
+    sheet.sheet.repeat_rows(header_row)
     sheet.add("total", "Total", *[None] * 5, team.total, numbers_from=4)

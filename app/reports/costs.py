@@ -50,9 +50,8 @@ def prewarms(
     """Each requesting team's pre-warms: how many were used, and what the wrong ones cost."""
     from models.reports.prewarms import COLUMNS, prewarms
 
-    return Result(
-        prewarms(snapshot, filters, by), (by, *COLUMNS[1:]), not_measured(snapshot, "prewarm holds", "Pre-warms are")
-    )
+    notes = not_measured(snapshot, "prewarm holds", "Pre-warms are")
+    return Result(prewarms(snapshot, filters, by), (by, *COLUMNS[1:]), notes)
 
 
 @report("report serving", "/reports/serving")

@@ -32,16 +32,14 @@ class Result(Generic[Row]):
 
 
 @dataclass(frozen=True)
-class Report:
-    function: Callable[..., Result[Any]]
-    command: str
-    route: str | None
-    admin_only: bool
-    formats: tuple[str, ...]
+class Declaration:
+    """A function whose parameters, after the first, are annotated with a `Param`."""
+
+    function: Callable[..., Any]
 
     def parameters(self) -> Iterator[tuple[str, Any, Any, Param]]:
         """The name, type, default and details of each, as a caller gives it. `filters` stands for several."""
-        _snapshot, *declared = inspect.signature(self.function).parameters.values()
+        _, *declared = inspect.signature(self.function).parameters.values()
         for one in sorted(declared, key=lambda one: one.name == "filters"):
             kind, *details = get_args(one.annotation) or [one.annotation]
             if kind is Filters:
@@ -61,9 +59,18 @@ class Report:
                     values[name] = param.parse(values[name])
                 except ValueError as error:
                     raise InvalidParameter(None if param.positional else param.public(name), str(error)) from None
-        if filters := {name: values.pop(name) for name in FILTERS if name in values}:
-            values["filters"] = filters_of(**filters)
+        if "filters" in inspect.signature(self.function).parameters:
+            values["filters"] = filters_of(**{name: values.pop(name) for name in FILTERS if name in values})
         return values
+
+
+@dataclass(frozen=True)
+class Report(Declaration):
+    function: Callable[..., Result[Any]]
+    command: str
+    route: str | None
+    admin_only: bool
+    formats: tuple[str, ...]
 
 
 REPORTS: dict[str, Report] = {}
@@ -82,13 +89,13 @@ def report(
     return register
 
 
-def with_parameters(handler: Callable[..., Any], report: Report, annotate: Callable[[str, Param], Any]) -> None:
-    """Replaces a handler's `**given` with the report's parameters, for a library that reads signatures."""
+def with_parameters(handler: Callable[..., Any], declared: Declaration, annotate: Callable[[str, Param], Any]) -> None:
+    """Replaces a handler's `**given` with the declared parameters, for a library that reads signatures."""
     *own, _given = inspect.signature(handler).parameters.values()
     keyword = inspect.Parameter.KEYWORD_ONLY
     added = [
         inspect.Parameter(name, keyword, default=default, annotation=Annotated[kind, annotate(name, param)])
-        for name, kind, default, param in report.parameters()
+        for name, kind, default, param in declared.parameters()
     ]
     vars(handler)["__signature__"] = inspect.Signature([*added, *(one.replace(kind=keyword) for one in own)])
-    handler.__doc__ = report.function.__doc__
+    handler.__doc__ = declared.function.__doc__

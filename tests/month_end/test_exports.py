@@ -48,8 +48,8 @@ def test_the_workbook_has_a_summary_the_policy_and_a_sheet_a_team(company, tmp_p
 
 def test_sheet_names_fit_excel_and_never_clash():
     book = _Book(io.BytesIO())
-    book.free_name("Summary")
-    names = [book.free_name(name) for name in ("SUMMARY", "a/b", "a:b", "'", "x" * 40, "x" * 41)]
+    book.unique_name("Summary")
+    names = [book.unique_name(name) for name in ("SUMMARY", "a/b", "a:b", "'", "x" * 40, "x" * 41)]
     assert names == ["SUMMARY (2)", "a_b", "a_b (2)", "Team", "x" * 31, "x" * 25 + " (2)"]
 
 

@@ -35,11 +35,11 @@ def test_sigterm_stops_a_pull_cleanly(home, server, flags, is_waiting, code):
 def test_a_signal_that_lands_in_a_finalizer_stops_it_too():
     script = """
 import signal, time
-from app.cli.stopping import stopping_on_sigterm
+from app.cli.sigterm import stop_on_sigterm
 class Dropped:
     def __del__(self):
         signal.raise_signal(signal.SIGTERM)
-with stopping_on_sigterm(143):
+with stop_on_sigterm(143):
     Dropped()
     time.sleep(60)
 """

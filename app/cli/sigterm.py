@@ -12,7 +12,7 @@ import typer
 from app.cli.output import note
 
 GRACE_S = 10
-_STOPPED = "Stopped. What was stored is kept, and the next pull goes on from there."
+_STOPPED = "Stopped. What was stored is kept, and the next pull continues from there."
 
 
 class _Terminated(BaseException):
@@ -20,30 +20,30 @@ class _Terminated(BaseException):
 
 
 @contextmanager
-def stopping_on_sigterm(exit_code: int) -> Iterator[None]:
-    # DuckDB turns the exception into an error of its own, which a caller may outlive. Loads survive any exit.
-    def give_up() -> None:
+def stop_on_sigterm(exit_code: int) -> Iterator[None]:
+    # DuckDB turns the exception into an error of its own, which a caller may catch. Loads survive any exit.
+    def force_exit() -> None:
         note(_STOPPED)
         os._exit(exit_code)
 
-    last_resort, report = Timer(GRACE_S, give_up), sys.unraisablehook
+    timer, default_hook = Timer(GRACE_S, force_exit), sys.unraisablehook
 
     def stop(*_: object) -> None:
-        if not last_resort.is_alive():
-            last_resort.start()
+        if not timer.is_alive():
+            timer.start()
             raise _Terminated
 
-    before = signal.signal(signal.SIGTERM, stop)
+    previous = signal.signal(signal.SIGTERM, stop)
     # In a finalizer, Python would print the exception and go on.
-    sys.unraisablehook = lambda lost: give_up() if lost.exc_type is _Terminated else report(lost)
+    sys.unraisablehook = lambda ignored: force_exit() if ignored.exc_type is _Terminated else default_hook(ignored)
     try:
         yield
     except BaseException:
-        if not last_resort.is_alive():
+        if not timer.is_alive():
             raise
         note(_STOPPED)
         raise typer.Exit(exit_code) from None
     finally:
-        signal.signal(signal.SIGTERM, before)
-        sys.unraisablehook = report
-        last_resort.cancel()
+        signal.signal(signal.SIGTERM, previous)
+        sys.unraisablehook = default_hook
+        timer.cancel()

@@ -1,0 +1,109 @@
+"""Maintenance commands: check, rebuild, compact, backup, restore, and SQL access."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.declaration import command, snapshot_of
+from app.cli.output import OutputFormat, note, show, show_pages
+from app.reports.parameters import Param, Period
+from models.core.names import some_of
+
+if TYPE_CHECKING:
+    from models.core.home import Home
+
+commands = typer.Typer()
+
+
+@command(commands)
+def check(
+    home: "Home",
+    each_case: Annotated[bool, Param("A row for every case, instead of one for each kind.", name="all")] = False,
+    output: OutputFormat = "table",
+) -> None:
+    """Check that the ledger adds up to the bill, and list what is doubtful in the data."""
+    from models.operations import audit
+    from models.reports.findings import COLUMNS
+
+    found = audit.check(home, each_case=each_case)
+    if found or output != "table":
+        show(found, output, COLUMNS)
+    if any(finding["severity"] == "error" for finding in found):
+        raise typer.Exit(1)
+    note(f"The ledger adds up to the bill. Findings: {len(found)}.")
+
+
+@command(commands)
+def rebuild(home: "Home") -> None:
+    """Recompute every published table from the loads."""
+    from models.operations import audit
+
+    audit.rebuild(home)
+    note("Rebuilt and published.")
+
+
+@command(commands)
+def compact(
+    home: "Home",
+    keep_days: Annotated[int | None, Param("Overrides keep_detail_days under [warehouse].", min=0, max=36_500)] = None,
+) -> None:
+    """Drop replaced rows, and old months' requests and metric samples. Every figure stays."""
+    from models.operations import compaction
+
+    done = compaction.compact(home, keep_days)
+    print(f"Dropped {done.replaced_rows:,} replaced rows and {done.detail_rows:,} old requests and samples.")
+    print(f"The warehouse went from {done.bytes_before / 1e6:,.1f} MB to {done.bytes_after / 1e6:,.1f} MB.")
+    if done.first_live_day:
+        print(f"What the requests showed before {done.first_live_day} is fixed. Policies and prices still apply to it.")
+    if loads := done.final_loads:
+        print(f"These loads can no longer be undone: {some_of(loads, 20)}.")
+    else:
+        print("Every load that could be undone still can be.")
+
+
+@command(commands)
+def backup(home: "Home", file: Annotated[Path, Param("The zip file to write.", positional=True)]) -> None:
+    """Write the warehouse and the settings to one file. The dashboard can keep running."""
+    from models.operations.backup import back_up
+
+    back_up(home, file)
+    print(f"Backed up to {file}.")
+
+
+@command(commands)
+def restore(
+    home: "Home",
+    file: Annotated[Path, Param("A file made by backup.", positional=True)],
+    force: Annotated[bool, Param("Restore even if later loads, closes or settings are discarded.")] = False,
+) -> None:
+    """Bring back a backup. What it replaces is kept in a folder of the home."""
+    from models.operations import backup as backups
+
+    aside = backups.restore(home, file, force=force)
+    print(f"Restored {file}." + (f" What it replaced is in {aside}." if aside else ""))
+
+
+@command(commands)
+def query(
+    home: "Home",
+    statement: Annotated[str, Param("A DuckDB query.", "SQL", positional=True)],
+    output: OutputFormat = "table",
+) -> None:
+    """Run SQL on the published tables."""
+    from models.published import analysis
+
+    show_pages(analysis.query(snapshot_of(home), statement), output)
+
+
+@command(commands)
+def export(
+    home: "Home",
+    filters: Period,
+    folder: Annotated[Path, Param("Where to write the files.", positional=True)],
+    tables: Annotated[list[str] | None, Param("Only this table; may be repeated.", "NAME", "table")] = None,
+) -> None:
+    """Write the published tables as Parquet, a file a table."""
+    from models.published import analysis
+
+    show(analysis.export(snapshot_of(home), folder, tables or [], filters), "table")
