@@ -69,4 +69,4 @@ metadata:
 spec:
   selector: {app.kubernetes.io/name: goodspend, app.kubernetes.io/component: dashboard}
   ports:
-    - {name: http, port: 80, targetPort: http} # the pages, /api/v1 and /metrics
+    - {name: http, port: 80, targetPort: http} # the pages, /api/v1, /mcp and /metrics

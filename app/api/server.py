@@ -56,6 +56,12 @@ def application(auth: AuthConfig) -> FastAPI:
         text = await to_thread.run_sync(lambda: exposition(auth.home, caller.snapshot()), limiter=limiter)
         return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
+    @api.post("/mcp", include_in_schema=False)
+    def mcp(caller: Reader) -> Response:
+        from app.api.mcp import McpResponse  # the SDK is slow to import, and most servers never need it
+
+        return McpResponse(caller, limiter)
+
     return api
 
 
@@ -65,7 +71,7 @@ def start(auth: AuthConfig) -> list[Route]:
     sys.setswitchinterval(0.0005)
     threading.Thread(target=keep_publishing, args=(auth.home,), name="pushes", daemon=True).start()
     api = application(auth)
-    return [Route("/api/{rest:path}", api), Route("/metrics", api)]
+    return [Route("/api/{rest:path}", api), Route("/metrics", api), Route("/mcp", api)]
 
 
 async def _no_such_route(request: Request, error: Any) -> Response:

@@ -25,4 +25,4 @@ metadata:
 spec:
   selector: { {{ include "goodspend.labels" . }}, app.kubernetes.io/component: dashboard }
   ports:
-    - {name: http, port: 80, targetPort: http} # the pages, /api/v1 and /metrics
+    - {name: http, port: 80, targetPort: http} # the pages, /api/v1, /mcp and /metrics
