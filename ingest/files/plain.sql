@@ -19,6 +19,7 @@ create macro zoned_time(cell) as case
 end;
 
 create macro wall_time(cell) as case
+    when cell like '20__-__-__ __:__:__.%' and strlen(cell) <= 26 then try_strptime(cell, '%Y-%m-%d %H:%M:%S.%f')
     when regexp_full_match(cell, '20\d\d-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?') then try_cast(cell as timestamp)
     when regexp_full_match(cell, '\d\d\.\d\d\.20\d\d \d\d:\d\d(:\d\d)?')
         then try_strptime(cell, ['%d.%m.%Y %H:%M:%S', '%d.%m.%Y %H:%M'])
@@ -30,7 +31,13 @@ create macro may_be_grouped(cell) as
 
 create macro finite(number) as case when isfinite(number) then number end;
 
-create macro whole(number) as case when number = floor(number) and abs(number) < 1e15 then number::bigint end;
+-- Without a point or a negative exponent it is whole, which saves parsing it three times.
+create macro whole(cell, number) as case
+    when not (contains(cell, '.') or contains(cell, '-')) then try_cast(number as bigint)
+    when number = floor(number) and not may_be_grouped(cell) then try_cast(number as bigint)
+end;
+
+create macro starts_with_digit(cell) as cell >= '0' and cell < ':';
 
 create macro is_tidy(cell) as cell >= '!' and cell[-1] >= '!' and strlen(cell) = length(cell);
 

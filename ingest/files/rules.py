@@ -36,11 +36,12 @@ def cell(field: Field, meanings: Mapping[str, str]) -> str:
     """The field's text from a row of `c0`, `c1`..., or null if there is nothing in it."""
     raw = f"c{field.position}" if field.constant is None else literal(field.constant)
     blanks = [blank for blank in ("", *blanks_of(field.column)) if blank.lower() not in meanings or not blank]
-    text = f"case when {raw} not in ({', '.join(map(literal, blanks))}) then {raw} end"
+    is_blank = f"list_contains({literal(blanks)}, {{}})".format
     if field.column.type == "text":  # the usual cell is looked at once
-        is_blank = f"list_contains({literal(blanks)}, {{}})".format
         text = f"""case when {raw} is null then null when is_tidy({raw}) and not {is_blank(raw)} then {raw}
             when not {is_blank(f"tidied({raw})")} then tidied({raw}) end"""
+    else:
+        text = f"case when starts_with_digit({raw}) or not {is_blank(raw)} then {raw} end"
     return f"coalesce({text}, {literal(meanings[''])})" if "" in meanings else text
 
 
@@ -68,9 +69,10 @@ def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, doubts_p
         return f"nullif({number}, 'nan'::double)"
     if field.unit.scale != 1:
         number = f"round({number} * {field.unit.scale:f}, 9)"
-    number = {"number": f"finite({number})", "integer": f"whole({number})", "money": number}[type_]
-    is_doubted = doubts_points or type_ == "integer"
-    return f"case when not may_be_grouped({text}) then {number} end" if is_doubted else number
+    if type_ == "integer":
+        return f"whole({text}, {number})"
+    number = number if type_ == "money" else f"finite({number})"
+    return f"case when not may_be_grouped({text}) then {number} end" if doubts_points else number
 
 
 def by_stand_in(field: Field, is_local: bool) -> tuple[str, str]:
