@@ -11,6 +11,7 @@ import duckdb
 from ingest.files import headers, suggestions
 from ingest.files.batches import batch_of, digest_of
 from ingest.files.opened import Opened
+from ingest.files.option_checks import VALUE_OPTIONS, reject_unused_options
 from ingest.files.options import AS_IT_IS, ReadOptions
 from ingest.files.reading import Reading
 from ingest.files.records import examine_records
@@ -38,9 +39,13 @@ def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *
     """Keeps the bad rows and open questions. `with_words` also counts the distinct verdicts and like choices."""
     try:
         if kind in OPENCOST_KINDS:
+            reject_unused_options(
+                file, kind, options, "an OpenCost export", ("leave_out", "skip_bad_rows", *VALUE_OPTIONS)
+            )
             return _opencost(file, kind, settings, options)
         native = format_of(file, kind, options)
         if native and native.TITLE == traces.TITLE and kind == "requests":
+            reject_unused_options(file, kind, options, native.TITLE, VALUE_OPTIONS)
             reading = traces.read_file(file, options, settings)
         elif native:
             reading = _native(file, native, kind, settings, options, with_words)
@@ -52,6 +57,7 @@ def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *
         ) from None
     except UnicodeEncodeError as error:
         raise Refused(f"{file.name} holds a broken character ({error}). Export it again.") from None
+    reject_unused_options(file, kind, options, native.TITLE if native else None)
     if not (reading.rows or reading.bad or isinstance(reading, PartReading)):
         raise Refused(f"{file.name} has no rows of {kind}. Check the export's period and filters.")
     if file.encoding == WINDOWS and not options.encoding:
@@ -146,6 +152,7 @@ def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, wi
     fields = headers.fields_of(table.headers, KINDS[kind], options, file.name)
     if headers.lacking((field.name for field in fields), KINDS[kind]):
         raise suggestions.missing_columns(table.headers, fields, KINDS[kind], file.name)
+    suggestions.reject_misspelled(table.headers, fields, KINDS[kind], options.map, file.name)
     fields = headers.with_currency(fields, KINDS[kind], settings.currency, file.name)
     reading = Validator(table, fields, KINDS[kind], file.name, options, settings).read(with_words=with_words)
     # The page names every column and the command only some, so the digest is of what they come to.
@@ -159,8 +166,8 @@ def _opencost(file: Opened, kind: str, settings: Settings, options: ReadOptions)
     from ingest.sources.opencost.exports import read_export
     from ingest.sources.opencost.response import read_allocations, read_assets
 
-    if options.map or options.set.keys() - {"cluster"}:
-        raise Refused(f"{kind} are read as OpenCost writes them. Only --set cluster=NAME applies.")
+    if options.set.keys() - {"cluster"}:
+        raise Refused(f"{file.name}: {kind} are read as OpenCost writes them, and only their cluster can be set.")
     read = read_allocations if kind == "allocations" else read_assets
     cluster = options.set.get("cluster")
     exported = read_export(file, cluster) if kind == "allocations" else None

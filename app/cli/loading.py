@@ -71,8 +71,8 @@ def load(
         raise InvalidParameter(None, f"{kind!r} is not one of {', '.join(KINDS)}.")
     if bad_rows and bad_rows.resolve() in [file.resolve() for file in files]:
         raise InvalidParameter("bad-rows", "that would overwrite a file that is being loaded.")
-    if add and kind not in ("outcomes", "invoices", "allocations"):
-        raise InvalidParameter("add", "it is for outcomes, invoices and allocations only.")
+    if (add or replace) and kind not in ("outcomes", "invoices", "allocations"):
+        raise InvalidParameter("add" if add else "replace", "it is for outcomes, invoices and allocations only.")
     if add and replace and kind != "allocations":
         raise InvalidParameter("add", "it cannot go with --replace.")
 

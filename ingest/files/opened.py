@@ -20,6 +20,8 @@ class Opened:
         self.name, self._options = (name or path.name).encode(errors="replace").decode(), options
         self.warnings: list[str] = []
         """What a format finds doubtful while it reads the file."""
+        self.used_options: set[str] = set()
+        """Of those that only some formats take, such as `map` and `score`."""
         self.encoding = options.as_import().encoding
         try:
             self.path = unpack.unpacked(path, self.name)

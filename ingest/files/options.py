@@ -58,6 +58,8 @@ class ReadOptions:
             own = getattr(self, name)
             if name == "set":
                 value = {column: str(constant) for column, constant in value.items()}
+            if overriding := {"set": self.map, "map": self.set}.get(name):
+                value = {column: one for column, one in value.items() if column not in overriding}
             merged[name] = value | own if isinstance(value, dict) else own or value
         return replace(self, **merged)
 

@@ -2,7 +2,7 @@
 
 import difflib
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ingest.files.headers import Field, lacking, listed, own_positions, stem
 from ingest.files.numbers import is_unit
@@ -68,6 +68,20 @@ def misspelled(headers: Sequence[str], fields: Sequence[Field], kind: Kind) -> d
             if close := transposed or difflib.get_close_matches(name, ours, n=1, cutoff=0.85):
                 found[header] = ours[close[0]]
     return found
+
+
+def reject_misspelled(
+    headers: Sequence[str], fields: Sequence[Field], kind: Kind, mapped: Iterable[str], name: str
+) -> None:
+    """Unless the user has said which column holds ours, or that none does."""
+    decided = {squashed(ours) for ours in (*mapped, *(field.name for field in fields))}
+    for theirs, ours in misspelled(headers, fields, kind).items():
+        if squashed(ours) not in decided:
+            raise Refused(
+                f"{name} has the column {theirs[:60]!r}, which looks like a misspelling of {ours}.",
+                Flag(f"map {shlex.quote(f'{ours}={theirs}')}", "Use it <how>."),
+                Flag(f"map {ours}=", "Or leave it out <how>."),
+            )
 
 
 def kind_by_name(headers: Sequence[str]) -> str | None:

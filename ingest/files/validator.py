@@ -16,6 +16,7 @@ from ingest.files.batches import batch_of
 from ingest.files.gaps import stray_rows
 from ingest.files.headers import Field, unwanted_cells
 from ingest.files.odd_values import OddValue, OddValues
+from ingest.files.option_checks import reject_unused_values
 from ingest.files.options import ReadOptions
 from ingest.files.reading import Reading, Word
 from ingest.files.rules import text_of
@@ -46,6 +47,8 @@ class Validator:
         with workspace(self.zone) as con:
             reading = self.validate(con)
             file = Path(reading.batch.rows)
+            if self.options.values:
+                reject_unused_values(con, self._source, self.fields, self.meanings, self.options.values, self.name)
             reading.notes += [*self._repeated_keys(con, file), *([] if self._scan else self._spool.notes)]
             if not (self.options.first_day and self.options.last_day):
                 reading.warnings = stray_rows(con, file, self.kind, self.settings, lambda at: self._place(con, at))

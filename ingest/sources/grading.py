@@ -16,6 +16,7 @@ from models.core.kinds import KINDS
 def deciding_score(file: Opened, names: Iterable[str], options: ReadOptions) -> str | None:
     """The score that the user chose, or the only one. Several are never combined or guessed among."""
     known = sorted(set(names))
+    file.used_options.add("score")
     if options.score in known or (len(known) < 2 and not options.score):
         return options.score or next(iter(known), None)
     if not known:
@@ -29,6 +30,7 @@ def deciding_score(file: Opened, names: Iterable[str], options: ReadOptions) -> 
 
 def mapped_columns(file: Opened, options: ReadOptions) -> dict[str, str]:
     """The user's --map, which overrides a preset: ours, or one of --leave-out, to a key of `table_rows`."""
+    file.used_options.add("map")
     chosen = by_our_names(options.map, KINDS["outcomes"], "--map")
     for ours, theirs in chosen.items():
         if theirs and normalised(theirs) not in file.columns:

@@ -29,6 +29,7 @@ _SUMS = Path(__file__).with_suffix(".sql")
 class Bill:
     def __init__(self, file: Opened, options: ReadOptions, settings: Settings) -> None:
         assert file.table
+        file.used_options.add("map")
         self.table, self.name, self.options, self.settings = file.table, file.name, options, settings
         self.positions = {squashed(header): at for at, header in enumerate(file.table.headers)}
         self.read: set[int] = set()

@@ -11,7 +11,7 @@ from app.dashboard.pages.data.upload_draft import Draft, label_of
 from app.dashboard.pages.data.upload_questions import answered
 from ingest.files.headers import by_our_names, fields_of, lacking
 from ingest.files.questions import Unsettled
-from ingest.files.suggestions import suggested
+from ingest.files.suggestions import misspelled, suggested
 from ingest.intake import OPENCOST_KINDS, ReadOptions, format_of, table_of
 from models.core.kinds import KINDS
 from models.core.settings import Settings
@@ -70,9 +70,13 @@ def _for_native(draft: Draft, options: ReadOptions, key: str) -> ReadOptions:
 def _columns(draft: Draft, headers: Sequence[str], options: ReadOptions, key: str) -> ReadOptions | None:
     kind = KINDS[draft.kind]
     constants = by_our_names(options.set, kind, "--set")
-    own = {one.name: one.header for one in fields_of(list(dict.fromkeys(headers)), kind, options, draft.name)}
-    fits = not lacking(own, kind)
-    first = own if fits else suggested(headers, kind) | own
+    distinct = list(dict.fromkeys(headers))
+    fields = fields_of(distinct, kind, options, draft.name)
+    own, mapped = {one.name: one.header for one in fields}, by_our_names(options.map, kind, "--map")
+    close = {ours: theirs for theirs, ours in misspelled(distinct, fields, kind).items() if ours not in own}
+    first = {ours: theirs for ours, theirs in close.items() if ours not in mapped}
+    fits = not (lacking(own, kind) or first)
+    first |= suggested(headers, kind) | own if lacking(own, kind) else own
     needed = {need[0] for need in lacking((), kind)}
     chosen, fixed = {}, {}
     title = "Columns: all that are needed were found" if fits else "Columns: check these suggestions"
@@ -87,7 +91,7 @@ def _columns(draft: Draft, headers: Sequence[str], options: ReadOptions, key: st
                     theirs = _pick(label_of(name) + " \\*" * (name in needed), choices, default, f"{key} {name}")
                     if theirs == _ONE_VALUE:
                         fixed[name] = _value(name, constants.get(name, ""), key)
-                    elif theirs or name in own:
+                    elif theirs or name in own or name in close or name in mapped:
                         chosen[name] = theirs or ""
     fixed = {name: value for name, value in fixed.items() if value}
     if needs := lacking([*fixed, *(name for name, theirs in chosen.items() if theirs)], kind):
