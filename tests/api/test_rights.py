@@ -143,8 +143,11 @@ def test_an_admins_setting_or_data_ties_it_to_a_workload(client, shop):
     on_model = request(at(0), at(1), service="chat")
     load(shop, allocations=[pod()])
     assert push(client, REQUESTS, care, on_model).status_code == 403
-    share_a_model(shop)
+    [tie] = load(shop, requests=[request(at(5), at(6), service="chat")])
     assert push(client, REQUESTS, care, on_model).status_code == 202
+    publish_waiting(shop)
+    writer.undo(shop, tie.id)  # its own pushes are no tie
+    assert push(client, REQUESTS, care, on_model).status_code == 403
 
 
 def test_a_pod_that_turns_out_to_be_anothers_is_set_aside(client, shop):
@@ -177,6 +180,19 @@ def test_two_teams_may_use_the_same_ids(client, shop, goodspend):
     paid = costs(shop, "team", "state")
     assert held(shop) == [] and [paid[team, "api"] for team in ("care", "growth", "ml")] == [1, 10, 100]
     assert [paid[team, "prewarm_miss"] for team in ("care", "growth")] == pytest.approx([0.3, 0.3])
+
+
+def test_two_teams_may_use_the_same_session_id(client, shop):
+    configure(shop, SETTINGS + "[workloads.llm]\nsession_timeout_s = 300\n")
+    share_a_model(shop)
+    load(shop, holds=[hold("prewarm", at(60), at(70), session_id="1", **GROWTH)])
+    care, growth = bearer(shop, "agent", "care"), bearer(shop, "ads", "growth")
+    push(client, REQUESTS, care, request(at(0), at(1), session_id="1", **CARE))
+    push(client, REQUESTS, growth, request(at(6), at(7), session_id="1", **GROWTH))
+    push(client, REQUESTS, care, request(at(70), at(80), session_id="1", **CARE))
+    publish_waiting(shop)
+    paid = costs(shop, "team", "state")  # a minute costs 0.06
+    assert (paid["growth", "session_hold"], paid["growth", "prewarm_miss"]) == pytest.approx((0.3, 0.6))
 
 
 def test_the_bill_does_not_depend_on_which_pushes_are_published_together(shop, tmp_path):
@@ -212,6 +228,7 @@ def test_absurd_numbers_and_dates_are_refused_at_once(client, shop):
 
 
 def test_the_largest_numbers_that_are_accepted_do_not_break_the_next_bill(client, shop, goodspend):
+    configure(shop, SETTINGS + '[workloads.chat]\nsplit = "tokens"\n')
     care, most = bearer(shop, "agent", "care"), 10**10
     huge = dict.fromkeys(("input_tokens", "output_tokens", "cached_input_tokens", "ttft_ms"), most) | {"gpus": 1e4}
     rows = [request(at(60), at(120), "chat-0", service="chat", task_id="t", **huge) for _ in range(1000)]

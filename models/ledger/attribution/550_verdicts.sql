@@ -3,7 +3,7 @@ with prewarms as materialized (
     select h.hold, max(h."end") as "end", max(h.result) as result, home.workload, home.owner,
         coalesce(h.cluster, home.cluster) as cluster, coalesce(h.namespace, home.namespace) as namespace,
         payer_of(h.team, h.service, home.owner) as team,
-        h.session_id is not null or coalesce(h.team, h.service) is null as takes_any_team
+        h.session_id is not null as has_session, coalesce(h.team, h.service) is null as takes_any_team
     from holds as h
     left join prewarm_homes as home using (hold)
     where h.kind = 'prewarm'
@@ -17,7 +17,9 @@ claimed as (
         and a.start >= b.window_start and a.start < b.window_end
     where coalesce(a.cluster = p.cluster, true) and coalesce(a.namespace = p.namespace, true)
         and (a.workload is null or a.workload = p.workload)
-        and (p.takes_any_team or a.fits_any or payer_of(a.team, a.service, coalesce(b.owner, p.owner)) = p.team)
+        -- A session id that a team pushed is its own, and may be another team's too.
+        and (p.takes_any_team or a.fits_any or (p.has_session and a.is_from_team is not true)
+            or payer_of(a.team, a.service, coalesce(b.owner, p.owner)) = p.team)
     group by p.hold
 )
 select distinct p.hold,

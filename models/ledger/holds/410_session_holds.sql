@@ -9,6 +9,7 @@ with pods as materialized (
 ),
 kept as (
     select p.cluster, p.namespace, p.pod, p.workload, r.session_id, r.team, r.service, d.day,
+        if(r.is_from_team, name_key(r.service), null) as sender, -- two teams may push the same session id
         greatest(r.start, d.day_start) as start, least(r."end" + p.timeout, d.day_end) as "end"
     from request_windows as r
     join pods as p using (pod_window)
@@ -19,18 +20,22 @@ marked as (
     select *, coalesce(start > max("end") over earlier, true) as is_first
     from kept
     window earlier as (
-        partition by day, workload, pod, session_id order by start, "end" rows between unbounded preceding and 1 preceding
+        partition by day, workload, pod, session_id, sender
+        order by start, "end" rows between unbounded preceding and 1 preceding
     )
 ),
 sessions as (
-    select cluster, namespace, pod, workload, session_id, min(start) as start, max("end") as "end",
+    select cluster, namespace, pod, workload, session_id, sender, min(start) as start, max("end") as "end",
         arg_min(team, (start, team)) as team, arg_min(service, (start, service)) as service
-    from (select *, sum(is_first::integer) over (partition by day, workload, pod, session_id order by start) as run from marked)
-    group by day, cluster, namespace, pod, workload, session_id, run
+    from (
+        select *, sum(is_first::integer) over (partition by day, workload, pod, session_id, sender order by start) as run
+        from marked
+    )
+    group by day, cluster, namespace, pod, workload, session_id, sender, run
 )
-select hash(s.workload, s.pod, s.session_id, s.start) as hold,
+select hash(s.workload, s.pod, s.session_id, s.sender, s.start) as hold,
     concat('session/', s.session_id, '/', strftime(s.start, '%Y%m%dT%H%M%S.%g')) as hold_id,
-    'session' as kind, true as derived, s.*
+    'session' as kind, true as derived, s.* exclude (sender)
 from sessions as s
 anti join (from loaded_holds where kind = 'session') as declared
     on declared.pod = s.pod and declared.start < s."end" and declared."end" > s.start

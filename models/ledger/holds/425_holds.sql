@@ -13,7 +13,8 @@ twins as materialized (
     join placed as twin on twin.its_workload = h.its_workload and twin.replica = h.replica and twin.kind = h.kind
         and twin.start <= h."end" and twin."end" >= h.start and twin.pod <> h.pod
         and (twin.is_lead or twin.pod < h.pod) and not twin.may_be_spare
-    where not h.is_lead and not h.may_be_spare and (twin.hold_id = h.hold_id or (
+    where not h.is_lead and not h.may_be_spare and (
+        (twin.hold_id, twin.sent_by[1]) is not distinct from (h.hold_id, h.sent_by[1]) or (
         (twin.team, twin.service, twin.session_id, twin.caused_by)
             is not distinct from (h.team, h.service, h.session_id, h.caused_by)
         and coalesce(twin.result = h.result, true) and twin.start < h."end" and twin."end" > h.start

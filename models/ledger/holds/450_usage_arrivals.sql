@@ -5,13 +5,14 @@ with hours as materialized (
     from (select distinct hold, pod, start, "end", session_id from undecided)
 ),
 arrivals as (
-    select u.hold, u.pod, true as is_on_pod, r.start, r.team, r.service, r.cluster, r.namespace
+    select u.hold, u.pod, true as is_on_pod, r.start, r.team, r.service, r.cluster, r.namespace,
+        r.sent_by is not null as is_from_team
     from requests as r
     join hours as u on u.pod = r.pod and u.hour = hour_of(r.start) and r.start between u.start and u."end"
     where u.session_id is null or r.session_id = u.session_id
     union all by name
     -- Records that name no pod: one that found this pod counts, and one that found none leaves a doubt.
-    select u.hold, u.pod, r.found_pod as is_on_pod, r.start, r.team, r.service, u.workload
+    select u.hold, u.pod, r.found_pod as is_on_pod, r.start, r.team, r.service, u.workload, r.is_from_team
     from undecided as u
     join request_windows as r on r.workload_window = u.workload_window
         and r.start = r.started_at and r.start between u.start and u."end"

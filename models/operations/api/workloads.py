@@ -44,8 +44,11 @@ class _Index:
         whole, settings, teams = snapshot.for_all_teams(), snapshot.settings, snapshot.teams or frozenset()
         self._settings = settings
         self._granted = [pattern for team in teams for pattern in settings.team(team).workloads]
-        users = whole.rows("operations/api/workload_users")
-        self._used = {row["workload"] for row in users if settings.team_key(row["team"]) in teams}
+        self._used = {
+            row["workload"]
+            for row in whole.rows("operations/api/tied_workloads")
+            if settings.team_key(row["team"] or settings.service(row["service"] or "").team or "") in teams
+        }
         self._by_name = defaultdict[tuple[str, str], list[Row]](list)
         self._workload_names = defaultdict[str, set[str]](set)
         self._states: dict[tuple[str, date], tuple[Access, datetime]] = {}
