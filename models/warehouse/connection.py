@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 from models.core import sql
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.home import POINTER, Folder
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
@@ -36,8 +36,8 @@ def refuse_newer(version: int, place: Path) -> None:
 
 def damaged(home: Folder, cause: object) -> Refused:
     return Refused(
-        f"{home.warehouse_file} cannot be read: {cause}. Nothing was overwritten. "
-        "Bring back a backup with `goodspend restore FILE`, or move the home folder away and load again."
+        f"{home.warehouse_file} cannot be read: {cause}. Nothing was overwritten.",
+        Command("restore FILE", "Bring back a backup <how>, or move the home folder away and load again."),
     )
 
 

@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import NamedTuple, TypedDict
 
 from models.core.days import now
-from models.core.errors import Refused
+from models.core.errors import Command, Refused
 from models.core.home import Home
 from models.operations.access import require_admin
 from models.operations.api.database import opened, transaction
@@ -54,7 +54,7 @@ def revoke(home: Home, name: str) -> None:
     with opened(home) as con:
         revoking = "update tokens set revoked_at = ? where name = ? and revoked_at is null"
         if not con.execute(revoking, [now().isoformat(), name]).rowcount:
-            raise Refused(f"There is no token {name}. `goodspend token list` names them.")
+            raise Refused(f"There is no token {name}.", Command("token list", "List them <how>."))
 
 
 def listed(home: Home) -> list[Listed]:
