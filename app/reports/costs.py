@@ -79,9 +79,12 @@ def findings(
     each_case: Annotated[bool, Param("A row for every case, instead of one for each kind.", name="all")] = False,
 ) -> Result[Any]:
     """What is doubtful in the data, and how to fix it, the most severe first."""
+    from models.core.home import Folder
+    from models.operations.api.unpublished import push_findings
     from models.reports.findings import COLUMNS, findings
 
-    return Result(findings(snapshot, filters, each_case=each_case), COLUMNS)
+    rows = push_findings(Folder(snapshot.root.parent)) + findings(snapshot, filters, each_case=each_case)
+    return Result(rows, COLUMNS)
 
 
 @report("alerts", "/alerts")

@@ -167,12 +167,13 @@ def budgets(
     ] = None,
 ) -> Result[Any]:
     """Each team's month so far and its forecast, against its `monthly_budget`."""
-    from models.statements.budgets import Budget, basis, budgets
+    from models.statements.budgets import Budget, basis, budgets, currency_of
     from models.statements.reading import latest_month
 
     if not (month := month or latest_month(snapshot)):
         return Result([], columns_of(Budget))
-    return Result(budgets(snapshot, month), columns_of(Budget), [f"{month}. {basis(snapshot, month)}"])
+    note = f"{month}, in {currency_of(snapshot, month)}. {basis(snapshot, month)}"
+    return Result(budgets(snapshot, month), columns_of(Budget), [note])
 
 
 @report("month since-close")

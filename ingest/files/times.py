@@ -71,7 +71,7 @@ def instants(moment: datetime, zone: tzinfo) -> tuple[datetime, datetime]:
     local, zone = moment.replace(tzinfo=None), moment.tzinfo or zone
     first, second = (local - (zone.utcoffset(local.replace(fold=fold)) or timedelta()) for fold in (0, 1))
     if first > second:
-        raise ValueError(f"never happened in {zone}, as the clocks went forward; check --timezone")
+        raise ValueError(f"never happened in {zone}, as the clocks went forward; check the file's time zone")
     return first, second
 
 

@@ -15,7 +15,7 @@ from ingest.files.parts import with_parts_joined
 from ingest.intake import examine
 from ingest.remote.feed import Order, Rounds
 from ingest.remote.source import Check, counted
-from models.core.errors import Refused
+from models.core.errors import Message, Refused
 from models.core.home import Home
 from models.core.kinds import KINDS
 from models.core.settings import Settings
@@ -68,13 +68,13 @@ class FolderFeed:
                 # Without a digest it is always stored, along with its cursor.
                 batches.append(replace(batch, digest=None, cursor=json.dumps(cursor)))
             except Refused as refusal:
-                errors.append(str(refusal))
+                errors.append(Message(refusal))
             if len(batches) == FILES_PER_ROUND:
                 yield batches
                 batches = []
         yield batches
         if errors:
-            raise Refused("\n".join(errors))
+            raise Refused(*(Message(error, "\n") for error in errors[:-1]), errors[-1])
 
     def _loaded_files(self) -> list[_FileEntry]:
         """Entries of an undone load have no hash, so its files are left alone until they are saved again."""

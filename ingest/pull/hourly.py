@@ -85,7 +85,7 @@ class HourlyFeed:
                 batches = self.source.fetch(stretch)
             except Refused as refusal:
                 if not isinstance(refusal, TooLarge) or len(requested) == 1:
-                    raise Refused(f"{stretch}: {refusal}") from None
+                    raise Refused(f"{stretch}:", refusal) from None
                 self._window_hours = len(requested) // 2
                 continue
             yield stretch, batches

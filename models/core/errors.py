@@ -43,7 +43,7 @@ class Message(str):
             part = Message(*part.args) if isinstance(part, Refused) else part
             flat += part.parts if isinstance(part, Message) else [part if isinstance(part, Remedy) else str(part)]
         spaced = (text if text.endswith("\n") else f"{text} " for text in map(str, flat))
-        message = super().__new__(cls, "".join(spaced).removesuffix(" "))
+        message = super().__new__(cls, "".join(spaced).replace(" \n", "\n").removesuffix(" "))
         message.parts = flat
         return message
 

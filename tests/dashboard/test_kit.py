@@ -6,6 +6,7 @@ import pytest
 
 from app.dashboard import kit
 from app.dashboard.kit import charts, colors, formats
+from models.core.errors import Flag
 from models.core.states import FAMILIES, STATES
 from models.operations.current import open_snapshot
 from models.reports.overview import totals
@@ -119,5 +120,5 @@ def test_only_our_own_messages_are_reworded(monkeypatch):
     drawn = []
     monkeypatch.setattr("streamlit.markdown", drawn.append)
     columns = [kit.Column("said", "Said"), kit.Column("fix", "Fix", "message")]
-    kit.short_table([{"said": "We had to pass --force", "fix": "Or pass --force"}], columns)
-    assert drawn[0].replace("\\", "").endswith("| We had to pass --force | Or close it anyway |")
+    kit.short_table([{"said": "We had to pass --force", "fix": Flag("force", "Or close it <how>.")}], columns)
+    assert drawn[0].replace("\\", "").endswith("| We had to pass --force | Or close it by ticking the box. |")

@@ -12,7 +12,6 @@ from app.dashboard.kit import formats, links
 from app.dashboard.kit.notices import nothing
 from app.dashboard.kit.remedies import for_page
 from app.dashboard.kit.text import escape, prose
-from app.dashboard.kit.wording import for_a_page
 from app.exports.plain import Rows, as_csv
 from models.core.states import FAMILIES, STATES
 
@@ -164,7 +163,7 @@ def _cell(column: Column, value: Any) -> Any:
         case "time":
             return formats.local(value)
         case "message":
-            return for_a_page(for_page(value))
+            return for_page(value)
         case "text":
             return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
     return float(value) if isinstance(value, Decimal) else value

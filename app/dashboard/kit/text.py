@@ -4,7 +4,6 @@ import html
 import re
 
 from app.dashboard.kit.remedies import for_page
-from app.dashboard.kit.wording import for_a_page
 
 # Screen readers get a label with its backslashes, so marks that never mean anything to Markdown have none.
 _PUNCTUATION = re.compile(r"((?![,'%?]|\b-\b|: )[!-/:-@\[-`{-~])")
@@ -18,7 +17,7 @@ def escape(text: object) -> str:
 
 def prose(message: object) -> str:
     """The same for a message, which keeps its lines and its `code`, and names places where it named commands."""
-    return "  \n".join(_prose_line(" ".join(line.split())) for line in for_a_page(for_page(message)).splitlines())
+    return "  \n".join(_prose_line(" ".join(line.split())) for line in for_page(message).splitlines())
 
 
 def _prose_line(line: str) -> str:

@@ -14,7 +14,7 @@ from ingest.files.spool import read_rows, write_rows
 from ingest.files.table import Table, as_text, squashed
 from ingest.files.workspace import workspace
 from models.core import sql
-from models.core.errors import Refused
+from models.core.errors import Flag, Refused
 from models.core.kinds import KINDS
 from models.core.settings import Settings
 from models.core.sql import Row, literal
@@ -66,7 +66,8 @@ class Bill:
                 )
             if row["amount"] and not row["currency"]:
                 raise Refused(
-                    f"{self.name}: a line has no {mapped['currency']}. Export it again, or pass --set currency=CODE."
+                    f"{self.name}: a line has no {mapped['currency']}. Export it again.",
+                    Flag("set currency=CODE", "Or give the currency <how>."),
                 )
         return found
 

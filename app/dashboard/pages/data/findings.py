@@ -7,7 +7,6 @@ from app.dashboard.pages.data import loose_ends
 from app.dashboard.viewer import Viewer
 from app.reports import costs
 from models.core.filters import Filters
-from models.operations.api.unpublished import push_findings
 
 _BADGES = {
     "error": kit.Badge("Error", "red"),
@@ -23,12 +22,12 @@ _COLUMNS = (
 
 
 def show(viewer: Viewer, filters: Filters) -> None:
-    found = [*push_findings(viewer.home), *kit.cached(costs.findings, viewer.snapshot, filters).rows]
-    with kit.card("Findings", "What is doubtful in the data, the gravest first."):
+    found = costs.findings(viewer.snapshot, filters).rows  # not cached: the pushes change while a snapshot does not
+    with kit.card("Findings", "What is doubtful in the data, the most severe first."):
         if not found:
             st.success("The ledger adds up to the bill, and nothing looks doubtful.", icon=":material/check:")
             return
         loose_ends.show(viewer)
         kit.short_table([{**row, "badge": _BADGES[row["severity"]]} for row in found], _COLUMNS)
-        cases = kit.cached(costs.findings, viewer.snapshot, filters, each_case=True).rows
+        cases = costs.findings(viewer.snapshot, filters, each_case=True).rows
         kit.download_csv(cases, "findings", "Download every case")

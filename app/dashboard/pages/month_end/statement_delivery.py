@@ -21,7 +21,7 @@ _COLUMNS = [
 def show(viewer: Viewer, statement: Statement) -> None:
     with kit.card("Send the statements", "Each team gets its own part, once, on the channels that name it."):
         if not any(channel.takes_statements for channel in viewer.snapshot.settings.notify.values()):
-            kit.nothing("No channel takes statements. Add `[notify.NAME]` with `url_env` and `teams` to the settings.")
+            kit.nothing("No channel takes statements. Add one for a team under Settings, Channels.")
             return
         with st.container(horizontal=True):
             dry_run, send = st.button("Show who would get what"), st.button("Send", icon=":material/send:")
