@@ -36,8 +36,8 @@ def demo(
     from models.core.settings.access import Access
     from sample_data.demo import default_path, prepare
 
-    launch.refuse_if_exposed(Access(), address, is_open)  # before the wait, not after it
-    launch.refuse_if_taken(address, port)
+    launch.require_sign_in_beyond_loopback(Access(), address, is_open)  # before the wait, not after it
+    launch.require_free_port(address, port)
     home = replace(home, path=default_path())
     note(f"The demo's data is synthetic. Other commands read it with: goodspend --home {home.path}")
     prepare(home, now().date(), afresh=reset)

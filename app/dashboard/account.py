@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.dashboard import kit, sign_in
-from app.dashboard.door import sign_out_button
+from app.dashboard.sign_in_page import sign_out_button
 from app.dashboard.viewer import Viewer
 from models.core.names import some_of
 

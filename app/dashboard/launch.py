@@ -19,7 +19,7 @@ from models.core.settings.access import Access
 SCRIPT = Path(__file__).parent / "script" / "main.py"
 LOOPBACK = "127.0.0.1"
 
-_QUIET_AND_PRIVATE = {
+_STREAMLIT_CONFIG = {
     "browser.gatherUsageStats": False,
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
@@ -40,8 +40,8 @@ _QUIET_AND_PRIVATE = {
 def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK, is_open: bool = False) -> None:
     """Serves the home until the process is told to stop."""
     access = home.settings().access
-    refuse_if_exposed(access, address, is_open)
-    refuse_if_taken(address, port)
+    require_sign_in_beyond_loopback(access, address, is_open)
+    require_free_port(address, port)
     home.make_private()  # the demo has a home of its own
 
     import streamlit as st
@@ -54,14 +54,14 @@ def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK,
     from app.dashboard.middleware import RequireSignIn, SameOriginOnly
 
     sign_in.required = sign_in.SignIn.of(access.sign_in) if access.sign_in else None
-    config: dict[str, Any] = _QUIET_AND_PRIVATE | {"server.address": address, "server.port": port}
+    config: dict[str, Any] = _STREAMLIT_CONFIG | {"server.address": address, "server.port": port}
     if not access.sign_in and not is_open:
-        # Else a web page could read the dashboard through a name of its own that it points at loopback.
+        # Prevents DNS rebinding.
         config["server.allowedHosts"] = ["localhost", LOOPBACK, address]
     os.environ["GOODSPEND_HOME"] = str(home.path.absolute())
     # Streamlit asks a public service for this machine's address when a page of another origin calls.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
-    sys.argv = [str(SCRIPT)]  # the theme is looked for beside the first argument
+    sys.argv = [str(SCRIPT)]  # Streamlit looks for the theme beside argv[0]
 
     url = access.oidc.public_url if access.oidc else None
     threading.Thread(target=_announce, args=(address, port, url, open_browser), daemon=True).start()
@@ -74,7 +74,7 @@ def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK,
         st.App(SCRIPT, secrets=secrets, routes=routes, middleware=middleware).run(config=config)
 
 
-def refuse_if_exposed(access: Access, address: str, is_open: bool) -> None:
+def require_sign_in_beyond_loopback(access: Access, address: str, is_open: bool) -> None:
     if is_open and access.sign_in:
         raise Refused("--open is for a dashboard without sign-in, and [access] sets one up. Leave --open out.")
     if not (is_open or access.sign_in or _is_loopback(address)):
@@ -84,7 +84,7 @@ def refuse_if_exposed(access: Access, address: str, is_open: bool) -> None:
         )
 
 
-def refuse_if_taken(address: str, port: int) -> None:
+def require_free_port(address: str, port: int) -> None:
     try:
         socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET).close()
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Finds out who is asking: from Streamlit's OIDC login, or from a trusted proxy's headers."""
+"""Identifies the user from Streamlit's OIDC login, or from a trusted proxy's headers."""
 
 import hashlib
 import hmac
@@ -86,8 +86,8 @@ def from_claims(oidc: Oidc, claims: dict[str, Any], now: float) -> Person | None
     if not claims.get("is_logged_in") or now - float(claims.get("iat", 0)) > oidc.session_hours * 3600:
         return None
     # Some providers leave the claim out, and some send it as text.
-    is_vouched_for = str(claims.get("email_verified", True)).lower() == "true"
-    email = str(claims["email"]) if claims.get("email") and is_vouched_for else None
+    is_verified = str(claims.get("email_verified", True)).lower() == "true"
+    email = str(claims["email"]) if claims.get("email") and is_verified else None
     groups = claims.get(oidc.groups_claim) or []
     listed = groups if isinstance(groups, list) else [groups]
     return Person(email or f"subject {claims.get('sub')}", email, frozenset(map(str, listed)))
@@ -95,7 +95,7 @@ def from_claims(oidc: Oidc, claims: dict[str, Any], now: float) -> Person | None
 
 def from_headers(proxy: Proxy, secret: str, headers: Any) -> Person | None:
     def only(name: str | None) -> str:
-        """Of a repeated header, one copy may be the browser's own, so none is believed."""
+        """Of a repeated header, one copy may be the browser's own, so none is trusted."""
         values = headers.get_all(name) if name else []
         return str(values[0]).strip() if len(values) == 1 else ""
 

@@ -1,10 +1,10 @@
-"""Who is looking, and the data that they may see. Pages get data only through `current()`."""
+"""The current viewer, and the data that they may see. Pages get data only through `current()`."""
 
 import logging
 from dataclasses import dataclass, replace
 
 from app.dashboard import sign_in
-from app.dashboard.door import turn_away
+from app.dashboard.sign_in_page import deny_access
 from models.core.errors import Refused
 from models.core.home import Home
 from models.operations import access
@@ -50,24 +50,24 @@ def current() -> Viewer:
     """The viewer of this run, on the newest published data. For anyone without a role, the run ends here."""
     home = Home(Home.default_path())
     if sign_in.required:
-        return _admit(home, sign_in.required.person(home))
+        return _authorize(home, sign_in.required.person(home))
     earlier = snapshot_before_edit(home)
     snapshot = earlier or shared_snapshot(home)
     if snapshot.settings.access.sign_in:
-        turn_away("Restart Goodspend", "Sign-in was set up after this server started. Start it again.")
+        deny_access("Restart Goodspend", "Sign-in was set up after this server started. Start it again.")
     return Viewer(home, snapshot, bool(earlier))
 
 
-def _admit(home: Home, person: access.Person | None) -> Viewer:
+def _authorize(home: Home, person: access.Person | None) -> Viewer:
     if person is None:
-        turn_away("Sign in to Goodspend", "Use your company's sign-in to see what your GPUs bought.")
+        deny_access("Sign in to Goodspend", "Use your company's sign-in to see what your GPUs bought.")
     try:
         teams = access.teams_of(person, home.settings())
     except Refused as refusal:
         # The message can quote the settings, and nobody is known to be an admin.
-        log.error("Nobody is let in until the settings are mended. %s", refusal)
-        turn_away("Goodspend is closed", "Its settings cannot be read. The server's log says why.", person.name)
+        log.error("Nobody can sign in until the settings are fixed. %s", refusal)
+        deny_access("Goodspend is unavailable", "Its settings cannot be read. The server's log says why.", person.name)
     if teams == frozenset():
-        turn_away("You have no access", "Ask a Goodspend admin to add you to a team.", person.name)
+        deny_access("You have no access", "Ask a Goodspend admin to add you to a team.", person.name)
     earlier = snapshot_before_edit(home, teams)
     return Viewer(replace(home, actor=person.name, teams=teams), earlier or shared_snapshot(home, teams), bool(earlier))

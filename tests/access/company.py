@@ -3,7 +3,7 @@
 from pathlib import Path
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
-NOT_CARES = ("growth", "ad-copy", "dev-tools", "code-helper", "code-pool", "CC-G")
+OTHER_TEAMS_WORDS = ("growth", "ad-copy", "dev-tools", "code-helper", "code-pool", "CC-G")
 """Words that only other teams' rows hold."""
 
 TEAMS = """
@@ -26,4 +26,4 @@ groups_header = "X-Forwarded-Groups"
 
 
 def leaks(text):
-    return [word for word in NOT_CARES if word in str(text).replace("\\", "")]
+    return [word for word in OTHER_TEAMS_WORDS if word in str(text).replace("\\", "")]

@@ -45,7 +45,7 @@ def test_no_teams_means_no_rows(loaded):
     assert shared_snapshot(loaded, frozenset()).select("from ledger") == []
 
 
-def test_a_workload_is_its_owners_not_its_users(loaded):
+def test_a_workload_is_visible_to_its_owner_and_not_its_users(loaded):
     def workloads(team):
         return {row["workload"] for row in shared_snapshot(loaded, frozenset({team})).select("from pods")}
 
@@ -94,7 +94,7 @@ def test_a_member_uploads_outcomes_of_their_services_under_their_name(company):
     ],
     ids=["another's outcomes", "a new service", "another kind", "a preview", "undo", "any other write"],
 )
-def test_a_members_home_refuses(company, change):
+def test_a_member_cannot_make_other_changes(company, change):
     version = open_snapshot(company).manifest.version
     with pytest.raises(Refused, match="admin"):
         change(member(company))

@@ -48,7 +48,7 @@ def test_a_member_who_asks_for_the_settings_gets_their_team(company, sign_in_as,
         (None, TEAMS + ROLES + PROXY, "Sign in"),
         ("stranger@example.com", TEAMS + ROLES + PROXY, "no access"),
         ("ada@example.com", "", "no access"),
-        ("ada@example.com", TEAMS + ROLES + PROXY + "[teams.growth]", "closed"),
+        ("ada@example.com", TEAMS + ROLES + PROXY + "[teams.growth]", "unavailable"),
     ],
     ids=["nobody", "a stranger", "sign-in taken out", "broken settings"],
 )
@@ -59,7 +59,7 @@ def test_anyone_else_sees_nothing(company, sign_in_as, email, settings, told):
     assert told in words(page) and not page.metric and not leaks(everything_sent(page))
 
 
-def test_sign_in_that_is_set_up_while_running_closes_the_dashboard(company):
+def test_sign_in_that_is_set_up_while_running_needs_a_restart(company):
     configure(company, TEAMS + ROLES + PROXY)
     page = open_page(company)
     assert "Restart" in words(page) and not page.metric

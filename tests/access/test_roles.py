@@ -5,7 +5,7 @@ import tomllib
 import pytest
 from streamlit.runtime.context import StreamlitHeaders
 
-from app.dashboard.launch import refuse_if_exposed
+from app.dashboard.launch import require_sign_in_beyond_loopback
 from app.dashboard.sign_in import SignIn, from_claims, from_headers
 from models.core.errors import Refused
 from models.core.settings import Settings
@@ -36,7 +36,7 @@ def test_roles_come_from_email_or_group(email, groups, teams):
     assert teams_of(Person("someone", email, frozenset(groups)), SETTINGS) == teams
 
 
-def test_a_letter_that_only_folds_to_the_listed_one_is_someone_else():
+def test_unicode_case_folding_does_not_match_an_address():
     assert not Person("k", "\N{KELVIN SIGN}im@example.com").is_among(["kim@example.com"])
 
 
@@ -46,7 +46,7 @@ def test_an_unverified_email_gives_no_role(verified):
     assert person == Person("subject 42", None, frozenset({"sales"}))
 
 
-def test_a_sign_in_lasts_its_hours():
+def test_a_session_expires():
     assert from_claims(OIDC, CLAIMS, now=1000 + 12 * 3600).email == "cara@example.com"
     assert from_claims(OIDC, CLAIMS, now=1001 + 12 * 3600) is None
     assert from_claims(OIDC, CLAIMS | {"is_logged_in": False}, now=1000) is None
@@ -91,7 +91,7 @@ def test_an_unsafe_server_does_not_start(goodspend, home, monkeypatch, settings,
     [(Access(), True), (Access(oidc=OIDC), False), (Access(proxy=Proxy(secret_env="SECRET")), False)],
 )
 def test_sign_in_or_the_flag_allows_another_address(access, is_open):
-    assert refuse_if_exposed(access, "0.0.0.0", is_open) is None
+    assert require_sign_in_beyond_loopback(access, "0.0.0.0", is_open) is None
 
 
 def test_secrets_must_be_long_and_are_never_shown(monkeypatch):

@@ -4,6 +4,8 @@ import socket
 from urllib.parse import urlsplit
 
 import pytest
+from streamlit import net_util
+from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from tests.access import mocks
 from tests.support.browser import Tab, browser, served
@@ -20,7 +22,7 @@ def status_for(port, host):
         return int(connection.recv(64).split()[1])
 
 
-def test_it_answers_only_on_loopback_and_under_loopbacks_names(home, goodspend):
+def test_it_listens_on_loopback_and_checks_the_host_header(home, goodspend):
     with served(home) as url:
         port = urlsplit(url).port
         assert [status_for(port, host) for host in ("localhost", "127.0.0.1", "other.example")] == [
@@ -49,3 +51,11 @@ def test_a_page_on_another_local_port_can_neither_connect_nor_frame(home):
         page.goto(other)
         assert not page.evaluate(OPENS, url)
         assert "frame-ancestors" in " ".join(console) and not page.frames[1].locator("#root").count()
+
+
+def test_the_patched_streamlit_functions_still_decide_its_address_lookups(monkeypatch):
+    # `launch.serve` replaces these, so that Streamlit asks no outside service for this machine's address.
+    monkeypatch.setattr(net_util, "get_internal_ip", lambda: "internal.example")
+    monkeypatch.setattr(net_util, "get_external_ip", lambda: "external.example")
+    assert is_url_from_allowed_origins("http://internal.example")
+    assert is_url_from_allowed_origins("http://external.example")

@@ -59,7 +59,7 @@ def test_loose_ends_come_with_suggestions(built):
     ]
 
 
-def test_a_change_is_previewed_saved_recorded_and_taken_back(home):
+def test_a_change_is_previewed_saved_recorded_and_reverted(home):
     mapped = Edit(("models", "Llama-3-70B"), None, "prod/ml/vllm-llama")
     proposal = editing.propose(home, "Owners", [OWN_THE_LAB, mapped])
     seen = editing.preview(home, proposal)
@@ -80,7 +80,7 @@ def test_a_change_is_previewed_saved_recorded_and_taken_back(home):
     assert [row["taken_back_by"] for row in setting_changes(open_snapshot(home))] == [None, 2]
 
 
-def test_of_two_admins_at_once_one_is_told(home):
+def test_one_of_two_concurrent_saves_gets_a_conflict(home):
     def save(proposal):
         try:
             editing.save(home, proposal)

@@ -14,12 +14,12 @@ def test_either_decimal_mark_is_read(text):
 
 
 @pytest.mark.parametrize(("text", "told"), [("1,250", "1250 or 1.2500"), ("12 a day", "not a"), ("nan", "not a")])
-def test_a_doubtful_number_is_asked_about(text, told):
+def test_an_ambiguous_number_is_rejected(text, told):
     with pytest.raises(Refused, match=told):
         Typed("Amount", text).exact()
 
 
-def test_a_fraction_in_a_box_for_percentages_is_asked_about():
+def test_a_fraction_in_a_percentage_box_is_rejected():
     with pytest.raises(Refused, match=r"does 0\.95 mean 95% or 0\.95%"):
         Typed("Must pass, %", "0.95").share()
     shares = [Typed("Must pass, %", *typed).share() for typed in (["95"], ["0.95%"], ["0.5", 0.5], ["0"])]

@@ -16,7 +16,7 @@ FILE = "# Ask finance first.\n[teams.research]\nmonthly_budget = 100  # agreed i
 
 
 @pytest.fixture(scope="module")
-def doubtful(tmp_path_factory):
+def with_findings(tmp_path_factory):
     home = Home(tmp_path_factory.mktemp("doubtful"))
     configure(home, FILE)
     bill = [pod("vllm-llama-0", 6), pod("notebook-0", 4100, labels=None, namespace="research-lab")]
@@ -69,8 +69,8 @@ def test_two_addresses_lead_to_a_first_figure(visit):
     assert "$288" in admin.follow("See what it bought").words
 
 
-def test_what_is_doubtful_leads_to_a_form_and_can_be_taken_back(visit, doubtful):
-    admin = visit(doubtful).open("data")
+def test_a_finding_leads_to_a_form_and_the_change_can_be_reverted(visit, with_findings):
+    admin = visit(with_findings).open("data")
     assert not re.search(r"goodspend \w|--\w|\[\w", admin.text)
     admin.follow("12 requests match no workload")
     said = admin.review("Review these")
@@ -86,8 +86,8 @@ def test_what_is_doubtful_leads_to_a_form_and_can_be_taken_back(visit, doubtful)
     assert costs(admin.save().home, "team") == {"ml": 6, "research-lab": 4100}
 
 
-def test_two_admins_do_not_overwrite_each_other(visit, doubtful):
-    ana, bo = (visit(doubtful).open("team_settings?team=Research") for _ in range(2))
+def test_two_admins_do_not_overwrite_each_other(visit, with_findings):
+    ana, bo = (visit(with_findings).open("team_settings?team=Research") for _ in range(2))
     ana.type("Monthly budget, USD", "200").review()
     ana.save()
     bo.type("Monthly budget, USD", "300").press("Review")
@@ -100,8 +100,8 @@ def test_two_admins_do_not_overwrite_each_other(visit, doubtful):
     assert bo.save().home.settings_file.read_text() == FILE.replace("100", "400") + 'cost_center = "7"\n'
 
 
-def test_a_read_only_file_gets_the_lines_to_paste(visit, doubtful):
-    admin = visit(doubtful)
+def test_a_read_only_file_gets_the_lines_to_paste(visit, with_findings):
+    admin = visit(with_findings)
     admin.home.settings_file.chmod(0o444)
     admin.open("team_settings").choose("Team", "Another…").type("Team: its name", "Sales")
     said = admin.type("Monthly budget, USD", "1 500").review()

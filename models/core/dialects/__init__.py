@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from models.core.settings import Settings
-from models.core.settings.base import laid_over
+from models.core.settings.base import merge_over_packaged
 from models.core.settings.traces import Dialect
 
 ROLES = {"calls": "call", "tools": "tool", "retrievals": "retrieval", "agents": "agent"}
@@ -16,7 +16,7 @@ FIELDS = tuple(key for key in Dialect.model_fields if key not in ROLES)
 
 def dialects(settings: Settings) -> list[Dialect]:
     """In order of precedence, the user's first."""
-    return list(laid_over(_packaged(), settings.dialects).values())
+    return list(merge_over_packaged(_packaged(), settings.dialects).values())
 
 
 def attributes_of(field: str, settings: Settings) -> list[str]:

@@ -5,12 +5,12 @@ from functools import cache
 from pathlib import Path
 
 from models.core.settings import Settings
-from models.core.settings.base import laid_over
+from models.core.settings.base import merge_over_packaged
 from models.core.settings.fleets import Operator
 
 
 def operators(settings: Settings) -> dict[str, Operator]:
-    return laid_over(_packaged(), settings.operators)
+    return merge_over_packaged(_packaged(), settings.operators)
 
 
 @cache

@@ -57,14 +57,14 @@ class Access(Section):
     oidc: Oidc | None = None
     """Sign in with an OpenID Connect provider."""
     proxy: Proxy | None = None
-    """Believe a proxy that has signed people in."""
+    """Trust a proxy that has signed people in."""
 
     @property
     def sign_in(self) -> Oidc | Proxy | None:
         return self.oidc or self.proxy
 
     @model_validator(mode="after")
-    def _one_way_to_sign_in(self) -> Self:
+    def _one_sign_in_method(self) -> Self:
         if self.oidc and self.proxy:
             raise ValueError("[access.oidc] and [access.proxy] are both set; keep one")
         if (self.admins or self.teams) and not self.sign_in:

@@ -1,4 +1,4 @@
-"""What is worth an alert, and who is told."""
+"""Alert thresholds and channels."""
 
 from typing import Literal, Self
 
@@ -17,7 +17,7 @@ class Alerts(Section):
     min_amount: float = Field(default=10, ge=0)
     """The least money a day, or over a budget, that is worth an alert."""
     sensitivity: Literal["low", "normal", "high"] = "normal"
-    """How small a rise is told: from 50%, 25% or 15%, and always beyond the service's own noise."""
+    """The smallest rise that alerts: 50%, 25% or 15%, and always beyond the service's own noise."""
     dashboard_url: str | None = Field(default=None, pattern=r"^https?://[^\s<>|@]+$")
     """Where people open Goodspend, for links. By default the `public_url` of sign-in, else localhost."""
 
@@ -28,7 +28,7 @@ class Channel(Remote):
     type: Literal["apprise", "alertmanager"] = "apprise"
     """What the address is."""
     teams: list[str] | None = Field(default=None, min_length=1)
-    """Send only what these teams may see. Without it, the channel is told what an admin sees."""
+    """Send only what these teams may see. Without it, the channel gets what an admin sees."""
     kinds: list[AlertKind] | None = None
     """Send only these kinds of alert; `[]` for none."""
     digest: bool = False
@@ -37,7 +37,7 @@ class Channel(Remote):
     """Whether `notify --statements` sends here. By default it does if the channel has `teams`."""
 
     @model_validator(mode="after")
-    def _fits_its_type(self) -> Self:
+    def _validate_for_type(self) -> Self:
         if self.type == "alertmanager" and (self.digest or self.statements):
             raise ValueError("Alertmanager takes only alerts; give digests and statements a channel of their own")
         return self

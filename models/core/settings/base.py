@@ -23,7 +23,7 @@ def label_key(label: str) -> str:
 _Entry = TypeVar("_Entry", bound=Section)
 
 
-def laid_over(packaged: dict[str, _Entry], own: dict[str, _Entry]) -> dict[str, _Entry]:
+def merge_over_packaged(packaged: dict[str, _Entry], own: dict[str, _Entry]) -> dict[str, _Entry]:
     """The user's entries first. One named like a packaged entry changes only the keys that it sets."""
     merged = {
         name: packaged.get(name, one).model_copy(update={key: getattr(one, key) for key in one.model_fields_set})

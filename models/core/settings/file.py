@@ -37,9 +37,9 @@ def parse_settings(file: Path, text: str) -> Settings:
         quotes = ", with straight quotes" if re.search("[“”„‘’]", text) else ""
         raise Refused(f'{file}: not valid TOML: {error}. Settings look like name = "value"{quotes}.') from None
     except ValidationError as error:
-        # A table that may also be a list of tables fails both ways; the way not meant says nothing.
+        # A table that may also be a list of tables fails both ways; drop the errors of the unused form.
         faults = [one for one in error.errors() if one["type"] not in ("list_type", "model_type")] or error.errors()
-        lines = dict.fromkeys(_explain(file, text, fault) for fault in faults)
+        lines = dict.fromkeys(_error_message(file, text, fault) for fault in faults)
         raise Invalid("\n".join(lines), [(_keys(text, fault), _cause(fault)) for fault in faults]) from None
 
 
@@ -70,7 +70,7 @@ def _cause(fault: Any) -> str:
     return str(fault["msg"]).removeprefix("Value error, ")
 
 
-def _explain(file: Path, text: str, fault: Any) -> str:
+def _error_message(file: Path, text: str, fault: Any) -> str:
     keys = _keys(text, fault)
     place = f"{file}{_line_of(text, keys)}"
     if fault["type"] == "extra_forbidden":

@@ -23,7 +23,7 @@ Keys = tuple[str, ...]
 class Edit(NamedTuple):
     keys: Keys
     before: Any
-    """What its author saw there. None is a setting that is not written, here and in `after`."""
+    """The value that the editor saw. None means unset, here and in `after`."""
     after: Any
 
     @property
@@ -63,9 +63,9 @@ def edited(text: str, edits: Sequence[Edit]) -> str:
         _put(expected, edit.keys, copy.deepcopy(edit.after))
     with suppress(TOMLKitError, ValueError, KeyError):
         document = tomlkit.parse(text)
-        _follow(document, expected, depth=0)
+        _update(document, expected, depth=0)
         plain = tomlkit.dumps(document)
-        for candidate in (_among_comments(text, plain), plain):
+        for candidate in (_keep_comments(text, plain), plain):
             with suppress(tomllib.TOMLDecodeError):
                 if tomllib.loads(candidate) == expected:
                     return candidate
@@ -75,7 +75,7 @@ def edited(text: str, edits: Sequence[Edit]) -> str:
 def patches(before: str, after: str) -> list[Patch]:
     """The change as someone makes it by hand, from the bottom up so that the line numbers hold."""
     old, new, found = before.splitlines(), after.splitlines(), []
-    for step, first, end, new_first, new_end in _steps(old, new):
+    for step, first, end, new_first, new_end in _diff(old, new):
         span = f"line {end}" if end == first + 1 else f"lines {first + 1} to {end}"
         where = "at the end" if first == len(old) else f"above line {first + 1}"
         places = {"insert": f"Add {where}", "replace": f"Replace {span} with", "delete": f"Delete {span}"}
@@ -88,7 +88,7 @@ def is_writable(file: Path) -> bool:
     target = file.resolve()
     if not target.exists():
         return not target.parent.exists() or os.access(target.parent, os.W_OK)
-    # The mode is asked too, since root may write to anything.
+    # The mode is checked too, since root may write to anything.
     return bool(target.stat().st_mode & 0o222) and os.access(target, os.W_OK) and os.access(target.parent, os.W_OK)
 
 
@@ -122,7 +122,7 @@ def _put(values: dict[str, Any], keys: Keys, value: Any) -> None:
         values[key] = value
 
 
-def _follow(table: MutableMapping[str, Any], wanted: Mapping[str, Any], depth: int) -> None:
+def _update(table: MutableMapping[str, Any], wanted: Mapping[str, Any], depth: int) -> None:
     """Touches only the values that differ, so the others keep their layout."""
     for key in [key for key in table if key not in wanted]:
         del table[key]
@@ -133,10 +133,10 @@ def _follow(table: MutableMapping[str, Any], wanted: Mapping[str, Any], depth: i
         if present == value:
             continue
         if isinstance(present, MutableMapping) and isinstance(value, dict):
-            _follow(present, value, depth + 1)
+            _update(present, value, depth + 1)
         elif isinstance(present, AoT) and isinstance(value, list) and len(present) == len(value):
             for entry, own in zip(present, value, strict=True):
-                _follow(entry, own, depth + 1)
+                _update(entry, own, depth + 1)
         else:
             table[key] = _item(value, is_inline or has_inline_entries)
 
@@ -151,24 +151,24 @@ def _item(value: Any, is_inline: bool) -> Any:
     return table
 
 
-def _among_comments(before: str, after: str) -> str:
-    """TOML counts the comments below a table as part of it. They outlive it here, and new keys go above them."""
+def _keep_comments(before: str, after: str) -> str:
+    """TOML counts the comments below a table as part of it. Keep them, and put new keys above them."""
     old, new = before.splitlines(), after.splitlines()
     lines: list[str] = []
-    for step, first, end, new_first, new_end in _steps(old, new):
+    for step, first, end, new_first, new_end in _diff(old, new):
         added, place = new[new_first:new_end], len(lines)
         if step == "insert" and not "".join(added).lstrip().startswith("["):
-            while place and _is_remark(lines[place - 1]):
+            while place and _is_comment_or_blank(lines[place - 1]):
                 place -= 1
         lines[place:place] = added
         if step != "equal" and any(line.lstrip().startswith("#") for line in old[first:end]):
-            lines += filter(_is_remark, old[first:end])
+            lines += filter(_is_comment_or_blank, old[first:end])
     return "".join(f"{line}\n" for line in lines)
 
 
-def _is_remark(line: str) -> bool:
+def _is_comment_or_blank(line: str) -> bool:
     return line.strip()[:1] in ("", "#")
 
 
-def _steps(old: list[str], new: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
+def _diff(old: list[str], new: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
     return SequenceMatcher(None, old, new, autojunk=False).get_opcodes()

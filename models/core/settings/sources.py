@@ -23,7 +23,7 @@ SAVED = re.compile(r"saved:[0-9a-f]{16}")
 
 
 def without_secrets(url: str) -> str:
-    """A URL that is fit to show or store: no user, password or query."""
+    """A URL that is safe to show or store: no user, password or query."""
     return re.split(r"[?#]", re.sub(r"(?s)^([\w+]+://)?.*@", r"\1", url))[0]
 
 
@@ -104,7 +104,7 @@ class Endpoint(Remote):
 
 class OpenCost(Endpoint):
     window_hours: int = Field(default=6, ge=1, le=24)
-    """How many hours one request asks for. It is halved whenever the server chokes."""
+    """How many hours one request asks for. It is halved when the server cannot answer that much."""
     reread_hours: int = Field(default=3, ge=0)
     """How many stored hours each pull reads again. Use 48 for Kubecost, which restates when bills arrive."""
 

@@ -44,7 +44,7 @@ class Prometheus(Endpoint):
     ]
     """Labels that name the namespace, likewise."""
     window_hours: int = Field(default=6, ge=1, le=24)
-    """How many hours one query asks for. It is halved whenever the server chokes."""
+    """How many hours one query asks for. It is halved when the server cannot answer that much."""
     reread_hours: int = Field(default=1, ge=0)
     """How many stored hours each pull reads again."""
 

@@ -14,12 +14,12 @@ from models.core.errors import Refused
 from models.core.names import some_of
 from models.core.settings.saving import Edit, Keys
 
-_AT_A_TIME = 9
+_PAGE_SIZE = 9
 
 
-class Question(NamedTuple):
+class Unmapped(NamedTuple):
     name: str
-    stake: str
+    amount: str
     suggestion: str | None
     about: str = ""
 
@@ -28,41 +28,41 @@ class Question(NamedTuple):
 class Table:
     keys: Keys
     title: str
-    """Of a change, before the names that it is about."""
+    """The start of a change's title, which the names follow."""
     subject: str
     target: str
     targets: Sequence[str]
     takes_lists: bool = False
 
 
-def settle(viewer: Viewer, table: Table, questions: Sequence[Question]) -> None:
-    """A box for each open question, with its suggestion chosen."""
+def suggest(viewer: Viewer, table: Table, unmapped: Sequence[Unmapped]) -> None:
+    """A box for each unmapped name, filled with its suggestion."""
     key, answers = review.key(*table.keys, "open"), {}
-    seen = form.as_seen(viewer, table.keys, f"{key} {questions[0].name}") or {}
+    seen = form.as_seen(viewer, table.keys, f"{key} {unmapped[0].name}") or {}
     with st.grid(3, min_column_width=260):
-        for one in questions[:_AT_A_TIME]:
+        for one in unmapped[:_PAGE_SIZE]:
             answers[one.name] = fields.name(
-                f"{one.name} ({one.stake})",
+                f"{one.name} ({one.amount})",
                 table.targets,
                 f"{key} {one.name}",
                 one.suggestion,
                 about=one.about,
                 placeholder="Leave as it is",
             )
-    rest = f" {len(questions) - _AT_A_TIME:,} smaller ones follow these." if questions[_AT_A_TIME:] else ""
+    rest = f" {len(unmapped) - _PAGE_SIZE:,} smaller ones follow these." if unmapped[_PAGE_SIZE:] else ""
     st.caption(f"What is filled in is a suggestion, so check it.{rest}")
     if form.buttons(key, label="Review these"):
         with form.refusals(()):
             _propose(viewer, table, seen, {name: answer for name, answer in answers.items() if answer})
 
 
-def edit(viewer: Viewer, table: Table, in_force: Mapping[str, str | list[str]]) -> None:
-    if in_force:
-        rows = [{"name": name, "target": target} for name, target in in_force.items()]
+def edit(viewer: Viewer, table: Table, current: Mapping[str, str | list[str]]) -> None:
+    if current:
+        rows = [{"name": name, "target": target} for name, target in current.items()]
         kit.table(rows, [Column("name", table.subject), Column("target", table.target)], max_rows=8)
     key = review.key(*table.keys)
     with st.grid(3, min_column_width=260):
-        if not (name := fields.name(table.subject, list(in_force), f"{key} name", placeholder="Change or add one")):
+        if not (name := fields.name(table.subject, list(current), f"{key} name", placeholder="Change or add one")):
             return
         seen = form.as_seen(viewer, table.keys, f"{key} target {name}") or {}
         first = ", ".join(seen[name]) if isinstance(seen.get(name), list) else seen.get(name)

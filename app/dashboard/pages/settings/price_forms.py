@@ -83,7 +83,7 @@ def exchange_rate(viewer: Viewer) -> None:
 
 
 def first_open_day(viewer: Viewer) -> date:
-    """Of the months after the last one that was closed, so that an entry makes no correction unasked."""
+    """The first day after the last closed month, so that by default an entry causes no correction."""
     known = kit.cached(known_months, viewer.snapshot)
     if closed := [month for month, is_closed in known.items() if is_closed]:
         return months.first_day(months.after(max(closed)))

@@ -40,11 +40,11 @@ def pull(home: Home, order: Order | None = None) -> None:
     require_admin(home)
     for one in run.pull(home, feeds.chosen(home, None), order or Order()):
         for error in one.errors:
-            review.flash(Message(f"{one.feed.name}:", error), is_good=False)
+            review.flash(Message(f"{one.feed.name}:", error), is_success=False)
         if not one.errors:
             review.flash(f"{one.feed.name}: {one.summary()['added']:,} new rows.")
         for warning in one.warnings:
-            review.flash(warning, is_good=False)
+            review.flash(warning, is_success=False)
 
 
 def show(viewer: Viewer) -> None:

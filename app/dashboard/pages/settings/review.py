@@ -22,7 +22,7 @@ from models.operations.editing import Preview, Proposal
 from models.operations.rehearsal import Consequences
 from models.warehouse.batch import Batch, Receipt
 
-_PENDING, _ROUND, _NEWS = "settings pending", "settings round", "settings news"
+_PENDING, _GENERATION, _FLASHES = "settings pending", "settings generation", "settings flashes"
 CHANGES = [Column("setting", "Setting"), Column("before", "From"), Column("after", "To")]
 
 
@@ -30,26 +30,26 @@ CHANGES = [Column("setting", "Setting"), Column("before", "From"), Column("after
 class Change:
     proposal: Proposal
     check: Callable[[], None] | None = None
-    """Draws a further test of the proposal."""
+    """Draws an extra check, such as a connection test."""
     follow_up: Callable[[Home], None] | None = None
     button: str = "Save"
     caution: str = ""
-    """What a build of today's data cannot show."""
+    """A warning that the preview cannot give."""
     preview: Preview | None = None
 
 
 @dataclass
 class Entry:
-    """A fact with a date, which is saved as a load."""
+    """A dated record, such as a rate, which is saved as a load."""
 
     title: str
     batch: Batch
-    tried: tuple[Receipt, Consequences] | None = None
+    dry_run: tuple[Receipt, Consequences] | None = None
 
 
 def key(*parts: object, kind: str = "") -> str:
     """A widget key that resets the form once a setting, or a load of that kind, is saved."""
-    return " ".join(map(str, ["setting", st.session_state.get(_ROUND + kind, 0), *parts]))
+    return " ".join(map(str, ["setting", st.session_state.get(_GENERATION + kind, 0), *parts]))
 
 
 def start(pending: Change | Entry) -> None:
@@ -60,21 +60,21 @@ def propose(viewer: Viewer, title: str, edits: Sequence[Edit]) -> Proposal:
     try:
         return editing.propose(viewer.home, title, edits)
     except Overtaken as refusal:
-        _finish(refusal, is_good=False)
+        _finish(refusal, is_success=False)
 
 
 def enter(viewer: Viewer, title: str, kind: str, record: Mapping[str, object]) -> None:
     start(Entry(title, from_records(kind, [record], name="typed in", settings=viewer.snapshot.settings)))
 
 
-def flash(message: object, *, is_good: bool = True) -> None:
+def flash(message: object, *, is_success: bool = True) -> None:
     """Queues a flash message for the page's next run."""
-    st.session_state.setdefault(_NEWS, []).append((Message(message), is_good))
+    st.session_state.setdefault(_FLASHES, []).append((Message(message), is_success))
 
 
 def show_flash() -> None:
-    for message, is_good in st.session_state.pop(_NEWS, []):
-        (st.success if is_good else st.warning)(kit.prose(message))
+    for message, is_success in st.session_state.pop(_FLASHES, []):
+        (st.success if is_success else st.warning)(kit.prose(message))
 
 
 def show() -> None:
@@ -119,7 +119,7 @@ def _review() -> None:
                 _review_change(current(), pending)
             except Overtaken as refusal:
                 _dismiss()
-                flash(refusal, is_good=False)
+                flash(refusal, is_success=False)
                 st.rerun()
         elif pending:
             _review_entry(current(), pending)
@@ -139,7 +139,7 @@ def _review_change(viewer: Viewer, change: Change) -> None:
         st.warning(kit.prose(change.caution))
     if not is_writable(home.settings_file):
         # Whoever made it read-only also decides which addresses are contacted, so nothing is tested here.
-        _by_hand(proposal)
+        _show_patches(proposal)
         return
     if change.check:
         change.check()
@@ -155,22 +155,22 @@ def _review_change(viewer: Viewer, change: Change) -> None:
 
 def _review_entry(viewer: Viewer, entry: Entry) -> None:
     st.markdown(f"**{kit.escape(entry.title)}**")
-    if entry.tried is None:
+    if entry.dry_run is None:
         with st.spinner("Working out whose money moves…"):
             [receipt], then = writer.rehearse(viewer.home, [entry.batch], built=True)
-            entry.tried = receipt, rehearsal.consequences(viewer.snapshot, then)
-    if entry.tried[0].replaced:
+            entry.dry_run = receipt, rehearsal.consequences(viewer.snapshot, then)
+    if entry.dry_run[0].replaced:
         st.warning("This replaces the entry that has the same start and applies to the same things.")
-    consequences.show(entry.tried[1])
+    consequences.show(entry.dry_run[1])
     if _is_confirmed("Save"):
         with st.spinner("Saving…"):
             [receipt] = writer.load(viewer.home, [entry.batch])
         for warning in receipt.warnings:
-            flash(warning, is_good=False)
+            flash(warning, is_success=False)
         _finish(f"Saved: {entry.title}. It is load {receipt.id}, which the Data page can undo.", kind=receipt.kind)
 
 
-def _by_hand(proposal: Proposal) -> None:
+def _show_patches(proposal: Proposal) -> None:
     st.info("The settings file is read-only here. Make this change where it is kept, such as in its ConfigMap.")
     if proposal.secrets:
         st.info("What you typed as a secret is not kept. Put it in an environment variable, and name that below.")
@@ -193,9 +193,9 @@ def _dismiss() -> None:
     st.session_state.pop(_PENDING, None)
 
 
-def _finish(message: object = None, *, is_good: bool = True, kind: str = "") -> NoReturn:
+def _finish(message: object = None, *, is_success: bool = True, kind: str = "") -> NoReturn:
     if message:
-        flash(message, is_good=is_good)
+        flash(message, is_success=is_success)
     _dismiss()
-    st.session_state[_ROUND + kind] = st.session_state.get(_ROUND + kind, 0) + 1
+    st.session_state[_GENERATION + kind] = st.session_state.get(_GENERATION + kind, 0) + 1
     st.rerun()

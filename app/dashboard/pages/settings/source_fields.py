@@ -22,7 +22,7 @@ _MAPPING = Field("mapping", "Saved mapping", about="The name that an upload's ma
 _COST_REPORT = [_TOKEN, Field("item", "Invoice item", example="cost report")]
 OPENCOST_URL, PROMETHEUS_URL = "http://opencost.opencost:9003", "http://prometheus.monitoring:9090"
 
-STANDING = {
+TOP_LEVEL = {
     "opencost": SourceType(
         "OpenCost or Kubecost",
         [Field("url", "Address", about="For Kubecost, end it in /model.", example=OPENCOST_URL), _CLUSTER, *_LOGIN],

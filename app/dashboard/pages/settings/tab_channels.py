@@ -18,16 +18,16 @@ _COLUMNS = [
     Column("teams", "Teams"),
     Column("digest", "Weekly digest", "flag"),
 ]
-_USUAL = Alerts()
+_DEFAULTS = Alerts()
 _THRESHOLDS = [
-    Field("min_amount", "Least amount a day", "number", default=_USUAL.min_amount),
+    Field("min_amount", "Least amount a day", "number", default=_DEFAULTS.min_amount),
     Field(
         "sensitivity",
         "Sensitivity",
         "choice",
-        "A rise is told from 50%, 25% or 15%.",
+        "Alerts begin at a rise of 50%, 25% or 15%.",
         ("low", "normal", "high"),
-        _USUAL.sensitivity,
+        _DEFAULTS.sensitivity,
     ),
     Field("dashboard_url", "Goodspend's address, for links", example="https://goodspend.example.com"),
 ]

@@ -24,12 +24,12 @@ def show(viewer: Viewer) -> None:
             for values in review.changed_values(edits_of(change))
         ]
         kit.table(rows, [*_COLUMNS, *review.CHANGES], download="setting-changes")
-        standing = {f"{one['id']}: {one['title']}": one for one in changes if not one["taken_back_by"]}
+        revertible = {f"{one['id']}: {one['title']}": one for one in changes if not one["taken_back_by"]}
         key = review.key("history")
-        chosen = st.selectbox("Take a change back", standing, None, key=key, placeholder="Choose a change", width=480)
-        if chosen in standing and form.buttons(key):
+        chosen = st.selectbox("Take a change back", revertible, None, key=key, placeholder="Choose a change", width=480)
+        if chosen in revertible and form.buttons(key):
             with form.refusals(()):
-                review.start(review.Change(editing.propose_taking_back(viewer.home, standing[chosen])))
+                review.start(review.Change(editing.propose_taking_back(viewer.home, revertible[chosen])))
 
 
 tab.run("Who changed what?", show)

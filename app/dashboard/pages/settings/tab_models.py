@@ -13,11 +13,11 @@ def show(viewer: Viewer) -> None:
     if rows := kit.cached(unmatched_models, snapshot):
         title = f"{kit.count(kit.cached(loose_ends, snapshot).unmatched_requests)} requests match no workload"
         with kit.card(title, "They carry no cost. Say which workload serves each model; external is a hosted API."):
-            questions = [
-                mappings.Question(row["model"], f"{kit.count(row['requests'])} requests", row["suggestion"])
+            unmapped = [
+                mappings.Unmapped(row["model"], f"{kit.count(row['requests'])} requests", row["suggestion"])
                 for row in rows
             ]
-            mappings.settle(viewer, table, questions)
+            mappings.suggest(viewer, table, unmapped)
     about = "In a model's or a workload's name, * matches anything. Separate several workloads with commas."
     with kit.card("Models", about):
         mappings.edit(viewer, table, snapshot.settings.models)

@@ -15,13 +15,13 @@ def show(viewer: Viewer) -> None:
     if rows := kit.cached(unowned, snapshot):
         title = f"{kit.money(kit.cached(loose_ends, snapshot).unowned_cost)} has no owner"
         with kit.card(title, "Pods in these namespaces have no team label. Say which team owns them."):
-            questions = [
-                mappings.Question(
+            unmapped = [
+                mappings.Unmapped(
                     row["namespace"], kit.money(row["cost"]), row["suggestion"], some_of(row["workloads"])
                 )
                 for row in rows
             ]
-            mappings.settle(viewer, table, questions)
+            mappings.suggest(viewer, table, unmapped)
     with kit.card("Owners of namespaces", "They own the pods that have no team label."):
         mappings.edit(viewer, table, snapshot.settings.owners.namespaces)
     with kit.card("Labels", "A pod's owner is its first team label, else its namespace's owner, else the fallback."):
@@ -29,14 +29,14 @@ def show(viewer: Viewer) -> None:
 
 
 def _rules(teams: list[str]) -> list[Field]:
-    usual, in_order = Owners(), "Separated by commas. The first one that a pod has wins."
+    defaults, in_order = Owners(), "Separated by commas. The first one that a pod has wins."
     return [
-        Field("team_labels", "Labels that name the team", "list", in_order, default=usual.team_labels),
-        Field("service_labels", "Labels that name the service", "list", in_order, default=usual.service_labels),
+        Field("team_labels", "Labels that name the team", "list", in_order, default=defaults.team_labels),
+        Field("service_labels", "Labels that name the service", "list", in_order, default=defaults.service_labels),
         Field("report_labels", "Other labels to report by", "list", example="project, env"),
-        Field("fallback", "Fallback owner", "choice", choices=("namespace", "unassigned"), default=usual.fallback),
-        Field("platform_team", "Platform team", "name", choices=teams, default=usual.platform_team),
-        Field("overhead_namespaces", "Namespaces that are overhead", "list", default=usual.overhead_namespaces),
+        Field("fallback", "Fallback owner", "choice", choices=("namespace", "unassigned"), default=defaults.fallback),
+        Field("platform_team", "Platform team", "name", choices=teams, default=defaults.platform_team),
+        Field("overhead_namespaces", "Namespaces that are overhead", "list", default=defaults.overhead_namespaces),
     ]
 
 

@@ -12,15 +12,15 @@ from models.core.currencies import currency_codes
 from models.core.settings import Settings
 from models.statements.terms import POLICY_SUBJECTS, POLICY_WORDS
 
-_USUAL = Settings()
+_DEFAULTS = Settings()
 _POLICIES = [
-    Field(name, POLICY_SUBJECTS[name], "choice", "", [*POLICY_WORDS[name]], usual, captions=[*words.values()])
-    for name, usual in _USUAL.policy
+    Field(name, POLICY_SUBJECTS[name], "choice", "", [*POLICY_WORDS[name]], default, captions=[*words.values()])
+    for name, default in _DEFAULTS.policy
     for words in [POLICY_WORDS[name]]
 ]
 _ORIGINAL = "Needed when the currency changes: the one that OpenCost's prices and the stored amounts are in."
 _BOOKS = [
-    Field("issuer", "Statements are from", default=_USUAL.finance.issuer),
+    Field("issuer", "Statements are from", default=_DEFAULTS.finance.issuer),
     Field("entity", "Company code"),
     Field("expense_account", "Account to debit", about="For a team that has none of its own."),
     Field("recovery_account", "Account to credit"),
@@ -34,9 +34,9 @@ def show(viewer: Viewer) -> None:
     about = "To convert stored amounts into a new currency, first add its exchange rate under Prices."
     with kit.card("Currency and time zone", about):
         shown = [
-            Field("currency", "Currency", "choice", "", sorted(currency_codes()), _USUAL.currency),
+            Field("currency", "Currency", "choice", "", sorted(currency_codes()), _DEFAULTS.currency),
             Field("original_currency", "Original currency", "choice", _ORIGINAL, sorted(currency_codes())),
-            Field("timezone", "Time zone", "choice", "Days and months begin in it.", _zones(), _USUAL.timezone),
+            Field("timezone", "Time zone", "choice", "Days and months begin in it.", _zones(), _DEFAULTS.timezone),
         ]
         form.edit_table(viewer, "Currency and time zone", (), shown)
     with kit.card("Statements and the journal"):

@@ -10,7 +10,7 @@ from app.dashboard.kit import Column
 from app.dashboard.pages.data import loose_ends
 from app.dashboard.pages.settings import form, pulling, review, tab
 from app.dashboard.pages.settings.form import Field, Values
-from app.dashboard.pages.settings.source_fields import NAMED, OPENCOST_URL, PROMETHEUS_URL, STANDING
+from app.dashboard.pages.settings.source_fields import NAMED, OPENCOST_URL, PROMETHEUS_URL, TOP_LEVEL
 from app.dashboard.viewer import Viewer
 from ingest.pull.status import source_names
 from ingest.remote.source import named
@@ -19,7 +19,7 @@ from models.core.settings import Settings, secret_store
 from models.core.settings.saving import Edit
 from models.core.settings.sources import SAVED
 
-_TYPES = STANDING | NAMED
+_TYPES = TOP_LEVEL | NAMED
 _RENAMED = (
     "Stored hours keep the cluster's old name, and pulls go on from there under the new one. Earlier days that "
     "you pull again would be billed twice, so first undo their loads on the Data page."
@@ -55,7 +55,7 @@ def show(viewer: Viewer) -> None:
 def _sources(settings: Settings) -> dict[str, tuple[str, int | None]]:
     """By name, the type, and the place among the tables of that type."""
     found: dict[str, tuple[str, int | None]] = {
-        name: (kind, place) for kind in STANDING for place, name in enumerate(named(kind, getattr(settings, kind)))
+        name: (kind, place) for kind in TOP_LEVEL for place, name in enumerate(named(kind, getattr(settings, kind)))
     }
     return found | {name: (source.type, None) for name, source in settings.sources.items()}
 
@@ -82,7 +82,7 @@ def _first_sources(viewer: Viewer) -> None:
 
 def _edit(viewer: Viewer, name: str, kind: str, place: int | None) -> None:
     key, shown, is_new = review.key("source", name, kind), _TYPES[kind].fields, not name
-    if kind in STANDING:
+    if kind in TOP_LEVEL:
         whole = form.as_seen(viewer, (kind,), f"{key} {shown[0].key}")
         tables = whole if isinstance(whole, list) else [whole] if whole else []
         place = len(tables) if place is None else place

@@ -1,4 +1,4 @@
-"""The only page that someone sees who has not signed in, or who has no role."""
+"""The page for someone who has not signed in or has no role."""
 
 from typing import NoReturn
 from urllib.parse import urlsplit
@@ -9,7 +9,7 @@ from app.dashboard import sign_in
 from models.core.settings.access import Oidc
 
 
-def turn_away(title: str, advice: str, name: str | None = None) -> NoReturn:
+def deny_access(title: str, advice: str, name: str | None = None) -> NoReturn:
     def draw() -> None:
         with st.container(horizontal_alignment="center"), st.container(border=True, width=460):
             st.subheader(title, anchor=False)
@@ -21,9 +21,9 @@ def turn_away(title: str, advice: str, name: str | None = None) -> NoReturn:
                 st.button("Sign in", type="primary", on_click=st.login)
 
     # Streamlit would cover a link to any other page with "Page not found".
-    pages = [st.Page(draw, title=title, url_path="door", default=True)]
+    pages = [st.Page(draw, title=title, url_path="sign_in", default=True)]
     asked_for = urlsplit(st.context.url or "").path.strip("/")
-    if asked_for.isidentifier() and asked_for != "door":
+    if asked_for.isidentifier() and asked_for != "sign_in":
         pages.append(st.Page(draw, title=title, url_path=asked_for))
     st.navigation(pages, position="hidden").run()
     st.stop()
