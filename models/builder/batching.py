@@ -59,7 +59,7 @@ def _run_steps(draft: Draft, stage: Stage, batch: list[date], is_compacted: bool
     for step in steps(stage.name):
         draft.run(step)
         if step.grain:
-            draft.keep(step, batch)
+            draft.publish(step, batch)
     if stage is CHARGES:
         check_balance(draft)
 

@@ -31,7 +31,7 @@ def build_month(draft: Draft, stage: Stage, batch: list[date]) -> None:
             elif stage is LEDGER:
                 draft.run(step)
             if step.grain:
-                draft.keep(step, batch)
+                draft.publish(step, batch)
 
 
 def _restated(step: Step, rows: str | None, columns: dict[str, str]) -> str:

@@ -12,34 +12,29 @@ from models.builder.files import Files
 from models.builder.session import adopt
 from models.core import sql
 from models.core.days import DAY, LOOKBACK, day_of, days_between, month_of, start_of
-from models.core.kinds import KINDS
 from models.core.settings import Settings
 from models.core.sql import Connection
 from models.core.sql.parameters import setting_parameters
 from models.core.sql.setting_tables import SETTING_TABLES, select_rows, select_setting_table
-from models.ledger.reading import is_empty
 from models.ledger.steps import Step, published_read_by, published_tables
 from models.published.manifest import Manifest, no_rows
 
 NEARBY = LOOKBACK + DAY
 """How far beyond a batch a step can read the published tables."""
+_COLUMNS: dict[Step, dict[str, str]] = {}
+"""Each step's column types, cached for the process since they take a query plan to find."""
 
 
 @dataclass
 class Draft:
     con: Connection
-    """Read a step's table through `execute`. On the bare connection it may be missing, or an earlier batch's."""
     settings: Settings
     files: Files
-    has_few_rows: bool = False
-    """Then a view's rows are stored, since planning it again for each reader would cost more."""
     statement_id: int | None = None
     """Set while a closed month is worked out under its own settings."""
     _context: dict[str, Any] = field(default_factory=dict)
     _empty: dict[str, bool] = field(default_factory=dict)
-    """By step that has run on this connection, and by input, whether it is known to have no rows."""
-    _deferred: dict[str, str] = field(default_factory=dict)
-    """By step, the statement that makes its table if anything comes to read it."""
+    """By step that has run on this connection, whether it is known to have no rows."""
     _made: dict[str, str] = field(default_factory=dict)
     """By `published_` view and table of settings, what it selects on this connection."""
 
@@ -51,12 +46,12 @@ class Draft:
         """The same draft on a connection of its own, for another thread. It sees only what is committed."""
         cursor = self.con.cursor()
         adopt(cursor, self.settings)
-        return replace(self, con=cursor, _context={}, _empty={}, _deferred={}, _made={})
+        return replace(self, con=cursor, _context={}, _empty={}, _made={})
 
     def under(self, settings: Settings, statement_id: int) -> "Draft":
         """A copy for a closed month's settings, on the same connection."""
         files = Files(self.files.root, self.manifest.copy())
-        return Draft(self.con, settings, files, self.has_few_rows, statement_id, _made=self._made)
+        return Draft(self.con, settings, files, statement_id, _made=self._made)
 
     def focus(self, batch: list[date], start: datetime, end: datetime) -> None:
         """Sets the days that the next steps build, and the stretch of time that they may read."""
@@ -80,40 +75,31 @@ class Draft:
 
     def execute(self, statement: str, **parameters: Any) -> Connection:
         """Runs SQL that may read the steps' tables, the settings' tables and this draft's as `published_<table>`."""
-        return self.con.execute(self._ready(statement, parameters))
+        return self.con.execute(self._prepare(statement, parameters))
 
     def relation(self, select: str) -> DuckDBPyRelation:
         """Like `execute`, but only bound. It runs when its rows are asked for."""
-        return self.con.sql(self._ready(select, {}))
+        return self.con.sql(self._prepare(select, {}))
 
     def run(self, step: Step) -> None:
-        """Makes a step's table, without running the step if an input that it needs has no rows."""
-        shape = self.manifest.shapes[step.stage][step.table]
-        if is_empty(shape["needs"], self.has_no_rows):
-            columns = shape["columns"] = shape["columns"] or self._describe(step.select)
+        """Creates a step's table. It is left empty, without running the step, if all that the step `needs` is."""
+        if step.needs and all(map(self.has_no_rows, step.needs)):
+            columns = self._columns(step, step.select)
             typed = ", ".join(f'"{name}" {sql_type}' for name, sql_type in columns.items())
-            self._deferred[step.table] = _create(step) + (f" as {no_rows(columns)}" if step.is_view else f" ({typed})")
+            self.con.execute(_create(step) + (f" as {no_rows(columns)}" if step.is_view else f" ({typed})"))
             self._empty[step.table] = True
         else:
             self.compute(step)
         if step.grain:
-            shape["columns"] = shape["columns"] or self._describe(f"from {step.table}")
-            self.manifest.columns[step.table] = shape["columns"]
+            self.manifest.columns[step.table] = self._columns(step, f"from {step.table}")
             self.manifest.tables.setdefault(step.table, {})
 
     def compute(self, step: Step) -> None:
-        self._deferred.pop(step.table, None)
-        if step.is_view and self.has_few_rows:
-            # Its name stays a view's, since a later build on this connection could not put one in a table's place.
-            made = self.execute(f"create or replace temp table rows_of_{step.table} as {step.select}").fetchall()
-            self._deferred[step.table] = f"{_create(step)} as from rows_of_{step.table}"
-        else:
-            made = self.execute(f"{_create(step)} as {step.select}").fetchall()
-        self._empty[step.table] = made == [(0,)]
+        self._empty[step.table] = self.execute(f"{_create(step)} as {step.select}").fetchall() == [(0,)]
 
-    def keep(self, step: Step, batch: list[date]) -> None:
+    def publish(self, step: Step, batch: list[date]) -> None:
         """Publishes a step's rows for the batch's days, in place of the earlier ones."""
-        rows = None if self._empty[step.table] else self._ready(f"from {step.table}", {})
+        rows = None if self._empty[step.table] else self._prepare(f"from {step.table}", {})
         if step.grain == "whole" and rows:
             self.files.write(self.con, step.table, "whole", rows)
         elif step.grain == "whole":
@@ -136,19 +122,13 @@ class Draft:
             return not self.files.has_any(table, self._nearby(table))
         if name in SETTING_TABLES:
             return not SETTING_TABLES[name][1](self.settings)
-        has_none = not self.con.execute(f"select 1 from {name} limit 1").fetchall()
-        if name.removeprefix("raw.") in KINDS:  # no build changes these
-            self._empty[name] = has_none
-        return has_none
+        return not self.con.execute(f"select 1 from {name} limit 1").fetchall()
 
-    def _ready(self, statement: str, parameters: dict[str, Any]) -> str:
+    def _prepare(self, statement: str, parameters: dict[str, Any]) -> str:
         for table in published_read_by(statement):
-            self._make(f"view published_{table}", self.files.select(table, self._nearby(table)))
-        words = sql.words_in(statement)
-        for name in words.intersection(SETTING_TABLES):
+            self._make(f"view published_{table} with (defer_binding)", self.files.select(table, self._nearby(table)))
+        for name in sql.words_in(statement).intersection(SETTING_TABLES):
             self._make(f"table {name}", select_setting_table(name, self.settings))
-        for name in words.intersection(self._deferred):
-            self.con.execute(self._deferred.pop(name))
         return sql.filled(statement, self._setting_parameters | self._context | parameters)
 
     def _make(self, what: str, select: str) -> None:
@@ -160,9 +140,11 @@ class Draft:
     def _setting_parameters(self) -> dict[str, Any]:
         return setting_parameters(self.settings)
 
-    def _describe(self, select: str) -> dict[str, str]:
-        described = self.relation(select).description
-        return {name: str(sql_type).replace('"NULL"', "INTEGER") for name, sql_type, *_ in described}
+    def _columns(self, step: Step, select: str) -> dict[str, str]:
+        if step not in _COLUMNS:
+            described = self.relation(select).description
+            _COLUMNS[step] = {name: str(sql_type).replace('"NULL"', "INTEGER") for name, sql_type, *_ in described}
+        return _COLUMNS[step]
 
     def _write_days(self, step: Step, batch: list[date], rows: str | None) -> None:
         if rows and step.is_view and len(batch) > 4:  # many small days: planning the view for each would cost more
@@ -177,7 +159,7 @@ class Draft:
             self._share_files(step.table, step.shares, batch)
         if step.is_view:  # later steps read what was written, and need not work it out again
             days = set(map(str, batch))
-            self._deferred[step.table] = f"{_create(step)} as {self.files.select(step.table, days)}"
+            self.con.execute(f"{_create(step)} as {self.files.select(step.table, days)}")
             self._empty[step.table] = not self.files.has_any(step.table, days)
 
     def _share_files(self, table: str, other: str, batch: list[date]) -> None:
@@ -198,4 +180,6 @@ class Draft:
 
 
 def _create(step: Step) -> str:
-    return f"create or replace temp {'view' if step.is_view else 'table'} {step.table}"
+    return "create or replace temp " + (
+        f"view {step.table} with (defer_binding)" if step.is_view else f"table {step.table}"
+    )

@@ -18,20 +18,19 @@ from models.published.manifest import Manifest
 from models.warehouse.compactions import first_live_day
 
 FEW_ROWS = 50_000
-"""Below this, planning the queries and handing work from thread to thread take longer than the work itself."""
+"""Below this, handing work from thread to thread takes longer than the work itself."""
 
 
 def build(con: Connection, home: Home, settings: Settings, base: Manifest, is_committed: bool = True) -> Manifest:
     """Brings a manifest up to date with the warehouse and the settings."""
     first_live_day(con, settings.timezone)  # refuses a time zone that compacted days cannot be cut in
     [about] = sql.rows(con, "builder/about")
-    has_few_rows = about["rows"] < FEW_ROWS
-    con.execute("set threads = 1" if has_few_rows else "reset threads")
+    con.execute("set threads = 1" if about["rows"] < FEW_ROWS else "reset threads")
     is_ours = (base.warehouse_id, base.format_version) == (about["warehouse_id"], about["format_version"])
     is_ours = is_ours and base.revision <= about["revision"]
     manifest = base.copy() if is_ours and base.is_whole(home.published) else Manifest()
     manifest.tables = {name: parts for name, parts in manifest.tables.items() if name in published_tables()}
-    run = Build(home.progress, Draft(con, settings, Files(home.published, manifest), has_few_rows), is_committed)
+    run = Build(home.progress, Draft(con, settings, Files(home.published, manifest)), is_committed)
 
     before = manifest.copy()
     billed = run.ledger()
@@ -40,7 +39,7 @@ def build(con: Connection, home: Home, settings: Settings, base: Manifest, is_co
     worked = {date.fromisoformat(day) for day, _ in changed}
     run.by_day(OUTCOMES, also=billed | with_following({day - DAY for day in worked}, LOOKBACK + DAY))
     closed_months.rework(run)
-    run.whole(CATALOG, before)
+    run.whole(CATALOG)
 
     manifest.spellings = {}
     for row in sql.fetch(run.draft.execute(sql.text("builder/spellings"))):

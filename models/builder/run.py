@@ -10,16 +10,13 @@ from models.builder import compacted, staleness
 from models.builder.batching import run_batches
 from models.builder.draft import Draft
 from models.builder.session import adopt
-from models.builder.shapes import shapes_of
 from models.core import sql
 from models.core.days import DAY, LOOKBACK, days_between, start_of
 from models.core.home import Progress
 from models.core.settings import Settings
-from models.ledger.inputs import inputs_of
 from models.ledger.recipes import recipes
 from models.ledger.stages import BILL, CHARGES, COVERAGE, LEDGER, LISTENING, USAGE, Stage
-from models.ledger.steps import Step, steps
-from models.published.manifest import Manifest
+from models.ledger.steps import steps
 from models.warehouse import compactions
 
 _NO_DAY = date(1970, 1, 2)
@@ -86,8 +83,7 @@ class Build:
 
         # A day that is larger than a batch keeps every core busy, and needs the memory to itself.
         in_parallel = self.is_committed and all(rows[day] <= staleness.BATCH_ROWS for day in days)
-        # With few rows, a batch costs the same however many days it has. Compacted days are kept month by month.
-        batches = list(staleness.batches(days, rows, first_live_day if draft.has_few_rows else date.max))
+        batches = list(staleness.batches(days, rows, first_live_day))
         task, done = f"Building the {stage.name}", 0
         self.progress(task, done, len(days))
         for batch in run_batches(draft, stage, batches, in_parallel, first_live_day):
@@ -95,18 +91,11 @@ class Build:
             self.progress(task, done, len(days))
         return days | emptied
 
-    def whole(self, stage: Stage, before: Manifest | None = None) -> None:
-        """Leaves out the steps that would give what they gave `before`."""
-        is_new = self._start(stage)
+    def whole(self, stage: Stage) -> None:
+        self._start(stage)
         for step in steps(stage.name):
-            if is_new or before is None or not self._has_same_inputs(step, before):
-                self.draft.run(step)
-                self.draft.keep(step, [])
-
-    def _has_same_inputs(self, step: Step, before: Manifest) -> bool:
-        if (inputs := inputs_of(step)) is None or inputs.kinds & self._changed_kinds:
-            return False
-        return all(before.tables.get(table) == self.draft.manifest.tables[table] for table in inputs.published)
+            self.draft.run(step)
+            self.draft.publish(step, [])
 
     @cached_property
     def _changed_kinds(self) -> set[str]:
@@ -139,7 +128,7 @@ class Build:
         for step in steps(stage.name):
             if step.grain:
                 self.draft.files.drop(step.table)
-        manifest.recipes[stage.name], manifest.shapes[stage.name] = recipe, shapes_of(stage.name, self.draft.settings)
+        manifest.recipes[stage.name] = recipe
         return True
 
 

@@ -55,12 +55,12 @@ def reach(
     return requests["start"], requests["end"]
 
 
-def batches(days: Iterable[date], rows: dict[date, int], bridging_from: date = date.max) -> Iterator[list[date]]:
-    """Runs of consecutive days within one month. From `bridging_from` on, they cross months and days with no input."""
+def batches(days: Iterable[date], rows: dict[date, int], first_live_day: date = date.max) -> Iterator[list[date]]:
+    """Runs of days with no other day's input between them. Compacted days are restored a month at a time."""
     next_with_input = dict(pairwise(sorted(rows)))
 
     def continues(batch: list[date], day: date) -> bool:
-        if batch[0] >= bridging_from:
+        if batch[0] >= first_live_day:
             return day == next_with_input[batch[-1]] and day - batch[0] < LONGEST_BATCH
         return day == batch[-1] + DAY and month_of(day) == month_of(batch[-1])
 

@@ -9,7 +9,8 @@ number) that the later steps can read. A header line publishes it:
 `by team`, `by service`, `by workload`, `to admins` or `to all`. A step reads what is already published,
 by an earlier stage or for earlier days, as `published_<table>`.
 
-A step is not run if a table that it selects from or inner-joins is empty, so it may have no other effect.
+`-- needs: a, b` promises that the step has no rows while all of those tables are empty, and it is then skipped.
+That keeps a build cheap where a kind of input is absent.
 """
 
 import re
@@ -32,7 +33,7 @@ FOLDERS = {
 _PUBLISH = re.compile(r"publish: (?:by (day|month)|(whole)), visible (?:by (team|service|workload)|to (admins|all))")
 _REUSED = re.compile(r"reused by: ((?:spark|month try)(?:, (?:spark|month try))*)")
 _MEANT_AS_HEADER = re.compile(
-    r"publish\w*\s*(:|by |whole)|view\W*$|(reused by|with the files of)\s*:|.*, visible (by|to) \w+$", re.I
+    r"publish\w*\s*(:|by |whole)|view\W*$|(needs|reused by|with the files of)\s*:|.*, visible (by|to) \w+$", re.I
 )
 
 
@@ -48,6 +49,7 @@ class Step:
     shares: str | None = None
     """`-- with the files of: X` in the header: on the days that step X has rows, X's published files are part of
     this table too, and are not written again."""
+    needs: tuple[str, ...] = ()
     reused_by: tuple[str, ...] = ()
     """`-- reused by: spark, month try` in the header: these also run it, over inputs of their own."""
 
@@ -67,6 +69,8 @@ def read_step(stage: str, name: str, select: str) -> Step:
             step = replace(step, reused_by=tuple(found[1].split(", ")))
         elif found := re.fullmatch(r"with the files of: (\w+)", comment):
             step = replace(step, shares=found[1])
+        elif found := re.fullmatch(r"needs: ([\w.]+(?:, [\w.]+)*)", comment):
+            step = replace(step, needs=tuple(found[1].split(", ")))
         elif comment == "view":
             step = replace(step, is_view=True)
         elif _MEANT_AS_HEADER.match(comment):

@@ -1,15 +1,13 @@
 """What a change cannot reach is not worked out again."""
 
+import re
+
 import pytest
 
 from models.builder.draft import Draft
-from models.core.sql.setting_tables import SETTING_TABLES
-from models.ledger.inputs import inputs_of
-from models.ledger.reading import tables_read_by
-from models.ledger.steps import steps
 from models.operations import audit, writer
 from models.operations.shared import shared_snapshot
-from tests.support.build import at, configure, costs, idle, load, pod, request
+from tests.support.build import at, configure, costs, hold, idle, load, pod, request
 from tests.support.tables import contents
 
 OUTCOME = {"service": "llm", "task_id": "t", "finished_at": at(31), "verdict": "pass"}
@@ -32,7 +30,6 @@ def test_outcomes_and_policies_build_only_what_they_reach(busy, monkeypatch):
     ran = noting(monkeypatch, Draft, "run")
     load(busy, outcomes=[OUTCOME])
     assert {step.stage for step in ran} == {"outcomes", "catalog"}
-    assert not {"billed_time", "forecasts", "unheard_days", "rates"} & {step.table for step in ran}
 
     [invoice] = load(busy, invoices=[{"month": "2026-11", "cluster": "prod", "amount": 10.0}])
     assert shared_snapshot(busy).select("select distinct share from month_uplifts") == [{"share": 0.25}]
@@ -62,8 +59,31 @@ def test_requests_reach_the_outcomes_only_where_a_hosted_api_bills_more_time(bus
     assert contents(busy) == built_in_steps
 
 
-def test_a_step_that_can_be_left_out_reads_nothing_but_its_inputs():
-    for step in steps("catalog"):
-        if inputs := inputs_of(step):
-            known = {f"raw.{kind}" for kind in inputs.kinds} | {f"published_{table}" for table in inputs.published}
-            assert tables_read_by(step.select) <= known | SETTING_TABLES.keys(), step.table
+def test_a_new_owner_or_rate_reads_no_request(busy, monkeypatch):
+    ran = noting(monkeypatch, Draft, "run")
+    configure(busy, 'teams.site.aliases = ["web"]')
+    load(busy, rates=[{"starts": at(0).date(), "gpu_hourly": 3.0}])
+
+    assert costs(busy, "team", "state")["site", "serving"] == 1.5
+    assert {"bill", "ledger"} <= {step.stage for step in ran}
+    assert not [step.table for step in ran if re.search(r"raw\.(requests|metrics|sweeps)", step.select)]
+
+
+@pytest.mark.parametrize("kinds", [("allocations",), ("allocations", "holds"), ("requests",)], ids=" and ".join)
+def test_a_step_that_is_skipped_would_have_had_no_rows(home, monkeypatch, kinds):
+    compute, skipped = Draft.run, []
+
+    def check(draft, step):
+        if step.needs and all(map(draft.has_no_rows, step.needs)):
+            skipped.append(step.table)
+            assert draft.execute(step.select).fetchall() == [], step.table
+        compute(draft, step)
+
+    monkeypatch.setattr(Draft, "run", check)
+    rows = {
+        "allocations": [pod(cost=6, gpu_usage=0.5), idle(2)],
+        "holds": [hold("prewarm", at(0), at(5))],
+        "requests": [request(at(0), at(30), provider="acme", cost=1.0, task_id="t")],
+    }
+    load(home, **{kind: rows[kind] for kind in kinds})
+    assert "samples" in skipped

@@ -1,5 +1,6 @@
 -- One row a pre-warm, with its workload, owner and rate. A pod too brief to be billed has them from the
 -- workload that the hold names, as that was billed on its day or the latest of the six before.
+-- needs: holds
 with prewarms as (
     select hold, min(pods[1]) as pod, min(start) as start, any_value(cluster) as cluster,
         any_value(namespace) as namespace, any_value(named_workload) as named, min(day) as day,

@@ -1,5 +1,6 @@
 -- One row a derived preemption hold that names the preempting pod, as namespace/pod, and that pod's team:
 -- its owner in that day's bill, else its namespace's. With neither, or two, the moved job pays.
+-- needs: holds
 select h.hold,
     case count(distinct p.owner) when 1 then min(p.owner) when 0 then min(n.team) end as team
 from holds as h

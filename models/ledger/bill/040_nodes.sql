@@ -1,4 +1,5 @@
 -- One row a node and window, from OpenCost's assets, cut at midnight.
+-- needs: raw.assets
 with stored as materialized (
     from raw.assets
     where window_start < $last_day_end and window_end > $first_day_start

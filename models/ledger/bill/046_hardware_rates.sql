@@ -1,4 +1,5 @@
 -- One row a kind of hardware that a rate fits: an hour of one card, in its cluster's currency.
+-- needs: raw.rates
 with fitting as (
     select h.hardware, h.day, h.cluster, r.gpu_hourly, coalesce(r.currency, $stored_currency) as currency,
         len(concat(r.cluster, r.gpu_model, r.node_label)) as detail

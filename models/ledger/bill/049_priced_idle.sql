@@ -1,5 +1,6 @@
 -- One row a window of a cluster in which anything was restated: its idle GPU cost as listed, once cards are shared,
 -- and at the company's rates.
+-- needs: restated_frames
 with windows as (
     select f.frame, f.day, f.cluster, f.window_start, f.window_end, f.length, max(w.load_id) as load_id,
         coalesce(sum(w.gpu_cost) filter (where w.role = 'idle'), 0) as listed_cost

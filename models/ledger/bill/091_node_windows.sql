@@ -1,5 +1,6 @@
 -- One row a node and frame, priced as the bill is, beside what its pods were billed.
 -- Only where the bill covers the whole frame node by node: elsewhere the difference would not be idle.
+-- needs: cards
 with reserved as (
     select frame, machine, sum(gpu_hours) as gpu_hours, sum(rated_cost) as gpu_cost,
         sum(excess_hours) as excess_hours, sum(excess_cost) as excess_cost, bool_or(is_unpriced) as has_unpriced_pods

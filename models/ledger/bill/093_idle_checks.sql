@@ -1,5 +1,6 @@
 -- One row a day and cluster: the GPU cost of the bill's idle rows, beside that of its nodes less their pods.
 -- publish: by month, visible to admins
+-- needs: nodes
 with billed as (
     select f.day, f.cluster, f.frame, sum(p.gpu_cost) as gpu_cost
     from pod_windows as p

@@ -1,5 +1,6 @@
 -- One row a month and cluster with invoices, and team: the adjustment that each unit of its cost there carries.
 -- publish: whole, visible by team
+-- needs: published_invoices
 with invoiced as (select month, name_key(cluster) as key, sum(amount) as amount from published_invoices group by all),
 costs as (
     select month, key, l.cluster, l.team, i.amount, sum(l.cost) as cost

@@ -1,5 +1,6 @@
 -- One row an invoice item in force, and currency, that took the place of another amount. Amounts are as loaded.
 -- publish: whole, visible to admins
+-- needs: raw.invoices
 with sums as (
     select month, name_key(i.cluster) as cluster_key, name_key(i.item) as item_key, upper(i.currency) as currency,
         load_id, l.name, min(i.cluster) as cluster, min(i.item) as item, sum(amount)::decimal(28, 9) as amount

@@ -2,6 +2,7 @@
 -- `tied_with` is a split that fits as well as the one that won.
 -- publish: by month, visible to admins
 -- reused by: month try
+-- needs: recharges
 with payers as (select distinct day, team, service, namespace, workload from policy_lines),
 fitting as (
     select p.day, p.team, p.service, p.namespace, p.workload, r.selectors, r.starts, r.applies_to,

@@ -1,5 +1,6 @@
 -- One row a day, workload and payer after the re-charges: the GPU-hours of `session_hours`.
 -- publish: by month, visible by team
+-- needs: published_session_hours
 select day, cluster, workload, coalesce(r.to_team, team) as team, service,
     sum((s.used_gpu_hours * coalesce(r.weight / r.total, 1))::decimal(38, 15))::double as used_gpu_hours,
     sum((s.held_gpu_hours * coalesce(r.weight / r.total, 1))::decimal(38, 15))::double as held_gpu_hours

@@ -1,5 +1,6 @@
 -- One row a metric and `series` that is written as labels, such as `dp_rank=0,priority=1`, read by its profile's rules.
 -- Earlier pulls stored a hash of the labels, which for a profile with breakdowns may as well be a part as an engine.
+-- needs: raw.metrics
 with written as (
     select distinct m.name, m.series, n.profile
     from raw.metrics as m

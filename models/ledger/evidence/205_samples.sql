@@ -1,6 +1,7 @@
 -- One row a pod's day, metric, series and time: the newest load's sample, if it is a finite number.
 -- `rank` stands for the metric's name, and `series` is 0 for a sample that names none. `engine` is 0 likewise.
 -- `is_part`: if this is a gauge's series, another is its total.
+-- needs: raw.metrics
 select o.pod_day, o.rank, o.signal,
     case when m.series is null then 0 else hash(coalesce(l.work, m.series)) end as series,
     case when m.series is null or (l.series is not null and l.work is null) then 0 else hash(coalesce(l.engine, m.series)) end

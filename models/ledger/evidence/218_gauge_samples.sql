@@ -1,6 +1,7 @@
 -- One row a pod's day and time at which its running-requests gauge was sampled, with the times of its neighbours.
 -- `busy` is the share of its engines with a request. Of two names for the gauge, one is read.
 -- `is_bound`: it has no such gauge in that hour, and a counter of busy time stands in.
+-- needs: samples
 with gauge as (
     from samples
     where signal = 'running' and value >= 0

@@ -1,5 +1,6 @@
 -- One row a pod's window and stretch of it that the running-requests gauge speaks for.
 -- A sample stands for the time since the one before, unless that was over 5 minutes ago.
+-- needs: samples
 select w.pod_window, greatest(s.before, w.window_start) as start, least(s.time, w.window_end) as "end",
     s.busy, true as is_sampled, s.is_bound
 from gauge_samples as s

@@ -1,5 +1,6 @@
 -- One row a pod's window, counter and histogram bucket: its increase, and the stretch that was counted.
 -- After a drop, the new value is the increase. A series' first value counts only if the engine had just started.
+-- needs: samples
 with steps as (
     select *, lag(time) over in_order as before, lag(value) over in_order as value_before
     from samples

@@ -1,4 +1,5 @@
 -- One row a pod's window that has metrics.
+-- needs: samples
 with spans as (
     select pod_window, count(*) filter (where is_sampled) as samples, count(*) filter (where busy > 0) as busy_samples,
         bool_or(is_bound) as is_bound

@@ -1,4 +1,5 @@
 -- One row a follower's window and lead: a lead of its replica, or of the workload that it routes to.
+-- needs: replica_pods, routers
 with candidates as not materialized (from own_evidence anti join routers using (day, workload) where role = 'pod'),
 members as (from candidates semi join replica_pods using (day, workload, pod) anti join unled_replicas using (pod_window)),
 in_replicas as materialized (

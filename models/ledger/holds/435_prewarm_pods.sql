@@ -1,4 +1,5 @@
 -- One row a pre-warm and pod on which a request can claim it: its own, or a follower's leads.
+-- needs: holds
 select distinct h.hold, coalesce(l.pod, h.pod) as pod
 from hold_pieces as h
 left join replica_pods as own on own.day = h.day and own.workload = h.found_workload and own.pod = h.pod and not own.is_lead

@@ -1,6 +1,7 @@
 -- One row a day and pre-warm or preemption, whose state or payer depends on the owners.
 -- `pods` can claim a pre-warm, and `billed_micros` is its time within the pod's billed life.
 -- publish: by month, visible to admins
+-- needs: holds
 with windows as (
     select h.hold, e.day, e.window_start, max(micros(h.start, h."end")) as micros
     from hold_windows as h join evidence as e using (pod_window)

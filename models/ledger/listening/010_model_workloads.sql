@@ -1,5 +1,6 @@
 -- One row a day, model and workload whose engine gave that model's name on its metrics.
 -- publish: by month, visible by workload
+-- needs: raw.metrics
 with seen as (
     select distinct time_bucket(interval 15 minute, time) as quarter, cluster, namespace, pod, model
     from raw.metrics

@@ -1,4 +1,5 @@
 -- One row a day, target and workload that it may mean. `pod` is set where a pod was found by name.
+-- needs: targets
 with pods as materialized (
     from published_pods where day between $first_read_day and $last_read_day
 ),

@@ -1,4 +1,5 @@
 -- One row a workload's window that `[workloads]` has settings for. The longest name that fits wins.
+-- needs: workload_patterns
 with fitting as (
     select n.day, n.workload, s.*
     from published_workload_names as n

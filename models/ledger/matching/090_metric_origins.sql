@@ -1,5 +1,6 @@
 -- One row a day being built, and pod and metric as the samples name them. `fits` counts the billed pods
 -- of that name. Each day reads its own 10 minutes on either side, so batching changes nothing.
+-- needs: raw.metrics
 with seen as (
     select cluster, namespace, pod, name, epoch_us(time) // 300000000 as slot, count(*) as samples
     from raw.metrics

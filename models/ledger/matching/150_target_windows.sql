@@ -1,5 +1,6 @@
 -- One row a target, hour and workload's window that it may mean, and the pod if it found one.
 -- `is_repeat`: a prefill pod or a frontend, whose requests a pod of another role records too.
+-- needs: target_workloads
 with windows as (
     select workload_window, day, workload, window_start, window_end,
         greatest(count(*) filter (where can_serve), count(distinct replica) filter (where not is_helper)) as pods,

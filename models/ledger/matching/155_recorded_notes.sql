@@ -2,6 +2,7 @@
 -- or with calls that used a GPU for a time that the gateway did not log.
 -- view
 -- reused by: spark
+-- needs: target_windows
 select w.workload_window,
     count(*) filter (where r.handled_as = 'untimed') as untimed,
     count(*) filter (where r.handled_as = 'health_check' and w.is_sole) as checks,

@@ -1,6 +1,7 @@
 -- One row a request and window that it was in flight in, clipped to the window.
 -- `is_certain`: it was this workload's. `is_sole`: it has no row for another workload as well.
 -- reused by: spark
+-- needs: target_windows
 select w.workload_window, w.pod_window, w.found_pod, w.is_certain, w.is_sole, w.is_repeat, w.names_pod,
     greatest(r.start, w.window_start) as start, least(r."end", w.window_end) as "end",
     r.start as started_at, r."end" as ended_at,

@@ -1,5 +1,6 @@
 -- The newest rows that Spark brought for each workload's window. Where the bill, holds or replicas have changed
 -- since, or requests were also loaded here, they no longer say what the pod was doing: only who pays.
+-- needs: raw.sweeps
 with newest as materialized (
     select *, hash(workload, window_start) as workload_window
     from raw.sweeps

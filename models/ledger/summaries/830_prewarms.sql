@@ -1,6 +1,7 @@
 -- One row a pre-warm and day. `team` asked for it, whoever pays; count pre-warms by `starts_here`.
 -- `estimated_unbilled_cost` prices its time outside the pod's billed life, and is not in the ledger.
 -- publish: by month, visible by team
+-- needs: holds
 with costs as (
     select day, prewarm as hold, sum(cost) as cost, sum(gpu_hours) as gpu_hours
     from watched_claims

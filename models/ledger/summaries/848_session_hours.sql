@@ -1,6 +1,7 @@
 -- One row a day, workload and first payer: GPU-hours of requests inside their own session's hold, and of the hold
 -- between them.
 -- publish: by month, visible to admins
+-- needs: published_usage_sessions
 select e.day, e.cluster, e.workload,
     payer_of(t.team, t.service, e.owner) as team, coalesce(service_of(t.service), e.service) as service,
     sum((t.used * e.replica_gpu_hours)::decimal(38, 15))::double as used_gpu_hours,

@@ -1,5 +1,6 @@
 -- One row a request that names a task, in each window, with its first payer and the working cost that it took.
 -- publish: by day, visible to admins
+-- needs: published_usage_tasks
 with tasks as (from published_usage_tasks where day between $first_day and $last_day),
 working as (
     select workload_window, min(cluster) as cluster, min(workload) as workload, min(lead_owner) as owner, sum(cost) as cost

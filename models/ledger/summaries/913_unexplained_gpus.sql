@@ -2,6 +2,7 @@
 -- follow nothing, and have no requests or engine's metrics. They may be workers of an operator that is not known.
 -- A neighbour whose GPUs are measured is most often a job, and counts only if its name or service ties it to the workload.
 -- publish: by month, visible to admins
+-- needs: published_serving_sources
 with served as (
     select distinct day, window_start, cluster, namespace, owner, workload, service
     from priced

@@ -2,6 +2,7 @@
 -- A bin of records is 4% wide and keeps its lowest and highest value; one of the engine's is its bucket.
 -- `on_target` requests met their service's `ttft_ms`; a bucket that the target cuts is `maybe_on_target`.
 -- publish: by month, visible by workload
+-- needs: published_usage_latencies
 with bins as (
     select l.*, t.ttft_ms as target_ms, if(l.is_exact, 0, 1e-6) as slack
     from published_usage_latencies as l

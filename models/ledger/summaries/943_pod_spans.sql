@@ -1,6 +1,7 @@
 -- One row an unbroken stretch of a pod's day in which its requests were recorded, or were not, with its
 -- first and last busy instant. The gaps between spans are found from these.
 -- publish: by month, visible to admins
+-- needs: priced_spans
 with work as (
     select span, make_timestamp(min(first_at)) as first_busy, make_timestamp(max(last_at)) as last_busy,
         (max(last_at) - min(first_at) - sum(gap_micros)) / 1e6 as busy_seconds,

@@ -1,4 +1,5 @@
 -- The same, with the shares that were swept elsewhere.
+-- needs: request_windows, stored_sweeps
 from sweep
 union all by name
 select s.segment, t.team, t.service, t.task_id, t.task_request_at, t.in_own_session, t.served, t.busy

@@ -1,4 +1,5 @@
 -- One row a segment, with its nanoseconds split: busy, free, and blind (a gap between the gauge's samples).
+-- needs: segments
 with by_requests as (select segment, sum(busy) as busy from swept group by segment),
 by_gauge as (
     select s.segment,

@@ -1,5 +1,6 @@
 -- One row a workload's window and user, where records decide who pays but not what the GPU was doing:
 -- by seconds in flight under weaker evidence, or by weighted tokens where the settings ask for it.
+-- needs: request_windows, stored_sweeps
 with windows as (
     select workload_window, bool_and(evidence = 'requests') as is_swept from evidence group by all
 ),

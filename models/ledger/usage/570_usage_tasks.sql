@@ -2,6 +2,7 @@
 -- swept, and else of the working time of its workload's window.
 -- publish: by day, visible to admins
 -- view
+-- needs: swept, user_weights
 select e.day, e.pod_window, w.team, w.service, w.task_id, w.task_request_at as started_at,
     w.served / 1000 / micros(e.life_start, e.life_end) as share
 from swept as w

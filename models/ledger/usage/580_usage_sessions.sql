@@ -1,6 +1,7 @@
 -- One row a pod's window and claimant: the share that requests took inside their own session's hold, and the share
 -- that the hold kept between them. Only request records can tell whose session was busy.
 -- publish: by month, visible to admins
+-- needs: open_holds
 with times as (
     select s.pod_window, w.team, w.service, w.served as used, 0 as held
     from swept as w join segments as s using (segment)

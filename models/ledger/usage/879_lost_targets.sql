@@ -1,5 +1,6 @@
 -- One row a day and target that fits no billed pod, or several.
 -- view
+-- needs: targets
 select t.day, t.target, coalesce(t.pod, t.workload, t.model) as name,
     t.cluster, t.namespace, t.pod is not null as names_pod,
     case when count(w.workload) > 1 and not bool_or(w.is_certain) then 'several' else 'none' end as fits

@@ -1,4 +1,5 @@
 -- One row a day on which a record that lasts over a day is in flight. With none, the next step reads no request.
+-- needs: raw.requests
 select distinct d.*
 from raw.requests as r
 join days as d on r.start < d.day_end and r."end" > d.day_start

@@ -1,5 +1,6 @@
 -- One row a day and request that is in flight on it and lasts over a day, with the pods' windows that it spans.
 -- publish: by month, visible to admins
+-- needs: long_request_days
 with spanned as (
     select w.started_at as start, w.ended_at as "end", e.day, list_sort(list(distinct pod_window)) as pod_windows
     from request_windows as w

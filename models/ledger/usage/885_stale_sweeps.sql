@@ -1,5 +1,6 @@
 -- One row a day and workload whose sweep on Spark is out of date.
 -- publish: by month, visible to admins
+-- needs: stored_sweeps
 select distinct b.day, b.cluster, b.workload
 from stored_sweeps as s
 join days as d on s.window_start >= d.day_start and s.window_start < d.day_end

@@ -1,6 +1,7 @@
 -- One row a workload's window that has request records. A request counts where it starts, and only if it
 -- can have gone to no other workload.
 -- reused by: spark
+-- needs: request_windows
 with requests as (
     select *, is_certain and is_sole and not is_repeat and start = started_at as counts,
         coalesce(lower(status) in ('error', 'failure', 'failed'), false) as has_failed

@@ -1,6 +1,7 @@
 -- One row a workload's window, with what the engine and the records each say, and which is believed.
 -- The two describe the same work, so they are never added. Health checks are taken out of the engine's counts.
 -- publish: by month, visible to admins
+-- needs: serving_pods
 with engine as (
     select workload_window, day, window_start, window_end, cluster, workload,
         less(sum(finished_requests) filter (where is_counted), max(checks)) as engine_requests,

@@ -2,6 +2,7 @@
 -- `replicas` is the mean number alive. `mean_queue_depth` is of all replicas together, and
 -- `peak_queue_depth` of the one with the longest queue.
 -- publish: by month, visible by workload
+-- needs: serving_pods
 with pods as (
     select workload_window,
         sum(round(life_micros * serving_pods.replicas)::bigint) / max(micros(window_start, window_end)) as replicas,

@@ -1,5 +1,6 @@
 -- One row a day and serving workload: its traffic and its time. `samples` are those behind `metrics` evidence.
 -- publish: by month, visible by workload
+-- needs: serving_pods
 with traffic_sums as (
     select day, cluster, workload, sum(requests)::bigint as requests,
         sum(input_tokens)::bigint as input_tokens, sum(output_tokens)::bigint as output_tokens,

@@ -1,6 +1,7 @@
 -- One row a day, workload and sort of unmatched requests that may have been its own: they name a pod like its pods,
 -- or no pod at all while its silence in the records is taken for standby and no engine confirms that.
 -- publish: by month, visible to admins
+-- needs: usage_unmatched
 with unconfirmed as (
     select distinct e.day, e.cluster, e.namespace, e.workload, regexp_replace(e.pod, '-[^-]*$', '-') as stem
     from evidence as e

@@ -1,4 +1,5 @@
 -- One row a pod's window, measure and bucket of the engine's histogram, where the records do not tell better.
+-- needs: increases
 with buckets as (
     select pod_window, replace(signal, '_seconds', '') as measure, le * 1000 as high_ms,
         lag(le * 1000, 1, 0) over in_order as low_ms,

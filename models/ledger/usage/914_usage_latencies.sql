@@ -1,6 +1,7 @@
 -- One row a day, workload, measure (`ttft` or `queue`), service and bin of requests. A bin of records is cut at each
 -- latency target in it. Where the records name no service, that of `pod` stands in.
 -- publish: by month, visible to admins
+-- needs: serving_pods
 with wanted as materialized (
     select s.workload_window, s.day, s.cluster, s.workload, p.pod, m.measure
     from serving_sources as s

@@ -1,6 +1,7 @@
 -- One row a day and stretch of a serving pod's life in which it served nothing and no pre-warm was declared.
 -- `begins` and `ends`: the life does so here, while its cluster was being billed.
 -- publish: by month, visible to admins
+-- needs: serving_pods
 with serving as (from evidence semi join serving_pods using (day, workload)),
 lives as (
     select l.*, sum(l.begins::integer) over (partition by l.pod_day order by l.life_start) as life

@@ -1,5 +1,6 @@
 -- One row a pod's window on a day with request records. Those that follow one another unbroken, all
 -- watched or all not, share a `span`.
+-- needs: published_coverage
 with windows as (
     -- The minutes that a short hour lacks are no break.
     select pod_window, day, cluster, workload, pod,

@@ -2,6 +2,7 @@
 -- that a time-out in those steps sorts every gap exactly. Length 0 has the span's totals.
 -- With starts and ends sorted apart, the pod is free from each end to the next start, if that is later.
 -- publish: by month, visible to admins
+-- needs: request_windows
 with spans as materialized (
     select w.day, w.span,
         list_sort(list(epoch_us(greatest(r.start, w.life_start)))) as starts,

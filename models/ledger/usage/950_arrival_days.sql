@@ -1,6 +1,7 @@
 -- One row a day and workload with request records: its busiest minute, and its queues. A queue is a run of
 -- minutes in which most requests waited over a second; it is persistent from five minutes on.
 -- publish: by month, visible to admins
+-- needs: request_windows, stored_sweeps
 with by_window as (
     select workload_window, epoch_us(start) // 60000000 as minute, count(*) as requests,
         count(queue_ms) as timed, sum((queue_ms > 1000)::integer) as waited
