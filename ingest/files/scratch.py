@@ -1,19 +1,12 @@
-"""Temporary files that go when nothing refers to them any more, or when the process ends."""
+"""Temporary files that are deleted when nothing refers to them any more, or when the process ends."""
 
 import os
-import sys
 import tempfile
 import weakref
-from contextlib import suppress
 from pathlib import Path
 
-if sys.platform == "win32":
-    from pathlib import WindowsPath as _Path
-else:
-    from pathlib import PosixPath as _Path
 
-
-class _ScratchPath(_Path):
+class _ScratchPath(type(Path())):  # type: ignore[misc]
     """Unlike a plain path, it can be watched by a weak reference."""
 
 
@@ -21,10 +14,5 @@ def scratch_file(suffix: str = "") -> Path:
     handle, name = tempfile.mkstemp(prefix="goodspend-", suffix=suffix)
     os.close(handle)
     path = _ScratchPath(name)
-    weakref.finalize(path, _remove, Path(name))
+    weakref.finalize(path, Path(name).unlink, missing_ok=True)
     return path
-
-
-def _remove(path: Path) -> None:
-    with suppress(OSError):
-        path.unlink()

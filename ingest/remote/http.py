@@ -9,7 +9,6 @@ import ssl
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from time import monotonic, sleep
@@ -52,11 +51,9 @@ class HttpError(Refused):
         self.status, self.message = status, message
 
 
-@dataclass(frozen=True)
-class _Failure:
-    error: Refused
-    is_retryable: bool = False
-    retry_after_s: float = 0
+class _Retryable(Exception):
+    def __init__(self, error: Refused, after_s: float = 0) -> None:
+        self.error, self.after_s = error, after_s
 
 
 class Client:
@@ -108,31 +105,28 @@ class Client:
         return redacted(text, self._secrets)
 
     def _send(self, path: str, can_halve: bool, query: Parameters | None, form: Parameters | None) -> bytes:
-        def should_retry(outcome: bytes | _Failure) -> bool:
-            if isinstance(outcome, bytes) or (can_halve and isinstance(outcome.error, TooLarge)):
-                return False
-            return outcome.is_retryable and outcome.retry_after_s <= LONGEST_WAIT_S
+        def should_retry(failure: BaseException) -> bool:
+            return isinstance(failure, _Retryable) and not (can_halve and isinstance(failure.error, TooLarge))
 
-        outcome = tenacity.Retrying(
-            retry=tenacity.retry_if_result(should_retry),
-            stop=tenacity.stop_after_attempt(self.endpoint.retries + 1),
-            wait=lambda state: max(_BACKOFF(state), _failure(state).retry_after_s),
-            before_sleep=lambda state: log.debug("%s Trying again.", _failure(state).error),
-            sleep=sleep,
-            retry_error_callback=_failure,
-        )(self._attempt, self.address + path, query, form)
-        if isinstance(outcome, _Failure):
-            raise outcome.error
-        return outcome
+        def wait(state: Any) -> float:
+            log.debug("%s Trying again.", (failure := state.outcome.exception()).error)
+            return float(max(_BACKOFF(state), failure.after_s))
 
-    def _attempt(self, url: str, query: Parameters | None, form: Parameters | None) -> bytes | _Failure:
+        stop, retry = tenacity.stop_after_attempt(self.endpoint.retries + 1), tenacity.retry_if_exception(should_retry)
+        try:
+            return tenacity.Retrying(sleep, stop, wait, retry, reraise=True)(self._attempt, path, query, form)
+        except _Retryable as failure:
+            raise failure.error from None
+
+    def _attempt(self, path: str, query: Parameters | None, form: Parameters | None) -> bytes:
+        url = self.address + path
         try:
             # A socket's timeout restarts with every byte, so only a cancelled task can end a slow response.
             return asyncio.run(asyncio.wait_for(self._request(url, query, form), self.endpoint.timeout_s))
         except (OSError, ValueError, httpx2.RequestError, httpx2.InvalidURL) as error:
-            return self._no_response(url, error)
+            raise self._no_response(url, error) from None
 
-    async def _request(self, url: str, query: Parameters | None, form: Parameters | None) -> bytes | _Failure:
+    async def _request(self, url: str, query: Parameters | None, form: Parameters | None) -> bytes:
         method, body = "GET" if form is None else "POST", bytearray()
         parameters = {**dict(parse_qsl(urlsplit(self.endpoint.url).query)), **(query or {})}
         # Redirects are not followed, as they would take the secret headers elsewhere.
@@ -141,12 +135,12 @@ class Client:
             async for chunk in response.aiter_bytes():
                 body += chunk
                 if len(body) > self._max_bytes:
-                    limit = self.endpoint.max_answer_mb
-                    return _Failure(TooLarge(f"{url} sent over {limit:g} MB. Raise max_answer_mb."))
+                    raise TooLarge(f"{url} sent over {self.endpoint.max_answer_mb:g} MB. Raise max_answer_mb.")
         if response.status_code == 200:
             return bytes(body)
         error = self._error(url, response, _message(body) or response.reason_phrase or "no message")
-        return _Failure(error, response.status_code in _RETRYABLE, _retry_after_s(response))
+        after_s = _retry_after_s(response)
+        raise _Retryable(error, after_s) if response.status_code in _RETRYABLE and after_s <= LONGEST_WAIT_S else error
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
@@ -174,27 +168,25 @@ class Client:
         ]
         return {"User-Agent": "goodspend"} | endpoint.headers | headers
 
-    def _no_response(self, url: str, error: Exception) -> _Failure:
+    def _no_response(self, url: str, error: Exception) -> Exception:
         """The library's message is left out, as it can quote a secret."""
         causes: list[BaseException] = [error]
         while cause := causes[-1].__cause__ or causes[-1].__context__:
             causes.append(cause)
         if isinstance(error, TimeoutError):
             fix = "Raise timeout_s, which is for the whole answer."
-            return _Failure(TooLarge(f"{url} gave no answer in {self.endpoint.timeout_s:g} s. {fix}"), True)
+            return _Retryable(TooLarge(f"{url} gave no answer in {self.endpoint.timeout_s:g} s. {fix}"))
         if isinstance(error, ValueError | httpx2.LocalProtocolError | httpx2.InvalidURL | httpx2.UnsupportedProtocol):
             fix = "Check the url, and that no header or secret holds a line break or an unusual character."
-            return _Failure(Refused(f"{url}: the request could not be sent. {fix}"))
+            return Refused(f"{url}: the request could not be sent. {fix}")
         if isinstance(error, httpx2.RemoteProtocolError | httpx2.ReadError | httpx2.WriteError | httpx2.DecodingError):
-            return _Failure(TooLarge(f"{url} broke off in mid-answer. Check that the server has enough memory."), True)
+            return _Retryable(TooLarge(f"{url} broke off in mid-answer. Check that the server has enough memory."))
         if any(isinstance(one, ssl.SSLError) for one in causes):
             fix = "If a private authority signed its certificate, set ca_bundle."
-            return _Failure(Refused(f"{url}: no trusted TLS connection could be made. {fix}"))
+            return Refused(f"{url}: no trusted TLS connection could be made. {fix}")
         because = " (connection refused)" * any(isinstance(one, ConnectionRefusedError) for one in causes)
         because += " (unknown host)" * any(isinstance(one, socket.gaierror) for one in causes)
-        return _Failure(
-            Refused(f"Could not connect to {url}{because}. Check the url, and that the server is up."), True
-        )
+        return _Retryable(Refused(f"Could not connect to {url}{because}. Check the url, and that the server is up."))
 
     def _error(self, url: str, response: httpx2.Response, whole: str) -> Refused:
         status, message = response.status_code, " ".join(self.redact(whole).split())[:600].rstrip(".")
@@ -211,12 +203,6 @@ class Client:
         else:
             fix = "Check the server's log, and pull again later."
         return HttpError(f"{text} {fix}", status, message)
-
-
-def _failure(state: tenacity.RetryCallState) -> _Failure:
-    assert state.outcome
-    failure: _Failure = state.outcome.result()
-    return failure
 
 
 def _message(content: bytearray) -> str:

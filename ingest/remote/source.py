@@ -20,7 +20,7 @@ AnyEndpoint = TypeVar("AnyEndpoint", bound=Endpoint)
 
 
 class TooLarge(Refused):
-    """The server choked on the window. `pull` halves it, and gives up only at a single hour."""
+    """The window is too large for the server. `pull` halves it, and gives up only at a single hour."""
 
 
 @dataclass(frozen=True)
@@ -85,18 +85,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def hourly_batch(kind: str, rows: pa.Table, source: str, hour: Stretch) -> Batch:
+def hourly_batch(kind: str, rows: pa.Table, source: str, hour: Stretch, digest: str | None = None) -> Batch:
     """The same rows in any order have the same digest, so an unchanged hour is not stored again."""
-    return Batch(
-        kind,
-        rows,
-        f"{source} {hour}",
-        source,
-        digest_of(rows),
-        is_pull=True,
-        covers_from=hour.start,
-        covers_to=hour.end,
-    )
+    name, digest = f"{source} {hour}", digest or digest_of(rows)
+    return Batch(kind, rows, name, source, digest, is_pull=True, covers_from=hour.start, covers_to=hour.end)
 
 
 def digest_of(rows: pa.Table) -> str:

@@ -39,18 +39,7 @@ class PrometheusSource:
         for hour, tables in reading.metrics.items():
             if tables:
                 rows, digest = pa.concat_tables(tables), reading.digests[hour].hexdigest()
-                batches.append(
-                    Batch(
-                        "metrics",
-                        rows,
-                        f"{self.name} {hour}",
-                        self.name,
-                        digest,
-                        is_pull=True,
-                        covers_from=hour.start,
-                        covers_to=hour.end,
-                    )
-                )
+                batches.append(hourly_batch("metrics", rows, self.name, hour, digest))
             if holds := [hold for hold in reading.holds if hour.start <= hold["end"] < hour.end]:
                 batches.append(hourly_batch("holds", pa.Table.from_pylist(holds), self.name, hour))
         parts = CardParts(api, self.endpoint, self.settings, stretch).by_hour()

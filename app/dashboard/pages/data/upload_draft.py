@@ -1,4 +1,4 @@
-"""An upload that is not loaded yet. It remembers its readings, since the page runs again at every click."""
+"""An upload that is not loaded yet. It caches its results, since the page runs again at every click."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import streamlit as st
+from cachetools import LRUCache
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ingest.files.opened import Opened
@@ -15,7 +16,6 @@ from ingest.intake import ReadOptions, examine, likely_kind
 from models.core.settings import Settings
 
 T = TypeVar("T")
-_REMEMBERED = 12
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Draft:
     encoding: str | None
     path: Path
     settings: Settings
-    _results: dict[str, Any] = field(default_factory=dict)
+    _results: LRUCache[str, Any] = field(default_factory=lambda: LRUCache(12))
 
     def key(self, *parts: object) -> str:
         """For a widget, so that no choice carries over to another file."""
@@ -44,14 +44,11 @@ class Draft:
 
         return self.remembered(("reading", options), "Reading the file…", read)
 
-    def remembered(self, question: object, doing: str, answer: Callable[[], T]) -> T:
-        key = repr(question)
+    def remembered(self, inputs: object, doing: str, compute: Callable[[], T]) -> T:
+        key = repr(inputs)
         if key not in self._results:
             with st.spinner(doing):
-                self._results[key] = answer()
-        self._results[key] = self._results.pop(key)  # the latest used is the last to go
-        for old in list(self._results)[:-_REMEMBERED]:
-            del self._results[old]
+                self._results[key] = compute()
         return cast(T, self._results[key])
 
 
