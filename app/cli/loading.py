@@ -79,7 +79,7 @@ def load(
     from ingest.files.opened import Opened
     from ingest.files.parts import with_parts_joined
     from ingest.intake import ReadOptions, examine
-    from ingest.sources.extent import together
+    from ingest.sources.extent import with_pages_joined
     from models.operations import writer
 
     settings = home.settings()
@@ -111,7 +111,7 @@ def load(
     home.progress("Reading", len(files), len(files))
     if bad_rows:
         _write_bad_rows(readings, bad_rows)
-    batches = with_parts_joined([reading.accepted(options.skip_bad_rows) for reading in together(readings)])
+    batches = with_parts_joined([reading.accepted(options.skip_bad_rows) for reading in with_pages_joined(readings)])
     if dry_run:
         for receipt in writer.rehearse(home, batches, built=False)[0]:
             print(f"{receipt.name} would add {receipt.added:,} rows and replace {receipt.replaced:,}.")

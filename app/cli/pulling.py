@@ -15,7 +15,7 @@ from app.reports.parameters import Param, Period
 from models.core.errors import InvalidParameter, Refused
 
 if TYPE_CHECKING:
-    from ingest.remote.feed import Order
+    from ingest.remote.feed import PullOptions
     from models.core.home import Home
 
 commands = typer.Typer()
@@ -75,9 +75,9 @@ def pull(
     if interval_s and (filters.last_day or replace):
         raise InvalidParameter("every", "It cannot go with --to or --replace.")
 
-    from ingest.remote.feed import Order
+    from ingest.remote.feed import PullOptions
 
-    order = Order(filters.first_day, filters.last_day, replace)
+    order = PullOptions(filters.first_day, filters.last_day, replace)
     with stop_on_sigterm(exit_code=0 if interval_s else 143):
         if interval_s:
             note(f"Pulling every {every}. Stop with Ctrl+C.")
@@ -86,8 +86,8 @@ def pull(
             raise typer.Exit(1)
 
 
-def _keep_pulling(home: "Home", source: str | None, order: "Order", output: Format, interval_s: int) -> None:
-    from ingest.remote.feed import Order
+def _keep_pulling(home: "Home", source: str | None, order: "PullOptions", output: Format, interval_s: int) -> None:
+    from ingest.remote.feed import PullOptions
 
     started = monotonic()
     backfill = None if _pull_once(home, source, order, output) else order.first_day
@@ -96,14 +96,14 @@ def _keep_pulling(home: "Home", source: str | None, order: "Order", output: Form
         sleep(interval_s - (monotonic() - started) % interval_s)
         note(strftime("%Y-%m-%d %H:%M:%S"))
         try:
-            if _pull_once(home, source, Order(backfill), output):
+            if _pull_once(home, source, PullOptions(backfill), output):
                 backfill = None
             notify_after_pull(home)
         except Refused as error:  # the settings may be in mid-edit
             note(f"Error: {error}")
 
 
-def _pull_once(home: "Home", source: str | None, order: "Order", output: Format) -> bool:
+def _pull_once(home: "Home", source: str | None, order: "PullOptions", output: Format) -> bool:
     from ingest.pull import feeds, run
 
     pulls = run.pull(home, feeds.chosen(home, source), order)

@@ -1,4 +1,4 @@
-"""CSV and its relatives."""
+"""CSV, TSV and other delimited text."""
 
 import csv
 import re
@@ -28,7 +28,7 @@ def delimited_table(path: Path, name: str, head: str, expected: Iterable[str]) -
         candidates.append((*grid.header_among(top, expected), separator))
     header, _, separator = max(candidates, key=lambda candidate: candidate[1])
     if header is None:
-        next(_rows(path, name, separator), None)  # refuses, if that is why
+        next(_rows(path, name, separator), None)  # raises if the quoting is broken
         return None
     headers = grid.headers_of(header)
     limits.check_width(name, len(headers))

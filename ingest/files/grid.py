@@ -23,24 +23,24 @@ def _our_names() -> frozenset[str]:
 
 
 def header_among(top: Sequence[Row], expected: Iterable[str]) -> tuple[Row | None, tuple[int, int]]:
-    """The row that is most like a header, and its merit: the names that we know, then all its names."""
+    """The row that is most like a header, and its score: the names that we know, then all its names."""
     known = _our_names() | {squashed(name) for name in expected}
     filled = [
         (row, cells) for row in top if (cells := [t for one in row.cells[: limits.COLUMNS + 1] if (t := as_text(one))])
     ]
     widths = sorted(len(cells) for _, cells in filled)
-    best, best_merit = None, (0, 0)
+    best, best_score = None, (0, 0)
     for row, cells in filled:
         names = {squashed(cell) for cell in cells if len(cell) < 200 and not _NOT_A_NAME.match(cell)}
         recognised = len(names & known)
         is_wide = len(cells) >= widths[len(widths) // 2] and len(names) > len(cells) / 2
         # One known word may be chance: a title's `Team:`, or a cell that says `service`.
-        merit = (recognised if recognised > 1 else int(is_wide and len(cells) > 1), len(names))
-        if names and (merit[0] > best_merit[0] or (merit[0] == 0 == best_merit[0] and merit > best_merit)):
-            best, best_merit = row, merit
-        if best_merit[0] and any(_NOT_A_NAME.match(cell) for cell in cells) and is_wide and row is not best:
+        score = (recognised if recognised > 1 else int(is_wide and len(cells) > 1), len(names))
+        if names and (score[0] > best_score[0] or (score[0] == 0 == best_score[0] and score > best_score)):
+            best, best_score = row, score
+        if best_score[0] and any(_NOT_A_NAME.match(cell) for cell in cells) and is_wide and row is not best:
             break  # the data has begun
-    return best and _with_units(best, top), best_merit
+    return best and _with_units(best, top), best_score
 
 
 def headers_of(header: Row) -> list[str]:
@@ -64,7 +64,7 @@ def body(rows: Iterable[Row], header: Row, name: str) -> Iterator[Row]:
         first = as_text(cells[lead]).lstrip("\ufeff") if len(cells) > lead else ""
         is_ordinary = len(cells) == width and first[:1].isalnum() and any(cells[lead + 1 :])
         if first in spellings or not is_ordinary:
-            if (fitted := _fitted(row, headers, name)) is None:
+            if (fitted := _at_header_width(row, headers, name)) is None:
                 continue
             row, filled = fitted, [text for cell in cells if (text := as_text(cell))]
             if len(filled) == 1 < width and _FOOTNOTE.search(filled[0][:200]):
@@ -76,7 +76,7 @@ def body(rows: Iterable[Row], header: Row, name: str) -> Iterator[Row]:
         yield row
 
 
-def _fitted(row: Row, headers: list[str], name: str) -> Row | None:
+def _at_header_width(row: Row, headers: list[str], name: str) -> Row | None:
     """The row at the header's width; None for an empty row, a rule, a comment or the header again."""
     texts, width = [as_text(cell) for cell in row.cells], len(headers)
     filled = [text for text in texts if text]

@@ -25,7 +25,7 @@ class Field:
     header: str = ""
     constant: str | None = None
     currency: str | None = None
-    """Of money, where the whole file is said to be in one."""
+    """Set if the whole file is in one currency."""
 
     @property
     def name(self) -> str:
@@ -40,7 +40,7 @@ class Field:
         return bool(re.search(r"(^|_)(utc|gmt)$", normalised(self.header)))
 
 
-def by_our_names(given: Mapping[str, str], kind: Kind, flag: str) -> dict[str, str]:
+def resolve_columns(given: Mapping[str, str], kind: Kind, flag: str) -> dict[str, str]:
     ours = {squashed(column.name): column.name for column in kind.columns}
     for name, value in given.items():
         if squashed(name) not in ours:
@@ -52,7 +52,7 @@ def by_our_names(given: Mapping[str, str], kind: Kind, flag: str) -> dict[str, s
 
 
 def fields_of(headers: Sequence[str], kind: Kind, options: ReadOptions, name: str) -> list[Field]:
-    mapped, constants = by_our_names(options.map, kind, "--map"), by_our_names(options.set, kind, "--set")
+    mapped, constants = resolve_columns(options.map, kind, "--map"), resolve_columns(options.set, kind, "--set")
     taken = {squashed(theirs) for theirs in mapped.values()}
     fields = []
     for column in kind.columns:
@@ -72,16 +72,16 @@ def fields_of(headers: Sequence[str], kind: Kind, options: ReadOptions, name: st
 def with_currency(fields: Sequence[Field], kind: Kind, home_currency: str, name: str) -> list[Field]:
     """A header such as `Amount (IDR)` gives the file its currency. One that contradicts it is refused."""
     stated = [field for field in fields if field.column.type == "money" and field.unit.currency]
-    told = next((field for field in fields if field.name == "currency"), None)
+    chosen = next((field for field in fields if field.name == "currency"), None)
     codes = [code for field in stated if (code := field.unit.currency.upper()) in currency_codes()]
-    if codes and codes[0] != home_currency and not told:
-        told = Field(next(column for column in kind.columns if column.name == "currency"), constant=codes[0])
-        fields = [*fields, told]
-    currency = told.constant.upper() if told and told.constant else None
+    if codes and codes[0] != home_currency and not chosen:
+        chosen = Field(next(column for column in kind.columns if column.name == "currency"), constant=codes[0])
+        fields = [*fields, chosen]
+    currency = chosen.constant.upper() if chosen and chosen.constant else None
     for field in stated:
-        if told and not currency and field.unit.currency.upper() in codes:
+        if chosen and not currency and field.unit.currency.upper() in codes:
             raise Refused(
-                f"{name}: the column {field.header!r} names a currency, and so does the column {told.header!r}.",
+                f"{name}: the column {field.header!r} names a currency, and so does the column {chosen.header!r}.",
                 "Rename the first.",
                 Flag(f"set currency={field.unit.currency.upper()}", "Or choose the currency <how>."),
             )
@@ -106,7 +106,7 @@ def unwanted_cells(
 
 
 def lacking(present: Iterable[str], kind: Kind) -> list[tuple[str, ...]]:
-    """The needs that these columns leave unmet, each as the columns that would meet it."""
+    """The requirements that these columns do not meet, each as a group of alternative columns."""
     have = set(present)
     needs = [*((column.name,) for column in kind.columns if column.required), *kind.one_of, *kind.needs]
     return [need for need in needs if have.isdisjoint(need)]

@@ -1,11 +1,11 @@
-"""The most that the reader takes on. docs/inputs.md lists these."""
+"""Limits on input size. docs/inputs.md lists these."""
 
 from models.core.errors import Refused
 
 MB = 1_000_000
 FILE_BYTES = 20_000 * MB
 UNPACKED_BYTES = 20_000 * MB
-PACKING_RATIO = 500
+MAX_COMPRESSION_RATIO = 500
 """Past `SMALL_BYTES`, content may be this many times its packed size. Real logs reach about 50."""
 SMALL_BYTES = 100 * MB
 IN_MEMORY_BYTES = 1_000 * MB
@@ -17,16 +17,16 @@ STORED_CHARACTERS = 4_000
 NESTING = 100
 
 
-def size_in_words(size: int) -> str:
+def format_size(size: int) -> str:
     return f"{size / (1000 * MB):,.3g} GB" if size >= 1000 * MB else f"{size / MB:,.3g} MB"
 
 
-def most_unpacked(packed_size: int) -> int:
-    return min(UNPACKED_BYTES, max(SMALL_BYTES, packed_size * PACKING_RATIO))
+def max_unpacked(packed_size: int) -> int:
+    return min(UNPACKED_BYTES, max(SMALL_BYTES, packed_size * MAX_COMPRESSION_RATIO))
 
 
 def too_large(name: str, what: str, limit: int, fix: str = "Split it into smaller files.") -> Refused:
-    return Refused(f"{name}: {what} is over the limit of {size_in_words(limit)}. {fix}")
+    return Refused(f"{name}: {what} is over the limit of {format_size(limit)}. {fix}")
 
 
 def check_width(name: str, columns: int) -> None:

@@ -1,4 +1,4 @@
-"""A file, unpacked and ready to be read in whichever way suits it."""
+"""An input file, decompressed and decoded, readable as a table, JSON or an archive."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ class Opened:
     def __init__(self, path: Path, options: ReadOptions = AS_IT_IS, name: str | None = None) -> None:
         self.name, self._options = (name or path.name).encode(errors="replace").decode(), options
         self.warnings: list[str] = []
-        """What a format finds doubtful while it reads the file."""
+        """Warnings that a format's reader adds."""
         self.used_options: set[str] = set()
         """Of those that only some formats take, such as `map` and `score`."""
         self.encoding = options.as_import().encoding
@@ -100,7 +100,7 @@ class Opened:
     def member(self, name: str) -> bytes:
         if self._members[name] > limits.IN_MEMORY_BYTES:
             raise limits.too_large(self.name, name, limits.IN_MEMORY_BYTES)
-        with unpack.refusing_damage(self.name):
+        with unpack.rejecting_corruption(self.name):
             return b"".join(unpack.chunks(self._archive.open(name)))
 
     def member_json(self, name: str) -> Any:
@@ -117,6 +117,6 @@ class Opened:
         if not self._start.startswith(unpack.ZIP):
             return {}
         self._archive, members = unpack.archive(self.path)
-        if sum(members.values()) > (limit := limits.most_unpacked(self.path.stat().st_size)):
+        if sum(members.values()) > (limit := limits.max_unpacked(self.path.stat().st_size)):
             raise limits.too_large(self.name, "the unpacked size", limit)
         return members

@@ -65,6 +65,6 @@ def reject_unused_values(
         if is_misplaced or not any(word in own for own in meanings.values()):
             raise Refused(
                 f"{name}: {columns[0] if columns else 'the value'} {theirs[:60]!r} cannot be read as {ours[:60]!r}. "
-                "Only verdicts, like choices, and names of services, teams, clusters and task types can be translated. "
+                "Only fixed choices, such as verdicts, and services, teams, clusters and task types can be translated. "
                 "Map the column to one of those, or correct the file."
             )

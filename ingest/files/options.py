@@ -1,4 +1,4 @@
-"""What the user says about a file, beyond its name."""
+"""The options for reading a file."""
 
 import json
 import re
@@ -52,7 +52,7 @@ class ReadOptions:
             raise Refused(f"{fault['msg'].removeprefix('Value error, ')}.", Flag(flag, "Correct it <how>.")) from None
 
     def over(self, saved: Import) -> "ReadOptions":
-        """These options, with whatever they leave open taken from a saved mapping."""
+        """These options, with defaults from a saved mapping."""
         merged: dict[str, Any] = {}
         for name, value in saved.model_dump(exclude={"kind"}).items():
             own = getattr(self, name)

@@ -29,7 +29,7 @@ class Question:
         return Flag(" or --".join(ways), "Choose <how>.")
 
 
-class Unsettled(Refused):
+class AmbiguousFile(Refused):
     def __init__(self, name: str, questions: Sequence[Question], place: str = "row") -> None:
         self.questions = questions
         causes = [f"{name}{f', {place} {one.row}' if one.row else ''}: {one.text}." for one in questions]

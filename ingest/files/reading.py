@@ -1,4 +1,4 @@
-"""What came of reading a table, before anything is stored."""
+"""The result of validating a table, before anything is stored."""
 
 import logging
 from collections.abc import Sequence
@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import duckdb
 
-from ingest.files.questions import Question, Unsettled
+from ingest.files.questions import AmbiguousFile, Question
 from models.core import sql
 from models.core.errors import Flag, Message, Refused
 from models.warehouse.batch import Batch
 
-_ROWS_NAMED = 5
+_MAX_ROWS_LISTED = 5
 
 
 class Word(NamedTuple):
@@ -32,7 +32,7 @@ class Reading:
     bad_file: Path | None = None
     questions: list[Question] = field(default_factory=list)
     words: Sequence[Word] = ()
-    """The distinct values of the columns that hold a verdict or a like choice."""
+    """The distinct values of the columns that have fixed choices, such as verdict."""
     notes: list[str] = field(default_factory=list)
     place: str = "row"
     warnings: Sequence[str] = ()
@@ -43,20 +43,20 @@ class Reading:
 
     def accepted(self, skip_bad_rows: bool) -> Batch:
         name = self.batch.name
-        # A stray word among the verdicts is a bad row like any other; a doubt about a whole column is not.
+        # An unknown verdict can be skipped as a bad row; an ambiguity in a whole column cannot.
         if questions := [one for one in self.questions if not (skip_bad_rows and one.word)]:
-            raise Unsettled(name, questions, self.place)
+            raise AmbiguousFile(name, questions, self.place)
         if self.bad and not (skip_bad_rows and self.rows):
-            lines = [f"{name}, {self._placed(one)}." for one in self.bad_rows(_ROWS_NAMED)]
+            lines = [f"{name}, {self._describe(one)}." for one in self.bad_rows(_MAX_ROWS_LISTED)]
             lines.append(f"Bad rows: {self.bad:,} of {self.bad + self.rows:,}, so nothing was loaded. Fix the file.")
             skip = Flag("skip-bad-rows", "Or load the rest <how>.") if self.rows else None
             raise Refused("\n".join(lines), skip, Flag("bad-rows FILE", "List them all <how>."))
         for note in self.notes:
             logging.getLogger("goodspend").info(Message(f"{name}:", note))
-        skipped = [f"bad rows skipped: {self.bad:,}, first {self._placed(row)}." for row in self.bad_rows(1)]
+        skipped = [f"bad rows skipped: {self.bad:,}, first {self._describe(row)}." for row in self.bad_rows(1)]
         return replace(self.batch, warnings=tuple(Message(f"{name}:", one) for one in (*self.warnings, *skipped)))
 
-    def _placed(self, bad_row: sql.Row) -> str:
+    def _describe(self, bad_row: sql.Row) -> str:
         return f"{self.place} {bad_row['row']}: {bad_row['reason']}"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from ingest.files.batches import digest_of
-from ingest.files.headers import by_our_names, fields_of, with_currency
+from ingest.files.headers import fields_of, resolve_columns, with_currency
 from ingest.files.options import AS_IT_IS, ReadOptions
 from ingest.files.reading import Reading
 from ingest.files.table import Row, Table, squashed
@@ -31,15 +31,15 @@ def from_records(
 def examine_records(
     kind: str, records: Records, name: str, settings: Settings, options: ReadOptions, with_words: bool = False
 ) -> Reading:
-    mapped = by_our_names(options.map, KINDS[kind], "--map")
+    mapped = resolve_columns(options.map, KINDS[kind], "--map")
     wanted = [mapped.get(column.name) or column.name for column in KINDS[kind].columns]
     wanted += [*filter(None, mapped.values()), *options.leave_out]
     headers = list({squashed(header): header for header in wanted}.values())
     fields = fields_of(headers, KINDS[kind], options, name)
     if any(field.column.type == "money" and field.unit.currency for field in fields):
         # Every one of our columns is looked for, so only a mapped or given currency is known to be there.
-        told = [one for one in fields if one.name != "currency" or one.constant or "currency" in mapped]
-        named = with_currency(told, KINDS[kind], settings.currency, name)
+        chosen = [one for one in fields if one.name != "currency" or one.constant or "currency" in mapped]
+        named = with_currency(chosen, KINDS[kind], settings.currency, name)
         fields = named if any(one.name == "currency" for one in named) else fields
     seen: set[str] = set()
     table = Table(headers, lambda: _rows(records, headers, seen), place="record")

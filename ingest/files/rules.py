@@ -1,4 +1,4 @@
-"""As SQL: how a plainly written cell is typed, and what makes a row bad."""
+"""Builds the SQL that types cells and validates rows."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
@@ -23,7 +23,7 @@ SQL_TYPES = {
     "boolean": "boolean",
 }
 NUMERIC = ("number", "integer", "money")
-_OF_THE_PAST = ("start", "end", "time", "started_at", "finished_at", "recorded_at", "tested_at")
+_PAST_TIMES = ("start", "end", "time", "started_at", "finished_at", "recorded_at", "tested_at")
 _INTERVALS = (("start", "end"), ("started_at", "finished_at"), ("earliest_start", "deadline"))
 
 
@@ -45,8 +45,8 @@ def cell(field: Field, meanings: Mapping[str, str]) -> str:
     return f"coalesce({text}, {literal(meanings[''])})" if "" in meanings else text
 
 
-def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, doubts_points: bool) -> str:
-    """The field's typed value, or null where that takes more than DuckDB's own reading."""
+def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, point_may_group: bool) -> str:
+    """The field's typed value, or null if DuckDB cannot parse it."""
     type_, text = field.column.type, text_of(field)
     if meanings:
         pairs = ", ".join(f"{literal(word)}: {literal(meaning)}" for word, meaning in meanings.items())
@@ -72,20 +72,20 @@ def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, doubts_p
     if type_ == "integer":
         return f"whole({text}, {number})"
     number = number if type_ == "money" else f"finite({number})"
-    return f"case when not may_be_grouped({text}) then {number} end" if doubts_points else number
+    return f"case when not may_be_grouped({text}) then {number} end" if point_may_group else number
 
 
-def by_stand_in(field: Field, is_local: bool) -> tuple[str, str]:
-    """The stand-in of an odd `cell`, and the cell's value from `its_meaning`. See `stand_ins.sql`."""
+def by_sample(field: Field, is_local: bool) -> tuple[str, str]:
+    """The sample for an unparsed `cell`, and the cell's value from `sample_meaning`. See `samples.sql`."""
     if field.column.type == "time":
-        return "time_stand_in(cell)", f"like_time(cell, stand_in, try_cast(its_meaning as timestamp), {is_local})"
+        return "time_sample(cell)", f"like_time(cell, sample, try_cast(sample_meaning as timestamp), {is_local})"
     if field.column.type in NUMERIC and field.unit.scale == 1:
-        return "number_stand_in(cell)", "like_number(cell, stand_in, its_meaning)"
+        return "number_sample(cell)", "like_number(cell, sample, sample_meaning)"
     return "null", "null"
 
 
-def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
-    """Each way in which a typed row can be bad: a condition, and the reason in words."""
+def row_checks(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
+    """Each check on a typed row: the condition under which it fails, and the reason."""
     names = {field.name for field in fields}
     for field in fields:
         column, value = field.column, f'"{field.name}"'
@@ -121,7 +121,7 @@ def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
             "count <> 1 and task_id is not null",
             "a row is either one task_id or a count of tasks; empty one of them",
         )
-    yield from _own_faults(kind, names)
+    yield from _kind_checks(kind, names)
     if kind.name == "invoices":
         for name in sorted(names & {"cluster", "item"}):
             total = f"regexp_full_match(lower({name}), '(grand |sub-?)?totals?:?')"
@@ -131,8 +131,8 @@ def faults(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
             )
 
 
-def slips(kind: Kind, fields: Sequence[Field], allowed: Limits) -> Iterator[tuple[str, str]]:
-    """Like `faults`, for a time that is surely mistyped and would move much money."""
+def implausible_times(kind: Kind, fields: Sequence[Field], allowed: Limits) -> Iterator[tuple[str, str]]:
+    """Like `row_checks`, for mistyped times, which would move much money."""
     longer = 'epoch_us("end") - epoch_us(start) > {} * 86400e6'.format
     if kind.name == "requests":
         days = allowed.request_days
@@ -140,12 +140,12 @@ def slips(kind: Kind, fields: Sequence[Field], allowed: Limits) -> Iterator[tupl
     elif kind.name == "holds":
         yield longer(366), "end is more than a year after start"
     latest = literal(now() + timedelta(allowed.days_ahead))
-    for name in (field.name for field in fields if field.name in _OF_THE_PAST and kind.name != "changes"):
+    for name in (field.name for field in fields if field.name in _PAST_TIMES and kind.name != "changes"):
         ahead = f"{name} is over {allowed.days_ahead} days ahead; check its year, or raise days_ahead under [limits]"
         yield f'"{name}" > {latest}', ahead
 
 
-def _own_faults(kind: Kind, names: set[str]) -> Iterator[tuple[str, str]]:
+def _kind_checks(kind: Kind, names: set[str]) -> Iterator[tuple[str, str]]:
     values = {
         one.name: f'"{one.name}"' if one.name in names else f"null::{SQL_TYPES[one.type]}" for one in kind.columns
     }

@@ -8,14 +8,14 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ingest.files import grid, limits, unpack
-from ingest.files.questions import Question, Unsettled
+from ingest.files.questions import AmbiguousFile, Question
 from ingest.files.table import Row, Table
 from models.core.errors import Flag, Refused
 from models.core.names import some_of
 
 
 def sheet_table(path: Path, name: str, expected: Iterable[str], wanted: str | None) -> Table | None:
-    errors = _survey(path, name)
+    errors = _check_size_and_find_errors(path, name)
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
@@ -27,11 +27,11 @@ def sheet_table(path: Path, name: str, expected: Iterable[str], wanted: str | No
     found = {
         title: grid.header_among(list(islice(_rows(sheet), grid.TOP_ROWS)), expected) for title, sheet in sheets.items()
     }
-    most = max((merit[0] for _, merit in found.values()), default=0)
-    best = {title: header for title, (header, merit) in found.items() if header and merit[0] == most}
+    most = max((score[0] for _, score in found.values()), default=0)
+    best = {title: header for title, (header, score) in found.items() if header and score[0] == most}
     if len(best) > 1:
         text = f"the sheets {', '.join(map(repr, best))} all look like the table"
-        raise Unsettled(name, [Question("sheet", text, {title: title for title in best})])
+        raise AmbiguousFile(name, [Question("sheet", text, {title: title for title in best})])
     if not best:
         return None
     [(title, header)] = best.items()
@@ -57,18 +57,18 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
         yield from (Row(number, cells) for number, cells in enumerate(sheet.iter_rows(), 1))
 
 
-def _survey(path: Path, name: str) -> list[str]:
+def _check_size_and_find_errors(path: Path, name: str) -> list[str]:
     """Checks the workbook's size, and finds the cells that hold errors such as #DIV/0!."""
     errors: list[str] = []
     if not unpack.start_of(path).startswith(unpack.ZIP):
         return errors
     archive, members = unpack.archive(path)
-    limit = min(limits.IN_MEMORY_BYTES, limits.most_unpacked(path.stat().st_size))
+    limit = min(limits.IN_MEMORY_BYTES, limits.max_unpacked(path.stat().st_size))
     if sum(members.values()) > limit:
         raise limits.too_large(name, "the unpacked workbook", limit, "Save it as CSV.")
     for member in (one for one in members if "worksheets/" in one):
         width = height = 0
-        with unpack.refusing_damage(name):
+        with unpack.rejecting_corruption(name):
             for chunk in unpack.chunks(archive.open(member)):
                 columns = set(re.findall(rb' r="([A-Z]{1,3})\d', chunk))
                 width = max([width, *map(_column_number, columns)])

@@ -20,7 +20,7 @@ from models.core.sql import literal
 
 _TOTAL = re.compile(r"\b(sub-?)?totals?\b|\b(sum|summe|gesamt\w*|average)\b", re.I)
 _FIGURE = re.compile(r"[\W\d]*([A-Za-z]{1,7}\W*)?\d[\W\d]*[A-Za-z]{0,7}|\W*")
-_LONGEST = limits.STORED_CHARACTERS + 1
+_MAX_LENGTH = limits.STORED_CHARACTERS + 1
 
 
 class Spool(NamedTuple):
@@ -80,8 +80,8 @@ def spool(table: Table, fields: Sequence[Field], kind: Kind, unwanted: Mapping[i
 
 
 def _text(value: object) -> str:
-    text = (value.strip() if type(value) is str else as_text(value))[:_LONGEST]
-    return text[2:-1] if text[:2] == '="' and text[-1] == '"' else text  # how Excel is told to keep 007
+    text = (value.strip() if type(value) is str else as_text(value))[:_MAX_LENGTH]
+    return text[2:-1] if text[:2] == '="' and text[-1] == '"' else text  # how Excel is chosen to keep 007
 
 
 def _number(value: object) -> str:

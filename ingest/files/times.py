@@ -14,7 +14,7 @@ from dateutil.parser import parse, parserinfo
 FIRST_DAY, END_DAY = date(2000, 1, 1), date(2101, 1, 1)
 ORDERS = ("day-first", "month-first")
 _NOT_A_TIME = "is not a time; write it like 2026-11-02T12:30:00Z"
-_MONTHS_ELSEWHERE = """januar janv janvier ene enero, februar févr février febrero, mär märz mrz mars marzo,
+_FOREIGN_MONTHS = """januar janv janvier ene enero, februar févr février febrero, mär märz mrz mars marzo,
     avr avril abr abril, mai mayo, juni juin junio, juli juil juillet julio, août ago agosto, septembre septiembre,
     okt oktober octobre octubre, novembre noviembre, dez dezember déc décembre dic diciembre"""
 # CST, IST and BST each name several zones, so they are left out.
@@ -30,7 +30,7 @@ _FILLER = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)[a-z]*|t|st|nd|rd|th|at|of|d
 
 class _Calendar(parserinfo):
     MONTHS: Any = tuple(
-        (*own, *more.split()) for own, more in zip(parserinfo.MONTHS, _MONTHS_ELSEWHERE.split(","), strict=True)
+        (*own, *more.split()) for own, more in zip(parserinfo.MONTHS, _FOREIGN_MONTHS.split(","), strict=True)
     )
 
     def convertyear(self, year: int, century_specified: bool = False) -> int:

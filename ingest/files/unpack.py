@@ -31,7 +31,7 @@ _OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"\xfd7zXZ": lzma.open,
     b"\x28\xb5\x2f\xfd": zstd.open,
 }
-_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, zstd.ZstdError, struct.error)
+_CORRUPTION_ERRORS = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, zstd.ZstdError, struct.error)
 
 
 def start_of(path: Path, size: int = 8) -> bytes:
@@ -49,22 +49,27 @@ def unpacked(path: Path, name: str) -> Path:
         path = saved(chunks(path.open("rb")), name, lambda: limits.FILE_BYTES)
     if path.stat().st_size > limits.FILE_BYTES:
         raise limits.too_large(name, "the file", limits.FILE_BYTES)
-    most = limits.most_unpacked(path.stat().st_size)
+    most = limits.max_unpacked(path.stat().st_size)
     for _ in range(3):
-        with refusing_damage(name), path.open("rb") as file:
+        with rejecting_corruption(name), path.open("rb") as file:
             if (content := _inside(file, start_of(path))) is None:
                 return path
-            # Held against what has been read so far, so that a bomb is stopped at its start.
-            path = saved(chunks(content), name, lambda: min(most, limits.most_unpacked(file.tell())))
+            # Compared with the bytes read so far, so that a decompression bomb is stopped early.
+            path = saved(chunks(content), name, lambda: min(most, limits.max_unpacked(file.tell())))
     raise Refused(f"{name} is packed several times over. Unpack it, and load what is inside.")
 
 
 @contextmanager
-def refusing_damage(name: str) -> Iterator[None]:
+def rejecting_corruption(name: str) -> Iterator[None]:
     try:
         yield
-    except (*_DAMAGE, RuntimeError, UnicodeError, OSError) as error:  # zipfile's RuntimeError is for a password
-        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # the disk's fault
+    except (
+        *_CORRUPTION_ERRORS,
+        RuntimeError,
+        UnicodeError,
+        OSError,
+    ) as error:  # zipfile's RuntimeError is for a password
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # a disk error
             raise
         raise Refused(f"{name} is truncated or damaged ({error}). Download or export it again.") from None
 

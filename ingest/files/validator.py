@@ -15,13 +15,13 @@ from ingest.files import rules
 from ingest.files.batches import batch_of
 from ingest.files.gaps import stray_rows
 from ingest.files.headers import Field, unwanted_cells
-from ingest.files.odd_values import OddValue, OddValues
 from ingest.files.option_checks import reject_unused_values
 from ingest.files.options import ReadOptions
 from ingest.files.reading import Reading, Word
 from ingest.files.rules import text_of
 from ingest.files.spool import Spool, read_rows, spool, write_rows
 from ingest.files.table import Table
+from ingest.files.value_parser import UnparsedValue, ValueParser
 from ingest.files.words import choices_of, meanings_of
 from ingest.files.workspace import workspace, write_parquet
 from models.core.kinds import Kind
@@ -70,14 +70,14 @@ class Validator:
         except (duckdb.DataError, duckdb.InvalidInputException, duckdb.NotImplementedException):
             self.is_plain, self._scan = False, None
         con.execute(f"create table cells as {self._cells}")
-        odd = OddValues(self.options, self.settings, self.meanings, {}, self.table.hints_at_decimal_comma)
-        odd_names = self._parse_odd_values(con, odd)
-        con.execute(f"create table checked as {self._checked('cells', odd_names, False)}; drop table cells")
+        parser = ValueParser(self.options, self.settings, self.meanings, {}, self.table.hints_at_decimal_comma)
+        unparsed_columns = self._parse_in_python(con, parser)
+        con.execute(f"create table checked as {self._checked('cells', unparsed_columns, False)}; drop table cells")
         reading = self._write_good_rows(con, "from checked where reason is null order by row")
         texts = ", ".join(f'{text_of(field)} as "{field.name}"' for field in self.fields)
         bad = f"select row, reason, {texts} from checked where reason is not null order by row"
         reading.bad_file, reading.bad = write_parquet(con, bad)
-        reading.questions += odd.questions.values()
+        reading.questions += parser.questions.values()
         return reading
 
     def _scan_sql(self) -> str | None:
@@ -113,72 +113,79 @@ class Validator:
 
     @property
     def _rows(self) -> str:
-        doubts_points = self.table.hints_at_decimal_comma or self.options.decimal == "comma"
-        return f"({self._checked(f'({self._cells})', (), doubts_points)})" if self.is_plain else "checked"
+        point_may_group = self.table.hints_at_decimal_comma or self.options.decimal == "comma"
+        return f"({self._checked(f'({self._cells})', (), point_may_group)})" if self.is_plain else "checked"
 
-    def _checked(self, cells: str, odd_names: Collection[str], doubts_points: bool) -> str:
+    def _checked(self, cells: str, unparsed_columns: Collection[str], point_may_group: bool) -> str:
         """Each row's texts, its typed values and, if it is bad, the reason."""
         values, joins, reasons = [], [], ["cells.fault"]
         for field in self.fields:
-            value, odd = self._plain(field, doubts_points), f"odd_{field.name}"
-            if field.name in odd_names:
+            value, odd = self._plain(field, point_may_group), f"odd_{field.name}"
+            if field.name in unparsed_columns:
                 own = f"(from odd where name = {literal(field.name)})"
                 joins.append(f"left join {own} as {odd} on {odd}.cell = {text_of(field)}")
                 reasons.append(f"{odd}.reason")
                 meaning = f"{odd}.meaning::{rules.SQL_TYPES[field.column.type]}"
                 value = f"case when {odd}.cell is null then {value} else {meaning} end"
             values.append(f'{value} as "{field.name}"')
-        checks = [*rules.faults(self.kind, self.fields), *rules.slips(self.kind, self.fields, self.settings.limits)]
+        checks = [
+            *rules.row_checks(self.kind, self.fields),
+            *rules.implausible_times(self.kind, self.fields, self.settings.limits),
+        ]
         faults = [f"when {bad} then {literal(reason)}" for bad, reason in checks]
         return f"""
-            select *, case when unread is not null then unread {" ".join(faults)} end as reason
+            select *, case when unparsed is not null then unparsed {" ".join(faults)} end as reason
             from (
-                select cells.*, coalesce({", ".join(reasons)}) as unread, {", ".join(values)}
+                select cells.*, coalesce({", ".join(reasons)}) as unparsed, {", ".join(values)}
                 from {cells} as cells {" ".join(joins)}
             )"""
 
-    def _parse_odd_values(self, con: Connection, odd: OddValues) -> set[str]:
+    def _parse_in_python(self, con: Connection, parser: ValueParser) -> set[str]:
         """Fills the table `odd` with the values that DuckDB cannot parse, and returns the names of their columns."""
-        con.execute("create table unread (name varchar, cell varchar, row bigint, stand_in varchar)")
+        con.execute("create table unparsed (name varchar, cell varchar, row bigint, sample varchar)")
         derived = "case when false then ''"
         for field in self.typed_fields:
-            name, cell, value = literal(field.name), text_of(field), self._plain(field, doubts_points=True)
-            stand_in, meaning = rules.by_stand_in(field, self._is_local(field))
+            name, cell, value = literal(field.name), text_of(field), self._plain(field, point_may_group=True)
+            sample, meaning = rules.by_sample(field, self._is_local(field))
             derived += f" when name = {name} then ({meaning})::varchar"
             con.execute(f"""
-                insert into unread select {name}, {cell} as cell, min(row), {stand_in} from cells
+                insert into unparsed select {name}, {cell} as cell, min(row), {sample} from cells
                 where {cell} is not null and ({value}) is null and fault is null group by {cell}""")
             with_point = f"from cells where contains({cell}, '.') and ({value}) is not null limit 1"
             if field.column.type in rules.NUMERIC and con.execute(with_point).fetchall():
-                odd.shown[field.name] = {"point"}
-        if not (names := {name for (name,) in con.execute("select distinct name from unread").fetchall()}):
+                parser.conventions[field.name] = {"point"}
+        if not (names := {name for (name,) in con.execute("select distinct name from unparsed").fetchall()}):
             return names
 
-        def values(select: str) -> Iterator[OddValue]:
+        def values(select: str) -> Iterator[UnparsedValue]:
             by_name = {field.name: field for field in self.fields}
             con.execute(select)
             while some := con.fetchmany(10_000):
                 yield from ((by_name[name], cell, row) for name, cell, row in some)
 
         columns = dict.fromkeys(("name", "cell", "meaning", "reason"), "varchar")
-        odd.learn(values("select distinct name, coalesce(stand_in, cell), 0 from unread"))
-        read = write_rows(odd.settled(values("select distinct name, stand_in, 0 from unread where stand_in > ''")))
+        parser.learn(values("select distinct name, coalesce(sample, cell), 0 from unparsed"))
+        read = write_rows(
+            parser.read_unambiguous(values("select distinct name, sample, 0 from unparsed where sample > ''"))
+        )
         con.execute(f"""
             create table odd as
-            with stand_ins as (select name, cell as stand_in, meaning as its_meaning from {read_rows(read, columns)})
+            with samples as (select name, cell as sample, meaning as sample_meaning from {read_rows(read, columns)})
             select name, cell, row, {derived} end as meaning, null::varchar as reason
-            from unread left join stand_ins using (name, stand_in)""")
-        read = write_rows(odd.read(values("select name, cell, row from odd where meaning is null order by row, name")))
-        con.execute("drop table unread; delete from odd where meaning is null")
+            from unparsed left join samples using (name, sample)""")
+        read = write_rows(
+            parser.read(values("select name, cell, row from odd where meaning is null order by row, name"))
+        )
+        con.execute("drop table unparsed; delete from odd where meaning is null")
         con.execute(f"insert into odd by name from {read_rows(read, columns)}")
         return names
 
     def _is_local(self, field: Field) -> bool:
         return self.zone.key != "UTC" and not field.is_in_utc
 
-    def _plain(self, field: Field, doubts_points: bool) -> str:
+    def _plain(self, field: Field, point_may_group: bool) -> str:
         is_local = self._is_local(field)
-        return rules.plain(field, self.meanings[field.name], is_local=is_local, doubts_points=doubts_points)
+        return rules.plain(field, self.meanings[field.name], is_local=is_local, point_may_group=point_may_group)
 
     def _write_good_rows(self, con: Connection, rows: str) -> Reading:
         file, count = write_parquet(con, f"select {rules.stored(self.fields)} {rows}")

@@ -1,4 +1,4 @@
-"""The usual spellings of a verdict, of yes and no, and of nothing."""
+"""The usual spellings of verdicts, booleans and nulls."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -18,7 +18,7 @@ _SPELLINGS = {
     "preemption": "pre-emption,preempted",
     "load": "loading",
 }
-_NOTHING = ("NULL", "null", "\\N", "N/A", "n/a", "#N/A", "<NA>", "None", "-", "–", "—", "(null)", "(blank)")
+_NULL_WORDS = ("NULL", "null", "\\N", "N/A", "n/a", "#N/A", "<NA>", "None", "-", "–", "—", "(null)", "(blank)")
 _NAMES = ("service", "team", "cluster", "task_type")
 
 
@@ -31,12 +31,12 @@ def blanks_of(column: Column) -> tuple[str, ...]:
     if column.name == "count":  # empty means 1, which an unknown count is not
         return ()
     if column.type in ("number", "integer", "money"):
-        return (*_NOTHING, "NA")
+        return (*_NULL_WORDS, "NA")
     if column.type != "text" or column.choices:
-        return (*_NOTHING, "NA", "NaT", "NaN", "nan")
+        return (*_NULL_WORDS, "NA", "NaT", "NaN", "nan")
     if column.required:
         return ()
-    return (*_NOTHING, "NA", "NaN", "nan") if column.name.endswith("_id") else _NOTHING
+    return (*_NULL_WORDS, "NA", "NaN", "nan") if column.name.endswith("_id") else _NULL_WORDS
 
 
 def meanings_of(column: Column, kind: Kind, values: Mapping[str, str]) -> dict[str, str]:
@@ -52,7 +52,7 @@ def meanings_of(column: Column, kind: Kind, values: Mapping[str, str]) -> dict[s
         elif meant not in every_word and column.name in _NAMES and word:
             meanings[word] = ours.strip()
         elif meant not in every_word:
-            meanings.pop(word, None)  # a misspelt meaning must not leave the usual one in force
+            meanings.pop(word, None)  # a misspelled meaning must not fall back to the default one
     return meanings
 
 

@@ -14,9 +14,9 @@ from ingest.files.scratch import scratch_file
 from ingest.files.times import daily_offsets
 from models.core.sql import Connection, literal
 
-_MACROS = [Path(__file__).with_name(name) for name in ("plain.sql", "stand_ins.sql")]
-# The file is read once, a moment later, so packing it would cost more than it saves.
-_UNPACKED = "compression uncompressed, dictionary_size_limit 1000, write_bloom_filter false"
+_MACROS = [Path(__file__).with_name(name) for name in ("plain.sql", "samples.sql")]
+# The file is read once, a moment later, so compression would cost more than it saves.
+_UNCOMPRESSED = "compression uncompressed, dictionary_size_limit 1000, write_bloom_filter false"
 # A group overshoots by up to 2,048 rows. One that overflowed the warehouse's 122,880 would be written there twice.
 _GROUP_ROWS = 122_880 - 2048
 
@@ -49,5 +49,5 @@ def workspace(zone: ZoneInfo) -> Iterator[Connection]:
 
 def write_parquet(con: Connection, select: str) -> tuple[Path, int]:
     file = scratch_file(".parquet")
-    copy = f"copy ({select}) to {literal(file)} (use_tmp_file false, row_group_size {_GROUP_ROWS}, {_UNPACKED})"
+    copy = f"copy ({select}) to {literal(file)} (use_tmp_file false, row_group_size {_GROUP_ROWS}, {_UNCOMPRESSED})"
     return file, con.execute(copy).fetchall()[0][0]

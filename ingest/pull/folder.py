@@ -13,7 +13,7 @@ from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
 from ingest.files.parts import with_parts_joined
 from ingest.intake import examine
-from ingest.remote.feed import Order, Rounds
+from ingest.remote.feed import PullOptions, Rounds
 from ingest.remote.source import Check, counted
 from models.core.errors import Message, Refused
 from models.core.home import Home
@@ -50,7 +50,7 @@ class FolderFeed:
         found = Check("found", f"{counted(len(files) - len(unknown), 'file')} in {self.folder}.")
         return [found, *(Check("missing", self._no_kind(file)) for file in unknown[:5])]
 
-    def rounds(self, order: Order) -> Rounds:
+    def rounds(self, order: PullOptions) -> Rounds:
         batches, errors, done = list[Batch](), list[str](), set[Path]()
         loaded = self._loaded_files()
         known = {entry["file"] for entry in loaded if entry["sha256"]}
@@ -116,7 +116,7 @@ class FolderFeed:
         siblings = (one for one in self._files() if one.parent == file.parent and one.name != name)
         return sorted(one for one in siblings if _PART_NUMBER.sub("", one.name) == name)
 
-    def _read(self, file: Path, order: Order) -> Batch:
+    def _read(self, file: Path, order: PullOptions) -> Batch:
         if not (kind := self._kind_of(file)):
             raise Refused(self._no_kind(file))
         options = ReadOptions(source=self.name, replace=order.replace)

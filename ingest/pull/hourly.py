@@ -7,7 +7,7 @@ from datetime import datetime
 
 from ingest.pull.journal import read_journal, update_journal
 from ingest.pull.status import source_names
-from ingest.remote.feed import Order, Rounds
+from ingest.remote.feed import PullOptions, Rounds
 from ingest.remote.source import HOUR, Check, Source, Stretch, TooLarge, counted, finished_until
 from models.core.days import DAY, start_of
 from models.core.errors import Refused
@@ -30,7 +30,7 @@ class HourlyFeed:
     def probe(self) -> list[Check]:
         return self.source.probe()
 
-    def rounds(self, order: Order) -> Rounds:
+    def rounds(self, order: PullOptions) -> Rounds:
         wanted = self._time_range(order)
         backfill = f"{order.first_day} to {order.last_day}" if order.first_day else None
         hours = Stretch(self._resumed_at(backfill) or wanted.start, wanted.end).hours
@@ -57,7 +57,7 @@ class HourlyFeed:
             gap = f"{counted(len(empty_hours), 'hour')} within {Stretch(empty_hours[0].start, empty_hours[-1].end)}"
             self.warnings.append(f"it had no data for {gap}. Whatever was stored for them is kept.")
 
-    def _time_range(self, order: Order) -> Stretch:
+    def _time_range(self, order: PullOptions) -> Stretch:
         zone, end = self.settings.zone, finished_until(self.settings)
         if order.last_day and order.last_day < end.date() + DAY:
             end = min(end, start_of(order.last_day + DAY, zone))
@@ -91,7 +91,7 @@ class HourlyFeed:
             yield stretch, batches
             done += len(requested)
 
-    def _changed(self, batches: list[Batch], order: Order) -> list[Batch]:
+    def _changed(self, batches: list[Batch], order: PullOptions) -> list[Batch]:
         changed = pulls.changed(open_snapshot(self.home), batches) if batches else []
         others = tuple(name for name in source_names(self.settings) if name != self.name)
         return [replace(batch, replace=order.replace, other_sources=others) for batch in changed]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ingest.pull.journal import update_journal
-from ingest.remote.feed import Feed, Order, Rounds
+from ingest.remote.feed import Feed, PullOptions, Rounds
 from ingest.remote.source import Check
 from models.core import days
 from models.core.errors import Busy, Message, Refused
@@ -49,7 +49,7 @@ class PullResult:
         }
 
 
-def pull(home: Home, feeds: Sequence[Feed], order: Order) -> list[PullResult]:
+def pull(home: Home, feeds: Sequence[Feed], order: PullOptions) -> list[PullResult]:
     pulls = [PullResult(feed, feed.rounds(order)) for feed in feeds]
     try:
         active = pulls

@@ -1,4 +1,4 @@
-"""What the run sees of any source: rounds of batches, each stored before the next is fetched."""
+"""The interface of a pulled source: rounds of batches, each stored before the next is fetched."""
 
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ Rounds = Generator[list[Batch], None, None]
 
 
 @dataclass(frozen=True)
-class Order:
-    """What one `pull` was asked for. Both days are included."""
+class PullOptions:
+    """The options of one `pull`. Both days are included."""
 
     first_day: date | None = None
     last_day: date | None = None
@@ -25,9 +25,9 @@ class Feed(Protocol):
     is_ordered: bool
     """A batch moves the source's position past those before it, so none may be skipped."""
     warnings: list[str]
-    """What it found doubtful, apart from what its batches carry."""
+    """Warnings that belong to no batch."""
 
-    def rounds(self, order: Order) -> Rounds:
+    def rounds(self, order: PullOptions) -> Rounds:
         """What is new. It is resumed only once the last round is stored, and raises `Refused` to give up."""
 
     def probe(self) -> list[Check]: ...

@@ -25,8 +25,8 @@ from models.core.errors import Refused
 from models.core.settings.sources import Endpoint, without_secrets
 
 Parameters = Mapping[str, str | Sequence[str]]
-LONGEST_WAIT_S = 300.0
-MOST_PAGES = 1000
+MAX_WAIT_S = 300.0
+MAX_PAGES = 1000
 LISTING_FACTOR = 10
 """All the pages of a listing may take this many times the seconds and bytes of one answer."""
 _BACKOFF = tenacity.wait_exponential(multiplier=0.5)
@@ -82,7 +82,7 @@ class Client:
         """Each page's JSON. From a page and its parameters, `following` gives the next one's, or None at the end."""
         url, max_s = self.address + path, LISTING_FACTOR * self.endpoint.timeout_s
         deadline, size, seen = monotonic() + max_s, 0, set[int]()
-        for _ in range(MOST_PAGES):
+        for _ in range(MAX_PAGES):
             content = self.get(path, parameters, can_halve=can_halve)
             if hash(content) in seen:
                 raise Refused(f"{url} gave the same page twice. Check that no proxy caches it or drops its query.")
@@ -99,7 +99,7 @@ class Client:
                 raise TooLarge(f"{url} still had more pages after {size / 1e6:g} MB. Raise max_answer_mb.")
             if monotonic() > deadline:
                 raise TooLarge(f"{url} still had more pages after {max_s:g} s. Raise timeout_s.")
-        raise TooLarge(f"{url} still had more pages after {MOST_PAGES:,}. Check the server's paging.")
+        raise TooLarge(f"{url} still had more pages after {MAX_PAGES:,}. Check the server's paging.")
 
     def redact(self, text: str) -> str:
         return redacted(text, self._secrets)
@@ -140,7 +140,7 @@ class Client:
             return bytes(body)
         error = self._error(url, response, _message(body) or response.reason_phrase or "no message")
         after_s = _retry_after_s(response)
-        raise _Retryable(error, after_s) if response.status_code in _RETRYABLE and after_s <= LONGEST_WAIT_S else error
+        raise _Retryable(error, after_s) if response.status_code in _RETRYABLE and after_s <= MAX_WAIT_S else error
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:

@@ -1,4 +1,4 @@
-"""Secrets come from the environment or the secret store, and are struck from any text that might be shown."""
+"""Secrets come from the environment or the secret store, and are redacted from any text that might be shown."""
 
 import os
 from collections.abc import Iterable

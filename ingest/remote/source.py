@@ -1,4 +1,4 @@
-"""What `pull` needs of a source that is read by the hour."""
+"""The interface of a source that is read by the hour."""
 
 import hashlib
 from collections.abc import Sequence
@@ -63,7 +63,7 @@ class Source(Protocol):
     reread: timedelta
     """How much of what is stored each pull reads again."""
     warnings: list[str]
-    """What it found doubtful while fetching."""
+    """Warnings from fetching."""
 
     def fetch(self, stretch: Stretch) -> list[Batch]:
         """A batch for each hour and kind (see `hourly_batch`). Raises `TooLarge`, or else `Refused`."""

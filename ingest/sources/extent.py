@@ -1,4 +1,4 @@
-"""A log that is known to be incomplete, or known to be empty. Silence counts only in the stretch that was read."""
+"""A log that is known to be incomplete, or known to be empty. It covers only the period that was read."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -43,7 +43,7 @@ class PartReading(Reading):
         return replace(batch, covers_from=start, covers_to=max(start, min(end, batch.covers_to or end)))
 
 
-def together(readings: Sequence[Reading]) -> list[Reading]:
+def with_pages_joined(readings: Sequence[Reading]) -> list[Reading]:
     """The files of one load. Pages that make up a whole listing between them lack nothing."""
     listings = defaultdict[Hashable, list[Extent]](list)
     for reading in readings:

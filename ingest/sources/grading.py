@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ingest.files.headers import by_our_names, listed
+from ingest.files.headers import listed, resolve_columns
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
-from ingest.files.questions import Question, Unsettled
+from ingest.files.questions import AmbiguousFile, Question
 from ingest.files.table import normalised
 from models.core.errors import Flag, Message, Refused
 from models.core.kinds import KINDS
@@ -25,13 +25,13 @@ def deciding_score(file: Opened, names: Iterable[str], options: ReadOptions) -> 
         )
     doubt = f"it has no score named {options.score!r}" if options.score else "it has several scores"
     question = Question("score", f"{doubt}, and one must decide what passes", {name: name for name in known})
-    raise Unsettled(file.name, [question])
+    raise AmbiguousFile(file.name, [question])
 
 
 def mapped_columns(file: Opened, options: ReadOptions) -> dict[str, str]:
     """The user's --map, which overrides a preset: ours, or one of --leave-out, to a key of `table_rows`."""
     file.used_options.add("map")
-    chosen = by_our_names(options.map, KINDS["outcomes"], "--map")
+    chosen = resolve_columns(options.map, KINDS["outcomes"], "--map")
     for ours, theirs in chosen.items():
         if theirs and normalised(theirs) not in file.columns:
             has = listed(file.table.headers if file.table else ())
@@ -42,7 +42,7 @@ def mapped_columns(file: Opened, options: ReadOptions) -> dict[str, str]:
 
 def run_time(file: Opened, options: ReadOptions, own: object) -> object:
     """When a run's tasks finished. A file's own date changes as it is copied, so that is never used."""
-    given = by_our_names(options.set, KINDS["outcomes"], "--set").get("finished_at")
+    given = resolve_columns(options.set, KINDS["outcomes"], "--set").get("finished_at")
     only_day = options.first_day if options.first_day == options.last_day else None
     if not (time := own or given or only_day):
         raise Refused(

@@ -78,7 +78,7 @@ def _checkpoint_s(settings: Settings, cluster: str | None, namespace: str, pod: 
     controllers = ["-".join(words[: count + 1]) for count in range(len(words))]
 
     def fits(pattern: str) -> bool:
-        # With no cluster given, the one that the pattern names is taken on trust.
+        # With no cluster given, the one that the pattern names is assumed.
         trusted = pattern.split("/")[0] if pattern.count("/") == 2 else ""
         return any(fnmatchcase(f"/{cluster or trusted}/{namespace}/{name}", f"*/{pattern}") for name in controllers)
 

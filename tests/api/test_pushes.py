@@ -202,7 +202,7 @@ def test_a_push_is_read_as_a_file_of_its_rows_would_be(tmp_path):
     assert pushed == list(map(or_refused(as_file), bodies)) and 0 < pushed.count(None) < 6
 
 
-def test_pushes_that_share_a_run_neither_fail_nor_sway_one_another():
+def test_pushes_that_share_a_run_do_not_affect_one_another():
     def read(*times):
         rows = (json.dumps(PASSED | {"finished_at": time}).encode() for time in times)
         results = read_pushes([Body(row, "json", "outcomes", settings) for row in rows])

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
-from ingest.files import odd_values, rules
+from ingest.files import rules, value_parser
 from ingest.files.opened import Opened
 from ingest.files.reading import rows_of
 from ingest.files.validator import Validator
@@ -94,7 +94,7 @@ def test_rows_faults_questions_and_digest_are_the_same(tmp_path, monkeypatch, se
     scanned = all_that_is_read(file, options)
 
     monkeypatch.setattr(Validator, "_scan_sql", lambda _: None)
-    monkeypatch.setattr(rules, "by_stand_in", lambda *_: ("null", "null"))
+    monkeypatch.setattr(rules, "by_sample", lambda *_: ("null", "null"))
 
     assert scanned == all_that_is_read(file, options)
 
@@ -129,8 +129,8 @@ def test_parquet_times_keep_their_zones_and_nan_is_empty(read, zone, hour):
 
 
 def test_python_parses_one_value_of_each_day_and_shape(read, monkeypatch):
-    seen, plain = set(), odd_values.OddValues._plain
-    monkeypatch.setattr(odd_values.OddValues, "_plain", lambda *given: seen.add(given[2]) or plain(*given))
+    seen, plain = set(), value_parser.ValueParser._plain
+    monkeypatch.setattr(value_parser.ValueParser, "_plain", lambda *given: seen.add(given[2]) or plain(*given))
     lines = [f"a;Nov 2, 2025 {hour}:15 PM;pass;{hour},5" for hour in range(1, 10)]
 
     rows = read("\n".join(["Graded tasks", "", "service;finished_at;verdict;latency_ms", *lines]))

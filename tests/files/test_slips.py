@@ -57,7 +57,7 @@ def request(start, end=None):
         ("metrics", "time,pod,name,value\n\n2062-11-02,p,m,1\n", "time is over 2 days ahead"),
     ],
 )
-def test_a_slip_is_a_bad_row(read, kind, content, reason):
+def test_an_implausible_time_is_a_bad_row(read, kind, content, reason):
     with pytest.raises(Refused, match=f"row 3: {reason}"):
         read(content, kind)
 

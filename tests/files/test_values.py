@@ -83,7 +83,7 @@ def test_a_slashed_date_needs_a_row_or_a_flag_that_settles_it(column):
         column("finished_at", "13/11/2026", dates="month-first")
 
 
-def test_what_is_no_time_is_never_completed(column):
+def test_partial_and_invalid_times_are_refused(column):
     cells = ["12:30", "2026-11", "2026-11-0", "2026-11-02T12:3", "2026-02-30", "1999-12-31", "0", "infinity"]
     cells += ["2026-11-02 25:00", "2026-11-02 12:00 IST", "26-11-02", "1.79362E+12", "Nov 2", "9999-12-31"]
     with pytest.raises(Refused, match=f"Bad rows: {len(cells)} of {len(cells)}"):
@@ -138,7 +138,7 @@ def test_an_unknown_verdict_needs_its_meaning(column):
         column("verdict", "1", values={"1": "fial"})
 
 
-def test_a_meaning_keeps_to_the_column_that_it_fits(read):
+def test_a_value_mapping_applies_only_to_columns_that_accept_it(read):
     content = "service,finished_at,verdict,on_time\nOld Name,2026-11-02,yes,yes\n"
     [row] = read(content, values={"yes": "false", "old name": "New"})
     assert (row["service"], row["verdict"], row["on_time"]) == ("New", "pass", False)
@@ -149,7 +149,7 @@ def test_a_score_is_left_to_decide_where_the_verdict_is_blank(read):
     assert [row["verdict"] for row in rows] == [None, "pending"]
 
 
-def test_words_for_nothing_do_not_become_one_shared_id(column):
+def test_null_words_do_not_become_one_shared_id(column):
     assert column("task_id", "NULL", "nan", "\\N", " 1e5 ", "00") == [None, None, None, "1e5", "00"]
 
 

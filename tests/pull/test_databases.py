@@ -2,7 +2,7 @@ import pytest
 
 from ingest.pull import run
 from ingest.pull.feeds import configured
-from ingest.remote.feed import Order
+from ingest.remote.feed import PullOptions
 from models.core.errors import Refused
 from models.operations import writer
 from models.operations.current import open_snapshot
@@ -25,7 +25,9 @@ def add(database, *tasks, changed="12:30", finished="2026-11-02 12:10", verdict=
 
 
 def fetched(home):
-    return [row for batches in configured(home)[0].rounds(Order()) for one in batches for row in one.rows.to_pylist()]
+    return [
+        row for batches in configured(home)[0].rounds(PullOptions()) for one in batches for row in one.rows.to_pylist()
+    ]
 
 
 def report(goodspend, column="verified"):

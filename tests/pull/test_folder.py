@@ -4,7 +4,7 @@ from itertools import count
 import pytest
 
 from ingest.pull.feeds import configured
-from ingest.remote.feed import Order
+from ingest.remote.feed import PullOptions
 from models.operations.current import open_snapshot
 from tests.support.build import NOON, at, configure, costs
 from tests.support.opencost_server import allocation_body, container
@@ -63,7 +63,7 @@ def test_a_bad_file_holds_up_no_other(home, goodspend, drop):
 def test_a_file_that_is_still_growing_waits(home, drop, monkeypatch):
     file = drop("invoices/slow.csv", invoice(100)[:-2])
     monkeypatch.setattr("ingest.pull.folder.sleep", lambda _: file.write_bytes(invoice(100)))
-    assert list(configured(home)[0].rounds(Order())) == [[]]
+    assert list(configured(home)[0].rounds(PullOptions())) == [[]]
 
 
 def test_an_undone_file_stays_undone_until_it_is_saved_again(home, goodspend, drop):

@@ -51,7 +51,7 @@ def test_it_gives_up_with_the_servers_message(server):
         (Answer(429, headers=[("Retry-After", 86_400)]), "pull again later"),
     ],
 )
-def test_what_waiting_cannot_mend_is_not_retried(server, answer, words):
+def test_permanent_errors_are_not_retried(server, answer, words):
     with pytest.raises(Refused, match=words):
         ask(server, answer)
     assert len(server.asked) == 1
@@ -68,7 +68,7 @@ def test_what_waiting_cannot_mend_is_not_retried(server, answer, words):
         Answer(422, b'{"error":"expanding series: rpc error: code = ResourceExhausted desc = limit 9 violated"}'),
     ],
 )
-def test_choking_asks_for_a_smaller_window_at_once(server, answer):
+def test_an_overloaded_server_is_asked_for_a_smaller_window_at_once(server, answer):
     with pytest.raises(TooLarge):
         ask(server, answer, can_halve=True)
     assert len(server.asked) == 1

@@ -50,7 +50,7 @@ def sending(head, pieces, pause=0, **settings):
     ],
     ids=["header", "body", "chunks", "error"],
 )
-def test_a_drip_meets_the_deadline(head, piece):
+def test_a_slow_response_meets_the_deadline(head, piece):
     with sending(head, repeat(piece), 0.02, timeout_s=0.3) as client, pytest.raises(TooLarge, match=r"in 0\.3 s"):
         client.get("/x")
 
@@ -88,7 +88,7 @@ def test_pages_are_read_to_the_last(server):
 
 
 def test_endless_pages_meet_a_count(server, monkeypatch):
-    monkeypatch.setattr("ingest.remote.http.MOST_PAGES", 20)
+    monkeypatch.setattr("ingest.remote.http.MAX_PAGES", 20)
     with pytest.raises(TooLarge, match="more pages after 20"):
         listing(server, int)
     assert len(server.asked) == 20

@@ -4,7 +4,7 @@ import pytest
 
 from ingest.pull import run
 from ingest.pull.feeds import configured
-from ingest.remote.feed import Order
+from ingest.remote.feed import PullOptions
 from models.core.days import DAY
 from models.core.errors import Refused
 from models.operations import writer
@@ -14,7 +14,7 @@ from tests.support.opencost_server import Answer, OpenCostServer, allocation_bod
 
 pytestmark = pytest.mark.usefixtures("clock")
 MIDNIGHT = at(hours=-12)
-MONDAY = Order(date(2026, 11, 2), date(2026, 11, 2))
+MONDAY = PullOptions(date(2026, 11, 2), date(2026, 11, 2))
 
 
 def installed_at(since, cost=3.0):
@@ -112,7 +112,7 @@ def test_a_server_that_dies_in_mid_answer_stores_nothing_of_it(home, goodspend, 
 
 def test_days_follow_the_time_zone_in_whole_utc_hours(home, server):
     configure(home, f'timezone = "Asia/Kolkata"\n[opencost]\nurl = "{server.url}"')
-    rounds = configured(home)[0].rounds(Order(date(2026, 11, 1), date(2026, 11, 1)))
+    rounds = configured(home)[0].rounds(PullOptions(date(2026, 11, 1), date(2026, 11, 1)))
     starts = [one.covers_from for batches in rounds for one in batches if one.kind == "allocations"]
     assert starts == [MIDNIGHT - DAY - 6 * HOUR + n * HOUR for n in range(25)]
 

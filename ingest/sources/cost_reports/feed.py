@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from ingest.files.options import ReadOptions
-from ingest.remote.feed import Order, Rounds
+from ingest.remote.feed import PullOptions, Rounds
 from ingest.remote.source import Check, digest_of
 from ingest.sources.cost_reports.reports import charged
 from ingest.sources.databases.rows import typed_rows
@@ -50,17 +50,17 @@ class CostReportFeed:
         amounts = " and ".join(f"{amount:,.2f} {currency}" for currency, amount in totals.items())
         return [Check("found", f"{amounts} in the last 7 days. Each month is loaded a day after it ends.")]
 
-    def rounds(self, order: Order) -> Rounds:
+    def rounds(self, order: PullOptions) -> Rounds:
         batches: list[Batch] = []
         try:
             for month in self._months(order):
                 batches += self._invoice(month)
         except Refused:
-            yield self._changed(batches)  # the months before the failure are sound
+            yield self._changed(batches)  # the months before the failure are complete
             raise
         yield self._changed(batches)
 
-    def _months(self, order: Order) -> list[datetime]:
+    def _months(self, order: PullOptions) -> list[datetime]:
         """Whole months, whichever of their days were asked for. The last one stored is read again."""
         last = _month_of(_month_of(days.now() - SETTLING) - DAY)
         if order.last_day:

@@ -30,14 +30,14 @@ def typed_rows(
             cells = ", ".join(f"{column} {bad[column]}" for column in _IDENTITY if bad.get(column))
             raise Refused(
                 f"{name} has bad rows ({reading.bad:,}). The first ({cells or 'unnamed'}): {bad['reason']}. "
-                "Mend them, leave them out in the query, or set skip_bad_rows in a mapping."
+                "Fix them, leave them out in the query, or set skip_bad_rows in a mapping."
             )
     batch = reading.accepted(options.skip_bad_rows)
     warnings += batch.warnings
     return pq.read_table(batch.rows)
 
 
-def unnamed(outcomes: pa.Table) -> pa.Array:
+def without_task_id(outcomes: pa.Table) -> pa.Array:
     """Which rows have no task_id."""
     return pc.is_null(outcomes["task_id"])
 

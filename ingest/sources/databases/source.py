@@ -15,12 +15,12 @@ import sqlalchemy as sa
 
 from ingest.files import headers
 from ingest.files.options import ReadOptions
-from ingest.remote.feed import Order, Rounds
+from ingest.remote.feed import PullOptions, Rounds
 from ingest.remote.source import Check, counted, digest_of, finished_until, hour_of
 from ingest.sources.databases.bookmark import Bookmark, Tail
 from ingest.sources.databases.connection import read_only
 from ingest.sources.databases.query import Query, Row
-from ingest.sources.databases.rows import days_of, typed_rows, unnamed
+from ingest.sources.databases.rows import days_of, typed_rows, without_task_id
 from models.core.errors import Refused
 from models.core.home import Home
 from models.core.kinds import KINDS
@@ -40,7 +40,7 @@ class QueryFeed:
         self.name, self.source, self.home, self.settings = name, source, home, settings
         self.kind, self.warnings = source.kind or "", list[str]()
         self._covered_until: datetime | None = None
-        self._all_unnamed: pa.Table | None = None
+        self._all_counts: pa.Table | None = None
 
     def probe(self) -> list[Check]:
         with read_only(self.source, self.home.path) as connection:
@@ -50,9 +50,9 @@ class QueryFeed:
             return [Check("missing", "The query runs, but gives no rows. Check its conditions.")]
         return [Check("found", f"The query runs; {counted(rows, 'row')} tried, and read as {self.kind}.")]
 
-    def rounds(self, order: Order) -> Rounds:
+    def rounds(self, order: PullOptions) -> Rounds:
         snapshot = open_snapshot(self.home)
-        self._covered_until, self._all_unnamed = pulls.position(snapshot, self.name), None
+        self._covered_until, self._all_counts = pulls.position(snapshot, self.name), None
         last = next(iter(pulls.cursors(snapshot, self.name, most=1)), {"cursor": "{}"})["cursor"]
         with read_only(self.source, self.home.path) as connection:
             query = self._query(connection)
@@ -76,7 +76,7 @@ class QueryFeed:
     def _increments(self, query: Query, last: str) -> Rounds:
         if query.first(1, query.cursor.is_(None)):
             self.warnings.append(f"rows with no {self.source.cursor} are left out until they have one.")
-        tail, rows = self._unread(query, Bookmark.parse(last, self._recipe))
+        tail, rows = self._unread(query, Bookmark.parse(last, self._query_hash))
         done = 0
         while True:
             some = list(islice(rows, self.source.batch_rows))
@@ -93,26 +93,26 @@ class QueryFeed:
     def _unread(self, query: Query, bookmark: Bookmark | None) -> tuple[Tail, Iterator[Row]]:
         lateness = timedelta(minutes=self.source.late_minutes)
         if bookmark is None:
-            return Tail(self._recipe, lateness), query.in_order()
-        tail = Tail(self._recipe, lateness)
+            return Tail(self._query_hash, lateness), query.in_order()
+        tail = Tail(self._query_hash, lateness)
         for row in query.in_order(query.cursor >= bookmark.since, query.cursor <= bookmark.until):
             tail.add(row[query.cursor_at], row)
         if tail.bookmark() == bookmark:
             return tail, query.in_order(query.cursor > bookmark.until)
-        return Tail(self._recipe, lateness), query.in_order(query.cursor >= bookmark.since)
+        return Tail(self._query_hash, lateness), query.in_order(query.cursor >= bookmark.since)
 
     def _with_whole_days(self, query: Query, rows: pa.Table) -> pa.Table:
-        """Outcomes without a task_id replace their whole day, so the rest of that day must come along."""
-        if self.kind != "outcomes" or not (counts := rows.filter(unnamed(rows))):
+        """Outcomes without a task_id replace their whole day, so all of that day's rows are read."""
+        if self.kind != "outcomes" or not (counts := rows.filter(without_task_id(rows))):
             return rows
-        if self._all_unnamed is None:
-            self._all_unnamed = pa.concat_tables(
-                (part.filter(unnamed(part)) for part in self._in_parts(query)), promote_options="default"
+        if self._all_counts is None:
+            self._all_counts = pa.concat_tables(
+                (part.filter(without_task_id(part)) for part in self._in_parts(query)), promote_options="default"
             )
         zone = self.settings.zone
         days = set(days_of(counts, zone))
-        whole = self._all_unnamed.filter([day in days for day in days_of(self._all_unnamed, zone)])
-        return pa.concat_tables([rows.filter(pc.invert(unnamed(rows))), whole], promote_options="default")
+        whole = self._all_counts.filter([day in days for day in days_of(self._all_counts, zone)])
+        return pa.concat_tables([rows.filter(pc.invert(without_task_id(rows))), whole], promote_options="default")
 
     def _in_parts(self, query: Query) -> Iterator[pa.Table]:
         rows = query.in_order()
@@ -145,7 +145,7 @@ class QueryFeed:
         return ReadOptions().using(mapping, self.kind, self.settings) if mapping else ReadOptions()
 
     @cached_property
-    def _recipe(self) -> str:
+    def _query_hash(self) -> str:
         parts = (self.kind, (self.source.query or "").split(), self.source.cursor)
         mapping = self._options.as_import().model_dump_json(exclude_defaults=True)
         return hashlib.sha256(f"{parts}{mapping}".encode()).hexdigest()[:16]

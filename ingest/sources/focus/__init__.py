@@ -32,14 +32,14 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
             _WHOSE,
             "If it is a part of the bill that has no such lines, load the other parts without it.",
         )
-    notes = [f"taken for clusters: {_in_words(ours)}."]
+    notes = [f"taken for clusters: {_describe(ours)}."]
     if others:
-        notes.append(Message(f"left out as no cluster's: {_in_words(others)}.", _WHOSE))
+        notes.append(Message(f"left out as no cluster's: {_describe(others)}.", _WHOSE))
     yield Summed(notes)
     yield from ours
 
 
-def _in_words(sums: Sequence[Row]) -> str:
+def _describe(sums: Sequence[Row]) -> str:
     totals = totals_by((row["currency"] or "", row["amount"]) for row in sums)
     money = " and ".join(f"{amount:,.2f} {currency}" for currency, amount in totals.items())
     return f"{money or 'nothing'} in {sum(row['lines'] for row in sums):,} lines"

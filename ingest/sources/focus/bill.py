@@ -7,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 
-from ingest.files.headers import by_our_names, listed
+from ingest.files.headers import listed, resolve_columns
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
 from ingest.files.spool import read_rows, write_rows
@@ -35,9 +35,9 @@ class Bill:
         self.read: set[int] = set()
 
     def sums(self) -> list[Row]:
-        mapped = COLUMNS | by_our_names(self.options.map, KINDS["invoices"], "--map")
+        mapped = COLUMNS | resolve_columns(self.options.map, KINDS["invoices"], "--map")
         values = {ours: self._value(theirs) for ours, theirs in mapped.items() if theirs}
-        constants = by_our_names(self.options.set, KINDS["invoices"], "--set")
+        constants = resolve_columns(self.options.set, KINDS["invoices"], "--set")
         values |= {ours: literal(constant) for ours, constant in constants.items()}
         values["cluster"] = values.get("cluster") or self._cluster()
         lines = ", ".join(f"{values.get(name, 'null')}::varchar as {name}" for name in (*COLUMNS, "cluster", "item"))

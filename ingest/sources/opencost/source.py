@@ -84,12 +84,12 @@ class OpenCostSource:
     def _allocations(self, stretch: Stretch) -> pa.Table:
         can_halve = len(stretch.hours) > 1
         try:
-            rows = self._ask("/allocation", stretch, _ALLOCATION, read_allocations, can_halve)
+            rows = self._request("/allocation", stretch, _ALLOCATION, read_allocations, can_halve)
             if not self._by_hour_as and _has_long_windows(rows):
                 self._by_hour_as = _BY_HOUR
                 return self._allocations(stretch)
         except (HttpError, Unreadable) as failure:
-            # A server out of memory, or a proxy out of patience, says so in many ways.
+            # A server out of memory, or a proxy that timed out, reports it in many ways.
             if can_halve and (isinstance(failure, Unreadable) or failure.status in (500, 502)):
                 raise TooLarge(str(failure)) from None
             raise
@@ -102,7 +102,7 @@ class OpenCostSource:
         return rows
 
     def _nodes(self, hour: Stretch) -> pa.Table:
-        return self._ask("/assets", hour, {}, read_assets, can_halve=False)
+        return self._request("/assets", hour, {}, read_assets, can_halve=False)
 
     def _nodes_ending_in(self, hour: Stretch) -> pa.Table | None:
         """Kubecost may give a whole day's for any hour of it. They are stored once, with the day's last hour."""
@@ -116,7 +116,7 @@ class OpenCostSource:
         return rows.filter((pc.field("window_end") > hour.start) & (pc.field("window_end") <= hour.end))
 
     def _nodes_if_served(self, hour: Stretch) -> pa.Table | None:
-        """The bill does not wait for the nodes."""
+        """A failure to fetch nodes must not stop the allocations."""
         try:
             return self._nodes_ending_in(hour) if self._has_assets else None
         except Refused as refusal:
@@ -124,7 +124,7 @@ class OpenCostSource:
             self.warnings.append(Message("going on without nodes, so idle is not shown by node.", refusal))
             return None
 
-    def _ask(
+    def _request(
         self,
         route: str,
         stretch: Stretch,

@@ -72,7 +72,7 @@ class Api:
         form = _EXACT | times | {"query": query}
         body = self.client.post(f"/api/v1/{path}", form, can_halve=self.can_halve)
         try:
-            skeleton, arrays = _lift_samples(body)
+            skeleton, arrays = _extract_samples(body)
             lifted, found = _numbers(arrays), []
             for one in self._data(skeleton)["result"] or ():
                 pairs = _pairs(one, lifted)
@@ -91,9 +91,9 @@ class Api:
         if status != "success":
             cause = self.client.redact(str(answer.get("error", status)))[:300]
             raise Refused(f"{self.client.address} could not run a query: {cause}. Check the server's log.")
-        doubts = [str(text) for text in warnings if not str(text).startswith("PromQL info")]
-        if doubts or answer.get("isPartial"):
-            cause = f" ({self.client.redact(doubts[0])[:300]})" if doubts else ""
+        problems = [str(text) for text in warnings if not str(text).startswith("PromQL info")]
+        if problems or answer.get("isPartial"):
+            cause = f" ({self.client.redact(problems[0])[:300]})" if problems else ""
             raise Refused(
                 f"{self.client.address} gave a partial answer{cause}, which would hide busy time. "
                 "It was not stored. Pull again when all of the server's stores are up."
@@ -111,7 +111,7 @@ def _seconds(moment: datetime) -> str:
     return str(millis(moment) // 1000)
 
 
-def _lift_samples(body: bytes) -> tuple[bytes, list[bytes]]:
+def _extract_samples(body: bytes) -> tuple[bytes, list[bytes]]:
     """The answer with a number for each array of samples, which Arrow reads faster than `json`."""
     head, *tails = _SAMPLES_BEGIN.split(body)
     parts, arrays = [head], []

@@ -91,7 +91,7 @@ def _refuse_mixed_clusters(found: list[Series], settings: Prometheus) -> None:
 def _first_copies(
     found: list[PodSeries], work_of: Callable[[PodSeries], Hashable], copy_of: Callable[[PodSeries], Hashable]
 ) -> list[PodSeries]:
-    """Of the copies of one piece of work, the first; the others speak only well outside its time."""
+    """Of the copies of one piece of work, the first; the others are used only well outside its time range."""
     works: dict[Hashable, dict[Hashable, list[PodSeries]]] = {}
     for series in found:
         works.setdefault(work_of(series), {}).setdefault(copy_of(series), []).append(series)

@@ -34,7 +34,7 @@ def probe(api: Api, endpoint: Prometheus, settings: Settings) -> list[Check]:
     names = api.names([one.name for one in known], start, end)
 
     def latest(name: str) -> list[Series]:
-        """A whole day is dear to search, but a workload may be scaled to zero just now."""
+        """Searching a whole day is expensive, but a workload may be scaled to zero just now."""
         recent = api.once("last_over_time", name, end - timedelta(minutes=15), end)
         return recent or api.once("last_over_time", name, start, end)
 

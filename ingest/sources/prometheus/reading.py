@@ -28,7 +28,7 @@ QUARTER = timedelta(minutes=15)
 _MINUTE_MS, _QUARTER_MS, _HOUR_MS = 60_000, 900_000, 3_600_000
 
 
-class Reading:
+class MetricsReader:
     def __init__(self, api: Api, endpoint: Prometheus, settings: Settings, stretch: Stretch) -> None:
         self.api, self.endpoint, self.stretch = api, endpoint, stretch
         self.profiles = profiles(settings)
@@ -53,7 +53,7 @@ class Reading:
             self._read_moments()
 
     def _read_running(self) -> None:
-        gauges = {metric: self._naming_pods(metric) for metric in self._giving("running")}
+        gauges = {metric: self._naming_pods(metric) for metric in self._metrics_with("running")}
         for title, profile in self.profiles.items():
             if profile.unused_target and profile.running:
                 metric = Metric(profile.running[0], "running", title)
@@ -65,12 +65,14 @@ class Reading:
                 self._store(Samples.of(metric.name, by_engine(found, profile), profile.model_label), samples.whole)
 
     def _unused(self, title: str, gauges: list[PodSeries]) -> list[PodSeries]:
-        queues = [one for metric in self._giving("waiting") if metric.profile == title for one in self._raw(metric)]
+        queues = [
+            one for metric in self._metrics_with("waiting") if metric.profile == title for one in self._raw(metric)
+        ]
         stretch = (self.since, self.until)
         return unused_engines(self.api, self.endpoint, self.profiles[title], gauges, queues, stretch, self.has_up)
 
     def _read_busy_counters(self) -> None:
-        for metric in self._giving(*BUSY_COUNTERS):
+        for metric in self._metrics_with(*BUSY_COUNTERS):
             # A pod's first name for its busy time is the only one that the ledger reads.
             if found := [one for one in self._naming_pods(metric) if one.pod not in self.engines]:
                 self.engines.update(one.pod for one in found)
@@ -78,17 +80,17 @@ class Reading:
                 self._store(samples.thinned(counters, _MINUTE_MS), samples.with_baseline)
 
     def _read_waiting(self) -> None:
-        for metric in self._giving("waiting"):
+        for metric in self._metrics_with("waiting"):
             if found := self._of_engines(metric, self._raw(metric)):
                 queues = totals(found, self.profiles[metric.profile])
                 self._store(Samples.of(metric.name, queues), samples.unless_empty)
 
     def _read_counters(self) -> None:
-        for metric in self._giving(*COUNTERS):
+        for metric in self._metrics_with(*COUNTERS):
             if found := self._of_engines(metric, self._raw(metric)):
                 self._store(samples.thinned(Samples.of(metric.name, found), _QUARTER_MS), samples.with_baseline)
         # A histogram has some twenty series a pod, too many to fetch every sample of.
-        for metric in self._giving(*HISTOGRAMS):
+        for metric in self._metrics_with(*HISTOGRAMS):
             answer = self.api.stepped("last_over_time", metric.name, self.stretch.start, self.stretch.end, QUARTER)
             if found := self._of_engines(metric, answer):
                 buckets = samples.thinned(Samples.of(metric.name, found), _HOUR_MS, _QUARTER_MS)
@@ -96,7 +98,7 @@ class Reading:
 
     def _read_gpus(self) -> None:
         first, last = self.stretch.start + GPU_STEP, self.stretch.end
-        for metric in self._giving(*GPU_GAUGES):
+        for metric in self._metrics_with(*GPU_GAUGES):
             answer = self.api.stepped("avg_over_time", metric.name, first, last, GPU_STEP)
             if found := of_pods(answer, self.endpoint, self.profiles[metric.profile]):
                 self.gpu_pods.update(one.pod for one in found)
@@ -107,18 +109,18 @@ class Reading:
     def _read_moments(self) -> None:
         moments: dict[str, list[PodSeries]] = {signal: [] for signal in MOMENTS}
         pods = self.engines | self.gpu_pods
-        for metric in self._giving(*MOMENTS):
+        for metric in self._metrics_with(*MOMENTS):
             answer = self.api.once("min_over_time", metric.name, self.stretch.start - LONGEST_LOAD, self.until)
             named = of_pods(answer, self.endpoint, self.profiles[metric.profile], keep_copies=True)
             found = [one for one in named if one.pod in pods and moment_of(one)]
             moments[metric.signal] += found
-            # Stored at the moment that they tell of, these show which counters began at zero.
+            # Stored at the time that they hold, these show which counters began at zero.
             if found and metric.signal != "ready_at":
                 starts = Samples.of(metric.name, found)
                 self._store(replace(starts, times=np.rint(starts.values * 1000).astype(np.int64)), samples.whole)
         self.holds = load_holds(moments["scheduled_at"], moments["ready_at"])
 
-    def _giving(self, *signals: str) -> list[Metric]:
+    def _metrics_with(self, *signals: str) -> list[Metric]:
         return [metric for metric in self.present if metric.signal in signals]
 
     def _raw(self, metric: Metric) -> list[Series]:

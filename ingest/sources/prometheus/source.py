@@ -9,7 +9,7 @@ from ingest.remote.source import Check, Source, Stretch, hourly_batch, named
 from ingest.sources.prometheus.api import Api
 from ingest.sources.prometheus.card_parts import CardParts
 from ingest.sources.prometheus.probe import probe
-from ingest.sources.prometheus.reading import Reading
+from ingest.sources.prometheus.reading import MetricsReader
 from models.core.settings import Settings
 from models.core.settings.telemetry import Prometheus
 from models.warehouse.batch import Batch
@@ -32,7 +32,7 @@ class PrometheusSource:
 
     def fetch(self, stretch: Stretch) -> list[Batch]:
         api = Api(self.endpoint, self._client, can_halve=len(stretch.hours) > 1)
-        reading = Reading(api, self.endpoint, self.settings, stretch)
+        reading = MetricsReader(api, self.endpoint, self.settings, stretch)
         reading.read()
         self.warnings += reading.warnings
         batches = []

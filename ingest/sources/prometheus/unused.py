@@ -13,7 +13,7 @@ from ingest.sources.prometheus.samples import LEAD_MS
 from models.core.settings.telemetry import Profile, Prometheus
 
 UP = "up"
-MOST_SAMPLES = 30
+MAX_SAMPLES = 30
 """A page with more is a sidecar's, or that of an engine which has served and whose gauge was dropped."""
 
 
@@ -59,6 +59,6 @@ def _outside(zeros: PodSeries, gauges: list[PodSeries]) -> PodSeries:
 
 def _with_short_page(zeros: PodSeries, sizes: list[Series]) -> PodSeries:
     own = [one for one in sizes if one.labels.get("instance") == zeros.labels.get("instance")]
-    long_at = np.concatenate([[], *(one.times[one.values > MOST_SAMPLES] for one in own)])
+    long_at = np.concatenate([[], *(one.times[one.values > MAX_SAMPLES] for one in own)])
     kept = ~np.isin(zeros.times, long_at)
     return replace(zeros, times=zeros.times[kept], values=zeros.values[kept])

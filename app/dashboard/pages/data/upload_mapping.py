@@ -9,8 +9,8 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.pages.data.upload_draft import Draft, label_of
 from app.dashboard.pages.data.upload_questions import answered
-from ingest.files.headers import by_our_names, fields_of, lacking
-from ingest.files.questions import Unsettled
+from ingest.files.headers import fields_of, lacking, resolve_columns
+from ingest.files.questions import AmbiguousFile
 from ingest.files.suggestions import misspelled, suggested
 from ingest.intake import OPENCOST_KINDS, ReadOptions, format_of, table_of
 from models.core.kinds import KINDS
@@ -34,7 +34,7 @@ def choose(draft: Draft) -> ReadOptions | None:
         return _more(draft, _for_native(draft, options, key), key)
     try:
         table = table_of(file, draft.kind)
-    except Unsettled as doubt:  # which sheet
+    except AmbiguousFile as doubt:  # which sheet
         if (with_sheet := answered(draft, doubt.questions, options)) is None:
             return None
         options, table = with_sheet, table_of(draft.opened(with_sheet), draft.kind)
@@ -69,10 +69,10 @@ def _for_native(draft: Draft, options: ReadOptions, key: str) -> ReadOptions:
 
 def _columns(draft: Draft, headers: Sequence[str], options: ReadOptions, key: str) -> ReadOptions | None:
     kind = KINDS[draft.kind]
-    constants = by_our_names(options.set, kind, "--set")
+    constants = resolve_columns(options.set, kind, "--set")
     distinct = list(dict.fromkeys(headers))
     fields = fields_of(distinct, kind, options, draft.name)
-    own, mapped = {one.name: one.header for one in fields}, by_our_names(options.map, kind, "--map")
+    own, mapped = {one.name: one.header for one in fields}, resolve_columns(options.map, kind, "--map")
     close = {ours: theirs for theirs, ours in misspelled(distinct, fields, kind).items() if ours not in own}
     first = {ours: theirs for ours, theirs in close.items() if ours not in mapped}
     fits = not (lacking(own, kind) or first)

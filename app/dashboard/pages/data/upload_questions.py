@@ -9,7 +9,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.pages.data.upload_draft import Draft, label_of
 from app.dashboard.viewer import Viewer
-from ingest.files.questions import Question, Unsettled
+from ingest.files.questions import AmbiguousFile, Question
 from ingest.files.reading import Word, services_of
 from ingest.files.words import choices_of
 from ingest.intake import ReadOptions
@@ -49,7 +49,7 @@ def answered(draft: Draft, questions: Sequence[Question], options: ReadOptions) 
 def _open_questions(draft: Draft, options: ReadOptions) -> Sequence[Question]:
     try:
         return [one for one in draft.reading(options).questions if one.word is None]
-    except Unsettled as doubt:
+    except AmbiguousFile as doubt:
         return doubt.questions
 
 

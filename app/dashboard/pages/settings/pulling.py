@@ -10,7 +10,7 @@ from app.dashboard.kit import Badge, Column
 from app.dashboard.pages.settings import review
 from app.dashboard.viewer import Viewer
 from ingest.pull import feeds, run
-from ingest.remote.feed import Order
+from ingest.remote.feed import PullOptions
 from models.core.errors import Message, Refused
 from models.core.home import Home
 from models.core.settings import Settings
@@ -36,9 +36,9 @@ def connection_test(home: Home, settings: Settings, only: Collection[str] | None
     return draw
 
 
-def pull(home: Home, order: Order | None = None) -> None:
+def pull(home: Home, order: PullOptions | None = None) -> None:
     require_admin(home)
-    for one in run.pull(home, feeds.chosen(home, None), order or Order()):
+    for one in run.pull(home, feeds.chosen(home, None), order or PullOptions()):
         for error in one.errors:
             review.flash(Message(f"{one.feed.name}:", error), is_success=False)
         if not one.errors:
@@ -62,7 +62,7 @@ def show(viewer: Viewer) -> None:
             if first and last and last < first:
                 raise Refused("Until is before From. Swap them.")
             with st.spinner("Pulling. Keep this page open…"):
-                pull(viewer.home, Order(first, last))
+                pull(viewer.home, PullOptions(first, last))
             st.rerun()
         if spent := kit.cached(totals, snapshot):
             kit.link("overview", f"The ledger holds {kit.money(spent['spend'])}. See what it bought")

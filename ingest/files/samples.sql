@@ -1,9 +1,9 @@
--- A file can have too many odd values to read one by one, so Python reads a stand-in for all that are written alike.
--- A time's is its day at noon, and a number's is its shape. `like_*` gives the value from its stand-in's meaning.
+-- A file can have too many unparsed values for Python, so it parses one sample of all those with the same format.
+-- A time's is its day at noon, and a number's is its shape. `like_*` gives the value from its sample's meaning.
 
 create macro zone_word(cell) as if(ends_with(cell, ' UTC') or ends_with(cell, ' GMT'), right(cell, 4), '');
 
-create macro time_stand_in(cell) as case
+create macro time_sample(cell) as case
     when strlen(cell) < 80 and regexp_full_match(
         cell, '[^:]+ (([01]?\d|2[0-3])(:[0-5]\d){1,2}|(0?\d|1[0-2])(:[0-5]\d){1,2} ?[AaPp][Mm])( UTC| GMT)?'
     ) then rtrim(split_part(cell, ':', 1), '0123456789') || '12:00' || zone_word(cell)
@@ -16,19 +16,19 @@ create macro time_of_day(clock) as case
 end;
 
 -- Not next to a change of the clocks.
-create macro like_time(cell, stand_in, noon, is_local) as case
+create macro like_time(cell, sample, noon, is_local) as case
     when not is_local or from_local(noon) is not null and from_local(noon + interval 12 hours) is not null
         then noon - interval 12 hours + to_microseconds(epoch_us(
-            time_of_day(cell[instr(stand_in, ':') - 2 : length(cell) - length(zone_word(cell))])
+            time_of_day(cell[instr(sample, ':') - 2 : length(cell) - length(zone_word(cell))])
         ))
 end;
 
-create macro number_stand_in(cell) as
+create macro number_sample(cell) as
     case when regexp_full_match(cell, '-?\d[\d.,]{0,10}\d') then translate(cell, '23456789', '11111111') end;
 
 create macro by_comma(cell) as replace(replace(cell, '.', ''), ',', '.');
 
-create macro like_number(cell, stand_in, meaning) as case try_cast(meaning as double)
-    when try_cast(by_comma(stand_in) as double) then by_comma(cell)
-    when try_cast(replace(stand_in, ',', '') as double) then replace(cell, ',', '')
+create macro like_number(cell, sample, meaning) as case try_cast(meaning as double)
+    when try_cast(by_comma(sample) as double) then by_comma(cell)
+    when try_cast(replace(sample, ',', '') as double) then replace(cell, ',', '')
 end;

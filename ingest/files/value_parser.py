@@ -1,4 +1,4 @@
-"""Reads the values that DuckDB left, by the conventions that the file shows. What it leaves open is asked."""
+"""Parses the values that DuckDB could not, by the conventions seen in the file. Ambiguities become questions."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,17 +16,17 @@ from ingest.files.rules import NUMERIC
 from ingest.files.words import choices_of
 from models.core.settings import Settings
 
-OddValue = tuple[Field, str, int]
+UnparsedValue = tuple[Field, str, int]
 """A field, its text and the first row that has it."""
-_MOST_WORDS, _LONGEST = 25, 100
+_MAX_QUESTIONS, _MAX_LENGTH = 25, 100
 
 
 @dataclass
-class OddValues:
+class ValueParser:
     options: ReadOptions
     settings: Settings
     meanings: Mapping[str, Mapping[str, str]]
-    shown: dict[str, set[str]]
+    conventions: dict[str, set[str]]
     """By column, the decimal marks and the orders of day and month that some value of it needs."""
     hints_at_decimal_comma: bool
     questions: dict[object, Question] = field(default_factory=dict)
@@ -34,23 +34,23 @@ class OddValues:
     def __post_init__(self) -> None:
         self._zone = self.options.zone(self.settings)
 
-    def learn(self, values: Iterable[OddValue]) -> None:
+    def learn(self, values: Iterable[UnparsedValue]) -> None:
         for one, text, _ in values:
             # A date that starts with its year, or is dotted, reads one way only and so shows nothing.
             if one.column.type in NUMERIC or (not choices_of(one.column) and _may_need_an_order(text)):
                 with suppress(ValueError):
                     if len(found := self._readings(one, text)) == 1:
-                        self.shown.setdefault(one.name, set()).update(found)
+                        self.conventions.setdefault(one.name, set()).update(found)
 
-    def settled(self, values: Iterable[OddValue]) -> Iterator[tuple[str, str, str, str]]:
-        """Like `read`, for those alone that raise no question."""
+    def read_unambiguous(self, values: Iterable[UnparsedValue]) -> Iterator[tuple[str, str, str, str]]:
+        """Like `read`, but skips ambiguous values."""
         trial = replace(self, questions={})
         for found in trial.read(values):
             if not trial.questions:
                 yield found
             trial.questions.clear()
 
-    def read(self, values: Iterable[OddValue]) -> Iterator[tuple[str, str, str, str]]:
+    def read(self, values: Iterable[UnparsedValue]) -> Iterator[tuple[str, str, str, str]]:
         """For each value: its column, its text, and either its plain spelling or why it has none."""
         for one, text, row in values:
             try:
@@ -59,7 +59,7 @@ class OddValues:
                 yield one.name, text, "", f"{one.name} {text[:60]!r} {reason}"
 
     def _readings(self, one: Field, text: str) -> dict[str, Any]:
-        if len(text) > _LONGEST:
+        if len(text) > _MAX_LENGTH:
             raise ValueError(f"is too long for a {'number' if one.column.type in NUMERIC else 'time'}")
         if one.column.type not in NUMERIC:
             return times.month_readings(text) if one.column.type == "month" else times.readings(text)
@@ -97,19 +97,21 @@ class OddValues:
         first, *others = found.values()
         if others == [first]:
             return first
-        told = getattr(self.options, option)
-        if told and told not in found:
-            raise ValueError(f"does not fit the chosen {option}, {told}")
+        chosen = getattr(self.options, option)
+        if chosen and chosen not in found:
+            raise ValueError(f"does not fit the chosen {option}, {chosen}")
         if not others:
             return first
-        shown = self.shown.get(one.name, set()) or {way for some in self.shown.values() for way in some}
-        fitting = [told] if told else [way for way in ways if way in shown]
+        conventions = self.conventions.get(one.name, set()) or {
+            way for some in self.conventions.values() for way in some
+        }
+        fitting = [chosen] if chosen else [way for way in ways if way in conventions]
         is_plain = "." in text and one.column.type in ("number", "money") and not self.hints_at_decimal_comma
         if is_plain and not fitting:
             fitting = ["point"]
         if len(fitting) == 1:
             return found[fitting[0]]
-        answers = {way: _in_words(value) for way, value in found.items()}
+        answers = {way: _describe(value) for way, value in found.items()}
         doubt = "could be read in two ways" + (", and the file has both kinds" if fitting else "")
         self.questions.setdefault(option, Question(option, f"{one.name} {text!r} {doubt}", answers, row))
         return first
@@ -119,7 +121,7 @@ class OddValues:
         word = " ".join(spaced.strip("[]().!*'\ufe0f").split())
         if meaning := self.meanings[one.name].get(word):
             return meaning
-        if len(self.questions) < _MOST_WORDS:
+        if len(self.questions) < _MAX_QUESTIONS:
             cause = f"{one.name} {text[:60]!r} is not a word that Goodspend knows"
             question = Question("values", cause, {choice: choice for choice in choices}, row, text)
             self.questions.setdefault((one.name, text.lower()), question)
@@ -130,5 +132,5 @@ def _may_need_an_order(text: str) -> bool:
     return not text[:4].isdigit() and "." not in text[:3]
 
 
-def _in_words(value: datetime | Decimal) -> str:
+def _describe(value: datetime | Decimal) -> str:
     return f"{value.day} {value:%B %Y}" if isinstance(value, datetime) else f"{value.normalize():f}"
