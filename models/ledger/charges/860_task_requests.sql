@@ -3,7 +3,7 @@
 -- needs: published_task_costs, published_api_task_costs
 with paid as (from published_task_costs union all from published_api_task_costs)
 select day, cluster, coalesce(r.to_team, team) as team, service, task_id, started_at,
-    money(sum(money(cost * coalesce(r.weight / r.total, 1)))) as cost
+    money(sum(coalesce(part(money(cost), r.running, r.weight, r.total), money(cost)))) as cost
 from paid
 left join recharge_parts as r using (day, team, service, workload)
 where day between $first_day and $last_day

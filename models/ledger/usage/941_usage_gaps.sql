@@ -4,22 +4,22 @@
 -- publish: by month, visible to admins
 -- needs: request_windows
 with spans as materialized (
-    select w.day, w.span,
+    select w.day, w.workload, w.span,
         list_sort(list(epoch_us(greatest(r.start, w.life_start)))) as starts,
         list_sort(list(epoch_us(least(r."end", w.life_end)))) as ends,
         sum((r.start = r.started_at)::integer)::bigint as requests
     from request_windows as r
     join watched_windows as w using (pod_window)
     where w.is_watched and r.start < w.life_end and r."end" >= w.life_start
-    group by w.day, w.span
+    group by w.day, w.workload, w.span
 )
-select day, span, 0::bigint as tenths, 0::bigint as gap_micros, requests,
+select day, workload, span, 0::bigint as tenths, 0::bigint as gap_micros, requests,
     (list_sum(ends) - list_sum(starts))::bigint as request_micros, starts[1] as first_at, ends[-1] as last_at
 from spans
 union all by name
-select day, span,
+select day, workload, span,
     case when gap <= 10000000 then (gap + 99999) // 100000 else (gap + 999999) // 1000000 * 10 end as tenths,
     count(*) as gaps, sum(gap)::bigint as gap_micros
-from (select day, span, unnest(starts[2:]) - unnest(ends) as gap from spans)
+from (select day, workload, span, unnest(starts[2:]) - unnest(ends) as gap from spans)
 where gap > 0
 group by all

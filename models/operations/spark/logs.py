@@ -1,4 +1,4 @@
-"""Request logs in Parquet, read by Spark where they lie."""
+"""Request logs in Parquet, read in place by Spark."""
 
 from datetime import datetime
 from typing import Any
@@ -44,10 +44,10 @@ def check_between(spark: Any, logs: Any, path: str, start: datetime, end: dateti
     logs.where(f"coalesce(start <= '{end}' and end >= '{start}', true)").createOrReplaceTempView("logs")
     for fault, records in spark.sql(for_spark(sql.text("operations/spark/faults"))).first().asDict().items():
         if records:
-            raise Refused(f"{path}: {records:,} records {_FAULTS[fault]}. Mend them, and sweep again.")
+            raise Refused(f"{path}: {records:,} records {_FAULTS[fault]}. Fix them, and sweep again.")
     if records := spark.table("logs").where(f"end > start + interval {request_days} days").count():
         raise Refused(
-            f"{path}: {records:,} records last over {request_days} days. Mend them, or raise [limits] request_days."
+            f"{path}: {records:,} records last over {request_days} days. Fix them, or raise [limits] request_days."
         )
 
 
