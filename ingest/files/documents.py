@@ -80,7 +80,8 @@ def lines_table(path: Path, name: str) -> Table:
             return None
         types = ", ".join(f"{literal(header)}: 'varchar'" for header in chosen.values())
         names = ", ".join(f'"{header}" as c{position}' for position, header in chosen.items())
-        return f"select {names} from read_json({source}, columns = {{{types}}}, hive_partitioning = false)"
+        as_given = "auto_detect = false, records = true, hive_partitioning = false"
+        return f"select {names} from read_json({source}, columns = {{{types}}}, {as_given})"
 
     return Table(headers, lambda: _rows(numbered_lines(path, name), headers, name), scan, place="line")
 

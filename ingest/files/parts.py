@@ -16,13 +16,13 @@ def with_parts_joined(batches: Sequence[Batch]) -> list[Batch]:
     parts = {batch.digest or "": batch for batch in batches if batch.is_part}
     if len(parts) < 2:
         return list(batches)
-    first = next(iter(parts.values()))
+    first, halves = next(iter(parts.values())), zip(*(digest.split(":") for digest in sorted(parts)), strict=True)
     logging.getLogger("goodspend").info(f"The {len(parts)} FOCUS files are added up, as parts of one bill.")
     whole = replace(
         first,
         rows=pa.Table.from_pylist([row for part in parts.values() for row in rows_of(part)]),
         name=f"{first.name} and {len(parts) - 1} more",
-        digest=hashlib.sha256(" ".join(sorted(parts)).encode()).hexdigest() + ":",
+        digest=":".join(hashlib.sha256(" ".join(half).encode()).hexdigest() for half in halves),
         warnings=tuple(warning for part in parts.values() for warning in part.warnings),
     )
     return [whole, *(batch for batch in batches if not batch.is_part)]

@@ -25,6 +25,7 @@ from models.warehouse.connection import DISK_ERRORS, connected, damaged
 from models.warehouse.currency import check_currency, record_currency
 from models.warehouse.lock import locked
 from models.warehouse.prices import require_exchange_rates
+from models.warehouse.repeats import with_stored_digest
 
 log = logging.getLogger("goodspend")
 BUILD_FAILED = "goodspend: the build failed"
@@ -45,7 +46,7 @@ class Writer:
 
     def add(self, batch: Batch) -> Receipt:
         try:
-            receipt = loads.store(self.con, batch, self.home.actor, self.settings)
+            receipt = loads.store(self.con, with_stored_digest(self.con, batch), self.home.actor, self.settings)
         except (duckdb.ConversionException, duckdb.OutOfRangeException) as error:
             raise Refused(
                 f"{batch.name}: a value is beyond what can be stored ({str(error).splitlines()[0]}). "

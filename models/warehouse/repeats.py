@@ -25,9 +25,9 @@ def with_stored_digest(con: Connection, batch: Batch) -> Batch:
     for load in (load for load in loads if load["rows"] == count):
         stored = f"select {columns} from raw.{batch.kind} where load_id = {load['id']}"
         con.execute(f"create or replace temp table new_rows as {stored} limit 0")
-        rows.query("incoming_rows", "insert into new_rows by name from incoming_rows")
+        con.register("incoming", rows).execute("insert into new_rows by name from incoming")
         differs = con.execute(f"from new_rows except all {stored} limit 1").fetchall()
-        con.execute("drop table new_rows; drop view incoming_rows")
+        con.unregister("incoming").execute("drop table new_rows")
         if not differs or (load["is_compacted"] and load["name"] == batch.name):  # compaction drops the rows
             return replace(batch, digest=load["digest"])
     return batch
