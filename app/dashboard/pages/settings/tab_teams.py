@@ -33,6 +33,7 @@ def show(viewer: Viewer) -> None:
                 Field("gl_account", "Account", about="The account that the journal debits."),
                 Field("department", "Department", "name", choices=sorted({*settings.departments.values()})),
                 Field("aliases", "Other names", "list", "Separated by commas. Their money becomes this team's."),
+                Field("workloads", "Shared workloads", "list", "Other teams' workloads that its tokens may push for."),
             ]
             form.edit_table(viewer, f"Team {name}", ("teams", name), shown, can_remove=True)
         if teams:
