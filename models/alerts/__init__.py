@@ -1,1 +1,1 @@
-"""What a person would want to hear, worked out from the published tables that they may see."""
+"""Detects alerts in the published tables, stores them by finished day, and reads them for a viewer."""

@@ -119,7 +119,7 @@ class Manifest:
         chosen = sorted(key for key in [*parts] if keys is None or key[:10] in keys)
         if not chosen:
             return no_rows(self.columns[table])
-        files = ", ".join(literal(root / parts[key].path) for key in chosen)
+        files = ", ".join(literal(os.path.join(root, parts[key].path)) for key in chosen)  # noqa: PTH118 (faster)
         return f"select * from read_parquet([{files}], hive_partitioning = false)"
 
     def publish(self, root: Path) -> None:

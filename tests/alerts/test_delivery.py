@@ -73,7 +73,7 @@ def test_each_recent_alert_is_sent_once_to_those_who_may_see_it(goodspend, chann
     assert [row["status"] for row in goodspend.json("notify", "--log")] == ["sent"] * 5
 
 
-def test_a_failed_message_is_owed_even_when_its_alert_is_old(own_copy, goodspend, channels, hook, caplog):
+def test_a_failed_message_is_retried_even_when_its_alert_is_old(own_copy, goodspend, channels, hook, caplog):
     caplog.set_level(logging.DEBUG)
     channels(all=(f"{hook.url}&optional=yes", 'teams = ["care"]'))
     hook.refusals = [500, 500]

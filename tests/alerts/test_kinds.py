@@ -45,7 +45,7 @@ def test_each_incident_is_one_alert_and_nothing_else_is(found):
     assert len(found) == 9 and [row["day"] for row in found] == sorted((row["day"] for row in found), reverse=True)
 
 
-def test_a_dearer_outcome_names_its_cause(found):
+def test_a_unit_cost_jump_names_its_cause(found):
     alert = of(found, "agent")
     assert alert["message"] == (
         "agent: $3.00 per verified outcome on Friday 4 Dec, up from $2.00. "
@@ -199,7 +199,7 @@ def test_a_new_hour_changes_no_alert_but_a_late_bill_does(own_copy, found, monke
     assert alerts(shared_snapshot(own_copy)) == updated
 
 
-def test_a_member_is_told_nothing_of_another_teams_pods_log_or_cost(home):
+def test_a_member_sees_nothing_of_another_teams_pods_log_or_cost(home):
     """`care` owns the service and pays a quarter of it. `sales` pays the rest, and its cost doubles on day 21."""
     configure(home, '[services.agent]\nteam = "care"\nmin_pass_rate = 0.9')
     replicas = [(day, replica) for day in range(23) for replica in range(1 + (day >= 21))]

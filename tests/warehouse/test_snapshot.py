@@ -5,7 +5,8 @@ import duckdb
 from models.core.filters import Filters
 from models.operations.current import open_snapshot
 from models.operations.shared import shared_snapshot
-from tests.support.build import at, load, pod
+from models.published.analysis import export
+from tests.support.build import at, load, pod, request
 
 TOTAL = "select sum(cost) as cost from ledger_daily"
 
@@ -34,3 +35,12 @@ def test_the_period_applies_only_where_a_query_asks_however_the_table_is_stored(
         total = f"select sum(cost) as cost from {table}"
         assert snapshot.select(total, period) == [{"cost": 3}]
         assert snapshot.select(f"{total} where in_period(day)", period) == [{"cost": 2}]
+
+
+def test_an_export_narrows_every_table_that_has_days(home, tmp_path):
+    load(
+        home, allocations=[pod(), pod(window=at(days=1))], requests=[request(at(days=n), at(9, days=n)) for n in (0, 1)]
+    )
+    days = "select distinct day from read_parquet(?)"
+    for table in export(open_snapshot(home), tmp_path, ["coverage", "ledger_daily"], Filters(at(days=1).date())):
+        assert duckdb.execute(days, [table["file"]]).fetchall() == [(at(days=1).date(),)]

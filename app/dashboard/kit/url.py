@@ -7,7 +7,7 @@ one workload or the like has that in its `name`: `load:prod/ml/llm`.
 import math
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
-from typing import Any, overload
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -17,6 +17,7 @@ from models.core.settings import name_key
 Query = Mapping[str, str | Sequence[str] | None]
 Options = Sequence[str] | Mapping[str, str]
 """The values, or each value's label."""
+Default = TypeVar("Default", float, float | None)
 _OF_ONE_VIEW = ("alert", "name", "runs")
 
 
@@ -90,34 +91,15 @@ def switch(label: str, name: str, options: Options, default: str | None = None) 
     return value
 
 
-@overload
 def enter(
-    label: str, name: str, default: float, least: float = 0, most: float | None = None, step: float = 1, **look: Any
-) -> float: ...
-@overload
-def enter(
-    label: str,
-    name: str,
-    default: float | None,
-    least: float = 0,
-    most: float | None = None,
-    step: float = 1,
-    **look: Any,
-) -> float | None: ...
-def enter(
-    label: str,
-    name: str,
-    default: float | None,
-    least: float = 0,
-    most: float | None = None,
-    step: float = 1,
-    **look: Any,
-) -> float | None:
+    label: str, name: str, default: Default, least: float = 0, most: float | None = None, step: float = 1, **look: Any
+) -> float | Default:
     """A number. Emptied, it goes back to its default."""
     asked = _number(get(name))
     highest = math.inf if most is None else most
-    is_valid = asked is not None and least <= asked <= highest
-    value = asked if is_valid else None if default is None else float(min(max(default, least), highest))
+    value = default if default is None else float(min(max(default, least), highest))
+    if is_valid := asked is not None and least <= asked <= highest:
+        value = asked or 0.0
     limit = None if most is None else float(most)
     st.number_input(label, float(least), limit, None, float(step), "%g", **_bound(name, value), **look)
     if get(name) and not is_valid:
@@ -129,8 +111,7 @@ def enter_whole(label: str, name: str, default: int, least: int = 0, most: int |
     """The same for a count."""
     if (asked := _number(get(name))) is not None:
         put(name, round(asked))
-    value: float = enter(label, name, default, least, most, **look)
-    return round(value)
+    return round(enter(label, name, default, least, most, **look))
 
 
 def forgetting(*names: str) -> dict[str, None]:

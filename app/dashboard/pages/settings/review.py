@@ -130,7 +130,7 @@ def _review_change(viewer: Viewer, change: Change) -> None:
     st.markdown(f"**{kit.escape(proposal.title)}**")
     kit.short_table(changed_values(proposal.edits), CHANGES)
     if change.preview is None:
-        with st.spinner("Working out whose money moves…"):
+        with st.spinner("Computing the effect on each team…"):
             change.preview = editing.preview(home, proposal)
     consequences.show(change.preview.consequences)
     for sentence in access_changes(home.settings(), proposal.settings):
@@ -156,7 +156,7 @@ def _review_change(viewer: Viewer, change: Change) -> None:
 def _review_entry(viewer: Viewer, entry: Entry) -> None:
     st.markdown(f"**{kit.escape(entry.title)}**")
     if entry.dry_run is None:
-        with st.spinner("Working out whose money moves…"):
+        with st.spinner("Computing the effect on each team…"):
             [receipt], then = writer.rehearse(viewer.home, [entry.batch], built=True)
             entry.dry_run = receipt, rehearsal.consequences(viewer.snapshot, then)
     if entry.dry_run[0].replaced:
