@@ -17,6 +17,7 @@ from ingest.files.reading import Reading
 from ingest.files.records import examine_records
 from ingest.files.table import Table
 from ingest.files.text import WINDOWS
+from ingest.files.trials import reject_unnamed_trials
 from ingest.files.validator import Validator
 from ingest.sources import Format, Summed, recognised, traces
 from ingest.sources.extent import Extent, PartReading
@@ -155,6 +156,8 @@ def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, wi
     suggestions.reject_misspelled(table.headers, fields, KINDS[kind], options.map, file.name)
     fields = headers.with_currency(fields, KINDS[kind], settings.currency, file.name)
     reading = Validator(table, fields, KINDS[kind], file.name, options, settings).read(with_words=with_words)
+    if kind == "outcomes":
+        reject_unnamed_trials(reading.batch, table.headers, fields, options)
     # The page names every column and the command only some, so the digest is of what they come to.
     resolved = replace(options, map={field.name: field.header for field in fields}, sheet=table.sheet)
     reading.batch = replace(reading.batch, digest=digest_of(file.path, resolved, settings))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from ingest.files.headers import Field, lacking, listed, own_positions, stem
 from ingest.files.numbers import is_unit
 from ingest.files.table import normalised, squashed
+from ingest.files.trials import LIKELY_NAMES
 from models.core.errors import Command, Flag, Message, Refused
 from models.core.kinds import KINDS, Kind
 
@@ -18,7 +19,8 @@ _LIKELY = {
     "verdict": "result outcome passed success correct resolved resolution grade status state rating",
     "score": "reward accuracy",
     "task_id": "task ticket_id ticket case_id case conversation_id instance_id sample_id trace_id run_id id",
-    "attempt": "attempt_number try trial",
+    "attempt": "attempt_number try",
+    "trial": LIKELY_NAMES,
     "count": "tasks quantity n",
     "latency_ms": "latency duration elapsed response_time",
     "task_type": "type category",
@@ -53,7 +55,7 @@ def suggested(headers: Sequence[str], kind: Kind) -> dict[str, str]:
 
 
 _QUANTITIES = ("number", "integer", "money")
-_OTHER_WORDS = ("mode", "county", "scorer")
+_OTHER_WORDS = ("mode", "county", "scorer", "grade", "graded")
 """Close to our names, but ordinary columns of other tools."""
 _OFTEN_CONSTANT = ("service", "pod", "kind", "cluster", "month", "workload", "model")
 

@@ -38,7 +38,7 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
     scores: dict[str, list[Score]] = defaultdict(list)
     details: dict[str, dict[str, object]] = {}
     if {"trace_id", "subject_id"}.isdisjoint(file.columns):
-        raise Refused(f"{file.name} does not say which trace each score is for. Fetch it with fields=core,subject.")
+        raise Refused(f"{file.name} does not say which trace each score is for. Fetch it with fields=subject.")
     for row in map(_with_subject, file.table_rows()):
         task = row.get("trace_id") or row.get("session_id")
         if task and row["data_type"].upper() in _GRADES:
@@ -49,20 +49,23 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
     for task, own in scores.items():
         rivals = [score for score in own if score.name == name]
         disputed += len({(score.verdict, score.number) for score in rivals}) > 1
-        winner = max(rivals, default=None)
-        yield {
-            "task_id": task,
-            "finished_at": min(score.time for score in own),  # the export has nothing nearer to the task
-            "recorded_at": winner.time if winner else None,
-            "verdict": winner.verdict if winner else "pending",
-            "score": _number(winner.number) if winner else None,
-        } | details[task]
+        # The export has no time that is nearer to the task.
+        record = {"task_id": task, "finished_at": min(score.time for score in own), "verdict": "pending"}
+        has_whole = any(score.is_of_whole for score in rivals)
+        latest = {score.is_by_person: score for score in sorted(rivals) if score.is_of_whole == has_whole}
+        for grade in [_grade(score) for score in latest.values()] or [{}]:
+            yield record | grade | details[task]
     if disputed:
         warn(file, f"traces whose {name} scores disagree: {disputed:,}. A person's wins, else the latest.")
     paging = part(file.json(), "meta")
     if paging.get("totalPages") not in (None, 0, 1) or paging.get("cursor"):
         warn(file, "it is one page of several. Load them all, or the figure will be too high.")
     warn(file, "traces that were never scored are not in it. If there are any, load them as pending.")
+
+
+def _grade(score: Score) -> dict[str, object]:
+    grader = "langfuse-annotation" if score.is_by_person else "langfuse-judge"
+    return {"grader": grader, "recorded_at": score.time, "verdict": score.verdict, "score": _number(score.number)}
 
 
 def _with_subject(row: dict[str, str]) -> dict[str, str]:

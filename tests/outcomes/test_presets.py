@@ -309,7 +309,7 @@ LANGFUSE_V3 = [
 def test_langfuse_scores_of_version_3(read):
     rows = read({"data": LANGFUSE_V3, "meta": {"limit": 50}})
     assert [(row["task_id"], row["verdict"]) for row in rows] == [("a", "pass"), ("b", "fail"), ("s", "pass")]
-    with pytest.raises(Refused, match="fields=core,subject"):
+    with pytest.raises(Refused, match="fields=subject"):
         read({"data": [{key: value for key, value in LANGFUSE_V3[0].items() if key != "subject"}], "meta": {}})
 
 
