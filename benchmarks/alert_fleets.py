@@ -53,7 +53,7 @@ class Service:
             known = {"verified": int(passed * arrived), "failed": int(failed * arrived**0.5)}
             pending = 0 if self.late_rows_are_absent else int(self.tasks[number]) - sum(known.values())
             if self.tasks[number]:
-                names = {"day": self.day(number), "service": self.name, "team": "team", "is_partial": False}
+                names = {"day": self.day(number), "service": self.name, "team": "team", "has_figure": True}
                 rows.append(names | known | {"late": 0, "pending": pending})
         return rows
 

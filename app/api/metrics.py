@@ -32,6 +32,8 @@ _OF_A_SERVICE = {
     "verified_outcomes": ("verified", "A service's verified tasks"),
     "pending_outcomes": ("pending", "A service's tasks that await a verdict"),
     "cost_per_verified_outcome": ("cost_per_verified", "A service's cost for one verified task"),
+    "cost_is_estimated": ("estimated", "1 if that cost is estimated from a sample"),
+    "graded_ratio": ("graded_share", "The share of a service's known tasks that have a verdict"),
     "pass_ratio": ("pass_rate", "The share of a service's graded tasks that passed"),
     "meets_requirement": ("meets_requirement", "1 if a service meets its requirement, and 0 if it misses it"),
 }

@@ -15,7 +15,7 @@ from models.planning.team_advice import advice_for
 from models.published.snapshot import Snapshot
 from models.reports.ledger import ledger
 from models.reports.outcomes import outcomes
-from models.reports.outcomes.tally import is_settled
+from models.reports.outcomes.figures import awaited_share, is_settled
 from models.reports.periods import period_before
 from models.statements.budgets import INCOMPLETE, budgets
 
@@ -82,7 +82,8 @@ def _outcomes(own: Snapshot, week: Filters) -> Iterator[str]:
             continue
         notes = [
             f"{words.name(row['service'])}: {words.money(each, own.settings.currency)} per verified outcome.",
-            None if is_settled(row) else f"{row['pending']:,} tasks are pending, so it may still fall.",
+            None if is_settled(row) else f"{awaited_share(row):.0%} of its tasks are pending, so it may still fall.",
+            "It is an estimate from a sample." if row["estimated"] else None,
             "It misses its requirement." if row["meets_requirement"] is False else None,
             row["caveat"],
         ]

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from app.reports.declaration import Result, report
 from app.reports.parameters import Basis, Param
+from models.core.errors import Message
 from models.core.filters import Filters
 from models.core.rows import columns_of
 
@@ -14,7 +15,7 @@ _MAIN = (
     *("tasks", "verified", "late", "failed", "pending", "cost", "cost_per_verified"),
     *("cost_per_1000_verified", "pass_rate", "on_time_rate", "meets_requirement"),
 )
-_IF_ANY = ("cost_divided_by", "is_extrapolated", "review_cost", "tasks_left_out", "cost_left_out", "caveat")
+_IF_ANY = ("cost_divided_by", "estimated", "review_cost", "tasks_left_out", "cost_left_out", "caveat")
 _BY = Param("A row a service and this. Weeks begin on Monday.")
 
 
@@ -31,12 +32,12 @@ def outcomes(
     services, and each is shown whole.
     """
     from models.reports.outcomes import NO_OUTCOMES, columns, outcomes
-    from models.reports.outcomes.tally import caveats
+    from models.reports.outcomes.figures import caveats
 
     if not (rows := outcomes(snapshot, filters, basis, by)):
         return Result(rows, columns(by), [NO_OUTCOMES])
-    notes = [
-        f"{row['service']}: {text}"
+    notes: list[str] = [
+        Message(f"{row['service']}:", text)
         for row in rows
         for text in caveats(row, basis)
         if text != row["caveat"] and (not by or text == row["why"])
@@ -44,6 +45,7 @@ def outcomes(
     if filters.teams or filters.clusters:
         notes.append("Outcomes have no team or cluster, so each service is shown whole.")
     extra = [column for column in _IF_ANY if any(row.get(column) for row in rows)]
+    extra += ["cost_per_task"] * any(row["cost_per_task"] and not row["tasks"] for row in rows)
     return Result(rows, ["service", *([by] if by else []), *_MAIN, *extra], [*dict.fromkeys(notes)])
 
 
@@ -61,3 +63,16 @@ def tasks(
 
     rows = dearest_tasks(snapshot, filters, dearest) if dearest else task_costs(snapshot, filters)
     return Result(rows, columns_of(Task if dearest else TaskCosts), [] if rows else [NOT_TRACED])
+
+
+@report("report review-sample", "/reports/review-sample")
+def review_sample(
+    snapshot: "Snapshot",
+    filters: Annotated[Filters, "first", "last", "services"],
+    size: Annotated[int, Param("How many tasks.", "N", min=1, max=100_000)] = 100,
+) -> Result[Any]:
+    """Random tasks for a person to review. Fill in the CSV's `verdict` column, and load it as outcomes."""
+    from models.reports.outcomes.tasks import Review, review_sample
+
+    rows = review_sample(snapshot, filters, size)
+    return Result(rows, columns_of(Review), [] if rows else ["No graded task with a task_id is left to review."])

@@ -10,7 +10,7 @@ from models.alerts.baseline import RULES
 from models.alerts.budgets import over_budget
 from models.alerts.figures import Costs, CostSeries, ForecastDay, HeldDay, MissDay, TaskDay, Unheard, cost_days
 from models.alerts.finished import Calendar
-from models.alerts.grading import graded_days
+from models.alerts.grading import graded_days, task_days
 from models.alerts.idle import idle_gpus
 from models.alerts.requirements import missed_requirements
 from models.alerts.signals import Signal
@@ -46,7 +46,7 @@ def read_figures(snapshot: Snapshot, calendar: Calendar, start: date | None) -> 
         CostSeries(**row, unheard=silent.get(tuple(row[name] for name in _ORIGIN), []))
         for row in snapshot.read(Costs, "alerts/costs", period, **names)
     ]
-    tasks, misses = snapshot.read(TaskDay, "alerts/tasks", period), snapshot.read(MissDay, "alerts/misses", period)
+    tasks, misses = task_days(snapshot, period), snapshot.read(MissDay, "alerts/misses", period)
     held = snapshot.read(HeldDay, "alerts/held_days", period)
     return Figures(calendar, costs, tasks, misses, held, snapshot.read(ForecastDay, "alerts/forecasts", period))
 

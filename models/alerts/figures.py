@@ -39,7 +39,8 @@ class TaskDay(TypedDict):
     failed: int
     pending: int
     team: str | None
-    is_partial: bool
+    has_figure: bool
+    """Whether its verdicts speak for the whole day's cost."""
 
 
 class MissDay(TypedDict):

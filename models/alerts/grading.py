@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from datetime import date
 from statistics import median, median_high
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from models.alerts.baseline import WEEK
 from models.alerts.figures import TaskDay
 from models.core.days import DAY
+from models.core.filters import Filters
 from models.core.settings.accounting import Service
+from models.published.snapshot import Snapshot
+from models.reports.outcomes import tallies
+from models.reports.outcomes.reasons import is_countable
+from models.reports.outcomes.tally import all_tasks, among_decided
 
 _STILL_ARRIVING = 3 * DAY
 _SHORT = 0.9
@@ -28,11 +33,41 @@ class Graded(NamedTuple):
     is_final: bool
     """Whether later days' records have come, so that its own are unlikely to be on their way."""
     team: str | None
-    is_partial: bool
+    has_figure: bool
 
     @property
     def graded(self) -> int:
         return self.verified + self.late + self.failed
+
+
+class _Payer(TypedDict):
+    day: date
+    service: str
+    team: str
+
+
+def task_days(snapshot: Snapshot, period: Filters) -> list[TaskDay]:
+    """The reports' own daily counts: a judge's are corrected, and every known task without a verdict is pending."""
+    teams = {(row["service"], row["day"]): row["team"] for row in snapshot.read(_Payer, "alerts/payers", period)}
+    wholes, rows = tallies(snapshot, period, with_caveats=False), []
+    for (name, day), tally in sorted(tallies(snapshot, period, by="day", with_caveats=False).items()):
+        if day and tally.tasks:
+            service = snapshot.settings.service(name)
+            passed, verified = (round(among_decided(tally, service, one).value) for one in ("passed", "verified"))
+            has_figure = is_countable(tally, service) and is_countable(wholes[name, None], service)
+            rows.append(
+                TaskDay(
+                    day=day,
+                    service=name,
+                    verified=verified,
+                    late=passed - verified,
+                    failed=tally.graded - passed,
+                    pending=round(all_tasks(tally, service) or tally.named) - tally.graded,
+                    team=teams.get((name, day)),
+                    has_figure=has_figure and not tally.cost_left_out,
+                )
+            )
+    return rows
 
 
 def graded_days(rows: Sequence[TaskDay], service: Service) -> list[Graded]:
@@ -53,5 +88,5 @@ def graded_days(rows: Sequence[TaskDay], service: Service) -> list[Graded]:
         usual = median_high(earlier) if is_final else max(earlier)
         missing = usual - tasks if tasks < _SHORT * usual else 0
         counts, team = (row["verified"], row["late"], row["failed"]), row["team"] or service.team
-        days[day] = Graded(day, tasks, *counts, awaited, missing, is_final, team, row["is_partial"])
+        days[day] = Graded(day, tasks, *counts, awaited, missing, is_final, team, row["has_figure"])
     return [*days.values()]

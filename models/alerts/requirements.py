@@ -54,7 +54,7 @@ def missed_requirements(
             if signal is None:
                 if missed := _missed(rate, tasks, start, end, service.min_graded, rule):
                     days, before = missed
-                    known = [costs[day.day].loaded for day in days if day.day in costs and not day.is_partial]
+                    known = [costs[day.day].loaded for day in days if day.day in costs]
                     subject, explain = Subject("service", today.team, name), partial(_explain, name, rate, days, before)
                     amount = sum(known) / len(known) if known else None
                     basis = tuple(day.day for day in tasks[max(end - len(days) - 28, 0) : end])

@@ -10,7 +10,6 @@ from pydantic import ConfigDict, TypeAdapter
 
 from models.alerts.baseline import NEW_NORMAL
 from models.alerts.causes import logged_change
-from models.alerts.figures import TaskDay
 from models.alerts.finished import Calendar, calendar_of
 from models.alerts.incidents import Incident, incidents
 from models.alerts.signals import Explanation, Signal, Subject, Trace
@@ -21,6 +20,7 @@ from models.core.filters import Filters
 from models.core.settings.alerts import AlertKind
 from models.published.manifest import Manifest
 from models.published.snapshot import Snapshot
+from models.reports.outcomes import tallies
 
 
 class StoredSignal(NamedTuple):
@@ -74,9 +74,10 @@ def _for_member(snapshot: Snapshot, signal: StoredSignal) -> StoredSignal | None
     is_own_team = team is not None and snapshot.settings.team_key(team) in (snapshot.teams or ())
     if not signal.task_days or service is None:
         return signal if is_own_team else None
-    rows = [row for row in snapshot.read(TaskDay, "alerts/tasks", Filters()) if row["service"] == service]
-    whole = {row["day"] for row in rows if not row["is_partial"]}
-    visible = whole if signal.kind == "unit_cost_jump" else {row["day"] for row in rows}
+    found = tallies(snapshot, Filters(services=(service,)), by="day", with_caveats=False)
+    days = {day: tally for (_, day), tally in found.items() if tally.tasks}
+    whole = {day for day, tally in days.items() if not tally.is_partial}
+    visible = whole if signal.kind == "unit_cost_jump" else set(days)
     if not visible.issuperset(signal.task_days):
         return None
     has_whole_cost = whole.issuperset(day for day in signal.task_days if day >= signal.since)

@@ -28,7 +28,7 @@ def unit_cost_jumps(
     days = {
         one.day: one
         for one in tasks
-        if (cost := costs.get(one.day)) and cost.is_whole and cost.own > 0 and not one.is_partial
+        if (cost := costs.get(one.day)) and cost.is_whole and cost.own > 0 and one.has_figure
         if one.graded >= max(service.min_graded, _FEWEST_GRADED, one.awaited)
     }
     verified = {day: _verified(one, service) for day, one in days.items()}

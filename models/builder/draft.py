@@ -127,6 +127,8 @@ class Draft:
     def _prepare(self, statement: str, parameters: dict[str, Any]) -> str:
         for table in published_read_by(statement):
             self._make(f"view published_{table} with (defer_binding)", self.files.select(table, self._nearby(table)))
+        for name in (word for word in sql.words_in(statement) if word.startswith("history_")):
+            self._make(f"view {name} with (defer_binding)", self.files.select(name.removeprefix("history_"), None))
         for name in sql.words_in(statement).intersection(SETTING_TABLES):
             self._make(f"table {name}", select_setting_table(name, self.settings))
         return sql.filled(statement, self._setting_parameters | self._context | parameters)

@@ -1,18 +1,16 @@
-"""From the loads to the published tables: bill, listening, coverage, ledger, charges, outcomes, catalog."""
+"""From the loads to the published tables: bill, listening, coverage, ledger, charges, outcomes, tasks, catalog."""
 
 import uuid
-from datetime import date
 
 from models.builder import closed_months
 from models.builder.draft import Draft
 from models.builder.files import Files
-from models.builder.run import Build, with_following
+from models.builder.run import Build
 from models.core import sql
-from models.core.days import DAY, LOOKBACK
 from models.core.home import Home
 from models.core.settings import Settings
 from models.core.sql import Connection
-from models.ledger.stages import CATALOG, OUTCOMES
+from models.ledger.stages import CATALOG
 from models.ledger.steps import published_tables
 from models.published.manifest import Manifest
 from models.warehouse.compactions import first_live_day
@@ -33,11 +31,7 @@ def build(con: Connection, home: Home, settings: Settings, base: Manifest, is_co
     run = Build(home.progress, Draft(con, settings, Files(home.published, manifest)), is_committed)
 
     before = manifest.copy()
-    billed = run.ledger()
-    # A task counts if it finished in a billed window, and its requests may lie on the days around it.
-    changed = before.tables.get("task_requests", {}).items() ^ manifest.tables["task_requests"].items()
-    worked = {date.fromisoformat(day) for day, _ in changed}
-    run.by_day(OUTCOMES, also=billed | with_following({day - DAY for day in worked}, LOOKBACK + DAY))
+    run.outcomes(run.ledger(), before)
     closed_months.rework(run)
     run.whole(CATALOG)
 

@@ -15,12 +15,15 @@ from models.core.days import DAY, LOOKBACK, days_between, start_of
 from models.core.home import Progress
 from models.core.settings import Settings
 from models.ledger.recipes import recipes
-from models.ledger.stages import BILL, CHARGES, COVERAGE, LEDGER, LISTENING, USAGE, Stage
+from models.ledger.stages import BILL, CHARGES, COVERAGE, LEDGER, LISTENING, OUTCOMES, TASKS, USAGE, Stage
 from models.ledger.steps import steps
+from models.published.manifest import Manifest
 from models.warehouse import compactions
 
 _NO_DAY = date(1970, 1, 2)
 """Built when there is no data, so that every table has its columns."""
+TASK_REST = timedelta(days=7)
+"""A task that resumes after longer counts anew. See `task_work`."""
 
 
 @dataclass
@@ -43,6 +46,24 @@ class Build:
         self.by_day(CHARGES, also=built)
         # A hosted API's coverage bills a day, even one with no lines.
         return billed | {day for day, is_of_api in covered.items() if is_of_api}
+
+    def outcomes(self, billed: set[date], before: Manifest) -> None:
+        """A task counts if it finished in a billed window, and its requests may lie on any day."""
+
+        def changed(table: str) -> set[date]:
+            files = before.tables.get(table, {}).items() ^ self.draft.manifest.tables[table].items()
+            return {date.fromisoformat(key[:10]) for key, _ in files}
+
+        def linked(query: str, days: set[date]) -> set[date]:
+            if not (days and "outcome_edges" in before.tables):
+                return set()
+            return {day for (day,) in self.draft.execute(sql.text(f"builder/{query}"), days=sorted(days)).fetchall()}
+
+        worked = changed("task_requests")
+        self.by_day(OUTCOMES, also=billed | linked("days_of_branches", worked))
+        finished = changed("task_results")
+        stale = changed("ledger") | with_following(worked, TASK_REST) | finished | linked("days_of_tasks", finished)
+        self.by_day(TASKS, also=stale)
 
     @contextmanager
     def under(self, settings: Settings, statement_id: int, days: set[date]) -> Iterator["Build"]:
@@ -68,7 +89,7 @@ class Build:
         else:
             changed = staleness.changed_days(con, stage, settings, draft.manifest.revision)
             days = changed | (also or set())
-            emptied = (days if stage is CHARGES else changed) - rows.keys()
+            emptied = (days if stage in (CHARGES, TASKS) else changed) - rows.keys()
             draft.files.forget(stage, emptied)
         if stage is LEDGER:
             days = with_following(days, LOOKBACK)

@@ -41,7 +41,7 @@ def reach(
     con: Connection, stage: Stage, settings: Settings, start: datetime, end: datetime
 ) -> tuple[datetime, datetime]:
     """A stretch of time, widened to take in whatever crosses its ends."""
-    if stage.name in ("charges", "outcomes"):
+    if stage.name in ("charges", "outcomes", "tasks"):
         return start, end
     [windows] = sql.rows(con, "builder/reach_of_windows", start=start, end=end)
     if stage.name not in ("usage", "ledger"):

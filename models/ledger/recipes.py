@@ -16,8 +16,8 @@ from models.core.sql.parameters import setting_parameters, setting_variables
 from models.core.sql.setting_tables import SETTING_TABLES
 from models.ledger.stages import BILL, CATALOG, LEDGER, OUTCOMES, STAGES, Stage
 from models.ledger.steps import steps
+from models.warehouse.connection import MACROS
 
-MACROS = ("core/macros", "ledger/macros")
 _TOKEN = re.compile(r"--.*|('[^']*'|\$?\w+|\S)")
 _NAMES_ONLY = {"service_settings": {"service", "service_key"}, "team_settings": {"team", "team_key"}}
 """A row that has nothing else for a stage changes nothing in it, so setting a budget builds no day again."""

@@ -21,5 +21,7 @@ LEDGER = Stage("ledger", (*USAGE.kinds, "gpu_prices", "api_prices"))
 CHARGES = Stage("charges", (*LEDGER.kinds, "charges"))
 """Who pays in the end, after the policies and re-charges."""
 OUTCOMES = Stage("outcomes", ("outcomes",))
+TASKS = Stage("tasks", (*CHARGES.kinds, "outcomes"))
+"""Each day's work on tasks, beside their results."""
 CATALOG = Stage("catalog", ())
-STAGES = (BILL, LISTENING, COVERAGE, USAGE, LEDGER, CHARGES, OUTCOMES, CATALOG)
+STAGES = (BILL, LISTENING, COVERAGE, USAGE, LEDGER, CHARGES, OUTCOMES, TASKS, CATALOG)

@@ -7,7 +7,8 @@ number) that the later steps can read. A header line publishes it:
 
 `by day` and `by month` need a `day` column; `whole` is rewritten by every build. Who may see the rows is
 `by team`, `by service`, `by workload`, `to admins` or `to all`. A step reads what is already published,
-by an earlier stage or for earlier days, as `published_<table>`.
+by an earlier stage or for earlier days, as `published_<table>`, which holds the days near its own, or as
+`history_<table>`, which holds all.
 
 `-- needs: a, b` promises that the step has no rows while all of those tables are empty, and it is then skipped.
 That keeps a build cheap where a kind of input is absent.
@@ -27,7 +28,8 @@ FOLDERS = {
     "ledger": ("api", "attribution", "summaries"),
     "charges": ("charges",),
     "outcomes": ("outcomes",),
-    "catalog": ("catalog",),
+    "tasks": ("tasks",),
+    "catalog": ("catalog", "outcome_days"),
 }
 """Each stage's folders, in the order that their steps run."""
 _PUBLISH = re.compile(r"publish: (?:by (day|month)|(whole)), visible (?:by (team|service|workload)|to (admins|all))")

@@ -2,7 +2,7 @@
 
 import json
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -133,6 +133,14 @@ def save_import(home: Home, name: str, mapping: Import) -> None:
     edit = Edit(keys, saving.value_at(written(home), keys), mapping.model_dump(mode="json", exclude_defaults=True))
     if edit.before != edit.after:
         save(home, propose(home, f"Saved mapping {name.strip()}", [edit]))
+
+
+def save_service(home: Home, service: str, values: Mapping[str, Any]) -> None:
+    """Sets some of a service's settings, and keeps its others."""
+    keys, settings = ("services", saving.spelled(service, home.settings().services)), written(home)
+    edits = [Edit((*keys, name), saving.value_at(settings, (*keys, name)), value) for name, value in values.items()]
+    if any(edit.before != edit.after for edit in edits):
+        save(home, propose(home, f"Service {keys[1]}", edits))
 
 
 @contextmanager

@@ -27,6 +27,8 @@ class Rehearsal(NamedTuple):
     receipt: Receipt
     effect: list[Effect]
     """A row for each service whose outcomes would change."""
+    after: list[Outcome]
+    """Those services' figures with the load."""
 
 
 class Consequences(NamedTuple):
@@ -40,8 +42,11 @@ def rehearsal(home: Home, now: Snapshot, batch: Batch, filters: Filters = EVERYT
     """Nothing is saved, and the effect shows only what `now` may see."""
     [receipt], then = writer.rehearse(home, [batch], built=batch.kind == "outcomes")
     if batch.kind != "outcomes":
-        return Rehearsal(receipt, [])
-    return Rehearsal(receipt, _effect(now, then if now.teams is None else then.for_teams(now.teams), filters))
+        return Rehearsal(receipt, [], [])
+    then = then if now.teams is None else then.for_teams(now.teams)
+    effect = _effect(now, then, filters)
+    changed = {row["service"] for row in effect}
+    return Rehearsal(receipt, effect, [row for row in outcomes(then, filters) if row["service"] in changed])
 
 
 def consequences(now: Snapshot, then: Snapshot) -> Consequences:

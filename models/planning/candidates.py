@@ -12,7 +12,7 @@ from models.planning import capacity, keep_alive, prewarm, schedule, unused
 from models.planning.capacity.one_setup import FEW_DAYS
 from models.planning.common import Claims, Workload, counted, duration, share_money
 from models.planning.compare import monthly_saving_of_move, sides_of
-from models.planning.compare.verdict import OTHER_MIX, Side, compare, mix_distance
+from models.planning.compare.verdict import OTHER_MIX, Side, compare, is_comparable, mix_distance
 from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 
@@ -192,6 +192,7 @@ def _can_replace(new: Side, old: Side) -> bool:
         and (now["pass_rate"] or 0) >= (was["min_pass_rate"] or 0)
         and (now["on_time_rate"] or 0) >= (was["min_on_time_rate"] or 0)
         and mix_distance(old, new) <= OTHER_MIX
+        and is_comparable(old, new)
         and not compare(old, new).is_noise
     )
 

@@ -15,6 +15,7 @@ from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.warehouse.migrations import compacted
 
+MACROS = ("core/macros", "ledger/macros", "ledger/outcome_macros")
 MIGRATIONS = Path(__file__).parent / "migrations"
 DISK_ERRORS = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
 
@@ -64,7 +65,7 @@ def connected(home: Folder, settings: Settings) -> Iterator[Connection]:
             raise damaged(home, str(error).splitlines()[0]) from None
         refuse_newer(version, home.warehouse_file)
         _migrate(con, version)
-        con.execute(sql.text("core/macros") + sql.text("ledger/macros"))
+        con.execute("".join(map(sql.text, MACROS)))
         yield con
 
 

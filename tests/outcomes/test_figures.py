@@ -1,8 +1,9 @@
 import pytest
 
 from models.core.settings.accounting import Service
+from models.reports.outcomes.figures import caveats, figures, is_settled
 from models.reports.outcomes.intervals import wilson
-from models.reports.outcomes.tally import Tally, caveats, figures, is_settled
+from models.reports.outcomes.tally import Tally
 from tests.outcomes.helpers import assert_has
 
 
@@ -26,19 +27,19 @@ def test_the_interval_at_the_extremes():
 
 def test_a_declared_sample_is_extrapolated_and_labelled():
     found = row(45, 0, 5, 950, Service(sampled=True))
-    assert_has(found, cost_per_verified=2 / 900, estimated_verified=900, is_extrapolated=True, share_graded=0.05)
+    assert_has(found, cost_per_verified=2 / 900, estimated_verified=900, estimated=True, graded_share=0.05)
     assert (round(found["cost_per_verified_low"], 5), round(found["cost_per_verified_high"], 5)) == (
         0.00209,
         0.00254,
     )
-    assert caveats(found) == ["Extrapolated from a random sample of 50 of its 1,000 tasks."]
+    assert caveats(found) == ["Estimated from a random sample of 50 of its 1,000 tasks."]
 
 
 def test_without_the_declaration_pending_tasks_only_give_bounds():
     assert_has(
         row(45, 0, 5, 950),
-        cost_per_verified=2 / 45,
-        is_extrapolated=False,
+        cost_per_verified=None,
+        estimated=False,
         cost_per_verified_best=2 / 995,
         cost_per_verified_worst=2 / 45,
     )
@@ -75,7 +76,7 @@ def test_the_requirement(counts, settings, meets):
         ({"verified": 3, "cost": None}, "this basis"),
         ({"verified": 3, "cost": 0.0}, "zero or negative"),
         ({"verified": 3, "is_partial": True}, "Other teams pay"),
-        ({"verified": 3, "lacks_ungraded": True}, "declared a sample"),
+        ({"verified": 3, "service": Service(sampled=True)}, "declared a sample"),
         ({"tasks_left_out": 3, "unbilled_tasks": 3}, "outside the billed windows"),
         ({"days_covered": 0}, "No outcomes cover"),
     ],

@@ -104,8 +104,8 @@ def test_retries_and_deadlines(rows):
     assert_has(rows["triage"], pass_rate=0.75, on_time_rate=2 / 3, review_minutes=10, review_cost=5, cost=3)
 
 
-def test_a_sample_is_extrapolated(rows):
-    assert_has(rows["audited"], cost_per_verified=2 / 900, is_extrapolated=True, verified=45)
+def test_a_sample_estimated(rows):
+    assert_has(rows["audited"], cost_per_verified=2 / 900, estimated=True, verified=45)
 
 
 def test_a_load_covers_from_its_first_record_to_its_last(rows):

@@ -48,71 +48,122 @@ def random_record(rng):
     }
 
 
-def result_of(record):
-    settings = SERVICES[record["service"]]
-    verdict = record["verdict"]
-    if verdict is None and None not in (record["score"], settings["min_score"]):
-        verdict = "pass" if record["score"] >= settings["min_score"] else "fail"
-    if verdict != "pass":
-        return "failed" if verdict in ("fail", "error") else "pending"
-    if record["on_time"] is not None:
-        on_time = record["on_time"]
-    elif record["deadline"] and record["finished_at"]:
-        on_time = record["finished_at"] <= record["deadline"]
-    elif settings["deadline_ms"] and record["latency_ms"]:
-        on_time = record["latency_ms"] <= settings["deadline_ms"]
+def passed(record):
+    """True, False, or None without a verdict."""
+    floor = SERVICES[record["service"]]["min_score"]
+    if record["verdict"] is None and None not in (record["score"], floor):
+        return record["score"] >= floor
+    return {"pass": True, "fail": False, "error": False}.get(record["verdict"])
+
+
+def is_scored(record):
+    return record["verdict"] is None and record["score"] is not None
+
+
+def result_of(attempt):
+    deadline_ms = SERVICES[attempt["service"]]["deadline_ms"]
+    if not attempt["passed"]:
+        return "pending" if attempt["passed"] is None else "failed"
+    if attempt["on_time"] is not None:
+        on_time = attempt["on_time"]
+    elif attempt["deadline"] and attempt["finished_at"]:
+        on_time = attempt["finished_at"] <= attempt["deadline"]
+    elif deadline_ms and attempt["latency_ms"]:
+        on_time = attempt["latency_ms"] <= deadline_ms
     else:
-        return "pending" if record["deadline"] or settings["deadline_ms"] else "verified"
+        return "pending" if attempt["deadline"] or deadline_ms else "verified"
     return "verified" if on_time else "late"
 
 
 def merged(records):
-    """An attempt's latest record, with the timing of earlier ones where it has none."""
+    """The latest record, with the values of earlier ones where it has none."""
     attempt = {}
-    for record in sorted(records, key=lambda record: record["recorded_at"] or at()):
+    for record in records:
         is_untimed = all(record[name] is None for name in ("on_time", "deadline", "latency_ms"))
-        kept = ("deadline", "latency_ms", "on_time") if is_untimed else ("deadline", "latency_ms")
+        kept = ("started_at", "deadline", "latency_ms", *["on_time"] * is_untimed)
         attempt = record | {name: attempt.get(name) for name in kept if record[name] is None}
     return attempt
 
 
-def brute_force(loads):
-    """By service and day, the tasks of each result and the cost that counts."""
-    attempts, unnamed, covered = defaultdict(lambda: defaultdict(list)), {}, set()
+def first_finish(records):
+    times = [one["finished_at"] for one in records if one["passed"] is not None and one["finished_at"]]
+    return min(times, default=records[-1]["finished_at"])
+
+
+def attempt_of(records):
+    """Each grader's latest verdict counts, and they must agree. A reversal keeps the first finish time."""
+    graders = {}
+    for record in sorted(records, key=lambda record: record["recorded_at"] or at()):
+        graders[record["grader"]] = [*graders.pop(record["grader"], []), record]
+    opinions = []
+    for own in graders.values():
+        is_steady = own[-1]["passed"] is not None and {one["passed"] for one in own} - {None} == {own[-1]["passed"]}
+        opinions.append(merged(own) | ({} if is_steady else {"finished_at": first_finish(own)}))
+    verdicts = {one["passed"] for one in opinions} - {None}
+    return merged(opinions) | {
+        "passed": next(iter(verdicts)) if len(verdicts) == 1 else None,
+        "is_graded": any(one["is_graded"] for one in opinions),
+        "finished_at": first_finish(opinions),
+    }
+
+
+def tasks_of(loads):
+    attempts, unnamed = defaultdict(lambda: defaultdict(list)), {}
     for source, records in loads:
-        records = [record | {"service": record["service"].strip().lower()} for record in records]
-        own, days = defaultdict(list), defaultdict(list)
+        own = defaultdict(list)
         for record in records:
-            days[record["service"]].append(day_of(moment_of(record)))
+            record = record | {"service": record["service"].strip().lower(), "grader": source}
+            record |= {"passed": passed(record), "is_graded": passed(record) is not None or is_scored(record)}
             if record["task_id"] is None:
                 own[source, record["service"], day_of(moment_of(record))].append(record)
-                continue
-            attempts[record["service"], record["task_id"]][record["attempt"] or 1].append(record)
+            else:
+                attempts[record["service"], record["task_id"]][record["attempt"] or 1].append(record)
         unnamed |= own
-        for service, seen in days.items():
-            for first, last in product(seen, seen):
-                if (last - first).days <= 8:  # at most seven days between them
-                    covered |= {(service, first + timedelta(n)) for n in range((last - first).days + 1)}
-
-    deciding = [(r, 1 if r["count"] is None else r["count"]) for group in unnamed.values() for r in group]
+    tasks = [r | {"count": 1 if r["count"] is None else r["count"]} for group in unnamed.values() for r in group]
     for task in attempts.values():
-        ordered = [merged(task[number]) for number in sorted(task)]
-        deciding.append((next((r for r in ordered if result_of(r) == "verified"), ordered[-1]), 1))
-    found = Counter()
-    for record, count in deciding:
-        moment = moment_of(record)
-        is_billed = any(start <= moment < start + HOUR for start in WINDOWS)
-        found[record["service"], day_of(moment), result_of(record) if is_billed else "tasks_left_out"] += count
+        ordered = [attempt_of(task[number]) for number in sorted(task)]
+        deciding = next((one for one in ordered if result_of(one) == "verified"), ordered[-1])
+        began = min(filter(None, (one["started_at"] for one in ordered)), default=None)
+        tasks.append(deciding | {"count": 1, "began": began})
+    return tasks
+
+
+def covered_days(tasks):
+    """Those on which a graded task was under way, and up to seven between two of them."""
+    tasks = [task for task in tasks if task["count"]]
+    seen = set()
+    for task in [task for task in tasks if task["is_graded"]] or tasks:
+        last = day_of(moment_of(task))
+        first = min(last, day_of(task.get("began") or moment_of(task)))
+        seen |= {first + timedelta(n) for n in range((last - first).days + 1)}
+    pairs = [(first, (last - first).days) for first, last in product(seen, seen)]
+    return {first + timedelta(n) for first, days in pairs if days <= 8 for n in range(days + 1)}
+
+
+def brute_force(loads):
+    """By service and day, the tasks of each result and the cost that counts."""
+    found, every_task = Counter(), tasks_of(loads)
     for service in SERVICES:
-        for half_hour in [start + offset for start in WINDOWS for offset in (0 * HOUR, HOUR / 2)]:
-            found[service, day_of(half_hour), "cost"] += (service, day_of(half_hour)) in covered
+        tasks = [task for task in every_task if task["service"] == service]
+        covered = covered_days(tasks)
+        for task in tasks:
+            moment = moment_of(task)
+            counts = day_of(moment) in covered and any(start <= moment < start + HOUR for start in WINDOWS)
+            found[service, day_of(moment), result_of(task) if counts else "tasks_left_out"] += task["count"]
+        for start, offset in product(WINDOWS, (0 * HOUR, HOUR / 2)):
+            day = day_of(start + offset)
+            end = start + HOUR if day == day_of(start + HOUR / 2) else start + HOUR / 2
+            # A first day on which tasks only began counts from the first of them.
+            began = [task["began"] for task in tasks if task.get("began") and day_of(task["began"]) == day]
+            is_lead_in = day - timedelta(1) not in covered and day not in {day_of(moment_of(one)) for one in tasks}
+            found[service, day, "cost"] += day in covered and not (is_lead_in and end <= min(began))
     return +found
 
 
 def reported(home):
     rows = outcomes(open_snapshot(home), by="day")
     columns = ("verified", "late", "failed", "pending", "tasks_left_out", "cost")
-    return Counter({(row["service"], row["day"], c): row[c] for row in rows for c in columns if row[c]})
+    return Counter({(row["service"], row["day"], c): round(row[c], 6) for row in rows for c in columns if row[c]})
 
 
 def write_settings(home):
@@ -156,12 +207,12 @@ def test_dated_records_give_the_same_tasks_in_any_order_and_split(tmp_path):
     rng = random.Random(3)
     records = [random_record(rng) | {"recorded_at": at(number, days=20)} for number in range(500)]
     records = [record for record in records if record["task_id"]]
-    expected = {key: n for key, n in brute_force([("files", records)]).items() if key[2] != "cost"}
+    expected = brute_force([("files", records)])
     rng.shuffle(records)
     home = Home(tmp_path)
     write_settings(home)
     load_bill(home)
-    add(home, ("files", records[:100]), ("evals", records[250:]))
+    add(home, ("files", records[:100]), ("files", records[250:]))
     add(home, ("files", records[100:300]))
-    assert {key: n for key, n in reported(home).items() if key[2] != "cost"} == expected
-    assert {key[2] for key in expected} == {"verified", "late", "failed", "pending", "tasks_left_out"}
+    assert reported(home) == expected
+    assert {key[2] for key in expected} == {"verified", "late", "failed", "pending", "tasks_left_out", "cost"}

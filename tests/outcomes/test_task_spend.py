@@ -114,9 +114,9 @@ def test_a_page_reads_only_the_latest_days(snapshot):
     assert latest_days(snapshot, Filters(), 1) == Filters(date(2026, 11, 3), date(2026, 11, 3))
 
 
-def test_late_requests_reach_a_task_six_days_on_and_no_further(home):
+def test_late_requests_reach_a_task_however_long_it_took(home):
     bill = [pod(cost=60, window=at(days=day)) for day in (0, 6, 7)]
     tasks = [outcome(f"day {day}", "pass", at(days=day)) for day in (6, 7)]
     load(home, allocations=bill, outcomes=tasks)
     load(home, requests=[request(at(0), at(2), task_id="day 6"), request(at(2), at(5), task_id="day 7")])
-    assert [(row["task_id"], row["cost"]) for row in dearest_tasks(open_snapshot(home))] == [("day 6", 2)]
+    assert [(row["task_id"], row["cost"]) for row in dearest_tasks(open_snapshot(home))] == [("day 7", 3), ("day 6", 2)]

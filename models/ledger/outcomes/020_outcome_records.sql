@@ -1,5 +1,7 @@
--- One row a stored record of these days, or of a task that has a record on them, with what it says.
+-- One row a stored record of these days, or of a task that has a record on them. The highest `sequence` is the latest.
+-- `is_undeclared`: no range given with its load speaks for its day, so the days that count are inferred from it.
 -- A load's revision spans every record of its tasks, so the search need not go through all of history.
+-- needs: raw.outcomes
 with reach as (
     select min(start) as since, max("end") as until
     from raw.revisions
@@ -13,57 +15,41 @@ stored as not materialized (
     where finished_at is null and started_at between (select since from reach) and (select until from reach)
 ),
 here as (from stored where moment >= $start and moment < $end),
-records as (
+loaded as (
     from here
     union all
     from stored semi join here using (task_id) where moment < $start or moment >= $end
 ),
-services as (
-    select spelling, service_of(spelling) as service, s.min_score, s.deadline_ms
-    from (select distinct service as spelling from records)
-    left join service_settings as s on s.service_key = service_of(spelling)
+-- A repository's pull request belongs to the service that spent most on its branch. People's stay with the repository.
+branches as (select distinct task_id from loaded where starts_with(service, 'repo:') and service_of(service) like 'repo:%'),
+agents as (
+    select task_id, first(service order by cost desc, service) as agent
+    from (select task_id, service, sum(cost) as cost from history_task_requests semi join branches using (task_id) group by all)
+    group by all
 ),
-named as not materialized (
-    select r.* replace (s.service as service), s.min_score, s.deadline_ms
-    from records as r
-    join services as s on s.spelling = r.service
+records as not materialized (
+    select loaded.* replace (if(starts_with(service, 'repo:'), coalesce(agent, service), service) as service)
+    from loaded
+    left join agents using (task_id)
 ),
--- A later verdict seldom repeats what was measured, so its blanks keep the attempt's earlier values.
--- New timing of any kind overrules an earlier on_time.
-filled as (
-    select * replace (
-        last_value(latency_ms ignore nulls) over so_far as latency_ms,
-        last_value(deadline ignore nulls) over so_far as deadline,
-        last_value(task_type ignore nulls) over so_far as task_type,
-        last_value(review_minutes ignore nulls) over so_far as review_minutes,
-        (last_value(case when has_timing then [on_time] end ignore nulls) over so_far)[1] as on_time
-    )
-    from (select *, on_time is not null or latency_ms is not null or deadline is not null as has_timing from named)
-    where task_id is not null
-    window so_far as (
-        partition by task_id, service, coalesce(attempt, 1) order by recorded_at nulls first, load_id, position
-    )
-    union all by name
-    from named where task_id is null
-),
-judged as (
-    select *,
-        case when verdict is null then score >= min_score when verdict <> 'pending' then verdict = 'pass' end
-            as passed,
-        coalesce(
-            on_time, finished_at <= deadline, latency_ms <= deadline_ms,
-            case when deadline is null and deadline_ms is null then true end
-        ) as is_on_time
-    from filled
+spellings as (select distinct load_id, service, grader from records),
+names as (
+    select n.load_id, n.service as spelling, n.grader as grader_spelling, service_of(n.service) as service,
+        coalesce(name_key(n.grader), name_key(l.source)) as grader_key,
+        -- Langfuse tells a person's score from a program's, and the person's decides unless the settings say otherwise.
+        coalesce(list_position(s.graders, grader_key), if(grader_key = 'langfuse-annotation', 1000, null)) as trust,
+        s.min_score, s.deadline_ms, l.covers_from, l.covers_to
+    from spellings as n
+    join raw.loads as l on l.id = n.load_id
+    left join service_settings as s on s.service_key = service_of(n.service)
 )
-select load_id, position, service, task_id, coalesce(attempt, 1) as attempt, coalesce(count, 1) as tasks,
-    moment, recorded_at, task_type, latency_ms, review_minutes,
-    case
-        when not passed then 'failed'
-        when passed and is_on_time then 'verified'
-        when passed and not is_on_time then 'late'
-        when passed then 'needs timing'
-        when verdict is null and score is not null then 'needs min_score'
-        else 'needs verdict'
-    end as reading
-from judged
+select r.load_id, n.service, task_id || coalesce('/' || trial, '') as task_id, coalesce(attempt, 1) as attempt,
+    coalesce(count, 1) as tasks, n.grader_key as grader, trust, moment, started_at, finished_at, task_type, customer, value, review_minutes,
+    latency_ms, deadline, deadline_ms, on_time,
+    (coalesce(epoch_us(recorded_at) + (1::bigint << 58), 0)::hugeint << 64) + (r.load_id::bigint << 36) + position as sequence,
+    case when verdict is null then score >= min_score when verdict <> 'pending' then verdict = 'pass' end as passed,
+    verdict is null and score is not null and min_score is null as needs_min_score,
+    (covers_from is null or covers_to is null)
+        and coalesce(moment >= covers_from, true) and coalesce(moment < covers_to, true) as is_undeclared
+from records as r
+join names as n on n.load_id = r.load_id and n.spelling = r.service and n.grader_spelling is not distinct from r.grader

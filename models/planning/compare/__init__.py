@@ -15,7 +15,8 @@ from models.planning.compare.full_cost import with_idle_and_standby
 from models.planning.compare.verdict import Comparison, Side, SideFigures, compare
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import Outcome, outcomes, tallies, task_counts
-from models.reports.outcomes.tally import Tally, figures
+from models.reports.outcomes.figures import figures
+from models.reports.outcomes.tally import Tally
 
 DAYS = 7
 COLUMNS = (

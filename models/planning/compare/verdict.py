@@ -7,10 +7,11 @@ from datetime import date
 from statistics import variance
 
 from models.core.arithmetic import ratio
+from models.core.errors import Message
 from models.planning.changes import Change
 from models.reports.outcomes import Outcome
+from models.reports.outcomes.figures import Figures, awaited_share, why_not_comparable
 from models.reports.outcomes.intervals import Z_95, wilson
-from models.reports.outcomes.tally import Figures
 
 _OTHER_LOAD, OTHER_MIX, _MUCH_PENDING = 1.2, 0.1, 0.1
 
@@ -53,15 +54,18 @@ class Side:
 
     @property
     def verified_share(self) -> float:
-        return self.figures["verified"] / self.graded
+        row = self.figures
+        if row["sampled"] is None:
+            return row["verified"] / self.graded
+        return (row["estimated_verified"] or row["verified"]) / (row["known_tasks"] or row["tasks"])
 
     @property
     def verified_interval(self) -> tuple[float, float]:
-        return wilson(self.figures["verified"], self.graded) or (0, 1)
+        return wilson(self.verified_share * self.graded, self.graded) or (0, 1)
 
     @property
     def cost_per_task(self) -> float:
-        return (self.figures["cost"] or 0) / self.figures["tasks"]
+        return self.figures["cost_per_task"] or 0
 
     @property
     def cost_per_verified(self) -> float:
@@ -102,6 +106,10 @@ def compare(first: Side, second: Side, *, logged: Sequence[Change] = (), also: S
     return Comparison(rows, days, verdict, warnings, winner.name if winner else None, is_noise, extra_price, logged)
 
 
+def is_comparable(first: Side, second: Side) -> bool:
+    return not why_not_comparable(first.figures, second.figures)
+
+
 def mix_distance(first: Side, second: Side) -> float:
     """The share of tasks that would have to change type for the two mixes to be the same."""
     shares = [{kind: n / (sum(one.mix.values()) or 1) for kind, n in one.mix.items()} for one in (first, second)]
@@ -125,12 +133,14 @@ def _decide(sides: Sequence[Side], is_noise: bool) -> tuple[Side | None, str]:
         return None, "Neither wins: both fail their requirement."
     for one in suitable:
         if one.figures["cost_per_verified"] is None:
-            return None, f"No winner: {one.name} has no figure. {one.figures['why']}"
+            return None, Message(f"No winner: {one.name} has no figure.", one.figures["why"])
         if one.graded < one.min_graded:
             return None, f"No winner yet: {one.name} has under {one.min_graded} graded tasks."
     if len(suitable) == 1:
         [loser] = [one for one in sides if one is not suitable[0]]
         return suitable[0], f"{suitable[0].name} wins: {loser.name} fails its requirement, whatever it costs."
+    if unlike := why_not_comparable(*(one.figures for one in sides)):
+        return None, Message("No winner.", unlike)
     if is_noise:
         return None, "No winner: the difference is within noise."
     cheap, dear = sorted(sides, key=lambda one: one.cost_per_verified)
@@ -161,7 +171,7 @@ def _squared_error(one: Side) -> float:
 
 def _extra_price(*sides: Side) -> tuple[float | None, Side | None]:
     """What each extra verified outcome costs on the side that clearly has more, if it is also the dearer."""
-    if any(one.figures["cost_per_verified"] is None for one in sides):
+    if any(one.figures["cost_per_verified"] is None for one in sides) or not is_comparable(*sides):
         return None, None
     weaker, stronger = sorted(sides, key=lambda one: one.verified_share)
     if weaker.verified_interval[1] >= stronger.verified_interval[0]:
@@ -188,6 +198,6 @@ def _warnings(first: Side, second: Side, is_noise: bool) -> list[str]:
         row = one.figures
         if row["caveat"]:
             found.append(f"{one.name}: {row['caveat']}")
-        if row["pending"] > _MUCH_PENDING * row["tasks"] and not row["is_extrapolated"]:
-            found.append(f"{one.name}: {row['pending'] / row['tasks']:.0%} pending, so its figure may fall.")
+        if (awaited := awaited_share(row)) > _MUCH_PENDING and not row["why"]:
+            found.append(f"{one.name}: {awaited:.0%} pending, so its figure may fall.")
     return found

@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from models.core.arithmetic import ratio
 from models.planning.compare import sides_of
-from models.planning.compare.verdict import Side, compare, margin
+from models.planning.compare.verdict import Side, compare, is_comparable, margin
 from models.planning.decisions import Decision
 from models.planning.savings.weeks import Weeks
 from models.published.snapshot import Snapshot
@@ -39,10 +39,11 @@ def effects(snapshot: Snapshot, change: Decision, weeks: Weeks | None) -> tuple[
         was, now = ({row["workload"]: row for row in serving(snapshot, period)} for period in weeks.periods)
         latency += [_serving_latency(was[name], now[name]) for name in change.workloads if name in was.keys() & now]
     first, second = (one.figures for one in pairs[0]) if pairs else (None, None)
+    is_alike = bool(pairs) and is_comparable(*pairs[0])
     found: Effects = {
-        "cost_per_1000_before": first["cost_per_1000_verified"] if first else None,
-        "cost_per_1000_after": second["cost_per_1000_verified"] if second else None,
-        "cost_per_1000_margin": ratio(margin(*pairs[0]), 1e-3) if pairs else None,
+        "cost_per_1000_before": first["cost_per_1000_verified"] if first and is_alike else None,
+        "cost_per_1000_after": second["cost_per_1000_verified"] if second and is_alike else None,
+        "cost_per_1000_margin": ratio(margin(*pairs[0]), 1e-3) if is_alike else None,
         "pass_rate_before": first["pass_rate"] if first else None,
         "pass_rate_after": second["pass_rate"] if second else None,
         "quality_held": _all_held(_quality(before, after, is_move) for before, after in pairs),
@@ -74,7 +75,7 @@ def _quality(before: Side, after: Side, is_move: bool) -> bool | None:
     floor = now["min_pass_rate"]
     if floor is not None and (is_move or now["pass_rate"] < floor <= was["pass_rate"]):
         return now["pass_rate"] >= floor  # a change of model was advised knowing that fewer tasks would pass
-    return not _clearly_fell(*((one.figures["verified"] + one.figures["late"], one.graded) for one in (before, after)))
+    return not _clearly_fell(*(((one.figures["pass_rate"] or 0) * one.graded, one.graded) for one in (before, after)))
 
 
 def _outcome_latency(before: Side, after: Side) -> Iterator[bool]:
@@ -96,7 +97,7 @@ def _is_slower(before_ms: float, after_ms: float) -> bool:
     return after_ms > max(_SLOWER * before_ms, before_ms + _UNFELT_MS)
 
 
-def _clearly_fell(before: Sequence[int], after: Sequence[int]) -> bool:
+def _clearly_fell(before: Sequence[float], after: Sequence[float]) -> bool:
     """Each is successes and tries."""
     was, now = wilson(*before), wilson(*after)
     return bool(was and now and now[1] < was[0] and after[0] / after[1] < before[0] / before[1] - _LOWER_RATE)

@@ -5,13 +5,15 @@ from dataclasses import replace
 from datetime import date
 from typing import Any, NotRequired, TypedDict
 
-from models.core.errors import Refused
+from models.core.errors import Command, Message, Refused
 from models.core.filters import EVERYTHING, Filters
 from models.core.rows import columns_of
 from models.core.states import Term
 from models.published.snapshot import Snapshot
 from models.reports.caveats import caveats_of_services
-from models.reports.outcomes.tally import Figures, Tally, figures
+from models.reports.outcomes.figures import Figures, figures
+from models.reports.outcomes.judge import MIN_REVIEWED, Stratum
+from models.reports.outcomes.tally import Tally
 
 BASES = {
     "loaded": Term("Fully loaded", "Every line of the service, with its share of idle and overhead."),
@@ -20,7 +22,7 @@ BASES = {
     "invoiced": Term("Invoiced", "Fully loaded, with each line's part of the gap between the invoices and the ledger."),
 }
 GROUPINGS = ("day", "week", "task_type")
-NO_OUTCOMES = "No outcomes match. Load some with `goodspend load outcomes FILE`, or widen the filters."
+NO_OUTCOMES = Message("No outcomes match.", Command("load outcomes FILE", "Load some <how>, or widen the filters."))
 _INVOICE_DOUBTS = {
     "lacks_invoice": "Some of its cost has no invoice yet, and stands as in the ledger.",
     "has_far_invoice": "An invoice is far from the ledger. If it covers hours or calls that the ledger lacks, "
@@ -55,10 +57,18 @@ class TaskCounts(TypedDict):
     pending: int
     needs_min_score: int
     needs_timing: int
+    disputed: int
+    cross_checked: int
+    graded_untraced: int
+    judge_passed: int
+    judge_failed: int
+    judge_verified: int
+    unjudged_passed: int
+    unjudged_verified: int
     tasks_left_out: int
     unbilled_tasks: int
-    traced_tasks: int | None
-    timed_tasks: int | None
+    undeclared_tasks: int
+    timed_tasks: int
     latency_ms: float | None
     review_minutes: float | None
 
@@ -69,6 +79,9 @@ class _Costs(TypedDict):
     cost: float | None
     cost_left_out: float
     unmeasured_cost: float
+    unrecorded: int | None
+    requests: float | None
+    requests_ever: float | None
     days_covered: int
     has_lines: bool
     lacks_invoice: bool
@@ -80,6 +93,7 @@ class _Costs(TypedDict):
 class _TypeWork(TypedDict):
     service: str
     type: str | None
+    tasks: int
     cost: float
 
 
@@ -121,7 +135,9 @@ def task_counts(snapshot: Snapshot, filters: Filters, by: str | None) -> list[Ta
     return snapshot.read(TaskCounts, "reports/outcomes/task_counts", filters, by=by or "")
 
 
-def tallies(snapshot: Snapshot, filters: Filters, basis: str = "loaded", by: str | None = None) -> Tallies:
+def tallies(
+    snapshot: Snapshot, filters: Filters, basis: str = "loaded", by: str | None = None, *, with_caveats: bool = True
+) -> Tallies:
     """By service and first day of the period, which is None without `by`."""
     sides: dict[tuple[str, date | None], dict[str, Any]] = defaultdict(dict)
     costs = snapshot.read(_Costs, "reports/outcomes/costs", filters, basis=basis, by=by or "")
@@ -129,15 +145,15 @@ def tallies(snapshot: Snapshot, filters: Filters, basis: str = "loaded", by: str
     for row in rows:
         sides[row["service"], row["period"]] |= _measures(row)
     picked = {service for (service, _), side in sides.items() if side.get("is_picked")}
-    caveats = caveats_of_services(snapshot, filters, {service for service, _ in sides})
+    caveats = caveats_of_services(snapshot, filters, {name for name, _ in sides}) if with_caveats else {}
+    reviews = snapshot.read(Stratum, "reports/outcomes/reviews", filters, min_reviewed=MIN_REVIEWED)
     found = {}
     for (service, period), side in sides.items():
         if service in picked or not (filters.teams or filters.clusters):
-            is_sample = snapshot.settings.service(service).sampled is True
-            lacks_ungraded = is_sample and not side.get("pending")
-            notes = [caveats[service], *(words for doubt, words in _INVOICE_DOUBTS.items() if side.pop(doubt, False))]
-            caveat = " ".join(filter(None, notes)) or None
-            found[service, period] = Tally(**side, lacks_ungraded=lacks_ungraded, caveat=caveat)
+            doubts = [words for doubt, words in _INVOICE_DOUBTS.items() if side.pop(doubt, False)]
+            caveat = " ".join(filter(None, [caveats.get(service), *doubts])) or None
+            own = [one for one in reviews if one["service"] == service]
+            found[service, period] = Tally(**side, reviews=own, caveat=caveat)
     return found
 
 
@@ -157,7 +173,7 @@ def _rank(row: Outcome) -> tuple[bool, bool, float, str]:
 
 def _by_type(snapshot: Snapshot, filters: Filters, wholes: Tallies) -> list[Outcome]:
     traced = snapshot.read(_TypeWork, "reports/outcomes/type_work", filters)
-    work = {(row["service"], row["type"]): row["cost"] for row in traced}
+    work = {(row["service"], row["type"]): row for row in traced}
     types: dict[str, list[TaskCounts]] = defaultdict(list)
     for row in task_counts(snapshot, filters, "task_type"):
         types[row["service"]].append(row)
@@ -171,6 +187,8 @@ def _by_type(snapshot: Snapshot, filters: Filters, wholes: Tallies) -> list[Outc
                 whole,
                 **_measures(row),
                 cost=None if whole.cost is None or not weight else whole.cost * share,
+                unrecorded=whole.unrecorded and whole.unrecorded * row["tasks"] / (whole.tasks or 1),
+                requests=whole.requests and whole.requests * row["tasks"] / (whole.tasks or 1),
                 cost_left_out=whole.cost_left_out * share,
                 unmeasured_cost=whole.unmeasured_cost * share,
             )
@@ -179,11 +197,11 @@ def _by_type(snapshot: Snapshot, filters: Filters, wholes: Tallies) -> list[Outc
     return rows
 
 
-def _type_weights(types: list[TaskCounts], work: list[float | None]) -> tuple[str, list[float]]:
+def _type_weights(types: list[TaskCounts], work: list[_TypeWork | None]) -> tuple[str, list[float]]:
     """The best measure that nearly every task has, and each type's tasks times its mean of that."""
     tasks = [row["tasks"] for row in types]
     measures = {
-        "request cost": (work, [row["traced_tasks"] for row in types]),
+        "request cost": ([row["cost"] if row else None for row in work], [row["tasks"] if row else 0 for row in work]),
         "latency": ([row["latency_ms"] for row in types], [row["timed_tasks"] for row in types]),
     }
     for name, (sums, counts) in measures.items():

@@ -1,4 +1,4 @@
--- One row a service with outcomes and period: its whole cost, whichever team or cluster is picked, since
+-- One row a service with outcomes or traced tasks, and period: its whole cost, whichever team or cluster is picked, since
 -- outcomes have neither. `is_picked`: the filters touch it. `is_partial`: the viewer cannot see all of it.
 with lines as (
     select day, service,
@@ -18,7 +18,7 @@ with lines as (
 ),
 days as (
     select day, service, l.unmeasured, l.is_picked, l.lacks_invoice, l.has_far_invoice,
-        c.day is not null as is_covered,
+        c.day is not null as is_covered, c.share, c.unrecorded, p.requests,
         case $basis
             when 'loaded' then l.loaded when 'direct' then l.direct when 'working' then l.working else l.invoiced
         end as cost,
@@ -27,12 +27,20 @@ days as (
     left join lines as l using (day, service)
     full join outcome_coverage as c using (day, service)
     where in_period(day) and picked('services', service)
+),
+history as (
+    select service, sum(requests) as requests
+    from outcome_coverage
+    left join outcome_payers using (day, service)
+    group by all
 )
 select service,
     case $by when 'day' then day when 'week' then date_trunc('week', day)::date end as period,
-    sum(cost) filter (where is_covered) as cost,
-    coalesce(sum(cost) filter (where not is_covered), 0) as cost_left_out,
-    coalesce(sum(unmeasured) filter (where is_covered), 0) as unmeasured_cost,
+    sum(money(money(cost) * share)) as cost,
+    coalesce(sum(cost - money(money(cost) * coalesce(share, 0))), 0) as cost_left_out,
+    coalesce(sum(money(money(unmeasured) * share)), 0) as unmeasured_cost,
+    sum(unrecorded)::bigint as unrecorded,
+    sum((days.requests * share)::decimal(38, 3)) as requests, round(any_value(history.requests)) as requests_ever,
     count(*) filter (where is_covered) as days_covered,
     bool_or(is_covered and has_lines) as has_lines,
     $basis = 'invoiced' and coalesce(bool_or(is_covered and lacks_invoice), false) as lacks_invoice,
@@ -40,4 +48,6 @@ select service,
     coalesce(bool_or(is_picked), false) as is_picked,
     coalesce(bool_or(is_covered and is_partial), false) as is_partial
 from days
+left join history using (service)
 group by all
+having bool_or(is_covered) or service in (select service from outcome_tasks)

@@ -78,7 +78,7 @@ def _verified(snapshot: Snapshot, filters: Filters, work: list[Work]) -> tuple[f
         service, covered = row["service"], row["covered"] or 0.0
         unknown += row["busy"] or 0.0
         tally = found.get((service, None))
-        parts = tally and split(row, tally, snapshot.settings.service(service).sampled is True)
+        parts = tally and split(row, tally, snapshot.settings.service(service))
         if covered and parts and parts.shares["ungraded"] < 1:
             verified += covered * parts.shares["verified"]
             unknown -= covered * (1 - parts.shares["ungraded"])

@@ -13,3 +13,10 @@ def wilson(successes: float, tries: float, z: float = Z_95) -> tuple[float, floa
     margin = z * sqrt(successes * (tries - successes) / tries + z * z / 4)
     low, high = (centre - margin) / (tries + z * z), (centre + margin) / (tries + z * z)
     return 0.0 if successes == 0 else low, 1.0 if successes == tries else high
+
+
+def scaled_count(seen: float, rate: float) -> tuple[float, float]:
+    """The 95% score interval of a count, of which each was seen with the chance `rate`."""
+    spread = Z_95**2 * (1 - rate)
+    centre, margin = seen + spread / 2, sqrt(spread * (seen + spread / 4))
+    return (centre - margin) / rate, (centre + margin) / rate

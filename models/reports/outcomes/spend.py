@@ -3,9 +3,10 @@
 from typing import Literal, NamedTuple, TypedDict
 
 from models.core.filters import EVERYTHING, Filters
+from models.core.settings.accounting import Service
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import outcomes, tallies
-from models.reports.outcomes.tally import Tally
+from models.reports.outcomes.tally import Tally, all_tasks, among_decided
 
 GRADES: tuple[Literal["verified", "late", "failed"], ...] = ("verified", "late", "failed")
 BY_TASK, BY_SHARE, BY_BOTH = "task_id", "share of tasks", "task_id and share of tasks"
@@ -23,7 +24,6 @@ class Work(TypedDict):
     unmeasured: float | None
     covered: float | None
     traced: float | None
-    retries: float | None
     verified: float | None
     late: float | None
     failed: float | None
@@ -64,11 +64,16 @@ class Split(NamedTuple):
     method: str
 
 
-def split(work: Work | None, tally: Tally, sampled: bool) -> Split | None:
+def split(work: Work | None, tally: Tally, service: Service) -> Split | None:
     """By task_id as far as requests have one, and the rest by the tasks' shares. None if nothing is known."""
-    spoken_for = tally.graded if sampled else tally.tasks
-    by_count: dict[str, float] = {grade: getattr(tally, grade) / (spoken_for or 1) for grade in GRADES}
-    if work and work["traced"] and (covered := work["covered"] or 0) > 0 and not sampled:
+    if not service.sampled and all_tasks(tally, service) is None:
+        return None
+    passed, verified = (among_decided(tally, service, measure).value for measure in ("passed", "verified"))
+    counts = {"verified": verified, "late": passed - verified, "failed": tally.graded - passed}
+    by_count = {
+        grade: count / ((tally.decided if service.sampled else tally.named) or 1) for grade, count in counts.items()
+    }
+    if work and work["traced"] and (covered := work["covered"] or 0) > 0 and not service.sampled:
         unnamed = min(work["unnamed"] or 0, max(covered - work["traced"], 0)) / covered
         unnamed = unnamed if unnamed > DUST else 0
         shares: dict[str, float] = {grade: (work[grade] or 0) / covered + unnamed * by_count[grade] for grade in GRADES}
@@ -86,7 +91,7 @@ def spend_by_result(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: st
     work = whole_work(snapshot, filters)
     rows: list[SpendByResult] = []
     for (service, _), tally in sorted(tallies(snapshot, filters, basis).items()):
-        parts = split(work.get(service), tally, snapshot.settings.service(service).sampled is True)
+        parts = split(work.get(service), tally, snapshot.settings.service(service))
         if parts and tally.cost is not None and not tally.is_partial:
             costs = {result: tally.cost * share for result, share in parts.shares.items()}
             rows.append(

@@ -1,6 +1,6 @@
--- One row a service and task type: the working cost of the requests that name its tasks.
-select service, task_type as type, sum(cost) as cost
-from task_work_daily
-semi join outcome_coverage using (service, day)
-where in_period(day) and picked('services', service)
+-- One row a service and task type: its traced tasks, and the working cost of their requests.
+select w.service, task_type as type, sum(tasks)::bigint as tasks, sum(cost) as cost
+from task_work_daily as w
+semi join outcome_coverage as c on c.service = w.service and c.day = w.finish_day
+where in_period(finish_day) and picked('services', w.service)
 group by all

@@ -11,25 +11,25 @@ with lines as (
 ),
 spend as (
     select service, sum(billed) as billed, sum(allocated) as allocated, sum(busy) as busy,
-        sum(unmeasured) as unmeasured, sum(busy) filter (where c.day is not null) as covered
+        sum(unmeasured) as unmeasured, sum(money(busy) * c.share) as covered
     from lines
     left join outcome_coverage as c using (day, service)
     group by all
 ),
 traced as (
-    select w.service, sum(cost) as traced, sum(retry_cost) as retries,
+    select service, sum(cost) filter (where result is not null) as traced,
         sum(cost) filter (where result = 'verified') as verified,
         sum(cost) filter (where result = 'late') as late,
         sum(cost) filter (where result = 'failed') as failed
-    from task_work_daily as w
-    semi join outcome_coverage as c on c.service = w.service and c.day = w.work_day
-    where in_view(work_day, cluster, team, w.service)
+    from task_work_daily
+    semi join outcome_coverage using (service, day)
+    where in_view(day, cluster, team, service)
     group by all
 ),
 unnamed as (
-    select service, greatest(sum(cost), 0) as unnamed
+    select service, greatest(sum(cost * share), 0) as unnamed
     from unnamed_work
-    semi join outcome_coverage using (day, service)
+    join outcome_coverage using (day, service)
     where in_view(day, cluster, team, service)
     group by all
 )

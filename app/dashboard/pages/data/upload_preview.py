@@ -1,23 +1,27 @@
 """The last step of an upload: what it would change, and the button that loads it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit.filter_bar import filter_bar
 from app.dashboard.pages.data.upload_draft import Draft, label_of
+from app.dashboard.pages.outcomes import grading
 from app.dashboard.viewer import Viewer
 from app.exports.plain import as_csv
 from ingest.files.reading import Reading, rows_of
 from ingest.intake import OPENCOST_KINDS, ReadOptions
 from models.core.errors import Message
 from models.core.kinds import KINDS
+from models.core.settings.saving import is_writable
 from models.operations import writer
-from models.operations.editing import save_import
+from models.operations.editing import save_import, save_service
 from models.operations.rehearsal import Rehearsal, rehearsal
 
-_SAMPLE, _BAD_SHOWN = 5, 8
+_SAMPLE, _BAD_SHOWN, _ASKED = 5, 8, 5
 _EFFECT = [
     kit.Column("service", "Service"),
     kit.Column("verified_before", "Verified now", "count"),
@@ -48,6 +52,7 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
         options = replace(options, add=bool(adds), replace=not adds)
     reading, trial = draft.reading(options), _rehearsed(viewer, draft, options)
     _preview(draft, reading, trial)
+    answers = _grading(viewer, draft, trial)
     skips = False
     if reading.bad:
         _bad_rows(draft, reading)
@@ -65,6 +70,8 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
             save_import(viewer.home, name, mapping)
         batch = replace(reading.accepted(skips), warnings=())  # the preview has shown them
         [receipt] = writer.load(viewer.home, [batch])
+        for service, answer in answers.items():
+            save_service(viewer.home, service, answer)
     skipped = f" Bad rows skipped: {reading.bad:,}." if reading.bad else ""
     return Message(f"{receipt}{skipped}\n", *receipt.warnings)
 
@@ -98,7 +105,7 @@ def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
         kit.short_table(trial.effect[:20], _EFFECT)
         st.caption(
             "Over the period above, on the fully loaded basis. "
-            "A task is left out if it finished at a time for which no bill is loaded."
+            "A task is left out if it finished at a time whose bill or verdicts are missing."
         )
     elif draft.kind == "outcomes":
         st.caption("It changes no service's figures in this period.")
@@ -115,6 +122,24 @@ def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
     ]
     with st.expander(kit.escape(f"The first rows as they would be stored, with times in {draft.settings.timezone}")):
         kit.table(rows, columns)
+
+
+def _grading(viewer: Viewer, draft: Draft, trial: Rehearsal) -> dict[str, Mapping[str, Any]]:
+    """Says how much of each service's work would be graded, and asks what that stands for unless the settings say."""
+    answers = {}
+    for row in trial.after[:_ASKED]:
+        graded = "Nothing else lists its tasks, so it may have more than these."
+        if (known := row["known_tasks"] or 0) > row["tasks"] - row["pending"]:
+            graded = f"{kit.percent(row['graded_share'])} of its {known:,} known tasks would have a verdict."
+        elif row["is_traced"]:
+            graded = f"All of its {known:,} known tasks would have a verdict."
+        st.markdown(f"**{kit.escape(row['service'])}:** {kit.escape(graded)}")
+        if row["not_counted"]:
+            st.warning(kit.prose(row["not_counted"]))
+        can_save = viewer.is_admin and is_writable(viewer.home.settings_file)
+        if row["sampled"] is None and can_save and (answer := grading.ask(row, draft.key("grading", row["service"]))):
+            answers[row["service"]] = answer
+    return answers
 
 
 def _sentence(message: str) -> str:

@@ -42,10 +42,11 @@ _TRUST = (
     Column("cost_per_verified_high", "95% to", "unit_cost"),
     Column("cost_per_verified_best", "At best", "unit_cost", "If every pending task is verified."),
     Column("cost_per_verified_worst", "At worst", "unit_cost", "If no pending task is verified."),
-    Column("share_graded", "Graded", "percent"),
-    Column("is_extrapolated", "Extrapolated", "flag", "From a declared random sample."),
-    Column("tasks_left_out", "Tasks left out", "count", "They finished at a time that no bill or load covers."),
-    Column("cost_left_out", "Cost left out", "money", "On days that no load of outcomes covers."),
+    Column("graded_share", "Graded", "percent", "Of the tasks that outcomes, requests or spans name."),
+    Column("cost_per_task", "Per task", "unit_cost", "Over all its tasks, verified or not."),
+    Column("estimated", "Estimated", "flag", "From a declared random sample."),
+    Column("tasks_left_out", "Tasks left out", "count", "They finished at a time whose bill or verdicts are missing."),
+    Column("cost_left_out", "Cost left out", "money", "In time that no outcomes cover."),
 )
 _TASK_COSTS = (
     SERVICE,
@@ -102,7 +103,7 @@ def _single_tasks(snapshot: Snapshot, filters: Filters) -> None:
     st.caption("The working cost of the requests that carry a task's id.")
     if latest != filters and latest.first_day and latest.last_day:
         days = kit.formats.days(latest.first_day, latest.last_day)
-        st.caption(f"Only {days} is shown here. `goodspend report tasks` takes any period.")
+        st.caption(f"Only {days} is shown here. The command line takes any period.")
     kit.table(rows, _TASK_COSTS, download="task-costs")
     st.markdown("**The dearest tasks**")
     kit.table(kit.cached(dearest_tasks, snapshot, latest), _DEAREST, download="dearest-tasks")

@@ -8,13 +8,14 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import charts
-from app.dashboard.pages.outcomes import outcome_charts
+from app.dashboard.pages.outcomes import grading, outcome_charts
 from app.dashboard.viewer import Viewer
+from models.core.errors import Message
 from models.core.filters import Filters
 from models.planning.changes import changes, describe
 from models.reports.outcomes import BASES, Outcome, outcomes
+from models.reports.outcomes.figures import caveats, is_settled
 from models.reports.outcomes.spend import SpendByResult, makeup, spend_by_result
-from models.reports.outcomes.tally import caveats, is_settled
 
 _A_CENT = 0.01
 
@@ -30,17 +31,21 @@ def show(viewer: Viewer, filters: Filters, basis: str, row: Outcome) -> None:
     )
     _headline(row, then, spend, basis)
     if row["why"]:
-        st.info(kit.prose(" ".join(caveats(row, basis))), icon=":material/info:")
+        st.info(kit.prose(row["why"] if row["needs_answer"] else Message(*caveats(row, basis))), icon=":material/info:")
+        if row["needs_answer"]:
+            grading.question(viewer, row)
         return
     notes = caveats(row, basis)
-    if row["pending"]:
+    if row["pending"] and row["cost_per_verified_best"] and not row["estimated"]:
         best, worst = kit.unit_cost(row["cost_per_verified_best"]), kit.unit_cost(row["cost_per_verified_worst"])
         notes.append(f"It is {best} if every pending task is verified, and {worst} if none is.")
     if row["cost_left_out"]:
-        notes.append(f"Cost left out, on days that no outcomes cover: {kit.money(row['cost_left_out'])}.")
+        notes.append(f"Cost left out, in time that no outcomes cover: {kit.money(row['cost_left_out'])}.")
     if notes:
         is_grave = row["meets_requirement"] is False or row["caveat"]
-        (st.warning if is_grave else st.caption)(kit.prose(" ".join(notes)))
+        (st.warning if is_grave else st.caption)(kit.prose(Message(*notes)))
+    if row["judged"]:
+        grading.judge(viewer, own, row)
 
     marks = [(kit.formats.local(one["time"]).date(), describe(one)) for one in kit.cached(changes, snapshot, own)]
     legend = " A ◆ marks a logged change." if marks else ""
@@ -59,6 +64,10 @@ def show(viewer: Viewer, filters: Filters, basis: str, row: Outcome) -> None:
 
 def _headline(row: Outcome, then: Outcome | None, spend: SpendByResult | None, basis: str) -> None:
     alike = then if then and is_settled(row) and is_settled(then) else None
+    if row["cost_per_task"] and not row["tasks"]:
+        about = f"{BASES[basis].label} cost over {row['known_tasks']:,} traced tasks, good or bad."
+        kit.headline(kit.Figure("Cost per task", row["cost_per_task"], about, "unit_cost"))
+        return
     kit.headline(
         kit.Figure(
             "Cost per verified outcome",
@@ -71,8 +80,8 @@ def _headline(row: Outcome, then: Outcome | None, spend: SpendByResult | None, b
         kit.Figure(
             "Verified tasks",
             row["verified"],
-            f"Passed on time, of {row['tasks']:,} tasks; {kit.percent(row['share_graded'])} are graded."
-            if row["tasks"]
+            f"Passed on time, of {row['known_tasks']:,} tasks; {kit.percent(row['graded_share'])} are graded."
+            if row["known_tasks"]
             else "Tasks that passed on time.",
             "count",
             alike["verified"] if alike and alike["days_covered"] == row["days_covered"] else None,
@@ -98,7 +107,7 @@ def _headline(row: Outcome, then: Outcome | None, spend: SpendByResult | None, b
 
 
 def _definition(row: Outcome, basis: str) -> str:
-    text = f"{BASES[basis].label} cost over {'extrapolated ' * row['is_extrapolated']}verified tasks"
+    text = f"{BASES[basis].label} cost over {'estimated ' * row['estimated']}verified tasks"
     if row["cost_per_verified"] is None:
         return f"{text}."
     if row["cost_per_verified"] < _A_CENT:

@@ -49,7 +49,7 @@ with kit.card(
     "Cheapest first, and those that miss their requirement last. Failed work stays in the cost.",
 ):
     optional = (
-        Column("is_extrapolated", "Extrapolated", "flag", "From a declared random sample."),
+        Column("estimated", "Estimated", "flag", "From a declared random sample."),
         Column("review_cost", "Human review", "money", "Beside the cost, never in it or in the chargeback."),
     )
     extra = [column for column in optional if any(row.get(column.key) for row in rows)]

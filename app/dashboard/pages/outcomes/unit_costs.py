@@ -7,7 +7,7 @@ from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
 from models.core.names import notes_by_name
 from models.reports.outcomes import Outcome, outcomes
-from models.reports.outcomes.tally import is_settled
+from models.reports.outcomes.figures import is_settled
 
 MOST = 8
 _QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), None: None}
@@ -65,5 +65,5 @@ def _note(row: Outcome) -> str | None:
     if row["why"]:
         return row["why"]
     if not is_settled(row):
-        return f"{kit.percent(row['share_graded'])} graded, so the figure may still fall."
-    return "extrapolated from a sample." if row["is_extrapolated"] else None
+        return f"{kit.percent(row['graded_share'])} graded, so the figure may still fall."
+    return "estimated from a sample." if row["estimated"] else None

@@ -29,7 +29,9 @@ Changes = Callable[[], Values]
 class Field:
     key: str
     label: str
-    kind: Literal["text", "lines", "list", "number", "percent", "name", "choice", "several", "flag", "secret"] = "text"
+    kind: Literal[
+        "text", "lines", "list", "number", "percent", "name", "choice", "several", "flag", "yes or no", "secret"
+    ] = "text"
     about: str = ""
     choices: Sequence[str] = ()
     default: Any = None
@@ -119,6 +121,12 @@ def _input(field: Field, value: Any, key: str) -> Any:
             return st.multiselect(label, options, value, key=key, help=about, placeholder=empty) or None
         case "secret":
             return _secret_input(field, value, key)
+        case "yes or no":
+            answers = {True: "Yes", False: "No"}
+            chosen = None if value is None else [*answers].index(value)
+            return st.selectbox(
+                label, [*answers], chosen, answers.__getitem__, key=key, help=about, placeholder="Not set"
+            )
         case "flag":
             return st.checkbox(label, bool(value), key=key, help=about)
         case "lines":

@@ -48,7 +48,9 @@ def _fields(viewer: Viewer) -> list[Field]:
         Field("tpot_ms", "Target for each output token, ms", "number"),
         Field("team", "Its team", "name", paying, known.teams(viewer)),
         Field("aliases", "Other names", "list", "Separated by commas."),
-        Field("sampled", "Graded tasks are a random sample", "flag", default=False),
+        Field("sampled", "Graded tasks are a random sample", "yes or no", "With no, a task without a verdict failed."),
+        Field("sample_rate", "Share of tasks sampled, %", "percent", "Needed only if nothing lists the other tasks."),
+        Field("graders", "Graders, the most trusted first", "list", "Separated by commas.", example="review, judge"),
     ]
 
 

@@ -1,8 +1,10 @@
 -- The daily counts of tasks, with why any are left out of the figure: they finished outside the windows billed
--- for the clusters that the service runs in, or on a day that no load of outcomes covers. Until the first
+-- for the clusters that the service runs in, or on a day that its outcomes do not cover. Until the first
 -- bill is loaded there is no figure to protect, so the counts are shown.
 -- `is_half_billed`: it used both clusters and hosted APIs that month, and only one of the two had a bill then.
+-- `left_out` is `unbilled`, `undeclared` (outside its load's range) or `too few` (that day's verdicts are missing).
 -- publish: whole, visible by service
+-- needs: raw.outcomes
 with places as (select distinct service, date_trunc('month', day) as month, unnest(clusters) as cluster from outcome_payers),
 homes as (select service, list(distinct cluster) as clusters from places group by all),
 both_ways as (
@@ -10,11 +12,11 @@ both_ways as (
     from places
     group by all
 )
-select o.* exclude (billed_in),
+select o.* exclude (billed_in, since, is_undeclared),
     case
         when not list_has_any(o.billed_in, coalesce(h.clusters, o.billed_in))
             and exists (from published_billed_time) then 'unbilled'
-        when c.day is null then 'uncovered'
+        when c.day is null then if(is_undeclared, 'too few', 'undeclared')
     end as left_out,
     coalesce(list_has_any(o.billed_in, b.apis) <> list_has_any(o.billed_in, b.own), false) as is_half_billed
 from published_outcomes_daily as o

@@ -1,0 +1,89 @@
+"""How a service is graded: the question of what its graded tasks stand for, and the check of its judge."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import fields
+from app.dashboard.viewer import Viewer
+from app.exports.plain import as_csv
+from models.core.filters import Filters
+from models.operations.editing import save_service
+from models.reports.outcomes import Outcome
+from models.reports.outcomes.judge import MIN_REVIEWED
+from models.reports.outcomes.tasks import REVIEW_SIZE, review_sample
+
+_ANSWERS = {"all": "All of its tasks", "sample": "A random sample", "successes": "Only the successes"}
+
+
+def ask(row: Outcome, key: str) -> Mapping[str, Any]:
+    """The service's settings that follow from the answer, or none while there is none."""
+    complete, sample = (
+        f"{kit.unit_cost(each)} per verified outcome" if each else ""
+        for each in (row["cost_per_verified_if_complete"], row["cost_per_verified_if_sample"])
+    )
+    answer = st.radio(
+        f"**What are the graded tasks of {kit.escape(row['service'])}?**",
+        list(_ANSWERS),
+        None,
+        _ANSWERS.__getitem__,
+        key=key,
+        captions=[*map(kit.escape, (complete, sample or "You give its size", complete))],
+        horizontal=True,
+    )
+    if answer != "sample":
+        return {"sampled": False} if answer else {}
+    if sample:
+        return {"sampled": True}
+    with st.container(width=260):
+        rate = fields.number("Share of tasks in the sample, %", f"{key} rate", None, placeholder="Such as 5").share()
+    return {"sampled": True, "sample_rate": float(rate)} if rate else {}
+
+
+def question(viewer: Viewer, row: Outcome) -> None:
+    with kit.card("One answer gives it a figure", "It is saved with the service's settings."), kit.refusals():
+        if not viewer.is_admin:
+            st.markdown("Ask an admin to say whether its graded tasks are a random sample.")
+            return
+        answer = ask(row, f"grading {row['service']}")
+        if st.button("Save the answer", type="primary", disabled=not answer):
+            with st.spinner("Saving…"):
+                save_service(viewer.home, row["service"], answer)
+            st.rerun()
+
+
+def judge(viewer: Viewer, filters: Filters, row: Outcome) -> None:
+    with kit.card("The judge against review", "A reviewed random sample shows the judge's bias, and corrects it."):
+        corrected = row["cost_per_verified"] if row["judge_corrected"] else None
+        kit.headline(
+            kit.Figure(
+                "Agreement",
+                row["judge_agreement"],
+                f"On the {row['reviewed']:,} tasks that both graded.",
+                "percent",
+                missing="No reviews",
+            ),
+            kit.Figure("By the judge alone", row["cost_per_verified_by_judge"], "Per verified outcome.", "unit_cost"),
+            kit.Figure(
+                "Corrected",
+                corrected,
+                "Per verified outcome."
+                if corrected
+                else f"It takes {MIN_REVIEWED} reviews of a declared random sample.",
+                "unit_cost",
+                missing="Not yet",
+            ),
+            kit.Figure("More reviews", row["reviews_to_halve"], "They would halve the interval.", "count", missing="–"),
+        )
+        size = row["reviews_to_halve"] or REVIEW_SIZE
+        st.download_button(
+            f"Download {size:,} random tasks to review",
+            lambda: as_csv(review_sample(viewer.snapshot, filters, size)),
+            "tasks-to-review.csv",
+            "text/csv",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+        st.caption("Write pass or fail in its `verdict` column, and upload it on the Data page.")
