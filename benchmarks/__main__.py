@@ -13,11 +13,13 @@ LIVE = (fleet_live.hour, fleet_live.pushed, fleet_live.changes, fleet_live.comma
 FLEET = {part.__name__: part for part in (fleet.load, fleet.hosted, *LIVE, fleet.tenfold)}
 SCRIPTS = (
     "alerts",
+    "allocation_file",
     "demo_start",
     "focus_bill",
     "growth",
     "many_loads",
     "outcome_files",
+    "outcome_truth",
     "pull_opencost",
     "pull_prometheus",
     "pushes",
