@@ -19,6 +19,7 @@ _PLACES: dict[type[Remedy], dict[str, str]] = {
         **dict.fromkeys(("force", "replace", "skip-bad-rows"), "by ticking the box"),
         **dict.fromkeys(("set", "value"), "in the upload form"),
         "map": "under Columns",
+        "encoding": "under “Text encoding”",
     },
     Setting: {
         table: f"under Settings, {tab}"
