@@ -35,7 +35,11 @@ def read(tmp_path, kind, text, **options):
         ("exchange_rates", "month,currency,rate\n2026-11,JPY,0", "rate must be more than 0"),
         ("exchange_rates", "month,currency,rate\n2026-11,JPY,1\n2026-11,jpy,2", "a different rate"),
         ("invoices", "month,cluster,amount\n2026-11,prod,700 IDR", "is in IDR"),
-        ("invoices", "month,cluster,Amount (IDR),currency\n2026-11,prod,7,USD", "Say which holds"),
+        (
+            "invoices",
+            "month,cluster,Amount (IDR),currency\n2026-11,prod,7,USD",
+            "choose the currency with --set currency=IDR",
+        ),
     ],
 )
 def test_bad_prices_are_refused(tmp_path, kind, text, reason):
@@ -44,7 +48,8 @@ def test_bad_prices_are_refused(tmp_path, kind, text, reason):
 
 
 def test_a_day_is_read_as_written_in_any_zone(tmp_path):
-    [row] = rows_of(read(tmp_path, "rates", "starts,ends,gpu_hourly\n01.02.2026,2026-03-31,1", timezone="Asia/Tokyo"))
+    (file := tmp_path / "rates.csv").write_text("starts,ends,gpu_hourly\n01.02.2026,2026-03-31,1")
+    [row] = rows_of(read_file(file, "rates", Settings(timezone="Asia/Tokyo")))
     assert (row["starts"], row["ends"]) == (date(2026, 2, 1), date(2026, 3, 31))
 
 
