@@ -5,6 +5,7 @@ from models.builder import batching
 from models.core.errors import Refused
 from models.operations import writer
 from models.operations.current import open_snapshot
+from models.reports.loads import loads
 from tests.support.build import HOUR, at, batch, costs, idle, load, pod
 
 
@@ -78,3 +79,11 @@ def test_a_newer_format_is_refused(home, goodspend):
     with duckdb.connect(home.warehouse_file) as con:
         con.execute("update about set format_version = 99")
     assert "Upgrade Goodspend" in goodspend("check", code=1).err
+
+
+def test_the_newest_loads_are_listed_and_older_ones_can_be_found(home, goodspend):
+    names = ("October.json", "push", "push")
+    writer.load(home, [batch("allocations", [pod(window=at(hours=n))], name=name) for n, name in enumerate(names)])
+    assert [row["id"] for row in goodspend.json("loads", "--last", 2)] == [2, 3]
+    found = [loads(open_snapshot(home), last=1, search=text) for text in ("octob", "2", "push", "'%")]
+    assert [[row["id"] for row in rows] for rows in found] == [[1], [2], [3], []]
