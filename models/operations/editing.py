@@ -15,9 +15,9 @@ from models.core.home import Home
 from models.core.settings import Settings, saving, secret_store
 from models.core.settings.file import parse_settings, settings_text
 from models.core.settings.imports import Import
-from models.core.settings.saving import Edit, Overtaken, Patch
+from models.core.settings.saving import Edit, EditConflict, Patch
 from models.core.settings.secret_store import SavedSecret, Secrets
-from models.core.settings.secrets import extract_secrets, reject_secrets_in_urls, without_any_secret
+from models.core.settings.secrets import extract_secrets, redact_secrets, reject_secrets_in_urls
 from models.core.settings.sources import SAVED
 from models.operations.access import require_admin
 from models.operations.edit_limits import check_edit
@@ -83,13 +83,13 @@ def propose(home: Home, title: str, edits: Sequence[Edit], takes_back: int | Non
     return Proposal(title, edits, old_text, text, settings, takes_back, entered)
 
 
-def propose_taking_back(home: Home, change: SettingChange) -> Proposal:
+def propose_revert(home: Home, change: SettingChange) -> Proposal:
     if change["has_secrets"]:
         raise Refused("That change touched a password or a header, which the record leaves out. Edit the source.")
     edits = [edit.reverse() for edit in reversed(edits_of(change))]
     try:
         return propose(home, f"Take back: {change['title']}", edits, change["id"])
-    except Overtaken:
+    except EditConflict:
         raise Refused("One of its settings has been changed again since. Take the later change back first.") from None
 
 
@@ -148,7 +148,9 @@ def _open_for(home: Home, proposal: Proposal) -> Iterator[Writer]:
     """The warehouse's lock also keeps two admins apart."""
     with open_writer(home) as writer:
         if settings_text(home.settings_file) != proposal.old_text:
-            raise Overtaken("Someone else changed the settings a moment ago, so this was not saved. Review it again.")
+            raise EditConflict(
+                "Someone else changed the settings a moment ago, so this was not saved. Review it again."
+            )
         yield writer
 
 
@@ -158,7 +160,7 @@ def _under(writer: Writer, settings: Settings, base: Manifest | None = None) -> 
 
 
 def _record(writer: Writer, proposal: Proposal) -> None:
-    edits = [Edit(keys, *(without_any_secret(one, keys[-1]) for one in values)) for keys, *values in proposal.edits]
+    edits = [Edit(keys, *(redact_secrets(one, keys[-1]) for one in values)) for keys, *values in proposal.edits]
     sql.rows(
         writer.con,
         "operations/record_setting_change",

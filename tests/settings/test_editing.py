@@ -8,7 +8,7 @@ import pytest
 
 from models.core.errors import Refused
 from models.core.home import Home
-from models.core.settings.saving import Edit, Overtaken
+from models.core.settings.saving import Edit, EditConflict
 from models.operations import closing, editing
 from models.operations.current import open_snapshot
 from models.reports.loose_ends import unmatched_models, unowned
@@ -74,7 +74,7 @@ def test_a_change_is_previewed_saved_recorded_and_reverted(home):
     [change] = setting_changes(open_snapshot(home))
     assert (change["changed_by"], change["title"]) == ("ana@example.com", "Owners")
 
-    editing.save(home, editing.propose_taking_back(home, change))
+    editing.save(home, editing.propose_revert(home, change))
     assert home.settings_file.read_text().strip() == FILE.strip()
     assert costs(home, "team") == pytest.approx({"ml": 21, "research-lab": 9})
     assert [row["taken_back_by"] for row in setting_changes(open_snapshot(home))] == [None, 2]
@@ -84,7 +84,7 @@ def test_one_of_two_concurrent_saves_gets_a_conflict(home):
     def save(proposal):
         try:
             editing.save(home, proposal)
-        except Overtaken:
+        except EditConflict:
             return None
         return proposal.edits[0].after
 
@@ -95,7 +95,7 @@ def test_one_of_two_concurrent_saves_gets_a_conflict(home):
     [first] = setting_changes(open_snapshot(home))
     editing.save(home, editing.propose(home, "Budget", budget(saved, 400)))
     with pytest.raises(Refused, match="Take the later change back first"):
-        editing.propose_taking_back(home, first)
+        editing.propose_revert(home, first)
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_a_password_that_the_file_holds_is_not_recorded(home):
     [change] = setting_changes(open_snapshot(home))
     assert "eu" in change["edits"] and "hunter" not in change["edits"]
     with pytest.raises(Refused, match="password"):
-        editing.propose_taking_back(home, change)
+        editing.propose_revert(home, change)
 
 
 def test_a_read_only_file_gets_the_lines_to_paste(home):

@@ -6,7 +6,7 @@ import tomllib
 
 import pytest
 
-from models.core.settings.saving import Edit, Overtaken, edited, patches, value_at
+from models.core.settings.saving import Edit, EditConflict, edited, patches, value_at
 from models.core.settings.starter import TEMPLATE
 
 KEPT_BY_HAND = """# Ours.
@@ -88,5 +88,5 @@ def test_a_value_keeps_its_comment_and_a_new_key_stays_with_its_table():
 
 
 def test_an_edit_of_a_value_that_has_changed_since_is_refused():
-    with pytest.raises(Overtaken, match=r"teams\.ml\.monthly_budget"):
+    with pytest.raises(EditConflict, match=r"teams\.ml\.monthly_budget"):
         edited(KEPT_BY_HAND, [Edit(("teams", "ml", "monthly_budget"), 17_000, 20_000)])

@@ -34,7 +34,7 @@ class Edit(NamedTuple):
         return Edit(self.keys, self.after, self.before)
 
 
-class Overtaken(Refused):
+class EditConflict(Refused):
     """Someone else changed the settings in the meantime."""
 
 
@@ -50,7 +50,7 @@ def value_at(values: Mapping[str, Any], keys: Keys) -> Any:
     return found
 
 
-def spelled(name: str, entries: Mapping[str, object]) -> str:
+def existing_key(name: str, entries: Mapping[str, object]) -> str:
     """The key that a team or service already has, so that `Sales` does not get a second table beside `sales`."""
     return next((key for key in entries if name_key(key) == name_key(name)), name.strip())
 
@@ -59,7 +59,7 @@ def edited(text: str, edits: Sequence[Edit]) -> str:
     expected = tomllib.loads(text)
     for edit in edits:
         if value_at(expected, edit.keys) != edit.before:
-            raise Overtaken(f"Someone else has changed {edit.setting} since. Nothing was changed; look at it again.")
+            raise EditConflict(f"Someone else has changed {edit.setting} since. Nothing was changed; look at it again.")
         _put(expected, edit.keys, copy.deepcopy(edit.after))
     with suppress(TOMLKitError, ValueError, KeyError):
         document = tomlkit.parse(text)

@@ -16,12 +16,12 @@ _SECRET_IN_URL = re.compile(
 )
 
 
-def without_any_secret(value: Any, key: str = "") -> Any:
+def redact_secrets(value: Any, key: str = "") -> Any:
     """A setting as it may be shown or recorded."""
     if isinstance(value, dict):
-        return {name: "…" if key == "headers" else without_any_secret(own, name) for name, own in value.items()}
+        return {name: "…" if key == "headers" else redact_secrets(own, name) for name, own in value.items()}
     if isinstance(value, list):
-        return [without_any_secret(own, key) for own in value]
+        return [redact_secrets(own, key) for own in value]
     return without_secrets(value) if key == "url" and isinstance(value, str) and _SECRET_IN_URL.search(value) else value
 
 

@@ -16,7 +16,7 @@ from app.dashboard.viewer import Viewer
 from models.core.errors import Refused
 from models.core.settings.file import Invalid
 from models.core.settings.saving import Edit, Keys, value_at
-from models.core.settings.secrets import without_any_secret
+from models.core.settings.secrets import redact_secrets
 from models.core.settings.sources import SAVED
 from models.operations import editing
 
@@ -43,7 +43,7 @@ class Field:
 def edit_table(viewer: Viewer, title: str, keys: Keys, shown: Sequence[Field], *, can_remove: bool = False) -> None:
     """Only what is changed is saved, so two admins can edit different values of one table."""
     form = review.key(*keys, shown[0].key)
-    seen = as_seen(viewer, keys, f"{form} {shown[0].key}") or {}
+    seen = initial_value(viewer, keys, f"{form} {shown[0].key}") or {}
     changes = draw(shown, seen, form)
     pressed = buttons(form, can_remove=can_remove and bool(seen))
     with refusals(shown):
@@ -54,7 +54,7 @@ def edit_table(viewer: Viewer, title: str, keys: Keys, shown: Sequence[Field], *
             review.start(review.Change(review.propose(viewer, f"{title} removed", [Edit(keys, seen, None)])))
 
 
-def as_seen(viewer: Viewer, keys: Keys, widget: str) -> Any:
+def initial_value(viewer: Viewer, keys: Keys, widget: str) -> Any:
     """The setting as it was when this widget was first drawn, which another admin may have changed since."""
     kept = f"{widget} seen"
     if widget not in st.session_state or kept not in st.session_state:
@@ -63,7 +63,7 @@ def as_seen(viewer: Viewer, keys: Keys, widget: str) -> Any:
 
 
 def draw(shown: Sequence[Field], seen: Mapping[str, Any], form: str) -> Changes:
-    first = {one.key: without_any_secret(seen.get(one.key, one.default), one.key) for one in shown}
+    first = {one.key: redact_secrets(seen.get(one.key, one.default), one.key) for one in shown}
     with st.grid(3, min_column_width=230):
         inputs = {one: _input(one, first[one.key], f"{form} {one.key}") for one in shown if one.kind != "lines"}
     inputs |= {one: _input(one, first[one.key], f"{form} {one.key}") for one in shown if one.kind == "lines"}

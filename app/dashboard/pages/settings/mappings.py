@@ -38,7 +38,7 @@ class Table:
 def suggest(viewer: Viewer, table: Table, unmapped: Sequence[Unmapped]) -> None:
     """A box for each unmapped name, filled with its suggestion."""
     key, answers = review.key(*table.keys, "open"), {}
-    seen = form.as_seen(viewer, table.keys, f"{key} {unmapped[0].name}") or {}
+    seen = form.initial_value(viewer, table.keys, f"{key} {unmapped[0].name}") or {}
     with st.grid(3, min_column_width=260):
         for one in unmapped[:_PAGE_SIZE]:
             answers[one.name] = fields.name(
@@ -64,7 +64,7 @@ def edit(viewer: Viewer, table: Table, current: Mapping[str, str | list[str]]) -
     with st.grid(3, min_column_width=260):
         if not (name := fields.name(table.subject, list(current), f"{key} name", placeholder="Change or add one")):
             return
-        seen = form.as_seen(viewer, table.keys, f"{key} target {name}") or {}
+        seen = form.initial_value(viewer, table.keys, f"{key} target {name}") or {}
         first = ", ".join(seen[name]) if isinstance(seen.get(name), list) else seen.get(name)
         target = fields.name(table.target, table.targets, f"{key} target {name}", first)
     if pressed := form.buttons(key, can_remove=name in seen):

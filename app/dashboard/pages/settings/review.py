@@ -13,8 +13,8 @@ from app.dashboard.viewer import Viewer, current
 from ingest.files.records import from_records
 from models.core.errors import Message
 from models.core.home import Home
-from models.core.settings.saving import Edit, Keys, Overtaken, is_writable
-from models.core.settings.secrets import without_any_secret
+from models.core.settings.saving import Edit, EditConflict, Keys, is_writable
+from models.core.settings.secrets import redact_secrets
 from models.core.settings.sources import SAVED
 from models.operations import editing, rehearsal, writer
 from models.operations.access_changes import access_changes
@@ -59,7 +59,7 @@ def start(pending: Change | Entry) -> None:
 def propose(viewer: Viewer, title: str, edits: Sequence[Edit]) -> Proposal:
     try:
         return editing.propose(viewer.home, title, edits)
-    except Overtaken as refusal:
+    except EditConflict as refusal:
         _finish(refusal, is_success=False)
 
 
@@ -87,7 +87,7 @@ def changed_values(edits: Sequence[Edit]) -> list[dict[str, str]]:
     """A row for each value that differs, however deep in a table it lies."""
     rows = []
     for edit in edits:
-        old, new = (dict(_leaves(edit.keys, without_any_secret(one, edit.keys[-1]))) for one in edit[1:])
+        old, new = (dict(_leaves(edit.keys, redact_secrets(one, edit.keys[-1]))) for one in edit[1:])
         rows += [
             {
                 "setting": " › ".join(keys),
@@ -117,7 +117,7 @@ def _review() -> None:
         if isinstance(pending, Change):
             try:
                 _review_change(current(), pending)
-            except Overtaken as refusal:
+            except EditConflict as refusal:
                 _dismiss()
                 flash(refusal, is_success=False)
                 st.rerun()

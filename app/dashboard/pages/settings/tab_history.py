@@ -29,7 +29,7 @@ def show(viewer: Viewer) -> None:
         chosen = st.selectbox("Take a change back", revertible, None, key=key, placeholder="Choose a change", width=480)
         if chosen in revertible and form.buttons(key):
             with form.refusals(()):
-                review.start(review.Change(editing.propose_taking_back(viewer.home, revertible[chosen])))
+                review.start(review.Change(editing.propose_revert(viewer.home, revertible[chosen])))
 
 
 tab.run("Who changed what?", show)

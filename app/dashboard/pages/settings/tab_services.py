@@ -8,7 +8,7 @@ from app.dashboard.pages.settings import form, known, tab
 from app.dashboard.pages.settings.form import Field
 from app.dashboard.viewer import Viewer
 from models.core.settings.accounting import Service
-from models.core.settings.saving import spelled
+from models.core.settings.saving import existing_key
 
 _COLUMNS = [
     Column("service", "Service", "service"),
@@ -29,7 +29,7 @@ def show(viewer: Viewer) -> None:
         with st.container(width=320):
             chosen = fields.name("Service", services, "settings service", asked_for, placeholder="Choose or add one")
         if chosen:
-            name = spelled(chosen, settings.services)
+            name = existing_key(chosen, settings.services)
             form.edit_table(viewer, f"Service {name}", ("services", name), _fields(viewer), can_remove=True)
         if settings.services:
             kit.short_table([{"service": name, **dict(one)} for name, one in settings.services.items()], _COLUMNS)

@@ -83,13 +83,13 @@ def _first_sources(viewer: Viewer) -> None:
 def _edit(viewer: Viewer, name: str, kind: str, place: int | None) -> None:
     key, shown, is_new = review.key("source", name, kind), _TYPES[kind].fields, not name
     if kind in TOP_LEVEL:
-        whole = form.as_seen(viewer, (kind,), f"{key} {shown[0].key}")
+        whole = form.initial_value(viewer, (kind,), f"{key} {shown[0].key}")
         tables = whole if isinstance(whole, list) else [whole] if whole else []
         place = len(tables) if place is None else place
         seen = tables[place] if place < len(tables) else {}
     else:
         name = name or st.text_input("Name", key=f"{key} name", placeholder=kind, width=320).strip() or kind
-        whole = None if is_new else form.as_seen(viewer, ("sources", name), f"{key} {shown[0].key}")
+        whole = None if is_new else form.initial_value(viewer, ("sources", name), f"{key} {shown[0].key}")
         seen = whole or {"type": kind}
     changes = form.draw(shown, seen, key)
     if not (pressed := form.buttons(key, can_remove=not is_new)):

@@ -7,7 +7,7 @@ from app.dashboard.kit import Column, fields
 from app.dashboard.pages.settings import form, known, tab
 from app.dashboard.pages.settings.form import Field
 from app.dashboard.viewer import Viewer
-from models.core.settings.saving import spelled
+from models.core.settings.saving import existing_key
 
 _COLUMNS = [
     Column("team", "Team", "team"),
@@ -26,7 +26,7 @@ def show(viewer: Viewer) -> None:
                 "Team", teams, "settings team", known.asked_for("team", teams), placeholder="Choose or add a team"
             )
         if chosen:
-            name = spelled(chosen, settings.teams)
+            name = existing_key(chosen, settings.teams)
             shown = [
                 Field("monthly_budget", f"Monthly budget, {settings.currency}", "number"),
                 Field("cost_center", "Cost centre"),
