@@ -91,8 +91,8 @@ create macro exchange_rate(of_currency, on_day, into_currency) as
         ))
     ) end;
 
--- The invoice items in force: those of the newest load that has their key. Its rows of one spelling add up.
--- The same sum under another spelling is a copy, and counts once.
+-- The invoice items in force: those of the newest load that replaces their key, and of later ones that add to it.
+-- A load's rows of one spelling add up. The same sum under another spelling is a copy, as is the same file again.
 create macro current_invoices() as table
 select month, min(cluster) as cluster, min(item) as item, currency, amount, load_id,
     list(concat_ws(', ', cluster, item) order by cluster, item) as spellings
@@ -100,8 +100,11 @@ from (
     select month, cluster, item, upper(i.currency) as currency, sum(i.amount) as amount, load_id,
         bool_or(i.is_deleted) as is_deleted
     from raw.invoices as i
-    group by month, cluster, item, upper(i.currency), load_id
-    qualify load_id = max(load_id) over (partition by month, name_key(cluster), name_key(item))
+    left join (select id, adds, digest from raw.loads where kind = 'invoices') as l on l.id = i.load_id
+    group by month, cluster, item, upper(i.currency), load_id, l.adds, l.digest
+    window same_item as (partition by month, name_key(cluster), name_key(item))
+    qualify load_id >= coalesce(max(load_id) filter (l.adds is not true) over same_item, 0) and load_id = max(load_id)
+        over (partition by month, name_key(cluster), name_key(item), coalesce(l.digest, load_id::varchar))
 ) as summed
 where is_deleted is not true
 group by month, name_key(summed.cluster), name_key(summed.item), currency, amount, load_id;

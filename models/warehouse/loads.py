@@ -14,7 +14,7 @@ from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.warehouse.batch import Batch, Receipt
 from models.warehouse.compactions import FIXED_KINDS, first_live_day
-from models.warehouse.prices import replaced_invoices, respelled_invoices
+from models.warehouse.prices import replaced_invoices, require_dated_prices, respelled_invoices
 from models.warehouse.renames import drop_renamed
 from models.warehouse.slips import refuse_slips
 from models.warehouse.spans import SPANS, add_calls, holds_spans, remove_spans
@@ -48,6 +48,8 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
     elif kind.name == "exchange_rates":
         into = "update raw.exchange_rates set home_currency = upper(coalesce(home_currency, ?)) where load_id = ?"
         con.execute(into, [settings.currency, load_id])
+    elif kind.name == "rates" and not batch.replace:
+        require_dated_prices(con, load_id, batch.name)
     elif kind.name == "invoices":
         warnings += respelled_invoices(con, load_id, batch.name)
     elif kind.name == "recharges":
@@ -64,6 +66,7 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
     if kind.name == "allocations" and rows:
         _guard_windows(con, batch, facts)
     replaced, lost_tasks = _count_replaced(con, kind, facts) if rows else (0, 0)
+    replaced = 0 if kind.name == "invoices" and batch.adds else replaced
     sql.rows(con, "warehouse/record", **{**facts, "rows": rows}, replaced=replaced, now=now(), actor=actor)
     if kind is SPANS:
         add_calls(con, load_id, batch.name, settings.limits)

@@ -1,5 +1,6 @@
 """Checks on money as it is stored: nothing in another currency goes unconverted, and no invoice counts twice."""
 
+from datetime import date
 from decimal import Decimal
 
 from models.core import sql
@@ -7,6 +8,8 @@ from models.core.errors import Command, Flag, Message, Refused
 from models.core.settings import Settings
 from models.core.sql import Connection
 
+UNDATED = date(2020, 1, 1)
+"""The first day of a price list that gives none."""
 _ITEMS_NAMED = 3
 
 
@@ -29,6 +32,16 @@ def require_exchange_rates(con: Connection, settings: Settings, kinds: set[str],
             f"Money in {lack['currency']} would have no exchange rate into {settings.currency}{when}, so nothing "
             "was changed.",
             Command("load exchange_rates FILE", "First load one (month, currency and rate) <how>."),
+        )
+
+
+def require_dated_prices(con: Connection, load_id: int, name: str) -> None:
+    """A newer price list without a date would restate every past call."""
+    for one in sql.rows(con, "warehouse/repriced_models", load_id=load_id, undated=UNDATED):
+        raise Refused(
+            f"{name} has no dates, and would change the price of {one['model']} for all past calls.",
+            Flag("from", "Give the day on which its prices began <how>."),
+            Flag("replace", "If the stored prices were always wrong, replace them <how>."),
         )
 
 

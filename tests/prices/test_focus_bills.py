@@ -120,6 +120,11 @@ def test_a_second_file_of_a_bill_asks_whether_it_adds_or_replaces(goodspend, tmp
     goodspend("load", "invoices", first)
     question = goodspend("load", "invoices", second, code=1).err
     assert "--add" in question and "--replace" in question and invoiced(goodspend) == [0.5]
+    for _ in range(2):
+        goodspend("load", "invoices", second, "--add")
+    goodspend("compact")
+    assert (invoiced(goodspend), found()) == ([8], [])
+    goodspend("undo", 3)
 
     said = "2026-11, prod, cloud bill: 0.50 USD of load 2 (1.csv) becomes 7.50 USD"
     assert said in goodspend("load", "invoices", second, "--replace").err
