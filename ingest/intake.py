@@ -19,7 +19,7 @@ from ingest.files.table import Table
 from ingest.files.text import WINDOWS
 from ingest.files.trials import reject_unnamed_trials
 from ingest.files.validator import Validator
-from ingest.sources import Format, Summed, recognised, traces
+from ingest.sources import Format, recognised, traces
 from ingest.sources.extent import Extent, PartReading
 from models.core.errors import Flag, Message, Refused
 from models.core.kinds import KINDS
@@ -63,10 +63,8 @@ def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *
         raise Refused(f"{file.name} has no rows of {kind}. Check the export's period and filters.")
     if file.encoding == WINDOWS and not options.encoding:
         cause = "it is not UTF-8, so it is read as Windows-1252."
-        reading.warnings = [
-            *reading.warnings,
-            Message(cause, Flag("encoding", "If names look wrong, name another <how>.")),
-        ]
+        fix = Flag("encoding", "If names look wrong, name another <how>.")
+        reading.warnings = [*reading.warnings, Message(cause, fix)]
     return reading
 
 
@@ -119,16 +117,13 @@ def _native(
     file: Opened, native: Format, kind: str, settings: Settings, options: ReadOptions, with_words: bool
 ) -> Reading:
     extents: list[Extent] = []
-    sums: list[Summed] = []
-    file.warnings.clear()  # a page reads one file again at each change of the options
+    file.warnings, file.notes = [], []  # a page reads one file again at each change of the options
 
     def records() -> Iterator[dict[str, object]]:
         try:
             for record in native.records(file, kind, options, settings):
                 if isinstance(record, Extent):
                     extents.append(record)
-                elif isinstance(record, Summed):
-                    sums.append(record)
                 else:
                     yield record
         except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError) as error:
@@ -140,9 +135,10 @@ def _native(
     # A bill's lines are left out before they are summed.
     own = replace(options, map={}, leave_out={} if kind == "invoices" else options.leave_out)
     reading = examine_records(kind, records(), file.name, settings, own, with_words)
-    reading.notes.insert(0, f"recognised as {native.TITLE}.")
-    reading.notes += sums[0].notes if sums else []
-    reading.batch = replace(reading.batch, digest=digest_of(file.path, options, settings), is_part=bool(sums))
+    reading.notes = [f"recognised as {native.TITLE}.", *reading.notes, *file.notes]
+    # A format's rows can depend on the settings too, as a bill's clusters do.
+    digest = digest_of(file.path, options, settings) + digest_of(reading.batch.rows, options, settings)[:16]
+    reading.batch = replace(reading.batch, digest=digest, is_part=kind == "invoices")
     reading = PartReading.of(reading, extents[0]) if extents else reading
     reading.warnings = [*file.warnings, *reading.warnings]
     return reading

@@ -19,7 +19,8 @@ class Opened:
     def __init__(self, path: Path, options: ReadOptions = AS_IT_IS, name: str | None = None) -> None:
         self.name, self._options = (name or path.name).encode(errors="replace").decode(), options
         self.warnings: list[str] = []
-        """Warnings that a format's reader adds."""
+        self.notes: list[str] = []
+        """Warnings and notes that a format's reader adds."""
         self.used_options: set[str] = set()
         """Of those that only some formats take, such as `map` and `score`."""
         self.encoding = options.as_import().encoding

@@ -12,7 +12,7 @@ import pkgutil
 from collections.abc import Iterator
 from functools import cache
 from types import ModuleType
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
@@ -22,23 +22,7 @@ from ingest.sources.extent import Extent
 from models.core.home import Home
 from models.core.settings import Settings
 
-__all__ = [
-    "Extent",
-    "Format",
-    "Opened",
-    "ReadOptions",
-    "Summed",
-    "formats",
-    "recognised",
-    "source_types",
-    "standing_sources",
-]
-
-
-class Summed(NamedTuple):
-    """Among a format's records, says that they are sums of the file's lines, and that a file may be one of several."""
-
-    notes: list[str]
+__all__ = ["Extent", "Format", "Opened", "ReadOptions", "formats", "recognised", "source_types", "standing_sources"]
 
 
 class Format(Protocol):
@@ -49,7 +33,7 @@ class Format(Protocol):
 
     def records(
         self, file: Opened, kind: str, options: ReadOptions, settings: Settings
-    ) -> Iterator[dict[str, object] | Extent | Summed]:
+    ) -> Iterator[dict[str, object] | Extent]:
         """Values or text under our column names. A time without a zone is local, as in any file."""
 
 

@@ -12,7 +12,8 @@ from models.core.home import Home
 from models.operations.current import open_snapshot
 from models.reports.loads import loads
 from tests.files.test_upload_page import labelled, upload
-from tests.support.build import load, pod
+from tests.prices.test_focus_bills import LINES, invoiced, write
+from tests.support.build import configure, load, pod
 from tests.support.pages import open_page, words
 
 HEADER = "service,finished_at,verdict,count\n"
@@ -72,3 +73,17 @@ def test_files_that_the_last_release_loaded_are_repeats(home, goodspend, run):
 
     run(SMALL.replace(",5", ",6"), "--add")
     assert tasks(home) == 9008 + 8
+
+
+def test_a_bill_is_loaded_again_only_if_the_settings_change_its_rows(home, goodspend, tmp_path):
+    def load_with(accounts):
+        configure(home, f'[clusters.a]\nfocus = {{ SubAccountId = "{accounts}" }}')
+        return goodspend(
+            "load", "invoices", write(tmp_path / "bill.csv", [one for one in LINES if "JPY" not in one]), "--replace"
+        ).out
+
+    load_with("222")
+    assert invoiced(goodspend) == [100]
+    assert "already load 1" in load_with("2*")
+    load_with("*")
+    assert invoiced(goodspend) == [108]

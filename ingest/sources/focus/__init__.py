@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ingest.files.table import squashed
-from ingest.sources import Opened, ReadOptions, Summed
+from ingest.sources import Opened, ReadOptions
 from ingest.sources.focus.bill import COLUMNS, Bill
 from models.core.errors import Flag, Message, Refused, Setting
 from models.core.settings import Settings
@@ -23,7 +23,7 @@ def recognises(file: Opened) -> bool:
     return file.table is not None and {*map(squashed, COLUMNS.values())} <= {*map(squashed, file.table.headers)}
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object] | Summed]:
+def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     sums = Bill(file, options, settings).sums()
     ours, others = [row for row in sums if row["cluster"]], [row for row in sums if not row["cluster"]]
     if others and not ours:
@@ -32,10 +32,9 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
             _WHOSE,
             "If it is a part of the bill that has no such lines, load the other parts without it.",
         )
-    notes = [f"taken for clusters: {_describe(ours)}."]
+    file.notes.append(f"taken for clusters: {_describe(ours)}.")
     if others:
-        notes.append(Message(f"left out as no cluster's: {_describe(others)}.", _WHOSE))
-    yield Summed(notes)
+        file.notes.append(Message(f"left out as no cluster's: {_describe(others)}.", _WHOSE))
     yield from ours
 
 
