@@ -12,9 +12,9 @@ from ingest.files import headers, suggestions
 from ingest.files.batches import batch_of, digest_of
 from ingest.files.opened import Opened
 from ingest.files.option_checks import VALUE_OPTIONS, reject_unused_options
-from ingest.files.options import AS_IT_IS, ReadOptions
+from ingest.files.options import DEFAULT_OPTIONS, ReadOptions
 from ingest.files.reading import Reading
-from ingest.files.records import examine_records
+from ingest.files.records import validate_records
 from ingest.files.table import Table
 from ingest.files.text import WINDOWS
 from ingest.files.trials import reject_unnamed_trials
@@ -26,18 +26,20 @@ from models.core.kinds import KINDS
 from models.core.settings import Settings
 from models.warehouse.batch import Batch
 
-__all__ = ["OPENCOST_KINDS", "ReadOptions", "examine", "format_of", "likely_kind", "read_file", "table_of"]
+__all__ = ["OPENCOST_KINDS", "ReadOptions", "format_of", "likely_kind", "read_file", "table_of", "validate_file"]
 
 OPENCOST_KINDS = ("allocations", "assets")
 
 
-def read_file(path: Path, kind: str, settings: Settings, options: ReadOptions = AS_IT_IS) -> Batch:
+def read_file(path: Path, kind: str, settings: Settings, options: ReadOptions = DEFAULT_OPTIONS) -> Batch:
     """The batch's temporary file is removed once nothing refers to the batch."""
-    return examine(Opened(path, options), kind, settings, options).accepted(options.skip_bad_rows)
+    return validate_file(Opened(path, options), kind, settings, options).accepted(options.skip_bad_rows)
 
 
-def examine(file: Opened, kind: str, settings: Settings, options: ReadOptions, *, with_words: bool = False) -> Reading:
-    """Keeps the bad rows and open questions. `with_words` also counts the distinct verdicts and like choices."""
+def validate_file(
+    file: Opened, kind: str, settings: Settings, options: ReadOptions, *, with_words: bool = False
+) -> Reading:
+    """Keeps the bad rows and open questions. `with_words` also counts the distinct values of choice columns."""
     try:
         if kind in OPENCOST_KINDS:
             reject_unused_options(
@@ -77,7 +79,7 @@ def format_of(file: Opened, kind: str, options: ReadOptions) -> Format | None:
         fields = headers.fields_of(file.table.headers, KINDS[kind], options, file.name) if file.table else []
     except Refused:
         fields = []
-    if not headers.lacking((field.name for field in fields), KINDS[kind]):
+    if not headers.missing_required((field.name for field in fields), KINDS[kind]):
         return None
     native = recognised(file, kind)
     if native and kind not in native.KINDS:
@@ -86,7 +88,7 @@ def format_of(file: Opened, kind: str, options: ReadOptions) -> Format | None:
 
 
 def likely_kind(file: Opened) -> str | None:
-    """What the file seems to hold, for someone who has not said."""
+    """Guesses the file's kind."""
     from ingest.sources.opencost.exports import export_of
 
     if traces.recognises(file):
@@ -134,7 +136,7 @@ def _native(
 
     # A bill's lines are left out before they are summed.
     own = replace(options, map={}, leave_out={} if kind == "invoices" else options.leave_out)
-    reading = examine_records(kind, records(), file.name, settings, own, with_words)
+    reading = validate_records(kind, records(), file.name, settings, own, with_words)
     reading.notes = [f"recognised as {native.TITLE}.", *reading.notes, *file.notes]
     # A format's rows can depend on the settings too, as a bill's clusters do.
     digest = digest_of(file.path, options, settings) + digest_of(reading.batch.rows, options, settings)[:16]
@@ -147,14 +149,14 @@ def _native(
 def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, with_words: bool) -> Reading:
     table = table_of(file, kind)
     fields = headers.fields_of(table.headers, KINDS[kind], options, file.name)
-    if headers.lacking((field.name for field in fields), KINDS[kind]):
+    if headers.missing_required((field.name for field in fields), KINDS[kind]):
         raise suggestions.missing_columns(table.headers, fields, KINDS[kind], file.name)
     suggestions.reject_misspelled(table.headers, fields, KINDS[kind], options.map, file.name)
     fields = headers.with_currency(fields, KINDS[kind], settings.currency, file.name)
     reading = Validator(table, fields, KINDS[kind], file.name, options, settings).read(with_words=with_words)
     if kind == "outcomes":
         reject_unnamed_trials(reading.batch, table.headers, fields, options)
-    # The page names every column and the command only some, so the digest is of what they come to.
+    # The page names every column and the command only some, so the digest uses the resolved mapping.
     resolved = replace(options, map={field.name: field.header for field in fields}, sheet=table.sheet)
     reading.batch = replace(reading.batch, digest=digest_of(file.path, resolved, settings))
     reading.notes.extend(suggestions.unused_columns(table.headers, fields, KINDS[kind]))

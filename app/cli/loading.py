@@ -78,7 +78,7 @@ def load(
 
     from ingest.files.opened import Opened
     from ingest.files.parts import with_parts_joined
-    from ingest.intake import ReadOptions, examine
+    from ingest.intake import ReadOptions, validate_file
     from ingest.sources.extent import with_pages_joined
     from models.operations import writer
 
@@ -107,7 +107,7 @@ def load(
     readings = []
     for done, file in enumerate(files):
         home.progress(f"Reading {file.name}", done, len(files))
-        readings.append(examine(Opened(file, options), kind, settings, options))
+        readings.append(validate_file(Opened(file, options), kind, settings, options))
     home.progress("Reading", len(files), len(files))
     if bad_rows:
         _write_bad_rows(readings, bad_rows)

@@ -7,7 +7,7 @@ from itertools import chain, repeat
 
 from ingest.files import limits
 from ingest.files.numbers import is_unit
-from ingest.files.table import Row, as_text, squashed
+from ingest.files.table import Row, as_text, header_key
 from models.core.errors import Refused
 from models.core.kinds import KINDS
 
@@ -19,19 +19,19 @@ _FOOTNOTE = re.compile(r"[^\W\d]: |\S \S+ \S|\d (rows?|records?)\b|^(confidentia
 
 @cache
 def _our_names() -> frozenset[str]:
-    return frozenset(squashed(column.name) for kind in KINDS.values() for column in kind.columns)
+    return frozenset(header_key(column.name) for kind in KINDS.values() for column in kind.columns)
 
 
 def header_among(top: Sequence[Row], expected: Iterable[str]) -> tuple[Row | None, tuple[int, int]]:
     """The row that is most like a header, and its score: the names that we know, then all its names."""
-    known = _our_names() | {squashed(name) for name in expected}
+    known = _our_names() | {header_key(name) for name in expected}
     filled = [
         (row, cells) for row in top if (cells := [t for one in row.cells[: limits.COLUMNS + 1] if (t := as_text(one))])
     ]
     widths = sorted(len(cells) for _, cells in filled)
     best, best_score = None, (0, 0)
     for row, cells in filled:
-        names = {squashed(cell) for cell in cells if len(cell) < 200 and not _NOT_A_NAME.match(cell)}
+        names = {header_key(cell) for cell in cells if len(cell) < 200 and not _NOT_A_NAME.match(cell)}
         recognised = len(names & known)
         is_wide = len(cells) >= widths[len(widths) // 2] and len(names) > len(cells) / 2
         # One known word may be chance: a title's `Team:`, or a cell that says `service`.
@@ -86,7 +86,7 @@ def _at_header_width(row: Row, headers: list[str], name: str) -> Row | None:
         return None
     fault = row.fault
     if not _NOT_A_NAME.match(filled[0]) and len(filled) == sum(map(bool, headers)):
-        names, own = [squashed(one) for one in headers if one], [squashed(text[:200]) for text in filled]
+        names, own = [header_key(one) for one in headers if one], [header_key(text[:200]) for text in filled]
         if own == names:
             return None
         if sorted(own) == sorted(names):

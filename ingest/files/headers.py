@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ingest.files.numbers import Unit, check_currency, unit_of_header
 from ingest.files.options import ReadOptions
-from ingest.files.table import normalised, squashed
+from ingest.files.table import header_key, normalised
 from models.core.currencies import currency_codes
 from models.core.errors import Flag, Refused
 from models.core.kinds import Column, Kind
@@ -41,19 +41,19 @@ class Field:
 
 
 def resolve_columns(given: Mapping[str, str], kind: Kind, flag: str) -> dict[str, str]:
-    ours = {squashed(column.name): column.name for column in kind.columns}
+    ours = {header_key(column.name): column.name for column in kind.columns}
     for name, value in given.items():
-        if squashed(name) not in ours:
+        if header_key(name) not in ours:
             fix: object = f"There are: {', '.join(ours.values())}."
-            if flag == "--map" and squashed(value) in ours:
+            if flag == "--map" and header_key(value) in ours:
                 fix = Flag(f"map {shlex.quote(f'{value}={name}')}", "Put ours first, <how>.")
             raise Refused(f"{name!r} is given to {flag.lstrip('-')}, but {kind.name} have no such column.", fix)
-    return {ours[squashed(name)]: value for name, value in given.items()}
+    return {ours[header_key(name)]: value for name, value in given.items()}
 
 
 def fields_of(headers: Sequence[str], kind: Kind, options: ReadOptions, name: str) -> list[Field]:
     mapped, constants = resolve_columns(options.map, kind, "--map"), resolve_columns(options.set, kind, "--set")
-    taken = {squashed(theirs) for theirs in mapped.values()}
+    taken = {header_key(theirs) for theirs in mapped.values()}
     fields = []
     for column in kind.columns:
         if column.name in constants:
@@ -63,7 +63,7 @@ def fields_of(headers: Sequence[str], kind: Kind, options: ReadOptions, name: st
                 raise Refused(f"{name} has no column {theirs!r} to map to {column.name}. It has: {listed(headers)}.")
             fields.append(_only(found, headers, column, name))
         elif column.name not in mapped and (
-            found := [at for at in own_positions(headers, column) if squashed(headers[at]) not in taken]
+            found := [at for at in own_positions(headers, column) if header_key(headers[at]) not in taken]
         ):
             fields.append(_only(found, headers, column, name))
     return fields
@@ -105,7 +105,7 @@ def unwanted_cells(
     return unwanted
 
 
-def lacking(present: Iterable[str], kind: Kind) -> list[tuple[str, ...]]:
+def missing_required(present: Iterable[str], kind: Kind) -> list[tuple[str, ...]]:
     """The requirements that these columns do not meet, each as a group of alternative columns."""
     have = set(present)
     needs = [*((column.name,) for column in kind.columns if column.required), *kind.one_of, *kind.needs]
@@ -117,7 +117,7 @@ def listed(headers: Sequence[str]) -> str:
 
 
 def _alike(headers: Sequence[str], name: str) -> list[int]:
-    return [at for at, header in enumerate(headers) if squashed(header) == squashed(name)]
+    return [at for at, header in enumerate(headers) if header_key(header) == header_key(name)]
 
 
 def _named(headers: Sequence[str], name: str) -> list[int]:
@@ -138,11 +138,11 @@ def own_positions(headers: Sequence[str], column: Column) -> list[int]:
 @lru_cache(maxsize=10_000)
 def _differs_by_unit(header: str, column: Column) -> bool:
     if column.name == "currency":  # if it were ignored, its amounts would be taken for the home's currency
-        return bool(re.fullmatch(r"(billing|invoice|iso)?(currency(code)?|ccy|währung)", squashed(header)))
-    if stem(column.name) != squashed(column.name):
+        return bool(re.fullmatch(r"(billing|invoice|iso)?(currency(code)?|ccy|währung)", header_key(header)))
+    if stem(column.name) != header_key(column.name):
         return stem(header) == stem(column.name) and unit_of_header(header, column.name).is_stated
     remark = re.search(r"\((utc|gmt|%|[$€£]|[A-Z]{3})\)|\[(utc|gmt|%|[$€£])\]|_(utc|usd|eur|gbp)$", header, re.I)
-    return column.type != "text" and bool(remark) and stem(header) == squashed(column.name)
+    return column.type != "text" and bool(remark) and stem(header) == header_key(column.name)
 
 
 def _only(positions: list[int], headers: Sequence[str], column: Column, name: str) -> Field:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ingest.files import documents, limits, unpack
 from ingest.files.delimited import delimited_table
-from ingest.files.options import AS_IT_IS, ReadOptions
+from ingest.files.options import DEFAULT_OPTIONS, ReadOptions
 from ingest.files.parquet import parquet_table
 from ingest.files.table import Table, as_text, normalised
 from ingest.files.text import as_utf8
@@ -16,7 +16,7 @@ from models.core.errors import Refused
 
 
 class Opened:
-    def __init__(self, path: Path, options: ReadOptions = AS_IT_IS, name: str | None = None) -> None:
+    def __init__(self, path: Path, options: ReadOptions = DEFAULT_OPTIONS, name: str | None = None) -> None:
         self.name, self._options = (name or path.name).encode(errors="replace").decode(), options
         self.warnings: list[str] = []
         self.notes: list[str] = []

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from ingest.files.headers import Field
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
-from ingest.files.table import squashed
+from ingest.files.table import header_key
 from ingest.files.words import choices_of
 from models.core.errors import Refused
 from models.core.kinds import KINDS
@@ -37,7 +37,7 @@ def reject_unused_options(
             flag = _FLAGS.get(option, option).replace("_", "-")
             raise Refused(f"{file.name}: the option '{flag}' would have no effect, as {reason}. Leave it out.")
     for column in (ours for ours, theirs in options.map.items() if theirs):
-        if squashed(column) in map(squashed, options.set):
+        if header_key(column) in map(header_key, options.set):
             raise Refused(f"{file.name}: {column} is both mapped and set to one value. Leave one of them out.")
 
 

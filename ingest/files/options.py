@@ -76,4 +76,4 @@ class ReadOptions:
         return self.over(saved)
 
 
-AS_IT_IS = ReadOptions()
+DEFAULT_OPTIONS = ReadOptions()

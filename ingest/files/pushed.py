@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from ingest.files import documents, headers, suggestions
 from ingest.files.delimited import delimited_table
-from ingest.files.options import AS_IT_IS
+from ingest.files.options import DEFAULT_OPTIONS
 from ingest.files.scratch import scratch_file
 from ingest.files.table import Table
 from ingest.files.validator import Validator
@@ -58,7 +58,7 @@ def _validate(group: Sequence[Validator]) -> list[Pushed | Exception]:
     first = group[0]
     rows = [[*one.table.rows()] for one in group]
     table = replace(first.table, rows=lambda: (row for some in rows for row in some), scan=lambda _: None)
-    validator = Validator(table, first.fields, first.kind, NAME, AS_IT_IS, first.settings)
+    validator = Validator(table, first.fields, first.kind, NAME, DEFAULT_OPTIONS, first.settings)
     with workspace(validator.zone) as con:
         reading = validator.validate(con)
         typed = sql.fetch(
@@ -78,7 +78,7 @@ def _validate(group: Sequence[Validator]) -> list[Pushed | Exception]:
 
 def _validator(body: Body) -> Validator:
     table, kind = _table_of(body), KINDS[body.kind]
-    fields = headers.fields_of(table.headers, kind, AS_IT_IS, NAME)
+    fields = headers.fields_of(table.headers, kind, DEFAULT_OPTIONS, NAME)
     positions = {field.name: field.position for field in fields}
     for theirs, ours in suggestions.misspelled(table.headers, fields, kind).items():
         at, our_at = table.headers.index(theirs), positions.get(ours)
@@ -88,11 +88,11 @@ def _validator(body: Body) -> Validator:
                 f"{NAME} has the column {theirs[:60]!r}, which looks like a misspelling of {ours}. "
                 "No rows were stored. Rename or remove the column, and send it again."
             )
-    if missing := headers.lacking(positions, kind):
+    if missing := headers.missing_required(positions, kind):
         needed = "; ".join(" or ".join(need) for need in missing)
         raise Refused(f"{NAME} lacks what {kind.name} need: {needed}. It has: {headers.listed(table.headers)}.")
     fields = headers.with_currency(fields, kind, body.settings.currency, NAME)
-    return Validator(table, fields, kind, NAME, AS_IT_IS, body.settings)
+    return Validator(table, fields, kind, NAME, DEFAULT_OPTIONS, body.settings)
 
 
 def _table_of(body: Body) -> Table:

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from ingest.files.batches import digest_of
 from ingest.files.headers import fields_of, resolve_columns, with_currency
-from ingest.files.options import AS_IT_IS, ReadOptions
+from ingest.files.options import DEFAULT_OPTIONS, ReadOptions
 from ingest.files.reading import Reading
-from ingest.files.table import Row, Table, squashed
+from ingest.files.table import Row, Table, header_key
 from ingest.files.validator import Validator
 from models.core.errors import Flag, Refused
 from models.core.kinds import KINDS
@@ -18,23 +18,23 @@ Records = Iterable[Mapping[str, object]]
 
 
 def from_records(
-    kind: str, records: Records, *, name: str, settings: Settings, options: ReadOptions = AS_IT_IS
+    kind: str, records: Records, *, name: str, settings: Settings, options: ReadOptions = DEFAULT_OPTIONS
 ) -> Batch:
     """Values or text under our column names, or those of `options.map`. No records make an empty batch.
 
     A time without a zone, `datetime` or text, is local as in a file: give UTC times their zone.
     """
-    batch = examine_records(kind, records, name, settings, options).accepted(options.skip_bad_rows)
+    batch = validate_records(kind, records, name, settings, options).accepted(options.skip_bad_rows)
     return replace(batch, digest=digest_of(batch.rows, options, settings))
 
 
-def examine_records(
+def validate_records(
     kind: str, records: Records, name: str, settings: Settings, options: ReadOptions, with_words: bool = False
 ) -> Reading:
     mapped = resolve_columns(options.map, KINDS[kind], "--map")
     wanted = [mapped.get(column.name) or column.name for column in KINDS[kind].columns]
     wanted += [*filter(None, mapped.values()), *options.leave_out]
-    headers = list({squashed(header): header for header in wanted}.values())
+    headers = list({header_key(header): header for header in wanted}.values())
     fields = fields_of(headers, KINDS[kind], options, name)
     if any(field.column.type == "money" and field.unit.currency for field in fields):
         # Every one of our columns is looked for, so only a mapped or given currency is known to be there.
@@ -44,12 +44,12 @@ def examine_records(
     seen: set[str] = set()
     table = Table(headers, lambda: _rows(records, headers, seen), place="record")
     reading = Validator(table, fields, KINDS[kind], name, options, settings).read(with_words=with_words)
-    given = {field.name for field in fields if field.constant is not None or squashed(field.header) in seen}
+    given = {field.name for field in fields if field.constant is not None or header_key(field.header) in seen}
     for ours, theirs in mapped.items():
         if seen and theirs and ours not in given:
             raise Refused(f"{name} has no column {theirs!r}, which is mapped to {ours}. Correct the mapping.")
     for column in options.leave_out:
-        if seen and squashed(mapped.get(column) or column) not in seen:
+        if seen and header_key(mapped.get(column) or column) not in seen:
             raise Refused(
                 f"{name} has no column {column!r} to leave rows out by.", Flag("leave-out", "Correct it <how>.")
             )
@@ -64,7 +64,7 @@ def _rows(records: Records, headers: list[str], seen: set[str]) -> Iterator[Row]
     keys: list[str] = []
     for number, record in enumerate(records, 1):
         if tuple(record) != shape:
-            shape, spelled = tuple(record), {squashed(key): key for key in record}
-            keys = [spelled.get(squashed(header), header) for header in headers]
+            shape, spelled = tuple(record), {header_key(key): key for key in record}
+            keys = [spelled.get(header_key(header), header) for header in headers]
             seen.update(spelled)
         yield Row(number, list(map(record.get, keys)))

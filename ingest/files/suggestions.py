@@ -1,12 +1,12 @@
-"""Guesses at a mapping, which are offered and never applied unseen."""
+"""Suggests column mappings. They are never applied without confirmation."""
 
 import difflib
 import shlex
 from collections.abc import Iterable, Sequence
 
-from ingest.files.headers import Field, lacking, listed, own_positions, stem
+from ingest.files.headers import Field, listed, missing_required, own_positions, stem
 from ingest.files.numbers import is_unit
-from ingest.files.table import normalised, squashed
+from ingest.files.table import header_key, normalised
 from ingest.files.trials import LIKELY_NAMES
 from models.core.errors import Command, Flag, Message, Refused
 from models.core.kinds import KINDS, Kind
@@ -47,8 +47,8 @@ def suggested(headers: Sequence[str], kind: Kind) -> dict[str, str]:
         unused = [header for header in reversed(headers) if header not in chosen.values()]
         # `Agent minutes` is a quantity, though `Agent` might name a service.
         free = {stem(header): header for header in unused if column.type in _QUANTITIES or not _is_quantity(header)}
-        names = [squashed(name) for name in _LIKELY.get(column.name, "").split() if squashed(name) in free]
-        names += difflib.get_close_matches(squashed(column.name), free, n=1, cutoff=0.85)
+        names = [header_key(name) for name in _LIKELY.get(column.name, "").split() if header_key(name) in free]
+        names += difflib.get_close_matches(header_key(column.name), free, n=1, cutoff=0.85)
         if names and column.name not in chosen:
             chosen[column.name] = free[names[0]]
     return chosen
@@ -62,10 +62,10 @@ _OFTEN_CONSTANT = ("service", "pod", "kind", "cluster", "month", "workload", "mo
 
 def misspelled(headers: Sequence[str], fields: Sequence[Field], kind: Kind) -> dict[str, str]:
     """The unused headers that are nearly the name of one of our columns, each with that name."""
-    used, ours = {field.position for field in fields}, {squashed(one.name): one.name for one in kind.columns}
+    used, ours = {field.position for field in fields}, {header_key(one.name): one.name for one in kind.columns}
     found = {}
     for header in (header for at, header in enumerate(headers) if at not in used):
-        if (name := squashed(header)) and name not in ours and name not in _OTHER_WORDS:
+        if (name := header_key(header)) and name not in ours and name not in _OTHER_WORDS:
             transposed = [one for one in ours if one[0] == name[0] and sorted(one) == sorted(name)]
             if close := transposed or difflib.get_close_matches(name, ours, n=1, cutoff=0.85):
                 found[header] = ours[close[0]]
@@ -76,9 +76,9 @@ def reject_misspelled(
     headers: Sequence[str], fields: Sequence[Field], kind: Kind, mapped: Iterable[str], name: str
 ) -> None:
     """Unless the user has said which column holds ours, or that none does."""
-    decided = {squashed(ours) for ours in (*mapped, *(field.name for field in fields))}
+    decided = {header_key(ours) for ours in (*mapped, *(field.name for field in fields))}
     for theirs, ours in misspelled(headers, fields, kind).items():
-        if squashed(ours) not in decided:
+        if header_key(ours) not in decided:
             raise Refused(
                 f"{name} has the column {theirs[:60]!r}, which looks like a misspelling of {ours}.",
                 Flag(f"map {shlex.quote(f'{ours}={theirs}')}", "Use it <how>."),
@@ -89,7 +89,7 @@ def reject_misspelled(
 def kind_by_name(headers: Sequence[str]) -> str | None:
     """The kind whose columns these are."""
     own = {name: [one.name for one in kind.columns if own_positions(headers, one)] for name, kind in KINDS.items()}
-    fitting = [name for name, columns in own.items() if len(columns) > 2 and not lacking(columns, KINDS[name])]
+    fitting = [name for name, columns in own.items() if len(columns) > 2 and not missing_required(columns, KINDS[name])]
     return max(fitting, key=lambda name: len(own[name]), default=None)
 
 
@@ -97,23 +97,25 @@ def kind_by_guess(headers: Sequence[str]) -> str | None:
     """The kind that the suggestions would fit best, with one value for every row where that is usual."""
     likely = {name: suggested(headers, kind) for name, kind in KINDS.items() if kind.needs}
     fitting = [
-        name for name, own in likely.items() if len(own) > 1 and not lacking([*own, *_OFTEN_CONSTANT], KINDS[name])
+        name
+        for name, own in likely.items()
+        if len(own) > 1 and not missing_required([*own, *_OFTEN_CONSTANT], KINDS[name])
     ]
     return max(fitting, key=lambda name: len(likely[name]), default=None)
 
 
 def _is_quantity(header: str) -> bool:
     words = normalised(header).split("_")
-    return len(words) > 1 and words[-1] != "utc" and is_unit(words[-1]) and stem(header) != squashed(header)
+    return len(words) > 1 and words[-1] != "utc" and is_unit(words[-1]) and stem(header) != header_key(header)
 
 
 def missing_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind, name: str) -> Refused:
-    needs = lacking((field.name for field in fields), kind)
+    needs = missing_required((field.name for field in fields), kind)
     wanted = "; ".join(" or ".join(need) for need in needs)
     cause = f"{name} has no column for {wanted}. It has: {listed(headers)}."
     for other in KINDS.values():
         own = [column.name for column in other.columns if own_positions(headers, column)]
-        if other is not kind and len(own) > 2 and not lacking(own, other):
+        if other is not kind and len(own) > 2 and not missing_required(own, other):
             return Refused(f"{cause}\nIt looks like {other.name}, not {kind.name}.", load_as(other.name))
     likely, flags = suggested(headers, kind), []
     for need in needs:

@@ -44,7 +44,7 @@ def normalised(header: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
-def squashed(header: str) -> str:
+def header_key(header: str) -> str:
     """The form in which headers are compared."""
     return normalised(header).replace("_", "")
 

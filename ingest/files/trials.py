@@ -7,7 +7,7 @@ from pathlib import Path
 from ingest.files.headers import Field
 from ingest.files.options import ReadOptions
 from ingest.files.reading import select_from
-from ingest.files.table import squashed
+from ingest.files.table import header_key
 from models.core.errors import Flag, Refused
 from models.warehouse.batch import Batch
 
@@ -19,8 +19,8 @@ LIKELY_NAMES = (
 def reject_unnamed_trials(batch: Batch, headers: Sequence[str], fields: Sequence[Field], options: ReadOptions) -> None:
     """Asks where tasks repeat, and only a column that is not read tells the rows apart."""
     names, used = {field.name for field in fields}, {field.position for field in fields}
-    likely = {*map(squashed, LIKELY_NAMES.split())}
-    unused = [header for at, header in enumerate(headers) if at not in used and squashed(header) in likely]
+    likely = {*map(header_key, LIKELY_NAMES.split())}
+    unused = [header for at, header in enumerate(headers) if at not in used and header_key(header) in likely]
     if not unused or "task_id" not in names or "trial" in {*names, *options.map} or not isinstance(batch.rows, Path):
         return
     key = ", ".join(sorted(names & {"service", "task_id", "attempt", "grader"}))

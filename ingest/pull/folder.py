@@ -12,7 +12,7 @@ from time import sleep, time
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
 from ingest.files.parts import with_parts_joined
-from ingest.intake import examine
+from ingest.intake import validate_file
 from ingest.remote.feed import PullOptions, Rounds
 from ingest.remote.source import Check, counted
 from models.core.errors import Message, Refused
@@ -123,7 +123,7 @@ class FolderFeed:
         if self.source.mapping:
             options = options.using(self.source.mapping, kind, self.settings)
         opened = Opened(file, options, self._name_of(file))
-        return examine(opened, kind, self.settings, options).accepted(options.skip_bad_rows)
+        return validate_file(opened, kind, self.settings, options).accepted(options.skip_bad_rows)
 
     def _files(self) -> list[Path]:
         """The oldest first, so that the newest wins."""

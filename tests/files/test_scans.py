@@ -12,7 +12,7 @@ from ingest.files import rules, value_parser
 from ingest.files.opened import Opened
 from ingest.files.reading import rows_of
 from ingest.files.validator import Validator
-from ingest.intake import ReadOptions, examine
+from ingest.intake import ReadOptions, validate_file
 from models.core.errors import Refused
 from models.core.settings import Settings
 
@@ -69,7 +69,7 @@ def random_file(chance):
 
 def all_that_is_read(file, options, kind="outcomes"):
     try:
-        read = examine(Opened(file, options), kind, Settings(), options, with_words=True)
+        read = validate_file(Opened(file, options), kind, Settings(), options, with_words=True)
     except Refused as refusal:
         assert "the columns change their order" in str(refusal) or "not closed" in str(refusal)
         return str(refusal)

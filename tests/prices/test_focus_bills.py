@@ -7,7 +7,7 @@ import pytest
 
 from ingest.files.opened import Opened
 from ingest.files.reading import rows_of
-from ingest.intake import ReadOptions, examine
+from ingest.intake import ReadOptions, validate_file
 from models.core.errors import Refused
 from models.core.settings import Settings
 from tests.support.build import configure, load, pod
@@ -41,7 +41,7 @@ def write(file, lines=LINES):
 
 def read(file, settings=None, **options):
     how = ReadOptions(**options)
-    reading = examine(Opened(file, how), "invoices", Settings(**settings or {}), how)
+    reading = validate_file(Opened(file, how), "invoices", Settings(**settings or {}), how)
     rows = rows_of(reading.accepted(False))
     return {(row["month"], row["cluster"], row["currency"]): row["amount"] for row in rows}, " ".join(reading.notes)
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ingest.files.options import ReadOptions
-from ingest.files.records import Records, examine_records
+from ingest.files.records import Records, validate_records
 from models.core.days import day_of
 from models.core.errors import Refused
 from models.core.settings import Settings
@@ -19,7 +19,7 @@ _IDENTITY = ("request_id", "hold_id", "task_id", "job_id", "service", "pod", "mo
 def typed_rows(
     kind: str, records: Records, name: str, settings: Settings, options: ReadOptions, warnings: list[str]
 ) -> pa.Table:
-    reading = examine_records(kind, records, name, settings, options)
+    reading = validate_records(kind, records, name, settings, options)
     reading.warnings = ()  # they are about the days that a file covers, and a pull has its own range
     if reading.bad and not reading.questions:
         if options.skip_bad_rows and not reading.rows:  # a small increment may hold nothing else

@@ -66,7 +66,7 @@ class QueryFeed:
     def _query(self, connection: sa.Connection) -> Query:
         query, kind = Query(connection, self.source.query or "", self.source.cursor), KINDS[self.kind]
         fields = headers.fields_of(query.columns, kind, self._options, "The query")
-        if needs := headers.lacking((field.name for field in fields), kind):
+        if needs := headers.missing_required((field.name for field in fields), kind):
             raise Refused(
                 f"The query has no column for {', '.join(' or '.join(need) for need in needs)}. "
                 f"It has: {headers.listed(query.columns)}. Rename one with AS, or use a mapping."

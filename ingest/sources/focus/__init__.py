@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ingest.files.table import squashed
+from ingest.files.table import header_key
 from ingest.sources import Opened, ReadOptions
 from ingest.sources.focus.bill import COLUMNS, Bill
 from models.core.errors import Flag, Message, Refused, Setting
@@ -20,7 +20,7 @@ _WHOSE = Message(
 
 
 def recognises(file: Opened) -> bool:
-    return file.table is not None and {*map(squashed, COLUMNS.values())} <= {*map(squashed, file.table.headers)}
+    return file.table is not None and {*map(header_key, COLUMNS.values())} <= {*map(header_key, file.table.headers)}
 
 
 def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:

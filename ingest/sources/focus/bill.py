@@ -11,7 +11,7 @@ from ingest.files.headers import listed, resolve_columns
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
 from ingest.files.spool import read_rows, write_rows
-from ingest.files.table import Table, as_text, squashed
+from ingest.files.table import Table, as_text, header_key
 from ingest.files.workspace import workspace
 from models.core import sql
 from models.core.errors import Flag, Refused
@@ -31,7 +31,7 @@ class Bill:
         assert file.table
         file.used_options.add("map")
         self.table, self.name, self.options, self.settings = file.table, file.name, options, settings
-        self.positions = {squashed(header): at for at, header in enumerate(file.table.headers)}
+        self.positions = {header_key(header): at for at, header in enumerate(file.table.headers)}
         self.read: set[int] = set()
 
     def sums(self) -> list[Row]:
@@ -88,7 +88,7 @@ class Bill:
         return " and ".join(fits(*condition) for condition in conditions.items()) or "false"
 
     def _value(self, theirs: str, or_null: bool = False) -> str:
-        if (at := self.positions.get(squashed(theirs))) is not None:
+        if (at := self.positions.get(header_key(theirs))) is not None:
             self.read.add(at)
             return f"nullif(nullif(trim(c{at}), ''), 'NULL')"
         if theirs.lower().startswith("tags."):
@@ -100,11 +100,11 @@ class Bill:
     def _tag(self, keys: Sequence[str]) -> str:
         """Tags come as a JSON object, a Parquet map, a list of keys and values, or a column each."""
         pattern = _TAG.replace("KEYS", "|".join(map(re.escape, keys)))
-        own = [self._value(f"Tags.{key}") for key in keys if squashed(f"Tags.{key}") in self.positions]
+        own = [self._value(f"Tags.{key}") for key in keys if header_key(f"Tags.{key}") in self.positions]
         held = [
             f"nullif(regexp_extract({self._value(column)}, {literal(pattern)}, 1), '')"
             for column in _TAG_COLUMNS
-            if squashed(column) in self.positions
+            if header_key(column) in self.positions
         ]
         return f"coalesce({', '.join([*own, *held, 'null::varchar'])})"
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from ingest.files.batches import digest_of
 from ingest.files.opened import Opened
-from ingest.files.options import AS_IT_IS, ReadOptions
+from ingest.files.options import DEFAULT_OPTIONS, ReadOptions
 from ingest.files.reading import Reading
 from ingest.sources.traces.documents import lines_of, span_documents, title_of, written
 from ingest.sources.traces.otlp import Document
@@ -40,7 +40,7 @@ def read_file(file: Opened, options: ReadOptions, settings: Settings) -> Reading
 
 
 def read_documents(
-    found: Iterable[Document], name: str, settings: Settings, options: ReadOptions = AS_IT_IS
+    found: Iterable[Document], name: str, settings: Settings, options: ReadOptions = DEFAULT_OPTIONS
 ) -> Reading:
     """Decoded OTLP export requests, of traces or logs. Ids may be hexadecimal or base 64."""
     path = written(found, name, settings)

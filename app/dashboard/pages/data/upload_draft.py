@@ -12,7 +12,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from ingest.files.opened import Opened
 from ingest.files.reading import Reading
 from ingest.files.scratch import scratch_file
-from ingest.intake import ReadOptions, examine, likely_kind
+from ingest.intake import ReadOptions, likely_kind, validate_file
 from models.core.settings import Settings
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class Draft:
 
     def reading(self, options: ReadOptions) -> Reading:
         def read() -> Reading:
-            return examine(self.opened(options), self.kind, self.settings, options, with_words=True)
+            return validate_file(self.opened(options), self.kind, self.settings, options, with_words=True)
 
         return self.remembered(("reading", options), "Reading the file…", read)
 

@@ -9,7 +9,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.pages.data.upload_draft import Draft, label_of
 from app.dashboard.pages.data.upload_questions import answered
-from ingest.files.headers import fields_of, lacking, resolve_columns
+from ingest.files.headers import fields_of, missing_required, resolve_columns
 from ingest.files.questions import AmbiguousFile
 from ingest.files.suggestions import misspelled, suggested
 from ingest.intake import OPENCOST_KINDS, ReadOptions, format_of, table_of
@@ -75,9 +75,9 @@ def _columns(draft: Draft, headers: Sequence[str], options: ReadOptions, key: st
     own, mapped = {one.name: one.header for one in fields}, resolve_columns(options.map, kind, "--map")
     close = {ours: theirs for theirs, ours in misspelled(distinct, fields, kind).items() if ours not in own}
     first = {ours: theirs for ours, theirs in close.items() if ours not in mapped}
-    fits = not (lacking(own, kind) or first)
-    first |= suggested(headers, kind) | own if lacking(own, kind) else own
-    needed = {need[0] for need in lacking((), kind)}
+    fits = not (missing_required(own, kind) or first)
+    first |= suggested(headers, kind) | own if missing_required(own, kind) else own
+    needed = {need[0] for need in missing_required((), kind)}
     chosen, fixed = {}, {}
     title = "Columns: all that are needed were found" if fits else "Columns: check these suggestions"
     with st.expander(title, expanded=not fits):
@@ -94,7 +94,7 @@ def _columns(draft: Draft, headers: Sequence[str], options: ReadOptions, key: st
                     elif theirs or name in own or name in close or name in mapped:
                         chosen[name] = theirs or ""
     fixed = {name: value for name, value in fixed.items() if value}
-    if needs := lacking([*fixed, *(name for name, theirs in chosen.items() if theirs)], kind):
+    if needs := missing_required([*fixed, *(name for name, theirs in chosen.items() if theirs)], kind):
         wanted = "; ".join(" or ".join(map(label_of, need)) for need in needs)
         st.info(kit.escape(f"Choose a column, or type one value for every row, for: {wanted}."))
         return None
