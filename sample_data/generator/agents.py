@@ -58,8 +58,8 @@ def support_agent(world: World) -> None:
         "task_type": world.random.choice(["billing", "how-to", "refund"], count, p=[0.3, 0.5, 0.2]),
         "review_minutes": np.where(is_resolved, 0, world.around(6, count).round()),
     }
-    # The last days' verdicts are kept back, in a file to upload.
-    is_recent = ends >= world.period.days_ago(UNREVIEWED_DAYS)
+    # Most of the last days' verdicts are kept back, in a file to upload.
+    is_recent = (ends >= world.period.days_ago(UNREVIEWED_DAYS)) & (np.arange(len(ends)) % 4 > 0)
     world.add("reviews", **{name: values[is_recent] for name, values in graded.items()})
     graded["verdict"] = np.where(is_recent, "pending", graded["verdict"])
     graded["review_minutes"] = np.where(is_recent, np.nan, graded["review_minutes"])

@@ -1,5 +1,6 @@
 """Tells every story, and writes the files that a real company would have had."""
 
+import json
 from collections.abc import Iterator
 from datetime import date
 from importlib.resources import files
@@ -10,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from models.core.sql import Connection, literal
-from sample_data.generator import agents, background, bill, opencost, owned, paperwork, services
+from sample_data.generator import agents, background, bill, graded, opencost, owned, paperwork, services
 from sample_data.generator.period import Period
 from sample_data.generator.shared_pool import shared_pool
 from sample_data.generator.world import World, numbered
@@ -34,6 +35,8 @@ STORIES = (
     owned.research_agent,
     owned.prefill_and_decode,
     owned.shared_card,
+    graded.judged_answers,
+    graded.coding_agent,
 )
 _TIMES = {"start", "end", "time", "finished_at", "earliest_start", "deadline", "tested_at"}
 
@@ -58,6 +61,9 @@ def write_inputs(folder: Path, today: date, kept_back: Path) -> Iterator[tuple[s
             yield kind, file
         for name, (kind, rows) in _tables(world, nodes).items():
             yield kind, _write(con, rows, folder / f"synthetic-{name}")
+        export = json.dumps(graded.pull_requests(period, world.table("pull_requests")))
+        (file := folder / "synthetic-pull-requests.json").write_text(export, encoding="utf-8")
+        yield "outcomes", file
         _write(con, world.table("reviews"), kept_back)
 
 

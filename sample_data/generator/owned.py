@@ -23,7 +23,7 @@ def code_review(world: World) -> None:
 
     starts = world.arrivals(Rhythm(60, night=0.3, weekend=0.8, is_steady=True), lasting=20 * MINUTE)
     tasks = numbered("PR-H", len(starts))
-    _call_hosted(world, f"{name}-api", "engineering", starts, tasks, (60_000, 7000))
+    call_hosted(world, f"{name}-api", "engineering", starts, tasks, (60_000, 7000))
     _grade(world, f"{name}-api", tasks, starts + 90, 0.95)
 
 
@@ -38,7 +38,7 @@ def research_agent(world: World) -> None:
     starts = world.arrivals(Rhythm(90, night=0.4, weekend=0.8, is_steady=True), lasting=30 * MINUTE)
     tasks, seconds = numbered("R-", len(starts)), world.around(420, len(starts), 0.3)
     served = world.serve(starts, seconds, (40_000, 5000), pod=f"{cluster}-head", task_id=tasks)
-    _call_hosted(world, name, "analytics", starts, tasks, (70_000, 6000))
+    call_hosted(world, name, "analytics", starts, tasks, (70_000, 6000))
     _grade(world, name, tasks, served["end"].to_numpy(), 0.9)
 
 
@@ -58,7 +58,7 @@ def shared_card(world: World) -> None:
         world.run(Workload("analytics", name, "analytics"), "dc-a100-1", f"{name}-0", activity=activity)
 
 
-def _call_hosted(
+def call_hosted(
     world: World, service: str, team: str, starts: Numbers, tasks: Numbers, tokens: tuple[int, int]
 ) -> None:
     count = len(starts)

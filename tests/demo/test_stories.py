@@ -164,3 +164,13 @@ def test_the_file_to_upload_visibly_moves_a_figure(copy):
     after = by("service", copy.json("report", "outcomes"))["support-agent"]
     assert (after["tasks"], after["pending"]) == (before["tasks"], 0)
     assert after["cost_per_verified"] < 0.95 * before["cost_per_verified"]
+
+
+def test_review_corrects_the_lenient_judge_and_pull_requests_find_their_agent(run):
+    rows = by("service", run.json("report", "outcomes"))
+    answers, agent = rows["help-answers"], rows["coding-agent"]
+    truth = answers["cost"] / (0.74 * answers["known_tasks"])
+    assert answers["cost_per_verified_by_judge"] < answers["cost_per_verified_low"] < truth
+    assert truth < answers["cost_per_verified_high"]
+    assert agent["pass_rate"] == pytest.approx(0.7, abs=0.1)
+    assert agent["cost_per_verified"] == pytest.approx(agent["cost"] / agent["verified"])
