@@ -4,3 +4,4 @@ select day, coalesce(workload, '') as workload, state, if(rule like 'recharge:%'
 from ledger_daily
 where in_period(day) and list_contains($days, day) and service = $service and team = coalesce($team, team)
 group by all
+order by all
