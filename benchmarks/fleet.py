@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from benchmarks.fleet_data import IS_PLAIN, MONTH_HOURS
-from benchmarks.measuring import fill, goodspend, month, python, say
+from benchmarks.measuring import Took, fill, goodspend, month, python, say
 from models.core.home import Home
 from models.operations.current import open_snapshot
 
@@ -22,7 +22,7 @@ def _without_requests(folder: Path, name: str) -> Path:
     return Path(shutil.copytree(base, folder / name))
 
 
-def load(folder: Path) -> None:
+def load(folder: Path) -> Took:
     """A month's 10 million requests, beside two baselines."""
     home, file = _without_requests(folder, "month"), folder / "requests.csv"
     python("-m", "benchmarks.fleet_data", 0, MONTH_HOURS, 1, file)
@@ -30,7 +30,7 @@ def load(folder: Path) -> None:
     say("DuckDB's bare read_csv into a table", bare := python("-c", BARE, folder / "bare.duckdb", file))
     say("pandas and numpy, the serving split alone", python("-m", "benchmarks.numpy_split", file, folder / "split"))
     took = goodspend(home, "load", "requests", file)
-    say("goodspend load requests", f"{took}, {took.seconds / bare.seconds:.1f} times the bare read")
+    say("goodspend load requests", f"{took}, {took.against(bare)} times the bare read")
 
     # Each pod has 2 GPUs. The last requests run a little past the bill, which only the ledger leaves out.
     served_by_team = (
@@ -38,9 +38,10 @@ def load(folder: Path) -> None:
     )
     expected = json.loads((folder / "split").read_text())
     for row in open_snapshot(Home(home)).select(served_by_team):
-        assert math.isclose(row["seconds"], expected[row["team"]], rel_tol=1e-4), row
+        assert math.isclose(row["seconds"], expected[row["team"]], rel_tol=1e-4 * 720 / MONTH_HOURS), row
     if not IS_PLAIN:
         _check_hosted_cost(home, file)
+    return took
 
 
 def _check_hosted_cost(home: Path, file: Path) -> None:

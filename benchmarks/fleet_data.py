@@ -2,6 +2,7 @@
 
 A fifth of its GPU pods serve in pairs, a rate card prices the GPUs, and a tenth of its requests go to hosted APIs.
 With PLAIN_FLEET=1 in the environment it has none of the three. POD_TIMES and TEAM_TIMES multiply its pods and teams.
+MONTH_DAYS shortens a month, for a quick run with as many requests a day.
 """
 
 import os
@@ -17,8 +18,9 @@ GPU_PODS, OTHER_PODS, NODES, TEAMS = 200 * POD_TIMES, 2000 * POD_TIMES, 100 * PO
 IS_PLAIN = os.environ.get("PLAIN_FLEET") == "1"
 LONE_PODS = GPU_PODS if IS_PLAIN else GPU_PODS * 4 // 5
 """The GPU pods after these are a LeaderWorkerSet's: an even one leads, and the next follows it."""
-MONTH_HOURS = 720
+MONTH_HOURS = 24 * int(os.environ.get("MONTH_DAYS", "30"))
 A_MONTH = {"requests": 10_000_000, "calls": 10_000_000, "holds": 100_000, "outcomes": 1_000_000}
+A_MONTH = {kind: rows * MONTH_HOURS // 720 for kind, rows in A_MONTH.items()}
 EPOCH = datetime(2025, 1, 1)
 
 MACROS = f"""

@@ -1,13 +1,12 @@
 """How live the fleet feels with a year stored. Each part keeps its homes in the folder, for the next to use."""
 
-import shutil
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from pathlib import Path
 
-from benchmarks import viewers
+from benchmarks import fleet, viewers
 from benchmarks.fleet_data import EPOCH
 from benchmarks.fleet_year import filled, hours_stored, load_next
 from benchmarks.measuring import goodspend, say
@@ -18,9 +17,13 @@ from models.operations.current import open_snapshot
 from tests.support.browser import served
 
 EDITS = {
-    "the idle policy": 'policy.idle = "even"',
-    "the standby policy": 'policy.standby = "owner"',
-    "a GPU team's owner": 'teams.team-1.aliases = ["team-2"]',
+    "A new idle policy": 'policy.idle = "even"',
+    "A new standby policy": 'policy.standby = "owner"',
+    "A GPU team's new owner": 'teams.team-1.aliases = ["team-2"]',
+}
+DATED = {
+    "A re-charge of one team": ("recharges", f"starts,team,to_team,share\n{EPOCH:%F},team-3,team-4,0.4\n"),
+    "A new GPU rate": ("rates", f"starts,cluster,gpu_hourly\n{EPOCH:%F},prod,2.5\n"),
 }
 
 
@@ -60,22 +63,21 @@ def pushed(folder: Path) -> None:
 
 
 def changes(folder: Path) -> None:
-    """Edits that reach every stored day, beside a full rebuild. Both grow with the days, so a month is stored."""
-    shutil.rmtree(home := folder / "changed", ignore_errors=True)
-    shutil.copytree(filled(folder, 1), home)
-    say("A full rebuild", full := goodspend(home, "rebuild"))
+    """Changes that reach every stored day, against the load of their requests."""
+    load, home = fleet.load(folder), folder / "month"
 
     def report(what: str, *command: object) -> None:
         took = goodspend(home, *command)
-        say(what, f"{took}, {took.seconds / full.seconds:.2f} of a full rebuild")
+        say(what, f"{took}, {took.against(load)} of that load")
 
     lines = []
     for what, line in EDITS.items():
         lines.append(line)
         Home(home).settings_file.write_text("\n".join(lines))
-        report(f"A change of {what}", "query", "select 1")
-    (file := folder / "recharges.csv").write_text(f"starts,team,to_team,share\n{EPOCH:%F},team-3,team-4,0.4\n")
-    report("A re-charge of one team", "load", "recharges", file)
+        report(what, "query", "select 1")
+    for what, (kind, text) in DATED.items():
+        (file := home.parent / f"new_{kind}.csv").write_text(text)
+        report(what, "load", kind, file)
 
 
 def commands(folder: Path) -> None:

@@ -21,6 +21,9 @@ class Took(NamedTuple):
     cpu_seconds: float
     megabytes: int
 
+    def against(self, other: "Took") -> str:
+        return f"{self.seconds / other.seconds:.2f} ({self.cpu_seconds / other.cpu_seconds:.2f} in CPU)"
+
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s ({self.cpu_seconds:.1f} s of CPU), {self.megabytes:,} MB"
 
