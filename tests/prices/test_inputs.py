@@ -107,11 +107,11 @@ def test_dated_facts_revise_only_the_days_with_data_that_they_reach(home):
         reached("allocations", *(pod(window=at(days=n)) for n in (0, 1, 2, 5)))
         reached("requests", request(at(days=1), at(1, days=1)))
         rate = {"starts": date(2026, 11, 3), "gpu_hourly": 1}
-        assert reached("rates", rate) == [("allocations", 3), ("allocations", 4), ("allocations", 7)]
+        assert reached("rates", rate) == [("gpu_prices", 3), ("gpu_prices", 4), ("gpu_prices", 7)]
         assert reached("rates", rate) == []
-        assert reached("rates", {"starts": date(2026, 1, 1), "model": "m", "input_per_million": 1}) == [("requests", 3)]
+        assert reached("rates", {"starts": date(2026, 1, 1), "model": "m", "input_per_million": 1}) == [("api_prices", 3)]
         short = {"starts": date(2026, 11, 2), "ends": date(2026, 11, 2), "gpu_hourly": 2}
-        assert reached("rates", short) == reached("rates", undo=6) == [("allocations", 2)]
+        assert reached("rates", short) == reached("rates", undo=6) == [("gpu_prices", 2)]
         yen = {"currency": "JPY", "rate": 0.0065}
         assert len(reached("exchange_rates", yen | {"month": "2026-11"})) == 5
         assert reached("exchange_rates", yen | {"month": "2026-10"}) == []
