@@ -1,4 +1,4 @@
-"""Runs a stage's steps over batches of days, two batches at a time where that is safe and pays."""
+"""Runs a stage's steps over batches of days, two batches at a time where that is safe."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -22,14 +22,14 @@ def run_batches(
         _run_steps(own, stage, batch, batch[0] < first_live_day)
         return batch
 
-    def run_alongside(batch: list[date]) -> list[date]:
-        own = draft.alongside()
+    def run_in_thread(batch: list[date]) -> list[date]:
+        own = draft.for_thread()
         with closing(own.con):
             return run(batch, own)
 
     if in_parallel and len(batches) > 1 and not _reads_its_own_days(stage):
-        with _core_set_aside(draft.con), ThreadPoolExecutor(2) as pool:
-            yield from pool.map(run_alongside, batches)
+        with _one_thread_fewer(draft.con), ThreadPoolExecutor(2) as pool:
+            yield from pool.map(run_in_thread, batches)
     else:
         yield from (run(batch, draft) for batch in batches)
     draft.finish_stage()
@@ -41,7 +41,7 @@ def _reads_its_own_days(stage: Stage) -> bool:
 
 
 @contextmanager
-def _core_set_aside(con: sql.Connection) -> Iterator[None]:
+def _one_thread_fewer(con: sql.Connection) -> Iterator[None]:
     """DuckDB counts one calling thread among its own. The second would compete with its workers for a core."""
     [(threads,)] = con.execute("select current_setting('threads')").fetchall()
     con.execute(f"set threads = {max(threads - 1, 1)}")
@@ -52,7 +52,9 @@ def _core_set_aside(con: sql.Connection) -> Iterator[None]:
 
 
 def _run_steps(draft: Draft, stage: Stage, batch: list[date], is_compacted: bool) -> None:
-    draft.focus(batch, *staleness.reach(draft.con, stage, draft.settings, *staleness.bounds(batch, draft.settings)))
+    draft.select_days(
+        batch, *staleness.reach(draft.con, stage, draft.settings, *staleness.bounds(batch, draft.settings))
+    )
     if is_compacted:
         compacted.build_month(draft, stage, batch)
         return

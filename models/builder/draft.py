@@ -1,4 +1,4 @@
-"""A version of the published tables in the making: runs steps on one connection, and keeps their results."""
+"""The next version of the published tables: runs steps on one connection, and writes their results."""
 
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
@@ -9,7 +9,7 @@ from typing import Any
 from duckdb import DuckDBPyRelation
 
 from models.builder.files import Files
-from models.builder.session import adopt
+from models.builder.session import set_variables
 from models.core import sql
 from models.core.days import DAY, LOOKBACK, day_of, days_between, month_of, start_of
 from models.core.settings import Settings
@@ -19,7 +19,7 @@ from models.core.sql.setting_tables import SETTING_TABLES, select_rows, select_s
 from models.ledger.steps import Step, published_read_by, published_tables
 from models.published.manifest import Manifest, no_rows
 
-NEARBY = LOOKBACK + DAY
+READ_MARGIN = LOOKBACK + DAY
 """How far beyond a batch a step can read the published tables."""
 _COLUMNS: dict[Step, dict[str, str]] = {}
 """Each step's column types, cached for the process since they take a query plan to find."""
@@ -31,36 +31,36 @@ class Draft:
     settings: Settings
     files: Files
     statement_id: int | None = None
-    """Set while a closed month is worked out under its own settings."""
+    """Set while a closed month is rebuilt under its own settings."""
     _context: dict[str, Any] = field(default_factory=dict)
     _empty: dict[str, bool] = field(default_factory=dict)
     """By step that has run on this connection, whether it is known to have no rows."""
-    _made: dict[str, str] = field(default_factory=dict)
+    _defined: dict[str, str] = field(default_factory=dict)
     """By `published_` view and table of settings, what it selects on this connection."""
 
     @property
     def manifest(self) -> Manifest:
         return self.files.manifest
 
-    def alongside(self) -> "Draft":
+    def for_thread(self) -> "Draft":
         """The same draft on a connection of its own, for another thread. It sees only what is committed."""
         cursor = self.con.cursor()
-        adopt(cursor, self.settings)
-        return replace(self, con=cursor, _context={}, _empty={}, _made={})
+        set_variables(cursor, self.settings)
+        return replace(self, con=cursor, _context={}, _empty={}, _defined={})
 
     def under(self, settings: Settings, statement_id: int) -> "Draft":
         """A copy for a closed month's settings, on the same connection."""
         files = Files(self.files.root, self.manifest.copy())
-        return Draft(self.con, settings, files, statement_id, _made=self._made)
+        return Draft(self.con, settings, files, statement_id, _defined=self._defined)
 
-    def focus(self, batch: list[date], start: datetime, end: datetime) -> None:
-        """Sets the days that the next steps build, and the stretch of time that they may read."""
+    def select_days(self, batch: list[date], start: datetime, end: datetime) -> None:
+        """Sets the days that the next steps build, and the time range that they may read."""
         zone = self.settings.zone
         days = [
             {"day": day, "day_start": start_of(day, zone), "day_end": start_of(day + DAY, zone)}
             for day in days_between(day_of(start, zone), day_of(end, zone))
         ]
-        self._make("table days", select_rows(days, {"day": "date", "day_start": "timestamp", "day_end": "timestamp"}))
+        self._define("table days", select_rows(days, {"day": "date", "day_start": "timestamp", "day_end": "timestamp"}))
         self._context = {
             "first_day": batch[0],
             "last_day": batch[-1],
@@ -109,7 +109,7 @@ class Draft:
         elif step.grain == "month":
             for days in (list(of_month) for _, of_month in groupby(batch, month_of)):
                 of_days = rows and f"{rows} where list_contains({sql.literal(days)}, day)"
-                self.files.write_piece(self.con, step.table, days, of_days)
+                self.files.write_month_part(self.con, step.table, days, of_days)
 
     def finish_stage(self) -> None:
         self.files.write_months(self.con)
@@ -119,24 +119,26 @@ class Draft:
         if name in self._empty:
             return self._empty[name]
         if (table := name.removeprefix("published_")) != name:
-            return not self.files.has_any(table, self._nearby(table))
+            return not self.files.has_any(table, self._readable_keys(table))
         if name in SETTING_TABLES:
             return not SETTING_TABLES[name][1](self.settings)
         return not self.con.execute(f"select 1 from {name} limit 1").fetchall()
 
     def _prepare(self, statement: str, parameters: dict[str, Any]) -> str:
         for table in published_read_by(statement):
-            self._make(f"view published_{table} with (defer_binding)", self.files.select(table, self._nearby(table)))
+            self._define(
+                f"view published_{table} with (defer_binding)", self.files.select(table, self._readable_keys(table))
+            )
         for name in (word for word in sql.words_in(statement) if word.startswith("history_")):
-            self._make(f"view {name} with (defer_binding)", self.files.select(name.removeprefix("history_"), None))
+            self._define(f"view {name} with (defer_binding)", self.files.select(name.removeprefix("history_"), None))
         for name in sql.words_in(statement).intersection(SETTING_TABLES):
-            self._make(f"table {name}", select_setting_table(name, self.settings))
+            self._define(f"table {name}", select_setting_table(name, self.settings))
         return sql.filled(statement, self._setting_parameters | self._context | parameters)
 
-    def _make(self, what: str, select: str) -> None:
-        if self._made.get(what) != select:
+    def _define(self, what: str, select: str) -> None:
+        if self._defined.get(what) != select:
             self.con.execute(f"create or replace temp {what} as {select}")
-            self._made[what] = select
+            self._defined[what] = select
 
     @cached_property
     def _setting_parameters(self) -> dict[str, Any]:
@@ -159,7 +161,7 @@ class Draft:
                 self.manifest.tables[step.table].pop(str(day), None)
         if step.shares:
             self._share_files(step.table, step.shares, batch)
-        if step.is_view:  # later steps read what was written, and need not work it out again
+        if step.is_view:  # later steps read what was written, and need not compute it again
             days = set(map(str, batch))
             self.con.execute(f"{_create(step)} as {self.files.select(step.table, days)}")
             self._empty[step.table] = not self.files.has_any(step.table, days)
@@ -172,12 +174,12 @@ class Draft:
             else:
                 parts.pop(f"{day} {other}", None)
 
-    def _nearby(self, table: str) -> set[str] | None:
-        """The days and months that the batch in focus may read; None for all."""
+    def _readable_keys(self, table: str) -> set[str] | None:
+        """The days and months that the current batch may read; None for all."""
         if not self._context or published_tables()[table].grain == "whole":
             return None
-        first = min(self._context["first_read_day"], self._context["first_day"]) - NEARBY
-        last = max(self._context["last_read_day"], self._context["last_day"]) + NEARBY
+        first = min(self._context["first_read_day"], self._context["first_day"]) - READ_MARGIN
+        last = max(self._context["last_read_day"], self._context["last_day"]) + READ_MARGIN
         return {key for day in days_between(first, last) for key in (str(day), month_of(day))}
 
 

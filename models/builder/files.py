@@ -16,7 +16,7 @@ from models.ledger.steps import steps
 from models.published.manifest import File, Manifest
 
 
-class Piece(NamedTuple):
+class MonthPart(NamedTuple):
     """A batch's rows of a table that is stored by month, until the stage ends and the month is written."""
 
     days: list[date]
@@ -27,7 +27,7 @@ class Piece(NamedTuple):
 class Files:
     root: Path
     manifest: Manifest
-    _pieces: dict[str, list[Piece]] = field(default_factory=dict)
+    _pieces: dict[str, list[MonthPart]] = field(default_factory=dict)
     _dropped: dict[str, dict[str, File]] = field(default_factory=dict)
 
     def select(self, table: str, keys: set[str] | None) -> str:
@@ -50,9 +50,9 @@ class Files:
         else:
             parts[key] = File.seal(self.root, file)
 
-    def write_piece(self, con: Connection, table: str, days: list[date], select: str | None) -> None:
+    def write_month_part(self, con: Connection, table: str, days: list[date], select: str | None) -> None:
         file = self._copy(con, table, month_of(days[0]), select) if select else None
-        self._pieces.setdefault(table, []).append(Piece(days, file))
+        self._pieces.setdefault(table, []).append(MonthPart(days, file))
 
     def write_months(self, con: Connection) -> None:
         with ThreadPoolExecutor(2) as pool:  # DuckDB writes a small file on one core
@@ -63,7 +63,7 @@ class Files:
         """Empties a table. A file that is then written again with the same bytes stays the same file."""
         self._dropped[table] = self.manifest.tables.pop(table, {})
 
-    def forget(self, stage: Stage, days: set[date]) -> None:
+    def drop_days(self, stage: Stage, days: set[date]) -> None:
         """Drops what a stage published for days that have no input any more."""
         by_month = {month: list(group) for month, group in groupby(sorted(days), month_of)}
         gone = set(map(str, days))
@@ -72,7 +72,7 @@ class Files:
             for key in [key for key in parts if key[:10] in gone]:
                 del parts[key]
             for month in parts.keys() & by_month:
-                self._pieces.setdefault(step.table, []).append(Piece(by_month[month], None))
+                self._pieces.setdefault(step.table, []).append(MonthPart(by_month[month], None))
 
     def _write_months_of(self, con: Connection, table: str) -> None:
         """A day that was built alone keeps a file of its own, since the next hour is likely to replace it again."""
@@ -80,14 +80,14 @@ class Files:
         if len(pieces) == 1 and len(pieces[0].days) == 1:
             [(days, file)] = pieces
             if not parts.pop(str(days[0]), None):
-                self._merge(con, table, month_of(days[0]), [Piece(days, None)])
+                self._merge(con, table, month_of(days[0]), [MonthPart(days, None)])
             if file:
                 parts[str(days[0])] = File.seal(self.root, file)
             return
         for month in sorted({month_of(piece.days[0]) for piece in pieces}):
             self._merge(con, table, month, [piece for piece in pieces if month_of(piece.days[0]) == month])
 
-    def _merge(self, con: Connection, table: str, month: str, pieces: list[Piece]) -> None:
+    def _merge(self, con: Connection, table: str, month: str, pieces: list[MonthPart]) -> None:
         """Leaves the month in one file."""
         parts, files = self.manifest.tables[table], [piece.file for piece in pieces if piece.file]
         keys = {key for key in parts if key[:7] == month}
@@ -110,7 +110,7 @@ class Files:
         file.unlink()
         return None
 
-    def _select(self, table: str, keys: set[str] | None, pieces: list[Piece]) -> str:
+    def _select(self, table: str, keys: set[str] | None, pieces: list[MonthPart]) -> str:
         select = self.manifest.select(self.root, table, keys)
         if pieces:
             select += f" where day not in {literal([day for piece in pieces for day in piece.days])}"

@@ -9,7 +9,7 @@ from functools import cached_property
 from models.builder import compacted, staleness
 from models.builder.batching import run_batches
 from models.builder.draft import Draft
-from models.builder.session import adopt
+from models.builder.session import set_variables
 from models.core import sql
 from models.core.days import DAY, LOOKBACK, days_between, start_of
 from models.core.home import Progress
@@ -31,14 +31,14 @@ class Build:
     progress: Progress
     draft: Draft
     is_committed: bool
-    """False in a rehearsal, whose rows no other connection can see."""
+    """False in a dry run, whose rows no other connection can see."""
     only: set[date] | None = None
     """Where set, the ledger is built for these days alone."""
 
     def ledger(self) -> set[date]:
         """Returns the days on which the time that is billed may have changed."""
         billed = self.by_day(BILL)
-        covered = self._cover(named=self.by_day(LISTENING))
+        covered = self._update_coverage(named=self.by_day(LISTENING))
         used = self.by_day(USAGE, also=set(covered))
         built = self.by_day(LEDGER, also=billed | used)
         if built and (outdated := self._outdated_prewarm_days(built)):
@@ -70,17 +70,17 @@ class Build:
         """This finished build under a closed month's settings, for some days, in a draft that is never published."""
         draft = self.draft.under(settings, statement_id)
         draft.manifest.revision = sql.rows(draft.con, "builder/about")[0]["revision"]
-        adopt(draft.con, settings)
+        set_variables(draft.con, settings)
         try:
             yield Build(self.progress, draft, self.is_committed, days)
         finally:
-            adopt(draft.con, self.draft.settings)
+            set_variables(draft.con, self.draft.settings)
 
     def by_day(self, stage: Stage, also: set[date] | None = None) -> set[date]:
         """Builds a stage's stale days, and returns them."""
         draft = self.draft
         con, settings = draft.con, draft.settings
-        is_new = self._start(stage)
+        is_new = self._reset_if_changed(stage)
         if not (is_new or also or self._changed_kinds.intersection(stage.kinds)):
             return set()
         rows = staleness.rows_by_day(con, stage, settings)
@@ -90,7 +90,7 @@ class Build:
             changed = staleness.changed_days(con, stage, settings, draft.manifest.revision)
             days = changed | (also or set())
             emptied = (days if stage in (CHARGES, TASKS) else changed) - rows.keys()
-            draft.files.forget(stage, emptied)
+            draft.files.drop_days(stage, emptied)
         if stage is LEDGER:
             days = with_following(days, LOOKBACK)
         if stage in (USAGE, LEDGER, CHARGES) and self.only is not None:
@@ -113,7 +113,7 @@ class Build:
         return days | emptied
 
     def whole(self, stage: Stage) -> None:
-        self._start(stage)
+        self._reset_if_changed(stage)
         for step in steps(stage.name):
             self.draft.run(step)
             self.draft.publish(step, [])
@@ -123,8 +123,8 @@ class Build:
         found = sql.rows(self.draft.con, "builder/changed_kinds", revision=self.draft.manifest.revision)
         return {row["kind"] for row in found}
 
-    def _cover(self, named: set[date]) -> dict[date, bool]:
-        """Works out coverage anew. Returns the days on which it changed, and whether a hosted API's did."""
+    def _update_coverage(self, named: set[date]) -> dict[date, bool]:
+        """Rebuilds coverage. Returns the days on which it changed, and whether a hosted API's did."""
         draft = self.draft
         had_coverage = draft.manifest.recipes.get(COVERAGE.name) == recipes(draft.settings)[COVERAGE.name]
         if had_coverage and not (named or self._changed_kinds.intersection(COVERAGE.kinds)):
@@ -141,7 +141,7 @@ class Build:
         found = self.draft.execute(sql.text("builder/outdated_prewarm_days"), days=sorted(built), starts=starts)
         return {day for (day,) in found.fetchall()}
 
-    def _start(self, stage: Stage) -> bool:
+    def _reset_if_changed(self, stage: Stage) -> bool:
         """Drops the stage's tables if they were built from other SQL or settings, and says whether."""
         manifest, recipe = self.draft.manifest, recipes(self.draft.settings)[stage.name]
         if manifest.recipes.get(stage.name) == recipe:

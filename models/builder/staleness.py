@@ -15,7 +15,7 @@ BATCH_ROWS = 1_300_000
 LONGEST_BATCH = timedelta(days=92)
 """Some steps have rows for every day from a batch's first to its last, whether or not it has input."""
 SAMPLE_MARGIN = timedelta(minutes=10)
-"""A metric sample speaks for the time since the one before it."""
+"""A metric sample covers the time since the one before it."""
 
 
 def rows_by_day(con: Connection, stage: Stage, settings: Settings) -> dict[date, int]:
@@ -40,7 +40,7 @@ def days_in_reach(con: Connection, stage: Stage, settings: Settings, start: date
 def reach(
     con: Connection, stage: Stage, settings: Settings, start: datetime, end: datetime
 ) -> tuple[datetime, datetime]:
-    """A stretch of time, widened to take in whatever crosses its ends."""
+    """A time range, widened to include the windows, holds and requests that cross its ends."""
     if stage.name in ("charges", "outcomes", "tasks"):
         return start, end
     [windows] = sql.rows(con, "builder/reach_of_windows", start=start, end=end)

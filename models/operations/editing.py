@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from models.builder.session import adopt
+from models.builder.session import set_variables
 from models.core import sql
 from models.core.days import now
 from models.core.errors import Refused
@@ -155,7 +155,7 @@ def _open_for(home: Home, proposal: Proposal) -> Iterator[Writer]:
 
 
 def _under(writer: Writer, settings: Settings, base: Manifest | None = None) -> Writer:
-    adopt(writer.con, settings)
+    set_variables(writer.con, settings)
     return replace(writer, settings=settings, base=base)
 
 

@@ -9,7 +9,7 @@ import duckdb
 
 from models.alerts.update import update_alerts
 from models.builder.pipeline import build
-from models.builder.session import adopt
+from models.builder.session import set_variables
 from models.core import sql
 from models.core.errors import Refused, Unwritable
 from models.core.home import Home
@@ -159,7 +159,7 @@ def open_writer(home: Home, wait_s: float | None = None) -> Iterator[Writer]:
     try:
         with locked(home, wait_s), connected(home, settings) as con:
             settings = home.settings()  # whoever held the lock may have changed them
-            adopt(con, settings)
+            set_variables(con, settings)
             yield Writer(home, settings, con)
     except DISK_ERRORS as error:
         cause = str(error).splitlines()[0]

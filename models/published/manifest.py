@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from models.core.home import POINTER
 from models.core.settings import Settings
@@ -76,8 +76,6 @@ class Manifest:
     """By table, the file of each day or month. A day's second file has a key that begins with the day."""
     columns: dict[str, dict[str, str]] = field(default_factory=dict)
     """By table, the type of each column. An empty table has no file to read them from."""
-    shapes: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """By stage and step, what the build has learnt of its SQL."""
     spellings: dict[str, dict[str, str]] = field(default_factory=dict)
     """For teams and services, how the data spells the names that are not in lower case."""
     alerts: dict[str, File] = field(default_factory=dict)
@@ -98,9 +96,7 @@ class Manifest:
 
     def copy(self) -> "Manifest":
         tables = {name: dict(parts) for name, parts in self.tables.items()}
-        return replace(
-            self, recipes=dict(self.recipes), tables=tables, columns=dict(self.columns), shapes=dict(self.shapes)
-        )
+        return replace(self, recipes=dict(self.recipes), tables=tables, columns=dict(self.columns))
 
     def files(self) -> list[File]:
         return [file for parts in (*self.tables.values(), self.alerts) for file in parts.values()]

@@ -1,4 +1,5 @@
 -- One row a pre-warm: a hit, a miss, or open.
+-- needs: holds
 with prewarms as materialized (
     select h.hold, max(h."end") as "end", max(h.result) as result, home.workload, home.owner,
         coalesce(h.cluster, home.cluster) as cluster, coalesce(h.namespace, home.namespace) as namespace,

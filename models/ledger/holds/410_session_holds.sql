@@ -1,5 +1,6 @@
 -- One row a derived session hold and day: from a session's request on a pod until the time-out after its last.
 -- It yields to a declared session hold on that pod that overlaps it and names the same session, or none.
+-- needs: workload_settings
 with pods as materialized (
     select b.pod_window, b.cluster, b.namespace, b.pod, b.workload,
         to_microseconds(round(s.session_timeout_s * 1e6)::bigint) as timeout

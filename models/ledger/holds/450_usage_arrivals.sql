@@ -1,5 +1,6 @@
 -- One row a pre-warm with no result, hour and kind of request that could make it a hit, with the first one's start.
 -- publish: by month, visible to admins
+-- needs: undecided
 with hours as materialized (
     select *, unnest(range(hour_of(start), hour_of("end") + 1)) as hour
     from (select distinct hold, pod, start, "end", session_id from undecided)

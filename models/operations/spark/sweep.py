@@ -1,4 +1,4 @@
-"""The warehouse lends Spark its pods and holds, Spark sweeps the logs, and the shares come back as a load."""
+"""Sends the pods and holds to Spark, sweeps the logs there, and stores the results as a load."""
 
 import logging
 from contextlib import closing
@@ -28,10 +28,10 @@ from models.warehouse.batch import Batch, Receipt
 
 log = logging.getLogger("goodspend")
 
-# The ledger's own steps cut the pods' lives into segments. These run first, to tell what the logs name.
+# The usage steps cut the pods' lives into segments. These run first, to tell what the logs name.
 _NAMING = ("targets", "routed_models", "target_workloads")
 _LAST_PREPARED = "open_holds"
-_STAND_INS = {
+_OVERRIDES = {
     "targets": "select *, hash(cluster, namespace, pod, workload, model) as target "
     "from named_in_logs semi join days using (day)",
     "watched": "from ({own}\n) union select workload from target_workloads",
@@ -39,7 +39,7 @@ _STAND_INS = {
     "own_evidence": "select * replace ('requests' as evidence) from ({own}\n)",
 }
 _KNOWN = sql.text("operations/spark/known_targets")
-_LENT = {
+_BROADCAST = {
     "known_targets": _KNOWN,
     "lost_targets": f"from lost_targets anti join (from ({_KNOWN}) where is_external) using (target)",
     "target_windows": "from target_windows",
@@ -48,7 +48,7 @@ _LENT = {
     "undecided": "from undecided where workload_window is not null",
     "latency_targets": "select $latency_targets::double[] as targets",
 }
-_KEPT = {
+_LOCAL = {
     "days": "from days",
     "windows": "from sweep_inputs semi join evidence using (workload_window) "
     "where workload in (select workload from target_workloads where is_certain)",
@@ -57,7 +57,7 @@ _KEPT = {
     "semi join (from target_workloads where is_certain) using (day, workload, pod)",
 }
 _SUMMARIES = ("traffic", "arrivals", "latencies", "unmatched")
-_BROUGHT_BACK = ("sweep", "serving_records", "recorded_notes", *_SUMMARIES)
+_COLLECTED = ("sweep", "serving_records", "recorded_notes", *_SUMMARIES)
 
 
 def session(master: str | None = None) -> Any:
@@ -69,19 +69,19 @@ def session(master: str | None = None) -> Any:
 
 
 def sweep(home: Home, spark: Any, path: str, first: date, last: date, with_tasks: bool = True) -> list[Receipt]:
-    """One load of shares, and one of the calls to hosted APIs, which need no sweep and come back whole."""
+    """One load of shares, and one of the calls to hosted APIs, which need no sweep and are stored as requests."""
     settings, days = home.settings(), days_between(first, last)
     start, end = staleness.bounds(days, settings)
     # The day before may hold the request that a pre-warm across midnight was for.
     logs = open_logs(spark, path, settings.timezone, with_tasks)
     check_between(spark, logs, path, start - DAY, end, settings.limits.request_days)
-    tables = _prepare(home, days, spark.sql(_own("named_in_logs")).toArrow())
+    tables = _prepare(home, days, spark.sql(_spark_sql("named_in_logs")).toArrow())
 
-    for name in _LENT:
+    for name in _BROADCAST:
         spark.createDataFrame(tables[name]).hint("broadcast").createOrReplaceTempView(name)
-    views = {"request_records": _own("request_records")}
+    views = {"request_records": _spark_sql("request_records")}
     views |= {step.table: for_spark(step.select) for step in steps("usage") if "spark" in step.reused_by}
-    for name, select in (views | {name: _own(name) for name in _SUMMARIES}).items():
+    for name, select in (views | {name: _spark_sql(name) for name in _SUMMARIES}).items():
         spark.sql(select).createOrReplaceTempView(name)
 
     hosted = spark.table("request_records").where(f"is_hosted and start >= '{start}' and start < '{end}'")
@@ -97,16 +97,16 @@ def sweep(home: Home, spark: Any, path: str, first: date, last: date, with_tasks
     return writer.load(home, batches)
 
 
-def _own(name: str) -> str:
+def _spark_sql(name: str) -> str:
     return for_spark(sql.text(f"operations/spark/{name}"))
 
 
 def _shares(spark: Any, tables: dict[str, pa.Table]) -> pa.Table:
     with closing(duckdb.connect()) as con:
         con.execute("set timezone = 'UTC'")
-        for name in _KEPT:
+        for name in _LOCAL:
             con.register(name, tables[name])
-        for name in _BROUGHT_BACK:
+        for name in _COLLECTED:
             con.register(name, spark.table(name).toArrow())
         return con.sql(sql.text("operations/spark/stored_rows")).to_arrow_table()
 
@@ -116,13 +116,13 @@ def _prepare(home: Home, days: list[date], named: pa.Table) -> dict[str, pa.Tabl
     with writer.open_writer(home) as warehouse:
         con, settings = warehouse.con, warehouse.settings
         draft = Draft(con, settings, Files(home.published, warehouse.draft()))
-        draft.focus(days, *staleness.reach(con, USAGE, settings, *staleness.bounds(days, settings)))
+        draft.select_days(days, *staleness.reach(con, USAGE, settings, *staleness.bounds(days, settings)))
         con.register("named_in_logs", named)
-        ledger = {step.table: step for step in steps("usage")}
-        for name in dict.fromkeys([*_NAMING, *[*ledger][: [*ledger].index(_LAST_PREPARED) + 1], "lost_targets"]):
-            step = ledger[name]
-            draft.compute(replace(step, select=_STAND_INS.get(name, "{own}").format(own=step.select)))
-        tables = {name: draft.relation(select).to_arrow_table() for name, select in (_LENT | _KEPT).items()}
+        usage = {step.table: step for step in steps("usage")}
+        for name in dict.fromkeys([*_NAMING, *[*usage][: [*usage].index(_LAST_PREPARED) + 1], "lost_targets"]):
+            step = usage[name]
+            draft.compute(replace(step, select=_OVERRIDES.get(name, "{own}").format(own=step.select)))
+        tables = {name: draft.relation(select).to_arrow_table() for name, select in (_BROADCAST | _LOCAL).items()}
     # Spark has no unsigned integers, which the warehouse's hashes are.
     return {name: _cast(table, pa.types.is_uint64, pa.string()) for name, table in tables.items()}
 
