@@ -109,7 +109,9 @@ def test_dated_facts_revise_only_the_days_with_data_that_they_reach(home):
         rate = {"starts": date(2026, 11, 3), "gpu_hourly": 1}
         assert reached("rates", rate) == [("gpu_prices", 3), ("gpu_prices", 4), ("gpu_prices", 7)]
         assert reached("rates", rate) == []
-        assert reached("rates", {"starts": date(2026, 1, 1), "model": "m", "input_per_million": 1}) == [("api_prices", 3)]
+        assert reached("rates", {"starts": date(2026, 1, 1), "model": "m", "input_per_million": 1}) == [
+            ("api_prices", 3)
+        ]
         short = {"starts": date(2026, 11, 2), "ends": date(2026, 11, 2), "gpu_hourly": 2}
         assert reached("rates", short) == reached("rates", undo=6) == [("gpu_prices", 2)]
         yen = {"currency": "JPY", "rate": 0.0065}

@@ -31,7 +31,9 @@ arrivals as (
     from undecided as u
     join stored_sweeps as s on s.part = 'window' and not s.is_current and s.workload_window = u.workload_window
 )
-select d.day, a.* exclude (start), hour_of(start) as hour, min(start) as start
+-- A month compacted in format 2 kept none, so the first live day takes those of a pre-warm that reaches into it.
+select greatest(d.day, (select max(first_live_day) from raw.compactions)) as day, a.* exclude (start),
+    hour_of(start) as hour, min(start) as start
 from arrivals as a
 join days as d on a.start >= d.day_start and a.start < d.day_end
 group by all
