@@ -137,7 +137,7 @@ def save_import(home: Home, name: str, mapping: Import) -> None:
 
 def save_service(home: Home, service: str, values: Mapping[str, Any]) -> None:
     """Sets some of a service's settings, and keeps its others."""
-    keys, settings = ("services", saving.spelled(service, home.settings().services)), written(home)
+    keys, settings = ("services", saving.existing_key(service, home.settings().services)), written(home)
     edits = [Edit((*keys, name), saving.value_at(settings, (*keys, name)), value) for name, value in values.items()]
     if any(edit.before != edit.after for edit in edits):
         save(home, propose(home, f"Service {keys[1]}", edits))

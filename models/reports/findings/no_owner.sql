@@ -1,5 +1,5 @@
 select 'warning' as severity, owner as subject, sum(cost) as cost,
-    format('No team label or [owners.namespaces] entry for {}, so {} pays.',
+    format('No team label or namespace owner for {}, so {} pays.',
         some_of(list(distinct workload)), owner) as message,
     'Label the pods with their team, or name the namespace''s team <how>.' as fix, 'owners.namespaces' as setting
 from ledger_daily
