@@ -33,8 +33,8 @@ class Accepted(BaseModel):
 class PushHandler:
     def __init__(self, home: Home) -> None:
         self._inbox, self._store = Inbox(home), Batcher(self._store_all, max_sleep_s=0.03)
-        # One for each token, since bad rows are slow to validate and must delay only their sender.
-        self._readers = defaultdict[str, Batcher[Body, Pushed]](lambda: Batcher(read_pushes, 0.03))
+        # One for each token and kind, since bad rows are slow to validate and must delay only their sender.
+        self._readers = defaultdict[tuple[str, str], Batcher[Body, Pushed]](lambda: Batcher(read_pushes, 0.03))
         self._read_settings = Batcher[Caller, Settings](
             lambda all_: [all_[0].snapshot(wait=False).settings] * len(all_)
         )
@@ -59,7 +59,7 @@ class PushHandler:
 
     async def handle(self, caller: Caller, body: Body, key: str | None) -> Accepted:
         token = writing_token(caller)
-        rows, ignored = await self._readers[token.name](body)
+        rows, ignored = await self._readers[token.name, body.kind](body)
         push = Push(token.name, token.teams, body.kind, rows)
         keyed = Key(key, hashlib.sha256(body.kind.encode() + body.content).hexdigest()) if key else None
         stored = await self.store(caller, push, keyed)
