@@ -3,6 +3,7 @@
 import csv
 import json
 import shlex
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,10 @@ def test_every_command_keeps_its_flags():
         for name in path.split()[1:]:
             command = command.commands[name]
         assert set(flags) <= {flag for one in command.params for flag in one.opts + one.secondary_opts}, path
+
+
+def test_version_prints_the_installed_one(goodspend):
+    assert goodspend("--version").out == f"goodspend {version('goodspend')}\n"
 
 
 def test_every_setting_keeps_its_name_and_choices():

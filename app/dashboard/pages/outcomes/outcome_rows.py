@@ -7,11 +7,12 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
+from app.reports.outcomes import tasks
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import Outcome, outcomes
 from models.reports.outcomes.spend import uncovered_spend
-from models.reports.outcomes.tasks import NOT_TRACED, dearest_tasks, latest_days, task_costs
+from models.reports.outcomes.tasks import NOT_TRACED, dearest_tasks, latest_days
 
 TASK_DAYS = 31
 SERVICE = Column("service", "Service", "service")
@@ -97,7 +98,7 @@ def show(viewer: Viewer, filters: Filters, basis: str) -> None:
 
 def _single_tasks(snapshot: Snapshot, filters: Filters) -> None:
     latest = latest_days(snapshot, filters, TASK_DAYS)
-    if not (rows := kit.cached(task_costs, snapshot, latest)):
+    if not (rows := kit.cached(tasks, snapshot, latest).rows):
         kit.not_measured("Cost per task", how=NOT_TRACED)
         return
     st.caption("The working cost of the requests that carry a task's id.")
