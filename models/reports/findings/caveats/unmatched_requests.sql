@@ -13,7 +13,7 @@ select 'warning' as severity, null::double as cost,
     format('{:,} requests name {}, which fit no billed pod on {} to {}. They carry no cost.',
         sum(records)::bigint, some_of(list(distinct name)), min(day), max(day)) as message,
     'Load the allocations of those days, correct the names, or map the model <how>. If a provider answered '
-        || 'them, name it under [hosts] and load them again.' as fix, 'models' as setting,
+        || 'them, list its host in the settings file and load them again.' as fix, 'models' as setting,
     'Some requests matched no billed pod. If they are its own, the figure is incomplete.' as caveat,
     (select list(workload) from suspects) as workloads,
     list(distinct service) filter (where day in (select day from billed_windows)) as services
