@@ -79,16 +79,16 @@ def test_days_built_one_by_one_equal_days_built_together(home, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("bridging_from", "expected"),
+    ("first_live_day", "expected"),
     [
         (date.max, "10-30 | 11-01 11-02 | 11-05 | 11-09 | 03-01"),
         (date.min, "10-30 11-01 11-02 11-05 | 11-09 | 03-01"),
         (date(2026, 11, 1), "10-30 | 11-01 11-02 11-05 | 11-09 | 03-01"),
     ],
 )
-def test_a_batch_never_takes_in_a_day_that_is_up_to_date(bridging_from, expected):
+def test_a_batch_never_takes_in_a_day_that_is_up_to_date(first_live_day, expected):
     stale = [date(2026, 10, 30), *(date(2026, 11, day) for day in (1, 2, 5, 9)), date(2027, 3, 1)]
-    batches = staleness.batches(stale, dict.fromkeys([*stale, date(2026, 11, 7)], 1), bridging_from)
+    batches = staleness.batches(stale, dict.fromkeys([*stale, date(2026, 11, 7)], 1), first_live_day)
     assert " | ".join(" ".join(f"{day:%m-%d}" for day in days) for days in batches) == expected
 
 

@@ -1,5 +1,6 @@
 -- One row a workload and stretch of a day in which its requests were being recorded.
 -- publish: whole, visible by workload
+-- needs: listened
 with spans as (
     select key as workload, start, "end",
         timezone($timezone, start at time zone 'UTC')::date as first_day,

@@ -1,4 +1,5 @@
 -- The request ids that have more than one record.
+-- needs: raw.requests
 select request_id
 from raw.requests
 where start <= $end and "end" >= $start

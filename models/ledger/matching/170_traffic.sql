@@ -1,4 +1,5 @@
 -- The same, with what was swept elsewhere. A sweep that is out of date counts as requests that found no pod.
+-- needs: request_windows, stored_sweeps
 from recorded_traffic
 union all by name
 select workload_window, team, service, found_pod, is_certain, requests, finished, micros_in_flight

@@ -1,5 +1,6 @@
 -- How requests and holds spell teams and services.
 -- publish: by month, visible to admins
+-- needs: traffic, holds, usage_api_calls
 with named as (
     select day, t.team, t.service, null as caused_by
     from traffic as t join (select distinct workload_window, day from evidence) using (workload_window)

@@ -1,6 +1,7 @@
 -- One row a day and name that fits no billed pod, or several, with how many records gave it.
 -- Unmatched requests are also told apart by the place and the service that they name.
 -- publish: by month, visible to admins
+-- needs: targets, stored_sweeps, holds
 select t.day, 'requests' as kind, t.name, t.fits, count(*) as records,
     t.cluster, t.namespace, t.names_pod, r.service
 from requests as r
