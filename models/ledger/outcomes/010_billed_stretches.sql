@@ -1,5 +1,4 @@
 -- One row a stretch of a day in which no billed window begins or ends, with the clusters billed in it.
--- needs: raw.outcomes
 with windows as (
     from published_billed_windows where day between $first_day and $last_day
     union all
