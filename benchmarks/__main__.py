@@ -24,6 +24,7 @@ SCRIPTS = (
     "pull_prometheus",
     "pushes",
     "schedule",
+    "spans",
     "spark_sweep",
     "workbook",
 )

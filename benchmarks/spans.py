@@ -15,16 +15,18 @@ from benchmarks.measuring import goodspend, python, say
 MILLION = 1_000_000
 START = int(datetime(2026, 11, 2, tzinfo=UTC).timestamp())
 HOURS, PODS, SPANS_PER_TASK, TASKS_PER_LINE = 24, 8, 5, 100
-YARDSTICK = """
-import sys, duckdb
-duckdb.execute('''
+ATTRIBUTES = "attributes struct(key text, value struct(stringValue text, intValue text, doubleValue double))[]"
+SPANS = f"""spans struct(traceId text, spanId text, parentSpanId text, name text, kind integer,
+    startTimeUnixNano text, endTimeUnixNano text, {ATTRIBUTES})[]"""
+SCHEMA = f"{{resourceSpans: 'struct(resource struct({ATTRIBUTES}), scopeSpans struct({SPANS})[])[]'}}"
+YARDSTICKS = {"": "", ", given the schema": f", columns = {SCHEMA}, auto_detect = false, records = true"}
+UNNEST = """
     set enable_progress_bar = false;
     create table spans as
-    select unnest(span)
-    from (select unnest(scope.spans) as span from (select unnest(resource.scopeSpans) as scope
-        from (select unnest(resourceSpans) as resource from read_json($file))))
-'''.replace('$file', repr(sys.argv[1])))
-"""
+    select unnest(span) from (
+        select unnest(scope.spans) as span from (
+            select unnest(resource.scopeSpans) as scope from (
+                select unnest(resourceSpans) as resource from read_json('{}'{}))))"""
 
 
 def attributes(values: dict[str, object]) -> list[dict[str, object]]:
@@ -57,7 +59,7 @@ def task(number: int, start: float, rng: random.Random) -> tuple[list[object], o
         span(0, None, "invoke_agent", 0, 5, agent | {"task_id": f"task-{number}", "customer": f"c{number % 5000}"}),
         span(1, 0, "chat llama", 0.1, 1.2, chat | ours),
         span(3, 0, "execute_tool", 1.3, 3, {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "search"}),
-        span(4, 0, "chat big", 3.1, 4.9, chat | hosted),
+        span(4, 0, "chat big", 3.1, 4.9, chat | hosted | {"gen_ai.usage.input_tokens": tokens_in + tokens_out}),
     ], span(2, 1, "llm_request", 0.15, 1.15, engine)
 
 
@@ -98,11 +100,13 @@ def main() -> None:
             write(folder, spans)
             goodspend(folder / "home", "load", "allocations", folder / "bill.json")
             goodspend(folder / "home", "load", "rates", folder / "rates.csv")
-            yardstick = python("-c", YARDSTICK, folder / "spans.jsonl")
-            took = goodspend(folder / "home", "load", "requests", folder / "spans.jsonl")
-        say(f"{spans:,} spans, DuckDB's read and unnest", yardstick)
-        ratios = f"{took.seconds / yardstick.seconds:.1f}×, {took.cpu_seconds / yardstick.cpu_seconds:.1f}× in CPU"
-        say(f"{spans:,} spans, to a published ledger", f"{took}, {ratios}")
+            file, script = folder / "spans.jsonl", "import sys, duckdb; duckdb.execute(sys.argv[1])"
+            reads = {name: python("-c", script, UNNEST.format(file, options)) for name, options in YARDSTICKS.items()}
+            took = goodspend(folder / "home", "load", "requests", file)
+        say(f"{spans:,} spans, to a published ledger", took)
+        for name, read in reads.items():
+            ratios = f"{took.seconds / read.seconds:.1f}×, and {took.cpu_seconds / read.cpu_seconds:.1f}× in CPU"
+            say(f"{spans:,} spans, DuckDB's read and unnest{name}", f"{read}. The load takes {ratios}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """LiteLLM's `model_prices_and_context_window.json`: list prices in dollars a token, without dates."""
 
 import logging
+import re
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
@@ -17,7 +18,9 @@ _PRICES = {
     "input_per_million": "input_cost_per_token",
     "output_per_million": "output_cost_per_token",
     "cached_input_per_million": "cache_read_input_token_cost",
+    "cache_write_per_million": "cache_creation_input_token_cost",
 }
+_VARIANT = re.compile(r"input_cost_per_token(?:_above_(\d+)k_tokens)?(?:_(batches|flex|priority))?")
 _NOT_MODELS = ("sample_spec", "fallback_generalizations")
 log = logging.getLogger("goodspend")
 
@@ -29,18 +32,39 @@ def recognises(file: Opened) -> bool:
 def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     listed = {name: one for name, one in file.json().items() if name not in _NOT_MODELS}
     period = {"starts": options.first_day or ALWAYS, "ends": options.last_day, "currency": "USD"}
-    rates: dict[str, dict[str, object]] = {}
+    rates: dict[str, list[dict[str, object]]] = {}
     for name in listed:
-        prices = {ours: _per_million(_entry(name, listed).get(theirs)) for ours, theirs in _PRICES.items()}
-        # A price of zero mostly means that none is known, and in a rate `*` would match other models.
-        if (prices["input_per_million"] or prices["output_per_million"]) and "*" not in name:
-            rates.setdefault(name.lower(), {"model": name, **period, **prices})
+        # In a rate, `*` would match other models.
+        if "*" not in name and (found := _rates(_entry(name, listed))):
+            rates.setdefault(name.lower(), [{"model": name, **period, **one} for one in found])
     if left_out := len(listed) - len(rates):
         log.info(f"{file.name}: models left out, as they have no plain price for a token: {left_out:,}.")
     if not options.first_day and "starts" not in options.set:
         fix = Flag("from", "Give their first day <how>.")
         file.warnings.append(Message("it has no dates, so its prices apply to all past calls.", fix))
-    return iter(rates.values())
+    return (rate for own in rates.values() for rate in own)
+
+
+def _rates(entry: dict[str, Any]) -> list[dict[str, object]]:
+    """The plain price, and those for long prompts and service tiers. Zero mostly means that no price is known."""
+    variants: dict[tuple[Any, Any], tuple[dict[str, Any], str]] = {(None, None): (entry, "")}
+    for found in filter(None, map(_VARIANT.fullmatch, entry)):
+        tier, above = found[2] and found[2].replace("batches", "batch"), found[1] and int(found[1]) * 1000
+        variants[tier, above] = entry, found[0].removeprefix("input_cost_per_token")
+    for step in entry.get("tiered_pricing") or ():
+        if "input_cost_per_token" in step:
+            variants[None, int(step["range"][0]) or None] = step, ""
+    rates: list[dict[str, object]] = []
+    for (tier, above), (listed, suffix) in variants.items():
+        prices = {ours: _per_million(_price(listed, theirs, suffix)) for ours, theirs in _PRICES.items()}
+        if prices["input_per_million"] or prices["output_per_million"]:
+            rates.append({"service_tier": tier, "above_input_tokens": above, **prices})
+    return rates
+
+
+def _price(listed: dict[str, Any], name: str, suffix: str) -> object:
+    """A variant that lists no price of some kind has the plain one."""
+    return listed.get(name + suffix, listed.get(name))
 
 
 def _entry(name: str, listed: dict[str, Any]) -> dict[str, Any]:

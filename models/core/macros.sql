@@ -44,8 +44,25 @@ create macro label_values(labels, names) as
     json_extract_string(coalesce(labels, '{}'), list_transform(names, lambda name: '$."' || name || '"'));
 
 -- A hosted API's lines have a cluster of their own.
-create macro api_cluster(provider) as 'api:' || coalesce(name_key(provider), 'external');
+create macro api_cluster(provider) as
+    'api:' || coalesce(
+        (getvariable('provider_aliases')::map(varchar, varchar))[name_key(provider)], name_key(provider), 'external'
+    );
 create macro is_api(cluster) as starts_with(name_key(cluster), 'api:');
+-- `is_external` is what `[models]` says of the model, and `is_labelled` whether an engine gave its name that day.
+create macro is_hosted_call(provider, fallback_provider, pod, workload, is_external, is_labelled) as
+    provider is not null
+    or (pod is null and coalesce(is_external, fallback_provider is not null and workload is null and not is_labelled));
+create macro model_maker(model) as
+    case regexp_extract(lower(model), '(?:^|[/.])(claude|gpt|o\d\b|text-embedding-[3a]|gemini|grok|mistral|deepseek|command)', 1)
+        when '' then null when 'claude' then 'anthropic' when 'gemini' then 'gemini' when 'grok' then 'xai'
+        when 'mistral' then 'mistral' when 'deepseek' then 'deepseek' when 'command' then 'cohere' else 'openai'
+    end;
+-- Only a selector with a slash names a provider, or `*mini*` would fit all of Gemini.
+create macro prices_model(selector, provider, model) as
+    fits(selector, model) or (contains(selector, '/') and fits(selector, provider || '/' || model));
+create macro tier_key(tier) as
+    if(coalesce(name_key(tier), 'default') in ('default', 'auto', 'on_demand'), 'standard', name_key(tier));
 create macro is_charged(cluster, hosted_api_policy) as hosted_api_policy = 'charge' or not is_api(cluster);
 
 -- A report's filters, which `Snapshot` sets on the cursor. An empty list picks everything.

@@ -59,11 +59,13 @@ create macro current_rates(without_load := 0) as table
 select starts, coalesce(ends, date '9999-01-01') as ends, upper(currency) as currency, gpu_hourly,
     name_key(r.cluster) as cluster, name_key(r.gpu_model) as gpu_model, name_key(r.node_label) as node_label,
     name_key(r.model) as model, input_per_million, output_per_million, cached_input_per_million,
+    cache_write_per_million, if(r.service_tier is null, null, tier_key(r.service_tier)) as service_tier, above_input_tokens,
     list_count([r.cluster, r.gpu_model, r.node_label, r.model]) as selectors
 from raw.rates as r
 where load_id <> without_load
 qualify row_number() over (
-    partition by starts, name_key(r.cluster), name_key(r.gpu_model), name_key(r.node_label), name_key(r.model)
+    partition by starts, name_key(r.cluster), name_key(r.gpu_model), name_key(r.node_label), name_key(r.model),
+        name_key(r.service_tier), above_input_tokens
     order by load_id desc, rowid desc
 ) = 1;
 

@@ -93,6 +93,8 @@ def _drop_detail(writer: Writer, horizon: date) -> int:
         f"where list_contains({literal(compactions.FIXED_KINDS)}, kind) and first_at < {literal(start)}"
     )
     needed_from = literal(staleness.reach(con, USAGE, settings, start, start)[0])
+    old_traces = f'select trace_id from raw.spans group by all having max("end") < {needed_from}'
+    con.execute(f"delete from raw.spans where trace_id in ({old_traces})")
     return _delete(con, f'delete from raw.requests where "end" < {needed_from}') + _delete(
         con, f"delete from raw.metrics where time < {needed_from}"
     )

@@ -34,6 +34,8 @@ class Batch:
     """Invoices, and outcomes without a task_id, add to the stored ones. Allocations are no renamed cluster's."""
     other_sources: tuple[str, ...] = ()
     """For a pull, the other configured sources. Their clusters are never an earlier name of this one's."""
+    is_partial: bool = False
+    """Requests only: the source showed only some callers' rows, so its silence proves nothing."""
     holds_spans: bool = False
     """Requests only: the rows are spans, from which the requests are derived."""
     warnings: tuple[str, ...] = ()

@@ -7,7 +7,8 @@ with foreign_money as (
     union all
     select load_id, upper(currency), timezone($timezone, min(start) at time zone 'UTC')::date
     from raw.requests
-    where upper(currency) <> $currency and cost <> 0 and provider is not null and load_id >= $since_load
+    where upper(currency) <> $currency and cost <> 0 and coalesce(provider, fallback_provider) is not null
+        and load_id >= $since_load
     group by load_id, upper(currency)
     union all
     select null, currency, first_day from raw.compacted_currencies

@@ -136,7 +136,8 @@ def test_a_worker_is_divided_as_its_leader_is(lines, serving):
         ("support", "serving"): 8,
         ("support", "standby"): 8,
     }
-    assert (serving["big"]["requests"], serving["big"]["cost_per_million_tokens"]) == (2, approx(48))
+    # The router that follows it costs 6.
+    assert (serving["big"]["requests"], serving["big"]["cost_per_million_tokens"]) == (2, approx(48 + 6))
 
 
 def test_a_task_costs_its_time_on_the_whole_replica(goodspend):
@@ -146,12 +147,6 @@ def test_a_task_costs_its_time_on_the_whole_replica(goodspend):
 def test_a_router_follows_the_workload_that_it_serves(lines, doubts):
     assert lines("router", "team", "service") == {("search", "big"): 4, ("support", "big"): 2}
     assert (lines("lost", "state"), doubts["lost", "follows_nothing"]) == ({"general": 1}, 1)
-
-
-def test_a_cost_per_token_says_that_it_leaves_the_router_out(goodspend, serving):
-    [finding] = [row for row in goodspend.json("check") if row["code"] == "router_cost"]
-    assert finding["cost"] == 6
-    assert [name for name, row in serving.items() if "router" in (row["caveat"] or "")] == ["big"]
 
 
 def test_month_why_names_the_pod_that_a_line_follows(goodspend):

@@ -79,7 +79,8 @@ def test_an_empty_page_is_a_quiet_day(home, goodspend, tmp_path):
 class SpendApi:
     """Includes both ends, stops counting at a cap, and puts calls of one time in no fixed order."""
 
-    def __init__(self, calls, most=1000, can_sort=True):
+    def __init__(self, calls, most=1000, can_sort=True, is_admin=True):
+        self.is_admin = is_admin
         self.calls, self.most, self.can_sort, self.asked = calls, most, can_sort, 0
 
     def __call__(self, path, query, headers):
@@ -88,6 +89,8 @@ class SpendApi:
             return 401, {"error": {"message": f"Invalid key {headers['Authorization']}"}}
         if path != "/spend/logs/v2" or int(query["page_size"]) > self.most:
             return 422, {"detail": "page_size"}
+        if "team_id" in query:
+            return (200, page(1, [])) if self.is_admin else (403, {"detail": "Not authorized to view team spend"})
         start, end = (datetime.strptime(query[one], "%Y-%m-%d %H:%M:%S") for one in ("start_date", "end_date"))
         found = [one for one in self.calls if start <= one["startTime"] <= end]
         if self.can_sort and self.asked % 2:
@@ -131,3 +134,16 @@ def test_a_pull_from_the_api_splits_a_model_and_takes_late_calls(home, goodspend
         assert goodspend.json("pull")[0]["status"] == "nothing new"
     assert costs(home, "team", "state") == {("team-7", "serving"): 3, ("ml", "standby"): 17, ("ml", "unmeasured"): 10}
     assert not [file for file in home.path.rglob("*") if file.is_file() and PROMPT.encode() in file.read_bytes()]
+
+
+def test_a_key_that_sees_only_its_own_calls_covers_nothing(home, goodspend, clock, monkeypatch):
+    clock(at(140))
+    monkeypatch.setenv("KEY", "sk-admin")
+    with json_server(api := SpendApi(CALLS[3:], is_admin=False)) as url:
+        configure(home, f'{SETTINGS}[sources.gateway]\ntype = "litellm"\nurl = "{url}"\ntoken_env = "KEY"')
+        load(home, allocations=[pod(cost=10)])
+        assert "only its own calls" in goodspend("pull", "--from", "2026-11-02").err
+        assert costs(home, "state") == {"unmeasured": 10}
+        api.is_admin = True
+        goodspend("pull", "--from", "2026-11-02")
+    assert costs(home, "state") == {"serving": 2, "standby": 8}

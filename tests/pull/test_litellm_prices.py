@@ -50,3 +50,21 @@ def test_the_user_dates_the_prices_or_is_told_that_they_have_no_date(read, tmp_p
     assert {str(row["starts"])[:10] for row in read(**options)} == {starts}
     batch = read_file(tmp_path / "prices.json", "rates", Settings(), ReadOptions(**options))
     assert ("has no dates" in " ".join(batch.warnings)) == (not options)
+
+
+def test_long_prompts_batches_and_cache_writes_have_rates_of_their_own(tmp_path):
+    prices = {"cache_creation_input_token_cost": 2e-06, "input_cost_per_token_above_200k_tokens": 2.5e-06}
+    prices |= {"input_cost_per_token_batches": 6e-07, "output_cost_per_token_batches": 5e-06}
+    steps = [
+        {"input_cost_per_token": n / 1e6, "output_cost_per_token": 0, "range": [n * 1000 - 1000, 9e9]} for n in (1, 2)
+    ]
+    (file := tmp_path / "prices.json").write_text(json.dumps({"a": LARGE | prices, "b": {"tiered_pricing": steps}}))
+    columns = ("model", "service_tier", "above_input_tokens", "input_per_million", "output_per_million")
+    rows = rows_of(read_file(file, "rates", Settings()))
+    assert {tuple(row[column] for column in (*columns, "cache_write_per_million")) for row in rows} == {
+        ("a", None, None, 1.25, 10, 2),
+        ("a", None, 200_000, 2.5, 10, 2),
+        ("a", "batch", None, Decimal("0.6"), 5, 2),
+        ("b", None, None, 1, 0, None),
+        ("b", None, 1000, 2, 0, None),
+    }

@@ -23,6 +23,15 @@ class ApiLog:
     def begins_before(self, moment: datetime) -> bool:
         return bool(next(self._pages(Stretch(_BEFORE_LITELLM, moment), "asc", 1)))
 
+    def is_partial(self) -> bool:
+        """Only an admin may ask for the log of a team that they are not in. Any other key sees its own rows."""
+        day = _text(_BEFORE_LITELLM)
+        try:
+            self._client.get(PATH, {"start_date": day, "end_date": day, "team_id": "goodspend-probe", "page_size": "1"})
+        except HttpError as error:
+            return error.status == 403
+        return False
+
     def during(self, hour: Stretch) -> Iterator[Mapping[str, Any]]:
         seen = set()
         for rows in self._pages(hour, "asc"):

@@ -38,6 +38,9 @@ class DatabaseLog:
         start = self.table.c.startTime
         return self.connection.scalar(sa.select(start).where(start < self._time(moment)).limit(1)) is not None
 
+    def is_partial(self) -> bool:
+        return False
+
     def during(self, hour: Stretch) -> Iterator[dict[str, Any]]:
         start = self.table.c.startTime
         return self._entries(self._select().where(start >= self._time(hour.start), start < self._time(hour.end)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import dropwhile
 from pathlib import Path
@@ -19,10 +19,17 @@ from models.core.settings import Settings
 from models.warehouse.batch import Batch
 
 Entries = Iterator[Mapping[str, Any]]
+_PARTIAL = (
+    "Its key sees only its own calls. They count, but they cover no time. Use the key of an admin or an admin viewer, "
+    "and pull those days again."
+)
 
 
 class SpendLog(Protocol):
     def begins_before(self, moment: datetime) -> bool: ...
+
+    def is_partial(self) -> bool:
+        """Whether only some callers' rows are shown."""
 
     def during(self, hour: Stretch) -> Entries:
         """The calls that began in the hour, each once."""
@@ -43,7 +50,12 @@ class LiteLlmSource:
         with self._opened() as log:
             # A silent hour is stored, as it shows standby; but not one from before the log began.
             hours = dropwhile(lambda hour: not log.begins_before(hour.end), stretch.hours)
-            return [hourly_batch("requests", self._rows(log, hour), self.name, hour) for hour in hours]
+            batches = [hourly_batch("requests", self._rows(log, hour), self.name, hour) for hour in hours]
+            if not log.is_partial():
+                return batches
+        if _PARTIAL not in self.warnings:
+            self.warnings.append(_PARTIAL)
+        return [replace(one, is_partial=True, digest=f"{one.digest} in part") for one in batches]
 
     def probe(self) -> list[Check]:
         with self._opened() as log:

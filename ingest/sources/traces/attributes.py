@@ -1,6 +1,8 @@
 """The dialects as SQL: from OTLP JSON Lines to one row a span, with a text column for each thing that is read."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 
 from ingest.files.table import exactly
@@ -8,11 +10,12 @@ from ingest.sources.litellm import spans as litellm
 from models.core.dialects import FIELDS, ROLES, attributes_of, dialects
 from models.core.kinds import KINDS
 from models.core.settings import Settings
-from models.core.sql import literal
+from models.core.sql import Connection, filled, literal
 
 OWN_COLUMNS = tuple(dict.fromkeys(one.name for kind in ("requests", "holds") for one in KINDS[kind].columns))
 """Each may be given as the attribute `goodspend.COLUMN`, and is then the column `own_COLUMN`."""
 _OF_A_SPAN_ALONE = ("operation", "engine")
+_SCRATCH_OPTIONS = "use_tmp_file false, row_group_size 30720, dictionary_size_limit 1000, write_bloom_filter false"
 _VALUE = "struct(stringValue varchar, intValue varchar, doubleValue varchar, boolValue varchar)"
 _ATTRIBUTES = f"attributes struct(key varchar, value {_VALUE})[]"
 _SPAN = f"""struct(traceId varchar, spanId varchar, parentSpanId varchar, name varchar, traceState varchar,
@@ -21,56 +24,56 @@ _GROUPS = f"struct(resource struct({_ATTRIBUTES}), scopeSpans struct(scope struc
 
 
 def wanted(settings: Settings) -> dict[str, set[str]]:
-    """Every attribute that is read, with the keys that are read of it if it holds JSON."""
+    """Every attribute that is read, with the keys to read if it holds JSON. LiteLLM's marks come first."""
     found: dict[str, set[str]] = defaultdict(set)
-    for names in (*_columns(settings).values(), litellm.ATTRIBUTES):
+    for names in (litellm.ATTRIBUTES, *_columns(settings).values()):
         for name, _, path in (one.partition("#") for one in names):
             found[name] |= {path.partition(".")[0]} - {""}
     return dict(found)
 
 
-def select_spans(files: list[Path], settings: Settings) -> str:
-    """`gateway` has the attributes of LiteLLM's own spans, for the rules of its log."""
-    names, columns = list(wanted(settings)), _columns(settings)
-
-    def first(attributes: list[str]) -> str:
-        values = []
-        for name, _, path in (one.partition("#") for one in attributes):
-            value = f"found[list_position(keys, {names.index(name) + 1})]"
-            values.append(f"json_extract_string(try_cast({value} as json), {literal('$.' + path)})" if path else value)
-        return f"coalesce({', '.join(values)}, null::varchar)"
-
-    roles = [
-        f"when lower({first([name])}) in {literal([one.lower() for one in getattr(dialect, key)])} then '{role}'"
-        for dialect in dialects(settings)
-        for key, role in ROLES.items()
-        if getattr(dialect, key)
-        for name in dialect.operation or attributes_of("operation", settings)
-    ]
-    shared = [column for column in columns if column not in _OF_A_SPAN_ALONE]
-    of_resource = ", ".join(f"{column}: {first(columns[column])}" for column in shared)
-    of_span = [f"coalesce({first(columns[column])}, resource.{column}) as {column}" for column in shared]
-    of_span += [f"{first(columns[column])} as {column}" for column in _OF_A_SPAN_ALONE]
+def create_flat(con: Connection, files: list[Path], scratch: Path, own: Mapping[str, str], settings: Settings) -> None:
+    """The view `flat`, over a copy in `scratch`. `own` stands for an attribute `goodspend.COLUMN` on every span."""
+    names = list(wanted(settings))
     sources = " union all ".join(
         f"from read_json({exactly(file)}, format = 'newline_delimited', compression = 'uncompressed',"
-        f" columns = {{resourceSpans: {literal(_GROUPS)}}}, hive_partitioning = false)"
+        f" columns = {{resourceSpans: {literal(_GROUPS)}}}, auto_detect = false, records = true,"
+        " hive_partitioning = false)"
         for file in files
     )
-    return (
-        Path(__file__)
-        .with_name("flat.sql")
-        .read_text(encoding="utf-8")
-        .format(
-            sources=sources,
-            names=literal(names),
-            of_resource=of_resource,
-            of_span=", ".join(of_span),
-            roles=" ".join(roles),
-            own_model=first(columns["model"] + columns["response_model"]),
-            gateway_keys=literal([names.index(name) + 1 for name in litellm.MARKS]),
-            gateway_names=literal(litellm.NAMES),
-        )
-    )
+    unnested = Path(__file__).with_name("unnested.sql").read_text(encoding="utf-8")
+    parameters = {"names": names, "gateway_names": litellm.NAMES, "gateway_marks": len(litellm.MARKS)}
+    con.execute(f"create view export_requests as {sources}")
+    con.execute(f"copy ({filled(unnested, parameters)}) to {literal(scratch)} ({_SCRATCH_OPTIONS})")
+    source = f"read_parquet({literal(scratch)}, file_row_number = true)"
+    present = {key for (key,) in con.execute(f"select distinct unnest(keys) from {source}").fetchall()}
+    con.execute(f"create view flat as select *, {_select_columns(names, present, own, settings)} from {source}")
+
+
+def _select_columns(names: list[str], present: set[int], own: Mapping[str, str], settings: Settings) -> str:
+    """Only the attributes that some span has are looked for, which is a small part of all that are known."""
+    columns = _columns(settings)
+
+    def first(attributes: list[str], with_resource: bool = False) -> str:
+        values = []
+        for sign, (name, _, path) in product((1, -1)[: 1 + with_resource], [one.partition("#") for one in attributes]):
+            if (key := sign * (names.index(name) + 1)) in present:
+                value = f"found[list_position(keys, {key})]"
+                values.append(f"try_cast({value} as json) ->> {literal('$.' + path)}" if path else value)
+        return f"coalesce({', '.join([*values, 'null::varchar'])})"
+
+    roles = [
+        f"when list_contains({literal([one.lower() for one in operations])}, lower({first([name])})) then '{role}'"
+        for dialect in dialects(settings)
+        for key, role in ROLES.items()
+        if (operations := getattr(dialect, key))
+        for name in dialect.operation or columns["operation"]
+    ]
+    selected = {column: first(listed, column not in _OF_A_SPAN_ALONE) for column, listed in columns.items()}
+    selected |= {f"own_{column}": literal(value) for column, value in own.items()}
+    selected["marked_role"] = f"case {' '.join(roles)} end"
+    selected["names_model"] = f"{first(columns['model'] + columns['response_model'])} is not null"
+    return ", ".join(f"{value} as {column}" for column, value in selected.items())
 
 
 def _columns(settings: Settings) -> dict[str, list[str]]:

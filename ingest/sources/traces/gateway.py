@@ -16,16 +16,16 @@ _TAKEN = (
     *("handled_as", "team", "service", "task_id", "session_id", "customer"),
 )
 _SPANS = """
-    select file_row_number, name, gateway, coalesce(request_id, trace_id || '-' || span_id), start, "end", has_failed,
-        input_tokens, output_tokens
-    from flat where gateway is not null"""
+    select file_row_number, name, keys, found, coalesce(request_id, trace_id || '-' || span_id), start, "end",
+        has_failed, input_tokens, output_tokens
+    from flat where is_gateway"""
 _LOST = """
     select count(distinct (parent.trace_id, parent.span_id))
     from flat as raw
     join flat as parent on parent.trace_id = raw.trace_id and parent.span_id = raw.parent_id
     anti join (from typed where role is not null and status is distinct from 'error') as call
         on call.trace_id = parent.trace_id and parent.span_id in (call.span_id, call.parent_id)
-    where raw.name = ? and (parent.gateway is null or parent.has_failed or not parent.names_model)"""
+    where raw.name = ? and (not parent.is_gateway or parent.has_failed or not parent.names_model)"""
 
 
 def create_gateway_calls(con: Connection, settings: Settings, warnings: list[str]) -> None:
@@ -33,8 +33,8 @@ def create_gateway_calls(con: Connection, settings: Settings, warnings: list[str
     names, served_by, path = ["", *wanted(settings)], deployments(settings, warnings), scratch_file(".jsonl")
     con.execute(_SPANS)
     with path.open("w", encoding="utf-8") as lines:
-        for number, name, pairs, request_id, start, end, has_failed, *tokens in iter(con.fetchone, None):
-            attributes = {names[pair["key"]]: pair["value"] for pair in pairs}
+        for number, name, keys, found, request_id, start, end, has_failed, *tokens in iter(con.fetchone, None):
+            attributes = {names[key]: value for key, value in zip(keys, found, strict=True) if key > 0 and value}
             if not litellm.is_call(name, attributes):
                 continue
             entry = litellm.entry_of(attributes) | {"request_id": request_id, "start_time": start, "end_time": end}
@@ -45,7 +45,7 @@ def create_gateway_calls(con: Connection, settings: Settings, warnings: list[str
                 row = {f"g_{column}": record.get(column) for column in _TAKEN}
                 lines.write(json.dumps(row | {"file_row_number": number}) + "\n")
     columns = ", ".join(["file_row_number: 'bigint'", *(f"g_{column}: 'varchar'" for column in _TAKEN)])
-    source = f"read_json({exactly(path)}, format = 'newline_delimited', columns = {{{columns}}})"
+    source = f"read_json({exactly(path)}, format = 'newline_delimited', columns = {{{columns}}}, records = true)"
     con.execute(f"create table gateway_calls as from {source}")
 
 

@@ -17,7 +17,7 @@ from ingest.files.scratch import scratch_file
 from ingest.files.workspace import workspace, write_parquet
 from ingest.sources.extent import Extent, PartReading
 from ingest.sources.providers import provider_of_span
-from ingest.sources.traces.attributes import OWN_COLUMNS, select_spans
+from ingest.sources.traces.attributes import OWN_COLUMNS, create_flat
 from ingest.sources.traces.documents import bad_shape
 from ingest.sources.traces.gateway import count_lost_calls, create_gateway_calls
 from models.core import sql
@@ -29,7 +29,6 @@ from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.core.sql.setting_tables import select_rows
 
-_WIDE_ROWS = "use_tmp_file false, row_group_size 16384, dictionary_size_limit 1000, write_bloom_filter false"
 _PLACE = ("pod", "namespace", "cluster", "workload")
 _OF_A_TRACE = ("team", "service", "task_id", "session_id", "customer")
 _LOST = (
@@ -76,21 +75,16 @@ def hold_records(files: list[Path], name: str, settings: Settings) -> Iterator[d
 
 @contextmanager
 def _flattened(files: list[Path], name: str, settings: Settings, options: ReadOptions) -> Iterator[Connection]:
-    """A session with the view `flat`. `--set` stands for an attribute `goodspend.COLUMN` on every span."""
+    """A session with the view `flat`."""
     if unknown := sorted(options.set.keys() - OWN_COLUMNS):
         raise Refused(f"{name}: requests have no column {unknown[0]!r} to set.")
     with workspace(settings.zone) as con:
         con.execute(_sql("macros"))
         flat = scratch_file(".parquet")
         try:
-            con.execute(f"copy ({select_spans(files, settings)}) to {literal(flat)} ({_WIDE_ROWS})")
+            create_flat(con, files, flat, options.set, settings)
         except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
             raise _unreadable(name, files, error) from None
-        constants = ", ".join(f"{literal(value)} as own_{column}" for column, value in options.set.items())
-        replaced = f"replace ({constants})" if constants else ""
-        con.execute(
-            f"create view flat as select * {replaced} from read_parquet({literal(flat)}, file_row_number = true)"
-        )
         yield con
 
 

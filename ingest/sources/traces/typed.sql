@@ -9,7 +9,7 @@ with counted as (
         span_count(total_tokens) as total,
         span_count(coalesce(own_output_tokens, f.output_tokens)) as given_output,
         span_count(extra_output_tokens) as extra_output,
-        if(gateway is null, nullif(span_number(f.cost), 0), span_number(g_cost)) as dollars
+        if(not is_gateway, nullif(span_number(f.cost), 0), span_number(g_cost)) as dollars
     from flat as f
     left join gateway_calls as g using (file_row_number)
     left join servers as s on s.server = hash(f.host, f.provider, coalesce(f.model, f.response_model), f.cost is null)
@@ -24,14 +24,14 @@ tokens as (
         end as input,
         coalesce(input, 0) + coalesce(output, 0) + coalesce(total, 0) > 0 or dollars is not null as has_usage,
         case
-            when gateway is not null then if(g_request_id is null, null, 'gateway')
+            when is_gateway then if(g_request_id is null, null, 'gateway')
             when name = 'llm_request' or engine is not null then 'engine'
             when marked_role is not null then marked_role
             when names_model and operation is null and not has_usage then 'call'
         end as role,
         -- LiteLLM's other spans, such as polls, repeat the usage of a call.
-        gateway is not null and role is null as is_muted,
-        role is distinct from 'engine' and gateway is null as is_caller,
+        is_gateway and role is null as is_muted,
+        role is distinct from 'engine' and not is_gateway as is_caller,
         -- A provider bills nothing for an error, but may for a call that the client gave up on.
         has_failed and not has_usage and is_caller and role = 'call' and coalesce(error, '') not ilike '%timeout%'
             and coalesce(nullif(certain_provider, 'ours'), likely_provider) is not null as is_free

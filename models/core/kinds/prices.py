@@ -3,7 +3,8 @@
 from models.core.kinds.base import Column, Kind, Rule
 
 _GPU_SELECTORS = ("cluster", "gpu_model", "node_label")
-_TOKEN_PRICES = ("input_per_million", "output_per_million", "cached_input_per_million")
+_TOKEN_PRICES = ("input_per_million", "output_per_million", "cached_input_per_million", "cache_write_per_million")
+_TOKEN_SELECTORS = ("model", "service_tier", "above_input_tokens")
 
 
 def _any(names: tuple[str, ...]) -> str:
@@ -19,13 +20,15 @@ RATES = Kind(
         Column("gpu_hourly", "money", at_least=0),
         *(Column(name, is_caseless=True) for name in (*_GPU_SELECTORS, "model")),
         *(Column(name, "money", at_least=0) for name in _TOKEN_PRICES),
+        Column("service_tier", is_caseless=True),
+        Column("above_input_tokens", "integer", at_least=0),
     ),
-    key=("starts", *_GPU_SELECTORS, "model"),
+    key=("starts", *_GPU_SELECTORS, *_TOKEN_SELECTORS),
     one_of=(("gpu_hourly", "model"),),
     rules=(
         Rule("{ends} < {starts}", "ends is before starts; check the two columns"),
         Rule(
-            f"{_any(('gpu_hourly', *_GPU_SELECTORS))} and {_any(('model', *_TOKEN_PRICES))}",
+            f"{_any(('gpu_hourly', *_GPU_SELECTORS))} and {_any((*_TOKEN_SELECTORS, *_TOKEN_PRICES))}",
             "a row prices either GPUs (gpu_hourly, by cluster, gpu_model or node_label) or a model's tokens; "
             "split it in two",
         ),

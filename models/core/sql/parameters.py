@@ -4,6 +4,7 @@ from typing import Any
 
 from models.core.days import LOOKBACK
 from models.core.profiles import profiles
+from models.core.providers import PROVIDER_ALIASES
 from models.core.settings import Settings, name_key
 from models.core.settings.base import label_key
 
@@ -32,6 +33,7 @@ def setting_parameters(settings: Settings) -> dict[str, Any]:
 def setting_variables(settings: Settings) -> dict[str, dict[str, str]]:
     """The maps that macros read with `getvariable`, since a macro can have no `$parameter`."""
     return {
+        "provider_aliases": PROVIDER_ALIASES,
         "team_aliases": settings.team_aliases,
         "service_aliases": settings.service_aliases,
         "service_teams": {

@@ -13,15 +13,17 @@ in_replicas as materialized (
     window same as (partition by pod_window)
 ),
 served as (
-    select pod_window, lead_window, workload as follows, cost + coalesce(carried, 0) as cost
+    select pod_window, lead_window, workload as follows, own_cost, cost + coalesce(carried, 0) as cost
     from pairs
     left join (select lead_window, sum(money(greatest(own_cost, 0) * part)) as carried from in_replicas group by all)
         using (lead_window)
     where is_router
 )
-select pod_window, lead_window, follows, part, money(own_cost * part) as cost, money(gpu_hours * part) as gpu_hours
+select pod_window, lead_window, follows, part, money(own_cost * part) as cost, money(gpu_hours * part) as gpu_hours,
+    money(0) as router_cost
 from in_replicas
 union all
-select pod_window, lead_window, follows, coalesce(cost / nullif(sum(cost) over same, 0), 1 / count(*) over same), 0, 0
+select pod_window, lead_window, follows, coalesce(cost / nullif(sum(cost) over same, 0), 1 / count(*) over same) as part,
+    0, 0, money(own_cost * part)
 from served
 window same as (partition by pod_window)

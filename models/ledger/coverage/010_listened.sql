@@ -1,14 +1,24 @@
 -- One row a workload and stretch that a file or a source covers. They may overlap.
-with loads as (from raw.loads where kind = 'requests' and undone_at is null),
+-- Sampled traces cover nothing, nor does a log that shows only some callers' rows.
+with loads as (from raw.loads where kind = 'requests' and undone_at is null and is_partial is not true),
 named as (
     select l.*, n.workload
     from loads as l
-    join (select distinct load_id, workload from published_named_workloads where pushed_from is null) as n
-        on n.load_id = l.id
+    join (
+        select load_id, workload
+        from published_named_workloads
+        where pushed_from is null
+        group by all
+        having bool_or(is_sampled) is not true
+    ) as n on n.load_id = l.id
 ),
 pushed as (
     select *, lead(pushed_from) over (partition by workload order by pushed_from, pushed_to) as next
-    from (select distinct workload, pushed_from, pushed_to from published_named_workloads where pushed_from < pushed_to)
+    from (
+        select distinct workload, pushed_from, pushed_to
+        from published_named_workloads
+        where pushed_from < pushed_to and is_sampled is not true
+    )
 ),
 pulls as (
     select source as key, covers_from as start, covers_to as "end"

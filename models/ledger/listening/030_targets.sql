@@ -1,2 +1,2 @@
 -- One row a day and target.
-select distinct * exclude (load_id, start, "end") from load_targets
+select distinct * exclude (load_id, start, "end", is_sampled) from load_targets

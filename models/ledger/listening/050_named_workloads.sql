@@ -1,20 +1,19 @@
 -- One row a day, load of requests and workload that it names. A hosted API counts as one, under its cluster's name.
 -- A load of pushes has a row for each stretch of whole hours in which it names the workload.
+-- `is_sampled`: the load holds spans, and some of the workload's traces that day show sampling.
 -- publish: by month, visible to admins
 with named as (
-    select day, load_id, w.workload, start, "end"
-    from load_targets
+    select day, load_id, w.workload, start, "end",
+        t.is_sampled is not null and bool_or(t.is_sampled) over (partition by day, w.workload) as is_sampled
+    from load_targets as t
     join target_workloads as w using (day, target)
     where w.is_certain
     union all
-    select d.day, t.load_id, api_cluster(t.provider), t.start, t."end"
-    from raw.request_targets as t
-    join days as d on t.start < d.day_end and t."end" >= d.day_start
-    where t.start <= $end and t."end" >= $start
-        and (t.provider is not null
-            or (t.pod is null and t.model in (select model from routed_models where pattern = 'external')))
+    select t.day, t.load_id, a.cluster, t.start, t."end", false
+    from hosted_targets as t
+    join api_clusters as a on a.day = t.day and a.model = t.model and a.provider is not distinct from t.provider
 )
-select distinct day, load_id, workload,
+select distinct day, load_id, workload, is_sampled,
     if(starts_with(source, 'push:'), date_trunc('hour', start), null) as pushed_from,
     if(starts_with(source, 'push:'), date_trunc('hour', "end" + interval '00:59:59.999999'), null) as pushed_to
 from named

@@ -1,11 +1,12 @@
 -- One row a request, its records merged. `is_hosted`: an outside provider answered it.
 -- view
-select *, hash(cluster, namespace, pod, workload, model) as target,
-    provider is not null
-        or (pod is null and model is not null and model in (select model from routed_models where pattern = 'external'))
-        as is_hosted
+select r.*, hash(cluster, namespace, pod, workload, r.model) as target,
+    is_hosted_call(provider, fallback_provider, pod, workload, routed.is_external, engine_model is not null) as is_hosted
 from (
     from raw.requests anti join repeated_ids using (request_id) where start <= $end and "end" >= $start
     union all by name
     from merged_requests
-)
+) as r
+left join (select model, bool_or(pattern = 'external') as is_external from routed_models group by all) as routed
+    on routed.model = r.model
+left join engine_models on engine_model = r.model and quarter_number = epoch_us(r.start) // 900000000

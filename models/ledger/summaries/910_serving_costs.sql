@@ -1,17 +1,23 @@
 -- One row a day and serving workload: its cost beside its tokens, over the time in which both are known.
--- `stuck_cost` is serving time on a gauge that never fell to zero while no token moved.
+-- The cost takes in the routers that follow it. `stuck_cost` is serving time on a gauge that never fell to zero while no token moved.
 -- publish: by month, visible by workload
-with pod_costs as (
-    select workload_window, sum(replica_cost) as cost,
-        sum(money(replica_cost * (busy_micros / nullif(life_micros, 0)))) as working_cost,
-        sum(money(replica_cost * (busy_micros / nullif(life_micros, 0)))) filter (where is_stuck) as stuck_cost,
+with pods as (
+    select priced.*, money(replica_cost + coalesce(routers.cost, 0)) as full_cost
+    from priced
+    left join (select lead_window as pod_window, sum(router_cost) as cost from followers group by all) as routers
+        using (pod_window)
+    where is_serving
+),
+pod_costs as (
+    select workload_window, sum(full_cost) as cost,
+        sum(money(full_cost * (busy_micros / nullif(life_micros, 0)))) as working_cost,
+        sum(money(full_cost * (busy_micros / nullif(life_micros, 0)))) filter (where is_stuck) as stuck_cost,
         sum(seen_micros) >= 0.95 * sum(life_micros) as knows_busy_time,
         -- Pods that count no tokens, such as prefill, are priced in the same share as those that do.
-        sum(money(replica_cost * counted_share)) filter (where is_counted) + money(
-            coalesce(sum(replica_cost) filter (where not is_counted), 0) * avg(money(counted_share)) filter (where is_counted)
+        sum(money(full_cost * counted_share)) filter (where is_counted) + money(
+            coalesce(sum(full_cost) filter (where not is_counted), 0) * avg(money(counted_share)) filter (where is_counted)
         ) as counted_cost
-    from priced
-    where is_serving
+    from pods
     group by all
 ),
 windows as (

@@ -9,16 +9,29 @@ with quarters as (
     where day between $first_day and $last_day
         -- Where no load names a hosted API, the requests are not read at all.
         and exists (from published_named_workloads where is_api(workload))
+),
+calls as (
+    select *,
+        -- No model answers an empty prompt, so a count of 0 is unknown. A failure that used nothing is free.
+        coalesce(lower(status) in ('error', 'failure', 'failed') and input_tokens = 0 and output_tokens = 0, false) as is_free,
+        coalesce(cached_input_tokens, 0) as cached, coalesce(cache_write_tokens, 0) as written,
+        -- Cache reads and writes that exceed the input were given beside it.
+        nullif(if(cached + written > input_tokens, input_tokens + cached + written, input_tokens), 0) as input
+    from request_records
+    -- No provider bills for what the gateway refused, or answered from its own cache.
+    where is_hosted and (coalesce(handled_as, '') not in ('cache_hit', 'rejected') or cost <> 0)
 )
-select q.day, q.window_start, q.window_end, provider, coalesce(model, workload, 'unknown') as model,
-    cluster, namespace, pod, team, service, task_id, if(task_id is null, null, start) as started_at,
+select q.day, q.window_start, q.window_end, coalesce(r.provider, fallback_provider) as provider,
+    coalesce(r.model, workload, 'unknown') as model, response_model, service_tier,
+    cluster, coalesce(r.namespace, caller_namespace) as namespace, coalesce(r.pod, caller_pod) as pod,
+    team, service, task_id, if(task_id is null, null, start) as started_at, is_sampled,
     handled_as is not distinct from 'health_check' as is_health_check, currency,
-    cost is not null as has_cost, input_tokens is not null as has_input, output_tokens is not null as has_output,
-    count(*) as requests, sum(cost) as cost, sum(input_tokens)::bigint as input_tokens,
-    sum(least(coalesce(cached_input_tokens, 0), coalesce(input_tokens, 0)))::bigint as cached_input_tokens,
-    sum(output_tokens)::bigint as output_tokens
-from request_records as r
+    r.cost is not null or is_free as has_cost, input is not null as has_input, r.output_tokens is not null as has_output,
+    -- Calls of about one size stay together, since a rate may depend on it.
+    if(r.cost is null, (input + 999) // 1000, null) as input_thousands,
+    count(*) as requests, sum(coalesce(r.cost, if(is_free, 0, null))) as cost, sum(input)::bigint as input_tokens,
+    sum(if(input is null, 0, cached))::bigint as cached_input_tokens,
+    sum(if(input is null, 0, written))::bigint as cache_write_tokens, sum(r.output_tokens)::bigint as output_tokens
+from calls as r
 join quarters as q on q.quarter_number = epoch_us(r.start) // 900000000
--- No provider bills for what the gateway refused, or answered from its own cache.
-where is_hosted and (coalesce(handled_as, '') not in ('cache_hit', 'rejected') or cost <> 0)
 group by all

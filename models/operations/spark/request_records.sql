@@ -1,6 +1,7 @@
 -- Runs on Spark. One row a record, with its target as the warehouse numbers it.
 select l.*, null as sent_by, t.target,
-    l.provider is not null or coalesce(t.is_external, false) as is_hosted
+    l.provider is not null or coalesce(t.is_external, false)
+        or (l.fallback_provider is not null and not coalesce(t.is_ours, false)) as is_hosted
 from logs as l
 left join known_targets as t on t.cluster is not distinct from l.cluster and t.namespace is not distinct from l.namespace
     and t.pod is not distinct from l.pod and t.workload is not distinct from l.workload

@@ -21,8 +21,11 @@ class GpuRate(_Dated):
 
 class TokenRate(_Dated):
     model: str
+    service_tier: str | None
+    above_input_tokens: int | None
     input_per_million: float | None
     cached_input_per_million: float | None
+    cache_write_per_million: float | None
     output_per_million: float | None
     currency: str
 

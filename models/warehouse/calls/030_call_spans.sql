@@ -2,7 +2,8 @@
 -- `above` is the nearest such span that may record the same call.
 with found as materialized (
     from span_tree
-    where is_marked or (has_usage and node not in (select usage_above from span_tree where usage_above is not null))
+    where is_marked
+        or (has_usage and node not in (select usage_above from span_tree where has_usage and usage_above is not null))
 )
 select f.node, coalesce(either.node, f.marked_above) as above, f.has_usage,
     s.trace_id, s.span_id, s.parent_id, s.start, s."end", s.name_hash,

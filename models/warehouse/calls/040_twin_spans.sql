@@ -1,20 +1,19 @@
 -- One row a span that has siblings like it. `first_twin` is the same for those that record one call, as two
 -- instrumentors of one client do: the same model, tokens and times, and no difference in their ids.
-with alike as (
+with keyed as materialized (
+    select node, hash(trace_id, parent_id, input_tokens, output_tokens) as likeness from call_spans where not is_server
+),
+repeated as materialized (
+    from call_spans
+    semi join (from keyed semi join (select likeness from keyed group by all having count(*) > 1) using (likeness)) using (node)
+),
+alike as (
     select *,
         -- One instrumentor names the model as it was asked for, another with the date of its version.
         list_transform(
             [model, response_model], lambda name: regexp_replace(lower(name), '^.*/|-\d{4}-?\d\d-?\d\d$', '', 'g')
         ) as models
-    from call_spans
-    semi join (
-        select trace_id as trace, parent_id as parent, input_tokens as input, output_tokens as output
-        from call_spans
-        where not is_server
-        group by all
-        having count(*) > 1
-    ) on trace = trace_id and parent is not distinct from parent_id and input = input_tokens and output = output_tokens
-    where not is_server
+    from repeated
 ),
 compared as (
     select *, not coalesce(

@@ -1,6 +1,6 @@
 -- One row a call, in the columns of raw.requests. Each value is that of its innermost span that has one. A span
 -- that wraps several calls gives them its model and provider, but not its id or its usage.
-with members as materialized (
+with members as not materialized (
     select m.call, m.rank, m.calls = 1 as is_own, m.calls = 1 and m.has_usage as has_usage, s.*
     from call_members as m
     join raw.spans as s on s.rowid = m.node
@@ -19,8 +19,9 @@ joined as (
     group by call
 ),
 loads as (
-    select call, list(distinct load_id order by load_id) as span_loads
-    from (select call, unnest(loads) as load_id from call_members join span_nodes using (node))
+    select call, list_sort(list_distinct(flatten(list(loads)))) as span_loads
+    from call_members
+    join span_nodes using (node)
     group by call
 ),
 owners as (

@@ -19,6 +19,8 @@ alter table raw.requests add column span_loads integer[];
 alter table raw.request_targets add column fallback_provider varchar;
 alter table raw.request_targets add column is_sampled boolean;
 
+alter table raw.loads add column is_partial boolean;
+
 alter table raw.rates add column cache_write_per_million decimal(28, 9);
 alter table raw.rates add column service_tier varchar;
 alter table raw.rates add column above_input_tokens bigint;

@@ -26,8 +26,11 @@ BILLED = [
 TOKEN_RATES = [
     *DATES,
     Column("model", "Model"),
+    Column("service_tier", "Tier"),
+    Column("above_input_tokens", "Prompts over", "count"),
     Column("input_per_million", "Input", "exact"),
     Column("cached_input_per_million", "Cached input", "exact"),
+    Column("cache_write_per_million", "Cache write", "exact"),
     Column("output_per_million", "Output", "exact"),
     CURRENCY,
 ]

@@ -7,3 +7,13 @@ select 'warning' as severity, workload as subject, sum(sampled_cost) as cost,
 from serving_costs
 where sampled_cost is not null and in_period(day) and picked('clusters', cluster)
 group by workload
+union all
+select 'warning', workload, sum(cost),
+    format('{:,} calls to {} come from sampled traces, so the spend on hosted APIs is too low.',
+        round(sum(requests))::bigint, workload),
+    'Turn off trace sampling for it, or load the gateway''s log or the provider''s invoice.',
+    'Its hosted calls come from sampled traces, so its cost is a lower bound.',
+    [], list(distinct service)
+from api_daily
+where is_sampled and in_view(day, cluster, team, service)
+group by workload

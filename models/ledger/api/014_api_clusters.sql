@@ -1,0 +1,1 @@
+-- same as: ledger/listening/046_api_clusters
