@@ -1,4 +1,4 @@
-"""Stores a load, or takes one back, inside the writer's transaction."""
+"""Stores a load, or undoes one, inside the writer's transaction."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -14,13 +14,13 @@ from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.warehouse.batch import Batch, Receipt
 from models.warehouse.compactions import FIXED_KINDS, first_live_day
+from models.warehouse.dates import reject_implausible_dates
 from models.warehouse.prices import replaced_invoices, require_dated_prices, respelled_invoices
 from models.warehouse.renames import drop_renamed
-from models.warehouse.slips import refuse_slips
 from models.warehouse.spans import SPANS, add_calls, holds_spans, remove_spans
 
 _WINDOW = ("window_start", "window_end")
-# What Spark brings back, and what Prometheus says of shared cards, are loads like any other, though no file holds them.
+# Spark's results and Prometheus's shared cards are loads too, though they have no file format.
 _STORED_KINDS = KINDS | {
     "sweeps": Kind("sweeps", (), span=_WINDOW),
     "card_parts": Kind("card_parts", (), key=("cluster", "namespace", "pod", "window_start"), span=_WINDOW),
@@ -39,7 +39,7 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
     last_id = "greatest(last_load_id, (select max(id) from raw.loads))"
     [(load_id,)] = con.execute(f"select {last_id} + 1 from raw.about").fetchall()
     rows = _insert(con, batch, kind, load_id)
-    refuse_slips(con, batch, kind, load_id, settings.limits)
+    reject_implausible_dates(con, batch, kind, load_id, settings.limits)
     dropped, warnings = drop_renamed(con, batch, load_id, settings) if rows else (0, [])
     if dropped:  # without a digest the hour can be pulled again, once the earlier name's loads are undone
         rows, batch = rows - dropped, replace(batch, digest=None)
@@ -53,8 +53,8 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
     elif kind.name == "invoices":
         warnings += respelled_invoices(con, load_id, batch.name)
     elif kind.name == "recharges":
-        _guard_shares(con, batch, load_id)
-    first_at, last_at = _revise(con, kind, load_id, timezone)
+        _check_shares(con, batch, load_id)
+    first_at, last_at = _record_revision(con, kind, load_id, timezone)
     facts = {
         **vars(batch),
         "load_id": load_id,
@@ -62,9 +62,9 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
         "last_at": last_at,
         "timezone": timezone,
     }
-    _guard_compacted(con, batch, first_at, timezone)
+    _check_compacted(con, batch, first_at, timezone)
     if kind.name == "allocations" and rows:
-        _guard_windows(con, batch, facts)
+        _check_windows(con, batch, facts)
     replaced, lost_tasks = _count_replaced(con, kind, facts) if rows else (0, 0)
     replaced = 0 if kind.name == "invoices" and batch.adds else replaced
     sql.rows(con, "warehouse/record", **{**facts, "rows": rows}, replaced=replaced, now=now(), actor=actor)
@@ -92,7 +92,7 @@ def withdraw(con: Connection, load_id: int, actor: str, timezone: str) -> Receip
             "Load corrected data over it, or restore a backup."
         )
     kind = SPANS if load["kind"] == "requests" and holds_spans(con, load_id) else _STORED_KINDS[load["kind"]]
-    _revise(con, kind, load_id, timezone)
+    _record_revision(con, kind, load_id, timezone)
     if kind is SPANS:
         remove_spans(con, load_id)
     for table in (load["kind"], "request_targets"):
@@ -113,8 +113,10 @@ def _insert(con: Connection, batch: Batch, kind: Kind, load_id: int) -> int:
     return int(rows)
 
 
-def _revise(con: Connection, kind: Kind, load_id: int, timezone: str) -> tuple[datetime | None, datetime | None]:
-    """Notes the times that a load changes, and returns its own first and last instant."""
+def _record_revision(
+    con: Connection, kind: Kind, load_id: int, timezone: str
+) -> tuple[datetime | None, datetime | None]:
+    """Records the time ranges that a load changes, and returns its own first and last instant."""
     [(revision,)] = con.execute("select coalesce(max(revision), 0) + 1 from raw.revisions").fetchall()
     first, last = kind.span or ("null::timestamp", "null::timestamp")
     own = f"raw.{kind.name} where load_id = {load_id}"
@@ -159,7 +161,7 @@ def _add_or_replace(batch: Batch, lost_tasks: int) -> Refused:
     )
 
 
-def _guard_compacted(con: Connection, batch: Batch, first_at: datetime | None, timezone: str) -> None:
+def _check_compacted(con: Connection, batch: Batch, first_at: datetime | None, timezone: str) -> None:
     live = first_live_day(con, timezone)
     if first_at and batch.kind in FIXED_KINDS and day_of(first_at, ZoneInfo(timezone)) < live:
         raise Refused(
@@ -168,7 +170,7 @@ def _guard_compacted(con: Connection, batch: Batch, first_at: datetime | None, t
         )
 
 
-def _guard_shares(con: Connection, batch: Batch, load_id: int) -> None:
+def _check_shares(con: Connection, batch: Batch, load_id: int) -> None:
     for split in sql.rows(con, "warehouse/overdrawn_splits", load_id=load_id):
         earlier = f" Some are from load {split['first_load']}: to cancel one, give its row again with share 0."
         raise Refused(
@@ -179,7 +181,7 @@ def _guard_shares(con: Connection, batch: Batch, load_id: int) -> None:
         )
 
 
-def _guard_windows(con: Connection, batch: Batch, facts: dict[str, Any]) -> None:
+def _check_windows(con: Connection, batch: Batch, facts: dict[str, Any]) -> None:
     for clash in sql.rows(con, "warehouse/window_clashes", **facts):
         window = f"{clash['window_start']:%Y-%m-%d %H:%M} to {clash['window_end']:%Y-%m-%d %H:%M} UTC"
         stored = f"the stored window {window} of cluster {clash['cluster']} (load {clash['load_id']})"

@@ -1,6 +1,7 @@
 -- The same calls with their payer, and their cost: as stated, else their tokens at the model's rate.
 -- Without `is_priced` the cost is only the part that is known, which may be nothing.
 -- view
+-- needs: api_calls
 with exchange as materialized (
     select *, exchange_rate(currency, day, $currency) as worth
     from (select distinct day, coalesce(currency, $stored_currency) as currency from api_calls where cost <> 0)

@@ -1,5 +1,6 @@
 -- One row a day, hosted model and payer: its calls, tokens and cost. A re-charge divides the counts too.
 -- publish: by month, visible by team
+-- needs: published_api_hours
 select h.day, h.cluster, h.workload, coalesce(r.to_team, h.team) as team, h.service,
     h.is_priced, h.is_sampled, h.has_tokens, h.tied_rates, h.rule = 'api: health check' as is_health_check,
     sum(

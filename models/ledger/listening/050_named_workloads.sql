@@ -2,6 +2,7 @@
 -- A load of pushes has a row for each stretch of whole hours in which it names the workload.
 -- `is_sampled`: the load holds spans, and some of the workload's traces that day show sampling.
 -- publish: by month, visible to admins
+-- needs: raw.request_targets
 with named as (
     select day, load_id, w.workload, start, "end",
         t.is_sampled is not null and bool_or(t.is_sampled) over (partition by day, w.workload) as is_sampled

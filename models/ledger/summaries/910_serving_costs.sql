@@ -1,6 +1,7 @@
 -- One row a day and serving workload: its cost beside its tokens, over the time in which both are known.
 -- The cost takes in the routers that follow it. `stuck_cost` is serving time on a gauge that never fell to zero while no token moved.
 -- publish: by month, visible by workload
+-- needs: published_serving_sources
 with pods as (
     select priced.*, money(replica_cost + coalesce(routers.cost, 0)) as full_cost
     from priced

@@ -1,6 +1,7 @@
 -- One row an hour and kind of hosted call, as the requests showed it: before any price, alias or payer.
 -- Calls that name a task stay apart. An hour is cut at midnight, which in every zone falls on a quarter.
--- publish: by month, visible to admins
+-- publish: by day, visible to admins
+-- needs: raw.requests
 with quarters as (
     select day, epoch_us(quarter) // 900000000 as quarter_number,
         greatest(date_trunc('hour', quarter), day_start) as window_start,

@@ -1,4 +1,4 @@
-"""Refuses a mistyped year in what is loaded whole. A table's rows are checked one by one as they are read."""
+"""Rejects a mistyped year in the kinds that bypass the row validator."""
 
 from datetime import timedelta
 
@@ -13,7 +13,7 @@ _LOADED_WHOLE = ("allocations", "assets", "metrics")
 _A_MONTH = 31 * DAY
 
 
-def refuse_slips(con: Connection, batch: Batch, kind: Kind, load_id: int, limits: Limits) -> None:
+def reject_implausible_dates(con: Connection, batch: Batch, kind: Kind, load_id: int, limits: Limits) -> None:
     latest = now() + timedelta(limits.days_ahead)
     if batch.covers_to and not batch.is_pull and batch.covers_to > latest + _A_MONTH:
         raise Refused(
@@ -22,11 +22,11 @@ def refuse_slips(con: Connection, batch: Batch, kind: Kind, load_id: int, limits
     if kind.name not in _LOADED_WHOLE or not kind.span:
         return
     first, last = kind.span
-    slips = {
+    checks = {
         f"{last} - {first} > to_days({limits.window_days})": ("lasts longer than", "window_days"),
         f"{first} > {literal(latest)}": ("lies ahead by more than", "days_ahead"),
     }
-    for condition, (fault, setting) in slips.items():
+    for condition, (fault, setting) in checks.items():
         found = f"select {first}, {last} from raw.{kind.name} where load_id = {load_id} and {condition} limit 1"
         for start, end in con.execute(found).fetchall():
             what = f"sample of {start}" if kind.name == "metrics" else f"window {start} to {end}"
