@@ -3,19 +3,21 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from ingest.files import documents, headers, suggestions
 from ingest.files.delimited import delimited_table
 from ingest.files.options import DEFAULT_OPTIONS
+from ingest.files.reading import select_from
 from ingest.files.scratch import scratch_file
 from ingest.files.table import Table
 from ingest.files.validator import Validator
 from ingest.files.workspace import workspace
 from models.core import sql
 from models.core.errors import Refused
-from models.core.kinds import KINDS
+from models.core.kinds import KINDS, Kind
 from models.core.settings import Settings
 
 NAME = "The push"
@@ -38,46 +40,51 @@ class Pushed(NamedTuple):
 
 
 def read_pushes(bodies: Sequence[Body]) -> list[Pushed | Exception]:
-    """Planning the query takes far longer than running it on a row, so bodies with the same columns share a run."""
+    """Bodies with the same columns are validated in one run."""
     results: dict[int, Pushed | Exception] = {}
-    groups = defaultdict[object, dict[int, Validator]](dict)
+    groups = defaultdict[object, dict[int, Table]](dict)
     for at, body in enumerate(bodies):
         try:
-            one = _validator(body)
-            groups[
-                body.kind, id(body.settings), one.table.is_grid, one.table.hints_at_decimal_comma, *one.table.headers
-            ][at] = one
+            one = _table_of(body)
+            groups[body.kind, id(body.settings), one.is_grid, one.hints_at_decimal_comma, *one.headers][at] = one
         except Exception as error:
             results[at] = error
     for group in groups.values():
-        results.update(zip(group, _validate([*group.values()]), strict=True))
+        first = bodies[min(group)]
+        results.update(zip(group, _validate([*group.values()], KINDS[first.kind], first.settings), strict=True))
     return [results[at] for at in range(len(bodies))]
 
 
-def _validate(group: Sequence[Validator]) -> list[Pushed | Exception]:
-    first = group[0]
-    rows = [[*one.table.rows()] for one in group]
-    table = replace(first.table, rows=lambda: (row for some in rows for row in some), scan=lambda _: None)
-    validator = Validator(table, first.fields, first.kind, NAME, DEFAULT_OPTIONS, first.settings)
-    with workspace(validator.zone) as con:
-        reading = validator.validate(con)
-        typed = sql.fetch(
-            con.execute(f"select columns(*)::varchar from read_parquet({sql.literal(reading.batch.rows)})")
-        )
+def _validate(tables: Sequence[Table], kind: Kind, settings: Settings) -> list[Pushed | Exception]:
+    rows = [[*one.rows()] for one in tables]
+    table = replace(tables[0], rows=lambda: chain(*rows), scan=lambda _: None)
+    try:
+        fields = _fields_of(table, kind, settings)
+        validator = partial(Validator, table, fields, kind, NAME, DEFAULT_OPTIONS, settings)
+        typed = validator().plain_rows() or (_second_pass(validator()) if len(tables) == 1 else [])
+    except Exception as error:
+        if len(tables) == 1:
+            return [error]
+        typed = []
     # One body must not fail another, nor decide how its 02/11/2026 is read.
-    if len(group) > 1 and not (validator.is_plain and len(typed) == sum(map(len, rows))):
-        return [result for one in group for result in _validate([one])]
-    faults = [f"row {one.row}: {one.text}" for one in reading.questions]
-    if faults := faults + [f"row {row['row']}: {row['reason']}" for row in reading.bad_rows(5)]:
-        return [Refused(f"{NAME}, {'; '.join(faults[:5])}. No rows were stored. Fix them and send it again.")]
-    used = {field.position for field in first.fields}
+    if len(tables) > 1 and len(typed) != sum(map(len, rows)):
+        return [result for one in tables for result in _validate([one], kind, settings)]
+    used = {field.position for field in fields}
     ignored = [header for at, header in enumerate(table.headers) if at not in used]
     filled = ({name: cell for name, cell in row.items() if cell is not None} for row in typed)
     return [Pushed([*islice(filled, len(some))], ignored) if typed else _no_rows() for some in rows]
 
 
-def _validator(body: Body) -> Validator:
-    table, kind = _table_of(body), KINDS[body.kind]
+def _second_pass(validator: Validator) -> list[sql.Row]:
+    with workspace(validator.zone) as con:
+        reading = validator.validate(con)
+    faults = [f"row {one.row}: {one.text}" for one in reading.questions]
+    if faults := faults + [f"row {row['row']}: {row['reason']}" for row in reading.bad_rows(5)]:
+        raise Refused(f"{NAME}, {'; '.join(faults[:5])}. No rows were stored. Fix them and send it again.")
+    return select_from(reading.batch.rows, "columns(*)::varchar", "")
+
+
+def _fields_of(table: Table, kind: Kind, settings: Settings) -> list[headers.Field]:
     fields = headers.fields_of(table.headers, kind, DEFAULT_OPTIONS, NAME)
     positions = {field.name: field.position for field in fields}
     for theirs, ours in suggestions.misspelled(table.headers, fields, kind).items():
@@ -91,8 +98,7 @@ def _validator(body: Body) -> Validator:
     if missing := headers.missing_required(positions, kind):
         needed = "; ".join(" or ".join(need) for need in missing)
         raise Refused(f"{NAME} lacks what {kind.name} need: {needed}. It has: {headers.listed(table.headers)}.")
-    fields = headers.with_currency(fields, kind, body.settings.currency, NAME)
-    return Validator(table, fields, kind, NAME, DEFAULT_OPTIONS, body.settings)
+    return headers.with_currency(fields, kind, settings.currency, NAME)
 
 
 def _table_of(body: Body) -> Table:

@@ -139,7 +139,8 @@ def implausible_times(kind: Kind, fields: Sequence[Field], allowed: Limits) -> I
         yield longer(days), f"end is over {days} days after start; check both, or raise request_days under [limits]"
     elif kind.name == "holds":
         yield longer(366), "end is more than a year after start"
-    latest = literal(now() + timedelta(allowed.days_ahead))
+    # To the minute, so that a prepared query can be reused.
+    latest = literal(now().replace(second=0, microsecond=0) + timedelta(allowed.days_ahead, minutes=1))
     for name in (field.name for field in fields if field.name in _PAST_TIMES and kind.name != "changes"):
         ahead = f"{name} is over {allowed.days_ahead} days ahead; check its year, or raise days_ahead under [limits]"
         yield f'"{name}" > {latest}', ahead

@@ -1,4 +1,4 @@
-"""Copies the mapped cells of a table's rows into a temporary CSV file for DuckDB."""
+"""Hands the mapped cells of a table's rows to DuckDB as text."""
 
 import csv
 import re
@@ -24,10 +24,11 @@ _MAX_LENGTH = limits.STORED_CHARACTERS + 1
 
 
 class Spool(NamedTuple):
-    file: Path
-    source: str
-    """SQL that reads the file."""
+    columns: dict[str, str]
+    """The types of a row's number, its fault, and its cells `c0`, `c1`..."""
+    rows: Iterator[list[object]]
     notes: list[str]
+    """Complete once the rows have been read."""
 
 
 def write_rows(rows: Iterable[Sequence[object]]) -> Path:
@@ -55,6 +56,7 @@ def spool(table: Table, fields: Sequence[Field], kind: Kind, unwanted: Mapping[i
     last_needed = max((min(at or 0 for at in some) for some in needed if some), default=0)
     totals: list[int] = []
     left_out = Counter({(at, word): 0 for at, words in unwanted.items() for word in words})
+    notes: list[str] = []
 
     def tidy() -> Iterator[list[object]]:
         for row in table.rows():
@@ -70,13 +72,11 @@ def spool(table: Table, fields: Sequence[Field], kind: Kind, unwanted: Mapping[i
                 is_short = table.is_grid and cells[last_needed] is None
                 fault = row.fault or ("it has fewer cells than the header; add the missing ones" if is_short else "")
                 yield [row.number, fault, *[read(cells[at]) for at, read in readers]]
+        notes.extend(f"rows left out as {table.headers[at]} is {word!r}: {n:,}." for (at, word), n in left_out.items())
+        if totals:
+            notes.append(f"left out as totals: row {some_of(totals, 10)}.")
 
-    columns = {"row": "bigint", "fault": "varchar"} | {f"c{position}": "varchar" for position in kinds}
-    file = write_rows(tidy())
-    notes = [f"rows left out as {table.headers[at]} is {word!r}: {rows:,}." for (at, word), rows in left_out.items()]
-    if totals:
-        notes.append(f"left out as totals: row {some_of(totals, 10)}.")
-    return Spool(file, read_rows(file, columns), notes)
+    return Spool({"row": "bigint", "fault": "varchar"} | {f"c{at}": "varchar" for at in kinds}, tidy(), notes)
 
 
 def _text(value: object) -> str:

@@ -44,6 +44,7 @@ def normalised(header: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
+@lru_cache(maxsize=10_000)
 def header_key(header: str) -> str:
     """The form in which headers are compared."""
     return normalised(header).replace("_", "")

@@ -4,7 +4,9 @@ DuckDB streams the rows through one query, `_checked`. If it meets a row that is
 parse, Python parses those values, and the query runs again on numbered rows so that the bad ones can be named.
 """
 
+import json
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -23,10 +25,12 @@ from ingest.files.spool import Spool, read_rows, spool, write_rows
 from ingest.files.table import Table
 from ingest.files.value_parser import UnparsedValue, ValueParser
 from ingest.files.words import choices_of, meanings_of
-from ingest.files.workspace import workspace, write_parquet
+from ingest.files.workspace import run_prepared, workspace, write_parquet
 from models.core.kinds import Kind
 from models.core.settings import Settings
-from models.core.sql import Connection, literal
+from models.core.sql import Connection, Row, literal
+
+_NOT_PLAIN = (duckdb.DataError, duckdb.InvalidInputException, duckdb.NotImplementedException)
 
 
 class Validator:
@@ -38,9 +42,9 @@ class Validator:
         self.meanings = {one.name: meanings_of(one.column, kind, options.values) for one in fields}
         self.typed_fields = [one for one in fields if one.column.type != "text" or one.column.choices]
         self.read_fields = [one for one in fields if one.position is not None]
-        self.is_plain = True
+        self._is_plain = True
         """False once a row was bad, or had a value that only Python could parse."""
-        self._scan = self._scan_sql()
+        self._scan, self._stored = self._scan_sql(), rules.stored(fields)
 
     def read(self, *, with_words: bool = False) -> Reading:
         """The validated rows, with notes and warnings about the table as a whole."""
@@ -58,27 +62,41 @@ class Validator:
                 ]
         return reading
 
+    def plain_rows(self) -> list[Row] | None:
+        """The first pass of `validate` on a few rows, with their typed values as text. None if a second is needed.
+
+        Planning the query takes far longer than running it, so it is prepared, and the rows are its parameter.
+        """
+        cells = ", ".join(f"nullif(cells[{at}], '') as {name}" for at, name in enumerate(self._spool.columns, 1))
+        source = f"(select {cells} from (select unnest(from_json($1::varchar, '[[\"varchar\"]]')) as cells))"
+        rows = json.dumps([*self._spool.rows], ensure_ascii=False).encode(errors="replace").decode()
+        with suppress(*_NOT_PLAIN):
+            return run_prepared(f"select columns(*)::varchar from ({self._first_pass(source)})", self.zone, rows)
+        return None
+
     def validate(self, con: Connection) -> Reading:
+        with suppress(*_NOT_PLAIN):
+            return self._write_good_rows(con, self._first_pass(self._source))
+        self._is_plain, self._scan = False, None
+        con.execute(f"create table cells as {self._cells(self._source)}")
+        parser = ValueParser(self.options, self.settings, self.meanings, {}, self.table.hints_at_decimal_comma)
+        unparsed_columns = self._parse_in_python(con, parser)
+        con.execute(f"create table checked as {self._checked('cells', unparsed_columns, False)}; drop table cells")
+        reading = self._write_good_rows(con, f"select {self._stored} from checked where reason is null order by row")
+        texts = ", ".join(f'{text_of(field)} as "{field.name}"' for field in self.fields)
+        bad = f"select row, reason, {texts} from checked where reason is not null order by row"
+        reading.bad_file, reading.bad = write_parquet(con, bad)
+        reading.questions += parser.questions.values()
+        return reading
+
+    def _first_pass(self, source: str) -> str:
         problems = [
             "reason is not null",
             " and ".join(f"{text_of(field)} is null" for field in self.read_fields) or "true",
             *(f'{text_of(field)} is not null and "{field.name}" is null' for field in self.typed_fields),
         ]
         stop = f"case when {' or '.join(problems)} then error('not plain') else true end"
-        try:
-            return self._write_good_rows(con, f"from {self._rows} where {stop}")
-        except (duckdb.DataError, duckdb.InvalidInputException, duckdb.NotImplementedException):
-            self.is_plain, self._scan = False, None
-        con.execute(f"create table cells as {self._cells}")
-        parser = ValueParser(self.options, self.settings, self.meanings, {}, self.table.hints_at_decimal_comma)
-        unparsed_columns = self._parse_in_python(con, parser)
-        con.execute(f"create table checked as {self._checked('cells', unparsed_columns, False)}; drop table cells")
-        reading = self._write_good_rows(con, "from checked where reason is null order by row")
-        texts = ", ".join(f'{text_of(field)} as "{field.name}"' for field in self.fields)
-        bad = f"select row, reason, {texts} from checked where reason is not null order by row"
-        reading.bad_file, reading.bad = write_parquet(con, bad)
-        reading.questions += parser.questions.values()
-        return reading
+        return f"select {self._stored} from {self._rows(source)} where {stop}"
 
     def _scan_sql(self) -> str | None:
         """DuckDB's own scan of the file. It fails at any row that `table.rows` might skip or read differently."""
@@ -101,20 +119,22 @@ class Validator:
         unwanted = unwanted_cells(self.table.headers, self.fields, self.options, self.name)
         return spool(self.table, self.fields, self.kind, unwanted)
 
+    @cached_property
+    def _spool_file(self) -> Path:
+        return write_rows(self._spool.rows)
+
     @property
     def _source(self) -> str:
         """Each row's number, its fault, and its cells as `c0`, `c1`..."""
-        return f"({self._scan})" if self._scan else self._spool.source
+        return f"({self._scan})" if self._scan else read_rows(self._spool_file, self._spool.columns)
 
-    @property
-    def _cells(self) -> str:
+    def _cells(self, source: str) -> str:
         texts = ", ".join(f"{rules.cell(one, self.meanings[one.name])} as {text_of(one)}" for one in self.fields)
-        return f"select row, fault, {texts} from {self._source}"
+        return f"select row, fault, {texts} from {source}"
 
-    @property
-    def _rows(self) -> str:
+    def _rows(self, source: str) -> str:
         point_may_group = self.table.hints_at_decimal_comma or self.options.decimal == "comma"
-        return f"({self._checked(f'({self._cells})', (), point_may_group)})" if self.is_plain else "checked"
+        return f"({self._checked(f'({self._cells(source)})', (), point_may_group)})" if self._is_plain else "checked"
 
     def _checked(self, cells: str, unparsed_columns: Collection[str], point_may_group: bool) -> str:
         """Each row's texts, its typed values and, if it is bad, the reason."""
@@ -187,8 +207,8 @@ class Validator:
         is_local = self._is_local(field)
         return rules.plain(field, self.meanings[field.name], is_local=is_local, point_may_group=point_may_group)
 
-    def _write_good_rows(self, con: Connection, rows: str) -> Reading:
-        file, count = write_parquet(con, f"select {rules.stored(self.fields)} {rows}")
+    def _write_good_rows(self, con: Connection, select: str) -> Reading:
+        file, count = write_parquet(con, select)
         batch = batch_of(self.kind.name, file, self.name, None, self.options, self.settings)
         return Reading(batch, count, notes=list(self.table.notes), place=self.table.place)
 
@@ -196,8 +216,8 @@ class Validator:
         """Where in the table the good row at this position is."""
         if self._scan:
             return f"{self.table.place} {next(islice(self.table.rows(), position, None)).number}"
-        numbers = f"select row from {self._rows} where reason is null order by row limit 1 offset {position}"
-        return f"{self.table.place} {con.execute(numbers).fetchall()[0][0]}"
+        numbers = f"select row from {self._rows(self._source)} where reason is null order by row"
+        return f"{self.table.place} {con.execute(f'{numbers} limit 1 offset {position}').fetchall()[0][0]}"
 
     def _repeated_keys(self, con: Connection, file: Path) -> list[str]:
         """A later row replaces an earlier one, which would surprise someone who meant them to add up."""
@@ -214,6 +234,6 @@ class Validator:
 
     def _words(self, con: Connection, field: Field) -> list[Word]:
         counted = con.execute(f"""
-            select min({text_of(field)}), "{field.name}"::varchar, count(*) as rows from {self._rows}
+            select min({text_of(field)}), "{field.name}"::varchar, count(*) as rows from {self._rows(self._source)}
             where {text_of(field)} is not null group by lower({text_of(field)}), 2 order by rows desc, 1 limit 25""")
         return [Word(field.name, *word) for word in counted.fetchall()]

@@ -4,15 +4,16 @@ import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from threading import Lock
 from zoneinfo import ZoneInfo
 
 import duckdb
 
 from ingest.files.scratch import scratch_file
 from ingest.files.times import daily_offsets
-from models.core.sql import Connection, literal
+from models.core.sql import Connection, Row, fetch, literal
 
 _MACROS = [Path(__file__).with_name(name) for name in ("plain.sql", "samples.sql")]
 # The file is read once, a moment later, so compression would cost more than it saves.
@@ -33,18 +34,32 @@ def _database() -> tuple[Connection, object]:
     return con, spill
 
 
+def _cursor(zone: ZoneInfo) -> Connection:
+    con, offsets = _database()[0].cursor(), "" if zone.key == "UTC" else daily_offsets(zone)
+    return con.execute(f"set enable_progress_bar = false; set variable daily_offsets = '{offsets}'")
+
+
 @contextmanager
 def workspace(zone: ZoneInfo) -> Iterator[Connection]:
     """A connection with a schema of its own, and the macros that parse values."""
-    schema, offsets = f"job_{uuid.uuid4().hex}", "" if zone.key == "UTC" else daily_offsets(zone)
-    with _database()[0].cursor() as con:
-        con.execute(f"""
-            set enable_progress_bar = false; create schema {schema}; set search_path = '{schema},main';
-            set variable daily_offsets = '{offsets}'""")
+    schema = f"job_{uuid.uuid4().hex}"
+    with _cursor(zone) as con:
+        con.execute(f"create schema {schema}; set search_path = '{schema},main'")
         try:
             yield con
         finally:
             con.execute(f"drop schema {schema} cascade")
+
+
+@lru_cache(maxsize=64)
+def _prepared(query: str, zone: ZoneInfo) -> tuple[Connection, Lock]:
+    return _cursor(zone).execute(f"prepare query as {query}"), Lock()
+
+
+def run_prepared(query: str, zone: ZoneInfo, parameter: str) -> list[Row]:
+    con, lock = _prepared(query, zone)
+    with lock:
+        return fetch(con.execute(f"execute query({literal(parameter)})"))
 
 
 def write_parquet(con: Connection, select: str) -> tuple[Path, int]:
