@@ -1,6 +1,7 @@
 """Why a bill is what it is: from a statement's line down to days, hours, rules and loads."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Literal, TypedDict
@@ -28,11 +29,21 @@ _RULES = {
     "owner: label": "The pod's label names this team.",
     "owner: namespace table": "The pod's namespace belongs to this team in the settings.",
     "owner: fallback": "The pod has no team label, so the fallback owner pays.",
+    "owner: unrecorded": "The engine counted more requests than were recorded, and the pod's owner pays for the rest.",
     "standby: owner, as nobody was served": "Nobody was served in 7 days, so the pod's owner pays.",
     "api: health check": "A gateway's health check, which the platform team pays for.",
     "api: calling pod": "The call names a pod that this team owns.",
     "api: no team": "The call names no team, no service with a team and no pod.",
 }
+
+_SPLITS = {"seconds": "seconds in flight, without the wait in the queue", "tokens": "weighted tokens"}
+
+
+class _Split(TypedDict):
+    workload: str
+    split: str
+    days: int
+    partial_windows: int
 
 
 class DayLine(TypedDict):
@@ -137,6 +148,18 @@ def by_hour(snapshot: Snapshot, chosen: Selection, day: date) -> list[HourLine]:
     return [row for row in rows if (row["service"], row["workload"], row["state"]) in billed]
 
 
+def splits(snapshot: Snapshot, month: str, rows: Sequence[DayLine | HourLine], day: date | None = None) -> list[str]:
+    """How request records divided the workloads of these rows."""
+    workloads = sorted({row["workload"] for row in rows if row["workload"] and row["rule"] != AS_CLOSED})
+    period = Filters(day, day) if day else months.period(month)
+    return [
+        f"{row['workload']} was split by {_SPLITS[row['split']]} on {_counted(row['days'], 'day')}."
+        + f" In {_counted(row['partial_windows'], 'window')}, records covered only part of its traffic."
+        * bool(row["partial_windows"])
+        for row in snapshot.read(_Split, "statements/why_splits", period, workloads=workloads)
+    ]
+
+
 def loads_behind(snapshot: Snapshot, hours: list[HourLine], day: date) -> list[Load]:
     """The loads that billed these hours, and those of requests, holds, metrics and re-charges that reach the day."""
     billing = sorted({load for row in hours for load in row["load_ids"] or ()})
@@ -156,6 +179,10 @@ def rule_in_words(rule: str) -> str:
     if policy == "recharge":
         return "A re-charge moved this share from the team that would have paid. Its idle and overhead follow it."
     return _RULES.get(rule) or POLICY_WORDS.get(policy, {}).get(choice, rule)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _is_chosen(snapshot: Snapshot, line: Line, chosen: Selection, workloads: set[str | None]) -> bool:

@@ -15,7 +15,7 @@ from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.warehouse.migrations import compacted
 
-MACROS = ("core/macros", "ledger/macros", "ledger/outcome_macros")
+MACROS = ("core/macros", "ledger/macros", "ledger/outcome_macros", "ledger/pool_macros")
 MIGRATIONS = Path(__file__).parent / "migrations"
 DISK_ERRORS = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
 

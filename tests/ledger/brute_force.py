@@ -75,6 +75,10 @@ def minutes(start, end):
     return [start + step * MINUTE for step in range((end - start) // MINUTE)]
 
 
+def admitted(request):
+    return request["start"] + timedelta(milliseconds=request.get("queue_ms") or 0)
+
+
 def owner_of(row):
     return json.loads(row["labels"])["team"] or row["namespace"]
 
@@ -144,7 +148,7 @@ class Rules:
             return [one for one in records[row["pod"]] if is_alive and one["start"] <= moment < one["end"]]
 
         left = Fraction(1)
-        if is_covered and (flying := now(self.requests)):
+        if is_covered and (flying := [one for one in now(self.requests) if admitted(one) <= moment]):
             has = Fraction(row["gpu_hours"]) * 60 / len(minutes(row["start"], row["end"]))
             asks = [min(Fraction(one["gpus"] or has), has) if has else 1 for one in flying]
             for request, ask in zip(flying, asks, strict=True):

@@ -35,6 +35,9 @@ def random_world(seed, clusters):
     chance, world = random.Random(seed), World()
     for number in range(clusters):
         _add_cluster(world, chance, f"c{number}")
+    waits = random.Random(seed)
+    for one in world.requests:
+        one["queue_ms"] = waits.choice([None, None, 0.0, 60_000.0, 240_000.0, 1_800_000.0])
     return world
 
 

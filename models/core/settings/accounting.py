@@ -100,6 +100,8 @@ class Workload(Section):
     """What divides this workload's serving cost among its users."""
     output_token_weight: float = Field(default=4.0, gt=0)
     """How many input tokens one output token counts as, under `split = "tokens"`."""
+    cached_token_weight: float = Field(default=0.1, ge=0, le=1)
+    """How many input tokens one cached input token counts as, under `split = "tokens"`."""
     session_timeout_s: float | None = Field(default=None, gt=0, le=86_400)
     """Derive session holds: a pod stays with a `session_id` for this long after each request."""
     checkpoint_s: float | None = Field(default=None, gt=0, le=86_400)

@@ -44,7 +44,7 @@ def _operators(settings: Settings) -> list[dict[str, Any]]:
 
 def _workload_patterns(settings: Settings) -> list[dict[str, Any]]:
     """An entry that only says something else, such as a name, does not hide a shorter one's split or holds."""
-    own = {"split", "output_token_weight", "session_timeout_s", "checkpoint_s"}
+    own = {"split", "output_token_weight", "cached_token_weight", "session_timeout_s", "checkpoint_s"}
     return [
         {**one.model_dump(), "pattern": key}
         for key, one in settings.workloads.items()
@@ -104,7 +104,9 @@ SETTING_TABLES: dict[str, _Table] = {
         lambda settings: [{**one.model_dump(), "profile": name} for name, one in profiles(settings).items()],
     ),
     "workload_patterns": (
-        _columns(varchar="pattern split", double="output_token_weight session_timeout_s checkpoint_s"),
+        _columns(
+            varchar="pattern split", double="output_token_weight cached_token_weight session_timeout_s checkpoint_s"
+        ),
         _workload_patterns,
     ),
     "workload_naming": (

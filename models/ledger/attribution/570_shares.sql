@@ -1,6 +1,6 @@
 -- One row a pod's window, state and first payer, with its weight in that window.
 with used as (
-    select pod_window, u.hold_id, u.named_team, u.named_service, u.weight, v.hold as prewarm,
+    select pod_window, u.hold_id, u.named_team, u.named_service, u.is_unrecorded, u.weight, v.hold as prewarm,
         if(u.state = 'prewarm', 'prewarm_' || v.verdict, u.state) as state,
         if(p.hold is null, u.caused_by, p.team) as caused_by
     from published_usage as u
@@ -23,6 +23,7 @@ select d.pod_window, d.state, d.hold_id, d.prewarm, n.preemptor,
     coalesce(n.named_payer, d.owner) as team,
     coalesce(n.service_key, d.own_service) as service,
     case
+        when d.is_unrecorded then 'owner: unrecorded'
         when d.named_team is not null then 'record: team'
         when n.named_payer is not null then 'record: service'
         else d.owner_rule

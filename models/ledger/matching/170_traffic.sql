@@ -2,7 +2,8 @@
 -- needs: request_windows, stored_sweeps
 from recorded_traffic
 union all by name
-select workload_window, team, service, found_pod, is_certain, requests, finished, micros_in_flight
+select workload_window, team, service, found_pod, is_certain, requests, finished, micros_in_flight,
+    uncached_input_tokens, cached_input_tokens, output_tokens
 from stored_sweeps
 where part = 'traffic'
 union all by name

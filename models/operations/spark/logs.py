@@ -36,7 +36,7 @@ def open_logs(spark: Any, path: str, timezone: str, with_tasks: bool) -> Any:
             raise Refused(f"{path} needs {wanted} named {column.name}. Its columns are {', '.join(types)}.")
     logs = raw.select([_typed(column, types.get(column.name), timezone).alias(column.name) for column in columns])
     first, last = (functions.to_date(functions.from_utc_timestamp(name, timezone)) for name in ("start", "end"))
-    return logs.withColumns({"first_day": first, "last_day": last})
+    return logs.withColumns({"first_day": first, "last_day": last, "is_sampled": functions.lit(False)})
 
 
 def check_between(spark: Any, logs: Any, path: str, start: datetime, end: datetime, request_days: int) -> None:

@@ -2,7 +2,7 @@
 with parts as (
     select 'window' as part, * exclude (workload, window_start, window_end)
     from windows left join serving_records using (workload_window) left join recorded_notes using (workload_window)
-    union all by name select 'traffic' as part, * from traffic
+    union all by name select 'traffic' as part, * exclude (is_sampled, has_input, has_output) from traffic
     union all by name select 'named' as part, * from named
     union all by name select 'arrival' as part, * from arrivals
     union all by name select 'latency' as part, * from latencies

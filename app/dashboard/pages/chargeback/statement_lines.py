@@ -95,6 +95,8 @@ def _days(viewer: Viewer, statement: Statement, lines: list[Line]) -> None:
             Column("cost", "Cost", "money"),
         ]
         kit.short_table(rules, columns)
+        for sentence in kit.cached(why.splits, viewer.snapshot, statement.month, days):
+            st.caption(kit.escape(sentence))
 
         hours = kit.cached(why.by_hour, viewer.snapshot, chosen, day)
         known = [column for column in _HOURS if any(row.get(column.key) is not None for row in hours)]

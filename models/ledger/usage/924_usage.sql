@@ -3,9 +3,14 @@
 -- publish: by day, visible to admins
 -- view
 with users as (
-    select workload_window, team, service, is_by_tokens, sum(weight) / max(total) as fraction from user_weights group by all
+    select workload_window, team, service, is_by_tokens, false as is_unrecorded,
+        max(recorded) * (sum(weight) / max(total)) as fraction
+    from user_weights
+    group by all
+    union all
+    select distinct workload_window, null, null, is_by_tokens, true, 1 - recorded from user_weights where recorded < 1
 )
-select e.day, s.pod_window, s.state, s.hold_id, s.hold, s.caused_by,
+select e.day, s.pod_window, s.state, s.hold_id, s.hold, s.caused_by, coalesce(u.is_unrecorded, false) as is_unrecorded,
     case when u.fraction is null then s.team else u.team end as named_team,
     case when u.fraction is null then s.service else u.service end as named_service,
     sum(coalesce(round(s.weight * u.fraction)::bigint, s.weight))::bigint as weight

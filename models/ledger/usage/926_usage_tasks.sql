@@ -10,7 +10,7 @@ join segments as s using (segment)
 join evidence as e using (pod_window)
 where w.task_id is not null and e.workload_window not in (select workload_window from user_weights)
 union all by name
-select day, workload_window, team, service, task_id, task_request_at as started_at, weight / total as share
+select day, workload_window, team, service, task_id, task_request_at as started_at, recorded * (weight / total) as share
 from user_weights
 join (select distinct workload_window, day from evidence) using (workload_window)
 where task_id is not null
