@@ -3,14 +3,13 @@
 import logging
 from dataclasses import dataclass, replace
 
-from app.dashboard import sign_in
+from app.dashboard import flashes, sign_in
 from app.dashboard.sign_in_page import deny_access
 from models.core.errors import Refused
 from models.core.home import Home
 from models.operations import access
 from models.operations.shared import shared_snapshot, snapshot_before_edit
 from models.published.snapshot import Snapshot
-from models.warehouse.batch import Batch
 from sample_data import demo
 
 log = logging.getLogger("goodspend")
@@ -41,14 +40,10 @@ class Viewer:
         """The demo is too short to compare 30 days with the 30 before."""
         return 21 if self.is_demo else 30
 
-    def check_upload(self, batch: Batch) -> None:
-        """Raises `Refused` unless this viewer may load the batch."""
-        access.check_upload(self.snapshot, batch)
-
 
 def current() -> Viewer:
     """The viewer of this run, on the newest published data. For anyone without a role, the run ends here."""
-    home = Home(Home.default_path())
+    home = Home(Home.default_path(), warn=flashes.warn)
     if sign_in.required:
         return _authorize(home, sign_in.required.person(home))
     earlier = snapshot_before_edit(home)
@@ -69,5 +64,7 @@ def _authorize(home: Home, person: access.Person | None) -> Viewer:
         deny_access("Goodspend is unavailable", "Its settings cannot be read. The server's log says why.", person.name)
     if teams == frozenset():
         deny_access("You have no access", "Ask a Goodspend admin to add you to a team.", person.name)
+    if teams is not None:  # a warning can name the server's files
+        home = replace(home, warn=log.warning)
     earlier = snapshot_before_edit(home, teams)
     return Viewer(replace(home, actor=person.name, teams=teams), earlier or shared_snapshot(home, teams), bool(earlier))

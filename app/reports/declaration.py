@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Generic, TypeVar, get_args
 
 from app.exports.plain import as_csv, as_json
@@ -11,6 +11,7 @@ from models.core.errors import InvalidParameter
 from models.core.filters import Filters
 
 Row = TypeVar("Row", bound=Mapping[str, Any])
+Full = TypeVar("Full")
 Function = TypeVar("Function", bound=Callable[..., "Result[Any]"])
 
 
@@ -29,6 +30,12 @@ class Result(Generic[Row]):
 
     def export(self, form: str) -> bytes:
         return (as_json(self.rows) if form == "json" else as_csv(self.rows, () if self.rows else self.columns)).encode()
+
+
+@dataclass
+class Analysis(Result[Any], Generic[Full]):
+    full: Full = field(kw_only=True)
+    """What the rows were taken from, for a page's figures and charts."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from models.core.rows import columns_of
 
 if TYPE_CHECKING:
     from models.published.snapshot import Snapshot
+    from models.reports.outcomes import Outcome
 
 _MAIN = (
     *("tasks", "verified", "late", "failed", "pending", "cost", "cost_per_verified"),
@@ -25,7 +26,7 @@ def outcomes(
     filters: Filters,
     basis: Basis = "loaded",
     by: Annotated[Literal["day", "week", "task_type"] | None, _BY] = None,
-) -> Result[Any]:
+) -> Result["Outcome"]:
     """Each service's cost per verified outcome, and its quality against its requirement.
 
     CSV and JSON add intervals and bounds. Outcomes have no team or cluster, so those filters choose

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from app.exports.plain import iso
 from app.reports.costs import not_measured
-from app.reports.declaration import Result, report
+from app.reports.declaration import Analysis, Result, report
 from app.reports.parameters import Param, Period
 from models.core.errors import Command, Flag, Message, Refused
 from models.core.filters import Filters
 
 if TYPE_CHECKING:
+    from models.planning.candidates import Recommendation
     from models.published.snapshot import Snapshot
 
 LoadSeconds = Annotated[float | None, Param("How long a load takes; else the median of the `load` holds.", "S", min=0)]
@@ -24,7 +25,7 @@ def _parse_seconds(text: str) -> list[float]:
 
 
 @report("plan recommend", "/recommendations", admin_only=True)
-def recommendations(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
+def recommendations(snapshot: "Snapshot", filters: Filters) -> Analysis[list["Recommendation"]]:
     """The few changes worth the most, from the period's last 30 days. No money is counted twice."""
     from models.planning import recommendations as planner
     from models.planning.common import CASH_CAVEAT
@@ -35,7 +36,7 @@ def recommendations(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
     note: str = Message("Savings are estimates.", CASH_CAVEAT, Command("plan accept ID", "Follow one up <how>."))
     if not rows:
         note = planner.NOTHING if planner.recent(snapshot, filters) else planner.TOO_FEW_DAYS
-    return Result(rows, [*columns, "id"], [note, *planner.withheld(snapshot, filters)])
+    return Analysis(rows, [*columns, "id"], [note, *planner.withheld(snapshot, filters)], full=found)
 
 
 @report("plan savings", "/savings", admin_only=True)

@@ -3,13 +3,15 @@
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
-from app.reports.declaration import Result, report
+from app.reports.declaration import Analysis, Result, report
 from app.reports.parameters import MADE_AT, Basis, Param, Period, in_utc
 from models.core.errors import Flag, InvalidParameter, Message, Refused
 from models.core.filters import Filters
 from models.core.rows import columns_of
 
 if TYPE_CHECKING:
+    from models.planning.capacity.one_setup import Sizing
+    from models.planning.compare.verdict import Comparison
     from models.published.snapshot import Snapshot
 
 Workload = Annotated[str | None, Param("Only this workload.", "W")]
@@ -28,7 +30,7 @@ def capacity(
     burst: Annotated[float | None, Param("Room above the peak: 0.2 is 20%.", min=0)] = None,
     spares: Annotated[int | None, Param("How many replicas may fail.", min=0)] = None,
     runs: Annotated[bool, Param("List each tested rate, and why it fails.")] = False,
-) -> Result[Any]:
+) -> Analysis[list["Sizing"]]:
     """The observed peak against load-tested capacity: a row a workload and tested setup."""
     from models.planning import capacity as planner
 
@@ -37,8 +39,8 @@ def capacity(
     notes = [f"{sizing.name}: {doubt}" for sizing in found for doubt in (*sizing.blockers, *sizing.doubts)]
     notes += planner.ASSUMPTIONS if found else [planner.NO_TESTS]
     if runs:
-        return Result([run for sizing in found for run in sizing.runs], _RUN, notes)
-    return Result([sizing.row for sizing in found], planner.COLUMNS, notes)
+        return Analysis([run for sizing in found for run in sizing.runs], _RUN, notes, full=found)
+    return Analysis([sizing.row for sizing in found], planner.COLUMNS, notes, full=found)
 
 
 @report("plan compare", "/compare/{service}", admin_only=True)
@@ -50,7 +52,7 @@ def compare(
     at: Annotated[datetime | None, MADE_AT] = None,
     days: Annotated[int, Param("Days each side of the change.", min=1, max=366)] = 7,
     basis: Basis = "loaded",
-) -> Result[Any]:
+) -> Analysis["Comparison"]:
     """Two services' cost per verified outcome, or one's before and after a change (by default the latest logged)."""
     from models.planning import compare as planner
 
@@ -60,7 +62,7 @@ def compare(
         found = planner.between_services(snapshot, filters, service, other, basis)
     else:
         found = planner.across_change(snapshot, service, in_utc(at, snapshot.settings.zone), days, basis)
-    return Result(found.rows, planner.COLUMNS, [found.verdict, *found.warnings, *planner.ASSUMPTIONS])
+    return Analysis(found.rows, planner.COLUMNS, [found.verdict, *found.warnings, *planner.ASSUMPTIONS], full=found)
 
 
 @report("plan changes", "/changes")

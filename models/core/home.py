@@ -1,6 +1,7 @@
 """The folder that holds one installation's settings and data, and who is using it."""
 
 import getpass
+import logging
 import os
 import stat
 from collections.abc import Callable
@@ -93,5 +94,7 @@ class Home(Folder):
     actor: str = field(default_factory=_login)
     """Who is recorded as having made a load, an undo or a close."""
     progress: Progress = lambda _task, _done, _total: None
+    warn: Callable[[str], None] = logging.getLogger("goodspend").warning
+    """Tells the user of a problem that did not stop the operation."""
     teams: frozenset[str] | None = None
     """Set for a team's member, who sees only these teams and may load only their services' outcomes."""

@@ -1,11 +1,14 @@
 """Typed rows. Columns are declared once, as a TypedDict, and a query's result is validated against it."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 from models.core.arithmetic import sum_of_known
 
 TypedRow = TypeVar("TypedRow", bound=Mapping[str, object])
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
 
 
 def columns_of(row_type: type[Mapping[str, object]]) -> tuple[str, ...]:
@@ -21,6 +24,18 @@ def part_of(row: Mapping[str, object], row_type: type[TypedRow]) -> TypedRow:
 def sum_of(rows: Sequence[Mapping[str, Any]], row_type: type[TypedRow]) -> TypedRow:
     """The type's columns added up. One that no row knows stays unknown."""
     return cast(TypedRow, {column: sum_of_known(row[column] for row in rows) for column in columns_of(row_type)})
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """In the order given. A key that no item has gives an empty list."""
+    groups = defaultdict[Key, list[Item]](list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
+
+
+def sums_by(pairs: Iterable[tuple[Key, float]]) -> dict[Key, float]:
+    return {key: sum(value for _, value in own) for key, own in grouped(pairs, lambda pair: pair[0]).items()}
 
 
 def typed(row_type: type[TypedRow], rows: Sequence[Mapping[str, Any]], query: str) -> list[TypedRow]:

@@ -1,6 +1,5 @@
 """`check` and `rebuild`: verifies the published tables against the warehouse."""
 
-import logging
 from dataclasses import replace
 
 from models.builder.draft import Draft
@@ -13,8 +12,6 @@ from models.operations.writer import Writer, open_writer
 from models.published.manifest import Manifest
 from models.reports.findings import Finding, findings
 
-log = logging.getLogger("goodspend")
-
 
 def check(home: Home, *, each_case: bool = False) -> list[Finding]:
     """Every finding, after verifying each published file and adding the whole ledger up again."""
@@ -22,7 +19,7 @@ def check(home: Home, *, each_case: bool = False) -> list[Finding]:
         if Manifest.read(home.published).is_whole(home.published, thorough=True):
             writer.publish()
         else:
-            log.warning("A published file was damaged. Building the tables again from the warehouse.")
+            home.warn("A published file was damaged. Building the tables again from the warehouse.")
             _rebuild(writer)
         snapshot = writer.snapshot()
         draft = Draft(writer.con, writer.settings, Files(home.published, snapshot.manifest))

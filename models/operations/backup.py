@@ -15,7 +15,7 @@ from models.core.settings import Settings, saving
 from models.core.sql import literal
 from models.operations.api import database
 from models.operations.restore_losses import History, history_of, lost_data, lost_settings
-from models.operations.writer import log, open_writer, warn_unpublished
+from models.operations.writer import open_writer, warn_unpublished
 from models.published.manifest import PENDING
 from models.warehouse.connection import connected, copy_warehouse, refuse_newer
 from models.warehouse.lock import locked
@@ -80,14 +80,14 @@ def restore(home: Home, backup: Path, *, force: bool = False) -> Path | None:
         finally:
             shutil.rmtree(incoming.path, ignore_errors=True)
     if has_settings and not restores_settings:
-        log.warning(f"{home.settings_file} is read-only, so it stays as it is. The backup's copy is in {backup}.")
+        home.warn(f"{home.settings_file} is read-only, so it stays as it is. The backup's copy is in {backup}.")
     try:
         with open_writer(home) as writer:
             writer.publish()
     except Refused as refusal:
         # Without this, reports would go on showing the data that was replaced.
         (home.published / POINTER).unlink(missing_ok=True)
-        warn_unpublished(refusal)
+        warn_unpublished(home, refusal)
     return aside
 
 

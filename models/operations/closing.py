@@ -24,13 +24,13 @@ _STORED_SETTINGS = {
 """The settings that make a statement. Any other that a stage reads is stored too; the rest may hold secrets."""
 
 
-def close(home: Home, month: str, *, force: bool = False, as_seen: str | None = None) -> Statement:
-    """`as_seen` is the digest of the statement that was approved, if one was."""
+def close(home: Home, month: str, *, force: bool = False, approved_digest: str | None = None) -> Statement:
+    """`approved_digest` is that of the statement that was approved, if one was."""
     with open_writer(home) as writer:
         writer.catch_up()
         snapshot = writer.snapshot()
         statement = statement_of(snapshot, month)
-        blocking = _check(snapshot, statement, force, as_seen)
+        blocking = _check(snapshot, statement, force, approved_digest)
         warn_of_total(snapshot, month)
         with writer.transaction(build_first=True):
             [stored] = sql.rows(
@@ -61,14 +61,14 @@ def reopen(home: Home, month: str, reason: str | None = None) -> Statement:
         return statement_of(writer.snapshot(), month, reopened[0]["id"])
 
 
-def _check(snapshot: Snapshot, statement: Statement, force: bool, as_seen: str | None) -> list[str]:
+def _check(snapshot: Snapshot, statement: Statement, force: bool, approved_digest: str | None) -> list[str]:
     month = statement.month
     if statement.closure:
         raise Refused(
             f"{month} is already closed. {statement.status_text} Late data becomes a correction by itself.",
             Command(f"reopen {month}", "To replace the statement, first reopen it <how>."),
         )
-    if as_seen not in (None, statement.digest()):
+    if approved_digest not in (None, statement.digest()):
         raise Refused(f"The figures of {month} changed a moment ago. Review them, then close it again.")
     blocking = blockers(snapshot, month) + [check.detail for check in push_checks(snapshot, month)]
     if blocking and not force:

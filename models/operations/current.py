@@ -32,5 +32,5 @@ def current_manifest(home: Home) -> tuple[Manifest, Settings]:
         if not is_usable:
             raise
         if isinstance(error, Unwritable):
-            warn_unpublished(error)
+            warn_unpublished(home, error)
     return manifest, settings

@@ -1,6 +1,5 @@
 """The only way that the warehouse changes: lock, one transaction, build, publish."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -27,7 +26,6 @@ from models.warehouse.lock import locked
 from models.warehouse.prices import require_exchange_rates
 from models.warehouse.repeats import with_stored_digest
 
-log = logging.getLogger("goodspend")
 BUILD_FAILED = "goodspend: the build failed"
 """The actor recorded for undoing a load that could not be published."""
 
@@ -112,7 +110,7 @@ class Writer:
         except BaseException as error:
             if self.undo_stored_loads() or not isinstance(error, Exception):
                 raise
-            warn_unpublished(error)
+            warn_unpublished(self.home, error)
 
     @contextmanager
     def commit(self) -> Iterator[None]:
@@ -144,11 +142,9 @@ class Writer:
         return bool(self.stored)
 
 
-def warn_unpublished(cause: object) -> None:
-    log.warning(
-        "The latest change is saved, but reports do not show it until it can be published: %s",
-        str(cause).partition("\n")[0].partition(" Nothing was changed.")[0],
-    )
+def warn_unpublished(home: Home, error: object) -> None:
+    cause = str(error).partition("\n")[0].partition(" Nothing was changed.")[0]
+    home.warn(f"The latest change is saved, but reports do not show it until it can be published: {cause}")
 
 
 @contextmanager

@@ -156,7 +156,7 @@ def test_only_what_an_admin_saw_is_closed_and_no_address_is_stored(own_company):
     home = own_company.home
     configure(home, SETTINGS + '[opencost]\nurl = "http://127.0.0.1:1/private"')
     with pytest.raises(Refused, match="changed a moment ago"):
-        closing.close(home, NOV, force=True, as_seen="other figures")
+        closing.close(home, NOV, force=True, approved_digest="other figures")
     with pytest.raises(Refused, match="admin"):
         closing.close(replace(home, teams=frozenset(["search"])), NOV, force=True)
     closing.close(home, NOV, force=True)

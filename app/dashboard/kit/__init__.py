@@ -10,48 +10,14 @@
 The kit escapes the text that it is given. Text that goes straight to Streamlit needs `escape`.
 """
 
+from app.dashboard.flashes import flash
 from app.dashboard.kit import charts, colors, formats, url
 from app.dashboard.kit.caching import cached
+from app.dashboard.kit.downloads import download
 from app.dashboard.kit.filter_bar import ALL_FILTERS, before, choose_one, filters
 from app.dashboard.kit.formats import count, money, number, percent, unit_cost
 from app.dashboard.kit.layout import Figure, card, headline, page, side_by_side
 from app.dashboard.kit.links import go_to, link
-from app.dashboard.kit.notices import is_measured, not_measured, nothing, refusals
+from app.dashboard.kit.notices import is_measured, not_measured, nothing, refusals, saving, show_flashes
 from app.dashboard.kit.tables import Badge, Column, download_csv, short_table, table
 from app.dashboard.kit.text import chart_text, escape, prose
-
-__all__ = [
-    "ALL_FILTERS",
-    "Badge",
-    "Column",
-    "Figure",
-    "before",
-    "cached",
-    "card",
-    "chart_text",
-    "charts",
-    "choose_one",
-    "colors",
-    "count",
-    "download_csv",
-    "escape",
-    "filters",
-    "formats",
-    "go_to",
-    "headline",
-    "is_measured",
-    "link",
-    "money",
-    "not_measured",
-    "nothing",
-    "number",
-    "page",
-    "percent",
-    "prose",
-    "refusals",
-    "short_table",
-    "side_by_side",
-    "table",
-    "unit_cost",
-    "url",
-]

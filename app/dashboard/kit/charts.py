@@ -4,7 +4,6 @@
 plain name. `kind` is how values read: money, unit_cost, percent, count or number.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from itertools import cycle
@@ -17,10 +16,16 @@ from app.dashboard.kit import colors, formats
 from app.dashboard.kit.notices import nothing
 from app.dashboard.kit.text import chart_text
 from app.exports.plain import Rows
+from models.core.rows import grouped, sums_by
 from models.core.states import FAMILIES, STATES
 
 _DAY_MS = 86_400_000
 _FAINT = "rgba(128, 138, 150, 0.9)"
+_SHAPES: dict[str, dict[str, Any]] = {
+    "star": {"size": 14},
+    "diamond": {"size": 14},
+    "tick": {"symbol": "line-ns-open", "size": 14, "line_width": 2},
+}
 
 
 def draw(figure: go.Figure, key: str | None = None, height: int | None = None) -> None:
@@ -64,7 +69,7 @@ def daily_bars(
             name=name,
             marker_color=shade,
             width=0.85 * _DAY_MS,
-            **_hover(values, kind),
+            **hover(values, kind),
         )
     return _over_days(figure, rows, kind, by)
 
@@ -86,7 +91,7 @@ def daily_lines(
             mode="lines+markers",
             line={"color": shade, "width": 2},
             marker={"size": 5, "symbol": next(symbols)},
-            **_hover(values, kind),
+            **hover(values, kind),
         )
     return _over_days(figure, rows, kind, by).update_yaxes(rangemode="tozero")
 
@@ -101,16 +106,14 @@ def ranked_bars(
     top: int = 8,
 ) -> go.Figure:
     """A bar for each of the `top` largest labels, stacked if there is a `by`."""
-    totals: dict[Any, float] = defaultdict(float)
     rows = [row for row in rows if row[value] is not None]
-    for row in rows:
-        totals[row[label]] += float(row[value])
+    totals = sums_by((row[label], float(row[value])) for row in rows)
     shown = sorted(totals, key=lambda name: -totals[name])[:top]
     figure = go.Figure(layout={"barmode": "relative", "bargap": 0.35, "showlegend": by is not None})
     for name, shade, part in _series([row for row in rows if row[label] in shown], by, color):
         values = [row[value] for row in part]
         places = [shown.index(row[label]) for row in part]
-        figure.add_bar(y=places, x=values, orientation="h", name=name, marker_color=shade, **_hover(values, kind))
+        figure.add_bar(y=places, x=values, orientation="h", name=name, marker_color=shade, **hover(values, kind))
     look = {"xanchor": "left", "xshift": 4, "showarrow": False}
     figure.layout.annotations = [
         {"x": max(totals[name], 0), "y": place, "text": chart_text(formats.FORMATS[kind](totals[name])), **look}
@@ -129,6 +132,30 @@ def ranked_bars(
         )
     margin = (70 if by else 30) + 24 * (len(totals) > top)
     return label_rows(figure, shown, label, margin=margin)
+
+
+def add_row_bars(figure: go.Figure, values: Sequence[Any], name: str, color: str, **look: Any) -> None:
+    """A bar on each of the rows that `label_rows` names."""
+    figure.add_bar(y=list(range(len(values))), x=values, orientation="h", name=name, marker_color=color, **look)
+
+
+def add_points(
+    figure: go.Figure, x: Sequence[Any], y: Sequence[Any], name: str, color: str, shape: str = "circle", **look: Any
+) -> None:
+    """A `star` marks today, and a `tick` a limit."""
+    marker = {"color": color, "symbol": shape, "size": 9} | _SHAPES.get(shape, {})
+    figure.add_scatter(x=x, y=y, name=name, mode="markers", marker=marker, **look)
+
+
+def add_intervals(figure: go.Figure, x: Sequence[tuple[Any, Any]], y: Sequence[tuple[Any, Any]]) -> None:
+    """A faint band between each pair of ends."""
+    xs, ys = ([end for ends in axis for end in (*ends, None)] for axis in (x, y))
+    line = {"color": colors.BLUE, "width": 5}
+    figure.add_scatter(x=xs, y=ys, mode="lines", line=line, opacity=0.3, hoverinfo="skip", showlegend=False)
+
+
+def add_line(figure: go.Figure, x: Sequence[Any], y: Sequence[Any], name: str, color: str, dash: str = "solid") -> None:
+    figure.add_scatter(x=x, y=y, name=name, mode="lines", line={"color": color, "dash": dash})
 
 
 def label_rows(
@@ -151,10 +178,8 @@ def label_rows(
 
 def mark_changes(figure: go.Figure, changes: Sequence[tuple[date, str]]) -> go.Figure:
     """A dotted line on each day that something was changed, which says what when pointed at."""
-    by_day: dict[date, list[str]] = defaultdict(list)
-    for day, text in changes:
-        by_day[day].append(chart_text(text, 60))
-    for day, texts in by_day.items():
+    for day, own in grouped(changes, lambda change: change[0]).items():
+        texts = [chart_text(text, 60) for _, text in own]
         line = {"color": _FAINT, "dash": "dot", "width": 1}
         figure.add_shape(type="line", x0=day, x1=day, y0=0, y1=1, yref="paper", line=line)
         figure.add_annotation(x=day, y=1, yref="paper", text="◆", showarrow=False, hovertext="<br>".join(texts))
@@ -193,9 +218,7 @@ def _show_cents(figure: go.Figure) -> None:
 
 
 def _series(rows: Rows, by: str | None, color: str) -> Iterator[tuple[str, str, list[Mapping[str, Any]]]]:
-    parts: dict[Any, list[Mapping[str, Any]]] = defaultdict(list)
-    for row in rows:
-        parts[row[by] if by else ""].append(row)
+    parts = grouped(rows, lambda row: row[by] if by else "")
     fixed = {"state": colors.STATE_COLORS, "family": colors.FAMILY_COLORS}.get(by or "")
     palette = fixed or dict(zip(parts, cycle(colors.SERIES_COLORS if by else [color])))
     for name, shade in palette.items():
@@ -209,7 +232,7 @@ def _plain(column: str | None, name: Any) -> str:
     return "Unknown" if name is None else str(name)
 
 
-def _hover(values: list[Any], kind: str) -> dict[str, Any]:
+def hover(values: list[Any], kind: str) -> dict[str, Any]:
     texts = [chart_text(formats.FORMATS[kind](value)) for value in values]
     return {"customdata": texts, "hovertemplate": "%{customdata}"}
 

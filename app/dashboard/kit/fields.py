@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
+from zoneinfo import available_timezones
 
 import streamlit as st
 
@@ -13,7 +15,7 @@ from models.core.errors import Refused
 ANOTHER = "Another…"
 
 
-class Typed(NamedTuple):
+class NumberInput(NamedTuple):
     """A number input's raw text."""
 
     label: str
@@ -59,9 +61,9 @@ class Typed(NamedTuple):
         return number
 
 
-def number(label: str, key: str, value: float | None = None, *, about: str = "", placeholder: str = "") -> Typed:
+def number(label: str, key: str, value: float | None = None, *, about: str = "", placeholder: str = "") -> NumberInput:
     typed = st.text_input(escape(label), _written(value), key=key, help=prose(about) or None, placeholder=placeholder)
-    return Typed(label, typed.strip(), value)
+    return NumberInput(label, typed.strip(), value)
 
 
 def name(
@@ -82,6 +84,11 @@ def name(
             escape(f"{label}: its name"), key=f"{key} typed", placeholder="Its name", label_visibility="collapsed"
         )
         return typed.strip() or None
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones())
 
 
 def _written(value: float | None) -> str:

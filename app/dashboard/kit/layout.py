@@ -11,7 +11,7 @@ from app.dashboard.kit import links
 from app.dashboard.kit.caching import cached
 from app.dashboard.kit.filter_bar import filter_bar, filters, format_period
 from app.dashboard.kit.formats import FORMATS, Number, change
-from app.dashboard.kit.notices import first_steps
+from app.dashboard.kit.notices import first_steps, show_flashes
 from app.dashboard.kit.text import escape, prose
 from app.dashboard.viewer import Viewer, current
 from models.core.filters import Filters
@@ -45,6 +45,7 @@ def page(
         links.tabs()
         caption = st.empty()
     caption.caption(question)
+    show_flashes("page")
     if needs_bill and not cached(filter_choices, viewer.snapshot)["cluster"]:
         first_steps(viewer.is_admin)
         st.stop()

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from app.dashboard import flashes
 from app.dashboard.kit.caching import cached
 from app.dashboard.kit.links import link
 from app.dashboard.kit.text import prose
@@ -35,6 +36,23 @@ def refusals() -> Iterator[None]:
         yield
     except Refused as refusal:
         st.error(prose(refusal), icon=":material/error:")
+
+
+@contextmanager
+def saving(doing: str = "Saving…") -> Iterator[None]:
+    """For a button's action. Unless it is refused, the page then runs again."""
+    with refusals(), st.spinner(doing):
+        yield
+        st.rerun()
+
+
+def show_flashes(place: str) -> bool:
+    """Whether there were any."""
+    found = flashes.take(place)
+    with st.container():  # so that what follows keeps its position, and an open dialog its state
+        for message, is_success in found.items():
+            (st.success if is_success else st.warning)(prose(message))
+    return bool(found)
 
 
 def first_steps(is_admin: bool) -> None:

@@ -65,9 +65,8 @@ def _chart(found: Evidence) -> None:
 
 def _buttons(viewer: Viewer, alert: Alert) -> None:
     def save(status: Status, until: date | None = None, note: str = "") -> None:
-        with kit.refusals(), st.spinner("Saving…"):
+        with kit.saving():
             mark(viewer.home, alert["id"], status, until=until, note=note or None)
-            st.rerun()
 
     if alert["status"] != "open":
         if st.button("Reopen"):

@@ -8,8 +8,9 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
+from app.reports import costs
 from models.alerts.finished import calendar_of
-from models.alerts.report import TITLES, Alert, alerts
+from models.alerts.report import TITLES, Alert
 from models.core.days import day_of, now
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
@@ -38,7 +39,7 @@ def _alerts(snapshot: Snapshot, filters: Filters, _today: date) -> list[Alert]:
     """A period that reaches the bill's last day includes the later alert that the bill has stopped."""
     calendar = calendar_of(snapshot)
     is_to_date = calendar and filters.last_day and filters.last_day >= calendar.last_day
-    return alerts(snapshot, replace(filters, last_day=None) if is_to_date else filters)
+    return list(costs.alerts(snapshot, replace(filters, last_day=None) if is_to_date else filters).rows)
 
 
 def lines(found: Sequence[Alert]) -> None:

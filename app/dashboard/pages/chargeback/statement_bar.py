@@ -1,62 +1,41 @@
 """The row above each billing page: which month, whether it is closed, and its downloads."""
 
+from typing import Any
+
 import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
 from app.exports.formats import export, file_type
+from app.reports.statements import chargeback
 from models.statements import months
-from models.statements.reading import known_months, month_to_bill, statement_of
+from models.statements.reading import known_months, month_to_bill
 from models.statements.statement import Statement
-
-
-def choose_month(viewer: Viewer, default: str | None = None) -> str:
-    known = kit.cached(known_months, viewer.snapshot)
-    if not known:
-        kit.nothing("No month has a bill yet.")
-        st.stop()
-    default = default or kit.cached(month_to_bill, viewer.snapshot)
-    return kit.url.choose(
-        "Month",
-        "month",
-        list(known),
-        default,
-        label_visibility="collapsed",
-        icon=":material/calendar_month:",
-        width=150,
-    )
 
 
 def choose_statement(viewer: Viewer, default: str | None = None) -> Statement:
     """From here on, the page shows money in that statement's currency."""
     snapshot = viewer.snapshot
-    statement = kit.cached(statement_of, snapshot, choose_month(viewer, default))
+    if not (known := kit.cached(known_months, snapshot)):
+        kit.nothing("No month has a bill yet.")
+        st.stop()
+    look: dict[str, Any] = {"label_visibility": "collapsed", "icon": ":material/calendar_month:", "width": 150}
+    month = kit.url.choose("Month", "month", list(known), default or kit.cached(month_to_bill, snapshot), **look)
+    statement = kit.cached(chargeback, snapshot, month).statement
     kit.formats.use_settings(snapshot.settings.model_copy(update={"currency": statement.terms.currency}))
-    standing(statement.month, statement.closure is not None, statement.status_text)
-    return statement
-
-
-def standing(month: str, is_closed: bool, explanation: str | None = None) -> None:
     st.badge(
-        f"{months.in_words(month)}: {'closed' if is_closed else 'provisional'}",
-        icon=":material/lock:" if is_closed else ":material/lock_open:",
-        color="green" if is_closed else "orange",
-        help=explanation and kit.escape(explanation),
+        f"{months.in_words(month)}: {'closed' if statement.closure else 'provisional'}",
+        icon=":material/lock:" if statement.closure else ":material/lock_open:",
+        color="green" if statement.closure else "orange",
+        help=kit.escape(statement.status_text),
     )
+    return statement
 
 
 def download(statement: Statement, form: str, label: str, *, detail: bool = False, quiet: bool = False) -> None:
     name, media_type = file_type(statement, form, detail=detail)
-    st.download_button(
-        kit.escape(label),
-        lambda: export(statement, form, detail=detail),
-        name,
-        media_type,
-        key=f"{label} {statement.reference} {name}",
-        on_click="ignore",
-        icon=":material/download:",
-        type="tertiary" if quiet else "secondary",
-    )
+    look = {"key": f"{label} {statement.reference} {name}", "type": "tertiary" if quiet else "secondary"}
+    kit.download(label, lambda: export(statement, form, detail=detail), name, media_type, **look)
 
 
 def downloads(viewer: Viewer, statement: Statement) -> None:

@@ -25,12 +25,9 @@ COLUMNS = [
 def against_budgets(rows: list[budgets.Budget]) -> go.Figure:
     figure, places = go.Figure(layout={"barmode": "overlay", "bargap": 0.35}), list(range(len(rows)))
     hover = {"hovertemplate": "%{x:,.2f}"}
-    forecast, spent = [row["forecast"] for row in rows], [row["spent"] for row in rows]
-    for name, amounts, color in (("Forecast", forecast, colors.SKY), ("Spent", spent, colors.BLUE)):
-        figure.add_bar(y=places, x=amounts, orientation="h", name=name, marker_color=color, **hover)
-    tick = {"symbol": "line-ns", "size": 22, "line": {"width": 3, "color": colors.RED}}
-    limits = [row["budget"] for row in rows]
-    figure.add_scatter(y=places, x=limits, mode="markers", name="Budget", marker=tick, **hover)
+    charts.add_row_bars(figure, [row["forecast"] for row in rows], "Forecast", colors.SKY, **hover)
+    charts.add_row_bars(figure, [row["spent"] for row in rows], "Spent", colors.BLUE, **hover)
+    charts.add_points(figure, [row["budget"] for row in rows], places, "Budget", colors.RED, "tick", **hover)
     figure.update_xaxes(**charts.value_axis("money"))
     return charts.label_rows(figure, [row["team"] for row in rows], "team", row_height=28, margin=70)
 
@@ -39,10 +36,10 @@ def month_so_far(days: list[budgets.RunningTotal], row: budgets.Budget, month: s
     figure = charts.daily_lines(days).update_traces(name="Spent")
     ends = [months.first_day(month), months.last_day(month)]
     if days and row["billed_until"] and row["forecast"] is not None:
-        ahead = {"x": [days[-1]["day"], ends[1]], "y": [days[-1]["cost"], row["forecast"]]}
-        figure.add_scatter(**ahead, name="Forecast", mode="lines", line={"color": colors.BLUE, "dash": "dot"})
+        last = days[-1]
+        charts.add_line(figure, [last["day"], ends[1]], [last["cost"], row["forecast"]], "Forecast", colors.BLUE, "dot")
     if row["budget"] is not None:
-        figure.add_scatter(x=ends, y=[row["budget"]] * 2, name="Budget", mode="lines", line_color=colors.RED)
+        charts.add_line(figure, ends, [row["budget"]] * 2, "Budget", colors.RED)
     return figure.update_layout(showlegend=True).update_xaxes(dtick=None)
 
 

@@ -3,8 +3,11 @@
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.pages.chargeback import statement_bar, statement_change, statement_shared, statement_trial
+from app.dashboard.kit import Column
+from app.dashboard.pages.chargeback import statement_bar, statement_change, statement_trial
+from models.core.states import FAMILIES
 from models.statements.change import month_to_compare
+from models.statements.shared import shared_workloads
 
 viewer, _ = kit.page("Why did the bill change, and what would another policy do?", hide=kit.ALL_FILTERS)
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -18,4 +21,10 @@ kit.link("chargeback", "Follow a figure down to its hours")
 if viewer.is_admin:
     statement_trial.show(viewer, statement.month)
     kit.link("recharges", "Move lines to another team")
-    statement_shared.show(statement)
+
+if viewer.is_admin and (workloads := shared_workloads(statement)):  # a split needs every team's lines
+    with kit.card("How a shared workload was split", "Before idle, overhead and adjustments are added."):
+        rows = workloads[kit.url.choose("Workload", "shared", list(workloads), label_visibility="collapsed")]
+        used = [Column(name, term.label, "money") for name, term in FAMILIES.items() if any(r.get(name) for r in rows)]
+        totals = [Column("total", "Total", "money"), Column("share", "Share", "percent")]
+        kit.table(rows, [Column("team", "Team", "team"), *used, *totals], download=f"split-{statement.month}")

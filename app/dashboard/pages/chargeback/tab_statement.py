@@ -7,8 +7,7 @@ from app.dashboard.kit import Column, Figure, charts
 from app.dashboard.kit.filter_bar import stop_if_unknown
 from app.dashboard.pages.chargeback import (
     statement_bar,
-    statement_departments,
-    statement_labels,
+    statement_groups,
     statement_lines,
     statement_since_close,
     statement_table,
@@ -59,8 +58,8 @@ with kit.card("By team", "Rows and columns add up. Click a figure to see its lin
     for heading in unmeasured:
         label, kinds = HEADINGS[heading].label, " or ".join(NEEDS[heading])
         kit.nothing(f"{label}: not measured until {kinds} are loaded. It is in the other columns.")
-statement_departments.show(viewer, statement)
-statement_labels.show(statement)
+statement_groups.departments(viewer, statement)
+statement_groups.labels(statement)
 statement_lines.show(viewer, statement)
 statement_since_close.show(viewer, statement, only_if_changed=True)
 

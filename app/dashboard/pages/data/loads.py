@@ -22,7 +22,6 @@ _COLUMNS = (
 )
 _UNDONE = (Column("undone_at", "Undone", "time"), Column("undone_by", "Undone by"))
 _SHOWN = 200
-_CHOICE, _RECEIPT = "load to undo", "undo receipt"
 
 
 def show(viewer: Viewer) -> None:
@@ -36,8 +35,7 @@ def show(viewer: Viewer) -> None:
         kit.table(rows, _COLUMNS if len(standing) == len(rows) else _COLUMNS + _UNDONE, max_rows=8)
         # A session keeps this function, so it must not keep the snapshot.
         kit.download_csv(partial(list_loads, viewer.home, with_undone=True), "loads", "Download every load")
-        if receipt := st.session_state.pop(_RECEIPT, None):
-            st.success(kit.escape(receipt), icon=":material/undo:")
+        kit.show_flashes("loads")
         if standing:
             _undo(viewer, standing)
 
@@ -50,7 +48,7 @@ def _undo(viewer: Viewer, standing: dict[int, Load]) -> None:
         index=None,
         format_func=names.__getitem__,
         placeholder="Choose a load",
-        key=_CHOICE,
+        key="load to undo",
         width=480,
     )
     if chosen not in standing:
@@ -58,7 +56,6 @@ def _undo(viewer: Viewer, standing: dict[int, Load]) -> None:
     load = standing[chosen]
     st.caption(f"This takes back its {load['kind']} (rows: {load['rows']:,}) and restores what it replaced.")
     if st.button(f"Undo load {chosen}", type="primary", icon=":material/undo:"):
-        with kit.refusals(), st.spinner("Undoing the load and rebuilding the ledger…"):
+        with kit.saving("Undoing the load and rebuilding the ledger…"):
             receipt = writer.undo(viewer.home, chosen)
-            st.session_state[_RECEIPT] = f"Undid load {receipt.id}: {receipt.name}."
-            st.rerun()
+            kit.flash(f"Undid load {receipt.id}: {receipt.name}.", "loads")

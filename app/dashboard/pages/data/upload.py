@@ -25,14 +25,13 @@ _ENCODINGS = {
     "gb18030": "Chinese (GB 18030)",
     "cp949": "Korean (EUC-KR)",
 }
-_ROUND, _RECEIPT, _DRAFT = "upload round", "upload receipt", "upload draft"
+_ROUND, _DRAFT = "upload round", "upload draft"
 
 
 def show(viewer: Viewer) -> None:
     about = "CSV, Excel, JSON or Parquet, as it was exported. Nothing is saved until you confirm."
     with kit.card("Upload a file", about):
-        if receipt := st.session_state.pop(_RECEIPT, None):
-            st.success(kit.prose(receipt), icon=":material/check_circle:")
+        if kit.show_flashes("upload"):
             kit.link("overview", "See the figures")
         left, right = st.columns([1, 2])
         with left:
@@ -52,7 +51,7 @@ def show(viewer: Viewer) -> None:
             if not kind:
                 st.markdown(f":blue-badge[Read as: {_title(draft.kind)}]")
             if receipt := _review(viewer, draft):
-                st.session_state[_RECEIPT] = receipt
+                kit.flash(receipt, "upload")
                 st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
                 st.rerun()
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from zoneinfo import available_timezones
 
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.kit.fields import time_zones
 from app.dashboard.pages.data.upload_draft import Draft, label_of
 from app.dashboard.pages.data.upload_questions import answered
 from ingest.files.headers import fields_of, missing_required, resolve_columns
@@ -126,11 +126,6 @@ def _more(draft: Draft, options: ReadOptions, key: str) -> ReadOptions:
 
 def _zone(options: ReadOptions, settings: Settings, key: str) -> str | None:
     usual = options.zone(settings).key
-    zones = sorted({*_zones(), usual})
+    zones = sorted({*time_zones(), usual})
     zone = st.selectbox("Zone of times that have none", zones, zones.index(usual), key=f"{key} zone")
     return options.timezone if zone == usual else zone
-
-
-@st.cache_data(show_spinner=False)
-def _zones() -> set[str]:
-    return available_timezones()

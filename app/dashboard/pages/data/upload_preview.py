@@ -11,13 +11,13 @@ from app.dashboard.kit.filter_bar import filter_bar
 from app.dashboard.pages.data.upload_draft import Draft, label_of
 from app.dashboard.pages.outcomes import grading
 from app.dashboard.viewer import Viewer
-from app.exports.plain import as_csv
 from ingest.files.reading import Reading, rows_of
 from ingest.intake import OPENCOST_KINDS, ReadOptions
 from models.core.errors import Message
 from models.core.kinds import KINDS
 from models.core.settings.saving import is_writable
 from models.operations import writer
+from models.operations.access import check_upload
 from models.operations.editing import save_import, save_service
 from models.operations.rehearsal import Rehearsal, rehearsal
 
@@ -39,7 +39,7 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
         st.warning("No row can be loaded as it is. Check the choices above against the reasons below.")
         _bad_rows(draft, reading)
         return None
-    viewer.check_upload(reading.batch)
+    check_upload(viewer.snapshot, reading.batch)
     st.markdown("**Preview**")
     if draft.kind == "outcomes":  # the period that the other pages show, so that their figure is the one promised
         filter_bar(viewer.snapshot, ("cluster", "team", "service"), viewer.default_days)
@@ -152,13 +152,4 @@ def _bad_rows(draft: Draft, reading: Reading) -> None:
     kit.short_table(reading.bad_rows(_BAD_SHOWN), columns)
     if reading.bad > _BAD_SHOWN:
         st.caption(f"The first {_BAD_SHOWN} of {reading.bad:,}. The download has them all.")
-    st.download_button(
-        "Download the bad rows",
-        lambda: as_csv(reading.bad_rows()),
-        "bad-rows.csv",
-        "text/csv",
-        key=draft.key("bad rows"),
-        on_click="ignore",
-        icon=":material/download:",
-        type="tertiary",
-    )
+    kit.download_csv(reading.bad_rows, "bad-rows", "Download the bad rows")

@@ -2,11 +2,14 @@
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
-from app.dashboard.pages.gpu_use import idle_nodes, unused_workloads, waiting_hours
+from app.dashboard.pages.gpu_use import waiting_hours
 from app.dashboard.pages.overview import totals
 from app.reports import costs
 from models.core.states import STATES
+from models.planning.common import CASH_CAVEAT
+from models.planning.unused import DAYS, unused
 from models.reports.ledger import ledger
+from models.reports.nodes import idle_nodes
 from models.reports.warm_hold import by_gpu_model
 
 WARM = [name for name, state in STATES.items() if state.family == "warm_hold"]
@@ -15,6 +18,22 @@ PRICE = [
     Column("gpu_hours", "GPU-hours", "number"),
     Column("cost", "Warm hold", "money"),
 ]
+NODES = (
+    Column("node", "Node"),
+    Column("cluster", "Cluster"),
+    Column("gpu_model", "GPU model"),
+    Column("gpu_count", "GPUs", "count"),
+    Column("idle_gpu_cost", "Idle GPU cost", "money"),
+    Column("idle_gpu_hours", "Idle GPU-hours", "number"),
+    Column("idle_share", "Share idle", "percent"),
+)
+UNUSED = (
+    Column("workload", "Workload", "workload"),
+    Column("sign", "How we know"),
+    Column("gpus", "GPUs", "number"),
+    Column("cost", f"Cost in {DAYS} days", "money"),
+    Column("monthly_saving", "Saving a month", "money"),
+)
 
 viewer, filters = kit.page("How much GPU money did nothing, and who pays?")
 snapshot = viewer.snapshot
@@ -23,7 +42,12 @@ totals.stop_without_bill(viewer, filters)
 totals.show(
     viewer, filters, "warm_gpu_hour", "warm_hold", "session_hold_share", "session_utilization", "idle", "inactive"
 )
-unused_workloads.show(viewer, filters)
+if found := kit.cached(unused, snapshot, filters):
+    with kit.card("Unused for a week", f"In the {DAYS} days up to this period's end. {CASH_CAVEAT}"):
+        signs = {True: "It served nothing.", False: "Its GPUs read 0%."}
+        sure = [{**row, "sign": signs[row["stood_by"]]} for row in found if not row["doubt"]]
+        doubtful = [{**row, "sign": row["doubt"], "monthly_saving": None} for row in found if row["doubt"]]
+        kit.short_table([*sure, *doubtful], UNUSED)
 
 workloads = kit.cached(costs.warm_hold, snapshot, filters).rows
 if workloads:
@@ -60,7 +84,9 @@ with kit.side_by_side():
                 ],
             )
 
-idle_nodes.show(viewer, filters)
+if nodes := kit.cached(idle_nodes, snapshot, filters):
+    with kit.card("Unreserved GPUs by node", "Nodes belong to no team or service, so those filters do not apply."):
+        kit.table(nodes, NODES, download="idle-nodes", max_rows=8)
 
 with kit.card("Starts", "What it cost to bring GPUs back to work."):
     totals.show(viewer, filters, "cold_starts", "preemptions")

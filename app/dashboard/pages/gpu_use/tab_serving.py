@@ -39,17 +39,9 @@ def paired_bars(rows: Rows, written: Callable[[float], str], *series: tuple[str,
     figure = go.Figure(layout={"barmode": "group", "bargap": 0.3, "showlegend": True})
     for column, name, color in series if shown else ():
         values = [row[column] for row in shown]
-        figure.add_bar(
-            y=list(range(len(shown))),
-            x=[value or 0 for value in values],
-            orientation="h",
-            name=name,
-            marker_color=color,
-            text=["not measured" if one is None else written(one) for one in values],
-            textposition="outside",
-            cliponaxis=False,
-            hoverinfo="skip",
-        )
+        texts = ["not measured" if one is None else written(one) for one in values]
+        look = {"text": texts, "textposition": "outside", "cliponaxis": False, "hoverinfo": "skip"}
+        charts.add_row_bars(figure, [value or 0 for value in values], name, color, **look)
     longest = max((row[column] or 0 for row in shown for column, _, _ in series), default=0)
     figure.update_xaxes(visible=False, range=[0, longest * 1.25 or 1])
     return charts.label_rows(figure, [row["workload"] for row in shown], "workload", row_height=48, margin=60)

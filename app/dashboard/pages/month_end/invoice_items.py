@@ -20,7 +20,7 @@ _COLUMNS = [
     Column("amount", "Amount", "money"),
     Column("load_id", "Load", "count"),
 ]
-_SAVED, _ROUND = "invoice saved", "invoice round"
+_ROUND = "invoice round"
 
 
 def show(viewer: Viewer, statement: Statement) -> None:
@@ -28,8 +28,7 @@ def show(viewer: Viewer, statement: Statement) -> None:
     about = f"A cluster's items must add up to its whole cost, and credits are negative.{late}"
     items = kit.cached(invoice_items, viewer.snapshot, statement.month)
     with kit.card("Invoice items", about):
-        if saved := st.session_state.pop(_SAVED, None):
-            st.success(kit.escape(f"{saved} The Data page can undo it."))
+        kit.show_flashes("invoices")
         if items:
             kit.short_table([{**one, "amount": _money(viewer, one)} for one in items], _COLUMNS)
         with kit.refusals():
@@ -91,6 +90,6 @@ def _money(viewer: Viewer, item: Item) -> str:
 
 
 def _done(message: str) -> None:
-    st.session_state[_SAVED] = message
+    kit.flash(f"{message} The Data page can undo it.", "invoices")
     st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
     st.rerun()

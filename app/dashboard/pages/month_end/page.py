@@ -6,12 +6,11 @@ from app.dashboard import kit
 from app.dashboard.kit import Badge, Column, Figure
 from app.dashboard.pages.chargeback import statement_bar, statement_since_close
 from app.dashboard.pages.month_end import invoice_items, statement_delivery, statement_invoices
+from app.reports import statements
 from models.core.errors import Refused
 from models.operations import closing
-from models.operations.api.unpublished import push_checks
 from models.statements import history, months, readiness
 from models.statements.journal import missing_accounts
-from models.statements.reading import statement_of
 
 RESULTS = {
     readiness.READY: Badge("Ready", "blue"),
@@ -39,9 +38,8 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     statement = statement_bar.choose_statement(viewer)
     statement_bar.downloads(viewer, statement)
 month, name = statement.month, months.in_words(statement.month)
-checks = kit.cached(readiness.checklist, snapshot, month) + push_checks(snapshot, month)
-amounts = {check.check: check.amount or 0 for check in checks}
-is_blocked = any(check.result == readiness.BLOCKS for check in checks)
+ready = statements.ready(snapshot, month)  # not cached: the pushes change while a snapshot does not
+amounts, is_blocked = {row["check"]: row["amount"] or 0 for row in ready.rows}, ready.failed
 
 kit.headline(
     Figure("Total charged", kit.money(statement.total, 2), "The sum of the teams' bills, to the cent."),
@@ -61,11 +59,10 @@ if statement.closure:
         st.caption("It is worked out again under today's settings. The old statement stays on record.")
         reason = st.text_input("Why is it reopened?", key=f"reason {statement.reference}").strip()
         if st.button(f"Reopen {name}", type="primary"):
-            with kit.refusals(), st.spinner("Reopening…"):
+            with kit.saving("Reopening…"):
                 if not reason:
                     raise Refused("Say why it is reopened. The reason stays on record with the old statement.")
                 closing.reopen(viewer.home, month, reason)
-                st.rerun()
     statement_delivery.show(viewer, statement)
     statement_since_close.show(viewer, statement)
 else:
@@ -77,12 +74,12 @@ else:
             Column("result", "Result"),
             Column("amount", "At stake", "money"),
         ]
-        rows = [check._asdict() | {"result": RESULTS[check.result]} for check in checks]
+        rows = [row | {"result": RESULTS[row["result"]]} for row in ready.rows]
         kit.short_table(rows, [*columns, Column("detail", "Detail", "message")])
         if blanks := missing_accounts(statement):
             st.caption(kit.prose(blanks))
         # The click starts a new run, by when the figures on the screen may be out of date.
-        as_seen = st.session_state.get(f"seen {month}")
+        approved_digest = st.session_state.get(f"seen {month}")
         st.session_state[f"seen {month}"] = statement.digest()
         with st.container(horizontal=True, vertical_alignment="center"):
             force = is_blocked and st.checkbox("Close it anyway", key=f"force {month}")
@@ -95,9 +92,8 @@ else:
             if amounts["Cost centres"] or blanks:
                 kit.link("team_settings", "Give cost centres and accounts")
         if wants_closing:
-            with kit.refusals(), st.spinner("Closing…"):
-                closing.close(viewer.home, month, force=force, as_seen=as_seen)
-                st.rerun()
+            with kit.saving("Closing…"):
+                closing.close(viewer.home, month, force=force, approved_digest=approved_digest)
 
 statement_invoices.show(viewer, statement)
 invoice_items.show(viewer, statement)
@@ -107,5 +103,5 @@ if record := kit.cached(history.statement_history, snapshot, month):
         kit.table(record, RECORD)
         for row in record:
             if row["reopened_at"]:
-                old = kit.cached(statement_of, snapshot, month, row["id"])
+                old = kit.cached(statements.chargeback, snapshot, month, number=row["id"]).statement
                 statement_bar.download(old, "xlsx", f"Superseded statement {row['id']}", quiet=True)

@@ -8,12 +8,12 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import fields
 from app.dashboard.viewer import Viewer
-from app.exports.plain import as_csv
+from app.reports.outcomes import review_sample
 from models.core.filters import Filters
 from models.operations.editing import save_service
 from models.reports.outcomes import Outcome
 from models.reports.outcomes.judge import MIN_REVIEWED
-from models.reports.outcomes.tasks import REVIEW_SIZE, review_sample
+from models.reports.outcomes.tasks import REVIEW_SIZE
 
 _ANSWERS = {"all": "All of its tasks", "sample": "A random sample", "successes": "Only the successes"}
 
@@ -49,9 +49,8 @@ def question(viewer: Viewer, row: Outcome) -> None:
             return
         answer = ask(row, f"grading {row['service']}")
         if st.button("Save the answer", type="primary", disabled=not answer):
-            with st.spinner("Saving…"):
+            with kit.saving():
                 save_service(viewer.home, row["service"], answer)
-            st.rerun()
 
 
 def judge(viewer: Viewer, filters: Filters, row: Outcome) -> None:
@@ -78,12 +77,6 @@ def judge(viewer: Viewer, filters: Filters, row: Outcome) -> None:
             kit.Figure("More reviews", row["reviews_to_halve"], "They would halve the interval.", "count", missing="–"),
         )
         size = row["reviews_to_halve"] or REVIEW_SIZE
-        st.download_button(
-            f"Download {size:,} random tasks to review",
-            lambda: as_csv(review_sample(viewer.snapshot, filters, size)),
-            "tasks-to-review.csv",
-            "text/csv",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        label = f"Download {size:,} random tasks to review"
+        kit.download_csv(lambda: review_sample(viewer.snapshot, filters, size).rows, "tasks-to-review", label)
         st.caption("Write pass or fail in its `verdict` column, and upload it on the Data page.")

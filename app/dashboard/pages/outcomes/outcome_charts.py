@@ -5,7 +5,6 @@ from typing import Literal
 
 import plotly.graph_objects as go
 
-from app.dashboard import kit
 from app.dashboard.kit import charts, colors
 from models.reports.outcomes import Outcome
 from models.reports.outcomes.spend import SpendByResult
@@ -29,14 +28,8 @@ def daily_figure(days: Sequence[Outcome]) -> go.Figure:
     figure = charts.daily_lines(days, "cost_per_verified", kind="unit_cost")
     known = [day for day in days if day["cost_per_verified"] is not None]
     highest = max(day["cost_per_verified"] or 0 for day in known)
-    figure.add_scatter(
-        x=[day["day"] for day in known for _ in range(3)],
-        y=[end for day in known for end in (day["cost_per_verified_low"], day["cost_per_verified_high"], None)],
-        mode="lines",
-        line={"color": colors.BLUE, "width": 5},
-        opacity=0.25,
-        hoverinfo="skip",
-    )
+    ends = [(day["cost_per_verified_low"], day["cost_per_verified_high"]) for day in known]
+    charts.add_intervals(figure, [(day["day"], day["day"]) for day in known], ends)
     # A day with few tasks has an interval that would flatten the line.
     top = min(max(day["cost_per_verified_high"] or 0 for day in known), 1.5 * highest)
     return figure.update_yaxes(range=[0, 1.1 * top])
@@ -44,48 +37,22 @@ def daily_figure(days: Sequence[Outcome]) -> go.Figure:
 
 def quality(services: Sequence[Outcome]) -> go.Figure:
     figure = go.Figure()
-    places = range(len(services))
-    figure.add_scatter(
-        x=[end for row in services for end in (row["pass_rate_low"], row["pass_rate_high"], None)],
-        y=[place + _RATES["Pass rate"][3] for place in places for _ in range(3)],
-        mode="lines",
-        line={"color": colors.BLUE, "width": 5},
-        opacity=0.3,
-        hoverinfo="skip",
-        showlegend=False,
-    )
+    places, hover = range(len(services)), {"hovertemplate": "%{x:.2%}"}
+    ends = [(row["pass_rate_low"], row["pass_rate_high"]) for row in services]
+    charts.add_intervals(figure, ends, [(place + _RATES["Pass rate"][3],) * 2 for place in places])
     for name, (rate, _, color, offset) in _RATES.items():
-        figure.add_scatter(
-            x=[row[rate] for row in services],
-            y=[place + offset for place in places],
-            name=name,
-            mode="markers",
-            marker={"color": color, "size": 9},
-            hovertemplate="%{x:.2%}",
-        )
-    figure.add_scatter(
-        x=[row[floor] for _, floor, _, _ in _RATES.values() for row in services],
-        y=[place + offset for *_, offset in _RATES.values() for place in places],
-        name="Required",
-        mode="markers",
-        marker={"symbol": "line-ns-open", "color": colors.RED, "size": 13, "line_width": 2},
-        hovertemplate="%{x:.2%}",
-    )
+        charts.add_points(figure, [row[rate] for row in services], [at + offset for at in places], name, color, **hover)
+    floors = [row[floor] for _, floor, _, _ in _RATES.values() for row in services]
+    beside = [place + offset for *_, offset in _RATES.values() for place in places]
+    charts.add_points(figure, floors, beside, "Required", colors.RED, "tick", **hover)
     return _label(figure, services).update_xaxes(**charts.value_axis("percent"), showgrid=True)
 
 
 def spend(services: Sequence[SpendByResult]) -> go.Figure:
     figure = go.Figure(layout={"barmode": "relative", "bargap": 0.4})
     for column, (name, color) in _RESULTS.items():
-        figure.add_bar(
-            x=[row[column] for row in services],
-            y=list(range(len(services))),
-            orientation="h",
-            name=name,
-            marker_color=color,
-            customdata=[kit.chart_text(kit.money(row[column])) for row in services],
-            hovertemplate="%{customdata}",
-        )
+        amounts = [row[column] for row in services]
+        charts.add_row_bars(figure, amounts, name, color, **charts.hover(amounts, "money"))
     return _label(figure, services).update_xaxes(**charts.value_axis("money"), showgrid=True)
 
 

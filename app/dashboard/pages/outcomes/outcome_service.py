@@ -10,21 +10,24 @@ from app.dashboard import kit
 from app.dashboard.kit import charts
 from app.dashboard.pages.outcomes import grading, outcome_charts
 from app.dashboard.viewer import Viewer
+from app.reports import sizing
+from app.reports.outcomes import outcomes
+from app.reports.parameters import Basis
 from models.core.errors import Message
 from models.core.filters import Filters
-from models.planning.changes import changes, describe
-from models.reports.outcomes import BASES, Outcome, outcomes
+from models.planning.changes import describe
+from models.reports.outcomes import BASES, Outcome
 from models.reports.outcomes.figures import caveats, is_settled
 from models.reports.outcomes.spend import SpendByResult, makeup, spend_by_result
 
 _A_CENT = 0.01
 
 
-def show(viewer: Viewer, filters: Filters, basis: str, row: Outcome) -> None:
+def show(viewer: Viewer, filters: Filters, basis: Basis, row: Outcome) -> None:
     snapshot, service = viewer.snapshot, row["service"]
     own = replace(filters, clusters=(), teams=(), services=(service,))
     earlier = kit.before(snapshot, own)
-    then = next(iter(kit.cached(outcomes, snapshot, earlier, basis)), None) if earlier else None
+    then = next(iter(kit.cached(outcomes, snapshot, earlier, basis).rows), None) if earlier else None
     spend = next(
         (one for one in kit.cached(spend_by_result, snapshot, filters, basis) if one["service"] == service),
         None,
@@ -47,11 +50,13 @@ def show(viewer: Viewer, filters: Filters, basis: str, row: Outcome) -> None:
     if row["judged"]:
         grading.judge(viewer, own, row)
 
-    marks = [(kit.formats.local(one["time"]).date(), describe(one)) for one in kit.cached(changes, snapshot, own)]
+    marks = [
+        (kit.formats.local(one["time"]).date(), describe(one)) for one in kit.cached(sizing.changes, snapshot, own).rows
+    ]
     legend = " A ◆ marks a logged change." if marks else ""
     with kit.side_by_side():
         with kit.card("Day by day", f"Cost per verified outcome with its 95% interval.{legend}"):
-            days = kit.cached(outcomes, snapshot, own, basis, "day")
+            days = kit.cached(outcomes, snapshot, own, basis, "day").rows
             if any(day["cost_per_verified"] for day in days):
                 charts.draw(charts.mark_changes(outcome_charts.daily_figure(days), marks), height=280)
             else:
@@ -62,7 +67,7 @@ def show(viewer: Viewer, filters: Filters, basis: str, row: Outcome) -> None:
             charts.draw(bars.update_layout(showlegend=False), height=max(280, 24 * len(parts)))
 
 
-def _headline(row: Outcome, then: Outcome | None, spend: SpendByResult | None, basis: str) -> None:
+def _headline(row: Outcome, then: Outcome | None, spend: SpendByResult | None, basis: Basis) -> None:
     alike = then if then and is_settled(row) and is_settled(then) else None
     if row["cost_per_task"] and not row["tasks"]:
         about = f"{BASES[basis].label} cost over {row['known_tasks']:,} traced tasks, good or bad."
@@ -106,7 +111,7 @@ def _headline(row: Outcome, then: Outcome | None, spend: SpendByResult | None, b
     )
 
 
-def _definition(row: Outcome, basis: str) -> str:
+def _definition(row: Outcome, basis: Basis) -> str:
     text = f"{BASES[basis].label} cost over {'estimated ' * row['estimated']}verified tasks"
     if row["cost_per_verified"] is None:
         return f"{text}."

@@ -1,6 +1,6 @@
 """What a verified outcome cost, and how far the figure can be trusted."""
 
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
@@ -8,7 +8,9 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.kit.filter_bar import stop_if_unknown
 from app.dashboard.pages.outcomes import outcome_charts, outcome_rows, outcome_service
-from models.reports.outcomes import BASES, outcomes
+from app.reports.outcomes import outcomes
+from app.reports.parameters import Basis
+from models.reports.outcomes import BASES
 from models.reports.outcomes.spend import spend_by_result
 
 viewer, filters = kit.page("What did a verified outcome cost?", hide=["service"])
@@ -22,17 +24,17 @@ if not kit.is_measured(snapshot, "outcomes"):
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     service_box = st.container(width=280)
-    basis = kit.url.switch("Cost basis", "basis", {name: term.label for name, term in BASES.items()})
+    basis = cast(Basis, kit.url.switch("Cost basis", "basis", {name: term.label for name, term in BASES.items()}))
     st.caption(BASES[basis].definition)
 
-rows = kit.cached(outcomes, snapshot, filters, basis)
+rows = kit.cached(outcomes, snapshot, filters, basis).rows
 if not rows:
     st.info("No outcomes match this period and these filters.", icon=":material/search_off:")
     st.stop()
 
 # The order and the first choice must not move when the basis does.
 by_size = sorted(
-    kit.cached(outcomes, snapshot, filters, "loaded"), key=lambda row: (bool(row["why"]), -(row["cost"] or 0))
+    kit.cached(outcomes, snapshot, filters, "loaded").rows, key=lambda row: (bool(row["why"]), -(row["cost"] or 0))
 )
 names = [row["service"] for row in by_size]
 stop_if_unknown(snapshot, "service")

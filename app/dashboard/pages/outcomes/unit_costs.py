@@ -4,9 +4,10 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
+from app.reports.outcomes import outcomes
 from models.core.filters import Filters
 from models.core.names import notes_by_name
-from models.reports.outcomes import Outcome, outcomes
+from models.reports.outcomes import Outcome
 from models.reports.outcomes.figures import is_settled
 
 MOST = 8
@@ -22,7 +23,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
             kit.not_measured("Outcomes", "outcomes")
             kit.link("data", "Upload outcomes")
             return
-        rows = [row for row in kit.cached(outcomes, viewer.snapshot, filters) if row["tasks"]]
+        rows = [row for row in kit.cached(outcomes, viewer.snapshot, filters).rows if row["tasks"]]
         dearest = sorted(rows, key=lambda row: -(row["cost"] or 0))[:MOST]
         shown = [row for row in rows if row in dearest]
         if shown:
@@ -38,7 +39,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
 
 def _table(viewer: Viewer, filters: Filters, rows: list[Outcome]) -> None:
     period = kit.before(viewer.snapshot, filters)
-    earlier = kit.cached(outcomes, viewer.snapshot, period) if period else []
+    earlier = kit.cached(outcomes, viewer.snapshot, period).rows if period else []
     before = {row["service"]: row for row in earlier}
     cells = [
         {**row, "quality": _QUALITY[row["meets_requirement"]], "change": _change(row, before.get(row["service"]))}

@@ -21,43 +21,23 @@ def show(viewer: Viewer, filters: Filters) -> None:
 
 def _chart(steps: list[Step]) -> go.Figure:
     figure = go.Figure(layout={"barmode": "stack", "bargap": 0.3})
-    labels = [step["label"] for step in steps]
-    parts: tuple[tuple[Literal["cost", "unknown", "lost"], str, object], ...] = (
-        ("cost", "Came this far", {"color": colors.BLUE}),
-        (
-            "unknown",
-            "Cannot tell",
-            {
-                "color": colors.GREY,
-                "pattern": {
-                    "shape": "/",
-                    "size": 6,
-                    "fillmode": "replace",
-                    "fgcolor": colors.GREY,
-                    "bgcolor": "rgba(0, 0, 0, 0)",
-                },
-            },
-        ),
-        ("lost", "Did not", {"color": "rgba(128, 138, 150, 0.16)"}),
+    hatched = {"shape": "/", "size": 6, "fillmode": "replace", "fgcolor": colors.GREY, "bgcolor": "rgba(0, 0, 0, 0)"}
+    parts: tuple[tuple[Literal["cost", "unknown", "lost"], str, str, object], ...] = (
+        ("cost", "Came this far", colors.BLUE, None),
+        ("unknown", "Cannot tell", colors.GREY, hatched),
+        ("lost", "Did not", "rgba(128, 138, 150, 0.16)", None),
     )
-    for column, name, marker in parts:
+    for column, name, color, pattern in parts:
         amounts = [step[column] for step in steps]
         if any(amounts):
             hover = [
                 kit.chart_text(f"{name}: {kit.money(step[column])}") + "<br>" + kit.chart_text(step["definition"], 50)
                 for step in steps
             ]
-            figure.add_bar(
-                y=labels,
-                x=amounts,
-                orientation="h",
-                name=name,
-                marker=marker,
-                hovertext=hover,
-                hoverinfo="text",
-            )
-    figure.update_yaxes(tickvals=labels, ticktext=list(map(_caption, steps)), autorange="reversed", ticklabelstandoff=8)
-    return figure.update_xaxes(visible=False)
+            charts.add_row_bars(figure, amounts, name, color, marker_pattern=pattern, hovertext=hover, hoverinfo="text")
+    places = list(range(len(steps)))
+    figure.update_yaxes(tickvals=places, ticktext=[*map(_caption, steps)], autorange="reversed", ticklabelstandoff=8)
+    return figure.update_xaxes(visible=False).update_yaxes(showgrid=False, zeroline=False)
 
 
 def _caption(step: Step) -> str:

@@ -6,12 +6,13 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.pages.alerts import alerts
 from app.dashboard.pages.outcomes import unit_costs
-from app.dashboard.pages.overview import cost_by_group, money_trail, totals
+from app.dashboard.pages.overview import money_trail, totals
 from app.dashboard.pages.plan import recommendations
-from app.reports import costs
+from app.reports import costs, sizing
 from models.core.days import day_of
 from models.core.states import STATES
-from models.planning.changes import changes, describe
+from models.planning.changes import describe
+from models.reports.ledger import LABEL
 from models.reports.overview import by_state
 
 viewer, filters = kit.page("What did the GPU money buy?")
@@ -33,7 +34,7 @@ with above:
 
 marks = [
     (day_of(change["time"], snapshot.settings.zone), f"{change['service']}, {describe(change)}")
-    for change in kit.cached(changes, snapshot, filters)
+    for change in kit.cached(sizing.changes, snapshot, filters).rows
 ]
 legend = " A ◆ marks a logged change." if marks else ""
 with kit.card("Daily cost", f"The bill by what the GPUs were doing.{legend}"):
@@ -52,7 +53,15 @@ with kit.side_by_side():
                 kit.download_csv(rows, f"cost-by-{column}")
                 kit.link(column, f"Each {column}'s page")
 
-cost_by_group.show(viewer, filters)
+groups = {"Department": "department"} if snapshot.settings.departments else {}
+groups |= {f"Label {label}": LABEL + label for label in snapshot.settings.owners.report_labels}
+if groups:
+    with kit.card("By department or label", "Idle, overhead and hosted APIs have no pod, and so no label."):
+        column = groups[kit.url.choose("Group by", "group", list(groups), width=300)]
+        rows = kit.cached(costs.ledger, snapshot, filters, [column, "family"]).rows
+        named = [{**row, "group": row.get(column) or "(none)"} for row in rows]
+        charts.draw(charts.ranked_bars(named, "group", by="family"), key="by group")
+        kit.download_csv(rows, "cost-by-group")
 
 with kit.card("Every state", "All of the bill is in exactly one of these."):
     states = kit.cached(by_state, snapshot, filters)

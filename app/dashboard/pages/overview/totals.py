@@ -96,9 +96,7 @@ def show(viewer: Viewer, filters: Filters, *names: Name) -> None:
         if name in ("spend", "hosted_api") and now and now["has_unpriced_calls"]:
             definition = "A lower bound: some hosted calls have no price."
         view = _DETAILS.get(name, here := links.here().view.path)
-        link = (
-            None if view == here else partial(kit.link, view, "Details", team=filters.teams, service=filters.services)
-        )
+        link = partial(kit.link, view, "Details", team=filters.teams, service=filters.services)
         earlier, details = before[name] if before else None, None if view == here else link
         figures.append(kit.Figure(total.label, value, definition, total.kind, earlier, total.better, details=details))
     kit.headline(*figures)

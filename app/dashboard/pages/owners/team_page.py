@@ -6,6 +6,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.pages.outcomes import unit_costs
 from app.dashboard.pages.owners import cards, subject
+from app.reports import statements
 from models.core.settings import name_key
 from models.statements import budgets, months
 from models.statements.reading import latest_month
@@ -24,7 +25,8 @@ snapshot = viewer.snapshot
 def this_month() -> None:
     month = kit.cached(latest_month, snapshot) or ""
     with kit.card(months.in_words(month), "The whole month in every cluster, whatever is chosen above."):
-        rows = [row for row in kit.cached(budgets.budgets, snapshot, month) if name_key(row["team"]) == name_key(team)]
+        teams = kit.cached(statements.budgets, snapshot, month).rows
+        rows = [row for row in teams if name_key(row["team"]) == name_key(team)]
         if rows:
             cells = {
                 "budget": "Not set" if rows[0]["budget"] is None else rows[0]["budget"],

@@ -15,13 +15,10 @@ from models.core.filters import EVERYTHING
 from models.operations import writer
 from models.reports.periods import filter_choices
 
-_LOGGED = "change_log.logged"
-
 
 def show(viewer: Viewer) -> None:
     with kit.card("Change log", "Entries are only ever added, and are marked on the daily charts."):
-        if st.session_state.pop(_LOGGED, False):
-            st.success("The change is logged.")
+        kit.show_flashes("changes")
         if log := kit.cached(sizing.changes, viewer.snapshot, EVERYTHING).rows:
             columns = [Column(name, name.capitalize()) for name in ("what", "from", "to", "note")]
             kit.table(
@@ -46,10 +43,8 @@ def _form(viewer: Viewer) -> None:
         }
     entry["note"] = st.text_input("Note")
     if st.form_submit_button("Log it"):
-        with kit.refusals():
+        with kit.saving():
             if not (entry["time"] and entry["service"] and entry["what"]):
                 raise Refused("A change needs its time, its service and what changed.")
-            with st.spinner("Saving…"):
-                writer.load(viewer.home, [from_records("changes", [entry], name="A logged change", settings=settings)])
-            st.session_state[_LOGGED] = True
-            st.rerun()
+            writer.load(viewer.home, [from_records("changes", [entry], name="A logged change", settings=settings)])
+            kit.flash("The change is logged.", "changes")

@@ -62,9 +62,8 @@ def _heading(viewer: Viewer, row: Saving, is_latest: bool) -> None:
         st.markdown(f"{title}  \n:gray[:small[{detail}]]", width="stretch")
         explanation = "Takes the decision back, with any change that it logged."
         if is_latest and st.button("Reopen", key=f"reopen {row['id']}", help=explanation):
-            with kit.refusals(), st.spinner("Saving…"):
+            with kit.saving():
                 deciding.reopen(viewer.home, row["id"])
-                st.rerun()
 
 
 def _figures(row: Saving) -> None:

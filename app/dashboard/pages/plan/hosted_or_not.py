@@ -95,21 +95,9 @@ def _chosen(viewer: Viewer, filters: Filters, workload: str) -> Hosting | None:
 def _by_volume(row: Hosting) -> None:
     with kit.card("Monthly cost by volume", "Self-hosting costs the same until it needs more replicas."):
         figure, ends = go.Figure(), self_hosting.cost_lines(row)
-        for label, amounts, color, dash in (
-            ("Self-hosted", [end["own"] for end in ends], colors.BLUE, "solid"),
-            ("Hosted API", [end["hosted"] for end in ends], colors.ORANGE, "dash"),
-        ):
-            line = {"color": color, "dash": dash}
-            figure.add_scatter(
-                x=[end["tokens"] for end in ends],
-                y=amounts,
-                name=label,
-                mode="lines",
-                line=line,
-            )
-        star = {"color": colors.GREEN, "size": 14, "symbol": "star"}
-        figure.add_scatter(
-            x=[row["monthly_tokens"]], y=[row["monthly_cost"]], name="Today", mode="markers", marker=star
-        )
+        tokens = [end["tokens"] for end in ends]
+        charts.add_line(figure, tokens, [end["own"] for end in ends], "Self-hosted", colors.BLUE)
+        charts.add_line(figure, tokens, [end["hosted"] for end in ends], "Hosted API", colors.ORANGE, "dash")
+        charts.add_points(figure, [row["monthly_tokens"]], [row["monthly_cost"]], "Today", colors.GREEN, "star")
         charts.draw(figure.update_xaxes(title="Tokens a month").update_yaxes(**charts.value_axis("money")))
         kit.download_csv([row], "self-hosting")

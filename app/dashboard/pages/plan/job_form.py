@@ -14,16 +14,12 @@ from models.operations import writer
 from models.planning import schedule
 from models.reports.names import known_names
 
-_ADDED = "job_form.added"
-
 
 def show(viewer: Viewer) -> None:
-    if added := st.session_state.pop(_ADDED, None):
-        st.success(kit.escape(f"{added} is added. To take it back, undo its load on the Data page."))
     with st.expander("Add a job", icon=":material/add:"), st.form("job", border=False):
         job = _fields(viewer)
         if st.form_submit_button("Add it"):
-            with kit.refusals():
+            with kit.saving():
                 _add(viewer, job)
 
 
@@ -50,8 +46,6 @@ def _add(viewer: Viewer, job: dict[str, object]) -> None:
         raise Refused("The job does not fit between the two times. Make it due later.")
     if any(known["job_id"] == job["job_id"] for known in schedule.jobs(snapshot, EVERYTHING)):
         raise Refused(f"There is a job named {job['job_id']} already. Give this one another name.")
-    with st.spinner("Saving…"):
-        writer.load(viewer.home, [from_records("jobs", [job], name="A job typed in", settings=snapshot.settings)])
-    st.session_state[_ADDED] = job["job_id"]
+    writer.load(viewer.home, [from_records("jobs", [job], name="A job typed in", settings=snapshot.settings)])
+    kit.flash(f"{job['job_id']} is added. To take it back, undo its load on the Data page.")
     kit.url.put("jobs")
-    st.rerun()

@@ -1,12 +1,12 @@
 """The recommendations that save the most, each with a link to its evidence."""
 
-from datetime import UTC
-
 import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.pages.plan import evidence, follow_up
 from app.dashboard.viewer import Viewer
+from app.reports import savings
+from app.reports.parameters import in_utc
 from models.core.filters import Filters
 from models.operations import deciding
 from models.planning import recommendations as planner
@@ -19,15 +19,11 @@ def show(viewer: Viewer, filters: Filters) -> None:
     """To read: what was realised so far and, for admins, what is left to do."""
     follow_up.summary(viewer, filters)
     if viewer.is_admin:
-        _card(viewer, filters, can_decide=False)
+        card(viewer, filters, can_decide=False)
 
 
-def to_decide(viewer: Viewer, filters: Filters) -> None:
-    _card(viewer, filters, can_decide=True)
-
-
-def _card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
-    found = kit.cached(planner.recommendations, viewer.snapshot, filters)
+def card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
+    found = kit.cached(savings.recommendations, viewer.snapshot, filters).full
     total = planner.total_saving(found)
     summary = f"An estimated {kit.money(total, 0)} a month, none of it counted twice. " if total else ""
     with kit.card("What to change first", summary + CASH_CAVEAT if found else ""):
@@ -66,10 +62,8 @@ def _choices(viewer: Viewer, filters: Filters, advice_id: str) -> None:
             is_accepted = st.form_submit_button("Accept", type="primary", key=f"accept {advice_id}")
             is_dismissed = st.form_submit_button("Dismiss", key=f"dismiss {advice_id}")
         if is_accepted or is_dismissed:
-            with kit.refusals(), st.spinner("Saving…"):
+            with kit.saving():
                 if is_accepted:
-                    made_at = local and local.replace(tzinfo=settings.zone).astimezone(UTC).replace(tzinfo=None)
-                    deciding.accept(viewer.home, advice_id, made_at, note or None, filters)
+                    deciding.accept(viewer.home, advice_id, in_utc(local, settings.zone), note or None, filters)
                 else:
                     deciding.dismiss(viewer.home, advice_id, note, filters)
-                st.rerun()

@@ -6,15 +6,16 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.plan import planner_notes
+from app.reports import sizing as reports
 from models.core.days import day_of
 from models.core.filters import Filters
 from models.planning import capacity
 from models.planning.capacity.one_setup import verdict
-from models.planning.changes import changes, describe
+from models.planning.changes import describe
 
 viewer, filters = kit.page("Do we need more GPUs?", needs_bill=False)
 snapshot, defaults = viewer.snapshot, viewer.snapshot.settings.planning
-found = kit.cached(capacity.sizings, snapshot, filters)
+found = kit.cached(reports.capacity, snapshot, filters).full
 if not found:
     kit.not_measured("Capacity", how=capacity.NO_TESTS)
     st.stop()
@@ -25,15 +26,13 @@ with st.container(horizontal=True):
     own = [place for place, one in enumerate(found) if (one.row["workload"] or "No workload") == workload]
     setups = {found[at].setup: at for at in own}
     place = setups[kit.url.choose("Tested setup", f"setup:{workload}", list(setups))] if own[1:] else own[0]
-    targets = {
-        name: kit.url.enter(
-            label, f"{name}:{workload}", getattr(found[place].targets, name), step=step, placeholder="None"
-        )
+    ttft, tpot = (
+        kit.url.enter(label, f"{name}:{workload}", getattr(found[place].targets, name), step=step, placeholder="None")
         for name, label, step in (("ttft_ms", "First token, ms", 100), ("tpot_ms", "Per token, ms", 5))
-    }
+    )
     burst = kit.url.enter("Burst allowance, %", "burst", 100 * defaults.burst_allowance, step=5) / 100
     spares = kit.url.enter_whole("Spare replicas", "spares", defaults.spare_replicas)
-sizing = kit.cached(capacity.sizings, snapshot, filters, None, targets, burst, spares)[place]
+sizing = kit.cached(reports.capacity, snapshot, filters, None, ttft, tpot, None, burst, spares).full[place]
 row, saving = sizing.row, sizing.row["monthly_saving"]
 peak_span = "hour" if row["peak_is_by_minute"] is False else "minute"
 
@@ -81,8 +80,8 @@ with kit.side_by_side():
                 )
                 figure.add_scatter(x=[sizing.days[0]["day"]], y=[limit], opacity=0, hoverinfo="skip")
             logged = kit.cached(
-                changes, snapshot, Filters(filters.first_day, filters.last_day, services=sizing.services)
-            )
+                reports.changes, snapshot, Filters(filters.first_day, filters.last_day, services=sizing.services)
+            ).rows
             marks = [(day_of(change["time"], snapshot.settings.zone), describe(change)) for change in logged]
             charts.draw(charts.mark_changes(figure, marks))
         else:
@@ -94,23 +93,11 @@ with kit.side_by_side():
             ("Not sustainable", colors.ORANGE, "x", True),
         ):
             runs = [run for run in sizing.runs if bool(run["faults"]) is is_faulty]
-            figure.add_scatter(
-                x=[run["request_rate"] or run["throughput"] for run in runs],
-                y=[run["ttft_ms"] for run in runs],
-                text=[run["faults"] for run in runs],
-                name=name,
-                mode="markers",
-                marker={"color": color, "size": 10, "symbol": symbol},
-            )
+            rates, times = [run["request_rate"] or run["throughput"] for run in runs], [run["ttft_ms"] for run in runs]
+            charts.add_points(figure, rates, times, name, color, symbol, text=[run["faults"] for run in runs])
         if target := sizing.targets.ttft_ms:
-            rates = [run["request_rate"] or run["throughput"] for run in sizing.runs]
-            figure.add_scatter(
-                x=[0, max(rates)],
-                y=[target] * 2,
-                name="Target",
-                mode="lines",
-                line={"color": colors.RED, "dash": "dash"},
-            )
+            highest = max(run["request_rate"] or run["throughput"] for run in sizing.runs)
+            charts.add_line(figure, [0, highest], [target] * 2, "Target", colors.RED, "dash")
         figure.update_xaxes(title="Requests a second").update_yaxes(
             title="First token, ms", type="log", dtick="D2", tickformat=",~r", minorloglabels="complete"
         )

@@ -1,5 +1,8 @@
 """One service before and after a change, or two side by side."""
 
+from datetime import UTC
+from typing import cast
+
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -7,17 +10,24 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.plan import change_log, planner_notes
 from app.dashboard.viewer import current
+from app.reports import sizing
+from app.reports.outcomes import outcomes
+from app.reports.parameters import Basis
 from models.core.days import day_of
 from models.core.filters import Filters
 from models.planning import compare
-from models.planning.changes import changes, describe
+from models.planning.changes import describe
 from models.planning.compare.verdict import Comparison, JudgedSide
-from models.reports.outcomes import bases_on_offer, outcomes
+from models.reports.outcomes import bases_on_offer
 
 ACROSS, BETWEEN = "Across a change", "Two services"
 snapshot = current().snapshot
-with_outcomes = sorted(row["service"] for row in kit.cached(outcomes, snapshot, Filters()) if row["tasks"])
-log = [change for change in kit.cached(changes, snapshot)[::-1] if change["service"] in with_outcomes]
+with_outcomes = sorted(row["service"] for row in kit.cached(outcomes, snapshot, Filters()).rows if row["tasks"])
+log = [
+    change
+    for change in kit.cached(sizing.changes, snapshot, Filters()).rows[::-1]
+    if change["service"] in with_outcomes
+]
 # A change brings its own days, so the period applies only to two services.
 is_across = log and kit.url.chosen("compare", [BETWEEN]) is None
 hidden = kit.ALL_FILTERS if is_across else ["cluster", "team", "service"]
@@ -29,7 +39,7 @@ def chosen(services: list[str]) -> Comparison | None:
         modes = [ACROSS, BETWEEN] if log else [BETWEEN]
         mode = kit.url.choose("Compare", "compare", modes, width=180)
         bases = {name: term.label for name, term in kit.cached(bases_on_offer, snapshot, filters).items()}
-        basis = kit.url.choose("Cost", "basis", bases, width=160)
+        basis = cast(Basis, kit.url.choose("Cost", "basis", bases, width=160))
         if mode == ACROSS:
             logged = {f"{one['time']:%Y-%m-%dT%H:%M:%S} {one['service']}": one for one in log}
             names = {
@@ -38,13 +48,14 @@ def chosen(services: list[str]) -> Comparison | None:
             }
             change = logged[kit.url.choose("Change", "logged", names, width=480)]
             days = kit.url.enter_whole("Days each side", "span", compare.DAYS, 1, 90, width=140)
-            return kit.cached(compare.across_change, snapshot, change["service"], change["time"], days, basis)
+            made_at = change["time"].replace(tzinfo=UTC)
+            return kit.cached(sizing.compare, snapshot, Filters(), change["service"], None, made_at, days, basis).full
         first = kit.url.choose("First", "first", services)
         second = kit.url.choose("Second", "second", services, services[:2][-1])
     if first == second:
         st.info("Choose two different services, or log a change to compare one across it.")
         return None
-    return kit.cached(compare.between_services, snapshot, filters, first, second, basis)
+    return kit.cached(sizing.compare, snapshot, filters, first, second, basis=basis).full
 
 
 def intervals(result: Comparison) -> go.Figure:

@@ -8,6 +8,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.plan import planner_notes
+from app.reports import savings
 from models.planning import keep_alive
 from models.planning.common import duration, per_month
 
@@ -30,7 +31,7 @@ if load is None:
     kit.not_measured("This workload's load time", how="Enter one above, or load holds of kind `load`.")
     st.stop()
 
-rows, today = keep_alive.replay(history, keep_alive.TIMEOUTS, load, target), history.today
+rows, today = kit.cached(savings.keep_alive, snapshot, filters, workload, None, load, target).rows, history.today
 best = None if history.caveat else keep_alive.cheapest(rows)
 monthly = kit.cached(per_month, snapshot, filters, workload, best["saving"]) if best else None
 kit.headline(
@@ -60,7 +61,7 @@ planner_notes.answer(keep_alive.other_side(history, load))
 planner_notes.doubts(keep_alive.doubts(history))
 
 
-def points(x_of: Callable[[keep_alive.Replay], object]) -> go.Figure:
+def points(x_of: Callable[[keep_alive.Replay], object], today_at: object) -> go.Figure:
     figure = go.Figure()
     costs, line = [row["cost"] for row in rows], {"color": colors.GREY, "width": 1}
     figure.add_scatter(x=[*map(x_of, rows)], y=costs, mode="lines", line=line, showlegend=False, hoverinfo="skip")
@@ -69,33 +70,21 @@ def points(x_of: Callable[[keep_alive.Replay], object]) -> go.Figure:
         ("Misses it", colors.ORANGE, "x", False),
     ):
         part = [row for row in rows if row["meets_target"] is meets]
-        figure.add_scatter(
-            x=[*map(x_of, part)],
-            y=[row["cost"] for row in part],
-            text=[f"{duration(row['timeout_s'])}: {kit.money(row['cost'])}" for row in part],
-            name=name,
-            mode="markers",
-            marker={"color": color, "size": 9, "symbol": symbol},
-            hoverinfo="text",
-        )
+        texts = [f"{duration(row['timeout_s'])}: {kit.money(row['cost'])}" for row in part]
+        costs = [row["cost"] for row in part]
+        charts.add_points(figure, [*map(x_of, part)], costs, name, color, symbol, text=texts, hoverinfo="text")
+    charts.add_points(figure, [today_at], [today["cost"]], "Today", colors.GREEN, "star", hoverinfo="name+y")
     return figure.update_yaxes(rangemode="tozero", **charts.value_axis("money"))
-
-
-def mark_today(figure: go.Figure, place: object) -> go.Figure:
-    star = {"color": colors.GREEN, "size": 14, "symbol": "star"}
-    return figure.add_scatter(
-        x=[place], y=[today["cost"]], name="Today", mode="markers", marker=star, hoverinfo="name+y"
-    )
 
 
 with kit.side_by_side():
     with kit.card("Cost by time-out", "Too short a time-out can pay more for loads than it saves in holding."):
-        figure = mark_today(points(lambda row: duration(row["timeout_s"])), "Today")
+        figure = points(lambda row: duration(row["timeout_s"]), "Today")
         if best:
             figure.add_annotation(x=rows.index(best), y=best["cost"], text="Best", ax=0, ay=-35)
         charts.draw(figure.update_xaxes(title="Time-out", type="category"))
     with kit.card("Cost against cold starts and added wait", "Each point is a time-out, replayed on the real gaps."):
-        figure = mark_today(points(lambda row: row["cold_starts"]), today["cold_starts"])
+        figure = points(lambda row: row["cold_starts"], today["cold_starts"])
         ticks = keep_alive.wait_scale(rows, load)
         labels = [f"{starts:,}<br>{duration(wait)}" for starts, wait in ticks.items()]
         charts.draw(figure.update_xaxes(title="Cold starts, and their total wait", tickvals=[*ticks], ticktext=labels))

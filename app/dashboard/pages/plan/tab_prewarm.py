@@ -62,25 +62,9 @@ planner_notes.doubts(prewarm.doubts(rows))
 with kit.side_by_side():
     with kit.card("Hit rate against break-even", "A team whose bar passes its mark earns its misses back."):
         shown = rows[:8]
-        places = list(range(len(shown)))
-        figure = go.Figure(layout={"bargap": 0.5})
-        figure.add_bar(
-            y=places,
-            x=[row["hit_rate"] for row in shown],
-            orientation="h",
-            name="Hit rate",
-            marker_color=colors.BLUE,
-            hoverinfo="x",
-        )
-        mark = {"symbol": "diamond", "size": 14, "color": colors.ORANGE}
-        figure.add_scatter(
-            y=places,
-            x=[row["break_even_hit_rate"] for row in shown],
-            mode="markers",
-            name="Break-even",
-            marker=mark,
-            hoverinfo="x",
-        )
+        figure, marks = go.Figure(layout={"bargap": 0.5}), [row["break_even_hit_rate"] for row in shown]
+        charts.add_row_bars(figure, [row["hit_rate"] for row in shown], "Hit rate", colors.BLUE, hoverinfo="x")
+        charts.add_points(figure, marks, [*range(len(shown))], "Break-even", colors.ORANGE, "diamond", hoverinfo="x")
         charts.label_rows(figure, [row["team"] for row in shown], row_height=40, margin=90)
         charts.draw(figure.update_xaxes(range=[0, 1.03], **charts.value_axis("percent")))
     with kit.card("Cost per hit", "Each team's misses are counted into its hits."):

@@ -4,5 +4,5 @@ from app.dashboard import kit
 from app.dashboard.pages.plan import follow_up, recommendations
 
 viewer, filters = kit.page("What should change first, and what did earlier changes save?")
-recommendations.to_decide(viewer, filters)
+recommendations.card(viewer, filters, can_decide=True)
 follow_up.show(viewer, filters)

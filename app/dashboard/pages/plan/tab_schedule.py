@@ -94,7 +94,7 @@ def gantt(table: schedule.Timetable, color: str) -> go.Figure:
     places = {name: place for place, name in enumerate(dict.fromkeys(row["job_id"] for row in after.rows))}
     rows, is_readable = table.rows, len(places) <= 40
     lanes = [places[row["job_id"]] for row in rows]
-    figure = go.Figure(layout={"showlegend": False, "barmode": "overlay", "height": min(60 + 24 * len(places), 1020)})
+    figure = go.Figure(layout={"showlegend": False, "barmode": "overlay"})
     figure.add_bar(
         y=lanes,
         base=[local(row["start"]) for row in rows],
@@ -109,16 +109,9 @@ def gantt(table: schedule.Timetable, color: str) -> go.Figure:
         ],
         hoverinfo="text",
     )
-    tick = {"symbol": "line-ns", "size": 12, "line": {"width": 2, "color": colors.RED}}
-    figure.add_scatter(x=[local(row["deadline"]) for row in rows], y=lanes, mode="markers", marker=tick, hoverinfo="x")
-    figure.update_yaxes(
-        tickvals=list(places.values()),
-        ticktext=[kit.chart_text(name, 30) for name in places],
-        showticklabels=is_readable,
-        range=[len(places) - 0.5, -0.5],
-        showgrid=False,
-        zeroline=False,
-    )
+    charts.add_points(figure, [local(row["deadline"]) for row in rows], lanes, "", colors.RED, "tick", hoverinfo="x")
+    charts.label_rows(figure, [*places]).update_yaxes(showticklabels=is_readable)
+    figure.layout.height = min(60 + 24 * len(places), 1020)
     return figure.update_xaxes(type="date", showgrid=True, range=[local(moment) for moment in plan_span])
 
 

@@ -153,7 +153,7 @@ def _secret_input(field: Field, name: str | None, key: str) -> SecretStr | str |
 
 
 def _read(field: Field, given: Any) -> Any:
-    if isinstance(given, fields.Typed):
+    if isinstance(given, fields.NumberInput):
         number = given.share() if field.kind == "percent" else given.exact()
         return None if number is None else _plain(number)
     if field.kind == "list":

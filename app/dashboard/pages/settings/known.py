@@ -16,10 +16,5 @@ def services(viewer: Viewer) -> list[str]:
     return _distinct([*kit.cached(filter_choices, viewer.snapshot)["service"], *viewer.snapshot.settings.services])
 
 
-def asked_for(role: str, names: list[str]) -> str | None:
-    """The name in the page's URL."""
-    return kit.url.chosen(role, names)
-
-
 def _distinct(names: Iterable[str]) -> list[str]:
     return [name for _, name in sorted({name_key(name): name for name in names}.items())]

@@ -5,9 +5,8 @@ from functools import cache
 
 import streamlit as st
 
-from app.dashboard import kit
+from app.dashboard import flashes, kit
 from app.dashboard.kit import Badge, Column
-from app.dashboard.pages.settings import review
 from app.dashboard.viewer import Viewer
 from ingest.pull import feeds, run
 from ingest.remote.feed import PullOptions
@@ -40,11 +39,11 @@ def pull(home: Home, order: PullOptions | None = None) -> None:
     require_admin(home)
     for one in run.pull(home, feeds.chosen(home, None), order or PullOptions()):
         for error in one.errors:
-            review.flash(Message(f"{one.feed.name}:", error), is_success=False)
+            flashes.warn(Message(f"{one.feed.name}:", error))
         if not one.errors:
-            review.flash(f"{one.feed.name}: {one.summary()['added']:,} new rows.")
+            kit.flash(f"{one.feed.name}: {one.summary()['added']:,} new rows.")
         for warning in one.warnings:
-            review.flash(warning, is_success=False)
+            flashes.warn(warning)
 
 
 def show(viewer: Viewer) -> None:
@@ -59,10 +58,9 @@ def show(viewer: Viewer) -> None:
         if wants_test:
             connection_test(viewer.home, snapshot.settings)()
         if wants_pull:
-            if first and last and last < first:
-                raise Refused("Until is before From. Swap them.")
-            with st.spinner("Pulling. Keep this page open…"):
+            with kit.saving("Pulling. Keep this page open…"):
+                if first and last and last < first:
+                    raise Refused("Until is before From. Swap them.")
                 pull(viewer.home, PullOptions(first, last))
-            st.rerun()
         if spent := kit.cached(totals, snapshot):
             kit.link("overview", f"The ledger holds {kit.money(spent['spend'])}. See what it bought")

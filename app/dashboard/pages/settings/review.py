@@ -6,12 +6,11 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from app.dashboard import kit
+from app.dashboard import flashes, kit
 from app.dashboard.kit import Column
 from app.dashboard.pages.settings import consequences
 from app.dashboard.viewer import Viewer, current
 from ingest.files.records import from_records
-from models.core.errors import Message
 from models.core.home import Home
 from models.core.settings.saving import Edit, EditConflict, Keys, is_writable
 from models.core.settings.secrets import redact_secrets
@@ -22,7 +21,7 @@ from models.operations.editing import Preview, Proposal
 from models.operations.rehearsal import Consequences
 from models.warehouse.batch import Batch, Receipt
 
-_PENDING, _GENERATION, _FLASHES = "settings pending", "settings generation", "settings flashes"
+_PENDING, _GENERATION = "settings pending", "settings generation"
 CHANGES = [Column("setting", "Setting"), Column("before", "From"), Column("after", "To")]
 
 
@@ -60,21 +59,12 @@ def propose(viewer: Viewer, title: str, edits: Sequence[Edit]) -> Proposal:
     try:
         return editing.propose(viewer.home, title, edits)
     except EditConflict as refusal:
-        _finish(refusal, is_success=False)
+        flashes.warn(refusal)
+        _finish()
 
 
 def enter(viewer: Viewer, title: str, kind: str, record: Mapping[str, object]) -> None:
     start(Entry(title, from_records(kind, [record], name="typed in", settings=viewer.snapshot.settings)))
-
-
-def flash(message: object, *, is_success: bool = True) -> None:
-    """Queues a flash message for the page's next run."""
-    st.session_state.setdefault(_FLASHES, []).append((Message(message), is_success))
-
-
-def show_flash() -> None:
-    for message, is_success in st.session_state.pop(_FLASHES, []):
-        (st.success if is_success else st.warning)(kit.prose(message))
 
 
 def show() -> None:
@@ -119,7 +109,7 @@ def _review() -> None:
                 _review_change(current(), pending)
             except EditConflict as refusal:
                 _dismiss()
-                flash(refusal, is_success=False)
+                flashes.warn(refusal)
                 st.rerun()
         elif pending:
             _review_entry(current(), pending)
@@ -146,7 +136,7 @@ def _review_change(viewer: Viewer, change: Change) -> None:
     if _is_confirmed(change.button):
         with st.spinner("Saving…"):
             editing.save(home, proposal, change.preview)
-            flash(f"Saved: {proposal.title}. History can take it back.")
+            kit.flash(f"Saved: {proposal.title}. History can take it back.")
             _dismiss()
             if change.follow_up:
                 change.follow_up(home)
@@ -166,8 +156,9 @@ def _review_entry(viewer: Viewer, entry: Entry) -> None:
         with st.spinner("Saving…"):
             [receipt] = writer.load(viewer.home, [entry.batch])
         for warning in receipt.warnings:
-            flash(warning, is_success=False)
-        _finish(f"Saved: {entry.title}. It is load {receipt.id}, which the Data page can undo.", kind=receipt.kind)
+            flashes.warn(warning)
+        kit.flash(f"Saved: {entry.title}. It is load {receipt.id}, which the Data page can undo.")
+        _finish(receipt.kind)
 
 
 def _show_patches(proposal: Proposal) -> None:
@@ -193,9 +184,7 @@ def _dismiss() -> None:
     st.session_state.pop(_PENDING, None)
 
 
-def _finish(message: object = None, *, is_success: bool = True, kind: str = "") -> NoReturn:
-    if message:
-        flash(message, is_success=is_success)
+def _finish(kind: str = "") -> NoReturn:
     _dismiss()
     st.session_state[_GENERATION + kind] = st.session_state.get(_GENERATION + kind, 0) + 1
     st.rerun()

@@ -14,9 +14,7 @@ def run(question: str, show: Callable[[Viewer], None], *, edits_file: bool = Tru
     viewer, _ = kit.page(question, hide=kit.ALL_FILTERS, needs_bill=False)
     if not viewer.is_admin:
         st.stop()
-    with st.container():
-        review.show_flash()
-        if edits_file and not is_writable(viewer.home.settings_file):
-            st.info("The settings file is read-only. A form still shows a change's effect, and the lines to paste.")
+    if edits_file and not is_writable(viewer.home.settings_file):
+        st.info("The settings file is read-only. A form still shows a change's effect, and the lines to paste.")
     show(viewer)
     review.show()

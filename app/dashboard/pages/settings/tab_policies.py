@@ -1,10 +1,7 @@
 """The allocation policies, the currency and the time zone."""
 
-from zoneinfo import available_timezones
-
-import streamlit as st
-
 from app.dashboard import kit
+from app.dashboard.kit.fields import time_zones
 from app.dashboard.pages.settings import form, tab
 from app.dashboard.pages.settings.form import Field
 from app.dashboard.viewer import Viewer
@@ -36,16 +33,11 @@ def show(viewer: Viewer) -> None:
         shown = [
             Field("currency", "Currency", "choice", "", sorted(currency_codes()), _DEFAULTS.currency),
             Field("original_currency", "Original currency", "choice", _ORIGINAL, sorted(currency_codes())),
-            Field("timezone", "Time zone", "choice", "Days and months begin in it.", _zones(), _DEFAULTS.timezone),
+            Field("timezone", "Time zone", "choice", "Days and months begin in it.", time_zones(), _DEFAULTS.timezone),
         ]
         form.edit_table(viewer, "Currency and time zone", (), shown)
     with kit.card("Statements and the journal"):
         form.edit_table(viewer, "Statements and the journal", ("finance",), _BOOKS)
-
-
-@st.cache_data(show_spinner=False)
-def _zones() -> list[str]:
-    return sorted(available_timezones())
 
 
 tab.run("Who pays for what nobody asked for?", show)

@@ -23,7 +23,7 @@ _COLUMNS = [
 def show(viewer: Viewer) -> None:
     settings = viewer.snapshot.settings
     services = known.services(viewer)
-    asked_for = known.asked_for("service", services)
+    asked_for = kit.url.chosen("service", services)
     about = "A service that misses its requirement is never ranked as the cheaper choice."
     with kit.card("Service requirements", about):
         with st.container(width=320):

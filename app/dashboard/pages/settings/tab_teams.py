@@ -23,7 +23,7 @@ def show(viewer: Viewer) -> None:
     with kit.card("Teams and budgets", "Choose a team to give it a budget, a cost centre or other names."):
         with st.container(width=320):
             chosen = fields.name(
-                "Team", teams, "settings team", known.asked_for("team", teams), placeholder="Choose or add a team"
+                "Team", teams, "settings team", kit.url.chosen("team", teams), placeholder="Choose or add a team"
             )
         if chosen:
             name = existing_key(chosen, settings.teams)
