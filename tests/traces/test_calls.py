@@ -155,3 +155,8 @@ def test_a_trace_beyond_the_limits_is_refused(home, files, said):
     configure(home, "[limits]\ntrace_depth = 3\ntrace_spans = 5")
     with pytest.raises(Refused, match=f"trace 0+1 .*{said}"):
         derived(home, *files)
+
+
+def test_spaces_around_a_value_are_no_part_of_it(home):
+    rows = derived(home, [chat(1, {"task_id": " t1 ", "gen_ai.request.model": "big ", "customer": " "})])
+    assert picked(rows, "task_id", "model", "customer") == [("t1", "big", None)]

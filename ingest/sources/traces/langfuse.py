@@ -75,7 +75,7 @@ def _usage(observation: dict[str, Any]) -> dict[str, Any]:
     if usage:
         known = ("cache", "reasoning")
         return usage | {
-            side: sum(count or 0 for key, count in usage.items() if side in key and not any(map(key.count, known)))
+            side: sum(int(count or 0) for key, count in usage.items() if side in key and not any(map(key.count, known)))
             for side in ("input", "output")
             if side in usage
         }

@@ -14,13 +14,16 @@ spans as (
     )
 )
 select hex_id(traceId) as trace_id, hex_id(spanId) as span_id, hex_id(parentSpanId) as parent_id,
-    coalesce(name, '') as name, hash(name, scope) as name_hash, traceState as trace_state,
+    coalesce(name, '') as name, hash(name, coalesce(scope, '')) as name_hash, traceState as trace_state,
     span_time(startTimeUnixNano) as start, span_time(endTimeUnixNano) as "end",
     coalesce(status.code in ('2', 'STATUS_CODE_ERROR'), false) as has_failed,
     list_filter(all_keys, lambda key: key is not null) as keys,
-    list_where(
-        list_concat(list_transform(attributes, lambda one: attribute_text(one.value)), shared),
-        list_transform(all_keys, lambda key: key is not null)
+    list_transform(
+        list_where(
+            list_concat(list_transform(attributes, lambda one: attribute_text(one.value)), shared),
+            list_transform(all_keys, lambda key: key is not null)
+        ),
+        lambda text: if(starts_with(text, ' ') or ends_with(text, ' '), nullif(trim(text), ''), text)
     ) as found,
     coalesce(
         list_contains($gateway_names, name) or starts_with(name, 'litellm') or scope = 'litellm'
