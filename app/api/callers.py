@@ -81,6 +81,11 @@ async def _reader(request: Request, bearer: Annotated[HTTPAuthorizationCredentia
 Reader = Annotated[Caller, Depends(_reader)]
 
 
+async def caller_of(request: Request) -> Caller:
+    """For a route that words its own errors."""
+    return await _reader(request, await _BEARER(request))
+
+
 def writing_token(caller: Caller) -> Token:
     if not caller.token:
         raise _unauthorized()

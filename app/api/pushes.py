@@ -16,6 +16,7 @@ from models.operations.api.inbox import held
 
 PushedKind = StrEnum("PushedKind", batching.KINDS)  # type: ignore[misc]
 _JSON_TYPES = {"number": "number", "money": "number", "integer": "integer", "boolean": "boolean"}
+_TOO_LARGE = "A push may be {:g} MB (max_body_mb under [api]). Split it, or load it with `goodspend load`."
 
 
 def router(home: Home) -> APIRouter:
@@ -41,7 +42,7 @@ def router(home: Home) -> APIRouter:
         media, encoding = request.headers.get("content-type", ""), request.headers.get("content-encoding", "identity")
         if media.startswith("multipart/") or encoding != "identity":
             raise HTTPException(400, "Send the rows as the body itself, neither compressed nor as a form's file.")
-        body = await _read_body(request, settings.api.max_body_mb)
+        body = await read_body(request, settings.api.max_body_mb, _TOO_LARGE)
         # curl sends a form's content type by default, so the first character decides.
         is_json = "json" in media or body.lstrip()[:1] in b"{["
         return await handler.handle(caller, Body(body, "json" if is_json else "csv", kind.value, settings), key)
@@ -55,7 +56,7 @@ def router(home: Home) -> APIRouter:
     return routes
 
 
-async def _read_body(request: Request, max_mb: float) -> bytes:
+async def read_body(request: Request, max_mb: float, too_large: str) -> bytes:
     body, declared = bytearray(), int(request.headers.get("content-length", 0))
     if declared <= max_mb * 1e6:
         async for chunk in request.stream():
@@ -64,9 +65,7 @@ async def _read_body(request: Request, max_mb: float) -> bytes:
                 break
         else:
             return bytes(body)
-    raise HTTPException(
-        413, f"A push may be {max_mb:g} MB (max_body_mb under [api]). Split it, or load it with `goodspend load`."
-    )
+    raise HTTPException(413, too_large.format(max_mb))
 
 
 def _body_schema() -> dict[str, Any]:

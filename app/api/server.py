@@ -13,7 +13,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import BaseModel
 from starlette.routing import Route
 
-from app.api import pushes, reports
+from app.api import otlp, pushes, reports
 from app.api.callers import AuthConfig, Reader
 from app.api.metrics import exposition
 from app.api.reports import PREFIX
@@ -48,6 +48,7 @@ def application(auth: AuthConfig) -> FastAPI:
     api.add_exception_handler(405, _no_such_route)
     api.state.auth, limiter = auth, CapacityLimiter(_MAX_CONCURRENT_REPORTS)
     api.include_router(pushes.router(auth.home), prefix=PREFIX)
+    api.include_router(otlp.router(auth.home))
     api.include_router(reports.router(limiter), prefix=PREFIX)
 
     @api.get("/metrics", tags=["Reports"], operation_id="metrics", response_class=PlainTextResponse)
@@ -71,7 +72,7 @@ def start(auth: AuthConfig) -> list[Route]:
     sys.setswitchinterval(0.0005)
     threading.Thread(target=keep_publishing, args=(auth.home,), name="pushes", daemon=True).start()
     api = application(auth)
-    return [Route("/api/{rest:path}", api), Route("/metrics", api), Route("/mcp", api)]
+    return [Route(path, api) for path in ("/api/{rest:path}", "/v1/{rest:path}", "/metrics", "/mcp")]
 
 
 async def _no_such_route(request: Request, error: Any) -> Response:

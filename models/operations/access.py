@@ -93,6 +93,8 @@ def team_spellings(settings: Settings, team: str) -> list[str]:
 
 def reject_conflicts(con: Connection, settings: Settings, teams: frozenset[str], receipt: Receipt) -> None:
     """Refuses a team's load, just stored, that would change a row which an admin loaded."""
+    if receipt.kind == "spans":  # calls are derived so that an admin's spans and rows win
+        return
     if receipt.kind == "outcomes":
         con.execute("update raw.outcomes set sent_by = ? where load_id = ?", [sorted(teams), receipt.id])
     for found in sql.rows(con, f"operations/conflicts/{receipt.kind}", load_id=receipt.id, timezone=settings.timezone):

@@ -91,7 +91,8 @@ def derived(home, *files, table="requests", batches=()):
         open_one.con.begin()
         for batch in (*batches, *(read_file(saved(home, one), "requests", home.settings()) for one in files)):
             open_one.add(batch)
-        result = open_one.con.execute(f"from raw.{table} order by start, trace_id, columns('^(span|step)_id$')")
+        ids = "'^task_id$'" if table == "outcomes" else "'^(span|step)_id$'"
+        result = open_one.con.execute(f"from raw.{table} order by columns('^start(ed_at)?$'), trace_id, columns({ids})")
         names = [column[0] for column in result.description]
         rows = [
             {name: one for name, one in zip(names, row, strict=True) if one is not None} for row in result.fetchall()

@@ -1,4 +1,4 @@
-"""Random agent traces of known cost give the same ledger in any dialect, order and split."""
+"""Random agent traces of known cost give the same ledger in any dialect, order and split into files and pushes."""
 
 import json
 import os
@@ -9,12 +9,13 @@ from itertools import count, pairwise
 
 import pytest
 
-from ingest.intake import ReadOptions, read_file
-from ingest.sources.traces import read_documents
 from models.core.home import Home
 from models.operations import writer
+from models.operations.api.publishing import publish_waiting
+from tests.api.calling import bearer, client_of
 from tests.support.build import configure, costs, load, pod
-from tests.traces.spans import RATES, agent, engine, request_of, saved, span, tool, usage
+from tests.traces.exporting import JSON, PROTOBUF, export
+from tests.traces.spans import RATES, agent, engine, load_spans, span, tool, usage
 
 TEAMS = ("search", "sales", "support")
 SLOT = 10
@@ -93,15 +94,19 @@ class World:
 def ledger_of(home, parts, rng):
     configure(home, '[models]\nllama = "prod/ml/llm"\n[policy]\nstandby = "owner"')
     load(home, rates=RATES, allocations=[pod()])
-    settings, pushed = home.settings(), ReadOptions(source="push:app")
-    batches = [
-        read_file(saved(home, part), "requests", settings)
-        if rng.random() < 0.5
-        else read_documents([request_of(part)], "push", settings, pushed).accepted(False)
-        for part in parts
-    ]
-    writer.load(home, batches[:-1])
-    [last] = writer.load(home, batches[-1:])
+    token, files = bearer(home, "collector"), []
+    with client_of(home) as client:
+        for part in parts[:-1]:
+            if media := rng.choice([None, JSON, PROTOBUF]):
+                assert export(client, token, part, media, zipped=rng.random() < 0.5).content in (b"", b"{}")
+            else:
+                files.append(part)
+            if media and rng.random() < 0.3:
+                publish_waiting(home)
+    if files:
+        load_spans(home, *files)
+    publish_waiting(home)
+    [last] = load_spans(home, parts[-1])
     return last.id, costs(home, "team", "state")
 
 

@@ -10,7 +10,7 @@ import pytest
 from ingest.files.reading import rows_of
 from ingest.intake import ReadOptions, read_file
 from ingest.sources.request_ids import bare_request_id
-from ingest.sources.traces import read_documents, span_documents
+from ingest.sources.traces.documents import span_documents
 from models.core.errors import Refused
 from models.core.settings import Settings
 from tests.support.build import at
@@ -233,9 +233,9 @@ def test_a_decoded_request_keeps_no_prompt_and_gives_the_same_call(home):
     request = json.loads(line("chat", CHAT | said, events=[{"name": "my secret"}], status={"message": "my secret"}))
     kept = list(span_documents([request], Settings()))
     assert "secret" not in json.dumps(kept)
-    batch = read_documents(kept, "push", Settings()).accepted(False)
-    assert derived(home, batches=[batch]) == derived(home, json.dumps(request))
-    assert picked(rows_of(batch), "team", "input_tokens") == [("search", 120)]
+    calls = derived(home, json.dumps(kept))
+    assert calls == derived(home, json.dumps(request))
+    assert picked(calls, "team", "input_tokens") == [("search", 120)]
 
 
 USAGE = {"input": 100, "input_cached_tokens": 50, "output": 10, "output_reasoning_tokens": 20, "total": 180}

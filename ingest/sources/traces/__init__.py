@@ -5,19 +5,16 @@ are read, so prompts and answers are never stored.
 """
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from ingest.files.batches import digest_of
 from ingest.files.opened import Opened
-from ingest.files.options import DEFAULT_OPTIONS, ReadOptions
+from ingest.files.options import ReadOptions
 from ingest.files.reading import Reading
-from ingest.sources.traces.documents import lines_of, span_documents, title_of, written
-from ingest.sources.traces.otlp import Document
+from ingest.sources.traces.documents import lines_of, title_of
 from ingest.sources.traces.rows import hold_records, read_spans
 from models.core.errors import Refused
 from models.core.settings import Settings
-
-__all__ = ["read_documents", "span_documents"]
 
 KINDS = ("requests", "holds")
 TITLE = "traces"
@@ -37,14 +34,6 @@ def read_file(file: Opened, options: ReadOptions, settings: Settings) -> Reading
     reading.notes.insert(0, f"recognised as traces from {title_of(file)}. Each row is a span.")
     reading.warnings = [*reading.warnings, *[_CUT] * lines.is_cut]
     return reading
-
-
-def read_documents(
-    found: Iterable[Document], name: str, settings: Settings, options: ReadOptions = DEFAULT_OPTIONS
-) -> Reading:
-    """Decoded OTLP export requests, of traces or logs. Ids may be hexadecimal or base 64."""
-    path = written(found, name, settings)
-    return read_spans([path], name, _with_settings(digest_of(path, options, settings), settings), settings, options)
 
 
 def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:

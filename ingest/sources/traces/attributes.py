@@ -14,7 +14,7 @@ from models.core.sql import Connection, filled, literal
 
 OWN_COLUMNS = tuple(dict.fromkeys(one.name for kind in ("requests", "holds") for one in KINDS[kind].columns))
 """Each may be given as the attribute `goodspend.COLUMN`, and is then the column `own_COLUMN`."""
-_OF_A_SPAN_ALONE = ("operation", "engine")
+_OF_A_SPAN_ALONE = ("operation", "engine", "evaluation")
 _SCRATCH_OPTIONS = "use_tmp_file false, row_group_size 30720, dictionary_size_limit 1000, write_bloom_filter false"
 _VALUE = "struct(stringValue varchar, intValue varchar, doubleValue varchar, boolValue varchar)"
 _ATTRIBUTES = f"attributes struct(key varchar, value {_VALUE})[]"

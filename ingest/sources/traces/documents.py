@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ingest.files import documents
 from ingest.files.opened import Opened
 from ingest.files.scratch import scratch_file
-from ingest.sources.traces import claude_code, jaeger, langfuse, otlp
+from ingest.sources.traces import claude_code, evaluations, jaeger, langfuse, otlp
 from ingest.sources.traces.attributes import wanted
 from models.core.errors import Refused
 from models.core.settings import Settings
@@ -18,7 +18,7 @@ from models.core.settings import Settings
 _OTLP_LINE = re.compile(rb'\s*(\{\s*"resource(Spans|Metrics|Logs)"|$)')
 _LONGEST_LINE = 16_000_000
 """What DuckDB reads by default. Longer lines go through Python, which splits them."""
-_BAD_SHAPE = (AttributeError, LookupError, TypeError, ValueError, OverflowError, RecursionError)
+BAD_SHAPE = (AttributeError, LookupError, TypeError, ValueError, OverflowError, RecursionError)
 
 
 class Lines(NamedTuple):
@@ -51,17 +51,20 @@ def span_documents(found: Iterable[otlp.Document], settings: Settings) -> Iterat
     """The spans of export requests of traces or logs, with only the attributes that are read."""
     kept = wanted(settings)
     for document in found:
-        for one in (document, *claude_code.event_documents(document)):
+        for one in (document, *claude_code.event_documents(document), *evaluations.documents(document)):
             yield from otlp.stripped(one, kept)
 
 
 def written(found: Iterable[otlp.Document], name: str, settings: Settings, tool: str | None = "OpenTelemetry") -> Path:
-    path = scratch_file(".jsonl")
     try:
-        with path.open("w", encoding="utf-8") as lines:
-            lines.writelines(json.dumps(document) + "\n" for document in span_documents(found, settings))
-    except _BAD_SHAPE:
+        return write_lines(span_documents(found, settings))
+    except BAD_SHAPE:
         raise bad_shape(name, tool) from None
+
+
+def write_lines(found: Iterable[otlp.Document]) -> Path:
+    with (path := scratch_file(".jsonl")).open("w", encoding="utf-8") as lines:
+        lines.writelines(json.dumps(document) + "\n" for document in found)
     return path
 
 
@@ -83,11 +86,11 @@ def lines_of(file: Opened, settings: Settings) -> Lines:
     values = (value for _, value in documents.numbered_lines(path, file.name))
     if others is None:
         return Lines([written(_converted(values, tool), file.name, settings, tool)], is_cut)
-    return Lines([path, written(_log_lines(path, file.name, others), file.name, settings)], is_cut)
+    return Lines([path, written(_events(path, file.name, others), file.name, settings)], is_cut)
 
 
 def _scan(path: Path) -> tuple[int, set[int] | None]:
-    """The size of the whole lines, and the numbers of those with logs; None unless all lines are plain OTLP."""
+    """The size of the whole lines, and the numbers of those with logs or evaluations; None unless all are OTLP."""
     size, logs, is_plain = 0, set(), True
     with path.open("rb", buffering=1 << 20) as lines:
         for number, line in enumerate(lines, 1):
@@ -97,7 +100,7 @@ def _scan(path: Path) -> tuple[int, set[int] | None]:
             found = _OTLP_LINE.match(line)
             if not found or len(line) > _LONGEST_LINE or b'"instrumentationLibrarySpans"' in line[:4096]:
                 is_plain = False
-            elif found[2] == b"Logs":
+            elif found[2] == b"Logs" or any(mark in line for mark in evaluations.MARKS):
                 logs.add(number)
     return size, logs if is_plain else None
 
@@ -110,11 +113,14 @@ def _is_json(line: bytes) -> bool:
     return True
 
 
-def _log_lines(path: Path, name: str, numbers: set[int]) -> Iterator[otlp.Document]:
+def _events(path: Path, name: str, numbers: set[int]) -> Iterator[otlp.Document]:
+    """What the lines hold besides their spans."""
     with path.open("rb") as lines:
         for number, line in enumerate(lines, 1):
             if number in numbers:
-                yield {"resourceLogs": documents.parse(line.decode(), name, number)["resourceLogs"]}
+                document = documents.parse(line.decode(), name, number)
+                yield {"resourceLogs": document.get("resourceLogs")}
+                yield from evaluations.documents({"resourceSpans": document.get("resourceSpans")})
 
 
 def _converted(values: Iterable[Any], tool: str | None) -> Iterator[otlp.Document]:

@@ -48,12 +48,12 @@ def attributes_of(holder: Mapping[str, Any] | None) -> dict[str, Any]:
         pair["key"]: value
         for pair in (holder or {}).get("attributes") or ()
         for kind, value in (pair.get("value") or {}).items()
-        if kind in _SCALARS and value != ""
+        if kind in _SCALARS and value != "" and not (kind == "doubleValue" and str(value).lower() == "nan")
     }
 
 
 def stripped(document: Document, wanted: Mapping[str, set[str]]) -> Iterator[Document]:
-    """Its spans with only what is read, and so with no prompt. Tempo's names for the parts become OTLP's.
+    """Its spans with only what is read, and so with no prompt.
 
     `wanted` has the attributes, each with the keys to keep if it holds JSON.
     """
@@ -69,9 +69,14 @@ def stripped(document: Document, wanted: Mapping[str, set[str]]) -> Iterator[Doc
         status = {"code": (span.get("status") or {}).get("code")}
         return {key: span.get(key) for key in _KEPT} | {"status": status, "attributes": listed(kept(span))}
 
+    for resource, scope, spans in scopes(document):
+        yield from documents(map(bare, spans), kept(resource), scope)
+
+
+def scopes(document: Document) -> Iterator[tuple[Mapping[str, Any] | None, str, list[Span]]]:
+    """Each scope's resource, name and spans, under OTLP's names for these parts or Tempo's."""
     batch = document.get("trace") or document.get("result") or document  # Tempo's API v2, and Jaeger's v3
     for group in batch.get("resourceSpans") or batch.get("batches") or ():
-        resource = kept(group.get("resource"))
         for scope in group.get("scopeSpans") or group.get("instrumentationLibrarySpans") or ():
             library = scope.get("scope") or scope.get("instrumentationLibrary") or {}
-            yield from documents(map(bare, scope.get("spans") or ()), resource, library.get("name") or "")
+            yield group.get("resource"), library.get("name") or "", scope.get("spans") or []

@@ -45,10 +45,7 @@ _NO_CALLS = "none of its spans records a model call. They count once the rest of
 def read_spans(files: list[Path], name: str, digest: str, settings: Settings, options: ReadOptions) -> Reading:
     """The batch's kind is `requests`, and its rows are spans."""
     with _flattened(files, name, settings, options) as con:
-        warnings: list[str] = []
-        create_gateway_calls(con, settings, warnings)
-        _create_servers(con, settings)
-        sql.execute(con, f"create view typed as {_sql('typed')}", _limits(settings))
+        warnings = _create_typed(con, settings)
         kept = _kept(options, name)
         good, rows = write_parquet(con, f"select * exclude (row, reason) from typed where reason is null and {kept}")
         batch = replace(batch_of("requests", good, name, digest, options, settings), holds_spans=True)
@@ -58,6 +55,15 @@ def read_spans(files: list[Path], name: str, digest: str, settings: Settings, op
             reading.bad_file, reading.bad = write_parquet(con, bad)
         lost = count_lost_calls(con)
     return PartReading.of(reading, Extent(_LOST.format(lost))) if lost else reading
+
+
+def span_records(file: Path, name: str, settings: Settings) -> list[dict[str, str]]:
+    """Every span in order, with its non-empty cells as text. A bad one has a `reason`."""
+    with _flattened([file], name, settings, ReadOptions()) as con:
+        _create_typed(con, settings)
+        con.execute("select columns(* exclude (row))::varchar from typed order by row")
+        names = [column[0] for column in con.description]
+        return [{name: cell for name, cell in zip(names, row, strict=True) if cell} for row in con.fetchall()]
 
 
 def hold_records(files: list[Path], name: str, settings: Settings) -> Iterator[dict[str, object]]:
@@ -86,6 +92,15 @@ def _flattened(files: list[Path], name: str, settings: Settings, options: ReadOp
         except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
             raise _unreadable(name, files, error) from None
         yield con
+
+
+def _create_typed(con: Connection, settings: Settings) -> list[str]:
+    """The view `typed`, over `flat`. Returns warnings."""
+    warnings: list[str] = []
+    create_gateway_calls(con, settings, warnings)
+    _create_servers(con, settings)
+    sql.execute(con, f"create view typed as {_sql('typed')}", _limits(settings))
+    return warnings
 
 
 def _unreadable(name: str, files: list[Path], error: duckdb.Error) -> Refused:
@@ -138,7 +153,8 @@ def _kept(options: ReadOptions, name: str) -> str:
 
 def _warnings(con: Connection, spans: Path) -> list[str]:
     [(has_calls, has_placeless)] = con.execute(
-        "select bool_or(role in ('call', 'gateway', 'engine') or coalesce(input_tokens, cost) is not null),"
+        "select bool_or(role in ('call', 'gateway', 'engine') or coalesce(input_tokens, cost) is not null"
+        " or evaluation is not null),"
         f" bool_or(role = 'engine' and coalesce(pod, workload) is null) from read_parquet({literal(spans)})"
     ).fetchall()
     return [text for text, applies in ((_NO_CALLS, not has_calls), (_NOWHERE, has_placeless)) if applies]

@@ -24,6 +24,7 @@ tokens as (
         end as input,
         coalesce(input, 0) + coalesce(output, 0) + coalesce(total, 0) > 0 or dollars is not null as has_usage,
         case
+            when name in ('goodspend.evaluation', 'goodspend.trace_evaluation') then name[11:]
             when is_gateway then if(g_request_id is null, null, 'gateway')
             when name = 'llm_request' or engine is not null then 'engine'
             when marked_role is not null then marked_role
@@ -69,6 +70,14 @@ spans as (
         coalesce(own_session_id, g_session_id, session_id) as session_id,
         coalesce(own_customer, g_customer, customer) as customer, own_step as step,
         if(role in ('tool', 'retrieval'), coalesce(tool, nullif(regexp_replace(name, '^execute_tool ', ''), '')), null) as tool,
+        evaluation, if(evaluation is null, null, finite(try_cast(score as double))) as score,
+        -- Yes and no are not verdicts here: they may answer whether a reply is toxic.
+        case
+            when evaluation is null then null
+            when lower(label) in ('pass', 'passed', 'correct', 'success') then 'pass'
+            when lower(label) in ('fail', 'failed', 'incorrect', 'failure') then 'fail'
+        end as verdict,
+        if(evaluation is null, null, upper(annotator) is not distinct from 'HUMAN') as is_by_person,
         least(cached, written, given_input, uncached, total, given_output, extra_output) < 0
             or greatest(cached, written, given_input, uncached, total, given_output, extra_output) >= 1e15 as has_bad_count,
         dollars < 0 or coalesce(own_cost, dollars::varchar) is not null as states_cost, dollars
@@ -90,7 +99,7 @@ select * exclude (has_bad_count, states_cost, dollars),
         when not list_contains($handlings, handled_as) then
             'goodspend.handled_as must be one of ' || array_to_string($handlings, ', ')
         when strlen(concat(trace_id, span_id, parent_id, request_id, model, response_model, pod, step, tool, team, service,
-            task_id, session_id, customer)) > $longest then
+            task_id, session_id, customer, evaluation)) > $longest then
             'its ids and names are longer than the limit of ' || $longest || ' characters'
     end as reason
 from spans

@@ -8,6 +8,8 @@ class Api(Section):
 
     max_body_mb: float = Field(default=5, gt=0, le=100)
     """The largest push."""
+    max_otlp_mb: float = Field(default=64, gt=0, le=1000)
+    """The largest export of traces or logs, once unzipped."""
     pushes_per_second: int = Field(default=500, ge=1)
     """How often one token may push."""
     max_waiting_mb: float = Field(default=200, gt=0)

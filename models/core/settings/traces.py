@@ -59,6 +59,14 @@ class Dialect(Section):
     """The type of a failed call's error."""
     tool: list[Attribute] = []
     """The tool's name."""
+    evaluation: list[Attribute] = []
+    """The name of an evaluation of the span's task. It is the outcome's grader."""
+    score: list[Attribute] = []
+    """Its score."""
+    label: list[Attribute] = []
+    """Its label, such as `pass` or `fail`."""
+    annotator: list[Attribute] = []
+    """Who judged. `HUMAN` wins over a program."""
     pod: list[Attribute] = []
     """The pod that wrote the span."""
     namespace: list[Attribute] = []

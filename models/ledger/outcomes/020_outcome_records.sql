@@ -38,7 +38,7 @@ names as (
         coalesce(name_key(n.grader), name_key(l.source)) as grader_key,
         -- Langfuse tells a person's score from a program's, and the person's decides unless the settings say otherwise.
         coalesce(list_position(s.graders, grader_key), if(grader_key = 'langfuse-annotation', 1000, null)) as trust,
-        s.min_score, s.deadline_ms, l.covers_from, l.covers_to
+        s.graders, s.min_score, s.deadline_ms, l.covers_from, l.covers_to
     from spellings as n
     join raw.loads as l on l.id = n.load_id
     left join service_settings as s on s.service_key = service_of(n.service)
@@ -53,3 +53,7 @@ select r.load_id, n.service, task_id || coalesce('/' || trial, '') as task_id, c
         and coalesce(moment >= covers_from, true) and coalesce(moment < covers_to, true) as is_undeclared
 from records as r
 join names as n on n.load_id = r.load_id and n.spelling = r.service and n.grader_spelling is not distinct from r.grader
+-- Traces carry evaluations of every sort, so where graders are listed no other counts. Nor can a team's undo an admin's verdict.
+where r.trace_id is null or ((trust is not null or n.graders is null) and (r.sent_by is null or r.task_id not in (
+    select task_id from loaded where sent_by is null and task_id is not null and coalesce(verdict <> 'pending', score is not null)
+)))

@@ -1,5 +1,6 @@
 """Rejects at once the pushes that the ledger could not use, which it might only find out days later."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from models.core.days import day_of, now
@@ -15,27 +16,37 @@ _MAX_NUMBER, _MAX_GPUS = 1e10, 1e4
 
 
 def check_limits(snapshot: Snapshot, kind: str, rows: list[Record]) -> None:
+    check = row_checker(snapshot, kind)
+    for number, row in enumerate(rows, 1):
+        check(row, f"Row {number}")
+        if "provider" in row and float(row.get("cost", 0)):
+            _require_exchange_rate(snapshot, row, number)
+
+
+def row_checker(snapshot: Snapshot, kind: str) -> Callable[[Record, str], None]:
+    """Checks a row's numbers and times. Its second argument names the row."""
     minutes = snapshot.settings.api.minutes_ahead
     earliest, latest = oldest_allowed(snapshot), now() + timedelta(minutes=minutes)
     numbers = [column.name for column in KINDS[kind].columns if column.type in ("integer", "number")]
-    for number, row in enumerate(rows, 1):
+
+    def check(row: Record, place: str) -> None:
         for name in filter(row.__contains__, numbers):
             if abs(float(row[name])) > (most := _MAX_GPUS if name == "gpus" else _MAX_NUMBER):
-                raise Refused(f"Row {number}: {name} is over the limit of {most:,.0f}. Check its unit.")
+                raise Refused(f"{place}: {name} is over the limit of {most:,.0f}. Check its unit.")
         for name in filter(row.__contains__, _PAST):
             moment = datetime.fromisoformat(row[name])
             if moment < earliest:
                 raise Refused(
-                    f"Row {number}: {name} is before {earliest:%Y-%m-%d}. Check its year.",
+                    f"{place}: {name} is before {earliest:%Y-%m-%d}. Check its year.",
                     Setting("api", "To send older rows, an admin raises max_age_days <how>."),
                 )
             if moment > latest and (kind, name) != ("holds", "end"):  # a hold may give its planned expiry
                 raise Refused(
-                    f"Row {number}: {name} is over {minutes:g} minutes ahead. Check the clock and the time zone.",
+                    f"{place}: {name} is over {minutes:g} minutes ahead. Check the clock and the time zone.",
                     Setting("api", "The limit is minutes_ahead <how>."),
                 )
-        if "provider" in row and float(row.get("cost", 0)):
-            _require_exchange_rate(snapshot, row, number)
+
+    return check
 
 
 def _require_exchange_rate(snapshot: Snapshot, row: Record, number: int) -> None:

@@ -4,6 +4,7 @@ Before a load is stored, its digest is written on its pushes. They leave the inb
 that digest, so a kill at any moment neither loses a push nor counts it twice.
 """
 
+import json
 import logging
 import sqlite3
 import time
@@ -15,6 +16,7 @@ from datetime import timedelta
 
 import duckdb
 
+from models.core import sql
 from models.core.days import now
 from models.core.errors import Busy, Refused
 from models.core.home import Home
@@ -23,10 +25,12 @@ from models.operations.api.batching import grouped
 from models.operations.api.database import opened, transaction
 from models.operations.api.inbox import Push, push_of
 from models.operations.api.rights import authorize
+from models.operations.api.spans import check_calls
 from models.operations.writer import BUILD_FAILED, Writer, open_writer
 from models.published.snapshot import Snapshot
 from models.warehouse.batch import Batch
 from models.warehouse.connection import DISK_ERRORS
+from models.warehouse.spans import BadTraces
 
 log = logging.getLogger("goodspend")
 _MAX_BATCH_BYTES = 30_000_000
@@ -129,6 +133,8 @@ class _Round:
         except Exception as error:
             if len(groups) > 1:
                 halves = [groups[: len(groups) // 2], groups[len(groups) // 2 :]]
+            elif isinstance(error, BadTraces) and (rest := self._without(groups[0], error)) != groups[0]:
+                halves = [[rest]] if rest else []
             elif len(pushes := groups[0]) > 1 and time.monotonic() < self.bisect_until:
                 halves = [[pushes[: len(pushes) // 2]], [pushes[len(pushes) // 2 :]]]
             else:
@@ -140,20 +146,41 @@ class _Round:
         import pyarrow as pa
 
         first, rows = pushes[0], [row for push in pushes for row in push.rows]
-        if first.teams:  # again, since a bill or a setting may have changed the team's rights
-            authorize(self.views.setdefault(first.teams, self.before.for_teams(first.teams)), first.kind, rows)
+        theirs = self.views.setdefault(first.teams, self.before.for_teams(first.teams)) if first.teams else None
+        if theirs and first.kind != "spans":  # again, since a bill or a setting may have changed the team's rights
+            authorize(theirs, first.kind, rows)
         columns = dict.fromkeys(name for row in rows for name in row)
         table = pa.table({name: pa.array([row.get(name) for row in rows], pa.string()) for name in columns})
         if first.teams and first.kind != "outcomes":
             settings = self.writer.settings
-            payers = [row.get("team") or settings.service(row["service"]).team or min(first.teams) for row in rows]
+            assigned = {name: settings.service(name or "").team for name in {row.get("service") for row in rows}}
+            payers = [row.get("team") or assigned[row.get("service")] or min(first.teams) for row in rows]
             spellings = {payer: team_spellings(settings, payer) for payer in {*payers}}
             table = table.append_column("sent_by", pa.array([spellings[payer] for payer in payers]))
         name = f"{len(pushes):,} pushes" if len(pushes) > 1 else "a push"
         batch = Batch(first.kind, table, name, f"push:{first.token}", digest, adds=first.kind == "outcomes")
+        if first.kind == "spans":
+            batch = replace(batch, kind="requests", holds_spans=True)
         home = replace(self.writer.home, actor=f"token {first.token}")
         [receipt] = replace(self.writer, home=home, stored=[], teams=first.teams).add_all([batch])
+        if theirs and batch.holds_spans:
+            check_calls(self.writer.con, theirs, receipt.id)
         return receipt.id
+
+    def _without(self, pushes: list[Push], error: BadTraces) -> list[Push]:
+        """Moves the spans of bad traces to pushes of their own, sets those aside, and returns the rest."""
+        rest, refusal = [], str(error)
+        with transaction(self.inbox):
+            for push in pushes:
+                good = [row for row in push.rows if row["trace_id"] not in error.reasons]
+                if len(good) < len(push.rows):
+                    bad = json.dumps([row for row in push.rows if row["trace_id"] in error.reasons])
+                    values = {"id": push.id, "new_id": uuid.uuid4().hex, "good": json.dumps(good), "bad": bad}
+                    for statement in sql.text("operations/api/split_push").split(";"):
+                        self.inbox.execute(statement, values | {"refusal": refusal})
+                rest += [replace(push, rows=good)] if good else []
+        log.warning("Set aside %d traces of the token %s. %s", len(error.reasons), pushes[0].token, refusal)
+        return rest
 
     def _set_aside(self, pushes: Sequence[Push], error: Exception) -> None:
         is_refusal = isinstance(error, Refused)

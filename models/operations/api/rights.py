@@ -4,10 +4,10 @@ from models.core.errors import Setting
 from models.core.names import some_of
 from models.operations.access import Forbidden, require_own_services
 from models.operations.api.inbox import Record
-from models.operations.api.workloads import access_to_target, routes_of
+from models.operations.api.workloads import access_to_target, is_hosted
 from models.published.snapshot import Snapshot
 
-_TARGET = ("cluster", "namespace", "workload", "pod", "model")
+TARGET = ("cluster", "namespace", "workload", "pod", "model")
 
 
 def authorize(snapshot: Snapshot, kind: str, rows: list[Record]) -> list[Record]:
@@ -26,24 +26,24 @@ def authorize(snapshot: Snapshot, kind: str, rows: list[Record]) -> list[Record]
             raise Forbidden(f"Row {number}: team and caused_by must be among this token's: {some_of(sorted(teams))}.")
         if row.get("handled_as") == "health_check" or row.get("cost", "").startswith("-"):
             raise Forbidden(f"Row {number}: a health check or a negative cost needs an admin's token.")
-        is_external = not row.keys() & {"pod", "workload"} and routes_of(settings, row.get("model")) == ["external"]
-        if not ("provider" in row or is_external):  # a hosted call uses nobody's workload
-            _check_workload(snapshot, kind, row, number)
+        check_target(snapshot, kind, row, f"Row {number}")
     return [row if assigned[row["service"]] else {"team": min(teams)} | row for row in rows]
 
 
-def _check_workload(snapshot: Snapshot, kind: str, row: Record, number: int) -> None:
+def check_target(snapshot: Snapshot, kind: str, row: Record, place: str) -> None:
+    if is_hosted(snapshot, row):  # it uses nobody's workload
+        return
     access = access_to_target(snapshot, kind, row)
     if access == "none":
         # One message for unknown names and for other teams', so that it reveals neither.
-        target = ", ".join(f"{name} {row[name]}" for name in _TARGET if name in row)
+        target = ", ".join(f"{name} {row[name]}" for name in TARGET if name in row)
         raise Forbidden(
-            f"Row {number} names {target}, which is not a billed pod or workload that this token's team owns or uses. "
+            f"{place} names {target}, which is not a billed pod or workload that this token's team owns or uses. "
             "Check the names, and give a hosted call its provider.",
             Setting("teams.NAME", "For a shared or new workload, an admin adds it to the team's workloads <how>."),
         )
     if access == "user" and row.get("kind") in ("load", "preemption"):
         raise Forbidden(
-            f"Row {number}: a {row['kind']} hold overrides other teams' holds, so on a shared workload it needs "
+            f"{place}: a {row['kind']} hold overrides other teams' holds, so on a shared workload it needs "
             "the owner's token or an admin's."
         )

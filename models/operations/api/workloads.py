@@ -22,12 +22,24 @@ _indexes: WeakKeyDictionary[Snapshot, dict[date, "_Index"]] = WeakKeyDictionary(
 def access_to_target(snapshot: Snapshot, kind: str, row: Mapping[str, str]) -> Access:
     """The least access that the snapshot's teams have to any workload that a request or hold could be matched to."""
     start, end = (datetime.fromisoformat(row[edge]) for edge in ("start", "end"))
-    indexes, found = _indexes.setdefault(snapshot, {}), set[Access]()
-    for day in {day_of(moment, snapshot.settings.zone) for moment in (start, end)}:
-        if (month := day.replace(day=1)) not in indexes:
-            indexes[month] = _Index(snapshot, month)
-        found.add(indexes[month].access(kind, row, day, end))
-    return _least(found)
+    days = {day_of(moment, snapshot.settings.zone) for moment in (start, end)}
+    return _least(_index(snapshot, day).access(kind, row, day, end) for day in days)
+
+
+def is_hosted(snapshot: Snapshot, row: Mapping[str, str]) -> bool:
+    """A provider that a span only names yields to the settings and to the engines that serve its model."""
+    if "provider" in row or row.keys() & {"pod", "workload"}:
+        return "provider" in row
+    if (routes := routes_of(snapshot.settings, row.get("model"))) or "fallback_provider" not in row:
+        return routes == ["external"]
+    return not _index(snapshot, day_of(datetime.fromisoformat(row["start"]), snapshot.settings.zone)).serving(row)
+
+
+def _index(snapshot: Snapshot, day: date) -> "_Index":
+    indexes = _indexes.setdefault(snapshot, {})
+    if (month := day.replace(day=1)) not in indexes:
+        indexes[month] = _Index(snapshot, month)
+    return indexes[month]
 
 
 def routes_of(settings: Settings, model: str | None) -> list[str]:
@@ -74,7 +86,7 @@ class _Index:
         by_pod = _workloads(_nearest(same_name or self._find("stem", _GENERATED.sub("", pod), row), day))
         named = _workloads(self._find("workload", row.get("workload", ""), row))
         if not (named or is_billed):
-            named = self._serving(row)
+            named = self.serving(row)
         states = [self._state(workload, day) for workload in by_pod | named]
         if not states:
             parts = (row.get("cluster"), row.get("namespace"), row.get("workload") or _GENERATED.sub("", pod))
@@ -91,7 +103,7 @@ class _Index:
         found = self._by_name.get((field, name), [])
         return [one for one in found if all(row.get(key, one[key]) == one[key] for key in ("cluster", "namespace"))]
 
-    def _serving(self, row: Mapping[str, str]) -> set[str]:
+    def serving(self, row: Mapping[str, str]) -> set[str]:
         if not (patterns := routes_of(self._settings, row.get("model"))):
             return _workloads(self._find("model", row.get("model", ""), row))
         routed = (workload for workload, names in self._workload_names.items() if _fits(patterns, names))

@@ -9,16 +9,17 @@ with recursive tree as (
     from span_nodes
     where parent is null
     union all
-    select s.node, s.role, s.is_marked, s.tokens, s.has_usage, p.depth + 1,
+    select s.node, s.role, s.is_marked, s.tokens, s.has_usage, if(s.is_below_team, 1, p.depth + 1),
         if(p.has_usage, p.node, p.usage_above),
         case when p.is_marked then p.node when p.role is null then p.marked_above end,
         case when p.is_marked or p.has_usage then p.node when p.role is null then p.either_above end,
-        coalesce(s.team, p.team), coalesce(s.service, p.service), coalesce(s.task_id, p.task_id),
-        coalesce(s.session_id, p.session_id), coalesce(s.customer, p.customer),
-        if(s.step_id is null and p.step_id is not null, p.step, coalesce(s.step, p.step)),
-        coalesce(s.step_id, p.step_id), s.is_health_check or p.is_health_check
+        coalesce(s.team, if(takes_labels, p.team, null)), coalesce(s.service, if(takes_labels, p.service, null)),
+        coalesce(s.task_id, if(takes_labels, p.task_id, null)), coalesce(s.session_id, if(takes_labels, p.session_id, null)),
+        coalesce(s.customer, if(takes_labels, p.customer, null)),
+        if(not takes_labels, s.step, if(s.step_id is null and p.step_id is not null, p.step, coalesce(s.step, p.step))),
+        coalesce(s.step_id, if(takes_labels, p.step_id, null)), s.is_health_check or p.is_health_check
     from tree as p
     join span_nodes as s on s.parent = p.node
-    where p.depth < $trace_depth
+    where p.depth < $trace_depth or s.is_below_team
 )
 from tree

@@ -1,7 +1,8 @@
 -- One row a span that has siblings like it. `first_twin` is the same for those that record one call, as two
 -- instrumentors of one client do: the same model, tokens and times, and no difference in their ids.
 with keyed as materialized (
-    select node, hash(trace_id, parent_id, input_tokens, output_tokens) as likeness from call_spans where not is_server
+    select node, hash(trace_id, sender, parent_id, input_tokens, output_tokens) as likeness
+    from call_spans where not is_server
 ),
 repeated as materialized (
     from call_spans
@@ -23,10 +24,10 @@ compared as (
         false
     ) as is_first
     from alike
-    window siblings as (partition by trace_id, parent_id, input_tokens, output_tokens order by start, span_id)
+    window siblings as (partition by trace_id, sender, parent_id, input_tokens, output_tokens order by start, span_id)
 ),
 runs as (
-    select *, sum(is_first::integer) over (order by trace_id, parent_id, input_tokens, output_tokens, start, span_id) as run
+    select *, sum(is_first::integer) over (order by trace_id, sender, parent_id, input_tokens, output_tokens, start, span_id) as run
     from compared
 ),
 identified as (

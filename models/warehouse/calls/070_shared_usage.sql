@@ -4,7 +4,7 @@ with nearest as (
     select call, arg_min(node, rank) as node, arg_min(calls, rank) as calls
     from call_members
     semi join (from call_members where calls > 1 and has_usage) using (call)
-    where has_usage
+    where has_usage and is_trusted
     group by call
 ),
 sharing as (

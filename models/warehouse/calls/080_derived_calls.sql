@@ -4,6 +4,7 @@ with members as not materialized (
     select m.call, m.rank, m.calls = 1 as is_own, m.calls = 1 and m.has_usage as has_usage, s.*
     from call_members as m
     join raw.spans as s on s.rowid = m.node
+    where m.is_trusted
 ),
 joined as (
     select call,
@@ -22,6 +23,7 @@ loads as (
     select call, list_sort(list_distinct(flatten(list(loads)))) as span_loads
     from call_members
     join span_nodes using (node)
+    where is_trusted
     group by call
 ),
 owners as (
@@ -66,7 +68,9 @@ select c.call, span_loads[-1] as load_id, span_loads, s.trace_id, s.span_id, s.s
         as handled_as,
     o.team, o.service, if(o.is_health_check, null, coalesce(o.task_id, s.trace_id)) as task_id,
     o.session_id, o.customer, o.step, o.step_id,
-    s.trace_id in (select trace_id from raw.spans semi join changed_traces using (trace_id) where is_sampled) as is_sampled
+    hash(s.trace_id, s.sent_by[1]) in (
+        select hash(trace_id, sent_by[1]) from raw.spans semi join changed_traces using (trace_id) where is_sampled
+    ) as is_sampled
 from calls as c
 join raw.spans as s on s.rowid = c.call
 join loads using (call)

@@ -11,5 +11,5 @@ select 'warning' as severity, sum(cost)::double as cost,
     'Some of its spans have tokens that no call accounts for, so its cost is a lower bound.' as caveat,
     []::varchar[] as workloads, coalesce(list(distinct service) filter (where service is not null), []) as services
 from uncounted_usage
-where in_period(day) and picked('services', service)
+where reason <> 'evaluation' and in_period(day) and picked('services', service)
 group by reason
