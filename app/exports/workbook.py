@@ -131,10 +131,9 @@ def _summary(sheet: _Sheet, statement: Statement) -> None:
         sheet.add("note")
         steps, titles = [*bridge.INVOICE_STEPS], ["", "OpenCost"]
         if bridge.has_price_steps(statement.bridge):
-            steps, titles = (
-                [*bridge.PRICE_STEPS, *steps],
-                ["Billed in", "OpenCost", "Shared GPUs", "Rates", "Currency", "Ledger"],
-            )
+            priced = bridge.price_steps(statement.bridge)
+            names = dict(zip(bridge.PRICE_STEPS, ("OpenCost", "Time", "Shared GPUs", "Rates", "Currency"), strict=True))
+            steps, titles = [*priced, *steps], ["Billed in", *(names[step] for step in priced), "Ledger"]
         rows: list[list[Any]] = [
             [row["cluster"], row.get("billed_in"), *map(row.get, steps)] for row in statement.bridge
         ]

@@ -19,6 +19,9 @@ create macro pod_window_id(cluster, namespace, workload, pod, window_start, has_
         '|', workload, has_gpu, row_number() over (partition by workload, pod, window_start, has_gpu)
     ))));
 
+-- A pod's name, made unique for its later lives in one window.
+create macro life_name(pod, name_from) as pod || coalesce('@' || epoch_us(name_from), '');
+
 -- A row without a namespace (a file saved by cluster or by label) stands for all of them but idle.
 create macro same_namespace(one, other) as coalesce(one = other, coalesce(one, other, '') <> '__idle__');
 

@@ -10,7 +10,7 @@ class Stage:
     """The inputs whose changes make a day stale."""
 
 
-_BILLED = ("allocations", "assets", "card_parts")
+_BILLED = ("allocations", "assets", "card_parts", "lives")
 BILL = Stage("bill", (*_BILLED, "gpu_prices"))
 LISTENING = Stage("listening", (*_BILLED, "requests", "metrics"))
 COVERAGE = Stage("coverage", ("requests", "sweeps"))

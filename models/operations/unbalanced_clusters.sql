@@ -7,7 +7,7 @@ with parts as (
         and w.namespace is not distinct from a.namespace
     group by cluster
     union all
-    select cluster, sum(shared_gpus + rates + currency) from published_price_steps group by cluster
+    select cluster, sum(time + shared_gpus + rates + currency) from published_price_steps group by cluster
     union all
     select cluster, sum(cost) from published_bill_windows where is_api(cluster) group by cluster
 ),

@@ -10,9 +10,8 @@ from models.statements.rounding import ZERO, apportion, to_cents, total_of, tota
 from models.statements.statement import BridgeRow, Line, PriceSteps, Statement
 from models.statements.worth import billed_as, is_charged
 
-PRICE_STEPS = ("opencost", "shared_gpus", "rates", "currency")
+PRICE_STEPS = ("opencost", "time", "shared_gpus", "rates", "currency")
 INVOICE_STEPS = ("ledger", "adjustment", "rounding", "charged", "invoiced")
-COLUMNS = ("cluster", "billed_in", *PRICE_STEPS, *INVOICE_STEPS, "items")
 
 
 class _ClusterCost(TypedDict):
@@ -23,6 +22,7 @@ class _ClusterCost(TypedDict):
 class _Changes(TypedDict):
     cluster: str
     billed_in: str
+    time: Decimal
     shared_gpus: Decimal
     rates: Decimal
     currency: Decimal
@@ -52,11 +52,14 @@ def bridge_of(snapshot: Snapshot, month: str, lines: list[Line]) -> list[BridgeR
     changes = {
         row["cluster"]: row for row in snapshot.read_exact(_Changes, "statements/price_steps", months.period(month))
     }
+    has_time = any(row["time"] for row in changes.values())
     rows: list[BridgeRow] = []
     for cluster, charged in apportion(to_cents(total_of(exact.values())), exact).items():
         own, adjustment = to_cents(ledger.get(cluster, ZERO)), adjustments.get(cluster, ZERO)
         named = totals_by((row["item"] or "invoice", row["amount"]) for row in items.get(cluster, []))
         steps = _steps(ledger.get(cluster, ZERO), changes.get(cluster), snapshot.settings.currency) if changes else {}
+        if not has_time:
+            steps.pop("time", None)
         rows.append(
             {
                 **steps,
@@ -76,11 +79,13 @@ def _steps(ledger: Decimal, changes: _Changes | None, currency: str) -> PriceSte
     """Each step is the gap between two rounded sums, so they add up to the cent."""
     rated = ledger - (changes["currency"] if changes else ZERO)
     shared = rated - (changes["rates"] if changes else ZERO)
-    listed = shared - (changes["shared_gpus"] if changes else ZERO)
+    timed = shared - (changes["shared_gpus"] if changes else ZERO)
+    listed = timed - (changes["time"] if changes else ZERO)
     return {
         "billed_in": changes["billed_in"] if changes else currency,
         "opencost": to_cents(listed),
-        "shared_gpus": to_cents(shared) - to_cents(listed),
+        "time": to_cents(timed) - to_cents(listed),
+        "shared_gpus": to_cents(shared) - to_cents(timed),
         "rates": to_cents(rated) - to_cents(shared),
         "currency": to_cents(ledger) - to_cents(rated),
     }
@@ -88,6 +93,15 @@ def _steps(ledger: Decimal, changes: _Changes | None, currency: str) -> PriceSte
 
 def has_price_steps(bridge: list[BridgeRow]) -> bool:
     return any("opencost" in row for row in bridge)
+
+
+def price_steps(bridge: list[BridgeRow]) -> list[str]:
+    """Time is a step only in a month that has it, so that one closed without it exports as it did."""
+    return [step for step in PRICE_STEPS if step != "time" or any(step in row for row in bridge)]
+
+
+def columns(bridge: list[BridgeRow]) -> tuple[str, ...]:
+    return ("cluster", "billed_in", *price_steps(bridge), *INVOICE_STEPS, "items")
 
 
 def bridge_from_json(text: str) -> list[BridgeRow]:
@@ -111,5 +125,8 @@ def bridge_rows(statement: Statement) -> list[dict[str, object]]:
     for row in statement.bridge:
         items = "; ".join(f"{item} {amount:,}" for item, amount in row["items"].items())
         full = {**_steps(row["ledger"], None, statement.terms.currency), **row, "items": items or None}
-        rows.append({column: full[column] for column in COLUMNS})
+        rows.append({column: full[column] for column in columns(statement.bridge)})
     return rows
+
+
+COLUMNS = columns([])

@@ -9,7 +9,7 @@ from models.statements import months
 
 _FINDINGS = ("invoice_far_from_ledger", "invoice_without_bill")
 _WRONG_TOTAL = {
-    *("unpriced_requests", "gpu_without_cost", "short_hours", "replaced_bill"),
+    *("unpriced_requests", "gpu_without_cost", "replaced_bill"),
     *("odd_gpu_price", "odd_token_price", "odd_exchange_rate"),
 }
 

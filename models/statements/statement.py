@@ -76,6 +76,7 @@ class PriceSteps(TypedDict, total=False):
 
     billed_in: str
     opencost: Decimal
+    time: Decimal
     shared_gpus: Decimal
     rates: Decimal
     currency: Decimal

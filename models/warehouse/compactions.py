@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from models.core.errors import Refused
 from models.core.sql import Connection, literal
 
-FIXED_KINDS = ("allocations", "assets", "requests", "metrics", "holds", "sweeps")
+FIXED_KINDS = ("allocations", "assets", "requests", "metrics", "holds", "sweeps", "lives")
 """The kinds that the requests were matched with or among. No more of them can be loaded for those days."""
 
 

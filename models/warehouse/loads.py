@@ -24,6 +24,7 @@ _WINDOW = ("window_start", "window_end")
 _STORED_KINDS = KINDS | {
     "sweeps": Kind("sweeps", (), span=_WINDOW),
     "card_parts": Kind("card_parts", (), key=("cluster", "namespace", "pod", "window_start"), span=_WINDOW),
+    "lives": Kind("lives", (), key=("cluster", "node", "namespace", "pod", "uid", "window_start"), span=_WINDOW),
 }
 _DATED_KINDS = ("rates", "exchange_rates", "recharges", "invoices")
 """Their rows hold for stretches of days, which `reach_of_KIND.sql` lists."""

@@ -8,7 +8,7 @@ where kind = $kind and source = $source and digest = $digest and undone_at is nu
         from raw.loads as later
         where later.id > same.id and later.kind = same.kind and later.undone_at is null and later.replaced > 0
             and (
-                later.kind not in ('allocations', 'assets', 'requests', 'metrics', 'card_parts')
+                later.kind not in ('allocations', 'assets', 'requests', 'metrics', 'card_parts', 'lives')
                 or (later.first_at < same.last_at and later.last_at > same.first_at)
             )
     )

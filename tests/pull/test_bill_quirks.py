@@ -73,12 +73,9 @@ def found(home, code, *clusters):
     return open_snapshot(home).rows(f"reports/findings/{code}", Filters(clusters=clusters))
 
 
-def test_short_hours_are_found_with_the_money_that_is_missing(home):
-    rows = {row["subject"]: row for row in found(home, "caveats/short_hours")}
-    missing = {cluster: float(row["cost"]) for cluster, row in rows.items()}
-    assert missing == approx({"five": 4 * 18 * 5 / 60, "one": 4 * 18 / 60})
-    assert "5 minutes short" in rows["five"]["message"] and "Upgrade" in rows["five"]["fix"]
-    assert costs(home, "cluster")["one"] == approx(4 * 18 * 59 / 60)
+def test_a_lost_first_step_is_billed_for_what_ran_in_the_hour_before(home):
+    expected = {"five": 4 * 3.6 + 18 * (4 - 5 / 60), "one": 18 * (4 - 1 / 60), "once": 18 * 55 / 60, "jobs": 4 * 3.6}
+    assert {cluster: costs(home, "cluster")[cluster] for cluster in expected} == approx(expected)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Six hours in which OpenCost loses the first five minutes of each. A pod costs 6 an hour."""
+"""Six hours, of which OpenCost loses the first five minutes from the second on. A pod costs 6 an hour."""
 
 import pytest
 from pytest import approx
@@ -8,29 +8,34 @@ from models.core.home import Home
 from models.operations.current import open_snapshot
 from models.planning.keep_alive import history_of
 from models.reports.suspected import suspected_prewarms
-from tests.support.build import at, costs, load, pod, request
-from tests.support.cli import Goodspend
+from tests.support.build import at, costs, idle, load, pod, request
 
 
 def billed(name, hours):
-    return [pod(name, 5.5, window=at(hours=hour), start=at(5, hours=hour)) for hour in hours]
+    return [pod(name, 5.5, window=at(hours=hour), start=at(5, hours=hour)) if hour else pod(name, 6) for hour in hours]
 
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     home = Home(tmp_path_factory.mktemp("home"))
     guess = pod("llm-3", 1, window=at(hours=2), start=at(20, hours=2), end=at(30, hours=2))
+    unused = [idle(0, window=at(hours=hour), start=at(5, hours=hour)) for hour in range(1, 6)]
     load(
         home,
-        allocations=[*billed("llm-0", range(6)), *billed("llm-1", range(6)), *billed("llm-2", range(3)), guess],
+        allocations=[
+            *billed("llm-0", range(6)),
+            *billed("llm-1", range(6)),
+            *billed("llm-2", range(3)),
+            guess,
+            *unused,
+        ],
         requests=[request(at(30, hours=hour), at(31, hours=hour)) for hour in range(6)],
     )
     return home
 
 
-def test_the_ledger_follows_the_bill_and_the_figure_says_that_it_is_low(home):
-    assert costs(home, "state") == approx({"serving": 0.6, "standby": 15 * 5.5 + 1 - 0.6})
-    assert "few minutes short" in str(Goodspend(home).json("report", "serving"))
+def test_every_hour_is_billed_in_full(home):
+    assert costs(home, "state") == approx({"serving": 0.6, "standby": 15 * 6 + 1 - 0.6})
 
 
 def test_only_a_pod_that_really_came_and_went_is_a_suspected_prewarm(home):

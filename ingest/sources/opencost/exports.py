@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
@@ -17,7 +18,14 @@ from models.core.errors import Flag, Message, Refused
 Cells = dict[str, str]
 _SECOND = timedelta(seconds=1)
 _PROPERTIES = ("cluster", "node", "namespace", "controller", "controllerKind", "pod", "container")
+_PRICING = re.compile(
+    r"instance_type$|gpu_product$|gke_accelerator$|io_region$|capacity_?type$|gke_(spot|preemptible)$|scalesetpriority$",
+    re.I,
+)
+"""The node labels on which its prices depend."""
+_UNITS = ("cost_a_gpu", "cost_a_core")
 _CSV_PROPERTIES = {
+    "cluster": "Cluster",
     "namespace": "Namespace",
     "controller": "ControllerName",
     "controllerKind": "ControllerKind",
@@ -31,6 +39,7 @@ class Export(NamedTuple):
     columns: frozenset[str]
     row: Callable[[Cells], Entry]
     lacks: str = ""
+    finish: Callable[[Iterator[Entry]], Iterator[Entry]] = iter
 
 
 def export_of(file: Opened) -> Export | None:
@@ -41,7 +50,7 @@ def read_export(file: Opened, cluster: str | None) -> tuple[pa.Table, list[str]]
     """The allocations, and notes on what the file lacks. None for a file of any other form."""
     if (export := export_of(file)) is None:
         return None
-    rows = typed(_rows(file, export), "allocations", file.name, cluster)
+    rows = typed(export.finish(_rows(file, export)), "allocations", file.name, cluster)
     notes: list[str] = [f"recognised as {export.title}. {export.lacks}".strip()]
     if IDLE not in rows["namespace"].unique().to_pylist():
         notes.append("it has no idle rows, so capacity that no pod reserved is not counted.")
@@ -87,7 +96,31 @@ def _of_csv(cells: Cells) -> Entry:
         "gpuHours": 24 * _number(cells, "GPUs"),
         "totalCost": _number(cells, "TotalCost"),
     }
-    return allocation("", costs | entry) | {"start": None, "end": None}
+    row: Entry = allocation("", costs | entry) | {"start": None, "end": None}
+    # A container that uses much of its request may be charged for more, which would hide the price of a core.
+    cores = _number(cells, "CPUCoreRequestAverage")
+    is_by_request = cores > 2 * _number(cells, "CPUCoreUsageAverage")
+    return row | {
+        "node_kind": tuple(
+            sorted(one for one in json.loads(row.get("labels", "{}")).items() if _PRICING.search(one[0]))
+        ),
+        "cost_a_core": costs["cpuCost"] / cores if is_by_request else 0,
+        "cost_a_gpu": costs["gpuCost"] / _number(cells, "GPUs") if row["gpu_hours"] > 0 else 0,
+    }
+
+
+def _with_hours_lived(rows: Iterator[Entry]) -> Iterator[Entry]:
+    """Nodes of one kind have one price. So a pod's cost for a GPU or a core, over the highest that day on its kind
+    of node, is its share of the day, as long as some pod there lived all day."""
+    listed, highest = list(rows), defaultdict[object, float](float)
+    shares = [[(unit, row["window_start"], row["cluster"], row["node_kind"]) for unit in _UNITS] for row in listed]
+    for row, keys in zip(listed, shares, strict=True):
+        for key in keys:
+            highest[key] = max(highest[key], row[key[0]])
+    for row, keys in zip(listed, shares, strict=True):
+        if row["node_kind"]:
+            row["gpu_hours"] *= min((row[key[0]] / highest[key] for key in keys if row[key[0]] > 0), default=1)
+        yield row
 
 
 def _of_parquet(cells: Cells) -> Entry:
@@ -135,7 +168,8 @@ _EXPORTS = (
         "OpenCost's CSV export",
         frozenset({"date", "namespace", "controller_name", "pod", "container", "total_cost"}),
         _of_csv,
-        "It has whole UTC days, and no nodes, GPU activity or hours lived, so each pod is taken to live all day.",
+        "It has whole UTC days, and no nodes, GPU activity or hours lived, so those are inferred from the costs.",
+        _with_hours_lived,
     ),
     Export(
         "a file of opencost-parquet-exporter",

@@ -1,7 +1,7 @@
 """OpenCost's and Kubecost's `/allocation` and `/assets` responses, as typed rows."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -106,7 +106,7 @@ def allocation(key: str, entry: Entry) -> Entry:
         "container": text(properties, "container"),
         "labels": json.dumps(labels, sort_keys=True),
         "is_gpu_shared": gpu.get("isGPUShared") is True or None,
-        "gpu_model": text(gpu, "gpuModel") or (_gpu_model(labels) if gpu_hours else None),
+        "gpu_model": text(gpu, "gpuModel") or (gpu_model(labels) if gpu_hours else None),
     }
 
 
@@ -127,8 +127,11 @@ def _node(key: str, entry: Entry) -> Entry | None:
         "window_end": window_end,
         "cluster": text(properties, "cluster"),
         "node": node,
+        "start": time(entry, "start"),
+        "end": time(entry, "end"),
+        "provider": (text(properties, "provider") or "").lower() or None,
         "node_type": text(entry, "nodeType"),
-        "gpu_model": _gpu_model(labels),
+        "gpu_model": gpu_model(labels),
         "gpu_count": number(entry, "gpuCount"),
         "gpu_hours": _node_gpu_hours(entry),
         "gpu_cost": gpu_cost,
@@ -145,5 +148,5 @@ def _node_gpu_hours(entry: Entry) -> float | None:
     return count * minutes / 60 if count and minutes else None if count else count
 
 
-def _gpu_model(labels: Entry) -> str | None:
+def gpu_model(labels: Mapping[str, object]) -> str | None:
     return next((str(labels[name]) for name in _GPU_MODEL_LABELS if labels.get(name)), None)

@@ -8,6 +8,7 @@ from ingest.remote.http import Client
 from ingest.remote.source import Check, Source, Stretch, hourly_batch, named
 from ingest.sources.prometheus.api import Api
 from ingest.sources.prometheus.card_parts import CardParts
+from ingest.sources.prometheus.lives import Lives
 from ingest.sources.prometheus.probe import probe
 from ingest.sources.prometheus.reading import MetricsReader
 from models.core.settings import Settings
@@ -43,7 +44,9 @@ class PrometheusSource:
             if holds := [hold for hold in reading.holds if hour.start <= hold["end"] < hour.end]:
                 batches.append(hourly_batch("holds", pa.Table.from_pylist(holds), self.name, hour))
         parts = CardParts(api, self.endpoint, self.settings, stretch).by_hour()
-        return batches + [hourly_batch("card_parts", rows, self.name, hour) for hour, rows in parts.items()]
+        batches += [hourly_batch("card_parts", rows, self.name, hour) for hour, rows in parts.items()]
+        lives = Lives(api, self.endpoint, stretch).by_hour(reading.gpu_pods)
+        return batches + [hourly_batch("lives", rows, self.name, hour) for hour, rows in lives.items()]
 
     def probe(self) -> list[Check]:
         return probe(Api(self.endpoint, self._client), self.endpoint, self.settings)

@@ -1,4 +1,4 @@
--- One row an allocation in force: a container in a window, as OpenCost reported it.
+-- One row a container, or a pod's life, and window: the bill for the time that was held, at OpenCost's prices.
 -- view
 select a.* replace (
         -- A GPU that no pod has is reported under the name of its exporter's pod.
@@ -16,8 +16,13 @@ select a.* replace (
         when a.pod is null then 'podless'
         else 'pod'
     end as role
-from raw.allocations as a
-semi join current_windows($start, $end) as w
-    on w.load_id = a.load_id and w.cluster = a.cluster and w.window_start = a.window_start
-    and w.namespace is not distinct from a.namespace
-where a.window_start < $last_day_end and a.window_end > $first_day_start
+from (
+    from (from listed_rows union all by name from lost_steps) as r
+    anti join (from flawed_windows where is_gap) using (cluster, window_start, window_end)
+    anti join timed_pods using (cluster, window_start, namespace, pod)
+    anti join timed_idle using (cluster, window_start, window_end, namespace)
+    union all by name
+    select * exclude (listed_cost, listed_gpu_cost) from timed_pods where start < "end" or total_cost <> 0
+    union all by name
+    select * exclude (has_idle, change) from timed_idle where has_idle
+) as a

@@ -1,5 +1,6 @@
--- One row a pod and window, its containers summed. Rows that name no pod stay apart by node and labels.
-select cluster, namespace, pod, role, window_start, window_end, load_id,
+-- One row a pod and window, its containers summed; two lives of one name stay apart.
+-- So do rows that name no pod, by node and labels.
+select cluster, namespace, pod, role, window_start, window_end, load_id, name_from, name_until,
     max(controller) as controller,
     arg_max(node, (total_cost, node)) as node,
     max(gpu_model) as gpu_model,
@@ -24,5 +25,5 @@ from (
     from bill_rows
     left join own_labels using (cluster, node, window_start, namespace, labels)
 )
-group by cluster, namespace, pod, role, window_start, window_end, load_id,
+group by cluster, namespace, pod, role, window_start, window_end, load_id, name_from, name_until,
     case when pod is null then hash(node, controller, labels) end

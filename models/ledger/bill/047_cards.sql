@@ -24,7 +24,17 @@ sliced as (
         end as devices_a_card,
         gpu_hours * coalesce(devices / nullif(gpu_count, 0), 1) / devices_a_card as card_hours
     from counted
+),
+-- The provider `custom` has one price for any GPU, and gives it to each slice. It is a card's if whole cards have it too.
+checked as (
+    select * replace (if(has_card_price, gpu_cost / devices_a_card, gpu_cost) as gpu_cost)
+    from (
+        select *, coalesce(provider = 'custom' and devices_a_card > 1, false) as is_priced_by_slice,
+            is_priced_by_slice and bool_or(devices_a_card = 1) over (partition by day, cluster, round(listed_price, 3))
+                as has_card_price
+        from sliced
+    )
 )
 select * exclude (labels, node_labels), gpu_cost / nullif(card_hours, 0) as card_price,
     coalesce(card_hours * hourly, gpu_cost) as rated_cost
-from sliced
+from checked

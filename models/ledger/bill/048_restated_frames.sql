@@ -9,12 +9,13 @@ with pods as (
 ),
 listed_nodes as (
     select frame, bool_or(hourly is not null) as is_rated, count(rated_cost) = count(*) as is_priced,
+        bool_or(has_card_price) as is_shared,
         money(sum(gpu_cost)) as listed, money(sum(rated_cost)) as rated
     from cards
     where is_listed
     group by frame
 )
-select frame, p.is_shared, coalesce(p.is_rated or n.is_rated, false) as is_rated, p as pods, n as nodes
+select frame, p.is_shared or n.is_shared as is_shared, coalesce(p.is_rated or n.is_rated, false) as is_rated, p as pods, n as nodes
 from pods as p
 full join listed_nodes as n using (frame)
-where p.is_shared or p.is_rated or n.is_rated
+where p.is_shared or n.is_shared or p.is_rated or n.is_rated

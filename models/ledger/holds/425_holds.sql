@@ -1,6 +1,8 @@
 -- One row a hold. A follower's joins an overlapping one of its replica that has its id, or its kind and claimant.
--- needs: loaded_holds, session_holds, load_holds
-with pod_holds as (from loaded_holds union all by name from session_holds union all by name from load_holds),
+-- needs: loaded_holds, session_holds, load_holds, start_holds
+with pod_holds as (
+    from loaded_holds union all by name from session_holds union all by name from load_holds union all by name from start_holds
+),
 placed as materialized (
     select distinct h.*, r.workload as its_workload, r.replica, r.is_lead, r.may_be_spare
     from pod_holds as h

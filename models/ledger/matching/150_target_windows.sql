@@ -25,12 +25,13 @@ only_pods as (
     group by all
     having sum(rival.pods) = 1
 )
-select c.target, c.workload_window, c.window_start, c.window_end,
+select c.target, c.workload_window,
+    coalesce(named.name_from, c.window_start) as window_start, coalesce(named.name_until, c.window_end) as window_end,
     coalesce(named.pod_window, only_pods.first_pod) as pod_window,
     (c.pod is not null and c.is_certain) or only_pods.first_pod is not null as found_pod,
     c.is_certain or found_pod as is_certain,
     c.pod is not null and c.is_certain as names_pod,
-    count(*) over (partition by c.target, c.window_start) = 1 as is_sole,
+    count(distinct c.workload_window) over (partition by c.target, c.window_start) = 1 as is_sole,
     coalesce(c.counts_once and (named.is_prefill or named.is_helper), false) as is_repeat,
     unnest(range(hour_of(c.window_start), hour_of(c.window_end - interval 1 microsecond) + 1)) as hour
 from candidates as c

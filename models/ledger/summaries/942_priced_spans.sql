@@ -1,7 +1,7 @@
--- One row a span, with the pod's mean price and GPUs in it. The minutes that a short hour lacks are priced like the rest.
+-- One row a span, with the pod's mean price and GPUs in it.
 select span, day, cluster, workload, pod, is_recorded as is_watched, min(span_start) as start, max(span_end) as "end",
-    sum(coalesce(money(replica_cost * stretch), replica_cost)) * 3600e6 / sum(micros(span_start, span_end)) as hourly_cost,
-    sum(coalesce(money(replica_gpu_hours * stretch), replica_gpu_hours)) * 3600e6 / sum(micros(span_start, span_end)) as gpus
+    sum(replica_cost) * 3600e6 / sum(micros(span_start, span_end)) as hourly_cost,
+    sum(replica_gpu_hours) * 3600e6 / sum(micros(span_start, span_end)) as gpus
 from priced
 where span_end > span_start
 group by all

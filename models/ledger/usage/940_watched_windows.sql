@@ -2,14 +2,10 @@
 -- watched or all not, share a `span`.
 -- needs: published_coverage
 with windows as (
-    -- The minutes that a short hour lacks are no break.
-    select pod_window, day, cluster, workload, pod,
-        coalesce(w.whole_start, e.life_start) as life_start, coalesce(w.whole_end, e.life_end) as life_end,
-        stretch,
+    select pod_window, day, cluster, workload, pod, life_start, life_end,
         -- Requests that were swept on Spark are not here to be replayed.
         evidence = 'requests' and workload_window not in (select workload_window from stored_sweeps) as is_watched
     from evidence as e
-    left join whole_lives as w using (pod_window)
     semi join published_coverage using (day, workload)
     where role = 'pod' and e.life_start is not null
 ),

@@ -7,7 +7,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
-from models.statements.bridge import bridge_rows, has_price_steps
+from models.statements.bridge import bridge_rows, has_price_steps, price_steps
 from models.statements.invoice_warnings import invoice_warnings
 from models.statements.statement import Statement
 
@@ -33,10 +33,12 @@ def _to_the_ledger(statement: Statement) -> list[Column]:
     if not has_price_steps(statement.bridge):
         return [Column("ledger", "OpenCost", "money")]
     is_mixed = any(row["billed_in"] != statement.terms.currency for row in statement.bridge)
+    has_time = "time" in price_steps(statement.bridge)
     kind: Literal["exact", "money"] = "exact" if is_mixed else "money"
     return [
-        *[Column("billed_in", "In", help="The currency of OpenCost's figure, shared GPUs and rates.")] * is_mixed,
+        *[Column("billed_in", "In", help="The currency of OpenCost's figure and the steps after it.")] * is_mixed,
         Column("opencost", "OpenCost", kind, "For a hosted API, the cost of its calls."),
+        *[Column("time", "+ Time", kind, "Pods and nodes for the time that they were held.")] * has_time,
         Column("shared_gpus", "+ Shared GPUs", kind, "MIG slices and time slices, as parts of a card."),
         Column("rates", "+ Rates", kind, "The company's own GPU prices."),
         *[Column("currency", "+ Currency", kind, f"The conversion into {statement.terms.currency}.")] * is_mixed,

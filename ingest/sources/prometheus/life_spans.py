@@ -1,0 +1,116 @@
+"""When a pod or node held its GPUs, from the times at which it was scraped. Times are Unix seconds."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Times = NDArray[np.float64]
+_USUAL_INTERVAL = 60.0
+_LONGEST_MISS = 300.0
+"""A series that is absent for longer, while others are scraped, has ended."""
+
+
+class Life(NamedTuple):
+    start: float = -inf
+    end: float = inf
+    ran_at: float = -inf
+    """When a container first ran; infinite if none did."""
+    is_start_known: bool = False
+    is_end_known: bool = False
+    """False where scraping itself began or stopped."""
+
+
+@dataclass
+class Sightings:
+    """What was scraped of one pod. Each list has an array for each series."""
+
+    bound: list[Times] = field(default_factory=list)
+    """It was listed with a node, which a finished pod still is."""
+    running: list[Times] = field(default_factory=list)
+    started: list[Times] = field(default_factory=list)
+    """Its phase was Running, as it is between the restarts of a container that crashes."""
+    pending: list[Times] = field(default_factory=list)
+    finished: list[Times] = field(default_factory=list)
+    scheduled_at: float | None = None
+    started_at: float | None = None
+    completed_at: float | None = None
+
+
+class Scrapes:
+    """The times at which one cluster's nodes were scraped."""
+
+    def __init__(self, series: list[Times]) -> None:
+        self.times = merged(series)
+        self.interval = _interval(series) or _USUAL_INTERVAL
+
+    def node_lives(self, series: list[Times]) -> Iterator[Life]:
+        half = (_interval(series) or self.interval) / 2
+        for run in self._runs(merged(series)):
+            first, last = run[0], run[-1]
+            yield Life(first - half, last + half, first - half, self._any(-inf, first), self._any(last, inf))
+
+    def pod_lives(self, seen: Sightings, has_uid: bool) -> Iterator[Life]:
+        """Without a uid, only an absence tells a pod from the next one of its name."""
+        bound = merged(seen.bound)
+        for run in [bound] if has_uid else self._runs(bound):
+            if len(run) and (life := self._pod_life(seen, run[0], run[-1])):
+                yield life
+
+    def _pod_life(self, seen: Sightings, first: float, last: float) -> Life | None:
+        step = _interval(seen.bound) or self.interval
+
+        def within(series: list[Times]) -> Times:
+            times = merged(series)
+            return times[(times > first - step) & (times < last + step)]
+
+        running, started, finished = within(seen.running), within(seen.started), within(seen.finished)
+        # OpenCost goes on reporting a finished pod for a moment, so only a longer stay shows that it is restarting.
+        if len(running) and len(started) and started[-1] < running[-1] + _LONGEST_MISS:
+            started = started[started <= running[-1]]
+        ran = merged([running, started])
+        alive = merged([ran, within(seen.pending)])
+        start = first - step / 2
+        if is_start_exact := seen.scheduled_at is not None and seen.scheduled_at < first + step:
+            start = seen.scheduled_at or start
+        # The completion time is that of any container, so a pod that lives on can have one.
+        is_end_exact = seen.completed_at is not None and len(finished) > 0 and (is_start_exact or len(alive) > 0)
+        if seen.completed_at and is_end_exact and not np.any(alive > seen.completed_at + step):
+            end = seen.completed_at
+        elif len(alive):
+            end = min(alive[-1], last) + step / 2
+        else:  # it may be pulling its image or have failed long ago, unless its phase says which
+            return Life(first, first) if len(finished) else None
+        if seen.started_at and seen.started_at <= (ran[0] if len(ran) else end):
+            # After a restart it is the restart's time, so it counts only where the start was watched.
+            ran_at = seen.started_at if self._any(-inf, first) or not len(ran) or ran[0] > first else start
+        elif len(ran):
+            ran_at = ran[0] - step / 2 if ran[0] > first + step / 2 else start
+        else:
+            ran_at = inf
+        is_start_known = is_start_exact or self._any(-inf, first - step / 2)
+        return Life(start, max(end, start), ran_at, is_start_known, is_end_exact or self._any(end, inf))
+
+    def _runs(self, times: Times) -> list[Times]:
+        longest = max(_LONGEST_MISS, 3 * self.interval)
+        breaks = [
+            int(at) + 1
+            for at in np.flatnonzero(np.diff(times) > longest)
+            if self._any(times[at] + 1.5 * self.interval, times[at + 1] - 1.5 * self.interval)
+        ]
+        return np.split(times, breaks)
+
+    def _any(self, after: float, before: float) -> bool:
+        return bool(np.searchsorted(self.times, before) > np.searchsorted(self.times, after, side="right"))
+
+
+def merged(series: Iterable[Times]) -> Times:
+    return np.sort(np.concatenate([np.empty(0), *series]))
+
+
+def _interval(series: list[Times]) -> float | None:
+    """The shortest of the series' usual scrape intervals."""
+    return min((float(np.median(np.diff(times))) for times in series if len(times) > 2), default=None)
