@@ -6,6 +6,7 @@ import gzip
 import lzma
 import struct
 import sys
+import tarfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from typing import Any, BinaryIO
 from ingest.files import limits
 from ingest.files.scratch import scratch_file
 from models.core.errors import Refused
+from models.core.names import some_of
 
 if sys.version_info >= (3, 14):
     import zipfile
@@ -25,13 +27,22 @@ else:
     from backports.zstd import zipfile
 
 ZIP, PARQUET, OLD_EXCEL = b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
+_TAR = (b"ustar\x00", b"ustar ")
 _OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh91AY": bz2.open,
     b"\xfd7zXZ": lzma.open,
     b"\x28\xb5\x2f\xfd": zstd.open,
 }
-_CORRUPTION_ERRORS = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, zstd.ZstdError, struct.error)
+_CORRUPTION_ERRORS = (
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    zstd.ZstdError,
+    tarfile.TarError,
+    struct.error,
+)
 
 
 def start_of(path: Path, size: int = 8) -> bytes:
@@ -52,7 +63,7 @@ def unpacked(path: Path, name: str) -> Path:
     most = limits.max_unpacked(path.stat().st_size)
     for _ in range(3):
         with rejecting_corruption(name), path.open("rb") as file:
-            if (content := _inside(file, start_of(path))) is None:
+            if (content := _inside(file, start_of(path, 512), name)) is None:
                 return path
             # Compared with the bytes read so far, so that a decompression bomb is stopped early.
             path = saved(chunks(content), name, lambda: min(most, limits.max_unpacked(file.tell())))
@@ -91,9 +102,20 @@ def saved(content: Iterable[bytes], name: str, limit: Callable[[], int]) -> Path
     return path
 
 
-def _inside(file: BinaryIO, start: bytes) -> Any:
+def _inside(file: BinaryIO, start: bytes, name: str) -> Any:
+    if start[257:263] in _TAR:
+        return _only_member(tarfile.TarFile(fileobj=file), name)
     if not start.startswith(ZIP):
         return next((open_(file) for mark, open_ in _OPENERS.items() if start.startswith(mark)), None)
     opened, members = archive(file)
     is_wrapper = len(members) == 1 and "_journal/start.json" not in members
     return opened.open(next(iter(members))) if is_wrapper else None
+
+
+def _only_member(tar: tarfile.TarFile, name: str) -> Any:
+    """macOS adds a `._` file beside each."""
+    files = [one for one in tar if one.isfile() and not Path(one.name).name.startswith("._")]
+    if len(files) != 1:
+        listed = some_of([one.name for one in files], 3) or "no file"
+        raise Refused(f"{name} is a tar archive that holds {listed}. Unpack it, and load what is inside.")
+    return tar.extractfile(files[0])

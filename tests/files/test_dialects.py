@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import lzma
+import tarfile
 import zipfile
 from datetime import UTC, datetime
 
@@ -28,6 +29,15 @@ CELLS = [
     ["triage", "7", datetime(2026, 11, 13, 9), "fail", None],
 ]
 ROWS = [dict(zip(COLUMNS, cells, strict=True)) for cells in CELLS]
+
+
+def tarred(*names):
+    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w:gz") as tar:
+        for name in names:
+            member = tarfile.TarInfo(name)
+            member.size = len(CLEAN.encode())
+            tar.addfile(member, io.BytesIO(CLEAN.encode()))
+    return file.getvalue()
 
 
 def zipped(content):
@@ -83,6 +93,7 @@ SAVED = {
     "xz": lzma.compress(CLEAN.encode()),
     "Zstandard": zstd.compress(HEADER.encode()) + zstd.compress((FIRST + SECOND).encode()),
     "zip": zipped(CLEAN),
+    "tar.gz": tarred("._a.csv", "a.csv"),
     "JSON": json.dumps(ROWS, default=str),
     "wrapped JSON": json.dumps({"count": 2, "data": ROWS}, default=str, indent=2),
     "JSON by column": json.dumps({c: {"0": ROWS[0][c], "1": ROWS[1][c]} for c in COLUMNS}, default=str),
@@ -102,6 +113,11 @@ def test_it_reads_like_the_clean_file(read, way):
 def test_a_clean_file_is_scanned_by_duckdb(read, monkeypatch, way):
     monkeypatch.delattr(validator, "spool")
     assert read(SAVED[way]) == ROWS
+
+
+def test_a_tar_of_several_files_names_them(read):
+    with pytest.raises(Refused, match=r"tar archive that holds a\.csv.*b\.csv"):
+        read(tarred("a.csv", "b.csv"))
 
 
 def test_a_large_file_keeps_its_order(read):

@@ -57,6 +57,12 @@ def test_lines_go_to_the_cluster_that_the_cloud_tagged_and_the_rest_is_named(bil
     assert "left out as no cluster's: 100.00 USD in 1 lines" in notes
 
 
+@pytest.mark.parametrize("tags", [{"aws:eks:cluster-name": None}, [{"key": "eks:cluster-name", "value": None}]])
+def test_a_null_tag_names_no_cluster(tmp_path, tags):
+    sums, notes = read(write(tmp_path / "bill.csv", [*LINES, [NOVEMBER, "9", "9", "USD", "1", "", json.dumps(tags)]]))
+    assert sums == TAGGED and "109.00 USD in 2 lines" in notes
+
+
 def test_json_lines_and_parquet_with_a_map_of_tags(bill, tmp_path):
     (lines := tmp_path / "bill.jsonl").write_text(
         "\n".join(json.dumps(dict(zip(HEADER, one, strict=True))) for one in LINES)

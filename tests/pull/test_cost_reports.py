@@ -10,7 +10,7 @@ from tests.support.build import at, configure, load, request
 from tests.support.json_server import json_server
 
 DAY = timedelta(days=1)
-FIRST = datetime(2026, 8, 15, tzinfo=UTC)
+FIRST, NO_AMOUNT = datetime(2026, 8, 15, tzinfo=UTC), datetime(2026, 10, 9, tzinfo=UTC)
 
 
 class Providers:
@@ -36,6 +36,7 @@ class Providers:
         dollars = [Decimal("1.25"), self.extra] if day >= FIRST else []
         if is_openai:
             results = [{"amount": {"value": float(one), "currency": "usd"}} for one in dollars]
+            results += [{"amount": None}, {"amount": {"value": None, "currency": None}}] * (day == NO_AMOUNT)
             return {"start_time": int(day.timestamp()), "results": results}
         results = [{"amount": str(one * 100), "currency": "USD"} for one in dollars]
         return {"starting_at": f"{day:%Y-%m-%dT%H:%M:%SZ}", "results": results}
@@ -65,7 +66,7 @@ def of_both(**months):
 
 def test_finished_months_become_invoices_in_dollars_and_follow_restatements(home, goodspend, providers, clock):
     assert "8.76 USD in the last 7 days" in goodspend("init").out
-    goodspend("pull")
+    assert "2026-10-09: a line of the report has no amount" in goodspend("pull").err
     assert invoices(home) == of_both(m10="38.781")  # 31 days at 1.251, and nothing of November
     assert {row["status"] for row in goodspend.json("pull")} == {"nothing new"}
 

@@ -42,7 +42,7 @@ class CostReportFeed:
 
     def probe(self) -> list[Check]:
         today = datetime.combine(days.now(), datetime.min.time())
-        totals = charged(self.source, today - 7 * DAY, today)
+        totals = charged(self.source, today - 7 * DAY, today, self.warnings)
         if not totals:
             return [
                 Check("missing", "Nothing was charged in the last 7 days. Check that the key is the right account's.")
@@ -77,7 +77,7 @@ class CostReportFeed:
 
     def _invoice(self, month: datetime) -> list[Batch]:
         name = f"{self.name} {month:%Y-%m}"
-        if not (totals := charged(self.source, month, _after(month))):
+        if not (totals := charged(self.source, month, _after(month), self.warnings)):
             self.warnings.append(f"{month:%Y-%m}: the report is empty, so no invoice was stored or replaced.")
             return []
         key = {"month": f"{month:%Y-%m}", "cluster": f"api:{self.source.type}", "item": _item(self.source)}

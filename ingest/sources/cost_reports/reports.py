@@ -55,7 +55,7 @@ REPORTS = {
 }
 
 
-def charged(source: Source, start: datetime, end: datetime) -> dict[str, Decimal]:
+def charged(source: Source, start: datetime, end: datetime, warnings: list[str]) -> dict[str, Decimal]:
     """By currency, the sum of the days from `start` up to `end`. It is empty if nothing was reported."""
     report, start, end = REPORTS[source.type], start.replace(tzinfo=UTC), end.replace(tzinfo=UTC)
     url = secret_of(source, source.url_env, "url_env") if source.url_env else source.url or report.url
@@ -68,13 +68,22 @@ def charged(source: Source, start: datetime, end: datetime) -> dict[str, Decimal
         pages = client.pages(report.path, asked, _following)
         by_day = {report.day_of(bucket): bucket["results"] for page in pages for bucket in page["data"]}
         for day, results in by_day.items():
-            for currency, amount in map(report.charge_of, results if start <= day < end else ()):
-                totals[currency.upper()] += amount
+            for result in results if start <= day < end else ():
+                if _has_amount(result):
+                    currency, amount = report.charge_of(result)
+                    totals[currency.upper()] += amount
+                else:
+                    warnings.append(f"{day:%Y-%m-%d}: a line of the report has no amount, and was left out.")
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise Refused(
             f"{client.address}{report.path} did not answer with a whole cost report. Check the url."
         ) from None
     return totals
+
+
+def _has_amount(result: Mapping[str, Any]) -> bool:
+    amount = result["amount"]
+    return (amount["value"] if isinstance(amount, dict) else amount) is not None
 
 
 def _following(page: Mapping[str, Any], asked: Parameters) -> Parameters | None:

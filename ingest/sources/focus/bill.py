@@ -22,7 +22,10 @@ from models.core.sql import Row, literal
 COLUMNS = {"month": "BillingPeriodStart", "amount": "BilledCost", "currency": "BillingCurrency"}
 _TAG_COLUMNS = ("Tags", "x_Tags", "x_Labels")
 _CLUSTER_TAGS = ("aws:eks:cluster-name", "eks:cluster-name", "goog-k8s-cluster-name", "aks-managed-cluster-name")
-_TAG = r"""(?i)(?:[{,]|key["']?\s*:)\s*["']?(?:KEYS)["']?\s*(?:,\s*["']?value["']?\s*)?[:=]\s*["']?([^"',}]*)"""
+_TAG = (
+    r"""(?i)(?:[{,]|key["']?\s*:)\s*["']?(?:KEYS)["']?\s*(?:,\s*["']?value["']?\s*)?"""
+    r"""[:=]\s*["']?(?:(?:null|none)\s*[,}]|([^"',}]*))"""
+)
 _SUMS = Path(__file__).with_suffix(".sql")
 
 
