@@ -23,6 +23,7 @@ CASES = {
     "ray_later": (ray("notes", "head", 1, ending="-b5m9t"), "notes", "notes"),
     "ray_with_a_word_for_an_ending": (ray("llm", "head", 1, ending="-serve"), "llm-serve", "llm-serve"),
     "ray_with_a_service_of_its_own": (ray("tag", "head", 1, labels={"service": "Tagging"}), "tag", "Tagging"),
+    "ray_named_for_its_gpus": (ray("chat", "head", 1, ending="-h100s"), "chat-h100s", "chat-h100s"),
     "kserve": (kserve("ranker", 7, 1), "ranker", "ranker"),
     "knative_with_a_named_revision": (labelled("hello-blue-deployment-1", 1, KNATIVE), "hello", "hello"),
     "llm_d": (llm_d("qwen", "prefill"), "qwen", "qwen"),

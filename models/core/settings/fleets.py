@@ -24,6 +24,8 @@ Expression = Annotated[str, AfterValidator(_regular)]
 class Operator(Section):
     name_label: str | None = None
     """The pod label whose value names the workload. The operator applies to the pods that have it."""
+    only: str | None = Field(default=None, pattern=r"^[^=]+=[^=]+$")
+    """`label=value` that those pods must have too, where other pods have the `name_label` as well."""
     name_ending: Expression = ""
     """A regular expression for an ending of that name that changes with each rollout, and is cut off."""
     replica_labels: list[str] = []

@@ -32,10 +32,12 @@ def _operators(settings: Settings) -> list[dict[str, Any]]:
     rows = []
     for position, one in enumerate(operators(settings).values()):
         leader_label, _, leader_value = (one.leader or "").partition("=")
-        labels = {"name_label": one.name_label, "revision_label": one.revision_label, "leader_label": leader_label}
+        only_label, _, only_value = (one.only or "").partition("=")
+        labels = {"name_label": one.name_label, "revision_label": one.revision_label}
+        labels |= {"leader_label": leader_label, "only_label": only_label or None}
         lists = {"replica_labels": one.replica_labels, "role_labels": one.role_labels}
         rows.append(
-            {**one.model_dump(), "position": position, "leader_value": leader_value}
+            {**one.model_dump(), "position": position, "leader_value": leader_value, "only_value": only_value}
             | {column: label and label_key(label) for column, label in labels.items()}
             | {column: [*map(label_key, listed)] for column, listed in lists.items()}
         )
@@ -139,7 +141,8 @@ SETTING_TABLES: dict[str, _Table] = {
     ),
     "operators": (
         _columns(
-            varchar="name_label name_ending leader_label leader_value generic_services revision_label",
+            varchar="name_label name_ending leader_label leader_value generic_services revision_label "
+            "only_label only_value",
             integer="position",
             boolean="has_spares",
         )

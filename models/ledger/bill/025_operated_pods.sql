@@ -15,7 +15,7 @@ fitting as (
         list_contains(o.prefill_roles, duty) as is_prefill,
         list_contains(o.helper_roles, duty) as is_helper
     from labelled as l
-    join operators as o on l.label[o.name_label] <> ''
+    join operators as o on l.label[o.name_label] <> '' and (o.only_label is null or l.label[o.only_label] = o.only_value)
 ),
 operated as (
     select labelling, arg_min(nullif(name, ''), position) as operated_name, arg_min(replica, position) as replica,
