@@ -48,10 +48,12 @@ def prewarms(
     by: Annotated[Literal["team", "workload", "day"], Param("A row for each of these.")] = "team",
 ) -> Result[Any]:
     """Each requesting team's pre-warms: how many were used, and what the wrong ones cost."""
-    from models.reports.prewarms import COLUMNS, prewarms
+    from models.reports.prewarms import COLUMNS, INFERRED, prewarms
 
-    notes = not_measured(snapshot, "prewarm holds", "Pre-warms are")
-    return Result(prewarms(snapshot, filters, by), (by, *COLUMNS[1:]), notes)
+    rows, notes = prewarms(snapshot, filters, by), not_measured(snapshot, "prewarm holds", "Pre-warms are")
+    if any(row["inferred"] or row["inferred_miss_cost"] for row in rows):
+        notes = [INFERRED]
+    return Result(rows, (by, *COLUMNS[1:]), notes)
 
 
 @report("report serving", "/reports/serving")

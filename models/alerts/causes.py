@@ -32,6 +32,7 @@ _STATE_PHRASES = {
     "idle": "its share of idle GPUs",
     "overhead": "its share of overhead",
     "inactive": "GPUs that were reserved and inactive",
+    "asleep": "GPUs that sleeping engines kept",
     "general": "pods without GPUs",
     "unmeasured": "more GPU time, which has no telemetry",
     "api": "hosted API calls",

@@ -10,8 +10,8 @@ with held as (
 ),
 claims as (
     select day, workload,
-        coalesce(sum(gpu_hours) filter (state in ('standby', 'session_hold', 'inactive')), 0)::double as idle_hours,
-        coalesce(sum(cost) filter (state in ('standby', 'session_hold', 'inactive')), 0) as idle_cost,
+        coalesce(sum(gpu_hours) filter (state in ('standby', 'session_hold', 'inactive', 'asleep')), 0)::double as idle_hours,
+        coalesce(sum(cost) filter (state in ('standby', 'session_hold', 'inactive', 'asleep')), 0) as idle_cost,
         coalesce(sum(gpu_hours) filter (state = 'unmeasured'), 0) as unmeasured_hours
     from claims_daily
     where in_period(day) and team = owner

@@ -9,3 +9,8 @@ select distinct old.day
 from parts as old
 left join parts as new on new.is_built and new.hold_id = old.hold_id and new.pod = old.pod
 where not old.is_built and (new.facts is distinct from old.facts or (old.cost = 0 and old.unbilled_seconds > 0))
+union
+-- One that was only now inferred has no part on its first day yet.
+select day - 1 from parts as new
+where is_built and inferred_from is not null and not starts_here and not list_contains($days, day - 1)
+    and not exists (from parts as old where old.day = new.day - 1 and old.hold_id = new.hold_id and old.pod = new.pod)

@@ -22,7 +22,7 @@ FAMILIES = {
     "warm_hold": Term("Warm hold", "A model was loaded and ready, with nothing to do."),
     "wrong_prewarms": Term("Wrong pre-warms", "A pod was warmed for work that never came."),
     "starts": Term("Starts", "Loading weights, or recovering from a preemption."),
-    "unused": Term("Unused", "Capacity that no pod reserved, or that a job reserved and left inactive."),
+    "unused": Term("Unused", "Capacity that no pod reserved, or that a pod reserved and left inactive or asleep."),
     "other": Term("Other", "Pods without GPUs, cluster overhead, and GPU pods without telemetry."),
     "hosted_api": Term("Hosted APIs", "Calls that an outside provider answered."),
 }
@@ -35,12 +35,13 @@ STATES = {
     "prewarm_hit": State("warm_hold", "Pre-warm, used", "A pre-warm that was used."),
     "prewarm_open": State("warm_hold", "Pre-warm, open", "A pre-warm whose verdict is not known."),
     "prewarm_miss": State(
-        "wrong_prewarms", "Wrong pre-warm", "A pre-warm that expired or was reassigned, with its loading."
+        "wrong_prewarms", "Wrong pre-warm", "A pre-warm that expired, was reassigned or went unused, with its loading."
     ),
     "cold_start": State("starts", "Cold start", "Loading weights."),
     "preemption": State("starts", "Preemption", "Checkpoint, restore and redone work."),
     "idle": State("unused", "Unreserved idle", "Capacity that no pod reserved."),
     "inactive": State("unused", "Inactive", "The rest of an active pod's time."),
+    "asleep": State("unused", "Asleep", "An engine had put its weights aside, and its pod kept the GPUs."),
     "general": State("other", "General", "Pods with no GPU and no telemetry."),
     "overhead": State("other", "Overhead", "The overhead namespaces, and volumes with no pod."),
     "unmeasured": State("other", "Unmeasured", "GPU pods with no telemetry."),

@@ -1,4 +1,5 @@
 -- One row per requesting team and workload, over the pre-warms with a verdict that start in the period.
+-- Inferred scale-ups are left out, since only the wrong ones are seen.
 -- A hit spares its user one load, but never more than the time for which the pod had been warming.
 with loads as (
     select workload,
@@ -11,7 +12,8 @@ guesses as (
     select team, workload, verdict, micros(start, "end") / 1e6 as seconds,
         sum(cost) as cost, sum(estimated_unbilled_cost) as unbilled, count(*) > count(estimated_unbilled_cost) as is_unpriced
     from prewarms
-    where verdict <> 'open' and day >= coalesce(getvariable('first_day')::date, date '0001-01-01')
+    where verdict <> 'open' and inferred_from is distinct from 'scale-up'
+        and day >= coalesce(getvariable('first_day')::date, date '0001-01-01')
     group by hold_id, pod, team, workload, verdict, start, "end"
     having bool_or(starts_here and in_view(day, cluster, team, service))
 ),

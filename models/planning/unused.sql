@@ -3,7 +3,7 @@
 -- `is_unproven`: it read zero, but so did its whole cluster, and nothing shows that the exporter works.
 with lines as (
     select workload, cluster, sum(cost) as cost, sum(gpu_hours) as gpu_hours, count(distinct day) as days,
-        bool_and(state in ('standby', 'cold_start')) as stood_by,
+        bool_and(state in ('standby', 'asleep', 'cold_start')) as stood_by,
         bool_and(state in ('active', 'inactive', 'unmeasured') and evidence in ('gpu', 'none')) as is_unserved
     from ledger_daily
     where in_period(day) and workload is not null

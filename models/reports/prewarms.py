@@ -16,6 +16,8 @@ class _Headline(TypedDict):
     hit_rate: float | None
     miss_cost: float
     estimated_unbilled_cost: float | None
+    inferred: int
+    inferred_miss_cost: float
 
 
 class Prewarms(_Headline):
@@ -46,11 +48,17 @@ class Miss(TypedDict):
     end: datetime
     minutes: float
     result: str
+    known_from: str
     cost: float
     estimated_unbilled_cost: float | None
 
 
 COLUMNS = ("team", *columns_of(_Headline))
+INFERRED = (
+    "Inferred pre-warms rest on pods' lives and their engines' counters: a replica that was added and went away "
+    "within 6 hours without a request, or one that a schedule brought up. The workload's owner is the requester. "
+    "Scale-ups that were used are not counted, so the hit rate leaves scale-ups out."
+)
 
 
 def prewarms(snapshot: Snapshot, filters: Filters = EVERYTHING, by: str = "team") -> list[Prewarms]:

@@ -1,4 +1,4 @@
-"""Pods that look like wrong pre-warms, though nobody declared one."""
+"""Pods that look like wrong pre-warms, though nobody declared one and no counters prove it."""
 
 from datetime import date, datetime
 from typing import TypedDict

@@ -28,6 +28,7 @@ STATE_COLORS = {
     "preemption": "#DDA6C8",
     "idle": SKY,
     "inactive": "#4596B8",
+    "asleep": "#2B6B86",
     "general": GREY,
     "overhead": "#666D76",
     "unmeasured": "#D0D3D7",

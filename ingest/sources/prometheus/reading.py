@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from ingest.remote.source import Stretch
 from ingest.sources.prometheus import samples
@@ -16,16 +17,27 @@ from ingest.sources.prometheus.engines import by_engine, totals
 from ingest.sources.prometheus.labels import Pod, PodSeries, of_pods
 from ingest.sources.prometheus.load_holds import LONGEST_LOAD, load_holds, moment_of
 from ingest.sources.prometheus.samples import Mask, Samples
+from ingest.sources.prometheus.schedules import schedules
 from ingest.sources.prometheus.unused import UP, unused_engines
-from models.core.profiles import BUSY_COUNTERS, COUNTERS, GPU_GAUGES, HISTOGRAMS, MOMENTS, Metric, metrics, profiles
+from models.core.profiles import (
+    BUSY_COUNTERS,
+    COUNTERS,
+    GPU_GAUGES,
+    HEALTH,
+    HISTOGRAMS,
+    MOMENTS,
+    Metric,
+    metrics,
+    profiles,
+)
 from models.core.settings import Settings
 from models.core.settings.telemetry import Prometheus
 
 LEAD = timedelta(milliseconds=samples.LEAD_MS)
-GPU_STEP = timedelta(minutes=5)
+HOUR = timedelta(hours=1)
 QUARTER = timedelta(minutes=15)
 """Every time zone's midnight, where windows are cut, falls on a quarter of an hour."""
-_MINUTE_MS, _QUARTER_MS, _HOUR_MS = 60_000, 900_000, 3_600_000
+_MINUTE_MS, _GPU_STEP_MS, _QUARTER_MS, _HOUR_MS = 60_000, 300_000, 900_000, 3_600_000
 
 
 class MetricsReader:
@@ -36,7 +48,10 @@ class MetricsReader:
         known = metrics(settings)
         present = api.names([UP, *(one.name for one in known)], self.since, self.until)
         self.present, self.has_up = [one for one in known if one.name in present], UP in present
-        self.engines: set[Pod] = set()
+        self.engines: dict[Pod, NDArray[np.int64]] = {}
+        """The times at which each was scraped."""
+        self.busy: dict[Pod, NDArray[np.int64]] = {}
+        """Those at which it had a request, running or waiting."""
         self.gpu_pods: set[Pod] = set()
         self.metrics: dict[Stretch, list[pa.Table]] = {hour: [] for hour in stretch.hours}
         self.digests = {hour: hashlib.sha256() for hour in stretch.hours}
@@ -51,6 +66,10 @@ class MetricsReader:
         self._read_gpus()
         if self.engines or self.gpu_pods:
             self._read_moments()
+        if self.engines:
+            self._read_sleep()
+            self._read_health()
+        self._read_schedules()
 
     def _read_running(self) -> None:
         gauges = {metric: self._naming_pods(metric) for metric in self._metrics_with("running")}
@@ -61,7 +80,8 @@ class MetricsReader:
         for metric, found in gauges.items():
             if found:
                 profile = self.profiles[metric.profile]
-                self.engines.update(one.pod for one in found)
+                self._note_scrapes(found)
+                self._note_requests(found)
                 self._store(Samples.of(metric.name, by_engine(found, profile), profile.model_label), samples.whole)
 
     def _unused(self, title: str, gauges: list[PodSeries]) -> list[PodSeries]:
@@ -75,7 +95,7 @@ class MetricsReader:
         for metric in self._metrics_with(*BUSY_COUNTERS):
             # A pod's first name for its busy time is the only one that the ledger reads.
             if found := [one for one in self._naming_pods(metric) if one.pod not in self.engines]:
-                self.engines.update(one.pod for one in found)
+                self._note_scrapes(found)
                 counters = Samples.of(metric.name, found, self.profiles[metric.profile].model_label)
                 self._store(samples.thinned(counters, _MINUTE_MS), samples.with_baseline)
 
@@ -83,12 +103,19 @@ class MetricsReader:
         for metric in self._metrics_with("waiting"):
             if found := self._of_engines(metric, self._raw(metric)):
                 queues = totals(found, self.profiles[metric.profile])
+                self._note_requests(queues)
                 self._store(Samples.of(metric.name, queues), samples.unless_empty)
 
     def _read_counters(self) -> None:
-        for metric in self._metrics_with(*COUNTERS):
+        stalls: dict[Pod, NDArray[np.int64]] = {}
+        for metric in sorted(self._metrics_with(*COUNTERS), key=lambda one: one.signal != "output_tokens"):
             if found := self._of_engines(metric, self._raw(metric)):
-                self._store(samples.thinned(Samples.of(metric.name, found), _QUARTER_MS), samples.with_baseline)
+                for one in found if metric.signal == "output_tokens" else ():
+                    times = np.intersect1d(one.times[1:][np.diff(one.values) == 0], self.busy.get(one.pod, ()))
+                    _add_times(stalls, one.pod, times)
+                counters = Samples.of(metric.name, found)
+                is_busy = counters.at(stalls) if metric.signal in ("input_tokens", "output_tokens") else None
+                self._store(samples.thinned(counters, _QUARTER_MS, is_busy=is_busy), samples.with_baseline)
         # A histogram has some twenty series a pod, too many to fetch every sample of.
         for metric in self._metrics_with(*HISTOGRAMS):
             answer = self.api.stepped("last_over_time", metric.name, self.stretch.start, self.stretch.end, QUARTER)
@@ -97,18 +124,16 @@ class MetricsReader:
                 self._store(buckets, samples.with_baseline)
 
     def _read_gpus(self) -> None:
-        first, last = self.stretch.start + GPU_STEP, self.stretch.end
         for metric in self._metrics_with(*GPU_GAUGES):
-            answer = self.api.stepped("avg_over_time", metric.name, first, last, GPU_STEP)
-            if found := of_pods(answer, self.endpoint, self.profiles[metric.profile]):
+            answer = self.api.raw(metric.name, self.stretch.start, self.stretch.end)
+            named = of_pods(answer, self.endpoint, self.profiles[metric.profile], keep_copies=True)
+            if found := samples.means(named, _GPU_STEP_MS, 100 if metric.signal == "gpu_percent" else 1.001):
                 self.gpu_pods.update(one.pod for one in found)
-                means = Samples.of(metric.name, found)
-                middles = means.times - int(GPU_STEP.total_seconds() * 500)
-                self._store(replace(means, times=middles), samples.whole)
+                self._store(Samples.of(metric.name, found), samples.whole)
 
     def _read_moments(self) -> None:
         moments: dict[str, list[PodSeries]] = {signal: [] for signal in MOMENTS}
-        pods = self.engines | self.gpu_pods
+        pods = self.engines.keys() | self.gpu_pods
         for metric in self._metrics_with(*MOMENTS):
             answer = self.api.once("min_over_time", metric.name, self.stretch.start - LONGEST_LOAD, self.until)
             named = of_pods(answer, self.endpoint, self.profiles[metric.profile], keep_copies=True)
@@ -119,6 +144,39 @@ class MetricsReader:
                 starts = Samples.of(metric.name, found)
                 self._store(replace(starts, times=np.rint(starts.values * 1000).astype(np.int64)), samples.whole)
         self.holds = load_holds(moments["scheduled_at"], moments["ready_at"])
+
+    def _read_sleep(self) -> None:
+        for metric in self._metrics_with("awake"):
+            if found := self._of_engines(metric, self._raw(metric)):
+                self._store(Samples.of(metric.name, found), samples.while_zero)
+
+    def _read_health(self) -> None:
+        """Each hour's highest value, stored at the engine's last scrape in that hour so that it falls in its life."""
+        for metric in self._metrics_with(*HEALTH):
+            answer = self.api.stepped("max_over_time", metric.name, self.stretch.start + HOUR, self.stretch.end, HOUR)
+            found = []
+            for one in of_pods(answer, self.endpoint, self.profiles[metric.profile], keep_copies=True):
+                if (scrapes := self.engines.get(one.pod)) is not None:
+                    last = scrapes[np.searchsorted(scrapes, one.times) - 1]
+                    kept = (last < one.times) & (last > one.times - _HOUR_MS)
+                    if np.any(kept := kept & ((one.values > 0) | (metric.signal == "ready"))):
+                        found.append(replace(one, times=last[kept], values=one.values[kept]))
+            if found:
+                self._store(Samples.of(metric.name, found), samples.whole)
+
+    def _read_schedules(self) -> None:
+        for metric in self._metrics_with("schedule_active"):
+            profile = self.profiles[metric.profile]
+            if found := schedules(self.api, self.endpoint, profile, metric.name, self.since, self.until):
+                self._store(Samples.of(metric.name, found), samples.around_changes)
+
+    def _note_scrapes(self, found: list[PodSeries]) -> None:
+        for one in found:
+            _add_times(self.engines, one.pod, one.times)
+
+    def _note_requests(self, gauges: list[PodSeries]) -> None:
+        for one in gauges:
+            _add_times(self.busy, one.pod, one.times[one.values > 0])
 
     def _metrics_with(self, *signals: str) -> list[Metric]:
         return [metric for metric in self.present if metric.signal in signals]
@@ -146,3 +204,7 @@ class MetricsReader:
             if np.any(found.times[kept] % _HOUR_MS) or tables:
                 tables.append(found.rows(kept))
                 self.digests[hour].update(found.content(kept))
+
+
+def _add_times(by_pod: dict[Pod, NDArray[np.int64]], pod: Pod, times: NDArray[np.int64]) -> None:
+    by_pod[pod] = np.union1d(by_pod[pod], times) if pod in by_pod else times

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ingest.sources.prometheus.labels import PodSeries, bucket_of
+from ingest.sources.prometheus.labels import Pod, PodSeries, bucket_of
 
 Mask = NDArray[np.bool_]
 LEAD_MS = 300_000
@@ -61,6 +61,14 @@ class Samples:
         """The same for the same rows, and far quicker to hash than they are."""
         return self.keys[self.series[kept]].tobytes() + self.times[kept].tobytes() + self.values[kept].tobytes()
 
+    def at(self, times_by_pod: dict[Pod, NDArray[np.int64]]) -> Mask:
+        """Which samples were taken at one of their pod's times."""
+        pods = zip(*(self.described[name].to_pylist() for name in ("cluster", "namespace", "pod")), strict=True)
+        times = np.split(self.times, np.searchsorted(self.series, np.arange(1, len(self.keys))))
+        return np.concatenate(
+            [np.isin(own, times_by_pod.get(Pod(*pod), ())) for pod, own in zip(pods, times, strict=True)]
+        )
+
     @property
     def is_first(self) -> Mask:
         return np.diff(self.series, prepend=-1).astype(bool)
@@ -78,13 +86,49 @@ def unless_empty(samples: Samples, start: int, end: int) -> Mask:
     return inside & (is_first | np.isin(samples.series, samples.series[inside & (samples.values != 0)]))
 
 
-def thinned(counters: Samples, slot_ms: int, gap_ms: int = LEAD_MS) -> Samples:
-    """Each slot's last sample, and those around a reset or a gap: they give every slot its exact increase."""
-    counters = counters.where(np.isfinite(counters.values))
+def while_zero(gauges: Samples, start: int, end: int) -> Mask:
+    """The hour's zeros, each with the sample before it, which says since when."""
+    zeros: Mask = (gauges.times > start) & (gauges.times <= end) & (gauges.values == 0)
+    return zeros | np.roll(zeros & ~gauges.is_first, -1)
+
+
+def around_changes(gauges: Samples, start: int, end: int) -> Mask:
+    changed = (gauges.times > start) & (gauges.times <= end) & ~gauges.is_first
+    changed &= gauges.values != np.roll(gauges.values, 1)
+    return changed | np.roll(changed, -1)
+
+
+def thinned(counters: Samples, slot_ms: int, gap_ms: int = LEAD_MS, is_busy: Mask | None = None) -> Samples:
+    """Each slot's last sample, and those around a reset or a gap: they give every slot its exact increase.
+
+    Where `is_busy` marks the samples at which the engine had requests, the first count is kept too, and both ends of
+    each stretch in which the counter stood still all the same.
+    """
+    is_finite = np.isfinite(counters.values)
+    counters = counters.where(is_finite)
     times, values = counters.times, counters.values
     after_break = counters.is_first | (values < np.roll(values, 1)) | (times - np.roll(times, 1) > gap_ms)
     slots = (times - 1) // slot_ms
-    return counters.where(after_break | np.roll(after_break, -1) | (slots != np.roll(slots, -1)))
+    kept = after_break | np.roll(after_break, -1) | (slots != np.roll(slots, -1))
+    if is_busy is not None:
+        stalled = is_busy[is_finite] & (values == np.roll(values, 1))
+        kept |= (stalled != np.roll(stalled, -1)) | ((values > 0) & (np.roll(values, 1) == 0))
+    return counters.where(kept)
+
+
+def means(found: list[PodSeries], step_ms: int, highest: float) -> list[PodSeries]:
+    """Each device's mean by step, in the step's middle, whichever exporter read it. Junk off the scale is left out."""
+    devices: dict[tuple[Pod, str], list[PodSeries]] = {}
+    for series in found:
+        devices.setdefault((series.pod, series.identity), []).append(series)
+    averaged = []
+    for copies in devices.values():
+        times, values = np.concatenate([one.times for one in copies]), np.concatenate([one.values for one in copies])
+        if np.any(is_valid := (values >= 0) & (values <= highest)):
+            steps, places = np.unique((times[is_valid] - 1) // step_ms, return_inverse=True)
+            mean = np.bincount(places, values[is_valid]) / np.bincount(places)
+            averaged.append(replace(copies[0], times=steps * step_ms + step_ms // 2, values=mean))
+    return averaged
 
 
 def with_baseline(counters: Samples, start: int, end: int) -> Mask:

@@ -12,8 +12,12 @@ BUSY_COUNTERS = ("busy_seconds", "busy_microseconds")
 COUNTERS = ("finished", "input_tokens", "reused_input_tokens", "output_tokens")
 HISTOGRAMS = ("ttft_seconds", "queue_seconds")
 GPU_GAUGES = ("gpu_activity", "gpu_percent")
-MOMENTS = ("started_at", "scheduled_at", "ready_at")
-SIGNALS = ("running", *BUSY_COUNTERS, "waiting", *COUNTERS, *HISTOGRAMS, *GPU_GAUGES, *MOMENTS)
+MOMENTS = ("started_at", "created_at", "scheduled_at", "ready_at")
+HEALTH = ("ready", "disruptions")
+SIGNALS = (
+    *("running", *BUSY_COUNTERS, "waiting", "awake", *COUNTERS, *HISTOGRAMS),
+    *(*GPU_GAUGES, *MOMENTS, *HEALTH, "schedule_active"),
+)
 
 
 class Metric(NamedTuple):

@@ -66,6 +66,8 @@ class Profile(Section):
     """The same, in microseconds."""
     waiting: list[Name] = []
     """Gauges of the requests in the queue."""
+    awake: list[Name] = []
+    """Gauges that read 0 while the engine sleeps."""
     finished: list[Name] = []
     """Counters of finished requests."""
     input_tokens: list[Name] = []
@@ -84,10 +86,18 @@ class Profile(Section):
     """Gauges of GPU activity from 0 to 100, used where `gpu_activity` is missing or reads zero."""
     started_at: list[Name] = []
     """Gauges of the Unix time at which the engine started, and its counters were zero."""
+    created_at: list[Name] = []
+    """Gauges of the Unix time at which the pod was created, which tells a replacement from an added replica."""
     scheduled_at: list[Name] = []
     """Gauges of the Unix time at which the pod got its node. A derived `load` hold begins then."""
     ready_at: list[Name] = []
     """Gauges of the Unix time at which the pod became ready. A derived `load` hold ends then."""
+    ready: list[Name] = []
+    """Gauges that read 1 while the pod is ready. One that never was is no wrong pre-warm."""
+    disruptions: list[Name] = []
+    """Series that are above 0 once the pod has restarted or been evicted. Such a pod is no wrong pre-warm either."""
+    schedule_active: list[Name] = []
+    """Gauges that read 1 while a schedule holds replicas up. In a file, their `pod` is the controller's name."""
     model_label: Name = "model_name"
     """The label that names the model, by which requests find their workload."""
     engine_labels: list[Name] = ["engine", "dp_rank"]

@@ -1,7 +1,8 @@
 -- One row a pre-warm: a hit, a miss, or open.
 -- needs: holds
 with prewarms as materialized (
-    select h.hold, max(h."end") as "end", max(h.result) as result, home.workload, home.owner,
+    select h.hold, max(h."end") as "end", max(h.result) as result, max(h.inferred_from) as inferred_from,
+        home.workload, home.owner,
         coalesce(h.cluster, home.cluster) as cluster, coalesce(h.namespace, home.namespace) as namespace,
         payer_of(h.team, h.service, home.owner) as team,
         h.session_id is not null as has_session, coalesce(h.team, h.service) is null as takes_any_team
@@ -27,7 +28,7 @@ select distinct p.hold,
     case
         when p.result = 'used' or claimed.is_hit then 'hit'
         when p.result is not null then 'miss'
-        when claimed.hold is null and c.workload is not null then 'miss'
+        when claimed.hold is null and c.workload is not null and p.inferred_from is null then 'miss'
         else 'open'
     end as verdict
 from prewarms as p

@@ -3,10 +3,9 @@ with used as (
     select pod_window, u.hold_id, u.named_team, u.named_service, u.is_unrecorded, u.weight, v.hold as prewarm,
         if(u.state = 'prewarm', 'prewarm_' || v.verdict, u.state) as state,
         if(p.hold is null, u.caused_by, p.team) as caused_by
-    from published_usage as u
+    from judged_usage as u
     left join verdicts as v using (hold)
     left join preemptors as p using (hold)
-    where u.day between $first_day and $last_day
 ),
 divided as (
     select u.* exclude (pod_window, state, weight), pod_window, e.owner, e.owner_rule, e.service as own_service,
@@ -28,7 +27,8 @@ select d.pod_window, d.state, d.hold_id, d.prewarm, n.preemptor,
         when n.named_payer is not null then 'record: service'
         else d.owner_rule
     end as rule,
-    d.state = 'standby' or (d.state = 'cold_start' and coalesce(d.named_team, d.named_service) is null) as is_standby,
+    d.state in ('standby', 'asleep')
+        or (d.state = 'cold_start' and coalesce(d.named_team, d.named_service) is null) as is_standby,
     sum(d.weight)::bigint as weight
 from divided as d
 join names as n on n.named_team is not distinct from d.named_team

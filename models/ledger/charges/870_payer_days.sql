@@ -5,7 +5,7 @@
 with lines as (
     select day, cluster, team, service, workload, sum(cost) as cost,
         sum(cost) filter (family in ('working', 'hosted_api')) as working_cost,
-        sum(cost) filter (family in ('working', 'hosted_api', 'warm_hold') or state = 'inactive') as measured_cost,
+        sum(cost) filter (family in ('working', 'hosted_api', 'warm_hold') or state in ('inactive', 'asleep')) as measured_cost,
         sum(cost) filter (state = 'unmeasured') as unmeasured_cost
     from ledger_daily
     group by all

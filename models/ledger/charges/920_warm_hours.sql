@@ -3,7 +3,7 @@
 -- publish: by month, visible by team
 with windows as (
     select day, cluster, workload, team, service, window_start, sum(cost) as cost,
-        sum(cost) filter (family in ('warm_hold', 'wrong_prewarms') or state = 'inactive') as waiting_cost
+        sum(cost) filter (family in ('warm_hold', 'wrong_prewarms') or state in ('inactive', 'asleep')) as waiting_cost
     from ledger
     where evidence <> 'none' and state <> 'unmeasured' and window_end <= window_start + interval 1 hour
     group by all

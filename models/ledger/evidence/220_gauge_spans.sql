@@ -2,13 +2,15 @@
 -- A sample stands for the time since the one before, unless that was over 5 minutes ago.
 -- needs: samples
 select w.pod_window, greatest(s.before, w.window_start) as start, least(s.time, w.window_end) as "end",
-    s.busy, true as is_sampled, s.is_bound
+    coalesce(t.busy, s.busy) as busy, true as is_sampled, s.is_bound, s.is_asleep, coalesce(t.unknown, 0) as unknown,
+    coalesce(t.unproven, 0) as unproven, coalesce(t.stuck, 0) as stuck, coalesce(t.is_hung, false) as is_hung
 from gauge_samples as s
+left join trusted_samples as t on t.pod_day = s.pod_day and t.time = s.time
 join pod_hours as w on w.pod_day = s.pod_day and w.hour = hour_of(s.time)
 where micros(s.before, s.time) <= 300e6 and s.before < w.window_end and s.time > w.window_start
 union all
 -- Up to 5 minutes between a life's beginning and its first sample, or its last sample and its end, are no gap.
-select w.pod_window, greatest(e.start, w.window_start), least(e."end", w.window_end), 0, false, false
+select w.pod_window, greatest(e.start, w.window_start), least(e."end", w.window_end), 0, false, false, false, 0, 0, 0, false
 from short_edges as e
 join pod_hours as w on w.pod_day = e.pod_day and w.hour = hour_of(e."end")
 where e.start < w.window_end and e."end" > w.window_start

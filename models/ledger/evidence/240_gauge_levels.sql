@@ -14,7 +14,10 @@ with levels as (
     where s.signal in ('waiting', 'gpu_activity', 'gpu_percent') and s.time >= w.window_start and s.time < w.window_end
         and s.value between 0 and case s.signal when 'gpu_activity' then 1.001 when 'gpu_percent' then 100 else 1e8 end
     group by w.pod_window, w.life_start, w.life_end, s.signal, s.rank, s.series = 0, s.is_part
-    qualify row_number() over (partition by w.pod_window, s.signal order by s.rank, s.is_part, s.series = 0) = 1
+    -- Of two names for a GPU's activity, one can read zero while it works.
+    qualify row_number() over (
+        partition by w.pod_window, s.signal order by s.signal <> 'waiting' and peak = 0, s.rank, s.is_part, s.series = 0
+    ) = 1
 ),
 spaced as (select *, list_transform(list_zip(times[:-2], times[2:]), lambda pair: pair[2] - pair[1]) as gaps from levels)
 select pod_window, signal, peak, mean,

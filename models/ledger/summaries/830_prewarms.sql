@@ -1,5 +1,6 @@
 -- One row a pre-warm and day. `team` asked for it, whoever pays; count pre-warms by `starts_here`.
 -- `estimated_unbilled_cost` prices its time outside the pod's billed life, and is not in the ledger.
+-- `inferred_from` is `scale-up` or `schedule` for one that nobody declared.
 -- publish: by month, visible by team
 -- needs: holds
 with costs as (
@@ -11,7 +12,7 @@ with costs as (
 select h.day, h.hold_id, h.pod, coalesce(home.cluster, h.cluster) as cluster, home.workload, home.owner,
     payer_of(h.team, h.service, coalesce(home.owner, 'unassigned')) as team,
     coalesce(service_of(h.service), home.service) as service,
-    h.start, h."end", h.piece_start = h.start as starts_here, v.verdict, h.result,
+    h.start, h."end", h.piece_start = h.start as starts_here, v.verdict, h.result, h.inferred_from,
     money(coalesce(costs.cost, 0)) as cost,
     money(coalesce(costs.gpu_hours, 0)) as gpu_hours,
     (micros(h.piece_start, h.piece_end) - coalesce(h.billed_micros, 0)) / 1e6 as unbilled_seconds,

@@ -1,6 +1,8 @@
 -- One row a day, workload and doubt about its evidence, with the cost of the pod windows concerned:
 --   busy_standby        all standby, while the GPU was over 20% active
 --   blind_gauge         the running-requests gauge read zero while requests kept finishing
+--   stuck_gauge         it read busy while no token was made
+--   hung_engine         requests waited while no token was made
 --   unexplained_worker  a GPU worker that may be its lead's peer or a spare, and has no activity figure
 --   untimed_requests    `requests` calls used a GPU for a time that was not logged
 --   follows_nothing     `[workloads]` makes it follow a workload that had no bill
@@ -14,6 +16,9 @@ doubts as (
     where activity > 0.2
     union all by name
     select day, cluster, workload, 'blind_gauge' as doubt, replica_cost as cost from priced where has_blind_gauge
+    union all by name
+    select p.day, cluster, workload, s.doubt, money(replica_cost * s.share) as cost
+    from priced as p join published_usage_stalls as s using (pod_window)
     union all by name
     select day, cluster, workload, 'unexplained_worker' as doubt, cost from priced where may_be_spare and evidence = 'none'
     union all by name

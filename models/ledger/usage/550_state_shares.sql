@@ -1,8 +1,12 @@
 -- One row a pod's window, state and claimant, weighted by time. Team and service are as the claimant gave them.
 with unclaimed as (
-    select pod_window, is_blind, sum(weight)::bigint as weight from held_time where hold is null group by all
+    select h.pod_window, is_blind, sum(weight)::bigint as weight, sum(if(is_blind, 0, least(t.asleep, weight)))::bigint as asleep
+    from held_time as h
+    join segment_times as t using (segment)
+    where hold is null
+    group by all
     union all
-    select pod_window, false, 3600000000000
+    select pod_window, false, 3600000000000, 0
     from evidence anti join segments using (pod_window)
 ),
 by_evidence as materialized (
@@ -16,7 +20,11 @@ select s.pod_window, 'serving' as state, w.team, w.service, sum(w.served)::bigin
 from swept as w join segments as s using (segment)
 group by all
 union all by name
-select pod_window, 'serving' as state, busy_time as weight from segment_times where evidence = 'metrics'
+select pod_window, 'serving' as state, busy_time - unproven as weight from segment_times where evidence = 'metrics'
+union all by name
+select pod_window, 'unmeasured' as state, unproven as weight from segment_times where unproven > 0
+union all by name
+select pod_window, 'asleep' as state, asleep as weight from unclaimed where asleep > 0
 union all by name
 select pod_window, state, team, service, caused_by, weight,
     case when kind <> 'session' then hold_id end as hold_id, case when kind in ('prewarm', 'preemption') then hold end as hold
@@ -27,7 +35,7 @@ select pod_window, 'active' as state, active as weight from by_evidence where ac
 union all by name
 select pod_window, 'unmeasured' as state, unseen as weight from by_evidence where unseen > 0
 union all by name
-select pod_window, weight - active - unseen as weight,
+select pod_window, weight - active - unseen - asleep as weight,
     case
         when is_blind then 'unmeasured'
         when evidence in ('requests', 'metrics') then 'standby'

@@ -7,5 +7,5 @@ select day, cluster,
     case when signal is null then name else pod end as name,
     sum(samples)::bigint as samples
 from metric_origins
-where samples > 0 and (signal is null or metric_origins.fits <> 1) and day in (select day from published_billed_windows)
+where samples > 0 and signal is distinct from 'schedule_active' and (signal is null or metric_origins.fits <> 1) and day in (select day from published_billed_windows)
 group by all

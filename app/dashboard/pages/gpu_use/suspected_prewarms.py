@@ -18,8 +18,8 @@ _COLUMNS = (
 def show(viewer: Viewer, filters: Filters) -> None:
     if rows := kit.cached(suspected_prewarms, viewer.snapshot, filters):
         definition = (
-            "Pods that started and stopped without a request. Nobody declared a pre-warm, "
-            "so their cost is in standby and cold starts, not in wrong pre-warms."
+            "Pods that started and stopped without a request on record. Their engine's counters were not read, "
+            "so their cost stays in standby and cold starts."
         )
         with kit.card("Loaded, never used", definition):
             kit.table(rows, _COLUMNS, download="never-used-pods", max_rows=8)

@@ -8,7 +8,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.gpu_use import suspected_prewarms
 from app.reports import costs
-from models.reports.prewarms import costliest_misses, payers_by_policy, prewarm_totals
+from models.reports.prewarms import INFERRED, costliest_misses, payers_by_policy, prewarm_totals
 
 POLICIES = {"requester": "Requester pays", "owner": "Pod's owner pays", "platform": "Platform pays"}
 GROUPS: dict[Literal["team", "workload"], tuple[str, str]] = {
@@ -37,7 +37,7 @@ kit.headline(
     Figure(
         "Wrong pre-warms",
         now["miss_cost"],
-        "Guesses that expired or were reassigned, whoever pays for them.",
+        "Guesses that expired, were reassigned or went unused, whoever pays for them.",
         before=before["miss_cost"] if before else None,
     ),
     Figure(
@@ -47,7 +47,7 @@ kit.headline(
         "percent",
         before["hit_rate"] if before else None,
         "higher",
-        "No verdict yet",
+        "No verdict yet" if now["open"] else "Unknown",
     ),
     Figure("Pre-warms", now["prewarms"], verdicts, "count", before["prewarms"] if before else None, "neither"),
     Figure(
@@ -58,6 +58,8 @@ kit.headline(
         missing="Unknown",
     ),
 )
+if now["inferred"] or now["inferred_miss_cost"]:
+    st.caption(f"{now['inferred']:,} of these were inferred. {INFERRED}")
 
 with kit.side_by_side():
     for by, (label, definition) in GROUPS.items():
@@ -99,6 +101,7 @@ with kit.card("The costliest misses", "Up to a hundred. Work that the pod did fo
         Column("cost", "Cost", "money"),
         Column("minutes", "Minutes", "number"),
         Column("result", "Result"),
+        Column("known_from", "Known from"),
         Column("team", "Requester", "team"),
         Column("pod", "Pod"),
         Column("hold_id", "Pre-warm"),
