@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from models.core.errors import Flag, Refused
+from models.core.errors import Flag, Message, Refused
 
 
 @dataclass(frozen=True)
@@ -33,5 +33,4 @@ class AmbiguousFile(Refused):
     def __init__(self, name: str, questions: Sequence[Question], place: str = "row") -> None:
         self.questions = questions
         causes = [f"{name}{f', {place} {one.row}' if one.row else ''}: {one.text}." for one in questions]
-        lines = [part for cause, one in zip(causes, questions, strict=True) for part in ("\n", cause, one.fix)]
-        super().__init__(*lines[1:])
+        super().__init__(Message.lines(Message(cause, one.fix) for cause, one in zip(causes, questions, strict=True)))

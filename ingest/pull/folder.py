@@ -74,7 +74,7 @@ class FolderFeed:
                 batches = []
         yield batches
         if errors:
-            raise Refused(*(Message(error, "\n") for error in errors[:-1]), errors[-1])
+            raise Refused(Message.lines(errors))
 
     def _loaded_files(self) -> list[_FileEntry]:
         """Entries of an undone load have no hash, so its files are left alone until they are saved again."""

@@ -3,19 +3,20 @@
 import json
 import os
 from contextlib import suppress
+from typing import Any
 from urllib.parse import quote
 
 from models.core.home import Home
 
 
-def read_journal(home: Home, source: str) -> dict[str, str | None]:
+def read_journal(home: Home, source: str) -> dict[str, Any]:
     try:
         return dict(json.loads((home.path / _file(source)).read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}
 
 
-def update_journal(home: Home, source: str, **notes: str | None) -> None:
+def update_journal(home: Home, source: str, **notes: object) -> None:
     file = home.path / _file(source)
     with suppress(OSError):
         file.parent.mkdir(exist_ok=True)

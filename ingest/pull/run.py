@@ -61,7 +61,7 @@ def pull(home: Home, feeds: Sequence[Feed], order: PullOptions) -> list[PullResu
         for one in pulls:
             one.rounds.close()
     for one in pulls:
-        update_journal(home, one.feed.name, tried_at=days.now().isoformat(), error="\n".join(one.errors) or None)
+        update_journal(home, one.feed.name, tried_at=days.now().isoformat(), error=Message.lines(one.errors).to_json())
     return pulls
 
 

@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from ingest.pull.journal import read_journal
 from ingest.remote.source import HOUR, finished_until, named
+from models.core.errors import Message
 from models.core.home import Home
 from models.core.rows import columns_of, part_of
 from models.core.settings import Settings
@@ -36,7 +37,8 @@ def source_names(settings: Settings) -> list[str]:
 
 def failures(home: Home, settings: Settings) -> dict[str, str]:
     """The error of each source whose last pull failed."""
-    return {name: error for name in source_names(settings) if (error := read_journal(home, name).get("error"))}
+    errors = {name: read_journal(home, name).get("error") for name in source_names(settings)}
+    return {name: Message.from_json(error) for name, error in errors.items() if error}
 
 
 def with_status(lanes: Sequence[Lane], home: Home, settings: Settings) -> list[Status]:

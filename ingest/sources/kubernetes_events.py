@@ -8,14 +8,14 @@ from typing import Any
 
 from ingest.files.opened import Opened
 from ingest.files.options import ReadOptions
-from models.core.errors import Refused
+from models.core.errors import Message, Refused, Setting
 from models.core.names import some_of
 from models.core.settings import Settings
 
 KINDS = ("holds",)
 TITLE = "Kubernetes events"
 
-_FIX = 'Set it in goodspend.toml, such as checkpoint_s = 120 under [workloads."*"], and load the file again.'
+_FIX = Setting('workloads."*"', "Set it <how>, such as checkpoint_s = 120, and load the file again.")
 
 
 def recognises(file: Opened) -> bool:
@@ -34,8 +34,8 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
         raise Refused(f"{file.name} has no event of a preempted pod. Kubernetes keeps events for an hour.")
     if untimed := [f"{hold['namespace']}/{hold['pod']}" for hold in holds if hold["end"] is None]:
         if len(untimed) == len(holds):
-            raise Refused(f"{file.name}: {untimed[0]} was preempted, but has no checkpoint time. {_FIX}")
-        file.warnings.append(f"left out for want of a checkpoint time: {some_of(untimed)}. {_FIX}")
+            raise Refused(f"{file.name}: {untimed[0]} was preempted, but has no checkpoint time.", _FIX)
+        file.warnings.append(Message(f"left out for want of a checkpoint time: {some_of(untimed)}.", _FIX))
     return (hold for hold in holds if hold["end"])
 
 

@@ -1,8 +1,8 @@
 """Errors and messages: a cause in plain text, and remedies that each surface words for itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,19 @@ class Message(str):
         message = super().__new__(cls, "".join(spaced).replace(" \n", "\n").removesuffix(" "))
         message.parts = flat
         return message
+
+    @classmethod
+    def lines(cls, messages: Iterable[object]) -> Self:
+        return cls(*[part for message in messages for part in ("\n", message)][1:])
+
+    def to_json(self) -> list[Any]:
+        return [one if isinstance(one, str) else [type(one).__name__, one.name, one.advice] for one in self.parts]
+
+    @classmethod
+    def from_json(cls, stored: str | list[Any]) -> Self:
+        remedies = {remedy.__name__: remedy for remedy in Remedy.__subclasses__()}
+        parts = [stored] if isinstance(stored, str) else stored
+        return cls(*(one if isinstance(one, str) else remedies[one[0]](*one[1:]) for one in parts))
 
     def worded(self, word: Callable[[Remedy], str]) -> str:
         """As another surface words it. `word` returns "" for a remedy that cannot be followed there."""

@@ -1,5 +1,7 @@
 from collections.abc import Iterable
 
+from models.core.errors import Message
+
 
 def some_of(names: Iterable[object], most: int = 5) -> str:
     """The first few names, joined for a message."""
@@ -13,4 +15,4 @@ def notes_by_name(notes: Iterable[tuple[str, str | None]]) -> list[str]:
     for name, note in notes:
         if note:
             names.setdefault(note, {})[name] = None
-    return [f"{some_of(own, 8)}: {note}" for note, own in names.items()]
+    return [Message(f"{some_of(own, 8)}:", note) for note, own in names.items()]

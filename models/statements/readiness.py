@@ -102,10 +102,12 @@ def _billed(snapshot: Snapshot, month: str) -> Check:
     ]
     end = bounds_of(snapshot, month)[1]
     if any(row["gap_end"] == end for row in clusters):
-        short.append("If a cluster was shut down or renamed, set its retired_on under [clusters.NAME].")
+        short.append(
+            Message(Setting("clusters.NAME", "If a cluster was shut down or renamed, set its retired_on <how>."))
+        )
     hours = f"{max(row['hours_expected'] for row in clusters):g}"
     whole = f"{hours} of {hours} hours in {some_of([row['cluster'] for row in clusters])}."
-    return Check("Hours billed", BLOCKS if short else READY, None, " ".join(short) or whole)
+    return Check("Hours billed", BLOCKS if short else READY, None, Message(*short) or whole)
 
 
 def _invoiced(bridge: list[BridgeRow], tolerance: float) -> Check:

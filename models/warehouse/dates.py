@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from models.core.days import DAY, now
-from models.core.errors import Flag, Refused
+from models.core.errors import Flag, Refused, Setting
 from models.core.kinds import Kind
 from models.core.settings.limits import Limits
 from models.core.sql import Connection, literal
@@ -31,6 +31,6 @@ def reject_implausible_dates(con: Connection, batch: Batch, kind: Kind, load_id:
         for start, end in con.execute(found).fetchall():
             what = f"sample of {start}" if kind.name == "metrics" else f"window {start} to {end}"
             raise Refused(
-                f"{batch.name}: the {what} UTC {fault} {getattr(limits, setting)} days. "
-                f"Check its year, or raise {setting} under [limits]."
+                f"{batch.name}: the {what} UTC {fault} {getattr(limits, setting)} days.",
+                Setting("limits", f"Check its year, or raise {setting} <how>."),
             )

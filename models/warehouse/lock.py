@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from filelock import FileLock, Timeout
 
 from models.core.days import now
-from models.core.errors import Busy
+from models.core.errors import Busy, Setting
 from models.core.home import Home
 
 log = logging.getLogger("goodspend")
@@ -34,8 +34,8 @@ def locked(home: Home, wait_s: float) -> Iterator[None]:
             lock.acquire(timeout=max(wait_s - 1, 0))
     except Timeout:
         raise Busy(
-            f"{home.warehouse_file} is being written by {who()}. Nothing was changed. "
-            "Try again when it has finished, or raise lock_wait_s under [warehouse]."
+            f"{home.warehouse_file} is being written by {who()}. Nothing was changed.",
+            Setting("warehouse", "Try again when it has finished, or raise lock_wait_s <how>."),
         ) from None
     try:
         with suppress(OSError):  # on a full disk, an undo or a compact must still get in

@@ -5,7 +5,7 @@ select 'warning' as severity, a.cluster || ' in ' || a.month as subject, abs(gap
     format('The invoices of {} for {} come to {:,.2f} {}, and its ledger to {:,.2f}. The teams pay the invoices.',
         a.cluster, a.month, amount::double, $currency, (amount - gap)::double) as message,
     'Look for an item that is loaded twice or missing, a wrong currency, or hours without a bill. '
-        || 'If the gap is real, load rates or raise invoice_tolerance under [finance].' as fix
+        || 'If the gap is real, load rates or raise invoice_tolerance <how>.' as fix, 'finance' as setting
 from adjusted as a
 join invoiced as i on i.month = a.month and i.key = name_key(a.cluster)
 where amount <> gap and abs(gap) > $invoice_tolerance * abs(amount - gap)

@@ -4,8 +4,8 @@ select 'warning' as severity, null as cost,
         some_of(list(distinct concat_ws('/', cluster, name)))) as message,
     case fits
         when 'none' then 'Check that the metrics spell the cluster, namespace and pod as OpenCost does.'
-        else 'Give the metrics a namespace and a cluster: as columns, or with `cluster` under [prometheus].'
-    end as fix
+        else 'Give the metrics a namespace and a cluster: as columns, or with `cluster` <how>.'
+    end as fix, 'prometheus' as setting
 from unused_metrics
 where fits <> 'no profile' and in_period(day) and (cluster is null or picked('clusters', cluster))
 group by fits

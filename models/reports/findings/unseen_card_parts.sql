@@ -2,7 +2,8 @@ select 'warning' as severity, cluster as subject, sum(cost) as cost,
     format('In {}, pods with no GPU in the bill ran beside shared cards ({}) between {} and {}. Any that held a '
         || 'part paid nothing for it, and the part counts as idle.',
         cluster, some_of(list(distinct coalesce(gpu_model, 'unknown'))), min(day), max(day)) as message,
-    'Pull Prometheus, which knows what each pod asked for, or set mig or gpu_share under [workloads.PATTERN].' as fix
+    'Pull Prometheus, which knows what each pod asked for, or set mig or gpu_share <how>.' as fix,
+    'workloads.PATTERN' as setting
 from price_doubts
 where doubt = 'unseen_card_parts' and in_period(day) and picked('clusters', cluster)
 group by cluster

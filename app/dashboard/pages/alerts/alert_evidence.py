@@ -6,6 +6,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
+from app.dashboard.kit.remedies import for_page
 from app.dashboard.viewer import Viewer
 from models.alerts.report import TITLES, Alert, Evidence, Status, evidence
 from models.operations.marks import mark
@@ -33,7 +34,7 @@ def show(viewer: Viewer, alert_id: str) -> None:
     found = kit.cached(evidence, viewer.snapshot, alert_id)
     alert = found.alert
     with kit.card(f"{TITLES[alert['kind']]}, {kit.formats.day(alert['day'])}"):
-        st.markdown(kit.escape(alert["message"]))
+        st.markdown(kit.escape(for_page(alert["message"])))
         for message in found.also:
             st.caption(kit.escape(f"The same incident: {message}"))
         if last := found.mark:

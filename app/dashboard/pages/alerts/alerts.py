@@ -7,6 +7,7 @@ from datetime import date
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.kit.remedies import for_page
 from app.dashboard.viewer import Viewer
 from app.reports import costs
 from models.alerts.finished import calendar_of
@@ -48,6 +49,6 @@ def lines(found: Sequence[Alert]) -> None:
             color = "orange" if alert["status"] == "open" else "gray"
             day = kit.formats.day(alert["day"]) + ("" if alert["status"] == "open" else f", {alert['status']}")
             heading = f":{color}[**{TITLES[alert['kind']]}**] :gray[:small[· {day}]]"
-            st.markdown(f"{heading}  \n{kit.escape(alert['message'])}", width="stretch")
+            st.markdown(f"{heading}  \n{kit.escape(for_page(alert['message']))}", width="stretch")
             with st.container(width=120):
                 kit.link("alerts", "Evidence", alert=alert["id"])

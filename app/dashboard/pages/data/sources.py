@@ -10,6 +10,7 @@ from app.dashboard import kit
 from app.dashboard.kit import charts, colors, formats
 from app.dashboard.viewer import Viewer
 from ingest.pull.status import failures, source_names, with_status
+from models.core.errors import Message
 from models.core.filters import Filters
 from models.reports.sources import Lane, source_lanes
 
@@ -38,7 +39,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
     definition = f"The time that each input covers, and its gaps. Times are in {settings.timezone}."
     with kit.card("Sources", definition), kit.refusals():
         for name, error in failures(viewer.home, settings).items():
-            st.warning(kit.prose(f"The last pull of {name} failed. {error}"), icon=":material/sync_problem:")
+            st.warning(kit.prose(Message(f"The last pull of {name} failed.", error)), icon=":material/sync_problem:")
         if lanes:
             charts.draw(_time_line(lanes), key="sources time line")
         if rows := with_status(lanes, viewer.home, settings):

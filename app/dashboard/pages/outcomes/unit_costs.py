@@ -5,6 +5,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
 from app.reports.outcomes import outcomes
+from models.core.errors import Message
 from models.core.filters import Filters
 from models.core.names import notes_by_name
 from models.reports.outcomes import Outcome
@@ -32,7 +33,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
             kit.nothing("No task finished in this period with these filters.")
         caveats = [(row["service"], row["caveat"]) for row in shown]
         if notes := notes_by_name([*((row["service"], _note(row)) for row in shown), *caveats]):
-            st.caption(kit.prose("\n".join(notes)))
+            st.caption(kit.prose(Message.lines(notes)))
         label = f"All {len(rows)} services" if len(rows) > MOST else "What each figure is made of"
         kit.link("outcomes", label, team=filters.teams, service=filters.services)
 

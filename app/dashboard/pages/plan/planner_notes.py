@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import streamlit as st
 
 from app.dashboard import kit
+from models.core.errors import Message
 
 
 def doubts(messages: Sequence[str]) -> None:
     if messages:
-        st.warning(kit.prose("\n".join(messages)), icon=":material/help:")
+        st.warning(kit.prose(Message.lines(messages)), icon=":material/help:")
 
 
 def answer(message: str) -> None:

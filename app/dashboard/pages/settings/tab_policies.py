@@ -22,6 +22,7 @@ _BOOKS = [
     Field("expense_account", "Account to debit", about="For a team that has none of its own."),
     Field("recovery_account", "Account to credit"),
     Field("recovery_cost_center", "Cost centre to credit", example="The platform team's"),
+    Field("invoice_tolerance", "Invoice tolerance, %", "percent", default=_DEFAULTS.finance.invoice_tolerance),
 ]
 
 

@@ -11,7 +11,7 @@ select 'warning' as severity, workload as subject, null::double as cost,
     format('{} uses a GPU, or part of one, that has no price between {} and {}, so its GPU cost is too low.',
         workload, min(day), max(day)) as message,
     'Load OpenCost''s /assets or a rate for its card. If it holds part of one, pull Prometheus, or set mig or '
-        || 'gpu_share under [workloads.PATTERN].' as fix,
+        || 'gpu_share <how>.' as fix, 'workloads.PATTERN' as setting,
     'Some of its GPUs were billed at nothing, so the figure is too low.' as caveat,
     [workload] as workloads, []::varchar[] as services, true as is_about_price
 from days

@@ -21,8 +21,8 @@ odd as (
 select 'warning' as severity, gpus || ' in ' || cluster as subject, cost,
     format('In {}, the bill prices {} at {:.4f} {} a GPU-hour, which is unlike any real price.',
         cluster, gpus, price, $currency) as message,
-    'Load or correct a rate for these GPUs. If the cluster is priced in another currency, set that under '
-        || '[clusters.NAME], and check its exchange rate.' as fix,
+    'Load or correct a rate for these GPUs. If the cluster is priced in another currency, set that <how>, '
+        || 'and check its exchange rate.' as fix, 'clusters.NAME' as setting,
     'Its GPUs are billed at a price that is unlike any real one.' as caveat,
     (
         select list(distinct p.workload)
