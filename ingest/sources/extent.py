@@ -1,11 +1,11 @@
 """A log that is known to be incomplete, or known to be empty. It covers only the period that was read."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from ingest.files.reading import Reading, rows_of
+from models.core.rows import grouped
 from models.warehouse.batch import Batch
 
 
@@ -45,10 +45,8 @@ class PartReading(Reading):
 
 def with_pages_joined(readings: Sequence[Reading]) -> list[Reading]:
     """The files of one load. Pages that make up a whole listing between them lack nothing."""
-    listings = defaultdict[Hashable, list[Extent]](list)
-    for reading in readings:
-        if isinstance(reading, PartReading) and reading.extent.pages:
-            listings[reading.extent.listing].append(reading.extent)
+    paged = (one.extent for one in readings if isinstance(one, PartReading) and one.extent.pages)
+    listings = grouped(paged, lambda extent: extent.listing)
     whole = {extent for extents in listings.values() if are_all_pages(extents) for extent in extents}
     return [
         replace(one, extent=Extent(), warnings=[text for text in one.warnings if text != one.extent.warning])

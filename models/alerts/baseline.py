@@ -8,6 +8,7 @@ from statistics import fmean, median, median_high
 from typing import NamedTuple
 
 from models.core.days import DAY
+from models.core.rows import grouped
 
 WEEK = 7 * DAY
 MEMORY_WEEKS = 8
@@ -216,9 +217,7 @@ def _recurring_spike_level(past: Mapping[date, float]) -> float:
     """Where two separate bursts came and went, as a batch job's do, a third alerts only well above the lower one."""
     if not past:
         return 0
-    weekdays: dict[int, list[float]] = {}
-    for day, value in past.items():
-        weekdays.setdefault(day.weekday(), []).append(value)
+    weekdays = {weekday: [past[day] for day in days] for weekday, days in grouped(past, date.weekday).items()}
     floors = {weekday: _low(values if len(values) > 1 else [*past.values()]) for weekday, values in weekdays.items()}
     peaks: list[float] = []
     peak = 0.0

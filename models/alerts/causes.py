@@ -10,6 +10,7 @@ from models.alerts import words
 from models.alerts.signals import Part
 from models.core.days import DAY
 from models.core.filters import Filters
+from models.core.rows import sums_by
 from models.core.states import STATES
 from models.published.snapshot import Snapshot
 
@@ -108,9 +109,7 @@ def cause_of_cost(snapshot: Snapshot, of: Comparison, *, is_loaded: bool = False
             "rate", f"{share} of the rise is the rate: a GPU-hour of {words.short(workload)} costs {prices}.", parts
         )
 
-    by_state: dict[str, float] = defaultdict(float)
-    for part in parts:
-        by_state[part.state] += part.change
+    by_state = sums_by((part.state, part.change) for part in parts)
     state = max(by_state, key=by_state.__getitem__)
     workload = next(part.workload for part in parts if part.state == state)
     phrase = _STATE_PHRASES.get(state, STATES[state].label.lower())

@@ -1,10 +1,9 @@
 """From daily figures to signals."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Final, TypeVar
+from typing import Final
 
 from models.alerts.baseline import RULES
 from models.alerts.budgets import over_budget
@@ -17,11 +16,10 @@ from models.alerts.signals import Signal
 from models.alerts.spending import prewarm_waste, spend_jumps
 from models.alerts.unit_costs import unit_cost_jumps
 from models.core.filters import Filters
+from models.core.rows import grouped
 from models.core.settings import Settings
 from models.published.snapshot import Snapshot
 
-Row = TypeVar("Row")
-Key = TypeVar("Key", bound=Hashable)
 _ORIGIN: Final = ("team", "service", "origin")
 
 
@@ -57,29 +55,22 @@ def detect(figures: Figures, settings: Settings) -> list[Signal]:
         figures.calendar,
         RULES[settings.alerts.sensitivity]._replace(least_amount=settings.alerts.min_amount),
     )
-    for (team, service), parts in _by(figures.costs, lambda row: (row["team"], row["service"])).items():
+    for (team, service), parts in grouped(figures.costs, lambda row: (row["team"], row["service"])).items():
         # Most services are too small to rise by the least amount.
         if sum(max(0, *part["own"]) - min(0, *part["own"]) for part in parts) >= rule.least_amount:
             signals += spend_jumps(team, service, cost_days(parts, calendar), rule)
-    for own in _by(figures.misses, lambda row: (row["team"], row["service"])).values():
+    for own in grouped(figures.misses, lambda row: (row["team"], row["service"])).values():
         signals += prewarm_waste(own, calendar, rule)
-    for held in _by(figures.held, lambda row: row["workload"]).values():
+    for held in grouped(figures.held, lambda row: row["workload"]).values():
         signals += idle_gpus(held, rule)
-    forecasts = _by(figures.forecasts, lambda row: row["team"])
-    for team, parts in _by(figures.costs, lambda row: row["team"]).items():
+    forecasts = grouped(figures.forecasts, lambda row: row["team"])
+    for team, parts in grouped(figures.costs, lambda row: row["team"]).items():
         if (budget := settings.team(team).monthly_budget) is not None:
             signals += over_budget(forecasts.get(team, []), parts, budget, calendar, settings, rule)
-    of_service = _by(figures.costs, lambda row: row["service"])
-    for service, rows in _by(figures.tasks, lambda row: row["service"]).items():
+    of_service = grouped(figures.costs, lambda row: row["service"])
+    for service, rows in grouped(figures.tasks, lambda row: row["service"]).items():
         terms, costs = settings.service(service), cost_days(of_service.get(service, []), calendar)
         tasks = graded_days(rows, terms)
         signals += unit_cost_jumps(service, terms, tasks, costs, rule)
         signals += missed_requirements(service, terms, tasks, costs, rule)
     return signals
-
-
-def _by(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
-    groups: dict[Key, list[Row]] = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return groups

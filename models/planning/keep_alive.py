@@ -8,6 +8,7 @@ from typing import TypedDict
 from models.core.arithmetic import ratio
 from models.core.errors import Command, Refused
 from models.core.filters import Filters
+from models.core.rows import grouped
 from models.planning.common import CASH_CAVEAT, counted, duration, find_workload, validate_amounts, workloads
 from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
@@ -104,9 +105,8 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
     `steps` makes it quicker, and good only for those time-outs.
     """
     chosen = list(names) or [""]
-    gaps: dict[str, list[Gaps]] = {name: [] for name in names}
-    for gap in snapshot.read(Gaps, "planning/gaps", filters, workloads=chosen, steps=list(steps)):
-        gaps[gap["workload"]].append(gap)
+    all_gaps = snapshot.read(Gaps, "planning/gaps", filters, workloads=chosen, steps=list(steps))
+    gaps = grouped(all_gaps, lambda gap: gap["workload"])
     holds = snapshot.read(_HoldTime, "planning/hold_times", filters, workloads=chosen)
     seconds = {(hold["workload"], hold["kind"]): hold["seconds"] for hold in holds}
     in_doubt = doubts_about_use(snapshot, filters, names)

@@ -1,11 +1,11 @@
 """Do we need more GPUs? The observed peak against tested capacity, never against GPU activity."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
 from models.core.errors import Command, Message
 from models.core.filters import Filters
+from models.core.rows import grouped
 from models.planning.capacity import loadtests
 from models.planning.capacity.loadtests import StoredRun, Targets
 from models.planning.capacity.one_setup import Demand, Fleet, Sizing, size
@@ -62,9 +62,8 @@ def sizings(
         elif not chosen and (fits or not (filters.clusters or filters.teams or filters.services)):
             pairs += [(ramp, name) for name in fits] or [(ramp, None)]
     names = [name or "" for _, name in pairs] or [""]
-    days: dict[str | None, list[Demand]] = defaultdict(list)
-    for day in snapshot.read(Demand, "planning/capacity/demand", filters, workloads=names):
-        days[day["workload"]].append(day)
+    demand = snapshot.read(Demand, "planning/capacity/demand", filters, workloads=names)
+    days = grouped(demand, lambda day: day["workload"])
     fleets = {
         row["workload"]: row for row in snapshot.read(Fleet, "planning/capacity/replicas", filters, workloads=names)
     }
@@ -74,7 +73,7 @@ def sizings(
             ramp,
             replace(Targets.of(settings, picked[name]["services"] if name else []), **given),
             picked.get(name or ""),
-            days[name],
+            days[name or ""],
             fleets.get(name or ""),
             settings.planning.burst_allowance if burst is None else burst,
             settings.planning.spare_replicas if spares is None else spares,

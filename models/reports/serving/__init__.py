@@ -1,14 +1,14 @@
 """What each serving workload did, how fast, and at what price per token."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from operator import itemgetter
 from typing import TypedDict
 
 from models.core.arithmetic import ratio
 from models.core.filters import EVERYTHING, Filters
-from models.core.rows import columns_of, part_of, sum_of
+from models.core.rows import columns_of, grouped, part_of, sum_of
 from models.published.snapshot import Snapshot
 from models.reports.caveats import caveats_of_workloads
 from models.reports.serving.latency import Bin, percentile
@@ -116,9 +116,7 @@ def serving(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Serving]:
 
 def serving_with_total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> tuple[list[Serving], ServingTotal]:
     sums = snapshot.read(_Sums, "reports/serving/sums", filters, is_narrowed=bool(filters.teams or filters.services))
-    bins: dict[tuple[str, str], list[_Bins]] = defaultdict(list)
-    for part in snapshot.read(_Bins, "reports/serving/bins", filters):
-        bins[part["workload"], part["measure"]].append(part)
+    bins = grouped(snapshot.read(_Bins, "reports/serving/bins", filters), itemgetter("workload", "measure"))
     caveats = caveats_of_workloads(snapshot, filters, [row["workload"] for row in sums])
     rows: list[Serving] = [
         {
