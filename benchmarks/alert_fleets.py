@@ -77,7 +77,7 @@ class Service:
             | {"idle_cost": self.cost[n] * (1 - self.busy[n])}
             for n in (whole if self.busy is not None else ())
         ]
-        costs = [names | series | {"cluster": "prod", "origin": None, "unheard": []}] if paid else []
+        costs = [names | series | {"cluster": "prod", "origin": None, "unrecorded": []}] if paid else []
         return Figures(calendar, costs, self.task_days(today), misses, held)
 
 

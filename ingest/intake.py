@@ -10,17 +10,17 @@ import duckdb
 
 from ingest.files import headers, suggestions
 from ingest.files.batches import batch_of, digest_of
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.option_checks import VALUE_OPTIONS, reject_unused_options
 from ingest.files.options import DEFAULT_OPTIONS, ReadOptions
-from ingest.files.reading import Reading
+from ingest.files.reading import ReadResult
 from ingest.files.records import validate_records
 from ingest.files.table import Table
 from ingest.files.text import WINDOWS
 from ingest.files.trials import reject_unnamed_trials
 from ingest.files.validator import Validator
 from ingest.sources import Format, recognised, traces
-from ingest.sources.extent import Extent, PartReading
+from ingest.sources.extent import Extent, PartialReadResult
 from models.core.errors import Flag, Message, Refused
 from models.core.kinds import KINDS
 from models.core.settings import Settings
@@ -33,12 +33,12 @@ OPENCOST_KINDS = ("allocations", "assets")
 
 def read_file(path: Path, kind: str, settings: Settings, options: ReadOptions = DEFAULT_OPTIONS) -> Batch:
     """The batch's temporary file is removed once nothing refers to the batch."""
-    return validate_file(Opened(path, options), kind, settings, options).accepted(options.skip_bad_rows)
+    return validate_file(InputFile(path, options), kind, settings, options).accepted(options.skip_bad_rows)
 
 
 def validate_file(
-    file: Opened, kind: str, settings: Settings, options: ReadOptions, *, with_words: bool = False
-) -> Reading:
+    file: InputFile, kind: str, settings: Settings, options: ReadOptions, *, with_words: bool = False
+) -> ReadResult:
     """Keeps the bad rows and open questions. `with_words` also counts the distinct values of choice columns."""
     try:
         if kind in OPENCOST_KINDS:
@@ -61,7 +61,7 @@ def validate_file(
     except UnicodeEncodeError as error:
         raise Refused(f"{file.name} holds a broken character ({error}). Export it again.") from None
     reject_unused_options(file, kind, options, native.TITLE if native else None)
-    if not (reading.rows or reading.bad or isinstance(reading, PartReading)):
+    if not (reading.rows or reading.bad or isinstance(reading, PartialReadResult)):
         raise Refused(f"{file.name} has no rows of {kind}. Check the export's period and filters.")
     if file.encoding == WINDOWS and not options.encoding:
         cause = "it is not UTF-8, so it is read as Windows-1252."
@@ -70,7 +70,7 @@ def validate_file(
     return reading
 
 
-def format_of(file: Opened, kind: str, options: ReadOptions) -> Format | None:
+def format_of(file: InputFile, kind: str, options: ReadOptions) -> Format | None:
     """The other tool's format that the file is in, unless it has our columns or is mapped to them."""
     # Traces come first, since their lines are too large to sample as a table's.
     if kind in traces.KINDS and not options.map and traces.recognises(file):
@@ -87,7 +87,7 @@ def format_of(file: Opened, kind: str, options: ReadOptions) -> Format | None:
     return native
 
 
-def likely_kind(file: Opened) -> str | None:
+def likely_kind(file: InputFile) -> str | None:
     """Guesses the file's kind."""
     from ingest.sources.opencost.exports import export_of
 
@@ -104,7 +104,7 @@ def likely_kind(file: Opened) -> str | None:
     return native.KINDS[0] if native else suggestions.kind_by_guess(names)
 
 
-def table_of(file: Opened, kind: str) -> Table:
+def table_of(file: InputFile, kind: str) -> Table:
     if file.is_json and '"totalCost"' in file.head:
         raise _wrong_kind(file, "an OpenCost response", kind, OPENCOST_KINDS[:1])
     if (table := file.table) is None:
@@ -116,8 +116,8 @@ def table_of(file: Opened, kind: str) -> Table:
 
 
 def _native(
-    file: Opened, native: Format, kind: str, settings: Settings, options: ReadOptions, with_words: bool
-) -> Reading:
+    file: InputFile, native: Format, kind: str, settings: Settings, options: ReadOptions, with_words: bool
+) -> ReadResult:
     extents: list[Extent] = []
     file.warnings, file.notes = [], []  # a page reads one file again at each change of the options
 
@@ -141,12 +141,12 @@ def _native(
     # A format's rows can depend on the settings too, as a bill's clusters do.
     digest = digest_of(file.path, options, settings) + digest_of(reading.batch.rows, options, settings)[:16]
     reading.batch = replace(reading.batch, digest=digest, is_part=kind == "invoices")
-    reading = PartReading.of(reading, extents[0]) if extents else reading
+    reading = PartialReadResult.of(reading, extents[0]) if extents else reading
     reading.warnings = [*file.warnings, *reading.warnings]
     return reading
 
 
-def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, with_words: bool) -> Reading:
+def _table(file: InputFile, kind: str, settings: Settings, options: ReadOptions, with_words: bool) -> ReadResult:
     table = table_of(file, kind)
     fields = headers.fields_of(table.headers, KINDS[kind], options, file.name)
     if headers.missing_required((field.name for field in fields), KINDS[kind]):
@@ -163,7 +163,7 @@ def _table(file: Opened, kind: str, settings: Settings, options: ReadOptions, wi
     return reading
 
 
-def _opencost(file: Opened, kind: str, settings: Settings, options: ReadOptions) -> Reading:
+def _opencost(file: InputFile, kind: str, settings: Settings, options: ReadOptions) -> ReadResult:
     from ingest.sources.opencost.exports import read_export
     from ingest.sources.opencost.response import read_allocations, read_assets
 
@@ -174,10 +174,10 @@ def _opencost(file: Opened, kind: str, settings: Settings, options: ReadOptions)
     exported = read_export(file, cluster) if kind == "allocations" else None
     rows, notes = exported or (read(file.path, file.name, cluster), [])
     digest = digest_of(file.path, options, settings)
-    return Reading(batch_of(kind, rows, file.name, digest, options, settings), rows.num_rows, notes=notes)
+    return ReadResult(batch_of(kind, rows, file.name, digest, options, settings), rows.num_rows, notes=notes)
 
 
-def _wrong_kind(file: Opened, title: str, kind: str, held: Sequence[str]) -> Refused:
+def _wrong_kind(file: InputFile, title: str, kind: str, held: Sequence[str]) -> Refused:
     return Refused(
         f"{file.name} is the wrong kind: it was recognised as {title}, which holds {' and '.join(held)}, not {kind}.",
         suggestions.load_as(held[0]),

@@ -14,6 +14,7 @@ from models.alerts.report import TITLES, alerts
 from models.core.days import DAY, now
 from models.core.filters import Filters
 from models.core.home import Home
+from models.core.rows import sums_by
 from models.operations.api.inbox import held
 from models.published.snapshot import Snapshot
 from models.reports.ledger import ledger
@@ -23,11 +24,11 @@ from models.reports.periods import billed_days
 from models.reports.sources import source_lanes
 from models.statements.budgets import budgets
 
-MOST_TEAMS, MOST_SERVICES, MOST_SOURCES = 50, 100, 50
+MAX_TEAMS, MAX_SERVICES, MAX_SOURCES = 50, 100, 50
 OTHER_TEAMS = "(other teams)"
 _RECENT_DAYS = 7
 _Sample = tuple[Sequence[str], float | Decimal | None]
-_OF_A_SERVICE = {
+_SERVICE_GAUGES = {
     "service_cost": ("cost", "A service's cost on the days that its outcomes cover"),
     "verified_outcomes": ("verified", "A service's verified tasks"),
     "pending_outcomes": ("pending", "A service's tasks that await a verdict"),
@@ -41,13 +42,13 @@ _OF_A_SERVICE = {
 
 def exposition(home: Home, snapshot: Snapshot) -> bytes:
     registry = CollectorRegistry()
-    registry.register(_Figures(home, snapshot))
+    registry.register(_Collector(home, snapshot))
     return generate_latest(registry)
 
 
-class _Figures(Collector):
+class _Collector(Collector):
     def __init__(self, home: Home, snapshot: Snapshot) -> None:
-        self.home, self.snapshot, self.left_out = home, snapshot, dict[str, int]()
+        self.home, self.snapshot, self.omitted = home, snapshot, dict[str, int]()
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         currency = self.snapshot.settings.currency
@@ -64,20 +65,20 @@ class _Figures(Collector):
         if self.snapshot.teams is None:
             yield from self._sources()
             yield from self._pushes()
-        cut = [([what], count) for what, count in self.left_out.items()]
-        yield _gauge("left_out", "How many have no series of their own, to bound the number.", ["what"], cut)
+        omitted = [([what], count) for what, count in self.omitted.items()]
+        yield _gauge("left_out", "How many have no series of their own, to bound the number.", ["what"], omitted)
 
     def _month(self, month: Filters) -> Iterator[GaugeMetricFamily]:
         by_team = sorted(ledger(self.snapshot, month, ["team"]), key=lambda row: -abs(row["cost"]))
-        named = {row["team"] for row in by_team[:MOST_TEAMS]}
-        self.left_out["teams"] = len(by_team) - len(named)
-        costs: dict[tuple[str, str], float] = {}
-        for row in ledger(self.snapshot, month, ["team", "family"]):
-            key = (row["team"] if row["team"] in named else OTHER_TEAMS, row["family"])
-            costs[key] = costs.get(key, 0) + row["cost"]
+        named = {row["team"] for row in by_team[:MAX_TEAMS]}
+        self.omitted["teams"] = len(by_team) - len(named)
+        costs = sums_by(
+            ((row["team"] if row["team"] in named else OTHER_TEAMS, row["family"]), row["cost"])
+            for row in ledger(self.snapshot, month, ["team", "family"])
+        )
         yield _gauge("month_cost", "The ledger's cost in the bill's latest month.", ["team", "family"], costs.items())
-        is_short = bool((total := totals(self.snapshot, month)) and total["has_unpriced_calls"])
-        yield _gauge("month_cost_is_lower_bound", "1 if some hosted calls have no price.", [], [([], is_short)])
+        is_lower_bound = bool((total := totals(self.snapshot, month)) and total["has_unpriced_calls"])
+        yield _gauge("month_cost_is_lower_bound", "1 if some hosted calls have no price.", [], [([], is_lower_bound)])
         rows = [row for row in budgets(self.snapshot, f"{month.first_day:%Y-%m}") if row["team"] in named]
         forecasts = [([row["team"]], row["forecast"]) for row in rows]
         yield _gauge("month_forecast", "Where that month is heading.", ["team"], forecasts)
@@ -86,25 +87,25 @@ class _Figures(Collector):
     def _services(self, recent: Filters) -> Iterator[GaugeMetricFamily]:
         found = sorted(outcomes(self.snapshot, recent), key=lambda row: (-(row["cost"] or 0), -row["tasks"]))
         rows = [row for row in found if row["days_covered"]]
-        self.left_out["services"], rows = len(rows[MOST_SERVICES:]), rows[:MOST_SERVICES]
-        for name, (column, meaning) in _OF_A_SERVICE.items():
+        self.omitted["services"], rows = len(rows[MAX_SERVICES:]), rows[:MAX_SERVICES]
+        for name, (column, description) in _SERVICE_GAUGES.items():
             samples = [([row["service"]], row[column]) for row in rows]  # type: ignore[literal-required]
-            yield _gauge(name, f"{meaning}, over the bill's last 7 days.", ["service"], samples)
-        doubted = [([row["service"]], bool(row["caveat"])) for row in rows]
-        yield _gauge("cost_is_doubtful", "1 if `report outcomes` has a caveat on the cost.", ["service"], doubted)
+            yield _gauge(name, f"{description}, over the bill's last 7 days.", ["service"], samples)
+        doubtful = [([row["service"]], bool(row["caveat"])) for row in rows]
+        yield _gauge("cost_is_doubtful", "1 if `report outcomes` has a caveat on the cost.", ["service"], doubtful)
 
     def _sources(self) -> Iterator[GaugeMetricFamily]:
         settings, labels = self.snapshot.settings, ["source", "kind", "lane"]
         lanes = sorted(source_lanes(self.snapshot), key=lambda lane: lane["last_at"], reverse=True)
         lanes.sort(key=lambda lane: lane["kind"] != "allocations")
-        self.left_out["sources"] = len(lanes[MOST_SOURCES:])
-        named = [([lane["source"], lane["kind"], lane["lane"]], lane) for lane in lanes[:MOST_SOURCES]]
-        reach = [(names, _epoch(lane["last_at"])) for names, lane in named]
-        yield _gauge("source_data_until_timestamp_seconds", "How far a source's data reaches.", labels, reach)
+        self.omitted["sources"] = len(lanes[MAX_SOURCES:])
+        named = [([lane["source"], lane["kind"], lane["lane"]], lane) for lane in lanes[:MAX_SOURCES]]
+        data_until = [(names, _epoch(lane["last_at"])) for names, lane in named]
+        yield _gauge("source_data_until_timestamp_seconds", "How far a source's data reaches.", labels, data_until)
         loaded = [(names, _epoch(lane["loaded_at"])) for names, lane in named]
         yield _gauge("source_loaded_timestamp_seconds", "When a source last brought anything.", labels, loaded)
         failed = failures(self.home, settings)
-        pulls = [([name], name in failed) for name in source_names(settings)[:MOST_SOURCES]]
+        pulls = [([name], name in failed) for name in source_names(settings)[:MAX_SOURCES]]
         yield _gauge("source_failing", "1 if a source's last pull failed.", ["source"], pulls)
 
     def _pushes(self) -> Iterator[GaugeMetricFamily]:
@@ -117,8 +118,8 @@ class _Figures(Collector):
         yield _gauge("push_wait_seconds", "The age of the oldest waiting push.", [], [([], max(waits, default=0))])
 
 
-def _gauge(name: str, meaning: str, labels: Sequence[str], samples: Iterable[_Sample]) -> GaugeMetricFamily:
-    family = GaugeMetricFamily(f"goodspend_{name}", meaning, labels=labels)
+def _gauge(name: str, description: str, labels: Sequence[str], samples: Iterable[_Sample]) -> GaugeMetricFamily:
+    family = GaugeMetricFamily(f"goodspend_{name}", description, labels=labels)
     for names, value in samples:
         if value is not None:
             family.add_metric(names, float(value))

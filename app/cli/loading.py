@@ -13,7 +13,7 @@ from models.core.errors import InvalidParameter, Refused
 from models.core.kinds import KINDS
 
 if TYPE_CHECKING:
-    from ingest.files.reading import Reading
+    from ingest.files.reading import ReadResult
     from models.core.home import Home
     from models.warehouse.batch import Batch
 
@@ -76,7 +76,7 @@ def load(
     if add and replace and kind != "allocations":
         raise InvalidParameter("add", "it cannot go with --replace.")
 
-    from ingest.files.opened import Opened
+    from ingest.files.input_file import InputFile
     from ingest.files.parts import with_parts_joined
     from ingest.intake import ReadOptions, validate_file
     from ingest.sources.extent import with_pages_joined
@@ -107,7 +107,7 @@ def load(
     readings = []
     for done, file in enumerate(files):
         home.progress(f"Reading {file.name}", done, len(files))
-        readings.append(validate_file(Opened(file, options), kind, settings, options))
+        readings.append(validate_file(InputFile(file, options), kind, settings, options))
     home.progress("Reading", len(files), len(files))
     if bad_rows:
         _write_bad_rows(readings, bad_rows)
@@ -207,7 +207,7 @@ def _lists(given: list[str] | None, flag: str) -> dict[str, list[str]]:
     return lists
 
 
-def _write_bad_rows(readings: list["Reading"], target: Path) -> None:
+def _write_bad_rows(readings: list["ReadResult"], target: Path) -> None:
     from app.exports.plain import as_csv
 
     rows = [{"file": one.batch.name} | row for one in readings for row in one.bad_rows()]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from ingest.files.headers import Field
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
 from ingest.files.table import header_key
 from ingest.files.words import choices_of
@@ -18,7 +18,7 @@ VALUE_OPTIONS = ("values", "timezone", "dates", "decimal", "repeated_hour")
 
 
 def reject_unused_options(
-    file: Opened, kind: str, options: ReadOptions, recognised_as: str | None, unused: Collection[str] = ()
+    file: InputFile, kind: str, options: ReadOptions, recognised_as: str | None, unused: Collection[str] = ()
 ) -> None:
     """For a file that has been read. `unused` are the options that its format's reader does not take."""
     reasons = {"score": "it has no scorers to choose from"}

@@ -24,7 +24,7 @@ class Word(NamedTuple):
 
 
 @dataclass
-class Reading:
+class ReadResult:
     batch: Batch
     """The good rows."""
     rows: int

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ingest.files.batches import digest_of
 from ingest.files.headers import fields_of, resolve_columns, with_currency
 from ingest.files.options import DEFAULT_OPTIONS, ReadOptions
-from ingest.files.reading import Reading
+from ingest.files.reading import ReadResult
 from ingest.files.table import Row, Table, header_key
 from ingest.files.validator import Validator
 from models.core.errors import Flag, Refused
@@ -30,7 +30,7 @@ def from_records(
 
 def validate_records(
     kind: str, records: Records, name: str, settings: Settings, options: ReadOptions, with_words: bool = False
-) -> Reading:
+) -> ReadResult:
     mapped = resolve_columns(options.map, KINDS[kind], "--map")
     wanted = [mapped.get(column.name) or column.name for column in KINDS[kind].columns]
     wanted += [*filter(None, mapped.values()), *options.leave_out]

@@ -19,7 +19,7 @@ from ingest.files.gaps import stray_rows
 from ingest.files.headers import Field, unwanted_cells
 from ingest.files.option_checks import reject_unused_values
 from ingest.files.options import ReadOptions
-from ingest.files.reading import Reading, Word
+from ingest.files.reading import ReadResult, Word
 from ingest.files.rules import text_of
 from ingest.files.spool import Spool, read_rows, spool, write_rows
 from ingest.files.table import Table
@@ -46,7 +46,7 @@ class Validator:
         """False once a row was bad, or had a value that only Python could parse."""
         self._scan, self._stored = self._scan_sql(), rules.stored(fields)
 
-    def read(self, *, with_words: bool = False) -> Reading:
+    def read(self, *, with_words: bool = False) -> ReadResult:
         """The validated rows, with notes and warnings about the table as a whole."""
         with workspace(self.zone) as con:
             reading = self.validate(con)
@@ -74,7 +74,7 @@ class Validator:
             return run_prepared(f"select columns(*)::varchar from ({self._first_pass(source)})", self.zone, rows)
         return None
 
-    def validate(self, con: Connection) -> Reading:
+    def validate(self, con: Connection) -> ReadResult:
         with suppress(*_NOT_PLAIN):
             return self._write_good_rows(con, self._first_pass(self._source))
         self._is_plain, self._scan = False, None
@@ -207,10 +207,10 @@ class Validator:
         is_local = self._is_local(field)
         return rules.plain(field, self.meanings[field.name], is_local=is_local, point_may_group=point_may_group)
 
-    def _write_good_rows(self, con: Connection, select: str) -> Reading:
+    def _write_good_rows(self, con: Connection, select: str) -> ReadResult:
         file, count = write_parquet(con, select)
         batch = batch_of(self.kind.name, file, self.name, None, self.options, self.settings)
-        return Reading(batch, count, notes=list(self.table.notes), place=self.table.place)
+        return ReadResult(batch, count, notes=list(self.table.notes), place=self.table.place)
 
     def _place(self, con: Connection, position: int) -> str:
         """Where in the table the good row at this position is."""

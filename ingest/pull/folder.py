@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from time import sleep, time
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
 from ingest.files.parts import with_parts_joined
 from ingest.intake import validate_file
@@ -122,7 +122,7 @@ class FolderFeed:
         options = ReadOptions(source=self.name, replace=order.replace)
         if self.source.mapping:
             options = options.using(self.source.mapping, kind, self.settings)
-        opened = Opened(file, options, self._name_of(file))
+        opened = InputFile(file, options, self._name_of(file))
         return validate_file(opened, kind, self.settings, options).accepted(options.skip_bad_rows)
 
     def _files(self) -> list[Path]:

@@ -8,7 +8,7 @@ from datetime import datetime
 from ingest.pull.journal import read_journal, update_journal
 from ingest.pull.status import source_names
 from ingest.remote.feed import PullOptions, Rounds
-from ingest.remote.source import HOUR, Check, Source, Stretch, TooLarge, counted, finished_until
+from ingest.remote.source import HOUR, Check, HourRange, Source, TooLarge, counted, finished_until
 from models.core.days import DAY, start_of
 from models.core.errors import Refused
 from models.core.home import Home
@@ -33,10 +33,10 @@ class HourlyFeed:
     def rounds(self, order: PullOptions) -> Rounds:
         wanted = self._time_range(order)
         backfill = f"{order.first_day} to {order.last_day}" if order.first_day else None
-        hours = Stretch(self._resumed_at(backfill) or wanted.start, wanted.end).hours
+        hours = HourRange(self._resumed_at(backfill) or wanted.start, wanted.end).hours
         if not hours and order.first_day:
             log.info("%s: those days have no finished hour to pull.", self.name)
-        empty_hours: list[Stretch] = []
+        empty_hours: list[HourRange] = []
         for first in range(0, len(hours), 24):
             day, batches = hours[first : first + 24], list[Batch]()
             try:
@@ -54,19 +54,19 @@ class HourlyFeed:
         if backfill:
             update_journal(self.home, self.name, backfill=None, done_until=None)
         if empty_hours:
-            gap = f"{counted(len(empty_hours), 'hour')} within {Stretch(empty_hours[0].start, empty_hours[-1].end)}"
+            gap = f"{counted(len(empty_hours), 'hour')} within {HourRange(empty_hours[0].start, empty_hours[-1].end)}"
             self.warnings.append(f"it had no data for {gap}. Whatever was stored for them is kept.")
 
-    def _time_range(self, order: PullOptions) -> Stretch:
+    def _time_range(self, order: PullOptions) -> HourRange:
         zone, end = self.settings.zone, finished_until(self.settings)
         if order.last_day and order.last_day < end.date() + DAY:
             end = min(end, start_of(order.last_day + DAY, zone))
         if order.first_day:
-            return Stretch.around(start_of(order.first_day, zone), end)
+            return HourRange.around(start_of(order.first_day, zone), end)
         position = pulls.position(open_snapshot(self.home), self.name)
         if position is None or (order.last_day and position > end):
-            return Stretch.around(end - self.settings.pull.first_days * DAY, end)
-        return Stretch.around(min(position, end) - self.source.reread, end)
+            return HourRange.around(end - self.settings.pull.first_days * DAY, end)
+        return HourRange.around(min(position, end) - self.source.reread, end)
 
     def _resumed_at(self, backfill: str | None) -> datetime | None:
         """An interrupted backfill resumes when it is run again. A finished one starts over."""
@@ -76,10 +76,10 @@ class HourlyFeed:
             return datetime.fromisoformat(done_until)
         return None
 
-    def _fetch(self, hours: list[Stretch], before: int, total: int) -> Iterator[tuple[Stretch, list[Batch]]]:
+    def _fetch(self, hours: list[HourRange], before: int, total: int) -> Iterator[tuple[HourRange, list[Batch]]]:
         done = 0
         while requested := hours[done : done + self._window_hours]:
-            stretch = Stretch(requested[0].start, requested[-1].end)
+            stretch = HourRange(requested[0].start, requested[-1].end)
             self.home.progress(f"Pulling {self.name}", before + done, total)
             try:
                 batches = self.source.fetch(stretch)
@@ -97,7 +97,7 @@ class HourlyFeed:
         return [replace(batch, replace=order.replace, other_sources=others) for batch in changed]
 
 
-def _has_data(hour: Stretch, batches: list[Batch]) -> bool:
+def _has_data(hour: HourRange, batches: list[Batch]) -> bool:
     return any(
         (one.covers_from or hour.start) < hour.end and (one.covers_to or hour.end) > hour.start for one in batches
     )

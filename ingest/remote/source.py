@@ -24,21 +24,21 @@ class TooLarge(Refused):
 
 
 @dataclass(frozen=True)
-class Stretch:
+class HourRange:
     """Whole hours, in UTC without a zone. The end is excluded."""
 
     start: datetime
     end: datetime
 
     @staticmethod
-    def around(start: datetime, end: datetime) -> "Stretch":
+    def around(start: datetime, end: datetime) -> "HourRange":
         """The whole hours that hold two times."""
-        return Stretch(hour_of(start), hour_of(end + HOUR - timedelta.resolution))
+        return HourRange(hour_of(start), hour_of(end + HOUR - timedelta.resolution))
 
     @property
-    def hours(self) -> list["Stretch"]:
+    def hours(self) -> list["HourRange"]:
         starts = (self.start + number * HOUR for number in range((self.end - self.start) // HOUR))
-        return [Stretch(start, start + HOUR) for start in starts]
+        return [HourRange(start, start + HOUR) for start in starts]
 
     def __str__(self) -> str:
         same_day = self.start.date() == self.end.date()
@@ -65,7 +65,7 @@ class Source(Protocol):
     warnings: list[str]
     """Warnings from fetching."""
 
-    def fetch(self, stretch: Stretch) -> list[Batch]:
+    def fetch(self, stretch: HourRange) -> list[Batch]:
         """A batch for each hour and kind (see `hourly_batch`). Raises `TooLarge`, or else `Refused`."""
 
     def probe(self) -> list[Check]:
@@ -85,7 +85,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def hourly_batch(kind: str, rows: pa.Table, source: str, hour: Stretch, digest: str | None = None) -> Batch:
+def hourly_batch(kind: str, rows: pa.Table, source: str, hour: HourRange, digest: str | None = None) -> Batch:
     """The same rows in any order have the same digest, so an unchanged hour is not stored again."""
     name, digest = f"{source} {hour}", digest or digest_of(rows)
     return Batch(kind, rows, name, source, digest, is_pull=True, covers_from=hour.start, covers_to=hour.end)

@@ -14,7 +14,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any, Protocol
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
 from ingest.remote.feed import Feed
 from ingest.remote.source import Source as HourlySource
@@ -22,17 +22,17 @@ from ingest.sources.extent import Extent
 from models.core.home import Home
 from models.core.settings import Settings
 
-__all__ = ["Extent", "Format", "Opened", "ReadOptions", "formats", "recognised", "source_types", "standing_sources"]
+__all__ = ["Extent", "Format", "InputFile", "ReadOptions", "formats", "recognised", "source_types", "standing_sources"]
 
 
 class Format(Protocol):
     KINDS: tuple[str, ...]
     TITLE: str
 
-    def recognises(self, file: Opened) -> bool: ...
+    def recognises(self, file: InputFile) -> bool: ...
 
     def records(
-        self, file: Opened, kind: str, options: ReadOptions, settings: Settings
+        self, file: InputFile, kind: str, options: ReadOptions, settings: Settings
     ) -> Iterator[dict[str, object] | Extent]:
         """Values or text under our column names. A time without a zone is local, as in any file."""
 
@@ -48,7 +48,7 @@ def formats() -> list[Format]:
     return _defining("recognises")
 
 
-def recognised(file: Opened, kind: str) -> Format | None:
+def recognised(file: InputFile, kind: str) -> Format | None:
     """The file's format, trying those that hold this kind first."""
     in_order = sorted(formats(), key=lambda one: kind not in one.KINDS)
     return next((one for one in in_order if one.recognises(file)), None)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ingest.sources import Opened, ReadOptions
+from ingest.sources import InputFile, ReadOptions
 from ingest.sources.grading import content_id, deciding_score, objects, part, run_time, warn
 from models.core.settings import Settings
 
@@ -13,12 +13,12 @@ TITLE = "DeepEval's results"
 _LISTS = ("testCases", "conversationalTestCases")
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     is_named = any(f'"{name}"' in file.head for name in _LISTS)
     return is_named and any(isinstance(_run(file).get(name), list) for name in _LISTS)
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     run, run_id = _run(file), content_id(file)
     cases = [case for name in _LISTS for case in objects(file, run.get(name) or [], "test cases")]
     metrics = [objects(file, case.get("metricsData") or [], "metrics") for case in cases]
@@ -45,7 +45,7 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
         warn(file, f"test cases that no metric could judge are pending, not failed: {pending:,}.")
 
 
-def _run(file: Opened) -> Mapping[str, Any]:
+def _run(file: InputFile) -> Mapping[str, Any]:
     return part(file.json(), "testRunData") or part(file.json())
 
 

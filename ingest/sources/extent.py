@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from ingest.files.reading import Reading, rows_of
+from ingest.files.reading import ReadResult, rows_of
 from models.core.rows import grouped
 from models.warehouse.batch import Batch
 
@@ -24,13 +24,13 @@ class Extent:
 
 
 @dataclass
-class PartReading(Reading):
+class PartialReadResult(ReadResult):
     extent: Extent = field(default_factory=Extent)
 
     @staticmethod
-    def of(reading: Reading, extent: Extent) -> "PartReading":
+    def of(reading: ReadResult, extent: Extent) -> "PartialReadResult":
         warnings = [extent.warning] if extent.warning else reading.warnings
-        return replace(PartReading(**vars(reading), extent=extent), warnings=warnings)
+        return replace(PartialReadResult(**vars(reading), extent=extent), warnings=warnings)
 
     def accepted(self, skip_bad_rows: bool) -> Batch:
         batch = super().accepted(skip_bad_rows)
@@ -43,14 +43,14 @@ class PartReading(Reading):
         return replace(batch, covers_from=start, covers_to=max(start, min(end, batch.covers_to or end)))
 
 
-def with_pages_joined(readings: Sequence[Reading]) -> list[Reading]:
+def with_pages_joined(readings: Sequence[ReadResult]) -> list[ReadResult]:
     """The files of one load. Pages that make up a whole listing between them lack nothing."""
-    paged = (one.extent for one in readings if isinstance(one, PartReading) and one.extent.pages)
+    paged = (one.extent for one in readings if isinstance(one, PartialReadResult) and one.extent.pages)
     listings = grouped(paged, lambda extent: extent.listing)
     whole = {extent for extents in listings.values() if are_all_pages(extents) for extent in extents}
     return [
         replace(one, extent=Extent(), warnings=[text for text in one.warnings if text != one.extent.warning])
-        if isinstance(one, PartReading) and one.extent in whole
+        if isinstance(one, PartialReadResult) and one.extent in whole
         else one
         for one in readings
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ingest.files.headers import listed, resolve_columns
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
 from ingest.files.questions import AmbiguousFile, Question
 from ingest.files.table import normalised
@@ -13,7 +13,7 @@ from models.core.errors import Flag, Message, Refused
 from models.core.kinds import KINDS
 
 
-def deciding_score(file: Opened, names: Iterable[str], options: ReadOptions) -> str | None:
+def deciding_score(file: InputFile, names: Iterable[str], options: ReadOptions) -> str | None:
     """The score that the user chose, or the only one. Several are never combined or guessed among."""
     known = sorted(set(names))
     file.used_options.add("score")
@@ -28,7 +28,7 @@ def deciding_score(file: Opened, names: Iterable[str], options: ReadOptions) -> 
     raise AmbiguousFile(file.name, [question])
 
 
-def mapped_columns(file: Opened, options: ReadOptions) -> dict[str, str]:
+def mapped_columns(file: InputFile, options: ReadOptions) -> dict[str, str]:
     """The user's --map, which overrides a preset: ours, or one of --leave-out, to a key of `table_rows`."""
     file.used_options.add("map")
     chosen = resolve_columns(options.map, KINDS["outcomes"], "--map")
@@ -40,7 +40,7 @@ def mapped_columns(file: Opened, options: ReadOptions) -> dict[str, str]:
     return {ours: normalised(theirs) for ours, theirs in chosen.items()}
 
 
-def run_time(file: Opened, options: ReadOptions, own: object) -> object:
+def run_time(file: InputFile, options: ReadOptions, own: object) -> object:
     """When a run's tasks finished. A file's own date changes as it is copied, so that is never used."""
     given = resolve_columns(options.set, KINDS["outcomes"], "--set").get("finished_at")
     only_day = options.first_day if options.first_day == options.last_day else None
@@ -51,7 +51,7 @@ def run_time(file: Opened, options: ReadOptions, own: object) -> object:
     return time
 
 
-def content_id(file: Opened) -> str:
+def content_id(file: InputFile) -> str:
     """Stands for a run that has no id, so that its tasks replace only themselves."""
     with file.path.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()[:12]
@@ -64,11 +64,11 @@ def part(value: object, *path: str) -> Mapping[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def objects(file: Opened, items: object, what: str) -> list[dict[str, Any]]:
+def objects(file: InputFile, items: object, what: str) -> list[dict[str, Any]]:
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise Refused(f"{file.name}: its {what} are not a list of objects. Export it again, unedited.")
     return items
 
 
-def warn(file: Opened, *parts: object) -> None:
+def warn(file: InputFile, *parts: object) -> None:
     file.warnings.append(Message(*parts))

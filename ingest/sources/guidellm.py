@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from ingest.sources import Opened, ReadOptions
+from ingest.sources import InputFile, ReadOptions
 from models.core.errors import Refused
 from models.core.settings import Settings
 
@@ -12,11 +12,11 @@ KINDS = ("loadtests",)
 TITLE = "a GuideLLM report"
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     return file.is_json and '"benchmarks"' in file.head and isinstance(_at(file.json(), "benchmarks"), list)
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     report = file.json()
     for number, benchmark in enumerate(report["benchmarks"], 1):
         # Reports of 0.2 and 0.3 keep the strategy, the model and the totals in other places.

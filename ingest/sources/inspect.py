@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
 from ingest.files.table import as_text
 from ingest.sources.grading import deciding_score, objects, part, warn
@@ -17,13 +17,13 @@ _HEADERS = ("header.json", "_journal/start.json")
 _PARTIAL = 0.5
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     if members := file.members():
         return any(name in members for name in _HEADERS)
     return '"eval"' in file.head and {"task", "run_id"} <= part(file.json(), "eval").keys()
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     log, samples = _read(file)
     if not samples:
         raise Refused(f"{file.name} holds no samples. Run the evaluation without --no-log-samples.")
@@ -50,7 +50,7 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
         } | _grade(value, is_binary, options)
 
 
-def _read(file: Opened) -> tuple[object, list[dict[str, Any]]]:
+def _read(file: InputFile) -> tuple[object, list[dict[str, Any]]]:
     if not (members := file.members()):
         return file.json(), objects(file, file.json().get("samples") or [], "samples")
     header = file.member_json(next(name for name in _HEADERS if name in members))

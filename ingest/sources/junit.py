@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from ingest.sources import Opened, ReadOptions
+from ingest.sources import InputFile, ReadOptions
 from ingest.sources.grading import content_id, run_time, warn
 from models.core.errors import Refused
 from models.core.settings import Settings
@@ -14,11 +14,11 @@ KINDS = ("outcomes",)
 TITLE = "a JUnit XML report"
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     return file.head.lstrip().startswith("<") and bool(re.search(r"<testsuites?[\s>/]", file.head))
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     try:
         root = ElementTree.fromstring(file.content().decode().lstrip())
     except ElementTree.ParseError as error:

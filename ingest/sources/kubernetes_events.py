@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
 from typing import Any
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
 from models.core.errors import Message, Refused, Setting
 from models.core.names import some_of
@@ -18,11 +18,11 @@ TITLE = "Kubernetes events"
 _FIX = Setting('workloads."*"', "Set it <how>, such as checkpoint_s = 120, and load the file again.")
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     return file.is_json and '"apiVersion"' in file.head and bool(re.search(r'"(involvedObject|regarding)"', file.head))
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     try:
         events = [event for one in file.json_lines() for event in one.get("items", [one])]
         holds = [_hold(event, options, settings) for event in events if _is_preemption(event)]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
 from ingest.sources.grading import deciding_score, mapped_columns, part, warn
 from models.core.errors import Refused
@@ -28,12 +28,12 @@ class Score(NamedTuple):
     number: str
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     is_langfuses = not {"trace_id", "project_id", "subject_id"}.isdisjoint(file.columns)
     return is_langfuses and {"name", "data_type", "timestamp"} <= set(file.columns)
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     mapped = mapped_columns(file, options)
     scores: dict[str, list[Score]] = defaultdict(list)
     details: dict[str, dict[str, object]] = {}

@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from ingest.sources import Opened, ReadOptions
+from ingest.sources import InputFile, ReadOptions
 from models.core.errors import Flag, Message
 from models.core.settings import Settings
 
@@ -25,11 +25,11 @@ _NOT_MODELS = ("sample_spec", "fallback_generalizations")
 log = logging.getLogger("goodspend")
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     return file.is_json and '"litellm_provider"' in file.head and '"startTime"' not in file.head
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     listed = {name: one for name, one in file.json().items() if name not in _NOT_MODELS}
     period = {"starts": options.first_day or ALWAYS, "ends": options.last_day, "currency": "USD"}
     rates: dict[str, list[dict[str, object]]] = {}

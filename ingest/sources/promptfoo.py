@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
 from ingest.sources.grading import content_id, deciding_score, objects, part, run_time, warn
 from models.core.errors import Flag
@@ -18,13 +18,13 @@ _GRADER_DOWN = re.compile(r"API (call |response )?error|Could not extract JSON f
 """How versions from before `graderError` begin the reason."""
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     if '"results"' in file.head and "successes" in part(summary := _summary(file), "stats"):
         return isinstance(summary.get("results"), list)
     return file.is_json and {"promptIdx", "testIdx", "success"} <= part(next(file.json_lines(), None)).keys()
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     summary = _summary(file)
     results = objects(file, summary["results"] if "stats" in summary else list(file.json_lines()), "results")
     finished_at = run_time(file, options, summary.get("timestamp") or next(filter(None, map(_time, results)), None))
@@ -51,7 +51,7 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
         }
 
 
-def _summary(file: Opened) -> Mapping[str, Any]:
+def _summary(file: InputFile) -> Mapping[str, Any]:
     """The command wraps it in `results`; the library's `evaluate` does not."""
     return part(file.json(), "results") or part(file.json())
 
@@ -99,7 +99,7 @@ def _verdict(result: Mapping[str, Any]) -> str | None:
     return "pass" if result.get("success") is True and is_checked else "pending"
 
 
-def _warn_of_traps(file: Opened, results: list[dict[str, Any]], options: ReadOptions) -> None:
+def _warn_of_traps(file: InputFile, results: list[dict[str, Any]], options: ReadOptions) -> None:
     if ungraded := sum(map(_is_ungraded, results)):
         warn(file, f"results whose grader was down are pending, not failed: {ungraded:,}. Run them again.")
     if unchecked := sum(_verdict(result) == "pending" for result in results) - ungraded:

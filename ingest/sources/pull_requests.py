@@ -6,7 +6,7 @@ A branch is a task, and each request from it an attempt: merged passes, closed f
 import re
 from collections.abc import Iterator
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
 from ingest.sources.grading import mapped_columns
 from models.core.errors import Refused
@@ -24,12 +24,12 @@ _REPOSITORY = re.compile(r"://[^/]+/(?:repos/)?(.+?)/(?:-/)?(?:pulls?|merge_requ
 _ZONELESS = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+")
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     columns = set(file.columns)
     return not columns.isdisjoint(_SPELLINGS["branch"]) and not columns.isdisjoint(("state", *_SPELLINGS["merged"]))
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     mapped = mapped_columns(file, options)
     for row in file.table_rows():
         row |= {name: next(filter(None, map(row.get, keys)), "") for name, keys in _SPELLINGS.items()}
@@ -48,7 +48,7 @@ def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -
         } | {ours: row.get(theirs) for ours, theirs in mapped.items()}
 
 
-def _verdict(file: Opened, row: dict[str, str]) -> str:
+def _verdict(file: InputFile, row: dict[str, str]) -> str:
     state = row.get("state", "").lower()
     if row["merged"] or state == "merged":
         return "pass"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from ingest.sources import Opened, ReadOptions
+from ingest.sources import InputFile, ReadOptions
 from ingest.sources.grading import warn
 from models.core.errors import Refused
 from models.core.names import some_of
@@ -22,11 +22,11 @@ _MEASURED = re.compile(
 )
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     return file.is_json and '"request_throughput"' in file.head
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     runs = [run for line in file.json_lines() for run in (line if isinstance(line, list) else [line])]
     read = []
     for number, run in enumerate(runs, 1):

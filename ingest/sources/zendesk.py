@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
 from ingest.sources.grading import deciding_score, mapped_columns, warn
 from models.core.errors import Flag
@@ -25,13 +25,13 @@ _UNSOLVED = ("new", "open", "pending", "hold", "on-hold", "on hold")
 _RATINGS = {"good": "pass", "bad": "fail"} | dict.fromkeys(("", "-", "offered", "unoffered", "not offered"), "pending")
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     columns = set(file.columns)
     has = {name for name, spellings in _SPELLINGS.items() if columns.intersection(spellings)}
     return {"id", "status"} <= columns and "solved_at" in has and bool(has & {"rating", "reopens"})
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     mapped = mapped_columns(file, options)
     rule = deciding_score(file, RULES, options) if options.score else "resolved"
     if "verdict" not in mapped:

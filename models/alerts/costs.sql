@@ -1,13 +1,13 @@
 -- One row per team, service, cluster and origin, with its cost day by day. `own` leaves out the share of idle and
--- overhead, which moves whenever anyone else's use does. `origin` is set where some of its days were unheard.
-with unheard as (
+-- overhead, which moves whenever anyone else's use does. `origin` is set where some of its days were unrecorded.
+with unrecorded as (
     select unnest($teams::varchar[]) as team, unnest($services::varchar[]) as service, unnest($origins::varchar[]) as origin
 ),
 lines as (
     select l.day, l.team, l.service, l.cluster, u.origin, sum(l.cost)::double as loaded,
         coalesce(sum(l.cost) filter (l.state not in ('idle', 'overhead')), 0)::double as own
     from ledger_daily as l
-    left join unheard as u
+    left join unrecorded as u
         on (u.team, u.service, u.origin) = (l.team, l.service, if(is_api(l.cluster), l.cluster, l.workload))
     where in_period(l.day)
     group by all

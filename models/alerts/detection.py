@@ -7,7 +7,7 @@ from typing import Final
 
 from models.alerts.baseline import RULES
 from models.alerts.budgets import over_budget
-from models.alerts.figures import Costs, CostSeries, ForecastDay, HeldDay, MissDay, TaskDay, Unheard, cost_days
+from models.alerts.figures import Costs, CostSeries, ForecastDay, HeldDay, MissDay, TaskDay, Unrecorded, cost_days
 from models.alerts.finished import Calendar
 from models.alerts.grading import graded_days, task_days
 from models.alerts.idle import idle_gpus
@@ -37,11 +37,11 @@ class Figures:
 
 def read_figures(snapshot: Snapshot, calendar: Calendar, start: date | None) -> Figures:
     period = Filters(start, calendar.last_day)
-    unheard = snapshot.read(Unheard, "alerts/unheard", last_day=calendar.last_day)
-    names = {f"{name}s": [row[name] for row in unheard] for name in _ORIGIN}
-    silent: dict[object, list[date]] = {tuple(row[name] for name in _ORIGIN): row["days"] for row in unheard}
+    unrecorded = snapshot.read(Unrecorded, "alerts/unrecorded", last_day=calendar.last_day)
+    names = {f"{name}s": [row[name] for row in unrecorded] for name in _ORIGIN}
+    silent: dict[object, list[date]] = {tuple(row[name] for name in _ORIGIN): row["days"] for row in unrecorded}
     costs = [
-        CostSeries(**row, unheard=silent.get(tuple(row[name] for name in _ORIGIN), []))
+        CostSeries(**row, unrecorded=silent.get(tuple(row[name] for name in _ORIGIN), []))
         for row in snapshot.read(Costs, "alerts/costs", period, **names)
     ]
     tasks, misses = task_days(snapshot, period), snapshot.read(MissDay, "alerts/misses", period)

@@ -10,7 +10,7 @@ from models.alerts.finished import Calendar
 from models.core.days import DAY, days_between
 
 
-class Unheard(TypedDict):
+class Unrecorded(TypedDict):
     team: str
     service: str
     origin: str
@@ -28,7 +28,7 @@ class Costs(TypedDict):
 
 
 class CostSeries(Costs):
-    unheard: list[date]
+    unrecorded: list[date]
 
 
 class TaskDay(TypedDict):
@@ -92,26 +92,26 @@ def cost_days(parts: Sequence[CostSeries], calendar: Calendar) -> dict[date, Cos
     known: set[date] = set()
     every_day = days_between(min(part["days"][0] for part in parts), calendar.last_day) if parts else []
     for part in parts if every_day else ():
-        name, billed, unheard = (
+        name, billed, unrecorded = (
             part["origin"] or part["cluster"],
             calendar.whole.get(part["cluster"]),
-            {*part["unheard"]},
+            {*part["unrecorded"]},
         )
         first = part["days"][0]
-        follows_gap = first - DAY in unheard or _is_unbilled(first - DAY, billed)
+        follows_gap = first - DAY in unrecorded or _is_unbilled(first - DAY, billed)
         costs = dict(zip(part["days"], zip(part["own"], part["loaded"], strict=True), strict=True))
         latest = first
         for day in every_day[(first - every_day[0]).days :]:
             latest = day if day in costs else latest
             if follows_gap:
                 gaps[day].add(f"began: {name}")
-            if _is_unbilled(day, billed) or (billed is None and day in unheard):
+            if _is_unbilled(day, billed) or (billed is None and day in unrecorded):
                 if day - latest <= MEMORY:
                     gaps[day].add(part["cluster"])
                     lacking.add(day)
                 continue
-            if day in unheard and day - latest <= MEMORY:
-                gaps[day].add(f"unheard: {name}")
+            if day in unrecorded and day - latest <= MEMORY:
+                gaps[day].add(f"unrecorded: {name}")
                 lacking.add(day)
             known.add(day)
             if day in costs:

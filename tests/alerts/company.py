@@ -8,7 +8,7 @@ from tests.support.build import at, batch, hold, idle, pod, request
 DAYS, DAY = 35, timedelta(days=1)
 UNBILLED = (17, 18, 19)
 """The cluster `edge` has no bill."""
-UNHEARD = (22, 23)
+UNRECORDED = (22, 23)
 """The gateway in front of the shared pool logged nothing."""
 ODD_NAME = "<!channel> *[x](y)* <at>boss</at> & {{app_title}}"
 SETTINGS = """
@@ -70,7 +70,7 @@ def batches():
         # It stops working on day 28.
         bill.append(running("pilot", "lab", day, 48, gpu_usage=0.001 if day >= 28 else 0.6))
         bill.append(running("pool", "platform", day, 240))
-        if day not in UNHEARD:
+        if day not in UNRECORDED:
             gateway += [
                 request(start, start + DAY / 4, "pool-0", team="platform", service="pool"),
                 request(start + DAY / 4, start + DAY, "pool-0", team="lab", service="chat"),
@@ -91,8 +91,8 @@ def batches():
     return [
         batch("allocations", bill),
         heard(requests, 0, DAYS - 1, "files"),
-        heard(gateway, 0, UNHEARD[0] - 1, "gateway"),
-        heard(gateway, UNHEARD[-1] + 1, DAYS - 1, "gateway"),
+        heard(gateway, 0, UNRECORDED[0] - 1, "gateway"),
+        heard(gateway, UNRECORDED[-1] + 1, DAYS - 1, "gateway"),
         batch("holds", holds),
         batch("outcomes", outcomes),
     ]

@@ -8,7 +8,7 @@ import pytest
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
-from app.api.metrics import MOST_SERVICES, MOST_TEAMS, OTHER_TEAMS
+from app.api.metrics import MAX_SERVICES, MAX_TEAMS, OTHER_TEAMS
 from models.core.home import Home
 from tests.api.calling import bearer, client_of
 from tests.real_parts.programs import running, wait_until
@@ -50,10 +50,10 @@ def samples(home, headers):
 def test_the_series_are_bounded_and_still_add_up(crowded):
     found = samples(crowded, bearer(crowded, "bounded"))
     by_team = {one.labels["team"]: one.value for one in found["month_cost"]}
-    assert len(by_team) == MOST_TEAMS + 1 and by_team[ODD_TEAM] == PODS
-    assert by_team[OTHER_TEAMS] == sum(range(PODS - MOST_TEAMS + 1))
+    assert len(by_team) == MAX_TEAMS + 1 and by_team[ODD_TEAM] == PODS
+    assert by_team[OTHER_TEAMS] == sum(range(PODS - MAX_TEAMS + 1))
     each = {one.labels["service"]: one.value for one in found["cost_per_verified_outcome"]}
-    assert each == {f"s{n}": n / 2 for n in range(PODS - MOST_SERVICES + 1, PODS + 1)}
+    assert each == {f"s{n}": n / 2 for n in range(PODS - MAX_SERVICES + 1, PODS + 1)}
     assert {one.labels["what"]: one.value for one in found["left_out"]} == {"teams": 70, "services": 20, "sources": 0}
     assert found["meets_requirement"] == []  # unknown is not zero
 

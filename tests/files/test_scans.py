@@ -9,7 +9,7 @@ import pytest
 from pyarrow import parquet
 
 from ingest.files import rules, value_parser
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.reading import rows_of
 from ingest.files.validator import Validator
 from ingest.intake import ReadOptions, validate_file
@@ -69,7 +69,7 @@ def random_file(chance):
 
 def all_that_is_read(file, options, kind="outcomes"):
     try:
-        read = validate_file(Opened(file, options), kind, Settings(), options, with_words=True)
+        read = validate_file(InputFile(file, options), kind, Settings(), options, with_words=True)
     except Refused as refusal:
         assert "the columns change their order" in str(refusal) or "not closed" in str(refusal)
         return str(refusal)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.records import from_records
 from ingest.intake import ReadOptions, validate_file
 from models.core.days import now
@@ -116,7 +116,7 @@ def test_a_stray_outcome_brings_in_no_days_between(goodspend, home, november, ru
 
 def test_the_stray_row_has_its_number_in_the_file(tmp_path):
     (tmp_path / "a.csv").write_text(REQUESTS + "\n" + request("2025-11-02T13:00") + request("2026-11-03T13:00"))
-    [warning] = validate_file(Opened(tmp_path / "a.csv"), "requests", Settings(), ReadOptions()).warnings
+    [warning] = validate_file(InputFile(tmp_path / "a.csv"), "requests", Settings(), ReadOptions()).warnings
     assert warning.startswith("row 4 (2025-11-02) is over")
 
 

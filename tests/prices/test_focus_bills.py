@@ -5,7 +5,7 @@ from decimal import Decimal
 import duckdb
 import pytest
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.reading import rows_of
 from ingest.intake import ReadOptions, validate_file
 from models.core.errors import Refused
@@ -41,7 +41,7 @@ def write(file, lines=LINES):
 
 def read(file, settings=None, **options):
     how = ReadOptions(**options)
-    reading = validate_file(Opened(file, how), "invoices", Settings(**settings or {}), how)
+    reading = validate_file(InputFile(file, how), "invoices", Settings(**settings or {}), how)
     rows = rows_of(reading.accepted(False))
     return {(row["month"], row["cluster"], row["currency"]): row["amount"] for row in rows}, " ".join(reading.notes)
 

@@ -6,7 +6,7 @@ import pytest
 
 from ingest.files.reading import rows_of
 from ingest.intake import read_file
-from ingest.remote.source import Stretch
+from ingest.remote.source import HourRange
 from ingest.sources.litellm import connect
 from ingest.sources.litellm.calls import requests_of
 from models.core.settings import Settings
@@ -293,7 +293,7 @@ def test_its_database_gives_hosts_errors_and_cached_tokens(home, postgres):
     postgres(TABLE.replace("messages jsonb", "messages jsonb, status text, api_base text"))
     postgres(f'insert into "LiteLLM_SpendLogs" values {values}')
     table = {"type": "litellm", "url": postgres.url, "password_env": "DB_PASSWORD"}
-    [batch] = connect("gateway", home, Settings(sources={"gateway": table})).fetch(Stretch(at(0), at(60)))
+    [batch] = connect("gateway", home, Settings(sources={"gateway": table})).fetch(HourRange(at(0), at(60)))
     columns = ("provider", "cost", "cached_input_tokens", "handled_as")
     assert {row["request_id"]: [row[one] for one in columns] for row in rows_of(batch)} == {
         "hosted": ["anthropic", 99, 60, None],

@@ -7,7 +7,7 @@ import pytest
 
 from ingest.files.options import ReadOptions
 from ingest.intake import read_file
-from ingest.remote.source import Stretch
+from ingest.remote.source import HourRange
 from ingest.sources.litellm.api import ApiLog
 from models.core.errors import Refused
 from models.core.settings import Settings
@@ -105,7 +105,7 @@ def test_a_busy_hour_is_read_whole_and_once(monkeypatch, habits):
     monkeypatch.setenv("KEY", "sk-admin")
     calls = [{"request_id": n, "startTime": at(seconds=n // 3 * 4.5)} for n in range(-3, 2403)]
     with json_server(SpendApi(calls, **habits)) as url:
-        read = list(ApiLog(Endpoint(url=url, token_env="KEY")).during(Stretch(at(0), at(60))))
+        read = list(ApiLog(Endpoint(url=url, token_env="KEY")).during(HourRange(at(0), at(60))))
     assert sorted(one["request_id"] for one in read) == list(range(2400))
 
 
@@ -114,7 +114,7 @@ def test_a_busy_hour_is_read_whole_and_once(monkeypatch, habits):
 )
 def test_an_answer_to_another_question_is_refused(body, said):
     with json_server(lambda *_: (200, body)) as url, pytest.raises(Refused, match=said):
-        list(ApiLog(Endpoint(url=url)).during(Stretch(at(0), at(60))))
+        list(ApiLog(Endpoint(url=url)).during(HourRange(at(0), at(60))))
 
 
 def test_a_pull_from_the_api_splits_a_model_and_takes_late_calls(home, goodspend, clock, monkeypatch):

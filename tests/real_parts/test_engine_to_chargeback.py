@@ -11,7 +11,7 @@ import requests
 
 from ingest.files.reading import rows_of
 from ingest.intake import read_file
-from ingest.remote.source import Stretch
+from ingest.remote.source import HourRange
 from ingest.sources import litellm
 from models.core import days
 from models.core.home import Home
@@ -97,7 +97,7 @@ def billed_home(run, folder, sources):
     """A home with the pod's bill, on a day when its hours are over."""
     began, ended = run.life
     steps = []
-    for hour in Stretch.around(began, ended).hours:
+    for hour in HourRange.around(began, ended).hours:
         start, end = max(began, hour.start), min(ended, hour.end)
         row = container(start, cost=(end - start).total_seconds(), end=end)
         steps.append({row["name"]: row | {"window": {"start": stamp(hour.start), "end": stamp(hour.end)}}})
@@ -212,7 +212,7 @@ def test_the_spans_of_litellms_first_dialect_and_a_time_out(engine, run, tmp_pat
 def test_pulls_from_litellms_tables_and_its_api_store_what_it_logged(run, later, tmp_path, monkeypatch):
     monkeypatch.setenv("PASSWORD", PASSWORD)
     monkeypatch.setattr("ingest.sources.litellm.api.PAGE_SIZE", 2)
-    hours = Stretch.around(*run.life)
+    hours = HourRange.around(*run.life)
     with postgres_server() as database, programs.spend_api(run.folder, database.replace("@", f":{PASSWORD}@")) as api:
         for table in ({"url": database, "password_env": "PASSWORD"}, {"url": api}):
             settings = Settings(models=MODELS, sources={"gateway": {"type": "litellm"} | table})

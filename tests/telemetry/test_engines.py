@@ -2,7 +2,7 @@
 
 import pytest
 
-from ingest.remote.source import Stretch
+from ingest.remote.source import HourRange
 from ingest.sources.prometheus.source import sources
 from models.core.settings import Settings
 from tests.support.build import at
@@ -75,7 +75,7 @@ def url(tmp_path_factory):
 @pytest.fixture(scope="module")
 def stored(url):
     [source] = sources(Settings(prometheus={"url": url}))
-    [batch] = source.fetch(Stretch(at(), at(60)))
+    [batch] = source.fetch(HourRange(at(), at(60)))
     rows = batch.rows.to_pylist()
     return lambda pod, name="": [row for row in rows if row["pod"] == pod and name in row["name"]]
 

@@ -5,7 +5,7 @@ from datetime import UTC
 import pytest
 from pytest import approx
 
-from ingest.remote.source import Stretch, TooLarge
+from ingest.remote.source import HourRange, TooLarge
 from ingest.sources.prometheus.source import sources
 from models.core.errors import Refused
 from models.core.home import Home
@@ -16,7 +16,7 @@ from tests.support.cli import Goodspend
 from tests.telemetry.prometheus_server import backfill, lines, serving
 
 SCRAPES = [minute / 4 for minute in range(-40, 4 * 125)]
-BOTH_HOURS = Stretch(at(), at(hours=2))
+BOTH_HOURS = HourRange(at(), at(hours=2))
 DAY = ("--from", "2026-11-02", "--to", "2026-11-02")
 
 
@@ -201,7 +201,7 @@ def test_pulling_again_stores_nothing(pulled):
 
 
 def test_an_hour_without_samples_gives_no_batch(url):
-    assert source(url).fetch(Stretch(at(hours=5), at(hours=6))) == []
+    assert source(url).fetch(HourRange(at(hours=5), at(hours=6))) == []
 
 
 def test_several_clusters_are_refused_until_they_are_told_apart(url):

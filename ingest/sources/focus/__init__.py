@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ingest.files.table import header_key
-from ingest.sources import Opened, ReadOptions
+from ingest.sources import InputFile, ReadOptions
 from ingest.sources.focus.bill import COLUMNS, Bill
 from models.core.errors import Flag, Message, Refused, Setting
 from models.core.settings import Settings
@@ -19,11 +19,11 @@ _WHOSE = Message(
 )
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     return file.table is not None and {*map(header_key, COLUMNS.values())} <= {*map(header_key, file.table.headers)}
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     sums = Bill(file, options, settings).sums()
     ours, others = [row for row in sums if row["cluster"]], [row for row in sums if not row["cluster"]]
     if others and not ours:

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from ingest.files.headers import listed, resolve_columns
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
 from ingest.files.spool import read_rows, write_rows
 from ingest.files.table import Table, as_text, header_key
@@ -30,7 +30,7 @@ _SUMS = Path(__file__).with_suffix(".sql")
 
 
 class Bill:
-    def __init__(self, file: Opened, options: ReadOptions, settings: Settings) -> None:
+    def __init__(self, file: InputFile, options: ReadOptions, settings: Settings) -> None:
         assert file.table
         file.used_options.add("map")
         self.table, self.name, self.options, self.settings = file.table, file.name, options, settings

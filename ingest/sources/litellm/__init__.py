@@ -6,7 +6,7 @@ from typing import Any
 
 from ingest.files.table import normalised
 from ingest.remote.source import Source
-from ingest.sources import Extent, Opened, ReadOptions
+from ingest.sources import Extent, InputFile, ReadOptions
 from ingest.sources.litellm.calls import requests_of
 from ingest.sources.litellm.pages import Page, extent_of
 from models.core.errors import Refused
@@ -20,14 +20,16 @@ _OWN_FIELDS = ("call_type", "model_group", "cache_hit", "completion_start_time",
 _PAGE_FIELDS = ("total", "page", "total_pages")
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     fields = {*map(normalised, re.findall(r'"(\w+)"\s*:', file.head))} if file.is_json else {*file.columns}
     if file.is_json and fields - {"page_size", "total_is_capped"} == {"data", *_PAGE_FIELDS}:
         return True  # a page without calls
     return {"start_time", "model"} <= fields and not fields.isdisjoint(_OWN_FIELDS)
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object] | Extent]:
+def records(
+    file: InputFile, kind: str, options: ReadOptions, settings: Settings
+) -> Iterator[dict[str, object] | Extent]:
     pages: list[Page] = []
     yield from requests_of(_json_entries(file, pages) if file.is_json else file.table_rows(), settings, file.warnings)
     if pages:
@@ -40,7 +42,7 @@ def connect(name: str, home: Home, settings: Settings) -> Source:
     return LiteLlmSource(name, home.path, settings)
 
 
-def _json_entries(file: Opened, pages: list[Page]) -> Iterator[Mapping[str, Any]]:
+def _json_entries(file: InputFile, pages: list[Page]) -> Iterator[Mapping[str, Any]]:
     """Entries and pages of the API's, one a line or in a list. The pages are noted as they pass."""
     for value in file.json_lines():
         for one in value if isinstance(value, list) else [value]:

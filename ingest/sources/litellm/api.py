@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ingest.remote.http import Client, HttpError, Parameters
-from ingest.remote.source import Stretch
+from ingest.remote.source import HourRange
 from ingest.sources.litellm.calls import time_of
 from models.core import days
 from models.core.errors import Refused
@@ -21,7 +21,7 @@ class ApiLog:
         self._client, self._page_size = Client(endpoint), PAGE_SIZE
 
     def begins_before(self, moment: datetime) -> bool:
-        return bool(next(self._pages(Stretch(_BEFORE_LITELLM, moment), "asc", 1)))
+        return bool(next(self._pages(HourRange(_BEFORE_LITELLM, moment), "asc", 1)))
 
     def is_partial(self) -> bool:
         """Only an admin may ask for the log of a team that they are not in. Any other key sees its own rows."""
@@ -32,7 +32,7 @@ class ApiLog:
             return error.status == 403
         return False
 
-    def during(self, hour: Stretch) -> Iterator[Mapping[str, Any]]:
+    def during(self, hour: HourRange) -> Iterator[Mapping[str, Any]]:
         seen = set()
         for rows in self._pages(hour, "asc"):
             for row in rows:
@@ -47,9 +47,9 @@ class ApiLog:
                     yield row
 
     def newest(self, count: int) -> Iterator[Mapping[str, Any]]:
-        return iter(next(self._pages(Stretch(_BEFORE_LITELLM, days.now()), "desc"))[:count])
+        return iter(next(self._pages(HourRange(_BEFORE_LITELLM, days.now()), "desc"))[:count])
 
-    def _pages(self, stretch: Stretch, order: str, size: int | None = None) -> Iterator[list[Any]]:
+    def _pages(self, stretch: HourRange, order: str, size: int | None = None) -> Iterator[list[Any]]:
         asked = {"start_date": _text(stretch.start), "end_date": _text(stretch.end), "sort_order": order, "page": "1"}
         try:
             for page in self._client.pages(PATH, asked | {"page_size": str(size or self._page_size)}, _following):

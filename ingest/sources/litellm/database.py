@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ingest.remote.source import Stretch
+from ingest.remote.source import HourRange
 from ingest.sources.databases.connection import read_only, url_of
 from models.core.errors import Refused
 from models.core.settings.sources import Source
@@ -41,7 +41,7 @@ class DatabaseLog:
     def is_partial(self) -> bool:
         return False
 
-    def during(self, hour: Stretch) -> Iterator[dict[str, Any]]:
+    def during(self, hour: HourRange) -> Iterator[dict[str, Any]]:
         start = self.table.c.startTime
         return self._entries(self._select().where(start >= self._time(hour.start), start < self._time(hour.end)))
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from ingest.files.options import ReadOptions
 from ingest.remote.secrets import secret_of
-from ingest.remote.source import HOUR, Check, Stretch, counted, hourly_batch
+from ingest.remote.source import HOUR, Check, HourRange, counted, hourly_batch
 from ingest.sources.databases.rows import typed_rows
 from ingest.sources.litellm.calls import requests_of
 from models.core.settings import Settings
@@ -31,7 +31,7 @@ class SpendLog(Protocol):
     def is_partial(self) -> bool:
         """Whether only some callers' rows are shown."""
 
-    def during(self, hour: Stretch) -> Entries:
+    def during(self, hour: HourRange) -> Entries:
         """The calls that began in the hour, each once."""
 
     def newest(self, count: int) -> Entries: ...
@@ -46,7 +46,7 @@ class LiteLlmSource:
     window = 24 * HOUR
     reread = 3 * HOUR
 
-    def fetch(self, stretch: Stretch) -> list[Batch]:
+    def fetch(self, stretch: HourRange) -> list[Batch]:
         with self._opened() as log:
             # A silent hour is stored, as it shows standby; but not one from before the log began.
             hours = dropwhile(lambda hour: not log.begins_before(hour.end), stretch.hours)
@@ -80,7 +80,7 @@ class LiteLlmSource:
 
         return database_log(source, self.home)
 
-    def _rows(self, log: SpendLog, hour: Stretch) -> pa.Table:
+    def _rows(self, log: SpendLog, hour: HourRange) -> pa.Table:
         cluster = self.settings.sources[self.name].cluster
         records = [
             request | {"cluster": cluster} for request in requests_of(log.during(hour), self.settings, self.warnings)

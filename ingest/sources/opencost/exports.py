@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.table import as_text
 from ingest.sources.opencost.envelope import Entry
 from ingest.sources.opencost.response import IDLE, allocation, typed
@@ -42,11 +42,11 @@ class Export(NamedTuple):
     finish: Callable[[Iterator[Entry]], Iterator[Entry]] = iter
 
 
-def export_of(file: Opened) -> Export | None:
+def export_of(file: InputFile) -> Export | None:
     return None if file.is_json else next((one for one in _EXPORTS if one.columns <= {*file.columns}), None)
 
 
-def read_export(file: Opened, cluster: str | None) -> tuple[pa.Table, list[str]] | None:
+def read_export(file: InputFile, cluster: str | None) -> tuple[pa.Table, list[str]] | None:
     """The allocations, and notes on what the file lacks. None for a file of any other form."""
     if (export := export_of(file)) is None:
         return None
@@ -60,7 +60,7 @@ def read_export(file: Opened, cluster: str | None) -> tuple[pa.Table, list[str]]
     return rows, notes
 
 
-def _rows(file: Opened, export: Export) -> Iterator[Entry]:
+def _rows(file: InputFile, export: Export) -> Iterator[Entry]:
     assert file.table
     seen = set[int]()
     for line in file.table.rows():

@@ -4,14 +4,14 @@ import json
 
 import pyarrow as pa
 
-from ingest.remote.source import Check, Stretch, counted
+from ingest.remote.source import Check, HourRange, counted
 from ingest.sources.opencost.envelope import label_name
 from ingest.sources.opencost.response import IDLE
 from models.core.errors import Message, Setting
 from models.core.settings import Settings
 
 
-def allocation_checks(table: pa.Table, hour: Stretch, settings: Settings) -> list[Check]:
+def allocation_checks(table: pa.Table, hour: HourRange, settings: Settings) -> list[Check]:
     rows = table.to_pylist()
     if not rows:
         wait = "A new OpenCost needs an hour; else check that it can reach its Prometheus."

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ingest.remote.http import Client, HttpError
-from ingest.remote.source import HOUR, Check, Stretch, TooLarge, finished_until, hourly_batch, named
+from ingest.remote.source import HOUR, Check, HourRange, TooLarge, finished_until, hourly_batch, named
 from ingest.sources.opencost.envelope import Unreadable
 from ingest.sources.opencost.inventory import allocation_checks, node_checks
 from ingest.sources.opencost.response import read_allocations, read_assets
@@ -64,7 +64,7 @@ class OpenCostSource:
         base = re.sub(r"/allocation(/compute)?/?(\?.*)?$", "", self.endpoint.url)
         self._client = Client(self.endpoint.model_copy(update={"url": base}))
 
-    def fetch(self, stretch: Stretch) -> list[Batch]:
+    def fetch(self, stretch: HourRange) -> list[Batch]:
         batches = []
         for hour, rows in self._by_hour(self._allocations(stretch), stretch).items():
             batches.append(hourly_batch("allocations", rows, self.name, hour))
@@ -74,14 +74,14 @@ class OpenCostSource:
 
     def probe(self) -> list[Check]:
         end = finished_until(self.settings)
-        hour = Stretch(end - HOUR, end)
+        hour = HourRange(end - HOUR, end)
         checks = allocation_checks(self._allocations(hour), hour, self.settings)
         try:
             return checks + node_checks(self._nodes(hour))
         except Refused as refusal:
             return [*checks, Check("missing", f"No nodes, so idle is not shown by node. {refusal}")]
 
-    def _allocations(self, stretch: Stretch) -> pa.Table:
+    def _allocations(self, stretch: HourRange) -> pa.Table:
         can_halve = len(stretch.hours) > 1
         try:
             rows = self._request("/allocation", stretch, _ALLOCATION, read_allocations, can_halve)
@@ -101,10 +101,10 @@ class OpenCostSource:
                 )
         return rows
 
-    def _nodes(self, hour: Stretch) -> pa.Table:
+    def _nodes(self, hour: HourRange) -> pa.Table:
         return self._request("/assets", hour, {}, read_assets, can_halve=False)
 
-    def _nodes_ending_in(self, hour: Stretch) -> pa.Table | None:
+    def _nodes_ending_in(self, hour: HourRange) -> pa.Table | None:
         """Kubecost may give a whole day's for any hour of it. They are stored once, with the day's last hour."""
         if hour.end < self._nodes_until:
             return None
@@ -115,7 +115,7 @@ class OpenCostSource:
             self._nodes_until = end
         return rows.filter((pc.field("window_end") > hour.start) & (pc.field("window_end") <= hour.end))
 
-    def _nodes_if_served(self, hour: Stretch) -> pa.Table | None:
+    def _nodes_if_served(self, hour: HourRange) -> pa.Table | None:
         """A failure to fetch nodes must not stop the allocations."""
         try:
             return self._nodes_ending_in(hour) if self._has_assets else None
@@ -127,7 +127,7 @@ class OpenCostSource:
     def _request(
         self,
         route: str,
-        stretch: Stretch,
+        stretch: HourRange,
         parameters: dict[str, str],
         read: Callable[[bytes, str, str | None], pa.Table],
         can_halve: bool,
@@ -140,19 +140,19 @@ class OpenCostSource:
             fix = "Check OpenCost's log, and that url is its API (port 9003, or /model behind a web page)"
             raise Unreadable(self._client.redact(failure.cause), fix) from None
 
-    def _by_hour(self, rows: pa.Table, asked: Stretch) -> dict[Stretch, pa.Table]:
+    def _by_hour(self, rows: pa.Table, asked: HourRange) -> dict[HourRange, pa.Table]:
         windows = rows.group_by(["window_start", "window_end"]).aggregate([]).to_pylist()
         found = {}
         for start, end in sorted((one["window_start"], one["window_end"]) for one in windows):
             if asked.start <= start and end <= asked.end:
-                hour = Stretch.around(start, end)
+                hour = HourRange.around(start, end)
                 inside = (pc.field("window_start") >= hour.start) & (pc.field("window_end") <= hour.end)
                 found[hour] = rows.filter(inside)
             elif start < asked.end and end > asked.start and not self._has_warned_of_days:
                 self._has_warned_of_days = True
-                cause = f"it answered for {Stretch(start, end)} when asked for {asked}, as Kubecost does once its hours"
+                cause = f"it answered for {HourRange(start, end)} when asked for {asked}, as Kubecost does once"
                 fix = Command("load", "Such windows are left out: save them as daily responses, and load those <how>.")
-                self.warnings.append(Message(cause, "have expired.", fix))
+                self.warnings.append(Message(cause, "its hours have expired.", fix))
         return found
 
 

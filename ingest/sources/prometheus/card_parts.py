@@ -8,7 +8,7 @@ from datetime import timedelta
 
 import pyarrow as pa
 
-from ingest.remote.source import Stretch
+from ingest.remote.source import HourRange
 from ingest.sources.prometheus.api import Api, Series, millis
 from ingest.sources.prometheus.labels import Pod, of_pods
 from models.core.profiles import GPU_GAUGES, metrics, profiles
@@ -69,15 +69,15 @@ class _Holder:
 
 
 class CardParts:
-    def __init__(self, api: Api, endpoint: Prometheus, settings: Settings, stretch: Stretch) -> None:
+    def __init__(self, api: Api, endpoint: Prometheus, settings: Settings, stretch: HourRange) -> None:
         self.api, self.endpoint, self.stretch = api, endpoint, stretch
         known = profiles(settings)
         self.gauges = {one.name: known[one.profile] for one in metrics(settings) if one.signal in GPU_GAUGES}
         self.present = api.names([_REQUESTS, _CAPACITY, _NODE_LABELS, _CARDS, *self.gauges], stretch.start, stretch.end)
-        self.nodes: dict[tuple[Stretch, str | None, str], _Node] = {}
-        self.holders: dict[Stretch, dict[Pod, _Holder]] = {hour: {} for hour in stretch.hours}
+        self.nodes: dict[tuple[HourRange, str | None, str], _Node] = {}
+        self.holders: dict[HourRange, dict[Pod, _Holder]] = {hour: {} for hour in stretch.hours}
 
-    def by_hour(self) -> dict[Stretch, pa.Table]:
+    def by_hour(self) -> dict[HourRange, pa.Table]:
         """Only the hours in which some pod held a part."""
         self._read_requests()
         self._read_devices()
@@ -115,7 +115,7 @@ class CardParts:
                     else:
                         node.cards = value
 
-    def _rows(self, hour: Stretch) -> Iterator[dict[str, object]]:
+    def _rows(self, hour: HourRange) -> Iterator[dict[str, object]]:
         for pod, holder in self.holders[hour].items():
             if holder.mig_slices or holder.shares or holder.node.is_shared:
                 yield {
@@ -135,11 +135,11 @@ class CardParts:
             return []
         return self.api.stepped("max_over_time", name, self.stretch.start + _HOUR, self.stretch.end, _HOUR, matcher)
 
-    def _hours(self, series: Series) -> Iterator[tuple[Stretch, float]]:
+    def _hours(self, series: Series) -> Iterator[tuple[HourRange, float]]:
         values = dict(zip(series.times.tolist(), series.values.tolist(), strict=True))
         return ((hour, values[millis(hour.end)]) for hour in self.holders if millis(hour.end) in values)
 
-    def _node(self, hour: Stretch, series: Series) -> _Node:
+    def _node(self, hour: HourRange, series: Series) -> _Node:
         cluster = series.labels.get(self.endpoint.cluster_label or "")
         return self.nodes.setdefault((hour, cluster, _node_name(series)), _Node())
 

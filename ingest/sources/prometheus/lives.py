@@ -9,7 +9,7 @@ from datetime import timedelta
 
 import pyarrow as pa
 
-from ingest.remote.source import HOUR, Stretch
+from ingest.remote.source import HOUR, HourRange
 from ingest.sources.opencost.response import gpu_model
 from ingest.sources.prometheus.api import Api, Series, millis
 from ingest.sources.prometheus.labels import Pod, PodSeries, of_pods
@@ -74,7 +74,7 @@ class _Placement:
 
 
 class Lives:
-    def __init__(self, api: Api, endpoint: Prometheus, stretch: Stretch) -> None:
+    def __init__(self, api: Api, endpoint: Prometheus, stretch: HourRange) -> None:
         self.api, self.endpoint, self.stretch = api, endpoint, stretch
         self.since, self.until = stretch.start - _MARGIN, stretch.end + _MARGIN
         self.present = api.names(_NAMES, self.since, self.until)
@@ -83,7 +83,7 @@ class Lives:
         self.pod_labels: set[str] = set()
         """The labels in which this server's series name their pod."""
 
-    def by_hour(self, on_cards: Iterable[Pod] = ()) -> dict[Stretch, pa.Table]:
+    def by_hour(self, on_cards: Iterable[Pod] = ()) -> dict[HourRange, pa.Table]:
         """`on_cards` are pods that were seen on a GPU, which they may hold without asking for one."""
         if _REQUESTS not in self.present:
             return {}
@@ -92,7 +92,7 @@ class Lives:
         self._read_nodes()
         steady = self._running_throughout()
         self._read_sightings([pod for pod, some in self.placements.items() if not steady.issuperset(map(id, some))])
-        rows: dict[Stretch, list[dict[str, object]]] = {hour: [] for hour in self.stretch.hours}
+        rows: dict[HourRange, list[dict[str, object]]] = {hour: [] for hour in self.stretch.hours}
         edges = [(millis(hour.start) / 1000, millis(hour.end) / 1000, some) for hour, some in rows.items()]
         for life, listed_until, ready_at, described in self._lives(steady):
             for since, until, some in edges:

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ingest.remote.source import Stretch
+from ingest.remote.source import HourRange
 from ingest.sources.prometheus import samples
 from ingest.sources.prometheus.api import Api, Series, millis
 from ingest.sources.prometheus.engines import by_engine, totals
@@ -41,7 +41,7 @@ _MINUTE_MS, _GPU_STEP_MS, _QUARTER_MS, _HOUR_MS = 60_000, 300_000, 900_000, 3_60
 
 
 class MetricsReader:
-    def __init__(self, api: Api, endpoint: Prometheus, settings: Settings, stretch: Stretch) -> None:
+    def __init__(self, api: Api, endpoint: Prometheus, settings: Settings, stretch: HourRange) -> None:
         self.api, self.endpoint, self.stretch = api, endpoint, stretch
         self.profiles = profiles(settings)
         self.since, self.until = stretch.start - LEAD, stretch.end + LEAD
@@ -53,7 +53,7 @@ class MetricsReader:
         self.busy: dict[Pod, NDArray[np.int64]] = {}
         """Those at which it had a request, running or waiting."""
         self.gpu_pods: set[Pod] = set()
-        self.metrics: dict[Stretch, list[pa.Table]] = {hour: [] for hour in stretch.hours}
+        self.metrics: dict[HourRange, list[pa.Table]] = {hour: [] for hour in stretch.hours}
         self.digests = {hour: hashlib.sha256() for hour in stretch.hours}
         self.holds: list[dict[str, Any]] = []
         self.warnings: list[str] = []

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pyarrow as pa
 
 from ingest.remote.http import Client
-from ingest.remote.source import Check, Source, Stretch, hourly_batch, named
+from ingest.remote.source import Check, HourRange, Source, hourly_batch, named
 from ingest.sources.prometheus.api import Api
 from ingest.sources.prometheus.card_parts import CardParts
 from ingest.sources.prometheus.lives import Lives
@@ -31,7 +31,7 @@ class PrometheusSource:
         self.warnings: list[str] = []
         self._client = Client(endpoint)
 
-    def fetch(self, stretch: Stretch) -> list[Batch]:
+    def fetch(self, stretch: HourRange) -> list[Batch]:
         api = Api(self.endpoint, self._client, can_halve=len(stretch.hours) > 1)
         reading = MetricsReader(api, self.endpoint, self.settings, stretch)
         reading.read()

@@ -8,9 +8,9 @@ import hashlib
 from collections.abc import Iterator
 
 from ingest.files.batches import digest_of
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
-from ingest.files.reading import Reading
+from ingest.files.reading import ReadResult
 from ingest.sources.traces.documents import lines_of, title_of
 from ingest.sources.traces.rows import hold_records, read_spans
 from models.core.errors import Refused
@@ -21,11 +21,11 @@ TITLE = "traces"
 _CUT = "the last line is cut off, as it is still being written. It was left out."
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     return title_of(file) is not None
 
 
-def read_file(file: Opened, options: ReadOptions, settings: Settings) -> Reading:
+def read_file(file: InputFile, options: ReadOptions, settings: Settings) -> ReadResult:
     lines = lines_of(file, settings)
     digest = _with_settings(digest_of(file.path, options, settings), settings)
     reading = read_spans(lines.files, file.name, digest, settings, options)
@@ -36,7 +36,7 @@ def read_file(file: Opened, options: ReadOptions, settings: Settings) -> Reading
     return reading
 
 
-def records(file: Opened, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     """Holds. Requests come from `read_file`."""
     found = list(hold_records(lines_of(file, settings).files, file.name, settings))
     if not found:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.sources.traces import otlp
 from ingest.sources.traces.times import micros_of
 
@@ -17,7 +17,7 @@ _FIRST_LINES = r'\s*\{\s*"type"\s*:\s*"(summary|file-history-snapshot|queue-oper
 _PROVIDERS = {"msg_bdrk_": "bedrock", "msg_vrtx_": "vertex_ai", "req_vrtx_": "vertex_ai"}
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     has_session = '"sessionId"' in file.head and re.search(r'"parentUuid"|"type"\s*:\s*"assistant"', file.head)
     return file.is_json and bool(has_session or re.match(_FIRST_LINES, file.head))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ingest.files import documents
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.scratch import scratch_file
 from ingest.sources.traces import claude_code, evaluations, jaeger, langfuse, otlp
 from ingest.sources.traces.attributes import wanted
@@ -27,7 +27,7 @@ class Lines(NamedTuple):
     """The last line was still being written, and is left out."""
 
 
-def title_of(file: Opened) -> str | None:
+def title_of(file: InputFile) -> str | None:
     """The tool whose traces the file holds, if any."""
     if re.match(r'[\s\[]*\{\s*("(trace|result)"\s*:\s*\{\s*)?"resource(Spans|Metrics|Logs)"', file.head):
         return "OpenTelemetry"
@@ -68,7 +68,7 @@ def write_lines(found: Iterable[otlp.Document]) -> Path:
     return path
 
 
-def lines_of(file: Opened, settings: Settings) -> Lines:
+def lines_of(file: InputFile, settings: Settings) -> Lines:
     """The Collector's own files are read where they lie. Only what is in another shape goes through Python."""
     tool = title_of(file)
     if tool == "Langfuse":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ingest.files.opened import Opened
+from ingest.files.input_file import InputFile
 from ingest.files.table import normalised
 from ingest.sources.litellm.calls import nested
 from ingest.sources.traces import otlp
@@ -14,7 +14,7 @@ _OWN_FIELDS = {"parent_observation_id", "usage_details", "cost_details", "calcul
 _OLD_USAGE = {"input": ("input_usage", "prompt_tokens"), "output": ("output_usage", "completion_tokens")}
 
 
-def recognises(file: Opened) -> bool:
+def recognises(file: InputFile) -> bool:
     fields = {*map(normalised, re.findall(r'"(\w+)"\s*:', file.head))} if file.is_json else {*file.columns}
     is_download = re.match(r'\s*\{\s*"trace"\s*:', file.head) and "id" in fields and "resource_spans" not in fields
     is_listed = {"trace_id", "start_time", "type"} <= fields and (
@@ -23,7 +23,7 @@ def recognises(file: Opened) -> bool:
     return bool(is_download or is_listed or {"html_path", "observations"} <= fields)
 
 
-def documents(file: Opened) -> Iterator[otlp.Document]:
+def documents(file: InputFile) -> Iterator[otlp.Document]:
     values = file.json_lines() if file.is_json else file.table_rows()
     return otlp.documents(span for value in values for span in _spans(value))
 

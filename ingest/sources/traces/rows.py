@@ -12,10 +12,10 @@ from ingest.files import limits
 from ingest.files.batches import batch_of
 from ingest.files.documents import numbered_lines
 from ingest.files.options import ReadOptions
-from ingest.files.reading import Reading
+from ingest.files.reading import ReadResult
 from ingest.files.scratch import scratch_file
 from ingest.files.workspace import workspace, write_parquet
-from ingest.sources.extent import Extent, PartReading
+from ingest.sources.extent import Extent, PartialReadResult
 from ingest.sources.providers import provider_of_span
 from ingest.sources.traces.attributes import OWN_COLUMNS, create_flat
 from ingest.sources.traces.documents import bad_shape
@@ -42,19 +42,19 @@ _NOWHERE = Message(
 _NO_CALLS = "none of its spans records a model call. They count once the rest of their traces is loaded."
 
 
-def read_spans(files: list[Path], name: str, digest: str, settings: Settings, options: ReadOptions) -> Reading:
+def read_spans(files: list[Path], name: str, digest: str, settings: Settings, options: ReadOptions) -> ReadResult:
     """The batch's kind is `requests`, and its rows are spans."""
     with _flattened(files, name, settings, options) as con:
         warnings = _create_typed(con, settings)
         kept = _kept(options, name)
         good, rows = write_parquet(con, f"select * exclude (row, reason) from typed where reason is null and {kept}")
         batch = replace(batch_of("requests", good, name, digest, options, settings), holds_spans=True)
-        reading = Reading(batch, rows, place="span", warnings=warnings + _warnings(con, good) if rows else [])
+        reading = ReadResult(batch, rows, place="span", warnings=warnings + _warnings(con, good) if rows else [])
         if con.execute("select count(*) from flat").fetchall()[0][0] > rows:
             bad = 'select row, reason, trace_id, span_id, start, "end" from typed where reason is not null order by row'
             reading.bad_file, reading.bad = write_parquet(con, bad)
         lost = count_lost_calls(con)
-    return PartReading.of(reading, Extent(_LOST.format(lost))) if lost else reading
+    return PartialReadResult.of(reading, Extent(_LOST.format(lost))) if lost else reading
 
 
 def span_records(file: Path, name: str, settings: Settings) -> list[dict[str, str]]:

@@ -44,10 +44,10 @@ select p.* exclude (was_scraped, is_blind, finished_requests, is_passed_over, re
     case when live.cluster is not null and p.reading is not null then least(greatest(p.reading, 0), 1) end as activity,
     -- Requests that name other pods may pass through this one too, so their silence about it proves nothing.
     coalesce(p.is_passed_over or not list_contains(n.duties, coalesce(p.duty, '')), false)
-        or (p.may_be_spare and activity is null) as is_unheard,
+        or (p.may_be_spare and activity is null) as lacks_signal,
     case
         when p.role <> 'pod' then 'none'
-        when recorded.is_silent or (recorded.workload_window is not null and not is_unheard) then 'requests'
+        when recorded.is_silent or (recorded.workload_window is not null and not lacks_signal) then 'requests'
         when p.was_scraped and not p.is_blind then 'metrics'
         when activity is not null then 'gpu'
         else 'none'

@@ -1,2 +1,2 @@
 -- One row per day on which some services' calls to a hosted API were not being logged.
-select distinct day from unheard_days where in_period(day) and picked('services', service) and is_api(origin)
+select distinct day from unrecorded_days where in_period(day) and picked('services', service) and is_api(origin)

@@ -9,8 +9,8 @@ import streamlit as st
 from cachetools import LRUCache
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from ingest.files.opened import Opened
-from ingest.files.reading import Reading
+from ingest.files.input_file import InputFile
+from ingest.files.reading import ReadResult
 from ingest.files.scratch import scratch_file
 from ingest.intake import ReadOptions, likely_kind, validate_file
 from models.core.settings import Settings
@@ -34,12 +34,12 @@ class Draft:
         """For a widget, so that no choice carries over to another file."""
         return " ".join(["upload", self.id, self.kind, self.encoding or "", *map(str, parts)])
 
-    def opened(self, options: ReadOptions) -> Opened:
+    def opened(self, options: ReadOptions) -> InputFile:
         how = ReadOptions(encoding=options.encoding, sheet=options.sheet, map=options.map)
-        return self.remembered(("opened", how), "Opening the file…", lambda: Opened(self.path, how, self.name))
+        return self.remembered(("opened", how), "Opening the file…", lambda: InputFile(self.path, how, self.name))
 
-    def reading(self, options: ReadOptions) -> Reading:
-        def read() -> Reading:
+    def reading(self, options: ReadOptions) -> ReadResult:
+        def read() -> ReadResult:
             return validate_file(self.opened(options), self.kind, self.settings, options, with_words=True)
 
         return self.remembered(("reading", options), "Reading the file…", read)
@@ -59,7 +59,7 @@ def draft_of(
         return last
     path = scratch_file()
     path.write_bytes(file.getvalue())
-    likely = kind or likely_kind(Opened(path, ReadOptions(encoding=encoding), file.name)) or ""
+    likely = kind or likely_kind(InputFile(path, ReadOptions(encoding=encoding), file.name)) or ""
     return Draft(file.file_id, file.name, likely, kind, encoding, path, settings)
 
 

@@ -11,7 +11,7 @@ from app.dashboard.kit.filter_bar import filter_bar
 from app.dashboard.pages.data.upload_draft import Draft, label_of
 from app.dashboard.pages.outcomes import grading
 from app.dashboard.viewer import Viewer
-from ingest.files.reading import Reading, rows_of
+from ingest.files.reading import ReadResult, rows_of
 from ingest.intake import OPENCOST_KINDS, ReadOptions
 from models.core.errors import Message
 from models.core.kinds import KINDS
@@ -93,7 +93,7 @@ def _rehearsed(viewer: Viewer, draft: Draft, options: ReadOptions) -> Rehearsal:
     )
 
 
-def _preview(draft: Draft, reading: Reading, trial: Rehearsal) -> None:
+def _preview(draft: Draft, reading: ReadResult, trial: Rehearsal) -> None:
     kit.headline(
         kit.Figure("New rows", trial.receipt.added, "Rows that are not stored yet.", "count"),
         kit.Figure("Replaced rows", trial.receipt.replaced, "Rows that take the place of stored ones.", "count"),
@@ -147,7 +147,7 @@ def _sentence(message: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _bad_rows(draft: Draft, reading: Reading) -> None:
+def _bad_rows(draft: Draft, reading: ReadResult) -> None:
     columns = [kit.Column("row", reading.place.capitalize(), "count"), kit.Column("reason", "Why it is bad", "message")]
     kit.short_table(reading.bad_rows(_BAD_SHOWN), columns)
     if reading.bad > _BAD_SHOWN:

@@ -15,7 +15,7 @@ from ingest.files.text import as_utf8
 from models.core.errors import Refused
 
 
-class Opened:
+class InputFile:
     def __init__(self, path: Path, options: ReadOptions = DEFAULT_OPTIONS, name: str | None = None) -> None:
         self.name, self._options = (name or path.name).encode(errors="replace").decode(), options
         self.warnings: list[str] = []
