@@ -32,7 +32,15 @@ SECTIONS = {
     "For owners": [
         Page("Team", "group", [View("team", "owners/team_page.py")]),
         Page("Service", "deployed_code", [View("service", "owners/service_page.py")]),
-        Page("Outcomes", "verified", [View("outcomes", "outcomes/page.py")]),
+        Page(
+            "Outcomes",
+            "verified",
+            [
+                View("outcomes", "outcomes/page.py", "Outcomes"),
+                View("tasks", "outcomes/tab_tasks.py", "Tasks"),
+                View("customers", "outcomes/tab_customers.py", "Customers"),
+            ],
+        ),
     ],
     "For the platform": [
         Page(

@@ -19,6 +19,8 @@ DOCUMENTED = (
     "pod_windows",
     "bill_windows",
     "prewarms",
+    "tasks",
+    "steps",
     "coverage",
     "invoices",
     "loads",

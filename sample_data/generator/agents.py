@@ -9,6 +9,16 @@ from sample_data.generator.world import Workload, World, numbered
 
 SESSION_UTILIZATION = 0.28
 UNREVIEWED_DAYS = 5
+SUPPORT, SHORT_TURN = "support-agent", "T-10000"
+_PRICES = {
+    "Alder Bank": 6.0,
+    "Birch Air": 4.5,
+    "Cedar Retail": 4.5,
+    "Elm Games": 1.5,
+    "Maple Health": 8.0,
+    "Oak Free": 0.0,
+}
+"""What each made-up customer pays for a resolved ticket."""
 
 
 class Turns(NamedTuple):
@@ -45,9 +55,12 @@ def support_agent(world: World) -> None:
         pod=pod,
         session_id=ticket,
         task_id=ticket,
+        step="reason",
     )
+    _short_turn(world, pod, starts, ends)
 
     count = len(tickets)
+    customers = np.arange(count) * 7 % 10 % len(_PRICES)
     is_resolved = world.chance(0.88, count)
     graded = {
         "service": np.full(count, "support-agent"),
@@ -57,6 +70,8 @@ def support_agent(world: World) -> None:
         "latency_ms": (turns.session_seconds * 1000).round(),
         "task_type": world.random.choice(["billing", "how-to", "refund"], count, p=[0.3, 0.5, 0.2]),
         "review_minutes": np.where(is_resolved, 0, world.around(6, count).round()),
+        "customer": np.array([*_PRICES])[customers],
+        "value": np.array([*_PRICES.values()])[customers],
     }
     # Most of the last days' verdicts are kept back, in a file to upload.
     is_recent = (ends >= world.period.days_ago(UNREVIEWED_DAYS)) & (np.arange(len(ends)) % 4 > 0)
@@ -64,6 +79,19 @@ def support_agent(world: World) -> None:
     graded["verdict"] = np.where(is_recent, "pending", graded["verdict"])
     graded["review_minutes"] = np.where(is_recent, np.nan, graded["review_minutes"])
     world.add("outcomes", **graded)
+
+
+def _short_turn(world: World, pod: str, starts: Numbers, ends: Numbers) -> None:
+    """In the last day's longest lull: 0.2 s on one GPU, 2.5 s of tools, and 1 s on all four. It draws no number."""
+    lulls = np.where(ends[:-1] > world.period.days_ago(1) + 4 * HOUR, starts[1:] - ends[:-1], 0)
+    start = np.ceil(ends[lulls.argmax()]) + 1
+    world.add("holds", kind="session", pod=pod, start=start, end=start + 3.7, session_id=SHORT_TURN)
+    names = {"pod": pod, "session_id": SHORT_TURN, "task_id": SHORT_TURN, "queue_ms": 0.0, "ttft_ms": 150.0}
+    for step, since, until, gpus, tokens in (("retrieve", 0, 0.2, 1.0, 1), ("reason", 2.7, 3.7, 4.0, 30)):
+        times = {"start": start + since, "end": start + until}
+        world.add("requests", step=step, gpus=gpus, input_tokens=900, output_tokens=tokens, **times, **names)
+    result = {"verdict": "pass", "latency_ms": 3700.0, "task_type": "how-to", "review_minutes": 0.0}
+    world.add("outcomes", service=SUPPORT, task_id=SHORT_TURN, finished_at=start + 3.7, **result)
 
 
 def prewarmed_pool(world: World) -> None:

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from models.core.sql import Connection, literal
-from sample_data.generator import agents, background, bill, graded, opencost, owned, paperwork, services
+from sample_data.generator import agents, background, bill, graded, opencost, owned, paperwork, services, traces
 from sample_data.generator.period import Period
 from sample_data.generator.shared_pool import shared_pool
 from sample_data.generator.world import World, numbered
@@ -59,8 +59,11 @@ def write_inputs(folder: Path, today: date, kept_back: Path) -> Iterator[tuple[s
         ):
             (file := folder / f"synthetic-{kind}.json").write_text(response, encoding="utf-8")
             yield kind, file
-        for name, (kind, rows) in _tables(world, nodes).items():
+        for name, (kind, rows) in (tables := _tables(world, nodes)).items():
             yield kind, _write(con, rows, folder / f"synthetic-{name}")
+        spans = traces.otlp_lines(period, tables["requests.csv"][1], tables["hosted-calls.csv"][1])
+        (file := folder / "synthetic-traces.jsonl").write_text("".join(spans), encoding="utf-8")
+        yield "requests", file
         export = json.dumps(graded.pull_requests(period, world.table("pull_requests")))
         (file := folder / "synthetic-pull-requests.json").write_text(export, encoding="utf-8")
         yield "outcomes", file

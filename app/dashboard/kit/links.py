@@ -16,6 +16,7 @@ OWN_PAGES: dict[str, tuple[str, str]] = {
     "team": ("team", "name"),
     "service": ("service", "name"),
     "workload": ("service", "runs"),
+    "task": ("tasks", "task"),
 }
 """For each kind of name, the view that it leads to and the parameter that it sets."""
 

@@ -28,9 +28,9 @@ class Column:
     label: str
     kind: Literal[
         "text", "money", "unit_cost", "percent", "count", "number", "exact", "day", "time", "flag", "state", "family",
-        "team", "service", "workload", "message",
+        "team", "service", "workload", "task", "message",
     ] = "text"  # fmt: skip
-    """A team, service or workload leads to its page. A message is our own text, and is reworded for a page."""
+    """A team, service, workload or task leads to its page. A message is our own text, and is reworded for a page."""
     help: str = ""
 
 

@@ -18,7 +18,7 @@ Query = Mapping[str, str | Sequence[str] | None]
 Options = Sequence[str] | Mapping[str, str]
 """The values, or each value's label."""
 Default = TypeVar("Default", float, float | None)
-_OF_ONE_VIEW = ("alert", "name", "runs")
+_OF_ONE_VIEW = ("alert", "name", "runs", "task", "of", "customer")
 
 
 def get(name: str) -> str | None:
@@ -88,6 +88,13 @@ def switch(label: str, name: str, options: Options, default: str | None = None) 
     value = chosen(name, options) or default or next(iter(labels))
     look: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
     st.segmented_control(label, list(labels), format_func=labels.__getitem__, **_bound(name, value), **look)
+    return value
+
+
+def type_in(label: str, name: str, **look: Any) -> str:
+    """A search box."""
+    value = get(name) or ""
+    st.text_input(label, label_visibility="collapsed", icon=":material/search:", **_bound(name, value), **look)
     return value
 
 

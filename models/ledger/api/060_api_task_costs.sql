@@ -1,7 +1,7 @@
--- One row a hosted call that names a task, with its first payer and its cost.
+-- One row a hosted call that names a task or a step, or hour of a customer's other calls, with its first payer and its cost.
 -- publish: by day, visible to admins
 -- view
 -- needs: api_calls
-select day, cluster, workload, team, service, task_id, started_at, cost
+select day, cluster, workload, team, service, task_id, started_at, call, customer, is_priced, cost
 from api_costs
-where task_id is not null and (is_priced or cost <> 0)
+where (call is not null or coalesce(task_id, customer) is not null) and (is_priced or cost <> 0)

@@ -76,10 +76,11 @@ ordered as (
 )
 select request_id,
     arg_max(
-        columns(* exclude (request_id, run, identity, snapshot_at, recency, is_sampled, task_id, start, "end", output_tokens)),
+        columns(* exclude (request_id, run, identity, snapshot_at, recency, is_sampled, task_id, trace_id, start, "end", output_tokens)),
         recency
     ),
     bool_and(is_sampled is true) as is_sampled,
+    arg_max(trace_id, (recorded_by is not distinct from 'caller', recency)) as trace_id,
     -- A trace is the task only if no record names one.
     arg_max(task_id, (task_id is distinct from trace_id, recorded_by is not distinct from 'caller', recency)) as task_id,
     coalesce(if(count_if(recorded_by = 'engine') > 1, min(start), null), arg_max(start, recency)) as start,

@@ -1,7 +1,7 @@
 -- One row a request and segment that it was in flight in, with the millionths of a GPU that it asks for.
 -- view
 -- reused by: spark
-select s.segment, s.capacity, r.team, r.service, r.task_id,
+select s.segment, s.capacity, r.team, r.service, r.task_id, r.call, r.customer,
     case when r.task_id is not null then r.started_at end as task_request_at,
     own.segment is not null as in_own_session,
     case when s.has_gpus and r.gpus * 1e6 < s.capacity

@@ -5,7 +5,7 @@
 -- view
 -- reused by: spark
 with pieces as materialized (
-    select *, hash(team, service, task_id, task_request_at, in_own_session) as claim from request_pieces
+    select *, hash(team, service, task_id, task_request_at, call, customer, in_own_session) as claim from request_pieces
 ),
 events as (
     select segment, first_at as moment, ask as change, capacity, claim from pieces
@@ -40,10 +40,11 @@ taken as (
 ),
 claimants as (
     select claim, any_value(team) as team, any_value(service) as service, any_value(task_id) as task_id,
-        any_value(task_request_at) as task_request_at, any_value(in_own_session) as in_own_session
+        any_value(task_request_at) as task_request_at, any_value(call) as call, any_value(customer) as customer,
+        any_value(in_own_session) as in_own_session
     from pieces
     group by claim
 )
-select t.segment, c.team, c.service, c.task_id, c.task_request_at, c.in_own_session, t.served, t.busy
+select t.segment, c.team, c.service, c.task_id, c.task_request_at, c.call, c.customer, c.in_own_session, t.served, t.busy
 from taken as t
 join claimants as c on c.claim = t.claim

@@ -1,5 +1,6 @@
 -- One row an hour and kind of hosted call, as the requests showed it: before any price, alias or payer.
--- Calls that name a task stay apart. An hour is cut at midnight, which in every zone falls on a quarter.
+-- Calls that name a task or a step stay apart, as do customers.
+-- An hour is cut at midnight, which in every zone falls on a quarter.
 -- publish: by day, visible to admins
 -- needs: raw.requests
 with quarters as (
@@ -25,7 +26,7 @@ calls as (
 select q.day, q.window_start, q.window_end, coalesce(r.provider, fallback_provider) as provider,
     coalesce(r.model, workload, 'unknown') as model, response_model, service_tier,
     cluster, coalesce(r.namespace, caller_namespace) as namespace, coalesce(r.pod, caller_pod) as pod,
-    team, service, task_id, if(task_id is null, null, start) as started_at, is_sampled,
+    team, service, task_id, if(task_id is null, null, start) as started_at, call, customer, is_sampled,
     handled_as is not distinct from 'health_check' as is_health_check, currency,
     r.cost is not null or is_free as has_cost, input is not null as has_input, r.output_tokens is not null as has_output,
     -- Calls of about one size stay together, since a rate may depend on it.

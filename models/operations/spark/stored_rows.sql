@@ -6,7 +6,7 @@ with parts as (
     union all by name select 'named' as part, * from named
     union all by name select 'arrival' as part, * from arrivals
     union all by name select 'latency' as part, * from latencies
-    union all by name select 'share' as part, * exclude (segment) from sweep join places using (segment)
+    union all by name select 'share' as part, * exclude (segment, call) from sweep join places using (segment)
 )
 select p.* exclude (workload_window), w.workload, w.window_start, w.window_end
 from parts as p

@@ -1,5 +1,5 @@
--- Runs on Spark. The ledger's `recorded_traffic`, with each request that names a task kept apart.
-select workload_window, team, service, found_pod, is_certain, task_id,
+-- Runs on Spark. The ledger's `recorded_traffic`, with each request that names a task, and each customer, kept apart.
+select workload_window, team, service, found_pod, is_certain, task_id, customer,
     case when task_id is not null then started_at end as task_request_at,
     count(*) filter (where start = started_at) as requests,
     count(*) filter (where "end" = ended_at) as finished,

@@ -54,7 +54,7 @@ _TASK_COSTS = (
     Column("traced_tasks", "Tasks", "count", "Those that requests name."),
     Column("median_cost", "Median", "unit_cost"),
     Column("p95_cost", "95th percentile", "unit_cost"),
-    Column("retry_cost", "On retries", "money", "Requests that started after the first attempt ended."),
+    Column("retry_cost", "On retries", "money", "Later attempts, and calls that failed and were repeated."),
     Column("failed_cost", "On failures", "money"),
     Column("late_cost", "On late tasks", "money"),
     Column("ungraded_cost", "Never graded", "money", "Pending tasks, and task ids with no outcome."),
@@ -62,7 +62,7 @@ _TASK_COSTS = (
 )
 _DEAREST = (
     SERVICE,
-    Column("task_id", "Task"),
+    Column("task_id", "Task", "task"),
     Column("task_type", "Type"),
     Column("finished_at", "Finished", "time"),
     Column("result", "Result"),

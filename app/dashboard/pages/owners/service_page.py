@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.pages.outcomes import outcome_service
+from app.dashboard.pages.outcomes import outcome_service, step_card
 from app.dashboard.pages.owners import cards, subject
 from models.reports.outcomes import outcomes
 
@@ -31,3 +31,4 @@ with st.container(horizontal=True):
 
 st.subheader("Where the money went", anchor=False)
 cards.paid_for(viewer, filters, "team", "Who pays")
+step_card.show(viewer, filters)

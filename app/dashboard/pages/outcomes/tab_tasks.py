@@ -1,0 +1,44 @@
+"""One task as a timeline, found by its id or among the dearest."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column
+from app.dashboard.pages.outcomes import timeline
+from app.dashboard.pages.outcomes.outcome_rows import SERVICE, TASK_DAYS
+from app.dashboard.pages.outcomes.step_card import COST, HELD
+from app.reports import steps as reports
+from models.reports.outcomes.tasks import latest_days
+from models.reports.steps import NO_STEPS, dearest
+
+viewer, filters = kit.page("Where did one task's time and money go?", hide=["cluster"])
+snapshot = viewer.snapshot
+latest = latest_days(snapshot, filters, TASK_DAYS)
+tasks = kit.cached(dearest, snapshot, latest)
+
+asked = kit.url.type_in("Task or trace id", "task", placeholder="Task or trace id", width=420)
+if asked:
+    result = kit.cached(reports.timeline, snapshot, filters, asked)
+elif tasks:
+    result = kit.cached(
+        reports.timeline, snapshot, replace(filters, services=(tasks[0]["service"],)), tasks[0]["task_id"]
+    )
+else:
+    kit.not_measured("A task's steps", how=NO_STEPS)
+    st.stop()
+
+if services := list(dict.fromkeys(row["service"] for row in result.rows)):
+    service = kit.url.choose("Service", "of", services, quietly=True, width=420) if services[1:] else services[0]
+    timeline.show([row for row in result.rows if row["service"] == service])
+    for note in result.notes:
+        st.caption(kit.escape(note))
+else:
+    st.info(kit.escape(result.notes[0]), icon=":material/search_off:")
+
+if tasks:
+    days = "the period" if latest == filters else f"the period's last {TASK_DAYS} days"
+    with kit.card("The dearest tasks", f"By their working, API and held cost in {days}."):
+        named = [Column("task_id", "Task", "task"), SERVICE, Column("start", "Started", "time")]
+        kit.table(tasks, [*named, Column("result", "Result"), COST, HELD])

@@ -1,0 +1,1 @@
+alter table raw.sweeps add column customer varchar;
