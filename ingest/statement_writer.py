@@ -46,11 +46,11 @@ def _rows(statement: Statement, detail: bool) -> tuple[list[str], list[Row]]:
     shared = {"month": statement.month, "status": statement.status, "statement": statement.reference}
     shared |= {"currency": statement.terms.currency}
     if detail:
-        columns, rows = statement.detail_columns, statement.detail()
+        columns, rows = tuple(name for name in statement.detail_columns if name != "note"), statement.detail()
     else:  # every month goes to one table, whichever headings it was closed with
-        columns = (*statement.summary_columns[:-1], *HEADINGS, "total")
+        columns = (*(name for name in statement.summary_columns[:-1] if name not in HEADINGS), *HEADINGS, "total")
         rows = [dict.fromkeys(HEADINGS, ZERO) | row for row in statement.summary()]
-    return list(dict.fromkeys((*shared, *columns))), [shared | row for row in rows]
+    return list(dict.fromkeys((*shared, *columns))), [shared | {name: row[name] for name in columns} for row in rows]
 
 
 def _fitted(connection: Connection, table: Table, rows: list[Row]) -> list[Row]:

@@ -93,6 +93,7 @@ SECTIONS = {
                 View("policies", "settings/tab_policies.py", "Policies"),
                 View("prices", "settings/tab_prices.py", "Prices"),
                 View("recharges", "settings/tab_recharges.py", "Re-charges"),
+                View("pools", "settings/tab_pools.py", "Pools"),
                 View("channels", "settings/tab_channels.py", "Channels"),
                 View("history", "settings/tab_history.py", "History"),
             ],

@@ -3,7 +3,7 @@
 Reports import `models` inside their bodies, so that a command starts without the code of all the others.
 """
 
-from app.reports import costs, outcomes, savings, sizing, statements, steps
+from app.reports import costs, outcomes, pools, savings, sizing, statements, steps
 from app.reports.declaration import REPORTS
 
-__all__ = ["REPORTS", "costs", "outcomes", "savings", "sizing", "statements", "steps"]
+__all__ = ["REPORTS", "costs", "outcomes", "pools", "savings", "sizing", "statements", "steps"]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any
 
 from app.reports.declaration import Result, report
@@ -19,6 +20,7 @@ LABEL = "label:"
 ALL_TEAMS_FORMATS = ("journal", "focus")
 OneTeam = Annotated[str | None, Param("Only this team.")]
 Choice = Annotated[str | None, Param("The choice to try for this policy.", "CHOICE")]
+Price = Annotated[float | None, Param("The price of the tariff to try.", "PRICE")]
 
 
 @dataclass
@@ -149,14 +151,35 @@ def try_policy(
     preemption: Choice = None,
     idle: Choice = None,
     overhead: Choice = None,
+    workload: Annotated[str | None, Param("This workload's bill under seconds, tokens and a tariff.")] = None,
+    input_per_million: Price = None,
+    cached_input_per_million: Price = None,
+    output_per_million: Price = None,
 ) -> Result[Any]:
-    """Each team's total under today's policy beside another. Nothing is saved."""
-    from models.statements import trial
+    """Each team's total under today's policy beside another, or a workload under each split. Nothing is saved."""
+    from models.reports import pools
+    from models.statements import months, trial
 
-    if not (choices := {name: choice for name, choice in locals().items() if name in trial.POLICIES and choice}):
-        raise InvalidParameter(None, "name a policy to try, such as --idle even.")
+    choices = {name: choice for name, choice in locals().items() if name in trial.POLICIES and choice}
+    prices = _prices(input_per_million, cached_input_per_million, output_per_million)
+    if bool(choices) == bool(workload) or (prices and not workload):
+        raise InvalidParameter(None, "name a policy to try, such as --idle even, or else a --workload.")
+    if workload:
+        bills, note = pools.try_split(snapshot, months.period(month), workload, prices and pools.Prices(*prices))
+        return Result(bills, columns_of(pools.SplitTrial), [note])
     rows = trial.try_policy(snapshot, month, choices)
     return Result(rows, columns_of(trial.Trial), [trial.caveat(snapshot, month) or ""])
+
+
+def _prices(given: float | None, cached: float | None, output: float | None) -> tuple[Decimal, Decimal, Decimal] | None:
+    if (given, cached, output) == (None, None, None):
+        return None
+    if given is None or output is None:
+        raise InvalidParameter(None, "a tariff needs both an input and an output price.")
+    cached = given if cached is None else cached
+    if not all(0 <= price < 1e12 for price in (given, cached, output)):
+        raise InvalidParameter(None, "a price must be a number from 0 up.")
+    return Decimal(str(given)), Decimal(str(cached)), Decimal(str(output))
 
 
 @report("month budgets", "/budgets")

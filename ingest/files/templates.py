@@ -18,6 +18,10 @@ _EXAMPLES = {
         {"starts": "2026-11-01", "model": "example-model", "input_per_million": "1", "output_per_million": "8"},
     ],
     "exchange_rates": [{"month": "2026-11", "currency": "JPY", "rate": "0.0065"}],
+    "tariffs": [
+        {"starts": "2026-11-01", "workload": "prod/ml/example", "input_per_million": "0.5", "output_per_million": "2"}
+    ],
+    "reservations": [{"starts": "2026-11-01", "team": "example-team", "gpus": "8", "cluster": "prod"}],
     "recharges": [
         {"starts": "2026-11-16", "team": "example-old", "to_team": "example-new"},
         {"starts": "2026-11-01", "service": "example-service", "to_team": "example-sales", "share": "0.6"},

@@ -27,7 +27,7 @@ _TABLES = {
     | dict.fromkeys(("gpu_hours", "cost"), "decimal(24, 9)"),
     "worked_totals": {"month": _TEXT, "team": _TEXT, "total": _CENTS},
     "worked_adjustments": {"month": _TEXT, "cluster": _TEXT, "team": _TEXT, "amount": "decimal(38, 9)"},
-    "worked_corrections": {"month": _TEXT, "corrects": _TEXT, "team": _TEXT, "amount": _CENTS},
+    "worked_corrections": {"month": _TEXT, "corrects": _TEXT, "team": _TEXT, "amount": _CENTS, "clusters": _TEXT},
     "worked_withheld": {"corrects": _TEXT, "closed_month": _TEXT, "closed_in": _TEXT, "amount": _CENTS},
 }
 
@@ -53,15 +53,17 @@ def rework(run: Build) -> None:
     for month in in_other_currencies:
         invoices[month] = _invoices(con, closed[month].settings, month).get(month, [])
 
-    totals, adjustments = {}, []
+    worths, adjustments = {}, []
     for month in sorted({*live, *invoices, *closed}):
         own, costs = closed.get(month) or (settings, live.get(month, []))
         platform = own.team_key(own.owners.platform_team)
-        worth = worth_of(costs_of(costs), invoices.get(month, []), platform, own.policy.hosted_api)
-        totals[month] = worth.totals
+        worth = worth_of(
+            costs_of(costs), invoices.get(month, []), platform, own.policy.hosted_api, costs_of(costs, "price")
+        )
+        worths[month] = worth
         adjustments += [(month, *key, amount) for key, amount in worth.adjustments.items()]
     corrections, withheld = [], []
-    for row in corrections_due(totals, sql.rows(con, "statements/billed_so_far"), closed.keys()):
+    for row in corrections_due(worths, sql.rows(con, "statements/billed_so_far"), closed.keys()):
         # A correction is held against every statement since the month that it corrects.
         if foreign := min((month for month in in_other_currencies if month >= row["corrects"]), default=None):
             withheld.append(_Withheld(row["corrects"], foreign, in_other_currencies[foreign], row["amount"]))
@@ -70,7 +72,7 @@ def rework(run: Build) -> None:
     _refuse_loads_behind(withheld, run)
 
     _leave(con, "worked_boundary_lines", [tuple(row.values()) for row in boundary_lines])
-    _leave(con, "worked_totals", [(month, *team) for month in totals for team in totals[month].items()])
+    _leave(con, "worked_totals", [(month, *team) for month in worths for team in worths[month].totals.items()])
     _leave(con, "worked_adjustments", adjustments)
     _leave(con, "worked_corrections", [tuple(row.values()) for row in corrections])
     _leave(con, "worked_withheld", withheld)

@@ -14,6 +14,7 @@ from models.core.errors import Refused, Unwritable
 from models.core.home import Home
 from models.core.settings import Settings
 from models.core.sql import Connection
+from models.operations import pool_checks
 from models.operations.access import check_upload, reject_conflicts, require_admin
 from models.published.manifest import PENDING, Manifest
 from models.published.snapshot import Snapshot
@@ -61,6 +62,12 @@ class Writer:
         receipts = [self.add(batch) for batch in batches]
         if self.stored:
             require_exchange_rates(self.con, self.settings, {batch.kind for batch in batches}, min(self.stored))
+        kinds = {batch.kind for batch in batches}
+        # A bill that comes with them may bring their names.
+        if kinds.intersection(pool_checks.KINDS) and "allocations" not in kinds:
+            snapshot = self.snapshot()
+            if snapshot.manifest.is_whole(self.home.published):
+                receipts = [pool_checks.check_names(self.con, snapshot, receipt) for receipt in receipts]
         return receipts
 
     def draft(self, is_committed: bool = True) -> Manifest:

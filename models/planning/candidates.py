@@ -10,7 +10,7 @@ from models.core.errors import Refused
 from models.core.filters import EVERYTHING, Filters
 from models.planning import capacity, keep_alive, prewarm, schedule, unused
 from models.planning.capacity.one_setup import FEW_DAYS
-from models.planning.common import Claims, Workload, counted, duration, share_money
+from models.planning.common import MONTH_HOURS, Claims, Workload, counted, duration, share_money
 from models.planning.compare import monthly_saving_of_move, sides_of
 from models.planning.compare.verdict import OTHER_MIX, Side, compare, is_comparable, mix_distance
 from models.published.snapshot import Snapshot
@@ -53,7 +53,11 @@ class Scope:
 def candidates(scope: Scope) -> list[Recommendation]:
     planners = (_resize, _shorten_holds, _stop_prewarms, _change_model, _delay_jobs)
     found = (one for planner in planners for one in planner(scope))
-    return [*_stop_unused(scope), *(_against_evidence(one, scope.snapshot, scope.filters) for one in found)]
+    return [
+        *_stop_unused(scope),
+        *_release_quota(scope),
+        *(_against_evidence(one, scope.snapshot, scope.filters) for one in found),
+    ]
 
 
 def _against_evidence(advice: Recommendation, snapshot: Snapshot, period: Filters) -> Recommendation:
@@ -89,6 +93,20 @@ def _stop_unused(scope: Scope) -> Iterator[Recommendation]:
                 doubt=(_short(name), row["doubt"]) if row["doubt"] else None,
                 filters=replace(unused.last_week(scope.filters), teams=(), services=tuple(known["services"])),
             )
+
+
+def _release_quota(scope: Scope) -> Iterator[Recommendation]:
+    for row in unused.unused_quota(scope.snapshot, scope.filters):
+        where = f" in {row['scope']}" if row["scope"] else ""
+        yield Recommendation(
+            f"Release {row['spare']} of {row['team']}'s {row['reserved']:g} reserved GPUs{where}, "
+            f"unused for {unused.QUOTA_DAYS} days",
+            row["hourly_cost"] * MONTH_HOURS,
+            "The team loses its claim on them. Their cost is shared as idle until the nodes go or others use them.",
+            "reservation",
+            frozenset({("__idle__", row["team"])}),
+            filters=replace(scope.filters, teams=(row["team"],)),
+        )
 
 
 def _resize(scope: Scope) -> Iterator[Recommendation]:

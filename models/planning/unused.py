@@ -1,4 +1,4 @@
-"""Workloads that held GPUs for a whole week and did nothing with them."""
+"""Workloads that held GPUs for a whole week and did nothing with them, and reserved GPUs that nobody held."""
 
 from dataclasses import replace
 from typing import TypedDict
@@ -9,7 +9,7 @@ from models.planning.common import billed_months, workloads
 from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 
-DAYS = 7
+DAYS, QUOTA_DAYS = 7, 14
 _UNPROVEN = "Its GPUs read 0% for a week, but nothing shows that the cluster's exporter works."
 
 
@@ -25,6 +25,20 @@ class Unused(_Found):
     monthly_saving: float
     doubt: str | None
     """Why it may have been in use after all."""
+
+
+class UnusedQuota(TypedDict):
+    team: str
+    scope: str
+    reserved: float
+    spare: int
+    hourly_cost: float
+
+
+def unused_quota(snapshot: Snapshot, filters: Filters) -> list[UnusedQuota]:
+    """In the two weeks that end with the period."""
+    weeks = replace(filters, first_day=filters.last_day and filters.last_day - (QUOTA_DAYS - 1) * DAY)
+    return snapshot.read(UnusedQuota, "planning/unused_quota", weeks, days=QUOTA_DAYS)
 
 
 def last_week(filters: Filters) -> Filters:

@@ -26,6 +26,7 @@ CAUSES = {
     "other": Term("Other", "The share of overhead, and pods without GPUs."),
     "api_volume": Term("API volume", "More or fewer hosted tokens at last month's price; models that came or went."),
     "api_rate": Term("API rate", "A higher or lower mean price of a token, or of a call, on the same hosted model."),
+    "tariff": Term("Tariffs", "What pools charged for tokens, less the cost that this replaced."),
     "adjustment": Term("Adjustments", "The share of the gap between the invoices and the ledger."),
     "correction": Term("Corrections", "Late changes to closed months."),
 }
@@ -90,7 +91,7 @@ class Comparison(NamedTuple):
 
     @property
     def largest_cause(self) -> str | None:
-        sizes = {cause: abs(self.amounts[cause]) for cause in CAUSES if cause not in self.set_aside}
+        sizes = {cause: abs(self.amounts.get(cause, ZERO)) for cause in CAUSES if cause not in self.set_aside}
         return max(sizes, key=sizes.__getitem__) if any(sizes.values()) else None
 
 
@@ -176,6 +177,8 @@ def waterfall(
     """Last month's total, a row for each cause, and this month's total."""
     found = drivers(before, after, cards, scales, ratios)
     steps = dict.fromkeys(CAUSES, ZERO) | totals_by((row["cause"], row["amount"]) for row in found)
+    if not any(line.heading == "tariff" for line in (*before, *after)):
+        del steps["tariff"]
     first, last = (total_of(line.amount for line in lines) for lines in (before, after))
     amounts = {"last_month": first, **steps, "this_month": last}
     return [{"cause": cause, "amount": amount} for cause, amount in amounts.items()]
@@ -223,7 +226,7 @@ def drivers(
 
 def _scaled(line: Line, scales: Scales) -> Line:
     scale = (scales or {}).get(line.cluster or "")
-    if not line.state or scale is None:
+    if not (line.state or line.heading == "tariff") or scale is None:
         return line
     return line._replace(amount=to_cents(line.amount * scale), gpu_hours=line.gpu_hours and line.gpu_hours * scale)
 

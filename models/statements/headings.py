@@ -3,6 +3,7 @@
 from models.core.states import FAMILIES, Term
 
 HEADINGS = FAMILIES | {
+    "tariff": Term("Tariff", "A pool's price for the team's tokens, less the cost that it replaces."),
     "adjustment": Term("Adjustment", "The team's part of the gap between the invoices and the ledger."),
     "correction": Term("Correction", "What late data changed in a month that was already closed."),
 }

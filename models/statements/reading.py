@@ -48,6 +48,10 @@ class _OpenLine(TypedDict):
     gpu_hours: Decimal | None
     cost: Decimal
     labels: str | None
+    note: str | None
+    quantity: Decimal | None
+    unit: str | None
+    clusters: str | None
     team_total: Decimal | None
 
 
@@ -75,9 +79,13 @@ def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> S
             return _stored(snapshot, row)
     if number is not None:
         raise Refused(f"{month} has no statement {number}.", Command("month statements", "List them <how>."))
-    lines = _open_lines(snapshot, month)
+    lines = open_lines(snapshot, month)
     bridge = bridge_of(snapshot, month, lines) if snapshot.teams is None else []
-    return Statement(month, terms_of(snapshot.settings), lines, bridge)
+    reservations = any(snapshot.column(bool, "statements/has_reservations", months.period(month)))
+    terms = terms_of(
+        snapshot.settings, tariffs=any(one.heading == "tariff" for one in lines), reservations=reservations
+    )
+    return Statement(month, terms, lines, bridge)
 
 
 def known_months(snapshot: Snapshot) -> dict[str, bool]:
@@ -106,7 +114,7 @@ def _stored(snapshot: Snapshot, row: Stored) -> Statement:
     return Statement(row["month"], Terms.from_json(row["terms"]), lines, bridge, closure)
 
 
-def _open_lines(snapshot: Snapshot, month: str) -> list[Line]:
+def open_lines(snapshot: Snapshot, month: str) -> list[Line]:
     rows = snapshot.read_exact(_OpenLine, "statements/open_lines", months.period(month), month=month)
     lines, departments = [], snapshot.settings.departments
     for key, group in groupby(rows, lambda row: row["team_key"]):

@@ -1,7 +1,7 @@
 with days as (select distinct day from billed_time where in_period(day)),
 costs as (
     select day, team, sum(cost) as cost
-    from ledger_daily
+    from (select day, cluster, team, cost from ledger_daily union all select day, cluster, team, amount from tariff_lines)
     where in_period(day) and is_charged(cluster, $hosted_api_policy)
     group by all
 )

@@ -21,7 +21,7 @@ def shared_workloads(statement: Statement) -> dict[str, list[TeamShare]]:
     """By workload, most expensive first: one row per team, with its cost by family and its share of the whole."""
     lines: dict[str, list[Line]] = defaultdict(list)
     for line in statement.lines:
-        if line.workload and line.amount:
+        if line.workload and line.state and line.amount:
             lines[line.workload].append(line)
     by_cost = sorted(lines, key=lambda workload: -total_of(line.amount for line in lines[workload]))
     splits = {workload: _by_team(lines[workload]) for workload in by_cost}

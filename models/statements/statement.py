@@ -47,6 +47,13 @@ class Line(NamedTuple):
     department: str | None = None
     labels: str | None = None
     """A JSON list of labels, cost and GPU-hours, for each combination of its pods' labels."""
+    note: str | None = None
+    """What it is for, where its state or heading does not say enough."""
+    quantity: Decimal | None = None
+    unit: str | None = None
+    """What it bought, apart from GPU-hours: Tokens, Requests or Hours."""
+    clusters: str | None = None
+    """A correction's amount by cluster, as a JSON object."""
 
     def by_label(self, key: str) -> dict[str | None, "Line"]:
         """Its parts, by their value of one label. They add up to it."""
@@ -61,6 +68,8 @@ class Line(NamedTuple):
 
     @property
     def reason(self) -> str:
+        if self.note:
+            return self.note
         if self.state:
             return STATES[self.state].label
         return f"Correction of {self.corrects}" if self.corrects else "Adjustment to the invoice"
@@ -205,6 +214,7 @@ class Statement:
     @property
     def detail_columns(self) -> tuple[str, ...]:
         columns = (*DETAIL_COLUMNS, "department") if self.is_departmental else DETAIL_COLUMNS
+        columns = (*columns, "note") if "tariff" in self.terms.headings else columns
         return (*columns, LABEL + self.label) if self.label else columns
 
     def detail(self) -> list[Row]:
@@ -259,9 +269,15 @@ class Statement:
         return [line for line in self.lines if line.team_key in same]
 
     def digest(self) -> str:
+        return hashlib.sha256(self.hashed_content()).hexdigest()
+
+    def hashed_content(self) -> bytes:
         terms, lines = asdict(self.terms), [list(line) for line in self.lines]
+        if self.terms.format < 3:
+            del terms["format"]
+            lines = [line[: Line._fields.index("note")] for line in lines]
         if self.terms.is_first_format:  # it was hashed without headings, departments and labels
             del terms["headings"], terms["labels"]
             lines = [line[:-2] for line in lines]
         content = [self.month, terms, lines, self.bridge]
-        return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()
+        return json.dumps(content, default=str).encode()

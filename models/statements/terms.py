@@ -51,6 +51,14 @@ POLICY_WORDS = {
         "show": "Shown in reports, and left off statements.",
     },
 }
+_RESERVATIONS = {
+    "Reservations": "Idle GPU cost goes first to the teams that reserved more than their pods held, by what they "
+    "left unused. Only the rest is unreserved idle."
+}
+_TARIFF = {
+    "Tariff": "A team pays a pool's price for its tokens, in place of its cost there and the idle and overhead that "
+    "came with it. The pool's owner bears the difference. Traffic without token counts stays at cost."
+}
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,8 @@ class Terms:
     headings: dict[str, Term]
     labels: list[str] = field(default_factory=list)
     """The pod labels that its lines keep."""
+    format: int = 2
+    """From 3 on, lines have notes and quantities. Earlier statements did not store it."""
 
     @staticmethod
     def from_json(text: str) -> "Terms":
@@ -84,7 +94,8 @@ class Terms:
         return ZoneInfo(self.timezone)
 
 
-def terms_of(settings: Settings) -> Terms:
+def terms_of(settings: Settings, *, tariffs: bool = False, reservations: bool = False) -> Terms:
+    """Tariffs and reservations are mentioned only in a month that has them."""
     finance, platform = settings.finance, settings.team(settings.owners.platform_team)
     return Terms(
         settings.currency,
@@ -94,9 +105,10 @@ def terms_of(settings: Settings) -> Terms:
         finance.recovery_account,
         finance.recovery_cost_center or platform.cost_center,
         dict(settings.policy),
-        _policy_in_words(settings),
-        HEADINGS,
+        _policy_in_words(settings) | (_RESERVATIONS if reservations else {}) | (_TARIFF if tariffs else {}),
+        {name: term for name, term in HEADINGS.items() if tariffs or name != "tariff"},
         list(settings.owners.report_labels),
+        format=3,
     )
 
 

@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from models.core.errors import Refused
 from models.published.snapshot import Snapshot
-from models.reports.other_policy import costs_under
+from models.reports.other_policy import bills_under
 from models.statements import months
 from models.statements.reading import statement_of
 from models.statements.rounding import ZERO
@@ -52,7 +52,8 @@ def caveat(snapshot: Snapshot, month: str) -> str | None:
 
 
 def _totals(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> dict[str, Decimal]:
-    costs = costs_of(costs_under(snapshot, months.period(month), choices, ("cluster", "team")))
+    bills = bills_under(snapshot, months.period(month), choices)
     invoices, settings = snapshot.exact_rows("statements/invoice_items", month=month), snapshot.settings
     hosted_api = choices.get("hosted_api", settings.policy.hosted_api)
-    return worth_of(costs, invoices, settings.team_key(settings.owners.platform_team), hosted_api).totals
+    platform = settings.team_key(settings.owners.platform_team)
+    return worth_of(costs_of(bills), invoices, platform, hosted_api, costs_of(bills, "price")).totals

@@ -31,6 +31,7 @@ _RULES = {
     "owner: fallback": "The pod has no team label, so the fallback owner pays.",
     "owner: unrecorded": "The engine counted more requests than were recorded, and the pod's owner pays for the rest.",
     "standby: owner, as nobody was served": "Nobody was served in 7 days, so the pod's owner pays.",
+    "idle: reserved": "This team reserved GPUs that its pods did not hold, and they stood idle.",
     "api: health check": "A gateway's health check, which the platform team pays for.",
     "api: calling pod": "The call names a pod that this team owns.",
     "api: no team": "The call names no team, no service with a team and no pod.",

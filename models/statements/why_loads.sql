@@ -7,4 +7,5 @@ from loads, bounds
 where list_contains($billing::integer[], id)
     or (kind in ('requests', 'holds', 'metrics') and undone_at is null and first_at < "end" and last_at >= start)
     or id in (select load_id from recharge_parts where day = $day)
+    or id in (select load_id from reservation_days where day = $day)
 order by id

@@ -17,10 +17,17 @@ class Worth(NamedTuple):
     adjustments: Costs
     totals: dict[str, Decimal]
     """By team, in whole cents."""
+    by_cluster: Costs
+    """The same, not rounded."""
 
 
-def worth_of(costs: Costs, invoices: Iterable[Row], platform_team: str, hosted_api: str = "charge") -> Worth:
-    """Under the `hosted_api` policy `show`, hosted APIs get an adjustment but are left out of the totals."""
+def worth_of(
+    costs: Costs, invoices: Iterable[Row], platform_team: str, hosted_api: str = "charge", prices: Costs | None = None
+) -> Worth:
+    """Under the `hosted_api` policy `show`, hosted APIs get an adjustment but are left out of the totals.
+
+    `prices` are what tariffs charge and recover, which no invoice adjusts.
+    """
     clusters = {cluster for cluster, _ in costs}
     invoiced = totals_by((billed_as(row["cluster"], clusters), row["amount"]) for row in invoices)
     adjustments: Costs = {}
@@ -29,17 +36,18 @@ def worth_of(costs: Costs, invoices: Iterable[Row], platform_team: str, hosted_a
         weights = {team: cost for team, cost in teams.items() if cost > 0} or {platform_team: Decimal(1)}
         if gap := amount - total_of(teams.values()):
             adjustments |= {(cluster, team): part for team, part in divide(gap, weights).items()}
-    parts = (*costs.items(), *adjustments.items())
-    exact = totals_by((team, amount) for (cluster, team), amount in parts if is_charged(cluster, hosted_api))
-    return Worth(adjustments, apportion(to_cents(total_of(exact.values())), dict(sorted(exact.items()))))
+    parts = (*costs.items(), *adjustments.items(), *(prices or {}).items())
+    charged = totals_by((key, amount) for key, amount in parts if is_charged(key[0], hosted_api))
+    exact = totals_by((team, amount) for (_, team), amount in charged.items())
+    return Worth(adjustments, apportion(to_cents(total_of(exact.values())), dict(sorted(exact.items()))), charged)
 
 
 def is_charged(cluster: str, hosted_api: str) -> bool:
     return hosted_api == "charge" or not name_key(cluster).startswith(API_PREFIX)
 
 
-def costs_of(rows: Iterable[Row]) -> Costs:
-    return totals_by(((row["cluster"], row["team"]), Decimal(row["cost"])) for row in rows)
+def costs_of(rows: Iterable[Row], column: str = "cost") -> Costs:
+    return totals_by(((row["cluster"], row["team"]), Decimal(row.get(column, 0))) for row in rows)
 
 
 def billed_as(invoiced: str, clusters: set[str]) -> str:

@@ -3,6 +3,7 @@
 from models.core.kinds.accounting import ALLOCATIONS, ASSETS, HOLDS, INVOICES, METRICS, OUTCOMES, REQUESTS
 from models.core.kinds.base import Column, Kind
 from models.core.kinds.planning import PLANNING_KINDS
+from models.core.kinds.pools import RESERVATIONS, TARIFFS
 from models.core.kinds.prices import EXCHANGE_RATES, RATES
 from models.core.kinds.recharges import RECHARGES
 
@@ -21,6 +22,8 @@ KINDS = {
         RATES,
         EXCHANGE_RATES,
         RECHARGES,
+        TARIFFS,
+        RESERVATIONS,
         *PLANNING_KINDS,
     )
 }

@@ -16,7 +16,14 @@ months as (
     from (select distinct date_trunc('month', day)::date as first_day from billed)
 ),
 costs as (
-    select day, cluster, team, sum(cost) as cost from published_payer_days where cost is not null group by all
+    select day, cluster, team, is_price, sum(cost) as cost
+    from (
+        select day, cluster, team, false as is_price, cost from published_payer_days where cost is not null
+        union all
+        -- No invoice adjusts a tariff's price.
+        select day, cluster, team, part in ('price', 'recovered'), amount from published_tariff_lines
+    )
+    group by all
 ),
 spans as (select {'feed': feed, 'day': day} as key, start, "end" from billed),
 feed_days as (
@@ -50,12 +57,12 @@ nights as (
         and f.day >= if(f.feed = 'api:', least(first_day, n.day - 6), first_day - interval 1 month)
 ),
 team_days as (
-    select f.feed, f.day, t.cluster, t.team,
-        sum(cost) over (partition by t.cluster, t.team, last_day(f.day) order by f.day) as month_cost,
-        sum(cost) over (partition by t.cluster, t.team order by f.day range interval 6 days preceding) as week_cost
-    from (select distinct cluster, team from costs) as t
+    select f.feed, f.day, t.cluster, t.team, t.is_price,
+        sum(cost) over (partition by t.cluster, t.team, t.is_price, last_day(f.day) order by f.day) as month_cost,
+        sum(cost) over (partition by t.cluster, t.team, t.is_price order by f.day range interval 6 days preceding) as week_cost
+    from (select distinct cluster, team, is_price from costs) as t
     join feed_days as f on f.feed = if(is_api(t.cluster), 'api:', t.cluster)
-    left join costs as c on c.day = f.day and c.cluster = t.cluster and c.team = t.team
+    left join costs as c on c.day = f.day and c.cluster = t.cluster and c.team = t.team and c.is_price = t.is_price
 ),
 invoiced as (select month, name_key(cluster) as key, sum(amount) as amount from published_invoices group by all),
 -- Only a month that was billed in full says how invoices stand to the ledger.
@@ -92,7 +99,7 @@ parts as (
         end as projected
     from nights as n
     join team_days as t on t.feed = n.feed and t.day = n.last_billed
-    left join ratios as r on r.first_day = n.first_day and r.cluster = t.cluster
+    left join ratios as r on r.first_day = n.first_day and r.cluster = t.cluster and not t.is_price
     left join invoiced as i on i.month = n.month and i.key = name_key(t.cluster)
     where week_cost is not null or (last_billed >= n.first_day and month_cost is not null)
 ),

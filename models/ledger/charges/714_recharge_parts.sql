@@ -3,7 +3,10 @@
 -- publish: by month, visible to admins
 -- reused by: month try
 -- needs: recharges
-with payers as (select distinct day, team, service, namespace, workload from policy_lines),
+with payers as (
+    select day, team, service, namespace, workload from policy_lines
+    union select day, owner, service, namespace, workload from tariff_days
+),
 fitting as (
     select p.day, p.team, p.service, p.namespace, p.workload, r.selectors, r.starts, r.applies_to,
         list(distinct {'to_team': r.to_team, 'share': r.share, 'load_id': r.load_id}) as shares

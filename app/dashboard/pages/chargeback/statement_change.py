@@ -27,7 +27,7 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
     last, this = months.in_words(months.before(month)), months.in_words(month)
     amounts = compared.amounts
     largest = CAUSES[compared.largest_cause] if compared.largest_cause else Term("None", "Nothing else changed.")
-    causes = {cause: term for cause, term in CAUSES.items() if amounts[cause]}
+    causes = {cause: term for cause, term in CAUSES.items() if amounts.get(cause)}
     invoices = " or invoices" * ("adjustment" in compared.set_aside)
     kit.headline(
         Figure(last, kit.money(amounts["last_month"], 2), "That month's statement."),

@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column
-from app.dashboard.pages.chargeback import statement_bar, statement_change, statement_trial
+from app.dashboard.pages.chargeback import split_trial, statement_bar, statement_change, statement_trial
 from models.core.states import FAMILIES
 from models.statements.change import month_to_compare
 from models.statements.shared import shared_workloads
@@ -21,6 +21,7 @@ kit.link("chargeback", "Follow a figure down to its hours")
 if viewer.is_admin:
     statement_trial.show(viewer, statement.month)
     kit.link("recharges", "Move lines to another team")
+    split_trial.show(viewer, statement.month)
 
 if viewer.is_admin and (workloads := shared_workloads(statement)):  # a split needs every team's lines
     with kit.card("How a shared workload was split", "Before idle, overhead and adjustments are added."):

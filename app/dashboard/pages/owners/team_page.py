@@ -5,7 +5,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.pages.outcomes import unit_costs
-from app.dashboard.pages.owners import cards, subject
+from app.dashboard.pages.owners import cards, pool_cards, subject
 from app.reports import statements
 from models.core.settings import name_key
 from models.statements import budgets, months
@@ -47,6 +47,7 @@ cards.cost(viewer, filters)
 with kit.side_by_side():
     unit_costs.show(viewer, filters)
     this_month()
+pool_cards.show(viewer, filters)
 cards.open_alerts(viewer, filters)
 st.fragment(cards.what_to_change, parallel=True)(viewer, filters)
 cards.paid_for(viewer, filters, "service", "What it was for")

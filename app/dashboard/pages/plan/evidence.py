@@ -5,6 +5,7 @@ from models.planning.candidates import Recommendation
 
 _INPUTS = ("load", "may_wait", "worth", "prewarm_load", "gpus", "ttft_ms", "tpot_ms", "burst", "spares")
 """What the planners let people enter. A recommendation is made without any of it."""
+_PAGES = {"unused": "idle", "reservation": "team"}
 
 
 def link(one: Recommendation) -> None:
@@ -18,4 +19,4 @@ def link(one: Recommendation) -> None:
         "service": filters.services,
         **one.evidence,
     }
-    kit.link("idle" if one.planner == "unused" else f"plan_{one.planner}", "Evidence", **query)
+    kit.link(_PAGES.get(one.planner, f"plan_{one.planner}"), "Evidence", **query)

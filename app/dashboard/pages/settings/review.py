@@ -63,8 +63,8 @@ def propose(viewer: Viewer, title: str, edits: Sequence[Edit]) -> Proposal:
         _finish()
 
 
-def enter(viewer: Viewer, title: str, kind: str, record: Mapping[str, object]) -> None:
-    start(Entry(title, from_records(kind, [record], name="typed in", settings=viewer.snapshot.settings)))
+def enter(viewer: Viewer, title: str, kind: str, *records: Mapping[str, object]) -> None:
+    start(Entry(title, from_records(kind, list(records), name="typed in", settings=viewer.snapshot.settings)))
 
 
 def show() -> None:

@@ -1,0 +1,132 @@
+"""Tariffs and reservations in force, and the forms that add them."""
+
+from functools import partial
+
+import streamlit as st
+
+from app.dashboard import kit
+from app.dashboard.kit import Column, fields
+from app.dashboard.pages.settings import known, review, tab
+from app.dashboard.pages.settings.price_forms import first_open_day
+from app.dashboard.viewer import Viewer
+from ingest.sources.prometheus.quotas import Quota, nominal_quotas
+from models.core.days import now
+from models.core.errors import Refused
+from models.core.settings import name_key
+from models.reports import pools
+from models.reports.prices import billed_gpus
+
+_tariff_key, _key = partial(review.key, kind="tariffs"), partial(review.key, kind="reservations")
+_DAYS = [Column("starts", "From", "day"), Column("ends", "Until", "day")]
+_PRICES = {"input": "Input", "cached_input": "Cached input", "output": "Output"}
+_TARIFFS = [
+    *_DAYS,
+    Column("workload", "Workload"),
+    *(Column(f"{name}_per_million", label, "exact") for name, label in _PRICES.items()),
+    Column("currency", "Currency"),
+    Column("load_id", "Load", "count"),
+]
+_RESERVATIONS = [
+    *_DAYS,
+    Column("team", "Team", "team"),
+    Column("gpus", "GPUs", "exact"),
+    Column("cluster", "Cluster"),
+    Column("gpu_model", "GPU model"),
+    Column("load_id", "Load", "count"),
+]
+
+
+def show(viewer: Viewer) -> None:
+    with kit.card("Tariffs", "Teams pay a price for a million tokens, and the pool's owner bears the difference."):
+        if tariffs := kit.cached(pools.tariffs, viewer.snapshot):
+            kit.table(tariffs, _TARIFFS, download="tariffs", max_rows=8)
+        _tariff(viewer)
+    with kit.card("Reservations", "A team pays for the GPUs that it reserved, used or not."):
+        if reservations := kit.cached(pools.reservations, viewer.snapshot):
+            kit.table(reservations, _RESERVATIONS, download="reservations", max_rows=8)
+        _reservation(viewer)
+    if viewer.snapshot.settings.prometheus:
+        with kit.card("Reservations from Kueue", "No bill changes until you save them."):
+            _from_kueue(viewer)
+
+
+def _tariff(viewer: Viewer) -> None:
+    if not (workloads := kit.cached(pools.pools, viewer.snapshot)):
+        kit.nothing("A tariff needs a workload with request records, and none has any yet.")
+        return
+    with st.grid(3, min_column_width=220):
+        workload = st.selectbox("Workload", workloads, key=_tariff_key("tariff workload"))
+        days = _days(viewer, _tariff_key("tariff"))
+        suggested = kit.cached(pools.break_even, viewer.snapshot, workload)
+        typed = {
+            name: fields.number(
+                label, _tariff_key("tariff", workload, name), suggested and float(getattr(suggested, name))
+            )
+            for name, label in _PRICES.items()
+        }
+    st.caption(
+        f"Prices are in {viewer.snapshot.settings.currency} a million tokens. Those filled in would have broken even "
+        f"over the last {pools.BREAK_EVEN_DAYS} days, idle and overhead included."
+        if suggested
+        else f"No break-even price: it has no token counts in the last {pools.BREAK_EVEN_DAYS} days."
+    )
+    if st.button("Review tariff", type="primary"):
+        with kit.refusals():
+            prices = {
+                f"{name}_per_million": one.value(0) if name == "cached_input" else one.needed(0)
+                for name, one in typed.items()
+            }
+            entry = {"workload": workload, "currency": viewer.snapshot.settings.currency, **days, **prices}
+            review.enter(viewer, f"Tariff of {workload}, from {days['starts']}", "tariffs", entry)
+
+
+def _reservation(viewer: Viewer) -> None:
+    billed = kit.cached(billed_gpus, viewer.snapshot)
+    clusters, models = {row["cluster"] for row in billed}, {row["gpu_model"] for row in billed if row["gpu_model"]}
+    with st.grid(3, min_column_width=220):
+        team = fields.name("Team", known.teams(viewer), _key("reservation team"))
+        days = _days(viewer, _key("reservation"))
+        gpus = fields.number("GPUs", _key("reservation gpus"), about="0 ends the team's reservation.")
+        cluster = fields.name("Cluster", sorted(clusters), _key("reservation cluster"), placeholder="Any")
+        model = fields.name("GPU model", sorted(models), _key("reservation model"), placeholder="Any")
+    if st.button("Review reservation"):
+        with kit.refusals():
+            if not team:
+                raise Refused("Choose the team.")
+            entry = {"team": team, "gpus": gpus.needed(0), "cluster": cluster, "gpu_model": model, **days}
+            review.enter(viewer, f"{gpus.text} GPUs for {team}, from {days['starts']}", "reservations", entry)
+
+
+def _from_kueue(viewer: Viewer) -> None:
+    if st.button("Read Kueue's quotas"):
+        with kit.refusals():
+            st.session_state[_key("quotas")] = nominal_quotas(viewer.snapshot.settings, now())
+    quotas: list[Quota] = st.session_state.get(_key("quotas"), [])
+    if not quotas:
+        return
+    teams, chosen = {name_key(team): team for team in known.teams(viewer)}, dict[tuple[str, str | None], float]()
+    with st.grid(3, min_column_width=220):
+        for one in quotas:
+            queue = "/".join(filter(None, (one["cluster"], one["queue"])))
+            label, key = f"{queue}: {one['gpus']:g} GPUs", _key("quota", queue)
+            same_name = teams.get(name_key(one["queue"]))
+            if team := fields.name(label, [*teams.values()], key, same_name, placeholder="No team"):
+                chosen[team, one["cluster"]] = chosen.get((team, one["cluster"]), 0) + one["gpus"]
+        # A quota that was read today says nothing of earlier days.
+        starts = st.date_input("From", now().date(), key=_key("quota starts"), format="YYYY-MM-DD")
+    if st.button("Review quotas", disabled=not chosen):
+        rows = [
+            {"starts": starts, "team": team, "cluster": place, "gpus": gpus} for (team, place), gpus in chosen.items()
+        ]
+        with kit.refusals():
+            review.enter(viewer, f"Kueue's quotas as reservations, from {starts}", "reservations", *rows)
+
+
+def _days(viewer: Viewer, key: str) -> dict[str, object]:
+    return {
+        "starts": st.date_input("From", first_open_day(viewer), key=f"{key} starts", format="YYYY-MM-DD"),
+        "ends": st.date_input("Until, if it ends", None, key=f"{key} ends", format="YYYY-MM-DD"),
+    }
+
+
+tab.run("What do teams pay for shared GPUs?", show, edits_file=False)

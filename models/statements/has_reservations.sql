@@ -1,0 +1,1 @@
+select count(*) > 0 from reservation_days where in_period(day)
