@@ -1,4 +1,4 @@
-"""`chargeback`, `close` and `reopen`."""
+"""`chargeback`, `close`, `audit-pack` and `reopen`."""
 
 from contextlib import closing
 from pathlib import Path
@@ -11,7 +11,7 @@ from app.cli.output import note, show, takes_binary, write
 from app.cli.progress import ProgressBar
 from app.reports import REPORTS, statements
 from app.reports.declaration import with_parameters
-from app.reports.parameters import Month, Param
+from app.reports.parameters import Month, Param, parse_month
 from models.core.errors import InvalidParameter, Refused
 
 if TYPE_CHECKING:
@@ -48,12 +48,7 @@ def chargeback(
         note(f"Wrote {write_statement(result.statement, url, table, detail=result.detail):,} rows to {table}.")
     elif output:
         suffix = output.suffix.lower().lstrip(".")
-        content = _export(result, form or (suffix if suffix in get_args(Form) else "csv"))
-        try:
-            output.write_bytes(content)
-        except OSError as error:
-            raise Refused(f"Could not write {output}: {error.strerror}. Choose another place.") from None
-        note(f"Wrote {output}.")
+        _save(output, _export(result, form or (suffix if suffix in get_args(Form) else "csv")))
     elif form and form != "table":
         write(_export(result, form))
     else:
@@ -64,11 +59,20 @@ def chargeback(
 with_parameters(chargeback, REPORTS["chargeback"], as_option)
 
 
+def _save(output: Path, content: bytes) -> None:
+    try:
+        output.write_bytes(content)
+    except OSError as error:
+        raise Refused(f"Could not write {output}: {error.strerror}. Choose another place.") from None
+    note(f"Wrote {output}.")
+
+
 def _print(result: statements.Chargeback) -> None:
     statement, rows = result.statement, result.rows
     if result.detail:
         label = [column for column in statement.detail_columns if column.startswith(statements.LABEL)]
-        show(rows, "table", ("team", *label, "cluster", "service", "workload", "family", "state", "corrects", "amount"))
+        columns = ("team", *label, "cluster", "service", "workload", "family", "state", "corrects", "amount", "note")
+        show(rows, "table", [column for column in columns if column in statement.detail_columns])
         return
     blank = dict.fromkeys(statement.summary_columns, "")
     total = {**blank, next(iter(blank)): "Total", **statement.by_heading(), "total": statement.total}
@@ -99,6 +103,25 @@ def close(
         f"Closed {month} as {statement.reference}: {statement.total:,} {statement.terms.currency}, "
         f"SHA-256 {statement.digest()}."
     )
+
+
+@commands.command("audit-pack")
+def audit_pack(
+    context: typer.Context,
+    month: Annotated[str, typer.Argument(metavar="YYYY-MM", parser=parse_month)],
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
+    number: Annotated[
+        int | None, typer.Option("--statement", metavar="ID", help="A statement from before a reopening.")
+    ] = None,
+) -> None:
+    """Write a closed month for an auditor: its statement, ledger, settings, prices and loads, with checksums."""
+    from app.exports.audit_pack import as_zip, file_name
+    from models.operations.audit_pack import pack_of
+
+    pack = pack_of(home_of(context), month, number)
+    _save(output or Path(file_name(pack.statement)), as_zip(pack))
+    if not pack.tables:
+        note("It lacks the ledger: the month was closed before closing kept it, and has changed since.")
 
 
 @command(commands)

@@ -9,6 +9,7 @@ from models.core.errors import Command, Flag, Refused
 from models.core.home import Home
 from models.ledger.recipes import sections_read
 from models.operations.api.unpublished import push_checks
+from models.operations.audit_pack import keep_tables
 from models.operations.writer import open_writer
 from models.published.snapshot import Snapshot
 from models.statements import months
@@ -47,6 +48,7 @@ def close(home: Home, month: str, *, force: bool = False, approved_digest: str |
             )
             lines = json.dumps([line._asdict() for line in statement.lines], default=str)
             writer.con.execute(sql.text("statements/store_lines"), {"id": stored["id"], "lines": lines})
+            keep_tables(writer.con, snapshot, month, stored["id"])
         return statement_of(writer.snapshot(), month)
 
 

@@ -6,8 +6,10 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
+from app.exports import audit_pack
 from app.exports.formats import export, file_type
 from app.reports.statements import chargeback
+from models.operations.audit_pack import pack_of
 from models.statements import months
 from models.statements.reading import known_months, month_to_bill
 from models.statements.statement import Statement
@@ -48,3 +50,11 @@ def downloads(viewer: Viewer, statement: Statement) -> None:
         if viewer.is_admin:  # a balanced journal and a whole split need every team
             download(statement, "journal", "Journal (CSV)", quiet=True)
             download(statement, "focus", "FOCUS (CSV)", quiet=True)
+        if viewer.is_admin and statement.closure:
+            kit.download(
+                "Auditor's pack (ZIP)",
+                lambda: audit_pack.as_zip(pack_of(viewer.home, statement.month)),
+                audit_pack.file_name(statement),
+                "application/zip",
+                type="tertiary",
+            )
