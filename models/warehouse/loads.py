@@ -10,6 +10,7 @@ from models.core import sql
 from models.core.days import day_of, now
 from models.core.errors import Command, Flag, Refused
 from models.core.kinds import KINDS, Kind
+from models.core.profiles import GPU_GAUGES, metrics
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
 from models.warehouse.batch import Batch, Receipt
@@ -46,6 +47,9 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
         rows, batch = rows - dropped, replace(batch, digest=None)
     if kind.name == "requests":
         sql.rows(con, "warehouse/index_requests", load_id=load_id, source=batch.source)
+    elif kind.name == "metrics":
+        gauges = [one.name for one in metrics(settings) if one.signal in GPU_GAUGES]
+        sql.rows(con, "warehouse/index_devices", load_id=load_id, gauges=gauges)
     elif kind.name == "exchange_rates":
         into = "update raw.exchange_rates set home_currency = upper(coalesce(home_currency, ?)) where load_id = ?"
         con.execute(into, [settings.currency, load_id])
@@ -96,7 +100,7 @@ def withdraw(con: Connection, load_id: int, actor: str, timezone: str) -> Receip
     _record_revision(con, kind, load_id, timezone)
     if kind is SPANS:
         remove_spans(con, load_id)
-    for table in (load["kind"], "request_targets"):
+    for table in (load["kind"], "request_targets", "devices"):
         con.execute(f"delete from raw.{table} where load_id = ?", [load_id])
     con.execute("update raw.loads set undone_at = ?, undone_by = ? where id = ?", [now(), actor, load_id])
     return Receipt(load_id, load["kind"], load["name"], load["rows"], load["replaced"])
@@ -130,6 +134,11 @@ def _record_revision(
     if identity := {"holds": "hold_id", "outcomes": "task_id", "spans": "trace_id"}.get(kind.name):
         others = f"raw.{kind.name} where load_id <> {load_id} and {identity} in (select {identity} from {own})"
         con.execute(f"{note} min({first}), max({last}), 0 from {others} group by {first}::date")
+    if kind.name == "metrics":  # the bill reads the cards that they name
+        con.execute(
+            f"""insert into raw.revisions select {revision}, {load_id}, 'card_parts', min(start), max("end"), count(*)
+            from raw.devices where load_id = {load_id} group by start::date"""
+        )
     if kind.name in _DATED_KINDS:
         facts = {"load_id": load_id, "revision": revision, "timezone": timezone}
         reach = sql.text(f"warehouse/reach_of_{kind.name}")

@@ -13,8 +13,8 @@ FLEETS = {
     "one pod": lambda n, **when: [pod(f"llm-{n}", 48, gpus=16, **when)],
     "leader and worker": lambda n, **when: [lws("llm", n, worker, **when) for worker in (0, 1)],
     "ray": lambda n, **when: [
-        ray("llm", "head", 0.5, ending=f"-x7k2{n}", **when) | {"pod": f"llm-{n}"},
-        ray("llm", f"gpus-{n}", 47.5, 16, ending=f"-x7k2{n}", **when),
+        ray("llm", "head", 0.5, ending=f"-x7k2{n + 4}", **when) | {"pod": f"llm-{n}"},
+        ray("llm", f"gpus-{n}", 47.5, 16, ending=f"-x7k2{n + 4}", **when),
     ],
 }
 COMMANDS = (

@@ -45,16 +45,26 @@ def gpu_minutes(home, *columns):
 
 def test_each_workload_holds_what_it_reserved_for_as_long_as_it_lived(home, short):
     held = {name.rpartition("/")[2]: minutes for name, minutes in gpu_minutes(home, "workload").items()}
-    held.pop("coder", None)
     assert held == approx(
         {"chat": 204 - 4 * 2 * short, "ranker": 40 - 2 * short, "tune": 148, "evals": 18}
-        | {"embed": 15, "rerank": 15, "ocr": 15, "guard": 60 / 7, "speller": 180 / 7}
+        | {"embed": 15, "rerank": 15, "ocr": 15, "guard": 60 / 7, "speller": 180 / 7, "coder": 60}
     )
 
 
 def test_scale_ups_are_billed_for_their_minutes(home, short):
     held = sorted(minutes / 2 for pod, minutes in gpu_minutes(home, "pod").items() if pod.startswith("chat"))
     assert held == approx([3 - short, 8 - short, 13 - short, 18 - short, 60])
+
+
+def test_the_two_scale_ups_that_served_nothing_are_wrong_prewarms(home, short):
+    wrong = {pod: minutes for (state, pod), minutes in gpu_minutes(home, "state", "pod").items() if "prewarm" in state}
+    assert wrong == approx({"chat-7d9f8b6c54-b7mbd": 2 * (3 - short), "chat-7d9f8b6c54-c8nbd": 2 * (8 - short)})
+    [row] = Goodspend(home).json("report", "prewarms")
+    assert (row["team"], row["misses"], row["inferred"], row["hit_rate"]) == ("search", 2, 2, None)
+
+
+def test_a_claimed_card_costs_its_nodes_price(home):
+    assert costs(home, "workload", measure="gpu_cost")["prod/research/coder"] == approx(2)
 
 
 def test_fetching_weights_is_the_teams_cold_start(home):

@@ -20,7 +20,8 @@ _NODE_LABELS, _CARDS = "kube_node_labels", "node_gpu_count"
 _NVIDIA, _SHARED = 'resource=~"nvidia_com_.+"', "nvidia_com_gpu_shared"
 _PROFILE = re.compile(r"(?<![a-z0-9])(\d)g[._]\d+gb")
 _TELLING_LABEL = re.compile(
-    r"label_(nvidia_com_gpu_(product|count|replicas)|cloud_google_com_gke_(gpu_partition_size|max_shared_\w+))"
+    r"label_(nvidia_com_(gpu_(product|count|replicas)|mig_\w+_replicas)"
+    r"|cloud_google_com_gke_(gpu_partition_size|max_shared_\w+))"
 )
 _HOUR = timedelta(hours=1)
 _SCHEMA = pa.schema(

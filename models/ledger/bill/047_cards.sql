@@ -1,7 +1,7 @@
 -- One row a frame and machine, in whole cards. OpenCost counts a node's slices under MIG's single strategy, and its
 -- shares where only the capacity tells, but the node's GPU cost is that of its cards either way.
 with counted as (
-    select m.*, h.card_slices, h.only_slices, h.product, r.hourly, r.is_tied,
+    select m.*, h.card_slices, h.only_slices, h.is_mixed, h.sliced_profiles, h.product, r.hourly, r.is_tied,
         coalesce(h.single_slices, case when not h.is_mixed then m.billed_slices end)::integer as single_slices,
         case
             when h.nvidia_replicas > 1 and h.labelled_count > 0 then h.labelled_count

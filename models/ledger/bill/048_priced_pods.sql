@@ -4,13 +4,18 @@ with parts as (
     select p.*, c.card_price, c.hourly, c.is_tied, c.card_hours as node_hours, c.devices_a_card,
         p.node is null or c.is_listed as is_within_assets,
         coalesce(p.hours_lived * p.shares, if(p.gpu_hours > 0, p.gpu_hours, p.hours_lived)) as unit_hours,
+        -- Under MIG's mixed strategy, each profile is time-sliced by itself. A pod may hold several of one.
+        greatest(list_sort([
+            one for one in c.sliced_profiles if coalesce(p.told_slices, p.mig_slices, c.only_slices) % one.slices = 0
+        ])[-1].replicas, c.replicas) as slice_replicas,
         case
             when p.told_share is not null then unit_hours * p.told_share
-            when p.told_slices is not null then unit_hours * least(p.told_slices / c.card_slices, 1) / c.replicas
+            when p.told_slices is not null then unit_hours * least(p.told_slices / c.card_slices, 1) / slice_replicas
             when c.single_slices is not null then unit_hours * c.single_slices / c.card_slices / c.replicas
-            when p.mig_slices is not null then p.hours_lived * p.mig_slices / c.card_slices / c.replicas
-            when p.gpu_hours = 0 and c.only_slices is not null then unit_hours * c.only_slices / c.card_slices
+            when p.mig_slices is not null then p.hours_lived * p.mig_slices / c.card_slices / slice_replicas
+            when p.gpu_hours = 0 and c.only_slices is not null then unit_hours * c.only_slices / c.card_slices / slice_replicas
             when c.replicas > 1 then unit_hours / c.replicas
+            when c.is_listed and not c.is_mixed and p.shares is null then p.hours_lived * p.claimed_cards
         end as part_hours
     from gpu_pods as p
     join cards as c using (frame, machine)
