@@ -39,6 +39,10 @@ create macro fits(selector, value) as
         false
     );
 
+-- A node's label spells a GPU model with dashes, and the exporter with spaces. A slice is of its card's model.
+create macro gpu_card(model) as regexp_replace(replace(model, ' ', '-'), '-(MIG-.*|SHARED)$', '', 'i');
+create macro fits_gpu(selector, model) as fits(gpu_card(selector), gpu_card(model));
+
 -- The values of some labels, from a JSON object of them.
 create macro label_values(labels, names) as
     json_extract_string(coalesce(labels, '{}'), list_transform(names, lambda name: '$."' || name || '"'));

@@ -7,7 +7,7 @@ select distinct 'team', team, null from (select team from payer_days union selec
 union all
 select distinct 'cluster', cluster, fits($cluster, cluster) from billed_time where not is_api(cluster)
 union all
-select 'gpu_model', gpu_model, fits($gpu_model, gpu_model)
+select 'gpu_model', gpu_model, fits_gpu($gpu_model, gpu_model)
 from (select gpu_model from pods union select gpu_model from nodes_daily)
 where gpu_model is not null
 order by all

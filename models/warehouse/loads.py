@@ -27,7 +27,7 @@ _STORED_KINDS = KINDS | {
     "card_parts": Kind("card_parts", (), key=("cluster", "namespace", "pod", "window_start"), span=_WINDOW),
     "lives": Kind("lives", (), key=("cluster", "node", "namespace", "pod", "uid", "window_start"), span=_WINDOW),
 }
-_DATED_KINDS = ("rates", "exchange_rates", "recharges", "invoices")
+_DATED_KINDS = ("rates", "exchange_rates", "recharges", "tariffs", "reservations", "invoices")
 """Their rows hold for stretches of days, which `reach_of_KIND.sql` lists."""
 
 
@@ -59,6 +59,8 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
         warnings += respelled_invoices(con, load_id, batch.name)
     elif kind.name == "recharges":
         _check_shares(con, batch, load_id)
+    elif kind.name in ("tariffs", "reservations"):
+        _check_overlaps(con, batch, load_id)
     first_at, last_at = _record_revision(con, kind, load_id, timezone)
     facts = {
         **vars(batch),
@@ -188,6 +190,17 @@ def _check_shares(con: Connection, batch: Batch, load_id: int) -> None:
             f"{split['total']:g} ({split['shares']}). Lower them to at most 1; an empty share is 1."
             + earlier
             * (split["first_load"] != load_id)
+        )
+
+
+def _check_overlaps(con: Connection, batch: Batch, load_id: int) -> None:
+    for pair in sql.rows(con, f"warehouse/overlapping_{batch.kind}", load_id=load_id):
+        earlier = f" One is from load {pair['first_load']}: to change its end, give its row again."
+        raise Refused(
+            f"{batch.name}: the {batch.kind} of {pair['one']} from {pair['starts']} and of {pair['other']} from "
+            f"{pair['later']} overlap. End the first before {pair['later']}, or name both alike and leave it open."
+            + earlier
+            * (pair["first_load"] != load_id)
         )
 
 

@@ -4,6 +4,6 @@ select a.name as one, b.name as other, a.starts, b.starts as later, least(a.load
 from named as a
 join named as b on a.team = b.team and (a.starts, a.name) < (b.starts, b.name)
     and (fits(a.cluster, b.cluster) or fits(b.cluster, a.cluster))
-    and (fits(a.gpu_model, b.gpu_model) or fits(b.gpu_model, a.gpu_model))
+    and (fits_gpu(a.gpu_model, b.gpu_model) or fits_gpu(b.gpu_model, a.gpu_model))
 where $load_id in (a.load_id, b.load_id) and b.starts <= if(a.name = b.name, a.given_end, a.ends)
 order by all

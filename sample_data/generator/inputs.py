@@ -80,6 +80,8 @@ def _tables(world: World, nodes: pd.DataFrame) -> dict[str, tuple[str, pd.DataFr
         ),
         "hosted-calls.csv": ("requests", _identified(world.table("hosted"), "request_id", "api-")),
         "rates.csv": ("rates", paperwork.rates(period)),
+        "tariffs.csv": ("tariffs", paperwork.tariffs(period)),
+        "reservations.csv": ("reservations", paperwork.reservations(period)),
         "metrics.csv": ("metrics", world.table("metrics")),
         "holds.csv": ("holds", _identified(world.table("holds"), "hold_id", "hold-")),
         "outcomes.csv": ("outcomes", world.table("outcomes")),

@@ -1,4 +1,4 @@
-"""What people would have added by hand: last month's invoices, a rate card, load tests and a decision."""
+"""What people would have added by hand: last month's invoices, prices, a reservation, load tests and a decision."""
 
 from datetime import date, datetime, time, timedelta
 
@@ -41,6 +41,18 @@ def invoices(period: Period, nodes: pd.DataFrame, hosted: pd.DataFrame) -> pd.Da
 def rates(period: Period) -> pd.DataFrame:
     cards = [{"cluster": OWNED, "gpu_model": f"*{card}*", "gpu_hourly": rate} for card, rate in RATE_CARD.items()]
     return pd.DataFrame([*cards, {"model": HOSTED_MODEL, **TOKEN_PRICES}]).assign(starts=str(period.first_day))
+
+
+def tariffs(period: Period) -> pd.DataFrame:
+    """A little under what the shared pool costs."""
+    prices = {"input_per_million": 23, "output_per_million": 92}
+    return pd.DataFrame([{"starts": str(period.first_day), "workload": "prod-us/inference/shared-llama", **prices}])
+
+
+def reservations(period: Period) -> pd.DataFrame:
+    """The team holds only one of them."""
+    gpus = {"team": "analytics", "gpus": 2, "cluster": OWNED, "gpu_model": "*L40S*"}
+    return pd.DataFrame([{"starts": str(period.first_day), **gpus}])
 
 
 def accepted_advice(today: date) -> tuple[Advice, datetime, str]:

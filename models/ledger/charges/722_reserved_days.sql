@@ -13,14 +13,14 @@ by_nodes as (
         if(sum(n.idle_gpu_hours) > 0.001 and idle > 0, idle / sum(n.idle_gpu_hours), sum(n.gpu_cost) / nullif(sum(n.gpu_hours), 0))
             as rate
     from models as m
-    join published_nodes_daily as n on n.day = m.day and n.cluster = m.cluster and fits(m.gpu_model, n.gpu_model)
+    join published_nodes_daily as n on n.day = m.day and n.cluster = m.cluster and fits_gpu(m.gpu_model, n.gpu_model)
     group by m.day, m.cluster, m.gpu_model
 ),
 by_pods as (
     select m.*, sum(p.gpu_cost) / sum(p.gpu_hours) as rate
     from models as m
     join published_pods as p on p.day between m.day - $lookback and m.day and p.cluster = m.cluster
-        and fits(m.gpu_model, p.gpu_model)
+        and fits_gpu(m.gpu_model, p.gpu_model)
     where p.gpu_hours > 0
     group by m.day, m.cluster, m.gpu_model, p.day
     qualify p.day = max(p.day) over (partition by m.day, m.cluster, m.gpu_model)

@@ -20,7 +20,7 @@ placed as materialized (
     from reserved_days as r
     join windows as w using (day, cluster)
     left join bill as b on b.cluster = w.cluster and b.window_start = w.window_start and b.window_end = w.window_end
-        and not b.is_idle and b.owner = r.team and fits(r.gpu_model, b.gpu_model)
+        and not b.is_idle and b.owner = r.team and fits_gpu(r.gpu_model, b.gpu_model)
     group by all
 ),
 paired as (

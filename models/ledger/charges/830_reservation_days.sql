@@ -11,5 +11,5 @@ with sums as (
 select r.*, money(coalesce(sum(l.gpu_hours) filter (l.family = 'working'), 0)) as working_hours,
     money(coalesce(sum(l.gpu_hours) filter (l.state = 'unmeasured'), 0)) as unmeasured_hours
 from sums as r
-left join ledger_daily as l on l.day = r.day and l.cluster = r.cluster and l.owner = r.team and fits(r.gpu_model, l.gpu_model)
+left join ledger_daily as l on l.day = r.day and l.cluster = r.cluster and l.owner = r.team and fits_gpu(r.gpu_model, l.gpu_model)
 group by all

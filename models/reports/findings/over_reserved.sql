@@ -21,9 +21,9 @@ gpus as (
 ),
 compared as (
     select day, coalesce(nullif(concat_ws(', ', cluster, gpu_model), ''), 'all clusters') as scope,
-        (select sum(r.gpus) from reserved as r where r.day = s.day and fits(s.cluster, r.cluster) and fits(s.gpu_model, r.gpu_model))
+        (select sum(r.gpus) from reserved as r where r.day = s.day and fits(s.cluster, r.cluster) and fits_gpu(s.gpu_model, r.gpu_model))
             as wanted,
-        (select sum(g.gpus) from gpus as g where g.day = s.day and fits(s.cluster, g.cluster) and fits(s.gpu_model, g.gpu_model))
+        (select sum(g.gpus) from gpus as g where g.day = s.day and fits(s.cluster, g.cluster) and fits_gpu(s.gpu_model, g.gpu_model))
             as there
     from scopes as s
 )

@@ -58,6 +58,8 @@ class TariffUse(TypedDict):
     team: str
     input_tokens: int
     output_tokens: int
+    input_per_million: float | None
+    output_per_million: float | None
     price: float
     replaced_cost: float
     at_cost: float

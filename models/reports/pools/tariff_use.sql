@@ -1,6 +1,8 @@
--- One row a workload and team.
+-- One row a workload and team, with the latest prices.
 select workload, team, coalesce(sum(uncached_input_tokens + cached_input_tokens), 0)::bigint as input_tokens,
-    coalesce(sum(output_tokens), 0)::bigint as output_tokens, coalesce(sum(amount) filter (part = 'price'), 0) as price,
+    coalesce(sum(output_tokens), 0)::bigint as output_tokens,
+    arg_max(input_price, day) as input_per_million, arg_max(output_price, day) as output_per_million,
+    coalesce(sum(amount) filter (part = 'price'), 0) as price,
     coalesce(-sum(amount) filter (part = 'replaced'), 0) as replaced_cost,
     coalesce(sum(at_cost) filter (part = 'replaced'), 0) as at_cost,
     -sum(amount) filter (part = 'recovered') as recovered, sum(amount) filter (part = 'taken_over') as pool_cost,

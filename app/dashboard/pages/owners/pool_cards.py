@@ -9,7 +9,9 @@ from models.reports import pools
 _PAID = [
     Column("workload", "Pool", "workload"),
     Column("input_tokens", "Input tokens", "count"),
+    Column("input_per_million", "Input, a million", "unit_cost"),
     Column("output_tokens", "Output tokens", "count"),
+    Column("output_per_million", "Output, a million", "unit_cost"),
     Column("price", "Price paid", "money"),
     Column("replaced_cost", "In place of", "money"),
     Column("at_cost", "At cost, without token counts", "money"),
