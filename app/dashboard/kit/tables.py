@@ -9,6 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from app.dashboard.kit import formats, links
+from app.dashboard.kit.downloads import download
 from app.dashboard.kit.notices import nothing
 from app.dashboard.kit.remedies import for_page
 from app.dashboard.kit.text import escape, prose
@@ -97,16 +98,8 @@ def note_zeros(labels: Sequence[str]) -> None:
 
 
 def download_csv(rows: Rows | Callable[[], Rows], name: str, label: str = "Download CSV") -> None:
-    st.download_button(
-        label,
-        lambda: as_csv(rows() if callable(rows) else rows),
-        f"{name.removesuffix('.csv')}.csv",
-        "text/csv",
-        key=f"download {name}",
-        on_click="ignore",
-        icon=":material/download:",
-        type="tertiary",
-    )
+    file, look = f"{name.removesuffix('.csv')}.csv", {"key": f"download {name}", "type": "tertiary"}
+    download(label, lambda: as_csv(rows() if callable(rows) else rows), file, "text/csv", **look)
 
 
 def _without_zeros(rows: Rows, columns: Sequence[Column]) -> tuple[Sequence[Column], list[str]]:

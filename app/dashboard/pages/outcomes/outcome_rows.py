@@ -1,20 +1,22 @@
 """The rows behind the Outcomes page. Only the chosen table is worked out."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
-from app.reports.outcomes import tasks
+from app.reports.outcomes import outcomes, tasks
+from app.reports.parameters import Basis
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
-from models.reports.outcomes import Outcome, outcomes
+from models.reports.outcomes import Outcome
 from models.reports.outcomes.spend import uncovered_spend
-from models.reports.outcomes.tasks import NOT_TRACED, dearest_tasks, latest_days
+from models.reports.outcomes.tasks import NOT_TRACED, latest_days
 
-TASK_DAYS = 31
+TASK_DAYS, _DEAREST_TASKS = 31, 20
 SERVICE = Column("service", "Service", "service")
 FIGURE = (
     Column("cost_per_verified", "Per verified", "unit_cost", "The cost over the verified tasks."),
@@ -28,7 +30,7 @@ FIGURE = (
     Column("meets_requirement", "Meets requirement", "flag", "Empty with no requirement, or too few tasks."),
 )
 _CAVEAT = Column("caveat", "Caveat", help="Why the cost is incomplete or doubtful in this period.")
-_GROUPS = {
+_GROUPS: dict[str, tuple[Literal["day", "week", "task_type"], list[Column]]] = {
     "By day": ("day", [Column("day", "Day", "day")]),
     "By week": ("week", [Column("week", "Week from", "day")]),
     "By task type": (
@@ -77,13 +79,13 @@ def figure_columns(rows: Sequence[Outcome]) -> list[Column]:
     return [FIGURE[0], *[_CAVEAT] * any(row["caveat"] for row in rows), *FIGURE[1:]]
 
 
-def show(viewer: Viewer, filters: Filters, basis: str) -> None:
+def show(viewer: Viewer, filters: Filters, basis: Basis) -> None:
     snapshot = viewer.snapshot
     with kit.card("The rows behind the figures"):
         chosen = kit.url.switch("Table", "rows", _TABLES)
         if chosen in _GROUPS:
             by, columns = _GROUPS[chosen]
-            rows = kit.cached(outcomes, snapshot, filters, basis, by)
+            rows = kit.cached(outcomes, snapshot, filters, basis, by).rows
             kit.table(rows, [SERVICE, *columns, *figure_columns(rows)[:-1]], download=f"outcomes-by-{by}")
         elif chosen == "Single tasks":
             _single_tasks(snapshot, filters)
@@ -93,7 +95,7 @@ def show(viewer: Viewer, filters: Filters, basis: str) -> None:
             columns = [SERVICE, Column("cost", "Cost", "money"), Column("days", "Days", "count")]
             kit.table(kit.cached(uncovered_spend, snapshot, filters), columns, download="spend-without-outcomes")
         else:
-            kit.table(kit.cached(outcomes, snapshot, filters, basis), _TRUST, download="outcomes-intervals")
+            kit.table(kit.cached(outcomes, snapshot, filters, basis).rows, _TRUST, download="outcomes-intervals")
 
 
 def _single_tasks(snapshot: Snapshot, filters: Filters) -> None:
@@ -107,4 +109,4 @@ def _single_tasks(snapshot: Snapshot, filters: Filters) -> None:
         st.caption(f"Only {days} is shown here. The command line takes any period.")
     kit.table(rows, _TASK_COSTS, download="task-costs")
     st.markdown("**The dearest tasks**")
-    kit.table(kit.cached(dearest_tasks, snapshot, latest), _DEAREST, download="dearest-tasks")
+    kit.table(kit.cached(tasks, snapshot, latest, _DEAREST_TASKS).rows, _DEAREST, download="dearest-tasks")

@@ -5,10 +5,10 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.pages.outcomes import outcome_service, step_card
 from app.dashboard.pages.owners import cards, subject
-from models.reports.outcomes import outcomes
+from app.reports.outcomes import outcomes
 
 viewer, filters, service = subject.page("service", "What does this service cost, and what does it deliver?")
-row = next(iter(kit.cached(outcomes, viewer.snapshot, filters)), None)
+row = next(iter(kit.cached(outcomes, viewer.snapshot, filters).rows), None)
 
 cards.cost(viewer, filters)
 cards.open_alerts(viewer, filters)
