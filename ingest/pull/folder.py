@@ -14,10 +14,11 @@ from ingest.files.options import ReadOptions
 from ingest.files.parts import with_parts_joined
 from ingest.intake import validate_file
 from ingest.remote.feed import PullOptions, Rounds
-from ingest.remote.source import Check, counted
+from ingest.remote.source import Check
 from models.core.errors import Message, Refused
 from models.core.home import Home
 from models.core.kinds import KINDS
+from models.core.names import counted
 from models.core.settings import Settings
 from models.core.settings.sources import Source
 from models.operations.current import open_snapshot

@@ -8,10 +8,11 @@ from datetime import datetime
 from ingest.pull.journal import read_journal, update_journal
 from ingest.pull.status import source_names
 from ingest.remote.feed import PullOptions, Rounds
-from ingest.remote.source import HOUR, Check, HourRange, Source, TooLarge, counted, finished_until
+from ingest.remote.source import HOUR, Check, HourRange, Source, TooLarge, finished_until
 from models.core.days import DAY, start_of
 from models.core.errors import Refused
 from models.core.home import Home
+from models.core.names import counted
 from models.core.settings import Settings
 from models.operations.current import open_snapshot
 from models.reports import pulls

@@ -81,10 +81,6 @@ def finished_until(settings: Settings) -> datetime:
     return hour_of(days.now() - timedelta(minutes=settings.pull.settle_minutes))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def hourly_batch(kind: str, rows: pa.Table, source: str, hour: HourRange, digest: str | None = None) -> Batch:
     """The same rows in any order have the same digest, so an unchanged hour is not stored again."""
     name, digest = f"{source} {hour}", digest or digest_of(rows)

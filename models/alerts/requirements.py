@@ -41,7 +41,7 @@ class _Rate(NamedTuple):
 def missed_requirements(
     name: str, service: Service, tasks: Sequence[Graded], costs: Mapping[date, CostDay], rule: Rule
 ) -> Iterator[Signal]:
-    on_time = service.min_pass_rate if service.min_on_time_rate is None else service.min_on_time_rate
+    on_time = service.required_on_time_rate
     rates = [
         _Rate("Pass rate", "of graded tasks passed", service.min_pass_rate or 0, _passed, attrgetter("graded")),
         _Rate("On-time rate", "of passed tasks were on time", on_time or 0, attrgetter("verified"), _passed),

@@ -9,6 +9,10 @@ def some_of(names: Iterable[object], most: int = 5) -> str:
     return ", ".join(listed[:most]) + (f" and {len(listed) - most:,} more" if len(listed) > most else "")
 
 
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"
+
+
 def notes_by_name(notes: Iterable[tuple[str, str | None]]) -> list[str]:
     """A line for each different note, headed by the names that it is about."""
     names: dict[str, dict[str, None]] = {}

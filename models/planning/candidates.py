@@ -8,9 +8,10 @@ from models.core import days
 from models.core.arithmetic import ratio
 from models.core.errors import Refused
 from models.core.filters import EVERYTHING, Filters
+from models.core.names import counted
 from models.planning import capacity, keep_alive, prewarm, schedule, unused
 from models.planning.capacity.one_setup import FEW_DAYS
-from models.planning.common import MONTH_HOURS, Claims, Workload, counted, duration, share_money
+from models.planning.common import MONTH_HOURS, Claims, Workload, duration, share_money
 from models.planning.compare import monthly_saving_of_move, sides_of
 from models.planning.compare.verdict import OTHER_MIX, Side, compare, is_comparable, mix_distance
 from models.published.snapshot import Snapshot

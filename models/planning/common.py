@@ -74,7 +74,3 @@ def duration(seconds: float) -> str:
     """A length of time in its largest sensible unit: `45 s`, `5 min`, `1.5 h`."""
     size, unit = (3600, "h") if seconds >= 3600 else (60, "min") if seconds >= 120 else (1, "s")
     return f"{round(seconds / size, 1 if seconds >= 1 else 3):,g} {unit}"
-
-
-def counted(count: float, noun: str) -> str:
-    return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"

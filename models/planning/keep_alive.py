@@ -8,8 +8,9 @@ from typing import TypedDict
 from models.core.arithmetic import ratio
 from models.core.errors import Command, Refused
 from models.core.filters import Filters
+from models.core.names import counted
 from models.core.rows import grouped
-from models.planning.common import CASH_CAVEAT, counted, duration, find_workload, validate_amounts, workloads
+from models.planning.common import CASH_CAVEAT, duration, find_workload, validate_amounts, workloads
 from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 

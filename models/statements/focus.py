@@ -1,9 +1,9 @@
 """A statement as FOCUS cost and usage rows. A workload's month is one charge, split among its payers."""
 
 import json
-from collections import defaultdict
 from decimal import Decimal
 
+from models.core.rows import grouped
 from models.core.sql import Row
 from models.core.states import API_PREFIX
 from models.statements import months
@@ -31,10 +31,7 @@ def columns_of(statement: Statement) -> tuple[str, ...]:
 
 
 def focus_rows(statement: Statement) -> list[Row]:
-    charges: dict[str | None, list[Line]] = defaultdict(list)
-    for line in statement.lines:
-        if line.amount or line.gpu_hours:
-            charges[_resource(line)].append(line)
+    charges = grouped((line for line in statement.lines if line.amount or line.gpu_hours), _resource)
     rows = [_row(statement, line) for line in charges.pop(None, [])]
     usage = [
         _row(statement, line) | _split(resource, line, ratio, has_gpus)

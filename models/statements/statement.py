@@ -11,6 +11,7 @@ from typing import NamedTuple, TypedDict, cast
 
 from models.core.errors import Refused, Setting
 from models.core.names import some_of
+from models.core.rows import grouped
 from models.core.settings import Settings, name_key
 from models.core.settings.base import label_key
 from models.core.sql import Row
@@ -234,9 +235,7 @@ class Statement:
         return [replace(self, lines=lines, bridge=[], only_team=lines[0].team) for lines in teams]
 
     def each_department(self) -> list["Statement"]:
-        lines: dict[str | None, list[Line]] = {}
-        for line in self.lines:
-            lines.setdefault(line.department, []).append(line)
+        lines = grouped(self.lines, lambda line: line.department)
         return [
             replace(self, lines=lines[name], bridge=[], only_department=name or NO_DEPARTMENT, is_by_department=False)
             for name in sorted(lines, key=lambda name: (name is None, name_key(name or "")))

@@ -9,7 +9,7 @@ from typing import Literal, TypedDict
 from models.core.errors import Refused
 from models.core.filters import Filters
 from models.core.names import some_of
-from models.core.rows import TypedRow
+from models.core.rows import TypedRow, grouped
 from models.core.settings import name_key
 from models.core.sql import Row
 from models.published.snapshot import Snapshot
@@ -108,9 +108,7 @@ def by_day(snapshot: Snapshot, chosen: Selection) -> list[DayLine]:
     rows = _read(snapshot, DayLine, "statements/why_days", chosen, months.period(chosen.month))
     if not known_months(snapshot).get(chosen.month):
         return rows
-    days: dict[_LineKey, list[DayLine]] = defaultdict(list)
-    for row in rows:
-        days[row["cluster"], name_key(row["service"]), row["workload"], row["state"]].append(row)
+    days = grouped(rows, lambda row: (row["cluster"], name_key(row["service"]), row["workload"], row["state"]))
     statement, policy = statement_of(snapshot, chosen.month), dict(snapshot.settings.policy)
     kept, changed = set[_LineKey](), list[DayLine]()
     for line in statement.lines_of(chosen.team, snapshot.settings):

@@ -16,7 +16,7 @@ import sqlalchemy as sa
 from ingest.files import headers
 from ingest.files.options import ReadOptions
 from ingest.remote.feed import PullOptions, Rounds
-from ingest.remote.source import Check, counted, digest_of, finished_until, hour_of
+from ingest.remote.source import Check, digest_of, finished_until, hour_of
 from ingest.sources.databases.bookmark import Bookmark, Tail
 from ingest.sources.databases.connection import read_only
 from ingest.sources.databases.query import Query, Row
@@ -24,6 +24,7 @@ from ingest.sources.databases.rows import days_of, typed_rows, without_task_id
 from models.core.errors import Refused
 from models.core.home import Home
 from models.core.kinds import KINDS
+from models.core.names import counted
 from models.core.settings import Settings
 from models.core.settings.sources import Source
 from models.operations.current import open_snapshot

@@ -12,9 +12,10 @@ import pyarrow as pa
 
 from ingest.files.options import ReadOptions
 from ingest.remote.secrets import secret_of
-from ingest.remote.source import HOUR, Check, HourRange, counted, hourly_batch
+from ingest.remote.source import HOUR, Check, HourRange, hourly_batch
 from ingest.sources.databases.rows import typed_rows
 from ingest.sources.litellm.calls import requests_of
+from models.core.names import counted
 from models.core.settings import Settings
 from models.warehouse.batch import Batch
 

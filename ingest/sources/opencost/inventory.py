@@ -4,10 +4,11 @@ import json
 
 import pyarrow as pa
 
-from ingest.remote.source import Check, HourRange, counted
+from ingest.remote.source import Check, HourRange
 from ingest.sources.opencost.envelope import label_name
 from ingest.sources.opencost.response import IDLE
 from models.core.errors import Message, Setting
+from models.core.names import counted
 from models.core.settings import Settings
 
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ingest.sources.prometheus.labels import Pod, PodSeries, bucket_of
+from models.core.rows import grouped
 
 Mask = NDArray[np.bool_]
 LEAD_MS = 300_000
@@ -118,11 +119,8 @@ def thinned(counters: Samples, slot_ms: int, gap_ms: int = LEAD_MS, is_busy: Mas
 
 def means(found: list[PodSeries], step_ms: int, highest: float) -> list[PodSeries]:
     """Each device's mean by step, in the step's middle, whichever exporter read it. Junk off the scale is left out."""
-    devices: dict[tuple[Pod, str], list[PodSeries]] = {}
-    for series in found:
-        devices.setdefault((series.pod, series.identity), []).append(series)
     averaged = []
-    for copies in devices.values():
+    for copies in grouped(found, lambda series: (series.pod, series.identity)).values():
         times, values = np.concatenate([one.times for one in copies]), np.concatenate([one.values for one in copies])
         if np.any(is_valid := (values >= 0) & (values <= highest)):
             steps, places = np.unique((times[is_valid] - 1) // step_ms, return_inverse=True)

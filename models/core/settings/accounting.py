@@ -69,6 +69,10 @@ class Service(Section):
     review_hourly_rate: float | None = Field(default=None, ge=0)
     """What an hour of human review costs. It never enters the chargeback."""
 
+    @property
+    def required_on_time_rate(self) -> float | None:
+        return self.min_pass_rate if self.min_on_time_rate is None else self.min_on_time_rate
+
 
 class Team(Section):
     aliases: list[str] = []

@@ -1,5 +1,6 @@
 import re
 from typing import TypeVar
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import BaseModel, ConfigDict
 
@@ -8,6 +9,20 @@ class Section(BaseModel):
     """A table of `goodspend.toml`. Each field's docstring is its entry in the settings reference."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+def known_zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError(f"{name!r} is not a time zone; use a name such as Europe/Berlin") from None
+
+
+def valid_pattern(pattern: str) -> str:
+    try:
+        return re.compile(pattern).pattern
+    except re.error as error:
+        raise ValueError(f"{pattern!r} is not a regular expression ({error})") from None
 
 
 def name_key(name: str) -> str:

@@ -5,15 +5,11 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from models.core.settings.base import Section
+from models.core.settings.base import Section, valid_pattern
 
 
 def _regular(expression: str) -> str:
-    try:
-        re.compile(expression)
-    except re.error as error:
-        raise ValueError(f"{expression!r} is not a regular expression: {error}") from None
-    if re.search(r"\(\?<?[=!]|\\[1-9]", expression):
+    if re.search(r"\(\?<?[=!]|\\[1-9]", valid_pattern(expression)):
         raise ValueError(f"{expression!r} looks around or refers back, which is not supported; spell the names out")
     return expression
 

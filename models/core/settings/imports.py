@@ -2,11 +2,10 @@
 
 import codecs
 from typing import Literal
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import field_validator
 
-from models.core.settings.base import Section
+from models.core.settings.base import Section, known_zone
 
 
 class Import(Section):
@@ -40,10 +39,7 @@ class Import(Section):
     @field_validator("timezone")
     @classmethod
     def _known_zone(cls, name: str | None) -> str | None:
-        try:
-            return name and ZoneInfo(name).key
-        except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise ValueError(f"{name!r} is not a time zone; use a name such as Europe/Berlin") from None
+        return name and known_zone(name)
 
     @field_validator("encoding")
     @classmethod

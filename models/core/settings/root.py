@@ -1,14 +1,14 @@
 from collections.abc import Mapping
 from typing import Annotated, Self
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from models.core.settings.access import Access
 from models.core.settings.accounting import Cluster, Owners, Policy, Service, Team, Workload
 from models.core.settings.alerts import Alerts, Channel
 from models.core.settings.api import Api
-from models.core.settings.base import Section, name_key
+from models.core.settings.base import Section, known_zone, name_key
 from models.core.settings.finance import Finance
 from models.core.settings.fleets import Operator
 from models.core.settings.imports import Import
@@ -26,7 +26,7 @@ class Settings(Section):
     original_currency: str | None = Field(default=None, pattern=r"^[A-Z]{3}$")
     """Needed when `currency` changes in a home with data: the currency of OpenCost's prices, and of the amounts
     stored before the change that name none. They are converted from it."""
-    timezone: str = "UTC"
+    timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
     """The zone in which days and months begin, and in which times without a zone are read."""
     owners: Owners = Field(default_factory=Owners)
     policy: Policy = Field(default_factory=Policy)
@@ -59,15 +59,6 @@ class Settings(Section):
     access: Access = Field(default_factory=Access)
     api: Api = Field(default_factory=Api)
     warehouse: Warehouse = Field(default_factory=Warehouse)
-
-    @field_validator("timezone")
-    @classmethod
-    def _known_zone(cls, name: str) -> str:
-        try:
-            ZoneInfo(name)
-        except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise ValueError(f"{name!r} is not a time zone; use a name such as Europe/Berlin") from None
-        return name
 
     @model_validator(mode="after")
     def _distinct_names(self) -> Self:

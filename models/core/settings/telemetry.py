@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, field_validator
 
-from models.core.settings.base import Section
+from models.core.settings.base import Section, valid_pattern
 from models.core.settings.sources import Endpoint
 
 _MATCHER = r"""\s*[A-Za-z_]\w*\s*(=|!=|=~|!~)\s*("(\\.|[^"\\])*"|'(\\.|[^'\\])*')\s*"""
@@ -17,16 +17,8 @@ def _bare_name(name: str) -> str:
     return name
 
 
-def _pattern(pattern: str) -> str:
-    try:
-        re.compile(pattern)
-    except re.error as error:
-        raise ValueError(f"{pattern!r} is not a regular expression ({error})") from None
-    return pattern
-
-
 Name = Annotated[str, AfterValidator(_bare_name)]
-Pattern = Annotated[str, AfterValidator(_pattern)]
+Pattern = Annotated[str, AfterValidator(valid_pattern)]
 
 
 class Prometheus(Endpoint):

@@ -8,13 +8,13 @@ from datetime import date
 from typing import TypedDict
 
 from models.core.arithmetic import ratio, sum_of_known
+from models.core.names import counted
 from models.core.rows import part_of
 from models.planning.capacity import loadtests
 from models.planning.capacity.loadtests import Run, Targets
 from models.planning.common import (
     MONTH_HOURS,
     Workload,
-    counted,
 )
 
 FEW_DAYS = 7

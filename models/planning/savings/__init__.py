@@ -7,9 +7,9 @@ from typing import Literal, TypedDict
 
 from models.core.days import DAY, day_of, now
 from models.core.filters import EVERYTHING, Filters
+from models.core.names import counted
 from models.core.settings import name_key
 from models.planning.changes import changes
-from models.planning.common import counted
 from models.planning.decisions import Decision, decisions
 from models.planning.savings.banked import banked
 from models.planning.savings.effects import Effects, effects

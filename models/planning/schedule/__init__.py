@@ -9,7 +9,8 @@ from typing import NotRequired, TypedDict
 
 from models.core.errors import Command, Refused
 from models.core.filters import Filters
-from models.planning.common import CASH_CAVEAT, MONTH_HOURS, billed_months, counted
+from models.core.names import counted
+from models.planning.common import CASH_CAVEAT, MONTH_HOURS, billed_months
 from models.planning.schedule.search import Conflict, earliest_finish, lowest_peak
 from models.planning.schedule.tasks import Placement, Task, demand
 from models.published.snapshot import Snapshot

@@ -7,7 +7,7 @@ from typing import Any, NotRequired, TypedDict
 
 from models.core.errors import Command, Message, Refused
 from models.core.filters import EVERYTHING, Filters
-from models.core.rows import columns_of
+from models.core.rows import columns_of, grouped
 from models.core.states import Term
 from models.published.snapshot import Snapshot
 from models.reports.caveats import caveats_of_services
@@ -174,9 +174,7 @@ def _rank(row: Outcome) -> tuple[bool, bool, float, str]:
 def _by_type(snapshot: Snapshot, filters: Filters, wholes: Tallies) -> list[Outcome]:
     traced = snapshot.read(_TypeWork, "reports/outcomes/type_work", filters)
     work = {(row["service"], row["type"]): row for row in traced}
-    types: dict[str, list[TaskCounts]] = defaultdict(list)
-    for row in task_counts(snapshot, filters, "task_type"):
-        types[row["service"]].append(row)
+    types = grouped(task_counts(snapshot, filters, "task_type"), lambda row: row["service"])
     rows: list[Outcome] = []
     for (service, _), whole in sorted(wholes.items()):
         own = sorted(types[service], key=lambda row: (row["type"] is None, row["type"]))

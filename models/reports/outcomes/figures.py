@@ -99,7 +99,7 @@ def figures(tally: Tally, service: Service) -> Figures:
         "on_time_rate": ratio(tally.verified, tally.passed),
         "meets_requirement": None if asks and meets else meets,
         "min_pass_rate": service.min_pass_rate,
-        "min_on_time_rate": _min_on_time_rate(service),
+        "min_on_time_rate": service.required_on_time_rate,
         "graded_share": ratio(tally.decided, total),
         "pass_rate_low": pass_low,
         "pass_rate_high": pass_high,
@@ -204,10 +204,6 @@ def _pass_rate(tally: Tally, service: Service) -> tuple[float | None, float | No
 
 
 def _meets_requirement(tally: Tally, service: Service, pass_rate: float | None) -> bool | None:
-    floors = ((service.min_pass_rate, pass_rate), (_min_on_time_rate(service), ratio(tally.verified, tally.passed)))
+    floors = ((service.min_pass_rate, pass_rate), (service.required_on_time_rate, ratio(tally.verified, tally.passed)))
     met = [rate >= floor for floor, rate in floors if floor is not None and rate is not None]
     return all(met) if met and tally.graded >= service.min_graded else None
-
-
-def _min_on_time_rate(service: Service) -> float | None:
-    return service.min_pass_rate if service.min_on_time_rate is None else service.min_on_time_rate
