@@ -12,6 +12,8 @@ from models.core.settings.limits import Limits
 from models.core.sql import Connection, Row
 
 SPANS = Kind("spans", (), key=("trace_id", "span_id"), span=("start", '"end"'))
+SPANS_PER_PART = 1_000_000
+"""A larger load is derived in parts, by whole traces, which bounds the memory."""
 
 
 class BadTraces(Refused):
@@ -30,18 +32,29 @@ def holds_spans(con: Connection, load_id: int) -> bool:
 def add_calls(con: Connection, load_id: int, name: str, limits: Limits) -> None:
     """After a load's spans are stored."""
     _note_traces(con, load_id)
-    _derive(con, load_id, limits, name)
+    _derive_parts(con, load_id, limits, name)
 
 
 def remove_spans(con: Connection, load_id: int) -> None:
     _note_traces(con, load_id)
     con.execute("delete from raw.spans where load_id = ?", [load_id])
-    _derive(con, load_id, None, "")
+    _derive_parts(con, load_id, None, "")
 
 
 def _note_traces(con: Connection, load_id: int) -> None:
-    traces = f"select distinct trace_id from raw.spans where load_id = {load_id}"
-    con.execute(f"create or replace temp table changed_traces as {traces}")
+    con.execute(f"""
+        create or replace temp table load_traces as
+        select trace_id, (sum(count(*)) over (order by min(start), trace_id) - 1) // {SPANS_PER_PART} as part
+        from raw.spans where load_id = {load_id} group by trace_id""")
+
+
+def _derive_parts(con: Connection, load_id: int, limits: Limits | None, name: str) -> None:
+    for (part,) in con.execute("select distinct part from load_traces order by part").fetchall():
+        con.execute(
+            f"create or replace temp table changed_traces as select trace_id from load_traces where part = {part}"
+        )
+        _derive(con, load_id, limits, name)
+    con.execute("drop table load_traces")
 
 
 def _derive(con: Connection, load_id: int, limits: Limits | None, name: str) -> None:

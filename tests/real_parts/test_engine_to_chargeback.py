@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import defaultdict
 from contextlib import ExitStack
 from datetime import UTC, timedelta
 from types import SimpleNamespace
@@ -22,6 +23,7 @@ from tests.support.build import configure
 from tests.support.cli import Goodspend
 from tests.support.opencost_server import container, stamp
 from tests.support.postgres_server import PASSWORD, postgres_server
+from tests.traces.spans import derived
 
 MODELS = {"tiny": "prod/ml/llm", programs.HOSTED_MODEL: "external"}
 SETTINGS = "[models]\n" + "".join(f'"{model}" = "{target}"\n' for model, target in MODELS.items())
@@ -86,7 +88,10 @@ def wait_for_spans(folder, log):
 
 
 def read(file):
-    return rows_of(read_file(file, "requests", Settings(models=MODELS)))
+    batch = read_file(file, "requests", Settings(models=MODELS))
+    if not batch.holds_spans:
+        return rows_of(batch)
+    return [defaultdict(lambda: None, row) for row in derived(Home(file.parent / "traced"), batches=[batch])]
 
 
 def on_the_engine(log):

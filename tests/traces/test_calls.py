@@ -4,7 +4,7 @@ import pytest
 
 from models.core.errors import Refused
 from tests.support.build import at, configure
-from tests.traces.spans import ENGINE, agent, chat, derived, engine, picked, span, tool, usage
+from tests.traces.spans import ENGINE, agent, chat, derived, engine, lines, picked, span, tool, usage
 
 FAILED = {"code": 2}
 TOKENS = ("input_tokens", "output_tokens")
@@ -160,3 +160,10 @@ def test_a_trace_beyond_the_limits_is_refused(home, files, said):
 def test_spaces_around_a_value_are_no_part_of_it(home):
     rows = derived(home, [chat(1, {"task_id": " t1 ", "gen_ai.request.model": "big ", "customer": " "})])
     assert picked(rows, "task_id", "model", "customer") == [("t1", "big", None)]
+
+
+def test_a_large_load_gives_the_same_calls_in_parts(home, monkeypatch):
+    spans = [one for n in (1, 2, 3) for one in (agent(1, usage(), trace=n), chat(2, under=1, trace=n))]
+    whole = derived(home, spans), derived(home, lines(*spans).replace("\n", "\r"))
+    monkeypatch.setattr("models.warehouse.spans.SPANS_PER_PART", 3)
+    assert (derived(home, spans),) * 2 == whole and len(whole[0]) == 3

@@ -94,11 +94,12 @@ def _scan(path: Path) -> tuple[int, set[int] | None]:
     size, logs, is_plain = 0, set(), True
     with path.open("rb", buffering=1 << 20) as lines:
         for number, line in enumerate(lines, 1):
-            if not line.endswith(b"\n") and not _is_json(line):
+            if not line.endswith(b"\n") and b"\r" not in line and not _is_json(line):
                 break
             size += len(line)
             found = _OTLP_LINE.match(line)
-            if not found or len(line) > _LONGEST_LINE or b'"instrumentationLibrarySpans"' in line[:4096]:
+            is_one_line = len(line) <= _LONGEST_LINE and line.find(b"\r", 0, -2) < 0
+            if not (found and is_one_line) or b'"instrumentationLibrarySpans"' in line[:4096]:
                 is_plain = False
             elif found[2] == b"Logs" or any(mark in line for mark in evaluations.MARKS):
                 logs.add(number)
