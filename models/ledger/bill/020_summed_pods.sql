@@ -20,10 +20,11 @@ select cluster, namespace, pod, role, window_start, window_end, load_id, name_fr
     coalesce(bool_or(has_null_cost), false) as has_null_cost,
     bool_or(total_cost < 0 or gpu_cost < 0) as has_negative_cost
 from (
-    select * exclude (own_labels) replace (coalesce(own_labels, labels) as labels),
-        greatest(start, window_start) < least("end", window_end) as has_life
-    from bill_rows
-    left join own_labels using (cluster, node, window_start, namespace, labels)
+    select r.* exclude (own_labels) replace (coalesce(c.job_labels, own_labels, labels) as labels),
+        greatest(start, r.window_start) < least("end", window_end) as has_life
+    from (from bill_rows left join own_labels using (cluster, node, window_start, namespace, labels)) as r
+    left join data_caches as c on c.cluster = r.cluster and c.namespace = r.namespace and c.window_start = r.window_start
+        and c.own = coalesce(r.own_labels, r.labels)
 )
 group by cluster, namespace, pod, role, window_start, window_end, load_id, name_from, name_until,
     case when pod is null then hash(node, controller, labels) end
