@@ -8,7 +8,7 @@ from typing import Literal, TypedDict
 
 from models.core.errors import Refused
 from models.core.filters import Filters
-from models.core.names import some_of
+from models.core.names import counted, some_of
 from models.core.rows import TypedRow, grouped
 from models.core.settings import name_key
 from models.core.sql import Row
@@ -152,8 +152,8 @@ def splits(snapshot: Snapshot, month: str, rows: Sequence[DayLine | HourLine], d
     workloads = sorted({row["workload"] for row in rows if row["workload"] and row["rule"] != AS_CLOSED})
     period = Filters(day, day) if day else months.period(month)
     return [
-        f"{row['workload']} was split by {_SPLITS[row['split']]} on {_counted(row['days'], 'day')}."
-        + f" In {_counted(row['partial_windows'], 'window')}, records covered only part of its traffic."
+        f"{row['workload']} was split by {_SPLITS[row['split']]} on {counted(row['days'], 'day')}."
+        + f" In {counted(row['partial_windows'], 'window')}, records covered only part of its traffic."
         * bool(row["partial_windows"])
         for row in snapshot.read(_Split, "statements/why_splits", period, workloads=workloads)
     ]
@@ -178,10 +178,6 @@ def rule_in_words(rule: str) -> str:
     if policy == "recharge":
         return "A re-charge moved this share from the team that would have paid. Its idle and overhead follow it."
     return _RULES.get(rule) or POLICY_WORDS.get(policy, {}).get(choice, rule)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _is_chosen(snapshot: Snapshot, line: Line, chosen: Selection, workloads: set[str | None]) -> bool:

@@ -4,8 +4,8 @@ from models.core.errors import Refused
 from models.core.settings import Settings
 from models.core.sql import Connection
 
-_MONEY_KINDS = ["allocations", "assets", "invoices", "rates", "requests"]
-_ROWS_WITH_MONEY = {"invoices": "true", "rates": "true", "requests": "cost is not null"}
+_MONEY_KINDS = ["allocations", "assets", "invoices", "rates", "tariffs", "requests"]
+_ROWS_WITH_MONEY = {"invoices": "true", "rates": "true", "tariffs": "true", "requests": "cost is not null"}
 
 
 def record_currency(con: Connection, settings: Settings, kind: str, load_id: int) -> None:

@@ -15,7 +15,7 @@ _ITEMS_NAMED = 3
 
 def require_exchange_rates(con: Connection, settings: Settings, kinds: set[str], since_load: int = 0) -> None:
     """`kinds` are those of the loads from `since_load` on."""
-    if kinds.isdisjoint({"invoices", "rates", "exchange_rates", "requests", "allocations"}):
+    if kinds.isdisjoint({"invoices", "rates", "tariffs", "exchange_rates", "requests", "allocations"}):
         return
     for lack in sql.rows(
         con,
@@ -25,7 +25,7 @@ def require_exchange_rates(con: Connection, settings: Settings, kinds: set[str],
         clusters=list(settings.cluster_currencies),
         currencies=list(settings.cluster_currencies.values()),
         since_load=since_load,
-        has_rates=not kinds.isdisjoint({"rates", "exchange_rates"}),
+        has_rates=not kinds.isdisjoint({"rates", "tariffs", "exchange_rates"}),
     ):
         when = f" for {lack['day']:%Y-%m} or an earlier month" if lack["day"].year < 9999 else ""
         raise Refused(

@@ -5,6 +5,8 @@ with foreign_money as (
     -- A rate may start long before the data that it prices, so any exchange rate will do for now.
     select null, currency, ends from current_rates()
     union all
+    select null, currency, ends from current_tariffs()
+    union all
     select load_id, upper(currency), timezone($timezone, min(start) at time zone 'UTC')::date
     from raw.requests
     where upper(currency) <> $currency and cost <> 0 and coalesce(provider, fallback_provider) is not null
