@@ -97,6 +97,13 @@ def days(story):
             story.served(None, at(n, days=day))
             if day != 2:
                 story.graded(f"t{day}-{n}", True, at(50, days=day))
+    # Half of Thursday's verdicts are lost, which its traces show.
+    story.billed("half-a-day", 120, range(8))
+    for day in range(8):
+        for n in range(24):
+            story.served(f"t{day}-{n}", at(n, days=day))
+            if day != 3 or n % 2:
+                story.graded(f"t{day}-{n}", n >= 4, at(50, days=day))
     story.billed("overnight", 100, (0, 1))
     for n in range(40):
         story.graded(f"t{n}", True, at(50, days=1), started_at=at(hours=11, minutes=59) if n == 0 else at(days=1))
@@ -177,6 +184,7 @@ def rows(snapshot):
         ("straggler", {"cost_per_verified": 2.4, "tasks_left_out": 1, "cost_left_out": 6 * 240}),
         ("weekend", {"cost_per_verified": 600 / 200}),
         ("lost-day", {"cost_per_verified": 400 / 120, "cost_left_out": 100}),
+        ("half-a-day", {"cost_per_verified": 120 / 20, "cost_left_out": 60, "graded_share": 1}),
         ("overnight", {"cost_per_verified": 100 / 40}),
         ("noon", {"cost_per_verified": 1, "cost": 360}),
         ("noon-traced", {"cost_per_verified": 1, "cost": 360, "graded_share": 1}),

@@ -11,7 +11,8 @@ from models.planning.capacity.one_setup import replicas_needed, size
 from models.planning.compare.verdict import Side, compare
 from models.planning.self_hosting import break_even
 from models.planning.throughput import cheaper_by
-from models.reports.outcomes.tally import Tally, figures
+from models.reports.outcomes.figures import figures
+from models.reports.outcomes.tally import Tally
 
 
 def test_a_gain_in_throughput_is_a_smaller_fall_in_cost():

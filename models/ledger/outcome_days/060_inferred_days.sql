@@ -37,6 +37,8 @@ qualify not coalesce(
         count(*) filter (is_thin) over (partition by d.service, since, stretch) > 3 or d.day < first_finish
     ))
     -- A service that was already at work spent these days on earlier tasks too, whose verdicts are not loaded.
-    or d.day < first_finish and before.worked and busy_days >= 2 * (first_finish - since),
+    -- Traces tell which part that is.
+    or d.day < first_finish and before.worked and busy_days >= 2 * (first_finish - since)
+        and d.service not in (select service from missing_verdicts),
     false
 )
