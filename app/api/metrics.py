@@ -21,6 +21,7 @@ from models.reports.ledger import ledger
 from models.reports.outcomes import outcomes
 from models.reports.overview import totals
 from models.reports.periods import billed_days
+from models.reports.prices.unset import priced_only
 from models.reports.sources import source_lanes
 from models.statements.budgets import budgets
 
@@ -55,8 +56,10 @@ class _Collector(Collector):
         yield _gauge("info", "The currency of every amount.", ["currency"], [([currency], 1)])
         if days := billed_days(self.snapshot):
             recent = Filters(days[-1] - (_RECENT_DAYS - 1) * DAY, days[-1])
-            yield from self._month(Filters(days[-1].replace(day=1), days[-1]))
-            yield from self._services(recent)
+            if month := priced_only(self.snapshot, Filters(days[-1].replace(day=1), days[-1])):
+                yield from self._month(month)
+            if priced := priced_only(self.snapshot, recent):
+                yield from self._services(priced)
             raised = Counter(
                 row["kind"] for row in alerts(self.snapshot, Filters(recent.first_day)) if row["status"] == "open"
             )

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import alerts, dashboard, loading, maintenance, month_end, notifying, planning, pulling, tokens
+from app.cli import alerts, dashboard, loading, maintenance, month_end, notifying, planning, pricing, pulling, tokens
 from app.cli.declaration import report_group
 from models.core.errors import InvalidParameter, Refused
 
@@ -22,7 +22,7 @@ cli = typer.Typer(
 )
 cli.add_typer(report_group("report", "Read the ledger."))
 cli.add_typer(report_group("month", "Check a month, explain its bill, and follow budgets."))
-for module in (dashboard, loading, pulling, alerts, notifying, month_end, planning, tokens, maintenance):
+for module in (dashboard, loading, pricing, pulling, alerts, notifying, month_end, planning, tokens, maintenance):
     cli.add_typer(module.commands)
 
 

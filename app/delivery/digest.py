@@ -17,6 +17,7 @@ from models.reports.ledger import ledger
 from models.reports.outcomes import outcomes
 from models.reports.outcomes.figures import awaited_share, is_settled
 from models.reports.periods import period_before
+from models.reports.prices.unset import unset_prices
 from models.statements.budgets import INCOMPLETE, budgets
 
 _MOST_SERVICES = 6
@@ -29,7 +30,11 @@ def last_week_end(snapshot: Snapshot) -> date | None:
 
 
 def teams_in(snapshot: Snapshot, sunday: date) -> list[str]:
-    return [row["team"] for row in ledger(snapshot, _week(sunday), ("team",))]
+    """A team's digest waits while it has GPUs whose price nobody set."""
+    waiting = {row["cluster"] for row in unset_prices(snapshot, _week(sunday))}
+    rows = ledger(snapshot, _week(sunday), ("team", "cluster"))
+    unpriced = {row["team"] for row in rows if row["cluster"] in waiting}
+    return list(dict.fromkeys(row["team"] for row in rows if row["team"] not in unpriced))
 
 
 def digest_of(snapshot: Snapshot, key: str, team: str, sunday: date) -> Message:

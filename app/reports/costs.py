@@ -24,12 +24,14 @@ _SERVING_IF_ANY = ("working_cost_per_million_tokens", "busy_share", "busy_share_
 def ledger(snapshot: "Snapshot", filters: Filters, by: Annotated[list[str] | None, _GROUPS] = None) -> Result[Any]:
     """Cost and GPU-hours, summed by any columns of the ledger. Every grouping adds up to the bill."""
     from models.reports.ledger import GROUPS, LABEL, MEASURES, ledger
+    from models.reports.prices.unset import question, unset_prices
 
     words = (word.partition(":") for word in ",".join(by or ["family,state"]).replace(",", " ").split())
     groups = list(dict.fromkeys(group.lower() + colon + label for group, colon, label in words))
     if not groups or not all(group in GROUPS or group.startswith(LABEL) for group in groups):
         raise InvalidParameter("by", f"{','.join(by or [])!r}: choose from {', '.join(GROUPS)}, label:NAME.")
-    return Result(ledger(snapshot, filters, groups), (*groups, *MEASURES))
+    notes = [question(unset)] if (unset := unset_prices(snapshot, filters)) else []
+    return Result(ledger(snapshot, filters, groups), (*groups, *MEASURES), notes)
 
 
 @report("report warm-hold", "/reports/warm-hold")

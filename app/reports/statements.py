@@ -95,11 +95,11 @@ def ready(snapshot: "Snapshot", month: Month) -> Result[Any]:
 @report("month invoices")
 def invoices(snapshot: "Snapshot", month: Month) -> Result[Any]:
     """The bridge from OpenCost's figure to the invoices, a row a cluster."""
-    from models.statements.bridge import COLUMNS, bridge_rows
+    from models.statements.bridge import bridge_rows, columns
     from models.statements.reading import statement_of
 
     statement = statement_of(snapshot, month)
-    return Result(bridge_rows(statement), COLUMNS, [statement.status_text])
+    return Result(bridge_rows(statement), columns(statement.bridge), [statement.status_text])
 
 
 @report("month why", "/chargeback/{month}/why")

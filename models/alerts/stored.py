@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from pydantic import ConfigDict, TypeAdapter
 
@@ -21,6 +21,7 @@ from models.core.settings.alerts import AlertKind
 from models.published.manifest import Manifest
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import tallies
+from models.reports.prices.unset import unset_prices
 
 
 class StoredSignal(NamedTuple):
@@ -37,6 +38,13 @@ class StoredSignal(NamedTuple):
     explanation: Explanation
     logged: str | None
     """The sentence of the message that quotes the service's change log."""
+
+
+class _UnpricedPayer(TypedDict):
+    team: str
+    service: str
+    first_day: date
+    last_day: date
 
 
 DAY_FILE = TypeAdapter(list[StoredSignal], config=ConfigDict(ser_json_inf_nan="constants"))
@@ -57,8 +65,27 @@ def incidents_in(snapshot: Snapshot, first_day: date | None = None) -> list[Inci
     # Whether a source has stopped depends on the clock, so it cannot be stored.
     yesterday = days.day_of(days.now(), snapshot.settings.zone) - days.DAY
     stale = stale_sources(snapshot.read(Feed, "alerts/feeds"), calendar.last_day, yesterday)
-    found = incidents([*_visible(snapshot, stored, calendar), *stale])
+    found = incidents([*_visible(snapshot, _priced(snapshot, stored), calendar), *stale])
     return [one for one in found if one.day >= first_day]
+
+
+def _priced(snapshot: Snapshot, stored: list[StoredSignal]) -> list[StoredSignal]:
+    """Without those that rest on a price that nobody set. A baseline or a budget carries it for a month."""
+    payers = snapshot.for_all_teams().read(_UnpricedPayer, "alerts/unpriced_payers") if unset_prices(snapshot) else []
+    team_key, service_key = snapshot.settings.team_key, snapshot.settings.service_key
+
+    def waits(one: StoredSignal) -> bool:
+        _, team, service = one.subject
+        recent = [row for row in payers if row["first_day"] <= one.day <= row["last_day"] + 31 * days.DAY]
+        if service:
+            return service_key(service) in {service_key(row["service"]) for row in recent}
+        return team_key(team or "") in {team_key(row["team"]) for row in recent}
+
+    return [
+        one._replace(amount=None) if waits(one) else one
+        for one in stored
+        if one.kind == "requirement_missed" or not waits(one)
+    ]
 
 
 def _visible(snapshot: Snapshot, stored: list[StoredSignal], calendar: Calendar) -> Iterator[Signal]:

@@ -127,6 +127,3 @@ def bridge_rows(statement: Statement) -> list[dict[str, object]]:
         full = {**_steps(row["ledger"], None, statement.terms.currency), **row, "items": items or None}
         rows.append({column: full[column] for column in columns(statement.bridge)})
     return rows
-
-
-COLUMNS = columns([])

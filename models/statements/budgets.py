@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from models.core.settings import name_key
 from models.published.snapshot import Snapshot
+from models.reports.prices.unset import unset_prices
 from models.statements import months
 from models.statements.reading import known_months, statement_of
 from models.statements.rounding import ZERO, to_cents, total_of, totals_by
@@ -58,8 +59,10 @@ class RunningTotal(TypedDict):
 
 
 def budgets(snapshot: Snapshot, month: str) -> list[Budget]:
-    """One row per team. `headroom` is the budget less the forecast."""
+    """One row per team. `headroom` is the budget less the forecast. No rows while a GPU lacks a price."""
     settings, closed = snapshot.settings, _closed(snapshot, month)
+    if unset_prices(snapshot, months.period(month)):
+        return []
     rows = (
         _as_closed(snapshot, closed) if closed else snapshot.read_exact(_Spending, "statements/spending", month=month)
     )

@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 from models.core.days import day_of, now
 from models.core.errors import Command, Refused
 from models.published.snapshot import Snapshot
+from models.reports.prices.unset import question, unset_prices
 from models.statements import months
 from models.statements.bridge import bridge_from_json, bridge_of
 from models.statements.headings import HEADINGS
@@ -79,6 +80,8 @@ def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> S
             return _stored(snapshot, row)
     if number is not None:
         raise Refused(f"{month} has no statement {number}.", Command("month statements", "List them <how>."))
+    if unset := unset_prices(snapshot, months.period(month)):
+        raise Refused(f"The statement of {month} waits for a price.", question(unset))
     lines = open_lines(snapshot, month)
     bridge = bridge_of(snapshot, month, lines) if snapshot.teams is None else []
     reservations = any(snapshot.column(bool, "statements/has_reservations", months.period(month)))

@@ -126,7 +126,7 @@ CLUSTERS = {
 def load_clusters(home, clusters, *more):
     batches = list(more)
     for name, (rows, nodes, _) in clusters.items():
-        batches.append(Batch("allocations", read_allocations(allocation_body(rows), name, name), name))
+        batches.append(Batch("allocations", read_allocations(allocation_body(rows), name, name), name, adds=True))
         batches.append(Batch("assets", read_assets(assets_body(nodes), name, name), name))
     writer.load(home, batches)
 

@@ -54,7 +54,7 @@ def home(tmp_path_factory):
         *on_a_teams_node("pods-own", system_team="platform"),
         *on_a_teams_node("other-node"),
     ]
-    kept, dropped = pod(cluster="again"), pod("old-0", 2.5, cluster="again", namespace="gone")
+    kept, dropped = pod("kept-0", cluster="again"), pod("old-0", 2.5, cluster="again", namespace="gone")
     writer.load(
         home,
         [
@@ -62,8 +62,8 @@ def home(tmp_path_factory):
             batch("assets", [asset("assets", "pool"), asset("other-node", "elsewhere")]),
             batch("allocations", [kept, dropped], source="opencost", is_pull=True),
             batch("allocations", [kept], source="opencost", is_pull=True),
-            batch("allocations", [kept | {"cluster": "files"}]),
-            batch("allocations", [dropped | {"cluster": "files"}]),
+            batch("allocations", [kept | {"cluster": "files"}], adds=True),
+            batch("allocations", [dropped | {"cluster": "files"}], adds=True),
         ],
     )
     return home

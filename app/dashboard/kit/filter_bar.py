@@ -27,6 +27,10 @@ def filters() -> Filters:
     return chosen
 
 
+def set_filters(chosen: Filters) -> None:
+    st.session_state[_CHOSEN] = chosen
+
+
 def before(snapshot: Snapshot, chosen: Filters) -> Filters | None:
     """The period before, if both it and this one are fully billed, so that a change means something."""
     return cached(period_before, snapshot, chosen)

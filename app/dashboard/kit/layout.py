@@ -9,13 +9,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from app.dashboard.kit import links
 from app.dashboard.kit.caching import cached
-from app.dashboard.kit.filter_bar import filter_bar, filters, format_period
+from app.dashboard.kit.filter_bar import filter_bar, filters, format_period, set_filters
 from app.dashboard.kit.formats import FORMATS, Number, change
 from app.dashboard.kit.notices import first_steps, show_flashes
+from app.dashboard.kit.price_question import ask_for_prices
 from app.dashboard.kit.text import escape, prose
 from app.dashboard.viewer import Viewer, current
 from models.core.filters import Filters
 from models.reports.periods import filter_choices
+from models.reports.prices.unset import priced_only
 
 NOT_MEASURED = "Not measured"
 _DELTA_COLORS: dict[str, Literal["inverse", "normal", "off"]] = {
@@ -36,7 +38,7 @@ def page(
     """Starts a page or a tab. `hide` names filters that do not apply, and those then pick everything.
 
     `lead` draws a choice of the page's own before the filters. With no bill to show,
-    a page that needs one says what to do and stops here.
+    a page that needs one says what to do and stops here. Clusters whose GPUs lack a price are left out of its filters.
     """
     viewer = current()
     heading = st.container(gap="xxsmall", key="heading")
@@ -52,7 +54,13 @@ def page(
     filter_bar(viewer.snapshot, hide, viewer.default_days, lead)
     chosen = filters()
     caption.caption(" · ".join(filter(None, [question, escape(format_period(viewer.snapshot, chosen))])))
-    return viewer, chosen
+    if needs_bill:
+        ask_for_prices(viewer, chosen)
+        if priced := cached(priced_only, viewer.snapshot, chosen):
+            set_filters(priced)
+        elif "cluster" not in hide:
+            st.stop()
+    return viewer, filters()
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ _PLACES: dict[type[Remedy], dict[str, str]] = {
         "load exchange_rates": "on the Data page, or under Settings, Prices",
         "report outcomes": "on Outcomes",
         "plan": "on Plan",
+        "prices": "on the Overview",
         "alerts": "on Alerts",
     },
     Flag: {

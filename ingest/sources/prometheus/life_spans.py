@@ -47,11 +47,17 @@ class Scrapes:
         self.times = merged(series)
         self.interval = _interval(series) or _USUAL_INTERVAL
 
+    def cover(self, since: float, until: float) -> bool:
+        """Whether scraping had begun by the one time and lasted to the other. With no node series it cannot be told."""
+        return not len(self.times) or (
+            self.times[0] - self.interval <= since and self.times[-1] + self.interval >= until
+        )
+
     def node_lives(self, series: list[Times]) -> Iterator[Life]:
-        half = (_interval(series) or self.interval) / 2
+        step = _interval(series) or self.interval
         for run in self._runs(merged(series)):
-            first, last = run[0], run[-1]
-            yield Life(first - half, last + half, first - half, self._any(-inf, first), self._any(last, inf))
+            (start, is_start_known), (end, is_end_known) = self._before(run[0], step), self._after(run[-1], step)
+            yield Life(start, end, start, is_start_known, is_end_known)
 
     def pod_lives(self, seen: Sightings, has_uid: bool) -> Iterator[Life]:
         """Without a uid, only an absence tells a pod from the next one of its name."""
@@ -73,26 +79,34 @@ class Scrapes:
             started = started[started <= running[-1]]
         ran = merged([running, started])
         alive = merged([ran, within(seen.pending)])
-        start = first - step / 2
+        start, is_start_seen = self._before(first, step)
         if is_start_exact := seen.scheduled_at is not None and seen.scheduled_at < first + step:
             start = seen.scheduled_at or start
         # The completion time is that of any container, so a pod that lives on can have one.
         is_end_exact = seen.completed_at is not None and len(finished) > 0 and (is_start_exact or len(alive) > 0)
         if seen.completed_at and is_end_exact and not np.any(alive > seen.completed_at + step):
-            end = seen.completed_at
+            end, is_end_known = seen.completed_at, True
         elif len(alive):
-            end = min(alive[-1], last) + step / 2
+            end, is_end_known = self._after(min(alive[-1], last), step)
         else:  # it may be pulling its image or have failed long ago, unless its phase says which
             return Life(first, first) if len(finished) else None
         if seen.started_at and seen.started_at <= (ran[0] if len(ran) else end):
             # After a restart it is the restart's time, so it counts only where the start was watched.
-            ran_at = seen.started_at if self._any(-inf, first) or not len(ran) or ran[0] > first else start
+            ran_at = seen.started_at if is_start_seen or not len(ran) or ran[0] > first else start
         elif len(ran):
             ran_at = ran[0] - step / 2 if ran[0] > first + step / 2 else start
         else:
             ran_at = inf
-        is_start_known = is_start_exact or self._any(-inf, first - step / 2)
-        return Life(start, max(end, start), ran_at, is_start_known, is_end_exact or self._any(end, inf))
+        return Life(start, max(end, start), ran_at, is_start_exact or is_start_seen, is_end_known)
+
+    def _before(self, first: float, step: float) -> tuple[float, bool]:
+        """Half a step before a first sample, and whether a scrape went before. If none did, nothing began there."""
+        is_known = self._any(-inf, first - step / 2) or not len(self.times)
+        return first - (step / 2 if is_known else step), is_known
+
+    def _after(self, last: float, step: float) -> tuple[float, bool]:
+        is_known = self._any(last + step / 2, inf) or not len(self.times)
+        return last + (step / 2 if is_known else step), is_known
 
     def _runs(self, times: Times) -> list[Times]:
         longest = max(_LONGEST_MISS, 3 * self.interval)

@@ -94,8 +94,8 @@ class Lives:
         self._read_sightings([pod for pod, some in self.placements.items() if not steady.issuperset(map(id, some))])
         rows: dict[HourRange, list[dict[str, object]]] = {hour: [] for hour in self.stretch.hours}
         edges = [(millis(hour.start) / 1000, millis(hour.end) / 1000, some) for hour, some in rows.items()]
-        for life, listed_until, ready_at, described in self._lives(steady):
-            for since, until, some in edges:
+        for life, scrapes, listed_until, ready_at, described in self._lives(steady):
+            for since, until, some in (hour for hour in edges if scrapes.cover(*hour[:2])):
                 if life.start < until + _NEAR_S and max(life.end + _NEAR_S, listed_until) > since:
                     some.append(described | _times_in(life, ready_at, since, until))
         return {
@@ -181,8 +181,8 @@ class Lives:
         for one, moment in self._moments(pods, "max_over_time", _COMPLETED):
             one.seen.completed_at = moment
 
-    def _lives(self, steady: set[int]) -> Iterator[tuple[Life, float, float | None, dict[str, object]]]:
-        """Each life, with the time until which it was listed, the time at which it was ready, and its other columns."""
+    def _lives(self, steady: set[int]) -> Iterator[tuple[Life, Scrapes, float, float | None, dict[str, object]]]:
+        """Each life, its cluster's scrapes, when it was last listed, when it was ready, and its other columns."""
         heard: dict[str | None, list[Times]] = defaultdict(list)
         for (cluster, _), node in self.nodes.items():
             heard[cluster] += node.seen
@@ -193,11 +193,11 @@ class Lives:
             described = _pod_columns(one, self.nodes[place])
             listed_until = max((times[-1] for times in one.seen.bound if one.uid), default=0)
             for life in [Life()] if id(one) in steady else scrapes[place[0]].pod_lives(one.seen, bool(one.uid)):
-                yield life, listed_until, one.ready_at, described
+                yield life, scrapes[place[0]], listed_until, one.ready_at, described
         for (cluster, name), node in self.nodes.items():
             if node.seen and (node.figures.get(_CARDS) or (cluster, name) in hosts):
                 for life in scrapes[cluster].node_lives(node.seen):
-                    yield life, 0, None, {"cluster": cluster, "node": name} | _node_columns(node)
+                    yield life, scrapes[cluster], 0, None, {"cluster": cluster, "node": name} | _node_columns(node)
 
     def _find(
         self, pods: Iterable[Pod], query: Callable[[str], list[Series]]

@@ -3,7 +3,8 @@
 -- it scaled a whole GPU node down to its stock price of one core.
 -- publish: by month, visible to all
 -- needs: cards
-select day, cluster, regexp_replace(product, '-(MIG-.*|SHARED)$', '') as gpu_model, round(max(listed_price), 4) as price
+select day, cluster, regexp_replace(product, '-(MIG-.*|SHARED)$', '') as gpu_model, round(max(listed_price), 4) as price,
+    coalesce(billed_in, $currency) as currency
 from cards
 left join cluster_exchange using (day, cluster)
 where hourly is null and coalesce(provider, 'custom') = 'custom' and (

@@ -8,6 +8,7 @@ from app.dashboard.pages.outcomes import unit_costs
 from app.dashboard.pages.owners import cards, pool_cards, subject
 from app.reports import statements
 from models.core.settings import name_key
+from models.reports.prices.unset import unset_prices
 from models.statements import budgets, months
 from models.statements.reading import latest_month
 
@@ -35,6 +36,8 @@ def this_month() -> None:
             money = [Column(name, name.capitalize(), "money") for name in ("spent", "forecast", "budget")]
             with kit.formats.in_currency(kit.cached(budgets.currency_of, snapshot, month)):
                 kit.short_table([{**rows[0], **cells}], [*money, Column("status", "Status")])
+        elif kit.cached(unset_prices, snapshot, months.period(month)):
+            kit.nothing("It waits for the price of some GPUs.")
         else:
             kit.nothing("Nothing is charged to this team so far.")
         with st.container(horizontal=True):

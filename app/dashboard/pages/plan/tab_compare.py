@@ -1,5 +1,6 @@
 """One service before and after a change, or two side by side."""
 
+from dataclasses import replace
 from datetime import UTC
 from typing import cast
 
@@ -19,6 +20,7 @@ from models.planning import compare
 from models.planning.changes import describe
 from models.planning.compare.verdict import Comparison, JudgedSide
 from models.reports.outcomes import bases_on_offer
+from models.reports.prices.unset import unset_prices
 
 ACROSS, BETWEEN = "Across a change", "Two services"
 snapshot = current().snapshot
@@ -32,6 +34,8 @@ log = [
 is_across = log and kit.url.chosen("compare", [BETWEEN]) is None
 hidden = kit.ALL_FILTERS if is_across else ["cluster", "team", "service"]
 viewer, filters = kit.page("Which buys a verified outcome for less?", hide=hidden)
+if kit.cached(unset_prices, snapshot, replace(filters, clusters=())):
+    st.stop()
 
 
 def chosen(services: list[str]) -> Comparison | None:

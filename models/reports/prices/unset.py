@@ -1,0 +1,58 @@
+"""GPU prices that nobody set in OpenCost. The money that rests on them waits until a rate fits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from typing import TypedDict
+
+from models.core.errors import Command, Message
+from models.core.filters import EVERYTHING, Filters
+from models.core.names import some_of
+from models.core.settings import name_key
+from models.published.snapshot import Snapshot
+from models.reports.periods import filter_choices
+
+
+class UnsetPrice(TypedDict):
+    cluster: str
+    gpu_model: str | None
+    opencost_price: float
+    currency: str
+    first_day: date
+    last_day: date
+    has_later_rate: bool
+
+
+def unset_prices(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[UnsetPrice]:
+    return snapshot.read(UnsetPrice, "reports/prices/unset", filters)
+
+
+def question(unset: Sequence[UnsetPrice]) -> Message:
+    clusters = some_of(sorted({row["cluster"] for row in unset}))
+    return Message(
+        f"Nobody has set a price for the GPUs of {clusters}, so its money is only OpenCost's placeholder.",
+        Command("prices", "An admin can give a price for each GPU model <how>."),
+    )
+
+
+def priced_only(snapshot: Snapshot, filters: Filters) -> Filters | None:
+    """The filters without the clusters that lack a price, or None if that leaves none."""
+    if not (waiting := {name_key(row["cluster"]) for row in unset_prices(snapshot, filters)}):
+        return filters
+    clusters = [
+        name for name in filters.clusters or filter_choices(snapshot)["cluster"] if name_key(name) not in waiting
+    ]
+    return replace(filters, clusters=tuple(clusters)) if clusters else None
+
+
+def rate_for(unset: UnsetPrice, hourly: Decimal | None = None) -> dict[str, object]:
+    """The row of `rates` that answers the question. With no price, it confirms OpenCost's."""
+    return {
+        "starts": unset["first_day"],
+        "ends": unset["last_day"] if unset["has_later_rate"] else None,
+        "cluster": unset["cluster"],
+        "gpu_model": unset["gpu_model"],
+        "gpu_hourly": unset["opencost_price"] if hourly is None else hourly,
+        "currency": unset["currency"],
+    }

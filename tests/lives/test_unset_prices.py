@@ -1,0 +1,106 @@
+"""A real OpenCost with no price set: the question, what waits for it, and its answers."""
+
+import shutil
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from pytest import approx
+
+from models.core.home import Home
+from models.operations import writer
+from models.operations.current import open_snapshot
+from models.reports.prices.unset import unset_prices
+from tests.lives.recordings import bill
+from tests.support.build import HOUR, NOON, at, batch, costs, load, pod
+from tests.support.cli import Goodspend
+from tests.support.pages import figures, open_page, words
+
+MODELS = ["NVIDIA-A100-SXM4-40GB", "NVIDIA-H100-80GB-HBM3", "NVIDIA-L4"]
+
+
+@pytest.fixture(scope="module")
+def asking(tmp_path_factory):
+    """`stock` and `scaled` have no price. `prod` has the user's own, on the next day."""
+    home = Home(tmp_path_factory.mktemp("home"))
+    writer.load(home, [*bill("stock-price", "stock"), *bill("hour")])
+    writer.load(home, [replace(one, adds=True) for one in bill("stock-price-scaled-down", "scaled")])
+    return home
+
+
+@pytest.fixture
+def home(asking, tmp_path):
+    return Home(shutil.copytree(asking.path, tmp_path / "home"))
+
+
+def test_each_model_without_a_price_is_asked_for_and_statements_wait(asking):
+    goodspend = Goodspend(asking)
+    asked = [(row["cluster"], row["gpu_model"]) for row in goodspend.json("prices")]
+    assert asked == [(cluster, model) for cluster in ("scaled", "stock") for model in MODELS]
+    assert "unset_price" in {row["code"] for row in goodspend.json("check")}
+    for command in (["chargeback", "2026-12"], ["close", "2026-12", "--force"]):
+        assert "goodspend prices" in goodspend(*command, code=1).err
+    assert "fits no GPU model" in goodspend("prices", "--set", "T4=1", code=1).err
+    assert "not a model and a price" in goodspend("prices", "--set", "NVIDIA-L4=nan", code=2).err
+
+
+def test_a_page_shows_hours_and_no_money_for_those_clusters(asking):
+    page = open_page(asking, cluster="stock")
+    assert "What do the GPUs of stock cost?" in words(page)
+    assert not figures(page) and "$" not in words(page)
+    assert page.dataframe[0].value["GPU-hours"].sum() > 0
+    spend = next(iter(figures(open_page(asking)).values()))
+    assert spend == f"${costs(asking, 'cluster')['prod']:,.2f}"
+
+
+def test_the_form_saves_ordinary_rates(home):
+    page = open_page(home, cluster="stock")
+    for field, price in zip(page.text_input, ("1.40", "2.50", ""), strict=True):
+        field.set_value(price)
+    next(button for button in page.button if button.label.startswith("Keep")).click().run()
+    assert "What do the GPUs" not in words(page) and figures(page)
+    by_workload = costs(home, "workload", measure="gpu_cost")
+    found = [by_workload[f"stock/{name}"] for name in ("support/guard", "research/tune", "support/embed")]
+    assert found == approx([1.4 / 7, 2 * 2.5, 0.95 / 4])
+
+
+def test_the_command_line_answers_too_and_an_undo_asks_again(home, goodspend):
+    assert goodspend.json("prices", "--set", "*=1", "--set", "*h100*=3", "--cluster", "scaled") == []
+    assert goodspend.json("prices", "--confirm") == []
+    assert costs(home, "cluster", measure="gpu_cost")["scaled"] == approx(4 * 1 + 3 * (10 + 8 * 35 / 60), abs=1e-4)
+    assert goodspend.json("chargeback", "2026-12")
+    goodspend("undo", goodspend.json("loads")[-1]["id"])
+    assert {row["cluster"] for row in goodspend.json("prices")} == {"stock"}
+
+
+def test_only_a_doubtful_price_off_the_clouds_is_a_question_and_its_alerts_wait(tmp_path):
+    def node(cluster, provider, price, product="L4", count=1):
+        window = {"window_start": NOON, "window_end": NOON + HOUR, "cluster": cluster, "node": product}
+        return window | {
+            "provider": provider,
+            "gpu_model": product,
+            "gpu_count": count,
+            "gpu_hours": count,
+            "gpu_cost": price * count,
+        }
+
+    def doubling(cluster, price):
+        days = {"window": at(hours=-12), "length": 24 * HOUR, "cluster": cluster, "labels": f'{{"team": "{cluster}"}}'}
+        return [
+            pod(f"{cluster}-0", 24 * gpus * price, gpus=gpus, **days | {"window": at(hours=-12, days=-day)})
+            for day, gpus in enumerate([40, *[8] * 28], 1)
+        ]
+
+    nodes = [node("cloud", "gcp", 0.95), node("own", "custom", 0.4), node("free", "custom", 0.0)]
+    nodes += [node("slices", "custom", 0.3, "A100-MIG-1g.5gb", 7), node("slices", "custom", 2.0)]
+    pods = [pod(f"{name}-0", 0, gpus=0, cluster=name) for name in ("cloud", "own", "free", "slices")]
+    load(home := Home(tmp_path), allocations=[*pods, *doubling("set", 1.0), *doubling("unset", 0.95)], assets=nodes)
+    asked = [(row["cluster"], row["gpu_model"]) for row in unset_prices(open_snapshot(home))]
+    assert asked == [("free", "L4"), ("slices", "A100"), ("unset", None)]
+
+    def jumps():
+        return sorted(row["team"] for row in Goodspend(home).json("alerts") if row["kind"] == "spend_jump")
+
+    assert jumps() == ["set"]
+    writer.load(home, [batch("rates", [{"starts": date(2026, 1, 1), "cluster": "unset", "gpu_hourly": 0.95}])])
+    assert jumps() == ["set", "unset"]
