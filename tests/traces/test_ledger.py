@@ -1,5 +1,7 @@
 """From spans to money. A call to `big` costs 0.45, and the pod 60 an hour."""
 
+import json
+
 import pytest
 
 from models.operations import writer
@@ -215,3 +217,17 @@ def test_requests_that_an_earlier_release_read_from_a_file_do_not_double(home):
     wrapped = [chat(1, response="b", trace=2), chat(2, under=1, trace=2)]
     load_spans(home, [chat(1, response="chatcmpl-a"), *wrapped, engine(1, "r", trace=3, end=60)])
     assert costs(home, "state") == before
+
+
+def test_a_quiet_hour_between_two_files_is_standby_as_in_one_file(home):
+    load(home, allocations=[pod(cost=60, window=at(hours=hour)) for hour in range(3)])
+    load_spans(home, [engine(1, "a", end=60)], [engine(2, "b", start=7200, end=7260, trace=2)])
+    assert costs(home, "state") == {"serving": 2, "standby": 178}
+
+
+def test_a_cache_that_lasts_an_hour_costs_twice_the_input_price(home):
+    used = {"input_tokens": 100_000, "cache_creation_input_tokens": 100_000, "output_tokens": 0}
+    used |= {"service_tier": "standard", "cache_creation": {"ephemeral_1h_input_tokens": 100_000}}
+    line = {"type": "assistant", "sessionId": "s", "uuid": "u", "timestamp": "2026-11-02T12:00:00Z", "requestId": "r"}
+    priced(home, json.dumps(line | {"message": {"id": "m", "model": "big", "usage": used}}) + "\n", rates=TIERS)
+    assert costs(home, "state") == {"api": pytest.approx(0.3 + 0.6)}

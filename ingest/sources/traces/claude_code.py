@@ -37,8 +37,7 @@ def session_documents(lines: Iterator[Any]) -> Iterator[otlp.Document]:
                 usage.get(f"{name}_tokens") for name in ("input", "cache_read_input", "cache_creation_input", "output")
             ]
             call = _call(key, message["model"], message.get("id") or key, tokens, line.get("costUSD"))
-            tier = "fast" if usage.get("speed") == "fast" else usage.get("service_tier")
-            spans[key] = _span(key, (time, time), work | call | {"goodspend.service_tier": tier}, False)
+            spans[key] = _span(key, (time, time), work | call | {"goodspend.service_tier": _tier(usage)}, False)
         for block in message["content"] if isinstance(message.get("content"), list) else ():
             if block.get("type") == "tool_use":
                 running[block["id"]] = block["name"], time
@@ -46,6 +45,13 @@ def session_documents(lines: Iterator[Any]) -> Iterator[otlp.Document]:
                 tool, start = running.pop(key)
                 spans[key] = _span(key, (start, max(start, time)), work | _tool(tool), bool(block.get("is_error")))
     return otlp.documents(spans.values())
+
+
+def _tier(usage: Mapping[str, Any]) -> object:
+    tier = "fast" if usage.get("speed") == "fast" else usage.get("service_tier")
+    for_an_hour = (usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
+    is_for_an_hour = 2 * for_an_hour > (usage.get("cache_creation_input_tokens") or 0)
+    return "cache-1h" if is_for_an_hour and tier in (None, "standard") else tier
 
 
 def event_documents(document: otlp.Document) -> Iterator[otlp.Document]:

@@ -15,7 +15,10 @@ fitting as materialized (
         (is_of_response or m.response_model is null, r.service_tier is not null, coalesce(r.above_input_tokens, -1)) as fit,
         [
             r.input_per_million, coalesce(r.cached_input_per_million, r.input_per_million),
-            coalesce(r.cache_write_per_million, r.input_per_million), r.output_per_million
+            -- Anthropic charges twice the input price for a cache that lasts an hour.
+            if(m.tier = 'cache-1h' and r.service_tier is null, 2 * r.input_per_million,
+                coalesce(r.cache_write_per_million, r.input_per_million)),
+            r.output_per_million
         ] as prices
     from (select distinct * exclude (day) from used) as m
     join current_rates() as r on r.model is not null
