@@ -32,7 +32,7 @@ def columns_of(statement: Statement) -> tuple[str, ...]:
 
 def focus_rows(statement: Statement) -> list[Row]:
     charges = grouped((line for line in statement.lines if line.amount or line.gpu_hours), _resource)
-    rows = [_row(statement, line) for line in charges.pop(None, [])]
+    rows = [_row(statement, part) for line in charges.pop(None, []) for part in _by_cluster(line)]
     usage = [
         _row(statement, line) | _split(resource, line, ratio, has_gpus)
         for resource, lines in sorted(charges.items())
@@ -40,6 +40,12 @@ def focus_rows(statement: Statement) -> list[Row]:
         for line, ratio in zip(lines, _ratios(lines), strict=True)
     ]
     return usage + rows
+
+
+def _by_cluster(line: Line) -> list[Line]:
+    """A correction goes under each sub-account that it corrects."""
+    parts = json.loads(line.clusters or "{}").items()
+    return [line._replace(cluster=cluster, amount=Decimal(amount)) for cluster, amount in parts] or [line]
 
 
 def _resource(line: Line) -> str | None:
@@ -88,7 +94,7 @@ def _row(statement: Statement, line: Line) -> Row:
         "x_State": line.state,
         "x_StatementStatus": statement.status,
         "x_Department": line.department,
-    } | ({} if terms.is_first_format else _hosted(line))
+    } | ({} if terms.is_first_format else _hosted(line) | _tariff(line))
 
 
 def _hosted(line: Line) -> Row:
@@ -104,19 +110,35 @@ def _hosted(line: Line) -> Row:
     }
 
 
+def _tariff(line: Line) -> Row:
+    """A tariff's price buys tokens. Its other lines move cost, and stay adjustments."""
+    if line.heading != "tariff":
+        return {}
+    resource = dict.fromkeys(("ResourceId", "ResourceName"), line.workload)
+    return resource | _usage(line.quantity, line.unit) if line.unit else resource
+
+
+def _usage(quantity: Decimal | None, unit: str) -> Row:
+    return {
+        "ChargeCategory": "Usage",
+        "ChargeFrequency": "Usage-Based",
+        **dict.fromkeys(("PricingQuantity", "ConsumedQuantity"), quantity),
+        **dict.fromkeys(("PricingUnit", "ConsumedUnit"), unit),
+    }
+
+
 def _split(resource: str | None, line: Line, ratio: Decimal, has_gpus: bool) -> Row:
-    # A charge without GPUs is one unit: that workload's month.
-    quantity, unit = (line.gpu_hours, "GPU-Hours") if has_gpus else (ratio, "Units")
+    if has_gpus:
+        usage = _usage(line.gpu_hours, "GPU-Hours")
+    elif line.unit and line.quantity is not None:
+        usage = _usage(line.quantity, line.unit)
+    else:  # with no quantity, the workload's month is one unit
+        usage = _usage(ratio, "Units")
     return {
         "ResourceId": resource,
         "ResourceName": resource,
-        "ChargeCategory": "Usage",
-        "ChargeFrequency": "Usage-Based",
         "ChargeDescription": f"Calls to {resource}" if line.state == "api" else f"Kubernetes capacity of {resource}",
-        "PricingQuantity": quantity,
-        "PricingUnit": unit,
-        "ConsumedQuantity": quantity,
-        "ConsumedUnit": unit,
+        **usage,
         "AllocatedMethodId": "goodspend-ledger",
         "AllocatedMethodDetails": json.dumps({"Elements": [{"AllocatedRatio": float(ratio)}]}),
         "AllocatedResourceId": f"{line.team}/{line.service}",
