@@ -74,8 +74,9 @@ def with_currency(fields: Sequence[Field], kind: Kind, home_currency: str, name:
     stated = [field for field in fields if field.column.type == "money" and field.unit.currency]
     chosen = next((field for field in fields if field.name == "currency"), None)
     codes = [code for field in stated if (code := field.unit.currency.upper()) in currency_codes()]
-    if codes and codes[0] != home_currency and not chosen:
-        chosen = Field(next(column for column in kind.columns if column.name == "currency"), constant=codes[0])
+    column = next((column for column in kind.columns if column.name == "currency"), None)
+    if column and codes and codes[0] != home_currency and not chosen:
+        chosen = Field(column, constant=codes[0])
         fields = [*fields, chosen]
     currency = chosen.constant.upper() if chosen and chosen.constant else None
     for field in stated:

@@ -68,3 +68,12 @@ def test_repeated_tasks_with_a_seed_are_asked_about(goodspend, tmp_path):
     assert "--map trial=seed" in goodspend("load", "outcomes", file, code=1).err
     goodspend("load", "outcomes", file, "--map", "trial=seed")
     assert_has(goodspend.json("report", "outcomes")[0], verified=2, failed=1)
+
+
+def test_a_value_is_money_in_the_homes_currency(goodspend, tmp_path):
+    header = "service,task_id,finished_at,verdict,value"
+    (file := tmp_path / "worth.csv").write_text(f"{header} (EUR)\nllm,t,2026-11-02T12:50:00Z,pass,5")
+    assert "is in EUR" in goodspend("load", "outcomes", file, code=1).err
+    file.write_text(f'{header}\nllm,t,2026-11-02T12:50:00Z,pass,"$1,040.50"')
+    goodspend("load", "outcomes", file)
+    assert goodspend.json("query", "select value from task_results") == [{"value": 1040.5}]

@@ -124,7 +124,7 @@ OUTCOMES = Kind(
         Column("task_type"),
         Column("review_minutes", "number", at_least=0),
         *_texts("grader", "trial", "customer"),
-        Column("value", "number"),
+        Column("value", "money"),
     ),
     one_of=(("finished_at", "started_at"),),
     needs=(("verdict", "score"),),
