@@ -214,7 +214,7 @@ class Statement:
 
     @property
     def detail_columns(self) -> tuple[str, ...]:
-        columns = (*DETAIL_COLUMNS, "department") if self.is_departmental else DETAIL_COLUMNS
+        columns: tuple[str, ...] = (*DETAIL_COLUMNS, "department") if self.is_departmental else DETAIL_COLUMNS
         columns = (*columns, "note") if "tariff" in self.terms.headings else columns
         return (*columns, LABEL + self.label) if self.label else columns
 
