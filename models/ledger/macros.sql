@@ -90,8 +90,7 @@ create macro exchange_rate(of_currency, on_day, into_currency) as
             where x_into = into_currency and x_of = upper(of_currency) and on_day between x_starts and x_ends
         ),
         error(format(
-            'Refused: Money in {} has no exchange rate into {} for {} or an earlier month. Load one, with the '
-                || 'columns month, currency and rate: `goodspend load exchange_rates FILE`.',
+            'Money in {} has no exchange rate into {} for {} or an earlier month.',
             upper(of_currency), into_currency, strftime(on_day, '%Y-%m')
         ))
     ) end;

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from models.core import sql
 from models.core.days import now
-from models.core.errors import Command, Flag, Refused
+from models.core.errors import Command, Flag, Message, Refused
 from models.core.home import Home
 from models.ledger.recipes import sections_read
 from models.operations.api.unpublished import push_checks
@@ -13,7 +13,7 @@ from models.operations.audit_pack import keep_tables
 from models.operations.writer import open_writer
 from models.published.snapshot import Snapshot
 from models.statements import months
-from models.statements.invoice_warnings import warn_of_total
+from models.statements.invoice_warnings import total_warnings
 from models.statements.readiness import blockers
 from models.statements.reading import statement_of
 from models.statements.statement import Statement
@@ -32,7 +32,8 @@ def close(home: Home, month: str, *, force: bool = False, approved_digest: str |
         snapshot = writer.snapshot()
         statement = statement_of(snapshot, month)
         blocking = _check(snapshot, statement, force, approved_digest)
-        warn_of_total(snapshot, month)
+        for warning in total_warnings(snapshot, month):
+            home.warn(Message("Warning:", warning))
         with writer.transaction(build_first=True):
             [stored] = sql.rows(
                 writer.con,

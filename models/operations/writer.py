@@ -1,5 +1,6 @@
 """The only way that the warehouse changes: lock, one transaction, build, publish."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from models.alerts.update import update_alerts
 from models.builder.pipeline import build
 from models.builder.session import set_variables
 from models.core import sql
-from models.core.errors import Refused, Unwritable
+from models.core.errors import Command, Refused, Unwritable
 from models.core.home import Home
 from models.core.settings import Settings
 from models.core.sql import Connection
@@ -79,9 +80,9 @@ class Writer:
             update_alerts(self.con, self.home.published, base, manifest, self.settings)
             return manifest
         except duckdb.InvalidInputException as error:
-            # A step refuses with error('Refused: ...').
-            if refusal := str(error).partition("Error: Refused: ")[2]:
-                raise Refused(refusal) from None
+            if lack := re.search(r"Money in \w+ has no exchange rate .*", str(error)):  # raised in ledger/macros.sql
+                fix = Command("load exchange_rates FILE", "Load one (month, currency and rate) <how>.")
+                raise Refused(lack[0], fix) from None
             raise
 
     def publish(self) -> None:

@@ -1,7 +1,5 @@
 """Warnings for a load or a close: invoices that are far from the ledger, and doubtful prices."""
 
-import logging
-
 from models.core.errors import Message
 from models.published.snapshot import Snapshot
 from models.reports.findings import Case, findings, fix_of
@@ -19,10 +17,8 @@ def invoice_warnings(snapshot: Snapshot, month: str) -> list[str]:
     return [Message(case["message"], fix_of(case)) for some in cases for case in some]
 
 
-def warn_of_total(snapshot: Snapshot, month: str) -> None:
-    """Logs the findings by which the month's total, and not only its division, may be wrong."""
-    for warning in invoice_warnings(snapshot, month):
-        logging.getLogger("goodspend").warning(f"Warning: {warning}")
-    for one in findings(snapshot, months.period(month)):
-        if one["code"] in _WRONG_TOTAL and one["severity"] != "info":
-            logging.getLogger("goodspend").warning(f"Warning: {one['message']} {one['fix']}")
+def total_warnings(snapshot: Snapshot, month: str) -> list[str]:
+    """The findings by which the month's total, and not only its division, may be wrong."""
+    found = (one for one in findings(snapshot, months.period(month)) if one["code"] in _WRONG_TOTAL)
+    others = (Message(one["message"], one["fix"]) for one in found if one["severity"] != "info")
+    return [*invoice_warnings(snapshot, month), *others]

@@ -3,7 +3,9 @@ from unittest.mock import patch
 import pytest
 
 from app.dashboard import viewer
+from models.core.errors import Unwritable
 from models.operations.shared import shared_snapshot
+from models.operations.writer import Writer
 from tests.month_end.company import DEC, NOV, team, totals
 from tests.support.browser import Tab, browser, served
 from tests.support.build import at, load, pod
@@ -47,6 +49,25 @@ def test_budgets_without_any_say_how_to_set_one(company):
     page = open_page(company.home, "budgets")
     assert (figures(page)["Budget"], figures(page)["Forecast"]) == ("Not set", "Too early")
     assert "No team here has a monthly budget" in words(page)
+
+
+def test_the_warnings_of_a_close_are_shown_after_it(home):
+    load(home, allocations=[pod(cost=100)], invoices=[{"month": NOV, "cluster": "prod", "amount": 900}])
+    page = open_page(home, "month_end", month=NOV)
+    named(page.checkbox, "Close it anyway").check().run()
+    named(page.button, "Close November").click().run()
+    assert "November 2026 is closed" in words(page) and "Warning: The invoices of prod" in words(page)
+    assert "Warning: The invoices" not in words(page.run())
+
+
+def test_a_change_that_was_saved_but_not_published_says_so(home):
+    load(home, allocations=[pod(cost=100)])
+    [receipt] = load(home, invoices=[{"month": NOV, "cluster": "prod", "amount": 90}])
+    page = open_page(home, "data")
+    page.selectbox(key="load to undo").set_value(receipt.id).run()
+    with patch.object(Writer, "publish", side_effect=Unwritable("The disk is full.")):
+        named(page.button, "Undo load").click().run()
+    assert "saved, but reports do not show it until it can be published: The disk is full" in words(page)
 
 
 def test_a_month_is_invoiced_closed_corrected_and_reopened_on_the_page(own_company):

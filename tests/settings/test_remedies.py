@@ -16,8 +16,6 @@ NEVER_ON_A_PAGE = (
     *("launch.py", "starter.py", "errors.py", "analysis.py", "backup.py", "unbalanced_clusters.sql"),
     *("operations/spark/", "operations/api/publishing.py"),
 )
-UNTYPED = ("ledger/macros.sql",)
-"""An error that SQL raises can only be text."""
 OF_OTHER_PROGRAMS = {
     "--data-binary",
     "--enable-metrics",
@@ -43,7 +41,7 @@ def texts_of(node):
 
 def files():
     found = (file for folder in ("models", "ingest", "app/dashboard") for file in (ROOT / folder).rglob("*"))
-    return [file for file in found if not any(name in file.as_posix() for name in NEVER_ON_A_PAGE + UNTYPED)]
+    return [file for file in found if not any(name in file.as_posix() for name in NEVER_ON_A_PAGE)]
 
 
 def messages(file):
