@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from app.reports.declaration import Result, report
+from app.reports.declaration import Analysis, Result, report
 from app.reports.parameters import Param
 from models.core.errors import InvalidParameter, Message
 from models.core.filters import Filters
@@ -11,6 +11,7 @@ from models.core.rows import columns_of
 
 if TYPE_CHECKING:
     from models.published.snapshot import Snapshot
+    from models.reports.serving import ServingTotal
 
 _GROUPS = Param(
     "Any of day, hour, cluster, node, gpu_model, namespace, workload, pod, owner, team, department, "
@@ -59,21 +60,21 @@ def prewarms(
 
 
 @report("report serving", "/reports/serving")
-def serving(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
+def serving(snapshot: "Snapshot", filters: Filters) -> Analysis["ServingTotal"]:
     """Each serving workload's traffic, latency and cost per million tokens.
 
     The cost is the whole cost of the workload's pods, over the time in which its tokens are known.
     A team or service chooses workloads, and each is shown whole. CSV and JSON add more columns.
     """
-    from models.reports.serving import COLUMNS, NOT_MEASURED, serving
+    from models.reports.serving import COLUMNS, NOT_MEASURED, serving_with_total
 
-    rows, notes = serving(snapshot, filters), []
+    (rows, total), notes = serving_with_total(snapshot, filters), []
     for row in rows:
         edges = {"p95_ttft_ms": row["p95_ttft_ms_at_most"], "p95_queue_ms": row["p95_queue_ms_at_most"]}
         if bounds := [f"{name} is at most {edge:,g}" for name, edge in edges.items() if edge]:
             notes.append(f"{row['workload']}: estimated from the engine's buckets; {' and '.join(bounds)}.")
     columns = [*COLUMNS, *(name for name in _SERVING_IF_ANY if any(row.get(name) for row in rows))]
-    return Result(rows, columns, notes if rows else [NOT_MEASURED])
+    return Analysis(rows, columns, notes if rows else [NOT_MEASURED], full=total)
 
 
 @report("report findings", "/reports/findings", admin_only=True)

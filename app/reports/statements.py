@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any
 
-from app.reports.declaration import Result, report
+from app.reports.declaration import Analysis, Result, report
 from app.reports.parameters import Month, Param, parse_day, parse_month
 from models.core.errors import InvalidParameter
 from models.core.rows import columns_of
@@ -14,6 +14,7 @@ from models.core.states import FAMILIES, STATES
 if TYPE_CHECKING:
     from models.core.home import Progress
     from models.published.snapshot import Snapshot
+    from models.statements.change import Comparison
     from models.statements.statement import Statement
 
 LABEL = "label:"
@@ -134,12 +135,13 @@ def bill_change(
     month: Month,
     team: OneTeam = None,
     detail: Annotated[bool, Param("A row a cause and workload.")] = False,
-) -> Result[Any]:
+) -> Analysis["Comparison"]:
     """Why did the bill change? From last month's total to this month's, cause by cause."""
     from models.statements.change import Driver, Step, compare
 
     found = compare(snapshot, month, team)
-    return Result(found.drivers if detail else found.waterfall, columns_of(Driver if detail else Step), found.caveats)
+    rows = found.drivers if detail else found.waterfall
+    return Analysis(rows, columns_of(Driver if detail else Step), found.caveats, full=found)
 
 
 @report("month try")

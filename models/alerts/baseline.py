@@ -36,7 +36,7 @@ class Rule(NamedTuple):
 RULES = {"low": Rule(0.5, 6), "normal": Rule(0.25, 4.5), "high": Rule(0.15, 3.5)}
 
 
-class Reading(NamedTuple):
+class Observation(NamedTuple):
     day: date
     value: float
     units: float = 1
@@ -59,31 +59,35 @@ class Usual(NamedTuple):
 
 @dataclass
 class Rise:
-    reading: Reading
+    observation: Observation
     """Of the day on which it became clear."""
     since: date
     usual: Usual
-    high: list[tuple[Reading, float]] = field(default_factory=list)
+    high: list[tuple[Observation, float]] = field(default_factory=list)
     """Each of its days, with what was usual for that day."""
     quiet_days: int = 0
 
     @property
+    def day(self) -> date:
+        return self.observation.day
+
+    @property
     def amount(self) -> float:
-        return (self.reading.value - self.usual.value) * self.reading.units
+        return (self.observation.value - self.usual.value) * self.observation.units
 
     @property
     def last_day(self) -> date:
         return self.high[-1][0].day
 
 
-def rises(readings: Iterable[Reading], rule: Rule) -> list[Rise]:
-    """`readings` must be sorted by day. A rise that gets much worse is reported again."""
-    detector, readings = _Detector(rule), list(readings)
-    lowest = min((one.value for one in readings), default=0)
-    if not any((one.value - lowest) * one.units >= rule.least_amount for one in readings):
+def rises(observations: Iterable[Observation], rule: Rule) -> list[Rise]:
+    """`observations` must be sorted by day. A rise that gets much worse is reported again."""
+    detector, observations = _Detector(rule), list(observations)
+    lowest = min((one.value for one in observations), default=0)
+    if not any((one.value - lowest) * one.units >= rule.least_amount for one in observations):
         return []  # the baseline is never below the lowest day
-    for reading in readings:
-        detector.observe(reading)
+    for observation in observations:
+        detector.observe(observation)
     return detector.found
 
 
@@ -92,13 +96,13 @@ class _Detector:
         self.rule = rule
         self.found: list[Rise] = []
         self.open: Rise | None = None
-        self.seen: dict[date, Reading] = {}
-        self.ordinary: dict[date, Reading] = {}
+        self.seen: dict[date, Observation] = {}
+        self.ordinary: dict[date, Observation] = {}
         """The days that were part of no incident."""
-        self.suspect: tuple[Reading, float] | None = None
+        self.suspect: tuple[Observation, float] | None = None
         """The day before, if it was high but not high enough on its own."""
 
-    def observe(self, today: Reading) -> None:
+    def observe(self, today: Observation) -> None:
         self.seen[today.day] = today
         if self.open and today.day - self.open.since >= NEW_NORMAL:
             self.ordinary |= {day: one for day, one in self.seen.items() if self.open.since <= day < today.day}
@@ -108,7 +112,7 @@ class _Detector:
         elif not self._begins(today):
             self.ordinary[today.day] = today
 
-    def _begins(self, today: Reading) -> bool:
+    def _begins(self, today: Observation) -> bool:
         suspect, self.suspect = self.suspect, None
         flat = _usual(self.ordinary, today)
         if flat is None or not self._exceeds(today, today.value, flat.value):  # most days end here, cheaply
@@ -132,7 +136,7 @@ class _Detector:
             self.suspect = today, usual.value
         return self.open is not None
 
-    def _follow(self, rise: Rise, today: Reading) -> None:
+    def _follow(self, rise: Rise, today: Observation) -> None:
         past = _comparable(self.ordinary, today)
         usual = _usual(self.ordinary, today, _weekly_growth(past))
         if usual is None:
@@ -159,19 +163,19 @@ class _Detector:
         self.open = rise
         self.found.append(rise)
 
-    def _exceeds(self, today: Reading, value: float, usual: float, margin: float = 0) -> bool:
+    def _exceeds(self, today: Observation, value: float, usual: float, margin: float = 0) -> bool:
         return (
             value > usual + abs(usual) * max(self.rule.least_rise, margin)
             and (value - usual) * today.units >= self.rule.least_amount
         )
 
 
-def _comparable(days: Mapping[date, Reading], today: Reading) -> dict[date, float]:
+def _comparable(days: Mapping[date, Observation], today: Observation) -> dict[date, float]:
     earlier = map(days.get, map(today.day.__sub__, _DAYS_BACK))
     return {one.day: one.value for one in earlier if one and one.gaps == today.gaps}
 
 
-def _usual(days: Mapping[date, Reading], today: Reading, growth: float = 1) -> Usual | None:
+def _usual(days: Mapping[date, Observation], today: Observation, growth: float = 1) -> Usual | None:
     """The median of the last four such weekdays, each carried forward at the weekly growth."""
     alike: dict[date, float] = {}
     for weeks, back in _WEEKS_BACK.items():

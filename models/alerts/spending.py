@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 
 from models.alerts import words
-from models.alerts.baseline import WEEK, Reading, Rise, Rule, rises
+from models.alerts.baseline import WEEK, Observation, Rise, Rule, rises
 from models.alerts.causes import Comparison, cause_of_cost, logged_change
 from models.alerts.figures import CostDay, MissDay
 from models.alerts.finished import Calendar
@@ -17,11 +17,11 @@ MONTH_DAYS = 730 / 24
 
 def spend_jumps(team: str, service: str, costs: Mapping[date, CostDay], rule: Rule) -> Iterator[Signal]:
     values = {day: cost.own for day, cost in costs.items()}
-    for rise in rises((Reading(day, cost.own, gaps=cost.gaps) for day, cost in costs.items()), rule):
+    for rise in rises((Observation(day, cost.own, gaps=cost.gaps) for day, cost in costs.items()), rule):
         trace = Trace("Its own cost a day, before idle and overhead", "money", values, rise.usual.value)
-        explain = partial(_explain_spend, team, service, rise, values, costs[rise.reading.day].is_whole)
+        explain = partial(_explain_spend, team, service, rise, values, costs[rise.day].is_whole)
         subject = Subject("service", team, service)
-        yield Signal("spend_jump", subject, rise.reading.day, rise.since, rise.last_day, rise.amount, trace, explain)
+        yield Signal("spend_jump", subject, rise.day, rise.since, rise.last_day, rise.amount, trace, explain)
 
 
 def prewarm_waste(days: Sequence[MissDay], calendar: Calendar, rule: Rule) -> Iterator[Signal]:
@@ -32,14 +32,14 @@ def prewarm_waste(days: Sequence[MissDay], calendar: Calendar, rule: Rule) -> It
         if all(row["day"] in calendar.whole.get(one, ()) for one in row["clusters"] or ())
     }
     values = {day: row["cost"] for day, row in billed.items()}
-    readings = (
-        Reading(day, row["cost"], least_noise=0.7 * max(row["misses"], 1) ** -0.5) for day, row in billed.items()
+    observations = (
+        Observation(day, row["cost"], least_noise=0.7 * max(row["misses"], 1) ** -0.5) for day, row in billed.items()
     )
-    for rise in rises(readings, rule):
+    for rise in rises(observations, rule):
         subject = Subject("service", days[0]["team"], days[0]["service"])
         trace = Trace("Cost of wrong pre-warms a day", "money", values, rise.usual.value)
         explain = partial(_explain_misses, billed, rise)
-        yield Signal("prewarm_waste", subject, rise.reading.day, rise.since, rise.last_day, rise.amount, trace, explain)
+        yield Signal("prewarm_waste", subject, rise.day, rise.since, rise.last_day, rise.amount, trace, explain)
 
 
 def monthly_amount(amount: float, day: date, values: Mapping[date, float]) -> float:
@@ -51,10 +51,10 @@ def monthly_amount(amount: float, day: date, values: Mapping[date, float]) -> fl
 def _explain_spend(
     team: str, service: str, rise: Rise, values: Mapping[date, float], is_whole: bool, snapshot: Snapshot
 ) -> Explanation:
-    day, currency = rise.reading.day, snapshot.settings.currency
+    day, currency = rise.day, snapshot.settings.currency
     cause = cause_of_cost(snapshot, Comparison(team, service, day, rise.since, rise.usual.days))
     monthly = monthly_amount(rise.amount, day, values)
-    now, usual = words.money(rise.reading.value, currency), words.money(rise.usual.value, currency)
+    now, usual = words.money(rise.observation.value, currency), words.money(rise.usual.value, currency)
     message = words.sentences(
         [
             f"{words.name(service)}: {now} on {words.when(day)}, up from {usual}, before idle and overhead.",
@@ -68,7 +68,7 @@ def _explain_spend(
 
 
 def _explain_misses(days: Mapping[date, MissDay], rise: Rise, snapshot: Snapshot) -> Explanation:
-    today, currency = days[rise.reading.day], snapshot.settings.currency
+    today, currency = days[rise.day], snapshot.settings.currency
     before = [days[day] for day in rise.usual.days]
     usual_share = sum(row["misses"] for row in before) / max(sum(row["prewarms"] for row in before), 1)
     of = Comparison(today["team"], today["service"], today["day"], rise.since, rise.usual.days)

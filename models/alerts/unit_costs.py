@@ -7,7 +7,7 @@ from math import log, sqrt
 from statistics import fmean, median
 
 from models.alerts import words
-from models.alerts.baseline import Reading, Rise, Rule, rises
+from models.alerts.baseline import Observation, Rise, Rule, rises
 from models.alerts.causes import Comparison, cause_of_cost, logged_change
 from models.alerts.figures import CostDay
 from models.alerts.grading import Graded
@@ -34,14 +34,14 @@ def unit_cost_jumps(
     verified = {day: _verified(one, service) for day, one in days.items()}
     loaded = {day: costs[day].loaded / verified[day] for day in days}
     shown = {day: each for day, each in loaded.items() if days[day].verified}
-    readings = []
+    observations = []
     for day, one in days.items():
         # Fewer tasks alone must last for two days whose records are all in.
         each, at_least = costs[day].own / verified[day], costs[day].own / (verified[day] + one.missing)
         chance = min(sqrt(max(1 / verified[day] - 1 / one.tasks, 0)), 0.25)
-        readings.append(Reading(day, each, verified[day], costs[day].gaps, chance, at_least, one.is_final))
-    for rise in rises(readings, rule):
-        day, usual = rise.reading.day, median(loaded[one] for one in rise.usual.days)
+        observations.append(Observation(day, each, verified[day], costs[day].gaps, chance, at_least, one.is_final))
+    for rise in rises(observations, rule):
+        day, usual = rise.day, median(loaded[one] for one in rise.usual.days)
         if (amount := (loaded[day] - usual) * verified[day]) > 0 and amount >= rule.least_amount:
             trace = Trace("Cost per verified outcome", "unit_cost", shown, usual)
             explain = partial(_explain, name, rise, days, verified, loaded, usual, amount)
@@ -65,7 +65,7 @@ def _explain(
     amount: float,
     snapshot: Snapshot,
 ) -> Explanation:
-    day, before, currency = rise.reading.day, rise.usual.days, snapshot.settings.currency
+    day, before, currency = rise.day, rise.usual.days, snapshot.settings.currency
     today, usual_tasks = days[day], fmean(days[one].tasks for one in before)
     usual_verified, usual_cost = (
         fmean(verified[one] for one in before),

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from benchmarks.alert_fleets import DAYS, fleet
-from models.alerts.baseline import RULES, Reading, rises
+from models.alerts.baseline import RULES, Observation, rises
 from models.alerts.detection import detect
 from models.alerts.incidents import incidents
 from models.alerts.sources import stale_sources
@@ -16,8 +16,8 @@ WEEK = [100, 100, 100, 100, 100, 40, 40]
 
 
 def raised(values):
-    readings = [Reading(MONDAY + n * DAY, value) for n, value in enumerate(values) if value is not None]
-    return [(rise.reading.day - MONDAY).days for rise in rises(readings, RULES["normal"]._replace(least_amount=10))]
+    observations = [Observation(MONDAY + n * DAY, value) for n, value in enumerate(values) if value is not None]
+    return [(rise.day - MONDAY).days for rise in rises(observations, RULES["normal"]._replace(least_amount=10))]
 
 
 @pytest.mark.parametrize(

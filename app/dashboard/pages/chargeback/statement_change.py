@@ -9,18 +9,19 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.viewer import Viewer
+from app.reports.statements import bill_change
 from models.core.errors import Refused
 from models.core.states import Term
 from models.reports.names import known_names
 from models.statements import months
-from models.statements.change import CAUSES, compare
+from models.statements.change import CAUSES
 
 _MAX_SHOWN = 12
 
 
 def show(viewer: Viewer, month: str, team: str | None) -> None:
     try:
-        compared = kit.cached(compare, viewer.snapshot, month, team)
+        compared = kit.cached(bill_change, viewer.snapshot, month, team).full
     except Refused as nothing_to_compare:
         st.info(kit.prose(nothing_to_compare))
         return

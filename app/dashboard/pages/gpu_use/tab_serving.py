@@ -8,8 +8,9 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.exports.plain import Rows
+from app.reports import costs
 from models.core.names import notes_by_name
-from models.reports.serving import NO_TARGET, NOT_MEASURED, serving_by_day, serving_with_total
+from models.reports.serving import NO_TARGET, NOT_MEASURED, serving_by_day
 
 CHARTED, LISTED = 6, 20
 NO_TOKENS = "Needs token counts, from the engine's metrics or on request records."
@@ -49,7 +50,8 @@ def paired_bars(rows: Rows, written: Callable[[float], str], *series: tuple[str,
 
 viewer, filters = kit.page("What does a token cost, and how fast does it come?")
 snapshot = viewer.snapshot
-rows, total = kit.cached(serving_with_total, snapshot, filters)
+result = kit.cached(costs.serving, snapshot, filters)
+rows, total = result.rows, result.full
 if not rows:
     if kit.is_measured(snapshot, "requests") or kit.is_measured(snapshot, "metrics"):
         kit.nothing("No workload has request records or an engine's metrics in this period with these filters.")
@@ -57,7 +59,7 @@ if not rows:
         kit.not_measured("Serving", how=NOT_MEASURED)
     st.stop()
 earlier = kit.before(snapshot, filters)
-then = kit.cached(serving_with_total, snapshot, earlier)[1] if earlier else None
+then = kit.cached(costs.serving, snapshot, earlier).full if earlier else None
 limit_note = f" The {CHARTED} most expensive workloads are shown." if len(rows) > CHARTED else ""
 untargeted = any(row["why_no_target_share"] == NO_TARGET for row in rows)
 
