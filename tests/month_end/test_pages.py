@@ -39,7 +39,7 @@ def test_the_change_and_a_trial(company):
     page = open_page(company.home, "bill_explained")
     assert figures(page)["Change"] == "€61.00"
     named(page.selectbox, "Wrong pre-warms").select("owner").run()
-    trial, split = (table.value.set_index("Team") for table in page.dataframe[-2:])
+    trial, _, split = (table.value.set_index("Team") for table in page.dataframe[-3:])
     assert dict(split["Total"]) == {"Search": 50, "support": 10}
     trial = trial["Change"]
     assert (trial["ml"], trial["support"], trial["Search"]) == (1, -1, 0)
