@@ -78,7 +78,7 @@ class Receiver:
             raise HTTPException(415, f"Send {_PROTOBUF} or {_JSON}, plain or with gzip. There is no gRPC.")
         body = await read_body(request, settings.api.max_otlp_mb, _TOO_LARGE)
         export = await to_thread.run_sync(_decode, body, encoding, signal, media, settings, limiter=self._workers)
-        if not export.documents:
+        if not export.spans:
             return []
         rows = await self._validate(export)
         kept, errors = await self._screen(caller, rows)

@@ -95,10 +95,10 @@ def test_each_failure_has_the_status_that_tells_an_exporter_whether_to_retry(cli
 def test_a_bad_span_or_trace_costs_no_other_its_place(client, shop):
     configure(shop, SETTINGS + "[limits]\ntrace_spans = 3")
     token = bearer(shop, "collector")
-    bad = [chat(2, start=5, end=1), chat(3, tokens=(10**11, 1)), chat(4, spanId="")]
+    bad = [chat(2, start=5, end=1), chat(3, tokens=(10**11, 1)), chat(4, spanId=""), chat(5, tokens=(2**63 - 1,) * 2)]
     answer = export(client, token, [bad[0], chat(1), *bad[1:]], PROTOBUF)
     partial = ExportTraceServiceResponse.FromString(answer.content).partial_success
-    assert partial.rejected_spans == 3 and "Span 0000000000000002: it ends before it starts" in partial.error_message
+    assert partial.rejected_spans == 4 and "Span 0000000000000002: it ends before it starts" in partial.error_message
 
     too_many = [chat(n, trace=4, response=f"r{n}") for n in range(1, 5)]
     export(client, token, [chat(1, under=2, trace=2), chat(1, trace=3), *too_many])

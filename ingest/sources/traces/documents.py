@@ -57,14 +57,14 @@ def span_documents(found: Iterable[otlp.Document], settings: Settings) -> Iterat
 
 def written(found: Iterable[otlp.Document], name: str, settings: Settings, tool: str | None = "OpenTelemetry") -> Path:
     try:
-        return write_lines(span_documents(found, settings))
+        return write_lines(map(json.dumps, span_documents(found, settings)))
     except BAD_SHAPE:
         raise bad_shape(name, tool) from None
 
 
-def write_lines(found: Iterable[otlp.Document]) -> Path:
-    with (path := scratch_file(".jsonl")).open("w", encoding="utf-8") as lines:
-        lines.writelines(json.dumps(document) + "\n" for document in found)
+def write_lines(lines: Iterable[str]) -> Path:
+    with (path := scratch_file(".jsonl")).open("w", encoding="utf-8") as file:
+        file.writelines(line + "\n" for line in lines)
     return path
 
 

@@ -20,31 +20,30 @@ Spans = list[dict[str, str]]
 
 
 class Export(NamedTuple):
-    documents: list[otlp.Document]
-    """They hold only the attributes that are read, and so no prompt."""
+    lines: list[str]
+    """OTLP JSON Lines with only the attributes that are read, and so no prompt."""
+    spans: int
     settings: Settings
-
-    @property
-    def spans(self) -> int:
-        return sum(len(spans) for document in self.documents for _, _, spans in otlp.scopes(document))
 
 
 def decode(content: bytes, signal: Signal, is_json: bool, settings: Settings) -> Export:
     try:
         parse = json.loads if is_json else protobuf.traces if signal == "traces" else protobuf.logs
-        return Export([*span_documents([parse(content) if content else {}], settings)], settings)
+        found = [*span_documents([parse(content) if content else {}], settings)]
     except (DecodeError, *BAD_SHAPE):  # the error's own text could quote a prompt
         form = "JSON" if is_json else "protobuf"
         raise Unreadable(f"The body is not an OTLP export of {signal} in {form}. Check its Content-Type.") from None
+    count = sum(len(spans) for document in found for _, _, spans in otlp.scopes(document))
+    return Export([*map(json.dumps, found)], count, settings)
 
 
 def read_exports(exports: Sequence[Export]) -> list[Spans | Exception]:
     """Planning the queries takes far longer than running them on one export, so all share a run."""
     try:
-        file = write_lines(document for export in exports for document in export.documents)
+        file = write_lines(line for export in exports for line in export.lines)
         records = iter(span_records(file, "The export", exports[-1].settings))
-    except Refused as refusal:
-        if len(exports) == 1:
-            return [Unreadable(refusal)]
-        return [result for export in exports for result in read_exports([export])]
+    except Exception as error:
+        if len(exports) > 1:  # one export must not fail another
+            return [result for export in exports for result in read_exports([export])]
+        return [Unreadable(error) if isinstance(error, Refused) else error]
     return [[*islice(records, export.spans)] for export in exports]

@@ -21,7 +21,8 @@ create macro bare_request_id(id) as
         else id
     end;
 
--- A number, or -1 for text that is none, which makes the span a bad row.
-create macro span_count(text) as case when text is not null then coalesce(try_cast(text as bigint), -1) end;
+-- A number, or -1 for text that is none, which makes the span a bad row. Counts are capped, so that their sums fit.
+create macro span_count(text) as
+    case when text is not null then least(greatest(try_cast(text as bigint), -1), 1_000_000_000_000_000) end;
 create macro span_number(text) as
     case when text is not null then coalesce(finite(try_cast(text as double)), -1) end;

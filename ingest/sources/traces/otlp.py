@@ -37,7 +37,7 @@ def documents(spans: Iterable[Span], resource: Mapping[str, Any] | None = None, 
 
 def listed(attributes: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [
-        {"key": key, "value": {"stringValue": value if isinstance(value, str) else json.dumps(value)}}
+        {"key": key, "value": {"stringValue": str(value) if type(value) in (str, int) else json.dumps(value)}}
         for key, value in attributes.items()
         if value is not None
     ]

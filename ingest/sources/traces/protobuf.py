@@ -1,7 +1,4 @@
-"""OTLP's protobuf messages in the shape of its JSON.
-
-`MessageToDict` takes several times as long as all the rest of a span's way to the inbox.
-"""
+"""OTLP's protobuf messages in the shape of its JSON, with only the fields that are read."""
 
 from typing import Any
 
