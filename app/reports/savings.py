@@ -69,14 +69,15 @@ def keep_alive(
     from models.planning import keep_alive as planner
 
     history = planner.history_of(snapshot, filters, workload)
-    if (load := history.load_seconds if load_seconds is None else load_seconds) is None:
+    if (load := history.default_load_seconds if load_seconds is None else load_seconds) is None:
         cause = f"{history.workload} has no `load` holds to measure a load by."
         raise Refused(cause, Flag("load-seconds", "Give the load time <how>."))
     target = snapshot.settings.planning.max_cold_share if max_cold_share is None else max_cold_share
-    rows, today = planner.replay(history, timeouts or planner.TIMEOUTS, load, target), history.today
+    rows, today = planner.replay(history, timeouts or history.timeouts, load, target), history.today
     billed = f"{today['gpu_hours']:,.2f} GPU-hours, {today['cost']:,.2f} {snapshot.settings.currency}"
     advice = [planner.advice(history, rows, target), planner.other_side(history, load), *planner.doubts(history)]
-    return Result(rows, notes=[f"Billed for the same time: {billed}.", *advice, *planner.ASSUMPTIONS])
+    assumed = [*planner.basis(history, load), *planner.ASSUMPTIONS]
+    return Result(rows, notes=[f"Billed for the same time: {billed}.", *advice, *assumed])
 
 
 @report("plan prewarm")

@@ -138,14 +138,15 @@ def _resize(scope: Scope) -> Iterator[Recommendation]:
 def _shorten_holds(scope: Scope) -> Iterator[Recommendation]:
     target = scope.snapshot.settings.planning.max_cold_share
     for history in keep_alive.histories(scope.snapshot, scope.filters, [*scope.workloads], keep_alive.TIMEOUTS):
-        name, load = history.workload, history.load_seconds
-        if load is None or history.gap_count < keep_alive.FEW_GAPS:
+        name, load = history.workload, history.default_load_seconds
+        if load is None or history.is_thin:
             continue
-        if best := keep_alive.cheapest(keep_alive.replay(history, keep_alive.TIMEOUTS, load, target)):
+        if best := keep_alive.cheapest(keep_alive.replay(history, history.timeouts, load, target)):
+            waits = f"{best['cold_share'] * 100:.2g}% of requests would wait {duration(load)} for a load."
             yield Recommendation(
                 f"Release {_short(name)} after {duration(best['timeout_s'])} without a request",
                 scope.monthly(best["saving"], name),
-                f"{best['cold_share'] * 100:.2g}% of requests would wait {duration(load)} for a load.",
+                " ".join([waits, *keep_alive.basis(history, load)]),
                 "keep_alive",
                 _whole(name),
                 {"workload": name},

@@ -15,7 +15,9 @@ from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 
 TIMEOUTS = (5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
-FEW_GAPS = 30
+FEW_GAPS, FEW_DAYS = 30, 7
+ASSUMED_LOAD_S = 600
+"""Long on purpose: it allows for a new node, the image and a large model's weights."""
 ASSUMPTIONS = (
     "A gap longer than the time-out is billed for the time-out and one load, and the next request waits for "
     "that load. A shorter gap is billed whole. Arrivals are not shifted.",
@@ -27,7 +29,11 @@ ASSUMPTIONS = (
 
 class BusyTime(TypedDict):
     workload: str
-    requests: int
+    from_metrics: bool
+    margin_seconds: float
+    """How much longer than metrics show a gap may have been."""
+    days: int
+    requests: int | None
     mean_request_seconds: float | None
     gpu_hours: float
     cost: float
@@ -87,6 +93,20 @@ class History:
         return sum(gap["gaps"] for gap in self.gaps)
 
     @property
+    def is_thin(self) -> bool:
+        """Metrics hide the short gaps, so a whole week of them is enough too."""
+        return self.gap_count < FEW_GAPS and not (self.busy["from_metrics"] and self.busy["days"] >= FEW_DAYS)
+
+    @property
+    def default_load_seconds(self) -> float | None:
+        return ASSUMED_LOAD_S if self.load_seconds is None and self.busy["from_metrics"] else self.load_seconds
+
+    @property
+    def timeouts(self) -> list[float]:
+        """The usual ones that can be replayed: a gap within the margin may not show at all."""
+        return [one for one in TIMEOUTS if one >= self.busy["margin_seconds"]] or [TIMEOUTS[-1]]
+
+    @property
     def today(self) -> Billed:
         """What was billed for the replayed time."""
         return {
@@ -106,7 +126,9 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
     `steps` makes it quicker, and good only for those time-outs.
     """
     chosen = list(names) or [""]
-    all_gaps = snapshot.read(Gaps, "planning/gaps", filters, workloads=chosen, steps=list(steps))
+    busy_times = snapshot.read(BusyTime, "planning/busy_time", filters, workloads=chosen)
+    sampled = [busy["workload"] for busy in busy_times if busy["from_metrics"]] or [""]
+    all_gaps = snapshot.read(Gaps, "planning/gaps", filters, workloads=chosen, steps=list(steps), by_metrics=sampled)
     gaps = grouped(all_gaps, lambda gap: gap["workload"])
     holds = snapshot.read(_HoldTime, "planning/hold_times", filters, workloads=chosen)
     seconds = {(hold["workload"], hold["kind"]): hold["seconds"] for hold in holds}
@@ -121,7 +143,7 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
             seconds.get((name, "session")),
             in_doubt[name],
         )
-        for busy in snapshot.read(BusyTime, "planning/busy_time", filters, workloads=chosen)
+        for busy in busy_times
     ]
 
 
@@ -135,8 +157,9 @@ def history_of(snapshot: Snapshot, filters: Filters, name: str) -> History:
     for history in histories(snapshot, filters, [workload]):
         return history
     raise Refused(
-        f"{workload} has no request records that found their pod in this period, so its gaps are not known.",
-        Command("load requests FILE", "Load requests that name the pod <how>."),
+        f"{workload} has no request records that found their pod in this period, and no work in its engine's gauge "
+        "and token counters, so its gaps are not known.",
+        Command("load requests FILE", "Pull its metrics, or load requests that name the pod <how>."),
     )
 
 
@@ -145,7 +168,14 @@ def replay(history: History, timeouts: Sequence[float], load_seconds: float, max
     validate_amounts(load_time=load_seconds, share_of_cold_requests=max_cold_share)
     today = history.today
     rows: list[Replay] = []
+    # Where the engine counts no requests, there was at least one after each gap.
+    requests = max(history.busy["requests"] or 0, history.gap_count, 1)
     for timeout in map(_checked, timeouts):
+        if timeout < (margin := history.busy["margin_seconds"]):
+            raise Refused(
+                f"The metrics of {history.workload} cannot show gaps under {duration(margin)}.",
+                Command("load requests FILE", f"Give time-outs from {math.ceil(margin)} s up, or load requests <how>."),
+            )
         held = [gap for gap in history.gaps if (gap["longest"] or 0) <= timeout]
         released = [gap for gap in history.gaps if (gap["longest"] or 0) > timeout]
         cold_starts, hours_each = sum(gap["gaps"] for gap in released), (timeout + load_seconds) / 3600
@@ -153,7 +183,7 @@ def replay(history: History, timeouts: Sequence[float], load_seconds: float, max
         gpu_hours += hours_each * sum(gap["gpus"] for gap in released)
         cost = history.busy["cost"] + sum(gap["cost"] for gap in held)
         cost += hours_each * sum(gap["hourly_cost"] for gap in released)
-        cold_share = cold_starts / max(history.busy["requests"], 1)
+        cold_share = cold_starts / requests
         rows.append(
             {
                 "timeout_s": timeout,
@@ -200,16 +230,33 @@ def other_side(history: History, load_seconds: float) -> str:
         for name, seconds in turns.items()
         if seconds and load_seconds >= seconds
     ]
-    busy = f"A request is in flight {history.utilization or 0:.0%} of the replayed time."
+    at_most = "at most " * history.busy["from_metrics"]
+    busy = f"A request is in flight {at_most}{history.utilization or 0:.0%} of the replayed time."
     return f"{busy} But a load of {duration(load_seconds)} is {' and '.join(multiples)}." if multiples else busy
+
+
+def basis(history: History, load_seconds: float) -> list[str]:
+    """What a replay from metrics rests on."""
+    if not history.busy["from_metrics"]:
+        return []
+    found = [
+        f"Estimated from the engine's gauge and token counters, which show each gap to within "
+        f"{duration(history.busy['margin_seconds'])}. Doubt counts against releasing."
+    ]
+    if history.load_seconds is None and load_seconds == ASSUMED_LOAD_S:
+        found.append(f"No load was measured, so one is assumed to take {duration(load_seconds)}.")
+    if history.busy["requests"] is None:
+        found.append("The engine counts no requests, so the share that would wait is an upper bound.")
+    return found
 
 
 def doubts(history: History) -> list[str]:
     found = [history.caveat] if history.caveat else []
-    if history.gap_count < FEW_GAPS:
-        found.append(f"Thin data: only {counted(history.gap_count, 'gap')} to replay. Load more days of requests.")
+    source = "metrics" if history.busy["from_metrics"] else "request records"
+    if history.is_thin:
+        found.append(f"Thin data: only {counted(history.gap_count, 'gap')} to replay. Load more days of {source}.")
     if history.unknown_gaps:
-        found.append(f"Left out: {counted(history.unknown_gaps, 'gap')} that request records do not wholly cover.")
+        found.append(f"Left out: {counted(history.unknown_gaps, 'gap')} that {source} do not wholly cover.")
     return found
 
 

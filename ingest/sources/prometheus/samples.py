@@ -13,6 +13,7 @@ from models.core.rows import grouped
 Mask = NDArray[np.bool_]
 LEAD_MS = 300_000
 """How long before an hour its counters' baseline may have been scraped."""
+_WORK_SLOT_MS = 120_000
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 _DESCRIBED = pa.schema(
     [
@@ -103,7 +104,8 @@ def thinned(counters: Samples, slot_ms: int, gap_ms: int = LEAD_MS, is_busy: Mas
     """Each slot's last sample, and those around a reset or a gap: they give every slot its exact increase.
 
     Where `is_busy` marks the samples at which the engine had requests, the first count is kept too, and both ends of
-    each stretch in which the counter stood still all the same.
+    each stretch in which the counter stood still all the same. So is a sample every two minutes while it moves,
+    which shows the gaps between requests too short for the gauge.
     """
     is_finite = np.isfinite(counters.values)
     counters = counters.where(is_finite)
@@ -114,6 +116,9 @@ def thinned(counters: Samples, slot_ms: int, gap_ms: int = LEAD_MS, is_busy: Mas
     if is_busy is not None:
         stalled = is_busy[is_finite] & (values == np.roll(values, 1))
         kept |= (stalled != np.roll(stalled, -1)) | ((values > 0) & (np.roll(values, 1) == 0))
+        ends = np.flatnonzero(kept | (np.diff((times - 1) // _WORK_SLOT_MS, append=-1) != 0))
+        moved = np.diff(values[ends]) != 0
+        kept[ends[1:][moved]] = kept[ends[:-1][moved]] = True
     return counters.where(kept)
 
 

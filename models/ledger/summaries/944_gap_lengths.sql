@@ -2,7 +2,7 @@
 -- the gaps, so they price a second more or less of all of them.
 -- publish: by month, visible to admins
 -- needs: priced_spans
-select s.day, s.workload, g.tenths / 10 as up_to_seconds, sum(g.gaps)::bigint as gaps,
+select s.day, s.workload, s.from_metrics, g.tenths / 10 as up_to_seconds, sum(g.gaps)::bigint as gaps,
     sum(money(g.gaps * s.gpus))::double as gpus,
     sum(money(g.gaps * s.hourly_cost))::double as hourly_cost,
     sum(money(g.gap_micros / 1e6 * s.gpus))::double / 3600 as gpu_hours,

@@ -1,16 +1,26 @@
--- One row a pod's window on a day with request records. Those that follow one another unbroken, all
--- watched or all not, share a `span`.
--- needs: published_coverage
+-- One row a pod's window on a day with request records or an engine's metrics. It is watched if they show all its work:
+-- a gauge misses short requests, so it needs counters beside it. Those that follow one another unbroken, all watched
+-- in the same way or all not, share a `span`.
+-- needs: published_coverage, gauge_spans
 with windows as (
-    select pod_window, day, cluster, workload, pod, life_start, life_end,
-        -- Requests that were swept on Spark are not here to be replayed.
-        evidence = 'requests' and workload_window not in (select workload_window from stored_sweeps) as is_watched
+    select pod_window, e.day, e.cluster, e.workload, e.pod, life_start, life_end, e.evidence = 'metrics' as from_metrics,
+        if(
+            from_metrics,
+            coalesce(s.seen_micros > greatest(s.life_micros - 300e6, 0) and (t.is_bound or t.counted_micros >= s.life_micros - 300e6), false),
+            -- Requests that were swept on Spark are not here to be replayed.
+            e.evidence = 'requests' and e.workload_window not in (select workload_window from stored_sweeps)
+        ) as is_watched
     from evidence as e
-    semi join published_coverage using (day, workload)
-    where role = 'pod' and e.life_start is not null
+    left join serving_pods as s using (pod_window)
+    left join pod_telemetry as t using (pod_window)
+    where role = 'pod' and life_start is not null and (e.day, e.workload) in (
+        select (day, workload) from published_coverage union select (day, workload) from evidence where evidence = 'metrics'
+    )
 ),
 marked as (
-    select *, coalesce(life_start <> lag(life_end) over w or is_watched <> lag(is_watched) over w, true) as is_first
+    select *, coalesce(
+        life_start <> lag(life_end) over w or is_watched <> lag(is_watched) over w or from_metrics <> lag(from_metrics) over w, true
+    ) as is_first
     from windows
     window w as (partition by day, workload, pod order by life_start)
 )

@@ -16,7 +16,7 @@ viewer, filters = kit.page("Should a quiet pod be held, or released?")
 snapshot = viewer.snapshot
 workloads = kit.cached(keep_alive.replayable, snapshot, filters)
 if not workloads:
-    kit.not_measured("Gaps between requests", "requests")
+    kit.not_measured("Gaps between requests", how="Pull an inference engine's metrics, or load requests.")
     st.stop()
 
 with st.container(horizontal=True):
@@ -26,7 +26,7 @@ with st.container(horizontal=True):
     given = kit.url.enter("Load time, seconds", f"load:{workload}", None, step=5, placeholder=measured)
     default_target = 100.0 * snapshot.settings.planning.max_cold_share
     target = kit.url.enter("Requests that may wait, %", "may_wait", default_target, 0, 100, 0.5) / 100
-load = history.load_seconds if given is None else given
+load = history.default_load_seconds if given is None else given
 if load is None:
     kit.not_measured("This workload's load time", how="Enter one above, or load holds of kind `load`.")
     st.stop()
@@ -57,7 +57,7 @@ kit.headline(
         missing="None added",
     ),
 )
-planner_notes.answer(keep_alive.other_side(history, load))
+planner_notes.answer(" ".join([keep_alive.other_side(history, load), *keep_alive.basis(history, load)]))
 planner_notes.doubts(keep_alive.doubts(history))
 
 
