@@ -85,7 +85,7 @@ def _row(statement: Statement, line: Line) -> Row:
         "ChargeCategory": "Adjustment",
         "ChargeClass": "Correction" if line.corrects else None,
         "ChargeFrequency": "One-Time",
-        "ChargeDescription": line.reason,
+        "ChargeDescription": line.reason.replace("×", "x"),  # FOCUS validators want ASCII
         "x_Team": line.team,
         "x_CostCenter": line.cost_center,
         "x_LedgerAccount": line.gl_account,

@@ -82,6 +82,7 @@ def bought(focus, **wanted):
 def test_a_focus_row_says_what_was_bought(focus):
     assert bought(focus, x_State="api") == {"small": (1e6, "Tokens"), "big": (3e6, "Tokens")}
     assert bought(focus, x_Family="tariff") == {"big": (1e7, "Tokens"), "small": (7e5, "Tokens")}
+    assert all(row["ChargeDescription"].isascii() for row in focus)
     assert bought(focus, x_State="general") == {"Web": (3, "Hours")}
     assert sum(Decimal(row["BilledCost"]) for row in focus) == Decimal("173.17") + 8 + 507
 
