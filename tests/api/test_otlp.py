@@ -120,13 +120,14 @@ def test_a_teams_token_sends_only_its_own_work(client, shop):
         chat(1, {"team": "growth"}, **UNNAMED),
         chat(1, {"service": "ads"}, **UNNAMED),
         chat(1, {"goodspend.cost": -5}, **CARE),
+        chat(1, {"goodspend.pod": "ads-0"}, **UNNAMED),
         chat(1, OURS, **CARE),
         chat(1, OURS | {"server.address": None, "gen_ai.system": "openai"}, **CARE),
         engine(1, "a", resource={"k8s.pod.name": "ads-0"}),
     ]
     own = [
-        chat(1, trace=2, **UNNAMED),
-        chat(1, {"server.address": None, "gen_ai.system": "openai"}, trace=3, **CARE),
+        chat(1, trace=2, resource={"k8s.pod.name": "ads-0"}),
+        chat(1, {"server.address": None, "gen_ai.system": "openai"}, trace=3, resource={"k8s.pod.name": "chat-0"}),
         engine(1, "b", {"goodspend.handled_as": "health_check"}, trace=4, resource={"k8s.pod.name": "chat-0"}),
     ]
     # Each of these is allowed, but together they make a call to growth's model.
@@ -138,6 +139,7 @@ def test_a_teams_token_sends_only_its_own_work(client, shop):
 
     publish_waiting(shop)
     assert stored(shop, "right(trace_id, 1), team, sent_by, handled_as") == [(n, "care", ["care"], None) for n in "234"]
+    assert stored(shop, "caller_pod") == [("chat-0",), (None,), (None,)]
     assert ["is not allowed" in one["reason"] for one in held(shop)] == [True]
 
 

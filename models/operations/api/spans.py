@@ -10,6 +10,7 @@ from models.operations.access import Forbidden, require_own_services
 from models.operations.api.inbox import Record
 from models.operations.api.limits import row_checker
 from models.operations.api.rights import TARGET, check_target
+from models.operations.api.workloads import access_to_target
 from models.published.snapshot import Snapshot
 from models.warehouse.spans import BadTraces
 
@@ -20,6 +21,7 @@ def screen(snapshot: Snapshot, rows: list[Record]) -> tuple[list[Record], list[R
     """The rows that the snapshot's teams may send, and an error for each of the others."""
     check_limits, kept, errors = row_checker(snapshot, "requests"), [], []
     forbidden = cache(lambda cells: _forbidden(snapshot, dict(cells)))
+    owns = cache(lambda cells: access_to_target(snapshot, "requests", dict(cells)) == "owner")
     for row in rows:
         try:
             if "reason" in row:
@@ -32,10 +34,12 @@ def screen(snapshot: Snapshot, rows: list[Record]) -> tuple[list[Record], list[R
             kept.append(row)
         elif error := forbidden(tuple(_as_request(row).items())):
             errors.append(error)
-        elif row.get("handled_as") == "health_check":  # it would move the cost to the pod's owner
-            kept.append({name: cell for name, cell in row.items() if name != "handled_as"})
         else:
-            kept.append(row)
+            # A pod's owner pays for a health check, and a hosted call can take its service from the caller's pod.
+            dropped = {"handled_as"} if row.get("handled_as") == "health_check" else set()
+            if "caller_pod" in row and not owns(tuple(_caller(row).items())):
+                dropped |= {"caller_pod", "caller_namespace"}
+            kept.append({name: cell for name, cell in row.items() if name not in dropped} if dropped else row)
     return kept, errors
 
 
@@ -48,6 +52,11 @@ def _as_request(span: Record) -> Record:
         row |= {name: span[name] for name in (*TARGET, *providers) if name in span}
         row |= {"start": span["start"][:19], "end": span["end"][:19], "cost": span.get("cost", "")[:1]}
     return row
+
+
+def _caller(span: Record) -> Record:
+    place = {name: span[f"caller_{name}"] for name in ("pod", "namespace") if f"caller_{name}" in span}
+    return place | dict.fromkeys(("start", "end"), span["start"][:16])
 
 
 def check_calls(con: Connection, snapshot: Snapshot, load_id: int) -> None:
@@ -71,7 +80,9 @@ def _forbidden(snapshot: Snapshot, row: Record) -> Refused | None:
             raise Forbidden(f"A span's attribute team must be among this token's: {some_of(sorted(teams))}.")
         if row.get("cost", "").startswith("-"):
             raise Forbidden("A negative cost needs an admin's token.")
-        if row.keys() & {"pod", "workload", "model"}:
+        if row.keys() & {"pod", "workload"}:  # even a hosted call can take its service from there
+            check_target(snapshot, "requests", {name: row[name] for name in row.keys() - {"provider"}}, "A span")
+        elif "model" in row:
             check_target(snapshot, "requests", row, "A span")
     except Forbidden as error:
         return error
