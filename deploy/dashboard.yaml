@@ -11,17 +11,11 @@ spec:
     metadata:
       labels: {app.kubernetes.io/name: goodspend, app.kubernetes.io/component: dashboard}
     spec:
-      affinity:
-        podAffinity: # both pods mount the volume, so they share a node
-          requiredDuringSchedulingIgnoredDuringExecution:
-            - topologyKey: kubernetes.io/hostname
-              labelSelector:
-                matchLabels: {app.kubernetes.io/name: goodspend}
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
-        runAsUser: 10001 # the same in both pods, since the files are private to their user
+        runAsUser: 10001 # keep it, since the files are private to their user
         fsGroup: 10001
         fsGroupChangePolicy: OnRootMismatch
         seccompProfile: {type: RuntimeDefault}
@@ -31,6 +25,7 @@ spec:
           args: ["serve", "--address", "0.0.0.0", "--no-browser"]
           envFrom:
             - secretRef: {name: goodspend-sign-in}
+            - secretRef: {name: goodspend-sources, optional: true}
             - secretRef: {name: goodspend-notify, optional: true}
           ports:
             - {name: http, containerPort: 8501}
@@ -46,8 +41,8 @@ spec:
             timeoutSeconds: 10
             failureThreshold: 12
           resources:
-            requests: {cpu: 500m, memory: 1Gi}
-            limits: {memory: 3Gi}
+            requests: {cpu: "1", memory: 2Gi}
+            limits: {memory: 6Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -1,7 +1,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: goodspend
-resources: [volume.yaml, dashboard.yaml, pull.yaml]
+resources: [volume.yaml, dashboard.yaml]
 images:
   - name: goodspend
     newName: registry.example.com/goodspend

@@ -6,7 +6,9 @@ import typer
 
 from app.cli.declaration import command
 from app.cli.output import note
+from app.cli.pulling import interval_seconds
 from app.reports.parameters import Param
+from models.core.errors import Refused
 
 if TYPE_CHECKING:
     from models.core.home import Home
@@ -47,12 +49,41 @@ def demo(
 @command(commands)
 def serve(
     home: "Home",
+    opencost: Annotated[str | None, Param("OpenCost's API, for a new home.", "URL")] = None,
+    prometheus: Annotated[str | None, Param("Prometheus, for a new home.", "URL")] = None,
+    every: Annotated[str, Param("The pause between pulls.", "TIME")] = "15m",
+    no_pull: Annotated[bool, Param("Only serve: leave pulls, messages and compaction to other jobs.")] = False,
     port: Port = 8501,
     no_browser: NoBrowser = False,
     address: Address = "127.0.0.1",
     is_open: Open = False,
 ) -> None:
-    """Open the dashboard on the home's data."""
-    from app.dashboard import launch
+    """Open the dashboard on the home's data, and keep that current.
 
-    launch.serve(home, port, open_browser=not no_browser, address=address, is_open=is_open)
+    It pulls at start, on a schedule and when the settings change: first the latest hours, then any gaps and
+    the sources' history. After each pull it sends what `notify` would.
+    """
+    interval_s = interval_seconds(every)
+
+    from app.dashboard import launch
+    from sample_data.demo import is_demo
+
+    if is_demo(home) and (opencost or prometheus):
+        raise Refused("This is the demo's home, which never pulls. Choose another with --home.")
+    _save_sources(home, {"opencost": opencost, "prometheus": prometheus})
+    pull_every_s = None if no_pull or is_demo(home) else interval_s
+    launch.serve(home, port, open_browser=not no_browser, address=address, is_open=is_open, pull_every_s=pull_every_s)
+
+
+def _save_sources(home: "Home", urls: dict[str, str | None]) -> None:
+    """Addresses that the settings already have are skipped, so that the same command starts the server again."""
+    from ingest.remote.source import named
+    from models.core.settings.starter import write_starter
+
+    def is_saved(table: str, url: str) -> bool:
+        saved = named(table, getattr(home.settings(), table)).values()
+        return url.strip().rstrip("/") in [one.url.rstrip("/") for one in saved]
+
+    if new := {table: url for table, url in urls.items() if url and not is_saved(table, url)}:
+        write_starter(home.settings_file, new)
+        note(f"Wrote {home.settings_file}.")

@@ -31,7 +31,7 @@ def notify(
     log: Annotated[bool, Param("List what was sent, and send nothing.")] = False,
     output: OutputFormat = "table",
 ) -> None:
-    """Send each channel the alerts of the bill's last 3 days, and the weekly digests, that it has not had.
+    """Send each channel the new alerts and the weekly digests that it has not had.
 
     What could not be delivered is tried again on the next run, and the exit code is 1.
     """

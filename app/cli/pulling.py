@@ -15,6 +15,7 @@ from app.reports.parameters import Param, Period
 from models.core.errors import InvalidParameter, Refused
 
 if TYPE_CHECKING:
+    from ingest.pull.run import PullResult
     from ingest.remote.feed import PullOptions
     from models.core.home import Home
 
@@ -48,7 +49,7 @@ def init(
     show(checks, output)
     if any(check["status"] == "failed" for check in checks):
         raise typer.Exit(1)
-    note("Next: `goodspend pull`, then `goodspend serve`.")
+    note("Next: `goodspend serve`, which pulls by itself.")
 
 
 @command(commands)
@@ -71,7 +72,7 @@ def pull(
     from their cursor. If one source fails the others are still loaded, and the exit code is 1.
     It ends with `notify`.
     """
-    interval_s = _seconds(every) if every is not None else None
+    interval_s = interval_seconds(every) if every is not None else None
     if interval_s and (filters.last_day or replace):
         raise InvalidParameter("every", "It cannot go with --to or --replace.")
 
@@ -109,15 +110,19 @@ def _pull_once(home: "Home", source: str | None, order: "PullOptions", output: F
     pulls = run.pull(home, feeds.chosen(home, source), order)
     show([one.summary() for one in pulls], output, ("source", "status", "loads", "added", "replaced"))
     sys.stdout.flush()
+    note_problems(pulls)
+    return not any(one.errors for one in pulls)
+
+
+def note_problems(pulls: list["PullResult"]) -> None:
     for one in pulls:
         for warning in one.warnings:
             note(f"Warning: {warning}")
         for error in one.errors:
             note(f"Error: {one.feed.name}: {error}")
-    return not any(one.errors for one in pulls)
 
 
-def _seconds(interval: str) -> int:
+def interval_seconds(interval: str) -> int:
     given = re.fullmatch(r"([1-9]\d{0,4})([smhd])", interval.strip())
     if not given:
         raise InvalidParameter("every", "Give a number and a unit, such as 90s, 15m or 1h.")

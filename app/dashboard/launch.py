@@ -13,11 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from models.core.errors import Refused
-from models.core.home import Home
+from models.core.home import ADDRESS, Home
 from models.core.settings.access import Access
 
 SCRIPT = Path(__file__).parent / "script" / "main.py"
 LOOPBACK = "127.0.0.1"
+_WILDCARDS = {"0.0.0.0": LOOPBACK, "::": "::1"}
 
 _STREAMLIT_CONFIG = {
     "browser.gatherUsageStats": False,
@@ -37,7 +38,15 @@ _STREAMLIT_CONFIG = {
 }
 
 
-def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK, is_open: bool = False) -> None:
+def serve(
+    home: Home,
+    port: int,
+    *,
+    open_browser: bool,
+    address: str = LOOPBACK,
+    is_open: bool = False,
+    pull_every_s: int | None = None,
+) -> None:
     """Serves the home until the process is told to stop."""
     access = home.settings().access
     require_sign_in_beyond_loopback(access, address, is_open)
@@ -50,7 +59,7 @@ def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK,
 
     from app.api.callers import AuthConfig
     from app.api.server import start
-    from app.dashboard import sign_in
+    from app.dashboard import scheduler, sign_in
     from app.dashboard.middleware import RequireSignIn, SameOriginOnly
 
     sign_in.required = sign_in.SignIn.of(access.sign_in) if access.sign_in else None
@@ -64,6 +73,9 @@ def serve(home: Home, port: int, *, open_browser: bool, address: str = LOOPBACK,
     sys.argv = [str(SCRIPT)]  # Streamlit looks for the theme beside argv[0]
 
     url = access.oidc.public_url if access.oidc else None
+    _record_address(home, url or _url(socket.gethostname() if address in _WILDCARDS else address, port))
+    if pull_every_s:
+        scheduler.start(Home(home.path.absolute()), pull_every_s)
     threading.Thread(target=_announce, args=(address, port, url, open_browser), daemon=True).start()
     secrets = sign_in.required.secrets if sign_in.required and access.oidc else None
     routes = start(AuthConfig(Home(home.path), bool(access.sign_in), config.get("server.allowedHosts")))
@@ -102,13 +114,23 @@ def _is_loopback(address: str) -> bool:
         return address == "localhost"
 
 
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _record_address(home: Home, url: str) -> None:
+    with suppress(OSError):  # a read-only home can still be served
+        home.path.mkdir(parents=True, exist_ok=True)
+        (home.path / ADDRESS).write_text(url, encoding="utf-8")
+
+
 def _announce(address: str, port: int, public_url: str | None, open_browser: bool) -> None:
-    host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(address, address)
+    host = _WILDCARDS.get(address, address)
     while True:
         with suppress(OSError), socket.create_connection((host, port), timeout=1):
             break
         time.sleep(0.05)
-    url = public_url or (f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
+    url = public_url or _url(host, port)
     print(f"Goodspend is at {url} (Ctrl+C stops it).", flush=True)
     if open_browser:
         webbrowser.open(url)

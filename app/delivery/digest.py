@@ -42,7 +42,7 @@ def digest_of(snapshot: Snapshot, key: str, team: str, sunday: date) -> Message:
     own, week = snapshot.for_teams(frozenset({team})), _week(sunday)
     lines = [_spend(own, team, week), *_budget(own, sunday), *_outcomes(own, week), _advice(snapshot, team, sunday)]
     title = titled(f"GPU spend in the week to {sunday.day} {sunday:%b}", team)
-    link = f"{dashboard_url(snapshot.settings)}/?{urlencode({'team': team})}"
+    link = f"{dashboard_url(snapshot)}/?{urlencode({'team': team})}"
     return Message("digest", key, sunday, team, title, "\n".join(lines), link)
 
 

@@ -8,6 +8,7 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple, Protocol
 
+from models.alerts import words
 from models.alerts.outbox import What
 from models.alerts.report import TITLES, Alert
 from models.core.errors import Refused
@@ -83,7 +84,7 @@ def of_alert(key: str, alert: Alert) -> Message:
         alert["day"],
         alert["team"],
         titled(TITLES[alert["kind"]], alert["service"] or alert["team"]),
-        alert["message"],
+        alert["message"] + (f"\nTeam: {words.name(alert['team'])}" if alert["team"] else ""),
         alert["link"],
         labels={name: value for name, value in labels.items() if value},
     )

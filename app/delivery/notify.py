@@ -40,7 +40,7 @@ def try_channels(home: Home, only: str | None = None, *, dry_run: bool = False) 
         settings = snapshot.settings
         for name, channel in _chosen(settings, only).items():
             body = f"This is a test of the channel {name}. It needs no answer."
-            today, link = day_of(now(), settings.zone), dashboard_url(settings)
+            today, link = day_of(now(), settings.zone), dashboard_url(snapshot)
             message = Message("test", "test", today, None, "A test from Goodspend", body, link)
             rows += post(home, name, channel, [message], dry_run=dry_run)
     return rows

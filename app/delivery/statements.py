@@ -20,7 +20,7 @@ def statement_messages(snapshot: Snapshot, month: str) -> list[Message]:
         raise Refused(
             f"{month} is not closed, so its figures can still change.", Command(f"close {month}", "Close it <how>.")
         )
-    link = f"{dashboard_url(snapshot.settings)}/chargeback?{urlencode({'month': month})}"
+    link = f"{dashboard_url(snapshot)}/chargeback?{urlencode({'month': month})}"
     return [_message(own, link) for own in statement.each_team()]
 
 

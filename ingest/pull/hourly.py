@@ -66,7 +66,9 @@ class HourlyFeed:
             return HourRange.around(start_of(order.first_day, zone), end)
         position = pulls.position(open_snapshot(self.home), self.name)
         if position is None or (order.last_day and position > end):
-            return HourRange.around(end - self.settings.pull.first_days * DAY, end)
+            return HourRange.around(end - (1 if order.latest_only else self.settings.pull.first_days) * DAY, end)
+        if order.latest_only:
+            position = max(position, end - DAY)
         return HourRange.around(min(position, end) - self.source.reread, end)
 
     def _resumed_at(self, backfill: str | None) -> datetime | None:

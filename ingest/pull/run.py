@@ -4,11 +4,15 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from filelock import FileLock, Timeout
+
+from ingest.pull.hourly import HourlyFeed
 from ingest.pull.journal import update_journal
+from ingest.pull.refill import RefillFeed
 from ingest.remote.feed import Feed, PullOptions, Rounds
 from ingest.remote.source import Check
 from models.core import days
-from models.core.errors import Busy, Message, Refused
+from models.core.errors import Busy, Message, Refused, Unwritable
 from models.core.home import Home
 from models.operations import writer
 from models.warehouse.batch import Batch, Receipt
@@ -50,6 +54,30 @@ class PullResult:
 
 
 def pull(home: Home, feeds: Sequence[Feed], order: PullOptions) -> list[PullResult]:
+    """One at a time, since two pulls that start from the same cursor would both store the rows after it."""
+    lock = FileLock(home.path / "pull.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        log.warning("Waiting for another pull to finish.")
+        lock.acquire()
+    except OSError as error:
+        raise Unwritable(f"Could not write to {home.path}: {error.strerror}. Nothing was changed.") from None
+    try:
+        return _pull(home, feeds, order)
+    finally:
+        lock.release()
+
+
+def refill(home: Home, feeds: Sequence[Feed]) -> list[PullResult]:
+    """Fills the hourly sources' gaps and history. It can take long, and needs no lock: an hour replaces itself."""
+    refills = [RefillFeed(one.source, home, one.settings) for one in feeds if isinstance(one, HourlyFeed)]
+    for one in refills:
+        one.warnings.clear()  # the source's list, which the pull before has reported
+    return _pull(home, [one for one in refills if one.is_due()], PullOptions())
+
+
+def _pull(home: Home, feeds: Sequence[Feed], order: PullOptions) -> list[PullResult]:
     pulls = [PullResult(feed, feed.rounds(order)) for feed in feeds]
     try:
         active = pulls

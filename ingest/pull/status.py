@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TypedDict
 
-from ingest.pull.journal import read_journal
+from ingest.pull.journal import read_journal, update_journal
 from ingest.remote.source import HOUR, finished_until, named
+from models.core import days
 from models.core.errors import Message
 from models.core.home import Home
 from models.core.rows import columns_of, part_of
@@ -14,6 +15,14 @@ from models.reports.sources import CONTINUOUS_KINDS, Lane
 
 SLACK = 2 * HOUR
 """Allows for an hourly schedule and one missed pull."""
+_OVERDUE = HOUR
+"""After this, whatever scheduled a pull is taken to have stopped."""
+
+
+class PullTimes(TypedDict):
+    last_pull: datetime | None
+    next_pull: datetime | None
+    """In the past while that pull runs."""
 
 
 class Status(TypedDict):
@@ -39,6 +48,22 @@ def failures(home: Home, settings: Settings) -> dict[str, str]:
     """The error of each source whose last pull failed."""
     errors = {name: read_journal(home, name).get("error") for name in source_names(settings)}
     return {name: Message.from_json(error) for name, error in errors.items() if error}
+
+
+def record_failure(home: Home, names: Sequence[str], error: str) -> None:
+    for name in names:
+        update_journal(home, name, tried_at=days.now().isoformat(), error=Message(error).to_json())
+
+
+def record_next_pull(home: Home, names: Sequence[str], due: datetime) -> None:
+    for name in names:
+        update_journal(home, name, next_at=due.isoformat())
+
+
+def pull_times(home: Home, source: str) -> PullTimes:
+    notes = read_journal(home, source)
+    last, due = (datetime.fromisoformat(notes[key]) if notes.get(key) else None for key in ("tried_at", "next_at"))
+    return PullTimes(last_pull=last, next_pull=due if due and due > days.now() - _OVERDUE else None)
 
 
 def with_status(lanes: Sequence[Lane], home: Home, settings: Settings) -> list[Status]:

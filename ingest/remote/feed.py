@@ -18,6 +18,8 @@ class PullOptions:
     first_day: date | None = None
     last_day: date | None = None
     replace: bool = False
+    latest_only: bool = False
+    """Without days, go back at most a day beyond what is read again, and leave the rest to a refill."""
 
 
 class Feed(Protocol):

@@ -1,6 +1,7 @@
 """The alerts, a row each: for the command, the pages, the channels and the routes."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Literal, NamedTuple, TypedDict
 
@@ -9,7 +10,7 @@ from models.alerts.signals import Part, Subject, Trace
 from models.alerts.stored import incidents_in
 from models.core.errors import Command, Refused
 from models.core.filters import EVERYTHING, Filters
-from models.core.settings import Settings
+from models.core.home import ADDRESS
 from models.core.settings.alerts import AlertKind
 from models.published.snapshot import Snapshot
 
@@ -105,7 +106,7 @@ def alert_of(snapshot: Snapshot, incident: Incident) -> Alert:
         also=incident.kinds[1:],
         status=mark["action"] if mark else "open",
         id=incident.id,
-        link=f"{dashboard_url(snapshot.settings)}/alerts?alert={incident.id}",
+        link=f"{dashboard_url(snapshot)}/alerts?alert={incident.id}",
     )
 
 
@@ -160,6 +161,9 @@ def _mutes(mark: Mark, incident: Incident, later: Sequence[Mark]) -> bool:
     return mark["action"] == "muted" and is_within and {*incident.kinds} <= {*mark["kinds"]} and not is_lifted
 
 
-def dashboard_url(settings: Settings) -> str:
+def dashboard_url(snapshot: Snapshot) -> str:
+    settings, served_at = snapshot.settings, None
+    with suppress(OSError):
+        served_at = (snapshot.root.parent / ADDRESS).read_text(encoding="utf-8")
     signed_in_at = settings.access.oidc.public_url if settings.access.oidc else None
-    return (settings.alerts.dashboard_url or signed_in_at or "http://localhost:8501").rstrip("/")
+    return (settings.alerts.dashboard_url or signed_in_at or served_at or "http://localhost:8501").rstrip("/")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import NamedTuple
 
 from models.core.days import DAY
@@ -65,3 +65,5 @@ class Signal:
     """Deferred, since it queries the ledger and an unchanged signal keeps its stored explanation."""
     task_days: tuple[date, ...] = ()
     """The days whose outcomes it is based on, all of which a member must be allowed to see."""
+    known_since: datetime | None = None
+    """When a build first found it. None if that build had no earlier result to compare with."""

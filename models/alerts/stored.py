@@ -1,7 +1,7 @@
 """Reads the stored alerts, as one viewer may see them."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypedDict
@@ -38,6 +38,7 @@ class StoredSignal(NamedTuple):
     explanation: Explanation
     logged: str | None
     """The sentence of the message that quotes the service's change log."""
+    known_since: datetime | None = None
 
 
 class _UnpricedPayer(TypedDict):
@@ -65,11 +66,11 @@ def incidents_in(snapshot: Snapshot, first_day: date | None = None) -> list[Inci
     # Whether a source has stopped depends on the clock, so it cannot be stored.
     yesterday = days.day_of(days.now(), snapshot.settings.zone) - days.DAY
     stale = stale_sources(snapshot.read(Feed, "alerts/feeds"), calendar.last_day, yesterday)
-    found = incidents([*_visible(snapshot, _priced(snapshot, stored), calendar), *stale])
+    found = incidents([*_visible(snapshot, priced(snapshot, stored), calendar), *stale])
     return [one for one in found if one.day >= first_day]
 
 
-def _priced(snapshot: Snapshot, stored: list[StoredSignal]) -> list[StoredSignal]:
+def priced(snapshot: Snapshot, stored: list[StoredSignal]) -> list[StoredSignal]:
     """Without those that rest on a price that nobody set. A baseline or a budget carries it for a month."""
     payers = snapshot.for_all_teams().read(_UnpricedPayer, "alerts/unpriced_payers") if unset_prices(snapshot) else []
     team_key, service_key = snapshot.settings.team_key, snapshot.settings.service_key
@@ -92,7 +93,8 @@ def _visible(snapshot: Snapshot, stored: list[StoredSignal], calendar: Calendar)
     for one in stored:
         if one.day <= calendar.last_day and (seen := one if snapshot.teams is None else _for_member(snapshot, one)):
             explain, last_day = partial(_explain, seen), min(seen.last_day, calendar.last_day)
-            yield Signal(seen.kind, seen.subject, seen.day, seen.since, last_day, seen.amount, seen.trace, explain)
+            when = seen.day, seen.since, last_day
+            yield Signal(seen.kind, seen.subject, *when, seen.amount, seen.trace, explain, known_since=seen.known_since)
 
 
 def _for_member(snapshot: Snapshot, signal: StoredSignal) -> StoredSignal | None:

@@ -1,7 +1,7 @@
 """Stores each finished day's alerts at the end of a build, and redoes the days that changed data can reach."""
 
 import uuid
-from datetime import date
+from datetime import date, datetime
 from itertools import groupby
 from pathlib import Path
 
@@ -11,10 +11,11 @@ from models.alerts.baseline import MEMORY, NEW_NORMAL, WEEK
 from models.alerts.causes import logged_change
 from models.alerts.detection import detect, read_figures
 from models.alerts.finished import calendar_of
+from models.alerts.incidents import SAME_INCIDENT, key_of
 from models.alerts.signals import SHOWN_AFTER, SHOWN_BEFORE, Signal
-from models.alerts.stored import DAY_FILE, StoredSignal, read_signals
-from models.core import sql
-from models.core.days import DAY
+from models.alerts.stored import DAY_FILE, StoredSignal, priced, read_signals
+from models.core import days, sql
+from models.core.days import DAY, month_of
 from models.core.settings import Settings
 from models.core.sql import Connection
 from models.ledger.steps import published_tables
@@ -40,7 +41,7 @@ def update_alerts(con: Connection, root: Path, before: Manifest, manifest: Manif
     if changed == date.max:
         return
     try:
-        _redo(Snapshot(root, manifest, settings), changed)
+        _redo(Snapshot(root, manifest, settings), changed, _earlier_signals(root, before))
     except (ArithmeticError, LookupError, ValueError, duckdb.DataError) as error:  # must not cost the user a load
         manifest.alerts, manifest.alerts_error = {}, repr(error)
 
@@ -73,12 +74,35 @@ def _first_change(
     return min([first, *(day for (day,) in con.execute(f"select day {differing}").fetchall())])
 
 
-def _redo(snapshot: Snapshot, changed: date) -> None:
+def _earlier_signals(root: Path, before: Manifest) -> list[StoredSignal] | None:
+    """None if there is no earlier result: before the first bill, after an upgrade, or if it is damaged."""
+    if not before.alerts_recipe or before.alerts_error or not before.tables.get("billed_time"):
+        return None
+    try:
+        return read_signals(root, before)
+    except (OSError, ValueError):
+        return None
+
+
+def _known_since(snapshot: Snapshot, signal: StoredSignal, earlier: list[StoredSignal] | None) -> datetime | None:
+    if not priced(snapshot, [signal]):
+        return datetime.max  # it becomes known when the price is set
+    is_budget = signal.kind == "over_budget"
+    if earlier is None:
+        return days.now() if is_budget else None  # the rest is history, but a budget stays blown all month
+    for one in earlier:
+        is_near = month_of(one.day) == month_of(signal.day) if is_budget else abs(one.day - signal.day) <= SAME_INCIDENT
+        if is_near and one.kind == signal.kind and key_of(one.subject) == key_of(signal.subject):
+            return one.known_since and min(one.known_since, days.now())
+    return days.now()
+
+
+def _redo(snapshot: Snapshot, changed: date, earlier: list[StoredSignal] | None) -> None:
     """Alerts from before the change keep their explanations, but may last longer or end sooner."""
     root, manifest = snapshot.root, snapshot.manifest
     stored, first, start = [], date.min, None
     if changed > date.min:
-        stored = read_signals(root, manifest)
+        stored = earlier or read_signals(root, manifest)
         first = min([changed - _REACH, *(one.day for one in stored if one.last_day >= changed - 2 * WEEK)])
         start = first - _HISTORY
     calendar = calendar_of(snapshot, until=date.max)
@@ -88,6 +112,7 @@ def _redo(snapshot: Snapshot, changed: date) -> None:
     for day, signals in groupby(sorted(found, key=lambda one: one.day), lambda one: one.day):
         if day >= first:
             records = [_record(snapshot, one, explained.get(_identity(one))) for one in signals]
+            records = [one._replace(known_since=_known_since(snapshot, one, earlier)) for one in records]
             manifest.alerts[str(day)] = _write(root, day, DAY_FILE.dump_json(records), old.get(str(day)))
 
 

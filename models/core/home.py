@@ -15,8 +15,10 @@ from models.core.settings import Settings, read_settings
 
 POINTER = "current.json"
 """In `published`, the file that lists the tables in force."""
+ADDRESS = "server-address"
+"""The file in which the server notes its address, for the links in messages."""
 OWN_FILES = (
-    *("goodspend.toml", "secrets.*", "warehouse.*", "api.sqlite*", "notify.lock"),
+    *("goodspend.toml", "secrets.*", "warehouse.*", "api.sqlite*", "notify.lock", "pull.lock", ADDRESS),
     *("published", "pulls", "sign-outs", "restoring", "before-restore-*"),
 )
 """What Goodspend keeps at the top of a home. Anything else there, such as a drop folder, is the user's."""

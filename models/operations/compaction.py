@@ -55,6 +55,20 @@ def compact(home: Home, keep_days: int | None = None) -> Compaction:
     return Compaction(replaced, detail, horizon, final, size, _size(home.warehouse_file))
 
 
+def is_due(home: Home, keep_days: int) -> bool:
+    """Whether a month has detail to drop."""
+    with open_writer(home) as writer:
+        return _horizon(writer, keep_days) is not None
+
+
+def first_open_day(home: Home) -> date | None:
+    """The day after the latest month that is compacted or closed, if there is one."""
+    with open_writer(home) as writer:
+        closed = [months.last_day(row["month"]) + DAY for row in sql.rows(writer.con, "statements/in_force")]
+        day = max([compactions.horizon(writer.con)[0], *closed])
+    return None if day == date.min else day
+
+
 def _shrink(con: Connection, file: Path) -> None:
     """Deleted rows give their space back only when the file is written anew."""
     smaller = file.with_suffix(".new")

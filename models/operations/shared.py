@@ -12,6 +12,7 @@ from models.core.settings import Settings
 from models.ledger.recipes import recipes
 from models.ledger.stages import CATALOG
 from models.operations.current import current_manifest
+from models.operations.writer import warn_unpublished
 from models.published.manifest import PENDING, Manifest
 from models.published.snapshot import Snapshot
 from models.warehouse.connection import migrations
@@ -45,8 +46,23 @@ _cache_lock, _rebuild_lock = threading.Lock(), threading.Lock()
 def shared_snapshot(home: Home, teams: frozenset[str] | None = None) -> Snapshot:
     """The current snapshot. While nothing changes, it costs three small reads and is the same object."""
     with _cache_lock:
-        cached = _current[home.path] = _refresh(home, _current.get(home.path), current_manifest)
+        cached = _current[home.path] = _refresh(home, _current.get(home.path), _served_manifest)
     return cached.for_teams(teams)
+
+
+def _served_manifest(home: Home) -> tuple[Manifest, Settings]:
+    """A build that was interrupted or failed must not take the server down. A large one is left to the next writer."""
+    if not (home.published / PENDING).exists():
+        return current_manifest(home)
+    manifest, settings = Manifest.read(home.published), home.settings()
+    if manifest.format_version != max(migrations()) or not manifest.is_usable(home.published, settings):
+        return current_manifest(home)
+    if sum(file.size for file in manifest.files()) <= QUICK_BYTES:
+        try:
+            return current_manifest(home)
+        except Exception as error:
+            warn_unpublished(home, error)
+    return manifest, settings
 
 
 def last_published_snapshot(home: Home, teams: frozenset[str] | None = None) -> Snapshot:

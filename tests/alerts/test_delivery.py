@@ -17,7 +17,7 @@ from apprise.plugins.slack import NotifySlack
 from app.delivery.by_apprise import AppriseSender
 from app.delivery.message import Message
 from models.operations import closing
-from tests.alerts.company import DAYS, ODD_NAME, SETTINGS, running
+from tests.alerts.company import DAYS, ODD_NAME, SETTINGS, counts, running
 from tests.alerts.receivers import Slack, Teams, Webhook, alertmanager, listening, self_signed, smtp_server, wait_until
 from tests.support.browser import ROOT, free_port
 from tests.support.build import configure, load
@@ -71,6 +71,26 @@ def test_each_recent_alert_is_sent_once_to_those_who_may_see_it(goodspend, chann
     )
     assert to_ads.get_content_type() == "text/plain" and to_ads.get_content().startswith(f"{ODD_NAME}: $80.00 on")
     assert [row["status"] for row in goodspend.json("notify", "--log")] == ["sent"] * 5
+
+
+def test_a_budget_that_is_set_late_and_long_blown_is_sent_with_its_team(own_copy, goodspend, channels, hook):
+    channels(lab=(hook.url, 'teams = ["lab"]'))
+    goodspend("notify")
+    assert not hook.received  # its older alerts came with the first load
+    with own_copy.settings_file.open("a") as file:
+        file.write("[teams.lab]\nmonthly_budget = 100\n")
+    [sent] = goodspend.json("notify")  # not November's too, nor the older alerts, which were all found again
+    assert (sent["day"], sent["title"]) == ("2026-12-01", "Over budget: lab")
+    assert "\nTeam: lab" in hook.received[0]["message"]
+
+
+def test_an_alert_that_late_data_reveals_is_sent(own_copy, goodspend, channels, hook):
+    channels(lab=(hook.url, 'teams = ["lab"]'))
+    load(own_copy, outcomes=counts("weekly", 0, pass_=1))  # a build that finds nothing new
+    assert goodspend.json("notify") == []
+    late = [running("split", "lab", 28, 900, replica=1, cluster="late")]
+    load(own_copy, allocations=late + [running("split", "lab", day, 1, cluster="late") for day in range(DAYS)])
+    assert [(row["day"], row["title"]) for row in goodspend.json("notify")] == [("2026-11-30", "Spend jumped: split")]
 
 
 def test_a_failed_message_is_retried_even_when_its_alert_is_old(own_copy, goodspend, channels, hook, caplog):

@@ -39,9 +39,9 @@ def test_the_chart_installs_the_same_as_the_manifests(run):
     chart = objects(run("helm", "template", "goodspend", CHART, "--set", "serviceMonitor.enabled=true").stdout)
     plain = objects(run("kubectl", "kustomize", DEPLOY).stdout)
     assert chart == plain | objects((DEPLOY / "monitoring/service-monitor.yaml").read_text())
-    for part in ("dashboard", "pull"):  # the one sends statements, the other alerts
-        [container] = chart["Deployment", f"goodspend-{part}"]["spec"]["template"]["spec"]["containers"]
-        assert {"secretRef": {"name": "goodspend-notify", "optional": True}} in container["envFrom"]
+    [container] = chart["Deployment", "goodspend-dashboard"]["spec"]["template"]["spec"]["containers"]
+    secrets = [one["secretRef"]["name"] for one in container["envFrom"]]
+    assert secrets == ["goodspend-sign-in", "goodspend-sources", "goodspend-notify"]
     version = tomllib.loads((DEPLOY.parent / "pyproject.toml").read_text())["project"]["version"]
     assert container["image"].endswith(f":{version}")
 
@@ -60,7 +60,7 @@ def test_a_real_api_server_takes_both_under_the_restricted_pod_standard(run, tmp
             run("kubectl", "create", "namespace", namespace)
             run("kubectl", "label", "namespace", namespace, "pod-security.kubernetes.io/warn=restricted")
         run("kubectl", "apply", "-k", DEPLOY, "--validate=strict", "--warnings-as-errors")
-        assert len(stored("goodspend")) == 4
+        assert len(stored("goodspend")) == 3
 
         chosen = (
             "ingress.enabled=true,ingress.host=costs.example.com,ingress.tlsSecret=tls,ingress.className=nginx,"
@@ -74,7 +74,6 @@ def test_a_real_api_server_takes_both_under_the_restricted_pod_standard(run, tmp
         before = stored("costs")
         assert sorted(before) == [
             "Deployment gpu-goodspend-dashboard",
-            "Deployment gpu-goodspend-pull",
             "Ingress gpu-goodspend",
             "PersistentVolumeClaim gpu-goodspend",
             "Service gpu-goodspend",
@@ -84,8 +83,9 @@ def test_a_real_api_server_takes_both_under_the_restricted_pod_standard(run, tmp
         run("helm", "upgrade", *release, "--set-file", f"settings={settings}")
         after = stored("costs", "deployments,configmaps")
         assert after["ConfigMap gpu-goodspend-settings"]["data"] == {"goodspend.toml": settings.read_text()}
-        for name in ("Deployment gpu-goodspend-dashboard", "Deployment gpu-goodspend-pull"):
-            assert after[name]["spec"]["template"] != before[name]["spec"]["template"]  # so the pod restarts
+        old, new = (one["Deployment gpu-goodspend-dashboard"]["spec"]["template"] for one in (before, after))
+        assert new != old  # so the pod restarts
+        assert new["spec"]["containers"][0]["args"][-1] == "--every=5m"
 
         run("helm", "uninstall", "gpu", "-n", "costs")
         [claim] = stored("costs").values()

@@ -13,13 +13,15 @@ from pathlib import Path
 import pytest
 import requests
 
+from ingest.pull.journal import read_journal
+from ingest.pull.status import failures
 from tests.support.browser import PATIENCE_S, free_port
 from tests.support.build import configure
 
 ROOT = Path(__file__).parents[2]
-DASHBOARD, PULL, SETTINGS, DOCKERFILE = (
+DASHBOARD, SETTINGS, DOCKERFILE = (
     (ROOT / name).read_text(encoding="utf-8")
-    for name in ("deploy/dashboard.yaml", "deploy/pull.yaml", "deploy/goodspend.toml", "Dockerfile")
+    for name in ("deploy/dashboard.yaml", "deploy/goodspend.toml", "Dockerfile")
 )
 
 
@@ -45,7 +47,7 @@ def running(arguments, environment):
 
 
 def until(process, has_happened):
-    deadline = time.monotonic() + PATIENCE_S
+    deadline = time.monotonic() + 5 * PATIENCE_S  # a pull yields to all else
     while not has_happened():
         assert process.poll() is None and time.monotonic() < deadline
         time.sleep(0.2)
@@ -58,7 +60,7 @@ def test_the_image_is_not_root_and_its_command_needs_sign_in(goodspend, monkeypa
     assert "sign-in" in goodspend(*listed(DOCKERFILE, "CMD"), code=1).err
 
 
-def test_the_dashboard_and_the_pull_share_a_home_and_pass_their_probes(home, goodspend, closed_port):
+def test_the_one_pod_pulls_and_passes_its_probes_though_two_sources_fail(home, goodspend, closed_port):
     # The example's servers become a closed port, and a drop folder gives the pull something to load.
     settings = re.sub(r"https?://[^/\"]+", f"http://127.0.0.1:{closed_port}", SETTINGS)
     settings = settings.replace('cluster = "prod"', "retries = 0")
@@ -82,14 +84,10 @@ def test_the_dashboard_and_the_pull_share_a_home_and_pass_their_probes(home, goo
         except requests.ConnectionError:
             return False
 
-    def pull_is_alive():
-        return subprocess.run(listed(PULL, "command:"), env=environment, capture_output=True).returncode == 0
-
-    assert not pull_is_alive()
-    with running(serve, environment) as dashboard, running(listed(PULL, "args:"), environment) as pull:
+    with running(serve, environment) as dashboard:
+        until(dashboard, lambda: "tried_at" in read_journal(home, "drop"))
         until(dashboard, dashboard_is_alive)
-        until(pull, lambda: (home.path / "pulls/drop.json").exists() and pull_is_alive())
-        until(pull, lambda: goodspend.json("loads"))
+        assert sorted(failures(home, home.settings())) == ["opencost", "prometheus"]
         assert [row["cost"] for row in goodspend.json("report", "ledger", "--by", "cluster")] == [32]
         dashboard.terminate()
         dashboard.wait(PATIENCE_S)

@@ -38,10 +38,11 @@ def free_port():
 
 
 @contextmanager
-def served(home, *arguments, command="serve", port=None):
-    """Runs `goodspend serve` on the home, and gives its address."""
+def served(home, *arguments, command="serve", port=None, pulls=False):
+    """Runs `goodspend serve` on the home, and gives its address. By default it contacts no source or channel."""
     port = port or free_port()
     line = [sys.executable, "-m", "app", "--home", home.path, command, "--port", port, "--no-browser"]
+    line += ["--no-pull"] * (command == "serve" and not pulls)
     with tempfile.TemporaryFile("w+") as log:
         server = subprocess.Popen([*map(str, line), *arguments], cwd=ROOT, stdout=log, stderr=log)
         try:

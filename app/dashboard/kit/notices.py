@@ -5,11 +5,13 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from app.dashboard import flashes
+from app.dashboard import flashes, scheduler
 from app.dashboard.kit.caching import cached
 from app.dashboard.kit.links import link
 from app.dashboard.kit.text import prose
-from models.core.errors import Refused
+from app.dashboard.viewer import current
+from ingest.pull.status import failures
+from models.core.errors import Message, Refused
 from models.published.snapshot import Snapshot
 from models.reports.measured import HOW_TO_SUPPLY, measured_kinds
 
@@ -55,9 +57,23 @@ def show_flashes(place: str) -> bool:
     return bool(found)
 
 
+@st.fragment(run_every=3)
+def _await_first_pull(version: str) -> None:
+    viewer = current()
+    if viewer.snapshot.manifest.version != version or not viewer.is_admin:
+        st.rerun()
+    st.info("Waiting for the first bill from OpenCost. This page updates by itself.", icon=":material/hourglass_empty:")
+    for name, error in failures(viewer.home, viewer.snapshot.settings).items():
+        st.warning(prose(Message(f"The last pull of {name} failed.", error)), icon=":material/sync_problem:")
+    link("settings", "Test or change the sources")
+
+
 def first_steps(is_admin: bool) -> None:
     if not is_admin:
         st.info("No cost has been recorded for your teams yet.", icon=":material/hourglass_empty:")
+        return
+    if scheduler.is_running and (snapshot := current().snapshot).settings.opencost:
+        _await_first_pull(snapshot.manifest.version)
         return
     st.info("No bill has been loaded yet. Start with OpenCost.", icon=":material/flag:")
     with st.grid(3, min_column_width=230):

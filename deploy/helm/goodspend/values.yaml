@@ -6,9 +6,9 @@ image:
 
 # The names of Secrets that you make. Their keys become environment variables.
 secrets:
-  signIn: goodspend-sign-in # for the dashboard, which does not start without it
-  sources: goodspend-sources # for the pull; optional
-  notify: goodspend-notify # for both: each channel's url_env; optional
+  signIn: goodspend-sign-in # the pod does not start without it
+  sources: goodspend-sources # the sources' tokens and passwords; optional
+  notify: goodspend-notify # each channel's url_env; optional
 
 volume:
   size: 50Gi
@@ -16,18 +16,14 @@ volume:
   existingClaim: ""
 
 dashboard:
-  resources:
-    requests: {cpu: 500m, memory: 1Gi}
-    limits: {memory: 3Gi}
+  resources: # for the pages and the pulls together
+    requests: {cpu: "1", memory: 2Gi}
+    limits: {memory: 6Gi}
 
 pull:
   enabled: true
-  every: 15m # under 6 hours, or its probe restarts it
-  resources:
-    requests: {cpu: 500m, memory: 1Gi}
-    limits: {memory: 3Gi}
+  every: 15m
 
-# For both pods, which share a node.
 nodeSelector: {}
 tolerations: []
 

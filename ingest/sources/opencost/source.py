@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -54,8 +54,8 @@ class OpenCostSource:
     warnings: list[str] = field(default_factory=list, init=False)
     _has_assets: bool = field(default=True, init=False)
     _by_hour_as: dict[str, str] = field(default_factory=dict, init=False)
-    _nodes_until: datetime = field(default=datetime.min, init=False)
-    """The end of the last window of nodes that was not yet over."""
+    _open_nodes: HourRange | None = field(default=None, init=False)
+    """What remained of the last window of nodes that was not yet over."""
     _has_warned_of_days: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
@@ -106,13 +106,13 @@ class OpenCostSource:
 
     def _nodes_ending_in(self, hour: HourRange) -> pa.Table | None:
         """Kubecost may give a whole day's for any hour of it. They are stored once, with the day's last hour."""
-        if hour.end < self._nodes_until:
+        if self._open_nodes and self._open_nodes.start <= hour.end < self._open_nodes.end:
             return None
         rows = self._nodes(hour)
         if rows and (end := pc.min(rows["window_end"]).as_py()) > hour.end:
-            if self._nodes_until == datetime.min:
+            if self._open_nodes is None:
                 log.info("%s gives its nodes by the day, so idle by node is shown once a day is over.", self.name)
-            self._nodes_until = end
+            self._open_nodes = HourRange(hour.end, end)
         return rows.filter((pc.field("window_end") > hour.start) & (pc.field("window_end") <= hour.end))
 
     def _nodes_if_served(self, hour: HourRange) -> pa.Table | None:

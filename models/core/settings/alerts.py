@@ -19,7 +19,7 @@ class Alerts(Section):
     sensitivity: Literal["low", "normal", "high"] = "normal"
     """The smallest rise that alerts: 50%, 25% or 15%, and always beyond the service's own noise."""
     dashboard_url: str | None = Field(default=None, pattern=r"^https?://[^\s<>|@]+$")
-    """Where people open Goodspend, for links. By default the `public_url` of sign-in, else localhost."""
+    """Where people open Goodspend, for links. By default the `public_url` of sign-in, else the server's own."""
 
 
 class Channel(Remote):

@@ -197,6 +197,6 @@ _SETTINGS_OF: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 
 class Pull(Section):
     first_days: int = Field(default=7, ge=1)
-    """How many days back a source's first pull goes, without `--from`."""
+    """How many days back a source's first pull goes, without `--from`. Unless this is set, `serve` takes all of it."""
     settle_minutes: int = Field(default=15, ge=0)
     """An hour counts as finished this long after its end."""

@@ -9,4 +9,5 @@ class Warehouse(Section):
     lock_wait_s: float = Field(default=120, ge=0)
     """How long a second writer waits for the first."""
     keep_detail_days: int = Field(default=400, ge=0)
-    """`compact` drops requests and metric samples of the months that ended longer ago than this."""
+    """`compact` drops requests and metric samples of the months that ended longer ago than this.
+    If it is set, `serve` compacts by itself."""

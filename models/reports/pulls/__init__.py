@@ -23,6 +23,16 @@ class _Stretch(TypedDict):
     digest: str | None
 
 
+class StoredRange(TypedDict):
+    start: datetime
+    end: datetime
+    is_own: bool
+
+
+def stored_ranges(snapshot: Snapshot, source: str, build_failed: str) -> list[StoredRange]:
+    return snapshot.read(StoredRange, "reports/pulls/stored_ranges", source=source, build_failed=build_failed)
+
+
 def position(snapshot: Snapshot, source: str) -> datetime | None:
     return snapshot.column(datetime, "reports/pulls/position", source=source)[0]
 

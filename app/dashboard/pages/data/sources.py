@@ -9,7 +9,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import charts, colors, formats
 from app.dashboard.viewer import Viewer
-from ingest.pull.status import failures, source_names, with_status
+from ingest.pull.status import failures, pull_times, source_names, with_status
 from models.core.errors import Message
 from models.core.filters import Filters
 from models.reports.sources import Lane, source_lanes
@@ -28,6 +28,8 @@ _COLUMNS = (
     kit.Column("status", "Status"),
     kit.Column("last_at", "Data until", "time"),
     kit.Column("loaded_at", "Last loaded", "time"),
+    kit.Column("last_pull", "Last pull", "time"),
+    kit.Column("next_pull", "Next pull", "time"),
     kit.Column("gap_hours", "Hours in gaps", "number"),
 )
 
@@ -44,10 +46,12 @@ def show(viewer: Viewer, filters: Filters) -> None:
             charts.draw(_time_line(lanes), key="sources time line")
         if rows := with_status(lanes, viewer.home, settings):
             cells = [
-                {**row, "input": row["kind"] and _title(row["kind"], row["lane"]), "status": _BADGES[row["status"]]}
+                {**row, **pull_times(viewer.home, row["source"]), "status": _BADGES[row["status"]]}
+                | {"input": row["kind"] and _title(row["kind"], row["lane"])}
                 for row in rows
             ]
-            kit.short_table(cells, _COLUMNS)
+            is_pulled = bool(source_names(settings))
+            kit.short_table(cells, [one for one in _COLUMNS if is_pulled or not one.key.endswith("_pull")])
         kit.link("settings", "Test, pull or change the sources" if source_names(settings) else "Connect a source")
 
 

@@ -1,13 +1,15 @@
 """Testing and pulling the sources."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import cache
 
 import streamlit as st
 
-from app.dashboard import flashes, kit
+from app.dashboard import flashes, kit, scheduler
 from app.dashboard.kit import Badge, Column
 from app.dashboard.viewer import Viewer
+from app.delivery.notify import notify
 from ingest.pull import feeds, run
 from ingest.remote.feed import PullOptions
 from models.core.errors import Message, Refused
@@ -15,6 +17,7 @@ from models.core.home import Home
 from models.core.settings import Settings
 from models.operations.access import require_admin
 from models.reports.overview import totals
+from sample_data.demo import is_demo
 
 _RESULTS = {"found": Badge("Found", "blue"), "missing": Badge("Missing", "orange"), "failed": Badge("Failed", "red")}
 _CHECKS = [Column("source", "Source"), Column("status", "Result"), Column("message", "What", "message")]
@@ -37,18 +40,28 @@ def connection_test(home: Home, settings: Settings, only: Collection[str] | None
 
 def pull(home: Home, order: PullOptions | None = None) -> None:
     require_admin(home)
-    for one in run.pull(home, feeds.chosen(home, None), order or PullOptions()):
+    if is_demo(home):
+        flashes.warn("The demo never pulls. Start Goodspend on a home of your own.")
+        return
+    order = replace(order or PullOptions(), latest_only=scheduler.is_running)
+    for one in run.pull(home, feeds.chosen(home, None), order):
         for error in one.errors:
             flashes.warn(Message(f"{one.feed.name}:", error))
         if not one.errors:
             kit.flash(f"{one.feed.name}: {one.summary()['added']:,} new rows.")
         for warning in one.warnings:
             flashes.warn(warning)
+    for row in notify(home) if home.settings().notify else ():
+        if row["error"]:
+            flashes.warn(f"{row['channel']}: {row['error']}")
+        else:
+            kit.flash(f"Sent to {row['channel']}: {row['title']}")
 
 
 def show(viewer: Viewer) -> None:
     snapshot = viewer.snapshot
-    about = "Without days, each source goes on from where it stopped. Only a scheduled job keeps pulling by itself."
+    schedule = "also pulls on a schedule" if scheduler.is_running else "does not pull by itself"
+    about = f"Without days, each source goes on from where it stopped. This server {schedule}."
     with kit.card("Test and pull", about), kit.refusals():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             first = st.date_input("From", None, key="pull from", format="YYYY-MM-DD", width=160)

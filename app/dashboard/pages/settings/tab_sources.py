@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from app.dashboard import kit
+from app.dashboard import kit, scheduler
 from app.dashboard.kit import Column
 from app.dashboard.pages.data import loose_ends
 from app.dashboard.pages.settings import form, pulling, review, tab
@@ -36,7 +36,7 @@ def show(viewer: Viewer) -> None:
     settings = viewer.snapshot.settings
     loose_ends.show(viewer)
     if viewer.is_demo:
-        st.info("This is the demo. What you pull here is mixed with synthetic data, so use a home of your own.")
+        st.info("This is the demo, which never pulls. To connect your cluster, use a home of your own.")
     if sources := _sources(settings):
         pulling.show(viewer)
     else:
@@ -66,7 +66,8 @@ def _title(kind: str) -> str:
 
 def _first_sources(viewer: Viewer) -> None:
     days = viewer.snapshot.settings.pull.first_days
-    with kit.card("Connect your cluster", f"Goodspend tests both addresses, then pulls the last {days} days."):
+    period = "their history, newest first" if scheduler.is_running else f"the last {days} days"
+    with kit.card("Connect your cluster", f"Goodspend tests both addresses, then pulls {period}."):
         key = review.key("first sources")
         changes = form.draw(_TWO_ADDRESSES, {}, key)
         if form.buttons(key, label="Connect"):
