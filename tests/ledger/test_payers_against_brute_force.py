@@ -94,7 +94,8 @@ class PayerRules(brute_force.Rules):
             return 0
         rate = max(rates, key=lambda row: (row["starts"], len(row["model"].replace("*", "")), "*" not in row["model"]))
         read = one["input_tokens"] or 0
-        cached = min(one["cached_input_tokens"] or 0, read)
+        cached = 0 if one["input_tokens"] is None else one["cached_input_tokens"] or 0
+        read += cached if cached > read else 0  # they were given beside the input
         millions = (
             (read - cached) * rate["input_per_million"]
             + cached * Fraction(rate["cached_input_per_million"] or rate["input_per_million"])

@@ -100,7 +100,9 @@ def test_services_are_paired_only_where_their_tasks_are_known_to_be_alike(own, o
     load(own.home, outcomes=outcomes)
     found = offers(own)
     assert {row["compared_by"] for row in found.values()} == {"measured price"}
-    assert ("plan compare own bought" in (found["openai/mini"]["note"] or "")) == (outcomes[0]["task_type"] is None)
+    assert ("If own and bought do the same" in (found["openai/mini"]["note"] or "")) == (
+        outcomes[0]["task_type"] is None
+    )
 
 
 @pytest.mark.parametrize("settings", ["", ELSEWHERE])
