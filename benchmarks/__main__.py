@@ -17,6 +17,7 @@ SCRIPTS = (
     "demo_start",
     "focus_bill",
     "growth",
+    "inferred_prewarms",
     "many_loads",
     "outcome_files",
     "outcome_truth",

@@ -77,6 +77,15 @@ def serving(snapshot: "Snapshot", filters: Filters) -> Analysis["ServingTotal"]:
     return Analysis(rows, columns, notes if rows else [NOT_MEASURED], full=total)
 
 
+@report("report models", "/reports/models")
+def models(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
+    """What each model cost, in the workloads that held several."""
+    from models.reports.model_costs import METHOD, ModelCost, model_costs
+
+    rows = model_costs(snapshot, filters)
+    return Result(rows, columns_of(ModelCost), [METHOD if rows else "No workload's engines named several models."])
+
+
 @report("report findings", "/reports/findings", admin_only=True)
 def findings(
     snapshot: "Snapshot",

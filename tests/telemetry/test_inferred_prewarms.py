@@ -39,6 +39,10 @@ CASES = {
         {},
     ),
     "rollout_rolled_back": ([steady("back"), Replica("back", "extra", 550, 570, revision=NEW)], {}),
+    "scale_up_beside_a_canary": (
+        [steady("bird"), steady("bird", 560, 700, revision=NEW), Replica("bird", "extra", 600, 620)],
+        {"prewarm_miss": 20},
+    ),
     "never_ready": ([steady("unready"), Replica("unready", "extra", 550, 570, is_ready=False)], {}),
     "never_answered": ([steady("mute"), Replica("mute", "extra", 550, 570, loading=99)], {}),
     "crash_loop": ([steady("crash"), Replica("crash", "extra", 550, 570, crashes=True)], {}),
@@ -47,6 +51,7 @@ CASES = {
         [Replica("lost", "aaaaa", 550, 570), Replica("lost", "bbbbb", 580, 620, pending=10)],
         {},
     ),
+    "replaces_a_busy_replica": ([steady("busy", end=570), Replica("busy", "extra", 569, 600)], {}),
     "gap_in_the_middle": ([Replica("gap", "extra", 550, 590, gap=(555, 580))], {"prewarm_miss": 40}),
     "request_in_a_gap": ([Replica("hidden", "extra", 550, 590, (560,), gap=(555, 580))], {}),
     "gap_until_the_end": ([Replica("tail", "extra", 550, 590, gap=(560, 600))], {}),
@@ -97,7 +102,7 @@ def test_minutes_of_prewarm(lines, case):
 def test_the_report_says_what_was_inferred_and_rates_only_the_schedules(pulled):
     minutes = sum(expected.get("prewarm_miss", 0) for _, expected in CASES.values())
     owner, declared = Goodspend(pulled).json("report", "prewarms")
-    expected = {"team": "ml", "prewarms": 11, "inferred": 11, "hits": 2, "misses": 8, "open": 1, "hit_rate": 2 / 3}
+    expected = {"team": "ml", "prewarms": 12, "inferred": 12, "hits": 2, "misses": 9, "open": 1, "hit_rate": 2 / 3}
     expected |= {"miss_cost": minutes * MINUTE_COST, "inferred_miss_cost": minutes * MINUTE_COST}
     assert {name: owner[name] for name in expected} == approx(expected)
     assert (declared["team"], declared["inferred"]) == ("search", 0)

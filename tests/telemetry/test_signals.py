@@ -123,6 +123,12 @@ def test_minutes_in_each_state(ledger, case):
     assert found == approx(CASES[case][1])
 
 
+def test_a_pod_that_swaps_models_has_a_cost_for_each(built):
+    rows = Goodspend(built).json("report", "models")
+    # They share the last quarter of an hour, in which both sleep.
+    assert {row["model"]: row["cost"] / 0.06 for row in rows} == approx({"small": 15 + 7.5, "large": 30 + 7.5})
+
+
 def test_the_standby_policy_pays_for_sleep(built):
     assert costs(built, "pod", "state", "team")["recorded-0", "asleep", "search"] == approx(45 * 0.06)
 

@@ -148,7 +148,8 @@ class MetricsReader:
     def _read_sleep(self) -> None:
         for metric in self._metrics_with("awake"):
             if found := self._of_engines(metric, self._raw(metric)):
-                self._store(Samples.of(metric.name, found), samples.while_zero)
+                model_label = self.profiles[metric.profile].model_label
+                self._store(Samples.of(metric.name, found, model_label), samples.while_zero)
 
     def _read_health(self) -> None:
         """Each hour's highest value, stored at the engine's last scrape in that hour so that it falls in its life."""

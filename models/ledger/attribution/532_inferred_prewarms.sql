@@ -13,11 +13,14 @@ with candidates as materialized (
 ),
 neighbours as materialized (
     select c.hold, o.hold as other, c.replica = o.replica and c.pod <> o.pod as is_same_replica,
-        o.first_work < c.until as has_worked, c.controller = o.controller and c.revision <> o.revision as is_rollout
+        o.first_work < c.until as has_worked, c.controller = o.controller and c.revision <> o.revision as is_other_revision,
+        c.revision = o.revision and o.created_at < c.created_at - interval 20 minute and o."end" > c."end" as is_established
     from candidates as c
     join joined_lives as o on o.workload = c.workload and o.hold <> c.hold and o.duty is not distinct from c.duty
         and o.start < c."end" + interval 20 minute and o."end" > c.created_at - interval 20 minute
 ),
+-- Another revision was about, and its own did not run from well before it until after it.
+rollouts as (select hold from neighbours group by hold having bool_or(is_other_revision) and bool_or(is_established) is not true),
 -- An evicted pod is replaced at once. A rollout, which only a Deployment's pod names show, starts the new pod well before.
 replacements as (
     select unnest([old.hold, new.hold]) as hold
@@ -26,7 +29,16 @@ replacements as (
     join joined_lives as new on new.hold = pair.other
     where old.ends and new.begins and new.created_at > old.created_at + interval 1 minute
         and (not new.ends or new."end" > old."end" + interval 2 minute)
-        and micros(old.gone_at, new.created_at) between if(old.revision = new.revision, -180e6, -1200e6) and 90e6
+        -- A pod that follows a brief scale-up which served is an added replica either way.
+        and (
+            old.revision = new.revision and old.first_work is not null and not old.is_troubled
+            and old.begins and old."end" <= old.start + interval 6 hour
+        ) is not true
+        and micros(old.gone_at, new.created_at) between -1e6 * case
+            when (old.revision = new.revision) is not true then 1200
+            when old.first_work is not null then 180 -- it first finishes its requests
+            else 45
+        end and 90e6
 )
 select hold, strftime(start, 'inferred/%Y%m%dT%H%M%S') as hold_id, if(is_scheduled, 'schedule', 'scale-up') as inferred_from,
     cluster, namespace, workload, pod, start, until as "end",
@@ -34,5 +46,5 @@ select hold, strftime(start, 'inferred/%Y%m%dT%H%M%S') as hold_id, if(is_schedul
 from candidates
 where hold not in (select hold from neighbours where is_same_replica and has_worked)
     and (first_work is not null or not (
-        is_troubled or hold in (from replacements) or hold in (select hold from neighbours where is_rollout)
+        is_troubled or hold in (from replacements) or hold in (from rollouts)
     ))

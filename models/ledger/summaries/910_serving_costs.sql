@@ -1,5 +1,5 @@
 -- One row a day and serving workload: its cost beside its tokens, over the time in which both are known.
--- The cost takes in the routers that follow it. `stuck_cost` is serving time on a gauge that never fell to zero while no token moved.
+-- The cost takes in the routers that follow it.
 -- publish: by month, visible by workload
 -- needs: published_serving_sources
 with pods as (
@@ -12,7 +12,6 @@ with pods as (
 pod_costs as (
     select workload_window, sum(full_cost) as cost,
         sum(money(full_cost * (busy_micros / nullif(life_micros, 0)))) as working_cost,
-        sum(money(full_cost * (busy_micros / nullif(life_micros, 0)))) filter (where is_stuck) as stuck_cost,
         sum(seen_micros) >= 0.95 * sum(life_micros) as knows_busy_time,
         -- Pods that count no tokens, such as prefill, are priced in the same share as those that do.
         sum(money(full_cost * counted_share)) filter (where is_counted) + money(
@@ -22,7 +21,7 @@ pod_costs as (
     group by all
 ),
 windows as (
-    select s.*, c.cost, c.counted_cost, c.working_cost, c.stuck_cost,
+    select s.*, c.cost, c.counted_cost, c.working_cost,
         -- A quiet hour is priced only beside busy ones that are.
         s.tokens_from in ('engine', 'records') or (
             s.tokens_from = 'silence'
@@ -41,7 +40,6 @@ select day, cluster, workload, money(sum(cost)) as cost,
     sum(tokens)::bigint as priced_tokens,
     money(sum(working_cost) filter (where is_working_known)) as working_cost,
     sum(tokens) filter (where is_working_known)::bigint as working_tokens,
-    money(sum(stuck_cost)) as stuck_cost,
     money(sum(cost) filter (where is_sampled)) as sampled_cost,
     sum(coalesce(finished, 0)) filter (where is_sampled)::bigint as sampled_records,
     sum(engine_requests) filter (where is_sampled)::bigint as sampled_of

@@ -4,9 +4,6 @@
 select e.day, pod_window, e.workload_window, e.cluster, e.namespace, e.pod, e.evidence, e.activity, e.may_be_spare,
     e.has_blind_gauge, t.gpu_activity, n.untimed, f.leads, (e.day, e.workload) in (select (day, workload) from routers) as is_router,
     s.pod_window is not null as is_serving, s.life_micros, s.busy_micros, s.seen_micros, s.is_counted, s.counted_share, s.is_bound,
-    -- The gauge never fell to zero, while no token moved.
-    s.evidence = 'metrics' and s.busy_samples = s.samples and s.busy_micros >= 600e6
-        and s.output_tokens = 0 and coalesce(s.input_tokens, 0) = 0 and coalesce(s.finished_requests, 0) = 0 as is_stuck,
     w.span, w.is_watched as is_recorded, w.life_start as span_start, w.life_end as span_end
 from own_evidence as e
 left join gateway_notes as n using (workload_window)

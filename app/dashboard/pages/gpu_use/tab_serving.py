@@ -10,6 +10,7 @@ from app.dashboard.kit import Column, Figure, charts, colors
 from app.exports.plain import Rows
 from app.reports import costs
 from models.core.names import notes_by_name
+from models.reports.model_costs import METHOD, model_costs
 from models.reports.serving import NO_TARGET, NOT_MEASURED, serving_by_day
 
 CHARTED, LISTED = 6, 20
@@ -189,3 +190,9 @@ with kit.card("Workloads", "A price counts only the time in which the workload's
         ],
         download="serving",
     )
+
+if models := kit.cached(model_costs, snapshot, filters):
+    with kit.card("Workloads with several models", METHOD):
+        columns = [Column("workload", "Workload", "workload"), Column("model", "Model")]
+        columns += [Column("cost", "Cost", "money"), Column("gpu_hours", "GPU-hours", "number")]
+        kit.table(models, columns, download="models")

@@ -34,8 +34,8 @@ TOTALS: dict[Name, Total] = {
     "warm_hold": Total(FAMILIES["warm_hold"].label, FAMILIES["warm_hold"].definition, _SERVING),
     "wrong_prewarms": Total(
         FAMILIES["wrong_prewarms"].label,
-        FAMILIES["wrong_prewarms"].definition,
-        "Load holds of kind `prewarm`.",
+        f"{FAMILIES['wrong_prewarms'].definition} Declared by a runtime, or inferred from unused replicas.",
+        "None was declared, or inferred from an engine's counters.",
     ),
     "measured_share": Total(
         "Measured",
