@@ -153,6 +153,7 @@ def try_policy(
     preemption: Choice = None,
     idle: Choice = None,
     overhead: Choice = None,
+    hosted_api: Choice = None,
     workload: Annotated[str | None, Param("This workload's bill under seconds, tokens and a tariff.")] = None,
     input_per_million: Price = None,
     cached_input_per_million: Price = None,

@@ -37,7 +37,7 @@ _RULES = {
     "api: no team": "The call names no team, no service with a team and no pod.",
 }
 
-_SPLITS = {"seconds": "seconds in flight, without the wait in the queue", "tokens": "weighted tokens"}
+_SPLITS = {"seconds": "seconds in flight (without queue time)", "tokens": "weighted tokens"}
 
 
 class _Split(TypedDict):

@@ -59,6 +59,9 @@ def show(viewer: Viewer, statement: Statement) -> None:
             kit.nothing("This team has nothing in this column.")
             return
         kit.table([_row(line) for line in lines], _LINES, max_rows=8)
+        for line in lines:
+            if line.heading == "tariff" and line.unit:  # too long for a cell
+                st.caption(kit.escape(f"{line.workload}: {line.reason} = {kit.money(line.amount, 2)}"))
         if heading not in (*FAMILIES, EVERYTHING):
             kit.nothing(statement.terms.policy[LABELS[heading]])
     if usage := [line for line in lines if line.state]:

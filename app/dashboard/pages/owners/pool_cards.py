@@ -14,7 +14,7 @@ _PAID = [
     Column("output_per_million", "Output, a million", "unit_cost"),
     Column("price", "Price paid", "money"),
     Column("replaced_cost", "In place of", "money"),
-    Column("at_cost", "At cost, without token counts", "money"),
+    Column("at_cost", "Uncounted traffic at cost", "money"),
 ]
 _OWNED = [
     Column("workload", "Pool", "workload"),
@@ -25,9 +25,9 @@ _OWNED = [
 _RESERVED = [
     Column("scope", "Where"),
     Column("gpus", "GPUs", "exact"),
-    Column("reserved_gpu_hours", "Reserved", "count"),
-    Column("held_gpu_hours", "Held", "count"),
-    Column("working_gpu_hours", "Working", "count"),
+    Column("reserved_gpu_hours", "Reserved", "number"),
+    Column("held_gpu_hours", "Held", "number"),
+    Column("working_gpu_hours", "Working", "number"),
     Column("unused_cost", "Paid for unused", "money"),
 ]
 
