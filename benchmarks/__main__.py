@@ -24,6 +24,7 @@ SCRIPTS = (
     "pull_opencost",
     "pull_prometheus",
     "pushes",
+    "receiver",
     "schedule",
     "spans",
     "spark_sweep",
