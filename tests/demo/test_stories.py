@@ -113,6 +113,18 @@ def test_models_on_several_pods_are_one_workload_each(run):
     assert by("workload", run.json("report", "serving"))["onprem/engineering/long-context"]["requests"] == decoded
 
 
+def test_the_support_turn_uses_a_part_of_the_gpus_that_it_holds(run):
+    rows = run.json("report", "timeline", "T-10000")
+    used, held = (sum(row[name] for row in rows) for name in ("gpu_seconds", "held_gpu_seconds"))
+    assert (rows[-1]["offset_seconds"] + rows[-1]["seconds"], used, used + held) == pytest.approx((3.7, 4.2, 14.8))
+
+
+def test_one_tool_keeps_the_gpus_waiting_and_two_customers_lose_money(run):
+    assert max(run.json("report", "steps"), key=lambda row: row["held_cost"])["step"] == "crm_lookup"
+    losers = [row["customer"] for row in run.json("report", "customers") if (row["margin"] or 0) < 0]
+    assert losers == ["Oak Free", "Elm Games"]
+
+
 def test_a_mig_slice_pays_its_part_of_the_cards_rate(run):
     assert sum(lines(run, "embeddings", measure="gpu_cost").values()) == pytest.approx(2 / 7 * 1.10 * 24 * 54)
 

@@ -57,6 +57,10 @@ RETRIES = [
     child(chat, 7, trace=3, start=26, end=30, under=5),
     child(chat, 8, {"gen_ai.request.model": "unrated"}, trace=3, start=11, end=14),
 ]
+GAUGED = [
+    root("gauged", 5, 100, team="search", **{"session.id": "s5"}),
+    child(tool, 2, "waiting", trace=5, start=0, end=100),
+]
 LATE = [
     root("late", 4, MIDNIGHT + 20, team="search", task_id="t4"),
     child(tool, 2, "batch", trace=4, start=MIDNIGHT - 10, end=MIDNIGHT + 20),
@@ -72,10 +76,20 @@ def traced(tmp_path_factory):
     logged = {"team": "search", "service": "funded", "cost": 1.0, "step": "draft"}
     load(
         home,
-        allocations=[pod("llm-0", 14.4, gpus=4), pod("small-0", 3.6), pod("spare-0", window=at(days=1))],
+        allocations=[
+            pod("llm-0", 14.4, gpus=4),
+            pod("small-0", 3.6),
+            pod("gauged-0"),
+            pod("spare-0", window=at(days=1)),
+        ],
         rates=RATES,
         recharges=[funded],
+        metrics=[
+            {"time": at(minute), "pod": "gauged-0", "name": "vllm:num_requests_running", "value": float(minute > 30)}
+            for minute in range(61)
+        ],
         holds=[
+            hold("session", at(), at(5), "gauged-0", team="search", service="gauged", session_id="s5"),
             hold("session", at(), at(seconds=370), **names),
             hold("session", at(), at(seconds=600), "small-0", **names | {"service": "overlaps", "session_id": "s2"}),
         ],
@@ -85,7 +99,7 @@ def traced(tmp_path_factory):
             call(at(1), "big", **logged),
         ],
     )
-    load_spans(home, [*TURN, *OVERLAPS, *RETRIES, *LATE])
+    load_spans(home, [*TURN, *OVERLAPS, *RETRIES, *GAUGED, *LATE])
     return home
 
 
@@ -149,6 +163,10 @@ def test_a_step_that_two_teams_fund_counts_once_and_each_sees_its_part(traced):
     whole = open_snapshot(traced)
     viewers = (whole, whole.for_teams(frozenset({"search"})), whole.for_teams(frozenset({"sales"})))
     assert [by_step(one, "funded", "count", "cost")["draft"] for one in viewers] == [(2, 2), (2, 1.2), (2, 0.8)]
+
+
+def test_a_hold_on_a_pod_that_only_a_gauge_watches_is_unknown(traced):
+    assert by_step(open_snapshot(traced), "gauged", "held_cost", "unmeasured_holds") == {"waiting": (None, 1)}
 
 
 def test_a_member_sees_only_their_teams_steps(traced):

@@ -13,7 +13,7 @@ summed as (
     select day, team, service, task_id, min(start) as start, max("end") as "end", count(*) filter (kind <> 'wait') as steps,
         sum(calls)::bigint as calls, sum(unpriced_calls)::bigint as unpriced_calls, money(sum(cost)) as cost,
         if(count(held_cost) = count(*), money(sum(held_cost)), null) as held_cost,
-        sum(gpu_seconds::decimal(24, 9))::double as gpu_seconds,
+        if(count(gpu_seconds) = count(*), sum(gpu_seconds::decimal(24, 9))::double, null) as gpu_seconds,
         if(count(held_cost) = count(*), sum(held_gpu_seconds::decimal(24, 9))::double, null) as held_gpu_seconds
     from published_steps
     where day between $first_day and $last_day and task_id is not null

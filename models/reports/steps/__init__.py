@@ -39,7 +39,7 @@ class TimelineStep(TypedDict):
     unpriced_calls: int
     cost: float | None
     held_cost: float | None
-    gpu_seconds: float
+    gpu_seconds: float | None
     held_gpu_seconds: float | None
 
 
@@ -47,7 +47,7 @@ class Totals(TypedDict):
     seconds: float | None
     cost: float | None
     held_cost: float | None
-    used_gpu_seconds: float
+    used_gpu_seconds: float | None
     kept_gpu_seconds: float | None
     """Used and held together."""
 
@@ -86,14 +86,14 @@ def totals(rows: list[TimelineStep]) -> Totals:
         "seconds": (max(ends) - min(row["start"] for row in rows)).total_seconds() if len(ends) == len(rows) else None,
         "cost": total([None if row["unpriced_calls"] else row["cost"] for row in rows]),
         "held_cost": total([row["held_cost"] for row in rows]),
-        "used_gpu_seconds": round(sum(used), 9),
+        "used_gpu_seconds": total(used),
         "kept_gpu_seconds": total([*used, *(row["held_gpu_seconds"] for row in rows)]),
     }
 
 
 def caveats(unpriced_calls: int, unmeasured_holds: int) -> list[str]:
     notes = {
-        f"Calls with no rate or no billed pod, whose cost is left out: {unpriced_calls:,}.": unpriced_calls,
+        f"Calls with no rate, or no working time on a billed pod, whose cost is left out: {unpriced_calls:,}.": unpriced_calls,
         "Some held cost is left out, since no request records show when its pod was free.": unmeasured_holds,
     }
     return [note for note, count in notes.items() if count]

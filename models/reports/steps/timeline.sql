@@ -3,7 +3,7 @@ with found as (
     select service, task_id, step_id, min(trace_id) as trace_id, min(step) as step, min(kind) as kind, min(start) as start,
         max("end") as "end", bool_or(has_failed) as has_failed, max(calls) as calls, max(unpriced_calls) as unpriced_calls,
         sum(cost) as cost, if(count(held_cost) = count(*), sum(held_cost), null) as held_cost,
-        round(sum(gpu_seconds), 6) as gpu_seconds,
+        if(count(gpu_seconds) = count(*), round(sum(gpu_seconds), 6), null) as gpu_seconds,
         if(count(held_cost) = count(*), round(sum(held_gpu_seconds), 6), null) as held_gpu_seconds
     from steps
     where (task_id = $id or trace_id in ($id, lower($id))) and picked('services', service)
