@@ -33,6 +33,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
     with kit.card("Steps", f"Its tools, its retrievals, and its calls outside those.{everywhere}"):
         if waiting := [row for row in rows if row["held_cost"]]:
             st.markdown("**What keeps GPUs waiting**")
+            st.caption("The session hold during each step. The rest of it fell between steps or after them.")
             bars = charts.ranked_bars(waiting, "step", "held_cost", color=colors.ORANGE, top=5)
             charts.draw(bars, key="held by step")
         kit.table(rows, _COLUMNS, download="steps")

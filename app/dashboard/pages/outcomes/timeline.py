@@ -31,10 +31,10 @@ _LOOKS = {
 def show(rows: list[TimelineStep]) -> None:
     total = totals(rows)
     kept = total["kept_gpu_seconds"]
-    used = f"{kit.number(total['used_gpu_seconds'])} of {kit.number(kept)}" if kept else total["used_gpu_seconds"]
+    used = f"{_short(total['used_gpu_seconds'])} of {_short(kept)}" if kept else total["used_gpu_seconds"]
     seconds = total["seconds"]
     kit.headline(
-        kit.Figure("Duration", None if seconds is None else f"{kit.number(seconds)} s", "First step to last."),
+        kit.Figure("Duration", None if seconds is None else f"{_short(seconds)} s", "First step to last."),
         kit.Figure("GPU-seconds used", used, "Of those that it used or held." if kept else "By its calls.", "number"),
         kit.Figure("Cost", total["cost"], COST.help, "unit_cost"),
         kit.Figure("Held", total["held_cost"], "Its session's GPUs, kept waiting meanwhile.", "unit_cost"),
@@ -53,12 +53,13 @@ def show(rows: list[TimelineStep]) -> None:
 
 
 def _chart(rows: list[TimelineStep], names: list[str]) -> go.Figure:
-    figure = go.Figure(layout={"barmode": "overlay", "bargap": 0.35, "showlegend": True})
+    figure = go.Figure(layout={"barmode": "overlay", "showlegend": True})
     for look, color in _LOOKS.items():
         if own := [row for row in rows if _look(row) == look]:
             figure.add_bar(
                 name=look,
                 orientation="h",
+                width=0.6,
                 y=[names.index(row["step"]) for row in own],
                 base=[row["offset_seconds"] for row in own],
                 x=[row["seconds"] or 0 for row in own],
@@ -67,6 +68,11 @@ def _chart(rows: list[TimelineStep], names: list[str]) -> go.Figure:
                 hovertemplate="%{customdata}<extra></extra>",
             )
     return charts.label_rows(figure.update_xaxes(ticksuffix=" s", showgrid=True), names, margin=80)
+
+
+def _short(value: float | None) -> str:
+    text = kit.number(value)
+    return text.rstrip("0").rstrip(".") if "." in text else text
 
 
 def _look(row: TimelineStep) -> str:
