@@ -93,7 +93,7 @@ def totals(rows: list[TimelineStep]) -> Totals:
 
 def caveats(unpriced_calls: int, unmeasured_holds: int) -> list[str]:
     notes = {
-        f"Calls left out of the cost, for want of a rate or of billed working time: {unpriced_calls:,}.": unpriced_calls,
+        f"Calls left out of the cost, with no rate or no billed working time: {unpriced_calls:,}.": unpriced_calls,
         "Some held cost is left out, since no request records show when its pod was free.": unmeasured_holds,
     }
     return [note for note, count in notes.items() if count]
