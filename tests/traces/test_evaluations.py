@@ -84,3 +84,11 @@ def test_they_reach_the_report_in_any_order_and_an_undo_takes_them_back(home, go
     assert not any(b"swordfish" in file.read_bytes() for file in home.path.rglob("*") if file.is_file())
     writer.undo(home, receipt.id)
     assert figures() == []
+
+
+def test_evaluated_traces_do_not_add_to_the_tickets_that_they_served(home):
+    ticket = {"service": "agent", "task_id": "T-1", "finished_at": at(1), "verdict": "pass"}
+    load_spans(home, [one for trace in (1, 2) for one in task(trace, events=[event("pass")])])
+    load(home, rates=RATES, outcomes=[ticket])
+    [row] = outcomes(open_snapshot(home))
+    assert (row["verified"], row["cost_per_verified"]) == (1, pytest.approx(0.9))

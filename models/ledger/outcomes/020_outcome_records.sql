@@ -32,6 +32,18 @@ records as not materialized (
     from loaded
     left join agents using (task_id)
 ),
+-- Beside a day's loaded verdicts, evaluations of other ids may be the same tasks again.
+reported as (
+    select distinct service_of(service) as service, day_start, day_end
+    from (select distinct service, time_bucket(interval 15 minute, moment) as quarter from here where trace_id is null)
+    join days on quarter >= day_start and quarter < day_end
+),
+rivals as (
+    select position
+    from (from here where trace_id is not null) as e
+    semi join reported as r on r.service = service_of(e.service) and moment >= day_start and moment < day_end
+    anti join (from loaded where trace_id is null) using (task_id)
+),
 spellings as (select distinct load_id, service, grader from records),
 names as (
     select n.load_id, n.service as spelling, n.grader as grader_spelling, service_of(n.service) as service,
@@ -54,6 +66,6 @@ select r.load_id, n.service, task_id || coalesce('/' || trial, '') as task_id, c
 from records as r
 join names as n on n.load_id = r.load_id and n.spelling = r.service and n.grader_spelling is not distinct from r.grader
 -- Traces carry evaluations of every sort, so where graders are listed no other counts. Nor can a team's undo an admin's verdict.
-where r.trace_id is null or ((trust is not null or n.graders is null) and (r.sent_by is null or r.task_id not in (
+where r.trace_id is null or ((trust is not null or n.graders is null and position not in (from rivals)) and (r.sent_by is null or r.task_id not in (
     select task_id from loaded where sent_by is null and task_id is not null and coalesce(verdict <> 'pending', score is not null)
 )))
