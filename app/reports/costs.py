@@ -18,7 +18,10 @@ _GROUPS = Param(
     "service, family, state, evidence, rule and label:NAME; family,state by default.",
     "A,B",
 )
-_SERVING_IF_ANY = ("working_cost_per_million_tokens", "busy_share", "busy_share_margin", "gpu_activity", "caveat")
+_SERVING_IF_ANY = (
+    *("working_cost_per_million_tokens", "busy_share", "busy_share_margin"),
+    *("load_share", "mean_concurrency", "kv_cache_use", "gpu_activity", "caveat"),
+)
 
 
 @report("report ledger", "/reports/ledger")
@@ -67,12 +70,14 @@ def serving(snapshot: "Snapshot", filters: Filters) -> Analysis["ServingTotal"]:
     A team or service chooses workloads, and each is shown whole. CSV and JSON add more columns.
     """
     from models.reports.serving import COLUMNS, NOT_MEASURED, serving_with_total
+    from models.reports.serving.load import BASIS
 
     (rows, total), notes = serving_with_total(snapshot, filters), []
     for row in rows:
         edges = {"p95_ttft_ms": row["p95_ttft_ms_at_most"], "p95_queue_ms": row["p95_queue_ms_at_most"]}
         if bounds := [f"{name} is at most {edge:,g}" for name, edge in edges.items() if edge]:
             notes.append(f"{row['workload']}: estimated from the engine's buckets; {' and '.join(bounds)}.")
+    notes += [BASIS] * (total["load_share"] is not None)
     columns = [*COLUMNS, *(name for name in _SERVING_IF_ANY if any(row.get(name) for row in rows))]
     return Analysis(rows, columns, notes if rows else [NOT_MEASURED], full=total)
 

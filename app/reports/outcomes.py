@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from app.reports.declaration import Result, report
 from app.reports.parameters import Basis, Param
-from models.core.errors import Message
+from models.core.errors import Command, Message
 from models.core.filters import Filters
 from models.core.rows import columns_of
 
@@ -36,7 +36,8 @@ def outcomes(
     from models.reports.outcomes.figures import caveats
 
     if not (rows := outcomes(snapshot, filters, basis, by)):
-        return Result(rows, columns(by), [NO_OUTCOMES])
+        meanwhile = Command("report request-costs", "Until then, see the cost per completed request <how>.")
+        return Result(rows, columns(by), [NO_OUTCOMES, Message(meanwhile)])
     notes: list[str] = [
         Message(f"{row['service']}:", text)
         for row in rows
@@ -48,6 +49,16 @@ def outcomes(
     extra = [column for column in _IF_ANY if any(row.get(column) for row in rows)]
     extra += ["cost_per_task"] * any(row["cost_per_task"] and not row["tasks"] for row in rows)
     return Result(rows, ["service", *([by] if by else []), *_MAIN, *extra], [*dict.fromkeys(notes)])
+
+
+@report("report request-costs", "/reports/request-costs")
+def request_costs(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
+    """Each service's cost per completed request. It needs no outcomes, and says nothing of the answers' quality."""
+    from models.reports.request_costs import BASIS, NEXT_STEP, RequestCost, request_costs
+    from models.reports.serving import NOT_MEASURED
+
+    rows = request_costs(snapshot, filters)
+    return Result(rows, columns_of(RequestCost), [BASIS, NEXT_STEP] if rows else [NOT_MEASURED])
 
 
 @report("report tasks", "/reports/tasks")

@@ -36,7 +36,8 @@ def recommendations(snapshot: "Snapshot", filters: Filters) -> Analysis[list["Re
     note: str = Message("Savings are estimates.", CASH_CAVEAT, Command("plan accept ID", "Follow one up <how>."))
     if not rows:
         note = planner.NOTHING if planner.recent(snapshot, filters) else planner.TOO_FEW_DAYS
-    return Analysis(rows, [*columns, "id"], [note, *planner.withheld(snapshot, filters)], full=found)
+    notes = [note, *planner.withheld(snapshot, filters), *planner.load_tests_to_run(snapshot, filters)]
+    return Analysis(rows, [*columns, "id"], notes, full=found)
 
 
 @report("plan savings", "/savings", admin_only=True)

@@ -33,10 +33,12 @@ def capacity(
 ) -> Analysis[list["Sizing"]]:
     """The observed peak against load-tested capacity: a row a workload and tested setup."""
     from models.planning import capacity as planner
+    from models.planning.capacity.history import untested
 
     targets = {"ttft_ms": ttft_ms, "tpot_ms": tpot_ms, "min_pass_rate": min_pass_rate}
     found = planner.sizings(snapshot, filters, workload, targets, burst, spares)
     notes = [f"{sizing.name}: {doubt}" for sizing in found for doubt in (*sizing.blockers, *sizing.doubts)]
+    notes += [f"{row['workload']}: {row['verdict']}" for row in untested(snapshot, filters, workload, burst, spares)]
     notes += planner.ASSUMPTIONS if found else [planner.NO_TESTS]
     if runs:
         return Analysis([run for sizing in found for run in sizing.runs], _RUN, notes, full=found)

@@ -10,6 +10,7 @@ from models.core.errors import Refused
 from models.core.filters import EVERYTHING, Filters
 from models.core.names import counted
 from models.planning import capacity, keep_alive, prewarm, schedule, unused
+from models.planning.capacity.history import untested
 from models.planning.capacity.one_setup import FEW_DAYS
 from models.planning.common import MONTH_HOURS, Claims, Workload, duration, share_money
 from models.planning.compare import monthly_saving_of_move, sides_of
@@ -52,7 +53,7 @@ class Scope:
 
 
 def candidates(scope: Scope) -> list[Recommendation]:
-    planners = (_resize, _shorten_holds, _stop_prewarms, _change_model, _delay_jobs)
+    planners = (_resize, _resize_by_history, _shorten_holds, _stop_prewarms, _change_model, _delay_jobs)
     found = (one for planner in planners for one in planner(scope))
     return [
         *_stop_unused(scope),
@@ -133,6 +134,13 @@ def _resize(scope: Scope) -> Iterator[Recommendation]:
             continue
         saving = row["monthly_saving"] or 0
         yield Recommendation(action, saving, effect, "capacity", _whole(name), evidence, filters=scope.filters)
+
+
+def _resize_by_history(scope: Scope) -> Iterator[Recommendation]:
+    for row in untested(scope.snapshot, scope.filters):
+        if (name := row["workload"]) in scope.workloads and (saving := row["monthly_saving"]):
+            action = f"Resize {_short(name)}: {row['replicas']} → {row['replicas_needed']} replicas"
+            yield Recommendation(action, saving, row["verdict"], "capacity", _whole(name), filters=scope.filters)
 
 
 def _shorten_holds(scope: Scope) -> Iterator[Recommendation]:

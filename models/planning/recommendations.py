@@ -8,6 +8,7 @@ from models.core.errors import Command, Refused
 from models.core.filters import Filters
 from models.core.names import notes_by_name
 from models.planning.candidates import Recommendation, Scope, candidates
+from models.planning.capacity.history import untested
 from models.planning.common import MONTH_HOURS, billed_months, share_money, workloads
 from models.planning.decisions import Advice, Decision, as_advice, decisions, id_of
 from models.published.snapshot import Snapshot
@@ -77,6 +78,13 @@ def withheld(snapshot: Snapshot, filters: Filters) -> list[str]:
     decided = _decided(snapshot, filters)
     doubtful = choose([one for one in _candidates(snapshot, filters) if one.doubt and not _settled_by(one, decided)])
     return [f"No cut is advised for {line}" for line in notes_by_name(one.doubt for one in doubtful if one.doubt)]
+
+
+def load_tests_to_run(snapshot: Snapshot, filters: Filters) -> list[str]:
+    """For the most expensive workloads whose own history proves no spare replica."""
+    period = recent(snapshot, filters)
+    rows = untested(snapshot, period) if period and snapshot.teams is None else []
+    return [f"{row['workload'].rsplit('/', 1)[-1]}: {row['verdict']}" for row in rows if row["needs_test"]][:3]
 
 
 def _candidates(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:

@@ -46,6 +46,28 @@ def rows(name, metric, samples):
     return [{"time": time(second), "pod": name, "name": metric, "value": float(value)} for second, value in samples]
 
 
+def fleet(name, rate_of):
+    """Four replicas for a week. `rate_of(replica, minute)` is in requests a minute, of 300 tokens in and 60 out."""
+    minutes = range(0, 7 * 1440 + 1, 5)
+    for replica in range(4):
+        rates = [rate_of(replica, minute) for minute in minutes]
+        done, seconds = np.cumsum(rates) * 5, [minute * 60 for minute in minutes]
+        for metric, values in {
+            RUNNING: [rate / 5 for rate in rates],
+            "vllm:num_requests_waiting": [3 * (rate > 100) for rate in rates],
+            "vllm:kv_cache_usage_perc": [rate / 200 for rate in rates],
+            "vllm:request_success_total": done,
+            "vllm:prompt_tokens_total": done * 300,
+            TOKENS: done * 60,
+        }.items():
+            yield from rows(f"{name}-{replica}", metric, zip(seconds, values, strict=True))
+
+
+def one_takes_all(replica, minute):
+    """For half an hour one replica takes all 40 requests a minute."""
+    return (40 if replica == 0 else 0) if 600 < minute <= 630 else 10
+
+
 @pytest.fixture(scope="module")
 def goodspend(tmp_path_factory):
     starts, ends = zip(*office_hours(), strict=True)
@@ -59,9 +81,15 @@ def goodspend(tmp_path_factory):
         *rows("coarse-0", RUNNING, running[:1441]),
         *rows("coarse-0", TOKENS, quarters[:97]),
         *rows("uncounted-0", RUNNING, running[:1441]),
+        *fleet("roomy", one_takes_all),
+        *fleet("even", lambda replica, minute: 10),
+        *fleet("queued", lambda replica, minute: 120 if replica == 0 and 600 < minute <= 615 else 10),
     ]
     hours = {"chat": 24 * DAYS, "logged": 24 * DAYS, "coarse": 24, "uncounted": 24}
     bill = [pod(f"{name}-0", 1, window=time(hour * HOUR)) for name in hours for hour in range(hours[name])]
+    for name in ("roomy", "even", "queued"):
+        labels = f'{{"team": "ml", "service": "{name}"}}'
+        bill += [pod(f"{name}-{n}", 1, window=time(h * HOUR), labels=labels) for n in range(4) for h in range(24 * 7)]
     requests = [request(time(start), time(end), "logged-0") for start, end in zip(starts, ends, strict=True)]
     home = Home(tmp_path_factory.mktemp("metrics"))
     load(home, allocations=bill, metrics=metrics, requests=requests)
@@ -94,3 +122,24 @@ def test_only_time_outs_that_the_samples_can_show_are_replayed(goodspend):
     assert goodspend.json("plan", "keep-alive", "--workload", "coarse")[0]["timeout_s"] == 1800
     assert "gaps under 4 min" in goodspend("plan", "keep-alive", "--workload", "chat", "--timeouts", "30", code=1).err
     assert "token counters" in goodspend("plan", "keep-alive", "--workload", "uncounted", code=1).err
+
+
+def test_busy_is_not_full(goodspend):
+    found = {row["workload"].removeprefix("prod/ml/"): row for row in goodspend.json("report", "serving")}
+    roomy = found["roomy"]
+    assert roomy["busy_share"] > 0.99
+    assert [roomy["load_share"], roomy["mean_concurrency"], roomy["kv_cache_use"]] == approx([0.25, 2, 0.05])
+    # A rate that was reached only with a queue proves nothing, and neither does one with no gauge of the queue.
+    assert [found[name]["load_share"] for name in ("even", "queued", "chat")] == [approx(1), approx(1), None]
+
+
+def test_fewer_replicas_where_history_proves_it_and_else_a_load_test(goodspend):
+    week = ("--to", time(6 * DAY).date())
+    [cut] = [row for row in goodspend.json("plan", "recommend", *week) if row["planner"] == "capacity"]
+    # The peak of 40 and a fifth more needs two replicas that carry 40 each, and there is one spare.
+    assert (cut["action"], cut["monthly_saving"]) == ("Resize roomy: 4 → 3 replicas", approx(730))
+    # Two replicas must carry 48 a minute between them.
+    notes = " ".join(goodspend("plan", "recommend", *week).err.split())
+    assert "even: Its history does not prove" in notes
+    assert "at 0.4 requests a second, of 300 input and 60 output tokens" in notes
+    assert "Under 7 days" in goodspend("plan", "capacity", "--workload", "roomy", "--to", time(DAY).date()).err

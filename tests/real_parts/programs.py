@@ -59,10 +59,10 @@ def running(folder, name, command, ready_path, **environment):
             program.kill()
 
 
-def engine(folder):
+def engine(folder, slots=1):
     subprocess.run([PYTHON, SCRIPTS / "tiny_model.py", folder / "tiny.gguf"], check=True)
     # This release leaves reused prompt tokens out of its counter.
-    flags = "--alias tiny --metrics --threads 1 --parallel 1 --chat-template chatml --no-cache-prompt --offline"
+    flags = f"--alias tiny --metrics --threads 1 -np {slots} --chat-template chatml --no-cache-prompt --offline"
     command = [ENGINE, "--model", "tiny.gguf", "--host", "127.0.0.1", "--port", "{port}", *flags.split()]
     return running(folder, "engine", command, "/health")
 

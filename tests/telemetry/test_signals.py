@@ -75,6 +75,7 @@ CASES = {
     "four-choices": (
         [
             series(RUNNING, 4),
+            series("vllm:kv_cache_usage_perc", lambda m: 0.1 if m <= 30 else 0.3),
             series("vllm:request_success_total", lambda m: 400 + 4 * (m // 1)),
             series("vllm:request_params_n_count", lambda m: 100 + m // 1),
         ],
@@ -127,6 +128,12 @@ def test_a_pod_that_swaps_models_has_a_cost_for_each(built):
     rows = Goodspend(built).json("report", "models")
     # They share the last quarter of an hour, in which both sleep.
     assert {row["model"]: row["cost"] / 0.06 for row in rows} == approx({"small": 15 + 7.5, "large": 30 + 7.5})
+
+
+def test_concurrency_adds_up_a_pods_engines_and_the_kv_cache_is_a_mean(built):
+    rows = {row["workload"].removeprefix("prod/ml/"): row for row in Goodspend(built).json("report", "serving")}
+    assert (rows["four-choices"]["mean_concurrency"], rows["four-choices"]["kv_cache_use"]) == approx((4, 0.2))
+    assert rows["swaps"]["mean_concurrency"] == approx(30 / 60)
 
 
 def test_the_standby_policy_pays_for_sleep(built):

@@ -67,6 +67,7 @@ class MetricsReader:
         if self.engines or self.gpu_pods:
             self._read_moments()
         if self.engines:
+            self._read_kv_cache()
             self._read_sleep()
             self._read_health()
         self._read_schedules()
@@ -144,6 +145,12 @@ class MetricsReader:
                 starts = Samples.of(metric.name, found)
                 self._store(replace(starts, times=np.rint(starts.values * 1000).astype(np.int64)), samples.whole)
         self.holds = load_holds(moments["scheduled_at"], moments["ready_at"])
+
+    def _read_kv_cache(self) -> None:
+        for metric in self._metrics_with("kv_cache"):
+            answer = self.api.raw(metric.name, self.stretch.start, self.stretch.end)
+            if found := samples.means(self._of_engines(metric, answer), _GPU_STEP_MS, 1.001):
+                self._store(Samples.of(metric.name, found), samples.whole)
 
     def _read_sleep(self) -> None:
         for metric in self._metrics_with("awake"):

@@ -15,7 +15,7 @@ GPU_GAUGES = ("gpu_activity", "gpu_percent")
 MOMENTS = ("started_at", "created_at", "scheduled_at", "ready_at")
 HEALTH = ("ready", "disruptions")
 SIGNALS = (
-    *("running", *BUSY_COUNTERS, "waiting", "awake", *COUNTERS, *HISTOGRAMS),
+    *("running", *BUSY_COUNTERS, "waiting", "kv_cache", "awake", *COUNTERS, *HISTOGRAMS),
     *(*GPU_GAUGES, *MOMENTS, *HEALTH, "schedule_active"),
 )
 

@@ -58,6 +58,8 @@ class Profile(Section):
     """The same, in microseconds."""
     waiting: list[Name] = []
     """Gauges of the requests in the queue."""
+    kv_cache: list[Name] = []
+    """Gauges of the KV cache's use, from 0 to 1."""
     awake: list[Name] = []
     """Gauges that read 0 while the engine sleeps."""
     finished: list[Name] = []

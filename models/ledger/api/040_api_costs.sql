@@ -9,7 +9,7 @@ with exchange as materialized (
 )
 select c.day, c.window_start, c.window_end, a.cluster, c.model as workload,
     n.payer as team, n.service_key as service, n.rule, c.task_id, c.started_at, c.call, c.customer,
-    c.is_sampled is true as is_sampled, c.requests, c.input_tokens, c.cached_input_tokens, c.output_tokens,
+    c.is_sampled is true as is_sampled, c.requests, c.completed, c.input_tokens, c.cached_input_tokens, c.output_tokens,
     c.has_cost or (
         p.selector is not null and (c.has_input or c.has_output)
         and if(c.has_input, c.input_tokens = 0 or p.input_price is not null, coalesce(p.input_price, 0) = 0)

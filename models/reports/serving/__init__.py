@@ -12,6 +12,7 @@ from models.core.rows import columns_of, grouped, part_of, sum_of
 from models.published.snapshot import Snapshot
 from models.reports.caveats import caveats_of_workloads
 from models.reports.serving.latency import Bin, percentile
+from models.reports.serving.load import Fullness, fullness, loads
 
 NOT_MEASURED = "Pull an inference engine's metrics from Prometheus, or load requests, for hours that are billed."
 NOT_TIMED, NO_TARGET = "No first-token times", "No target set"
@@ -88,11 +89,11 @@ class _OnTarget(TypedDict):
     on_target_at_most: float | None
 
 
-class ServingTotal(_Figures, _OnTarget):
+class ServingTotal(_Figures, Fullness, _OnTarget):
     """The figures that make sense for several workloads together."""
 
 
-class Serving(_Figures, _Latencies, _OnTarget, _Levels):
+class Serving(_Figures, Fullness, _Latencies, _OnTarget, _Levels):
     workload: str
     caveat: str | None
     """Why its figures are incomplete or doubtful, if a finding says that they are."""
@@ -118,10 +119,12 @@ def serving_with_total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> tup
     sums = snapshot.read(_Sums, "reports/serving/sums", filters, is_narrowed=bool(filters.teams or filters.services))
     bins = grouped(snapshot.read(_Bins, "reports/serving/bins", filters), itemgetter("workload", "measure"))
     caveats = caveats_of_workloads(snapshot, filters, [row["workload"] for row in sums])
+    own_loads = grouped(loads(snapshot, filters).values(), itemgetter("workload"))
     rows: list[Serving] = [
         {
             "workload": row["workload"],
             **_figures(row),
+            **fullness(own_loads[row["workload"]]),
             **_latencies(bins[row["workload"], "ttft"], bins[row["workload"], "queue"]),
             **_on_target(bins[row["workload"], "ttft"]),
             **part_of(row, _Levels),
@@ -131,7 +134,8 @@ def serving_with_total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> tup
         for row in sums
     ]
     ttft_bins = [part for row in sums for part in bins[row["workload"], "ttft"]]
-    total: ServingTotal = {**_figures(sum_of(sums, _Addends)), **_on_target(ttft_bins)}
+    all_loads = [load for row in sums for load in own_loads[row["workload"]]]
+    total: ServingTotal = {**_figures(sum_of(sums, _Addends)), **fullness(all_loads), **_on_target(ttft_bins)}
     return rows, total
 
 

@@ -12,6 +12,7 @@ from app.reports import costs
 from models.core.names import notes_by_name
 from models.reports.model_costs import METHOD, model_costs
 from models.reports.serving import NO_TARGET, NOT_MEASURED, serving_by_day
+from models.reports.serving.load import BASIS, describe
 
 CHARTED, LISTED = 6, 20
 NO_TOKENS = "Needs token counts, from the engine's metrics or on request records."
@@ -35,8 +36,8 @@ def busy(share: float | None, margin: float | None) -> str | None:
     return kit.percent(share) + (f" ± {kit.percent(margin)}" if margin else "")
 
 
-def paired_bars(rows: Rows, written: Callable[[float], str], *series: tuple[str, str, str]) -> go.Figure:
-    """Two bars a workload, from (column, name, colour)."""
+def grouped_bars(rows: Rows, written: Callable[[float], str], *series: tuple[str, str, str]) -> go.Figure:
+    """A group of bars for each workload, from (column, name, colour)."""
     shown = [row for row in rows if any(row[column] is not None for column, _, _ in series)][:CHARTED]
     figure = go.Figure(layout={"barmode": "group", "bargap": 0.3, "showlegend": True})
     for column, name, color in series if shown else ():
@@ -46,7 +47,9 @@ def paired_bars(rows: Rows, written: Callable[[float], str], *series: tuple[str,
         charts.add_row_bars(figure, [value or 0 for value in values], name, color, **look)
     longest = max((row[column] or 0 for row in shown for column, _, _ in series), default=0)
     figure.update_xaxes(visible=False, range=[0, longest * 1.25 or 1])
-    return charts.label_rows(figure, [row["workload"] for row in shown], "workload", row_height=48, margin=60)
+    return charts.label_rows(
+        figure, [row["workload"] for row in shown], "workload", row_height=24 * len(series), margin=60
+    )
 
 
 viewer, filters = kit.page("What does a token cost, and how fast does it come?")
@@ -102,6 +105,8 @@ kit.headline(
         else "Needs first-token times, from the engine's metrics or on request records.",
     ),
 )
+if fullness := describe(total):
+    st.caption(kit.prose(fullness))
 if doubtful := notes_by_name((row["workload"], row["caveat"]) for row in rows):
     st.warning(kit.prose("\n".join(doubtful)), icon=":material/help:")
 if snapshot.teams is not None:
@@ -116,14 +121,15 @@ with kit.side_by_side():
         else:
             loaded = ("cost_per_million_tokens", "Loaded", colors.GREY)
             in_flight = ("working_cost_per_million_tokens", "Working", colors.FAMILY_COLORS["working"])
-            charts.draw(paired_bars(rows, kit.unit_cost, in_flight, loaded))
+            charts.draw(grouped_bars(rows, kit.unit_cost, in_flight, loaded))
     with kit.card(
-        "Busy time and GPU activity",
+        "Busy time, load and GPU activity",
         f"High activity can be waiting on memory, so it is no measure of spare capacity.{limit_note}",
     ):
         share = ("busy_share", "Busy time", colors.FAMILY_COLORS["working"])
+        load = ("load_share", "Load, at most", colors.GREY)
         activity = ("gpu_activity", "GPU activity", colors.SERIES_COLORS[1])
-        charts.draw(paired_bars(rows, kit.percent, share, activity))
+        charts.draw(grouped_bars(rows, kit.percent, share, load, activity))
 
 if counted := tuple(row["workload"] for row in rows if row["requests"] is not None)[:CHARTED]:
     with kit.card("Requests a day", f"A line breaks where nothing was recorded.{limit_note}"):
@@ -187,6 +193,9 @@ with kit.card("Workloads", "A price counts only the time in which the workload's
                 "percent",
                 "Of the busy share, at 95%. Zero from request records.",
             ),
+            Column("load_share", "Load", "percent", BASIS),
+            Column("mean_concurrency", "At once", "number", "The mean requests running on a replica, by its gauge."),
+            Column("kv_cache_use", "KV cache", "percent", "The mean share in use, by the engine's gauge."),
         ],
         download="serving",
     )

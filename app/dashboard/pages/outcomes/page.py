@@ -7,7 +7,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.kit.filter_bar import stop_if_unknown
-from app.dashboard.pages.outcomes import outcome_charts, outcome_rows, outcome_service
+from app.dashboard.pages.outcomes import outcome_charts, outcome_rows, outcome_service, request_costs
 from app.reports.outcomes import outcomes
 from app.reports.parameters import Basis
 from models.reports.outcomes import BASES
@@ -20,6 +20,7 @@ if not kit.is_measured(snapshot, "outcomes"):
     st.caption("Inspect logs, promptfoo results, Langfuse scores and Zendesk tickets load as they are.")
     if viewer.is_admin:
         kit.link("data", "Upload outcomes")
+    request_costs.show(viewer, filters)
     st.stop()
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.pages.outcomes import request_costs
 from app.dashboard.viewer import Viewer
 from app.reports.outcomes import outcomes
 from models.core.errors import Message
@@ -16,6 +17,8 @@ _QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), N
 
 
 def show(viewer: Viewer, filters: Filters) -> None:
+    if not kit.is_measured(viewer.snapshot, "outcomes") and request_costs.show(viewer, filters):
+        return
     definition = "A service's fully loaded cost, over its tasks that passed on time."
     if filters.teams or filters.clusters:
         definition += " Each is shown whole, whoever pays."

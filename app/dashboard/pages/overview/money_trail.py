@@ -8,14 +8,18 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import charts, colors
 from app.dashboard.viewer import Viewer
+from app.reports import costs
 from models.core.filters import Filters
 from models.reports.outcomes.funnel import Step, funnel
+from models.reports.serving.load import describe
 
 
 def show(viewer: Viewer, filters: Filters) -> None:
     steps = kit.cached(funnel, viewer.snapshot, filters)
     with kit.card("From billed to verified", "How much of the bill was reserved by pods, kept them busy, and passed."):
         charts.draw(_chart(steps), height=270)
+        if fullness := describe(kit.cached(costs.serving, viewer.snapshot, filters).full):
+            st.caption(kit.prose(fullness))
         st.caption(kit.prose(f"{steps[-1]['label']}: {steps[-1]['definition']}"))
 
 

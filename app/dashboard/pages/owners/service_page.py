@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.pages.outcomes import outcome_service, step_card
+from app.dashboard.pages.outcomes import outcome_service, request_costs, step_card
 from app.dashboard.pages.owners import cards, subject
 from app.reports.outcomes import outcomes
 
@@ -22,6 +22,8 @@ if row:
 else:
     shared = "" if viewer.is_admin else " Those of a service that other teams share are for admins."
     kit.not_measured("Cost per verified outcome", how=f"No outcomes of this service cover this period.{shared}")
+if not row or not row["tasks"]:
+    request_costs.show(viewer, filters)
 with st.container(horizontal=True):
     if row:
         kit.link("outcomes", "How sure, and by task", service=service, team=None)

@@ -39,6 +39,8 @@ def card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
             kit.nothing(planner.NOTHING if has_enough else planner.TOO_FEW_DAYS)
         if reasons := kit.cached(planner.withheld, viewer.snapshot, filters):
             st.caption(kit.prose("\n".join(reasons)))
+        if can_decide and (tests := kit.cached(planner.load_tests_to_run, viewer.snapshot, filters)):
+            st.caption(kit.prose("\n".join(tests)))
         if found and not can_decide:
             kit.link("plan", "Accept or dismiss")
 

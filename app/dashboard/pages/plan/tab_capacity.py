@@ -10,12 +10,27 @@ from app.reports import sizing as reports
 from models.core.days import day_of
 from models.core.filters import Filters
 from models.planning import capacity
+from models.planning.capacity.history import untested
 from models.planning.capacity.one_setup import verdict
 from models.planning.changes import describe
 
 viewer, filters = kit.page("Do we need more GPUs?", needs_bill=False)
 snapshot, defaults = viewer.snapshot, viewer.snapshot.settings.planning
 found = kit.cached(reports.capacity, snapshot, filters).full
+if proofs := kit.cached(untested, snapshot, filters):
+    with kit.card(
+        "Without a load test", "From each workload's own metrics, which prove only the least that it can do."
+    ):
+        kit.short_table(
+            proofs,
+            [
+                Column("workload", "Workload", "workload"),
+                Column("replicas", "Replicas", "count"),
+                Column("replicas_needed", "Needed", "count"),
+                Column("monthly_saving", "Saving a month", "money"),
+                Column("verdict", "Why"),
+            ],
+        )
 if not found:
     kit.not_measured("Capacity", how=capacity.NO_TESTS)
     st.stop()
