@@ -21,6 +21,7 @@ from tests.alerts.company import DAYS, ODD_NAME, SETTINGS, counts, running
 from tests.alerts.receivers import Slack, Teams, Webhook, alertmanager, listening, self_signed, smtp_server, wait_until
 from tests.support.browser import ROOT, free_port
 from tests.support.build import configure, load
+from tests.support.pages import open_page
 
 SECRET = "Hush7Token"
 
@@ -247,4 +248,14 @@ def test_a_pull_ends_by_sending_and_fails_if_that_does(own_copy, goodspend, chan
     hook.refusals = [503]
     assert "answered 503" in goodspend("pull", code=1).err
     assert [row["source"] for row in goodspend.json("pull")] == ["drop"]
+    assert subjects(hook.received) == [ODD_NAME]
+
+
+def test_pull_now_sends_too(own_copy, channels, hook):
+    channels(ads=(hook.url, 'teams = ["ads"]'))
+    (own_copy.path / "drop").mkdir()
+    with own_copy.settings_file.open("a") as file:
+        file.write('[sources.drop]\ntype = "folder"\nkind = "outcomes"\npath = "drop"\n')
+    page = open_page(own_copy, "settings")
+    next(button for button in page.button if button.label == "Pull now").click().run()
     assert subjects(hook.received) == [ODD_NAME]

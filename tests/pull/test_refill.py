@@ -1,11 +1,16 @@
 """A scheduled pull: the latest hours first, then gaps and history. It is 12:20 on 2 November."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
 
 from app.cli.scheduled_pull import scheduled_pull
+from ingest.pull import run
+from ingest.pull.feeds import configured
 from ingest.pull.status import failures
+from ingest.remote.feed import PullOptions
 from models.core.days import DAY
 from models.operations import compaction, writer
 from models.operations.current import open_snapshot
@@ -107,3 +112,16 @@ def test_the_demos_home_is_never_pulled(home, goodspend, monkeypatch):
     monkeypatch.setattr("sample_data.demo.is_demo", lambda home: True)
     goodspend("serve")
     assert intervals == [900, 900, None, None]
+
+
+def test_two_pulls_take_turns(home, server):
+    billing(home, server, {0})
+    first_asked, released = threading.Event(), threading.Event()
+    server.fault = lambda asked: first_asked.set() or (released.wait(120) and None)
+    with ThreadPoolExecutor(2) as pool:
+        pulls = [pool.submit(run.pull, home, configured(home), PullOptions(latest_only=True)) for _ in range(2)]
+        assert first_asked.wait(120)
+        released.set()
+    # The second starts from the position that the first stored.
+    assert [one.window[0] for one in server.allocation_requests] == [NOON - DAY, at(hours=-4)]
+    assert (sorted(one.result()[0].summary()["loads"] for one in pulls), total(home)) == ([0, 1], 3)
