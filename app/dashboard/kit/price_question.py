@@ -23,7 +23,7 @@ from models.reports.prices.unset import UnsetPrice, rate_for, unset_prices
 _HOURS = [
     Column("cluster", "Cluster"),
     Column("team", "Team"),
-    Column("state", "State"),
+    Column("state", "State", "state"),
     Column("gpu_hours", "GPU-hours", "number"),
 ]
 
@@ -35,8 +35,10 @@ def ask_for_prices(viewer: Viewer, filters: Filters) -> None:
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"##### What do the GPUs of {escape(some_of(clusters))} cost?", anchors=False)
         st.caption(
-            "Nobody has set their price in OpenCost, so its figure is a placeholder. Until there is one, pages leave "
-            "out that money, and statements and money alerts wait." + " Ask an admin to set it." * (not viewer.is_admin)
+            "Nobody has set their price in OpenCost, so its figure is a placeholder. Until there is one, the money "
+            "on every page is that of other clusters alone, and statements and money alerts wait."
+            + " Ask an admin to set it."
+            * (not viewer.is_admin)
         )
         if viewer.is_admin:
             _form(viewer, [row for row in cached(unset_prices, viewer.snapshot) if row["cluster"] in clusters])
