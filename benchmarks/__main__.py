@@ -18,6 +18,7 @@ SCRIPTS = (
     "focus_bill",
     "growth",
     "inferred_prewarms",
+    "lives",
     "many_loads",
     "outcome_files",
     "outcome_truth",
