@@ -15,7 +15,7 @@ from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 
 TIMEOUTS = (5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
-FEW_GAPS, FEW_DAYS = 30, 7
+FEW_GAPS, FEW_DAYS, FEW_LONG_GAPS = 30, 7, 5
 ASSUMED_LOAD_S = 600
 """Long on purpose: it allows for a new node, the image and a large model's weights."""
 ASSUMPTIONS = (
@@ -94,8 +94,9 @@ class History:
 
     @property
     def is_thin(self) -> bool:
-        """Metrics hide the short gaps, so a whole week of them is enough too."""
-        return self.gap_count < FEW_GAPS and not (self.busy["from_metrics"] and self.busy["days"] >= FEW_DAYS)
+        """Metrics hide the short gaps, so with a whole week of them a few are enough."""
+        has_a_week = self.busy["from_metrics"] and self.busy["days"] >= FEW_DAYS
+        return self.gap_count < (FEW_LONG_GAPS if has_a_week else FEW_GAPS)
 
     @property
     def default_load_seconds(self) -> float | None:
@@ -241,7 +242,7 @@ def basis(history: History, load_seconds: float) -> list[str]:
         return []
     found = [
         f"Estimated from the engine's gauge and token counters, which show each gap to within "
-        f"{duration(history.busy['margin_seconds'])}. Doubt counts against releasing."
+        f"{duration(history.busy['margin_seconds'])}. The saving errs on the low side."
     ]
     if history.load_seconds is None and load_seconds == ASSUMED_LOAD_S:
         found.append(f"No load was measured, so one is assumed to take {duration(load_seconds)}.")

@@ -15,6 +15,7 @@ from models.operations.current import open_snapshot
 from models.planning import keep_alive
 from tests.support.build import at, load, pod, request
 from tests.support.cli import Goodspend
+from tests.support.pages import open_page, words
 
 DAYS, HOUR, DAY = 9, 3600, 86_400
 SCRAPES = range(0, DAYS * DAY + 1, 60)
@@ -111,7 +112,7 @@ def test_the_replay_is_within_its_margin_of_the_exact_one(goodspend, timeout):
 
 
 def test_nine_days_of_standby_get_a_recommendation(goodspend):
-    [advice] = [row for row in goodspend.json("plan", "recommend") if "chat" in row["action"]]
+    [advice] = goodspend.json("plan", "recommend")  # roomy's one quiet half hour is no pattern
     assert advice["action"].startswith("Release chat after")
     assert "gauge and token counters" in advice["trade_off"] and "assumed to take 10 min" in advice["trade_off"]
     # Of the 11 quiet hours of each night, two time-outs and two loads are still paid.
@@ -142,4 +143,6 @@ def test_fewer_replicas_where_history_proves_it_and_else_a_load_test(goodspend):
     notes = " ".join(goodspend("plan", "recommend", *week).err.split())
     assert "even: Its history does not prove" in notes
     assert "at 0.4 requests a second, of 300 input and 60 output tokens" in notes
+    days = [str(time(day * DAY).date()) for day in (0, 6)]
+    assert "3 are enough" in words(open_page(goodspend.home, "plan_capacity", period="Custom", days=days))
     assert "Under 7 days" in goodspend("plan", "capacity", "--workload", "roomy", "--to", time(DAY).date()).err

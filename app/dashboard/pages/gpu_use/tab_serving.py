@@ -179,7 +179,6 @@ with kit.card("Workloads", "A price counts only the time in which the workload's
             Column("output_tokens", "Output tokens", "count"),
             Column("cost", "Cost", "money", "Its pods' cost while watched, without idle nodes or overhead."),
             Column("cost_per_million_tokens", "Loaded per 1M", "unit_cost", "Its cost for a million tokens."),
-            *[Column("caveat", "Caveat")] * bool(doubtful),
             Column(
                 "working_cost_per_million_tokens",
                 "Working per 1M",
@@ -196,6 +195,7 @@ with kit.card("Workloads", "A price counts only the time in which the workload's
             Column("load_share", "Load", "percent", BASIS),
             Column("mean_concurrency", "At once", "number", "The mean requests running on a replica, by its gauge."),
             Column("kv_cache_use", "KV cache", "percent", "The mean share in use, by the engine's gauge."),
+            *[Column("caveat", "Caveat")] * bool(doubtful),
         ],
         download="serving",
     )
