@@ -86,7 +86,7 @@ def score(fleet: list[tuple[str, Replica]], with_state: bool) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workloads", type=int, default=60)
-    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=4)
     arguments = parser.parse_args()
     seeded = random.Random(arguments.seed)
     replicas = [one for number in range(arguments.workloads) for one in workload(f"model{number}", seeded)]

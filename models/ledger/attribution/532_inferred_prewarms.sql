@@ -14,20 +14,22 @@ with candidates as materialized (
 neighbours as materialized (
     select c.hold, o.hold as other, c.replica = o.replica and c.pod <> o.pod as is_same_replica,
         o.first_work < c.until as has_worked, c.controller = o.controller and c.revision <> o.revision as is_other_revision,
-        c.revision = o.revision and o.created_at < c.created_at - interval 20 minute and o."end" > c."end" as is_established
+        c.revision = o.revision and o.created_at < c.created_at - interval 20 minute
+            and (not o.ends or o."end" > c."end" + interval 20 minute) as is_established
     from candidates as c
     join joined_lives as o on o.workload = c.workload and o.hold <> c.hold and o.duty is not distinct from c.duty
         and o.start < c."end" + interval 20 minute and o."end" > c.created_at - interval 20 minute
 ),
--- Another revision was about, and its own did not run from well before it until after it.
+-- Another revision was about, and its own did not run from well before it until well after it.
 rollouts as (select hold from neighbours group by hold having bool_or(is_other_revision) and bool_or(is_established) is not true),
--- An evicted pod is replaced at once. A rollout, which only a Deployment's pod names show, starts the new pod well before.
+-- An evicted pod is replaced at once. A rollout that does not show in the pods' names starts the new pod well before.
 replacements as (
     select unnest([old.hold, new.hold]) as hold
     from (select hold, other from neighbours union select other, hold from neighbours) as pair
     join joined_lives as old on old.hold = pair.hold
     join joined_lives as new on new.hold = pair.other
-    where old.ends and new.begins and new.created_at > old.created_at + interval 1 minute
+    where (old.controller = new.controller and old.revision <> new.revision) is not true
+        and old.ends and new.begins and new.created_at > old.created_at + interval 1 minute
         and (not new.ends or new."end" > old."end" + interval 2 minute)
         -- A pod that follows a brief scale-up which served is an added replica either way.
         and (
