@@ -113,7 +113,7 @@ def by_day(snapshot: Snapshot, chosen: Selection) -> list[DayLine]:
     kept, changed = set[_LineKey](), list[DayLine]()
     for line in statement.lines_of(chosen.team, snapshot.settings):
         key = (line.cluster, name_key(line.service or ""), line.workload, line.state)
-        subject = "standby" if line.state == "cold_start" else line.state or ""
+        subject = "standby" if line.state in ("cold_start", "asleep") else line.state or ""
         is_same = key in days and abs(sum(row["cost"] for row in days[key]) - float(line.amount)) < _ROUNDING
         if is_same and key not in kept and statement.terms.choices.get(subject) == policy.get(subject):
             kept.add(key)
