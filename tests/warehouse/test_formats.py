@@ -15,7 +15,7 @@ from models.warehouse.connection import migrations
 from tests.support.cli import Goodspend
 
 FORMATS = Path(__file__).parent / "formats"
-LATER_KINDS = {1: {"rates", "exchange_rates", "recharges"}}
+LATER_KINDS = {1: {"rates", "exchange_rates", "recharges", "tariffs", "reservations"}, 2: {"tariffs", "reservations"}}
 
 
 def schema(home):
