@@ -125,7 +125,8 @@ def explain_bill(
     chosen = why.Selection(month, team, family, state, None, workload, service)
     rows = why.by_hour(snapshot, chosen, day) if day else why.by_day(snapshot, chosen)
     notes = [f"{rule}: {why.rule_in_words(rule)}" for rule in sorted({row["rule"] for row in rows})]
-    notes += [*why.splits(snapshot, month, rows, day), why.basis(snapshot, month)]
+    notes += [*why.splits(snapshot, month, rows, day), *why.tariff_notes(snapshot, month, team)]
+    notes.append(why.basis(snapshot, month))
     return Result(rows, columns_of(why.HourLine if day else why.DayLine), notes)
 
 

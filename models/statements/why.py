@@ -159,6 +159,12 @@ def splits(snapshot: Snapshot, month: str, rows: Sequence[DayLine | HourLine], d
     ]
 
 
+def tariff_notes(snapshot: Snapshot, month: str, team: str) -> list[str]:
+    """What tariffs add to the team's ledger, which holds only true costs."""
+    lines = statement_of(snapshot, month).lines_of(team, snapshot.settings)
+    return [f"Tariff of {one.workload}. {one.reason}: {one.amount:,}." for one in lines if one.heading == "tariff"]
+
+
 def loads_behind(snapshot: Snapshot, hours: list[HourLine], day: date) -> list[Load]:
     """The loads that billed these hours, and those of requests, holds, metrics and re-charges that reach the day."""
     billing = sorted({load for row in hours for load in row["load_ids"] or ()})

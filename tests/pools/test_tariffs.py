@@ -37,6 +37,7 @@ def test_teams_pay_the_price_and_the_ledger_keeps_the_cost(priced):
 def test_a_statement_reads_as_tokens_times_price(priced):
     page = priced("chargeback", "2026-11", "--team", "small", "--format", "html").out
     assert "600,000 input tokens × 0.5 + 100,000 output tokens × 2 a million" in page
+    assert "× 0.5 a million: 5.00" in priced("month", "why", "2026-11", "--team", "big").err
 
 
 def test_the_journal_budgets_and_a_policy_trial_follow_it(priced):
