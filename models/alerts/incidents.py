@@ -27,6 +27,10 @@ class Incident:
         return self.signals[0].day
 
     @property
+    def last_day(self) -> date:
+        return max(signal.last_day for signal in self.signals)
+
+    @property
     def subject(self) -> Subject:
         return self.signals[0].subject
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from typing import Literal, NamedTuple, TypedDict
 
+from models.alerts.finished import calendar_of
 from models.alerts.incidents import SAME_INCIDENT, Incident, key_of
 from models.alerts.signals import Part, Subject, Trace
 from models.alerts.stored import incidents_in
@@ -74,14 +75,21 @@ class Evidence(NamedTuple):
     mark: Mark | None
 
 
-def alerts(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Alert]:
-    """The alerts raised in the period, the newest first. Alerts have no cluster, so that filter is not applied."""
+def alerts(snapshot: Snapshot, filters: Filters = EVERYTHING, *, ongoing: bool = False) -> list[Alert]:
+    """The alerts raised in the period, the newest first. `ongoing` adds earlier ones that lasted into it.
+
+    Alerts have no cluster, so that filter is not applied.
+    """
+    calendar = calendar_of(snapshot)
+    # What held on the last finished day is taken to hold still.
+    held_on = min(filters.first_day or date.min, calendar.last_day if calendar else date.max)
     settings = snapshot.settings
     teams, services = {*map(settings.team_key, filters.teams)}, {*map(settings.service_key, filters.services)}
     found = [
         one
-        for one in incidents_in(snapshot, filters.first_day)
+        for one in incidents_in(snapshot, None if ongoing else filters.first_day)
         if one.day <= (filters.last_day or one.day)
+        and (not ongoing or max(one.day, one.last_day) >= held_on)
         and (not teams or settings.team_key(one.subject.team or "") in teams)
         and (not services or settings.service_key(one.subject.service or "") in services)
     ]
@@ -102,7 +110,7 @@ def alert_of(snapshot: Snapshot, incident: Incident) -> Alert:
         cause=explanation.cause,
         monthly_amount=explanation.monthly,
         since=lead.since,
-        last_day=max(signal.last_day for signal in incident.signals),
+        last_day=incident.last_day,
         also=incident.kinds[1:],
         status=mark["action"] if mark else "open",
         id=incident.id,

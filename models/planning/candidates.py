@@ -13,7 +13,7 @@ from models.planning import capacity, keep_alive, prewarm, schedule, unused
 from models.planning.capacity.history import untested
 from models.planning.capacity.one_setup import FEW_DAYS
 from models.planning.common import MONTH_HOURS, Claims, Workload, duration, share_money
-from models.planning.compare import monthly_saving_of_move, sides_of
+from models.planning.compare import monthly_saving_of_move, sides_of, sides_of_move
 from models.planning.compare.verdict import OTHER_MIX, Side, compare, is_comparable, mix_distance
 from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
@@ -191,18 +191,19 @@ def _change_model(scope: Scope) -> Iterator[Recommendation]:
     period = Filters(scope.filters.first_day, scope.filters.last_day)
     for group in filter(None, settings.planning.alternatives):
         sides = sides_of(snapshot, replace(period, services=tuple(group)), "direct")
-        for old, new in ((old, new) for old in sides for new in sides if _can_replace(new, old)):
+        moves = (sides_of_move(snapshot, period, old, new) for old in sides for new in sides if _can_replace(new, old))
+        for old, new, basis in moves:
             used = [name for name, row in scope.workloads.items() if old.name in row["services"]]
             relied_on = [name for name, row in scope.workloads.items() if new.name in row["services"]]
             was, now = old.figures, new.figures
-            if used:
+            if used and _can_replace(new, old):
                 yield Recommendation(
                     f"Move {old.name}'s tasks to {new.name}",
                     monthly_saving_of_move(snapshot, period, was, now) or 0,
                     f"Passes go from {was['pass_rate']:.1%} to {now['pass_rate']:.1%}, which is enough.",
                     "compare",
                     _whole(*used, *relied_on),
-                    {"compare": "Two services", "first": old.name, "second": new.name, "basis": "Direct"},
+                    {"compare": "Two services", "first": old.name, "second": new.name, "basis": basis},
                     next(((one.name, caveat) for one in (new, old) if (caveat := one.figures["caveat"])), None),
                     filters=period,
                 )

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from models.core.filters import EVERYTHING
+from models.core.filters import EVERYTHING, Filters
 from models.core.settings import name_key
 from models.published.snapshot import Snapshot
 from models.reports.ledger import ledger
@@ -15,6 +15,8 @@ def known_names(snapshot: Snapshot) -> Choices:
     """Those with a line, and those that so far have only settings, jobs or outcomes."""
     billed = filter_choices(snapshot)
     teams = {*billed["team"], *snapshot.column(str, "reports/teams_without_cost")}
+    if teams and snapshot.teams is None:  # policies and invoices can charge it before it has a line
+        teams.add(snapshot.settings.owners.platform_team)
     services = {*billed["service"], *snapshot.column(str, "reports/services_without_cost")}
 
     def in_order(role: Role, names: set[str]) -> list[str]:
@@ -23,9 +25,9 @@ def known_names(snapshot: Snapshot) -> Choices:
     return {"cluster": billed["cluster"], "team": in_order("team", teams), "service": in_order("service", services)}
 
 
-def by_cost(snapshot: Snapshot, role: Literal["team", "service"]) -> list[str]:
+def by_cost(snapshot: Snapshot, role: Literal["team", "service"], filters: Filters = EVERYTHING) -> list[str]:
     """Most expensive first."""
-    return [row[role] for row in sorted(ledger(snapshot, EVERYTHING, (role,)), key=lambda row: -row["cost"])]
+    return [row[role] for row in sorted(ledger(snapshot, filters, (role,)), key=lambda row: -row["cost"])]
 
 
 def services_of(snapshot: Snapshot, workload: str) -> list[str]:

@@ -41,6 +41,11 @@ def totals(snapshot: Snapshot, filters: Filters | None = EVERYTHING) -> Totals |
     return next(iter(snapshot.read(Totals, "reports/overview", filters)), None) if filters else None
 
 
+def is_hosted_only(found: Totals | None) -> bool:
+    """All of the spend is API calls, so no figure about GPUs applies."""
+    return found is not None and found["hosted_api"] == found["spend"] and found["measured_share"] is None
+
+
 def comparable(before: Totals, now: Totals) -> Totals:
     """The earlier totals, without those that moved only because telemetry came or went."""
     shift = abs((now["measured_share"] or 0) - (before["measured_share"] or 0))

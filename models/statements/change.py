@@ -107,6 +107,11 @@ def compare(snapshot: Snapshot, month: str, team: str | None = None) -> Comparis
     for statement in both:
         if not statement.lines:
             raise Refused(f"{statement.month} has no bill, so there is nothing to compare. Load it first.")
+        if all(line.heading == "correction" for line in statement.lines):
+            raise Refused(
+                f"{months.in_words(statement.month)} has only corrections to closed months and no bill of its own, "
+                "so there is nothing to compare."
+            )
     if len(currencies := {statement.terms.currency for statement in both}) > 1:
         raise Refused(f"The two months are in {' and '.join(sorted(currencies))}, so they cannot be compared.")
     before, after = (one.lines_of(team, snapshot.settings) if team else one.lines for one in both)

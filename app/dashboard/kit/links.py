@@ -32,8 +32,13 @@ def route(is_admin: bool) -> st.Page:
     views = views_for(is_admin)
     start = views[first_view(is_admin)][1]
     scripts = [st.Page(SCRIPTS / start.script, title="Goodspend", url_path="start", default=True)]
+    # Without an entry of its own, an admin's link would give a member Streamlit's "Page not found".
+    closed = [path for path in views_for(is_admin=True) if path not in views]
+    scripts += [st.Page(SCRIPTS / start.script, title=path, url_path=path) for path in closed]
     script = st.navigation([*scripts, *(_script(view) for _, view in views.values())], position="hidden")
-    page, view = views[script.url_path or start.path]
+    if script.url_path in closed:
+        st.info("That link is to a page for admins, so this is your team's page.", icon=":material/lock:")
+    page, view = views.get(script.url_path, views[start.path])
     st.session_state[_PLACE] = Place(page, view, is_admin)
     st.set_page_config(f"{view.tab or page.title} · Goodspend")
     return script

@@ -88,11 +88,26 @@ def monthly_saving_of_move(snapshot: Snapshot, period: Filters, old: SideFigures
 
 def _judged(snapshot: Snapshot, sides: list[Side], basis: str, logged: Sequence[Change], also: list[str]) -> Comparison:
     if abs(sides[0].hosted_share - sides[1].hosted_share) >= _OTHER_HOSTING:
-        if basis in ("direct", "working"):
-            also = [*also, f"The {basis} basis leaves out capacity that an API's price includes. Compare fully loaded."]
-        else:
+        if basis not in ("direct", "working"):
             sides = [with_idle_and_standby(snapshot, one, basis) for one in sides]
+        elif not _is_api_cheaper(sides):
+            also = [*also, f"The {basis} basis leaves out capacity that an API's price includes. Compare fully loaded."]
     return compare(*sides, logged=logged, also=also)
+
+
+def _is_api_cheaper(sides: Sequence[Side]) -> bool:
+    """If it is on a narrow basis, the capacity that was left out could only widen its lead."""
+    own, hosted = (one.figures["cost_per_verified"] for one in sorted(sides, key=lambda one: one.hosted_share))
+    return own is not None and hosted is not None and hosted < own
+
+
+def sides_of_move(snapshot: Snapshot, period: Filters, old: Side, new: Side) -> tuple[Side, Side, str]:
+    """Two direct sides on the basis that a move is judged on. Leaving an API means paying for idle and standby too."""
+    if old.hosted_share - new.hosted_share < _OTHER_HOSTING:
+        return old, new, "direct"
+    loaded = (side(snapshot, replace(period, services=(one.name,)), "loaded") for one in (old, new))
+    old, new = (with_idle_and_standby(snapshot, one) for one in loaded)
+    return old, new, "loaded"
 
 
 def sides_of(snapshot: Snapshot, filters: Filters, basis: str) -> list[Side]:

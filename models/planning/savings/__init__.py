@@ -166,8 +166,12 @@ def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequ
         return _Result("unknown", [gaps], weeks)
     freed, estimate = freed_by(snapshot, group, days), sum(one.monthly_saving for one in group)
     notes = [*freed.notes, *_doubts(snapshot, group, days)]
-    moved = max(abs(amount) for amount in (freed.own, *(part.amount for part in freed.parts.values())))
-    if moved < _SIGN_OF_CHANGE * abs(estimate):
+    falls = (freed.own, *(part.amount for part in freed.parts.values()))
+    moved, least = max(map(abs, falls)), _SIGN_OF_CHANGE * abs(estimate)
+    # Only a move in the expected direction is a sign of the change.
+    if (max(falls) if estimate >= 0 else -min(falls)) < least:
+        if abs(freed.own) >= least:
+            notes.insert(0, f"Its cost {'rose' if freed.own < 0 else 'fell'} instead.")
         return _Result("not_seen", ["The bill shows no sign of the change. Was it made?", *notes], weeks, 0, 0, 0, 0)
     if estimate > 0 and _has_reverted(snapshot, group, freed, weeks, latest):
         return _Result(

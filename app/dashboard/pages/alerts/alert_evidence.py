@@ -6,9 +6,11 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts
+from app.dashboard.kit.links import Parameter
 from app.dashboard.kit.remedies import for_page
 from app.dashboard.viewer import Viewer
 from models.alerts.report import TITLES, Alert, Evidence, Status, evidence
+from models.core.days import month_of
 from models.operations.marks import mark
 
 _PARTS = [
@@ -85,4 +87,10 @@ def _buttons(viewer: Viewer, alert: Alert) -> None:
 
 def _link(alert: Alert) -> None:
     view, label = _PAGES[alert["kind"]]
-    kit.link(view, label, service=alert["service"], team=None if alert["service"] else alert["team"])
+    # The alert's own dates and basis replace whatever the visitor had chosen.
+    query: dict[str, Parameter] = {"cluster": None, "basis": None}
+    if alert["kind"] == "over_budget":
+        query["month"] = month_of(alert["day"])
+    elif alert["kind"] != "source_stale":
+        query |= {"period": "Custom", "days": [str(alert["since"]), str(alert["last_day"])]}
+    kit.link(view, label, service=alert["service"], team=None if alert["service"] else alert["team"], **query)

@@ -9,9 +9,8 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit.remedies import for_page
 from app.dashboard.viewer import Viewer
-from app.reports import costs
 from models.alerts.finished import calendar_of
-from models.alerts.report import TITLES, Alert
+from models.alerts.report import TITLES, Alert, alerts
 from models.core.days import day_of, now
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
@@ -24,7 +23,7 @@ def show(viewer: Viewer, filters: Filters) -> bool:
     found = [alert for alert in in_view(viewer, filters) if alert["status"] == "open"]
     if not found:
         return False
-    with kit.card("Alerts", "What began in this period, and nobody has acknowledged."):
+    with kit.card("Alerts", "What began in this period or lasted into it, and nobody has acknowledged."):
         lines(found[:_MAX_SHOWN])
         if len(found) > _MAX_SHOWN:
             kit.link("alerts", f"All {len(found):,} open alerts", team=filters.teams, service=filters.services)
@@ -40,7 +39,7 @@ def _alerts(snapshot: Snapshot, filters: Filters, _today: date) -> list[Alert]:
     """A period that reaches the bill's last day includes the later alert that the bill has stopped."""
     calendar = calendar_of(snapshot)
     is_to_date = calendar and filters.last_day and filters.last_day >= calendar.last_day
-    return list(costs.alerts(snapshot, replace(filters, last_day=None) if is_to_date else filters).rows)
+    return alerts(snapshot, replace(filters, last_day=None) if is_to_date else filters, ongoing=True)
 
 
 def lines(found: Sequence[Alert]) -> None:

@@ -11,6 +11,7 @@ from app.dashboard.pages.outcomes import outcome_charts, outcome_rows, outcome_s
 from app.reports.outcomes import outcomes
 from app.reports.parameters import Basis
 from models.reports.outcomes import BASES
+from models.reports.outcomes.ranking import misses_first
 from models.reports.outcomes.spend import spend_by_result
 
 viewer, filters = kit.page("What did a verified outcome cost?", hide=["service"])
@@ -60,11 +61,12 @@ with kit.card(
     for row in [row for row in rows if row["why"] and row["service"] != service][: outcome_charts.MOST_SERVICES]:
         st.caption(f"**{kit.escape(row['service'])}** has no figure. {kit.prose(row['why'])}")
 
-shown = names[: outcome_charts.MOST_SERVICES]
-largest = "" if shown == names else f" The {len(shown)} largest services are shown."
+charted = misses_first(by_size)[: outcome_charts.MOST_SERVICES]
+shown = [row["service"] for row in charted]
+largest = f" {len(shown)} services are shown: any that miss, then the largest." * (len(shown) < len(names))
 with kit.side_by_side():
     with kit.card("Quality against the requirement", f"The band is the pass rate's 95% interval.{largest}"):
-        if graded := [row for row in by_size if row["service"] in shown and row["pass_rate"] is not None]:
+        if graded := [row for row in charted if row["pass_rate"] is not None]:
             charts.draw(outcome_charts.quality(graded))
         else:
             kit.nothing("No task has been graded yet.")

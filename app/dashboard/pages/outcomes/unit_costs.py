@@ -1,4 +1,4 @@
-"""Cost per verified outcome of the services that spend the most."""
+"""Cost per verified outcome of the services that miss their requirement or spend the most."""
 
 import streamlit as st
 
@@ -11,6 +11,7 @@ from models.core.filters import Filters
 from models.core.names import notes_by_name
 from models.reports.outcomes import Outcome
 from models.reports.outcomes.figures import is_settled
+from models.reports.outcomes.ranking import misses_first
 
 MOST = 8
 _QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), None: None}
@@ -28,8 +29,8 @@ def show(viewer: Viewer, filters: Filters) -> None:
             kit.link("data", "Upload outcomes")
             return
         rows = [row for row in kit.cached(outcomes, viewer.snapshot, filters).rows if row["tasks"]]
-        dearest = sorted(rows, key=lambda row: -(row["cost"] or 0))[:MOST]
-        shown = [row for row in rows if row in dearest]
+        picked = misses_first(sorted(rows, key=lambda row: -(row["cost"] or 0)))[:MOST]
+        shown = misses_first(row for row in rows if row in picked)
         if shown:
             _table(viewer, filters, shown)
         else:
@@ -38,7 +39,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
         if notes := notes_by_name([*((row["service"], _note(row)) for row in shown), *caveats]):
             st.caption(kit.prose(Message.lines(notes)))
         label = f"All {len(rows)} services" if len(rows) > MOST else "What each figure is made of"
-        kit.link("outcomes", label, team=filters.teams, service=filters.services)
+        kit.link("outcomes", label, team=filters.teams, service=filters.services, basis=None)
 
 
 def _table(viewer: Viewer, filters: Filters, rows: list[Outcome]) -> None:

@@ -27,10 +27,10 @@ with above:
     totals.show(viewer, filters, "spend", "hosted_api", "idle", "warm_hold", "wrong_prewarms", "measured_share")
     if not kit.before(snapshot, filters):
         st.caption("No change is shown, as this period or the one before has hours without a bill.")
-    alerts.show(viewer, filters)
     with kit.side_by_side():
-        money_trail.show(viewer, filters)
         unit_costs.show(viewer, filters)
+        money_trail.show(viewer, filters)
+    alerts.show(viewer, filters)
 
 marks = [
     (day_of(change["time"], snapshot.settings.zone), f"{change['service']}, {describe(change)}")

@@ -10,7 +10,7 @@ from app.dashboard.kit import links
 from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
 from models.core.states import FAMILIES, STATES
-from models.reports.overview import comparable, totals
+from models.reports.overview import comparable, is_hosted_only, totals
 
 
 class Total(NamedTuple):
@@ -81,6 +81,8 @@ def show(viewer: Viewer, filters: Filters, *names: Name) -> None:
     now = kit.cached(totals, viewer.snapshot, filters)
     then = kit.cached(totals, viewer.snapshot, kit.before(viewer.snapshot, filters))
     before = comparable(then, now) if then and now else None
+    if "spend" in names and is_hosted_only(now):
+        names = ("spend", "hosted_api")
     figures = []
     for name in names:
         total, value = TOTALS[name], now[name] if now else None

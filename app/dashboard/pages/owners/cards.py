@@ -27,22 +27,12 @@ def paid_for(viewer: Viewer, filters: Filters, by: str, title: str) -> None:
     snapshot = viewer.snapshot
     if not (days := kit.cached(costs.ledger, snapshot, filters, ["day", "family"]).rows):
         return
-    with kit.side_by_side():
-        with kit.card("Daily cost", "By what the GPUs were doing."):
+    has_pods = not overview.is_hosted_only(kit.cached(overview.totals, snapshot, filters))
+    with kit.side_by_side(2 if has_pods else 1):
+        with kit.card("Daily cost", "By what the GPUs were doing." if has_pods else "Calls to hosted APIs."):
             charts.draw(charts.daily_bars(days, by="family"), height=280)
-        with kit.card("What did no work", "Paid for while the GPUs waited, loaded or stood unused."):
-            states = [
-                row for row in kit.cached(overview.by_state, snapshot, filters) if row["state"] in totals.NOT_WORKING
-            ]
-            if states:
-                columns = [
-                    Column("state", "State", "state"),
-                    Column("cost", "Cost", "money"),
-                    Column("share", "Of the spend", "percent"),
-                ]
-                kit.short_table(sorted(states, key=lambda row: -row["cost"]), columns)
-            else:
-                kit.nothing("None was measured.")
+        if has_pods:
+            _no_work(viewer, filters)
     with kit.side_by_side():
         with kit.card(title, "With its share of idle and overhead."):
             rows = kit.cached(costs.ledger, snapshot, filters, [by, "family"]).rows
@@ -54,6 +44,20 @@ def paid_for(viewer: Viewer, filters: Filters, by: str, title: str) -> None:
                 if row["workload"]
             ]
             charts.draw(charts.ranked_bars(rows, "workload", by="family", top=6), key="by workload")
+
+
+def _no_work(viewer: Viewer, filters: Filters) -> None:
+    with kit.card("What did no work", "Paid for while the GPUs waited, loaded or stood unused."):
+        rows = kit.cached(overview.by_state, viewer.snapshot, filters)
+        if states := [row for row in rows if row["state"] in totals.NOT_WORKING]:
+            columns = [
+                Column("state", "State", "state"),
+                Column("cost", "Cost", "money"),
+                Column("share", "Of the spend", "percent"),
+            ]
+            kit.short_table(sorted(states, key=lambda row: -row["cost"]), columns)
+        else:
+            kit.nothing("None was measured.")
 
 
 def open_alerts(viewer: Viewer, filters: Filters) -> None:

@@ -26,7 +26,7 @@ if not row or not row["tasks"]:
     request_costs.show(viewer, filters)
 with st.container(horizontal=True):
     if row:
-        kit.link("outcomes", "How sure, and by task", service=service, team=None)
+        kit.link("outcomes", "How sure, and by task", service=service, team=None, basis=None)
     else:
         kit.link("data", "Upload outcomes")
     kit.link("serving", "Tokens and latency", service=service, team=None)
