@@ -8,8 +8,7 @@ import pyarrow.parquet as pq
 
 from app.exports.formats import export
 from app.exports.plain import as_csv
-from models.core import sql
-from models.operations.audit_pack import Pack
+from models.operations.audit_pack import STATEMENT_SQL, Pack
 from models.statements.statement import Statement
 
 _ALSO_AS_CSV = ("invoices", "rates", "exchange_rates", "recharges", "tariffs", "reservations", "loads")
@@ -46,7 +45,7 @@ def as_zip(pack: Pack) -> bytes:
         "settings.json": pack.settings.encode(),
     }
     if pack.tables:
-        files["statement.sql"] = sql.text("operations/audit_pack/statement").encode()
+        files["statement.sql"] = STATEMENT_SQL.encode()
     for name, content in pack.tables.items():
         files[f"tables/{name}.parquet"] = content
         if name in _ALSO_AS_CSV:

@@ -16,6 +16,7 @@ from models.statements import months
 from models.statements.reading import open_lines, statement_of, stored_statements
 from models.statements.statement import Line, Statement
 
+STATEMENT_SQL = sql.text("operations/audit_pack/statement")
 _KEPT = {
     "ledger": "from ledger where in_period(day)",
     "boundary_lines": "from boundary_lines where month = $month",

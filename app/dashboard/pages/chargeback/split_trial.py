@@ -1,5 +1,7 @@
 """Try a split: a workload's bill under seconds, tokens and a tariff."""
 
+from typing import Any
+
 import streamlit as st
 
 from app.dashboard import kit
@@ -26,7 +28,7 @@ def show(viewer: Viewer, month: str) -> None:
             workload = kit.url.choose("Workload", "pool", workloads)
             typed = {name: fields.number(f"{label}, a million", f"trial {name}") for name, label in _PRICES.items()}
         with kit.refusals(), kit.formats.in_currency(viewer.snapshot.settings.currency):
-            prices = {f"{name}_per_million": one.value(0) for name, one in typed.items()}
+            prices: dict[str, Any] = {f"{name}_per_million": one.value(0) for name, one in typed.items()}
             if None in (prices["input_per_million"], prices["output_per_million"]):
                 prices = {}
             result = kit.cached(statements.try_policy, viewer.snapshot, month, workload=workload, **prices)

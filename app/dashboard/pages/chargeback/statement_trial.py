@@ -1,5 +1,7 @@
 """Try a policy: each team's total under today's policy beside another."""
 
+from typing import Any
+
 import streamlit as st
 
 from app.dashboard import kit
@@ -18,7 +20,7 @@ _COLUMNS = [
 
 def show(viewer: Viewer, month: str) -> None:
     with kit.card("Try a policy", "The same month with other rules for who pays. Nothing is saved."):
-        changed = {}
+        changed: dict[str, Any] = {}
         with st.grid(6, min_column_width=170):
             for policy, today in viewer.snapshot.settings.policy:
                 options = {name: name.capitalize() for name in POLICY_WORDS[policy]}
