@@ -1,11 +1,13 @@
 """Pages under filters, periods and links that once made them say something false."""
 
 import json
+from dataclasses import replace
 from datetime import datetime, timedelta
 from urllib.parse import parse_qs
 
 import pytest
 
+from app.exports.html import as_html
 from models.alerts.report import alerts
 from models.core.errors import Refused
 from models.core.filters import Filters
@@ -19,6 +21,7 @@ from models.planning.recommendations import _candidates
 from models.planning.savings import savings
 from models.reports.names import spelled
 from models.statements.change import compare
+from models.statements.reading import statement_of
 from tests.support.build import batch, call, configure, idle, load, pod
 from tests.support.pages import figures, open_page, words
 
@@ -174,3 +177,11 @@ def test_a_move_to_or_from_an_api_is_judged_on_a_basis_that_its_evidence_does_no
     for one in moves:
         shown = between_services(snapshot, one.filters, *(one.evidence[key] for key in ("first", "second", "basis")))
         assert not any("leaves out" in warning for warning in shown.warnings)
+
+
+def test_the_html_statement_starts_with_a_grand_total_unless_it_was_closed_without_one(company):
+    statement = statement_of(open_snapshot(company), "2026-11")
+    first_page = as_html(statement).split("</article>")[0]
+    total = 16 * (sum(range(100, 108)) + 20 + 2 * 12 + 2) + 8 * (24 + 36)
+    assert "The grand total." in first_page and f"{total:,.2f} USD" in first_page
+    assert "grand total" not in as_html(replace(statement, terms=replace(statement.terms, format=2)))
