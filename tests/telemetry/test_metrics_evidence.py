@@ -108,7 +108,7 @@ def test_a_session_hold_gets_what_the_gauge_leaves(minutes):
 
 def test_records_under_nine_tenths_of_the_engines_count_only_decide_who_pays(built, minutes):
     assert minutes("full-0") == approx({"serving": 6, "standby": 54})  # 60 of 66
-    assert costs(built, "pod", "evidence", "team")["sampled-0", "metrics", "search"] == approx(3.6)
+    assert costs(built, "pod", "evidence", "team")["sampled-0", "metrics", "search"] == approx(3.6 * 30 / 60)
 
 
 def test_a_name_billed_twice_is_not_guessed(minutes, built):
