@@ -75,8 +75,9 @@ def test_an_empty_home_has_metrics(home):
     assert [one.labels for one in samples(home, {})["info"]] == [{"currency": "USD"}]
 
 
-def test_prometheus_scrapes_it_and_answers_every_query_of_the_grafana_dashboard(crowded, tmp_path):
+def test_prometheus_scrapes_it_and_answers_every_query_of_the_grafana_dashboard(crowded, tmp_path, monkeypatch):
     skip_unless_installed()
+    monkeypatch.setenv("GOODSPEND_PROXY_SECRET", "s" * 32)
     headers = bearer(crowded, "prometheus", can_write=False)
     with served(crowded) as url:
         text = requests.get(f"{url}/metrics", headers=headers, timeout=60).content
