@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.outcomes.helpers import assert_has, by
-from tests.support.build import at, load, pod, request
+from tests.outcomes.helpers import assert_has, by, outcome
+from tests.support.build import at, call, load, pod, request
 
 OPENED, ENDED = "2026-11-02T12:05:00Z", "2026-11-02T12:40:00Z"
 REQUESTS = [("fix-a", "merged"), ("fix-b", "closed"), ("fix-c", "open"), ("fix-d", "closed"), ("fix-d", "merged")]
@@ -80,3 +80,9 @@ def test_closed_requests_that_may_be_merged_are_refused(goodspend, tmp_path):
     del row["merged_at"]
     (file := tmp_path / "pulls.json").write_text(json.dumps([row]))
     assert "`merged_at`" in goodspend("load", "outcomes", file, code=1).err
+
+
+def test_a_merge_after_the_last_hosted_call_still_counts(home, goodspend):
+    calls = [call(at(days=day), "big", service="llm", task_id=f"fix-{day}", cost=6.0) for day in (0, 1)]
+    load(home, requests=calls, outcomes=[outcome(f"fix-{day}", "pass", at(days=day + 1, hours=3)) for day in (0, 1)])
+    assert_has(goodspend.json("report", "outcomes")[0], verified=2, cost_per_verified=6)

@@ -7,6 +7,14 @@
 -- needs: raw.outcomes
 with places as (select distinct service, date_trunc('month', day) as month, unnest(clusters) as cluster from outcome_payers),
 homes as (select service, list(distinct cluster) as clusters from places group by all),
+-- A hosted API has a bill only up to its last call, and tasks finish after that. Where all are traced, their cost is in.
+traced as (
+    select service, day
+    from (select service, finish_day as day, sum(tasks) as traced from published_task_work_daily group by all)
+    join (select service, day, sum(tasks) as tasks from published_outcomes_daily group by all) using (service, day)
+    semi join (select service from places group by service having bool_and(is_api(cluster))) using (service)
+    where traced >= tasks
+),
 both_ways as (
     select service, month, list(cluster) filter (is_api(cluster)) as apis, list(cluster) filter (not is_api(cluster)) as own
     from places
@@ -15,11 +23,12 @@ both_ways as (
 select o.* exclude (billed_in, since, is_undeclared),
     case
         when not list_has_any(o.billed_in, coalesce(h.clusters, o.billed_in))
-            and exists (from published_billed_time) then 'unbilled'
+            and t.day is null and exists (from published_billed_time) then 'unbilled'
         when c.day is null then if(is_undeclared, 'too few', 'undeclared')
     end as left_out,
     coalesce(list_has_any(o.billed_in, b.apis) <> list_has_any(o.billed_in, b.own), false) as is_half_billed
 from published_outcomes_daily as o
 left join homes as h using (service)
 left join outcome_coverage as c using (service, day)
+left join traced as t using (service, day)
 left join both_ways as b on b.service = o.service and b.month = date_trunc('month', o.day)
