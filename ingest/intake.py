@@ -150,7 +150,7 @@ def _table(file: InputFile, kind: str, settings: Settings, options: ReadOptions,
     table = table_of(file, kind)
     fields = headers.fields_of(table.headers, KINDS[kind], options, file.name)
     if headers.missing_required((field.name for field in fields), KINDS[kind]):
-        raise suggestions.missing_columns(table.headers, fields, KINDS[kind], file.name)
+        raise suggestions.missing_columns(table, fields, KINDS[kind], file.name)
     suggestions.reject_misspelled(table.headers, fields, KINDS[kind], options.map, file.name)
     fields = headers.with_currency(fields, KINDS[kind], settings.currency, file.name)
     reading = Validator(table, fields, KINDS[kind], file.name, options, settings).read(with_words=with_words)

@@ -30,7 +30,7 @@ def demo(
     is_open: Open = False,
     reset: Annotated[bool, Param("Forget what was uploaded or closed in the demo.")] = False,
 ) -> None:
-    """Open the dashboard on synthetic data. The demo has a home of its own, and never touches yours."""
+    """Open the dashboard on synthetic data. It has a home of its own, or the empty folder given as --home."""
     from dataclasses import replace
 
     from app.dashboard import launch
@@ -40,7 +40,8 @@ def demo(
 
     launch.require_sign_in_beyond_loopback(Access(), address, is_open)  # before the wait, not after it
     launch.require_free_port(address, port)
-    home = replace(home, path=default_path())
+    if home.path == home.default_path():
+        home = replace(home, path=default_path())
     note(f"The demo's data is synthetic. Other commands read it with: goodspend --home {home.path}")
     prepare(home, now().date(), afresh=reset)
     launch.serve(home, port, open_browser=not no_browser, address=address, is_open=is_open)

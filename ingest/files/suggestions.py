@@ -2,11 +2,13 @@
 
 import difflib
 import shlex
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 
 from ingest.files.headers import Field, listed, missing_required, own_positions, stem
 from ingest.files.numbers import is_unit
-from ingest.files.table import header_key, normalised
+from ingest.files.table import Table, header_key, normalised
 from ingest.files.trials import LIKELY_NAMES
 from models.core.errors import Command, Flag, Message, Refused
 from models.core.kinds import KINDS, Kind
@@ -40,11 +42,23 @@ _LIKELY = {
 }
 
 
-def suggested(headers: Sequence[str], kind: Kind) -> dict[str, str]:
+def yes_no_columns(table: Table) -> set[str]:
+    """The headers of the columns whose first rows hold nothing but yes or no."""
+    values: defaultdict[str, set[str]] = defaultdict(set)
+    for row in islice(table.rows(), 50):
+        for header, cell in zip(table.headers, row.cells, strict=False):
+            if cell is not None and (text := str(cell).strip().lower()):
+                values[header].add(text)
+    return {header for header, seen in values.items() if seen <= _YES_OR_NO}
+
+
+def suggested(headers: Sequence[str], kind: Kind, yes_no: Collection[str] = ()) -> dict[str, str]:
     """Our columns to theirs: those that match by name, then likely ones."""
     chosen = {column.name: headers[own[0]] for column in kind.columns if (own := own_positions(headers, column))}
     for column in kind.columns:
         unused = [header for header in reversed(headers) if header not in chosen.values()]
+        if column.type in ("time", "day", "month"):
+            unused = [header for header in unused if header not in yes_no]
         # `Agent minutes` is a quantity, though `Agent` might name a service.
         free = {stem(header): header for header in unused if column.type in _QUANTITIES or not _is_quantity(header)}
         names = [header_key(name) for name in _LIKELY.get(column.name, "").split() if header_key(name) in free]
@@ -54,6 +68,7 @@ def suggested(headers: Sequence[str], kind: Kind) -> dict[str, str]:
     return chosen
 
 
+_YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "1", "0"}
 _QUANTITIES = ("number", "integer", "money")
 _OTHER_WORDS = ("mode", "county", "scorer", "grade", "graded")
 """Close to our names, but ordinary columns of other tools."""
@@ -109,7 +124,8 @@ def _is_quantity(header: str) -> bool:
     return len(words) > 1 and words[-1] != "utc" and is_unit(words[-1]) and stem(header) != header_key(header)
 
 
-def missing_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind, name: str) -> Refused:
+def missing_columns(table: Table, fields: Sequence[Field], kind: Kind, name: str) -> Refused:
+    headers = table.headers
     needs = missing_required((field.name for field in fields), kind)
     wanted = "; ".join(" or ".join(need) for need in needs)
     cause = f"{name} has no column for {wanted}. It has: {listed(headers)}."
@@ -117,7 +133,7 @@ def missing_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind,
         own = [column.name for column in other.columns if own_positions(headers, column)]
         if other is not kind and len(own) > 2 and not missing_required(own, other):
             return Refused(f"{cause}\nIt looks like {other.name}, not {kind.name}.", load_as(other.name))
-    likely, flags = suggested(headers, kind), []
+    likely, flags = suggested(headers, kind, yes_no_columns(table)), []
     for need in needs:
         ours = next((column for column in need if column in likely), None)
         if ours:

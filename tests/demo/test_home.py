@@ -94,3 +94,6 @@ def test_the_command_serves_a_home_of_its_own(goodspend, home, made, tmp_path, m
     said = goodspend("demo", "--no-browser", "--port", free_port())
     assert served == [tmp_path / "cache/goodspend/demo"] and not home.path.exists()
     assert "synthetic" in said.err
+    monkeypatch.delenv("GOODSPEND_HOME")  # which leaves --home alone to name it
+    goodspend("demo", "--no-browser", "--port", free_port())
+    assert served[1] == home.path and demo.is_demo(home)

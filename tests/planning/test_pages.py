@@ -20,7 +20,7 @@ VIEWS = (
 
 
 def enter(page, label, value):
-    next(box for box in page.number_input if box.label == label).set_value(value)
+    next(box for box in page.text_input if box.label == label).set_value(str(value))
     page.run()
     assert not page.exception
     return page
@@ -81,12 +81,15 @@ def test_a_change_is_logged_from_the_page_in_local_time(home):
     load(home, allocations=[pod()])
     page = open_page(home, "plan_compare")
     assert "A change needs" in words(page.button[-1].click().run())
-    page.selectbox(key="change_service").select("llm")
-    page.datetime_input(key="change_time").set_value(datetime(2026, 11, 2, 13))
-    page.text_input[0].set_value("=1+1")
+    page.selectbox(key="change 0 service").select("llm")
+    page.datetime_input(key="change 0 time").set_value(datetime(2026, 11, 2, 13))
+    page.text_input(key="change 0 what").set_value("=1+1")
     assert "The change is logged" in words(page.button[-1].click().run())
+    assert page.text_input(key="change 1 what").value == ""
     [change] = changes(open_snapshot(home))
     assert (change["time"], change["service"], change["what"]) == (datetime(2026, 11, 2, 12), "llm", "=1+1")
+    assert "Removed llm: =1+1, 2026-11-02 13:00" in words(page.button[-2].click().run())
+    assert not changes(open_snapshot(home))
 
 
 @pytest.mark.parametrize("bill", [[], [pod()]])

@@ -92,3 +92,21 @@ def test_a_readers_warning_reaches_the_upload(visit, billed):
     report["results"]["stats"] = {"successes": 2}
     admin = visit(billed).open("data").upload("results.json", json.dumps(report).encode())
     assert "Cached replies used no GPU" in admin.type("Service", "chat").words
+
+
+def test_text_typed_while_a_banner_shows_stays(visit, billed):
+    admin = visit(billed).open("month_end?month=2026-11").choose("Cluster", "prod")
+    assert "Saved prod" in admin.type("Item", "power").type("Amount", "5").press("Save item").words
+    admin.box("Item").press_sequentially("support")
+    admin.box("Amount").press_sequentially("-$1,000.05", delay=100)
+    admin.settle()
+    assert (admin.box("Item").input_value(), admin.box("Amount").input_value()) == ("support", "-$1,000.05")
+
+    admin.visit("plan_schedule").page.get_by_text("Add a job").click()
+    assert "first is added" in admin.type("Name", "first").type("GPUs", "0,5").press("Add it").words
+    if not admin.box("Name").is_visible():
+        admin.page.get_by_text("Add a job").click()
+    assert admin.box("Name").input_value() == ""
+    admin.type("Name", "second")
+    assert admin.enter("GPUs to finish earliest on", "0,6").box("Name").input_value() == "second"
+    assert "Removed first" in admin.press("Remove").words

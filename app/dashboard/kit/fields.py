@@ -1,6 +1,8 @@
 """Inputs that keep what is typed. Streamlit's own read `2300,10` as 230010, and drop a new name at the Tab key."""
 
+import math
 from collections.abc import Sequence
+from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
@@ -21,6 +23,10 @@ class NumberInput(NamedTuple):
     label: str
     text: str
     given: float | None = None
+    currency: str | None = None
+    """The currency whose sign or code may stand beside the number."""
+    is_rate: bool = False
+    """Rates often have three decimals, so the point in 1.085 is a decimal point. In an amount it may mark thousands."""
 
     def exact(self, least: float | None = None, most: float | None = None) -> Decimal | None:
         """None if it is empty. Ambiguous text is rejected, never guessed."""
@@ -29,13 +35,19 @@ class NumberInput(NamedTuple):
         if self.text == _written(self.given):
             return Decimal(self.text)
         try:
-            meanings = sorted(set(readings(self.text.removesuffix("%").strip(), "", Unit(), None).values()), key=abs)
+            found = readings(self.text.removesuffix("%").strip(), "", Unit(), self.currency)
         except ValueError:
-            raise Refused(f"{self.label}: {self.text} is not a number. Write it like 2300.10.") from None
+            unit = f" in {self.currency}" if self.currency else ""
+            raise Refused(f"{self.label}: {self.text} is not a number{unit}. Write it like 2300.10.") from None
+        if self.is_rate and "." in self.text and "point" in found:
+            found = {"point": found["point"]}
+        meanings = sorted(set(found.values()), key=abs)
         if len(meanings) > 1:
             small, large = meanings
             raise Refused(f"{self.label}: does {self.text} mean {large:.0f} or {small:.4f}? Write it as one of these.")
         [number] = meanings
+        if not math.isfinite(number):
+            raise Refused(f"{self.label}: {self.text} is too large.")
         if least is not None and number < least:
             raise Refused(f"{self.label} cannot be less than {least:g}.")
         if most is not None and number > most:
@@ -61,9 +73,51 @@ class NumberInput(NamedTuple):
         return number
 
 
-def number(label: str, key: str, value: float | None = None, *, about: str = "", placeholder: str = "") -> NumberInput:
+def number(
+    label: str,
+    key: str,
+    value: float | None = None,
+    *,
+    about: str = "",
+    placeholder: str = "",
+    currency: str | None = None,
+    is_rate: bool = False,
+) -> NumberInput:
     typed = st.text_input(escape(label), _written(value), key=key, help=prose(about) or None, placeholder=placeholder)
-    return NumberInput(label, typed.strip(), value)
+    return NumberInput(label, typed.strip(), value, currency, is_rate)
+
+
+class MomentInput(NamedTuple):
+    day: date | None
+    clock: str
+
+    def value(self, today: date) -> datetime | None:
+        """None if both are empty. A day alone means its start, and a time alone means today."""
+        if not self.clock:
+            return datetime.combine(self.day, time()) if self.day else None
+        try:
+            clock = datetime.strptime(self.clock, "%H:%M").time()
+        except ValueError:
+            raise Refused(f"Time: {self.clock} is not a time of day. Write it like 14:30.") from None
+        return datetime.combine(self.day or today, clock)
+
+
+def moment(label: str, key: str) -> MomentInput:
+    """A day and an optional time. Streamlit's own input drops a day that has no time."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        day = st.date_input(escape(label), None, key=f"{key} day", format="YYYY-MM-DD")
+        clock = st.text_input("Time", key=f"{key} time", placeholder="14:30", width=90)
+    return MomentInput(day, clock.strip())
+
+
+def form_key(form: str) -> str:
+    """A prefix for a form's widget keys, which changes when `reset` is called."""
+    return f"{form} {st.session_state.get(f'resets of {form}', 0)}"
+
+
+def reset(form: str) -> None:
+    """Empties a form after a save. Streamlit's `clear_on_submit` also empties one that was refused."""
+    st.session_state[f"resets of {form}"] = st.session_state.get(f"resets of {form}", 0) + 1
 
 
 def name(

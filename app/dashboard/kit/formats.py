@@ -37,8 +37,12 @@ def _settings() -> Settings:
     return settings
 
 
+def currency() -> str:
+    return _settings().currency
+
+
 def currency_symbol() -> str:
-    return symbol_of(_settings().currency)
+    return symbol_of(currency())
 
 
 def places_for(amount: Number, digits: int = 3) -> int:

@@ -56,6 +56,8 @@ def _form(viewer: Viewer, unset: Sequence[UnsetPrice]) -> None:
                     (row["gpu_model"] or "GPUs of unknown model") + f" in {row['cluster']}" * has_several,
                     f"unset price {row['cluster']} {row['gpu_model']}",
                     placeholder=f"{row['currency']} a card-hour; OpenCost has {row['opencost_price']:g}",
+                    currency=row["currency"],
+                    is_rate=True,
                 )
                 for row in unset
             ]

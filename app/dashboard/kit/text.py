@@ -7,12 +7,18 @@ from app.dashboard.kit.remedies import for_page
 
 # Screen readers get a label with its backslashes, so marks that never mean anything to Markdown have none.
 _PUNCTUATION = re.compile(r"((?![,'%?]|\b-\b|: )[!-/:-@\[-`{-~])")
+# Streamlit turns `:eu:` into a flag unless the closing colon is escaped.
+_SHORTCODE_END = re.compile(r"(:[\w+-]+):")
 _CODE = re.compile(r"(`[^`]+`)")
 
 
 def escape(text: object) -> str:
     """For anything that Streamlit reads as Markdown: captions, labels, metrics, messages."""
-    return _PUNCTUATION.sub(r"\\\1", " ".join(str(text).split()))
+    return _literal(" ".join(str(text).split()))
+
+
+def _literal(text: str) -> str:
+    return _SHORTCODE_END.sub(r"\1\\:", _PUNCTUATION.sub(r"\\\1", text))
 
 
 def prose(message: object) -> str:
@@ -22,7 +28,7 @@ def prose(message: object) -> str:
 
 def _prose_line(line: str) -> str:
     parts = _CODE.split(line)
-    return "".join(part if index % 2 else _PUNCTUATION.sub(r"\\\1", part) for index, part in enumerate(parts))
+    return "".join(part if index % 2 else _literal(part) for index, part in enumerate(parts))
 
 
 def chart_text(text: object, width: int = 0) -> str:

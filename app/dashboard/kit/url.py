@@ -6,12 +6,16 @@ one workload or the like has that in its `name`: `load:prod/ml/llm`.
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from app.dashboard.kit.fields import NumberInput
+from app.dashboard.kit.formats import currency
 from app.dashboard.kit.text import escape
+from models.core.errors import Refused
 from models.core.settings import name_key
 
 Query = Mapping[str, str | Sequence[str] | None]
@@ -99,25 +103,27 @@ def type_in(label: str, name: str, **look: Any) -> str:
 
 
 def enter(
-    label: str, name: str, default: Default, least: float = 0, most: float | None = None, step: float = 1, **look: Any
+    label: str, name: str, default: Default, least: float = 0, most: float | None = None, **look: Any
 ) -> float | Default:
     """A number. Emptied, it goes back to its default."""
-    asked = _number(get(name))
-    highest = math.inf if most is None else most
-    value = default if default is None else float(min(max(default, least), highest))
-    if is_valid := asked is not None and least <= asked <= highest:
-        value = asked or 0.0
-    limit = None if most is None else float(most)
-    st.number_input(label, float(least), limit, None, float(step), "%g", **_bound(name, value), **look)
-    if get(name) and not is_valid:
-        _not_used(f"“{get(name)}” does not fit here, and is not used.")
+    value = default if default is None else float(min(max(default, least), math.inf if most is None else most))
+    text, problem = get(name), ""
+    try:
+        if text:
+            value = _typed(label, text).needed(least, most)
+    except Refused as refusal:
+        problem = f"{refusal} It is not used."
+    shown = text if problem else "" if value is None else f"{value:.12g}"
+    st.text_input(label, **_bound(name, shown), **look)
+    if problem:
+        _not_used(problem)
     return value
 
 
 def enter_whole(label: str, name: str, default: int, least: int = 0, most: int | None = None, **look: Any) -> int:
     """The same for a count."""
-    if (asked := _number(get(name))) is not None:
-        put(name, round(asked))
+    with suppress(Refused):  # `enter` shows it
+        put(name, round(_typed(label, get(name) or "").needed()))
     return round(enter(label, name, default, least, most, **look))
 
 
@@ -153,16 +159,12 @@ def _bound(name: str, value: object) -> dict[str, Any]:
 def _write(name: str) -> None:
     value = st.session_state[name]
     values = value if isinstance(value, list | tuple) else [value]
-    put(name, *(f"{one:.12g}" if isinstance(one, float) else one for one in values))
+    put(name, *values)
 
 
 def _labelled(options: Options) -> Mapping[str, str]:
     return options if isinstance(options, Mapping) else {option: option for option in options}
 
 
-def _number(text: str | None) -> float | None:
-    try:
-        number = float(text or "")
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
+def _typed(label: str, text: str) -> NumberInput:
+    return NumberInput(label, text.strip(), currency=currency(), is_rate=True)

@@ -87,6 +87,7 @@ class Endpoint(Remote):
         try:
             parts = urlsplit(url.strip())
             is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+            (parts.hostname or "").encode("idna")  # fails on an empty or overlong part, as in `a..b`
         except ValueError:
             is_valid = False
         if not is_valid:

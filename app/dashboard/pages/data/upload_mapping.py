@@ -1,6 +1,5 @@
 """The first step of an upload: which column is which, and the few things that a file cannot say."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -11,7 +10,8 @@ from app.dashboard.pages.data.upload_draft import Draft, label_of
 from app.dashboard.pages.data.upload_questions import answered
 from ingest.files.headers import fields_of, missing_required, resolve_columns
 from ingest.files.questions import AmbiguousFile
-from ingest.files.suggestions import misspelled, suggested
+from ingest.files.suggestions import misspelled, suggested, yes_no_columns
+from ingest.files.table import Table
 from ingest.intake import OPENCOST_KINDS, ReadOptions, format_of, table_of
 from models.core.kinds import KINDS
 from models.core.settings import Settings
@@ -38,7 +38,7 @@ def choose(draft: Draft) -> ReadOptions | None:
         if (with_sheet := answered(draft, doubt.questions, options)) is None:
             return None
         options, table = with_sheet, table_of(draft.opened(with_sheet), draft.kind)
-    chosen = _columns(draft, table.headers, options, f"{key} {options.sheet}")
+    chosen = _columns(draft, table, options, f"{key} {options.sheet}")
     return chosen and _more(draft, chosen, key)
 
 
@@ -67,8 +67,8 @@ def _for_native(draft: Draft, options: ReadOptions, key: str) -> ReadOptions:
     return replace(options, set=constants)
 
 
-def _columns(draft: Draft, headers: Sequence[str], options: ReadOptions, key: str) -> ReadOptions | None:
-    kind = KINDS[draft.kind]
+def _columns(draft: Draft, table: Table, options: ReadOptions, key: str) -> ReadOptions | None:
+    kind, headers = KINDS[draft.kind], table.headers
     constants = resolve_columns(options.set, kind, "--set")
     distinct = list(dict.fromkeys(headers))
     fields = fields_of(distinct, kind, options, draft.name)
@@ -76,7 +76,7 @@ def _columns(draft: Draft, headers: Sequence[str], options: ReadOptions, key: st
     close = {ours: theirs for theirs, ours in misspelled(distinct, fields, kind).items() if ours not in own}
     first = {ours: theirs for ours, theirs in close.items() if ours not in mapped}
     fits = not (missing_required(own, kind) or first)
-    first |= suggested(headers, kind) | own if missing_required(own, kind) else own
+    first |= suggested(headers, kind, yes_no_columns(table)) | own if missing_required(own, kind) else own
     needed = {need[0] for need in missing_required((), kind)}
     chosen, fixed = {}, {}
     title = "Columns: all that are needed were found" if fits else "Columns: check these suggestions"

@@ -15,6 +15,7 @@ from ingest.files.reading import ReadResult, rows_of
 from ingest.intake import OPENCOST_KINDS, ReadOptions
 from models.core.errors import Message
 from models.core.kinds import KINDS
+from models.core.settings import name_key
 from models.core.settings.saving import is_writable
 from models.operations import writer
 from models.operations.access import check_upload
@@ -62,7 +63,14 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
         if viewer.is_admin and draft.kind not in OPENCOST_KINDS:
             name = st.text_input("Save this mapping as", key=draft.key("name"), placeholder="Optional", width=260)
         is_blocked = adds is None or (bool(reading.bad) and not skips)
-        if not st.button("Confirm and load", key=draft.key("confirm"), type="primary", disabled=is_blocked):
+        taken = [one for one in draft.settings.imports if name_key(one) == name_key(name.strip())]
+        # A key of its own, so that a click made before the warning showed replaces nothing.
+        is_confirmed = st.button(
+            "Confirm and load", key=draft.key("confirm", *taken), type="primary", disabled=is_blocked
+        )
+        if taken:
+            st.warning(kit.escape(f"This replaces the saved mapping {taken[0]}. To keep it, choose another name."))
+        if not is_confirmed:
             return None
     with st.spinner("Loading…"):
         if name.strip():

@@ -20,7 +20,6 @@ _COLUMNS = [
     Column("amount", "Amount", "money"),
     Column("load_id", "Load", "count"),
 ]
-_ROUND = "invoice round"
 
 
 def show(viewer: Viewer, statement: Statement) -> None:
@@ -38,7 +37,7 @@ def show(viewer: Viewer, statement: Statement) -> None:
 def _form(viewer: Viewer, statement: Statement, items: list[Item]) -> None:
     settings, month = viewer.snapshot.settings, statement.month
     # The cluster stays chosen all through a month. The other fields reset after each item.
-    key = f"invoice {month} {st.session_state.get(_ROUND, 0)}"
+    key = fields.form_key(f"invoice {month}")
     clusters = sorted({name_key(row["cluster"]): row["cluster"] for row in (*items, *statement.bridge)}.values())
     with st.grid(4, min_column_width=170):
         only = clusters[0] if len(clusters) == 1 else None
@@ -47,8 +46,10 @@ def _form(viewer: Viewer, statement: Statement, items: list[Item]) -> None:
         amount = fields.number("Amount", f"{key} amount")
         codes = [settings.currency, *sorted(currency_codes() - {settings.currency})]
         currency = st.selectbox("Currency", codes, key=f"{key} currency")
+    amount = amount._replace(currency=currency)
     stored = next((one for one in items if _same(one["cluster"], cluster) and _same(one["item"], item)), None)
-    if stored and (item or amount.text):
+    stored = stored if item or amount.text else None
+    if stored:
         st.warning(kit.escape(f"{_named(stored)} is already {_money(viewer, stored)}. Saving replaces that."))
     with st.container(horizontal=True):
         # Each has its own key, so that a click on Save that was made before the warning showed replaces nothing.
@@ -65,13 +66,14 @@ def _form(viewer: Viewer, statement: Statement, items: list[Item]) -> None:
         record = {"month": month, "cluster": cluster, "item": item, "amount": exact, "currency": currency}
         with st.spinner("Saving…"):
             writer.load(viewer.home, [from_records("invoices", [record], name="typed in", settings=settings)])
+        fields.reset(f"invoice {month}")
         _done(f"Saved {', '.join(filter(None, [cluster, item]))}: {exact:,.2f} {currency}.")
 
 
 def _chosen_to_delete(items: list[Item], key: str) -> Item | None:
     if not items:
         return None
-    with st.popover("Delete an item", key=f"{key} delete"):
+    with st.popover("Delete an item", key=f"{key} delete {len(items)}"):
         pressed = [one for one in items if st.button(kit.escape(f"Delete {_named(one)}"), key=f"{key} delete {one}")]
     return next(iter(pressed), None)
 
@@ -91,5 +93,4 @@ def _money(viewer: Viewer, item: Item) -> str:
 
 def _done(message: str) -> None:
     kit.flash(f"{message} The Data page can undo it.", "invoices")
-    st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
     st.rerun()

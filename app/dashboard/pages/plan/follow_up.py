@@ -60,8 +60,18 @@ def _heading(viewer: Viewer, row: Saving, is_latest: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         title = f"**{kit.escape(row['action'])}** {_STATUSES[row['status']]}"
         st.markdown(f"{title}  \n:gray[:small[{detail}]]", width="stretch")
-        explanation = "Takes the decision back, with any change that it logged."
-        if is_latest and st.button("Reopen", key=f"reopen {row['id']}", help=explanation):
+        if is_latest:
+            _reopen(viewer, row)
+
+
+def _reopen(viewer: Viewer, row: Saving) -> None:
+    loss = "the dismissal and its reason"
+    if row["status"] != "dismissed":
+        measured = "" if row["realised"] is None else f", and the {kit.money(row['realised'], 0)} that was measured"
+        loss = f"the change logged for {kit.formats.day(row['day'])}{measured}"
+    with st.popover("Reopen…", key=f"confirm reopening {row['id']}"):
+        st.markdown(kit.escape(f"This removes {loss}. You can decide again only while it is still recommended."))
+        if st.button("Remove and reopen", key=f"reopen {row['id']}"):
             with kit.saving():
                 deciding.reopen(viewer.home, row["id"])
 

@@ -76,7 +76,6 @@ def _chosen(viewer: Viewer, filters: Filters, workload: str) -> Hosting | None:
                 f"A million {side} tokens, {snapshot.settings.currency}",
                 f"{side}_price:{name}",
                 price,
-                step=0.1,
                 placeholder="The API's price",
             )
             for side, price in zip(("input", "output"), saved.get(name, (None, None)), strict=True)

@@ -3,10 +3,12 @@
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.kit import fields
 from app.dashboard.pages.plan import evidence, follow_up
 from app.dashboard.viewer import Viewer
 from app.reports import savings
 from app.reports.parameters import in_utc
+from models.core.days import day_of, now
 from models.core.filters import Filters
 from models.operations import deciding
 from models.planning import recommendations as planner
@@ -57,8 +59,8 @@ def _choices(viewer: Viewer, filters: Filters, advice_id: str) -> None:
     popover = st.popover(":primary[Decide]", type="tertiary", key=f"decide {advice_id}")
     with popover, st.form(advice_id, border=False, enter_to_submit=False):
         st.caption("Accepting logs the change, and measures it a week later. Making it is up to you.")
-        label = kit.escape(f"When the change is made ({settings.timezone}; empty for now)")
-        local = st.datetime_input(label, None, key=f"made {advice_id}")
+        label = f"When the change is made ({settings.timezone}; empty for now)"
+        made = fields.moment(label, f"made {advice_id}")
         note = st.text_input("A note, or the reason for dismissing it", key=f"note {advice_id}").strip()
         with st.container(horizontal=True):
             is_accepted = st.form_submit_button("Accept", type="primary", key=f"accept {advice_id}")
@@ -66,6 +68,7 @@ def _choices(viewer: Viewer, filters: Filters, advice_id: str) -> None:
         if is_accepted or is_dismissed:
             with kit.saving():
                 if is_accepted:
+                    local = made.value(day_of(now(), settings.zone))
                     deciding.accept(viewer.home, advice_id, in_utc(local, settings.zone), note or None, filters)
                 else:
                     deciding.dismiss(viewer.home, advice_id, note, filters)

@@ -42,10 +42,10 @@ with st.container(horizontal=True):
     setups = {found[at].setup: at for at in own}
     place = setups[kit.url.choose("Tested setup", f"setup:{workload}", list(setups))] if own[1:] else own[0]
     ttft, tpot = (
-        kit.url.enter(label, f"{name}:{workload}", getattr(found[place].targets, name), step=step, placeholder="None")
-        for name, label, step in (("ttft_ms", "First token, ms", 100), ("tpot_ms", "Per token, ms", 5))
+        kit.url.enter(label, f"{name}:{workload}", getattr(found[place].targets, name), placeholder="None")
+        for name, label in (("ttft_ms", "First token, ms"), ("tpot_ms", "Per token, ms"))
     )
-    burst = kit.url.enter("Burst allowance, %", "burst", 100 * defaults.burst_allowance, step=5) / 100
+    burst = kit.url.enter("Burst allowance, %", "burst", 100 * defaults.burst_allowance) / 100
     spares = kit.url.enter_whole("Spare replicas", "spares", defaults.spare_replicas)
 sizing = kit.cached(reports.capacity, snapshot, filters, None, ttft, tpot, None, burst, spares).full[place]
 row, saving = sizing.row, sizing.row["monthly_saving"]

@@ -23,9 +23,9 @@ with st.container(horizontal=True):
     workload = kit.url.choose("Workload", "workload", workloads, width=380)
     history = kit.cached(keep_alive.history_of, snapshot, filters, workload)
     measured = "Not measured" if history.load_seconds is None else f"{history.load_seconds:.1f}, as measured"
-    given = kit.url.enter("Load time, seconds", f"load:{workload}", None, step=5, placeholder=measured)
+    given = kit.url.enter("Load time, seconds", f"load:{workload}", None, placeholder=measured)
     default_target = 100.0 * snapshot.settings.planning.max_cold_share
-    target = kit.url.enter("Requests that may wait, %", "may_wait", default_target, 0, 100, 0.5) / 100
+    target = kit.url.enter("Requests that may wait, %", "may_wait", default_target, 0, 100) / 100
 load = history.default_load_seconds if given is None else given
 if load is None:
     kit.not_measured("This workload's load time", how="Enter one above, or load holds of kind `load`.")

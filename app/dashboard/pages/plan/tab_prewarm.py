@@ -21,10 +21,9 @@ with st.container(horizontal=True):
         f"Worth of an hour's waiting, {snapshot.settings.currency}",
         "worth",
         snapshot.settings.planning.wait_worth_per_hour,
-        step=5,
         placeholder="Enter one to see the break-even",
     )
-    load = kit.url.enter("Load time, seconds", "prewarm_load", None, step=5, placeholder="As measured")
+    load = kit.url.enter("Load time, seconds", "prewarm_load", None, placeholder="As measured")
 rows = kit.cached(savings.prewarm_worth, snapshot, filters, worth, load).rows
 if not rows:
     st.info("No pre-warm has a verdict in this period with these filters.")

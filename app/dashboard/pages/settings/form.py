@@ -1,5 +1,6 @@
 """A form for one table of the settings."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -42,7 +43,7 @@ class Field:
 
 def edit_table(viewer: Viewer, title: str, keys: Keys, shown: Sequence[Field], *, can_remove: bool = False) -> None:
     """Only what is changed is saved, so two admins can edit different values of one table."""
-    form = review.key(*keys, shown[0].key)
+    form = review.table_key(keys[:1] or [one.key for one in shown], *keys, shown[0].key)
     seen = initial_value(viewer, keys, f"{form} {shown[0].key}") or {}
     changes = draw(shown, seen, form)
     pressed = buttons(form, can_remove=can_remove and bool(seen))
@@ -92,12 +93,16 @@ def refusals(shown: Sequence[Field]) -> Iterator[None]:
         try:
             yield
         except Invalid as invalid:
-            faults = [(keys, cause.replace("_env", "")) for keys, cause in invalid.faults]
-            lines = [
-                f"{labels[keys[-1]]}: {cause}." if keys and keys[-1] in labels else f"{cause[0].upper()}{cause[1:]}."
-                for keys, cause in faults
-            ]
+            lines = [_in_labels(labels, keys, cause) for keys, cause in invalid.faults]
             raise Refused("\n".join(dict.fromkeys(lines))) from None
+
+
+def _in_labels(labels: Mapping[str, str], keys: list[str], cause: str) -> str:
+    label = labels.get(keys[-1]) if keys else None
+    if label and cause == "Field required":
+        return f"Fill in {label}."
+    cause = re.sub(r"\w+_env|username", lambda key: labels.get(key[0], key[0].removesuffix("_env")), cause)
+    return f"{label}: {cause}." if label else f"{cause[0].upper()}{cause[1:]}."
 
 
 def _input(field: Field, value: Any, key: str) -> Any:
@@ -105,7 +110,9 @@ def _input(field: Field, value: Any, key: str) -> Any:
     match field.kind:
         case "number" | "percent":
             scaled = value * 100 if field.kind == "percent" and value is not None else value
-            return fields.number(field.label, key, scaled, about=field.about, placeholder=field.example)
+            return fields.number(
+                field.label, key, scaled, about=field.about, placeholder=field.example, is_rate=field.kind == "percent"
+            )
         case "name":
             return fields.name(field.label, field.choices, key, value, about=field.about)
         case "choice" if field.captions:

@@ -40,7 +40,7 @@ def gpu_rate(viewer: Viewer) -> None:
             hourly = _owned(str(entry["currency"]))
         else:
             with st.container(width=240):
-                typed = fields.number("A GPU-hour", _key("rate hourly"))
+                typed = fields.number("A GPU-hour", _key("rate hourly"), currency=str(entry["currency"]), is_rate=True)
             hourly = typed.value(0)
         if st.button("Review rate", type="primary"):
             _require({"the first day": entry["starts"], "the price": hourly})
@@ -52,12 +52,15 @@ def gpu_rate(viewer: Viewer) -> None:
 def token_rate(viewer: Viewer) -> None:
     with st.grid(4, min_column_width=160):
         model = st.text_input("Model", key=_key("tokens model"), placeholder="gpt-5*").strip()
-        prices = {name: fields.number(label, _key("tokens", name)) for name, label in _TOKENS.items()}
+        prices = {name: fields.number(label, _key("tokens", name), is_rate=True) for name, label in _TOKENS.items()}
         entry = _dates_and_currency(viewer, "tokens")
     if st.button("Review price"):
         with kit.refusals():
             _require({"the model": model, "the first day": entry["starts"]})
-            entry |= {f"{name}_per_million": price.value(0) for name, price in prices.items()}
+            entry |= {
+                f"{name}_per_million": price._replace(currency=str(entry["currency"])).value(0)
+                for name, price in prices.items()
+            }
             review.enter(viewer, f"Price of {model}, from {entry['starts']}", "rates", entry | {"model": model})
 
 
@@ -71,7 +74,7 @@ def exchange_rate(viewer: Viewer) -> None:
         currency = st.selectbox("Other currency", codes, None, key=_exchange_key("exchange currency"))
         about = "Choose another only to prepare for changing the home's currency."
         own = st.selectbox("Into", codes, codes.index(home), key=_exchange_key("exchange into"), help=about)
-        typed = fields.number(f"{own} for one unit", _exchange_key("exchange value"))
+        typed = fields.number(f"{own} for one unit", _exchange_key("exchange value"), currency=own, is_rate=True)
     if st.button("Review exchange rate"):
         with kit.refusals():
             rate = typed.value(0)
@@ -93,13 +96,13 @@ def first_open_day(viewer: Viewer) -> date:
 def _owned(currency: str) -> float | None:
     about_pue = "What the site draws for each watt of the server's, cooling included."
     with st.grid(4, min_column_width=190):
-        price = fields.number("Server's price", _key("owned price"))
+        price = fields.number("Server's price", _key("owned price"), currency=currency)
         gpus = fields.number("GPUs in it", _key("owned gpus"), 8)
         years = fields.number("Life, years", _key("owned years"), 4)
-        hosting = fields.number("Hosting and support a month", _key("owned hosting"), 0)
+        hosting = fields.number("Hosting and support a month", _key("owned hosting"), 0, currency=currency)
         watts = fields.number("Average draw, watts", _key("owned watts"), 0)
-        pue = fields.number("Site's PUE", _key("owned pue"), 1.4, about=about_pue)
-        per_kwh = fields.number("Price of a kWh", _key("owned kwh"), 0)
+        pue = fields.number("Site's PUE", _key("owned pue"), 1.4, about=about_pue, is_rate=True)
+        per_kwh = fields.number("Price of a kWh", _key("owned kwh"), 0, currency=currency, is_rate=True)
     st.caption(
         "The cost is spread over every hour of the server's life, since the ledger charges unused hours as idle. "
         "OpenCost's prices for CPU and memory stay, so leave their part of the server out or set them to zero there."

@@ -1,6 +1,6 @@
 """The review before any form is saved: what would change, and whose money would move."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -43,12 +43,19 @@ class Entry:
 
     title: str
     batch: Batch
+    caution: str = ""
     dry_run: tuple[Receipt, Consequences] | None = None
 
 
 def key(*parts: object, kind: str = "") -> str:
     """A widget key that resets the form once a setting, or a load of that kind, is saved."""
     return " ".join(map(str, ["setting", st.session_state.get(_GENERATION + kind, 0), *parts]))
+
+
+def table_key(tables: Iterable[str], *parts: object) -> str:
+    """The same for a form that only a change to one of these top-level settings resets."""
+    saves = sum(st.session_state.get(f"{_GENERATION} of {table}", 0) for table in set(tables))
+    return " ".join(map(str, ["setting", saves, *parts]))
 
 
 def start(pending: Change | Entry) -> None:
@@ -60,11 +67,11 @@ def propose(viewer: Viewer, title: str, edits: Sequence[Edit]) -> Proposal:
         return editing.propose(viewer.home, title, edits)
     except EditConflict as refusal:
         flashes.warn(refusal)
-        _finish()
+        _finish(edits=edits)
 
 
-def enter(viewer: Viewer, title: str, kind: str, *records: Mapping[str, object]) -> None:
-    start(Entry(title, from_records(kind, list(records), name="typed in", settings=viewer.snapshot.settings)))
+def enter(viewer: Viewer, title: str, kind: str, *records: Mapping[str, object], caution: str = "") -> None:
+    start(Entry(title, from_records(kind, list(records), name="typed in", settings=viewer.snapshot.settings), caution))
 
 
 def show() -> None:
@@ -140,7 +147,7 @@ def _review_change(viewer: Viewer, change: Change) -> None:
             _dismiss()
             if change.follow_up:
                 change.follow_up(home)
-        _finish()
+        _finish(edits=proposal.edits)
 
 
 def _review_entry(viewer: Viewer, entry: Entry) -> None:
@@ -151,6 +158,8 @@ def _review_entry(viewer: Viewer, entry: Entry) -> None:
             entry.dry_run = receipt, rehearsal.consequences(viewer.snapshot, then)
     if entry.dry_run[0].replaced:
         st.warning("This replaces the entry that has the same start and applies to the same things.")
+    if entry.caution:
+        st.warning(kit.prose(entry.caution))
     consequences.show(entry.dry_run[1])
     if _is_confirmed("Save"):
         with st.spinner("Saving…"):
@@ -184,7 +193,8 @@ def _dismiss() -> None:
     st.session_state.pop(_PENDING, None)
 
 
-def _finish(kind: str = "") -> NoReturn:
+def _finish(kind: str = "", edits: Sequence[Edit] = ()) -> NoReturn:
     _dismiss()
-    st.session_state[_GENERATION + kind] = st.session_state.get(_GENERATION + kind, 0) + 1
+    for counter in {_GENERATION + kind, *(f"{_GENERATION} of {edit.keys[0]}" for edit in edits)}:
+        st.session_state[counter] = st.session_state.get(counter, 0) + 1
     st.rerun()

@@ -1,5 +1,7 @@
 """The re-charges in force, and a form that adds one."""
 
+from decimal import Decimal
+from difflib import get_close_matches
 from functools import partial
 
 import streamlit as st
@@ -11,6 +13,7 @@ from app.dashboard.pages.settings.price_forms import first_open_day
 from app.dashboard.viewer import Viewer
 from models.core.errors import Refused
 from models.core.kinds.recharges import SELECTORS
+from models.core.settings import name_key
 from models.reports.recharges import recharges
 
 _key = partial(review.key, kind="recharges")
@@ -39,23 +42,66 @@ def _form(viewer: Viewer) -> None:
             name: fields.name(f"Lines of {name}", choices.get(name, []), _key("recharge", name), placeholder="Any")
             for name in SELECTORS
         }
-        to_team = fields.name("Go to team", choices["team"], _key("recharge to"))
-        share = fields.number("Share, %", _key("recharge share"), 100)
         starts = st.date_input("From", first_open_day(viewer), key=_key("recharge starts"), format="YYYY-MM-DD")
         ends = st.date_input("Until, if it ends", None, key=_key("recharge ends"), format="YYYY-MM-DD")
+    recipients = _recipients(choices["team"])
     st.caption(
-        "Idle and overhead follow the moved lines, and a closed month gets a correction. For a split, save each "
-        "team's share with the same lines and first day. A share of 0 cancels a row, and undo is on the Data page."
+        "Idle and overhead follow the moved lines, and a closed month gets a correction. "
+        "A share of 0 cancels a row, and undo is on the Data page."
     )
     if st.button("Review re-charge", type="primary"):
         with kit.refusals():
-            if not (to_team and starts and any(lines.values())):
+            shares = _shares(recipients)
+            if not (shares and starts and any(lines.values())):
                 raise Refused("A re-charge needs the lines that it moves, the team that they go to and its first day.")
-            if (part := share.share()) is None:
-                raise Refused("Fill in the share.")
-            entry = {**lines, "to_team": to_team, "share": float(part), "starts": starts, "ends": ends}
-            title = f"{float(part * 100):g}% of {', '.join(filter(None, lines.values()))} to {to_team}, from {starts}"
-            review.enter(viewer, title, "recharges", entry)
+            entries = [
+                {**lines, "to_team": team, "share": float(share), "starts": starts, "ends": ends}
+                for team, share in shares.items()
+            ]
+            moved = ", ".join(filter(None, lines.values()))
+            parts = " and ".join(f"{float(share * 100):g}% of {moved} to {team}" for team, share in shares.items())
+            doubts = [_doubt(name, lines[name], names) for name, names in choices.items()]
+            doubts += [_doubt("team", team, choices["team"]) for team in shares]
+            review.enter(
+                viewer, f"{parts}, from {starts}", "recharges", *entries, caution="\n".join(filter(None, doubts))
+            )
+
+
+def _recipients(teams: list[str]) -> list[tuple[str | None, fields.NumberInput]]:
+    """A row for each team that takes a share. Choosing a team adds an empty row."""
+    rows: list[tuple[str | None, fields.NumberInput]] = []
+    while not rows or rows[-1][0]:
+        more = [len(rows) + 1] if rows else []
+        labels = (f"Team {more[0]}, for a split", f"Share {more[0]}, %") if more else ("Go to team", "Share, %")
+        with st.grid(4, min_column_width=170):
+            team = fields.name(labels[0], teams, _key("recharge to", *more))
+            rows.append(
+                (team, fields.number(labels[1], _key("recharge share", *more), None if more else 100, is_rate=True))
+            )
+    return rows
+
+
+def _shares(recipients: list[tuple[str | None, fields.NumberInput]]) -> dict[str, Decimal]:
+    shares: dict[str, Decimal] = {}
+    for team, typed in recipients:
+        if team:
+            if (share := typed.share()) is None:
+                raise Refused(f"Fill in the share of {team}.")
+            if name_key(team) in map(name_key, shares):
+                raise Refused(f"{team} is chosen twice. Give it one share.")
+            shares[team] = share
+        elif shares and typed.text:
+            raise Refused(f"Choose a team for {typed.label}.")
+    if (total := sum(shares.values())) > 1:
+        raise Refused(f"The shares add up to {float(total * 100):g}%. Make them 100% or less.")
+    return shares
+
+
+def _doubt(kind: str, name: str | None, names: list[str]) -> str:
+    if not name or name_key(name) in map(name_key, names):
+        return ""
+    close = get_close_matches(name, names, n=1)
+    return f"No {kind} is named {name}. " + (f"Did you mean {close[0]}?" if close else "Is it a new one?")
 
 
 tab.run("Whose lines go to another team?", show, edits_file=False)
