@@ -199,6 +199,8 @@ def test_deciding_on_the_page(own_cluster):
     home, roomy = own_cluster.home, listed(own_cluster)["Resize roomy"]
     page = open_page(home, "plan")
     assert "Give a reason" in words(page.button(key=f"dismiss {roomy}").click().run())
+    page.date_input(key=f"made {roomy} day").set_value(on(8).date())
     assert "Waiting for a week's bill" in words(page.button(key=f"accept {roomy}").click().run())
+    assert f"This removes the change logged for {on(8).day} {on(8):%b %Y}" in words(page)
     assert not any("roomy" in one.action for one in recommendations(open_snapshot(home), EVERYTHING))
     assert "No recommendation has been accepted" in words(page.button(key=f"reopen {roomy}").click().run())

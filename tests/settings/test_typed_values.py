@@ -13,7 +13,7 @@ from models.core.home import Home
 from models.core.settings.sources import Endpoint
 from models.operations.current import open_snapshot
 from models.reports.recharges import recharges
-from tests.support.build import load, pod
+from tests.support.build import configure, load, pod
 from tests.support.pages import open_page, words
 
 
@@ -119,3 +119,13 @@ def test_a_yes_or_no_column_is_not_suggested_as_a_time(goodspend, tmp_path):
     file.write_text("Ticket,Resolved,Date\n1,yes,2026-11-02\n2,No,2026-11-03\n")
     said = goodspend("load", "outcomes", file, code=1).err
     assert "finished_at=Date" in said and "verdict=Resolved" in said
+
+
+def test_a_saved_mapping_is_replaced_only_after_the_warning(home):
+    configure(home, '[imports.helpdesk]\nkind = "jobs"')
+    page = open_page(home, "data")
+    rows = b"service,task_id,finished_at,verdict\nllm,1,2026-11-02T12:00:00Z,pass\n"
+    page.file_uploader[0].set_value(("tasks.csv", rows, "text/csv")).run()
+    named(page.text_input, "Save this mapping as").set_value("helpdesk")
+    assert "replaces the saved mapping helpdesk" in words(named(page.button, "Confirm and load").click().run())
+    assert home.settings().imports["helpdesk"].kind == "jobs"
