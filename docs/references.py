@@ -5,6 +5,7 @@ import inspect
 import json
 import re
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -21,59 +22,80 @@ from models.operations.current import open_snapshot
 from models.published.analysis import DOCUMENTED
 
 FOLDER = Path(__file__).parent
-NOTICE = "<!-- Written by `make docs`. Edit the code, not this page. -->"
+NOTICE = "<!-- Written by `make docs`. -->"
 
 
 def commands() -> str:
     return _page(
         "Commands",
-        "Results go to standard output, progress and warnings to standard error. Exit code 0 is success, "
-        "1 refused input or a failed check, 2 wrong usage. `--from` and `--to` are days, both included. "
-        "In JSON, numbers are unrounded except on a statement, times are ISO 8601, and null is unknown. "
-        "An option that several commands share is explained where it first appears.",
-        *_helps(typer.main.get_command(cli), "goodspend", None, set()),
+        "`goodspend COMMAND --help` explains each option. `--home DIR` and `--version` go before the command.",
+        "- Results go to standard output, and notes to standard error. Exit code 1 means refused input or a failed "
+        "check, and 2 wrong usage.\n"
+        "- Commands that print rows take `--format table|csv|json`. In JSON, numbers are unrounded except on a "
+        "statement, times are ISO 8601, and null is unknown.\n"
+        "- *Dates* are `--from` and `--to`: days, both included. *Filters* are those, `--cluster`, `--team` and "
+        "`--service`.",
+        *_groups(typer.main.get_command(cli)),
     )
 
 
-def _helps(command: Any, name: str, parent: Any, explained: set[tuple[str, str]]) -> Iterator[str]:
-    context = command.context_class(command, info_name=name, parent=parent)
-    records = [record for one in command.params if (record := one.get_help_record(context))]
-    usage = [piece for piece in command.collect_usage_pieces(context) if piece != "[OPTIONS]"]
-    lines = [f"- `{flag}` {meaning}".strip() for flag, meaning in records if (flag, meaning) not in explained]
-    if shared := [f"`{flag.split()[0]}`" for flag, meaning in records if (flag, meaning) in explained and "--" in flag]:
-        lines.append(f"- {', '.join(shared)}")
-    explained.update(records)
-    children = getattr(command, "commands", {})
-    yield f"## {' '.join([context.command_path, *([] if children else usage)])}"
-    yield from filter(None, [inspect.cleandoc(command.help or ""), "\n".join(lines)])
-    for child_name, child in children.items():
-        yield from _helps(child, child_name, context, explained)
+def _groups(root: Any) -> Iterator[str]:
+    groups = {name: command for name, command in root.commands.items() if hasattr(command, "commands")}
+    yield "## General"
+    yield "\n".join(_entry(name, command) for name, command in root.commands.items() if name not in groups)
+    for name, group in groups.items():
+        yield f"## {name}"
+        own = [_entry(name, group)] if group.invoke_without_command else []
+        yield "\n".join([*own, *(_entry(f"{name} {child}", command) for child, command in group.commands.items())])
+
+
+def _entry(name: str, command: Any) -> str:
+    """The command with its arguments, the first paragraph of its help, and its options."""
+    arguments, options = [], []
+    for one in command.params:
+        if one.param_type_name == "argument":
+            word = (one.metavar or one.name).upper().strip("[]")
+            arguments.append(word if one.required else f"[{word}]")
+        elif not one.hidden:
+            flag, _ = one.get_help_record(command.context_class(command))
+            choices = "".join(re.findall(r"<(.*\|.*)>", flag))
+            options.append(f"`{'/'.join([*one.opts, *one.secondary_opts])} {choices}".strip() + "`")
+    text = ", ".join(option for option in options if option != "`--format table|csv|json`")
+    text = text.replace("`--from`, `--to`, `--cluster`, `--team`, `--service`", "*filters*")
+    text = text.replace("`--from`, `--to`", "*dates*")
+    summary = " ".join(inspect.cleandoc(command.help or "").partition("\n\n")[0].split())
+    return f"- **`{' '.join([name, *arguments])}`** {summary} {text}".strip()
 
 
 def settings() -> str:
     return _page(
         "Settings",
-        "`goodspend.toml` lies in the home folder, and `goodspend init` writes a commented one. Every setting "
-        "is optional, an unknown one is an error, and the next command or page view after an edit sees its effect. "
-        "Defaults are in brackets.",
-        *_tables(Settings, ""),
+        "`goodspend init` writes a commented `goodspend.toml` in the home folder. An edit applies from the next "
+        "command or page view, and an unknown key is an error. Defaults are in brackets, or bold among choices.",
+        *_tables(Settings, "", {}),
     )
 
 
-def _tables(section: type[Section], title: str, about: str = "") -> Iterator[str]:
-    rows, children, docstrings = [], [], _field_docstrings(section)
+def _tables(section: type[Section], title: str, explained: dict[str, str], about: str = "") -> Iterator[str]:
+    """`explained` has the table in which each row first appeared, so that a later one can refer to it."""
+    rows, children, repeated, docstrings = [], [], defaultdict(list), _field_docstrings(section)
     for name, field in section.model_fields.items():
         meaning = " ".join(docstrings.get(name, "").split())
         if child := _section_in(field.annotation):
             path = f"{title}.{name}".lstrip(".") + (".NAME" if get_origin(field.annotation) is dict else "")
-            children.append(_tables(child, path, meaning))
+            children.append(_tables(child, path, explained, meaning))
             continue
         default = "required" if field.is_required() else f"`{json.dumps(field.default)}`"
         default = "" if field.default in (None, [], {}, "") else f" ({default})"
         if choices := _choices(field.annotation):
-            meaning += f" One of {', '.join(f'`{choice}`' for choice in choices)}."
-        rows.append(f"- `{name}`{default}: {meaning}")
-    heading = f"## `[{title}]`" if title else "## At the top"
+            default = f" ({'/'.join(f'**`{one}`**' if one == field.default else f'`{one}`' for one in choices)})"
+        row = f"- `{name}`{default}: {meaning}"
+        if explained.setdefault(row, title) == title:
+            rows.append(row)
+        else:
+            repeated[explained[row]].append(f"`{name}`")
+    rows += [f"- {', '.join(names)}: As in `[{first}]`." for first, names in repeated.items()]
+    heading = f"## `[{title}]`" if title else "## Top level"
     yield "\n\n".join(filter(None, [heading, about, "\n".join(rows)]))
     for child_tables in children:
         yield from child_tables
@@ -109,9 +131,10 @@ def tables() -> str:
     with tempfile.TemporaryDirectory() as folder:
         snapshot = open_snapshot(Home(Path(folder)))
         for name in DOCUMENTED:
-            about = re.findall(r"^-- (?!publish:|view$)(.*)", published_tables()[name].select, re.M)
+            about = re.findall(r"^-- (?!publish:|needs:|reused by:|with the files of:|view$)(.*)", published_tables()[name].select, re.M)
             columns = [
-                f"`{row['column_name']}` {row['column_type'].lower()}" for row in snapshot.select(f"describe {name}")
+                f"`{row['column_name']}` {row['column_type'].lower()}".removesuffix(" varchar")
+                for row in snapshot.select(f"describe {name}")
             ]
             sections.append(f"### {name}\n\n{' '.join(about)}\n\n{', '.join(columns)}")
     return introduction + "\n\n".join(sections) + "\n"
