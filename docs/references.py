@@ -131,7 +131,11 @@ def tables() -> str:
     with tempfile.TemporaryDirectory() as folder:
         snapshot = open_snapshot(Home(Path(folder)))
         for name in DOCUMENTED:
-            about = re.findall(r"^-- (?!publish:|needs:|reused by:|with the files of:|view$)(.*)", published_tables()[name].select, re.M)
+            about = re.findall(
+                r"^-- (?!publish:|needs:|reused by:|with the files of:|view$)(.*)",
+                published_tables()[name].select,
+                re.M,
+            )
             columns = [
                 f"`{row['column_name']}` {row['column_type'].lower()}".removesuffix(" varchar")
                 for row in snapshot.select(f"describe {name}")

@@ -13,7 +13,8 @@ from tests.support.cli import Goodspend
 from tests.support.demo import copy_of_demo
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "sample_data" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [*(ROOT / name for name in ("README.md", "CHANGELOG.md", "CONTRIBUTING.md", "sample_data/README.md")), *DOCS]
 
 
 def blocks(page, language):
@@ -41,7 +42,7 @@ def test_every_link_leads_to_a_file_and_the_readme_lists_every_page():
             assert target.exists(), f"{page.name} links to {file}"
             assert not anchor or anchor in anchors(target), f"{page.name} links to {file}#{anchor}"
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in DOCS if f"(docs/{page.name})" not in readme] == []
 
 
 @pages_with("toml")
