@@ -127,6 +127,8 @@ def open_lines(snapshot: Snapshot, month: str) -> list[Line]:
         for row, amount in zip(own, _in_cents(own), strict=True):
             accounts = {"cost_center": team.cost_center, "gl_account": account, "department": departments.get(key)}
             fields: dict[str, Any] = {**row, **accounts, "amount": amount}
+            if snapshot.teams is not None and row["unit"] == "Hours":  # divided among lines that a member cannot see
+                fields["quantity"] = None
             lines.append(Line(*(fields[name] for name in Line._fields)))
     return lines
 

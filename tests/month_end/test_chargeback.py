@@ -44,7 +44,8 @@ def test_the_detail_adds_up_to_every_cell(company):
 
     lines = table("--detail")
     for row in table():
-        for heading in HEADINGS:
+        assert "tariff" not in row  # only a month with a tariff has that column
+        for heading in HEADINGS.keys() - {"tariff"}:
             own = [line for line in lines if (line["team"], line["family"]) == (row["team"], heading)]
             assert sum(Decimal(line["amount"]) for line in own) == Decimal(row[heading])
     assert {(line["status"], line["currency"]) for line in lines} == {("provisional", "EUR")}
@@ -78,7 +79,9 @@ def test_a_member_sees_the_same_cents_as_an_admin_and_nobody_else(home, goodspen
         snapshot = open_snapshot(home)
         for name, total in {"a": "66.67", "b": "66.67", "c": "66.66"}.items():
             own = statement_of(snapshot.for_teams(frozenset([name])), NOV)
-            assert own.lines == statement_of(snapshot, NOV).of_team(name, snapshot.settings).lines
+            admins = statement_of(snapshot, NOV).of_team(name, snapshot.settings).lines
+            # An open month's hours are divided among all teams' lines, so a member is given none.
+            assert own.lines == (admins if own.closure else [line._replace(quantity=None) for line in admins])
             assert (str(own.total), own.bridge) == (total, [])
         goodspend("close", NOV, "--force", code=int(own.closure is not None))
     # Each third of 100 is in two cells, and the teams' odd cents go to `adjustment`, the first by name.
