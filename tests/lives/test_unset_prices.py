@@ -104,3 +104,10 @@ def test_only_a_doubtful_price_off_the_clouds_is_a_question_and_its_alerts_wait(
     assert jumps() == ["set"]
     writer.load(home, [batch("rates", [{"starts": date(2026, 1, 1), "cluster": "unset", "gpu_hourly": 0.95}])])
     assert jumps() == ["set", "unset"]
+
+
+def test_a_member_learns_only_of_the_clusters_that_they_use(asking):
+    snapshot = open_snapshot(asking)
+    [row] = snapshot.select("select min(team) as team from ledger_daily where cluster = 'stock'")
+    assert "stock" in {one["cluster"] for one in unset_prices(snapshot.for_teams(frozenset({row["team"]})))}
+    assert unset_prices(snapshot.for_teams(frozenset({"stranger"}))) == []

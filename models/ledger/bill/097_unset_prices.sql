@@ -1,7 +1,7 @@
 -- One row a day, cluster and GPU model whose price nobody set, and that no rate fits. `price` is OpenCost's.
 -- Off the clouds, OpenCost's provider is `custom`, or has no name. Its stock GPU price is 0.95, and before June 2026
 -- it scaled a whole GPU node down to its stock price of one core.
--- publish: by month, visible to all
+-- publish: by month, visible to admins
 -- needs: cards
 select day, cluster, regexp_replace(product, '-(MIG-.*|SHARED)$', '') as gpu_model, round(max(listed_price), 4) as price,
     coalesce(billed_in, $currency) as currency

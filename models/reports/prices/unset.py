@@ -25,7 +25,9 @@ class UnsetPrice(TypedDict):
 
 
 def unset_prices(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[UnsetPrice]:
-    return snapshot.read(UnsetPrice, "reports/prices/unset", filters)
+    """A member learns only of the clusters in which their teams have lines."""
+    rows = snapshot.for_all_teams().read(UnsetPrice, "reports/prices/unset", filters)
+    return [row for row in rows if snapshot.teams is None or row["cluster"] in filter_choices(snapshot)["cluster"]]
 
 
 def question(unset: Sequence[UnsetPrice]) -> Message:
