@@ -85,9 +85,9 @@ def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> S
     lines = open_lines(snapshot, month)
     bridge = bridge_of(snapshot, month, lines) if snapshot.teams is None else []
     reservations = any(snapshot.column(bool, "statements/has_reservations", months.period(month)))
-    terms = terms_of(
-        snapshot.settings, tariffs=any(one.heading == "tariff" for one in lines), reservations=reservations
-    )
+    # Every viewer gets the same columns, as they do once the month is closed.
+    tariffs = any(snapshot.for_all_teams().column(bool, "statements/has_tariffs", months.period(month)))
+    terms = terms_of(snapshot.settings, tariffs=tariffs, reservations=reservations)
     return Statement(month, terms, lines, bridge)
 
 

@@ -183,7 +183,7 @@ def test_a_new_hour_changes_no_alert_but_a_late_bill_does(own_copy, found, monke
     publish(1)
     assert alerts(shared_snapshot(own_copy)) == found
     redone, real = [], update._redo
-    monkeypatch.setattr(update, "_redo", lambda snapshot, day: redone.append(day) or real(snapshot, day))
+    monkeypatch.setattr(update, "_redo", lambda snapshot, day, *rest: redone.append(day) or real(snapshot, day, *rest))
 
     publish(2)
     assert alerts(shared_snapshot(own_copy)) == found and not redone

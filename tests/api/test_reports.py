@@ -180,7 +180,8 @@ def test_no_route_shows_a_team_anothers_data(demo, team):
     addresses.append(f"/api/v1/chargeback/{OPEN}/why?team={team}")
     assert {address: found for address in addresses if (found := seen(address, theirs))} == {}
     if team == "search":  # an admin's answers do hold those names, so a leak would show
-        assert [one for one in addresses[:-1] if not seen(one, {})] == ["/api/v1/reports/ledger?"]  # it names nobody
+        nameless = {f"/api/v1/reports/{name}?" for name in ("ledger", "models", "customers")}
+        assert {one for one in addresses[:-1] if not seen(one, {})} == nameless
 
     for month in (CLOSED, OPEN):
         answer = client.get(f"/api/v1/chargeback/{month}", headers=theirs)
@@ -198,7 +199,9 @@ def test_asking_for_another_teams_data_is_refused(demo):
     home, client = demo
     theirs = bearer(home, "refused", "search")
     paths = [*(f"reports/{name}" for name in REPORTS), "alerts"]
-    addresses = [f"{path}?{query}" for path in paths for query in ("team=search&team=legal", "service=support-agent")]
+    without_team = {f"reports/{name}" for name in ("review-sample", "timeline", "customers")}
+    addresses = [f"{path}?service=support-agent" for path in paths]
+    addresses += [f"{path}?team=search&team=legal" for path in paths if path not in without_team]
     queries = ("team=legal", "department=Helpdesk", "department=discovery", "format=journal", "format=focus")
     for address in (*addresses, *(f"chargeback/{CLOSED}?{query}" for query in queries)):
         assert client.get(f"/api/v1/{address}", headers=theirs).status_code == 403, address

@@ -29,7 +29,7 @@ def busy(home):
 def test_outcomes_and_policies_build_only_what_they_reach(busy, monkeypatch):
     ran = noting(monkeypatch, Draft, "run")
     load(busy, outcomes=[OUTCOME])
-    assert {step.stage for step in ran} == {"outcomes", "catalog"}
+    assert {step.stage for step in ran} == {"outcomes", "tasks", "catalog"}
 
     [invoice] = load(busy, invoices=[{"month": "2026-11", "cluster": "prod", "amount": 10.0}])
     assert shared_snapshot(busy).select("select distinct share from month_uplifts") == [{"share": 0.25}]
@@ -39,7 +39,7 @@ def test_outcomes_and_policies_build_only_what_they_reach(busy, monkeypatch):
     ran.clear()
     configure(busy, 'policy.idle = "platform"')
     assert costs(busy, "team") == {"web": 6, "platform": 2}
-    assert {step.stage for step in ran} == {"charges", "catalog"}
+    assert {step.stage for step in ran} == {"charges", "tasks", "catalog"}
 
     built_in_steps = contents(busy)
     audit.rebuild(busy)

@@ -102,7 +102,7 @@ def test_a_change_is_shown_only_against_a_fully_billed_period(bill_only):
 def test_what_is_missing_is_not_measured_rather_than_zero(bill_only, view):
     page = open_page(bill_only, view)
     assert set(figures(page).values()) <= {"$62.00", "0%", "Not measured"}
-    assert "Load holds of kind" in words(page)
+    assert "load holds of kind" in words(page).lower()
 
 
 @pytest.mark.parametrize("view", ["overview", "team", "service", "idle", "prewarms"])

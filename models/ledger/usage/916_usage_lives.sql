@@ -7,7 +7,8 @@
 with bill as not materialized (from published_pod_windows where day between $first_read_day and $last_read_day),
 pods as (
     from evidence
-    where not is_helper and (has_gpu or (day, workload) in (select (day, workload) from serving_pods))
+    where not is_helper
+        and (has_gpu and exists (from raw.metrics) or (day, workload) in (select (day, workload) from serving_pods))
 ),
 worked as (
     select pod_window, min(start) as first_work

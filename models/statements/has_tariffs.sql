@@ -1,0 +1,1 @@
+select true from tariff_lines where in_period(day) limit 1
