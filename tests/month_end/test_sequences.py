@@ -10,7 +10,6 @@ import pytest
 from app.exports.formats import export
 from models.operations import closing, writer
 from models.operations.current import open_snapshot
-from models.statements.headings import HEADINGS
 from models.statements.reading import statement_of
 from tests.month_end.company import team
 from tests.support.build import at, configure, idle, load, pod
@@ -77,7 +76,7 @@ class Books:
             if month in self.closed:
                 assert export(statement, "csv", detail=True) == self.closed[month][1]
             for row in statement.by_team():
-                assert sum(row[heading] for heading in HEADINGS) == row["total"]
+                assert sum(row[heading] for heading in statement.terms.headings) == row["total"]
             for line in statement.lines:
                 assert line.amount == line.amount.quantize(Decimal("0.01"))
                 billed[line.corrects or month][line.team] += Fraction(line.amount)

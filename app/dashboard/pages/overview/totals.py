@@ -35,7 +35,7 @@ TOTALS: dict[Name, Total] = {
     "wrong_prewarms": Total(
         FAMILIES["wrong_prewarms"].label,
         f"{FAMILIES['wrong_prewarms'].definition} Declared by a runtime, or inferred from unused replicas.",
-        "None was declared, or inferred from an engine's counters.",
+        "Pull an engine's counters, or load holds of kind `prewarm`.",
     ),
     "measured_share": Total(
         "Measured",
