@@ -63,6 +63,7 @@ def test_every_output_keeps_its_columns_and_any_documented_order(demo, command):
     heading = next(csv.reader(demo(*shlex.split(command), "--format", "csv").out.splitlines()))
     if command == "chargeback 2026-12":
         heading.remove("hosted_api")  # an open statement has a column for each family, before its adjustment
+        heading.remove("tariff")  # and this one in a month that has a tariff
     released = RELEASED["outputs"][command]
     assert set(released) <= set(heading)
     if command.startswith(("chargeback", "query")):

@@ -61,7 +61,7 @@ def snapshot(tmp_path_factory):
     # A later load replaces this node's hour, although their windows start apart.
     batches = [Batch("assets", read_assets(assets_body([node(MIDNIGHT)]), "old", "overnight"), "old")]
     for name, (steps, assets) in CLUSTERS.items():
-        batches.append(Batch("allocations", read_allocations(allocation_body(*steps), name, name), name))
+        batches.append(Batch("allocations", read_allocations(allocation_body(*steps), name, name), name, adds=True))
         batches.append(Batch("assets", read_assets(assets_body(assets), name, name), name))
     sample = {"pod": "slice-0", "name": "DCGM_FI_PROF_GR_ENGINE_ACTIVE", "value": 0.5}
     writer.load(home, [*batches, batch("metrics", [sample | {"time": at(n)} for n in range(1, 60)])])

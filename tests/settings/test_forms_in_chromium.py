@@ -72,7 +72,7 @@ def test_an_uploads_preview_is_the_figure_that_the_pages_then_show(visit, billed
     admin = visit(billed).open("data").upload("graded.csv", "\n".join(rows).encode())
     # The last 30 days: 20 over one task, then two. All time would be 70 over three.
     assert "chat 1 2 $20.00 $10.00" in admin.words
-    assert "service is empty; fill it in, or give one service for every row" in admin.words
+    assert "service is empty; fill it in, or give one value for every row" in admin.words
     admin.page.get_by_text("Skip the bad rows").click()
     assert "Cost per verified outcome $10.00" in admin.settle().press("Confirm and load").go_to("Outcomes").words
 
@@ -85,13 +85,13 @@ def test_the_helpdesk_sample_gets_no_wrong_guess(visit):
 
 def test_a_readers_warning_reaches_the_upload(visit, billed):
     results = [
-        {"id": str(n), "success": True, "provider": {"id": "chat"}, "response": {"cached": True}, "testIdx": n}
+        {"id": str(n), "success": True, "provider": {"id": "chat"}, "response": {"cached": n == 0}, "testIdx": n}
         for n in range(2)
     ]
     report = {"evalId": "e", "results": {"version": 3, "timestamp": "2026-11-02T12:30:00Z", "results": results}}
     report["results"]["stats"] = {"successes": 2}
     admin = visit(billed).open("data").upload("results.json", json.dumps(report).encode())
-    assert "Cached replies used no GPU" in admin.type("Service", "chat").words
+    assert "Cached replies cost nothing" in admin.type("Service", "chat").words
 
 
 def test_text_typed_while_a_banner_shows_stays(visit, billed):

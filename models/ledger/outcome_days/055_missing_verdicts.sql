@@ -10,7 +10,7 @@ with days as (
     semi join task_days using (service, day)
     group by all
 )
-select service, day, ungraded * (1 - untasked_share) as outside, coalesce(unrecorded, 0)::bigint as unrecorded
+select service, day, round(ungraded * (1 - untasked_share), 7) as outside, coalesce(unrecorded, 0)::bigint as unrecorded
 from days
 join outcome_payers using (service, day)
 semi join (from usual_days where busy_days >= 7) using (service)
