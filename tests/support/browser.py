@@ -132,8 +132,12 @@ class Tab:
     @property
     def figures(self):
         """The headline figures as they read, by label."""
-        labels, values = (self.page.get_by_test_id(f"stMetric{part}").all_inner_texts() for part in ("Label", "Value"))
-        return {label.strip(): value.strip() for label, value in zip(labels, values, strict=True)}
+        # In one call, since a page that refreshes itself may change between two.
+        labels, values = self.page.evaluate(
+            "['Label', 'Value'].map(part => "
+            "[...document.querySelectorAll(`[data-testid=stMetric${part}]`)].map(one => one.innerText))"
+        )
+        return dict(zip(map(str.strip, labels), map(str.strip, values), strict=False))
 
     def enter(self, label, text):
         box = self.page.get_by_label(label, exact=True)

@@ -105,7 +105,8 @@ def some(row, **expected):
 
 def test_records_give_what_a_person_would_work_out(rows):
     some(rows["records"], requests=20, input_tokens=800_000, output_tokens=200_000, cost_per_million_tokens=3.6)
-    some(rows["records"], working_cost_per_million_tokens=1.2, busy_share=1 / 3, busy_share_margin=0)
+    busy = (20 * 60 - sum(range(20)) / 1000) / 3600  # less the time in the queue
+    some(rows["records"], working_cost_per_million_tokens=3.6 * busy, busy_share=busy, busy_share_margin=0)
     some(rows["records"], p50_ttft_ms=1000, p95_ttft_ms=1900, p95_queue_ms=18, on_target_share=0.25)
 
 
