@@ -84,12 +84,15 @@ def _headline(row: Outcome, then: Outcome | None, spend: SpendByResult | None, b
         ),
         kit.Figure(
             "Verified tasks",
-            row["verified"],
-            f"Passed on time, of {row['known_tasks']:,} tasks; {kit.percent(row['graded_share'])} are graded."
+            round(row["estimated_verified"] or row["verified"]),
+            f"{'Estimated to pass' if row['estimated'] else 'Passed'} on time, of {row['known_tasks']:,} tasks; "
+            f"{kit.percent(row['graded_share'])} are graded."
             if row["known_tasks"]
             else "Tasks that passed on time.",
             "count",
-            alike["verified"] if alike and alike["days_covered"] == row["days_covered"] else None,
+            alike["estimated_verified"] or alike["verified"]
+            if alike and alike["days_covered"] == row["days_covered"]
+            else None,
             "neither",
         ),
         kit.Figure(
