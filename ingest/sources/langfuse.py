@@ -1,20 +1,18 @@
 """Langfuse's scores, exported or from its API. Each trace is a task, however many scores it has."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
-from ingest.sources.grading import deciding_score, mapped_columns, part, warn
+from ingest.sources.grading import deciding_score, in_utc, mapped_columns, part, warn
 from models.core.errors import Refused
 from models.core.settings import Settings
 
 KINDS = ("outcomes",)
 TITLE = "Langfuse's scores"
 _GRADES = ("NUMERIC", "BOOLEAN", "CATEGORICAL")
-_ZONELESS = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+")
 
 
 class Score(NamedTuple):
@@ -89,7 +87,7 @@ def _score(row: dict[str, str]) -> Score:
     return Score(
         not row.get("observation_id"),
         row.get("source", "").upper() == "ANNOTATION",
-        row["timestamp"] + "Z" * bool(_ZONELESS.fullmatch(row["timestamp"])),  # Langfuse keeps UTC
+        in_utc(row["timestamp"]),
         row["name"],
         *grades[row["data_type"].upper()],
     )

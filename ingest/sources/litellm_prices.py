@@ -3,17 +3,16 @@
 import logging
 import re
 from collections.abc import Iterator
-from datetime import date
 from decimal import Decimal
 from typing import Any
 
 from ingest.sources import InputFile, ReadOptions
 from models.core.errors import Flag, Message
 from models.core.settings import Settings
+from models.warehouse.prices import UNDATED
 
 KINDS = ("rates",)
 TITLE = "LiteLLM's price file"
-ALWAYS = date(2020, 1, 1)
 _PRICES = {
     "input_per_million": "input_cost_per_token",
     "output_per_million": "output_cost_per_token",
@@ -31,7 +30,7 @@ def recognises(file: InputFile) -> bool:
 
 def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     listed = {name: one for name, one in file.json().items() if name not in _NOT_MODELS}
-    period = {"starts": options.first_day or ALWAYS, "ends": options.last_day, "currency": "USD"}
+    period = {"starts": options.first_day or UNDATED, "ends": options.last_day, "currency": "USD"}
     rates: dict[str, list[dict[str, object]]] = {}
     for name in listed:
         # In a rate, `*` would match other models.

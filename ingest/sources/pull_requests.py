@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
-from ingest.sources.grading import mapped_columns
+from ingest.sources.grading import in_utc, mapped_columns
 from models.core.errors import Refused
 from models.core.settings import Settings
 
@@ -21,7 +21,6 @@ _SPELLINGS = {
     **{name: (f"{name}_at", f"{name}_at_utc") for name in ("created", "updated", "merged", "closed")},
 }
 _REPOSITORY = re.compile(r"://[^/]+/(?:repos/)?(.+?)/(?:-/)?(?:pulls?|merge_requests)/\d+")
-_ZONELESS = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+")
 
 
 def recognises(file: InputFile) -> bool:
@@ -41,9 +40,9 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
             "service": f"repo:{repository[1] if repository else 'unnamed'}",
             "task_id": row["branch"],
             "attempt": row["number"] or None,
-            "started_at": _utc(row["created"] or (row["updated"] if verdict == "pending" else "")),
-            "finished_at": None if verdict == "pending" else _utc(ended),
-            "recorded_at": _utc(row["updated"]),
+            "started_at": in_utc(row["created"] or (row["updated"] if verdict == "pending" else "")),
+            "finished_at": None if verdict == "pending" else in_utc(ended),
+            "recorded_at": in_utc(row["updated"]),
             "verdict": verdict,
         } | {ours: row.get(theirs) for ours, theirs in mapped.items()}
 
@@ -57,8 +56,3 @@ def _verdict(file: InputFile, row: dict[str, str]) -> str:
     if "head_ref" in file.columns and "merged_at" not in file.columns:  # GitHub's API calls a merged one closed too
         raise Refused(f"{file.name} does not say which closed pull requests were merged. Export `merged_at` too.")
     return "fail" if state in ("closed", "") else state
-
-
-def _utc(time: str) -> str:
-    """Both keep UTC."""
-    return time + "Z" * bool(_ZONELESS.fullmatch(time))
