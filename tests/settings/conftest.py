@@ -7,7 +7,7 @@ from tests.settings.admin import Admin
 from tests.support.browser import browser, served
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def site(tmp_path_factory):
     home = Home(tmp_path_factory.mktemp("served"))
     with browser() as chromium, served(home) as url:
