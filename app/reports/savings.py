@@ -50,7 +50,9 @@ def savings(snapshot: "Snapshot", filters: Annotated[Filters, "last", "clusters"
         if text := " ".join(filter(None, [row["caveat"], row["reason"] and f"{row['decided_by']}: {row['reason']}"])):
             notes.append(f"{row['id']}: {text}")
     total = planner.in_words(planner.total(snapshot, filters), lambda amount: f"{amount:,.2f} {currency}")
-    return Result(rows, planner.COLUMNS, [*notes, total, planner.METHOD if rows else planner.NOTHING])
+    hidden = planner.hidden(snapshot, filters)
+    notes += [total, planner.METHOD, hidden] if rows else [hidden or planner.NOTHING]
+    return Result(rows, planner.COLUMNS, notes)
 
 
 @report("plan keep-alive")

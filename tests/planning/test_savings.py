@@ -1,7 +1,9 @@
 """Each cluster tells one story of a change made after the first week. A GPU costs $1 an hour, so $730 a month."""
 
 import shutil
+from collections import defaultdict
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -16,7 +18,7 @@ from models.planning.decisions import Advice
 from models.planning.recommendations import recommendations
 from models.planning.savings import savings, total
 from tests.planning.conftest import on
-from tests.support.build import HOUR, batch, idle, pod
+from tests.support.build import HOUR, batch, hold, idle, pod, request
 from tests.support.cli import Goodspend
 from tests.support.pages import open_page, words
 
@@ -158,6 +160,66 @@ def test_a_cost_that_came_back_is_no_saving(home):
         writer.add(batch("allocations", [*rows, *(idle(24, **day) for day in days)]))
         deciding.record_acceptance(writer, advice("back"), on(7), None)
     assert [(row["status"], row["realised"]) for row in savings(open_snapshot(home))] == [("reverted", 0)]
+
+
+def test_the_command_says_what_its_filters_hide(stories):
+    nothing, one = (stories("plan", "savings", "--team", team).err for team in ("ml", "idled"))
+    assert "hide 14 decisions." in nothing and "No recommendation has been" not in nothing
+    assert "hide 13 decisions." in one and "hide" not in stories("plan", "savings").err
+
+
+def two_replicas(name, planner, day, is_made):
+    """One runs all day. The other runs for 20 hours, and for 16 in the second week, whether or not the change was made.
+
+    With the change: the second is gone, or leaves after each hour's work, or nobody pre-warms, or the tasks have moved.
+    """
+    where = {"cluster": name, "labels": f'{{"team": "{name}"}}'}
+    for hour in range(24):
+        window = on(day, hour)
+        yield "allocations", pod(f"{name}-0", 1, window=window, **where)
+        yield "allocations", idle(1, window=window, cluster=name)
+        if hour < (20 if day < 7 else 16) and not (is_made and planner == "capacity"):
+            life = 0.5 if is_made and planner == "keep_alive" else 1
+            yield "allocations", pod(f"{name}-1", life, window=window, end=window + life * HOUR, **where)
+    yield "requests", request(on(day), on(day, 6), f"{name}-0")
+    if planner == "prewarm" and not is_made:
+        yield (
+            "holds",
+            hold("prewarm", on(day, 7), on(day, 15 if day < 7 else 11), f"{name}-1", result="expired", team="x"),
+        )
+    for service, tasks in ((name, 10 if is_made else 90), (f"{name}-new", 90 if is_made else 10)):
+        yield "outcomes", {"service": service, "finished_at": on(day, 12), "verdict": "pass", "count": tasks}
+
+
+def test_a_cost_that_fell_by_chance_is_not_seen_unless_the_change_itself_shows(home):
+    unmade = {
+        "capacity": "At its peak it holds no fewer GPUs than before.",
+        "keep_alive": "Its pods are not released sooner.",
+        "prewarm": "The team's pre-warms have not stopped.",
+        "compare": "The tasks have not moved.",
+    }
+    cases = {f"{planner}{made:d}".replace("_", ""): (planner, made) for planner in unmade for made in (False, True)}
+    inputs = defaultdict(list)
+    for (name, (planner, made)), day in product(cases.items(), DAYS):
+        for kind, row in two_replicas(name, planner, day, made and day >= 7):
+            inputs[kind].append(row)
+    with open_writer(home) as writer, writer.transaction():
+        writer.add_all([batch(kind, rows) for kind, rows in inputs.items()])
+        for name, (planner, _) in cases.items():
+            claims = frozenset({(f"{name}/ml/{name}", "x" if planner == "prewarm" else None)})
+            about = {"planner": planner, "claims": claims, "services": (name, f"{name}-new"), "monthly_saving": 365}
+            deciding.record_acceptance(writer, advice(name).model_copy(update=about), on(7), None)
+        quota = {"planner": "reservation", "claims": frozenset({("__idle__", "x")}), "clusters": ()}
+        deciding.record_acceptance(writer, advice("quota").model_copy(update=quota), on(7), None)
+    found = {row["id"]: row for row in savings(open_snapshot(home))}
+    for name, (planner, made) in cases.items():
+        row = found[name]
+        if made:
+            assert row["status"] == "measured" and row["realised"] > 0, name
+        else:
+            assert (row["status"], row["realised"], row["moved_to_idle"]) == ("not_seen", 0, 0), name
+            assert row["caveat"].startswith(unmade[planner])
+    assert (found["quota"]["status"], found["quota"]["realised"]) == ("unknown", None)
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from models.planning.decisions import Decision, decisions
 from models.planning.savings.banked import banked
 from models.planning.savings.effects import Effects, effects
 from models.planning.savings.freed import FEWEST_PAIRS, Days, Freed, WholeDay, comparable_days, freed_by
+from models.planning.savings.signs import missing_sign
 from models.planning.savings.weeks import WEEK, Weeks, inseparable, weeks_of
 from models.published.snapshot import Snapshot
 from models.reports.periods import billed_days
@@ -28,6 +29,10 @@ METHOD = (
     "Amounts are a month, from the week before each change and the latest of the four weeks after it. "
     "Only money that left the bill is realised."
 )
+_NOT_IN_THE_BILL = {
+    "schedule": "Jobs name no cluster or workload, so no part of the bill can be tied to this.",
+    "reservation": "A reservation only decides who pays for idle GPUs, so no part of the bill can be tied to this.",
+}
 _SIGN_OF_CHANGE, _STILL_THERE, _FAR_MORE = 0.1, 0.25, 1.5
 
 
@@ -84,6 +89,12 @@ class _Result:
 def savings(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Saving]:
     """One row per decision in force, newest first. Savings are ongoing, so only the period's end applies."""
     return [_row(snapshot, one, result) for one, result in reversed(_followed(snapshot, filters))]
+
+
+def hidden(snapshot: Snapshot, filters: Filters) -> str:
+    """Says how many decisions the filters leave out, if any."""
+    count = sum(not _is_picked(snapshot, one, filters) for one in decisions(snapshot))
+    return f"The period and filters hide {counted(count, 'decision')}." if count else ""
 
 
 def total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> Total:
@@ -155,8 +166,8 @@ def _follow_all(snapshot: Snapshot) -> dict[int | None, _Result]:
 
 
 def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequence[Decision]]) -> _Result:
-    if group[0].planner == "schedule":
-        return _Result("unknown", ["Jobs name no cluster or workload, so no part of the bill can be tied to this."])
+    if reason := _NOT_IN_THE_BILL.get(group[0].planner):
+        return _Result("unknown", [reason])
     zone, latest = snapshot.settings.zone, _latest_day(snapshot, group)
     weeks = weeks_of(group, [one for other in others for one in other], latest, zone)
     if weeks.last_day > latest:
@@ -168,11 +179,13 @@ def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequ
     notes = [*freed.notes, *_doubts(snapshot, group, days)]
     falls = (freed.own, *(part.amount for part in freed.parts.values()))
     moved, least = max(map(abs, falls)), _SIGN_OF_CHANGE * abs(estimate)
-    # Only a move in the expected direction is a sign of the change.
-    if (max(falls) if estimate >= 0 else -min(falls)) < least:
-        if abs(freed.own) >= least:
+    missing = [missing_sign(snapshot, one, days) for one in group]
+    is_as_expected = (max(falls) if estimate >= 0 else -min(falls)) >= least
+    if all(missing) or not is_as_expected:
+        if not is_as_expected and abs(freed.own) >= least:
             notes.insert(0, f"Its cost {'rose' if freed.own < 0 else 'fell'} instead.")
-        return _Result("not_seen", ["The bill shows no sign of the change. Was it made?", *notes], weeks, 0, 0, 0, 0)
+        why = missing[0] or "The bill shows no sign of the change."
+        return _Result("not_seen", [f"{why} Was it made?", *notes], weeks, 0, 0, 0, 0)
     if estimate > 0 and _has_reverted(snapshot, group, freed, weeks, latest):
         return _Result(
             "reverted", ["Its cost fell, but has since come back, so nothing is counted."], weeks, 0, 0, 0, 0
@@ -180,7 +193,7 @@ def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequ
     beside = [
         freed_by(snapshot, other, days)
         for other in others
-        if other[0].planner != "schedule"
+        if other[0].planner not in _NOT_IN_THE_BILL
         and any(weeks.before <= day_of(one.made_at, zone) <= weeks.last_day for one in other)
     ]
     if not (money := banked(snapshot, freed, beside, days)):
