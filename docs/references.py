@@ -14,6 +14,8 @@ from typing import Any, Literal, get_args, get_origin
 import typer
 
 from app.cli.main import cli
+from app.cli.output import FORMAT
+from app.reports.parameters import FILTERS
 from models.core.home import Home
 from models.core.settings import Settings
 from models.core.settings.base import Section
@@ -28,57 +30,76 @@ NOTICE = "<!-- Written by `make docs`. -->"
 def commands() -> str:
     return _page(
         "Commands",
-        "`goodspend COMMAND --help` explains each option. `--home DIR` and `--version` go before the command.",
-        "- Results go to standard output, and notes to standard error. Exit code 1 means refused input or a failed "
-        "check, and 2 wrong usage.\n"
+        "Results go to standard output, and notes to standard error. Exit code 1 means refused input or a failed "
+        "check, and 2 wrong usage. A shared option is explained where it first appears.",
+        "- `--home DIR` and `--version` go before the command, and `--help` after it.\n"
         "- Commands that print rows take `--format table|csv|json`. In JSON, numbers are unrounded except on a "
         "statement, times are ISO 8601, and null is unknown.\n"
-        "- *Dates* are `--from` and `--to`: days, both included. *Filters* are those, `--cluster`, `--team` and "
-        "`--service`.",
+        "- *Dates* are `--from` and `--to`, as YYYY-MM-DD and inclusive. *Filters* add the repeatable `--cluster`, "
+        "`--team` and `--service`.",
         *_groups(typer.main.get_command(cli)),
     )
 
 
 def _groups(root: Any) -> Iterator[str]:
     groups = {name: command for name, command in root.commands.items() if hasattr(command, "commands")}
-    yield "## General"
-    yield "\n".join(_entry(name, command) for name, command in root.commands.items() if name not in groups)
+    sections = {"General": {name: command for name, command in root.commands.items() if name not in groups}}
     for name, group in groups.items():
-        yield f"## {name}"
-        own = [_entry(name, group)] if group.invoke_without_command else []
-        yield "\n".join([*own, *(_entry(f"{name} {child}", command) for child, command in group.commands.items())])
+        own = {name: group} if group.invoke_without_command else {}
+        sections[name] = own | {f"{name} {child}": command for child, command in group.commands.items()}
+    explained: set[tuple[str, str]] = set()
+    for title, members in sections.items():
+        yield f"## {title}"
+        yield "\n".join(_entry(name, command, explained) for name, command in members.items())
 
 
-def _entry(name: str, command: Any) -> str:
-    """The command with its arguments, the first paragraph of its help, and its options."""
-    arguments, options = [], []
+def _entry(name: str, command: Any, explained: set[tuple[str, str]]) -> str:
+    """The command's usage and summary, then its options. One that is in `explained` is only named."""
+    arguments, named, meanings = [], [], defaultdict(list)
     for one in command.params:
         if one.param_type_name == "argument":
             word = (one.metavar or one.name).upper().strip("[]")
             arguments.append(word if one.required else f"[{word}]")
-        elif not one.hidden:
-            flag, _ = one.get_help_record(command.context_class(command))
-            choices = "".join(re.findall(r"<(.*\|.*)>", flag))
-            options.append(f"`{'/'.join([*one.opts, *one.secondary_opts])} {choices}".strip() + "`")
-    text = ", ".join(option for option in options if option != "`--format table|csv|json`")
-    text = text.replace("`--from`, `--to`, `--cluster`, `--team`, `--service`", "*filters*")
-    text = text.replace("`--from`, `--to`", "*dates*")
+        elif one.hidden or one.help == FORMAT.help:
+            continue
+        elif (one.opts[0], one.help) in explained or _is_filter(one):
+            named.append(f"`{one.opts[0]}`")
+        else:
+            explained.add((one.opts[0], one.help))
+            default = f" Default: {one.default}." if one.default and not one.is_flag else ""
+            meanings[re.sub(r"(?<!\S)--[a-z-]*[a-z]", r"`\g<0>`", one.help) + default].append(_usage(one, command))
+    shared = ", ".join(named).replace("`--from`, `--to`, `--cluster`, `--team`, `--service`", "*filters*")
+    shared = shared.replace("`--from`, `--to`", "*dates*")
     summary = " ".join(inspect.cleandoc(command.help or "").partition("\n\n")[0].split())
-    return f"- **`{' '.join([name, *arguments])}`** {summary} {text}".strip()
+    head = f"- **`{' '.join([name, *arguments])}`** {summary} {shared and f'({shared})'}".strip()
+    return "\n".join([head, *(f"  - {', '.join(options)}: {meaning}" for meaning, options in meanings.items())])
+
+
+def _is_filter(option: Any) -> bool:
+    """Or a narrowing option whose help only repeats its name."""
+    flag = option.opts[0].removeprefix("--")
+    return option.help in [f"Only this {flag}.", *(one.help for one in FILTERS.values())]
+
+
+def _usage(option: Any, command: Any) -> str:
+    flag, _ = option.get_help_record(command.context_class(command))
+    value = option.metavar or "".join(re.findall(r"<(.*\|.*)>", flag)) or ("" if option.is_flag else "VALUE")
+    return f"`{'/'.join([*option.opts, *option.secondary_opts])} {value}".strip() + "`"
 
 
 def settings() -> str:
     return _page(
         "Settings",
         "`goodspend init` writes a commented `goodspend.toml` in the home folder. An edit applies from the next "
-        "command or page view, and an unknown key is an error. Defaults are in brackets, or bold among choices.",
+        "command or page view, and an unknown key is an error. Defaults are in brackets, or bold among choices. "
+        "A key ending in `_env` names the environment variable that holds the value.",
         *_tables(Settings, "", {}),
     )
 
 
 def _tables(section: type[Section], title: str, explained: dict[str, str], about: str = "") -> Iterator[str]:
-    """`explained` has the table in which each row first appeared, so that a later one can refer to it."""
-    rows, children, repeated, docstrings = [], [], defaultdict(list), _field_docstrings(section)
+    """A key without a docstring shares the next one. `explained` has the table in which each row first appeared."""
+    rows, keys, children, repeated, docstrings = [], [], [], defaultdict(list), _field_docstrings(section)
     for name, field in section.model_fields.items():
         meaning = " ".join(docstrings.get(name, "").split())
         if child := _section_in(field.annotation):
@@ -89,11 +110,15 @@ def _tables(section: type[Section], title: str, explained: dict[str, str], about
         default = "" if field.default in (None, [], {}, "") else f" ({default})"
         if choices := _choices(field.annotation):
             default = f" ({'/'.join(f'**`{one}`**' if one == field.default else f'`{one}`' for one in choices)})"
-        row = f"- `{name}`{default}: {meaning}"
-        if explained.setdefault(row, title) == title:
-            rows.append(row)
-        else:
-            repeated[explained[row]].append(f"`{name}`")
+        keys.append(f"`{name}`{default}")
+        if meaning:
+            row, keys = f"- {', '.join(keys)}: {meaning}", []
+            if explained.setdefault(row, title) == title:
+                rows.append(row)
+            else:
+                repeated[explained[row]].append(f"`{name}`")
+    if keys:
+        raise ValueError(f"{section.__name__} needs a docstring for {keys}.")
     rows += [f"- {', '.join(names)}: As in `[{first}]`." for first, names in repeated.items()]
     heading = f"## `[{title}]`" if title else "## Top level"
     yield "\n\n".join(filter(None, [heading, about, "\n".join(rows)]))
@@ -136,11 +161,11 @@ def tables() -> str:
                 published_tables()[name].select,
                 re.M,
             )
-            columns = [
-                f"`{row['column_name']}` {row['column_type'].lower()}".removesuffix(" varchar")
-                for row in snapshot.select(f"describe {name}")
-            ]
-            sections.append(f"### {name}\n\n{' '.join(about)}\n\n{', '.join(columns)}")
+            by_type = defaultdict(list)
+            for row in snapshot.select(f"describe {name}"):
+                by_type[re.sub(r"\(.*", "", row["column_type"].lower())].append(f"`{row['column_name']}`")
+            columns = "; ".join(f"{kind} {', '.join(names)}" for kind, names in by_type.items())
+            sections.append(f"### {name}\n\n{' '.join(about)}\n\n{columns}")
     return introduction + "\n\n".join(sections) + "\n"
 
 

@@ -15,12 +15,15 @@ if TYPE_CHECKING:
 
 commands = typer.Typer(name="alerts", callback=report_handler(REPORTS["alerts"]), invoke_without_command=True)
 AlertId = Annotated[str, Param("As `goodspend alerts` lists it.", "ID", positional=True)]
-Note = Annotated[str | None, Param("Why; it is shown with the alert.")]
+Note = Annotated[str | None, Param("A note shown with the alert.")]
 
 
 @command(commands)
 def acknowledge(home: "Home", alert_id: AlertId, note: Note = None) -> None:
-    """Say that an alert has been seen. It leaves the Overview, and is not sent any more."""
+    """Mark an alert as seen.
+
+    It leaves the Overview, and is no longer sent.
+    """
     from models.operations.marks import mark
 
     print(f"Acknowledged {_describe(mark(home, alert_id, 'acknowledged', note=note))}.")
@@ -30,10 +33,10 @@ def acknowledge(home: "Home", alert_id: AlertId, note: Note = None) -> None:
 def mute(
     home: "Home",
     alert_id: AlertId,
-    until: Annotated[date | None, Param("The last day; by default forever.", "DAY", parse=parse_day)] = None,
+    until: Annotated[date | None, Param("The last muted day. Default: forever.", "DAY", parse=parse_day)] = None,
     note: Note = None,
 ) -> None:
-    """Silence an alert, and later ones of its kind about the same service or budget."""
+    """Silence this kind of alert for its service or budget."""
     from models.operations.marks import mark
 
     alert = mark(home, alert_id, "muted", until=until, note=note)
@@ -42,7 +45,7 @@ def mute(
 
 @command(commands)
 def reopen(home: "Home", alert_id: AlertId) -> None:
-    """Take back an acknowledgement, or lift a mute."""
+    """Undo an acknowledgement or mute."""
     from models.operations.marks import mark
 
     print(f"Reopened {_describe(mark(home, alert_id, 'open'))}.")

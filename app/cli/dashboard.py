@@ -17,8 +17,8 @@ commands = typer.Typer()
 
 Port = Annotated[int, Param("The port to listen on.", "N", min=1, max=65535)]
 NoBrowser = Annotated[bool, Param("Do not open a browser.")]
-Address = Annotated[str, Param("The address to listen on. Beyond loopback it needs sign-in or --open.", "IP")]
-Open = Annotated[bool, Param("No sign-in: whoever can reach the address sees and may change everything.", name="open")]
+Address = Annotated[str, Param("The address to listen on. Anything but loopback needs sign-in or --open.", "IP")]
+Open = Annotated[bool, Param("Skip sign-in: every visitor is an admin.", name="open")]
 
 
 @command(commands)
@@ -28,9 +28,12 @@ def demo(
     no_browser: NoBrowser = False,
     address: Address = "127.0.0.1",
     is_open: Open = False,
-    reset: Annotated[bool, Param("Forget what was uploaded or closed in the demo.")] = False,
+    reset: Annotated[bool, Param("Discard your changes to the demo.")] = False,
 ) -> None:
-    """Open the dashboard on synthetic data. It has a home of its own, or the empty folder given as --home."""
+    """Open the dashboard on synthetic data.
+
+    The demo uses a separate home, or the empty folder given as --home.
+    """
     from dataclasses import replace
 
     from app.dashboard import launch
@@ -50,16 +53,16 @@ def demo(
 @command(commands)
 def serve(
     home: "Home",
-    opencost: Annotated[str | None, Param("OpenCost's API, for a new home.", "URL")] = None,
-    prometheus: Annotated[str | None, Param("Prometheus, for a new home.", "URL")] = None,
+    opencost: Annotated[str | None, Param("A source for a new settings file.", "URL")] = None,
+    prometheus: Annotated[str | None, Param("A source for a new settings file.", "URL")] = None,
     every: Annotated[str, Param("The pause between pulls.", "TIME")] = "15m",
-    no_pull: Annotated[bool, Param("Only serve: leave pulls, messages and compaction to other jobs.")] = False,
+    no_pull: Annotated[bool, Param("Do not pull, notify or compact.")] = False,
     port: Port = 8501,
     no_browser: NoBrowser = False,
     address: Address = "127.0.0.1",
     is_open: Open = False,
 ) -> None:
-    """Open the dashboard on the home's data, and keep that current.
+    """Run the dashboard, the API and scheduled pulls.
 
     It pulls at start, on a schedule and when the settings change: first the latest hours, then any gaps and
     the sources' history. After each pull it sends what `notify` would.

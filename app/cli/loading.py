@@ -27,43 +27,33 @@ def load(
     filters: Period,
     kind: Annotated[str, Param(f"One of: {', '.join(KINDS)}.", "KIND", positional=True)],
     files: Annotated[list[Path], Param("The files, which may be compressed.", "FILE...", positional=True)],
-    source: Annotated[
-        str, Param("Where the rows come from; daily counts replace only their own source's.", "NAME")
-    ] = "files",
+    source: Annotated[str, Param("The rows' origin. Daily counts replace only the same source's.", "NAME")] = "files",
     columns: Annotated[
-        list[str] | None, Param("The file's column for one of ours; may be repeated.", "OURS=THEIRS", "map")
+        list[str] | None, Param("Read a column under another name. Repeatable.", "OURS=THEIRS", "map")
     ] = None,
-    constants: Annotated[
-        list[str] | None, Param("One value for every row; may be repeated.", "COLUMN=VALUE", "set")
-    ] = None,
+    constants: Annotated[list[str] | None, Param("Give every row a value. Repeatable.", "COLUMN=VALUE", "set")] = None,
     values: Annotated[
-        list[str] | None, Param("What a word means, as in Good=pass; may be repeated.", "THEIRS=OURS", "value")
+        list[str] | None, Param("Translate a value, as in Good=pass. Repeatable.", "THEIRS=OURS", "value")
     ] = None,
-    leave_out: Annotated[
-        list[str] | None, Param("Rows that do not count, as in Status=spam; may be repeated.", "COLUMN=VALUE")
-    ] = None,
-    timezone: Annotated[str | None, Param("The zone of times that have none; else the settings'.", "ZONE")] = None,
+    leave_out: Annotated[list[str] | None, Param("Skip matching rows. Repeatable.", "COLUMN=VALUE")] = None,
+    timezone: Annotated[str | None, Param("The file's time zone. Default: the settings'.", "ZONE")] = None,
     dates: Annotated[Literal["day-first", "month-first"] | None, Param("How to read 02/11/2026.")] = None,
-    decimal: Annotated[Literal["point", "comma"] | None, Param("The decimal mark, for 1,234.")] = None,
+    decimal: Annotated[Literal["point", "comma"] | None, Param("How to read 1,234.")] = None,
     repeated_hour: Annotated[
-        Literal["first", "second"] | None, Param("Which is meant when the clocks go back.")
+        Literal["first", "second"] | None, Param("Which hour is meant when clocks go back.")
     ] = None,
     encoding: Annotated[str | None, Param("If not UTF-8, UTF-16 or Windows-1252.", "NAME")] = None,
-    sheet: Annotated[str | None, Param("The sheet of a workbook.", "NAME")] = None,
-    score: Annotated[str | None, Param("The scorer that decides, in a log that has several.", "NAME")] = None,
-    saved: Annotated[str | None, Param("Use the mapping saved as [imports.NAME].", "NAME", "import")] = None,
+    sheet: Annotated[str | None, Param("The workbook sheet.", "NAME")] = None,
+    score: Annotated[str | None, Param("The scorer that decides the verdict.", "NAME")] = None,
+    saved: Annotated[str | None, Param("Use a saved mapping.", "NAME", "import")] = None,
     save_import: Annotated[str | None, Param("Save these flags as [imports.NAME].", "NAME")] = None,
-    skip_bad_rows: Annotated[bool, Param("Load the good rows even if some are bad.")] = False,
-    bad_rows: Annotated[Path | None, Param("Write the bad rows here as CSV, with numbers and reasons.", "FILE")] = None,
-    replace: Annotated[
-        bool, Param("Replace a FOCUS bill or a day's counts; let allocations cut a stored window.")
-    ] = False,
-    add: Annotated[
-        bool, Param("Add to stored invoices or a day's counts; load a cluster that has another's pods.")
-    ] = False,
-    dry_run: Annotated[bool, Param("Say what would be added and replaced; store nothing.")] = False,
+    skip_bad_rows: Annotated[bool, Param("Load only the valid rows.")] = False,
+    bad_rows: Annotated[Path | None, Param("Save invalid rows, with reasons, as CSV.", "FILE")] = None,
+    replace: Annotated[bool, Param("Replace a FOCUS bill, a day's counts or partly overlapped windows.")] = False,
+    add: Annotated[bool, Param("Add to stored invoices or counts, or accept a cluster with another's pods.")] = False,
+    dry_run: Annotated[bool, Param("Preview the result.")] = False,
 ) -> None:
-    """Load files, then build and publish: all of them, or none.
+    """Load files: all of them, or none.
 
     --from and --to say which days the files cover, so that a day without rows counts as a quiet one.
     """
@@ -134,8 +124,8 @@ def load(
 @command(commands)
 def loads(
     home: "Home",
-    with_undone: Annotated[bool, Param("List undone loads too.", name="all")] = False,
-    last: Annotated[int | None, Param("Only the newest N. By default 200 in a table, else all.", "N", min=1)] = None,
+    with_undone: Annotated[bool, Param("Include undone loads.", name="all")] = False,
+    last: Annotated[int | None, Param("Only the newest N. Tables default to 200.", "N", min=1)] = None,
     output: OutputFormat = "table",
 ) -> None:
     """List the loads, oldest first."""
@@ -153,7 +143,7 @@ def loads(
 def undo(
     home: "Home", load_id: Annotated[int, Param("The load's id, from `goodspend loads`.", "ID", positional=True)]
 ) -> None:
-    """Take a load back, as if it had never been made."""
+    """Reverse a load."""
     from models.operations import writer
 
     receipt = writer.undo(home, load_id)
@@ -166,12 +156,10 @@ def sweep(
     logs: Annotated[str, Param("A Parquet file, folder or pattern that Spark can read.", positional=True)],
     first: Annotated[date, FILTERS["first"]],
     last: Annotated[date, FILTERS["last"]],
-    master: Annotated[str | None, Param("Spark's master URL; else Spark's own default.")] = None,
-    tasks: Annotated[
-        bool, Param("Bring back each request that names a task, for the cost of each task.", name="tasks/--no-tasks")
-    ] = True,
+    master: Annotated[str | None, Param("Spark's master URL.")] = None,
+    tasks: Annotated[bool, Param("Keep the requests needed for per-task cost.", name="tasks/--no-tasks")] = True,
 ) -> None:
-    """Sweep request logs on Apache Spark, and load only the shares. For logs too large for one machine."""
+    """Summarise very large request logs on Apache Spark."""
     filters_of(first, last)
     try:
         from pyspark.errors import PySparkException

@@ -14,13 +14,14 @@ from app.cli.declaration import report_group
 from models.core.errors import InvalidParameter, Refused
 
 cli = typer.Typer(
-    help="What your Kubernetes GPU money bought.",
+    help="Show what your GPU and API money bought.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"max_content_width": 120},
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-cli.add_typer(report_group("report", "Read the ledger."))
+cli.add_typer(report_group("report", "Report on cost, GPU use and outcomes."))
 cli.add_typer(report_group("month", "Check a month, explain its bill, and follow budgets."))
 for module in (dashboard, loading, pricing, pulling, alerts, notifying, month_end, planning, tokens, maintenance):
     cli.add_typer(module.commands)
@@ -39,7 +40,9 @@ def choose_home(
     context: typer.Context,
     home: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="The data folder; else GOODSPEND_HOME, else the user's data folder."),
+        typer.Option(
+            metavar="DIR", help="The folder for settings and data. Default: GOODSPEND_HOME or the user's data folder."
+        ),
     ] = None,
     _version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")

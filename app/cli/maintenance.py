@@ -19,10 +19,10 @@ commands = typer.Typer()
 @command(commands)
 def check(
     home: "Home",
-    each_case: Annotated[bool, Param("A row for every case, instead of one for each kind.", name="all")] = False,
+    each_case: Annotated[bool, Param("List every case, not one per kind.", name="all")] = False,
     output: OutputFormat = "table",
 ) -> None:
-    """Check that the ledger adds up to the bill, and list what is doubtful in the data."""
+    """Reconcile the ledger and list data problems."""
     from models.operations import audit
     from models.reports.findings import COLUMNS
 
@@ -36,7 +36,7 @@ def check(
 
 @command(commands)
 def rebuild(home: "Home") -> None:
-    """Recompute every published table from the loads."""
+    """Recompute all published tables."""
     from models.operations import audit
 
     audit.rebuild(home)
@@ -46,9 +46,9 @@ def rebuild(home: "Home") -> None:
 @command(commands)
 def compact(
     home: "Home",
-    keep_days: Annotated[int | None, Param("Overrides keep_detail_days under [warehouse].", min=0, max=36_500)] = None,
+    keep_days: Annotated[int | None, Param("Override keep_detail_days.", min=0, max=36_500)] = None,
 ) -> None:
-    """Drop replaced rows, and old months' requests and metric samples. Every figure stays."""
+    """Delete replaced rows and old telemetry, keeping all figures."""
     from models.operations import compaction
 
     done = compaction.compact(home, keep_days)
@@ -64,7 +64,10 @@ def compact(
 
 @command(commands)
 def backup(home: "Home", file: Annotated[Path, Param("The zip file to write.", positional=True)]) -> None:
-    """Write the warehouse and the settings to one file. The dashboard can keep running."""
+    """Back up the warehouse and settings.
+
+    The dashboard can keep running.
+    """
     from models.operations.backup import back_up
 
     back_up(home, file)
@@ -75,9 +78,12 @@ def backup(home: "Home", file: Annotated[Path, Param("The zip file to write.", p
 def restore(
     home: "Home",
     file: Annotated[Path, Param("A file made by backup.", positional=True)],
-    force: Annotated[bool, Param("Restore even if later loads, closes or settings are discarded.")] = False,
+    force: Annotated[bool, Param("Discard later loads, closes and settings.")] = False,
 ) -> None:
-    """Bring back a backup. What it replaces is kept in a folder of the home."""
+    """Restore a backup.
+
+    The replaced files are kept in a folder of the home.
+    """
     from models.operations import backup as backups
 
     aside = backups.restore(home, file, force=force)
@@ -101,9 +107,9 @@ def export(
     home: "Home",
     filters: Period,
     folder: Annotated[Path, Param("Where to write the files.", positional=True)],
-    tables: Annotated[list[str] | None, Param("Only this table; may be repeated.", "NAME", "table")] = None,
+    tables: Annotated[list[str] | None, Param("Only this table. Repeatable.", "NAME", "table")] = None,
 ) -> None:
-    """Write the published tables as Parquet, a file a table."""
+    """Export the published tables as Parquet."""
     from models.published import analysis
 
     show(analysis.export(snapshot_of(home), folder, tables or [], filters), "table")

@@ -26,13 +26,13 @@ _MANY_SHEETS = 500
 def chargeback(
     context: typer.Context,
     form: Annotated[
-        Form | None, typer.Option("--format", help="By default a table, or what the name after -o ends in.")
+        Form | None, typer.Option("--format", help="Default: the output file's extension, or table.")
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
     url: Annotated[
-        str | None, typer.Option("--to-sql", metavar="URL", help="Replace the month in a database (a SQLAlchemy URL).")
+        str | None, typer.Option("--to-sql", metavar="URL", help="Write to a database (a SQLAlchemy URL).")
     ] = None,
-    table: Annotated[str | None, typer.Option(help="The table for --to-sql; by default `chargeback`.")] = None,
+    table: Annotated[str | None, typer.Option(help="The database table. Default: chargeback.")] = None,
     **given: Any,
 ) -> None:
     if url and (form or output or given["team"] or given["department"] or given["by"].startswith(statements.LABEL)):
@@ -90,7 +90,7 @@ def _export(result: statements.Chargeback, form: str) -> bytes:
 def close(
     home: "Home",
     month: Month,
-    force: Annotated[bool, Param("Close a month that is unfinished or has unbilled hours.")] = False,
+    force: Annotated[bool, Param("Close even if data is incomplete.")] = False,
 ) -> None:
     """Lock a month's statement.
 
@@ -110,11 +110,12 @@ def audit_pack(
     context: typer.Context,
     month: Annotated[str, typer.Argument(metavar="YYYY-MM", parser=parse_month)],
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
-    number: Annotated[
-        int | None, typer.Option("--statement", metavar="ID", help="A statement from before a reopening.")
-    ] = None,
+    number: Annotated[int | None, typer.Option("--statement", metavar="ID", help="A superseded statement.")] = None,
 ) -> None:
-    """Write a closed month for an auditor: its statement, ledger, settings, prices and loads, with checksums."""
+    """Export a closed month for an auditor.
+
+    The ZIP has its statement, ledger, settings, prices and loads, with checksums.
+    """
     from app.exports.audit_pack import as_zip, file_name
     from models.operations.audit_pack import pack_of
 
@@ -126,9 +127,12 @@ def audit_pack(
 
 @command(commands)
 def reopen(
-    home: "Home", month: Month, reason: Annotated[str | None, Param("Why; it is kept with the old statement.")] = None
+    home: "Home", month: Month, reason: Annotated[str | None, Param("The reason, for the record.")] = None
 ) -> None:
-    """Open a closed month again, under today's settings. Its old statement stays on record."""
+    """Reopen a closed month under current settings.
+
+    Its old statement stays on record.
+    """
     from models.operations import closing
 
     old = closing.reopen(home, month, reason)

@@ -22,18 +22,18 @@ _NO_CHANNELS = "No channel is set. Add [notify.NAME] with url_env to goodspend.t
 def notify(
     home: "Home",
     channel: Annotated[str | None, Param("Only this [notify.NAME].", "[CHANNEL]", positional=True)] = None,
-    test: Annotated[bool, Param("Send a test message, and nothing else.")] = False,
+    test: Annotated[bool, Param("Only send a test message.")] = False,
     month: Annotated[
-        str | None, Param("Send each team its part of a closed month.", "YYYY-MM", "statements", parse=parse_month)
+        str | None, Param("Send teams their closed statements.", "YYYY-MM", "statements", parse=parse_month)
     ] = None,
-    again: Annotated[bool, Param("With --statements, also those that were sent.")] = False,
-    dry_run: Annotated[bool, Param("Show who would get what, and send nothing.")] = False,
-    log: Annotated[bool, Param("List what was sent, and send nothing.")] = False,
+    again: Annotated[bool, Param("Resend statements.")] = False,
+    dry_run: Annotated[bool, Param("Preview the messages.")] = False,
+    log: Annotated[bool, Param("List past messages.")] = False,
     output: OutputFormat = "table",
 ) -> None:
-    """Send each channel the new alerts and the weekly digests that it has not had.
+    """Send new alerts and weekly digests.
 
-    What could not be delivered is tried again on the next run, and the exit code is 1.
+    Exits 1 if a message is not delivered, and retries it on the next run.
     """
     if sum(map(bool, (test, month, log))) > 1:
         raise InvalidParameter(None, "Give only one of --test, --statements and --log.")

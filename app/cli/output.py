@@ -12,7 +12,7 @@ from app.exports.plain import Rows, as_csv, as_json, iso
 from app.reports.parameters import Param
 
 Format = Literal["table", "csv", "json"]
-FORMAT = Param("How to print the result.", name="format")
+FORMAT = Param("The output format.", name="format")
 OutputFormat = Annotated[Format, FORMAT]
 
 

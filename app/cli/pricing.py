@@ -22,13 +22,16 @@ def prices(
     home: "Home",
     pairs: Annotated[
         list[str] | None,
-        Param("An hour of one whole card, as in '*H100*=2.50'; may be repeated.", "MODEL=PRICE", "set"),
+        Param("A whole card's hourly price. Repeatable.", "MODEL=PRICE", "set"),
     ] = None,
-    confirm: Annotated[bool, Param("Accept OpenCost's price for the models that are given none.")] = False,
+    confirm: Annotated[bool, Param("Accept OpenCost's price for the rest.")] = False,
     cluster: Annotated[str | None, Param("Only this cluster.", "NAME")] = None,
     output: OutputFormat = "table",
 ) -> None:
-    """List the GPU models whose price nobody set in OpenCost, or set it. The answers are saved as rates."""
+    """List or price GPUs that have OpenCost's placeholder price.
+
+    The prices are saved as rates.
+    """
     from fnmatch import fnmatchcase
 
     from ingest.files.records import from_records

@@ -26,14 +26,14 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 @command(commands)
 def init(
     home: "Home",
-    opencost: Annotated[str | None, Param("OpenCost's API, for a new file.", "URL")] = None,
-    prometheus: Annotated[str | None, Param("Prometheus, for a new file.", "URL")] = None,
+    opencost: Annotated[str | None, Param("A source for a new settings file.", "URL")] = None,
+    prometheus: Annotated[str | None, Param("A source for a new settings file.", "URL")] = None,
     output: OutputFormat = "table",
 ) -> None:
     """Write a commented goodspend.toml, and test its connections.
 
-    A file that exists is never changed. Each source is asked what it has and what it lacks, and the exit
-    code is 1 if one cannot be reached.
+    An existing file is never changed. Reports which data each source has, and exits
+    1 if one cannot be reached.
     """
     from ingest.pull.feeds import configured
     from ingest.pull.run import probe
@@ -59,16 +59,14 @@ def pull(
     source: Annotated[
         str | None, Param("opencost, prometheus, or a name in [sources].", "[SOURCE]", positional=True)
     ] = None,
-    every: Annotated[str | None, Param("Keep pulling at this interval, such as 15m or 1h.", "TIME")] = None,
-    replace: Annotated[
-        bool, Param("Drop any stored window that is cut; let a folder's files replace stored ones.")
-    ] = False,
+    every: Annotated[str | None, Param("Repeat at this interval, such as 15m.", "TIME")] = None,
+    replace: Annotated[bool, Param("Replace partly overlapped windows, and a drop folder's earlier files.")] = False,
     output: OutputFormat = "table",
 ) -> None:
-    """Load what is new in the configured sources.
+    """Fetch new data from the sources.
 
-    Without dates, each source goes on from where it stopped, takes finished hours only and reads the last
-    few again. An interrupted backfill resumes when it is run again. Queries and drop folders always go on
+    Without dates, each source resumes where it stopped, reads finished hours only and rereads the last
+    few. An interrupted backfill resumes when it is run again. Queries and drop folders always resume
     from their cursor. If one source fails the others are still loaded, and the exit code is 1.
     It ends with `notify`.
     """

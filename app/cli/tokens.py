@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from models.core.home import Home
 
 commands = typer.Typer()
-token = typer.Typer(help="Bearer tokens for the routes.", no_args_is_help=True)
+token = typer.Typer(help="Manage API tokens.", no_args_is_help=True)
 pushes = typer.Typer()
 commands.add_typer(token, name="token")
 commands.add_typer(pushes, name="pushes")
@@ -25,12 +25,12 @@ Name = Annotated[str, Param("The token's name, under which its loads are recorde
 def create(
     home: "Home",
     name: Name,
-    admin: Annotated[bool, Param("It sees everything, and may push any rows.")] = False,
-    teams: Annotated[list[str] | None, Param("It sees this team; may be repeated.", "NAME", "team")] = None,
-    write: Annotated[bool, Param("With --team: it may push its own services' rows.")] = False,
-    read_only: Annotated[bool, Param("With --admin: it may not push.")] = False,
+    admin: Annotated[bool, Param("Read and push everything.")] = False,
+    teams: Annotated[list[str] | None, Param("Read this team's data. Repeatable.", "NAME", "team")] = None,
+    write: Annotated[bool, Param("Let a team token push.")] = False,
+    read_only: Annotated[bool, Param("Forbid an admin token to push.")] = False,
 ) -> None:
-    """Print a new token, once. Only its hash is kept."""
+    """Print a new token. Only its hash is stored."""
     from models.operations.api import tokens
     from models.reports.periods import filter_choices
 
@@ -51,7 +51,7 @@ def create(
 
 @command(token, "list")
 def list_tokens(home: "Home", output: OutputFormat = "table") -> None:
-    """The tokens in force, and what each may do."""
+    """List tokens and their rights."""
     from models.operations.api import tokens
 
     show(tokens.listed(home), output, columns_of(tokens.Listed))
@@ -59,7 +59,10 @@ def list_tokens(home: "Home", output: OutputFormat = "table") -> None:
 
 @command(token)
 def revoke(home: "Home", name: Name) -> None:
-    """End a token, from its next request on. What it has already pushed is still published."""
+    """Revoke a token.
+
+    What it has already pushed is still published.
+    """
     from models.operations.api import tokens
 
     tokens.revoke(home, name)
@@ -67,7 +70,7 @@ def revoke(home: "Home", name: Name) -> None:
 
 
 def list_pushes(home: "Home", output: OutputFormat = "table") -> None:
-    """Accepted pushes that are waiting to be published, or that were set aside, with the reason."""
+    """List waiting and set-aside pushes."""
     from models.operations.api.inbox import Held, held
 
     show(held(home), output, columns_of(Held))
@@ -78,7 +81,10 @@ pushes.callback(invoke_without_command=True)(command_handler(list_pushes))
 
 @command(pushes)
 def publish(home: "Home") -> None:
-    """Publish what is waiting now, and try again what was set aside. Exits 1 if any is still refused."""
+    """Publish or retry pushes now.
+
+    Exits 1 if any push is still refused.
+    """
     from models.operations.api.inbox import held
     from models.operations.api.publishing import publish_waiting
 
@@ -91,7 +97,7 @@ def publish(home: "Home") -> None:
 
 @command(pushes)
 def drop(home: "Home", name: Annotated[str | None, Param("Only this token's.", name="token")] = None) -> None:
-    """Delete the pushes that were set aside, for good."""
+    """Permanently delete set-aside pushes."""
     from models.operations.api.inbox import drop_set_aside
 
     print(f"Pushes dropped: {drop_set_aside(home, name):,}.")

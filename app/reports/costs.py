@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _GROUPS = Param(
     "Any of day, hour, cluster, node, gpu_model, namespace, workload, pod, owner, team, department, "
-    "service, family, state, evidence, rule and label:NAME; family,state by default.",
+    "service, family, state, evidence, rule and label:NAME. Default: family,state.",
     "A,B",
 )
 _SERVING_IF_ANY = (
@@ -26,7 +26,7 @@ _SERVING_IF_ANY = (
 
 @report("report ledger", "/reports/ledger")
 def ledger(snapshot: "Snapshot", filters: Filters, by: Annotated[list[str] | None, _GROUPS] = None) -> Result[Any]:
-    """Cost and GPU-hours, summed by any columns of the ledger. Every grouping adds up to the bill."""
+    """Cost and GPU-hours by any ledger columns."""
     from models.reports.ledger import GROUPS, LABEL, MEASURES, ledger
     from models.reports.prices.unset import question, unset_prices
 
@@ -40,7 +40,7 @@ def ledger(snapshot: "Snapshot", filters: Filters, by: Annotated[list[str] | Non
 
 @report("report warm-hold", "/reports/warm-hold")
 def warm_hold(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
-    """What each workload cost while loaded with nothing to do, in all and for one GPU an hour."""
+    """Warm-hold cost per workload and GPU-hour."""
     from models.reports.warm_hold import COLUMNS, warm_hold
 
     notes = not_measured(snapshot, "session holds", "Session utilization is")
@@ -51,9 +51,9 @@ def warm_hold(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
 def prewarms(
     snapshot: "Snapshot",
     filters: Filters,
-    by: Annotated[Literal["team", "workload", "day"], Param("A row for each of these.")] = "team",
+    by: Annotated[Literal["team", "workload", "day"], Param("The grouping.")] = "team",
 ) -> Result[Any]:
-    """Each requesting team's pre-warms: how many were used, and what the wrong ones cost."""
+    """Pre-warm hits, misses and their cost."""
     from models.reports.prewarms import COLUMNS, INFERRED, prewarms
 
     rows, notes = prewarms(snapshot, filters, by), not_measured(snapshot, "prewarm holds", "Pre-warms are")
@@ -64,10 +64,10 @@ def prewarms(
 
 @report("report serving", "/reports/serving")
 def serving(snapshot: "Snapshot", filters: Filters) -> Analysis["ServingTotal"]:
-    """Each serving workload's traffic, latency and cost per million tokens.
+    """Traffic, latency and token cost per workload.
 
-    The cost is the whole cost of the workload's pods, over the time in which its tokens are known.
-    A team or service chooses workloads, and each is shown whole. CSV and JSON add more columns.
+    Cost is that of the workload's pods while its tokens are known.
+    Team and service filters select whole workloads. CSV and JSON add more columns.
     """
     from models.reports.serving import COLUMNS, NOT_MEASURED, serving_with_total
     from models.reports.serving.load import BASIS
@@ -84,7 +84,7 @@ def serving(snapshot: "Snapshot", filters: Filters) -> Analysis["ServingTotal"]:
 
 @report("report models", "/reports/models")
 def models(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
-    """What each model cost, in the workloads that held several."""
+    """Cost per model in multi-model workloads."""
     from models.reports.model_costs import METHOD, ModelCost, model_costs
 
     rows = model_costs(snapshot, filters)
@@ -95,9 +95,9 @@ def models(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
 def findings(
     snapshot: "Snapshot",
     filters: Filters,
-    each_case: Annotated[bool, Param("A row for every case, instead of one for each kind.", name="all")] = False,
+    each_case: Annotated[bool, Param("List every case, not one per kind.", name="all")] = False,
 ) -> Result[Any]:
-    """What is doubtful in the data, and how to fix it, the most severe first."""
+    """Data problems and their fixes."""
     from models.core.home import Folder
     from models.operations.api.unpublished import push_findings
     from models.reports.findings import COLUMNS, findings
@@ -108,7 +108,7 @@ def findings(
 
 @report("alerts", "/alerts")
 def alerts(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "teams", "services"]) -> Result[Any]:
-    """Alerts and their causes, the newest first: a row an incident, on the day that it began."""
+    """List alerts and their causes, newest first."""
     from models.alerts.report import Alert, alerts
 
     rows, columns = alerts(snapshot, filters), ("day", "kind", "team", "service", "amount", "message", "status", "id")

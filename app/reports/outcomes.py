@@ -17,7 +17,7 @@ _MAIN = (
     *("cost_per_1000_verified", "pass_rate", "on_time_rate", "meets_requirement"),
 )
 _IF_ANY = ("cost_divided_by", "estimated", "review_cost", "tasks_left_out", "cost_left_out", "caveat")
-_BY = Param("A row a service and this. Weeks begin on Monday.")
+_BY = Param("Break each service down. Weeks start on Monday.")
 
 
 @report("report outcomes", "/reports/outcomes")
@@ -27,10 +27,10 @@ def outcomes(
     basis: Basis = "loaded",
     by: Annotated[Literal["day", "week", "task_type"] | None, _BY] = None,
 ) -> Result["Outcome"]:
-    """Each service's cost per verified outcome, and its quality against its requirement.
+    """Cost per verified outcome and quality per service.
 
-    CSV and JSON add intervals and bounds. Outcomes have no team or cluster, so those filters choose
-    services, and each is shown whole.
+    CSV and JSON add intervals and bounds. Outcomes have no team or cluster, so those filters select whole
+    services.
     """
     from models.reports.outcomes import NO_OUTCOMES, columns, outcomes
     from models.reports.outcomes.figures import caveats
@@ -53,7 +53,7 @@ def outcomes(
 
 @report("report request-costs", "/reports/request-costs")
 def request_costs(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
-    """Each service's cost per completed request. It needs no outcomes, and says nothing of the answers' quality."""
+    """Cost per completed request, regardless of quality."""
     from models.reports.request_costs import BASIS, NEXT_STEP, RequestCost, request_costs
     from models.reports.serving import NOT_MEASURED
 
@@ -65,9 +65,9 @@ def request_costs(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
 def tasks(
     snapshot: "Snapshot",
     filters: Filters,
-    dearest: Annotated[int | None, Param("List the N most expensive tasks instead.", "N", min=1, max=1_000_000)] = None,
+    dearest: Annotated[int | None, Param("List the costliest tasks instead.", "N", min=1, max=1_000_000)] = None,
 ) -> Result[Any]:
-    """The working cost of a task, and the spend on retries, failures and work never graded.
+    """Working cost of tasks, retries, failures and ungraded work.
 
     Needs requests that carry the outcomes' task_id.
     """
@@ -81,9 +81,12 @@ def tasks(
 def review_sample(
     snapshot: "Snapshot",
     filters: Annotated[Filters, "first", "last", "services"],
-    size: Annotated[int, Param("How many tasks.", "N", min=1, max=100_000)] = 100,
+    size: Annotated[int, Param("The number of tasks.", "N", min=1, max=100_000)] = 100,
 ) -> Result[Any]:
-    """Random tasks for a person to review. Fill in the CSV's `verdict` column, and load it as outcomes."""
+    """Draw random tasks for human review.
+
+    Fill in the CSV's `verdict` column, and load it as outcomes.
+    """
     from models.reports.outcomes.tasks import Review, review_sample
 
     rows = review_sample(snapshot, filters, size)

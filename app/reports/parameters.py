@@ -55,10 +55,10 @@ def filters_of(first: date | None = None, last: date | None = None, **names: Seq
 
 FILTERS = {
     "first": Param("The first day, as YYYY-MM-DD.", "DAY", "from", parse=parse_day),
-    "last": Param("The last day, included.", "DAY", "to", parse=parse_day),
-    "clusters": Param("Only this cluster; may be repeated.", "NAME", "cluster"),
-    "teams": Param("Only this team; may be repeated.", "NAME", "team"),
-    "services": Param("Only this service; may be repeated.", "NAME", "service"),
+    "last": Param("The last day, inclusive.", "DAY", "to", parse=parse_day),
+    "clusters": Param("Only this cluster. Repeatable.", "NAME", "cluster"),
+    "teams": Param("Only this team. Repeatable.", "NAME", "team"),
+    "services": Param("Only this service. Repeatable.", "NAME", "service"),
 }
 """What a parameter `filters: Filters` stands for. `Annotated[Filters, "first", "teams"]` takes only those."""
 Period = Annotated[Filters, "first", "last"]
@@ -67,5 +67,5 @@ MADE_AT = Param("When the change was made, in ISO 8601.", "TIME", parse=datetime
 Month = Annotated[str, MONTH]
 Basis = Annotated[
     Literal["loaded", "direct", "working", "invoiced"],
-    Param("Which cost: every line, all but idle and overhead, only working, or as invoiced."),
+    Param("Everything, all but idle and overhead, working time only, or as invoiced."),
 ]

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @report("report tariffs", "/reports/tariffs")
 def tariffs(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
-    """What each team paid for its tokens on a pool, and what the owner recovered against the cost."""
+    """Teams' tariff charges, against each pool's cost."""
     from models.reports import pools
 
     return Result(pools.tariff_use(snapshot, filters), columns_of(pools.TariffUse))
@@ -20,7 +20,7 @@ def tariffs(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
 
 @report("report reservations", "/reports/reservations")
 def reservations(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
-    """Each team's reserved, held and working GPU-hours, and what the unused ones cost it."""
+    """Reserved, held and working GPU-hours per team."""
     from models.reports import pools
 
     return Result(pools.reserved_use(snapshot, filters), columns_of(pools.ReservedUse))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from models.planning.candidates import Recommendation
     from models.published.snapshot import Snapshot
 
-LoadSeconds = Annotated[float | None, Param("How long a load takes; else the median of the `load` holds.", "S", min=0)]
+LoadSeconds = Annotated[float | None, Param("Model load time. Default: the measured median.", "S", min=0)]
 
 
 def _parse_seconds(text: str) -> list[float]:
@@ -26,7 +26,10 @@ def _parse_seconds(text: str) -> list[float]:
 
 @report("plan recommend", "/recommendations", admin_only=True)
 def recommendations(snapshot: "Snapshot", filters: Filters) -> Analysis[list["Recommendation"]]:
-    """The few changes worth the most, from the period's last 30 days. No money is counted twice."""
+    """List the largest savings.
+
+    They come from the period's last 30 days, and no money is counted twice.
+    """
     from models.planning import recommendations as planner
     from models.planning.common import CASH_CAVEAT
     from models.planning.decisions import id_of
@@ -42,7 +45,7 @@ def recommendations(snapshot: "Snapshot", filters: Filters) -> Analysis[list["Re
 
 @report("plan savings", "/savings", admin_only=True)
 def savings(snapshot: "Snapshot", filters: Annotated[Filters, "last", "clusters", "teams", "services"]) -> Result[Any]:
-    """Estimated against realised, a month: a row an accepted or dismissed recommendation, the newest first."""
+    """Compare estimated and realised monthly savings."""
     from models.planning import savings as planner
 
     rows, notes, currency = planner.savings(snapshot, filters), [], snapshot.settings.currency
@@ -61,14 +64,12 @@ def keep_alive(
     filters: Period,
     workload: Annotated[str, Param("cluster/namespace/controller, or its last parts.", "W")],
     timeouts: Annotated[
-        Sequence[float] | None, Param("Time-outs to try, in seconds; else 5 s to 4 h.", "T,T", parse=_parse_seconds)
+        Sequence[float] | None, Param("Time-outs in seconds. Default: 5 s to 4 h.", "T,T", parse=_parse_seconds)
     ] = None,
     load_seconds: LoadSeconds = None,
-    max_cold_share: Annotated[
-        float | None, Param("The latency target: the share of requests that may wait for a load.", min=0, max=1)
-    ] = None,
+    max_cold_share: Annotated[float | None, Param("The share of requests that may wait.", min=0, max=1)] = None,
 ) -> Result[Any]:
-    """Replay a workload's real gaps under other keep-alive time-outs: a row a time-out."""
+    """Replay a workload's traffic under other time-outs."""
     from models.planning import keep_alive as planner
 
     history = planner.history_of(snapshot, filters, workload)
@@ -87,10 +88,10 @@ def keep_alive(
 def prewarm_worth(
     snapshot: "Snapshot",
     filters: Annotated[Filters, "first", "last", "clusters", "teams"],
-    wait_worth: Annotated[float | None, Param("What an hour of a user's waiting is worth.", min=0)] = None,
+    wait_worth: Annotated[float | None, Param("The cost of an hour's user waiting.", min=0)] = None,
     load_seconds: LoadSeconds = None,
 ) -> Result[Any]:
-    """Whether pre-warming is worth it: a row a requesting team."""
+    """Estimate whether each team's pre-warms pay off."""
     from models.planning import prewarm as planner
 
     worth = snapshot.settings.planning.wait_worth_per_hour if wait_worth is None else wait_worth
@@ -105,12 +106,12 @@ def prewarm_worth(
 def schedule(
     snapshot: "Snapshot",
     filters: Annotated[Filters, "first", "last", "teams"],
-    gpus: Annotated[float | None, Param("Finish earliest on this many GPUs, instead of the lowest peak.", "N")] = None,
-    time_limit: Annotated[float | None, Param("Seconds to search for; else 4.", "S")] = None,
+    gpus: Annotated[float | None, Param("Find the earliest finish on N GPUs.", "N")] = None,
+    time_limit: Annotated[float | None, Param("Seconds to search. Default: 4.", "S")] = None,
 ) -> Result[Any]:
-    """Stagger the loaded jobs within their deadlines: a row a job, or a row a part of one that is split.
+    """Stagger jobs within their deadlines.
 
-    The period chooses jobs by their earliest start.
+    The period selects jobs by their earliest start.
     """
     from models.planning import schedule as planner
 

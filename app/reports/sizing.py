@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Workload = Annotated[str | None, Param("Only this workload.", "W")]
 _RUN = ("workload", "model", "request_rate", "throughput", "ttft_ms", "tpot_ms", "pass_rate", "faults")
-_OTHER = Param("Another; without it, the service across a change.", "OTHER", positional=True)
+_OTHER = Param("A second service. Omit it to compare before and after a change.", "OTHER", positional=True)
 
 
 @report("plan capacity")
@@ -24,14 +24,14 @@ def capacity(
     snapshot: "Snapshot",
     filters: Period,
     workload: Workload = None,
-    ttft_ms: Annotated[float | None, Param("The first-token target; else the service's.", min=0)] = None,
-    tpot_ms: Annotated[float | None, Param("The per-token target; else the service's.", min=0)] = None,
-    min_pass_rate: Annotated[float | None, Param("The quality target; else the service's.", min=0, max=1)] = None,
-    burst: Annotated[float | None, Param("Room above the peak: 0.2 is 20%.", min=0)] = None,
+    ttft_ms: Annotated[float | None, Param("Override the service's target.", min=0)] = None,
+    tpot_ms: Annotated[float | None, Param("Override the service's target.", min=0)] = None,
+    min_pass_rate: Annotated[float | None, Param("Override the service's target.", min=0, max=1)] = None,
+    burst: Annotated[float | None, Param("Headroom above the peak: 0.2 is 20%.", min=0)] = None,
     spares: Annotated[int | None, Param("How many replicas may fail.", min=0)] = None,
-    runs: Annotated[bool, Param("List each tested rate, and why it fails.")] = False,
+    runs: Annotated[bool, Param("List the test runs.")] = False,
 ) -> Analysis[list["Sizing"]]:
-    """The observed peak against load-tested capacity: a row a workload and tested setup."""
+    """Compare peak traffic with tested capacity."""
     from models.planning import capacity as planner
     from models.planning.capacity.history import untested
 
@@ -55,7 +55,10 @@ def compare(
     days: Annotated[int, Param("Days each side of the change.", min=1, max=366)] = 7,
     basis: Basis = "loaded",
 ) -> Analysis["Comparison"]:
-    """Two services' cost per verified outcome, or one's before and after a change (by default the latest logged)."""
+    """Compare two services, or one across a change.
+
+    It compares cost per verified outcome, by default around the latest logged change.
+    """
     from models.planning import compare as planner
 
     if at if other else filters.first_day or filters.last_day:
@@ -69,7 +72,10 @@ def compare(
 
 @report("plan changes", "/changes")
 def changes(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "services"]) -> Result[Any]:
-    """The log of configuration changes, oldest first. A load of `changes` adds to it."""
+    """List logged configuration changes.
+
+    Add to the log with `goodspend load changes`.
+    """
     from models.planning.changes import Change, changes
 
     return Result(changes(snapshot, filters), columns_of(Change))
@@ -79,12 +85,12 @@ def changes(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "
 def throughput(
     snapshot: "Snapshot",
     filters: Period,
-    gain: Annotated[float, Param("More work from the same hardware.", "PERCENT")] = 0,
+    gain: Annotated[float, Param("The throughput gain.", "PERCENT")] = 0,
     target_utilization: Annotated[float | None, Param("The utilization to reach.", "PERCENT")] = None,
-    utilization: Annotated[float | None, Param("Today's utilization; else the measured one.", "PERCENT")] = None,
+    utilization: Annotated[float | None, Param("Override the measured utilization.", "PERCENT")] = None,
     workload: Workload = None,
 ) -> Result[Any]:
-    """What a throughput gain or higher utilization does to the cost of tokens and outcomes."""
+    """Estimate unit costs at higher throughput or utilization."""
     from models.planning.throughput import GAIN_ASSUMPTIONS, NO_TOKENS, gains
 
     if target_utilization is None and (utilization is not None or not gain):
@@ -100,13 +106,13 @@ def throughput(
 def self_host(
     snapshot: "Snapshot",
     filters: Period,
-    input_price: Annotated[float | None, Param("The API's price for a million input tokens.", min=0)] = None,
-    output_price: Annotated[float | None, Param("The same for output tokens.", min=0)] = None,
+    input_price: Annotated[float | None, Param("The API's price per million tokens.", min=0)] = None,
+    output_price: Annotated[float | None, Param("The API's price per million tokens.", min=0)] = None,
     workload: Workload = None,
 ) -> Result[Any]:
-    """The monthly volume at which self-hosting breaks even with a hosted API: a row a workload and API.
+    """Find where self-hosting breaks even with an API.
 
-    Without prices, it takes the saved ones and each API that the ledger has calls to.
+    Without prices, it uses those in the settings and each API in the ledger.
     """
     from models.planning import self_hosting as planner
     from models.planning.throughput import NO_TOKENS

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 LABEL = "label:"
 ALL_TEAMS_FORMATS = ("journal", "focus")
 OneTeam = Annotated[str | None, Param("Only this team.")]
-Choice = Annotated[str | None, Param("The choice to try for this policy.", "CHOICE")]
-Price = Annotated[float | None, Param("The price of the tariff to try.", "PRICE")]
+Choice = Annotated[str | None, Param("A `[policy]` value to try.", "CHOICE")]
+Price = Annotated[float | None, Param("A tariff price to try.", "PRICE")]
 
 
 @dataclass
@@ -46,12 +46,15 @@ def chargeback(
     snapshot: "Snapshot",
     month: Month,
     team: OneTeam = None,
-    department: Annotated[str | None, Param("Only this department's teams.")] = None,
-    by: Annotated[str, Param("A row for each team, department or label:NAME.", "GROUP")] = "team",
-    detail: Annotated[bool, Param("A row a service, workload and state.")] = False,
-    number: Annotated[int | None, Param("A statement from before a reopening.", "ID", "statement")] = None,
+    department: Annotated[str | None, Param("Only this department.")] = None,
+    by: Annotated[str, Param("team, department or label:NAME.", "GROUP")] = "team",
+    detail: Annotated[bool, Param("One row per service, workload and state.")] = False,
+    number: Annotated[int | None, Param("A superseded statement.", "ID", "statement")] = None,
 ) -> Chargeback:
-    """What each team owes for a month. It is provisional until the month is closed."""
+    """Show or export what each team owes.
+
+    The statement is provisional until the month is closed.
+    """
     from models.statements.departments import by_department, of_department
     from models.statements.reading import statement_of
 
@@ -83,7 +86,10 @@ def _notes(statement: "Statement") -> list[str]:
 
 @report("month ready")
 def ready(snapshot: "Snapshot", month: Month) -> Result[Any]:
-    """Is the data complete enough to close? Exits 1 if `close` would refuse."""
+    """Check whether a month can be closed.
+
+    Exits 1 if `close` would refuse.
+    """
     from models.operations.api.unpublished import push_checks
     from models.statements.readiness import BLOCKS, checklist
     from models.statements.reading import statement_of
@@ -95,7 +101,7 @@ def ready(snapshot: "Snapshot", month: Month) -> Result[Any]:
 
 @report("month invoices")
 def invoices(snapshot: "Snapshot", month: Month) -> Result[Any]:
-    """The bridge from OpenCost's figure to the invoices, a row a cluster."""
+    """Reconcile each cluster's bill with its invoices."""
     from models.statements.bridge import bridge_rows, columns
     from models.statements.reading import statement_of
 
@@ -107,14 +113,14 @@ def invoices(snapshot: "Snapshot", month: Month) -> Result[Any]:
 def explain_bill(
     snapshot: "Snapshot",
     month: Month,
-    team: Annotated[str, Param("The team that pays.")],
-    family: Annotated[str | None, Param("Only this column of the statement.")] = None,
+    team: Annotated[str, Param("The paying team.")],
+    family: Annotated[str | None, Param("Only this statement column.")] = None,
     state: Annotated[str | None, Param("Only this state.")] = None,
     workload: Annotated[str | None, Param("Only this workload.")] = None,
     service: Annotated[str | None, Param("Only this service.")] = None,
-    day: Annotated[date | None, Param("This day, by pod and hour.", "DAY", parse=parse_day)] = None,
+    day: Annotated[date | None, Param("Show this day by pod and hour.", "DAY", parse=parse_day)] = None,
 ) -> Result[Any]:
-    """Why is a team's bill what it is? Its ledger by day, or one day as quantity × rate × share."""
+    """List the ledger lines behind a team's bill."""
     from models.statements import why
 
     for name, value, known in (("family", family, FAMILIES), ("state", state, STATES)):
@@ -135,9 +141,9 @@ def bill_change(
     snapshot: "Snapshot",
     month: Month,
     team: OneTeam = None,
-    detail: Annotated[bool, Param("A row a cause and workload.")] = False,
+    detail: Annotated[bool, Param("One row per cause and workload.")] = False,
 ) -> Analysis["Comparison"]:
-    """Why did the bill change? From last month's total to this month's, cause by cause."""
+    """Explain the change from the previous month."""
     from models.statements.change import Driver, Step, compare
 
     found = compare(snapshot, month, team)
@@ -155,12 +161,12 @@ def try_policy(
     idle: Choice = None,
     overhead: Choice = None,
     hosted_api: Choice = None,
-    workload: Annotated[str | None, Param("This workload's bill under seconds, tokens and a tariff.")] = None,
+    workload: Annotated[str | None, Param("Compare this workload's splits.")] = None,
     input_per_million: Price = None,
     cached_input_per_million: Price = None,
     output_per_million: Price = None,
 ) -> Result[Any]:
-    """Each team's total under today's policy beside another, or a workload under each split. Nothing is saved."""
+    """Preview other policies or splits, saving nothing."""
     from models.reports import pools
     from models.statements import months, trial
 
@@ -190,10 +196,10 @@ def _prices(given: float | None, cached: float | None, output: float | None) -> 
 def budgets(
     snapshot: "Snapshot",
     month: Annotated[
-        str | None, Param("By default the last one billed.", "YYYY-MM", positional=True, parse=parse_month)
+        str | None, Param("Default: the latest billed month.", "YYYY-MM", positional=True, parse=parse_month)
     ] = None,
 ) -> Result[Any]:
-    """Each team's month so far and its forecast, against its `monthly_budget`."""
+    """Spend and forecast against each team's budget."""
     from models.statements.budgets import Budget, basis, budgets, currency_of
     from models.statements.reading import latest_month
 
@@ -205,7 +211,7 @@ def budgets(
 
 @report("month since-close")
 def since_close(snapshot: "Snapshot", month: Month) -> Result[Any]:
-    """A closed month as it was closed, beside what is known now."""
+    """Compare a closed month with current data."""
     from models.statements import history
 
     return Result(history.since_close(snapshot, month), columns_of(history.SinceClose))
@@ -213,7 +219,7 @@ def since_close(snapshot: "Snapshot", month: Month) -> Result[Any]:
 
 @report("month statements")
 def statements(snapshot: "Snapshot") -> Result[Any]:
-    """Every statement that was closed: who, when, its hash, and whether it was reopened."""
+    """List closed statements and check their hashes."""
     from models.statements import history
 
     return Result(history.statement_history(snapshot), columns_of(history.Record))

@@ -12,14 +12,14 @@ if TYPE_CHECKING:
 
 _STEPS = ("service", "step", "kind", "count", "failed", "seconds", "cost", "failed_cost", "held_cost")
 _TIMELINE = ("step", "kind", "offset_seconds", "seconds", "has_failed", "cost", "held_cost")
-_TASK = Param("A task id or a trace id. By default, the period's dearest task.", "ID", positional=True)
+_TASK = Param("A task or trace id. Default: the costliest task.", "ID", positional=True)
 
 
 @report("report steps", "/reports/steps")
 def steps(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "teams", "services"]) -> Result[Any]:
-    """Each service's steps: which cost most, which fail, and which keep GPUs waiting.
+    """Cost, failures and GPU waiting per agent step.
 
-    A step is a tool or retrieval span, or a call outside one. `held_cost` is the session hold that fell during it.
+    A step is a tool or retrieval span, or a call outside one. `held_cost` is the session hold during the step.
     """
     from models.reports.steps import NO_STEPS, caveats, steps
 
@@ -35,7 +35,7 @@ def timeline(
     filters: Annotated[Filters, "first", "last", "services"],
     task: Annotated[str | None, _TASK] = None,
 ) -> Result[Any]:
-    """One task's steps in order, with each one's cost, and the GPU-seconds used and held."""
+    """One task's steps, with cost and GPU time."""
     from dataclasses import replace
 
     from models.reports.steps import NO_STEPS, caveats, dearest, timeline, totals
@@ -59,12 +59,13 @@ def timeline(
 def customers(
     snapshot: "Snapshot",
     filters: Annotated[Filters, "first", "last", "services"],
-    search: Annotated[str, Param("Only customers whose name contains this.", "TEXT")] = "",
+    search: Annotated[str, Param("Only names containing this.", "TEXT")] = "",
     limit: Annotated[int | None, Param("Only the first N rows.", "N", min=1, max=100_000_000)] = None,
 ) -> Result[Any]:
-    """Each end customer's cost, verified tasks, value and margin, with the loss-makers first.
+    """Cost, value and margin per customer, worst first.
 
-    A service's cost on a day is divided by its customers' working and API cost. The row without a name has the rest.
+    A service's daily cost is split in proportion to its customers' working and API cost.
+    The row without a name has the rest.
     """
     from models.reports.customers import NO_CUSTOMERS, Customer, customers
 

@@ -25,35 +25,35 @@ class Oidc(Section):
     metadata_url: str = Field(pattern=r"^https?://")
     """The provider's `/.well-known/openid-configuration` address."""
     client_id: str
-    """The id that the provider gave Goodspend."""
+    """Goodspend's id at the provider."""
     public_url: str = Field(pattern=r"^https?://[^/]+/?$")
-    """Where people open Goodspend. Register it at the provider, with `/oauth2callback` added."""
+    """The address at which people open Goodspend."""
     client_secret_env: str = "GOODSPEND_CLIENT_SECRET"
-    """The environment variable that holds the client's secret."""
+    """The client secret."""
     cookie_secret_env: str = "GOODSPEND_COOKIE_SECRET"
-    """The environment variable that holds 32 or more random characters, to sign the sign-in cookie."""
+    """The cookie signing key: 32 or more random characters."""
     scope: str = "openid email profile"
-    """What to ask the provider for. Some need `groups` added."""
+    """Some providers also need `groups`."""
     groups_claim: str = "groups"
-    """The claim of the ID token that lists a person's groups."""
+    """The ID token claim that lists groups."""
     session_hours: float = Field(default=12, gt=0)
-    """How long a sign-in lasts, and so how long a change at the provider can go unnoticed."""
+    """How long a sign-in lasts, even after a change at the provider."""
 
 
 class Proxy(Section):
     email_header: str = "X-Forwarded-Email"
-    """The header in which the proxy gives the person's e-mail address."""
+    """The header with the user's e-mail address."""
     groups_header: str | None = None
     """The header with their groups, comma-separated. Name it only if the proxy always sets or strips it."""
     secret_env: str = "GOODSPEND_PROXY_SECRET"
-    """The environment variable with the 32 or more random characters that the proxy sends as `X-Goodspend-Secret`."""
+    """The value of the proxy's `X-Goodspend-Secret` header."""
 
 
 class Access(Section):
     admins: list[Entry] = []
-    """Who sees and may do everything: e-mail addresses, and groups as `group:NAME`."""
+    """E-mail addresses, and groups as `group:NAME`."""
     teams: dict[str, list[Entry]] = {}
-    """By team, who sees its lines and may upload its services' outcomes."""
+    """Maps each team to its members, in the same form."""
     oidc: Oidc | None = None
     """Sign in with an OpenID Connect provider."""
     proxy: Proxy | None = None

@@ -15,20 +15,20 @@ AlertKind = Literal[
 
 class Alerts(Section):
     min_amount: float = Field(default=10, ge=0)
-    """The least money a day, or over a budget, that is worth an alert."""
+    """The smallest daily amount, or budget overrun, that alerts."""
     sensitivity: Literal["low", "normal", "high"] = "normal"
-    """The smallest rise that alerts: 50%, 25% or 15%, and always beyond the service's own noise."""
+    """The smallest rise that alerts: 50%, 25% or 15%."""
     dashboard_url: str | None = Field(default=None, pattern=r"^https?://[^\s<>|@]+$")
-    """Where people open Goodspend, for links. By default the `public_url` of sign-in, else the server's own."""
+    """The base of links. Default: `public_url`, or the server's address."""
 
 
 class Channel(Remote):
     url_env: Variable
-    """The environment variable that holds an Apprise URL, or Alertmanager's address."""
+    """A webhook, an Apprise URL or Alertmanager's address."""
     type: Literal["apprise", "alertmanager"] = "apprise"
-    """What the address is."""
+    """The kind of address."""
     teams: list[str] | None = Field(default=None, min_length=1)
-    """Send only what these teams may see. Without it, the channel gets what an admin sees."""
+    """Send only what these teams may see. Default: everything."""
     kinds: list[AlertKind] | None = None
     """Send only these kinds of alert; `[]` for none."""
     digest: bool = False

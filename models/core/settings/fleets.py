@@ -19,24 +19,24 @@ Expression = Annotated[str, AfterValidator(_regular)]
 
 class Operator(Section):
     name_label: str | None = None
-    """The pod label whose value names the workload. The operator applies to the pods that have it."""
+    """The label that marks the operator's pods and names their workload."""
     only: str | None = Field(default=None, pattern=r"^[^=]+=[^=]+$")
-    """`label=value` that those pods must have too, where other pods have the `name_label` as well."""
+    """A `label=value` that the pods must also have."""
     name_ending: Expression = ""
-    """A regular expression for an ending of that name that changes with each rollout, and is cut off."""
+    """A regular expression for a rollout suffix to remove from the name."""
     replica_labels: list[str] = []
-    """Pods that agree on these labels serve a request together. Without any, each pod is a replica."""
+    """Pods that share these labels' values form one replica."""
     leader: str | None = Field(default=None, pattern=r"^[^=]+=[^=]+$")
-    """`label=value` of the pod that leads its replica where no request or gauge names one."""
+    """The `label=value` of a replica's default lead pod."""
     has_spares: bool = False
-    """A replica may hold GPU pods that do nothing, so one follows a lead with GPUs only while it is active."""
+    """Replicas may have spare GPU pods, which follow a GPU lead only while active."""
     role_labels: list[str] = []
-    """Labels that name a pod's role in the workload; the first one present wins."""
+    """Labels that name a pod's role, in order of preference."""
     prefill_roles: list[str] = []
-    """Roles whose requests and tokens another role counts again."""
+    """Roles whose requests and tokens another role already counts."""
     helper_roles: list[str] = []
-    """Roles that pass requests on, such as a frontend. They add to the cost, and are no replicas."""
+    """Roles such as frontends, which add cost but are not replicas."""
     generic_services: Expression = ""
-    """A regular expression for service labels that name only the operator or a revision."""
+    """A regular expression for service labels to ignore."""
     revision_label: str | None = None
-    """The label that names the revision. A service label with the same value gives way too."""
+    """The revision's label. A service label with the same value is ignored."""

@@ -14,11 +14,11 @@ class HostedPrice(Section):
 
 class Planning(Section):
     max_cold_share: float = Field(default=0.01, ge=0, le=1)
-    """The latency target of a keep-alive time-out: the share of requests that may wait for a load."""
+    """The share of requests that may wait for a cold start."""
     wait_worth_per_hour: float | None = Field(default=None, ge=0)
-    """What an hour of a user's waiting is worth. Pre-warms break even against it."""
+    """The cost of an hour's user waiting, for valuing pre-warms."""
     burst_allowance: float = Field(default=0.2, ge=0)
-    """Capacity kept above the busiest minute's rate: 0.2 is 20%."""
+    """Headroom above the busiest minute."""
     spare_replicas: int = Field(default=1, ge=0)
     """How many replicas may fail at the peak."""
     max_error_rate: float = Field(default=0.01, ge=0, le=1)
@@ -26,6 +26,6 @@ class Planning(Section):
     gpu_hourly_rate: float | None = Field(default=None, ge=0)
     """The price of a GPU-hour for scheduled jobs; by default the ledger's mean."""
     alternatives: list[list[str]] = []
-    """Groups of services that do the same task, such as `[["large", "small"]]`, so one can stand in."""
+    """Groups of interchangeable services, such as `[["large", "small"]]`."""
     hosted: dict[str, HostedPrice] = {}
-    """Hosted APIs by name, with the prices that self-hosting is held against."""
+    """API prices to compare self-hosting with."""

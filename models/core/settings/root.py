@@ -22,24 +22,24 @@ from models.core.settings.traces import Dialect
 
 class Settings(Section):
     currency: str = Field(default="USD", pattern=r"^[A-Z]{3}$")
-    """The ISO 4217 code of every figure, and of any money that names no other currency."""
+    """The ISO 4217 currency of all reports, and the default for inputs."""
     original_currency: str | None = Field(default=None, pattern=r"^[A-Z]{3}$")
-    """Needed when `currency` changes in a home with data: the currency of OpenCost's prices, and of the amounts
-    stored before the change that name none. They are converted from it."""
+    """After changing `currency`: the currency of OpenCost's prices, and the default for amounts
+    already stored."""
     timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
-    """The zone in which days and months begin, and in which times without a zone are read."""
+    """The time zone of days and months, and the default for inputs."""
     owners: Owners = Field(default_factory=Owners)
     policy: Policy = Field(default_factory=Policy)
     models: dict[str, str | list[str]] = {}
-    """A model's name to the workloads that serve it (`"prod/ml/vllm-*"`, or a list), or `"external"`. `*` in a
-    model's name matches anything, and the longest name wins."""
+    """Maps a model name to its workloads (`"prod/ml/vllm-*"`, or a list), or `"external"`. `*` is a
+    wildcard, and the longest name wins."""
     hosts: dict[str, Annotated[str, Field(pattern=r"\S")]] = {}
-    """A host in a gateway's log or a trace to `"ours"`, or to the name of the provider that answers there. `*`
-    matches anything, and the longest host wins. It is read at the load."""
+    """Maps a host in logs and traces to `"ours"` or a provider's name, at load time. Wildcards work as in
+    `models`."""
     services: dict[str, Service] = {}
     teams: dict[str, Team] = {}
     workloads: dict[str, Workload] = {}
-    """By workload, as `cluster/namespace/controller`; `*` matches anything, and the longest name wins."""
+    """NAME is `cluster/namespace/controller`. Wildcards work as in `models`."""
     operators: dict[str, Operator] = {}
     clusters: dict[str, Cluster] = {}
     imports: dict[str, Import] = {}
@@ -48,14 +48,14 @@ class Settings(Section):
     prometheus: Prometheus | list[Prometheus] | None = None
     profiles: dict[str, Profile] = {}
     dialects: dict[str, Dialect] = {}
-    """Span attributes to read before the packaged ones. They are read at the load."""
+    """Span attributes to read at load time, before the packaged ones."""
     sources: dict[str, Source] = {}
     pull: Pull = Field(default_factory=Pull)
     finance: Finance = Field(default_factory=Finance)
     planning: Planning = Field(default_factory=Planning)
     alerts: Alerts = Field(default_factory=Alerts)
     notify: dict[str, Channel] = {}
-    """By name, the channels that `notify` sends to."""
+    """Notification channels."""
     access: Access = Field(default_factory=Access)
     api: Api = Field(default_factory=Api)
     warehouse: Warehouse = Field(default_factory=Warehouse)

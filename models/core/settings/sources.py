@@ -61,25 +61,25 @@ class Endpoint(Remote):
     url: Url = Field(repr=False)
     """The server's address, with any path prefix."""
     cluster: str | None = Field(default=None, pattern=r"^[^/\s]+$")
-    """The name that its rows are stored under. Use the same one for a cluster's OpenCost and Prometheus."""
+    """The cluster's name. Use the same for its OpenCost and Prometheus."""
     token_env: Variable | None = None
-    """The environment variable that holds a bearer token."""
+    """A bearer token."""
     username: str | None = None
     """The user name for basic authentication."""
     password_env: Variable | None = None
-    """The environment variable that holds that user's password."""
+    """That user's password."""
     headers: dict[str, str] = Field(default={}, exclude=True, repr=False)
-    """Extra headers that are no secret, such as `X-Scope-OrgID = "team-a"`."""
+    """Extra headers, such as `X-Scope-OrgID = "team-a"`."""
     headers_env: dict[str, Variable] = {}
-    """Extra headers, each with the environment variable that holds its value."""
+    """Secret headers, as `header = "VARIABLE"`."""
     ca_bundle: str | None = None
-    """The path of a PEM file of certificate authorities to trust."""
+    """A PEM file of trusted certificate authorities."""
     timeout_s: float = Field(default=120, gt=0, le=3600)
-    """How long a whole answer may take, from connecting to its last byte."""
+    """The time limit for a whole response."""
     max_answer_mb: float = Field(default=500, gt=0, le=100_000)
-    """How large one answer may be, once it is unpacked."""
+    """The largest response, uncompressed."""
     retries: int = Field(default=3, ge=0, le=10)
-    """How often a failed request is repeated, with a longer wait each time."""
+    """Retries per request, with backoff."""
 
     @field_validator("url")
     @classmethod
@@ -105,51 +105,51 @@ class Endpoint(Remote):
 
 class OpenCost(Endpoint):
     window_hours: int = Field(default=6, ge=1, le=24)
-    """How many hours one request asks for. It is halved when the server cannot answer that much."""
+    """Hours per request, halved if the server cannot cope."""
     reread_hours: int = Field(default=3, ge=0)
-    """How many stored hours each pull reads again. Use 48 for Kubecost, which restates when bills arrive."""
+    """Stored hours that each pull rereads. Use 48 for Kubecost."""
 
 
 class Source(Remote):
     type: str = "sql"
-    """`sql` is a query of your own, `litellm` that gateway's spend logs, and `folder` a drop folder. `openai` and
-    `anthropic` are those providers' cost reports."""
+    """`sql`, `litellm`, `folder`, or the cost report of `openai` or
+    `anthropic`."""
     kind: str | None = None
-    """What the rows are, such as `outcomes`. A folder without one has a subfolder for each kind."""
+    """The input kind, such as `outcomes`. Optional for a folder."""
     url: Url | None = Field(default=None, repr=False)
     """The database's SQLAlchemy URL, such as `postgresql://reader@db/evals`, or the server's address."""
     url_env: Variable | None = None
-    """The environment variable that holds the whole URL."""
+    """The whole URL, if it is secret."""
     password_env: Variable | None = None
-    """The environment variable that holds the password for `url`."""
+    """The password for `url`."""
     query: str | None = None
-    """A SELECT whose columns have the kind's names, or are fitted by `mapping`."""
+    """A SELECT that returns the kind's columns, or those in `mapping`."""
     cursor: str | None = None
-    """A column of the query that only grows. Without one, every pull reads all rows."""
+    """An increasing column. Without one, every pull reads all rows."""
     late_minutes: int = Field(default=10, ge=0)
-    """With a time as the cursor, how far behind the newest row a late one is still picked up."""
+    """How far a time cursor looks back for late rows."""
     batch_rows: int = Field(default=100_000, ge=1)
-    """How many rows are stored at a time."""
+    """Rows stored per batch."""
     timeout_s: int = Field(default=300, ge=1)
-    """How long PostgreSQL may take over a query, or a server over an answer."""
+    """The time limit for a PostgreSQL query or an API response."""
     token_env: Variable | None = None
-    """The environment variable that holds the admin key of LiteLLM's or a provider's API."""
+    """LiteLLM's or the provider's admin key."""
     headers_env: dict[str, Variable] = {}
-    """Extra headers for that API, each with the environment variable that holds its value."""
+    """Secret headers, as `header = "VARIABLE"`."""
     ca_bundle: str | None = None
-    """The path of a PEM file of certificate authorities to trust for that API."""
+    """A PEM file of trusted certificate authorities."""
     retries: int = Field(default=3, ge=0, le=10)
-    """How often a failed request to that API is repeated."""
+    """Retries per request, with backoff."""
     max_answer_mb: float = Field(default=500, gt=0, le=100_000)
-    """How large one of its answers may be, once it is unpacked."""
+    """The largest response, uncompressed."""
     item: str | None = None
-    """For a cost report, the item of its invoices (`cost report`). Give each account at one provider its own."""
+    """A cost report's invoice item (`cost report`). Each account at a provider needs its own."""
     path: str | None = None
-    """The drop folder. A relative path starts at the home folder."""
+    """The drop folder, absolute or relative to the home."""
     mapping: str | None = None
-    """The `[imports.NAME]` that fits the columns and values."""
+    """The `[imports.NAME]` to apply."""
     cluster: str | None = None
-    """For LiteLLM, the cluster that serves its models, if their names do not settle it."""
+    """The cluster behind LiteLLM, if model names are ambiguous."""
 
     @field_validator("kind")
     @classmethod
@@ -198,6 +198,6 @@ _SETTINGS_OF: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 
 class Pull(Section):
     first_days: int = Field(default=7, ge=1)
-    """How many days back a source's first pull goes, without `--from`. Unless this is set, `serve` takes all of it."""
+    """Days of history in a first `pull`. If unset, `serve` fetches up to 400."""
     settle_minutes: int = Field(default=15, ge=0)
     """An hour counts as finished this long after its end."""

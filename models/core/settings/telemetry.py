@@ -25,9 +25,9 @@ class Prometheus(Endpoint):
     selector: str = ""
     """Label matchers added to every query, such as `'cluster="eu-1"'`."""
     cluster_label: Name | None = None
-    """The label that names each series' cluster, on a server that holds several."""
+    """The cluster label, on a multi-cluster server."""
     pod_labels: list[Name] = Field(default=["exported_pod", "pod_name", "pod", "kubernetes_pod_name"], min_length=1)
-    """Labels that name the pod. For each scrape job, the first that it uses wins."""
+    """Pod labels, in order of preference for each scrape job."""
     namespace_labels: list[Name] = [
         "exported_namespace",
         "pod_namespace",
@@ -36,9 +36,9 @@ class Prometheus(Endpoint):
     ]
     """Labels that name the namespace, likewise."""
     window_hours: int = Field(default=6, ge=1, le=24)
-    """How many hours one query asks for. It is halved when the server cannot answer that much."""
+    """Hours per request, halved if the server cannot cope."""
     reread_hours: int = Field(default=1, ge=0)
-    """How many stored hours each pull reads again."""
+    """Stored hours that each pull rereads."""
 
     @field_validator("selector")
     @classmethod
@@ -51,13 +51,13 @@ class Prometheus(Endpoint):
 
 class Profile(Section):
     running: list[Name] = []
-    """Gauges of the requests in flight. They give `metrics` evidence."""
+    """Gauges of requests in flight."""
     busy_seconds: list[Name] = []
-    """Counters of the seconds that finished requests took. Without a `running` gauge, they bound the busy time."""
+    """Counters of request duration, which bound busy time without `running`."""
     busy_microseconds: list[Name] = []
     """The same, in microseconds."""
     waiting: list[Name] = []
-    """Gauges of the requests in the queue."""
+    """Gauges of queued requests."""
     kv_cache: list[Name] = []
     """Gauges of the KV cache's use, from 0 to 1."""
     awake: list[Name] = []
@@ -67,46 +67,46 @@ class Profile(Section):
     input_tokens: list[Name] = []
     """Counters of prompt tokens."""
     reused_input_tokens: list[Name] = []
-    """Counters of the cached prompt tokens that `input_tokens` leaves out. They are added to it."""
+    """Counters of cached tokens to add to `input_tokens`."""
     output_tokens: list[Name] = []
     """Counters of generated tokens."""
     ttft_seconds: list[Name] = []
-    """Histograms of the time to first token, named without `_bucket`."""
+    """Histograms of time to first token, without `_bucket`."""
     queue_seconds: list[Name] = []
-    """Histograms of the time in the queue, named without `_bucket`."""
+    """Histograms of queue time, likewise."""
     gpu_activity: list[Name] = []
-    """Gauges of GPU activity from 0 to 1. They give `gpu` evidence."""
+    """Gauges of GPU activity from 0 to 1."""
     gpu_percent: list[Name] = []
-    """Gauges of GPU activity from 0 to 100, used where `gpu_activity` is missing or reads zero."""
+    """The same from 0 to 100, used if `gpu_activity` is missing or zero."""
     started_at: list[Name] = []
-    """Gauges of the Unix time at which the engine started, and its counters were zero."""
+    """Unix time at which the engine's counters started."""
     created_at: list[Name] = []
-    """Gauges of the Unix time at which the pod was created, which tells a replacement from an added replica."""
+    """Unix time of pod creation, which distinguishes replacements from scale-ups."""
     scheduled_at: list[Name] = []
-    """Gauges of the Unix time at which the pod got its node. A derived `load` hold begins then."""
+    """Unix time of scheduling, which starts a `load` hold."""
     ready_at: list[Name] = []
-    """Gauges of the Unix time at which the pod became ready. A derived `load` hold ends then."""
+    """Unix time of readiness, which ends it."""
     ready: list[Name] = []
-    """Gauges that read 1 while the pod is ready. One that never was is no wrong pre-warm."""
+    """Gauges that read 1 while the pod is ready."""
     disruptions: list[Name] = []
-    """Series that are above 0 once the pod has restarted or been evicted. Such a pod is no wrong pre-warm either."""
+    """Series above 0 after a restart or eviction."""
     schedule_active: list[Name] = []
-    """Gauges that read 1 while a schedule holds replicas up. In a file, their `pod` is the controller's name."""
+    """Gauges that read 1 during a scheduled scale-up. In files, `pod` names the controller."""
     model_label: Name = "model_name"
-    """The label that names the model, by which requests find their workload."""
+    """The label that names the model."""
     engine_labels: list[Name] = ["engine", "dp_rank"]
-    """Labels that tell apart a pod's data-parallel engines, each of which stands for an equal part of it."""
+    """Labels that distinguish a pod's data-parallel engines."""
     breakdown_labels: list[Name] = []
-    """A gauge's series with one of these labels are parts of the series without it, so only that one is read."""
+    """Labels that break a gauge down. Only the total is read."""
     own_labels: list[Name] = []
-    """Labels of the exporter's own that would otherwise be taken for the scraper's, such as `replica`."""
+    """Exporter labels that could be mistaken for the scraper's, such as `replica`."""
     only: dict[Name, Pattern] = {}
-    """A series that has one of these labels is read only if its value fits the regular expression."""
+    """Maps a label to a regular expression that its value, if present, must match."""
     unused_target: Pattern | None = None
-    """For an engine that has no gauge until its first request: a regular expression for its job, container or pod."""
+    """A regular expression for the job, container or pod of an engine with no gauge before its first request."""
     copy_labels: list[Name] = []
-    """Series that differ only in these labels repeat the same work, so only one is read."""
+    """Series that differ only in these labels are duplicates."""
     device_labels: list[Name] = []
-    """Where set, these labels alone tell a pod's series apart."""
+    """If set, the only labels that distinguish a pod's series."""
     exporter: str | None = None
-    """Part of the exporter's own pod name. Series under that name belong to no workload."""
+    """Part of the exporter's own pod name, which is not a workload."""

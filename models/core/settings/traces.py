@@ -12,76 +12,55 @@ Attribute = Annotated[str, Field(pattern=r"^[^#]+(#\w+(\.\w+)*)?$")]
 
 class Dialect(Section):
     operation: list[Attribute] = []
-    """Attributes that say what kind of span it is. The next four keys list their values, in any letter case."""
+    """The span's kind."""
     calls: list[str] = []
-    """Operations that call a model."""
     tools: list[str] = []
-    """Operations that run a tool."""
     retrievals: list[str] = []
-    """Operations that retrieve documents."""
     agents: list[str] = []
-    """Operations that run an agent or a workflow."""
+    """Values of `operation` for each kind of step, in any letter case."""
     engine: list[Attribute] = []
-    """Attributes that only a serving engine writes. The pod of such a span served the call."""
+    """Attributes that only a serving engine writes."""
     request_id: list[Attribute] = []
-    """The id of the response."""
     model: list[Attribute] = []
-    """The model that was asked for."""
     response_model: list[Attribute] = []
-    """The model that answered."""
+    """The response's id, and the requested and answering models."""
     host: list[Attribute] = []
-    """The server's host or base URL."""
     provider: list[Attribute] = []
-    """The provider's name."""
     service_tier: list[Attribute] = []
-    """The provider's tier, such as `batch` or `priority`."""
+    """The server's host or URL, its provider, and a tier such as `batch`."""
     input_tokens: list[Attribute] = []
-    """Input tokens, cache reads and writes included."""
     uncached_input_tokens: list[Attribute] = []
-    """Input tokens without cache reads and writes."""
+    """With and without cache reads and writes."""
     cached_input_tokens: list[Attribute] = []
-    """Input tokens read from the cache."""
     cache_write_tokens: list[Attribute] = []
-    """Input tokens written to the cache."""
     output_tokens: list[Attribute] = []
-    """Output tokens."""
+    """Token counts."""
     extra_output_tokens: list[Attribute] = []
-    """Reasoning tokens that `output_tokens` leaves out."""
+    """Reasoning tokens that `output_tokens` omits."""
     total_tokens: list[Attribute] = []
-    """All tokens. Any beyond input and output count as output."""
+    """Any excess counts as output."""
     cost: list[Attribute] = []
-    """The call's cost in US dollars. Zero counts as unknown."""
+    """In US dollars. Zero is unknown."""
     queue_seconds: list[Attribute] = []
-    """The time in the engine's queue."""
     ttft_seconds: list[Attribute] = []
-    """The time to the first token."""
+    """Queue time, and time to first token."""
     error: list[Attribute] = []
-    """The type of a failed call's error."""
+    """A failed call's error type."""
     tool: list[Attribute] = []
     """The tool's name."""
     evaluation: list[Attribute] = []
-    """The name of an evaluation of the span's task. It is the outcome's grader."""
     score: list[Attribute] = []
-    """Its score."""
     label: list[Attribute] = []
-    """Its label, such as `pass` or `fail`."""
     annotator: list[Attribute] = []
-    """Who judged. `HUMAN` wins over a program."""
+    """An evaluation's name, score, label and judge. `HUMAN` outranks a program."""
     pod: list[Attribute] = []
-    """The pod that wrote the span."""
     namespace: list[Attribute] = []
-    """Its namespace."""
     cluster: list[Attribute] = []
-    """Its cluster."""
     workload: list[Attribute] = []
-    """Its controller."""
+    """Where the span was written."""
     team: list[Attribute] = []
-    """The team that pays. This key and the next four also apply to the spans below."""
     service: list[Attribute] = []
-    """The service."""
     task_id: list[Attribute] = []
-    """The task. Without one, the trace is the task."""
     session_id: list[Attribute] = []
-    """The session."""
     customer: list[Attribute] = []
-    """The end customer."""
+    """These also apply to descendant spans."""

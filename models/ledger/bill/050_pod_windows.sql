@@ -1,5 +1,5 @@
--- One row a pod and window, cut at midnight: the priced bill, before anything is divided.
--- The three changes lead from the time held at OpenCost's prices to `cost`; the first two are in the cluster's own currency.
+-- The priced bill, with one row per pod and window. The `_change` columns lead from OpenCost's price to `cost`; the
+-- first two are in the cluster's currency.
 -- publish: by day, visible to admins
 with restated as (
     select w.*, coalesce(p.gpu_hours, w.gpu_hours) as new_hours, p.is_shared,

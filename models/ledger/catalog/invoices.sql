@@ -1,4 +1,4 @@
--- One row a month, cluster and invoice item, in the home's currency.
+-- One row per month, cluster and invoice item, in the home's currency.
 -- publish: whole, visible to admins
 -- needs: raw.invoices
 select month, min(cluster) as cluster, min(item) as item,

@@ -1,3 +1,3 @@
--- One row a load, undone ones included.
+-- One row per load, including undone ones.
 -- publish: whole, visible to admins
 from raw.loads

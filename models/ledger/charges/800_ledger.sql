@@ -1,4 +1,4 @@
--- One row a line of the ledger: what a pod was doing in a window, who pays, and how we know.
+-- One row per ledger line: a pod's state in a window, the payer and the evidence.
 -- publish: by day, visible by team
 -- with the files of: settled_lines
 -- view

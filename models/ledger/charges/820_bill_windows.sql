@@ -1,4 +1,4 @@
--- One row a cluster and window: the bill beside the ledger, which must equal it.
+-- One row per cluster and window, with the bill and the ledger, which must be equal.
 -- publish: by month, visible to admins
 with totals as (
     select day, cluster, window_start, window_end,

@@ -1,7 +1,6 @@
--- One row a day, step and paying team. `kind` is tool, retrieval, call (one outside those) or wait (a held pause between
--- two steps). `cost` is its calls' working and API cost, without its `unpriced_calls`. `held_cost` is the session hold that
--- fell during it, and is null where that is not known. A step on several days or teams has one `step_id`, and each of
--- its rows repeats its times and `calls`.
+-- One row per day, step and paying team. `kind` is tool, retrieval, call (one outside those) or wait (a held pause
+-- between two steps). `cost` is its calls' working and API cost, without its `unpriced_calls`. `held_cost` is the
+-- session hold during it, or null if unknown. Rows with one `step_id` repeat its times and `calls`.
 -- publish: by day, visible by team
 -- view
 -- needs: step_parts
@@ -16,7 +15,7 @@ with details as materialized (
     join days using (day)
     group by day, step_key
 ),
--- A step that cost nothing belongs to whoever pays for the dearest step of its task.
+-- A free step goes to the payer of its task's costliest step.
 owners as materialized (
     select day, step_key,
         coalesce(dearest, max(dearest) over (partition by day, task_id, named_team, named_service)) as payer,

@@ -1,4 +1,4 @@
--- One row a workload and stretch of a day in which its requests were being recorded.
+-- The intervals in which each workload's requests were recorded, by day.
 -- publish: whole, visible by workload
 -- needs: listened
 with spans as (

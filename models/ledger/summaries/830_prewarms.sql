@@ -1,6 +1,6 @@
--- One row a pre-warm and day. `team` asked for it, whoever pays; count pre-warms by `starts_here`.
--- `estimated_unbilled_cost` prices its time outside the pod's billed life, and is not in the ledger.
--- `inferred_from` is `scale-up` or `schedule` for one that nobody declared.
+-- One row per pre-warm and day; count pre-warms by `starts_here`. `team` is the requester. `estimated_unbilled_cost`
+-- prices its time outside the pod's billed life, and is not in the ledger. `inferred_from` is `scale-up` or `schedule`
+-- if it was not declared.
 -- publish: by month, visible by team
 -- needs: holds
 with costs as (
