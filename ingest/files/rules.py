@@ -22,6 +22,7 @@ SQL_TYPES = {
     "money": "decimal(28, 9)",
     "boolean": "boolean",
 }
+STOP = "error('not plain')"
 NUMERIC = ("number", "integer", "money")
 _PAST_TIMES = ("start", "end", "time", "started_at", "finished_at", "recorded_at", "tested_at")
 _INTERVALS = (("start", "end"), ("started_at", "finished_at"), ("earliest_start", "deadline"))
@@ -45,7 +46,7 @@ def cell(field: Field, meanings: Mapping[str, str]) -> str:
     return f"coalesce({text}, {literal(meanings[''])})" if "" in meanings else text
 
 
-def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, point_may_group: bool) -> str:
+def parsed(field: Field, meanings: Mapping[str, str], *, is_local: bool, point_may_group: bool) -> str:
     """The field's typed value, or null if DuckDB cannot parse it."""
     type_, text = field.column.type, text_of(field)
     if meanings:
@@ -75,13 +76,33 @@ def plain(field: Field, meanings: Mapping[str, str], *, is_local: bool, point_ma
     return f"case when not may_be_grouped({text}) then {number} end" if point_may_group else number
 
 
-def by_sample(field: Field, is_local: bool) -> tuple[str, str]:
-    """The sample for an unparsed `cell`, and the cell's value from `sample_meaning`. See `samples.sql`."""
+def sample(field: Field, text: str) -> str:
+    """The value that stands for all those in this text's format, or null if there is none. See `samples.sql`."""
     if field.column.type == "time":
-        return "time_sample(cell)", f"like_time(cell, sample, try_cast(sample_meaning as timestamp), {is_local})"
-    if field.column.type in NUMERIC and field.unit.scale == 1:
-        return "number_sample(cell)", "like_number(cell, sample, sample_meaning)"
-    return "null", "null"
+        return f"time_sample({text})"
+    return f"number_sample({text})" if field.column.type in NUMERIC and field.unit.scale == 1 else "null"
+
+
+def format_key(field: Field, value: str, or_stop: bool) -> str:
+    """What Python must see of a cell to learn the file's conventions. `value` is the cell as DuckDB parses it."""
+    text = text_of(field)
+    unparsed = f"coalesce({sample(field, text)}, {STOP if or_stop else text})"
+    shows_point = f"contains({text}, '.')" if field.column.type in NUMERIC else "false"
+    return f"case when {text} is not null and ({value}) is null then {unparsed} when {shows_point} then '+0.0' end"
+
+
+def by_sample(field: Field, meanings: Mapping[str, str], is_local: bool) -> str:
+    """The field's typed value, from the meaning of its sample. An enum finds that without a join, which may reorder."""
+    text = text_of(field)
+    position = f"enum_code(try_cast({sample(field, text)} as {field.name}_samples)) + 1"
+    if field.column.type == "time":
+        return f"like_time({text}, ({literal([*meanings.values()])}::timestamp[])[{position}], {is_local})"
+    marks = ["point" if _reads_by_point(one, meaning) else "comma" for one, meaning in meanings.items()]
+    return f"like_number({text}, {literal(marks)}[{position}])::{SQL_TYPES[field.column.type]}"
+
+
+def _reads_by_point(sample: str, meaning: str) -> bool:
+    return sample.count(".") < 2 and float(sample.replace(",", "")) == float(meaning)
 
 
 def row_checks(kind: Kind, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:

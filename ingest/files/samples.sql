@@ -1,12 +1,15 @@
 -- A file can have too many unparsed values for Python, so it parses one sample of all those with the same format.
--- A time's is its day at noon, and a number's is its shape. `like_*` gives the value from its sample's meaning.
+-- A time's is its day at noon, and a number's is its shape. `like_*` gives the value from what its sample showed:
+-- that noon in UTC, or the decimal mark.
 
 create macro zone_word(cell) as if(ends_with(cell, ' UTC') or ends_with(cell, ' GMT'), right(cell, 4), '');
+
+create macro day_text(cell) as rtrim(split_part(cell, ':', 1), '0123456789');
 
 create macro time_sample(cell) as case
     when strlen(cell) < 80 and regexp_full_match(
         cell, '[^:]+ (([01]?\d|2[0-3])(:[0-5]\d){1,2}|(0?\d|1[0-2])(:[0-5]\d){1,2} ?[AaPp][Mm])( UTC| GMT)?'
-    ) then rtrim(split_part(cell, ':', 1), '0123456789') || '12:00' || zone_word(cell)
+    ) then day_text(cell) || '12:00' || zone_word(cell)
 end;
 
 create macro time_of_day(clock) as case
@@ -16,19 +19,17 @@ create macro time_of_day(clock) as case
 end;
 
 -- Not next to a change of the clocks.
-create macro like_time(cell, sample, noon, is_local) as case
+create macro like_time(cell, noon, is_local) as case
     when not is_local or from_local(noon) is not null and from_local(noon + interval 12 hours) is not null
         then noon - interval 12 hours + to_microseconds(epoch_us(
-            time_of_day(cell[instr(sample, ':') - 2 : length(cell) - length(zone_word(cell))])
+            time_of_day(cell[length(day_text(cell)) + 1 : length(cell) - length(zone_word(cell))])
         ))
 end;
 
 create macro number_sample(cell) as
     case when regexp_full_match(cell, '-?\d[\d.,]{0,10}\d') then translate(cell, '23456789', '11111111') end;
 
-create macro by_comma(cell) as replace(replace(cell, '.', ''), ',', '.');
-
-create macro like_number(cell, sample, meaning) as case try_cast(meaning as double)
-    when try_cast(by_comma(sample) as double) then by_comma(cell)
-    when try_cast(replace(sample, ',', '') as double) then replace(cell, ',', '')
+create macro like_number(cell, mark) as case mark
+    when 'comma' then replace(replace(cell, '.', ''), ',', '.')
+    when 'point' then replace(cell, ',', '')
 end;

@@ -1,7 +1,7 @@
 """Types and validates a table of any size or origin, and writes its good rows to a Parquet file.
 
-DuckDB streams the rows through one query, `_checked`. If it meets a row that is bad or has a value that it cannot
-parse, Python parses those values, and the query runs again on numbered rows so that the bad ones can be named.
+DuckDB streams the rows through one query, `_checked`. If it meets a value that it cannot parse, Python parses a sample
+of each format, and the query runs again. If it still stops, it runs on numbered rows so that the bad ones can be named.
 """
 
 import json
@@ -44,6 +44,9 @@ class Validator:
         self.read_fields = [one for one in fields if one.position is not None]
         self._is_plain = True
         """False once a row was bad, or had a value that only Python could parse."""
+        self._point_may_group = table.hints_at_decimal_comma or options.decimal == "comma"
+        self._samples: dict[str, dict[str, str]] = {}
+        """By column, what each of its samples means."""
         self._scan, self._stored = self._scan_sql(), rules.stored(fields)
 
     def read(self, *, with_words: bool = False) -> ReadResult:
@@ -77,11 +80,16 @@ class Validator:
     def validate(self, con: Connection) -> ReadResult:
         with suppress(*_NOT_PLAIN):
             return self._write_good_rows(con, self._first_pass(self._source))
-        self._is_plain, self._scan = False, None
+        with suppress(*_NOT_PLAIN):
+            if self._scan and self.table.is_grid:  # elsewhere a scan cannot tell the number 1.234 from that text
+                self._learn_formats(con, f"({self._cells(self._source)})", or_stop=True)
+            if self._samples:
+                return self._write_good_rows(con, self._first_pass(self._source))
+        self._is_plain, self._scan, self._samples = False, None, {}
         con.execute(f"create table cells as {self._cells(self._source)}")
-        parser = ValueParser(self.options, self.settings, self.meanings, {}, self.table.hints_at_decimal_comma)
+        parser = self._learn_formats(con, "cells", or_stop=False)
         unparsed_columns = self._parse_in_python(con, parser)
-        con.execute(f"create table checked as {self._checked('cells', unparsed_columns, False)}; drop table cells")
+        con.execute(f"create table checked as {self._checked('cells', unparsed_columns)}; drop table cells")
         reading = self._write_good_rows(con, f"select {self._stored} from checked where reason is null order by row")
         texts = ", ".join(f'{text_of(field)} as "{field.name}"' for field in self.fields)
         bad = f"select row, reason, {texts} from checked where reason is not null order by row"
@@ -95,7 +103,7 @@ class Validator:
             " and ".join(f"{text_of(field)} is null" for field in self.read_fields) or "true",
             *(f'{text_of(field)} is not null and "{field.name}" is null' for field in self.typed_fields),
         ]
-        stop = f"case when {' or '.join(problems)} then error('not plain') else true end"
+        stop = f"case when {' or '.join(problems)} then {rules.STOP} else true end"
         return f"select {self._stored} from {self._rows(source)} where {stop}"
 
     def _scan_sql(self) -> str | None:
@@ -104,8 +112,13 @@ class Validator:
             return None
         texts = [f"c{one.position}" for one in self.read_fields if one.column.type == "text"]
         if self.table.is_grid:  # totals and footnotes have no time; comments, and Excel's ="007", need a closer look
-            times = [f"c{one.position} between '0' and ':'" for one in self.read_fields if one.column.type == "time"]
-            irregular = [f"({' or '.join([*times, 'false'])}) is not true", "c0 like '#%' or c0 like '/%'"]
+            times = [f"c{one.position}" for one in self.read_fields if one.column.type == "time"]
+            has_time = " or ".join(
+                [*(f"{time} between '0' and ':' or contains({time}, ':')" for time in times), "false"]
+            )
+            whole_row = f"concat({', '.join(f'c{one.position}' for one in self.read_fields)})"
+            irregular = [f"({has_time}) is not true", "c0 like '#%' or c0 like '/%'"]
+            irregular += [f"if({time} like '% % %', {time} = {whole_row}, false)" for time in times]  # a dated footer
             irregular += [f"""{text} like '%"'""" for text in texts]
         else:  # an id that was written as the number 7.0
             irregular = [
@@ -133,20 +146,19 @@ class Validator:
         return f"select row, fault, {texts} from {source}"
 
     def _rows(self, source: str) -> str:
-        point_may_group = self.table.hints_at_decimal_comma or self.options.decimal == "comma"
-        return f"({self._checked(f'({self._cells(source)})', (), point_may_group)})" if self._is_plain else "checked"
+        return f"({self._checked(f'({self._cells(source)})', ())})" if self._is_plain else "checked"
 
-    def _checked(self, cells: str, unparsed_columns: Collection[str], point_may_group: bool) -> str:
+    def _checked(self, cells: str, unparsed_columns: Collection[str]) -> str:
         """Each row's texts, its typed values and, if it is bad, the reason."""
         values, joins, reasons = [], [], ["cells.fault"]
         for field in self.fields:
-            value, odd = self._plain(field, point_may_group), f"odd_{field.name}"
+            value, own = self._parsed(field), f"unparsed_{field.name}"
             if field.name in unparsed_columns:
-                own = f"(from odd where name = {literal(field.name)})"
-                joins.append(f"left join {own} as {odd} on {odd}.cell = {text_of(field)}")
-                reasons.append(f"{odd}.reason")
-                meaning = f"{odd}.meaning::{rules.SQL_TYPES[field.column.type]}"
-                value = f"case when {odd}.cell is null then {value} else {meaning} end"
+                joins.append(
+                    f"left join (from unparsed where name = '{field.name}') as {own} on {own}.cell = {text_of(field)}"
+                )
+                reasons.append(f"{own}.reason")
+                value = f"coalesce({own}.meaning::{rules.SQL_TYPES[field.column.type]}, {value})"
             values.append(f'{value} as "{field.name}"')
         checks = [
             *rules.row_checks(self.kind, self.fields),
@@ -160,52 +172,47 @@ class Validator:
                 from {cells} as cells {" ".join(joins)}
             )"""
 
-    def _parse_in_python(self, con: Connection, parser: ValueParser) -> set[str]:
-        """Fills the table `odd` with the values that DuckDB cannot parse, and returns the names of their columns."""
-        con.execute("create table unparsed (name varchar, cell varchar, row bigint, sample varchar)")
-        derived = "case when false then ''"
+    def _learn_formats(self, con: Connection, cells: str, *, or_stop: bool) -> ValueParser:
+        """Has Python parse one sample of each format that DuckDB cannot. `or_stop` fails at a cell that has none."""
+        self._point_may_group = True
+        keys = ", ".join(
+            f'{rules.format_key(one, self._parsed(one), or_stop)} as "{one.name}"' for one in self.typed_fields
+        )
+        unpivoted = f"unpivot (select {keys} from {cells} where fault is null) on columns(*) into name name value cell"
+        con.execute(f"create or replace table formats as select distinct name, cell, 0 as row from ({unpivoted})")
+        parser = ValueParser(self.options, self.settings, self.meanings, {}, self.table.hints_at_decimal_comma)
+        parser.learn(self._values(con, "from formats"))
         for field in self.typed_fields:
-            name, cell, value = literal(field.name), text_of(field), self._plain(field, point_may_group=True)
-            sample, meaning = rules.by_sample(field, self._is_local(field))
-            derived += f" when name = {name} then ({meaning})::varchar"
-            con.execute(f"""
-                insert into unparsed select {name}, {cell} as cell, min(row), {sample} from cells
-                where {cell} is not null and ({value}) is null and fault is null group by {cell}""")
-            with_point = f"from cells where contains({cell}, '.') and ({value}) is not null limit 1"
-            if field.column.type in rules.NUMERIC and con.execute(with_point).fetchall():
-                parser.conventions[field.name] = {"point"}
-        if not (names := {name for (name,) in con.execute("select distinct name from unparsed").fetchall()}):
-            return names
+            samples = f"from formats where name = '{field.name}' and cell = {rules.sample(field, 'cell')}"
+            if meanings := parser.unambiguous(self._values(con, samples)):
+                con.execute(f"create or replace type {field.name}_samples as enum ({literal([*meanings])[1:-1]})")
+                self._samples[field.name] = meanings
+        return parser
 
-        def values(select: str) -> Iterator[UnparsedValue]:
-            by_name = {field.name: field for field in self.fields}
-            con.execute(select)
-            while some := con.fetchmany(10_000):
-                yield from ((by_name[name], cell, row) for name, cell, row in some)
-
+    def _parse_in_python(self, con: Connection, parser: ValueParser) -> set[str]:
+        """Fills the table `unparsed` with the values that are left, and returns the names of their columns."""
+        left = " union all ".join(
+            f"select '{one.name}' as name, {text_of(one)} as cell, min(row) as row from cells "
+            f"where cell is not null and ({self._parsed(one)}) is null and fault is null group by cell"
+            for one in self.typed_fields
+        )
+        file = write_rows(parser.read(self._values(con, f"{left} order by row, name")))
         columns = dict.fromkeys(("name", "cell", "meaning", "reason"), "varchar")
-        parser.learn(values("select distinct name, coalesce(sample, cell), 0 from unparsed"))
-        read = write_rows(
-            parser.read_unambiguous(values("select distinct name, sample, 0 from unparsed where sample > ''"))
-        )
-        con.execute(f"""
-            create table odd as
-            with samples as (select name, cell as sample, meaning as sample_meaning from {read_rows(read, columns)})
-            select name, cell, row, {derived} end as meaning, null::varchar as reason
-            from unparsed left join samples using (name, sample)""")
-        read = write_rows(
-            parser.read(values("select name, cell, row from odd where meaning is null order by row, name"))
-        )
-        con.execute("drop table unparsed; delete from odd where meaning is null")
-        con.execute(f"insert into odd by name from {read_rows(read, columns)}")
-        return names
+        con.execute(f"create table unparsed as from {read_rows(file, columns)}")
+        return {name for (name,) in con.execute("select distinct name from unparsed").fetchall()}
 
-    def _is_local(self, field: Field) -> bool:
-        return self.zone.key != "UTC" and not field.is_in_utc
+    def _values(self, con: Connection, select: str) -> Iterator[UnparsedValue]:
+        by_name = {field.name: field for field in self.fields}
+        con.execute(select)
+        while some := con.fetchmany(10_000):
+            yield from ((by_name[name], cell, row) for name, cell, row in some)
 
-    def _plain(self, field: Field, point_may_group: bool) -> str:
-        is_local = self._is_local(field)
-        return rules.plain(field, self.meanings[field.name], is_local=is_local, point_may_group=point_may_group)
+    def _parsed(self, field: Field) -> str:
+        is_local = self.zone.key != "UTC" and not field.is_in_utc
+        value = rules.parsed(field, self.meanings[field.name], is_local=is_local, point_may_group=self._point_may_group)
+        if meanings := self._samples.get(field.name):
+            return f"coalesce({rules.by_sample(field, meanings, is_local)}, {value})"
+        return value
 
     def _write_good_rows(self, con: Connection, select: str) -> ReadResult:
         file, count = write_parquet(con, select)

@@ -42,13 +42,14 @@ class ValueParser:
                     if len(found := self._readings(one, text)) == 1:
                         self.conventions.setdefault(one.name, set()).update(found)
 
-    def read_unambiguous(self, values: Iterable[UnparsedValue]) -> Iterator[tuple[str, str, str, str]]:
-        """Like `read`, but skips ambiguous values."""
-        trial = replace(self, questions={})
-        for found in trial.read(values):
-            if not trial.questions:
-                yield found
+    def unambiguous(self, values: Iterable[UnparsedValue]) -> dict[str, str]:
+        """The plain spelling of each text that has exactly one. It asks no questions."""
+        trial, found = replace(self, questions={}), {}
+        for _, text, meaning, _ in trial.read(values):
+            if meaning and not trial.questions:
+                found[text] = meaning
             trial.questions.clear()
+        return found
 
     def read(self, values: Iterable[UnparsedValue]) -> Iterator[tuple[str, str, str, str]]:
         """For each value: its column, its text, and either its plain spelling or why it has none."""

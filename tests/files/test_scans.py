@@ -94,7 +94,7 @@ def test_rows_faults_questions_and_digest_are_the_same(tmp_path, monkeypatch, se
     scanned = all_that_is_read(file, options)
 
     monkeypatch.setattr(Validator, "_scan_sql", lambda _: None)
-    monkeypatch.setattr(rules, "by_sample", lambda *_: ("null", "null"))
+    monkeypatch.setattr(rules, "sample", lambda *_: "null")
 
     assert scanned == all_that_is_read(file, options)
 
@@ -129,6 +129,7 @@ def test_parquet_times_keep_their_zones_and_nan_is_empty(read, zone, hour):
 
 
 def test_python_parses_one_value_of_each_day_and_shape(read, monkeypatch):
+    monkeypatch.delattr(Validator, "_spool")
     seen, plain = set(), value_parser.ValueParser._plain
     monkeypatch.setattr(value_parser.ValueParser, "_plain", lambda *given: seen.add(given[2]) or plain(*given))
     lines = [f"a;Nov 2, 2025 {hour}:15 PM;pass;{hour},5" for hour in range(1, 10)]
@@ -138,3 +139,17 @@ def test_python_parses_one_value_of_each_day_and_shape(read, monkeypatch):
     expected = [(datetime(2025, 11, 2, 12 + hour, 15), hour + 0.5) for hour in range(1, 10)]
     assert [(row["finished_at"], row["latency_ms"]) for row in rows] == expected
     assert seen == {"Nov 2, 2025 12:00", "1,1"}
+
+
+def test_a_footer_that_is_only_a_written_date_is_no_task(read):
+    lines = ["finished_at;verdict", "Nov 2, 2025 1:15 PM;pass", "Dec 1, 2025 9:00 AM;"]
+    rows = read("\n".join(lines), set={"service": "a"})
+    assert [(row["finished_at"], row["verdict"]) for row in rows] == [(datetime(2025, 11, 2, 13, 15), "pass")]
+
+
+def test_written_dates_keep_the_order_of_their_rows(read):
+    days = ["Nov 2, 2025 1:15 PM", "2025-11-03T10:00:00Z", "Nov 4, 2025 2:30 AM"] * 1500
+    rows = read(
+        "\n".join(["service;task_id;finished_at;verdict", *(f"a;{n};{day};pass" for n, day in enumerate(days))])
+    )
+    assert [(row["task_id"], row["finished_at"].day) for row in rows] == [(str(n), 2 + n % 3) for n in range(4500)]
