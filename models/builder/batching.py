@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import date
 
-from models.builder import compacted, staleness
+from models.builder import compacted, staleness, sweeps
 from models.builder.draft import Draft
 from models.core import sql
 from models.core.errors import Refused
-from models.ledger.stages import CHARGES, Stage
+from models.ledger.stages import CHARGES, USAGE, Stage
 from models.ledger.steps import published_read_by, steps
 
 
@@ -27,6 +27,8 @@ def run_batches(
         with closing(own.con):
             return run(batch, own)
 
+    if stage is USAGE:
+        sweeps.prepare(draft)
     if in_parallel and len(batches) > 1 and not _reads_its_own_days(stage):
         with _one_thread_fewer(draft.con), ThreadPoolExecutor(2) as pool:
             yield from pool.map(run_in_thread, batches)
@@ -36,7 +38,7 @@ def run_batches(
 
 
 def _reads_its_own_days(stage: Stage) -> bool:
-    own = {step.table for step in steps(stage.name)}
+    own = {step.table for step in steps(stage.name) if step.grain} - {sweeps.SWEEPS}
     return any(own & published_read_by(step.select) for step in steps(stage.name))
 
 
@@ -59,7 +61,11 @@ def _run_steps(draft: Draft, stage: Stage, batch: list[date], is_compacted: bool
         compacted.build_month(draft, stage, batch)
         return
     for step in steps(stage.name):
-        draft.run(step)
+        draft.run(sweeps.with_stored_rows(draft, step))
+        if step.table == "outdated_windows" and not draft.has_no_rows(step.table):
+            sweeps.forget(draft, batch)
+            _run_steps(draft, stage, batch, is_compacted)
+            return
         if step.grain:
             draft.publish(step, batch)
     if stage is CHARGES:

@@ -84,14 +84,14 @@ class Draft:
     def run(self, step: Step) -> None:
         """Creates a step's table. It is left empty, without running the step, if all that the step `needs` is."""
         if step.needs and all(map(self.has_no_rows, step.needs)):
-            columns = self._columns(step, step.select)
+            columns = self.columns(step, step.select)
             typed = ", ".join(f'"{name}" {sql_type}' for name, sql_type in columns.items())
             self.con.execute(_create(step) + (f" as {no_rows(columns)}" if step.is_view else f" ({typed})"))
             self._empty[step.table] = True
         else:
             self.compute(step)
         if step.grain:
-            self.manifest.columns[step.table] = self._columns(step, f"from {step.table}")
+            self.manifest.columns[step.table] = self.columns(step, f"from {step.table}")
             self.manifest.tables.setdefault(step.table, {})
 
     def compute(self, step: Step) -> None:
@@ -144,7 +144,7 @@ class Draft:
     def _setting_parameters(self) -> dict[str, Any]:
         return setting_parameters(self.settings)
 
-    def _columns(self, step: Step, select: str) -> dict[str, str]:
+    def columns(self, step: Step, select: str) -> dict[str, str]:
         if step not in _COLUMNS:
             described = self.relation(select).description
             _COLUMNS[step] = {name: str(sql_type).replace('"NULL"', "INTEGER") for name, sql_type, *_ in described}
@@ -178,6 +178,8 @@ class Draft:
         """The days and months that the current batch may read; None for all."""
         if not self._context or published_tables()[table].grain == "whole":
             return None
+        if table == "sweeps":  # its other days may be another thread's
+            return set(map(str, days_between(self._context["first_day"], self._context["last_day"])))
         first = min(self._context["first_read_day"], self._context["first_day"]) - READ_MARGIN
         last = max(self._context["last_read_day"], self._context["last_day"]) + READ_MARGIN
         return {key for day in days_between(first, last) for key in (str(day), month_of(day))}

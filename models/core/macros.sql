@@ -25,7 +25,7 @@ create macro part_between(amount, since, until) as
 create macro micros(start, finish) as epoch_us(finish) - epoch_us(start);
 create macro less(count, part) as (count - least(coalesce(part, 0), count))::bigint;
 create macro latency_bin(ms) as case when ms > 0 then floor(ln(greatest(ms, 0.1)) * 25)::integer end;
-create macro targets_missed(ms, targets) as len(list_filter(targets, lambda target: target < ms));
+create macro targets_missed(ms, targets) as array_length(list_filter(targets, lambda target: target < ms));
 create macro hour_of(time) as epoch_us(time) // 3600000000;
 
 -- A workload is named in full, or by its last one or two parts.

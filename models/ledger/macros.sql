@@ -19,6 +19,10 @@ create macro pod_window_id(cluster, namespace, workload, pod, window_start, has_
         '|', workload, has_gpu, row_number() over (partition by workload, pod, window_start, has_gpu)
     ))));
 
+-- With starts and ends sorted apart, a pod is free from each end to the next start, if that is later.
+create macro gaps_between(starts, ends) as
+    list_filter(list_transform(starts[2:], lambda start, place: start - ends[place]), lambda gap: gap > 0);
+
 -- A pod's name, made unique for its later lives in one window.
 create macro life_name(pod, name_from) as pod || coalesce('@' || epoch_us(name_from), '');
 

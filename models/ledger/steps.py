@@ -12,6 +12,9 @@ by an earlier stage or for earlier days, as `published_<table>`, which holds the
 
 `-- needs: a, b` promises that the step has no rows while all of those tables are empty, and it is then skipped.
 That keeps a build cheap where a kind of input is absent.
+
+`-- sweep: part` marks a step that reduces each changed window's requests. The rows of the other windows are added
+to its own, from that part of `stored_sweeps`.
 """
 
 import re
@@ -35,7 +38,7 @@ FOLDERS = {
 _PUBLISH = re.compile(r"publish: (?:by (day|month)|(whole)), visible (?:by (team|service|workload)|to (admins|all))")
 _REUSED = re.compile(r"reused by: ((?:spark|month try)(?:, (?:spark|month try))*)")
 _MEANT_AS_HEADER = re.compile(
-    r"publish\w*\s*(:|by |whole)|view\W*$|(needs|reused by|with the files of)\s*:|.*, visible (by|to) \w+$", re.I
+    r"publish\w*\s*(:|by |whole)|view\W*$|(needs|sweep|reused by|with the files of)\s*:|.*, visible (by|to) \w+$", re.I
 )
 
 
@@ -52,6 +55,7 @@ class Step:
     """`-- with the files of: X` in the header: on the days that step X has rows, X's published files are part of
     this table too, and are not written again."""
     needs: tuple[str, ...] = ()
+    part: str | None = None
     reused_by: tuple[str, ...] = ()
     """`-- reused by: spark, month try` in the header: these also run it, over inputs of their own."""
 
@@ -73,6 +77,8 @@ def read_step(stage: str, name: str, select: str) -> Step:
             step = replace(step, shares=found[1])
         elif found := re.fullmatch(r"needs: ([\w.]+(?:, [\w.]+)*)", comment):
             step = replace(step, needs=tuple(found[1].split(", ")))
+        elif found := re.fullmatch(r"sweep: (\w+)", comment):
+            step = replace(step, part=found[1])
         elif comment == "view":
             step = replace(step, is_view=True)
         elif _MEANT_AS_HEADER.match(comment):

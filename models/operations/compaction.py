@@ -10,6 +10,7 @@ from models.builder.compacted import KEPT_STAGES
 from models.builder.draft import Draft
 from models.builder.files import Files
 from models.builder.run import Build
+from models.builder.sweeps import SWEEPS
 from models.core import sql
 from models.core.days import DAY, LOOKBACK, day_of, days_between, month_of, now, start_of
 from models.core.home import Home
@@ -133,7 +134,7 @@ def _keep_usage(run: Build, since: date, until: date) -> None:
 
 
 def _keep_files(draft: Draft, stage: Stage, since: date, until: date) -> None:
-    for table in (step.table for step in steps(stage.name) if step.grain):
+    for table in (step.table for step in steps(stage.name) if step.grain and step.table != SWEEPS):
         for key, file in draft.manifest.tables[table].items():
             if month_of(since) <= key[:7] < month_of(until):
                 compactions.keep_file(draft.con, table, key, draft.files.root / file.path, draft.statement_id)

@@ -29,7 +29,8 @@ recorded as (
         and c.start <= p.window_start and c."end" >= p.window_end
     join engine_counts as engine using (workload_window)
     left join records using (workload_window)
-    left join gateway_notes as notes using (workload_window)
+    left join window_records as notes using (workload_window)
+    anti join (from spark_windows where not is_current) using (workload_window)
     where coalesce(records.all_found, true)
         and coalesce(records.finished, 0) * 10 >= (coalesce(engine.finished, 0) - coalesce(notes.checks, 0)) * 9
 ),

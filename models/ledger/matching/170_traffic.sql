@@ -1,12 +1,15 @@
--- The same, with what was swept elsewhere. A sweep that is out of date counts as requests that found no pod.
--- needs: request_windows, stored_sweeps
-from recorded_traffic
-union all by name
-select workload_window, team, service, found_pod, is_certain, requests, finished, micros_in_flight,
-    uncached_input_tokens, cached_input_tokens, output_tokens
-from stored_sweeps
-where part = 'traffic'
-union all by name
-select workload_window, false as found_pod, false as is_certain, 0 as requests, 0 as finished, 0 as micros_in_flight
-from stored_sweeps
-where part = 'window' and not is_current
+-- One row a workload's window, and the team, service and customer that its requests name, as they spell them.
+-- A request that names a task or a step has a row of its own, as do those without token counts.
+-- sweep: traffic
+-- reused by: spark
+-- needs: request_windows
+select workload_window, team, service, task_id, case when task_id is not null then started_at end as task_request_at,
+    call, customer, found_pod, is_certain, is_from_team, coalesce(is_sampled, false) as is_sampled,
+    copies is not null as has_input, output_part is not null as has_output,
+    count(*) filter (where start = started_at) as requests,
+    count(*) filter (where "end" = ended_at) as finished,
+    count(*) filter (where "end" = ended_at and not is_repeat and not has_failed) as completed,
+    sum(uncached_part)::bigint as uncached_input_tokens, sum(cached_part)::bigint as cached_input_tokens,
+    sum(output_part)::bigint as output_tokens, sum(running_micros)::bigint as micros_in_flight
+from running_requests
+group by all

@@ -11,7 +11,7 @@ with cuts as (
 stretches as (
     select pod_window, cut as start, lead(cut) over (partition by pod_window order by cut) as "end" from cuts
 )
-select row_number() over () as segment, s.*, e.evidence, e.gpus > 0 as has_gpus,
+select hash(pod_window, s.start) as segment, s.*, e.workload_window, e.evidence, e.gpus > 0 as has_gpus,
     case when e.gpus > 0 then greatest(round(e.gpus * 1e6)::bigint, 1) else 1000000 end as capacity
 from stretches as s
 join evidence as e using (pod_window)

@@ -2,8 +2,9 @@
 -- With `progress` the running integral of 1 / max(demand, capacity), a request takes its ask times
 -- progress(end) - progress(start). Demand is zero between segments, so one sorted pass serves them all,
 -- and all sums are of integers, so the order of simultaneous events changes nothing.
--- view
+-- sweep: share
 -- reused by: spark
+-- needs: request_windows
 with pieces as materialized (
     select *, hash(team, service, task_id, task_request_at, call, customer, in_own_session) as claim from request_pieces
 ),
@@ -45,6 +46,8 @@ claimants as (
     from pieces
     group by claim
 )
-select t.segment, c.team, c.service, c.task_id, c.task_request_at, c.call, c.customer, c.in_own_session, t.served, t.busy
+select s.workload_window, t.segment, c.team, c.service, c.task_id, c.task_request_at, c.call, c.customer, c.in_own_session,
+    t.served, t.busy
 from taken as t
 join claimants as c on c.claim = t.claim
+join segments as s on s.segment = t.segment

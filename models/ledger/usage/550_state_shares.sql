@@ -16,9 +16,7 @@ by_evidence as materialized (
     from unclaimed as u
     join evidence as e using (pod_window)
 )
-select s.pod_window, 'serving' as state, w.team, w.service, sum(w.served)::bigint as weight
-from swept as w join segments as s using (segment)
-group by all
+select pod_window, 'serving' as state, team, service, sum(served)::bigint as weight from swept group by all
 union all by name
 select pod_window, 'serving' as state, busy_time - unproven as weight from segment_times where evidence = 'metrics'
 union all by name

@@ -3,9 +3,7 @@
 -- publish: by month, visible to admins
 -- needs: open_holds
 with times as (
-    select s.pod_window, w.team, w.service, w.served as used, 0 as held
-    from swept as w join segments as s using (segment)
-    where w.in_own_session
+    select pod_window, team, service, served as used, 0 as held from swept where in_own_session
     union all
     select pod_window, team, service, 0, weight from held_time where kind = 'session' and session_id is not null
 )

@@ -1,7 +1,7 @@
 -- One row a day and name that fits no billed pod, or several, with how many records gave it.
 -- Unmatched requests are also told apart by the place and the service that they name.
 -- publish: by month, visible to admins
--- needs: targets, stored_sweeps, holds
+-- needs: targets, spark_windows, holds
 select t.day, 'requests' as kind, t.name, t.fits, count(*) as records,
     t.cluster, t.namespace, t.names_pod, r.service
 from requests as r
@@ -14,7 +14,7 @@ select d.day, 'requests' as kind, u.workload as name, u.fits, sum(u.requests)::b
     u.cluster, u.namespace, u.names_pod, u.service
 from raw.sweeps as u
 join days as d on d.day_start = u.window_start
-semi join stored_sweeps as s on s.load_id = u.load_id and s.window_start >= u.window_start and s.window_start < u.window_end
+semi join spark_windows as s on s.load_id = u.load_id and s.window_start >= u.window_start and s.window_start < u.window_end
 where u.part = 'unmatched'
 group by all
 union all by name

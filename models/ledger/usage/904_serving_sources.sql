@@ -5,20 +5,18 @@
 with engine as (
     select workload_window, day, window_start, window_end, cluster, workload,
         less(sum(finished_requests) filter (where is_counted), max(checks)) as engine_requests,
-        less(sum(input_tokens) filter (where is_counted), max(check_input)) as engine_input,
-        less(sum(output_tokens) filter (where is_counted), max(check_output)) as engine_output,
+        less(sum(p.input_tokens) filter (where is_counted), max(check_input)) as engine_input,
+        less(sum(p.output_tokens) filter (where is_counted), max(check_output)) as engine_output,
         engine_input + engine_output is not null and bool_and(counted_share = 1 or not is_counted) as engine_is_whole
     from serving_pods as p
-    left join gateway_notes using (workload_window)
+    left join window_records using (workload_window)
     group by workload_window, day, window_start, window_end, cluster, workload
 ),
 records as (
-    from serving_records
-    union all by name
-    select workload_window, requests, finished, is_unambiguous and is_current as is_unambiguous,
+    select workload_window, requests, finished, is_unambiguous and is_current is not false as is_unambiguous,
         without_tokens, input_tokens, output_tokens, has_ttft, has_queue
-    from stored_sweeps anti join serving_records using (workload_window)
-    where part = 'window' and (requests is not null or not is_current)
+    from window_records
+    left join spark_windows using (workload_window)
 ),
 covered as (
     select distinct e.workload_window

@@ -9,22 +9,14 @@ with wanted as materialized (
     cross join (values ('ttft'), ('queue')) as m (measure)
     anti join engine_latencies as e on e.workload_window = s.workload_window and e.measure = m.measure
     where case m.measure when 'ttft' then s.has_ttft else s.has_queue end
-),
-records as (
-    select w.* exclude (workload_window), r.service, case w.measure when 'ttft' then r.ttft_ms else r.queue_ms end as ms
-    from request_windows as r
-    join wanted as w using (workload_window)
-    where r.is_certain and r.is_sole and not r.is_repeat and r.start = r.started_at and ms is not null
 )
-select * exclude (ms), true as is_exact, latency_bin(ms) as bin, targets_missed(ms, $latency_targets::double[]) as missed,
-    min(ms) as low_ms, max(ms) as high_ms, count(*) as requests
-from records
-group by all
-union all by name
-select w.* exclude (workload_window), s.service, true as is_exact, s.bin, s.low_ms, s.high_ms, s.requests
-from (from stored_sweeps anti join serving_records using (workload_window)) as s
-join wanted as w using (workload_window, measure)
-where s.part = 'latency'
+select day, cluster, workload, pod, measure, service, true as is_exact, bin,
+    min(low_ms) as low_ms, max(high_ms) as high_ms, sum(requests)::bigint as requests
+from window_latencies as l
+join wanted using (workload_window, measure)
+-- Spark may have cut its bins at earlier targets.
+group by day, cluster, workload, pod, measure, service, bin,
+    targets_missed(l.low_ms, $latency_targets::double[]), targets_missed(l.high_ms, $latency_targets::double[])
 union all by name
 select * exclude (workload_window, requests), false as is_exact, sum(requests)::bigint as requests
 from engine_latencies

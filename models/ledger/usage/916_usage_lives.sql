@@ -15,7 +15,7 @@ worked as (
     from (
         select pod_window, start from gauge_spans where busy > 0 or unknown > 0
         union all
-        select pod_window, start from request_windows
+        select pod_window, first_work from pod_requests
         union all
         select pod_window, life_start
         from billed semi join (from stored_sweeps where part = 'share') using (workload_window, pod)

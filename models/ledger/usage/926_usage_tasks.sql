@@ -6,7 +6,6 @@
 select e.day, e.pod_window, w.team, w.service, w.task_id, w.task_request_at as started_at, w.call, w.customer,
     w.served / 1000 / micros(e.life_start, e.life_end) as share
 from swept as w
-join segments as s using (segment)
 join evidence as e using (pod_window)
 where (w.call is not null or coalesce(w.task_id, w.customer) is not null)
     and e.workload_window not in (select workload_window from user_weights)

@@ -3,18 +3,20 @@
 -- publish: by month, visible to admins
 -- needs: window_splits
 with counts as (
-    select w.*, team, service, requests, micros_in_flight as micros, is_sampled is true as is_sample,
-        uncached_input_tokens as uncached, cached_input_tokens as cached, output_tokens as output
+    select workload_window, cached_weight, output_weight, is_swept, team, service, is_sampled is true as is_sample,
+        uncached_input_tokens is null as lacks_input, output_tokens is null as lacks_output,
+        sum(requests) as requests, sum(micros_in_flight) as micros,
+        sum(uncached_input_tokens) as uncached, sum(cached_input_tokens) as cached, sum(output_tokens) as output
     from traffic
-    join window_splits as w using (workload_window)
+    join window_splits using (workload_window)
     where is_certain
+    group by all
 ),
 served as (
     select workload_window, w.team, w.service, is_swept,
         sum((w.served * if(e.replica_gpu_hours > 0, e.replica_gpu_hours::double * 3600e6 / micros(e.life_start, e.life_end), 1))::hugeint)
             as time
     from swept as w
-    join segments using (segment)
     join evidence as e using (pod_window)
     join (select workload_window, is_swept from window_splits where is_swept) using (workload_window)
     group by all

@@ -5,7 +5,7 @@
 with pieces as materialized (
     select e.day, s.pod_window, segment, h.hold, h.team, h.service, step.step_key,
         h.weight / t.free / 1000 / micros(e.life_start, e.life_end) as share_per_nanosecond,
-        s.evidence = 'requests' and e.workload_window not in (select workload_window from stored_sweeps) as is_timed,
+        s.evidence = 'requests' and e.workload_window not in (select workload_window from spark_windows) as is_timed,
         epoch_us(greatest(step.start, s.start)) as first_at, epoch_us(least(step."end", s."end")) as last_at
     from held_time as h
     join segments as s using (segment)

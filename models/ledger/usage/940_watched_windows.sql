@@ -8,7 +8,7 @@ with windows as (
             from_metrics,
             coalesce(s.seen_micros > greatest(s.life_micros - 300e6, 0) and (t.is_bound or t.counted_micros >= s.life_micros - 300e6), false),
             -- Requests that were swept on Spark are not here to be replayed.
-            e.evidence = 'requests' and e.workload_window not in (select workload_window from stored_sweeps)
+            e.evidence = 'requests' and e.workload_window not in (select workload_window from spark_windows)
         ) as is_watched
     from evidence as e
     left join serving_pods as s using (pod_window)

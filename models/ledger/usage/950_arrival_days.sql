@@ -1,17 +1,10 @@
 -- One row a day and workload with request records: its busiest minute, and its queues. A queue is a run of
 -- minutes in which most requests waited over a second; it is persistent from five minutes on.
 -- publish: by month, visible to admins
--- needs: request_windows, stored_sweeps
-with by_window as (
-    select workload_window, epoch_us(start) // 60000000 as minute, count(*) as requests,
-        count(queue_ms) as timed, sum((queue_ms > 1000)::integer) as waited
-    from request_windows
-    where is_certain and is_sole and not is_repeat and start = started_at
-    group by all
-),
-minutes as materialized (
+-- needs: window_minutes, spark_windows
+with minutes as materialized (
     select day, workload, minute, sum(requests) as requests, sum(timed) as timed, sum(waited) as waited
-    from by_window
+    from window_minutes
     join (select distinct workload_window, day, workload from evidence) using (workload_window)
     group by all
 ),
@@ -37,7 +30,7 @@ peaks as (
     group by all
 ),
 -- Spark brings no arrivals, so such a day's peak is not known.
-swept_days as (select distinct day, workload, true as is_swept from evidence semi join stored_sweeps using (workload_window))
+swept_days as (select distinct day, workload, true as is_swept from evidence semi join spark_windows using (workload_window))
 from peaks
 left join queues using (day, workload)
 full join swept_days using (day, workload)

@@ -7,14 +7,13 @@ with windows as materialized (
         records_are_whole and is_swept is null as by_records,
         by_records or (engine_is_whole and engine_requests is not null and coalesce(requests, 0) = 0) as is_known
     from serving_sources
-    left join (select distinct workload_window, true as is_swept from stored_sweeps) using (workload_window)
+    left join (select workload_window, true as is_swept from spark_windows) using (workload_window)
 ),
 counts as (
-    select day, cluster, workload, r.team, r.service, count(*) as completed
-    from request_windows as r
+    select day, cluster, workload, team, service, sum(completed) as completed
+    from traffic
     join windows using (workload_window)
-    where by_records and r."end" = r.ended_at and r.is_certain and not r.is_repeat
-        and coalesce(lower(r.status), '') not in ('error', 'failure', 'failed')
+    where by_records and is_certain and traffic.completed > 0
     group by all
     union all by name
     select day, cluster, workload, sum(if(by_records, 0, engine_requests)) as completed from windows where is_known group by all

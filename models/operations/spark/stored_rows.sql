@@ -1,11 +1,11 @@
 -- Spark's results as rows of raw.sweeps, for the windows of the days asked for.
 with parts as (
     select 'window' as part, * exclude (workload, window_start, window_end)
-    from windows left join serving_records using (workload_window) left join recorded_notes using (workload_window)
-    union all by name select 'traffic' as part, * exclude (is_sampled, has_input, has_output) from traffic
+    from windows left join window_records using (workload_window)
+    union all by name select 'traffic' as part, * exclude (call, is_from_team, is_sampled, has_input, has_output, completed) from traffic
     union all by name select 'named' as part, * from named
     union all by name select 'arrival' as part, * from arrivals
-    union all by name select 'latency' as part, * from latencies
+    union all by name select 'latency' as part, * from window_latencies
     union all by name select 'share' as part, * exclude (segment, call) from sweep join places using (segment)
 )
 select p.* exclude (workload_window), w.workload, w.window_start, w.window_end

@@ -19,6 +19,7 @@ from models.core.errors import Refused
 from models.core.home import Home
 from models.core.kinds import KINDS
 from models.core.names import some_of
+from models.core.sql.parameters import setting_parameters
 from models.ledger.stages import USAGE
 from models.ledger.steps import steps
 from models.operations import writer
@@ -35,29 +36,28 @@ _OVERRIDES = {
     "targets": "select *, hash(cluster, namespace, pod, workload, model) as target "
     "from named_in_logs semi join days using (day)",
     "watched": "from ({own}\n) union select workload from target_workloads",
-    "requests": "from ({own}\n) limit 0",
+    "request_records": "from ({own}\n) limit 0",
     "own_evidence": "select * replace ('requests' as evidence) from ({own}\n)",
 }
 _KNOWN = sql.text("operations/spark/known_targets")
 _BROADCAST = {
     "known_targets": _KNOWN,
     "lost_targets": f"from lost_targets anti join (from ({_KNOWN}) where is_external) using (target)",
-    "target_windows": "from target_windows",
+    "changed_targets": "from changed_targets",
     "segments": "from segments",
     "open_holds": "select segment, kind, session_id from open_holds where kind = 'session'",
     "undecided": "from undecided where workload_window is not null",
-    "latency_targets": "select $latency_targets::double[] as targets",
 }
 _LOCAL = {
     "days": "from days",
     "windows": "from sweep_inputs semi join evidence using (workload_window) "
     "where workload in (select workload from target_workloads where is_certain)",
-    "places": "select segment, workload_window, pod, start from segments join billed using (pod_window)",
+    "places": "select segment, pod, start from segments join billed using (pod_window)",
     "named": "select workload_window, pod from billed "
     "semi join (from target_workloads where is_certain) using (day, workload, pod)",
 }
-_SUMMARIES = ("traffic", "arrivals", "latencies", "unmatched")
-_COLLECTED = ("sweep", "serving_records", "recorded_notes", *_SUMMARIES)
+_SUMMARIES = ("arrivals", "unmatched")
+_COLLECTED = ("window_records", "traffic", "window_latencies", "sweep", *_SUMMARIES)
 
 
 def session(master: str | None = None) -> Any:
@@ -80,7 +80,8 @@ def sweep(home: Home, spark: Any, path: str, first: date, last: date, with_tasks
     for name in _BROADCAST:
         spark.createDataFrame(tables[name]).hint("broadcast").createOrReplaceTempView(name)
     views = {"request_records": _spark_sql("request_records")}
-    views |= {step.table: for_spark(step.select) for step in steps("usage") if "spark" in step.reused_by}
+    reused, values = (step for step in steps("usage") if "spark" in step.reused_by), setting_parameters(settings)
+    views |= {step.table: for_spark(sql.filled(step.select, values)) for step in reused}
     for name, select in (views | {name: _spark_sql(name) for name in _SUMMARIES}).items():
         spark.sql(select).createOrReplaceTempView(name)
 

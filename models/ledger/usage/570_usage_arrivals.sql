@@ -29,7 +29,7 @@ arrivals as (
     -- A sweep that is out of date may not have known of the pre-warm.
     select u.hold, u.pod, false as is_on_pod, greatest(u.start, s.window_start) as start, u.workload, true as fits_any
     from undecided as u
-    join stored_sweeps as s on s.part = 'window' and not s.is_current and s.workload_window = u.workload_window
+    join spark_windows as s on not s.is_current and s.workload_window = u.workload_window
 )
 -- A month compacted in format 2 kept none, so the first live day takes those of a pre-warm that reaches into it.
 select greatest(d.day, (select max(first_live_day) from raw.compactions)) as day, a.* exclude (start),
