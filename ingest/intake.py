@@ -59,7 +59,7 @@ def validate_file(
             f"{file.name} could not be read: {error}. Check the free space for temporary files (TMPDIR)."
         ) from None
     except UnicodeEncodeError as error:
-        raise Refused(f"{file.name} holds a broken character ({error}). Export it again.") from None
+        raise Refused(f"{file.name} contains an invalid character ({error}). Export it again.") from None
     reject_unused_options(file, kind, options, native.TITLE if native else None)
     if not (reading.rows or reading.bad or isinstance(reading, PartialReadResult)):
         raise Refused(f"{file.name} has no rows of {kind}. Check the export's period and filters.")
@@ -109,7 +109,7 @@ def table_of(file: InputFile, kind: str) -> Table:
         raise _wrong_kind(file, "an OpenCost response", kind, OPENCOST_KINDS[:1])
     if (table := file.table) is None:
         raise Refused(
-            f"{file.name} holds no table of {kind}, and is in no format that Goodspend knows. "
+            f"{file.name} contains no table of {kind}, and its format is not recognised. "
             "Save it as CSV, xlsx, JSON Lines or Parquet, with a header and a row for each record."
         )
     return table
@@ -130,8 +130,8 @@ def _native(
                     yield record
         except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError) as error:
             raise Refused(
-                f"{file.name} begins like {native.TITLE}, but a part is missing or of another shape "
-                f"({error!r:.100}). Export it again, unedited, or save it as a table with our columns."
+                f"{file.name} looks like {native.TITLE}, but a part is missing or malformed "
+                f"({error!r:.100}). Export it again, unedited, or save it as a table with Goodspend's columns."
             ) from error
 
     # A bill's lines are left out before they are summed.

@@ -57,7 +57,7 @@ class Caller:
             teams = self.token.teams if self.token else None
             snapshot = (shared_snapshot if wait else last_published_snapshot)(self.home, teams)
         except Refused as refusal:
-            log.error("The routes are closed. %s", refusal)  # it can quote the settings
+            log.error("The API is unavailable. %s", refusal)  # it can quote the settings
             raise unavailable("Goodspend cannot read its settings or its data. The server's log says why.") from None
         if not self.token and snapshot.settings.access.sign_in:
             raise _unauthorized()
@@ -90,7 +90,7 @@ def writing_token(caller: Caller) -> Token:
     if not caller.token:
         raise _unauthorized()
     if not caller.token.can_write:
-        raise HTTPException(403, "This token only reads. One that pushes is made with `token create --write`.")
+        raise HTTPException(403, "This token is read-only. To push, create one with `token create --write`.")
     return caller.token
 
 

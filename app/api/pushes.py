@@ -41,7 +41,7 @@ def router(home: Home) -> APIRouter:
             raise HTTPException(400, "A push takes no query parameters. Put every value in its rows.")
         media, encoding = request.headers.get("content-type", ""), request.headers.get("content-encoding", "identity")
         if media.startswith("multipart/") or encoding != "identity":
-            raise HTTPException(400, "Send the rows as the body itself, neither compressed nor as a form's file.")
+            raise HTTPException(400, "Send the rows as the request body, not compressed or as a form upload.")
         body = await read_body(request, settings.api.max_body_mb, _TOO_LARGE)
         # curl sends a form's content type by default, so the first character decides.
         is_json = "json" in media or body.lstrip()[:1] in b"{["

@@ -64,7 +64,7 @@ def load(
     if (add or replace) and kind not in ("outcomes", "invoices", "allocations"):
         raise InvalidParameter("add" if add else "replace", "it is for outcomes, invoices and allocations only.")
     if add and replace and kind != "allocations":
-        raise InvalidParameter("add", "it cannot go with --replace.")
+        raise InvalidParameter("add", "it cannot be combined with --replace.")
 
     from ingest.files.input_file import InputFile
     from ingest.files.parts import with_parts_joined
@@ -147,7 +147,7 @@ def undo(
     from models.operations import writer
 
     receipt = writer.undo(home, load_id)
-    print(f"Undid load {receipt.id}: {receipt.name}, {receipt.kind}: {receipt.rows:,} rows taken back.")
+    print(f"Undid load {receipt.id}: {receipt.name}, {receipt.kind}: {receipt.rows:,} rows removed.")
 
 
 @command(commands)
@@ -203,7 +203,7 @@ def _write_bad_rows(readings: list["ReadResult"], target: Path) -> None:
     try:
         target.write_text(as_csv([columns | row for row in rows], list(columns)), encoding="utf-8")
     except OSError as error:
-        raise Refused(f"{target}: {error.strerror}. Choose another place for --bad-rows.") from None
+        raise Refused(f"{target}: {error.strerror}. Choose another path for --bad-rows.") from None
 
 
 def _warn_of_services_without_cost(home: "Home", batches: list["Batch"]) -> None:

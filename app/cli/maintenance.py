@@ -55,11 +55,11 @@ def compact(
     print(f"Dropped {done.replaced_rows:,} replaced rows and {done.detail_rows:,} old requests and samples.")
     print(f"The warehouse went from {done.bytes_before / 1e6:,.1f} MB to {done.bytes_after / 1e6:,.1f} MB.")
     if done.first_live_day:
-        print(f"What the requests showed before {done.first_live_day} is fixed. Policies and prices still apply to it.")
+        print(f"Usage before {done.first_live_day} is now frozen. Policies and prices still apply to it.")
     if loads := done.final_loads:
         print(f"These loads can no longer be undone: {some_of(loads, 20)}.")
     else:
-        print("Every load that could be undone still can be.")
+        print("Undo is still available for the same loads.")
 
 
 @command(commands)
@@ -87,7 +87,7 @@ def restore(
     from models.operations import backup as backups
 
     aside = backups.restore(home, file, force=force)
-    print(f"Restored {file}." + (f" What it replaced is in {aside}." if aside else ""))
+    print(f"Restored {file}." + (f" The replaced files are in {aside}." if aside else ""))
 
 
 @command(commands)

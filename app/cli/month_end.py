@@ -63,7 +63,7 @@ def _save(output: Path, content: bytes) -> None:
     try:
         output.write_bytes(content)
     except OSError as error:
-        raise Refused(f"Could not write {output}: {error.strerror}. Choose another place.") from None
+        raise Refused(f"Could not write {output}: {error.strerror}. Choose another path.") from None
     note(f"Wrote {output}.")
 
 
@@ -122,7 +122,7 @@ def audit_pack(
     pack = pack_of(home_of(context), month, number)
     _save(output or Path(file_name(pack.statement)), as_zip(pack))
     if not pack.tables:
-        note("It lacks the ledger: the month was closed before closing kept it, and has changed since.")
+        note("The pack has no ledger: the month was closed before version 0.2.0, and has changed since.")
 
 
 @command(commands)

@@ -47,7 +47,7 @@ def prices(
         fitting = [at for at, row in enumerate(unset) if fnmatchcase((row["gpu_model"] or "").lower(), pattern.lower())]
         if not fitting:
             raise Refused(
-                f"{pattern} fits no GPU model that lacks a price, so nothing was saved.",
+                f"{pattern} matches no unpriced GPU model, so nothing was saved.",
                 Command("prices", "List them <how>."),
                 Command("load rates FILE", "To change a price that is set, load a rate <how>."),
             )

@@ -49,7 +49,7 @@ def init(
     show(checks, output)
     if any(check["status"] == "failed" for check in checks):
         raise typer.Exit(1)
-    note("Next: `goodspend serve`, which pulls by itself.")
+    note("Next: `goodspend serve`, which pulls automatically.")
 
 
 @command(commands)
@@ -72,7 +72,7 @@ def pull(
     """
     interval_s = interval_seconds(every) if every is not None else None
     if interval_s and (filters.last_day or replace):
-        raise InvalidParameter("every", "It cannot go with --to or --replace.")
+        raise InvalidParameter("every", "It cannot be combined with --to or --replace.")
 
     from ingest.remote.feed import PullOptions
 

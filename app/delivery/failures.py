@@ -13,7 +13,7 @@ _BY_STATUS = {
     403: "Check the URL's token.",
     404: "Check that the webhook still exists.",
     410: "Check that the webhook still exists.",
-    429: "It is limiting the rate. Alerts and digests are tried again at the next run.",
+    429: "It is rate-limiting messages. Alerts and digests are tried again at the next run.",
 }
 _BY_SLACK_ERROR = {
     "not_in_channel": "Invite the app to the channel with /invite.",
@@ -40,7 +40,7 @@ def explain(service: str, traffic: Traffic) -> Refused:
         if isinstance(outcome, requests.ReadTimeout):
             return Refused(f"{service} did not answer in time, so the message may have arrived. Check the receiver.")
         if isinstance(outcome, requests.exceptions.SSLError):
-            return Refused(f"{service} has no trusted certificate. Name its authority's in REQUESTS_CA_BUNDLE.")
+            return Refused(f"{service} has no trusted certificate. Point REQUESTS_CA_BUNDLE at its CA certificate.")
         if not isinstance(outcome, requests.Response):
             break
         status = outcome.status_code

@@ -22,10 +22,10 @@ SHA256SUMS                      Check every file with: sha256sum -c SHA256SUMS
 """
 _TABLES = """tables/                         Every ledger line as closed, the prices, the invoices, and the loads with
                                 their digests, as Parquet. The short ones are also here as CSV.
-statement.sql                   Works each team's total out again from those tables.
+statement.sql                   Recomputes each team's total from those tables.
 """
 _NO_TABLES = """
-The ledger is not here: this month was closed before closing kept it, and data or settings have changed since.
+The ledger is not here: this month was closed before version 0.2.0, and data or settings have changed since.
 """
 
 

@@ -21,7 +21,7 @@ def _parse_seconds(text: str) -> list[float]:
     try:
         return [float(one) for one in text.split(",")]
     except ValueError:
-        raise ValueError("Give seconds with commas between, as in 30,300.") from None
+        raise ValueError("Give comma-separated seconds, as in 30,300.") from None
 
 
 @report("plan recommend", "/recommendations", admin_only=True)
@@ -36,7 +36,7 @@ def recommendations(snapshot: "Snapshot", filters: Filters) -> Analysis[list["Re
 
     columns, found = ("action", "monthly_saving", "trade_off", "planner"), planner.recommendations(snapshot, filters)
     rows = [{name: getattr(one, name) for name in columns} | {"id": id_of(one)} for one in found]
-    note: str = Message("Savings are estimates.", CASH_CAVEAT, Command("plan accept ID", "Follow one up <how>."))
+    note: str = Message("Savings are estimates.", CASH_CAVEAT, Command("plan accept ID", "Accept one <how>."))
     if not rows:
         note = planner.NOTHING if planner.recent(snapshot, filters) else planner.TOO_FEW_DAYS
     notes = [note, *planner.withheld(snapshot, filters), *planner.load_tests_to_run(snapshot, filters)]
@@ -74,7 +74,7 @@ def keep_alive(
 
     history = planner.history_of(snapshot, filters, workload)
     if (load := history.default_load_seconds if load_seconds is None else load_seconds) is None:
-        cause = f"{history.workload} has no `load` holds to measure a load by."
+        cause = f"{history.workload} has no `load` holds, so its load time is unknown."
         raise Refused(cause, Flag("load-seconds", "Give the load time <how>."))
     target = snapshot.settings.planning.max_cold_share if max_cold_share is None else max_cold_share
     rows, today = planner.replay(history, timeouts or history.timeouts, load, target), history.today
@@ -97,7 +97,7 @@ def prewarm_worth(
     worth = snapshot.settings.planning.wait_worth_per_hour if wait_worth is None else wait_worth
     rows = planner.prewarm_worth(snapshot, filters, worth, load_seconds)
     if not (notes := not_measured(snapshot, "prewarm holds", "Pre-warms are")) and rows:
-        hint = Flag("wait-worth", "For the break-even hit rate, give the worth of waiting <how>.")
+        hint = Flag("wait-worth", "For the break-even hit rate, give the cost of an hour's waiting <how>.")
         notes = [Message(hint) if worth is None else "", *planner.doubts(rows), *planner.ASSUMPTIONS]
     return Result(rows, planner.COLUMNS, notes)
 

@@ -35,7 +35,9 @@ class Chargeback(Result[Any]):
 
         one = self.statement
         if form in ALL_TEAMS_FORMATS and (one.only_team or one.is_departmental or one.label):
-            raise InvalidParameter("format", "journal and focus cover all the teams, and name each.")
+            raise InvalidParameter(
+                "format", "journal and focus always list every team, so they cannot be filtered or grouped."
+            )
         if form == "journal" and one.lines and (missing := missing_accounts(one)):
             self.notes = [*self.notes, missing]
         return export(one, form, detail=self.detail, progress=progress)
@@ -78,7 +80,7 @@ def _notes(statement: "Statement") -> list[str]:
     notes = [f"{statement.month}: {statement.total:,} {currency}. {statement.status_text}"]
     notes += [f"It corrects {month} by a net {net:,} {currency}." for month, net in statement.corrections().items()]
     if statement.is_departmental and statement.terms.is_first_format:
-        notes.append("This statement was closed without departments, so the teams are grouped as the settings now say.")
+        notes.append("This statement was closed without departments, so the teams are grouped by the current settings.")
     if statement.label:
         notes.append("Idle, overhead, hosted calls, adjustments and corrections have no pod, and so no label.")
     return notes
@@ -188,7 +190,7 @@ def _prices(given: float | None, cached: float | None, output: float | None) -> 
         raise InvalidParameter(None, "a tariff needs both an input and an output price.")
     cached = given if cached is None else cached
     if not all(0 <= price < 1e12 for price in (given, cached, output)):
-        raise InvalidParameter(None, "a price must be a number from 0 up.")
+        raise InvalidParameter(None, "a price must be a number, 0 or more.")
     return Decimal(str(given)), Decimal(str(cached)), Decimal(str(output))
 
 

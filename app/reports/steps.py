@@ -51,7 +51,7 @@ def timeline(
     total = totals(rows)
     if total["seconds"] is not None and (kept := total["kept_gpu_seconds"]):
         used = f"{round(total['used_gpu_seconds'] or 0, 1):,} of the {round(kept, 1):,} GPU-seconds"
-        notes.insert(0, f"{task} took {round(total['seconds'], 1):,} s, and used {used} that it kept.")
+        notes.insert(0, f"{task} took {round(total['seconds'], 1):,} s, and used {used} that it held.")
     return Result(rows, columns, notes)
 
 

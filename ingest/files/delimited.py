@@ -75,7 +75,9 @@ def _rows(path: Path, name: str, separator: str, width: int = 0) -> Iterator[Row
         try:
             for number, cells in enumerate(reader, 1):
                 if len(cells) < width and not last_line.endswith(("\n", "\r")):
-                    yield Row(number, cells, f"it has {len(cells)} cells of {width}, and ends there as if truncated")
+                    yield Row(
+                        number, cells, f"it has only {len(cells)} of {width} cells, and the file seems truncated there"
+                    )
                 else:
                     yield Row(number, cells)
         except csv.Error as error:

@@ -137,7 +137,7 @@ def _rows(records: Iterable[tuple[int, Any]], headers: list[str], name: str) -> 
         if isinstance(record, dict):
             yield Row(number, list(map(flattened(record, name).get, headers)))
         else:
-            yield Row(number, [None] * len(headers), "it is not a JSON object; write one object a row")
+            yield Row(number, [None] * len(headers), "it is not a JSON object; write one object per row")
 
 
 def _too_deep(name: str) -> Refused:

@@ -101,7 +101,7 @@ def unwanted_cells(
     for column, words in options.leave_out.items():
         ours = [one.position for one in fields if one.name == column and one.position is not None]
         if not (found := ours or _named(headers, column)):
-            raise Refused(f"{name} has no column {column!r} to leave rows out by. It has: {listed(headers)}.")
+            raise Refused(f"{name} has no column {column!r} to filter rows by. It has: {listed(headers)}.")
         unwanted.setdefault(found[0], []).extend(map(name_key, words))
     return unwanted
 

@@ -23,7 +23,7 @@ def reject_unused_options(
     """For a file that has been read. `unused` are the options that its format's reader does not take."""
     reasons = {"score": "it has no scorers to choose from"}
     if recognised_as:
-        reasons |= dict.fromkeys(("map", *unused), f"it is recognised as {recognised_as}, which is read in a fixed way")
+        reasons |= dict.fromkeys(("map", *unused), f"it is recognised as {recognised_as}, which has a fixed format")
     if file.head or not (file.table and file.table.sheet):
         reasons["sheet"] = "it is not a workbook"
     if not file.head:

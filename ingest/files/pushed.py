@@ -122,6 +122,6 @@ def _table_of(body: Body) -> Table:
 
 def _no_rows() -> Refused:
     return Refused(
-        f"{NAME} has no rows. Send a JSON object, a list of them, one a line, or CSV with a header. "
+        f"{NAME} has no rows. Send a JSON object, a list of them, JSON Lines, or CSV with a header. "
         "With curl, send a file as `--data-binary @FILE`, since `-d` drops its line breaks."
     )

@@ -50,9 +50,7 @@ def validate_records(
             raise Refused(f"{name} has no column {theirs!r}, which is mapped to {ours}. Correct the mapping.")
     for column in options.leave_out:
         if seen and header_key(mapped.get(column) or column) not in seen:
-            raise Refused(
-                f"{name} has no column {column!r} to leave rows out by.", Flag("leave-out", "Correct it <how>.")
-            )
+            raise Refused(f"{name} has no column {column!r} to filter rows by.", Flag("leave-out", "Correct it <how>."))
     for need in KINDS[kind].needs:
         if seen and given.isdisjoint(need):
             raise Refused(f"{name} has no column for {' or '.join(need)}. Add one, or map one to it.")

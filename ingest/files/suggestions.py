@@ -157,5 +157,5 @@ def unused_columns(headers: Sequence[str], fields: Sequence[Field], kind: Kind) 
         for ours, theirs in suggested(unused, kind).items()
         if all(field.name != ours for field in fields)
     ]
-    hint = Flag(" ".join(likely).removeprefix("--"), "Some could perhaps be used <how>.") if likely else None
+    hint = Flag(" ".join(likely).removeprefix("--"), "Some of them may be usable <how>.") if likely else None
     return [Message(f"columns not stored: {listed(unused)}.", hint)] if unused else []

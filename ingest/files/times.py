@@ -115,7 +115,7 @@ def _time(clock: str, zone: str, offset: str) -> datetime:
     except (ValueError, OverflowError):
         raise ValueError(_NOT_A_TIME) from None
     except (KeyError, OSError):
-        raise ValueError("has a time zone that is unknown or means several; write an offset such as +01:00") from None
+        raise ValueError("has an unknown or ambiguous time zone; write an offset such as +01:00") from None
 
 
 @lru_cache(maxsize=10_000)
@@ -135,5 +135,5 @@ def _days(text: str) -> dict[str, datetime]:
             if day.day == int(parts[at]) and parts[0 if at == 2 else 2] in (f"{day:%Y}", f"{day:%y}"):
                 found[order] = day
     if not found:
-        raise ValueError("is not a date of the calendar")
+        raise ValueError("is not a valid date")
     return found

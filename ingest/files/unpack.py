@@ -67,7 +67,7 @@ def unpacked(path: Path, name: str) -> Path:
                 return path
             # Compared with the bytes read so far, so that a decompression bomb is stopped early.
             path = saved(chunks(content), name, lambda: min(most, limits.max_unpacked(file.tell())))
-    raise Refused(f"{name} is packed several times over. Unpack it, and load what is inside.")
+    raise Refused(f"{name} is an archive within an archive. Unpack it, and load what is inside.")
 
 
 @contextmanager

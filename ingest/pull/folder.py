@@ -148,8 +148,8 @@ class FolderFeed:
 
     def _no_kind(self, file: Path) -> str:
         return (
-            f"{self._name_of(file)} is of no known kind. Put it in a subfolder named for one, "
-            f"or begin its name with one: {', '.join(KINDS)}."
+            f"The kind of {self._name_of(file)} is unknown. Put it in a subfolder named after its kind, "
+            f"or start its name with the kind: {', '.join(KINDS)}."
         )
 
 

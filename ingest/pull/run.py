@@ -135,4 +135,4 @@ def _error_message(error: Exception) -> str:
         return Message(error)
     # Report only the type, since an unexpected error's text could contain a secret.
     log.debug("A source failed unexpectedly.", exc_info=error)
-    return f"Its answer could not be understood ({type(error).__name__}). Check the address, or report this."
+    return f"Its response could not be parsed ({type(error).__name__}). Check the address, or report this."

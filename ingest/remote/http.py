@@ -174,13 +174,15 @@ class Client:
         while cause := causes[-1].__cause__ or causes[-1].__context__:
             causes.append(cause)
         if isinstance(error, TimeoutError):
-            fix = "Raise timeout_s, which is for the whole answer."
+            fix = "Raise timeout_s, which covers the whole response."
             return _Retryable(TooLarge(f"{url} gave no answer in {self.endpoint.timeout_s:g} s. {fix}"))
         if isinstance(error, ValueError | httpx2.LocalProtocolError | httpx2.InvalidURL | httpx2.UnsupportedProtocol):
             fix = "Check the url, and that no header or secret holds a line break or an unusual character."
             return Refused(f"{url}: the request could not be sent. {fix}")
         if isinstance(error, httpx2.RemoteProtocolError | httpx2.ReadError | httpx2.WriteError | httpx2.DecodingError):
-            return _Retryable(TooLarge(f"{url} broke off in mid-answer. Check that the server has enough memory."))
+            return _Retryable(
+                TooLarge(f"{url} closed the connection mid-response. Check that the server has enough memory.")
+            )
         if any(isinstance(one, ssl.SSLError) for one in causes):
             fix = "If a private authority signed its certificate, set ca_bundle."
             return Refused(f"{url}: no trusted TLS connection could be made. {fix}")
@@ -192,7 +194,7 @@ class Client:
         status, message = response.status_code, " ".join(self.redact(whole).split())[:600].rstrip(".")
         text = f"{url} answered {status}: {message}."
         if status in (413, 504) or (status in (400, 422, 500, 503) and _OVERLOADED.search(whole)):
-            return TooLarge(f"{text} Raise the limits of the server, or of the proxy before it.")
+            return TooLarge(f"{text} Raise the limits of the server, or of the proxy in front of it.")
         if status in (401, 403):
             fix = "Check token_env, or username and password_env."
         elif 300 <= status < 400 and "Location" in response.headers:

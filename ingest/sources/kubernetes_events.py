@@ -35,7 +35,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
     if untimed := [f"{hold['namespace']}/{hold['pod']}" for hold in holds if hold["end"] is None]:
         if len(untimed) == len(holds):
             raise Refused(f"{file.name}: {untimed[0]} was preempted, but has no checkpoint time.", _FIX)
-        file.warnings.append(Message(f"left out for want of a checkpoint time: {some_of(untimed)}.", _FIX))
+        file.warnings.append(Message(f"left out, as they have no checkpoint time: {some_of(untimed)}.", _FIX))
     return (hold for hold in holds if hold["end"])
 
 

@@ -54,7 +54,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
         for grade in [_grade(score) for score in latest.values()] or [{}]:
             yield record | grade | details[task]
     if disputed:
-        warn(file, f"traces whose {name} scores disagree: {disputed:,}. A person's wins, else the latest.")
+        warn(file, f"traces whose {name} scores disagree: {disputed:,}. A human's score wins, then the latest.")
     paging = part(file.json(), "meta")
     if paging.get("totalPages") not in (None, 0, 1) or paging.get("cursor"):
         warn(file, "it is one page of several. Load them all, or the figure will be too high.")

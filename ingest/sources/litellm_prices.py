@@ -37,7 +37,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
         if "*" not in name and (found := _rates(_entry(name, listed))):
             rates.setdefault(name.lower(), [{"model": name, **period, **one} for one in found])
     if left_out := len(listed) - len(rates):
-        log.info(f"{file.name}: models left out, as they have no plain price for a token: {left_out:,}.")
+        log.info(f"{file.name}: models left out, as they have no simple per-token price: {left_out:,}.")
     if not options.first_day and "starts" not in options.set:
         fix = Flag("from", "Give their first day <how>.")
         file.warnings.append(Message("it has no dates, so its prices apply to all past calls.", fix))

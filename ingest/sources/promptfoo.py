@@ -110,5 +110,5 @@ def _warn_of_traps(file: InputFile, results: list[dict[str, Any]], options: Read
         warn(
             file,
             "all providers count as one service.",
-            Flag("value PROVIDER=SERVICE", "To part them, name each <how> instead."),
+            Flag("value PROVIDER=SERVICE", "To separate them, name each <how> instead."),
         )

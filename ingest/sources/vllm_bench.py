@@ -34,7 +34,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
             read.append(_record(run))
         except (AttributeError, KeyError, TypeError, ValueError):
             raise Refused(
-                f"{file.name}, run {number}: not a whole `vllm bench serve` result. It needs "
+                f"{file.name}, run {number}: not a complete `vllm bench serve` result. It needs "
                 "request_throughput and completed, as numbers. Save it again with --save-result."
             ) from None
     if _tell_apart(runs, read):

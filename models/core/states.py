@@ -41,7 +41,9 @@ STATES = {
     "preemption": State("starts", "Preemption", "Checkpoint, restore and redone work."),
     "idle": State("unused", "Unreserved idle", "Capacity that no pod reserved."),
     "inactive": State("unused", "Inactive", "The rest of an active pod's time."),
-    "asleep": State("unused", "Asleep", "An engine had put its weights aside, and its pod kept the GPUs."),
+    "asleep": State(
+        "unused", "Asleep", "An engine was asleep with its weights offloaded, while its pod held the GPUs."
+    ),
     "general": State("other", "General", "Pods with no GPU and no telemetry."),
     "overhead": State("other", "Overhead", "The overhead namespaces, and volumes with no pod."),
     "unmeasured": State("other", "Unmeasured", "GPU pods with no telemetry."),

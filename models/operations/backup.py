@@ -131,7 +131,7 @@ def _unpack(backup: Path, into: Folder) -> None:
         if "Could not write" in str(error):
             raise OSError(str(error).splitlines()[0]) from None
         raise Refused(
-            f"{backup} is not a whole Goodspend backup ({error}). Nothing was changed. Try another backup."
+            f"{backup} is not a complete Goodspend backup ({error}). Nothing was changed. Try another backup."
         ) from None
 
 

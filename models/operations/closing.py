@@ -68,7 +68,7 @@ def _check(snapshot: Snapshot, statement: Statement, force: bool, approved_diges
     month = statement.month
     if statement.closure:
         raise Refused(
-            f"{month} is already closed. {statement.status_text} Late data becomes a correction by itself.",
+            f"{month} is already closed. {statement.status_text} Late data becomes a correction automatically.",
             Command(f"reopen {month}", "To replace the statement, first reopen it <how>."),
         )
     if approved_digest not in (None, statement.digest()):
@@ -81,7 +81,7 @@ def _check(snapshot: Snapshot, statement: Statement, force: bool, approved_diges
             "Load what is missing once the month is over.",
             Flag(
                 "force",
-                f"Or close it anyway <how>: what comes later is then a correction in {months.after(month)} or after.",
+                f"Or close it anyway <how>: later data then becomes a correction in {months.after(month)} or after.",
             ),
         )
     return blocking

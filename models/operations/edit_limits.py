@@ -68,7 +68,7 @@ def _check_path(home: Folder, place: tuple[Path, str]) -> None:
     except (ValueError, RuntimeError, OSError):
         raise Refused(f"{path} is outside the home, {home.path.resolve()}. {_IN_THE_FILE}") from None
     if not parts or any(fnmatch(parts[0].lower(), pattern) for pattern in OWN_FILES):
-        raise Refused(f"{path} holds Goodspend's own files. Choose another place in the home, such as inbox.")
+        raise Refused(f"{path} holds Goodspend's own files. Choose another folder in the home, such as inbox.")
 
 
 def _check_database(home: Folder, source: Source) -> None:
@@ -85,7 +85,7 @@ def _check_database(home: Folder, source: Source) -> None:
     elif url.get_backend_name() not in _DATABASES or not re.fullmatch(r"\w[\w.:-]*", url.host or ""):
         raise Refused(f"The address is not of SQLite, or of a PostgreSQL or MySQL host. {_IN_THE_FILE}")
     elif not source.password_env:  # the driver would send the server's own, such as PGPASSWORD
-        raise Refused("Fill in the database's password. If it needs none, any will do.")
+        raise Refused("Fill in the database's password. If it needs none, enter anything.")
 
 
 def _check_channel(channel: Channel, url: str) -> None:

@@ -68,7 +68,7 @@ def propose(home: Home, title: str, edits: Sequence[Edit], takes_back: int | Non
     written(home)
     edits, values = extract_secrets(edits)
     if not (edits := [edit for edit in edits if edit.before != edit.after]):
-        raise Refused("Nothing differs from the settings in force.")
+        raise Refused("Nothing differs from the current settings.")
     old_text = settings_text(home.settings_file)
     text = saving.edited(old_text, edits)
     settings = parse_settings(home.settings_file, text)
@@ -85,12 +85,12 @@ def propose(home: Home, title: str, edits: Sequence[Edit], takes_back: int | Non
 
 def propose_revert(home: Home, change: SettingChange) -> Proposal:
     if change["has_secrets"]:
-        raise Refused("That change touched a password or a header, which the record leaves out. Edit the source.")
+        raise Refused("That change included a password or a header, which the history does not store. Edit the source.")
     edits = [edit.reverse() for edit in reversed(edits_of(change))]
     try:
         return propose(home, f"Take back: {change['title']}", edits, change["id"])
     except EditConflict:
-        raise Refused("One of its settings has been changed again since. Take the later change back first.") from None
+        raise Refused("One of its settings has been changed again since. Revert the later change first.") from None
 
 
 def preview(home: Home, proposal: Proposal) -> Preview:

@@ -57,8 +57,8 @@ def _check_reservation(snapshot: Snapshot, place: str, row: sql.Row) -> None:
         names = [one for one in known if one["role"] == role]
         if row[role] and not any(one["fits"] for one in names):
             raise Refused(
-                f"{place}: no bill has a {role} {row[role]!r}. Leave it empty, or name one of these, in which * stands "
-                f"for anything: {some_of((one['name'] for one in names), 10) or 'none is known'}."
+                f"{place}: no bill has a {role} {row[role]!r}. Leave it empty, or name one of these, where * is a "
+                f"wildcard: {some_of((one['name'] for one in names), 10) or 'none is known'}."
             )
 
 

@@ -67,7 +67,7 @@ def share_money(some: Claims, others: Claims) -> bool:
 def validate_amounts(**amounts: float | None) -> None:
     for name, amount in amounts.items():
         if amount is not None and not 0 <= amount < math.inf:
-            raise Refused(f"The {name.replace('_', ' ')} cannot be {amount:g}. Give a number from 0 up.")
+            raise Refused(f"The {name.replace('_', ' ')} cannot be {amount:g}. Give a number, 0 or more.")
 
 
 def duration(seconds: float) -> str:

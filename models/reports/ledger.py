@@ -80,7 +80,7 @@ def _listed_label(snapshot: Snapshot, column: str) -> str:
     keys = [label_key(one) for one in listed if name_key(label_key(one)) == name_key(label_key(name))]
     if not keys:
         raise Refused(
-            f"The ledger keeps no label {name!r}.",
+            f"The ledger has no label {name!r}.",
             Setting("owners", f"Add it to `report_labels` <how>, which lists {some_of(listed) or 'none'}."),
         )
     return label_key(name) if label_key(name) in keys else keys[0]

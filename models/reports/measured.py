@@ -11,7 +11,7 @@ HOW_TO_SUPPLY: dict[str, str] = {
     "invoices": "Load a file of invoices with month, cluster and amount.",
     "jobs": "Load a file of jobs with job_id, gpus, runtime_minutes, earliest_start and deadline.",
     "session holds": "Load holds of kind `session`, with a session_id that the requests also carry.",
-    "prewarm holds": "Pull your engine's counters from Prometheus, which show replicas that came and went unused, "
+    "prewarm holds": "Pull your engine's counters from Prometheus, which show replicas that were never used, "
     "or load holds of kind `prewarm`, with the pod, start, end and the team that asked.",
     "load holds": "Load holds of kind `load`, one for each time that a pod loaded its weights.",
     "preemption holds": "Load holds of kind `preemption`, from the checkpoint until the work is redone.",

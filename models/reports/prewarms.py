@@ -55,7 +55,7 @@ class Miss(TypedDict):
 
 COLUMNS = ("team", *columns_of(_Headline))
 INFERRED = (
-    "Inferred pre-warms rest on pods' lives and their engines' counters: a replica that was added and went away "
+    "Inferred pre-warms are based on pod lifetimes and engine counters: a replica that was added and went away "
     "within 6 hours without a request, or one that a schedule brought up. The workload's owner is the requester. "
     "Scale-ups that were used are not counted, so the hit rate leaves scale-ups out."
 )

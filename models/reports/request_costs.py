@@ -8,8 +8,8 @@ from models.published.snapshot import Snapshot
 from models.reports.caveats import caveats_of_services
 
 BASIS = (
-    "A service's fully loaded cost over the requests that ended without an error, by its records or its engine's "
-    "counters, on the days that those cover. Nobody has checked the answers."
+    "A service's fully loaded cost divided by its error-free requests, "
+    "on the days that its records or engine counters cover. The answers' quality is not checked."
 )
 NEXT_STEP = Message(
     Command(

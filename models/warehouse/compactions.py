@@ -23,8 +23,8 @@ def first_live_day(con: Connection, timezone: str) -> date:
     day, zone = horizon(con)
     if zone not in (None, timezone):
         raise Refused(
-            f"The months before {day} were compacted in the time zone {zone}, so their days cannot be "
-            f'cut again. Set timezone = "{zone}", or load into a new home.'
+            f"The months before {day} were compacted in the time zone {zone}, so their day boundaries "
+            f'cannot change. Set timezone = "{zone}", or load into a new home.'
         )
     return day
 

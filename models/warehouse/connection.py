@@ -38,7 +38,7 @@ def refuse_newer(version: int, place: Path) -> None:
 def damaged(home: Folder, cause: object) -> Refused:
     return Refused(
         f"{home.warehouse_file} cannot be read: {cause}. Nothing was overwritten.",
-        Command("restore FILE", "Bring back a backup <how>, or move the home folder away and load again."),
+        Command("restore FILE", "Restore a backup <how>, or move the home folder away and load again."),
     )
 
 

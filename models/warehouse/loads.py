@@ -177,7 +177,7 @@ def _check_compacted(con: Connection, batch: Batch, first_at: datetime | None, t
     live = first_live_day(con, timezone)
     if first_at and batch.kind in FIXED_KINDS and day_of(first_at, ZoneInfo(timezone)) < live:
         raise Refused(
-            f"{batch.name} has rows from {first_at:%Y-%m-%d}, and `compact` has fixed the ledger before {live}. "
+            f"{batch.name} has rows from {first_at:%Y-%m-%d}, and `compact` has frozen the ledger before {live}. "
             "Leave out the older rows, or restore a backup from before the compaction."
         )
 
@@ -198,9 +198,8 @@ def _check_overlaps(con: Connection, batch: Batch, load_id: int) -> None:
         earlier = f" One is from load {pair['first_load']}: to change its end, give its row again."
         raise Refused(
             f"{batch.name}: the {batch.kind} of {pair['one']} from {pair['starts']} and of {pair['other']} from "
-            f"{pair['later']} overlap. End the first before {pair['later']}, or name both alike and leave it open."
-            + earlier
-            * (pair["first_load"] != load_id)
+            f"{pair['later']} overlap. End the first before {pair['later']}, or give both the same name and "
+            "leave it open." + earlier * (pair["first_load"] != load_id)
         )
 
 
@@ -211,11 +210,11 @@ def _check_windows(con: Connection, batch: Batch, facts: dict[str, Any]) -> None
         if clash["fault"] == "overlap":
             raise Refused(
                 f"{batch.name}: the window {window} of cluster {clash['cluster']} overlaps another in the "
-                "same file, so its cost would count twice. Save each stretch of time once."
+                "same file, so its cost would count twice. Include each period only once."
             )
         if not batch.replace:
             cause = "covers only part of" if clash["fault"] == "cut" else f"lacks the {clash['fault']} detail of"
             raise Refused(
                 f"{batch.name} {cause} {stored}. Fetch the same window without `aggregate`.",
-                Flag("replace", "Or drop the stored window whole <how>."),
+                Flag("replace", "Or drop the whole stored window <how>."),
             )

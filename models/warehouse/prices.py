@@ -70,6 +70,6 @@ def respelled_invoices(con: Connection, load_id: int, name: str) -> list[str]:
     return [
         f"{name}: {one['amount'].normalize():,f} for {one['month']} appears under {len(one['spellings'])} "
         f"spellings of one cluster and item ({'; '.join(one['spellings'])}), and counts once. "
-        "If they are separate charges, spell them alike or give each its own item, and load the file again."
+        "If they are separate charges, spell them the same or give each its own item, and load the file again."
         for one in sql.rows(con, "warehouse/respelled_invoices", load_id=load_id)
     ]

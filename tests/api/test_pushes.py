@@ -72,7 +72,7 @@ def test_a_bad_push_gets_its_cause_and_stores_nothing(client, shop):
     for address, body, status, cause in cases:
         answer = client.post(address, content=body if isinstance(body, bytes) else json.dumps(body))
         assert answer.status_code == status and cause in answer.json()["detail"], answer.text
-    assert "form's file" in client.post(OUTCOMES, files={"rows.json": json.dumps(PASSED)}).json()["detail"]
+    assert "form upload" in client.post(OUTCOMES, files={"rows.json": json.dumps(PASSED)}).json()["detail"]
     assert held(shop) == []
 
 

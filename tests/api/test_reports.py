@@ -132,7 +132,7 @@ def test_the_description_is_valid_and_has_every_report_and_flag(demo):
         ("reports/ledger?format=table", 422, "'csv' or 'json'"),
         ("reports/tasks?dearest=0", 422, "dearest"),
         ("chargeback/2026-11/why", 422, "team: Field required"),
-        ("chargeback/2026-11?format=focus&by=department", 422, "format: journal and focus cover all the teams"),
+        ("chargeback/2026-11?format=focus&by=department", 422, "format: journal and focus always list every team"),
         ("reports/warm_hold", 404, "GET /api/v1/reports/warm-hold"),
         ("loads/outcomes", 405, "POST /api/v1/loads/{kind}"),
         ("chargeback/November", 422, "is not a month"),

@@ -41,7 +41,7 @@ COUNTS = "service,finished_at,verdict,count,task_id\na,2026-11-02,pass,"
         ("outcomes", CLEAN + 'triage,t9,2026-11-02,pass,"12', "row 4: .* truncated"),
         ("outcomes", HEADER, "no rows"),
         ("outcomes", "", "is empty"),
-        ("outcomes", "<html><body>Sign in</body></html>", "holds no table"),
+        ("outcomes", "<html><body>Sign in</body></html>", "contains no table"),
         ("outcomes", bytes(range(256)) * 4, "not a table"),
         ("outcomes", CLEAN.encode("utf-16")[:-1], "truncated"),
         ("invoices", "month,cluster,amount\n2026-11,a,5\n2026-11,Total,5\n", "row 3: it looks like a total"),
@@ -127,5 +127,5 @@ def test_an_archive_of_several_files_is_not_picked_from(read):
     with zipfile.ZipFile(saved, "w") as archive:
         archive.writestr("a.csv", CLEAN)
         archive.writestr("b.csv", CLEAN)
-    with pytest.raises(Refused, match="holds no table"):
+    with pytest.raises(Refused, match="contains no table"):
         read(saved.getvalue())

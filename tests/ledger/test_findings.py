@@ -103,8 +103,8 @@ def incomplete(tmp_path_factory):
     return open_snapshot(home)
 
 
-BESIDE = "GPU pods beside it have nothing to explain them. If they are part of it, the figure is too low."
-UNMATCHED = "Some requests matched no billed pod. If they are its own, the figure is incomplete."
+BESIDE = "GPU pods beside it have no telemetry. If they are part of it, the figure is too low."
+UNMATCHED = "Some requests matched no billed pod. If they are part of its traffic, the figure is incomplete."
 
 
 def test_a_price_says_when_pods_or_requests_may_be_missing_from_it(incomplete):

@@ -40,7 +40,7 @@ def test_each_model_without_a_price_is_asked_for_and_statements_wait(asking):
     assert "unset_price" in {row["code"] for row in goodspend.json("check")}
     for command in (["chargeback", "2026-12"], ["close", "2026-12", "--force"]):
         assert "goodspend prices" in goodspend(*command, code=1).err
-    assert "fits no GPU model" in goodspend("prices", "--set", "T4=1", code=1).err
+    assert "matches no unpriced GPU model" in goodspend("prices", "--set", "T4=1", code=1).err
     assert "not a model and a price" in goodspend("prices", "--set", "NVIDIA-L4=nan", code=2).err
 
 

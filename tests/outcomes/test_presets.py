@@ -376,5 +376,5 @@ def test_tickets_can_be_left_out_by_any_column(read):
     spam = ZENDESK.replace("Open,", "Spam,")
     assert [row["task_id"] for row in read(spam, leave_out={"Status": ["spam"]})] == ["007", "2", "3", "4"]
     assert len(read(spam, leave_out={"group": ["Sales"]})) == 3
-    with pytest.raises(Refused, match="no column 'Queue' to leave rows out by"):
+    with pytest.raises(Refused, match="no column 'Queue' to filter rows by"):
         read(ZENDESK, leave_out={"Queue": ["x"]})

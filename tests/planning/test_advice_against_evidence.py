@@ -94,7 +94,8 @@ def test_the_reason_for_holding_back_is_given(snapshot):
     assert withheld(snapshot, EVERYTHING) == [
         "No cut is advised for beside, unproven: Its GPUs read 0% for a week, but nothing shows that the cluster's "
         "exporter works.",
-        "No cut is advised for pool: Some requests matched no billed pod. If they are its own, the figure is "
+        "No cut is advised for pool: Some requests matched no billed pod. "
+        "If they are part of its traffic, the figure is "
         "incomplete.",
     ]
 

@@ -66,8 +66,8 @@ def test_both_tools_results_load_as_they_are_saved(goodspend, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ({"request_throughput": 3, "model_id": "m"}, "run 1: not a whole"),
-        (VLLM | {"request_rate": "fast"}, "run 1: not a whole"),
+        ({"request_throughput": 3, "model_id": "m"}, "run 1: not a complete"),
+        (VLLM | {"request_rate": "fast"}, "run 1: not a complete"),
         ({"benchmarks": [{"metrics": None}]}, "benchmark 1"),
     ],
 )

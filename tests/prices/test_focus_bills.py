@@ -54,7 +54,7 @@ def bill(tmp_path):
 def test_lines_go_to_the_cluster_that_the_cloud_tagged_and_the_rest_is_named(bill):
     sums, notes = read(bill)
     assert sums == TAGGED
-    assert "left out as no cluster's: 100.00 USD in 1 lines" in notes
+    assert "left out, as they match no cluster: 100.00 USD in 1 lines" in notes
 
 
 @pytest.mark.parametrize("tags", [{"aws:eks:cluster-name": None}, [{"key": "eks:cluster-name", "value": None}]])
@@ -93,7 +93,7 @@ def test_the_settings_or_the_flags_say_whose_lines_they_are(bill):
 @pytest.mark.parametrize(
     ("lines", "reason"),
     [
-        (LINES[4:5], "none of its lines is known to be a cluster's"),
+        (LINES[4:5], "none of its lines matches a cluster"),
         ([[NOVEMBER, "1,5", *LINES[0][2:]]], "BilledCost '1,5' is not a plain number"),
         ([["soon", *LINES[0][1:]]], "is not a month"),
         ([[*LINES[0][:3], "YEN", *LINES[0][4:]]], "currency is unknown"),

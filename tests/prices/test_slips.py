@@ -27,6 +27,6 @@ def test_each_slip_is_a_finding_and_a_close_repeats_it(goodspend):
     said = goodspend("close", "2026-11", "--force").err
     assert "One JPY is worth 150 USD from 2026-11, and was worth 0.0065 before." in said
     assert "at 45000.0000 USD a GPU-hour" in said
-    assert "Calls to per-token cost 2.5e-06 USD a million tokens, which is unlike any real price. Check" in said
+    assert "Calls to per-token cost 2.5e-06 USD a million tokens, which is implausible. Check" in said
     assert "1 calls to unlisted" in said
     assert "Warning" not in goodspend("close", "2026-10", "--force").err

@@ -86,8 +86,8 @@ def test_finished_months_become_invoices_in_dollars_and_follow_restatements(home
     ("answer", "said"),
     [
         ((500, {"error": "down"}), "answered 500"),
-        ((200, {"data": [], "has_more": True, "next_page": None}), "whole cost report"),
-        ((200, {"data": [{"results": []}], "has_more": False}), "whole cost report"),
+        ((200, {"data": [], "has_more": True, "next_page": None}), "complete cost report"),
+        ((200, {"data": [{"results": []}], "has_more": False}), "complete cost report"),
     ],
 )
 def test_a_month_with_a_bad_page_is_not_stored_but_those_before_it_are(home, goodspend, providers, answer, said):

@@ -27,7 +27,7 @@ RENAMED = {
 def test_the_csv_export_is_billed_by_the_day_and_says_what_it_lacks(home, goodspend, tmp_path):
     (file := tmp_path / "export.csv").write_text(HEADER + LLM + WEB)
     said = goodspend("load", "allocations", file).err
-    assert all(words in said for words in ("CSV export", "hours lived", "no idle rows", "--set cluster=NAME"))
+    assert all(words in said for words in ("CSV export", "pod lifetimes", "no idle rows", "--set cluster=NAME"))
     assert costs(home, "team", "state") == {("search", "unmeasured"): 145.5, ("shop", "general"): 0.25}
     assert costs(home, "workload", measure="gpu_hours") == {"default-cluster/ml/llm": 48}
     [doubt] = [row for row in goodspend.json("check") if row["code"] == "assumed_lives"]

@@ -56,7 +56,7 @@ def test_a_bad_file_holds_up_no_other(home, goodspend, drop):
     drop("notes.txt", b"hello")
     drop("invoices/good.csv", invoice(100))
     errors = goodspend("pull", code=1).err
-    assert all(name in errors for name in ("cuts it.json", "holds/broken.csv", "notes.txt is of no known kind"))
+    assert all(name in errors for name in ("cuts it.json", "holds/broken.csv", "notes.txt is unknown"))
     assert (costs(home, "cluster"), billed(home)) == ({"prod": 3}, 100)
 
 

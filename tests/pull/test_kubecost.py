@@ -1,4 +1,4 @@
-"""A stand-in for Kubecost 2: it has no `step`, and gives its nodes by the day."""
+"""A stand-in for Kubecost 2: it has no `step`, and reports nodes only per day."""
 
 from datetime import date
 
@@ -29,7 +29,7 @@ def test_hours_are_asked_for_its_way_and_a_finished_days_nodes_are_kept(home, go
     server.fault = kubecost
     configure(home, f'[opencost]\nurl = "{server.url}"')
     clock(at(20, days=1))
-    assert "nodes by the day" in goodspend("pull", "--from", "2026-11-02").err
+    assert "nodes only per day" in goodspend("pull", "--from", "2026-11-02").err
     by_hour = costs(home, "window_start")
     assert by_hour == {MONDAY + number * HOUR: pytest.approx(12) for number in range(36)}
     snapshot = open_snapshot(home)

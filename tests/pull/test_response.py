@@ -97,7 +97,7 @@ def test_clusters():
         (b"<html><body>504</body></html>", "not JSON"),
         (b"", "is empty"),
         (b"\x89PNG\xff\xfe", "not JSON"),
-        (allocation_body([container(NOON)])[:200], "after 0 rows: the JSON is cut short"),
+        (allocation_body([container(NOON)])[:200], "after 0 rows: the JSON is truncated"),
         (allocation_body({}) * 2, "more than one JSON document"),
         (b'{"resourceSpans": []}', "not an OpenCost response"),
         (b'{"data": [1]}', "data is not a set"),

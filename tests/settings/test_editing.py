@@ -94,7 +94,7 @@ def test_one_of_two_concurrent_saves_gets_a_conflict(home):
     assert home.settings().teams["research"].monthly_budget == saved
     [first] = setting_changes(open_snapshot(home))
     editing.save(home, editing.propose(home, "Budget", budget(saved, 400)))
-    with pytest.raises(Refused, match="Take the later change back first"):
+    with pytest.raises(Refused, match="Revert the later change first"):
         editing.propose_revert(home, first)
 
 

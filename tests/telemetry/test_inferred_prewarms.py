@@ -106,7 +106,7 @@ def test_the_report_says_what_was_inferred_and_rates_only_the_schedules(pulled):
     expected |= {"miss_cost": minutes * MINUTE_COST, "inferred_miss_cost": minutes * MINUTE_COST}
     assert {name: owner[name] for name in expected} == approx(expected)
     assert (declared["team"], declared["inferred"]) == ("search", 0)
-    assert "engines' counters" in Goodspend(pulled)("report", "prewarms").err
+    assert "engine counters" in Goodspend(pulled)("report", "prewarms").err
 
 
 def test_inferred_lines_are_marked_and_the_owners(pulled):

@@ -61,9 +61,9 @@ def test_whole_raw_answers_are_asked_for_and_read(indent):
         (json.dumps(ANSWER | {"warnings": ["store 2 is down"]}), "partial answer .store 2 is down"),
         (json.dumps(ANSWER | {"isPartial": True}), "partial answer"),
         (json.dumps({"status": "error", "error": "no org id"}), "no org id"),
-        (json.dumps(ANSWER)[:-12], "did not answer as Prometheus"),
-        (json.dumps(ANSWER).replace("+Inf", "lots"), "did not answer as Prometheus"),
-        ("<html>Sign in</html>", "did not answer as Prometheus"),
+        (json.dumps(ANSWER)[:-12], "did not return a Prometheus"),
+        (json.dumps(ANSWER).replace("+Inf", "lots"), "did not return a Prometheus"),
+        ("<html>Sign in</html>", "did not return a Prometheus"),
     ],
     ids=["thanos", "victoria", "error", "cut", "words", "page"],
 )

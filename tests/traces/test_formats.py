@@ -203,8 +203,8 @@ def test_only_the_last_line_may_be_cut(read):
         (line("GET /", {}) + line("chat", CHAT | {"gen_ai.usage.input_tokens": "many"}), "span 2: a count of tokens"),
         (line("chat", CHAT | {"gen_ai.usage.cost": "free"}), "its cost"),
         (line("chat", CHAT | {"team": "x" * 4001}), "longer than the limit"),
-        ('{"resourceSpans": [7]}', "not laid out"),
-        ('{"resourceSpans": [7]}\n' * 2, "not laid out"),
+        ('{"resourceSpans": [7]}', "not in the format"),
+        ('{"resourceSpans": [7]}\n' * 2, "not in the format"),
     ],
     ids=["metrics", "bad start", "bad end", "no id", "bad count", "bad cost", "long name", "bad shape", "bad lines"],
 )

@@ -137,7 +137,7 @@ def test_a_timeline_is_found_by_task_or_trace(traced):
         reports.timeline(open_snapshot(traced), EVERYTHING, one) for one in ("t1", f"{1:032x}", "t9")
     )
     assert by_task.rows == by_trace.rows
-    assert by_task.notes == ["t1 took 370.0 s, and used 420.0 of the 1,480.0 GPU-seconds that it kept."]
+    assert by_task.notes == ["t1 took 370.0 s, and used 420.0 of the 1,480.0 GPU-seconds that it held."]
     assert (missing.rows, missing.notes) == ([], ["No task or trace has the id 't9'."])
 
 

@@ -29,7 +29,7 @@ def test_compact_drops_old_detail_and_keeps_every_figure(home, goodspend, monkey
     said = goodspend("compact", "--keep-days", "10").out
 
     assert "Dropped 2 replaced rows and 1 old requests" in said
-    assert "before 2026-12-01 is fixed" in said
+    assert "before 2026-12-01 is now frozen" in said
     assert "can no longer be undone: 1, 2, 5, 6." in said
     assert (stored(home, "requests"), stored(home, "allocations")) == (1, 2)
     shutil.rmtree(home.published)
@@ -37,7 +37,7 @@ def test_compact_drops_old_detail_and_keeps_every_figure(home, goodspend, monkey
     goodspend("check")
 
     assert "can no longer be undone" in goodspend("undo", "2", code=1).err
-    with pytest.raises(Refused, match="fixed the ledger before 2026-12-01"):
+    with pytest.raises(Refused, match="frozen the ledger before 2026-12-01"):
         load(home, requests=requests[:1])
     writer.undo(home, last.id)
     # December's standby still follows November's consumers: 3 parts to a, 1 to b.
@@ -65,7 +65,7 @@ def test_restore_brings_back_the_data_and_the_settings(home, goodspend, tmp_path
     assert stored(Home(aside), "allocations") == 2
 
     backup.write_bytes(backup.read_bytes()[:-100])
-    assert "not a whole Goodspend backup" in goodspend("restore", backup, code=1).err
+    assert "not a complete Goodspend backup" in goodspend("restore", backup, code=1).err
     assert costs(home, "cluster") == {"prod": 1}
 
 

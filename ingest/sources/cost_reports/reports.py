@@ -75,9 +75,7 @@ def charged(source: Source, start: datetime, end: datetime, warnings: list[str])
                 else:
                     warnings.append(f"{day:%Y-%m-%d}: a line of the report has no amount, and was left out.")
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
-        raise Refused(
-            f"{client.address}{report.path} did not answer with a whole cost report. Check the url."
-        ) from None
+        raise Refused(f"{client.address}{report.path} did not return a complete cost report. Check the url.") from None
     return totals
 
 

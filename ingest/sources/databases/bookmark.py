@@ -56,7 +56,7 @@ class Tail:
 
     def add(self, cursor: Any, row: Sequence[object]) -> None:
         if type(cursor).__name__ not in _READERS:
-            raise Refused(f"A cursor of type {type(cursor).__name__} cannot be followed. Use a number or a time.")
+            raise Refused(f"A cursor of type {type(cursor).__name__} is not supported. Use a number or a time.")
         if isinstance(cursor, datetime) and cursor.tzinfo:
             cursor = cursor.astimezone(UTC)  # local arithmetic goes wrong when the clocks change
         if not self._sums or self._sums[-1][0] != cursor:

@@ -13,8 +13,8 @@ from models.statements.rounding import totals_by
 KINDS = ("invoices",)
 TITLE = "a FOCUS bill"
 _WHOSE = Message(
-    Setting("clusters.NAME", "Say which lines are which cluster's with `focus` <how>."),
-    Flag("set cluster=NAME", "Or give them all to one cluster <how>."),
+    Setting("clusters.NAME", "Assign lines to clusters with `focus` <how>."),
+    Flag("set cluster=NAME", "Or assign them all to one cluster <how>."),
     Flag("map cluster=COLUMN or --map cluster=Tags.KEY", "Or name the column or tag that holds it <how>."),
 )
 
@@ -28,13 +28,13 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
     ours, others = [row for row in sums if row["cluster"]], [row for row in sums if not row["cluster"]]
     if others and not ours:
         raise Refused(
-            f"{file.name} is {TITLE}, but none of its lines is known to be a cluster's.",
+            f"{file.name} is {TITLE}, but none of its lines matches a cluster.",
             _WHOSE,
             "If it is a part of the bill that has no such lines, load the other parts without it.",
         )
     file.notes.append(f"taken for clusters: {_describe(ours)}.")
     if others:
-        file.notes.append(Message(f"left out as no cluster's: {_describe(others)}.", _WHOSE))
+        file.notes.append(Message(f"left out, as they match no cluster: {_describe(others)}.", _WHOSE))
     yield from ours
 
 

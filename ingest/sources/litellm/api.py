@@ -39,7 +39,7 @@ class ApiLog:
                 start = _start(row)
                 if start and not hour.start <= start <= hour.end:
                     raise Refused(
-                        f"{self._url} gave a call from outside the hour asked for. Check any proxy before it."
+                        f"{self._url} gave a call from outside the hour asked for. Check any proxy in front of it."
                     )
                 # The API includes the end, and a page may repeat calls of the one before.
                 if start != hour.end and row.get("request_id") not in seen:

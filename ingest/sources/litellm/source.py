@@ -21,7 +21,8 @@ from models.warehouse.batch import Batch
 
 Entries = Iterator[Mapping[str, Any]]
 _PARTIAL = (
-    "Its key sees only its own calls. They count, but they cover no time. Use the key of an admin or an admin viewer, "
+    "Its key sees only its own calls. They count, but cannot show when a workload was idle. "
+    "Use the key of an admin or an admin viewer, "
     "and pull those days again."
 )
 

@@ -49,7 +49,7 @@ def entries(content: bytes | Path, name: str, route: str) -> Iterator[tuple[str,
         except (ijson.JSONError, UnicodeError) as error:
             if "trailing garbage" in str(error):
                 raise Unreadable(f"{name}: more than one JSON document", "Save each in a file of its own") from None
-            cause = f"the JSON is cut short or broken ({_brief(str(error).splitlines()[0])})"
+            cause = f"the JSON is truncated or invalid ({_brief(str(error).splitlines()[0])})"
             raise Unreadable(f"{name}, after {count:,} rows: {cause}", "Fetch the response again") from None
 
 

@@ -168,7 +168,7 @@ _EXPORTS = (
         "OpenCost's CSV export",
         frozenset({"date", "namespace", "controller_name", "pod", "container", "total_cost"}),
         _of_csv,
-        "It has whole UTC days, and no nodes, GPU activity or hours lived, so those are inferred from the costs.",
+        "It has whole UTC days, and no nodes, GPU activity or pod lifetimes, so those are inferred from the costs.",
         _with_hours_lived,
     ),
     Export(

@@ -111,7 +111,7 @@ class OpenCostSource:
         rows = self._nodes(hour)
         if rows and (end := pc.min(rows["window_end"]).as_py()) > hour.end:
             if self._open_nodes is None:
-                log.info("%s gives its nodes by the day, so idle by node is shown once a day is over.", self.name)
+                log.info("%s reports nodes only per day, so idle by node is shown once a day is over.", self.name)
             self._open_nodes = HourRange(hour.end, end)
         return rows.filter((pc.field("window_end") > hour.start) & (pc.field("window_end") <= hour.end))
 
@@ -121,7 +121,7 @@ class OpenCostSource:
             return self._nodes_ending_in(hour) if self._has_assets else None
         except Refused as refusal:
             self._has_assets = False
-            self.warnings.append(Message("going on without nodes, so idle is not shown by node.", refusal))
+            self.warnings.append(Message("continuing without nodes, so idle is not shown by node.", refusal))
             return None
 
     def _request(

@@ -102,7 +102,7 @@ class Api:
 
     def _not_prometheus(self) -> Refused:
         return Refused(
-            f"{self.client.address} did not answer as Prometheus does. Check the url: it ends before "
+            f"{self.client.address} did not return a Prometheus response. Check the url: it ends before "
             "/api/v1, and Mimir's ends in /prometheus."
         )
 

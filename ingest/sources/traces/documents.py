@@ -42,7 +42,7 @@ def title_of(file: InputFile) -> str | None:
 
 def bad_shape(name: str, tool: str | None = "OpenTelemetry") -> Refused:
     return Refused(
-        f"{name}: a span is not laid out as {tool} writes it. Export it again, unedited. "
+        f"{name}: a span is not in the format that {tool} writes. Export it again, unedited. "
         "The OpenTelemetry Collector's file exporter needs its json format."
     )
 

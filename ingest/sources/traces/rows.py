@@ -33,7 +33,8 @@ _PLACE = ("pod", "namespace", "cluster", "workload")
 _OF_A_TRACE = ("team", "service", "task_id", "session_id", "customer")
 _LOST = (
     "LiteLLM traced calls without their model or tokens ({:,}), which were left out. "
-    "Set USE_OTEL_LITELLM_REQUEST_SPAN=true where it runs. Until then, the file's calls count, but it covers no time."
+    "Set USE_OTEL_LITELLM_REQUEST_SPAN=true where it runs. "
+    "Until then, the file's calls count, but cannot show when a workload was idle."
 )
 _NOWHERE = Message(
     "the engine's spans do not say where they ran. Add k8s.pod.name to its OTEL_RESOURCE_ATTRIBUTES.",
@@ -144,7 +145,7 @@ def _kept(options: ReadOptions, name: str) -> str:
     conditions = ["true"]
     for column, values in options.leave_out.items():
         if column not in (*_OF_A_TRACE, *_PLACE, "model", "provider", "status"):
-            raise Refused(f"{name} has no column {column!r} to leave spans out by.")
+            raise Refused(f"{name} has no column {column!r} to filter spans by.")
         matches = f"coalesce(lower({column}) in {literal([value.strip().lower() for value in values])}, false)"
         whole = f"trace_id in (select trace_id from typed where {matches})"
         conditions.append(f"not {whole if column in _OF_A_TRACE else matches}")

@@ -10,7 +10,9 @@ from models.core.settings.base import Section, valid_pattern
 
 def _regular(expression: str) -> str:
     if re.search(r"\(\?<?[=!]|\\[1-9]", valid_pattern(expression)):
-        raise ValueError(f"{expression!r} looks around or refers back, which is not supported; spell the names out")
+        raise ValueError(
+            f"{expression!r} uses lookaround or a backreference, which is not supported; list the names instead"
+        )
     return expression
 
 

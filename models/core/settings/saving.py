@@ -59,7 +59,7 @@ def edited(text: str, edits: Sequence[Edit]) -> str:
     expected = tomllib.loads(text)
     for edit in edits:
         if value_at(expected, edit.keys) != edit.before:
-            raise EditConflict(f"Someone else has changed {edit.setting} since. Nothing was changed; look at it again.")
+            raise EditConflict(f"Someone else has changed {edit.setting} since. Nothing was changed; review it again.")
         _put(expected, edit.keys, copy.deepcopy(edit.after))
     with suppress(TOMLKitError, ValueError, KeyError):
         document = tomlkit.parse(text)

@@ -44,7 +44,7 @@ def reject_secrets_in_urls(edits: Sequence[Edit]) -> None:
     for edit in edits:
         for key, value in _texts(edit.after, edit.keys[-1]) - _texts(edit.before, edit.keys[-1]):
             if key == "url" and _SECRET_IN_URL.search(value):
-                raise Refused("The address holds a password or a key. Take it out, and enter it in its own field.")
+                raise Refused("The address holds a password or a key. Remove it, and enter it in its own field.")
 
 
 def _texts(value: Any, key: str) -> set[tuple[str, str]]:

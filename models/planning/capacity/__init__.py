@@ -30,7 +30,7 @@ NO_TESTS = Message(
 )
 ASSUMPTIONS = (
     "The sustainable rate is the highest tested rate, per replica, that completes 95% of its arrivals and "
-    "meets the targets. Replicas are taken to share the load evenly.",
+    "meets the targets. Replicas are assumed to share the load evenly.",
     "The peak is the busiest minute. Replicas needed cover it with the burst allowance, plus the spares.",
     "A replica is a pod, counted over the last 24 billed hours. A persistent queue lasts 5 minutes.",
     CASH_CAVEAT,

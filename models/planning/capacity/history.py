@@ -66,9 +66,9 @@ def _proof(load: Load, fleet: Fleet, days: list[Demand], burst: float, spares: i
     else:
         rate = load["best_output"] or load["best_input"]
         verdict = (
-            f"{needed} are enough. On {load['best_day']}, one replica kept up {rate:,.0f} tokens a second "
+            f"{needed} are enough. On {load['best_day']}, one replica sustained {rate:,.0f} tokens a second "
             f"for 15 minutes without a queue. The busiest minute needs {peak:.1f} such replicas, before "
-            f"{burst:.0%} for bursts and {counted(spares, 'spare')}. Each token may come more slowly."
+            f"{burst:.0%} for bursts and {counted(spares, 'spare')}. Per-token latency may rise."
         )
     return {
         "workload": load["workload"],

@@ -17,9 +17,9 @@ from models.published.snapshot import Snapshot
 
 TIME_LIMIT_S = 4.0
 ASSUMPTIONS = (
-    "GPUs are interchangeable, and a job holds all of its own through start-up, run and checkpoint.",
+    "GPUs are interchangeable, and a job holds all its GPUs through start-up, run and checkpoint.",
     "An interruptible job is split only where that helps. Each split adds a checkpoint and a start-up.",
-    "Before is every job starting as soon as it is ready. Staggering lowers the peak, not the GPU-hours.",
+    "The baseline starts every job as soon as it is ready. Staggering lowers the peak, not the GPU-hours.",
     CASH_CAVEAT,
 )
 _SECOND = timedelta(seconds=1)

@@ -19,9 +19,9 @@ COLUMNS = (
     *("break_even_monthly_tokens", "self_hosting_is_cheaper", "break_even_is_reachable", "caveat"),
 )
 ASSUMPTIONS = (
-    "Self-hosting costs the workload's pods, warm hold included, and their share of idle nodes, but no people.",
-    "By verified outcomes, both sides are measured, and are taken to do the same tasks.",
-    "By tokens, the hosted model is taken to be as good. Given prices get no cache discount.",
+    "Self-hosting costs the workload's pods, warm hold included, and their share of idle nodes, but no staff.",
+    "By verified outcomes, both sides are measured, and are assumed to do the same tasks.",
+    "By tokens, the hosted model is assumed to be as good. Given prices get no cache discount.",
 )
 BY_OUTCOMES, BY_MEASURED_PRICE, BY_GIVEN_PRICES = "verified outcomes", "measured price", "given prices"
 _MOSTLY, _SAME_TASKS, _OTHER_TOKEN_MIX = 0.8, 0.5, 0.1

@@ -1,5 +1,5 @@
 select 'warning' as severity, workload as subject, sum(cost) as cost,
-    format('{} is set to follow a workload that had no bill of its own between {} and {}, so it stood alone.',
+    format('{} is set to follow a workload that had no bill of its own between {} and {}, so it was costed on its own.',
         workload, min(day), max(day)) as message,
     'Correct `follows` <how>. It must name a workload that follows no other.' as fix, 'workloads' as setting
 from evidence_doubts

@@ -17,6 +17,6 @@ select 'warning' as severity, service as subject, null::double as cost,
     format('The service {} has outcomes ({:,} tasks) but no cost.', service, tasks)
         || coalesce(' The nearest names on the bill: ' || array_to_string(names, ', ') || '.', '') as message,
     'If the bill has it under another name, list one name in the other''s `aliases` <how>. '
-        || 'Else label its pods with `service`, or load its allocations.' as fix, 'services' as setting
+        || 'Otherwise label its pods with `service`, or load its allocations.' as fix, 'services' as setting
 from orphans
 left join nearest using (service)

@@ -3,7 +3,7 @@
 with gaps as (select month, name_key(cluster) as key, sum(amount) as gap from month_adjustments group by all)
 select if(abs(gap + replaced) < abs(gap), 'warning', 'info') as severity, cluster || ' in ' || r.month as subject,
     replaced as cost,
-    format('The cloud bill of {} for {} is that of {} alone. It replaced the {:,.2f} {} of {}, and did not add to it.',
+    format('The cloud bill of {} for {} comes from {} alone. It replaced the {:,.2f} {} of {}, and did not add to it.',
         cluster, r.month, name, old_amount::double, coalesce(old_currency, $currency), old_name) as message,
     format('If they are parts of one bill, load them again in one command, or each under an item of its own. '
         || 'If the later file is the whole bill, undo load {}.', old_load_id) as fix

@@ -1,5 +1,5 @@
 select 'warning' as severity, null::double as cost, applies_to as subject,
-    format('The re-charges for {} and for {} both start on {} and fit the same lines. The first was used.',
+    format('The re-charges for {} and for {} both start on {} and match the same lines. The first was used.',
         applies_to, tied_with, starts) as message,
     'Give the one that should win another selector, or a later `starts`.' as fix
 from recharge_parts

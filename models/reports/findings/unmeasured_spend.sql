@@ -1,5 +1,5 @@
 select 'warning' as severity, workload as subject, sum(cost) as cost,
-    format('{} holds GPUs but has no telemetry for some of its time, so busy cannot be told from idle.', workload)
+    format('{} holds GPUs but has no telemetry for some of its time, so its busy time is unknown.', workload)
         as message,
     'Pull its engine or DCGM metrics from Prometheus, or load its requests.' as fix
 from ledger_daily

@@ -12,7 +12,7 @@ STEPS = {
     "billed": Term("Billed", "Everything on the bill."),
     "allocated": Term("Allocated", "What pods reserved: the bill without unreserved idle."),
     "busy": Term("Busy", "Time with a request in flight, or a job using the GPU."),
-    "verified": Term("Verified", "Busy time that went on tasks that passed on time."),
+    "verified": Term("Verified", "Busy time spent on tasks that passed on time."),
 }
 _HOW = {
     None: "Not measured: no graded outcomes cover this work.",

@@ -33,7 +33,7 @@ def unset_prices(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Unse
 def question(unset: Sequence[UnsetPrice]) -> Message:
     clusters = some_of(sorted({row["cluster"] for row in unset}))
     return Message(
-        f"Nobody has set a price for the GPUs of {clusters}, so its money is only OpenCost's placeholder.",
+        f"Nobody has set a price for the GPUs of {clusters}, so its cost is only OpenCost's placeholder.",
         Command("prices", "An admin can give a price for each GPU model <how>."),
     )
 

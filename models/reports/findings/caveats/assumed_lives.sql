@@ -1,9 +1,10 @@
 select 'warning' as severity, sum(cost) as cost, cluster as subject,
-    format('The bill of {} does not say how long its GPU pods lived between {} and {}, so that is inferred from their costs. '
-        || 'On a kind of node where no pod lived all day, GPU-hours and any cost worked out from a rate are too high.',
+    format('The bill of {} does not say how long its GPU pods ran between {} and {}, '
+        || 'so that is inferred from their costs. '
+        || 'On a kind of node where no pod ran all day, GPU-hours and any cost computed from a rate are too high.',
         cluster, min(day), max(day)) as message,
     'OpenCost''s CSV export lacks those times. Pull <how>, or use opencost-parquet-exporter.' as fix, 'pull' as command,
-    'How long its pods lived is inferred, so its GPU-hours may be too high.' as caveat,
+    'How long its pods ran is inferred, so its GPU-hours may be too high.' as caveat,
     list(distinct workload) as workloads, []::varchar[] as services
 from assumed_lives
 where in_period(day) and picked('clusters', cluster)

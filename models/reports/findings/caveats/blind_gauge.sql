@@ -1,6 +1,6 @@
 select 'warning' as severity, workload as subject, sum(cost) as cost,
     format('{} finished requests between {} and {} while its running-requests gauge read zero, as an embedding '
-        || 'model''s does. That gauge is blind, so GPU activity was used instead where there was any.',
+        || 'model''s does. That gauge is unreliable, so GPU activity was used instead where there was any.',
         workload, min(day), max(day)) as message,
     'Load its requests, or pull its GPU activity from DCGM.' as fix,
     'Its engine does not show when it is busy, so working time is less exact.' as caveat,

@@ -1,7 +1,7 @@
 select 'warning' as severity, workload as subject, sum(cost) as cost,
-    format('{} had requests waiting and made no token for over a quarter of an hour, last on {}. Its engine was '
+    format('{} had requests waiting and produced no token for over 15 minutes, last on {}. Its engine was '
         || 'probably hung, so that time is unmeasured.', workload, max(day)) as message,
-    'Restart the pod, and give it a liveness probe that makes a token.' as fix,
+    'Restart the pod, and give it a liveness probe that generates a token.' as fix,
     'Its engine was hung for a time, which its cost includes.' as caveat,
     [workload] as workloads, []::varchar[] as services
 from evidence_doubts

@@ -19,11 +19,11 @@ odd as (
     group by cluster, gpus
 )
 select 'warning' as severity, gpus || ' in ' || cluster as subject, cost,
-    format('In {}, the bill prices {} at {:.4f} {} a GPU-hour, which is unlike any real price.',
+    format('In {}, the bill prices {} at {:.4f} {} a GPU-hour, which is implausible.',
         cluster, gpus, price, $currency) as message,
     'Load or correct a rate for these GPUs. If the cluster is priced in another currency, set that <how>, '
         || 'and check its exchange rate.' as fix, 'clusters.NAME' as setting,
-    'Its GPUs are billed at a price that is unlike any real one.' as caveat,
+    'Its GPUs are billed at an implausible price.' as caveat,
     (
         select list(distinct p.workload)
         from pods as p

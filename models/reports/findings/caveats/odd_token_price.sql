@@ -10,10 +10,10 @@ with odd as (
     having price not between 0.004 and 1000
 )
 select 'warning' as severity, workload as subject, sum(cost) as cost,
-    format('Calls to {} cost {:g} {} a million tokens, which is unlike any real price.',
+    format('Calls to {} cost {:g} {} a million tokens, which is implausible.',
         workload, max(price), $currency) as message,
     'Check that its rate is for a million tokens, and in the currency that it names.' as fix,
-    'Its hosted calls have a price that is unlike any real one.' as caveat,
+    'Its hosted calls have an implausible price.' as caveat,
     [workload] as workloads, list_distinct(flatten(list(odd.services))) as services, true as is_about_price
 from odd
 semi join rates as r

@@ -1,7 +1,9 @@
 select 'warning' as severity, null::double as cost,
-    format('The bill, holds or settings of {} changed after the sweep of {} to {}, so it no longer tells busy from idle.',
+    format('The bill, holds or settings of {} changed after the sweep of {} to {}, '
+        || 'so its busy time is no longer known.',
         some_of(list(distinct workload)), min(day), max(day)) as message,
-    'Sweep those days again <how>. It does not go with loaded requests, token splits or derived sessions.' as fix,
+    'Sweep those days again <how>. A sweep cannot be combined with loaded requests, '
+        || 'token splits or derived sessions.' as fix,
     'sweep' as command,
     'Its sweep is out of date, so its tokens and busy time are incomplete.' as caveat,
     list(distinct workload) as workloads, []::varchar[] as services

@@ -1,6 +1,7 @@
 select 'warning' as severity, workload as subject, sum(cost) as cost,
-    format('{} reported running requests while no token moved, last on {}. That time is not booked as serving: '
-        || 'it is standby where the GPU rested, and unmeasured where nothing read the GPU.', workload, max(day)) as message,
+    format('{} reported running requests while producing no tokens, last on {}. That time is not booked as serving: '
+        || 'it is standby where the GPU was inactive, and unmeasured where there is no GPU reading.',
+        workload, max(day)) as message,
     'Restart the pod if its gauge stays high, as vLLM''s can after requests are aborted.' as fix,
     'Its engine''s gauge was wrong for a time, so its busy time is less exact.' as caveat,
     [workload] as workloads, []::varchar[] as services

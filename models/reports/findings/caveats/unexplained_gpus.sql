@@ -12,11 +12,12 @@ beside as (
 -- A neighbour of several workloads is at stake once.
 shared as (select *, cost / count(*) over (partition by day, neighbour, service) as part from beside)
 select 'warning' as severity, workload as subject, sum(part) as cost,
-    format('GPU pods of {} ran beside {} with no requests or engine''s metrics. If they are part of it, its unit costs are too low.',
+    format('GPU pods of {} ran beside {} with no requests or engine''s metrics. If they are part of it, '
+        || 'its unit costs are too low.',
         some_of(list(distinct neighbour)), workload) as message,
     'If they are, give them its name and a `replica_label`, or `follows`, <how>. If not, pull their metrics.' as fix,
     'workloads.PATTERN' as setting,
-    'GPU pods beside it have nothing to explain them. If they are part of it, the figure is too low.' as caveat,
+    'GPU pods beside it have no telemetry. If they are part of it, the figure is too low.' as caveat,
     [workload] as workloads, []::varchar[] as services,
     if(count(distinct service) = 1, [any_value(service)], null) as spared_services, true as is_about_price
 from shared

@@ -1,8 +1,9 @@
 -- Of the services that call a model, only those with an unpriced call are marked.
 select 'warning' as severity, workload as subject, null::double as cost,
-    format('{:,} calls to {} between {} and {} have no cost, and no rate and tokens that give all of it, so the '
-        || 'spend on hosted APIs is too low.', round(sum(requests))::bigint, workload, min(day), max(day)) as message,
-    'Load `rates` for the model and give the calls their input_tokens and output_tokens, or give them a `cost`.' as fix,
+    format('{:,} calls to {} between {} and {} have no price, so the spend on hosted APIs is too low.',
+        round(sum(requests))::bigint, workload, min(day), max(day)) as message,
+    'Enter the model''s token prices under Settings, Prices, or load `rates`. '
+        || 'Each call needs input_tokens and output_tokens, or else a `cost`.' as fix,
     'Some of its hosted calls have no price, so its cost is a lower bound.' as caveat,
     [workload] as workloads, list(distinct service) as services,
     (select list(distinct service) from api_daily where in_period(day)) as spared_services

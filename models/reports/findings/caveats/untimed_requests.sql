@@ -1,5 +1,5 @@
 select 'warning' as severity, workload as subject, sum(cost) as cost,
-    format('{:,} calls to {} between {} and {} were logged with no length, as a time-out is. They used a GPU '
+    format('{:,} calls to {} between {} and {} were logged with zero duration, as time-outs are. They used a GPU '
         || 'for an unknown time, which is booked as standby or to other requests.',
         sum(requests)::bigint, workload, min(day), max(day)) as message,
     'Load the engine''s spans for those calls, or raise the gateway''s time-out.' as fix,
