@@ -16,7 +16,8 @@ MIN_AMOUNT = 10
 
 
 def goodspend(service, settings, today):
-    return [(one.day - service.first_day).days for one in incidents(detect(service.figures(today), settings))]
+    found = incidents(signal for signal, _ in detect(service.figures(today), settings))
+    return [(one.day - service.first_day).days for one in found]
 
 
 def plain(service, _settings, today):

@@ -10,7 +10,7 @@ from models.alerts import words
 from models.alerts.baseline import WEEK, Rule
 from models.alerts.figures import CostSeries, ForecastDay
 from models.alerts.finished import Calendar
-from models.alerts.signals import Explanation, Signal, Subject, Trace
+from models.alerts.signals import Detection, Explanation, Signal, Subject, Trace
 from models.core.days import DAY, month_of
 from models.core.settings import Settings
 from models.published.snapshot import Snapshot
@@ -23,7 +23,7 @@ def over_budget(
     calendar: Calendar,
     settings: Settings,
     rule: Rule,
-) -> Iterator[Signal]:
+) -> Iterator[Detection]:
     """`nights` and `parts` are one team's."""
     parts = [part for part in parts if part["cluster"] in calendar.whole or settings.policy.hosted_api == "charge"]
     for _, group in groupby(nights if parts else (), lambda night: month_of(night["day"])):
@@ -36,7 +36,7 @@ def over_budget(
                 trace = Trace("Forecast for the month", "money", forecasts, budget, "the budget")
                 explain = partial(_explain, parts, day, night["spent"], forecast, budget)
                 subject = Subject("budget", night["team"])
-                yield Signal("over_budget", subject, day, day, max(forecasts), forecast - budget, trace, explain)
+                yield Signal("over_budget", subject, day, day, max(forecasts), forecast - budget, trace), explain
                 break
 
 

@@ -13,6 +13,7 @@ from models.core.filters import Filters
 from models.core.rows import sums_by
 from models.core.states import STATES
 from models.published.snapshot import Snapshot
+from models.reports.ledger import LedgerRow, ledger
 
 _CAUSES = {
     "working": "volume",
@@ -38,16 +39,6 @@ _STATE_PHRASES = {
     "unmeasured": "more GPU time, which has no telemetry",
     "api": "hosted API calls",
 }
-
-
-class _Line(TypedDict):
-    day: date
-    workload: str
-    state: str
-    recharge: str | None
-    cost: float
-    gpu_hours: float
-    is_own: bool
 
 
 class _Replicas(TypedDict):
@@ -83,11 +74,10 @@ def cause_of_cost(snapshot: Snapshot, of: Comparison, *, is_loaded: bool = False
 
     `scale` is the day's work over the usual days', so that a cost per task is not blamed on there being more tasks.
     """
-    days = [of.day, *of.usual_days]
-    lines = snapshot.read(
-        _Line, "alerts/makeup", Filters(min(days), of.day), days=days, service=of.service, team=of.team
-    )
-    lines = [line for line in lines if is_loaded or line["state"] not in ("idle", "overhead")]
+    days = {of.day, *of.usual_days}
+    filters = Filters(min(days), of.day, teams=(of.team,) if of.team else (), services=(of.service,))
+    states = [state for state in STATES if is_loaded or state not in ("idle", "overhead")]
+    lines = ledger(snapshot, filters, ("day", "workload", "state", "rule", "owner", "team"), states)
     now, usual = _Sums(lines, [of.day], 1), _Sums(lines, of.usual_days, scale)
     keys = sorted(now.cost.keys() | usual.cost.keys(), key=lambda key: (usual.cost[key] - now.cost[key], key))
     parts = tuple(Part(*key, usual.cost[key], now.cost[key], now.cost[key] - usual.cost[key]) for key in keys)
@@ -116,7 +106,8 @@ def cause_of_cost(snapshot: Snapshot, of: Comparison, *, is_loaded: bool = False
     summary = f"{words.fraction(by_state[state] / rise)} of the rise is {phrase}"
     is_new = not any(cost for (one, _), cost in usual.cost.items() if one == workload)
     detail = _what_changed(snapshot, of, workload, is_new) if workload else ""
-    is_own = is_new or not workload or all(line["is_own"] for line in lines if line["workload"] == workload)
+    on_it = [line for line in lines if line["workload"] == workload and line["day"] in days]
+    is_own = is_new or not workload or all(line["owner"] == line["team"] for line in on_it)
     redaction = None if is_own else (f"{summary}{detail}.", f"{summary}{_where(of, workload)}.")
     return Cause(_CAUSES.get(STATES[state].family, "volume"), f"{summary}{detail}.", parts, redaction)
 
@@ -153,16 +144,16 @@ def _where(of: Comparison, workload: str) -> str:
 class _Sums:
     """The mean of some days."""
 
-    def __init__(self, lines: Sequence[_Line], days: Sequence[date], scale: float) -> None:
+    def __init__(self, lines: Sequence[LedgerRow], days: Sequence[date], scale: float) -> None:
         self.cost: dict[tuple[str, str], float] = defaultdict(float)
         self.hours: dict[str, float] = defaultdict(float)
         self.moved: dict[str, float] = defaultdict(float)
         self._cost_with_gpus: dict[str, float] = defaultdict(float)
         for line in lines:
             if line["day"] in days:
-                self.cost[line["workload"], line["state"]] += line["cost"] * scale / len(days)
-                if line["recharge"]:
-                    self.moved[line["recharge"]] += line["cost"] * scale / len(days)
+                self.cost[line["workload"] or "", line["state"]] += line["cost"] * scale / len(days)
+                if (rule := line["rule"] or "").startswith("recharge:"):
+                    self.moved[rule] += line["cost"] * scale / len(days)
                 if line["workload"] and line["gpu_hours"]:
                     self.hours[line["workload"]] += line["gpu_hours"] * scale / len(days)
                     self._cost_with_gpus[line["workload"]] += line["cost"] * scale / len(days)

@@ -1,7 +1,9 @@
 -- One row per team, service, cluster and origin, with its cost day by day. `own` leaves out the share of idle and
 -- overhead, which moves whenever anyone else's use does. `origin` is set where some of its days were unrecorded.
 with unrecorded as (
-    select unnest($teams::varchar[]) as team, unnest($services::varchar[]) as service, unnest($origins::varchar[]) as origin
+    select team, service, origin, list_sort(list(day) filter (day <= $last_day)) as unrecorded
+    from unrecorded_days
+    group by all
 ),
 lines as (
     select l.day, l.team, l.service, l.cluster, u.origin, sum(l.cost)::double as loaded,
@@ -17,7 +19,8 @@ series as (
     from lines
     group by all
 )
-select * exclude (points), [one.day for one in points] as days, [one.own for one in points] as own,
-    [one.loaded for one in points] as loaded
+select team, service, cluster, origin, [one.day for one in points] as days, [one.own for one in points] as own,
+    [one.loaded for one in points] as loaded, coalesce(unrecorded, []) as unrecorded
 from series
+left join unrecorded using (team, service, origin)
 order by team, service, cluster, origin

@@ -3,24 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Final
 
 from models.alerts.baseline import RULES
 from models.alerts.budgets import over_budget
-from models.alerts.figures import Costs, CostSeries, ForecastDay, HeldDay, MissDay, TaskDay, Unrecorded, cost_days
+from models.alerts.figures import CostSeries, ForecastDay, HeldDay, MissDay, TaskDay, cost_days
 from models.alerts.finished import Calendar
 from models.alerts.grading import graded_days, task_days
 from models.alerts.idle import idle_gpus
 from models.alerts.requirements import missed_requirements
-from models.alerts.signals import Signal
+from models.alerts.signals import Detection
 from models.alerts.spending import prewarm_waste, spend_jumps
 from models.alerts.unit_costs import unit_cost_jumps
 from models.core.filters import Filters
 from models.core.rows import grouped
 from models.core.settings import Settings
 from models.published.snapshot import Snapshot
-
-_ORIGIN: Final = ("team", "service", "origin")
 
 
 @dataclass(frozen=True)
@@ -37,24 +34,16 @@ class Figures:
 
 def read_figures(snapshot: Snapshot, calendar: Calendar, start: date | None) -> Figures:
     period = Filters(start, calendar.last_day)
-    unrecorded = snapshot.read(Unrecorded, "alerts/unrecorded", last_day=calendar.last_day)
-    names = {f"{name}s": [row[name] for row in unrecorded] for name in _ORIGIN}
-    silent: dict[object, list[date]] = {tuple(row[name] for name in _ORIGIN): row["days"] for row in unrecorded}
-    costs = [
-        CostSeries(**row, unrecorded=silent.get(tuple(row[name] for name in _ORIGIN), []))
-        for row in snapshot.read(Costs, "alerts/costs", period, **names)
-    ]
+    costs = snapshot.read(CostSeries, "alerts/costs", period, last_day=calendar.last_day)
     tasks, misses = task_days(snapshot, period), snapshot.read(MissDay, "alerts/misses", period)
     held = snapshot.read(HeldDay, "alerts/held_days", period)
     return Figures(calendar, costs, tasks, misses, held, snapshot.read(ForecastDay, "alerts/forecasts", period))
 
 
-def detect(figures: Figures, settings: Settings) -> list[Signal]:
-    signals: list[Signal] = []
-    calendar, rule = (
-        figures.calendar,
-        RULES[settings.alerts.sensitivity]._replace(least_amount=settings.alerts.min_amount),
-    )
+def detect(figures: Figures, settings: Settings) -> list[Detection]:
+    signals: list[Detection] = []
+    calendar = figures.calendar
+    rule = RULES[settings.alerts.sensitivity]._replace(least_amount=settings.alerts.min_amount)
     for (team, service), parts in grouped(figures.costs, lambda row: (row["team"], row["service"])).items():
         # Most services are too small to rise by the least amount.
         if sum(max(0, *part["own"]) - min(0, *part["own"]) for part in parts) >= rule.least_amount:

@@ -10,14 +10,7 @@ from models.alerts.finished import Calendar
 from models.core.days import DAY, days_between
 
 
-class Unrecorded(TypedDict):
-    team: str
-    service: str
-    origin: str
-    days: list[date]
-
-
-class Costs(TypedDict):
+class CostSeries(TypedDict):
     team: str
     service: str
     cluster: str
@@ -25,9 +18,6 @@ class Costs(TypedDict):
     days: list[date]
     own: list[float]
     loaded: list[float]
-
-
-class CostSeries(Costs):
     unrecorded: list[date]
 
 
@@ -92,12 +82,8 @@ def cost_days(parts: Sequence[CostSeries], calendar: Calendar) -> dict[date, Cos
     known: set[date] = set()
     every_day = days_between(min(part["days"][0] for part in parts), calendar.last_day) if parts else []
     for part in parts if every_day else ():
-        name, billed, unrecorded = (
-            part["origin"] or part["cluster"],
-            calendar.whole.get(part["cluster"]),
-            {*part["unrecorded"]},
-        )
-        first = part["days"][0]
+        name, billed = part["origin"] or part["cluster"], calendar.whole.get(part["cluster"])
+        first, unrecorded = part["days"][0], {*part["unrecorded"]}
         follows_gap = first - DAY in unrecorded or _is_unbilled(first - DAY, billed)
         costs = dict(zip(part["days"], zip(part["own"], part["loaded"], strict=True), strict=True))
         latest = first

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from statistics import median, median_high
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from models.alerts.baseline import WEEK
 from models.alerts.figures import TaskDay
@@ -40,15 +40,9 @@ class Graded(NamedTuple):
         return self.verified + self.late + self.failed
 
 
-class _Payer(TypedDict):
-    day: date
-    service: str
-    team: str
-
-
 def task_days(snapshot: Snapshot, period: Filters) -> list[TaskDay]:
     """The reports' own daily counts: a judge's are corrected, and every known task without a verdict is pending."""
-    teams = {(row["service"], row["day"]): row["team"] for row in snapshot.read(_Payer, "alerts/payers", period)}
+    teams = snapshot.lookup(tuple[date, str], str, "alerts/payers", period)
     wholes, rows = tallies(snapshot, period, with_caveats=False), []
     for (name, day), tally in sorted(tallies(snapshot, period, by="day", with_caveats=False).items()):
         if day and tally.tasks:
@@ -63,7 +57,7 @@ def task_days(snapshot: Snapshot, period: Filters) -> list[TaskDay]:
                     late=passed - verified,
                     failed=tally.graded - passed,
                     pending=round(all_tasks(tally, service) or tally.named) - tally.graded,
-                    team=teams.get((name, day)),
+                    team=teams.get((day, name)),
                     has_figure=has_figure and not tally.cost_left_out,
                 )
             )

@@ -7,7 +7,7 @@ from itertools import takewhile
 from models.alerts import words
 from models.alerts.baseline import WEEK, Rule
 from models.alerts.figures import HeldDay
-from models.alerts.signals import Explanation, Signal, Subject, Trace
+from models.alerts.signals import Detection, Explanation, Signal, Subject, Trace
 from models.alerts.spending import MONTH_DAYS
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
@@ -18,7 +18,7 @@ _STILL_IDLE = 0.9
 """Hysteresis: after an alert, the idle share must fall below this before another is raised."""
 
 
-def idle_gpus(days: Sequence[HeldDay], rule: Rule) -> Iterator[Signal]:
+def idle_gpus(days: Sequence[HeldDay], rule: Rule) -> Iterator[Detection]:
     """`days` are one workload's. Continuous or weekly idleness raises one alert."""
     trace = Trace("Share of its GPU time without work", "percent", {one["day"]: _share(one) for one in days})
     raised = None
@@ -33,7 +33,7 @@ def idle_gpus(days: Sequence[HeldDay], rule: Rule) -> Iterator[Signal]:
         raised = day
         *_, last = takewhile(_is_idle, days[position:])
         subject = Subject("service", today["team"], today["service"])
-        yield Signal("idle_gpus", subject, day, day, last["day"], today["idle_cost"], trace, partial(_explain, today))
+        yield Signal("idle_gpus", subject, day, day, last["day"], today["idle_cost"], trace), partial(_explain, today)
 
 
 def _share(day: HeldDay) -> float:

@@ -76,9 +76,9 @@ def incidents(signals: Iterable[Signal]) -> list[Incident]:
     found: list[Incident] = []
     by_service: dict[str | None, list[Incident]] = defaultdict(list)
     for signal in sorted(signals, key=lambda one: (one.day, _has_no_single_payer(one), KINDS.index(one.kind))):
-        team, earlier = signal.subject.team, by_service[signal.subject.service]
+        team, earlier = name_key(signal.subject.team or ""), by_service[signal.subject.service]
         related = (
-            one for one in reversed(earlier) if _has_no_single_payer(signal) or _is_same_team(one.subject.team, team)
+            one for one in reversed(earlier) if _has_no_single_payer(signal) or name_key(one.subject.team or "") == team
         )
         if incident := next((one for one in related if one.explains(signal)), None):
             incident.signals.append(signal)
@@ -90,7 +90,3 @@ def incidents(signals: Iterable[Signal]) -> list[Incident]:
 
 def _has_no_single_payer(signal: Signal) -> bool:
     return signal.subject.team is None and signal.kind == "unit_cost_jump"
-
-
-def _is_same_team(one: str | None, other: str | None) -> bool:
-    return name_key(one or "") == name_key(other or "")

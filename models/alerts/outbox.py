@@ -60,7 +60,6 @@ def alerts_due(snapshot: Snapshot, channel: Channel, record: Sequence[Delivery])
 def _is_new(incident: Incident, last_day: date) -> bool:
     """It began in the bill's last days, or it became known in the last days, whenever it began."""
     first = last_day - (RECENT_DAYS - 1) * DAY
-    held_until = max(signal.last_day for signal in incident.signals)
-    is_current = held_until >= (first if incident.lead.kind == "over_budget" else last_day - _MAX_AGE)
+    is_current = incident.last_day >= (first if incident.lead.kind == "over_budget" else last_day - _MAX_AGE)
     known_since = incident.lead.known_since or datetime.min
     return incident.day >= first or (is_current and known_since >= days.now() - RECENT_DAYS * DAY)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, TypedDict
 
 from models.alerts.finished import calendar_of
 from models.alerts.incidents import SAME_INCIDENT, Incident, key_of
-from models.alerts.signals import Part, Subject, Trace
+from models.alerts.signals import Subject
 from models.alerts.stored import incidents_in
 from models.core.errors import Command, Refused
 from models.core.filters import EVERYTHING, Filters
@@ -60,21 +60,6 @@ class Mark(TypedDict):
     marked_by: str
 
 
-class Point(TypedDict):
-    day: date
-    value: float
-
-
-class Evidence(NamedTuple):
-    alert: Alert
-    trace: Trace
-    points: list[Point]
-    parts: tuple[Part, ...]
-    also: list[str]
-    """The messages of the incident's other signals."""
-    mark: Mark | None
-
-
 def alerts(snapshot: Snapshot, filters: Filters = EVERYTHING, *, ongoing: bool = False) -> list[Alert]:
     """The alerts raised in the period, the newest first. `ongoing` adds earlier ones that lasted into it.
 
@@ -99,7 +84,7 @@ def alerts(snapshot: Snapshot, filters: Filters = EVERYTHING, *, ongoing: bool =
 
 def alert_of(snapshot: Snapshot, incident: Incident) -> Alert:
     lead, mark = incident.lead, mark_on(snapshot, incident)
-    explanation, team = lead.explain(snapshot), incident.subject.team
+    explanation, team = lead.explanation, incident.subject.team
     return Alert(
         day=incident.day,
         kind=lead.kind,
@@ -115,19 +100,6 @@ def alert_of(snapshot: Snapshot, incident: Incident) -> Alert:
         status=mark["action"] if mark else "open",
         id=incident.id,
         link=f"{dashboard_url(snapshot)}/alerts?alert={incident.id}",
-    )
-
-
-def evidence(snapshot: Snapshot, alert_id: str) -> Evidence:
-    incident = find(snapshot, alert_id)
-    lead = incident.lead
-    return Evidence(
-        alert_of(snapshot, incident),
-        lead.trace._replace(values={}),
-        [Point(day=day, value=value) for day, value in sorted(lead.trace.values.items())],
-        lead.explain(snapshot).parts,
-        [signal.explain(snapshot).message for signal in incident.signals[1:]],
-        mark_on(snapshot, incident),
     )
 
 

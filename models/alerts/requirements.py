@@ -1,7 +1,6 @@
 """`requirement_missed`: a rate under its floor, by more than chance would explain."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 from functools import partial
 from math import log, sqrt
@@ -13,7 +12,7 @@ from models.alerts.baseline import Rule
 from models.alerts.causes import logged_change
 from models.alerts.figures import CostDay
 from models.alerts.grading import Graded
-from models.alerts.signals import Explanation, Signal, Subject, Trace
+from models.alerts.signals import Detection, Explanation, Signal, Subject, Trace
 from models.core.settings.accounting import Service
 from models.published.snapshot import Snapshot
 
@@ -40,7 +39,7 @@ class _Rate(NamedTuple):
 
 def missed_requirements(
     name: str, service: Service, tasks: Sequence[Graded], costs: Mapping[date, CostDay], rule: Rule
-) -> Iterator[Signal]:
+) -> Iterator[Detection]:
     on_time = service.required_on_time_rate
     rates = [
         _Rate("Pass rate", "of graded tasks passed", service.min_pass_rate or 0, _passed, attrgetter("graded")),
@@ -59,16 +58,16 @@ def missed_requirements(
                     amount = sum(known) / len(known) if known else None
                     basis = tuple(day.day for day in tasks[max(end - len(days) - 28, 0) : end])
                     signal = Signal(
-                        "requirement_missed", subject, today.day, days[0].day, today.day, amount, trace, explain, basis
+                        "requirement_missed", subject, today.day, days[0].day, today.day, amount, trace, basis
                     )
                     missed_at = end
             elif rate.over([today])[0] < rate.floor:
-                signal, missed_at = replace(signal, last_day=today.day), end
+                signal, missed_at = signal._replace(last_day=today.day), end
             elif end - missed_at >= _RECOVERY_DAYS and rate.over(tasks[missed_at:end])[1] >= service.min_graded:
-                yield signal
+                yield signal, explain
                 signal, start = None, missed_at
         if signal:
-            yield signal
+            yield signal, explain
 
 
 def _passed(day: Graded) -> int:
@@ -111,14 +110,8 @@ def _explain(
 ) -> Explanation:
     now, count = rate.over(days)
     period = f"on {words.when(days[0].day)}" if len(days) == 1 else f"since {words.when(days[0].day)}"
-    cause = "quality" if rate.label == "Pass rate" else "lateness"
-    was = (
-        ""
-        if before is None
-        else f", where {before:.1%} did before"
-        if cause == "quality"
-        else f", where {before:.1%} were before"
-    )
+    cause, verb = ("quality", "did") if rate.label == "Pass rate" else ("lateness", "were")
+    was = "" if before is None else f", where {before:.1%} {verb} before"
     awaited = sum(day.awaited for day in days)
     message = words.sentences(
         [

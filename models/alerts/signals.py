@@ -1,7 +1,6 @@
 """One condition that began on one day. Signals about the same thing at the same time make one alert."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
@@ -51,8 +50,7 @@ class Trace(NamedTuple):
     bar_label: str = "what was usual for that day"
 
 
-@dataclass(frozen=True)
-class Signal:
+class Signal(NamedTuple):
     kind: AlertKind
     subject: Subject
     day: date
@@ -61,9 +59,14 @@ class Signal:
     """The last day on which the condition held."""
     amount: float | None
     trace: Trace
-    explain: Callable[[Snapshot], Explanation]
-    """Deferred, since it queries the ledger and an unchanged signal keeps its stored explanation."""
     task_days: tuple[date, ...] = ()
     """The days whose outcomes it is based on, all of which a member must be allowed to see."""
+    explanation: Explanation = Explanation("", "")
+    logged: str | None = None
+    """The sentence of the message that quotes the service's change log."""
     known_since: datetime | None = None
     """When a build first found it. None if that build had no earlier result to compare with."""
+
+
+Detection = tuple[Signal, Callable[[Snapshot], Explanation]]
+"""Explaining a signal queries the ledger, so it is deferred: an unchanged signal keeps its stored explanation."""

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import partial
 from itertools import pairwise
 from typing import TypedDict
 
@@ -13,7 +12,6 @@ from models.alerts.signals import Explanation, Signal, Subject, Trace
 from models.core.days import DAY, days_between
 from models.core.errors import Command, Message
 from models.core.names import some_of
-from models.published.snapshot import Snapshot
 
 _GRACE_PERIOD = {"outcomes": 4 * DAY}
 """Verdicts are often days late. Any other feed is missed after one whole day."""
@@ -54,8 +52,8 @@ def stale_sources(feeds: Sequence[Feed], last_day: date, yesterday: date) -> Ite
         period = days_between(latest - 4 * WEEK, max(day, last_day))
         brought = [{*feed["days"]} for feed in silent]
         trace = Trace("Feeds with data", "count", {one: sum(one in days for days in brought) for one in period})
-        explain = partial(_explain, silent, latest)
-        yield Signal("source_stale", Subject(f"source {latest}"), day, latest + DAY, period[-1], None, trace, explain)
+        subject, why = Subject(f"source {latest}"), _explain(silent, latest)
+        yield Signal("source_stale", subject, day, latest + DAY, period[-1], None, trace, explanation=why)
 
 
 def _due(feed: Feed, latest: date, is_routine: bool) -> date:
@@ -68,7 +66,7 @@ def _due(feed: Feed, latest: date, is_routine: bool) -> date:
     return latest + max([*usual, _GRACE_PERIOD.get(feed["kind"], DAY)])
 
 
-def _explain(feeds: Sequence[Feed], latest: date, _snapshot: Snapshot) -> Explanation:
+def _explain(feeds: Sequence[Feed], latest: date) -> Explanation:
     silent = [feed for feed in feeds if feed["days"][-1] == latest]
     gaps = [_gap(feed, latest) for feed in feeds if feed["days"][-1] > latest]
     return Explanation("missing data", Message(_silence(silent, latest) if silent else None, *gaps))

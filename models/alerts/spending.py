@@ -9,22 +9,22 @@ from models.alerts.baseline import WEEK, Observation, Rise, Rule, rises
 from models.alerts.causes import Comparison, cause_of_cost, logged_change
 from models.alerts.figures import CostDay, MissDay
 from models.alerts.finished import Calendar
-from models.alerts.signals import Explanation, Signal, Subject, Trace
+from models.alerts.signals import Detection, Explanation, Signal, Subject, Trace
 from models.published.snapshot import Snapshot
 
 MONTH_DAYS = 730 / 24
 
 
-def spend_jumps(team: str, service: str, costs: Mapping[date, CostDay], rule: Rule) -> Iterator[Signal]:
+def spend_jumps(team: str, service: str, costs: Mapping[date, CostDay], rule: Rule) -> Iterator[Detection]:
     values = {day: cost.own for day, cost in costs.items()}
     for rise in rises((Observation(day, cost.own, gaps=cost.gaps) for day, cost in costs.items()), rule):
         trace = Trace("Its own cost a day, before idle and overhead", "money", values, rise.usual.value)
         explain = partial(_explain_spend, team, service, rise, values, costs[rise.day].is_whole)
         subject = Subject("service", team, service)
-        yield Signal("spend_jump", subject, rise.day, rise.since, rise.last_day, rise.amount, trace, explain)
+        yield Signal("spend_jump", subject, rise.day, rise.since, rise.last_day, rise.amount, trace), explain
 
 
-def prewarm_waste(days: Sequence[MissDay], calendar: Calendar, rule: Rule) -> Iterator[Signal]:
+def prewarm_waste(days: Sequence[MissDay], calendar: Calendar, rule: Rule) -> Iterator[Detection]:
     """`days` are one requester's, for one service."""
     billed = {
         row["day"]: row
@@ -39,7 +39,7 @@ def prewarm_waste(days: Sequence[MissDay], calendar: Calendar, rule: Rule) -> It
         subject = Subject("service", days[0]["team"], days[0]["service"])
         trace = Trace("Cost of wrong pre-warms a day", "money", values, rise.usual.value)
         explain = partial(_explain_misses, billed, rise)
-        yield Signal("prewarm_waste", subject, rise.day, rise.since, rise.last_day, rise.amount, trace, explain)
+        yield Signal("prewarm_waste", subject, rise.day, rise.since, rise.last_day, rise.amount, trace), explain
 
 
 def monthly_amount(amount: float, day: date, values: Mapping[date, float]) -> float:

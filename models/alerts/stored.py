@@ -1,44 +1,24 @@
 """Reads the stored alerts, as one viewer may see them."""
 
-from collections.abc import Iterator
-from datetime import date, datetime
-from functools import partial
+from datetime import date
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from pydantic import ConfigDict, TypeAdapter
 
 from models.alerts.baseline import NEW_NORMAL
 from models.alerts.causes import logged_change
-from models.alerts.finished import Calendar, calendar_of
+from models.alerts.finished import calendar_of
 from models.alerts.incidents import Incident, incidents
-from models.alerts.signals import Explanation, Signal, Subject, Trace
+from models.alerts.signals import Signal
 from models.alerts.sources import Feed, stale_sources
 from models.core import days
 from models.core.errors import Refused
 from models.core.filters import Filters
-from models.core.settings.alerts import AlertKind
 from models.published.manifest import Manifest
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import tallies
 from models.reports.prices.unset import unset_prices
-
-
-class StoredSignal(NamedTuple):
-    """A signal with its explanation, as an admin sees it."""
-
-    kind: AlertKind
-    subject: Subject
-    day: date
-    since: date
-    last_day: date
-    amount: float | None
-    trace: Trace
-    task_days: tuple[date, ...]
-    explanation: Explanation
-    logged: str | None
-    """The sentence of the message that quotes the service's change log."""
-    known_since: datetime | None = None
 
 
 class _UnpricedPayer(TypedDict):
@@ -48,10 +28,10 @@ class _UnpricedPayer(TypedDict):
     last_day: date
 
 
-DAY_FILE = TypeAdapter(list[StoredSignal], config=ConfigDict(ser_json_inf_nan="constants"))
+DAY_FILE = TypeAdapter(list[Signal], config=ConfigDict(ser_json_inf_nan="constants"))
 
 
-def read_signals(root: Path, manifest: Manifest, first_day: date = date.min) -> list[StoredSignal]:
+def read_signals(root: Path, manifest: Manifest, first_day: date = date.min) -> list[Signal]:
     files = [file for day, file in sorted(manifest.alerts.items()) if day >= str(first_day)]
     return [one for file in files for one in DAY_FILE.validate_json((root / file.path).read_bytes())]
 
@@ -66,16 +46,22 @@ def incidents_in(snapshot: Snapshot, first_day: date | None = None) -> list[Inci
     # Whether a source has stopped depends on the clock, so it cannot be stored.
     yesterday = days.day_of(days.now(), snapshot.settings.zone) - days.DAY
     stale = stale_sources(snapshot.read(Feed, "alerts/feeds"), calendar.last_day, yesterday)
-    found = incidents([*_visible(snapshot, priced(snapshot, stored), calendar), *stale])
-    return [one for one in found if one.day >= first_day]
+    finished = [
+        one._replace(last_day=min(one.last_day, calendar.last_day))
+        for one in priced(snapshot, stored)
+        if one.day <= calendar.last_day
+    ]
+    if snapshot.teams is not None:
+        finished = [_redacted(snapshot, seen) for one in finished if (seen := _for_member(snapshot, one))]
+    return [one for one in incidents([*finished, *stale]) if one.day >= first_day]
 
 
-def priced(snapshot: Snapshot, stored: list[StoredSignal]) -> list[StoredSignal]:
+def priced(snapshot: Snapshot, stored: list[Signal]) -> list[Signal]:
     """Without those that rest on a price that nobody set. A baseline or a budget carries it for a month."""
     payers = snapshot.for_all_teams().read(_UnpricedPayer, "alerts/unpriced_payers") if unset_prices(snapshot) else []
     team_key, service_key = snapshot.settings.team_key, snapshot.settings.service_key
 
-    def waits(one: StoredSignal) -> bool:
+    def waits(one: Signal) -> bool:
         _, team, service = one.subject
         recent = [row for row in payers if row["first_day"] <= one.day <= row["last_day"] + 31 * days.DAY]
         if service:
@@ -89,15 +75,7 @@ def priced(snapshot: Snapshot, stored: list[StoredSignal]) -> list[StoredSignal]
     ]
 
 
-def _visible(snapshot: Snapshot, stored: list[StoredSignal], calendar: Calendar) -> Iterator[Signal]:
-    for one in stored:
-        if one.day <= calendar.last_day and (seen := one if snapshot.teams is None else _for_member(snapshot, one)):
-            explain, last_day = partial(_explain, seen), min(seen.last_day, calendar.last_day)
-            when = seen.day, seen.since, last_day
-            yield Signal(seen.kind, seen.subject, *when, seen.amount, seen.trace, explain, known_since=seen.known_since)
-
-
-def _for_member(snapshot: Snapshot, signal: StoredSignal) -> StoredSignal | None:
+def _for_member(snapshot: Snapshot, signal: Signal) -> Signal | None:
     """A member sees their teams' costs and their services' tasks, but no figure that includes another team's cost."""
     team, service = signal.subject.team, signal.subject.service
     is_own_team = team is not None and snapshot.settings.team_key(team) in (snapshot.teams or ())
@@ -117,12 +95,10 @@ def _for_member(snapshot: Snapshot, signal: StoredSignal) -> StoredSignal | None
     )
 
 
-def _explain(signal: StoredSignal, snapshot: Snapshot) -> Explanation:
-    if snapshot.teams is None:
-        return signal.explanation
+def _redacted(snapshot: Snapshot, signal: Signal) -> Signal:
     message = signal.explanation.message
     if redaction := signal.explanation.redaction:
         message = message.replace(*redaction)
     if signal.logged and signal.logged != logged_change(snapshot, signal.subject.service or "", signal.since):
         message = message.replace(f" {signal.logged}", "")
-    return signal.explanation._replace(message=message)
+    return signal._replace(explanation=signal.explanation._replace(message=message))

@@ -11,7 +11,7 @@ from models.alerts.baseline import Observation, Rise, Rule, rises
 from models.alerts.causes import Comparison, cause_of_cost, logged_change
 from models.alerts.figures import CostDay
 from models.alerts.grading import Graded
-from models.alerts.signals import Explanation, Signal, Subject, Trace
+from models.alerts.signals import Detection, Explanation, Signal, Subject, Trace
 from models.alerts.spending import MONTH_DAYS
 from models.core.filters import Filters
 from models.core.settings.accounting import Service
@@ -23,7 +23,7 @@ _FEWEST_GRADED = 10
 
 def unit_cost_jumps(
     name: str, service: Service, tasks: Sequence[Graded], costs: Mapping[date, CostDay], rule: Rule
-) -> Iterator[Signal]:
+) -> Iterator[Detection]:
     """A rise is found in the service's own cost, and told on the loaded basis, which the reports show."""
     days = {
         one.day: one
@@ -47,7 +47,7 @@ def unit_cost_jumps(
             explain = partial(_explain, name, rise, days, verified, loaded, usual, amount)
             subject = Subject("service", days[day].team, name)
             basis = (day, *rise.usual.days)
-            yield Signal("unit_cost_jump", subject, day, rise.since, rise.last_day, amount, trace, explain, basis)
+            yield Signal("unit_cost_jump", subject, day, rise.since, rise.last_day, amount, trace, basis), explain
 
 
 def _verified(day: Graded, service: Service) -> float:
@@ -67,27 +67,22 @@ def _explain(
 ) -> Explanation:
     day, before, currency = rise.day, rise.usual.days, snapshot.settings.currency
     today, usual_tasks = days[day], fmean(days[one].tasks for one in before)
-    usual_verified, usual_cost = (
-        fmean(verified[one] for one in before),
-        fmean(each[one] * verified[one] for one in before),
-    )
+    usual_verified = fmean(verified[one] for one in before)
+    usual_cost = fmean(each[one] * verified[one] for one in before)
     share, usual_share = verified[day] / today.tasks, usual_verified / usual_tasks
     work, cost = today.tasks / usual_tasks, each[day] * verified[day] / usual_cost
     # The figure is cost / tasks / share verified, so the logarithms of the three changes add up to its own.
     factors = {"quality": log(usual_share / share), "volume": -log(min(work, 1)), "cost": log(cost / max(work, 1))}
     of = Comparison(None, service, day, rise.since, before)
     cause, why, parts, redaction = cause_of_cost(snapshot, of, is_loaded=True, scale=max(work, 1))
-    match max(factors, key=factors.__getitem__):
-        case "quality" if today.verified:
-            cause, why = (
-                "quality",
-                f"The cause is quality: {share:.0%} of its tasks were verified, down from {usual_share:.0%}.",
-            )
-        case "quality":
-            cause, why = "quality", f"The cause is quality: usually {usual_share:.0%} of its tasks are verified."
-        case "volume":
-            cause = "volume"
-            why = f"The cause is volume: its cost was spread over {today.tasks:,} tasks, down from {usual_tasks:,.0f}."
+    largest = max(factors, key=factors.__getitem__)
+    if largest == "quality":
+        fell = f"{share:.0%} of its tasks were verified, down from {usual_share:.0%}"
+        usually = f"usually {usual_share:.0%} of its tasks are verified"
+        cause, why = largest, f"The cause is quality: {fell if today.verified else usually}."
+    elif largest == "volume":
+        spread = f"its cost was spread over {today.tasks:,} tasks, down from {usual_tasks:,.0f}"
+        cause, why = largest, f"The cause is volume: {spread}."
     now = f"{'at least ' * (today.awaited >= 1)}{words.money(each[day], currency)} per verified outcome"
     lead = f"{now} on {words.when(day)}, up from {words.money(usual, currency)}"
     if not today.verified:

@@ -2,7 +2,6 @@
 
 import uuid
 from datetime import date, datetime
-from itertools import groupby
 from pathlib import Path
 
 import duckdb
@@ -12,10 +11,11 @@ from models.alerts.causes import logged_change
 from models.alerts.detection import detect, read_figures
 from models.alerts.finished import calendar_of
 from models.alerts.incidents import SAME_INCIDENT, key_of
-from models.alerts.signals import SHOWN_AFTER, SHOWN_BEFORE, Signal
-from models.alerts.stored import DAY_FILE, StoredSignal, priced, read_signals
+from models.alerts.signals import SHOWN_AFTER, SHOWN_BEFORE, Detection, Signal
+from models.alerts.stored import DAY_FILE, priced, read_signals
 from models.core import days, sql
 from models.core.days import DAY, month_of
+from models.core.rows import grouped
 from models.core.settings import Settings
 from models.core.sql import Connection
 from models.ledger.steps import published_tables
@@ -74,7 +74,7 @@ def _first_change(
     return min([first, *(day for (day,) in con.execute(f"select day {differing}").fetchall())])
 
 
-def _earlier_signals(root: Path, before: Manifest) -> list[StoredSignal] | None:
+def _earlier_signals(root: Path, before: Manifest) -> list[Signal] | None:
     """None if there is no earlier result: before the first bill, after an upgrade, or if it is damaged."""
     if not before.alerts_recipe or before.alerts_error or not before.tables.get("billed_time"):
         return None
@@ -84,7 +84,7 @@ def _earlier_signals(root: Path, before: Manifest) -> list[StoredSignal] | None:
         return None
 
 
-def _known_since(snapshot: Snapshot, signal: StoredSignal, earlier: list[StoredSignal] | None) -> datetime | None:
+def _known_since(snapshot: Snapshot, signal: Signal, earlier: list[Signal] | None) -> datetime | None:
     if not priced(snapshot, [signal]):
         return datetime.max  # it becomes known when the price is set
     is_budget = signal.kind == "over_budget"
@@ -97,7 +97,7 @@ def _known_since(snapshot: Snapshot, signal: StoredSignal, earlier: list[StoredS
     return days.now()
 
 
-def _redo(snapshot: Snapshot, changed: date, earlier: list[StoredSignal] | None) -> None:
+def _redo(snapshot: Snapshot, changed: date, earlier: list[Signal] | None) -> None:
     """Alerts from before the change keep their explanations, but may last longer or end sooner."""
     root, manifest = snapshot.root, snapshot.manifest
     stored, first, start = [], date.min, None
@@ -109,25 +109,24 @@ def _redo(snapshot: Snapshot, changed: date, earlier: list[StoredSignal] | None)
     found = detect(read_figures(snapshot, calendar, start), snapshot.settings) if calendar else []
     explained = {_identity(one): one for one in stored if one.day < changed}
     old, manifest.alerts = manifest.alerts, {day: file for day, file in manifest.alerts.items() if day < str(first)}
-    for day, signals in groupby(sorted(found, key=lambda one: one.day), lambda one: one.day):
+    for day, detections in sorted(grouped(found, lambda one: one[0].day).items()):
         if day >= first:
-            records = [_record(snapshot, one, explained.get(_identity(one))) for one in signals]
+            records = [_explained(snapshot, one, explained) for one in detections]
             records = [one._replace(known_since=_known_since(snapshot, one, earlier)) for one in records]
             manifest.alerts[str(day)] = _write(root, day, DAY_FILE.dump_json(records), old.get(str(day)))
 
 
-def _identity(one: Signal | StoredSignal) -> object:
+def _identity(one: Signal) -> object:
     return one.kind, one.subject, one.day, one.since, one.amount
 
 
-def _record(snapshot: Snapshot, one: Signal, earlier: StoredSignal | None) -> StoredSignal:
+def _explained(snapshot: Snapshot, detection: Detection, stored: dict[object, Signal]) -> Signal:
+    one, explain = detection
     shown = {day: value for day, value in one.trace.values.items() if -SHOWN_BEFORE <= day - one.day <= SHOWN_AFTER}
-    trace, service = one.trace._replace(values=shown), one.subject.service
-    explanation = earlier.explanation if earlier else one.explain(snapshot)
+    earlier, service = stored.get(_identity(one)), one.subject.service
+    explanation = earlier.explanation if earlier else explain(snapshot)
     logged = earlier.logged if earlier else service and logged_change(snapshot, service, one.since)
-    return StoredSignal(
-        one.kind, one.subject, one.day, one.since, one.last_day, one.amount, trace, one.task_days, explanation, logged
-    )
+    return one._replace(trace=one.trace._replace(values=shown), explanation=explanation, logged=logged)
 
 
 def _write(root: Path, day: date, content: bytes, old: File | None) -> File:

@@ -22,6 +22,7 @@ from models.published.cache import Cache
 from models.published.manifest import Manifest
 from models.published.visibility import create_ownership_tables, visible_rows
 
+Key = TypeVar("Key")
 Value = TypeVar("Value")
 _SMALL_BYTES = 2_000_000
 """Below this, a query is about twice as fast on one thread."""
@@ -76,6 +77,13 @@ class Snapshot:
     ) -> list[Value]:
         """The values of a query that has one column."""
         return [value for [value] in map(dict.values, self.rows(query, filters, **parameters))]
+
+    def lookup(
+        self, _key: type[Key], kind: type[Value], query: str, filters: Filters = EVERYTHING, /, **parameters: Any
+    ) -> dict[Key, Value]:
+        """A query's last column, by its first or by a tuple of all the others."""
+        rows = (self.exact_rows if kind is Decimal else self.rows)(query, filters, **parameters)
+        return {tuple(key) if key[1:] else key[0]: value for *key, value in map(dict.values, rows)}  # type: ignore[misc]
 
     def rows(self, query: str, filters: Filters = EVERYTHING, /, **parameters: Any) -> list[Row]:
         """The rows of `models/<query>.sql`, with money as floats."""

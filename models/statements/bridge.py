@@ -4,19 +4,16 @@ import json
 from decimal import Decimal
 from typing import TypedDict
 
+from models.core.rows import grouped
 from models.published.snapshot import Snapshot
 from models.statements import months
+from models.statements.invoices import invoice_items
 from models.statements.rounding import ZERO, apportion, to_cents, total_of, totals_by
 from models.statements.statement import BridgeRow, Line, PriceSteps, Statement
 from models.statements.worth import billed_as, is_charged
 
 PRICE_STEPS = ("opencost", "time", "shared_gpus", "rates", "currency")
 INVOICE_STEPS = ("ledger", "adjustment", "rounding", "charged", "invoiced")
-
-
-class _ClusterCost(TypedDict):
-    cluster: str
-    cost: Decimal
 
 
 class _Changes(TypedDict):
@@ -28,24 +25,14 @@ class _Changes(TypedDict):
     currency: Decimal
 
 
-class _Item(TypedDict):
-    cluster: str
-    item: str | None
-    amount: Decimal
-    load_id: int
-
-
 def bridge_of(snapshot: Snapshot, month: str, lines: list[Line]) -> list[BridgeRow]:
     """One row per cluster: `ledger` + `adjustment` + `rounding` = `charged`, which is `invoiced` if it was.
 
     The adjustment is that of the statement's lines, which were rounded team by team.
     """
     adjustments = totals_by((line.cluster, line.amount) for line in lines if line.heading == "adjustment")
-    billed = snapshot.read_exact(_ClusterCost, "statements/cluster_costs", months.period(month), month=month)
-    ledger = {row["cluster"]: row["cost"] for row in billed}
-    items: dict[str, list[_Item]] = {}
-    for row in snapshot.read_exact(_Item, "statements/invoice_items", month=month):
-        items.setdefault(billed_as(row["cluster"], set(ledger)), []).append(row)
+    ledger = snapshot.lookup(str, Decimal, "statements/cluster_costs", months.period(month), month=month)
+    items = grouped(invoice_items(snapshot, month), lambda row: billed_as(row["cluster"], set(ledger)))
     invoiced = {cluster: total_of(row["amount"] for row in rows) for cluster, rows in items.items()}
     policy = snapshot.settings.policy.hosted_api
     exact = {name: amount for name, amount in sorted((ledger | invoiced).items()) if is_charged(name, policy)}

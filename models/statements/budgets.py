@@ -46,7 +46,6 @@ class BudgetTotals(TypedDict):
     spent: Decimal | None
     forecast: Decimal | None
     budget: Decimal | None
-    headroom: Decimal | None
     budgeted: int
     at_risk: int
     billed_until: datetime | None
@@ -102,7 +101,7 @@ def currency_of(snapshot: Snapshot, month: str) -> str:
 
 
 def budget_totals(rows: list[Budget]) -> BudgetTotals:
-    """`budget` and `headroom` are those of the teams with a budget. A sum with an unknown part is unknown."""
+    """`budget` is that of the teams with a budget. A sum with an unknown part is unknown."""
 
     def total(amounts: list[Decimal | None]) -> Decimal | None:
         return None if not amounts or None in amounts else total_of(amount or ZERO for amount in amounts)
@@ -112,7 +111,6 @@ def budget_totals(rows: list[Budget]) -> BudgetTotals:
         "spent": total([row["spent"] for row in rows]),
         "forecast": total([row["forecast"] for row in rows]),
         "budget": total([row["budget"] for row in budgeted]),
-        "headroom": total([row["headroom"] for row in budgeted]),
         "budgeted": len(budgeted),
         "at_risk": sum(row["status"] in (OVER, HEADING_OVER) for row in rows),
         "billed_until": max((row["billed_until"] for row in rows if row["billed_until"]), default=None),

@@ -51,15 +51,12 @@ class _Use(NamedTuple):
         return _Use(self.hours + hours, self.amount + amount)
 
 
-class _Card(TypedDict):
-    workload: str
-    gpu_model: str
-
-
-Cards = Mapping[str, str] | None
+Cards = Mapping[str, str]
 """By workload, the GPU model that it mostly used."""
-Scales = Mapping[str, Decimal] | None
+Scales = Mapping[str, Decimal]
 """By cluster, this month's billed hours over last month's."""
+PriceRatios = Mapping[str, float]
+"""By hosted model, last month's price over this month's."""
 
 
 class _CallPrice(TypedDict):
@@ -68,15 +65,11 @@ class _CallPrice(TypedDict):
     per_call: float | None
 
 
-PriceRatios = Mapping[str, float] | None
-"""By hosted model, last month's price over this month's."""
-
-
 class Comparison(NamedTuple):
     waterfall: list[Step]
     drivers: list[Driver]
     caveats: list[str]
-    set_aside: tuple[str, ...] = ("billed_time",)
+    set_aside: tuple[str, ...]
     """The causes that reflect only how complete each month's data is."""
 
     @property
@@ -118,13 +111,13 @@ def compare(snapshot: Snapshot, month: str, team: str | None = None) -> Comparis
     if not before and not after:
         raise Refused(f"Neither month charges a team {team!r}.", Command(f"chargeback {month}", "List them <how>."))
     days = Filters(months.first_day(months.before(month)), months.last_day(month))
-    cards = {row["workload"]: row["gpu_model"] for row in snapshot.read(_Card, "statements/workload_cards", days)}
+    cards = snapshot.lookup(str, str, "statements/workload_cards", days)
     caveats, set_aside = list(_caveats(snapshot, *both)), ["billed_time"]
     if both[1].closure is None and _adjusted(before) - _adjusted(after):
         caveats.append(f"{months.in_words(month)} still lacks an invoice that the month before had.")
         set_aside.append("adjustment")
-    facts = (before, after, cards, _scales(snapshot, month), _price_ratios(snapshot, month, team))
-    return Comparison(waterfall(*facts), drivers(*facts), caveats, tuple(set_aside))
+    found = drivers(before, after, cards, _scales(snapshot, month), _price_ratios(snapshot, month, team))
+    return Comparison(waterfall(before, after, found), found, caveats, tuple(set_aside))
 
 
 def _scales(snapshot: Snapshot, month: str) -> Scales:
@@ -172,15 +165,8 @@ def _caveats(snapshot: Snapshot, before: Statement, after: Statement) -> Iterato
             yield f"The {policy} policy changed from {old} to {new}."
 
 
-def waterfall(
-    before: Sequence[Line],
-    after: Sequence[Line],
-    cards: Cards = None,
-    scales: Scales = None,
-    ratios: PriceRatios = None,
-) -> list[Step]:
+def waterfall(before: Sequence[Line], after: Sequence[Line], found: Sequence[Driver]) -> list[Step]:
     """Last month's total, a row for each cause, and this month's total."""
-    found = drivers(before, after, cards, scales, ratios)
     steps = dict.fromkeys(CAUSES, ZERO) | totals_by((row["cause"], row["amount"]) for row in found)
     if not any(line.heading == "tariff" for line in (*before, *after)):
         del steps["tariff"]
@@ -190,11 +176,7 @@ def waterfall(
 
 
 def drivers(
-    before: Sequence[Line],
-    after: Sequence[Line],
-    cards: Cards = None,
-    scales: Scales = None,
-    ratios: PriceRatios = None,
+    before: Sequence[Line], after: Sequence[Line], cards: Cards, scales: Scales, ratios: PriceRatios
 ) -> list[Driver]:
     """One row per cause and workload (or cluster, for what is shared), the largest first.
 
@@ -208,29 +190,19 @@ def drivers(
         for group in _groups(place, cards) if kind == "volume" else ():
             removed[group] = removed.get(group, _Use()).plus(*old[kind, place])
 
-    def reference(kind: str, place: str) -> _Use:
-        """A job may have a new name at each run, so a new workload is compared with similar ones that ended."""
-        similar = (removed[group] for group in _groups(place, cards) if group in removed)
-        return old.get((kind, place)) or next(similar, _Use())
-
-    def causes(kind: str, place: str) -> Iterator[tuple[str, Decimal]]:
+    rows: list[Driver] = []
+    for kind, place in sorted({*old, *new}):
         then, now = old.get((kind, place), _Use()), new.get((kind, place), _Use())
-        if kind == "api_volume":
-            return _split_calls(then, now, (ratios or {}).get(place, 1))
-        return _split(kind, then, now, reference(kind, place))
-
-    rows: list[Driver] = [
-        {"cause": cause, "workload": place or None, "amount": amount}
-        for kind, place in sorted({*old, *new})
-        for cause, amount in causes(kind, place)
-        if amount
-    ]
+        # A job may have a new name at each run, so a new workload is compared with similar ones that ended.
+        similar = (removed[group] for group in _groups(place, cards) if group in removed)
+        causes = _split(kind, then, now, old.get((kind, place)) or next(similar, _Use()), ratios.get(place, 1))
+        rows += [{"cause": cause, "workload": place or None, "amount": part} for cause, part in causes.items() if part]
     rows += [{"cause": "billed_time", "workload": cluster, "amount": gap} for cluster, gap in lengths.items() if gap]
     return sorted(rows, key=lambda row: -abs(row["amount"]))
 
 
 def _scaled(line: Line, scales: Scales) -> Line:
-    scale = (scales or {}).get(line.cluster or "")
+    scale = scales.get(line.cluster or "")
     if not (line.state or line.heading == "tariff") or scale is None:
         return line
     return line._replace(amount=to_cents(line.amount * scale), gpu_hours=line.gpu_hours and line.gpu_hours * scale)
@@ -239,24 +211,19 @@ def _scaled(line: Line, scales: Scales) -> Line:
 def _groups(workload: str, cards: Cards) -> list[tuple[str, ...]]:
     """Its namespace's use of its GPU model and, if that model is known, its cluster's."""
     cluster, namespace, *_ = f"{workload}/".split("/")
-    model = (cards or {}).get(workload)
+    model = cards.get(workload)
     return [(cluster, model or "", namespace), *([(cluster, model)] if model else [])]
 
 
-def _split(kind: str, old: _Use, new: _Use, reference: _Use) -> Iterator[tuple[str, Decimal]]:
+def _split(kind: str, old: _Use, new: _Use, reference: _Use, price_ratio: float) -> dict[str, Decimal]:
     change = new.amount - old.amount
-    if kind != "volume" or not (reference.hours and new.hours):
-        yield kind, change
-        return
-    volume = to_cents((new.hours - old.hours) * reference.amount / reference.hours)
-    yield "volume", volume
-    yield "rate", change - volume
-
-
-def _split_calls(old: _Use, new: _Use, price_ratio: float) -> Iterator[tuple[str, Decimal]]:
-    at_old_price = to_cents(new.amount * Decimal(price_ratio))
-    yield "api_volume", at_old_price - old.amount
-    yield "api_rate", new.amount - at_old_price
+    if kind == "api_volume":
+        volume = to_cents(new.amount * Decimal(price_ratio)) - old.amount
+        return {"api_volume": volume, "api_rate": change - volume}
+    if kind == "volume" and reference.hours and new.hours:
+        volume = to_cents((new.hours - old.hours) * reference.amount / reference.hours)
+        return {"volume": volume, "rate": change - volume}
+    return {kind: change}
 
 
 def _uses(lines: Sequence[Line]) -> dict[tuple[str, str], _Use]:

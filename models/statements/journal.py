@@ -43,28 +43,24 @@ def journal_of(statement: Statement) -> list[Entry]:
     ]
     recovery = (terms.recovery_cost_center, terms.recovery_account, None)
     entries.append((*recovery, -statement.total, f"Recovery {month}"))
-
-    rows: list[Entry] = []
-    for center, account, team, amount, description in entries:
-        if amount:
-            rows.append(
-                {
-                    "batch_id": statement.reference,
-                    "line": len(rows) + 1,
-                    "period": month,
-                    "posting_date": months.last_day(month),
-                    "entity": terms.entity,
-                    "cost_center": center,
-                    "gl_account": account,
-                    "team": team,
-                    "debit": max(amount, ZERO),
-                    "credit": max(-amount, ZERO),
-                    "currency": terms.currency,
-                    "description": description,
-                    "status": statement.status,
-                }
-            )
-    return rows
+    return [
+        {
+            "batch_id": statement.reference,
+            "line": number,
+            "period": month,
+            "posting_date": months.last_day(month),
+            "entity": terms.entity,
+            "cost_center": center,
+            "gl_account": account,
+            "team": team,
+            "debit": max(amount, ZERO),
+            "credit": max(-amount, ZERO),
+            "currency": terms.currency,
+            "description": description,
+            "status": statement.status,
+        }
+        for number, (center, account, team, amount, description) in enumerate((one for one in entries if one[3]), 1)
+    ]
 
 
 def missing_accounts(statement: Statement) -> str | None:

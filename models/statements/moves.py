@@ -10,12 +10,6 @@ from models.statements.rounding import ZERO, totals_by
 from models.statements.worth import differences
 
 
-class _Total(TypedDict):
-    month: str
-    team: str
-    total: Decimal
-
-
 class Move(TypedDict):
     team: str
     before: Decimal
@@ -33,13 +27,13 @@ class Moves(NamedTuple):
 
 
 def moves(current: Snapshot, proposed: Snapshot) -> Moves:
-    old, new = (snapshot.read_exact(_Total, "statements/moves") for snapshot in (current, proposed))
-    names = {name_key(row["team"]): row["team"] for row in (*old, *new)}
+    old, new = (one.lookup(tuple[str, str], Decimal, "statements/moves") for one in (current, proposed))
+    names = {name_key(team): team for _, team in (*old, *new)}
 
-    def by_team(rows: list[_Total], months: list[str]) -> dict[str, Decimal]:
-        return totals_by((name_key(row["team"]), row["total"]) for row in rows if row["month"] in months)
+    def by_team(totals: dict[tuple[str, str], Decimal], months: list[str]) -> dict[str, Decimal]:
+        return totals_by((name_key(team), total) for (month, team), total in totals.items() if month in months)
 
-    known = sorted({row["month"] for row in (*old, *new)})
+    known = sorted({month for month, _ in (*old, *new)})
     months = [month for month in known if differences(by_team(new, [month]), by_team(old, [month]))]
     before, after = by_team(old, months), by_team(new, months)
     teams: list[Move] = [

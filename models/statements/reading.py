@@ -3,11 +3,13 @@
 from datetime import datetime
 from decimal import Decimal
 from itertools import groupby
-from typing import Any, TypedDict
+from typing import TypedDict
 
-from models.core.days import day_of, now
+from models.core.days import day_of, month_of, now
 from models.core.errors import Command, Refused
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
+from models.reports.periods import billed_days
 from models.reports.prices.unset import question, unset_prices
 from models.statements import months
 from models.statements.bridge import bridge_from_json, bridge_of
@@ -34,31 +36,6 @@ class Stored(TypedDict):
     settings: str | None
     bridge: str | None
     reopened_because: str | None
-
-
-class _OpenLine(TypedDict):
-    team_key: str
-    team: str
-    heading: str
-    cluster: str | None
-    service: str | None
-    workload: str | None
-    state: str | None
-    corrects: str | None
-    corrects_team: str | None
-    gpu_hours: Decimal | None
-    cost: Decimal
-    labels: str | None
-    note: str | None
-    quantity: Decimal | None
-    unit: str | None
-    clusters: str | None
-    team_total: Decimal | None
-
-
-class _Month(TypedDict):
-    month: str
-    is_closed: bool
 
 
 def stored_statements(snapshot: Snapshot) -> list[Stored]:
@@ -93,7 +70,7 @@ def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> S
 
 def known_months(snapshot: Snapshot) -> dict[str, bool]:
     """Whether each month with a bill, an invoice, a correction or a statement is closed; newest first."""
-    return {row["month"]: row["is_closed"] for row in snapshot.read(_Month, "statements/months")}
+    return snapshot.lookup(str, bool, "statements/months")
 
 
 def month_to_bill(snapshot: Snapshot) -> str | None:
@@ -106,7 +83,7 @@ def month_to_bill(snapshot: Snapshot) -> str | None:
 
 def latest_month(snapshot: Snapshot) -> str | None:
     """The last month with a bill."""
-    return snapshot.column(str, "statements/latest_month")[0]
+    return max(map(month_of, billed_days(snapshot)), default=None)
 
 
 def _stored(snapshot: Snapshot, row: Stored) -> Statement:
@@ -118,7 +95,7 @@ def _stored(snapshot: Snapshot, row: Stored) -> Statement:
 
 
 def open_lines(snapshot: Snapshot, month: str) -> list[Line]:
-    rows = snapshot.read_exact(_OpenLine, "statements/open_lines", months.period(month), month=month)
+    rows = snapshot.exact_rows("statements/open_lines", months.period(month), month=month)
     lines, departments = [], snapshot.settings.departments
     for key, group in groupby(rows, lambda row: row["team_key"]):
         own = sorted(group, key=lambda row: _POSITIONS[row["heading"]])
@@ -126,14 +103,14 @@ def open_lines(snapshot: Snapshot, month: str) -> list[Line]:
         account = team.gl_account or snapshot.settings.finance.expense_account
         for row, amount in zip(own, _in_cents(own), strict=True):
             accounts = {"cost_center": team.cost_center, "gl_account": account, "department": departments.get(key)}
-            fields: dict[str, Any] = {**row, **accounts, "amount": amount}
+            fields = {**row, **accounts, "amount": amount}
             if snapshot.teams is not None and row["unit"] == "Hours":  # divided among lines that a member cannot see
                 fields["quantity"] = None
             lines.append(Line(*(fields[name] for name in Line._fields)))
     return lines
 
 
-def _in_cents(rows: list[_OpenLine]) -> list[Decimal]:
+def _in_cents(rows: list[Row]) -> list[Decimal]:
     """Rounds one team's cells to its total, then each cell's lines to the cell. Corrections are in cents."""
     cells: dict[str, dict[int, Decimal]] = {}
     for position, row in enumerate(rows):

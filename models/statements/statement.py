@@ -112,13 +112,6 @@ class TeamTotal(TypedDict):
     total: Decimal
 
 
-class DepartmentTotal(TypedDict):
-    """It also has an amount under each heading."""
-
-    department: str | None
-    total: Decimal
-
-
 class Closure(NamedTuple):
     id: int
     closed_at: datetime
@@ -179,13 +172,6 @@ class Statement:
             for team in self.each_team()
         ]
 
-    def by_department(self) -> list[DepartmentTotal]:
-        """The teams with no department come last."""
-        return [
-            cast(DepartmentTotal, {"department": part.lines[0].department, **part._amounts()})
-            for part in self.each_department()
-        ]
-
     def by_label(self) -> dict[str | None, "Statement"]:
         """Unlabelled lines come last. They include idle, overhead, hosted calls, adjustments and corrections."""
         lines: dict[str | None, list[Line]] = {}
@@ -201,7 +187,9 @@ class Statement:
     def summary(self) -> Sequence[Row]:
         if self.label:
             return [{LABEL + self.label: value, **part._amounts()} for value, part in self.by_label().items()]
-        return [dict(row) for row in (self.by_department() if self.is_by_department else self.by_team())]
+        if self.is_by_department:
+            return [{"department": part.lines[0].department, **part._amounts()} for part in self.each_department()]
+        return [dict(row) for row in self.by_team()]
 
     @property
     def summary_columns(self) -> tuple[str, ...]:
@@ -235,6 +223,7 @@ class Statement:
         return [replace(self, lines=lines, bridge=[], only_team=lines[0].team) for lines in teams]
 
     def each_department(self) -> list["Statement"]:
+        """The teams with no department come last."""
         lines = grouped(self.lines, lambda line: line.department)
         return [
             replace(self, lines=lines[name], bridge=[], only_department=name or NO_DEPARTMENT, is_by_department=False)

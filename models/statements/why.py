@@ -1,6 +1,5 @@
 """Why a bill is what it is: from a statement's line down to days, hours, rules and loads."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -9,10 +8,11 @@ from typing import Literal, TypedDict
 from models.core.errors import Refused
 from models.core.filters import Filters
 from models.core.names import counted, some_of
-from models.core.rows import TypedRow, grouped
+from models.core.rows import TypedRow, grouped, sums_by
 from models.core.settings import name_key
 from models.core.sql import Row
 from models.published.snapshot import Snapshot
+from models.reports.loads import Load
 from models.statements import months
 from models.statements.reading import known_months, statement_of
 from models.statements.statement import Line
@@ -78,16 +78,6 @@ class HourLine(TypedDict):
     load_ids: list[int] | None
     follows: str | None
     """The pod, or a router's workload, whose shares this pod took."""
-
-
-class Load(TypedDict):
-    id: int
-    kind: str
-    name: str
-    source: str
-    rows: int
-    loaded_at: datetime
-    loaded_by: str
 
 
 @dataclass(frozen=True)
@@ -173,9 +163,7 @@ def loads_behind(snapshot: Snapshot, hours: list[HourLine], day: date) -> list[L
 
 def sums(rows: list[DayLine], column: Literal["day", "rule"]) -> list[Row]:
     """The cost of `by_day`'s rows, by one of their columns."""
-    totals: dict[object, float] = defaultdict(float)
-    for row in rows:
-        totals[row[column]] += row["cost"]
+    totals = sums_by((row[column], row["cost"]) for row in rows)
     return [{column: value, "cost": cost} for value, cost in totals.items()]
 
 

@@ -44,7 +44,7 @@ def test_what_is_a_rise(values, days):
 
 def test_later_days_never_change_an_earlier_alert():
     def seen(service, today):
-        found = incidents(detect(service.figures(today), service.settings()))
+        found = incidents(signal for signal, _ in detect(service.figures(today), service.settings()))
         return [(one.day, one.lead.kind, one.lead.amount) for one in found if one.day <= service.day(50)]
 
     services = [service for service in fleet(0) if service.tasks is None]

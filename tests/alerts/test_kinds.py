@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from models.alerts import update
-from models.alerts.report import alerts, evidence
+from models.alerts.report import alerts, find, mark_on
 from models.alerts.stored import incidents_in
 from models.core.errors import Refused
 from models.core.filters import Filters
@@ -74,12 +74,12 @@ def test_a_budget_is_crossed_by_the_forecast_of_that_night(found):
 
 
 def test_the_evidence_adds_up_to_the_rise(loaded, found):
-    shown = evidence(open_snapshot(loaded), of(found, "agent")["id"])
-    assert [(part.state, part.usual, part.now) for part in shown.parts][:2] == [
+    shown = find(open_snapshot(loaded), of(found, "agent")["id"]).lead
+    assert [(part.state, part.usual, part.now) for part in shown.explanation.parts][:2] == [
         ("standby", 100, 200),
         ("serving", 100, 100),
     ]
-    assert [point["value"] for point in shown.points[-4:]] == [2, 3, 3, 3]
+    assert [*shown.trace.values.values()][-4:] == [2, 3, 3, 3]
 
 
 def test_a_member_sees_their_own_alerts_as_an_admin_does_and_no_others(loaded, found):
@@ -87,7 +87,7 @@ def test_a_member_sees_their_own_alerts_as_an_admin_does_and_no_others(loaded, f
         theirs = open_snapshot(replace(loaded, teams=frozenset({team})))
         assert alerts(theirs) == [row for row in found if row["team"] == team]
     with pytest.raises(Refused, match="no alert"):
-        evidence(theirs, of(found, "agent")["id"])
+        find(theirs, of(found, "agent")["id"])
     with pytest.raises(Refused, match="Only an admin"):
         mark(replace(loaded, teams=frozenset({"care"})), of(found, "agent")["id"], "muted")
 
@@ -125,7 +125,7 @@ def test_marks_last_through_a_rebuild_and_a_restore(own_copy, goodspend, found, 
 
     goodspend("restore", tmp_path / "kept.zip")
     snapshot = open_snapshot(own_copy)
-    assert evidence(snapshot, of(found, "agent")["id"]).mark["note"] == "it's 100% planned"
+    assert mark_on(snapshot, find(snapshot, of(found, "agent")["id"]))["note"] == "it's 100% planned"
     # Late rows move the acknowledged alert to the day before, and the muted service jumps again.
     own = {"namespace": "more"}
     load(
@@ -162,7 +162,8 @@ def test_hosted_calls_jump_but_neither_their_gap_nor_their_first_day_does(home):
     assert (jump["day"], jump["cause"], jump["amount"]) == (date_of(32), "hosted API", pytest.approx(400))
     # The last night's forecast is the Budgets page's.
     [page] = budgets(snapshot, "2026-12")
-    assert evidence(snapshot, budget["id"]).points[-1]["value"] == pytest.approx(float(page["forecast"]), abs=0.01)
+    *_, latest = find(snapshot, budget["id"]).lead.trace.values.values()
+    assert latest == pytest.approx(float(page["forecast"]), abs=0.01)
     configure(home, SETTINGS + '[policy]\nhosted_api = "show"')
     assert [row["kind"] for row in alerts(open_snapshot(home))] == ["spend_jump"]
 
@@ -218,7 +219,7 @@ def test_a_member_sees_nothing_of_another_teams_pods_log_or_cost(home):
     def seen_by(*teams):
         snapshot = open_snapshot(replace(home, teams=frozenset(teams) or None))
         return {
-            (signal.kind, signal.subject.team): (signal.amount, signal.explain(snapshot).message)
+            (signal.kind, signal.subject.team): (signal.amount, signal.explanation.message)
             for incident in incidents_in(snapshot)
             for signal in incident.signals
         }

@@ -10,7 +10,7 @@ from models.operations.current import open_snapshot
 from models.reports.findings import findings
 from models.statements import why
 from models.statements.budgets import budgets
-from models.statements.change import waterfall
+from models.statements.change import drivers, waterfall
 from models.statements.statement import Line
 from tests.month_end.company import NOV, OCT, SETTINGS, team, totals
 from tests.support.build import at, configure, hold, load, pod, request
@@ -65,7 +65,7 @@ lines = st.lists(st.builds(line, states, st.sampled_from("xy"), st.integers(0, 1
 @settings(derandomize=True, deadline=None, database=None)
 @given(lines, lines)
 def test_the_waterfall_adds_up_exactly(before, after):
-    *steps, last = (row["amount"] for row in waterfall(before, after))
+    *steps, last = (row["amount"] for row in waterfall(before, after, drivers(before, after, {}, {}, {})))
     assert steps[0] == sum(one.amount for one in before)
     assert sum(steps) == last == sum(one.amount for one in after)
 

@@ -161,7 +161,7 @@ def test_a_price_rise_is_rate_though_each_run_has_a_new_name():
     before = [run("ml/run-1", 10, 20), run("ml/run-2", 30, 60)]
     after = [run("ml/run-3", 50, 150), run("ci-7/run-4", 1, 3), run("ml/small", 10, 5)]
     cards = {line.workload: "L4" if "small" in line.workload else "H100" for line in [*before, *after]}
-    found = drivers(before, after, cards)
+    found = drivers(before, after, cards, {}, {})
     assert {row["workload"]: row["amount"] for row in found if row["cause"] == "rate"} == {
         "prod/ml/run-3": 50,
         "prod/ci-7/run-4": 1,

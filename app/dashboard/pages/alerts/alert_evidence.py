@@ -9,7 +9,8 @@ from app.dashboard.kit import Column, charts
 from app.dashboard.kit.links import Parameter
 from app.dashboard.kit.remedies import for_page
 from app.dashboard.viewer import Viewer
-from models.alerts.report import TITLES, Alert, Evidence, Status, evidence
+from models.alerts.report import TITLES, Alert, Status, alert_of, find, mark_on
+from models.alerts.signals import Signal
 from models.core.days import month_of
 from models.operations.marks import mark
 
@@ -33,37 +34,38 @@ _PAGES = {
 
 
 def show(viewer: Viewer, alert_id: str) -> None:
-    found = kit.cached(evidence, viewer.snapshot, alert_id)
-    alert = found.alert
+    incident = kit.cached(find, viewer.snapshot, alert_id)
+    alert, parts = alert_of(viewer.snapshot, incident), incident.lead.explanation.parts
     with kit.card(f"{TITLES[alert['kind']]}, {kit.formats.day(alert['day'])}"):
         st.markdown(kit.escape(for_page(alert["message"])))
-        for message in found.also:
-            st.caption(kit.escape(f"The same incident: {message}"))
-        if last := found.mark:
+        for signal in incident.signals[1:]:
+            st.caption(kit.escape(f"The same incident: {signal.explanation.message}"))
+        if last := mark_on(viewer.snapshot, incident):
             until = f" until {kit.formats.day(last['until'])}" if last["until"] else ""
             st.caption(kit.escape(f"{last['action'].capitalize()}{until} by {last['marked_by']}. {last['note'] or ''}"))
         with st.container(horizontal=True, vertical_alignment="center"):
             if viewer.is_admin:
                 _buttons(viewer, alert)
             _link(alert)
-    if not found.parts:
-        _chart(found)
+    if not parts:
+        _chart(incident.lead)
         return
     with kit.side_by_side():
-        _chart(found)
+        _chart(incident.lead)
         scaled = " With more tasks, the usual cost is scaled to match." * (alert["kind"] == "unit_cost_jump")
         with kit.card("What changed", f"The day's cost against the days that it was compared with.{scaled}"):
-            kit.short_table([part._asdict() for part in found.parts[:_MAX_PARTS]], _PARTS)
+            kit.short_table([part._asdict() for part in parts[:_MAX_PARTS]], _PARTS)
 
 
-def _chart(found: Evidence) -> None:
-    trace = found.trace
+def _chart(signal: Signal) -> None:
+    trace = signal.trace
     bar = "" if trace.bar is None else f" The dashed line is {trace.bar_label}."
     with kit.card(trace.label, f"A ◆ marks the alert.{bar}"):
-        figure = charts.daily_lines(found.points, "value", kind=trace.unit)
+        days = [{"day": day, "value": value} for day, value in trace.values.items()]
+        figure = charts.daily_lines(days, "value", kind=trace.unit)
         if trace.bar is not None:
             figure.add_hline(trace.bar, line={"color": "gray", "dash": "dash", "width": 1})
-        charts.draw(charts.mark_changes(figure, [(found.alert["day"], TITLES[found.alert["kind"]])]))
+        charts.draw(charts.mark_changes(figure, [(signal.day, TITLES[signal.kind])]))
 
 
 def _buttons(viewer: Viewer, alert: Alert) -> None:

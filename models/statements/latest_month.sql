@@ -1,1 +1,0 @@
-select strftime(max(day), '%Y-%m') as month from billed_time
