@@ -15,13 +15,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from starlette.types import Receive, Scope, Send
 
 from app.api.callers import Caller
-from app.api.reports import first_that_fit, run_report
+from app.api.reports import first_that_fit, for_route, run_report
 from app.exports.plain import as_json
 from app.reports import REPORTS
-from models.core.errors import Command, InvalidParameter, Message, Refused, Remedy, Setting
+from models.core.errors import Refused
 
 MAX_ROWS, MAX_ROWS_LENGTH, MAX_NOTES_LENGTH = 200, 40_000, 8_000
 _MAX_REQUEST_BYTES = 100_000
+_WITH_TOOL = "with the tool {name}"
 _TOOLS = {name: report for name, report in REPORTS.items() if report.route}
 _READ_ONLY = types.ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
 _INSTRUCTIONS = (
@@ -73,7 +74,7 @@ class McpResponse(Response):
         result = run_report(_TOOLS[name], self._caller, given)
         page = json.loads(as_json(result.rows[offset : offset + MAX_ROWS]))
         rows = first_that_fit(page, MAX_ROWS_LENGTH)
-        notes = first_that_fit([Message(note).worded(_word) for note in result.notes], MAX_NOTES_LENGTH)
+        notes = first_that_fit([for_route(note, _WITH_TOOL) for note in result.notes], MAX_NOTES_LENGTH)
         if left_out := len(result.notes) - len(notes):
             notes.append(f"Notes left out: {left_out}. Narrow the question to see them.")
         if page and not rows:
@@ -99,20 +100,9 @@ def _tool(name: str) -> types.Tool:
     return types.Tool(name=name, description=about, input_schema=schema, annotations=_READ_ONLY)
 
 
-def _word(remedy: Remedy) -> str:
-    """A remedy names a tool where there is one."""
-    for name, report in _TOOLS.items():
-        if isinstance(remedy, Command) and f"{remedy.name} ".startswith(f"{report.command} "):
-            return remedy.with_how(f"with the tool {name}")
-    return str(remedy) if isinstance(remedy, Command | Setting) else ""
-
-
 def _error_text(error: Exception) -> str:
     if isinstance(error, ValidationError):
         text = " ".join(f"{fault['loc'][0]}: {fault['msg']}." for fault in error.errors())
-    elif isinstance(error, HTTPException):
-        text = error.detail
     else:
-        name = error.name if isinstance(error, InvalidParameter) else None
-        text = Message(name and f"{name}:", error).worded(_word)
+        text = error.detail if isinstance(error, HTTPException) else for_route(error, _WITH_TOOL)
     return text[:MAX_NOTES_LENGTH].encode(errors="replace").decode()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
 
-from prometheus_client import CollectorRegistry, generate_latest
+from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
@@ -42,9 +42,7 @@ _SERVICE_GAUGES = {
 
 
 def exposition(home: Home, snapshot: Snapshot) -> bytes:
-    registry = CollectorRegistry()
-    registry.register(_Collector(home, snapshot))
-    return generate_latest(registry)
+    return generate_latest(_Collector(home, snapshot))
 
 
 class _Collector(Collector):

@@ -48,7 +48,6 @@ class Receiver:
         self._pushes, self._inbox = PushHandler(home), Inbox(home)
         self._workers = CapacityLimiter(2)  # bounds the memory of unzipped bodies
         self._validate, self._store = Batcher(read_exports, max_sleep_s=0.2), Batcher(self._store_all)
-        self._rebuild = Batcher[Caller, object](lambda callers: [callers[0].snapshot()] * len(callers))
 
     def endpoint(self, signal: Signal) -> Callable[[Request], Awaitable[Response]]:
         async def export(request: Request) -> Response:
@@ -83,7 +82,7 @@ class Receiver:
         rows = await self._validate(export)
         kept, errors = await self._screen(caller, rows)
         if any(isinstance(error, Forbidden) for error in errors):  # edited settings may allow them, once built
-            await self._rebuild(caller)
+            await self._pushes.rebuild(caller)
             kept, errors = await self._screen(caller, rows)
         if kept:
             await self._store((Push(token.name, token.teams, "spans", kept), settings))

@@ -38,7 +38,7 @@ class PushHandler:
         self._read_settings = Batcher[Caller, Settings](
             lambda all_: [all_[0].snapshot(wait=False).settings] * len(all_)
         )
-        self._rebuild = Batcher[Caller, object](lambda callers: [callers[0].snapshot()] * len(callers))
+        self.rebuild = Batcher[Caller, object](lambda callers: [callers[0].snapshot()] * len(callers))
         self._settings: TTLCache[None, Settings] = TTLCache(1, ttl=1)
         self._second, self._counts = 0, Counter[str]()
 
@@ -70,7 +70,7 @@ class PushHandler:
         try:
             return await self._store((caller, push, key))
         except Forbidden:  # edited settings may allow it, once the ledger is built with them
-            await self._rebuild(caller)
+            await self.rebuild(caller)
             return await self._store((caller, push, key))
 
     def _store_all(self, batch: list[_Validated]) -> list[str | Exception]:

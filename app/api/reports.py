@@ -14,7 +14,7 @@ from app.reports import REPORTS
 from app.reports.declaration import Report, Result, with_parameters
 from app.reports.parameters import Param
 from app.reports.statements import ALL_TEAMS_FORMATS
-from models.core.errors import Command, Message, Remedy, Setting
+from models.core.errors import Command, InvalidParameter, Message, Remedy, Setting
 from models.core.settings import name_key
 from models.operations.access import Forbidden
 from models.published.snapshot import Snapshot
@@ -45,16 +45,17 @@ def run_report(report: Report, caller: Caller, given: Mapping[str, Any], form: s
     return report.function(snapshot, **report.parse(given))
 
 
-def for_route(error: object) -> str:
-    """A remedy names a route where there is one. A flag cannot be given over HTTP, so its advice is left out."""
+def for_route(error: object, how: str = f"with GET {PREFIX}{{route}}") -> str:
+    """A remedy names a route, or by `how` its tool. A flag cannot be given over HTTP, so its advice is left out."""
 
     def word(remedy: Remedy) -> str:
-        routes = (one.route for one in REPORTS.values() if f"{remedy.name} ".startswith(f"{one.command} "))
-        if isinstance(remedy, Command) and (route := next(routes, None)):
-            return remedy.with_how(f"with GET {PREFIX}{route}")
+        for name, report in REPORTS.items():
+            if report.route and isinstance(remedy, Command) and f"{remedy.name} ".startswith(f"{report.command} "):
+                return remedy.with_how(how.format(name=name, route=report.route))
         return str(remedy) if isinstance(remedy, Command | Setting) else ""
 
-    return Message(error).worded(word)
+    parameter = error.name if isinstance(error, InvalidParameter) else None
+    return Message(parameter and f"{parameter}:", error).worded(word)
 
 
 def _handler(report: Report, limiter: CapacityLimiter) -> Any:

@@ -18,7 +18,7 @@ from app.api.callers import AuthConfig, Reader
 from app.api.metrics import exposition
 from app.api.reports import PREFIX
 from ingest.files.pushed import Unreadable
-from models.core.errors import Busy, InvalidParameter, Refused, Unwritable
+from models.core.errors import Busy, Refused, Unwritable
 from models.operations.access import Forbidden
 from models.operations.api.publishing import keep_publishing
 
@@ -86,8 +86,6 @@ async def _error_response(_request: Request, error: Exception) -> Response:
     status, cause = _STATUSES.get(type(error), 422), reports.for_route(error)
     if isinstance(error, RequestValidationError):
         cause = " ".join(f"{fault['loc'][1]}: {fault['msg']}." for fault in error.errors())
-    elif isinstance(error, InvalidParameter) and error.name:
-        cause = f"{error.name}: {cause}"
     elif isinstance(error, Unwritable):
         logging.getLogger("goodspend").error("%s", error)
         status, cause = 503, "Goodspend cannot write to its disk, so nothing was taken. The server's log says why."

@@ -3,7 +3,6 @@
 from datetime import UTC, datetime, timedelta
 
 import requests
-from requests.adapters import HTTPAdapter
 
 from app.delivery import http_policy
 from app.delivery.message import Message, RateLimited
@@ -11,7 +10,6 @@ from models.core.errors import Refused
 
 FIRES_FOR = timedelta(days=1)
 """An alert is sent once, and Alertmanager would resolve one without an end after five minutes."""
-_SCHEMES = ("http://", "https://")
 _PATH = "/api/v2/alerts"
 _RETRY = http_policy.retry(3, wait_s=0.5)
 
@@ -20,7 +18,7 @@ class AlertmanagerSender:
     takes_attachments = combines = False
 
     def __init__(self, url: str, variable: str) -> None:
-        if not url.startswith(_SCHEMES):
+        if not url.startswith(("http://", "https://")):
             raise Refused(f"{variable} must hold Alertmanager's address, such as http://alertmanager:9093.")
         self._url = url.rstrip("/").removesuffix(_PATH) + _PATH
 
@@ -35,10 +33,8 @@ class AlertmanagerSender:
             "generatorURL": message.link,
         }
         try:
-            with requests.Session() as session:
-                for scheme in _SCHEMES:
-                    session.mount(scheme, HTTPAdapter(max_retries=_RETRY))
-                answer = session.post(
+            with http_policy.applied(_RETRY):
+                answer = requests.post(
                     self._url, json=[alert], timeout=(15, http_policy.TIMEOUT_S), allow_redirects=False
                 )
         except (OSError, ValueError):  # their words can quote the address, with its password

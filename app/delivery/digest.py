@@ -11,7 +11,7 @@ from models.alerts.finished import calendar_of
 from models.alerts.report import dashboard_url
 from models.core.days import DAY, month_of
 from models.core.filters import Filters
-from models.planning.team_advice import advice_for
+from models.planning.team_advice import own_advice
 from models.published.snapshot import Snapshot
 from models.reports.ledger import ledger
 from models.reports.outcomes import outcomes
@@ -98,7 +98,7 @@ def _outcomes(own: Snapshot, week: Filters) -> Iterator[str]:
 
 
 def _advice(snapshot: Snapshot, team: str, sunday: date) -> str:
-    if (advice := advice_for(snapshot, team, sunday)) is None:
+    if (advice := next(iter(own_advice(snapshot, Filters(last_day=sunday, teams=(team,)))), None)) is None:
         return "One thing to change: nothing stands out in its own workloads."
     worth = words.about(abs(advice.monthly_saving), snapshot.settings.currency)
     effect = f"About {worth} a month {'saved' if advice.monthly_saving > 0 else 'more'}."

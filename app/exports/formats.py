@@ -1,7 +1,6 @@
 """A statement as a file. The command and the page both come here, so they give the same bytes."""
 
 import re
-from typing import NamedTuple
 
 from app.exports.plain import as_csv, as_json
 from models.core.home import Progress
@@ -14,11 +13,6 @@ _MEDIA_TYPES = {
     "html": "text/html",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-
-
-class FileType(NamedTuple):
-    name: str
-    media_type: str
 
 
 def export(statement: Statement, form: str, *, detail: bool = False, progress: Progress = lambda *_: None) -> bytes:
@@ -40,7 +34,8 @@ def export(statement: Statement, form: str, *, detail: bool = False, progress: P
     return (as_json(rows) if form == "json" else as_csv(rows, columns)).encode()
 
 
-def file_type(statement: Statement, form: str, *, detail: bool = False) -> FileType:
+def file_type(statement: Statement, form: str, *, detail: bool = False) -> tuple[str, str]:
+    """The file's name and media type."""
     suffix = form if form in _MEDIA_TYPES else "csv"
     words = (
         "chargeback" if form == suffix else form,
@@ -51,7 +46,7 @@ def file_type(statement: Statement, form: str, *, detail: bool = False) -> FileT
         "detail" * detail,
         "" if statement.status == "closed" else statement.status,
     )
-    return FileType(f"{'-'.join(filter(None, words))}.{suffix}", media_type(form))
+    return f"{'-'.join(filter(None, words))}.{suffix}", media_type(form)
 
 
 def media_type(form: str) -> str:

@@ -12,7 +12,7 @@ from models.core.names import counted
 from models.planning import capacity, keep_alive, prewarm, schedule, unused
 from models.planning.capacity.history import untested
 from models.planning.capacity.one_setup import FEW_DAYS
-from models.planning.common import MONTH_HOURS, Claims, Workload, duration, share_money
+from models.planning.common import MONTH_HOURS, Claims, Workload, duration
 from models.planning.compare import monthly_saving_of_move, sides_of, sides_of_move
 from models.planning.compare.verdict import OTHER_MIX, Side, compare, is_comparable, mix_distance
 from models.published.snapshot import Snapshot
@@ -36,9 +36,6 @@ class Recommendation:
     """A workload or service, and why the evidence does not bear it out. One with a doubt is never advised."""
     filters: Filters = EVERYTHING
     """The planner gives the same saving under these."""
-
-    def overlaps(self, other: "Recommendation") -> bool:
-        return share_money(self.claims, other.claims)
 
 
 @dataclass(frozen=True)

@@ -55,12 +55,6 @@ class Gaps(TypedDict):
     paid_cost: float
 
 
-class _HoldTime(TypedDict):
-    workload: str
-    kind: str
-    seconds: float
-
-
 class Billed(TypedDict):
     cold_starts: int
     gpu_hours: float
@@ -131,8 +125,7 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
     sampled = [busy["workload"] for busy in busy_times if busy["from_metrics"]] or [""]
     all_gaps = snapshot.read(Gaps, "planning/gaps", filters, workloads=chosen, steps=list(steps), by_metrics=sampled)
     gaps = grouped(all_gaps, lambda gap: gap["workload"])
-    holds = snapshot.read(_HoldTime, "planning/hold_times", filters, workloads=chosen)
-    seconds = {(hold["workload"], hold["kind"]): hold["seconds"] for hold in holds}
+    seconds = snapshot.lookup(tuple[str, str], float, "planning/hold_times", filters, workloads=chosen)
     in_doubt = doubts_about_use(snapshot, filters, names)
     return [
         History(

@@ -7,7 +7,7 @@ from typing import TypedDict
 from models.core.arithmetic import ratio, sum_if_all_known
 from models.core.filters import Filters
 from models.core.names import some_of
-from models.core.rows import sum_of
+from models.core.rows import grouped, sum_of
 from models.planning.common import CASH_CAVEAT, billed_months, validate_amounts, workloads
 from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
@@ -163,14 +163,9 @@ def totals(rows: Sequence[Requester]) -> Totals:
 
 
 def verdict(rows: Sequence[Requester]) -> str:
-    teams = {
-        opening: [row["team"] for row in rows if row["is_worth_it"] is is_worth_it]
-        for opening, is_worth_it in (
-            ("Worth it:", True),
-            ("Not worth it:", False),
-        )
-    }
-    return " ".join(f"{opening} {some_of(names)}." for opening, names in teams.items() if names)
+    teams = grouped(rows, lambda row: row["is_worth_it"])
+    openings = {True: "Worth it", False: "Not worth it"}
+    return " ".join(f"{openings[one]}: {some_of(row['team'] for row in teams[one])}." for one in openings if teams[one])
 
 
 def doubts(rows: Sequence[Requester]) -> list[str]:

@@ -107,7 +107,7 @@ def choose(found: Sequence[Recommendation], most: int = MOST) -> list[Recommenda
     shortages = sorted((one for one in found if one.monthly_saving < 0), key=lambda one: one.monthly_saving)
     savings: list[Recommendation] = []
     for one in sorted(found, key=lambda one: -one.monthly_saving):
-        if one.monthly_saving >= 1 and not any(map(one.overlaps, [*shortages, *savings])):
+        if one.monthly_saving >= 1 and not any(share_money(one.claims, other.claims) for other in shortages + savings):
             savings.append(one)
     return savings[:most] + shortages[:most]
 

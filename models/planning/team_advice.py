@@ -1,17 +1,12 @@
 """The changes that a team could make by itself."""
 
 from dataclasses import replace
-from datetime import date
 
 from models.core.filters import Filters
 from models.planning.candidates import Recommendation
 from models.planning.decisions import teams_of
 from models.planning.recommendations import recent, recommendations
 from models.published.snapshot import Snapshot
-
-
-def advice_for(snapshot: Snapshot, team: str, last_day: date) -> Recommendation | None:
-    return next(iter(own_advice(snapshot, Filters(last_day=last_day, teams=(team,)))), None)
 
 
 def own_advice(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:

@@ -16,7 +16,7 @@ GAIN_ASSUMPTIONS = (
 )
 
 
-class _Traffic(TypedDict):
+class TokenCost(TypedDict):
     workload: str
     cluster: str
     cost: float
@@ -26,15 +26,7 @@ class _Traffic(TypedDict):
     requests: int | None
     utilization: float | None
     billed_cost: float
-
-
-class TokenCost(_Traffic):
     cost_per_million_tokens: float
-
-
-class _Share(TypedDict):
-    service: str
-    share: float
 
 
 class UnitCost(TypedDict):
@@ -62,36 +54,23 @@ def token_costs(snapshot: Snapshot, filters: Filters, workload: str | None = Non
     """A row a workload whose tokens were counted, the dearest first."""
     known = workloads(snapshot, filters)
     names = [find_workload(workload, known)] if workload else [*known]
-    rows = snapshot.read(_Traffic, "planning/token_costs", filters, workloads=names or [""])
-    return [{**row, "cost_per_million_tokens": 1e6 * row["cost"] / row["tokens"]} for row in rows]
+    return snapshot.read(TokenCost, "planning/token_costs", filters, workloads=names or [""])
 
 
 def unit_costs(snapshot: Snapshot, filters: Filters, costs: TokenCost, fall: float) -> list[UnitCost]:
     """A row for a workload's tokens, and one for each of its services' outcomes."""
     period = Filters(filters.first_day, filters.last_day)
-    shares = {
-        r["service"]: r["share"]
-        for r in snapshot.read(_Share, "planning/service_shares", period, workload=costs["workload"])
-    }
-    units = [("million tokens", costs["cost_per_million_tokens"], fall)]
-    units += [
-        (
-            f"1,000 verified outcomes of {row['service']}",
-            row["cost_per_1000_verified"],
-            fall * shares[row["service"]],
+    shares = snapshot.lookup(str, float, "planning/service_shares", period, workload=costs["workload"])
+
+    def after(unit: str, cost: float, less: float) -> UnitCost:
+        return UnitCost(
+            workload=costs["workload"], unit=unit, cost=cost, estimated_cost=cost * (1 - less), cheaper_by=less
         )
+
+    return [after("million tokens", costs["cost_per_million_tokens"], fall)] + [
+        after(f"1,000 verified outcomes of {row['service']}", each, fall * shares[row["service"]])
         for row in outcomes(snapshot, period)
-        if row["service"] in shares and row["cost_per_1000_verified"]
-    ]
-    return [
-        {
-            "workload": costs["workload"],
-            "unit": unit,
-            "cost": cost,
-            "estimated_cost": cost * (1 - less),
-            "cheaper_by": less,
-        }
-        for unit, cost, less in units
+        if row["service"] in shares and (each := row["cost_per_1000_verified"])
     ]
 
 

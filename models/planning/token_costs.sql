@@ -13,6 +13,7 @@ traffic as (
     group by workload
 ),
 bills as (select workload, sum(cost) as billed_cost from pods where in_period(day) and list_contains($workloads, workload) group by workload)
+select *, 1e6 * cost::double / tokens as cost_per_million_tokens
 from priced join traffic using (workload) join bills using (workload)
 where tokens > 0 and cost > 0
 order by cost desc, workload

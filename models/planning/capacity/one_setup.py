@@ -12,10 +12,7 @@ from models.core.names import counted
 from models.core.rows import part_of
 from models.planning.capacity import loadtests
 from models.planning.capacity.loadtests import Run, Targets
-from models.planning.common import (
-    MONTH_HOURS,
-    Workload,
-)
+from models.planning.common import MONTH_HOURS, Workload
 
 FEW_DAYS = 7
 

@@ -9,6 +9,7 @@ from models.core.arithmetic import ratio
 from models.core.days import DAY, day_of, start_of
 from models.core.errors import Command, Refused
 from models.core.filters import Filters
+from models.core.rows import grouped
 from models.planning.changes import Change, changes, describe
 from models.planning.common import billed_months, workloads
 from models.planning.compare.full_cost import with_idle_and_standby
@@ -63,8 +64,6 @@ def across_change(
                 f"No change is logged for {service}.", Command("load changes FILE", "Log one <how>, or give a time.")
             )
         moment = log[-1]["time"]
-    if not 1900 < moment.year < 9000:
-        raise Refused(f"The year {moment.year} is out of range. Give the time of the change.")
     day = day_of(moment, zone)
     first_after = day if moment == start_of(day, zone) else day + DAY
     before = Filters(day - days * DAY, day - DAY, services=(service,))
@@ -113,25 +112,16 @@ def sides_of_move(snapshot: Snapshot, period: Filters, old: Side, new: Side) -> 
 def sides_of(snapshot: Snapshot, filters: Filters, basis: str) -> list[Side]:
     """One for each of the filters' services that has outcomes or cost in the period."""
     found = tallies(snapshot, filters, basis)
-    days = outcomes(snapshot, filters, basis, "day")
-    types = task_counts(snapshot, filters, "task_type")
+    days = grouped(outcomes(snapshot, filters, basis, "day"), lambda row: row["service"])
+    types = grouped(task_counts(snapshot, filters, "task_type"), lambda row: row["service"])
     hosting = {row["service"]: row for row in snapshot.read(_Hosting, "planning/compare/hosting", filters)}
-    sides = [
-        _side(
-            snapshot,
-            service,
-            tally,
-            {row["type"]: row["tasks"] for row in types if row["service"] == service},
-            [day for day in days if day["service"] == service],
-        )
-        for (service, _), tally in found.items()
-    ]
-    return [
-        replace(one, hosted_share=calls["hosted_share"] or 0, is_lower_bound=calls["is_lower_bound"])
-        if (calls := hosting.get(one.name))
-        else one
-        for one in sides
-    ]
+    sides = []
+    for (service, _), tally in found.items():
+        one = _side(snapshot, service, tally, {row["type"]: row["tasks"] for row in types[service]}, days[service])
+        if calls := hosting.get(service):
+            one = replace(one, hosted_share=calls["hosted_share"] or 0, is_lower_bound=calls["is_lower_bound"])
+        sides.append(one)
+    return sides
 
 
 def side(snapshot: Snapshot, filters: Filters, basis: str, name: str | None = None) -> Side:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
-from typing import Any, TypedDict, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from models.core.filters import Filters
 from models.planning.compare.verdict import Side
@@ -13,12 +13,6 @@ _TO_THE_USERS = {"standby": "consumers", "idle": "proportional"}
 _Figures = TypeVar("_Figures")
 
 
-class _Uplift(TypedDict):
-    first_day: date
-    cluster: str
-    share: float
-
-
 def with_idle_and_standby(snapshot: Snapshot, side: Side, basis: str = "loaded") -> Side:
     """The side as it would cost if the policies gave it its share of both, which by default they do."""
     policy, cost = snapshot.settings.policy, side.figures["cost"]
@@ -27,8 +21,7 @@ def with_idle_and_standby(snapshot: Snapshot, side: Side, basis: str = "loaded")
     period = Filters(side.figures["first_day"], side.figures["last_day"])
     service = snapshot.settings.service_key(side.figures["service"])
     days = {day["day"] for day in side.days if day["days_covered"]}
-    invoiced = snapshot.read(_Uplift, "planning/compare/uplifts") if basis == "invoiced" else []
-    uplifts = {(row["first_day"], row["cluster"]): row["share"] for row in invoiced}
+    uplifts = snapshot.lookup(tuple[date, str], float, "planning/compare/uplifts") if basis == "invoiced" else {}
     now, fully = (
         sum(
             float(row["cost"]) * (1 + uplifts.get((row["day"].replace(day=1), row["cluster"]), 0))

@@ -13,7 +13,7 @@ from models.planning.changes import changes
 from models.planning.decisions import Decision, decisions
 from models.planning.savings.banked import banked
 from models.planning.savings.effects import Effects, effects
-from models.planning.savings.freed import FEWEST_PAIRS, Days, Freed, WholeDay, comparable_days, freed_by
+from models.planning.savings.freed import FEWEST_PAIRS, Days, Freed, comparable_days, freed_by, whole_days
 from models.planning.savings.signs import missing_sign
 from models.planning.savings.weeks import WEEK, Weeks, inseparable, weeks_of
 from models.published.snapshot import Snapshot
@@ -212,12 +212,7 @@ def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequ
 
 def _latest_day(snapshot: Snapshot, group: Sequence[Decision]) -> date:
     """The last finished day that the bill of each of the clusters has reached."""
-    clusters = {cluster for one in group for cluster in one.clusters}
-    last: dict[str, date] = {}
-    for row in snapshot.read(WholeDay, "planning/savings/whole_days"):
-        if row["cluster"] in clusters:
-            last[row["cluster"]] = max(row["day"], last.get(row["cluster"], date.min))
-    reached = min(last.values(), default=max(billed_days(snapshot), default=date.min + WEEK))
+    reached = min(map(max, whole_days(snapshot, group)), default=max(billed_days(snapshot), default=date.min + WEEK))
     return min(reached, day_of(now(), snapshot.settings.zone) - DAY)
 
 

@@ -16,11 +16,6 @@ FEWEST_PAIRS = 4
 _WORTH_SAYING = 0.02
 
 
-class WholeDay(TypedDict):
-    day: date
-    cluster: str
-
-
 class _Cost(TypedDict):
     cluster: str
     gpu_model: str | None
@@ -70,17 +65,19 @@ class Freed:
     notes: list[str]
 
 
+def whole_days(snapshot: Snapshot, group: Sequence[Decision]) -> list[list[date]]:
+    """For each of the changes' clusters that has any, the days that its bill wholly covers."""
+    billed = snapshot.lookup(str, list[date], "planning/savings/whole_days")
+    return [days for cluster, days in billed.items() if any(cluster in one.clusters for one in group)]
+
+
 def comparable_days(snapshot: Snapshot, group: Sequence[Decision], weeks: Weeks) -> Days | None:
     """A day with a gap would look like a saving, so it is left out together with its partner."""
     period = Filters(weeks.before, weeks.last_day)
-    billed = {(row["day"], row["cluster"]) for row in snapshot.read(WholeDay, "planning/savings/whole_days")}
-    clusters = {cluster for one in group for cluster in one.clusters} & {cluster for _, cluster in billed}
+    billed = whole_days(snapshot, group)
     unlogged = snapshot.column(date, "planning/savings/unlogged_days", _of_services(snapshot, group, period))
-    pairs = [
-        pair
-        for pair in weeks.pairs
-        if all(day not in unlogged and all((day, cluster) in billed for cluster in clusters) for day in pair)
-    ]
+    usable = {day for pair in weeks.pairs for day in pair}.intersection(*billed).difference(unlogged)
+    pairs = [pair for pair in weeks.pairs if usable.issuperset(pair)]
     return Days([day for day, _ in pairs], [day for _, day in pairs]) if len(pairs) >= FEWEST_PAIRS else None
 
 
