@@ -36,7 +36,7 @@ def documents(document: otlp.Document) -> Iterator[otlp.Document]:
 def _of_span(span: otlp.Span) -> Iterator[otlp.Span]:
     for event in span.get("events") or ():
         yield from _of_event(event, span)
-    if not any(pair["key"].startswith(_LISTS) for pair in span.get("attributes") or ()):
+    if not any(pair.get("key", "").startswith(_LISTS) for pair in span.get("attributes") or ()):
         return
     attributes, results = otlp.attributes_of(span), defaultdict[str, dict[str, Any]](dict)
     for key, value in attributes.items():

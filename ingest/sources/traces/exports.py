@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -28,7 +29,7 @@ class Export(NamedTuple):
 
 def decode(content: bytes, signal: Signal, is_json: bool, settings: Settings) -> Export:
     try:
-        parse = json.loads if is_json else protobuf.traces if signal == "traces" else protobuf.logs
+        parse = json.loads if is_json else partial(protobuf.parse, signal=signal)
         found = [*span_documents([parse(content) if content else {}], settings)]
     except (DecodeError, *BAD_SHAPE):  # the error's own text could quote a prompt
         form = "JSON" if is_json else "protobuf"

@@ -45,7 +45,7 @@ def listed(attributes: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 def attributes_of(holder: Mapping[str, Any] | None) -> dict[str, Any]:
     return {
-        pair["key"]: value
+        pair.get("key", ""): value
         for pair in (holder or {}).get("attributes") or ()
         for kind, value in (pair.get("value") or {}).items()
         if kind in _SCALARS and value != "" and not (kind == "doubleValue" and str(value).lower() == "nan")
