@@ -12,7 +12,6 @@ callers as (
     group by all
 )
 select day, hash(team, service, cluster, namespace, pod, is_health_check) as naming,
-    team as team_spelling, service as service_spelling,
     if(is_health_check, $platform_team, coalesce(payer_of(team, service, owner), 'unassigned')) as payer,
     if(is_health_check, 'platform', coalesce(service_of(service), own_service, 'unassigned')) as service_key,
     case

@@ -3,7 +3,10 @@ with used as (
     select pod_window, u.hold_id, u.named_team, u.named_service, u.is_unrecorded, u.weight, v.hold as prewarm,
         if(u.state = 'prewarm', 'prewarm_' || v.verdict, u.state) as state,
         if(p.hold is null, u.caused_by, p.team) as caused_by
-    from judged_usage as u
+    from (
+        from published_usage anti join inferred_usage using (pod_window) where day between $first_day and $last_day
+        union all by name from inferred_usage
+    ) as u
     left join verdicts as v using (hold)
     left join preemptors as p using (hold)
 ),

@@ -10,7 +10,7 @@ pulled as (
     where l.is_pull
     group by all
 )
-select s.day, s.cluster, s.namespace, s.load_id, money(sum(s.cost)) as cost, count(*) as windows
+select s.day, s.cluster, s.namespace, s.load_id, money(sum(s.cost)) as cost
 from stored as s
 join pulled as p using (cluster, window_start, window_end)
 where p.load_id > s.load_id

@@ -2,12 +2,7 @@
 -- window that was `recorded`, and the payer's share under each split.
 -- publish: by month, visible by team
 -- needs: published_usage_tokens
-with owners as (
-    select workload, window_start, arg_max(owner, (cost, owner)) as owner, arg_max(service, (cost, service)) as service
-    from priced
-    group by all
-)
 select u.* replace (payer_of(u.team, u.service, o.owner) as team, coalesce(service_of(u.service), o.service) as service)
 from published_usage_tokens as u
-join owners as o using (workload, window_start)
+join workload_owners as o using (workload, window_start)
 where u.day between $first_day and $last_day

@@ -1,0 +1,5 @@
+-- One row a workload's window, and one without `window_start` for its day: the owner and service of its costliest pod.
+-- needs: published_usage_tokens, published_usage_requests
+select day, workload, window_start, arg_max(owner, (cost, owner)) as owner, arg_max(service, (cost, service)) as service
+from priced
+group by day, workload, rollup (window_start)
