@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from models.core.providers import provider_key
 from models.core.settings import Settings
+from models.core.settings.base import best_match
 
 # By LiteLLM's name for each provider, the domains that it answers from.
 _DOMAINS = {
@@ -96,24 +97,13 @@ def is_unlisted_public(host: str, settings: Settings) -> bool:
 
 
 def _listed(host: str, settings: Settings) -> str | None:
-    if not (host and settings.hosts):
-        return None
-    keys = [key for key in settings.hosts if host_of(key) == host or _fits(host, host_of(key))]
-    key = max(keys, key=lambda one: ("*" not in one, len(one)), default=None)
-    return None if key is None else settings.hosts[key].strip()
+    providers = {host_of(key): provider.strip() for key, provider in settings.hosts.items()}
+    return providers[key] if host and (key := best_match(host, providers)) else None
 
 
 def is_ours(model: str, settings: Settings) -> bool | None:
     """What `[models]` says: True for a workload, False for `external`, None if no key fits."""
-    if model in settings.models:
-        key = model
-    elif not (key := max((key for key in settings.models if _fits(model, key)), key=len, default="")):
-        return None
-    return settings.models[key] not in ("external", ["external"])
-
-
-def _fits(model: str, key: str) -> bool:
-    return "*" in key and bool(re.fullmatch(".*".join(map(re.escape, key.split("*"))), model))
+    return routes != ["external"] if (routes := settings.routes_of(model)) else None
 
 
 @lru_cache(maxsize=1024)

@@ -1,11 +1,7 @@
 """Which span attribute says what: the packaged dialects, and the user's own."""
 
-import tomllib
-from functools import cache
-from pathlib import Path
-
 from models.core.settings import Settings
-from models.core.settings.base import merge_over_packaged
+from models.core.settings.base import with_packaged
 from models.core.settings.traces import Dialect
 
 ROLES = {"calls": "call", "tools": "tool", "retrievals": "retrieval", "agents": "agent"}
@@ -16,14 +12,8 @@ FIELDS = tuple(key for key in Dialect.model_fields if key not in ROLES)
 
 def dialects(settings: Settings) -> list[Dialect]:
     """In order of precedence, the user's first."""
-    return list(merge_over_packaged(_packaged(), settings.dialects).values())
+    return list(with_packaged(settings.dialects, Dialect, "dialects").values())
 
 
 def attributes_of(field: str, settings: Settings) -> list[str]:
     return list(dict.fromkeys(name for dialect in dialects(settings) for name in getattr(dialect, field)))
-
-
-@cache
-def _packaged() -> dict[str, Dialect]:
-    tables = tomllib.loads(Path(__file__).with_name("dialects.toml").read_text(encoding="utf-8"))
-    return {name: Dialect(**table) for name, table in tables.items()}

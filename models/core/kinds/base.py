@@ -23,6 +23,10 @@ class Rule(NamedTuple):
     reason: str
 
 
+DATED = (Column("starts", "day", True), Column("ends", "day"))
+ENDS_BEFORE_START = Rule("{ends} < {starts}", "ends is before starts; check the two columns")
+
+
 @dataclass(frozen=True)
 class Kind:
     """One kind of input, stored in the warehouse table of the same name."""

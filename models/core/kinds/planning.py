@@ -55,5 +55,3 @@ CHANGES = Kind(
     ),
     key=("time", "service", "what", "from", "to"),
 )
-
-PLANNING_KINDS = (JOBS, LOADTESTS, CHANGES)

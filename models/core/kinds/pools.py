@@ -1,14 +1,11 @@
 """What teams pay for a shared pool's tokens, and the GPUs that they reserved."""
 
-from models.core.kinds.base import Column, Kind, Rule
-
-_ENDS_FIRST = Rule("{ends} < {starts}", "ends is before starts; check the two columns")
+from models.core.kinds.base import DATED, ENDS_BEFORE_START, Column, Kind, Rule
 
 TARIFFS = Kind(
     "tariffs",
     (
-        Column("starts", "day", True),
-        Column("ends", "day"),
+        *DATED,
         Column("workload", required=True, is_caseless=True),
         Column("input_per_million", "money", True, at_least=0),
         Column("output_per_million", "money", True, at_least=0),
@@ -16,15 +13,14 @@ TARIFFS = Kind(
         Column("currency"),
     ),
     key=("starts", "workload"),
-    rules=(_ENDS_FIRST, Rule("contains({workload}, '*')", "workload must name one workload, without `*`")),
+    rules=(ENDS_BEFORE_START, Rule("contains({workload}, '*')", "workload must name one workload, without `*`")),
     clash="it overlaps another tariff with the same starts and workload; keep one, or give each its own starts",
 )
 
 RESERVATIONS = Kind(
     "reservations",
     (
-        Column("starts", "day", True),
-        Column("ends", "day"),
+        *DATED,
         Column("team", required=True, is_caseless=True),
         Column("gpus", "number", True, at_least=0),
         Column("cluster", is_caseless=True),
@@ -32,7 +28,7 @@ RESERVATIONS = Kind(
     ),
     key=("starts", "team", "cluster", "gpu_model"),
     rules=(
-        _ENDS_FIRST,
+        ENDS_BEFORE_START,
         Rule("contains({team}, '*')", "team must name one team, without `*`"),
         Rule("{gpus} > 1000000", "gpus is over a million; give a number of GPUs"),
     ),

@@ -1,6 +1,6 @@
 """What the company pays for a GPU-hour, a token and a unit of another currency."""
 
-from models.core.kinds.base import Column, Kind, Rule
+from models.core.kinds.base import DATED, ENDS_BEFORE_START, Column, Kind, Rule
 
 _GPU_SELECTORS = ("cluster", "gpu_model", "node_label")
 _TOKEN_PRICES = ("input_per_million", "output_per_million", "cached_input_per_million", "cache_write_per_million")
@@ -14,8 +14,7 @@ def _any(names: tuple[str, ...]) -> str:
 RATES = Kind(
     "rates",
     (
-        Column("starts", "day", True),
-        Column("ends", "day"),
+        *DATED,
         Column("currency"),
         Column("gpu_hourly", "money", at_least=0),
         *(Column(name, is_caseless=True) for name in (*_GPU_SELECTORS, "model")),
@@ -26,7 +25,7 @@ RATES = Kind(
     key=("starts", *_GPU_SELECTORS, *_TOKEN_SELECTORS),
     one_of=(("gpu_hourly", "model"),),
     rules=(
-        Rule("{ends} < {starts}", "ends is before starts; check the two columns"),
+        ENDS_BEFORE_START,
         Rule(
             f"{_any(('gpu_hourly', *_GPU_SELECTORS))} and {_any((*_TOKEN_SELECTORS, *_TOKEN_PRICES))}",
             "a row prices either GPUs (gpu_hourly, by cluster, gpu_model or node_label) or a model's tokens; "

@@ -1,14 +1,13 @@
 """Who pays from a day on, in place of the team that the ledger found."""
 
-from models.core.kinds.base import Column, Kind, Rule
+from models.core.kinds.base import DATED, ENDS_BEFORE_START, Column, Kind, Rule
 
 SELECTORS = ("team", "service", "namespace", "workload")
 
 RECHARGES = Kind(
     "recharges",
     (
-        Column("starts", "day", True),
-        Column("ends", "day"),
+        *DATED,
         *(Column(name, is_caseless=True) for name in SELECTORS),
         Column("to_team", required=True, is_caseless=True),
         Column("share", "number", at_least=0),
@@ -16,7 +15,7 @@ RECHARGES = Kind(
     key=("starts", *SELECTORS, "to_team"),
     one_of=(SELECTORS,),
     rules=(
-        Rule("{ends} < {starts}", "ends is before starts; check the two columns"),
+        ENDS_BEFORE_START,
         Rule("{share} > 1", "share is more than 1; write 60% as 0.6"),
         Rule("contains({to_team}, '*')", "to_team must name one team, without `*`"),
     ),

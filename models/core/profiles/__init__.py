@@ -1,11 +1,9 @@
 """Maps engines' metric names to signals: the packaged profiles, and the user's own."""
 
-import tomllib
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from models.core.settings import Settings
+from models.core.settings.base import with_packaged
 from models.core.settings.telemetry import Profile
 
 BUSY_COUNTERS = ("busy_seconds", "busy_microseconds")
@@ -27,13 +25,7 @@ class Metric(NamedTuple):
 
 
 def profiles(settings: Settings) -> dict[str, Profile]:
-    """The user's first. One named like a packaged profile changes only the keys that it sets."""
-    packaged = _packaged()
-    own = {
-        name: packaged.get(name, one).model_copy(update=one.model_dump(exclude_unset=True))
-        for name, one in settings.profiles.items()
-    }
-    return own | {name: one for name, one in packaged.items() if name not in own}
+    return with_packaged(settings.profiles, Profile, "profiles")
 
 
 def metrics(settings: Settings) -> list[Metric]:
@@ -46,9 +38,3 @@ def metrics(settings: Settings) -> list[Metric]:
                 for spelling in (name, name.replace(":", "_")):
                     found.setdefault(spelling, Metric(spelling, signal, title))
     return list(found.values())
-
-
-@cache
-def _packaged() -> dict[str, Profile]:
-    tables = tomllib.loads(Path(__file__).with_name("profiles.toml").read_text(encoding="utf-8"))
-    return {name: Profile(**table) for name, table in tables.items()}

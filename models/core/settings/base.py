@@ -1,5 +1,9 @@
 import re
-from typing import TypeVar
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import BaseModel, ConfigDict
@@ -35,13 +39,26 @@ def label_key(label: str) -> str:
     return re.sub(r"[^A-Za-z0-9_]", "_", label)
 
 
+def best_match(name: str, patterns: Iterable[str]) -> str | None:
+    """Of the patterns that fit, in which `*` stands for anything, the name itself wins, and then the longest."""
+    fitting = (one for one in patterns if re.fullmatch(re.escape(one).replace(r"\*", ".*"), name))
+    return min(fitting, key=lambda one: (one != name, -len(one), one), default=None)
+
+
 _Entry = TypeVar("_Entry", bound=Section)
 
 
-def merge_over_packaged(packaged: dict[str, _Entry], own: dict[str, _Entry]) -> dict[str, _Entry]:
-    """The user's entries first. One named like a packaged entry changes only the keys that it sets."""
+def with_packaged(own: dict[str, _Entry], entry_type: type[_Entry], folder: str) -> dict[str, _Entry]:
+    """The user's entries, then the packaged ones. One named like a packaged entry changes only the keys it sets."""
+    packaged = _packaged(folder, entry_type)
     merged = {
         name: packaged.get(name, one).model_copy(update={key: getattr(one, key) for key in one.model_fields_set})
         for name, one in own.items()
     }
     return merged | {name: one for name, one in packaged.items() if name not in merged}
+
+
+@cache
+def _packaged(folder: str, entry_type: type[Section]) -> dict[str, Any]:
+    text = (Path(__file__).parents[1] / folder / f"{folder}.toml").read_text(encoding="utf-8")
+    return {name: entry_type(**table) for name, table in tomllib.loads(text).items()}

@@ -8,7 +8,7 @@ from models.core.settings.access import Access
 from models.core.settings.accounting import Cluster, Owners, Policy, Service, Team, Workload
 from models.core.settings.alerts import Alerts, Channel
 from models.core.settings.api import Api
-from models.core.settings.base import Section, known_zone, name_key
+from models.core.settings.base import Section, best_match, known_zone, name_key
 from models.core.settings.finance import Finance
 from models.core.settings.fleets import Operator
 from models.core.settings.imports import Import
@@ -97,6 +97,11 @@ class Settings(Section):
         """By cluster's key, the currencies that differ from `stored_currency`."""
         named = {name_key(name): cluster.currency for name, cluster in self.clusters.items()}
         return {key: currency for key, currency in named.items() if currency and currency != self.stored_currency}
+
+    def routes_of(self, model: str | None) -> list[str]:
+        """What `[models]` maps a model to."""
+        routes = self.models[key] if model and (key := best_match(model, self.models)) else []
+        return [routes] if isinstance(routes, str) else routes
 
     def team_key(self, name: str) -> str:
         return self.team_aliases.get(name_key(name), name_key(name))

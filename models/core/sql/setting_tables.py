@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from models.core.days import start_of
-from models.core.operators import operators
 from models.core.profiles import metrics, profiles
 from models.core.settings import Settings, name_key
-from models.core.settings.base import label_key
+from models.core.settings.base import label_key, with_packaged
+from models.core.settings.fleets import Operator
 from models.core.sql import literal
-from models.core.states import FAMILIES, STATES
+from models.core.states import STATES
 
 _Table = tuple[dict[str, str], Callable[[Settings], list[dict[str, Any]]]]
 
@@ -30,7 +30,7 @@ def _model_routes(settings: Settings) -> list[dict[str, Any]]:
 
 def _operators(settings: Settings) -> list[dict[str, Any]]:
     rows = []
-    for position, one in enumerate(operators(settings).values()):
+    for position, one in enumerate(with_packaged(settings.operators, Operator, "operators").values()):
         leader_label, _, leader_value = (one.leader or "").partition("=")
         only_label, _, only_value = (one.only or "").partition("=")
         labels = {"name_label": one.name_label, "revision_label": one.revision_label}
@@ -56,16 +56,8 @@ def _workload_patterns(settings: Settings) -> list[dict[str, Any]]:
 
 SETTING_TABLES: dict[str, _Table] = {
     "states": (
-        _columns(varchar="state family", integer="position family_position"),
-        lambda _: [
-            {
-                "state": name,
-                "family": state.family,
-                "position": position,
-                "family_position": list(FAMILIES).index(state.family),
-            }
-            for position, (name, state) in enumerate(STATES.items())
-        ],
+        _columns(varchar="state family"),
+        lambda _: [{"state": name, "family": state.family} for name, state in STATES.items()],
     ),
     "team_settings": (
         _columns(varchar="team team_key department cost_center gl_account", double="monthly_budget"),

@@ -9,7 +9,6 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 from models.core.days import DAY, day_of
-from models.core.settings import Settings
 from models.core.sql import Row
 from models.published.snapshot import Snapshot
 
@@ -30,7 +29,7 @@ def is_hosted(snapshot: Snapshot, row: Mapping[str, str]) -> bool:
     """A provider that a span only names yields to the settings and to the engines that serve its model."""
     if "provider" in row or row.keys() & {"pod", "workload"}:
         return "provider" in row
-    if (routes := routes_of(snapshot.settings, row.get("model"))) or "fallback_provider" not in row:
+    if (routes := snapshot.settings.routes_of(row.get("model"))) or "fallback_provider" not in row:
         return routes == ["external"]
     return not _index(snapshot, day_of(datetime.fromisoformat(row["start"]), snapshot.settings.zone)).serving(row)
 
@@ -40,13 +39,6 @@ def _index(snapshot: Snapshot, day: date) -> "_Index":
     if (month := day.replace(day=1)) not in indexes:
         indexes[month] = _Index(snapshot, month)
     return indexes[month]
-
-
-def routes_of(settings: Settings, model: str | None) -> list[str]:
-    """What `[models]` maps a model to. Of the keys that fit, its own name wins, then the longest."""
-    keys = [key for key in settings.models if model and re.fullmatch(re.escape(key).replace(r"\*", ".*"), model)]
-    routes = settings.models[min(keys, key=lambda key: (key != model, -len(key), key))] if keys else []
-    return [routes] if isinstance(routes, str) else routes
 
 
 class _Index:
@@ -104,7 +96,7 @@ class _Index:
         return [one for one in found if all(row.get(key, one[key]) == one[key] for key in ("cluster", "namespace"))]
 
     def serving(self, row: Mapping[str, str]) -> set[str]:
-        if not (patterns := routes_of(self._settings, row.get("model"))):
+        if not (patterns := self._settings.routes_of(row.get("model"))):
             return _workloads(self._find("model", row.get("model", ""), row))
         routed = (workload for workload, names in self._workload_names.items() if _fits(patterns, names))
         return {workload for workload in routed if self._find("pods of", workload, row)}
