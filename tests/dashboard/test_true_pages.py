@@ -3,12 +3,12 @@
 import json
 from dataclasses import replace
 from datetime import datetime, timedelta
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from app.exports.html import as_html
-from models.alerts.report import alerts
+from models.alerts.report import TITLES, alerts
 from models.core.errors import Refused
 from models.core.filters import Filters
 from models.core.home import Home
@@ -18,15 +18,20 @@ from models.operations.writer import open_writer
 from models.planning.compare import between_services
 from models.planning.decisions import Advice
 from models.planning.recommendations import _candidates
-from models.planning.savings import savings
 from models.reports.names import spelled
 from models.statements.change import compare
 from models.statements.reading import statement_of
+from tests.support.browser import Tab, browser, served
 from tests.support.build import batch, call, configure, idle, load, pod
-from tests.support.pages import figures, open_page, words
+from tests.support.pages import open_page, words
 
+pytestmark = pytest.mark.outside
 DAY = timedelta(days=1)
-SETTINGS = "[teams.care]\nmonthly_budget = 100\n[services.cheap]\nmin_pass_rate = 0.9"
+SETTINGS = """
+teams.care.monthly_budget = 100
+planning.alternatives = [["big7", "pricey"]]
+services = { cheap.min_pass_rate = 0.9, big7.min_pass_rate = 0.4, pricey.min_pass_rate = 0.4 }
+"""
 
 
 def november(day):
@@ -40,31 +45,62 @@ def running(service, team, day, cost, **other):
 
 @pytest.fixture(scope="module")
 def company(tmp_path_factory):
-    """1-16 November. `cheap` is the smallest of nine services and misses its requirement; `care` is over budget from
-    the first week; a saving on `grown` was accepted on the 9th, when its cost rose instead."""
+    """1-16 November. `cheap` is the smallest of ten services and misses its requirement; `care` is over budget from
+    the first week; `big7` could do the work of the API `pricey`.
+
+    Two savings were accepted on the 9th and never made: `grown` then cost more, and `lucky` ran for fewer hours.
+    August is closed, and its late bill is all that September has.
+    """
     home = Home(tmp_path_factory.mktemp("true"))
     configure(home, SETTINGS)
-    bill, outcomes, calls = [], [], []
+    august = {"window": datetime(2026, 8, 3), "cluster": "old"}
+    load(home, allocations=[pod(**august)])
+    closing.close(home, "2026-08", force=True)
+    bill, outcomes, calls = [pod("late-0", 7, **august | {"window": datetime(2026, 8, 4)})], [], []
     for day in range(1, 17):
         bill += [running(f"big{n}", "lab", day, 100 + n) for n in range(8)]
         gpus = 2 if day < 9 else 3
         bill += [running("cheap", "care", day, 20), running("grown", "ads", day, 12 * gpus, gpus=gpus, cluster="edge")]
+        for half in (0, 1):
+            share, start = 0.5 if half and day >= 9 else 1, november(day) + half * DAY / 2
+            where = {"window": start, "length": DAY / 2, "cluster": "lab", "labels": '{"team": "ops"}'}
+            bill += [pod("lucky-0", 12 * share, end=start + share * DAY / 2, **where), idle(1, **where)]
         bill += [idle(12, window=november(day), length=DAY, cluster=cluster) for cluster in ("prod", "edge")]
         calls.append(call(november(day), "gpt", cost=2.0, team="sales", service="hosted"))
-        for service in ("cheap", *(f"big{n}" for n in range(8))):
+        calls.append(call(november(day) + DAY / 2, "gpt", cost=500.0, team="lab", service="pricey"))
+        for service in ("cheap", "pricey", *(f"big{n}" for n in range(8))):
             row = {"service": service, "finished_at": november(day) + DAY / 2, "count": 100}
             outcomes += [row | {"verdict": "pass"}, row | {"verdict": "fail"}]
-    about = {"claims": {("edge/ml/grown", None)}, "services": ["grown"], "clusters": ["edge"], "team": "ads"}
     with open_writer(home) as writer, writer.transaction():
         writer.add_all([batch("allocations", bill), batch("outcomes", outcomes), batch("requests", calls)])
-        advice = Advice(id="grown", action="Resize grown", planner="capacity", monthly_saving=365, **about)
-        deciding.record_acceptance(writer, advice, november(9), None)
+        for name, cluster, team in (("grown", "edge", "ads"), ("lucky", "lab", "ops")):
+            about = {"claims": {(f"{cluster}/ml/{name}", None)}, "services": [name], "clusters": [cluster]}
+            advice = Advice(
+                id=name, action=f"Resize {name}", planner="capacity", monthly_saving=365, team=team, **about
+            )
+            deciding.record_acceptance(writer, advice, november(9), None)
     return home
 
 
-def link_query(page, label):
-    [link] = [one.proto for one in page.get("page_link") if label in one.proto.label]
-    return parse_qs(link.query_string)
+@pytest.fixture(scope="module")
+def site(company):
+    with browser() as chromium, served(company) as url:
+        yield Tab(chromium, url).open("history")
+
+
+@pytest.fixture
+def tab(site):
+    yield site
+    assert not site.errors
+
+
+def follow(tab, label, near=""):
+    """Clicks a link, in the row that has the text `near`, and gives the choices in the address that it led to."""
+    within = tab.page.get_by_test_id("stHorizontalBlock").filter(has_text=near) if near else tab.page
+    start = tab.page.url
+    within.get_by_role("link", name=label).click()
+    tab.page.wait_for_url(lambda url: url != start)
+    return parse_qs(urlsplit(tab.settle().page.url).query)
 
 
 def alert_of(home, kind):
@@ -72,57 +108,79 @@ def alert_of(home, kind):
     return found
 
 
-def test_an_alert_that_began_before_the_period_and_still_holds_is_shown(company):
-    assert alert_of(company, "over_budget")["day"] < november(15).date()
-    shown = words(open_page(company, "team", name="care", period="Custom", days=["2026-11-15", "2026-11-16"]))
-    assert "Over budget" in shown and "No open alert" not in shown
+@pytest.mark.parametrize(
+    ("page", "kind"),
+    [("team?name=care&", "over_budget"), ("service?name=cheap&", "requirement_missed"), ("alerts?", "over_budget")],
+)
+def test_an_alert_that_began_before_the_period_and_still_holds_is_shown(tab, company, page, kind):
+    assert alert_of(company, kind)["day"] < november(15).date()
+    shown = tab.visit(f"{page}period=Custom&days=2026-11-15&days=2026-11-16").text
+    assert TITLES[kind] in shown and "No open alert" not in shown
 
 
-def test_an_alert_s_link_has_the_alert_s_dates_and_basis(company):
-    elsewhere = {"month": "2026-09", "basis": "Direct", "period": "Last 7 days", "cluster": "edge"}
-    page = open_page(company, "alerts", alert=alert_of(company, "over_budget")["id"], **elsewhere)
-    assert link_query(page, "The budget")["month"] == ["2026-11"]
+def test_an_alert_s_link_has_the_alert_s_dates_and_basis(tab, company):
+    elsewhere = "month=2026-09&basis=Direct&period=Last+7+days&cluster=edge"
+    tab.visit(f"alerts?alert={alert_of(company, 'over_budget')['id']}&{elsewhere}")
+    assert follow(tab, "The budget")["month"] == ["2026-11"] and "November 2026" in tab.text
     missed = alert_of(company, "requirement_missed")
-    query = link_query(open_page(company, "alerts", alert=missed["id"], **elsewhere), "Its outcomes")
+    query = follow(tab.visit(f"alerts?alert={missed['id']}&{elsewhere}"), "Its outcomes")
     assert (query["period"], query["days"]) == (["Custom"], [str(missed["since"]), "2026-11-16"])
     assert not {"basis", "cluster"} & query.keys()
 
 
-def test_the_overview_leads_with_outcomes_and_a_cheap_miss_comes_first(company):
-    shown = words(open_page(company))
-    assert shown.index("##### Cost per verified outcome") < shown.index("##### Alerts")
-    assert shown.index("| [cheap]") < shown.index("| [big1]") and "| [big0]" not in shown
+def test_a_move_s_evidence_has_its_basis_and_dates_and_no_warning_against_them(tab):
+    query = follow(tab.visit("plan?basis=Direct"), "Evidence", near="Move pricey's tasks to big7")
+    assert (query["basis"], query["days"]) == (["loaded"], ["2026-11-01", "2026-11-16"])
+    assert "big7 wins" in tab.text and "leaves out" not in tab.text
 
 
-def test_the_charts_of_outcomes_have_a_cheap_miss(company):
-    charts = [chart.proto.spec for chart in open_page(company, "outcomes").get("plotly_chart")]
-    [quality] = [spec for spec in charts if "Required" in spec and "big7" in spec]
-    assert "cheap" in quality and "big0" not in quality
+def test_the_overview_leads_with_outcomes_and_a_cheap_miss_comes_first(tab):
+    cards = tab.visit("overview").page.get_by_role("heading", level=5).all_inner_texts()
+    assert cards.index("Cost per verified outcome") < cards.index("Alerts")
+    rows = tab.page.get_by_role("table").first.locator("tbody tr").all_inner_texts()
+    assert rows[0].split()[0] == "cheap" and rows[0].split()[-1] == "Missed"
+    assert {row.split()[0] for row in rows[1:]} == {"pricey", *(f"big{n}" for n in range(2, 8))}
 
 
-def test_a_service_under_another_cluster_s_filter_says_where_it_runs(company):
-    page = open_page(company, "service", name="cheap", cluster="edge")
-    assert "cheap has no cost in edge in this period. It runs in prod." in words(page)
-    assert "No outcomes" not in words(page) and link_query(page, "every cluster") == {"name": ["cheap"]}
+def test_a_cheap_miss_is_named_above_all_services_and_is_in_their_charts(tab):
+    assert "Requirement missed cheap" in " ".join(tab.visit("outcomes").text.split())
+    quality = tab.page.get_by_test_id("stPlotlyChart").filter(has_text="Required")
+    names = quality.locator(".ytick").all_text_contents()
+    assert {"cheap", "big7"} <= {*names} and "big0" not in names
 
 
-def test_a_team_filter_picks_one_of_its_services_and_one_with_only_calls_has_no_gpu_figures(company):
-    page = open_page(company, "service", team="sales")
-    assert page.title[0].value == "hosted" and "The team filter (sales) is not applied" in words(page)
-    assert figures(page)["Spend"] == "$32.00"
-    assert not {"Warm hold", "Unreserved idle", "Wrong pre-warms", "Measured"} & figures(page).keys()
-    assert "What did no work" not in words(page)
+def test_a_service_under_another_cluster_s_filter_says_where_it_runs(tab):
+    shown = tab.visit("service?name=cheap&cluster=edge").text
+    assert "cheap has no cost in edge in this period. It runs in prod." in shown
+    assert "No outcomes" not in shown and "Upload outcomes" not in shown
+    assert follow(tab, "every cluster") == {"name": ["cheap"]} and tab.figures["Verified tasks"] == "1,600"
 
 
-def test_a_filter_that_hides_a_decision_says_so(company):
-    shown = words(open_page(company, "plan", team="care"))
-    assert "hide 1 decision." in shown and "No recommendation has been accepted" not in shown
+def test_a_team_filter_picks_one_of_its_services_and_one_with_only_calls_has_no_gpu_figures(tab):
+    tab.visit("service?team=sales")
+    assert tab.title == "hosted" and "The team filter (sales) is not applied" in tab.text
+    assert tab.figures["Spend"] == "$32.00"
+    assert not {"Warm hold", "Unreserved idle", "Wrong pre-warms", "Measured"} & tab.figures.keys()
+    assert "What did no work" not in tab.text
 
 
-def test_a_saving_whose_cost_rose_is_not_seen(company):
-    [row] = savings(open_snapshot(company))
-    assert (row["status"], row["realised"], row["moved_to_idle"]) == ("not_seen", 0, 0)
-    assert "Its cost rose instead." in row["caveat"]
+def test_a_filter_that_hides_a_decision_says_so(tab):
+    shown = tab.visit("plan?team=care").text
+    assert "hide 2 decisions." in shown and "No recommendation has been accepted" not in shown
+    assert not follow(tab, "Show all decisions") and "Resize grown" in tab.text
+
+
+@pytest.mark.parametrize(("team", "why"), [("ads", "Its cost rose instead."), ("ops", "no fewer GPUs than before")])
+def test_a_change_that_was_never_made_is_not_seen_whether_its_cost_rose_or_fell(tab, team, why):
+    shown = " ".join(tab.visit(f"plan?team={team}").text.split())
+    assert "Not seen" in shown and why in shown and "Measured" not in shown
+    assert "Left the bill $0 Only moved to idle $0" in shown
+
+
+def test_a_month_of_corrections_alone_is_not_compared(tab, company):
+    with pytest.raises(Refused, match="September 2026 has only corrections"):
+        compare(open_snapshot(company), "2026-09")
+    assert "only corrections" in tab.visit("bill_explained?month=2026-09").text and "Like for like" not in tab.figures
 
 
 def test_a_member_on_an_admin_s_link_is_told_so(company, monkeypatch):
@@ -130,16 +188,6 @@ def test_a_member_on_an_admin_s_link_is_told_so(company, monkeypatch):
     monkeypatch.setattr("app.dashboard.viewer.shared_snapshot", lambda home: theirs)
     page = open_page(company, "month_end")
     assert page.title[0].value == "care" and "a page for admins" in words(page)
-
-
-def test_a_month_of_corrections_alone_is_not_compared(home):
-    load(home, allocations=[pod()])
-    closing.close(home, "2026-11", force=True)
-    load(home, allocations=[pod("late-0", 7, window=november(3))])
-    with pytest.raises(Refused, match="December 2026 has only corrections"):
-        compare(open_snapshot(home), "2026-12")
-    page = open_page(home, "bill_explained", month="2026-12")
-    assert "only corrections" in words(page) and "Like for like" not in figures(page)
 
 
 def test_the_platform_team_has_a_page_before_it_has_a_line(company):
@@ -182,6 +230,6 @@ def test_a_move_to_or_from_an_api_is_judged_on_a_basis_that_its_evidence_does_no
 def test_the_html_statement_starts_with_a_grand_total_unless_it_was_closed_without_one(company):
     statement = statement_of(open_snapshot(company), "2026-11")
     first_page = as_html(statement).split("</article>")[0]
-    total = 16 * (sum(range(100, 108)) + 20 + 2 * 12 + 2) + 8 * (24 + 36)
+    total = 16 * (sum(range(100, 108)) + 20 + 2 * 12 + 2 + 500 + 2) + 8 * (24 + 36 + 24 + 18)
     assert "The grand total." in first_page and f"{total:,.2f} USD" in first_page
     assert "grand total" not in as_html(replace(statement, terms=replace(statement.terms, format=2)))

@@ -20,6 +20,7 @@ from models.core.rows import grouped, sums_by
 from models.core.states import FAMILIES, STATES
 
 _DAY_MS = 86_400_000
+_LABEL_WIDTH = 23  # characters, so that half of a phone's card is left for the bars
 _FAINT = "rgba(128, 138, 150, 0.9)"
 _SHAPES: dict[str, dict[str, Any]] = {
     "star": {"size": 14},
@@ -36,7 +37,7 @@ def draw(figure: go.Figure, key: str | None = None, height: int | None = None) -
     _set(
         figure.layout,
         height=height or figure.layout.height or 300,
-        margin={"l": 4, "r": 12, "t": 12, "b": 4},
+        margin={"l": 4, "r": figure.layout.margin.r or 12, "t": 12, "b": 4},
         legend={
             "orientation": "h",
             "x": 0,
@@ -115,12 +116,11 @@ def ranked_bars(
         places = [shown.index(row[label]) for row in part]
         figure.add_bar(y=places, x=values, orientation="h", name=name, marker_color=shade, **hover(values, kind))
     look = {"xanchor": "left", "xshift": 4, "showarrow": False}
+    texts = [chart_text(formats.FORMATS[kind](totals[name])) for name in shown]
     figure.layout.annotations = [
-        {"x": max(totals[name], 0), "y": place, "text": chart_text(formats.FORMATS[kind](totals[name])), **look}
-        for place, name in enumerate(shown)
+        {"x": max(totals[name], 0), "y": place, "text": texts[place], **look} for place, name in enumerate(shown)
     ]
-    ends = [0, *(totals[name] for name in shown)]
-    _set(figure.layout.xaxis, visible=False, range=[min(ends), max(ends) * 1.25 or 1])
+    fit_end_labels(figure, [totals[name] for name in shown], texts)
     if len(totals) > top:
         note = f"The {top} largest of {len(totals):,}"
         _set(
@@ -132,6 +132,12 @@ def ranked_bars(
         )
     margin = (70 if by else 30) + 24 * (len(totals) > top)
     return label_rows(figure, shown, label, margin=margin)
+
+
+def fit_end_labels(figure: go.Figure, ends: Sequence[float], texts: Sequence[str]) -> None:
+    """Hides the value axis, and keeps room for the figures beside the bars, however narrow the card is."""
+    _set(figure.layout.xaxis, visible=False, range=[min([0, *ends]), max([0, *ends]) or 1])
+    figure.layout.margin.r = 12 + 7 * max(map(len, texts), default=0)
 
 
 def add_row_bars(figure: go.Figure, values: Sequence[Any], name: str, color: str, **look: Any) -> None:
@@ -162,7 +168,7 @@ def label_rows(
     figure: go.Figure, names: Sequence[str | None], kind: str = "", row_height: int = 34, margin: int = 30
 ) -> go.Figure:
     """Names the rows 0, 1, 2… from the top, and makes the figure tall enough for none to be cut off."""
-    ticks = [chart_text(_plain(kind, name), 36) for name in names]
+    ticks = [chart_text(_plain(kind, name), _LABEL_WIDTH) for name in names]
     _set(
         figure.layout.yaxis,
         tickvals=list(range(len(ticks))),
@@ -172,7 +178,7 @@ def label_rows(
         zeroline=False,
     )
     lines = max((tick.count("<br>") + 1 for tick in ticks), default=1)
-    figure.layout.height = margin + max(len(ticks), 2) * max(row_height, 16 * lines + 6)
+    figure.layout.height = margin + max(len(ticks), 2) * max(row_height, 16 * lines + 4)
     return figure
 
 
@@ -223,7 +229,7 @@ def _series(rows: Rows, by: str | None, color: str) -> Iterator[tuple[str, str, 
     palette = fixed or dict(zip(parts, cycle(colors.SERIES_COLORS if by else [color])))
     for name, shade in palette.items():
         if name in parts:
-            yield chart_text(_plain(by, name), 40), shade, parts[name]
+            yield chart_text(_plain(by, name), 36), shade, parts[name]
 
 
 def _plain(column: str | None, name: Any) -> str:

@@ -18,7 +18,7 @@ from models.core.states import FAMILIES, STATES
 
 MOST_ROWS = 500
 _NUMBERS = formats.FORMATS.keys()
-_LONG = 64
+_WRAPS, _LONG = 20, 64
 # Streamlit writes a formatted table cell by cell, and each write would copy a whole Arrow column.
 pd.set_option("mode.string_storage", "python")
 
@@ -44,7 +44,7 @@ class Badge:
 
 
 def table(rows: Rows, columns: Sequence[Column], *, download: str | None = None, max_rows: int = 12) -> None:
-    """Scrolls beyond `max_rows`. `download` names a CSV file of the rows, as the commands print them."""
+    """Scrolls if it has well over `max_rows`. `download` names a CSV file of the rows, as the commands print them."""
     if not rows:
         nothing()
         return
@@ -66,7 +66,7 @@ def table(rows: Rows, columns: Sequence[Column], *, download: str | None = None,
         hide_index=True,
         placeholder=formats.UNKNOWN,
         row_height=row_height,
-        height="content" if len(rows) <= max_rows else row_height * max_rows + 50,
+        height="content" if len(rows) <= 1.5 * max_rows else row_height * max_rows + 50,
     )
     for column in columns:
         if column.kind in links.OWN_PAGES:
@@ -84,7 +84,7 @@ def short_table(rows: Rows, columns: Sequence[Column]) -> None:
     cells = [_markdown_cells(column, [row[column.key] for row in rows]) for column in columns]
     lines = [
         [escape(column.label) for column in columns],
-        ["--:" if column.kind in _NUMBERS else ":--" for column in columns],
+        [_alignment(column, rows) for column in columns],
         *zip(*cells, strict=True),
     ]
     st.markdown("\n".join(f"| {' | '.join(line)} |" for line in lines))
@@ -109,6 +109,14 @@ def _without_zeros(rows: Rows, columns: Sequence[Column]) -> tuple[Sequence[Colu
     if zeros == figures:
         return columns, []
     return [column for column in columns if column not in zeros], [column.label for column in zeros]
+
+
+def _alignment(column: Column, rows: Rows) -> str:
+    """The stylesheet wraps the columns that are aligned left by name, and no others."""
+    if column.kind in _NUMBERS:
+        return "--:"
+    texts = (value.text if isinstance(value := row[column.key], Badge) else str(value) for row in rows)
+    return ":--" if any(len(text) > _WRAPS for text in texts) else "---"
 
 
 def _markdown_cells(column: Column, values: list[Any]) -> list[str]:

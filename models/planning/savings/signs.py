@@ -24,7 +24,7 @@ def missing_sign(snapshot: Snapshot, change: Decision, days: Days) -> str | None
     """What the data would show if the change had been made, and does not."""
     requesters = tuple(requester for _, requester in change.claims if requester)
     filters = replace(days.period, teams=requesters, services=change.services)
-    scope = {"workloads": change.workloads, "first_service": change.services[0]}
+    scope = {"workloads": change.workloads, "first_service": snapshot.settings.service_key(change.services[0])}
     before, after = snapshot.read(_Week, "planning/savings/signs", filters, **vars(days), **scope)
     match change.planner:
         case "prewarm":

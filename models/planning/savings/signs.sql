@@ -27,7 +27,7 @@ select held.* exclude (is_after),
         where list_contains(days, day) and list_contains($workloads, workload) and picked('teams', team)
     ) as prewarms,
     (
-        select coalesce(sum(tasks) filter (service = $first_service), 0) / nullif(sum(tasks), 0)
+        select coalesce(sum(tasks) filter (lower(service) = $first_service), 0) / nullif(sum(tasks), 0)
         from outcomes_daily
         where list_contains(days, day) and picked('services', service)
     )::double as task_share

@@ -62,4 +62,4 @@ def describe(figures: Fullness) -> str | None:
         *([] if running is None else [f"ran {running:,.1f} requests at once"]),
         *([] if cache is None else [f"used {cache:.0%} of its KV cache"]),
     ]
-    return f"Busy is not full: by the engines' metrics, the mean replica {' and '.join(parts)}." if parts else None
+    return f"Busy is not full: where engines report it, the mean replica {' and '.join(parts)}." if parts else None

@@ -23,7 +23,7 @@ def show(viewer: Viewer, filters: Filters) -> bool:
     found = [alert for alert in in_view(viewer, filters) if alert["status"] == "open"]
     if not found:
         return False
-    with kit.card("Alerts", "What began in this period or lasted into it, and nobody has acknowledged."):
+    with kit.card("Alerts", "Open in this period. Each has the figures of the day that it began."):
         lines(found[:_MAX_SHOWN])
         if len(found) > _MAX_SHOWN:
             kit.link("alerts", f"All {len(found):,} open alerts", team=filters.teams, service=filters.services)
@@ -44,10 +44,10 @@ def _alerts(snapshot: Snapshot, filters: Filters, _today: date) -> list[Alert]:
 
 def lines(found: Sequence[Alert]) -> None:
     for alert in found:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(horizontal=True, vertical_alignment="center"):
             color = "orange" if alert["status"] == "open" else "gray"
             day = kit.formats.day(alert["day"]) + ("" if alert["status"] == "open" else f", {alert['status']}")
             heading = f":{color}[**{TITLES[alert['kind']]}**] :gray[:small[· {day}]]"
             st.markdown(f"{heading}  \n{kit.escape(for_page(alert['message']))}", width="stretch")
-            with st.container(width=120):
+            with st.container(width=90):
                 kit.link("alerts", "Evidence", alert=alert["id"])

@@ -68,12 +68,13 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
 
 def _waterfall(by_cause: dict[str, Decimal], causes: dict[str, Term], last: str, this: str) -> go.Figure:
     amounts = [by_cause[step] for step in ("last_month", *causes, "this_month")]
+    texts = [kit.chart_text(kit.money(amount)) for amount in amounts]
     bars = go.Waterfall(
         y=list(range(len(amounts))),
         x=amounts,
         orientation="h",
         measure=["absolute", *["relative"] * len(causes), "total"],
-        text=[kit.chart_text(kit.money(amount)) for amount in amounts],
+        text=texts,
         textposition="outside",
         cliponaxis=False,
         hoverinfo="skip",
@@ -83,6 +84,7 @@ def _waterfall(by_cause: dict[str, Decimal], causes: dict[str, Term], last: str,
         connector_line={"color": colors.GREY, "width": 1},
     )
     ends = [0, *map(float, accumulate(amounts[:-1]))]
-    room = 0.2 * (max(ends) - min(ends))  # for the figures beside the bars
-    figure = go.Figure(bars).update_xaxes(visible=False, range=[min(ends) - room * (min(ends) < 0), max(ends) + room])
+    if min(ends) < 0:  # a figure then stands left of its bar
+        ends.append(min(ends) - 0.5 * (max(ends) - min(ends)))
+    charts.fit_end_labels(figure := go.Figure(bars), ends, texts)
     return charts.label_rows(figure, [last, *(term.label for term in causes.values()), this], row_height=28)

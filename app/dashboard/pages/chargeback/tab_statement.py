@@ -64,7 +64,7 @@ statement_lines.show(viewer, statement)
 statement_since_close.show(viewer, statement, only_if_changed=True)
 
 with kit.side_by_side():
-    with kit.card("What the bills are made of", "Before adjustments and corrections."):
+    with kit.card("What the bills are made of", "Before tariffs, adjustments and corrections."):
         parts = [
             {"team": row["team"], "family": family, "cost": row.get(family)}
             for row in statement.by_team()

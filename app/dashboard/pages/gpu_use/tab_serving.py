@@ -45,8 +45,8 @@ def grouped_bars(rows: Rows, written: Callable[[float], str], *series: tuple[str
         texts = ["not measured" if one is None else written(one) for one in values]
         look = {"text": texts, "textposition": "outside", "cliponaxis": False, "hoverinfo": "skip"}
         charts.add_row_bars(figure, [value or 0 for value in values], name, color, **look)
-    longest = max((row[column] or 0 for row in shown for column, _, _ in series), default=0)
-    figure.update_xaxes(visible=False, range=[0, longest * 1.25 or 1])
+    ends = [row[column] or 0 for row in shown for column, _, _ in series]
+    charts.fit_end_labels(figure, ends, [*map(written, ends)])
     return charts.label_rows(
         figure, [row["workload"] for row in shown], "workload", row_height=24 * len(series), margin=60
     )
@@ -134,12 +134,12 @@ with kit.side_by_side():
 if counted := tuple(row["workload"] for row in rows if row["requests"] is not None)[:CHARTED]:
     with kit.card("Requests a day", f"A line breaks where nothing was recorded.{limit_note}"):
         days = kit.cached(serving_by_day, snapshot, filters, counted)
-        charts.draw(charts.daily_lines(days, "requests", "workload", "count"), height=260)
+        charts.draw(charts.daily_lines(days, "requests", "workload", "count"), height=340)
 
 with kit.card(
     "Latency",
     "Half of the requests were within p50, and 95% within p95. With ≤, only the engine's bucket is known. "
-    "A request has the target of the service that it names, else its pod's.",
+    "A request has the target of the service that it names, else its pod's. A queue is one replica's.",
 ):
     kit.short_table(
         [
@@ -161,7 +161,7 @@ with kit.card(
             Column("p50_queue", "Queue p50", "number"),
             Column("p95_queue", "Queue p95", "number"),
             Column("met", "Within target", "percent"),
-            Column("peak", "Longest queue on a replica", "count"),
+            Column("peak", "Longest queue", "count"),
         ],
     )
     if untargeted:

@@ -34,14 +34,14 @@ def _heat_map(rows: list[WaitingHour]) -> go.Figure:
         text=[[_hover(cell) if cell else "" for cell in line] for line in grid],
         zmin=0,
         zmax=1,
-        xgap=2,
+        xgap=1,
         ygap=2,
         hoverinfo="text",
         hoverongaps=False,
         colorscale=colors.WAITING_SCALE,
         colorbar={"tickformat": ".0%", "thickness": 10, "outlinewidth": 0, "tickvals": [0, 0.5, 1]},
     )
-    figure.update_xaxes(tickvals=list(_HOURS[::3]), ticktext=[f"{hour:02}:00" for hour in _HOURS[::3]], zeroline=False)
+    figure.update_xaxes(tickformat="02d", ticksuffix=":00", tickangle=0, zeroline=False)
     return charts.label_rows(figure, workloads, "workload", row_height=28, margin=60)
 
 

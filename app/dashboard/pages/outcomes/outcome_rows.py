@@ -108,5 +108,5 @@ def _single_tasks(snapshot: Snapshot, filters: Filters) -> None:
         days = kit.formats.days(latest.first_day, latest.last_day)
         st.caption(f"Only {days} is shown here. The command line takes any period.")
     kit.table(rows, _TASK_COSTS, download="task-costs")
-    st.markdown("**The dearest tasks**")
+    st.markdown("**The most expensive tasks**")
     kit.table(kit.cached(tasks, snapshot, latest, _DEAREST_TASKS).rows, _DEAREST, download="dearest-tasks")

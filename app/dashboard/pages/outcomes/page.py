@@ -10,6 +10,7 @@ from app.dashboard.kit.filter_bar import stop_if_unknown
 from app.dashboard.pages.outcomes import outcome_charts, outcome_rows, outcome_service, request_costs
 from app.reports.outcomes import outcomes
 from app.reports.parameters import Basis
+from models.core.names import some_of
 from models.reports.outcomes import BASES
 from models.reports.outcomes.ranking import misses_first
 from models.reports.outcomes.spend import spend_by_result
@@ -52,6 +53,8 @@ with kit.card(
     "All services",
     "Cheapest first, and those that miss their requirement last. Failed work stays in the cost.",
 ):
+    if missed := [row["service"] for row in rows if row["meets_requirement"] is False]:
+        st.markdown(f":red-badge[Requirement missed] {kit.escape(some_of(missed))}")
     optional = (
         Column("estimated", "Estimated", "flag", "From a declared random sample."),
         Column("review_cost", "Human review", "money", "Beside the cost, never in it or in the chargeback."),

@@ -39,6 +39,6 @@ else:
 
 if tasks:
     days = "the period" if latest == filters else f"the period's last {TASK_DAYS} days"
-    with kit.card("The dearest tasks", f"By their working, API and held cost in {days}."):
+    with kit.card("The most expensive tasks", f"By their working, API and held cost in {days}."):
         named = [Column("task_id", "Task", "task"), SERVICE, Column("start", "Started", "time")]
         kit.table(tasks, [*named, Column("result", "Result"), COST, HELD])

@@ -76,10 +76,10 @@ def what_to_change(viewer: Viewer, filters: Filters) -> None:
     with kit.card("What to change", f"{scope} {CASH_CAVEAT}"):
         found = kit.cached(own_advice, viewer.snapshot, filters)
         for one in found:
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            with st.container(horizontal=True, vertical_alignment="center"):
                 recommendations.line(one)
                 if viewer.is_admin:
-                    with st.container(width=120):
+                    with st.container(width=90):
                         evidence.link(one)
         if found:
             kit.link("plan", "Accept or dismiss in Plan", team=filters.teams, service=filters.services)

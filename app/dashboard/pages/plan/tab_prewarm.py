@@ -50,7 +50,7 @@ kit.headline(
     Figure(
         "Saving a month",
         prewarm.monthly_misses(snapshot, filters, rows),
-        "Estimated, if these teams stopped: their misses. A hit's load is paid for either way.",
+        "Estimated, if all teams below stopped: their misses. A hit's load is paid for either way.",
         missing="Unknown",
     ),
 )

@@ -110,8 +110,9 @@ def gantt(table: schedule.Timetable, color: str) -> go.Figure:
         hoverinfo="text",
     )
     charts.add_points(figure, [local(row["deadline"]) for row in rows], lanes, "", colors.RED, "tick", hoverinfo="x")
-    charts.label_rows(figure, [*places]).update_yaxes(showticklabels=is_readable)
-    figure.layout.height = min(60 + 24 * len(places), 1020)
+    charts.label_rows(figure, [*places], row_height=24, margin=70)
+    if not is_readable:
+        figure.update_layout(height=1020, yaxis_showticklabels=False)
     return figure.update_xaxes(type="date", showgrid=True, range=[local(moment) for moment in plan_span])
 
 
