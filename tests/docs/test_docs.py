@@ -2,23 +2,29 @@
 
 import re
 import shlex
+import subprocess
 import tomllib
 from pathlib import Path
 
 import pytest
 
 from docs import references
+from models.core.home import Home
 from models.core.settings import Settings
+from tests.real_parts.programs import TOOLS
+from tests.support.browser import served
 from tests.support.cli import Goodspend
 from tests.support.demo import copy_of_demo
+from tests.support.opencost_server import OpenCostServer
 
 ROOT = Path(__file__).parents[2]
 DOCS = sorted((ROOT / "docs").glob("*.md"))
 PAGES = [*(ROOT / name for name in ("README.md", "CHANGELOG.md", "CONTRIBUTING.md", "sample_data/README.md")), *DOCS]
+TRACED = "--home traced"
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+    return re.findall(rf"^```{language}(?: \S+)?\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
 def anchors(page):
@@ -51,18 +57,55 @@ def test_example_settings_are_valid(page):
         assert Settings.model_validate(tomllib.loads(block)).model_fields_set
 
 
-@pages_with("console")
-def test_example_commands_succeed_on_the_demo(page, tmp_path, tmp_path_factory, monkeypatch):
-    goodspend = Goodspend(copy_of_demo(tmp_path_factory, tmp_path / "home"))
-    for folder in ("sample_data", "examples"):
-        (tmp_path / folder).symlink_to(ROOT / folder)
-    monkeypatch.chdir(tmp_path)
-    lines = re.findall(r"^\$ (.*)", "".join(blocks(page, "console")).replace("\\\n", ""), re.M)
-    assert lines
-    for line in lines:
+def shows(output, shown):
+    """Whether a line of the output has the words of `shown`, in order. `…` marks a cut, also within a word."""
+    words = [re.escape(word.rstrip("…")) + r"\S*" * word.endswith("…") for word in shown.split() if word != "…"]
+    return re.search(r"(?<!\S)" + r"(?!\S).*(?<!\S)".join(words) + r"(?!\S)", output) if words else True
+
+
+def run_session(goodspend, text):
+    for session in re.split(r"^\$ ", text.replace("\\\n", ""), flags=re.M)[1:]:
+        line, *shown = session.splitlines()
         program, *arguments = shlex.split(line, comments=True)
         assert program == "goodspend", line
-        goodspend(*arguments)
+        _, out, err = goodspend(*arguments)
+        assert [one for one in shown if not shows(out + err, one)] == [], f"{line} prints:\n{out}{err}"
+
+
+@pages_with("console")
+def test_example_commands_print_what_is_shown(page, tmp_path, tmp_path_factory, monkeypatch):
+    """They run on the demo. A block whose fence names a file is added to that file first."""
+    home = copy_of_demo(tmp_path_factory, tmp_path / "home")
+    (tmp_path / "sample_data").symlink_to(ROOT / "sample_data")
+    monkeypatch.chdir(tmp_path)
+    text = page.read_text(encoding="utf-8")
+    for name, content in re.findall(r"^```\w+ (\S+)\n(.*?)^```", text, re.M | re.S):
+        with (home.settings_file if name == "goodspend.toml" else tmp_path / name).open("a", encoding="utf-8") as file:
+            file.write(content)
+    with OpenCostServer() as opencost:
+        monkeypatch.setenv("SALES_SLACK_URL", opencost.url.replace("http", "json"))  # a dry run sends nothing
+        for block in blocks(page, "console"):
+            if TRACED not in block:
+                run_session(Goodspend(home), re.sub(r"http://\S+", opencost.url, block))
+
+
+@pytest.mark.outside
+def test_the_traced_agent_gets_the_figure_that_is_shown(tmp_path, monkeypatch):
+    python, page = TOOLS / "agents/bin/python", ROOT / "docs/traces.md"
+    if not python.exists():
+        pytest.skip("the instrumentation is not installed: run .ci/install-real-parts")
+    (tmp_path / "sample_data").symlink_to(ROOT / "sample_data")
+    monkeypatch.chdir(tmp_path)
+    goodspend = Goodspend(home := Home(tmp_path / "traced"))
+    set_up, exports = blocks(page, "sh")[:2]
+    *_, token = [goodspend(*shlex.split(line)[1:]).out.strip() for line in set_up.splitlines()[:-1]]
+    with served(home) as url:
+        exports = exports.replace("http://localhost:8501", url).replace("TOKEN", token)
+        environment = dict(re.findall(r"^export (\w+)=(.*)", exports, re.M))
+        subprocess.run([python, "-c", blocks(page, "python")[0]], env=environment, check=True)
+    goodspend("pushes", "publish")
+    [block] = [block for block in blocks(page, "console") if TRACED in block]
+    run_session(goodspend, block)
 
 
 def test_analysts_can_read_the_published_files_as_shown(tmp_path, tmp_path_factory):
