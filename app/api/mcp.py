@@ -90,7 +90,7 @@ def _arguments(name: str) -> type[BaseModel]:
     for key, kind, default, param in _TOOLS[name].parameters():
         field = Field(alias=param.name or key, description=param.help, ge=param.min, le=param.max)
         fields[key] = (Annotated[kind, field], ... if default is Parameter.empty else default)
-    fields["offset"] = (int, Field(0, ge=0, description="Rows to skip: the next_offset of the answer before."))
+    fields["offset"] = (int, Field(0, ge=0, description="Rows to skip: the previous answer's next_offset."))
     return create_model(name, __config__=ConfigDict(extra="forbid"), **fields)
 
 

@@ -88,6 +88,6 @@ async def _error_response(_request: Request, error: Exception) -> Response:
         cause = " ".join(f"{fault['loc'][1]}: {fault['msg']}." for fault in error.errors())
     elif isinstance(error, Unwritable):
         logging.getLogger("goodspend").error("%s", error)
-        status, cause = 503, "Goodspend cannot write to its disk, so nothing was taken. The server's log says why."
+        status, cause = 503, "Goodspend cannot write to its disk, so nothing was stored. The server's log says why."
     text = cause.encode(errors="replace").decode()
     return JSONResponse({"detail": text}, status, {"Retry-After": "60"} if status == 503 else None)

@@ -90,7 +90,7 @@ def _at_header_width(row: Row, headers: list[str], name: str) -> Row | None:
         if own == names:
             return None
         if sorted(own) == sorted(names):
-            raise Refused(f"{name}, row {row.number}: the columns change their order here. Split the file.")
+            raise Refused(f"{name}, row {row.number}: the column order changes here. Split the file.")
     if any(texts[width:]):
         fault = f"it has {len(texts)} cells and the header {width}; quote the cells that hold the separator"
     return Row(row.number, [*row.cells[:width], *[None] * (width - len(texts))], fault)

@@ -100,7 +100,7 @@ class ValueParser:
             return first
         chosen = getattr(self.options, option)
         if chosen and chosen not in found:
-            raise ValueError(f"does not fit the chosen {option}, {chosen}")
+            raise ValueError(f"does not match the chosen {option}, {chosen}")
         if not others:
             return first
         conventions = self.conventions.get(one.name, set()) or {
@@ -113,7 +113,7 @@ class ValueParser:
         if len(fitting) == 1:
             return found[fitting[0]]
         answers = {way: _describe(value) for way, value in found.items()}
-        doubt = "could be read in two ways" + (", and the file has both kinds" if fitting else "")
+        doubt = "is ambiguous" + (", and the file has both kinds" if fitting else "")
         self.questions.setdefault(option, Question(option, f"{one.name} {text!r} {doubt}", answers, row))
         return first
 
@@ -123,7 +123,7 @@ class ValueParser:
         if meaning := self.meanings[one.name].get(word):
             return meaning
         if len(self.questions) < _MAX_QUESTIONS:
-            cause = f"{one.name} {text[:60]!r} is not a word that Goodspend knows"
+            cause = f"{one.name} {text[:60]!r} is not a recognised value"
             question = Question("values", cause, {choice: choice for choice in choices}, row, text)
             self.questions.setdefault((one.name, text.lower()), question)
         raise ValueError(f"is not one of {', '.join(choices)}")

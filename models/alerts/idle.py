@@ -50,7 +50,7 @@ def _explain(day: HeldDay, snapshot: Snapshot) -> Explanation:
     message = (
         f"{words.name(day['service'])}: {holder} held {day['gpu_hours']:,.0f} GPU-hours on {words.when(day['day'])} "
         f"and sat idle for {min(_share(day), 1):.0%} of them, at a cost of {words.money(day['idle_cost'], currency)}. "
-        f"About {words.about(monthly, currency)} a month, if it stays so."
+        f"About {words.about(monthly, currency)} a month, if this continues."
     )
     doubt = doubts_about_use(snapshot, Filters(day["day"], day["day"]), [day["workload"]])[day["workload"]]
     return Explanation("idle GPUs", words.sentences([message, doubt]), monthly)

@@ -115,8 +115,9 @@ def find(snapshot: Snapshot, alert_id: str) -> Incident:
         if incident.is_same(key, day):
             return incident
     raise Refused(
-        f"There is no alert {alert_id} that you can see. Later data may have explained it, or its source come back.",
-        Command("alerts", "List those that stand <how>."),
+        f"There is no alert {alert_id} that you can see. "
+        "Later data may have explained it, or its source may have recovered.",
+        Command("alerts", "List the current alerts <how>."),
     )
 
 

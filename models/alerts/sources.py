@@ -17,8 +17,8 @@ _GRACE_PERIOD = {"outcomes": 4 * DAY}
 """Verdicts are often days late. Any other feed is missed after one whole day."""
 _FEED_PHRASES = {
     "bill": ("the bill of {}", "Totals lack it"),
-    "requests": ("requests from {}", "GPU time may show as unmeasured, and shared cost fall on its owner"),
-    "metrics": ("metrics from {}", "GPU time may show as unmeasured, and shared cost fall on its owner"),
+    "requests": ("requests from {}", "GPU time may show as unmeasured, and shared cost may go to its owner"),
+    "metrics": ("metrics from {}", "GPU time may show as unmeasured, and shared cost may go to its owner"),
     "outcomes": ("outcomes of {}", "There is no cost per verified outcome"),
 }
 
@@ -86,4 +86,4 @@ def _silence(feeds: Sequence[Feed], latest: date) -> str:
     listed = "; ".join(_FEED_PHRASES[kind][0].format(some_of(names[kind], 3)) for kind in kinds)
     pulled = sorted({words.name(feed["source"]) for feed in feeds if feed["is_pull"]})
     fix = f"Pull {some_of(pulled, 3)} again to see what is wrong." if pulled else "Load the files since then."
-    return f"Nothing has come since {words.when(latest)}: {listed}. {_FEED_PHRASES[kinds[0]][1]}. {fix}"
+    return f"Nothing has arrived since {words.when(latest)}: {listed}. {_FEED_PHRASES[kinds[0]][1]}. {fix}"

@@ -18,7 +18,7 @@ MONTH_DAYS = 730 / 24
 def spend_jumps(team: str, service: str, costs: Mapping[date, CostDay], rule: Rule) -> Iterator[Detection]:
     values = {day: cost.own for day, cost in costs.items()}
     for rise in rises((Observation(day, cost.own, gaps=cost.gaps) for day, cost in costs.items()), rule):
-        trace = Trace("Its own cost a day, before idle and overhead", "money", values, rise.usual.value)
+        trace = Trace("Its own daily cost, before idle and overhead", "money", values, rise.usual.value)
         explain = partial(_explain_spend, team, service, rise, values, costs[rise.day].is_whole)
         subject = Subject("service", team, service)
         yield Signal("spend_jump", subject, rise.day, rise.since, rise.last_day, rise.amount, trace), explain
@@ -37,7 +37,7 @@ def prewarm_waste(days: Sequence[MissDay], calendar: Calendar, rule: Rule) -> It
     )
     for rise in rises(observations, rule):
         subject = Subject("service", days[0]["team"], days[0]["service"])
-        trace = Trace("Cost of wrong pre-warms a day", "money", values, rise.usual.value)
+        trace = Trace("Daily cost of wrong pre-warms", "money", values, rise.usual.value)
         explain = partial(_explain_misses, billed, rise)
         yield Signal("prewarm_waste", subject, rise.day, rise.since, rise.last_day, rise.amount, trace), explain
 

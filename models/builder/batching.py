@@ -77,5 +77,5 @@ def check_balance(draft: Draft) -> None:
         raise Refused(
             f"The ledger of cluster {window['cluster']} at {window['window_start']} UTC adds up to "
             f"{window['ledger_cost']}, and the bill to {window['cost']}. It was not published. "
-            "This is a fault in Goodspend: please report it with the files that you loaded."
+            "This is a bug in Goodspend: please report it with the files that you loaded."
         )

@@ -75,7 +75,7 @@ def require_own_services(snapshot: Snapshot, services: set[str], subject: str) -
         yours = some_of(sorted(snapshot.display_name("service", key) for key in own), 20) or "none yet"
         raise Forbidden(
             f"{subject} for {some_of(foreign)}, but your services are: {yours}.",
-            Setting("services", "Take those rows out, or ask an admin to set the service's team <how>."),
+            Setting("services", "Remove those rows, or ask an admin to set the service's team <how>."),
         )
 
 

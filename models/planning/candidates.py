@@ -197,7 +197,8 @@ def _change_model(scope: Scope) -> Iterator[Recommendation]:
                 yield Recommendation(
                     f"Move {old.name}'s tasks to {new.name}",
                     monthly_saving_of_move(snapshot, period, was, now) or 0,
-                    f"Passes go from {was['pass_rate']:.1%} to {now['pass_rate']:.1%}, which is enough.",
+                    f"The pass rate goes from {was['pass_rate']:.1%} to {now['pass_rate']:.1%}, which meets "
+                    "the requirement.",
                     "compare",
                     _whole(*used, *relied_on),
                     {"compare": "Two services", "first": old.name, "second": new.name, "basis": basis},

@@ -168,7 +168,9 @@ def replay(history: History, timeouts: Sequence[float], load_seconds: float, max
         if timeout < (margin := history.busy["margin_seconds"]):
             raise Refused(
                 f"The metrics of {history.workload} cannot show gaps under {duration(margin)}.",
-                Command("load requests FILE", f"Give time-outs from {math.ceil(margin)} s up, or load requests <how>."),
+                Command(
+                    "load requests FILE", f"Give time-outs of {math.ceil(margin)} s or more, or load requests <how>."
+                ),
             )
         held = [gap for gap in history.gaps if (gap["longest"] or 0) <= timeout]
         released = [gap for gap in history.gaps if (gap["longest"] or 0) > timeout]
@@ -248,7 +250,7 @@ def doubts(history: History) -> list[str]:
     found = [history.caveat] if history.caveat else []
     source = "metrics" if history.busy["from_metrics"] else "request records"
     if history.is_thin:
-        found.append(f"Thin data: only {counted(history.gap_count, 'gap')} to replay. Load more days of {source}.")
+        found.append(f"Limited data: only {counted(history.gap_count, 'gap')} to replay. Load more days of {source}.")
     if history.unknown_gaps:
         found.append(f"Left out: {counted(history.unknown_gaps, 'gap')} that {source} do not wholly cover.")
     return found
@@ -257,5 +259,5 @@ def doubts(history: History) -> list[str]:
 def _checked(timeout: float) -> float:
     steps = 10 if timeout < 10 else 1
     if not 0 <= timeout < math.inf or round(timeout * steps) / steps != timeout:
-        raise Refused(f"{timeout:g} is not a usable time-out. Give whole seconds from 0 up, or tenths under 10.")
+        raise Refused(f"{timeout:g} is not a usable time-out. Give whole seconds, 0 or more, or tenths under 10.")
     return int(timeout) if timeout == int(timeout) else timeout

@@ -21,7 +21,7 @@ COLUMNS = (
 ASSUMPTIONS = (
     "Hits, misses and cost are measured; open pre-warms are left out. The rest is estimated, and includes "
     "pre-warm time too brief for the bill.",
-    "A hit is taken to spare one whole load, or the pre-warm's length if shorter. It may spare less.",
+    "A hit is assumed to save one whole load, or the pre-warm's length if shorter. It may save less.",
     CASH_CAVEAT,
 )
 
@@ -170,11 +170,11 @@ def verdict(rows: Sequence[Requester]) -> str:
 
 def doubts(rows: Sequence[Requester]) -> list[str]:
     cases = {
-        f"Thin data, with under {FEW_PREWARMS} verdicts": [row for row in rows if row["is_thin"]],
+        f"Limited data, with under {FEW_PREWARMS} verdicts": [row for row in rows if row["is_thin"]],
         "No load time was measured, so give one to estimate the waiting avoided": [
             row for row in rows if row["wait_avoided_s"] is None
         ],
-        "A finding doubts how busy the pods were, so some misses may have been hits": [
+        "A finding makes the pods' busy time uncertain, so some misses may have been hits": [
             row for row in rows if row["caveat"]
         ],
         "Some pre-warms found no pod or workload, so their cost is not known": [

@@ -50,7 +50,7 @@ def find(snapshot: Snapshot, advice_id: str, periods: Sequence[Filters]) -> Advi
         if earlier := same[-1] if same else found and _settled_by(found[0], decided):
             raise Refused(
                 f"{earlier.marked_by} has already {earlier.status} {earlier.id}: {earlier.action}. "
-                "Reopen that first to decide anew."
+                "Reopen that first to decide again."
             )
         if found and (period := recent(snapshot, filters)):
             return as_advice(snapshot, found[0], period)

@@ -44,7 +44,7 @@ def cheaper_by(gain: float = 0, utilization: float | None = None, target: float 
     if target is None:
         return 1 - 1 / (1 + gain)
     if utilization is None:
-        raise Refused("Today's utilization is not measured. Give it beside the target.")
+        raise Refused("Today's utilization is not measured. Give it along with the target.")
     if not (0 < utilization <= 1 and 0 < target <= 1):
         raise Refused("A utilization must be above 0% and at most 100%.")
     return 1 - utilization / target / (1 + gain)

@@ -58,7 +58,7 @@ def statement_of(snapshot: Snapshot, month: str, number: int | None = None) -> S
     if number is not None:
         raise Refused(f"{month} has no statement {number}.", Command("month statements", "List them <how>."))
     if unset := unset_prices(snapshot, months.period(month)):
-        raise Refused(f"The statement of {month} waits for a price.", question(unset))
+        raise Refused(f"The statement of {month} needs a GPU price.", question(unset))
     lines = open_lines(snapshot, month)
     bridge = bridge_of(snapshot, month, lines) if snapshot.teams is None else []
     reservations = any(snapshot.column(bool, "statements/has_reservations", months.period(month)))

@@ -236,7 +236,7 @@ class Statement:
             if name_key(label_key(label)) == name_key(label_key(name)):
                 return replace(self, label=label)
         raise Refused(
-            f"The statement of {self.month} keeps no label {name!r}. It has: {some_of(kept) or 'none'}.",
+            f"The statement of {self.month} has no label {name!r}. It has: {some_of(kept) or 'none'}.",
             Setting("owners", "List labels in `report_labels` <how>."),
             self.closure and "A closed month keeps those that it was closed with.",
         )

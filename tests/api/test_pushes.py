@@ -211,4 +211,4 @@ def test_pushes_that_share_a_run_do_not_affect_one_another():
     settings = Settings()
     assert read("2026-11-02", "2026-11-03T04:00Z") == ["2026-11-02 00:00:00", "2026-11-03 04:00:00"]
     ambiguous, clear, bad = read("02/11/2026", "13/11/2026", "soon")
-    assert "two ways" in ambiguous and clear == "2026-11-13 00:00:00" and "row 1: finished_at 'soon'" in bad
+    assert "is ambiguous" in ambiguous and clear == "2026-11-13 00:00:00" and "row 1: finished_at 'soon'" in bad

@@ -36,7 +36,7 @@ COUNTS = "service,finished_at,verdict,count,task_id\na,2026-11-02,pass,"
         ("outcomes", CLEAN.replace("latency_ms", "Verdict"), "could each be verdict"),
         ("outcomes", CLEAN.replace("1500.5", "1500,5"), "row 2: it has 6 cells and the header 5"),
         ("outcomes", CLEAN.replace(",pass,1500.5", ""), "row 2: it has fewer cells"),
-        ("outcomes", CLEAN + "service,task_id,verdict,finished_at,latency_ms\n", "change their order"),
+        ("outcomes", CLEAN + "service,task_id,verdict,finished_at,latency_ms\n", "order changes"),
         ("outcomes", CLEAN + "triage,t9,2026-11-02", "row 4: .* truncated"),
         ("outcomes", CLEAN + 'triage,t9,2026-11-02,pass,"12', "row 4: .* truncated"),
         ("outcomes", HEADER, "no rows"),

@@ -83,7 +83,7 @@ def test_a_table_is_read_back_or_asked_about_and_then_read_back(read, rows, dial
     try:
         found = read(content, timezone=zone)
     except Refused as refusal:
-        assert "could be read in two ways" in str(refusal)
+        assert "is ambiguous" in str(refusal)
         found = read(content, timezone=zone, dates=TIMES[dialect["time"]], decimal=dialect["decimal"])
     assert found == rows
 

@@ -71,7 +71,7 @@ def all_that_is_read(file, options, kind="outcomes"):
     try:
         read = validate_file(InputFile(file, options), kind, Settings(), options, with_words=True)
     except Refused as refusal:
-        assert "the columns change their order" in str(refusal) or "not closed" in str(refusal)
+        assert "the column order changes" in str(refusal) or "not closed" in str(refusal)
         return str(refusal)
     return (
         rows_of(read.batch),

@@ -79,7 +79,7 @@ def test_a_slashed_date_needs_a_row_or_a_flag_that_settles_it(column):
         column("finished_at", "02/11/2026", "13.11.2026", skip_bad_rows=True)
     with pytest.raises(Refused, match="has both kinds"):
         column("finished_at", "02/11/2026", "13/11/2026", "11/13/2026")
-    with pytest.raises(Refused, match="does not fit the chosen dates, month-first"):
+    with pytest.raises(Refused, match="does not match the chosen dates, month-first"):
         column("finished_at", "13/11/2026", dates="month-first")
 
 

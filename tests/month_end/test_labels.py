@@ -45,7 +45,7 @@ def test_the_values_add_up_to_the_statement(month):
     parts = {row[BY[1]]: (row["gpu_hours"], row["amount"]) for row in detail}
     assert parts == {"x": (1, 3.34), "y": (1, 3.33), "z": (1, 3.33), None: (0, 2.5)}
     assert "20.00" in month("chargeback", NOV, *BY).out.splitlines()[-1]
-    assert "keeps no label 'env'" in month("chargeback", NOV, "--by", "label:env", code=1).err
+    assert "has no label 'env'" in month("chargeback", NOV, "--by", "label:env", code=1).err
     month("chargeback", NOV, "--by", "pod", code=2)
 
 

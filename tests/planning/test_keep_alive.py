@@ -97,7 +97,7 @@ def test_holding_is_right_for_an_agents_turn(cli):
     assert len(result.out.splitlines()) == 3
     assert "Keep holding" in result.err
     assert "a load of 30 s is 8.1 times a typical session (3.7 s)" in result.err
-    assert "Thin data: only 1 gap " in result.err
+    assert "Limited data: only 1 gap " in result.err
     released, held = replayed(cli, "agent", "1,5")
     assert (released["cost"], released["added_wait_s"]) == (pytest.approx((1.2 + 1 + 30) / 1000), 30)
     assert (held["cost"], held["cold_starts"]) == (pytest.approx(3.7 / 1000), 0)

@@ -92,7 +92,7 @@ def sweep(home: Home, spark: Any, path: str, first: date, last: date, with_tasks
     if not found:
         raise Refused(f"{path} names no billed pod from {first} to {last}. Load those days' allocations first.")
     if lost := sorted({*tables["lost_targets"]["name"].to_pylist()}):
-        log.warning("%d names in the logs fit no billed pod, or several: %s", len(lost), some_of(lost))
+        log.warning("%d names in the logs match no billed pod, or several: %s", len(lost), some_of(lost))
     naive = {kind: _cast(rows, pa.types.is_timestamp, pa.timestamp("us")) for kind, rows in found.items()}
     batches = [Batch(kind, rows, path, "spark", covers_from=start, covers_to=end) for kind, rows in naive.items()]
     return writer.load(home, batches)

@@ -168,7 +168,7 @@ def _blockers(
     if targets.ttft_ms is None and targets.tpot_ms is None:
         found.append("There is no latency target. Set the service's `ttft_ms` or `tpot_ms`, or give one.")
     if workload is None:
-        return [*found, "The test fits no billed workload. Load it again with `workload` set to one."]
+        return [*found, "The test matches no billed workload. Load it again with `workload` set to one."]
     if not any(day["requests"] for day in days):
         return [*found, "No arrivals are known. Load the workload's requests, or pull its metrics."]
     tested, running = _gpu_names(test["hardware"]), _gpu_names(workload["gpu_model"])
@@ -192,7 +192,7 @@ def _doubts(ramp: Sequence[Run], best: Run | None, targets: Targets, days: list[
         "The highest rate tested passed, so the true capacity may be higher.": best and best is rated[-1],
         "A lower rate failed, so the test is noisy. Run it again.": any(loadtests.faults(r, targets) for r in lower),
         "The test did not measure quality.": best and targets.min_pass_rate and best["pass_rate"] is None,
-        f"Thin data: under {FEW_DAYS} days of arrivals may miss the peak.": 0 < len(days) < FEW_DAYS,
+        f"Limited data: under {FEW_DAYS} days of arrivals may miss the peak.": 0 < len(days) < FEW_DAYS,
         "Some days have only hourly means, which hide the real peak, so no saving is given.": not all(
             day["is_by_minute"] for day in days
         ),

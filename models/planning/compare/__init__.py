@@ -26,9 +26,10 @@ COLUMNS = (
     "price_per_extra_verified",
 )
 ASSUMPTIONS = (
-    "Both sides are measured, over whole days. The 95% interval is that of the share of tasks verified.",
+    "Both sides are measured, over whole days. The 95% interval reflects the share of tasks verified.",
     "A difference is within noise if the intervals overlap, or if the figure varies as much from day to day.",
-    "The price of an extra verified outcome is the extra cost over the extra outcomes, task for task.",
+    "The price of an extra verified outcome is the extra cost divided by the extra outcomes, for the same "
+    "number of tasks.",
     "Against a hosted API, a fully loaded side carries its idle nodes and standby, whoever the policies charge.",
 )
 _OTHER_HOSTING = 0.5

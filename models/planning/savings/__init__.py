@@ -26,7 +26,7 @@ COLUMNS = (
 )
 NOTHING = "No recommendation has been accepted or dismissed yet."
 METHOD = (
-    "Amounts are a month, from the week before each change and the latest of the four weeks after it. "
+    "Amounts are monthly, and compare the week before each change with the latest of the four weeks after it. "
     "Only money that left the bill is realised."
 )
 _NOT_IN_THE_BILL = {
@@ -157,7 +157,7 @@ def _follow_all(snapshot: Snapshot) -> dict[int | None, _Result]:
     for group in groups:
         result = _follow(snapshot, group, [other for other in groups if other is not group])
         if len(group) > 1:
-            shared = "Another accepted change drew on the same money within a week, so they share one figure."
+            shared = "Another accepted change affected the same cost within a week, so they share one figure."
             result = replace(result, notes=[*result.notes, shared])
         weights = [max(one.monthly_saving, 0) for one in group]
         weights = weights if any(weights) else [1] * len(group)
@@ -173,7 +173,7 @@ def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequ
     if weeks.last_day > latest:
         return _Result("waiting", [f"It is measured once the bill reaches the end of {weeks.last_day}."])
     if not (days := comparable_days(snapshot, group, weeks)):
-        gaps = f"The two weeks have fewer than {FEWEST_PAIRS} matching days with a whole bill. Load the missing hours."
+        gaps = f"The two weeks have fewer than {FEWEST_PAIRS} fully billed matching days. Load the missing hours."
         return _Result("unknown", [gaps], weeks)
     freed, estimate = freed_by(snapshot, group, days), sum(one.monthly_saving for one in group)
     notes = [*freed.notes, *_doubts(snapshot, group, days)]

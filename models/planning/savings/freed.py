@@ -107,7 +107,7 @@ def freed_by(snapshot: Snapshot, group: Sequence[Decision], days: Days) -> Freed
     moved = max(rise - baseline * max(1 - scale, 0), 0) if fall > 0 else 0
     falls += [(row, amount * moved / rise) for row, amount in elsewhere if moved]
     if moved > _WORTH_SAYING * fall > 0:
-        notes.append("Its services' cost rose on other workloads or a hosted API, and that rise is taken off.")
+        notes.append("Its services' cost rose on other workloads or a hosted API, and that rise is subtracted.")
     return Freed(fall / days.months, moved / days.months, _by_cluster(falls, days.months), notes)
 
 

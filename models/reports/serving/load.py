@@ -9,8 +9,9 @@ from models.core.filters import Filters
 from models.published.snapshot import Snapshot
 
 BASIS = (
-    "From the engines' metrics. Load is tokens a second over the best that one of the workload's replicas kept up for "
-    "15 minutes without a queue. Its real capacity may be higher, so load is an upper bound."
+    "From the engines' metrics. Load is tokens per second, divided by the best that one of the workload's "
+    "replicas sustained for 15 minutes without a queue. Its real capacity may be higher, "
+    "so load is an upper bound."
 )
 
 
