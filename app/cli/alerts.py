@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.declaration import command, report_handler
-from app.reports import REPORTS
+from app.cli.declaration import command, handler_of
+from app.reports import costs
 from app.reports.parameters import Param, parse_day
+from models.core.home import Home
 
 if TYPE_CHECKING:
     from models.alerts.report import Alert
-    from models.core.home import Home
 
-commands = typer.Typer(name="alerts", callback=report_handler(REPORTS["alerts"]), invoke_without_command=True)
+commands = typer.Typer(name="alerts", callback=handler_of(costs.alerts), invoke_without_command=True)
 AlertId = Annotated[str, Param("As `goodspend alerts` lists it.", "ID", positional=True)]
 Note = Annotated[str | None, Param("A note shown with the alert.")]
 
 
 @command(commands)
-def acknowledge(home: "Home", alert_id: AlertId, note: Note = None) -> None:
+def acknowledge(home: Home, alert_id: AlertId, note: Note = None) -> None:
     """Mark an alert as seen.
 
     It leaves the Overview, and is no longer sent.
@@ -31,7 +31,7 @@ def acknowledge(home: "Home", alert_id: AlertId, note: Note = None) -> None:
 
 @command(commands)
 def mute(
-    home: "Home",
+    home: Home,
     alert_id: AlertId,
     until: Annotated[date | None, Param("The last muted day. Default: forever.", "DAY", parse=parse_day)] = None,
     note: Note = None,
@@ -44,7 +44,7 @@ def mute(
 
 
 @command(commands)
-def reopen(home: "Home", alert_id: AlertId) -> None:
+def reopen(home: Home, alert_id: AlertId) -> None:
     """Undo an acknowledgement or mute."""
     from models.operations.marks import mark
 

@@ -1,6 +1,6 @@
 """`serve` and `demo`: the dashboard on the home's data, or on sample data."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -9,9 +9,7 @@ from app.cli.output import note
 from app.cli.pulling import interval_seconds
 from app.reports.parameters import Param
 from models.core.errors import Refused
-
-if TYPE_CHECKING:
-    from models.core.home import Home
+from models.core.home import Home
 
 commands = typer.Typer()
 
@@ -23,7 +21,7 @@ Open = Annotated[bool, Param("Skip sign-in: every visitor is an admin.", name="o
 
 @command(commands)
 def demo(
-    home: "Home",
+    home: Home,
     port: Port = 8501,
     no_browser: NoBrowser = False,
     address: Address = "127.0.0.1",
@@ -52,7 +50,7 @@ def demo(
 
 @command(commands)
 def serve(
-    home: "Home",
+    home: Home,
     opencost: Annotated[str | None, Param("A source for a new settings file.", "URL")] = None,
     prometheus: Annotated[str | None, Param("A source for a new settings file.", "URL")] = None,
     every: Annotated[str, Param("The pause between pulls.", "TIME")] = "15m",
@@ -79,7 +77,7 @@ def serve(
     launch.serve(home, port, open_browser=not no_browser, address=address, is_open=is_open, pull_every_s=pull_every_s)
 
 
-def _save_sources(home: "Home", urls: dict[str, str | None]) -> None:
+def _save_sources(home: Home, urls: dict[str, str | None]) -> None:
     """Addresses that the settings already have are skipped, so that the same command starts the server again."""
     from ingest.remote.source import named
     from models.core.settings.starter import write_starter

@@ -1,5 +1,6 @@
-"""Makes Typer's commands from declared functions: a report takes a snapshot first, and any other command a home."""
+"""Makes Typer's commands from declared functions, which take a `snapshot` or a `home` first."""
 
+import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,43 +9,41 @@ import typer
 from app.cli.output import FORMAT, Format, note, show
 from app.cli.progress import ProgressBar
 from app.reports import REPORTS
-from app.reports.declaration import Declaration, Report, with_parameters
+from app.reports.declaration import Declaration, Result, with_parameters
 from app.reports.parameters import Param
+from models.core.home import Home
 
 if TYPE_CHECKING:
-    from models.core.home import Home
     from models.published.snapshot import Snapshot
 
-Handler = Callable[..., None]
+Handler = Callable[..., Result[Any] | None]
 
 
 def command(group: typer.Typer, name: str | None = None) -> Callable[[Handler], Handler]:
-    return lambda function: group.command(name or function.__name__)(command_handler(function))
+    return lambda function: group.command(name or function.__name__)(handler_of(function))
 
 
-def command_handler(function: Handler) -> Handler:
-    def handle(context: typer.Context, **given: Any) -> None:
-        if not context.invoked_subcommand:
-            arguments = Declaration(function).parse(given)
-            function(home_of(context), **arguments)
+def handler_of(function: Handler) -> Handler:
+    """A function that returns a `Result` gets `--format`, and its rows and notes are printed."""
+    declared, signature = Declaration(function), inspect.signature(function)
 
-    with_parameters(handle, Declaration(function), as_option)
-    return handle
+    def run(context: typer.Context, **given: Any) -> Result[Any] | None:
+        if context.invoked_subcommand:
+            return None
+        arguments, home = declared.parse(given), home_of(context)
+        return function(snapshot_of(home) if "snapshot" in signature.parameters else home, **arguments)
 
-
-def report_handler(report: Report) -> Handler:
-    def handle(
+    def run_and_print(
         context: typer.Context, output: Annotated[Format, as_option("output", FORMAT)] = "table", **given: Any
     ) -> None:
-        if not context.invoked_subcommand:
-            arguments = report.parse(given)
-            result = report.function(snapshot_of(home_of(context)), **arguments)
-            show(result.rows, output, result.columns)
+        if result := run(context, **given):
+            show(result.rows, output, result.columns, result.if_empty)
             note(*result.notes)
             raise typer.Exit(result.failed)
 
-    with_parameters(handle, report, as_option)
-    return handle
+    handler: Handler = run if signature.return_annotation is None else run_and_print
+    with_parameters(handler, declared, as_option)
+    return handler
 
 
 def report_group(name: str, about: str) -> typer.Typer:
@@ -52,19 +51,17 @@ def report_group(name: str, about: str) -> typer.Typer:
     group = typer.Typer(name=name, help=about, no_args_is_help=True)
     for report in REPORTS.values():
         if report.command.startswith(f"{name} "):
-            group.command(report.command.split()[1])(report_handler(report))
+            command(group, report.command.split()[1])(report.function)
     return group
 
 
 def as_option(name: str, param: Param) -> Any:
-    names = () if param.positional else (f"--{param.public(name)}",)
+    names = () if param.positional else (f"--{param.public(name)}", *param.aliases)
     make: Any = typer.Argument if param.positional else typer.Option
     return make(*names, metavar=param.metavar, help=param.help, min=param.min, max=param.max, readable=False)
 
 
-def home_of(context: typer.Context) -> "Home":
-    from models.core.home import Home
-
+def home_of(context: typer.Context) -> Home:
     bar = ProgressBar()
     context.call_on_close(bar.close)
     home = Home(context.obj or Home.default_path(), progress=bar)
@@ -72,7 +69,7 @@ def home_of(context: typer.Context) -> "Home":
     return home
 
 
-def snapshot_of(home: "Home") -> "Snapshot":
+def snapshot_of(home: Home) -> "Snapshot":
     from models.operations.current import open_snapshot
 
     return open_snapshot(home)

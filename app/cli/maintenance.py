@@ -1,41 +1,36 @@
 """Maintenance commands: check, rebuild, compact, backup, restore, and SQL access."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
 from app.cli.declaration import command, snapshot_of
 from app.cli.output import OutputFormat, note, show, show_pages
+from app.reports.declaration import Result
 from app.reports.parameters import Param, Period
+from models.core.home import Home
 from models.core.names import some_of
-
-if TYPE_CHECKING:
-    from models.core.home import Home
 
 commands = typer.Typer()
 
 
 @command(commands)
 def check(
-    home: "Home",
-    each_case: Annotated[bool, Param("List every case, not one per kind.", name="all")] = False,
-    output: OutputFormat = "table",
-) -> None:
+    home: Home, each_case: Annotated[bool, Param("List every case, not one per kind.", name="all")] = False
+) -> Result[Any]:
     """Reconcile the ledger and list data problems."""
     from models.operations import audit
     from models.reports.findings import COLUMNS
 
     found = audit.check(home, each_case=each_case)
-    if found or output != "table":
-        show(found, output, COLUMNS)
-    if any(finding["severity"] == "error" for finding in found):
-        raise typer.Exit(1)
-    note(f"The ledger adds up to the bill. Findings: {len(found)}.")
+    failed = any(finding["severity"] == "error" for finding in found)
+    notes = [] if failed else [f"The ledger adds up to the bill. Findings: {len(found)}."]
+    return Result(found, COLUMNS, notes, failed, if_empty="")
 
 
 @command(commands)
-def rebuild(home: "Home") -> None:
+def rebuild(home: Home) -> None:
     """Recompute all published tables."""
     from models.operations import audit
 
@@ -45,7 +40,7 @@ def rebuild(home: "Home") -> None:
 
 @command(commands)
 def compact(
-    home: "Home",
+    home: Home,
     keep_days: Annotated[int | None, Param("Override keep_detail_days.", min=0, max=36_500)] = None,
 ) -> None:
     """Delete replaced rows and old telemetry, keeping all figures."""
@@ -63,7 +58,7 @@ def compact(
 
 
 @command(commands)
-def backup(home: "Home", file: Annotated[Path, Param("The zip file to write.", positional=True)]) -> None:
+def backup(home: Home, file: Annotated[Path, Param("The zip file to write.", positional=True)]) -> None:
     """Back up the warehouse and settings.
 
     The dashboard can keep running.
@@ -76,7 +71,7 @@ def backup(home: "Home", file: Annotated[Path, Param("The zip file to write.", p
 
 @command(commands)
 def restore(
-    home: "Home",
+    home: Home,
     file: Annotated[Path, Param("A file made by backup.", positional=True)],
     force: Annotated[bool, Param("Discard later loads, closes and settings.")] = False,
 ) -> None:
@@ -92,7 +87,7 @@ def restore(
 
 @command(commands)
 def query(
-    home: "Home",
+    home: Home,
     statement: Annotated[str, Param("A DuckDB query.", "SQL", positional=True)],
     output: OutputFormat = "table",
 ) -> None:
@@ -104,7 +99,7 @@ def query(
 
 @command(commands)
 def export(
-    home: "Home",
+    home: Home,
     filters: Period,
     folder: Annotated[Path, Param("Where to write the files.", positional=True)],
     tables: Annotated[list[str] | None, Param("Only this table. Repeatable.", "NAME", "table")] = None,

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import typer
 
@@ -11,15 +11,14 @@ from app.cli.output import note, show, takes_binary, write
 from app.cli.progress import ProgressBar
 from app.reports import REPORTS, statements
 from app.reports.declaration import with_parameters
-from app.reports.parameters import Month, Param, parse_month
+from app.reports.parameters import Month, Param
 from models.core.errors import InvalidParameter, Refused
-
-if TYPE_CHECKING:
-    from models.core.home import Home
+from models.core.home import Home
 
 commands = typer.Typer()
 Form = Literal["table", "csv", "json", "xlsx", "html", "journal", "focus"]
 _MANY_SHEETS = 500
+_OUTPUT = Param("Write to this file.", "FILE", aliases=("-o",))
 
 
 @commands.command()
@@ -28,7 +27,7 @@ def chargeback(
     form: Annotated[
         Form | None, typer.Option("--format", help="Default: the output file's extension, or table.")
     ] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
+    output: Annotated[Path | None, as_option("output", _OUTPUT)] = None,
     url: Annotated[
         str | None, typer.Option("--to-sql", metavar="URL", help="Write to a database (a SQLAlchemy URL).")
     ] = None,
@@ -88,7 +87,7 @@ def _export(result: statements.Chargeback, form: str) -> bytes:
 
 @command(commands)
 def close(
-    home: "Home",
+    home: Home,
     month: Month,
     force: Annotated[bool, Param("Close even if data is incomplete.")] = False,
 ) -> None:
@@ -105,12 +104,9 @@ def close(
     )
 
 
-@commands.command("audit-pack")
+@command(commands, "audit-pack")
 def audit_pack(
-    context: typer.Context,
-    month: Annotated[str, typer.Argument(metavar="YYYY-MM", parser=parse_month)],
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
-    number: Annotated[int | None, typer.Option("--statement", metavar="ID", help="A superseded statement.")] = None,
+    home: Home, month: Month, output: Annotated[Path | None, _OUTPUT] = None, number: statements.Superseded = None
 ) -> None:
     """Export a closed month for an auditor.
 
@@ -119,7 +115,7 @@ def audit_pack(
     from app.exports.audit_pack import as_zip, file_name
     from models.operations.audit_pack import pack_of
 
-    pack = pack_of(home_of(context), month, number)
+    pack = pack_of(home, month, number)
     _save(output or Path(file_name(pack.statement)), as_zip(pack))
     if not pack.tables:
         note("The pack has no ledger: the month was closed before version 0.2.0, and has changed since.")
@@ -127,7 +123,7 @@ def audit_pack(
 
 @command(commands)
 def reopen(
-    home: "Home", month: Month, reason: Annotated[str | None, Param("The reason, for the record.")] = None
+    home: Home, month: Month, reason: Annotated[str | None, Param("The reason, for the record.")] = None
 ) -> None:
     """Reopen a closed month under current settings.
 

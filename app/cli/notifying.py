@@ -1,18 +1,19 @@
 """`notify`: alerts, digests and statements to the configured channels."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from app.cli.declaration import command, snapshot_of
-from app.cli.output import OutputFormat, note, show
+from app.cli.output import note
+from app.reports.declaration import Result
 from app.reports.parameters import Param, parse_month
 from models.core.errors import InvalidParameter, Refused
+from models.core.home import Home
 
 if TYPE_CHECKING:
     from models.alerts.outbox import Delivery
-    from models.core.home import Home
 
 commands = typer.Typer()
 _NO_CHANNELS = "No channel is set. Add [notify.NAME] with url_env to goodspend.toml."
@@ -20,7 +21,7 @@ _NO_CHANNELS = "No channel is set. Add [notify.NAME] with url_env to goodspend.t
 
 @command(commands)
 def notify(
-    home: "Home",
+    home: Home,
     channel: Annotated[str | None, Param("Only this [notify.NAME].", "[CHANNEL]", positional=True)] = None,
     test: Annotated[bool, Param("Only send a test message.")] = False,
     month: Annotated[
@@ -29,8 +30,7 @@ def notify(
     again: Annotated[bool, Param("Resend statements.")] = False,
     dry_run: Annotated[bool, Param("Preview the messages.")] = False,
     log: Annotated[bool, Param("List past messages.")] = False,
-    output: OutputFormat = "table",
-) -> None:
+) -> Result[Any]:
     """Send new alerts and weekly digests.
 
     Exits 1 if a message is not delivered, and retries it on the next run.
@@ -44,27 +44,23 @@ def notify(
     from models.alerts.outbox import Delivery, deliveries
     from models.core.rows import columns_of
 
+    columns = ("channel", "team", "title", *["attachments"] * bool(month), "status")
     if log:
         rows = [row for row in deliveries(snapshot_of(home)) if channel in (None, row["channel"])]
-    elif not home.settings().notify and (test or (month and not dry_run)):
+        return Result(rows, ("tried_at", *columns) if rows else columns_of(Delivery))
+    if not home.settings().notify and (test or (month and not dry_run)):
         raise Refused(_NO_CHANNELS)
-    elif test:
+    if test:
         rows = delivery.try_channels(home, channel, dry_run=dry_run)
     elif month:
         rows = delivery.send_statements(home, month, channel, dry_run=dry_run, again=again)
     else:
         rows = delivery.notify(home, channel, dry_run=dry_run)
-
-    if rows or log or output != "table":
-        table_columns = ("tried_at",) * log + ("channel", "team", "title", *["attachments"] * bool(month), "status")
-        show(rows, output, table_columns if output == "table" else columns_of(Delivery))
-    else:
-        note("Nothing new to send." if home.settings().notify else _NO_CHANNELS)
-    if not log and not _succeeded(rows):
-        raise typer.Exit(1)
+    errors, if_empty = _errors(rows), "Nothing new to send." if home.settings().notify else _NO_CHANNELS
+    return Result(rows, columns if rows else columns_of(Delivery), errors, bool(errors), if_empty)
 
 
-def notify_after_pull(home: "Home") -> bool:
+def notify_after_pull(home: Home) -> bool:
     """Says what it did on standard error, since standard output is the pull's."""
     if not home.settings().notify:
         return True
@@ -75,14 +71,9 @@ def notify_after_pull(home: "Home") -> bool:
     except Refused as error:
         note(f"Error: nothing more was sent. {error}")
         return False
-    for row in rows:
-        if row["status"] == "sent":
-            note(f"Sent to {row['channel']}: {row['title']}")
-    return _succeeded(rows)
+    note(*(f"Sent to {row['channel']}: {row['title']}" for row in rows if row["status"] == "sent"), *_errors(rows))
+    return not _errors(rows)
 
 
-def _succeeded(rows: Sequence["Delivery"]) -> bool:
-    errors = dict.fromkeys((row["channel"], row["error"]) for row in rows if row["error"])
-    for channel, error in errors:
-        note(f"Error: {channel}: {error}")
-    return not errors
+def _errors(rows: Sequence["Delivery"]) -> list[str]:
+    return list(dict.fromkeys(f"Error: {row['channel']}: {row['error']}" for row in rows if row["error"]))

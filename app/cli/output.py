@@ -9,6 +9,7 @@ from itertools import chain, repeat
 from typing import Annotated, Literal
 
 from app.exports.plain import Rows, as_csv, as_json, iso
+from app.reports.declaration import Result
 from app.reports.parameters import Param
 
 Format = Literal["table", "csv", "json"]
@@ -27,7 +28,7 @@ def takes_binary() -> bool:
     return hasattr(sys.stdout, "buffer") and not sys.stdout.isatty()
 
 
-def show(rows: Rows, output: Format, columns: Sequence[str] = ()) -> None:
+def show(rows: Rows, output: Format, columns: Sequence[str] = (), if_empty: str = Result.if_empty) -> None:
     """`columns` narrows the table for people; CSV and JSON always carry every column."""
     if output == "json":
         write(as_json(rows))
@@ -35,8 +36,8 @@ def show(rows: Rows, output: Format, columns: Sequence[str] = ()) -> None:
         write(as_csv(rows, () if rows else columns))
     elif rows:
         _print_table(rows, columns or list(rows[0]))
-    else:
-        note("Nothing to show.")
+    elif if_empty:
+        note(if_empty)
 
 
 def show_pages(pages: Iterator[Rows], output: Format) -> None:

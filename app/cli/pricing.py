@@ -1,17 +1,16 @@
 """`prices`: lists the GPUs whose price nobody set, and saves the answers as rates."""
 
 from decimal import Decimal, InvalidOperation
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
 from app.cli.declaration import command, snapshot_of
-from app.cli.output import OutputFormat, note, show
+from app.cli.output import note
+from app.reports.declaration import Result
 from app.reports.parameters import Param
 from models.core.errors import Command, InvalidParameter, Refused
-
-if TYPE_CHECKING:
-    from models.core.home import Home
+from models.core.home import Home
 
 commands = typer.Typer()
 _COLUMNS = ("cluster", "gpu_model", "opencost_price", "currency", "first_day", "last_day")
@@ -19,15 +18,14 @@ _COLUMNS = ("cluster", "gpu_model", "opencost_price", "currency", "first_day", "
 
 @command(commands)
 def prices(
-    home: "Home",
+    home: Home,
     pairs: Annotated[
         list[str] | None,
         Param("A whole card's hourly price. Repeatable.", "MODEL=PRICE", "set"),
     ] = None,
     confirm: Annotated[bool, Param("Accept OpenCost's price for the rest.")] = False,
     cluster: Annotated[str | None, Param("Only this cluster.", "NAME")] = None,
-    output: OutputFormat = "table",
-) -> None:
+) -> Result[Any]:
     """List or price GPUs that have OpenCost's placeholder price.
 
     The prices are saved as rates.
@@ -57,13 +55,9 @@ def prices(
         [receipt] = writer.load(home, [from_records("rates", rates, name="typed in", settings=snapshot.settings)])
         note("\n".join([str(receipt), *receipt.warnings]))
         unset = unset_prices(snapshot_of(home), filters)
-    if unset or output != "table":
-        show([{name: value for name, value in row.items() if name in _COLUMNS} for row in unset], output, _COLUMNS)
-    note(
-        "Give each a price with --set MODEL=PRICE, or accept OpenCost's with --confirm."
-        if unset
-        else "No price is missing."
-    )
+    rows = [{name: value for name, value in row.items() if name in _COLUMNS} for row in unset]
+    advice = "Give each a price with --set MODEL=PRICE, or accept OpenCost's with --confirm."
+    return Result(rows, _COLUMNS, [advice if unset else "No price is missing."], if_empty="")
 
 
 def _parse(pair: str) -> tuple[str, Decimal]:

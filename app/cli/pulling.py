@@ -13,11 +13,11 @@ from app.cli.output import Format, OutputFormat, note, show
 from app.cli.sigterm import stop_on_sigterm
 from app.reports.parameters import Param, Period
 from models.core.errors import InvalidParameter, Refused
+from models.core.home import Home
 
 if TYPE_CHECKING:
     from ingest.pull.run import PullResult
     from ingest.remote.feed import PullOptions
-    from models.core.home import Home
 
 commands = typer.Typer()
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
@@ -25,7 +25,7 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 @command(commands)
 def init(
-    home: "Home",
+    home: Home,
     opencost: Annotated[str | None, Param("A source for a new settings file.", "URL")] = None,
     prometheus: Annotated[str | None, Param("A source for a new settings file.", "URL")] = None,
     output: OutputFormat = "table",
@@ -54,7 +54,7 @@ def init(
 
 @command(commands)
 def pull(
-    home: "Home",
+    home: Home,
     filters: Period,
     source: Annotated[
         str | None, Param("opencost, prometheus, or a name in [sources].", "[SOURCE]", positional=True)
@@ -85,7 +85,7 @@ def pull(
             raise typer.Exit(1)
 
 
-def _keep_pulling(home: "Home", source: str | None, order: "PullOptions", output: Format, interval_s: int) -> None:
+def _keep_pulling(home: Home, source: str | None, order: "PullOptions", output: Format, interval_s: int) -> None:
     from ingest.remote.feed import PullOptions
 
     started = monotonic()
@@ -102,7 +102,7 @@ def _keep_pulling(home: "Home", source: str | None, order: "PullOptions", output
             note(f"Error: {error}")
 
 
-def _pull_once(home: "Home", source: str | None, order: "PullOptions", output: Format) -> bool:
+def _pull_once(home: Home, source: str | None, order: "PullOptions", output: Format) -> bool:
     from ingest.pull import feeds, run
 
     pulls = run.pull(home, feeds.chosen(home, source), order)

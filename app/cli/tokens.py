@@ -1,17 +1,16 @@
 """`token` and `pushes`: who may call the routes, and what they sent that is not yet published."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-from app.cli.declaration import command, command_handler, snapshot_of
-from app.cli.output import OutputFormat, note, show
+from app.cli.declaration import command, handler_of, snapshot_of
+from app.cli.output import note
+from app.reports.declaration import Result
 from app.reports.parameters import Param
 from models.core.errors import InvalidParameter
+from models.core.home import Home
 from models.core.rows import columns_of
-
-if TYPE_CHECKING:
-    from models.core.home import Home
 
 commands = typer.Typer()
 token = typer.Typer(help="Manage API tokens.", no_args_is_help=True)
@@ -23,7 +22,7 @@ Name = Annotated[str, Param("The token's name, under which its loads are recorde
 
 @command(token)
 def create(
-    home: "Home",
+    home: Home,
     name: Name,
     admin: Annotated[bool, Param("Read and push everything.")] = False,
     teams: Annotated[list[str] | None, Param("Read this team's data. Repeatable.", "NAME", "team")] = None,
@@ -50,15 +49,15 @@ def create(
 
 
 @command(token, "list")
-def list_tokens(home: "Home", output: OutputFormat = "table") -> None:
+def list_tokens(home: Home) -> Result[Any]:
     """List tokens and their rights."""
     from models.operations.api import tokens
 
-    show(tokens.listed(home), output, columns_of(tokens.Listed))
+    return Result(tokens.listed(home), columns_of(tokens.Listed))
 
 
 @command(token)
-def revoke(home: "Home", name: Name) -> None:
+def revoke(home: Home, name: Name) -> None:
     """Revoke a token.
 
     What it has already pushed is still published.
@@ -69,18 +68,18 @@ def revoke(home: "Home", name: Name) -> None:
     print(f"Revoked {name}.")
 
 
-def list_pushes(home: "Home", output: OutputFormat = "table") -> None:
+def list_pushes(home: Home) -> Result[Any]:
     """List waiting and set-aside pushes."""
     from models.operations.api.inbox import Held, held
 
-    show(held(home), output, columns_of(Held))
+    return Result(held(home), columns_of(Held))
 
 
-pushes.callback(invoke_without_command=True)(command_handler(list_pushes))
+pushes.callback(invoke_without_command=True)(handler_of(list_pushes))
 
 
 @command(pushes)
-def publish(home: "Home") -> None:
+def publish(home: Home) -> None:
     """Publish or retry pushes now.
 
     Exits 1 if any push is still refused.
@@ -96,7 +95,7 @@ def publish(home: "Home") -> None:
 
 
 @command(pushes)
-def drop(home: "Home", name: Annotated[str | None, Param("Only this token's.", name="token")] = None) -> None:
+def drop(home: Home, name: Annotated[str | None, Param("Only this token's.", name="token")] = None) -> None:
     """Permanently delete set-aside pushes."""
     from models.operations.api.inbox import drop_set_aside
 

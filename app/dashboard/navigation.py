@@ -1,6 +1,6 @@
 """The pages, grouped by whose question they answer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 SCRIPTS = Path(__file__).with_name("pages")
@@ -13,7 +13,6 @@ class View:
     path: str
     script: str
     tab: str = ""
-    admins_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -104,12 +103,7 @@ SECTIONS = {
 
 
 def sections_for(is_admin: bool) -> dict[str, list[Page]]:
-    def own(page: Page) -> Page:
-        return replace(page, views=[view for view in page.views if is_admin or not view.admins_only])
-
-    sections = {
-        name: [own(page) for page in pages if is_admin or not page.admins_only] for name, pages in SECTIONS.items()
-    }
+    sections = {name: [one for one in pages if is_admin or not one.admins_only] for name, pages in SECTIONS.items()}
     return {name: pages for name, pages in sections.items() if pages}
 
 

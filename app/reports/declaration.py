@@ -24,6 +24,7 @@ class Result(Generic[Row]):
     """Caveats and assumptions. Empty ones are dropped."""
     failed: bool = False
     """The command exits with 1."""
+    if_empty: str = "Nothing to show."
 
     def __post_init__(self) -> None:
         self.notes = [note for note in self.notes if note]

@@ -21,6 +21,7 @@ class Param:
     positional: bool = False
     parse: Callable[[str], object] | None = None
     """Makes the value from text, or raises `ValueError`."""
+    aliases: tuple[str, ...] = ()
 
     def public(self, name: str) -> str:
         return self.name or name.replace("_", "-")

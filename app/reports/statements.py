@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 LABEL = "label:"
 ALL_TEAMS_FORMATS = ("journal", "focus")
 OneTeam = Annotated[str | None, Param("Only this team.")]
+Superseded = Annotated[int | None, Param("A superseded statement.", "ID", "statement")]
 Choice = Annotated[str | None, Param("A `[policy]` value to try.", "CHOICE")]
 Price = Annotated[float | None, Param("A tariff price to try.", "PRICE")]
 
@@ -51,7 +52,7 @@ def chargeback(
     department: Annotated[str | None, Param("Only this department.")] = None,
     by: Annotated[str, Param("team, department or label:NAME.", "GROUP")] = "team",
     detail: Annotated[bool, Param("One row per service, workload and state.")] = False,
-    number: Annotated[int | None, Param("A superseded statement.", "ID", "statement")] = None,
+    number: Superseded = None,
 ) -> Chargeback:
     """Show or export what each team owes.
 

@@ -8,10 +8,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
-from models.core.settings import Settings, read_settings
+if TYPE_CHECKING:
+    from models.core.settings import Settings
 
 POINTER = "current.json"
 """In `published`, the file that lists the tables in force."""
@@ -63,7 +65,9 @@ class Folder:
     def published(self) -> Path:
         return self.path.absolute() / "published"
 
-    def settings(self) -> Settings:
+    def settings(self) -> "Settings":
+        from models.core.settings import read_settings  # pydantic is slow to import, and `--help` needs none of it
+
         return read_settings(self.settings_file)
 
     def make_private(self) -> None:
