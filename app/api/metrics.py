@@ -9,21 +9,19 @@ from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from app.reports import costs, outcomes, statements
 from ingest.pull.status import failures, source_names
-from models.alerts.report import TITLES, alerts
+from models.alerts.report import TITLES
 from models.core.days import DAY, now
 from models.core.filters import Filters
 from models.core.home import Home
 from models.core.rows import sums_by
 from models.operations.api.inbox import held
 from models.published.snapshot import Snapshot
-from models.reports.ledger import ledger
-from models.reports.outcomes import outcomes
 from models.reports.overview import totals
 from models.reports.periods import billed_days
-from models.reports.prices.unset import priced_only
+from models.reports.prices.unset import priced_only, unset_prices
 from models.reports.sources import source_lanes
-from models.statements.budgets import budgets
 
 MAX_TEAMS, MAX_SERVICES, MAX_SOURCES = 50, 100, 50
 OTHER_TEAMS = "(other teams)"
@@ -58,9 +56,8 @@ class _Collector(Collector):
                 yield from self._month(month)
             if priced := priced_only(self.snapshot, recent):
                 yield from self._services(priced)
-            raised = Counter(
-                row["kind"] for row in alerts(self.snapshot, Filters(recent.first_day)) if row["status"] == "open"
-            )
+            alerts = costs.alerts(self.snapshot, Filters(recent.first_day)).rows
+            raised = Counter(row["kind"] for row in alerts if row["status"] == "open")
             counts = [([kind], raised[kind]) for kind in TITLES]
             yield _gauge("open_alerts", "Open alerts raised since the bill's last 7 days began.", ["kind"], counts)
         if self.snapshot.teams is None:
@@ -70,23 +67,27 @@ class _Collector(Collector):
         yield _gauge("left_out", "How many have no series of their own, to bound the number.", ["what"], omitted)
 
     def _month(self, month: Filters) -> Iterator[GaugeMetricFamily]:
-        by_team = sorted(ledger(self.snapshot, month, ["team"]), key=lambda row: -abs(row["cost"]))
+        by_team = sorted(costs.ledger(self.snapshot, month, ["team"]).rows, key=lambda row: -abs(row["cost"]))
         named = {row["team"] for row in by_team[:MAX_TEAMS]}
         self.omitted["teams"] = len(by_team) - len(named)
-        costs = sums_by(
+        sums = sums_by(
             ((row["team"] if row["team"] in named else OTHER_TEAMS, row["family"]), row["cost"])
-            for row in ledger(self.snapshot, month, ["team", "family"])
+            for row in costs.ledger(self.snapshot, month, ["team", "family"]).rows
         )
-        yield _gauge("month_cost", "The ledger's cost in the bill's latest month.", ["team", "family"], costs.items())
+        yield _gauge("month_cost", "The ledger's cost in the bill's latest month.", ["team", "family"], sums.items())
         is_lower_bound = bool((total := totals(self.snapshot, month)) and total["has_unpriced_calls"])
         yield _gauge("month_cost_is_lower_bound", "1 if some hosted calls have no price.", [], [([], is_lower_bound)])
-        rows = [row for row in budgets(self.snapshot, f"{month.first_day:%Y-%m}") if row["team"] in named]
+        is_unpriced = unset_prices(self.snapshot, Filters(month.first_day, month.last_day))
+        budgets = [] if is_unpriced else statements.budgets(self.snapshot).rows
+        rows = [row for row in budgets if row["team"] in named]
         forecasts = [([row["team"]], row["forecast"]) for row in rows]
         yield _gauge("month_forecast", "Where that month is heading.", ["team"], forecasts)
         yield _gauge("month_budget", "A team's budget.", ["team"], (([row["team"]], row["budget"]) for row in rows))
 
     def _services(self, recent: Filters) -> Iterator[GaugeMetricFamily]:
-        found = sorted(outcomes(self.snapshot, recent), key=lambda row: (-(row["cost"] or 0), -row["tasks"]))
+        found = sorted(
+            outcomes.outcomes(self.snapshot, recent).rows, key=lambda row: (-(row["cost"] or 0), -row["tasks"])
+        )
         rows = [row for row in found if row["days_covered"]]
         self.omitted["services"], rows = len(rows[MAX_SERVICES:]), rows[:MAX_SERVICES]
         for name, (column, description) in _SERVICE_GAUGES.items():

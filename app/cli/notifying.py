@@ -9,14 +9,14 @@ from app.cli.declaration import command, snapshot_of
 from app.cli.output import note
 from app.reports.declaration import Result
 from app.reports.parameters import Param, parse_month
-from models.core.errors import InvalidParameter, Refused
+from models.core.errors import InvalidParameter, Message, Refused, Setting
 from models.core.home import Home
 
 if TYPE_CHECKING:
     from models.alerts.outbox import Delivery
 
 commands = typer.Typer()
-_NO_CHANNELS = "No channel is set. Add [notify.NAME] with url_env to goodspend.toml."
+_NO_CHANNELS = Message("No channel is set.", Setting("notify.NAME", "Add one, with url_env, <how>."))
 
 
 @command(commands)

@@ -9,7 +9,7 @@ from app.delivery.statements import statement_messages
 from models.alerts.outbox import Delivery, alerts_due, deliveries
 from models.alerts.report import dashboard_url
 from models.core.days import day_of, now
-from models.core.errors import Refused
+from models.core.errors import Refused, Setting
 from models.core.home import Home
 from models.core.names import some_of
 from models.core.settings import Settings
@@ -83,7 +83,6 @@ def _may_see(settings: Settings, channel: Channel, team: str | None) -> bool:
 
 def _chosen(settings: Settings, only: str | None) -> dict[str, Channel]:
     if only is not None and only not in settings.notify:
-        raise Refused(
-            f"There is no [notify.{only}] in the settings. The channels are: {some_of(settings.notify) or 'none'}."
-        )
+        known = f"The channels are: {some_of(settings.notify) or 'none'}."
+        raise Refused(f"There is no channel {only}. {known}", Setting(f"notify.{only}", "Add it <how>."))
     return {name: channel for name, channel in settings.notify.items() if only in (None, name)}

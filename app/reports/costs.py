@@ -8,6 +8,7 @@ from app.reports.parameters import Param
 from models.core.errors import InvalidParameter, Message
 from models.core.filters import Filters
 from models.core.rows import columns_of
+from models.core.states import STATES
 
 if TYPE_CHECKING:
     from models.published.snapshot import Snapshot
@@ -25,7 +26,12 @@ _SERVING_IF_ANY = (
 
 
 @report("report ledger", "/reports/ledger")
-def ledger(snapshot: "Snapshot", filters: Filters, by: Annotated[list[str] | None, _GROUPS] = None) -> Result[Any]:
+def ledger(
+    snapshot: "Snapshot",
+    filters: Filters,
+    by: Annotated[list[str] | None, _GROUPS] = None,
+    states: Annotated[list[str] | None, Param("Only this state. Repeatable.", "NAME", "state")] = None,
+) -> Result[Any]:
     """Cost and GPU-hours by any ledger columns."""
     from models.reports.ledger import GROUPS, LABEL, MEASURES, ledger
     from models.reports.prices.unset import question, unset_prices
@@ -34,17 +40,33 @@ def ledger(snapshot: "Snapshot", filters: Filters, by: Annotated[list[str] | Non
     groups = list(dict.fromkeys(group.lower() + colon + label for group, colon, label in words))
     if not groups or not all(group in GROUPS or group.startswith(LABEL) for group in groups):
         raise InvalidParameter("by", f"{','.join(by or [])!r}: choose from {', '.join(GROUPS)}, label:NAME.")
+    if unknown := [state for state in states or () if state not in STATES]:
+        raise InvalidParameter("state", f"{unknown[0]!r}: choose from {', '.join(STATES)}.")
     notes = [question(unset)] if (unset := unset_prices(snapshot, filters)) else []
-    return Result(ledger(snapshot, filters, groups), (*groups, *MEASURES), notes)
+    return Result(ledger(snapshot, filters, groups, states or ()), (*groups, *MEASURES), notes)
 
 
 @report("report warm-hold", "/reports/warm-hold")
-def warm_hold(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
+def warm_hold(
+    snapshot: "Snapshot",
+    filters: Filters,
+    by: Annotated[Literal["workload", "gpu_model"], Param("The grouping.")] = "workload",
+) -> Result[Any]:
     """Warm-hold cost per workload and GPU-hour."""
-    from models.reports.warm_hold import COLUMNS, warm_hold
+    from models.reports.warm_hold import COLUMNS, WarmGpuModel, by_gpu_model, warm_hold
 
+    if by == "gpu_model":
+        return Result(by_gpu_model(snapshot, filters), columns_of(WarmGpuModel))
     notes = not_measured(snapshot, "session holds", "Session utilization is")
     return Result(warm_hold(snapshot, filters), COLUMNS, notes)
+
+
+@report("report idle-nodes", "/reports/idle-nodes", admin_only=True)
+def idle_nodes(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "clusters"]) -> Result[Any]:
+    """Unreserved GPUs per node, from OpenCost's assets."""
+    from models.reports.nodes import IdleNode, idle_nodes
+
+    return Result(idle_nodes(snapshot, filters), columns_of(IdleNode))
 
 
 @report("report prewarms", "/reports/prewarms")

@@ -1,6 +1,7 @@
 """The planners that look for waste, their best recommendations, and what the accepted ones saved."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from app.exports.plain import iso
@@ -56,6 +57,22 @@ def savings(snapshot: "Snapshot", filters: Annotated[Filters, "last", "clusters"
     hidden = planner.hidden(snapshot, filters)
     notes += [total, planner.METHOD, hidden] if rows else [hidden or planner.NOTHING]
     return Result(rows, planner.COLUMNS, notes)
+
+
+@report("plan unused")
+def unused(snapshot: "Snapshot", filters: Annotated[Filters, "last", "clusters", "teams", "services"]) -> Result[Any]:
+    """List workloads that did nothing for a week."""
+    from models.planning import unused as planner
+    from models.planning.common import CASH_CAVEAT
+    from models.reports.periods import billed_days
+
+    week = replace(filters, last_day=filters.last_day or max(billed_days(snapshot), default=None))
+    signs = {True: "It served nothing.", False: "Its GPUs read 0%."}
+    rows = [
+        {**row, "sign": row["doubt"] or signs[row["stood_by"]]} | ({"monthly_saving": None} if row["doubt"] else {})
+        for row in sorted(planner.unused(snapshot, week), key=lambda row: bool(row["doubt"]))
+    ]
+    return Result(rows, ("workload", "sign", "gpus", "cost", "monthly_saving"), [CASH_CAVEAT])
 
 
 @report("plan keep-alive")

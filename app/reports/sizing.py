@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from app.reports.declaration import Analysis, Result, report
 from app.reports.parameters import MADE_AT, Basis, Param, Period, in_utc
-from models.core.errors import Flag, InvalidParameter, Message, Refused
+from models.core.errors import Flag, InvalidParameter, Message, Refused, Setting
 from models.core.filters import Filters
 from models.core.rows import columns_of
 
 if TYPE_CHECKING:
     from models.planning.capacity.one_setup import Sizing
     from models.planning.compare.verdict import Comparison
+    from models.planning.self_hosting import Hosting
     from models.published.snapshot import Snapshot
 
 Workload = Annotated[str | None, Param("Only this workload.", "W")]
@@ -85,7 +86,7 @@ def changes(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "
 def throughput(
     snapshot: "Snapshot",
     filters: Period,
-    gain: Annotated[float, Param("The throughput gain.", "PERCENT")] = 0,
+    gain: Annotated[float | None, Param("The throughput gain.", "PERCENT")] = None,
     target_utilization: Annotated[float | None, Param("The utilization to reach.", "PERCENT")] = None,
     utilization: Annotated[float | None, Param("Override the measured utilization.", "PERCENT")] = None,
     workload: Workload = None,
@@ -93,10 +94,10 @@ def throughput(
     """Estimate unit costs at higher throughput or utilization."""
     from models.planning.throughput import GAIN_ASSUMPTIONS, NO_TOKENS, gains
 
-    if target_utilization is None and (utilization is not None or not gain):
+    if target_utilization is None and (utilization is not None or gain is None):
         raise InvalidParameter("gain", "give a gain, a target utilization, or both.")
     shares = (None if percent is None else percent / 100 for percent in (utilization, target_utilization))
-    rows = gains(snapshot, filters, workload, gain / 100, *shares)
+    rows = gains(snapshot, filters, workload, (gain or 0) / 100, *shares)
     return Result(
         rows, notes=GAIN_ASSUMPTIONS if rows[0]["workload"] else [Message("No tokens were counted.", NO_TOKENS)]
     )
@@ -109,7 +110,7 @@ def self_host(
     input_price: Annotated[float | None, Param("The API's price per million tokens.", min=0)] = None,
     output_price: Annotated[float | None, Param("The API's price per million tokens.", min=0)] = None,
     workload: Workload = None,
-) -> Result[Any]:
+) -> Result["Hosting"]:
     """Find where self-hosting breaks even with an API.
 
     Without prices, it uses those in the settings and each API in the ledger.
@@ -123,8 +124,8 @@ def self_host(
     elif (input_price, output_price) != (None, None):
         raise InvalidParameter(None, "give both an input price and an output price.")
     if not prices and not planner.hosted_models(snapshot, filters):
-        fix = Flag("input-price and --output-price", "Or give both <how>.")
-        raise Refused("No hosted prices. Set [planning.hosted.NAME], or load calls to a hosted API.", fix)
+        fix = Setting("planning.hosted.NAME", "Set them <how>, or load calls to a hosted API.")
+        raise Refused("No hosted prices.", fix, Flag("input-price and --output-price", "Or give both <how>."))
     rows = planner.self_hosting(snapshot, filters, prices, workload, measured=input_price is None)
     notes = [f"{row['workload']} against {row['hosted']}: {row['note']}" for row in rows if row["note"]]
     notes += planner.ASSUMPTIONS if rows else [Message("No tokens were counted.", NO_TOKENS)]

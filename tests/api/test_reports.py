@@ -39,7 +39,7 @@ def demo(tmp_path_factory):
 
 def calls():
     """Each route that a team's token may call, with its command."""
-    yield from ((f"reports/{name}", f"report {name}", "") for name in REPORTS if name != "findings")
+    yield from ((f"reports/{name}", f"report {name}", "") for name in REPORTS if name not in ("findings", "idle-nodes"))
     yield "reports/ledger", "report ledger", "by=team,service&by=workload,owner,department"
     yield "reports/outcomes", "report outcomes", "basis=working&by=week"
     yield "reports/tasks", "report tasks", "dearest=3"
@@ -53,6 +53,7 @@ def calls():
 
 ADMIN_CALLS = [
     ("reports/findings", "report findings", "all=true"),
+    ("reports/idle-nodes", "report idle-nodes", ""),
     ("recommendations", "plan recommend", ""),
     ("savings", "plan savings", ""),
     ("compare/doc-extraction", "plan compare doc-extraction", "days=5"),
@@ -198,12 +199,12 @@ def test_no_route_shows_a_team_anothers_data(demo, team):
 def test_asking_for_another_teams_data_is_refused(demo):
     home, client = demo
     theirs = bearer(home, "refused", "search")
-    paths = [*(f"reports/{name}" for name in REPORTS), "alerts"]
+    paths = [*(f"reports/{name}" for name in REPORTS if name != "idle-nodes"), "alerts"]
     without_team = {f"reports/{name}" for name in ("review-sample", "timeline", "customers")}
     addresses = [f"{path}?service=support-agent" for path in paths]
     addresses += [f"{path}?team=search&team=legal" for path in paths if path not in without_team]
     queries = ("team=legal", "department=Helpdesk", "department=discovery", "format=journal", "format=focus")
-    for address in (*addresses, *(f"chargeback/{CLOSED}?{query}" for query in queries)):
+    for address in (*addresses, "reports/idle-nodes", *(f"chargeback/{CLOSED}?{query}" for query in queries)):
         assert client.get(f"/api/v1/{address}", headers=theirs).status_code == 403, address
     for path, _, query in (*ADMIN_CALLS[:5], (f"chargeback/{OPEN}/change", "", "team=legal")):
         assert client.get(f"/api/v1/{path}?{query}", headers=theirs).status_code == 403, path

@@ -9,7 +9,7 @@ from models.reports.ledger import GROUPS, ledger
 from models.reports.overview import comparable, totals
 from models.reports.periods import named_periods, period_before
 from models.reports.prewarms import costliest_misses, payers_by_policy, prewarms
-from models.reports.warm_hold import by_gpu_model, by_hour_of_day, warm_hold
+from models.reports.warm_hold import by_hour_of_day, warm_hold
 from tests.dashboard.conftest import SLY
 from tests.support.build import HOUR, at, configure, hold, load, pod, request
 from tests.support.cli import Goodspend
@@ -25,6 +25,13 @@ def test_the_ledger_is_listed_by_state_in_the_order_of_the_states(hour):
         ("serving", 0.24), ("session_hold", 0.36), ("standby", 1.98), ("prewarm_hit", 0.3),
         ("prewarm_miss", 0.6), ("cold_start", 0.12), ("idle", 1), ("unmeasured", 1.2),
     ]  # fmt: skip
+
+
+def test_the_ledger_is_narrowed_to_states(hour):
+    goodspend = Goodspend(hour)
+    rows = goodspend.json("report", "ledger", "--by", "cluster", "--state", "standby", "--state", "idle")
+    assert [row["cost"] for row in rows] == approx([1.98 + 1])
+    assert "choose from serving" in goodspend("report", "ledger", "--state", "resting", code=2).err
 
 
 def test_every_grouping_adds_up_to_the_bill(hour):
@@ -71,7 +78,7 @@ def test_warm_hold_leaves_out_misses_and_cold_starts(hour):
             }
         )
     ]
-    [model] = by_gpu_model(open_snapshot(hour))
+    [model] = Goodspend(hour).json("report", "warm-hold", "--by", "gpu_model")
     assert (model["gpu_model"], model["cost_per_gpu_hour"]) == ("H100", approx(3.6))
 
 

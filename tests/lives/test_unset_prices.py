@@ -7,6 +7,7 @@ from datetime import date
 import pytest
 from pytest import approx
 
+from app.api.metrics import exposition
 from models.core.home import Home
 from models.operations import writer
 from models.operations.current import open_snapshot
@@ -51,6 +52,13 @@ def test_a_page_shows_hours_and_no_money_for_those_clusters(asking):
     assert page.dataframe[0].value["GPU-hours"].sum() > 0
     spend = next(iter(figures(open_page(asking)).values()))
     assert spend == f"${costs(asking, 'cluster')['prod']:,.2f}"
+
+
+def test_a_teams_page_and_the_metrics_leave_out_only_the_budgets(asking):
+    page = open_page(asking, "team")
+    assert "It waits for the price of some GPUs." in words(page) and not page.error
+    gauges = exposition(asking, open_snapshot(asking)).decode()
+    assert "goodspend_month_cost{" in gauges and "goodspend_month_forecast{" not in gauges
 
 
 def test_the_form_saves_ordinary_rates(home):

@@ -11,6 +11,7 @@ from models.planning.candidates import Recommendation
 from models.planning.changes import changes
 from models.planning.recommendations import choose, recommendations
 from tests.support.build import HOUR, at, batch, pod, request
+from tests.support.cli import Goodspend
 from tests.support.pages import open_page, words
 
 MONTHS = 8 * 24 / 730
@@ -135,6 +136,8 @@ def test_a_model_that_served_nothing_for_a_week_is_to_be_switched_off(home):
     assert advice.action == "Switch off a, which served nothing for 7 days"
     assert advice.monthly_saving == pytest.approx(2 * 730)
     assert "| It served nothing. | 1 | $336.00 | $1,460.00 |" in words(open_page(home, "idle", service="a"))
+    [row] = Goodspend(home).json("plan", "unused")
+    assert (row["cost"], row["monthly_saving"]) == pytest.approx((2 * 24 * 7, 2 * 730))
 
 
 def test_nothing_is_recommended_on_two_days_or_to_a_member(cluster, snapshot):

@@ -5,7 +5,9 @@ from datetime import timedelta
 from ingest.remote.source import Check
 from ingest.sources.prometheus.api import Api, Series
 from ingest.sources.prometheus.labels import of_pods
+from ingest.sources.prometheus.reading import SET_POD_LABELS
 from models.core.days import now
+from models.core.errors import Message, Setting
 from models.core.profiles import BUSY_COUNTERS, GPU_GAUGES, Metric, metrics, profiles
 from models.core.settings import Settings
 from models.core.settings.telemetry import Prometheus
@@ -14,8 +16,11 @@ _WANTED = (
     (
         ("running", *BUSY_COUNTERS),
         "Running requests",
-        "Without them, standby needs request records. Scrape your engine (SGLang needs --enable-metrics, and "
-        "llama.cpp --metrics), or name its gauge under [profiles.NAME].",
+        Message(
+            "Without them, standby needs request records.",
+            "Scrape your engine (SGLang needs --enable-metrics, and llama.cpp --metrics),",
+            Setting("profiles.NAME", "or name its gauge <how>."),
+        ),
     ),
     (("output_tokens",), "Token counts", "Cost per token needs them, or request records with tokens."),
     (("ttft_seconds",), "Times to first token", "Latency needs them, or request records with ttft_ms."),
@@ -45,8 +50,8 @@ def probe(api: Api, endpoint: Prometheus, settings: Settings) -> list[Check]:
             origins = ", ".join(dict.fromkeys(one.profile for one, found in named if found))
             return Check("found", f"{title} of {len(pods):,} pod{'s' * (len(pods) > 1)}, from {origins}.")
         if unnamed := [one.name for one, answer in answers if answer]:
-            return Check("missing", f"{unnamed[0]} names no workload's pod. Set pod_labels under [prometheus].")
-        return Check("missing", f"{title} were not found in the last day. {advice}")
+            return Check("missing", Message(f"{unnamed[0]} names no workload's pod.", SET_POD_LABELS))
+        return Check("missing", Message(f"{title} were not found in the last day.", advice))
 
     return [
         check([one for one in known if one.signal in signals and one.name in names], title, advice)

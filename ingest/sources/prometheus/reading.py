@@ -19,6 +19,7 @@ from ingest.sources.prometheus.load_holds import LONGEST_LOAD, load_holds, momen
 from ingest.sources.prometheus.samples import Mask, Samples
 from ingest.sources.prometheus.schedules import schedules
 from ingest.sources.prometheus.unused import UP, unused_engines
+from models.core.errors import Message, Setting
 from models.core.profiles import (
     BUSY_COUNTERS,
     COUNTERS,
@@ -33,6 +34,7 @@ from models.core.profiles import (
 from models.core.settings import Settings
 from models.core.settings.telemetry import Prometheus
 
+SET_POD_LABELS = Setting("prometheus", "Set pod_labels <how>.")
 LEAD = timedelta(milliseconds=samples.LEAD_MS)
 HOUR = timedelta(hours=1)
 QUARTER = timedelta(minutes=15)
@@ -196,7 +198,7 @@ class MetricsReader:
         answer = self._raw(metric)
         found = of_pods(answer, self.endpoint, self.profiles[metric.profile])
         if answer and not found:
-            self.warnings.append(f"{metric.name} names no pod, so it was left out. Set pod_labels under [prometheus].")
+            self.warnings.append(Message(f"{metric.name} names no pod, so it was left out.", SET_POD_LABELS))
         return found
 
     def _of_engines(self, metric: Metric, answer: list[Series]) -> list[PodSeries]:

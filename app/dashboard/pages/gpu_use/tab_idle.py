@@ -4,13 +4,10 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.pages.gpu_use import waiting_hours
 from app.dashboard.pages.overview import totals
-from app.reports import costs
+from app.reports import costs, savings
 from models.core.states import STATES
 from models.planning.common import CASH_CAVEAT
-from models.planning.unused import DAYS, unused
-from models.reports.ledger import ledger
-from models.reports.nodes import idle_nodes
-from models.reports.warm_hold import by_gpu_model
+from models.planning.unused import DAYS
 
 WARM = [name for name, state in STATES.items() if state.family == "warm_hold"]
 PRICE = [
@@ -42,24 +39,22 @@ totals.stop_without_bill(viewer, filters)
 totals.show(
     viewer, filters, "warm_gpu_hour", "warm_hold", "session_hold_share", "session_utilization", "idle", "inactive"
 )
-if found := kit.cached(unused, snapshot, filters):
+if found := kit.cached(savings.unused, snapshot, filters).rows:
     with kit.card("Unused for a week", f"In the {DAYS} days up to this period's end. {CASH_CAVEAT}"):
-        signs = {True: "It served nothing.", False: "Its GPUs read 0%."}
-        sure = [{**row, "sign": signs[row["stood_by"]]} for row in found if not row["doubt"]]
-        doubtful = [{**row, "sign": row["doubt"], "monthly_saving": None} for row in found if row["doubt"]]
-        kit.short_table([*sure, *doubtful], UNUSED)
+        kit.short_table(found, UNUSED)
 
 workloads = kit.cached(costs.warm_hold, snapshot, filters).rows
 if workloads:
     with kit.side_by_side():
         with kit.card("Warm hold by workload", "Held for a session or a pre-warm, or on standby for anyone."):
-            rows = kit.cached(ledger, snapshot, filters, ("workload", "state"), WARM)
+            rows = kit.cached(costs.ledger, snapshot, filters, ["workload", "state"], WARM).rows
             charts.draw(charts.ranked_bars(rows, "workload", by="state", top=6))
             if not kit.is_measured(snapshot, "session holds"):
                 kit.not_measured("Session hold", how="Its time is in standby until you load `session` holds.")
         with kit.card("What a warm GPU costs an hour", "Warm-hold cost, CPU and memory included, over its GPU-hours."):
             if kit.url.switch("By", "warm_by", {"model": "By GPU model", "workload": "By workload"}) == "model":
-                kit.short_table(kit.cached(by_gpu_model, snapshot, filters), [Column("gpu_model", "GPU model"), *PRICE])
+                models = kit.cached(costs.warm_hold, snapshot, filters, "gpu_model").rows
+                kit.short_table(models, [Column("gpu_model", "GPU model"), *PRICE])
             else:
                 kit.short_table(workloads[:6], [Column("workload", "Workload", "workload"), *PRICE])
 
@@ -67,14 +62,14 @@ waiting_hours.show(viewer, filters)
 
 with kit.side_by_side():
     with kit.card("Who pays", "Warm hold, wrong pre-warms, starts and unused capacity, by team."):
-        rows = kit.cached(ledger, snapshot, filters, ("team", "state"), totals.NOT_WORKING)
+        rows = kit.cached(costs.ledger, snapshot, filters, ["team", "state"], totals.NOT_WORKING).rows
         charts.draw(charts.ranked_bars(rows, "team", by="state"), key="payers")
         kit.download_csv(rows, "not-working-by-team")
     with kit.card("Unreserved idle by cluster", "Capacity that no pod reserved, day by day."):
-        rows = kit.cached(ledger, snapshot, filters, ("day", "cluster"), ["idle"])
+        rows = kit.cached(costs.ledger, snapshot, filters, ["day", "cluster"], ["idle"]).rows
         charts.draw(charts.daily_bars(rows, by="cluster"), key="idle", height=240)
         if rows:
-            clusters = kit.cached(ledger, snapshot, filters, ("cluster",), ["idle"])
+            clusters = kit.cached(costs.ledger, snapshot, filters, ["cluster"], ["idle"]).rows
             kit.short_table(
                 clusters,
                 [
@@ -84,13 +79,13 @@ with kit.side_by_side():
                 ],
             )
 
-if nodes := kit.cached(idle_nodes, snapshot, filters):
+if nodes := kit.cached(costs.idle_nodes, snapshot, filters).rows:
     with kit.card("Unreserved GPUs by node", "Nodes belong to no team or service, so those filters do not apply."):
         kit.table(nodes, NODES, download="idle-nodes", max_rows=8)
 
 with kit.card("Starts", "What it cost to bring GPUs back to work."):
     totals.show(viewer, filters, "cold_starts", "preemptions")
-    if rows := kit.cached(ledger, snapshot, filters, ("workload", "state"), ["cold_start", "preemption"]):
+    if rows := kit.cached(costs.ledger, snapshot, filters, ["workload", "state"], ["cold_start", "preemption"]).rows:
         charts.draw(charts.ranked_bars(rows, "workload", by="state", top=5), key="starts")
     kit.link("plan_keep_alive", "Weigh warm hold against cold starts")
 

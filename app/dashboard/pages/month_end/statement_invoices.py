@@ -7,7 +7,8 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
-from models.statements.bridge import bridge_rows, has_price_steps, price_steps
+from app.reports import statements
+from models.statements.bridge import has_price_steps, price_steps
 from models.statements.invoice_warnings import invoice_warnings
 from models.statements.statement import Statement
 
@@ -22,7 +23,7 @@ _TO_THE_INVOICE = [
 
 def show(viewer: Viewer, statement: Statement) -> None:
     with kit.card("From OpenCost to the invoice", "A cluster with an invoice is charged exactly that."):
-        rows = bridge_rows(statement)
+        rows = kit.cached(statements.invoices, viewer.snapshot, statement.month).rows
         kit.table(rows, [Column("cluster", "Cluster"), *_to_the_ledger(statement), *_TO_THE_INVOICE])
         for warning in kit.cached(invoice_warnings, viewer.snapshot, statement.month):
             st.warning(kit.prose(warning))

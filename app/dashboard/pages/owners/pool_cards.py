@@ -3,8 +3,8 @@
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.viewer import Viewer
+from app.reports import pools
 from models.core.filters import Filters
-from models.reports import pools
 
 _PAID = [
     Column("workload", "Pool", "workload"),
@@ -33,7 +33,7 @@ _RESERVED = [
 
 
 def show(viewer: Viewer, filters: Filters) -> None:
-    used = kit.cached(pools.tariff_use, viewer.snapshot, filters)
+    used = kit.cached(pools.tariffs, viewer.snapshot, filters).rows
     if paid := [row for row in used if row["price"] or row["replaced_cost"] or row["at_cost"]]:
         with kit.card(
             "Pools on a tariff", "Its statement has the price. The other figures on this page are true costs."
@@ -42,6 +42,6 @@ def show(viewer: Viewer, filters: Filters) -> None:
     if owned := [row for row in used if row["recovered"] is not None]:
         with kit.card("Its own pools", "What their tariffs recovered, against their cost with idle and overhead."):
             kit.short_table(owned, _OWNED)
-    if reserved := kit.cached(pools.reserved_use, viewer.snapshot, filters):
+    if reserved := kit.cached(pools.reservations, viewer.snapshot, filters).rows:
         with kit.card("Reserved GPUs", "GPU-hours that it reserved, that its pods held, and in which they worked."):
             kit.short_table([{**row, "scope": row["scope"] or "Anywhere"} for row in reserved], _RESERVED)

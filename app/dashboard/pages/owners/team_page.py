@@ -26,7 +26,8 @@ snapshot = viewer.snapshot
 def this_month() -> None:
     month = kit.cached(latest_month, snapshot) or ""
     with kit.card(months.in_words(month), "The whole month in every cluster, whatever is chosen above."):
-        teams = kit.cached(statements.budgets, snapshot, month).rows
+        is_unpriced = kit.cached(unset_prices, snapshot, months.period(month))
+        teams = [] if is_unpriced else kit.cached(statements.budgets, snapshot, month).rows
         rows = [row for row in teams if name_key(row["team"]) == name_key(team)]
         if rows:
             cells = {
@@ -36,7 +37,7 @@ def this_month() -> None:
             money = [Column(name, name.capitalize(), "money") for name in ("spent", "forecast", "budget")]
             with kit.formats.in_currency(kit.cached(budgets.currency_of, snapshot, month)):
                 kit.short_table([{**rows[0], **cells}], [*money, Column("status", "Status")])
-        elif kit.cached(unset_prices, snapshot, months.period(month)):
+        elif is_unpriced:
             kit.nothing("It waits for the price of some GPUs.")
         else:
             kit.nothing("Nothing is charged to this team so far.")

@@ -7,16 +7,17 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.plan import planner_notes
 from app.dashboard.viewer import Viewer
+from app.reports import sizing
 from models.core.filters import Filters
 from models.planning import self_hosting
-from models.planning.self_hosting import Hosting
+from models.planning.self_hosting import BY_GIVEN_PRICES, Hosting
 from models.planning.throughput import NO_TOKENS
 
 _TYPED = "Prices that I type"
 _HOW = {
     self_hosting.BY_OUTCOMES: "Estimated, for as many verified outcomes at the API's measured cost of each.",
     self_hosting.BY_MEASURED_PRICE: "Estimated, for today's {} tokens at the API's measured price.",
-    self_hosting.BY_GIVEN_PRICES: "Estimated, for today's {} tokens.",
+    BY_GIVEN_PRICES: "Estimated, for today's {} tokens.",
 }
 _QUALITY = [
     Column("side", "Side"),
@@ -64,7 +65,9 @@ def show(viewer: Viewer, filters: Filters, workload: str) -> None:
 
 def _chosen(viewer: Viewer, filters: Filters, workload: str) -> Hosting | None:
     snapshot = viewer.snapshot
-    measured = {row["hosted"]: row for row in kit.cached(self_hosting.self_hosting, snapshot, filters, {}, workload)}
+    has_calls = kit.cached(self_hosting.hosted_models, snapshot, filters)
+    offers = kit.cached(sizing.self_host, snapshot, filters, workload=workload).rows if has_calls else []
+    measured = {one["hosted"]: one for one in offers if one["compared_by"] != BY_GIVEN_PRICES}
     saved = self_hosting.saved_prices(snapshot)
     with st.container(horizontal=True):
         names = [*measured, *(saved or [_TYPED])]
@@ -83,12 +86,10 @@ def _chosen(viewer: Viewer, filters: Filters, workload: str) -> Hosting | None:
     if input_price is None or output_price is None:
         st.info("Enter the API's two prices to see the volume at which self-hosting breaks even.")
         return None
-    rows = kit.cached(
-        self_hosting.self_hosting, snapshot, filters, {name: (input_price, output_price)}, workload, False
-    )
-    if not rows:
+    if not (rows := kit.cached(sizing.self_host, snapshot, filters, input_price, output_price, workload).rows):
         kit.not_measured("The mix of input and output tokens", how=NO_TOKENS)
-    return next(iter(rows), None)
+        return None
+    return {**rows[0], "hosted": name}
 
 
 def _by_volume(row: Hosting) -> None:

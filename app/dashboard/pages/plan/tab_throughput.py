@@ -5,6 +5,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure
 from app.dashboard.pages.plan import hosted_or_not, planner_notes
+from app.reports import sizing
 from models.planning import self_hosting, throughput
 
 viewer, filters = kit.page("What would more work from the same GPUs save, and would an API be cheaper?")
@@ -23,8 +24,10 @@ with st.container(horizontal=True):
         kit.url.enter(label, f"{name}:{workload}", measured, 0.1, 100, placeholder="Not measured")
         for name, label in (("utilization", "Utilization today, %"), ("reach", "Utilization to reach, %"))
     )
-fall = throughput.cheaper_by(gain / 100, *((today / 100, target / 100) if today and target else ()))
-units = kit.cached(throughput.unit_costs, snapshot, filters, costs, fall)
+if not (today and target):
+    today = target = None
+units = kit.cached(sizing.throughput, snapshot, filters, gain, target, today, workload).rows
+fall = units[0]["cheaper_by"]
 kit.headline(
     Figure(
         "A million tokens today",
