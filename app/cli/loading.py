@@ -15,6 +15,7 @@ from models.core.kinds import KINDS
 if TYPE_CHECKING:
     from ingest.files.reading import ReadResult
     from models.core.home import Home
+    from models.published.snapshot import Snapshot
     from models.warehouse.batch import Batch
 
 commands = typer.Typer()
@@ -113,12 +114,18 @@ def load(
 
         save(home, save_import, mapping)
         note(f"Saved as [imports.{save_import}]. Next time, pass --import {save_import}.")
-    for receipt in writer.load(home, batches):
+    receipts = writer.load(home, batches)
+    for receipt in receipts:
         print(receipt)
         for warning in receipt.warnings:
             note(f"Warning: {warning}")
     if kind == "outcomes":
-        _warn_of_services_without_cost(home, batches)
+        from models.operations.current import open_snapshot
+        from models.reports.outcomes.questions import after_loads
+
+        snapshot = open_snapshot(home)
+        _warn_of_services_without_cost(snapshot, batches)
+        note(*after_loads(snapshot, [receipt.id for receipt in receipts]))
 
 
 @command(commands)
@@ -206,14 +213,13 @@ def _write_bad_rows(readings: list["ReadResult"], target: Path) -> None:
         raise Refused(f"{target}: {error.strerror}. Choose another path for --bad-rows.") from None
 
 
-def _warn_of_services_without_cost(home: "Home", batches: list["Batch"]) -> None:
+def _warn_of_services_without_cost(snapshot: "Snapshot", batches: list["Batch"]) -> None:
     from ingest.files.reading import services_of
     from models.core.settings import name_key
-    from models.operations.current import open_snapshot
     from models.reports.loads import services_without_cost
 
     named = {name_key(service): service for batch in batches for service in services_of(batch)}
-    unknown = services_without_cost(open_snapshot(home), list(named.values())[:1000])
+    unknown = services_without_cost(snapshot, list(named.values())[:1000])
     for service, nearest in list(unknown.items())[:_MAX_SERVICES_NAMED]:
         fix = "Load its allocations, or add this name to the aliases of the service that has the cost."
         if nearest:

@@ -11,7 +11,7 @@ from models.builder.batching import run_batches
 from models.builder.draft import Draft
 from models.builder.session import set_variables
 from models.core import sql
-from models.core.days import DAY, LOOKBACK, days_between, start_of
+from models.core.days import DAY, LOOKBACK, TASK_REST, days_between, start_of
 from models.core.home import Progress
 from models.core.settings import Settings
 from models.ledger.recipes import recipes
@@ -22,8 +22,6 @@ from models.warehouse import compactions
 
 _NO_DAY = date(1970, 1, 2)
 """Built when there is no data, so that every table has its columns."""
-TASK_REST = timedelta(days=7)
-"""A task that resumes after longer counts anew. See `task_work`."""
 
 
 @dataclass

@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 DAY = timedelta(days=1)
 LOOKBACK = 6 * DAY
 """How far a day's figures can depend on earlier days, as standby's does on who was served. In SQL, `$lookback`."""
+TASK_REST = LOOKBACK + DAY
+"""A task that resumes after longer counts anew. It is as far back as a step can read. In SQL, `$task_rest`."""
 
 
 def now() -> datetime:

@@ -96,6 +96,34 @@ def test_pushing_first_does_not_change_what_an_admin_loads_later(client, shop):
     assert (paid["care", "chat", "api"], paid["care", "chat", "serving"]) == pytest.approx((500, 1.8))
 
 
+def test_naming_a_trusted_grader_first_does_not_overrule_an_admins_verdict(shop, goodspend):
+    configure(shop, SETTINGS.replace("[services.chat]", '[services.chat]\ngraders = ["expert", "judge"]'))
+    task = {"service": "chat", "finished_at": at(30)}
+    # By task, the team's grader and then the admin's.
+    graders = {
+        "above": ("expert", "judge"),
+        "same": ("expert", "expert"),
+        "unlisted": ("a", "b"),
+        "below": ("judge", "expert"),
+    }
+    passes = [task | {"task_id": name, "verdict": "pass", "grader": pair[0]} for name, pair in graders.items()]
+    member = replace(shop, actor="ann", teams=frozenset({"care"}))
+    writer.load(member, [batch("outcomes", [row | {"recorded_at": at(days=1), "latency_ms": 7.0} for row in passes])])
+    load(
+        shop,
+        outcomes=[task | {"task_id": name, "verdict": "fail", "grader": pair[1]} for name, pair in graders.items()],
+    )
+    rows = goodspend.json(
+        "query", "select task_id, result, latency_ms, is_reviewed, judge_passed from task_results order by 1"
+    )
+    assert [tuple(row.values()) for row in rows] == [
+        ("above", "failed", 7, False, False),
+        ("below", "failed", 7, True, True),
+        ("same", "failed", 7, True, None),
+        ("unlisted", "failed", 7, False, None),
+    ]
+
+
 def test_a_members_upload_cannot_change_an_admins_outcomes(shop, goodspend):
     task = {"service": "chat", "task_id": "t", "finished_at": at(30), "verdict": "fail"}
     counted = {"service": "chat", "finished_at": at(30), "verdict": "fail", "count": 10}

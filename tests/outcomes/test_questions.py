@@ -54,12 +54,32 @@ def test_an_empty_figure_asks_with_what_each_answer_gives(traced):
 
 def test_a_judge_that_review_often_contradicts_gives_no_figure_until_one_is_trusted(home):
     rows = [outcome(f"t{n}", "pass", grader="judge") for n in range(200)]
-    rows += [outcome(f"t{n}", "pass" if n % 4 else "fail", grader="review") for n in range(40)]
+    rows += [outcome(f"t{n}", "pass" if n % 4 else "fail", grader="expert") for n in range(40)]
     load(home, allocations=[pod(cost=30)], outcomes=rows)
     assert "disagree on 10 of the 40" in outcomes(open_snapshot(home))[0]["why"]
-    configure(home, '[services.llm]\nsampled = true\ngraders = ["review", "judge"]')
+    configure(home, '[services.llm]\nsampled = true\ngraders = ["expert", "judge"]')
     shown = figures(open_page(home, "outcomes"))
     assert [shown[name] for name in ("Agreement", "By the judge alone", "Corrected")] == ["75%", "$0.150", "$0.200"]
+
+
+def test_one_click_lets_random_reviews_correct_the_judge(home):
+    rows = [outcome(f"t{n}", "pass") for n in range(200)]
+    rows += [outcome(f"t{n}", "pass" if n % 4 else "fail", grader="review") for n in range(40)]
+    load(home, allocations=[pod(cost=30)], outcomes=rows)
+    page = open_page(home, "outcomes")
+    assert [figures(page)[name] for name in ("Cost per verified outcome", "Agreement")] == ["No figure", "75%"]
+    labelled(page.button, "They were picked at random").click().run()
+    assert figures(page)["Cost per verified outcome"] == "$0.200"
+
+
+def test_the_load_command_asks_until_it_is_answered(traced, goodspend, tmp_path):
+    (file := tmp_path / "graded.csv").write_text(VERDICTS)
+    said = goodspend("load", "outcomes", file).err
+    assert "4 of its 40 known tasks have a verdict. If they are a sample, each costs 1.00." in said
+    assert "a random sample, or only the successes?" in said and "`sampled = true`" in said
+    configure(traced, "[services.llm]\nsampled = true\ndeadline_ms = 500")
+    said = goodspend("load", "outcomes", file).err
+    assert "random sample" not in said and "3 of its 4 tasks passed, but have a deadline" in said
 
 
 def test_repeated_tasks_with_a_seed_are_asked_about(goodspend, tmp_path):

@@ -26,7 +26,9 @@ unknown-rate.sampled = true
 successes.sampled = false
 lenient = { sampled = true, graders = ["review", "judge"], min_pass_rate = 0.8 }
 unchecked = { sampled = true, graders = ["review", "judge"] }
-trusted.graders = ["Review"]
+undeclared = { graders = ["review", "judge"], min_pass_rate = 0.8 }
+handpicked = { sampled = false, graders = ["review", "judge"] }
+trusted.graders = ["Rubric"]
 """
 
 
@@ -129,18 +131,18 @@ def graders(story):
         story.graded(f"t{n}", True, grader="helpdesk")
         if n < 5:
             story.graded(f"t{n}", False, at(50, days=3), "second", grader="helpdesk")
-    for name in ("disputed", "trusted"):
+    for name, grader in (("disputed", "rubric"), ("trusted", "rubric"), ("reviewed", "review")):
         story.billed(name, 240)
         for n in range(10):
-            story.graded(f"t{n}", n < 5, load="review")
+            story.graded(f"t{n}", n < 5, load=grader)
             story.graded(f"t{n}", True, load="judge")
     # The judge passes 180 of 200. Review of every fifth fails a quarter of its passes.
-    for name, step in (("lenient", 5), ("unchecked", 20)):
+    for name, step in (("lenient", 5), ("unchecked", 20), ("undeclared", 5), ("handpicked", 5), ("fair", 5)):
         story.billed(name, 27)
         for n in range(200):
             story.graded(f"t{n}", n < 180, grader="judge")
             if n % step == 0:
-                story.graded(f"t{n}", n < 135, grader="review")
+                story.graded(f"t{n}", n < (175 if name == "fair" else 135), grader="review")
     story.billed("trials", 12)
     for trial in range(4):
         story.graded("same", trial > 0, trial=str(trial))
@@ -192,6 +194,11 @@ def rows(snapshot):
         ("reopened", {"cost_per_verified": 48, "failed": 5, "days_covered": 1}),
         ("disputed", {"cost_per_verified": 48, "disputed": 5, "graded_share": 1}),
         ("trusted", {"cost_per_verified": 48, "failed": 5}),
+        ("reviewed", {"cost_per_verified": 48, "failed": 5}),
+        ("undeclared", {"cost_per_verified": None, "needs_review_answer": True, "meets_requirement": None}),
+        ("undeclared", {"cost_per_verified_if_sample": 27 / 135, "cost_per_verified_if_complete": 27 / 171}),
+        ("handpicked", {"cost_per_verified": 27 / 171, "judge_corrected": False}),
+        ("fair", {"cost_per_verified": 27 / 175, "judge_corrected": True, "sampled": None}),
         ("lenient", {"cost_per_verified": 27 / 135, "estimated": True, "cost_per_verified_by_judge": 27 / 180}),
         ("lenient", {"judge_agreement": 31 / 40, "reviewed": 40, "pass_rate": 135 / 200, "meets_requirement": False}),
         ("unchecked", {"verified": 178, "cost_per_verified": 27 / 178, "judge_corrected": False}),

@@ -8,6 +8,9 @@ from pydantic import Field, field_validator, model_validator
 from models.core.currencies import currency_codes
 from models.core.settings.base import Section
 
+REVIEWERS = ("review", "langfuse-annotation")
+"""The graders that stand for people. Each outranks those that `graders` does not list."""
+
 
 class Owners(Section):
     team_labels: list[str] = ["team"]

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from models.core.days import LOOKBACK
+from models.core.days import LOOKBACK, TASK_REST
 from models.core.profiles import profiles
 from models.core.providers import PROVIDER_ALIASES
 from models.core.settings import Settings, name_key
+from models.core.settings.accounting import REVIEWERS
 from models.core.settings.base import label_key
 
 
@@ -14,6 +15,8 @@ def setting_parameters(settings: Settings) -> dict[str, Any]:
     return {
         "timezone": settings.timezone,
         "lookback": LOOKBACK.days,
+        "task_rest": TASK_REST.days,
+        "reviewers": list(REVIEWERS),
         "currency": settings.currency,
         "stored_currency": settings.stored_currency,
         "invoice_tolerance": settings.finance.invoice_tolerance,

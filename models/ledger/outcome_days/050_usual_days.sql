@@ -3,6 +3,7 @@
 -- needs: task_days
 select service, at_least, count(*) filter (finished >= at_least) as busy_days,
     median(finished) filter (finished >= at_least) as usual_tasks,
+    median(under_way) filter (finished >= at_least) as usual_under_way,
     median(requests) filter (finished >= at_least) as usual_requests,
     median(working_cost) filter (finished >= at_least) as usual_working_cost
 from task_days

@@ -19,8 +19,13 @@ both_ways as (
     select service, month, list(cluster) filter (is_api(cluster)) as apis, list(cluster) filter (not is_api(cluster)) as own
     from places
     group by all
+),
+-- An unlisted grader is a judge only once a reviewer checks it.
+judged as (
+    select service from published_outcomes_daily where is_reviewed
+    union select service_key from service_settings where graders is not null
 )
-select o.* exclude (billed_in, since, is_undeclared),
+select o.* exclude (billed_in, since, is_undeclared) replace (if(j.service is null, null, judge_passed) as judge_passed),
     case
         when not list_has_any(o.billed_in, coalesce(h.clusters, o.billed_in))
             and t.day is null and exists (from published_billed_time) then 'unbilled'
@@ -29,6 +34,7 @@ select o.* exclude (billed_in, since, is_undeclared),
     coalesce(list_has_any(o.billed_in, b.apis) <> list_has_any(o.billed_in, b.own), false) as is_half_billed
 from published_outcomes_daily as o
 left join homes as h using (service)
+left join judged as j using (service)
 left join outcome_coverage as c using (service, day)
 left join traced as t using (service, day)
 left join both_ways as b on b.service = o.service and b.month = date_trunc('month', o.day)

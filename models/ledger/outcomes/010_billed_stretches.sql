@@ -1,4 +1,4 @@
--- One row a stretch of a day in which no billed window begins or ends, with the clusters billed in it.
+-- One row a stretch of an hour in which no day or billed window begins or ends, with the clusters billed in it.
 with windows as (
     from published_billed_windows where day between $first_day and $last_day
     union all
@@ -6,8 +6,12 @@ with windows as (
     from published_coverage
     where is_api(workload) and day between $first_day and $last_day
 ),
-cuts as (select day_start as start from days union select unnest([window_start, window_end]) from windows)
-select c.start, d.day,
+cuts as (
+    select day_start as start from days
+    union select unnest(range(date_trunc('hour', $start), $end, interval 1 hour))
+    union select unnest([window_start, window_end]) from windows
+)
+select c.start, lead(c.start, 1, $end) over (order by c.start) as "end", hour_number(c.start) as hour, d.day,
     coalesce(list_sort(list(distinct w.cluster) filter (where w.cluster is not null)), []) as billed_in
 from cuts as c
 join days as d on c.start >= d.day_start and c.start < d.day_end

@@ -2,5 +2,6 @@
 -- publish: by month, visible by service
 -- needs: raw.outcomes
 select day, load_id, service, count(*) as records, count(*) filter (where task_id is null) as unnamed_records
-from dated_records
+from outcome_records
+join billed_stretches on hour = hour_number(moment) and moment >= start and moment < "end"
 group by all

@@ -1,7 +1,7 @@
 -- One row a day of work, task and payer: the working cost of the requests that name the task, however long before or
 -- after it finished. `result` is null without an outcome record. The outcome's customer wins over the requests'.
 -- `retry_cost` is that of requests that started after the first attempt, or that failed and were repeated.
--- `is_first` marks one row for each task, or for each time that it resumed after a week's rest.
+-- `is_first` marks one row for each task, or for each time that it resumed after a long rest.
 -- publish: by day, visible by team
 -- needs: published_task_requests
 with requests as not materialized (from published_task_requests where day between $first_day and $last_day),
@@ -17,8 +17,8 @@ work as (
     group by all
 ),
 first_days as (
-    from (select distinct service, task_id, day from published_task_requests where day between $first_day - 7 and $last_day)
-    qualify coalesce(day - lag(day) over (partition by service, task_id order by day) > 7, true)
+    from (select distinct service, task_id, day from published_task_requests where day between $first_day - $task_rest and $last_day)
+    qualify coalesce(day - lag(day) over (partition by service, task_id order by day) > $task_rest, true)
 )
 select w.*,
     f.day is not null

@@ -82,6 +82,7 @@ class _Costs(TypedDict):
     unrecorded: int | None
     requests: float | None
     requests_ever: float | None
+    usual_tasks: float | None
     days_covered: int
     has_lines: bool
     lacks_invoice: bool

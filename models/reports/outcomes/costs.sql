@@ -33,6 +33,12 @@ history as (
     from outcome_coverage
     left join outcome_payers using (day, service)
     group by all
+),
+paces as (
+    select service, median(tasks) as tasks
+    from (select service, day, sum(tasks) as tasks from outcome_tasks where tasks > 0 group by all)
+    group by all
+    having count(*) >= 5 and max(day) - min(day) >= 13
 )
 select service,
     case $by when 'day' then day when 'week' then date_trunc('week', day)::date end as period,
@@ -41,6 +47,7 @@ select service,
     coalesce(sum(money(money(unmeasured) * share)), 0) as unmeasured_cost,
     sum(unrecorded)::bigint as unrecorded,
     sum((days.requests * share)::decimal(38, 3)) as requests, round(any_value(history.requests)) as requests_ever,
+    any_value(paces.tasks) as usual_tasks,
     count(*) filter (where is_covered) as days_covered,
     bool_or(is_covered and has_lines) as has_lines,
     $basis = 'invoiced' and coalesce(bool_or(is_covered and lacks_invoice), false) as lacks_invoice,
@@ -49,5 +56,6 @@ select service,
     coalesce(bool_or(is_covered and is_partial), false) as is_partial
 from days
 left join history using (service)
+left join paces using (service)
 group by all
 having bool_or(is_covered) or service in (select service from outcome_tasks)

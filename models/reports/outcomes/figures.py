@@ -1,5 +1,6 @@
 """From one service's tally to its figures."""
 
+from decimal import Decimal
 from typing import TypedDict
 
 from models.core.arithmetic import ratio
@@ -7,7 +8,7 @@ from models.core.errors import Message, Setting
 from models.core.settings.accounting import Service
 from models.reports.outcomes import judge
 from models.reports.outcomes.intervals import wilson
-from models.reports.outcomes.reasons import needs_answer, why_empty, why_not_counted
+from models.reports.outcomes.reasons import needs_answer, needs_review_answer, why_empty, why_not_counted
 from models.reports.outcomes.tally import Tally, all_tasks, among_decided, is_corrected, verified_tasks
 
 SETTLED_SHARE = 0.98
@@ -57,6 +58,8 @@ class Figures(TypedDict):
     sampled: bool | None
     needs_answer: bool
     """The figure is empty until the settings say whether the graded tasks are a sample."""
+    needs_review_answer: bool
+    """It is empty until they say whether the reviewed tasks are one."""
     cost_per_verified_if_sample: float | None
     cost_per_verified_if_complete: float | None
     not_counted: str | None
@@ -82,7 +85,9 @@ def figures(tally: Tally, service: Service) -> Figures:
     rate, minutes = service.review_hourly_rate, tally.review_minutes
     review_cost = None if rate is None or minutes is None else rate * minutes / 60
     bounded = cost if cost is not None and cost > 0 and total and not corrected else None
-    if_sample = verified_tasks(tally, service.model_copy(update={"sampled": True})) if service.sampled is None else None
+    asks_of_reviews = needs_review_answer(tally, service)
+    is_open = service.sampled is None or asks_of_reviews
+    if_sample = verified_tasks(tally, service.model_copy(update={"sampled": True})) if is_open else None
     judged = sum(tally.judged.values())
     by_judge = ratio(tally.judge_verified * (total or 0 if service.sampled else tally.decided), judged)
     meets = _meets_requirement(tally, service, pass_rate)
@@ -97,7 +102,7 @@ def figures(tally: Tally, service: Service) -> Figures:
         "cost_per_1000_verified": None if each is None else 1000 * each,
         "pass_rate": pass_rate,
         "on_time_rate": ratio(tally.verified, tally.passed),
-        "meets_requirement": None if asks and meets else meets,
+        "meets_requirement": None if asks_of_reviews or (asks and meets) else meets,
         "min_pass_rate": service.min_pass_rate,
         "min_on_time_rate": service.required_on_time_rate,
         "graded_share": ratio(tally.decided, total),
@@ -111,7 +116,7 @@ def figures(tally: Tally, service: Service) -> Figures:
         "estimated_verified": verified if estimated else None,
         "review_minutes": minutes,
         "review_cost": review_cost,
-        "review_cost_per_verified": None if asks else ratio(review_cost, verified),
+        "review_cost_per_verified": None if asks or asks_of_reviews else ratio(review_cost, verified),
         "tasks_left_out": tally.tasks_left_out,
         "cost_left_out": None if tally.is_partial else tally.cost_left_out,
         "unmeasured_cost": None if tally.is_partial else tally.unmeasured_cost,
@@ -125,13 +130,14 @@ def figures(tally: Tally, service: Service) -> Figures:
         "disputed": tally.disputed,
         "sampled": service.sampled,
         "needs_answer": asks,
+        "needs_review_answer": asks_of_reviews,
         "cost_per_verified_if_sample": ratio(cost, if_sample.value) if if_sample else None,
-        "cost_per_verified_if_complete": ratio(cost, tally.verified) if service.sampled is None else None,
+        "cost_per_verified_if_complete": ratio(cost, tally.verified) if is_open else None,
         "not_counted": Message(*why_not_counted(tally)) or None,
         "judged": judged,
         "reviewed": judge.reviewed(tally.reviews),
         "judge_agreement": judge.agreement(tally.reviews),
-        "cost_per_verified_by_judge": ratio(priced, by_judge),
+        "cost_per_verified_by_judge": ratio(cost if asks_of_reviews else priced, by_judge),
         "judge_corrected": corrected,
         "reviews_to_halve": judge.reviews_to_halve(tally.judged, tally.reviews) if corrected else None,
     }
@@ -160,12 +166,21 @@ def why_not_comparable(first: Figures, second: Figures) -> str | None:
     return None
 
 
+def answers(row: Figures) -> list[str]:
+    """What a verified outcome would cost under each answer."""
+    costs = {"a sample": row["cost_per_verified_if_sample"], "not a sample": row["cost_per_verified_if_complete"]}
+    return [f"If they are {answer}, each costs {_rounded(each)}." for answer, each in costs.items() if each]
+
+
+def _rounded(cost: float) -> str:
+    return f"{cost:,.2f}" if cost >= 1 else f"{Decimal(f'{cost:.3g}'):f}"
+
+
 def caveats(row: Figures, basis: str = "loaded") -> list[str]:
     """What to know before quoting the figures."""
     notes = [note for note in (row["why"], row["caveat"]) if note]
-    if row["needs_answer"]:
-        answers = {"a sample": row["cost_per_verified_if_sample"], "complete": row["cost_per_verified_if_complete"]}
-        notes += [f"If they are {answer}, each costs {each:.4g}." for answer, each in answers.items() if each]
+    if row["needs_answer"] or row["needs_review_answer"]:
+        notes += answers(row)
     if not row["why"]:
         notes += _how_it_was_counted(row)
     if row["meets_requirement"] is False:
@@ -189,7 +204,8 @@ def _how_it_was_counted(row: Figures) -> list[str]:
     if row["judge_corrected"]:
         notes.append(f"The judge's count is corrected by {row['reviewed']:,} reviewed tasks.")
     elif row["judged"] > row["reviewed"]:
-        notes.append(f"The judge is not checked. That takes {judge.MIN_REVIEWED} reviewed tasks, picked at random.")
+        needed = f"{judge.MIN_REVIEWED} reviewed tasks, picked at random, and `sampled = true`"
+        notes.append(f"The judge is not checked. That takes {needed}.")
     return [*notes, *filter(None, [row["not_counted"]])]
 
 

@@ -1,12 +1,16 @@
 """How far a share measured on a limited number of tries can be trusted."""
 
 from math import sqrt
+from statistics import NormalDist
 
-Z_95 = 1.959963984540054
+Z_95 = NormalDist().inv_cdf(0.975)
 
 
 def wilson(successes: float, tries: float, z: float = Z_95) -> tuple[float, float] | None:
-    """The Wilson score interval of successes / tries, 95% by default. None without any tries."""
+    """The Wilson score interval of successes / tries, 95% by default. None without any tries.
+
+    SciPy's takes only whole counts, and importing it or statsmodels would double the time that a report takes.
+    """
     if tries <= 0:
         return None
     centre = successes + z * z / 2

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypedDict
 from models.reports.outcomes.intervals import Z_95, wilson
 
 MIN_REVIEWED = 30
+_CLOSE = 0.1
 
 
 class Stratum(TypedDict):
@@ -33,6 +34,13 @@ def reviewed(strata: Sequence[Stratum]) -> int:
 def agreement(strata: Sequence[Stratum]) -> float | None:
     agreed = sum(one["passed"] if one["judge_passed"] else one["reviewed"] - one["passed"] for one in strata)
     return agreed / reviewed(strata) if reviewed(strata) else None
+
+
+def is_close(strata: Sequence[Stratum]) -> bool:
+    """Whether the corrected count is near the truth, be the reviews a random sample or only about themselves."""
+    as_graded = sum(one["passed"] + one["judge_passed"] * (one["judged"] - one["reviewed"]) for one in strata)
+    count, low, high = corrected({one["judge_passed"]: one["judged"] for one in strata}, strata, "passed")
+    return max(abs(as_graded - count), (high - low) / 2) <= _CLOSE * count
 
 
 def corrected(

@@ -2,8 +2,8 @@
 
 from models.core.errors import Message, Setting
 from models.core.settings.accounting import Service
-from models.reports.outcomes.judge import MIN_REVIEWED
-from models.reports.outcomes.tally import Tally, all_tasks, verified_tasks
+from models.reports.outcomes.judge import MIN_REVIEWED, agreement, reviewed
+from models.reports.outcomes.tally import Tally, all_tasks, has_handpicked_reviews, is_corrected, verified_tasks
 
 MIN_GRADED_SHARE = 0.5
 _MAX_DOUBTFUL = 0.05
@@ -14,7 +14,12 @@ _ANSWER = Setting(
 
 
 def why_empty(tally: Tally, service: Service) -> str | None:
-    return _why_no_cost(tally) or _why_no_count(tally, service) or _question(tally, service)
+    return (
+        _why_no_cost(tally)
+        or _why_no_count(tally, service)
+        or _question(tally, service)
+        or _review_question(tally, service)
+    )
 
 
 def needs_answer(tally: Tally, service: Service) -> bool:
@@ -22,9 +27,16 @@ def needs_answer(tally: Tally, service: Service) -> bool:
     return not (_why_no_cost(tally) or _why_no_count(tally, service)) and _question(tally, service) is not None
 
 
+def needs_review_answer(tally: Tally, service: Service) -> bool:
+    """Only the question of how its reviews were picked stands between the service and its figure."""
+    question = _review_question(tally, service)
+    return question is not None and question == why_empty(tally, service)
+
+
 def is_countable(tally: Tally, service: Service) -> bool:
     """Whether the verdicts speak for the work, even if none passed."""
-    return not (_question(tally, service) or _doubt_of_graders(tally) or all_tasks(tally, service) is None)
+    doubt = _question(tally, service) or _review_question(tally, service) or _doubt_of_graders(tally)
+    return not doubt and all_tasks(tally, service) is not None
 
 
 def why_not_counted(tally: Tally) -> list[str]:
@@ -106,9 +118,26 @@ def _question(tally: Tally, service: Service) -> str | None:
     if service.sampled is not None:
         return None
     if all_tasks(tally, service) is None:
-        counts = f"It served {tally.requests:,.0f} requests for {tally.tasks:,} recorded tasks."
+        counts = f"It has about {tally.usual_tasks or 0:,.0f} outcomes a day, and nothing else lists its tasks."
+        if tally.has_unexplained_requests:
+            counts = f"It served {tally.requests:,.0f} requests for {tally.tasks:,} recorded tasks."
         return Message(counts, "Are those a sample of its tasks?", _ANSWER)
     if tally.decided < MIN_GRADED_SHARE * tally.named:
         counts = f"Only {tally.decided:,} of its {tally.named:,.0f} known tasks have a verdict."
         return Message(counts, "Are they a random sample, or did the others not succeed?", _ANSWER)
     return None
+
+
+def _review_question(tally: Tally, service: Service) -> str | None:
+    if not tally.is_checked or is_corrected(tally, service) or has_handpicked_reviews(service):
+        return None
+    count = reviewed(tally.reviews)
+    return Message(
+        f"Review and the judge disagree on {count * (1 - (agreement(tally.reviews) or 0)):,.0f} of the {count:,} tasks "
+        "that both graded. Were those picked at random?",
+        Setting(
+            "services.NAME",
+            "If so, set `sampled = true` <how>, and review corrects the judge. "
+            "If not, list the `graders` and set it to false.",
+        ),
+    )

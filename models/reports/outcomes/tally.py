@@ -11,8 +11,10 @@ from models.reports.outcomes.intervals import Z_95, scaled_count, wilson
 from models.reports.outcomes.judge import Estimate, Stratum
 
 MAX_REQUESTS_PER_TASK = 15
-MIN_REQUESTS = 1000
+MIN_REQUESTS = 300
 """Beyond both, outcomes that share no task ids with the requests may well cover only part of the work."""
+FEW_TASKS_A_DAY = 15
+"""A trickle like this is what grading by hand leaves, and nothing in it tells a sample from a small service."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Tally:
     review_minutes: float | None = None
     requests: float | None = None
     requests_ever: float | None = None
+    usual_tasks: float | None = None
+    """On a day that has any, once its outcomes span two weeks."""
     cost: float | None = None
     cost_left_out: float = 0.0
     unmeasured_cost: float = 0.0
@@ -88,11 +92,23 @@ class Tally:
             and (self.requests or 0) > MAX_REQUESTS_PER_TASK * self.tasks
         )
 
+    @property
+    def is_trickle(self) -> bool:
+        """Each task takes a request, so with at most two for each, at least half of the tasks are here."""
+        is_vouched_for = self.unrecorded is not None or 0 < (self.requests or 0) <= 2 * self.tasks
+        return self.usual_tasks is not None and self.usual_tasks < FEW_TASKS_A_DAY and not is_vouched_for
+
+    @property
+    def is_checked(self) -> bool:
+        """Enough of a judge's tasks are reviewed to speak for the others."""
+        has_unreviewed = any(one["reviewed"] < one["judged"] for one in self.reviews)
+        return judge.reviewed(self.reviews) >= judge.MIN_REVIEWED and has_unreviewed and any(self.judged.values())
+
 
 def all_tasks(tally: Tally, service: Service) -> float | None:
     """How many tasks the cost paid for. None if the outcomes may be a sample of an unknown number."""
     if service.sampled is None:
-        return None if tally.has_unexplained_requests else tally.named
+        return None if tally.has_unexplained_requests or tally.is_trickle else tally.named
     if not service.sampled:
         return tally.named
     if service.sample_rate and _goes_by_rate(tally, service.sample_rate):
@@ -100,15 +116,23 @@ def all_tasks(tally: Tally, service: Service) -> float | None:
     if tally.unrecorded is not None:
         traced = tally.decided - tally.graded_untraced
         return tally.named + (tally.graded_untraced * tally.unrecorded / traced if traced else 0)
-    lists_the_rest = tally.pending > tally.disputed or tally.judge_passed or tally.judge_failed
+    is_judged = any(tally.judged.values()) if service.graders else tally.is_checked
+    lists_the_rest = tally.pending > tally.disputed or is_judged
     is_mostly_graded = 2 * tally.decided > tally.tasks
     return tally.named if lists_the_rest and not (is_mostly_graded and tally.has_unexplained_requests) else None
 
 
 def is_corrected(tally: Tally, service: Service) -> bool:
-    has_unreviewed = any(one["reviewed"] < one["judged"] for one in tally.reviews)
-    is_checked = judge.reviewed(tally.reviews) >= judge.MIN_REVIEWED
-    return bool(service.sampled) and is_checked and has_unreviewed and any(tally.judged.values())
+    """Reviews that are not declared random correct a judge only by so little that the figure holds either way."""
+    return (
+        tally.is_checked
+        and not has_handpicked_reviews(service)
+        and bool(service.sampled or judge.is_close(tally.reviews))
+    )
+
+
+def has_handpicked_reviews(service: Service) -> bool:
+    return service.sampled is False and bool(service.graders)
 
 
 def among_decided(tally: Tally, service: Service, measure: Literal["passed", "verified"]) -> Estimate:

@@ -76,7 +76,17 @@ def judge(viewer: Viewer, filters: Filters, row: Outcome) -> None:
             ),
             kit.Figure("More reviews", row["reviews_to_halve"], "They would halve the interval.", "count", missing="–"),
         )
+        if row["needs_review_answer"] and viewer.is_admin:
+            _offer_correction(viewer, row)
         size = row["reviews_to_halve"] or REVIEW_SIZE
         label = f"Download {size:,} random tasks to review"
         kit.download_csv(lambda: review_sample(viewer.snapshot, filters, size).rows, "tasks-to-review", label)
         st.caption("Write pass or fail in its `verdict` column, and upload it on the Data page.")
+
+
+def _offer_correction(viewer: Viewer, row: Outcome) -> None:
+    each = kit.unit_cost(row["cost_per_verified_if_sample"])
+    st.markdown(kit.escape(f"If the reviewed tasks were picked at random, a verified outcome costs {each}."))
+    if st.button("They were picked at random", type="primary"):
+        with kit.refusals(), kit.saving():
+            save_service(viewer.home, row["service"], {"sampled": True})

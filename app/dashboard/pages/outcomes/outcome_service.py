@@ -34,9 +34,12 @@ def show(viewer: Viewer, filters: Filters, basis: Basis, row: Outcome) -> None:
     )
     _headline(row, then, spend, basis)
     if row["why"]:
-        st.info(kit.prose(row["why"] if row["needs_answer"] else Message(*caveats(row, basis))), icon=":material/info:")
+        asks = row["needs_answer"] or row["needs_review_answer"]
+        st.info(kit.prose(row["why"] if asks else Message(*caveats(row, basis))), icon=":material/info:")
         if row["needs_answer"]:
             grading.question(viewer, row)
+        if row["needs_review_answer"]:
+            grading.judge(viewer, own, row)
         return
     notes = caveats(row, basis)
     if row["pending"] and row["cost_per_verified_best"] and not row["estimated"]:

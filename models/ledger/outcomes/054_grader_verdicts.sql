@@ -1,8 +1,8 @@
 -- One row an attempt and grader: the latest verdict. A later record seldom repeats what was measured, so its blanks
 -- keep the earlier values. A reversed verdict stays at its first finish time.
 -- view
--- needs: raw.outcomes
-select service, task_id, attempt, grader, trust, deadline_ms, max(sequence) as sequence,
+-- needs: repeated_tasks
+select service, task_id, attempt, grader, trust, is_reviewer, is_judge, deadline_ms, max(sequence) as sequence,
     arg_max_null(r.passed, r.sequence) as passed,
     arg_max(needs_min_score, r.sequence) as needs_min_score,
     case
@@ -15,6 +15,5 @@ select service, task_id, attempt, grader, trust, deadline_ms, max(sequence) as s
         filter (on_time is not null or latency_ms is not null or deadline is not null) as stated_on_time,
     arg_max(columns('^(started_at|latency_ms|deadline|task_type|customer|value|review_minutes)$'), r.sequence),
     bool_or(is_undeclared) as is_undeclared
-from outcome_records as r
-where task_id is not null
-group by service, task_id, attempt, grader, trust, deadline_ms
+from ordered_records as r
+group by service, task_id, attempt, grader, trust, is_reviewer, is_judge, deadline_ms

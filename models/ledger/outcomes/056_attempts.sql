@@ -1,16 +1,15 @@
--- One row an attempt. The most trusted listed grader that graded it decides, and unlisted ones must agree.
--- `review_passed` is the first listed grader's verdict, and `judge_passed` the second's.
--- `is_cross_checked`: several graded it, and none of them is listed.
+-- One row an attempt. The most trusted grader that graded it decides, and those without a rank must agree.
+-- `is_cross_checked`: several graded it, and none of them has a rank.
 -- view
--- needs: raw.outcomes
+-- needs: repeated_tasks
 with merged as (
     select service, task_id, attempt, deadline_ms,
         coalesce(arg_min(v.passed, trust), if(min(v.passed) = max(v.passed), min(v.passed), null)) as passed,
         min(v.passed) <> max(v.passed) as is_disputed,
         count(v.passed) > 1 and min(trust) filter (v.passed is not null) is null as is_cross_checked,
         bool_or(needs_min_score) as needs_min_score,
-        bool_or(v.passed) filter (trust = 1) as review_passed,
-        bool_or(v.passed) filter (trust = 2) as judge_passed,
+        bool_or(is_reviewer and v.passed is not null) as is_reviewed,
+        bool_and(v.passed) filter (is_judge) as judge_passed,
         coalesce(min(finished_at) filter (v.passed is not null), arg_max_null(finished_at, sequence)) as finished_at,
         arg_max(columns('^(stated_on_time|started_at|latency_ms|deadline|task_type|customer|value)$'), sequence),
         sum(review_minutes::decimal(38, 6)) as review_minutes,

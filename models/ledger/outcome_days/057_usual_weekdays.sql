@@ -1,0 +1,18 @@
+-- One row a busy service and day of the week that it has seen three times. On a day of rest it finishes under half as
+-- many tasks, and on a silent one next to none. `is_steady`: it seldom skips this day, or any other working day.
+-- needs: usual_days
+with weekdays as (
+    select service, isodow(day) as weekday, count(*) as days, count(*) filter (20 * finished >= usual_tasks) as kept,
+        2 * median(finished) < usual_tasks as is_rest, 20 * median(finished) < usual_tasks as is_silent,
+        median(finished) / nullif(median(requests), 0) as tasks_per_request
+    from spanned_days
+    join usual_days using (service)
+    left join outcome_payers using (service, day)
+    where day >= first_finish
+    group by service, weekday, usual_tasks
+    having days >= 3
+)
+select service, weekday, is_rest, is_silent, tasks_per_request,
+    not is_rest and sum(kept) over alike >= 0.7 * sum(days) over alike as is_steady
+from weekdays
+window alike as (partition by service, is_rest)
