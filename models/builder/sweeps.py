@@ -8,7 +8,9 @@ from models.core import sql
 from models.ledger.steps import Step
 
 SWEEPS = "sweeps"
-_DIGEST_COLUMNS = {"part": "varchar"} | dict.fromkeys(("workload_window", "digest", "segments_digest"), "ubigint")
+_DIGEST_COLUMNS = {"day": "date", "part": "varchar"} | dict.fromkeys(
+    ("workload_window", "digest", "segments_digest"), "ubigint"
+)
 
 
 def prepare(draft: Draft) -> None:
