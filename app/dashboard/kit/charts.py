@@ -136,7 +136,7 @@ def ranked_bars(
 
 def fit_end_labels(figure: go.Figure, ends: Sequence[float], texts: Sequence[str]) -> None:
     """Hides the value axis, and keeps room for the figures beside the bars, however narrow the card is."""
-    _set(figure.layout.xaxis, visible=False, range=[min([0, *ends]), max([0, *ends]) or 1])
+    _set(figure.layout.xaxis, visible=False, range=[min([0, *ends]), 1.02 * max([0, *ends]) or 1])
     figure.layout.margin.r = 12 + 7 * max(map(len, texts), default=0)
 
 
@@ -157,7 +157,7 @@ def add_intervals(figure: go.Figure, x: Sequence[tuple[Any, Any]], y: Sequence[t
     """A faint band between each pair of ends."""
     xs, ys = ([end for ends in axis for end in (*ends, None)] for axis in (x, y))
     line = {"color": colors.BLUE, "width": 5}
-    figure.add_scatter(x=xs, y=ys, mode="lines", line=line, opacity=0.3, hoverinfo="skip", showlegend=False)
+    figure.add_scatter(x=xs, y=ys, mode="lines", line=line, opacity=0.45, hoverinfo="skip", showlegend=False)
 
 
 def add_line(figure: go.Figure, x: Sequence[Any], y: Sequence[Any], name: str, color: str, dash: str = "solid") -> None:

@@ -97,6 +97,7 @@ def headline(*figures: Figure) -> None:
                 )
                 st.caption(prose(figure.definition))
                 if figure.details:
+                    st.space("stretch")
                     figure.details()
 
 

@@ -84,15 +84,12 @@ planner_notes.answer(verdict(row))
 planner_notes.doubts([*sizing.blockers, *sizing.doubts])
 
 with kit.side_by_side():
-    with kit.card("Daily peak against capacity", f"Requests a second in each day's busiest {peak_span}."):
+    dashed = " The red line is the tested capacity of today's replicas." if row["capacity_rate"] else ""
+    with kit.card("Daily peak against capacity", f"Requests a second in each day's busiest {peak_span}.{dashed}"):
         if sizing.days:
             figure = charts.daily_lines(sizing.days, "peak_rate", kind="number")
             if limit := row["capacity_rate"]:
-                figure.add_hline(
-                    limit,
-                    line={"color": colors.RED, "dash": "dash"},
-                    annotation_text="Tested capacity of today's replicas",
-                )
+                figure.add_hline(limit, line={"color": colors.RED, "dash": "dash"})
                 figure.add_scatter(x=[sizing.days[0]["day"]], y=[limit], opacity=0, hoverinfo="skip")
             logged = kit.cached(
                 reports.changes, snapshot, Filters(filters.first_day, filters.last_day, services=sizing.services)

@@ -35,7 +35,7 @@ rows, today = kit.cached(savings.keep_alive, snapshot, filters, workload, None, 
 best = None if history.caveat else keep_alive.cheapest(rows)
 monthly = kit.cached(per_month, snapshot, filters, workload, best["saving"]) if best else None
 kit.headline(
-    Figure("Cost today", today["cost"], "Measured: the pods' bill from their first request to their last."),
+    Figure("Cost as it ran", today["cost"], "Measured: the pods' bill from their first request to their last."),
     Figure(
         "Best time-out",
         duration(best["timeout_s"]) if best else "Keep holding",
@@ -81,7 +81,7 @@ with kit.side_by_side():
     with kit.card("Cost by time-out", "Too short a time-out can pay more for loads than it saves in holding."):
         figure = points(lambda row: duration(row["timeout_s"]), "Today")
         if best:
-            figure.add_annotation(x=rows.index(best), y=best["cost"], text="Best", ax=0, ay=-35)
+            figure.add_annotation(x=rows.index(best), y=best["cost"], text="Best", ax=0, ay=-35, arrowcolor=colors.GREY)
         charts.draw(figure.update_xaxes(title="Time-out", type="category"))
     with kit.card("Cost against cold starts and added wait", "Each point is a time-out, replayed on the real gaps."):
         figure = points(lambda row: row["cold_starts"], today["cold_starts"])
