@@ -50,3 +50,15 @@ def reopen(
 
     decision = deciding.reopen(home, advice_id)
     print(f"Reopened {decision.id}, which was {decision.status}: {decision.action}.")
+    note(f"`goodspend plan restore {decision.id}` brings the decision back.")
+
+
+@command(commands)
+def restore(
+    home: "Home", advice_id: Annotated[str, Param("As `goodspend plan reopen` was given it.", "ID", positional=True)]
+) -> None:
+    """Bring a reopened decision back."""
+    from models.operations import deciding
+
+    decision = deciding.restore(home, advice_id)
+    print(f"Restored {decision.id} as {decision.status}: {decision.action}.")

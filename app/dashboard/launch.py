@@ -60,7 +60,7 @@ def serve(
     from app.api.callers import AuthConfig
     from app.api.server import start
     from app.dashboard import scheduler, sign_in
-    from app.dashboard.middleware import RequireSignIn, SameOriginOnly
+    from app.dashboard.middleware import RequireSignIn, ReturnToLink, SameOriginOnly
 
     sign_in.required = sign_in.SignIn.of(access.sign_in) if access.sign_in else None
     config: dict[str, Any] = _STREAMLIT_CONFIG | {"server.address": address, "server.port": port}
@@ -82,6 +82,8 @@ def serve(
     middleware = [Middleware(SameOriginOnly, url)]
     if sign_in.required:
         middleware.append(Middleware(RequireSignIn, Home(home.path), sign_in.required))
+    if access.oidc:
+        middleware.append(Middleware(ReturnToLink))
     with suppress(KeyboardInterrupt):
         st.App(SCRIPT, secrets=secrets, routes=routes, middleware=middleware).run(config=config)
 

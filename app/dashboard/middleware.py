@@ -1,15 +1,17 @@
-"""Guards what Streamlit serves outside a page's run: its WebSocket, downloads and uploads."""
+"""Guards what Streamlit serves outside a page's run: its WebSocket, downloads, uploads and sign-in."""
 
 import logging
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from cachetools import LRUCache
+from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from app.dashboard.navigation import views_for
 from app.dashboard.sign_in import SignIn, sign_out
 from models.core.errors import Refused
 from models.core.home import Home
@@ -17,6 +19,7 @@ from models.operations.access import teams_of
 
 _NO_FRAMES = [(b"content-security-policy", b"frame-ancestors 'none'"), (b"x-frame-options", b"DENY")]
 _DOWNLOADS, _UPLOADS, _SIGN_OUT = "/media/", "/_stcore/upload_file/", "/auth/logout"
+_SIGN_IN, _SIGNED_IN, _LINK_COOKIE = "/auth/login", "/oauth2callback", "goodspend_link"
 _FOR_DATA = ("rerun_script", "backend_operation_request", "file_urls_request")
 _NO_ROLE = frozenset[str]()
 Teams = frozenset[str] | None
@@ -46,6 +49,41 @@ class SameOriginOnly:
     def _is_same_origin(self, request: HTTPConnection) -> bool:
         origin = request.headers.get("origin")
         return origin in (None, self._public_origin) or str(origin).partition("://")[2] == request.headers.get("host")
+
+
+class ReturnToLink:
+    """Leads back to the page on which someone signed in. Streamlit always leads to the first page."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["path"] not in (_SIGN_IN, _SIGNED_IN):
+            await self._app(scope, receive, send)
+            return
+        request = HTTPConnection(scope)
+
+        async def send_with_link(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers, cookie = MutableHeaders(scope=message), Response()
+                if scope["path"] == _SIGN_IN:
+                    link = own_page(request.headers.get("referer", ""))
+                    cookie.set_cookie(_LINK_COOKIE, quote(link, safe=""), 3600, path=_SIGNED_IN, httponly=True)
+                else:
+                    headers["location"] = own_page(unquote(request.cookies.get(_LINK_COOKIE, "")))
+                    cookie.delete_cookie(_LINK_COOKIE, _SIGNED_IN)
+                headers.append("set-cookie", cookie.headers["set-cookie"])
+            await send(message)
+
+        await self._app(scope, receive, send_with_link)
+
+
+def own_page(link: str) -> str:
+    """The link's view and parameters, without its host, so that it can only lead to this dashboard."""
+    address, _, query = link.partition("?")
+    view = address.rpartition("/")[2]
+    page = f"/{view}" if view in views_for(is_admin=True) else "/"
+    return f"{page}?{quote(query, safe='%&=+')}" if query else page
 
 
 class RequireSignIn:

@@ -40,6 +40,10 @@ _DIGITS = {
 }
 
 
+class OtherCurrency(ValueError):
+    """An amount has the sign or code of a currency that it may not be in."""
+
+
 class Unit(NamedTuple):
     scale: Decimal = Decimal(1)
     """What turns the column's bare numbers into ours."""
@@ -88,7 +92,7 @@ def is_unit(text: str) -> bool:
 
 def check_currency(written: str, currency: str) -> None:
     if currency not in _SIGNS.get(written, written.upper()).split():
-        raise ValueError(
+        raise OtherCurrency(
             f"is in {written.upper()}, and the settings' currency is {currency}; "
             "give its currency for every row, or in a column beside plain numbers"
         )

@@ -1,4 +1,4 @@
-"""Accepting a recommendation, dismissing it, and undoing either."""
+"""Accepting a recommendation, dismissing it, undoing either, and redoing it."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -9,7 +9,7 @@ from models.core.filters import EVERYTHING, Filters
 from models.core.home import Home
 from models.operations.marks import add_mark
 from models.operations.writer import Writer, open_writer
-from models.planning.decisions import TOPIC, Advice, Decision, decisions
+from models.planning.decisions import TOPIC, Advice, Decision, decisions, reopened
 from models.planning.recommendations import find
 from models.warehouse import loads
 from models.warehouse.batch import Batch
@@ -66,6 +66,21 @@ def reopen(home: Home, advice_id: str) -> Decision:
                 loads.withdraw(writer.con, decision.load_id, home.actor, writer.settings.timezone)
             else:
                 _mark(writer, "open", decision, None)
+        return decision
+
+
+def restore(home: Home, advice_id: str) -> Decision:
+    """Makes a reopened decision again, with its time and note, even if the planners no longer recommend it."""
+    with open_writer(home) as writer:
+        writer.catch_up()
+        decision = next((one for one in reopened(writer.snapshot()) if one.id == advice_id), None)
+        if not decision:
+            raise Refused(f"{advice_id} was not reopened, so there is nothing to restore.")
+        with writer.transaction():
+            if decision.status == "accepted":
+                record_acceptance(writer, decision, decision.made_at, decision.note)
+            else:
+                _mark(writer, "dismissed", decision, decision.note, made_at=decision.made_at)
         return decision
 
 

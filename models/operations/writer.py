@@ -210,6 +210,13 @@ def undo(home: Home, load_id: int) -> Receipt:
         return receipt
 
 
+def replace_load(home: Home, load_id: int, batch: Batch) -> Receipt:
+    """Undoes a load and stores another in its place, or does neither."""
+    with open_writer(home) as writer, writer.transaction(build_first=True):
+        loads.withdraw(writer.con, load_id, home.actor, writer.settings.timezone)
+        return writer.add(batch)
+
+
 def rehearse(home: Home, batches: Sequence[Batch], *, built: bool) -> tuple[list[Receipt], Snapshot]:
     """A dry run: a load's receipts and, if `built`, the resulting tables. Nothing is saved."""
     with _open_to_load(home, batches) as writer:

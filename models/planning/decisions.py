@@ -102,7 +102,13 @@ def _models_of(one: Recommendation) -> list[str]:
 
 def decisions(snapshot: Snapshot) -> list[Decision]:
     """The decisions in force, oldest first."""
-    return [
-        Decision.model_validate({**dict(Advice.model_validate_json(mark["advice"])), **mark})
-        for mark in snapshot.read(_Mark, "planning/decisions", topic=TOPIC)
-    ]
+    return [_decision(mark) for mark in snapshot.read(_Mark, "planning/decisions", topic=TOPIC)]
+
+
+def reopened(snapshot: Snapshot) -> list[Decision]:
+    """The decisions that were taken back and not made again, newest first."""
+    return [_decision(mark) for mark in snapshot.read(_Mark, "planning/reopened", topic=TOPIC)]
+
+
+def _decision(mark: _Mark) -> Decision:
+    return Decision.model_validate({**dict(Advice.model_validate_json(mark["advice"])), **mark})

@@ -1,16 +1,23 @@
-"""The jobs and changes that were added in a form."""
+"""The jobs and changes that were added in a form, and so can be edited there."""
 
-from datetime import datetime
-from typing import TypedDict
-
+from models.planning.changes import Change
+from models.planning.schedule import Job
 from models.published.snapshot import Snapshot
 
+LOAD_NAMES = {"jobs": "A job typed in", "changes": "A logged change"}
 
-class TypedEntry(TypedDict):
+
+class TypedJob(Job):
     load_id: int
-    name: str
-    time: datetime
 
 
-def typed_entries(snapshot: Snapshot, load_name: str) -> list[TypedEntry]:
-    return snapshot.read(TypedEntry, "planning/typed_entries", load_name=load_name)
+class TypedChange(Change):
+    load_id: int
+
+
+def typed_jobs(snapshot: Snapshot) -> list[TypedJob]:
+    return snapshot.read(TypedJob, "planning/typed_jobs", load_name=LOAD_NAMES["jobs"])
+
+
+def typed_changes(snapshot: Snapshot) -> list[TypedChange]:
+    return snapshot.read(TypedChange, "planning/typed_changes", load_name=LOAD_NAMES["changes"])

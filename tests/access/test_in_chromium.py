@@ -7,6 +7,7 @@ import io
 import pytest
 import requests
 
+from app.dashboard.middleware import own_page
 from tests.access import mocks
 from tests.access.company import PROXY, ROLES, SAMPLES, SECRET, TEAMS, leaks
 from tests.support.browser import Tab, browser, free_port, served
@@ -34,9 +35,11 @@ class Visitor(Tab):
         self.page.on("websocket", lambda socket: socket.on("framereceived", lambda sent: self.received.append(sent)))
 
     def sign_in(self, name):
+        """It leads back to the same address."""
+        link = self.page.url
         self.page.get_by_role("button", name="Sign in").click()
         self.page.get_by_role("link", name=name).click()
-        self.page.wait_for_url(f"{self.url}/")
+        self.page.wait_for_url(lambda url: url == link)
         return self.settle()
 
     def sign_out(self):
@@ -81,13 +84,15 @@ def test_oidc(company, chromium, port):
         assert "no access" in stranger.open("data").text
         assert not leaks(stranger.received) and "chat-agent" not in str(stranger.received)
 
-        admin = Visitor(chromium, url).open().sign_in("ada")
+        admin = Visitor(chromium, url).open("team?name=care&period=Last+7+days").sign_in("ada")
+        assert admin.title == "care"
         assert admin.billed_teams() >= {"care", "growth", "dev-tools"} and leaks(admin.received)
 
         member = Visitor(chromium, url).open().sign_in("cara")
         assert member.billed_teams() == {"care"}
         for admins_page in ("month_end", "plan_capacity"):
             assert member.open(admins_page).page.title().startswith("Team")
+            assert "page for admins" in member.text and not member.page.get_by_text("Page not found").count()
         assert not leaks(member.received)
         assert "ad-copy" not in member.open("chargeback?team=growth").text
         assert not {"ad-copy", "CC-G"} & {*leaks(member.received)}
@@ -99,6 +104,19 @@ def test_oidc(company, chromium, port):
 
         member.sign_out()
         assert not any(visitor.outside_requests for visitor in (stranger, admin, member))
+
+
+@pytest.mark.parametrize(
+    ("link", "page"),
+    [
+        ("https://goodspend.example/team?name=R%26D+x", "/team?name=R%26D+x"),
+        ("https://elsewhere.example/login?a=/team", "/?a=%2Fteam"),
+        ("//elsewhere.example", "/"),
+        ("", "/"),
+    ],
+)
+def test_signing_in_leads_only_to_one_of_our_pages(link, page):
+    assert own_page(link) == page
 
 
 def test_signing_out_ends_the_session_in_every_tab_and_for_copies_of_the_cookie(company, chromium, goodspend, port):

@@ -101,8 +101,22 @@ def test_a_name_in_a_table_or_a_grid_links_to_its_page(tab):
     tab.visit(link.get_attribute("href").removeprefix("./"))
     assert tab.title == "large" and tab.figures["Verified tasks"] == f"{8 * 24 * 990:,}"
 
-    tab.visit("chargeback?month=2026-09").click_cell(".st-key-statement", row=0, x=22)
-    assert tab.title == "care"
+
+def test_a_click_in_a_grid_is_one_step_in_the_browser_s_history(tab):
+    start = tab.visit("chargeback?month=2026-09").page.url
+    tab.click_cell(".st-key-statement", row=0, x=22).page.wait_for_url("**/team?*")
+    assert tab.settle().title == "care"
+    tab.page.go_back()
+    assert tab.page.url == start
+
+    tab.settle().click_cell(".st-key-statement", row=0, x=600).page.wait_for_url(re.compile("column="))
+    assert choices(tab)["team"] == ["care"]
+    tab.page.go_back()
+    assert tab.page.url == start
+
+
+def test_the_platform_team_s_link_leads_to_its_page(tab):
+    assert tab.visit("team?name=platform").title == "platform" and "no team named" not in tab.text
 
 
 def test_choices_survive_links_and_a_reload(tab):
@@ -157,7 +171,7 @@ def test_session_hold_has_its_share_and_an_empty_target_its_reason(tab):
 def test_the_schedule_opens_on_coming_jobs_and_one_can_be_added(tab):
     assert "None is coming" in tab.visit("plan_schedule").text and tab.figures["Peak GPUs"] == "8 → 2"
     assert "No job is coming" in tab.visit("plan_schedule?period=September+2026").text
-    tab.page.get_by_text("Add a job").click()
+    tab.page.get_by_text("Add or edit a job").click()
     tab.page.get_by_label("Name", exact=True).fill("tonight")
     tab.page.get_by_role("button", name="Add it").click()
     tab.page.get_by_text("tonight is added").wait_for()

@@ -205,10 +205,10 @@ def test_a_listed_label_groups_the_ledger_window_by_window(reorganised):
 
 def test_the_form_saves_a_recharge(own):
     page = open_page(own.home, "recharges")
-    page.selectbox(key="setting 0 recharge service").set_value("rank")
-    page.selectbox(key="setting 0 recharge to").set_value("sales")
-    page.text_input(key="setting 0 recharge share").set_value("50")
-    page.date_input(key="setting 0 recharge ends").set_value(date(2026, 11, 2))
+    page.selectbox(key="recharge 0 service").set_value("rank")
+    page.selectbox(key="recharge 0 to").set_value("sales")
+    page.text_input(key="recharge 0 share").set_value("50")
+    page.date_input(key="recharge 0 ends").set_value(date(2026, 11, 2))
     next(button for button in page.button if button.label == "Review re-charge").click().run()
     assert "| sales | $7.20 | $10.20 | $3.00 |" in words(page)
     page.button(key="review save").click().run()

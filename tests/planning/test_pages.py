@@ -1,12 +1,8 @@
-from datetime import datetime
-
 import pytest
 
 from models.core.filters import Filters
-from models.operations.current import open_snapshot
-from models.planning.changes import changes
 from models.planning.team_advice import own_advice
-from tests.support.build import configure, load, pod
+from tests.support.build import load, pod
 from tests.support.pages import figures, open_page, words
 
 VIEWS = (
@@ -74,22 +70,6 @@ def test_a_member_is_advised_only_on_their_own_workloads_and_pre_warms(snapshot)
 
 def test_the_overview_lists_the_recommendations(cluster):
     assert "Resize roomy: 4 → 3 replicas" in words(open_page(cluster.home))
-
-
-def test_a_change_is_logged_from_the_page_in_local_time(home):
-    configure(home, 'timezone = "Europe/Berlin"')
-    load(home, allocations=[pod()])
-    page = open_page(home, "plan_compare")
-    assert "A change needs" in words(page.button[-1].click().run())
-    page.selectbox(key="change 0 service").select("llm")
-    page.datetime_input(key="change 0 time").set_value(datetime(2026, 11, 2, 13))
-    page.text_input(key="change 0 what").set_value("=1+1")
-    assert "The change is logged" in words(page.button[-1].click().run())
-    assert page.text_input(key="change 1 what").value == ""
-    [change] = changes(open_snapshot(home))
-    assert (change["time"], change["service"], change["what"]) == (datetime(2026, 11, 2, 12), "llm", "=1+1")
-    assert "Removed llm: =1+1, 2026-11-02 13:00" in words(page.button[-2].click().run())
-    assert not changes(open_snapshot(home))
 
 
 @pytest.mark.parametrize("bill", [[], [pod()]])

@@ -243,7 +243,8 @@ def test_accepting_and_dismissing_by_command(own_cluster):
     goodspend("plan", "dismiss", tight, "--reason", "It is being retired")
     assert {*ids.values()} - {*listed(goodspend).values()} == {move, tight}
     assert "has already accepted" in goodspend("plan", "accept", move, code=1).err
-    assert {row["id"]: (row["status"], row["reason"], row["team"]) for row in goodspend.json("plan", "savings")} == {
+    decided = goodspend.json("plan", "savings")
+    assert {row["id"]: (row["status"], row["reason"], row["team"]) for row in decided} == {
         move: ("waiting", "Agreed", "ml"),
         tight: ("dismissed", "It is being retired", "ml"),
     }
@@ -255,6 +256,12 @@ def test_accepting_and_dismissing_by_command(own_cluster):
     assert listed(goodspend) == ids
     assert not changes(open_snapshot(goodspend.home), Filters(on(8).date()))
     assert "neither accepted nor dismissed" in goodspend("plan", "reopen", move, code=1).err
+
+    goodspend("plan", "restore", move)
+    goodspend("plan", "restore", tight)
+    assert goodspend.json("plan", "savings") == decided
+    assert changes(open_snapshot(goodspend.home), Filters(on(8).date())) == logged
+    assert "nothing to restore" in goodspend("plan", "restore", tight, code=1).err
 
 
 def test_deciding_on_the_page(own_cluster):

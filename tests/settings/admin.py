@@ -2,7 +2,9 @@
 
 import re
 
-from tests.support.browser import Tab
+from playwright.sync_api import expect
+
+from tests.support.browser import PATIENCE_S, Tab
 
 
 class Admin(Tab):
@@ -20,8 +22,28 @@ class Admin(Tab):
         self.box(label).press("Tab")
         return self.settle()
 
+    def type_day(self, label, day):
+        self.page.get_by_role("group", name=label).first.get_by_role("spinbutton").first.click()
+        self.page.keyboard.type(day.replace("-", ""))
+        self.page.get_by_test_id("stWidgetLabel").filter(
+            has_text=label, visible=True
+        ).first.click()  # shuts the calendar
+        return self.settle()
+
+    def sees(self, text):
+        """Waits for the text, on the page or in a dialog."""
+        expect(self.page.locator("body")).to_contain_text(text, use_inner_text=True, timeout=PATIENCE_S * 1000)
+        return self.settle()
+
+    def unfold(self, label):
+        self.page.locator("details:not([open]) > summary", has_text=label).click()
+        return self.settle()
+
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label, exact=True).first.click()
+        """By typing it, since a long list draws only its first options, and one that scrolls closes."""
+        box = self.page.get_by_role("combobox", name=label, exact=True).first
+        box.click()
+        box.fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()
 

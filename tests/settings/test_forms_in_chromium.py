@@ -11,7 +11,7 @@ from models.operations.current import open_snapshot
 from models.statements.history import statement_history
 from models.statements.invoices import invoice_items
 from models.statements.reading import statement_of
-from tests.support.build import at, load, pod
+from tests.support.build import at, configure, load, pod
 
 HELPDESK = Path(__file__).parents[2] / "sample_data" / "helpdesk-export.csv"
 
@@ -102,11 +102,51 @@ def test_text_typed_while_a_banner_shows_stays(visit, billed):
     admin.settle()
     assert (admin.box("Item").input_value(), admin.box("Amount").input_value()) == ("support", "-$1,000.05")
 
-    admin.visit("plan_schedule").page.get_by_text("Add a job").click()
-    assert "first is added" in admin.type("Name", "first").type("GPUs", "0,5").press("Add it").words
-    if not admin.box("Name").is_visible():
-        admin.page.get_by_text("Add a job").click()
-    assert admin.box("Name").input_value() == ""
-    admin.type("Name", "second")
-    assert admin.enter("GPUs to finish earliest on", "0,6").box("Name").input_value() == "second"
-    assert "Removed first" in admin.press("Remove").words
+
+def test_text_stays_when_a_card_above_it_is_saved(visit, billed):
+    admin = visit(billed).open("month_end?month=2026-11").choose("Cluster", "prod").type("Item", "power")
+    admin.page.get_by_text("Close it anyway").click()
+    admin.settle().press("Close November").sees("November 2026 is closed")
+    admin.type("Amount", "5").press("Save item").sees("Saved prod, power: 5.00 USD")
+
+
+def test_an_unnamed_item_is_replaced_only_after_a_warning_and_can_be_brought_back(visit, billed):
+    admin = visit(billed).open("month_end?month=2026-11").choose("Cluster", "prod")
+    admin.type("Amount", "11").press("Save item").sees("Saved prod: 11.00 USD")
+    admin.box("Amount").fill("-$1,000.05")
+    admin.press("Save item").sees("prod is already 11.00 USD")
+    assert items(admin)["prod", None] == 11
+    admin.press("Replace item").sees("Saved prod: -1,000.05 USD. The Data page can undo it.")
+    assert items(admin)["prod", None] == -1000.05
+    admin.go_to("Data").choose("Undo a load", "5: typed in").press("Undo load 5").sees("Undid load 5")
+    assert items(admin)["prod", None] == 11
+
+
+def test_a_saved_mapping_is_replaced_only_after_a_warning_and_can_be_brought_back(visit):
+    admin = visit()
+    configure(admin.home, '[imports.helpdesk]\nkind = "jobs"')
+    admin.open("data").upload("tasks.csv", b"service,task_id,finished_at,verdict\nllm,1,2026-11-02T12:00:00Z,pass\n")
+    admin.box("Save this mapping as").fill("helpdesk")
+    admin.press("Confirm and load").sees("replaces the saved mapping helpdesk")
+    assert admin.home.settings().imports["helpdesk"].kind == "jobs"
+    admin.press("Confirm and load").sees("1 row")
+    assert admin.home.settings().imports["helpdesk"].kind == "outcomes"
+    admin.visit("history").choose("Take a change back", "1: Saved mapping helpdesk").review()
+    assert admin.save().home.settings().imports["helpdesk"].kind == "jobs"
+
+
+def test_a_yes_or_no_column_is_suggested_as_the_verdict_and_a_wrong_encoding_is_named(visit):
+    admin = visit().open("data").choose("What the file holds", "Outcomes (graded tasks)")
+    file = {
+        "name": "t.csv",
+        "mimeType": "text/csv",
+        "buffer": b"Ticket,Resolved,Date\n1,yes,2026-11-02\n2,No,2026-11-03",
+    }
+    admin.page.locator("input[type=file]").set_input_files(file)
+    boxes = admin.sees("check these suggestions").page.get_by_role
+    assert [boxes("combobox", name=name).input_value() for name in ("Finished at", "Verdict")] == ["Date", "Resolved"]
+
+    boxes("combobox", name="Text encoding").fill("klingon")
+    admin.page.keyboard.press("Enter")
+    admin.page.get_by_test_id("stAlertContentError").wait_for()
+    assert "klingon" in admin.errors[0] and "codec" not in admin.errors[0] and "--" not in admin.errors[0]

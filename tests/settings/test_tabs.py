@@ -22,7 +22,7 @@ def written(home):
 def test_a_policy_shows_whose_money_moves(home):
     load(home, allocations=[pod("a-0", 6), pod("b-0", 2, labels='{"team": "web"}'), idle(4)])
     page = open_page(home, "policies")
-    page.radio("setting 0 policy standby idle").set_value("even")
+    page.radio("policy 0 idle").set_value("even")
     said = press(page, "Review")
     # The idle 4 went 3 to 1, and goes 2 to 2.
     assert "| web | $3.00 | $4.00 | $1.00 |" in said and "| ml | $9.00 | $8.00 | -$1.00 |" in said

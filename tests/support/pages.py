@@ -12,6 +12,7 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
+from app.dashboard.kit.text import EMPTY_ELEMENT
 from app.dashboard.launch import SCRIPT
 
 
@@ -48,4 +49,4 @@ def words(page):
 
 
 def plain(markdown):
-    return re.sub(r"\\(.)", r"\1", re.sub(r"^:gray\[:small\[(.*)\]\]$", r"\1", markdown))
+    return re.sub(r"\\(.)", r"\1", re.sub(r"^:gray\[:small\[(.*)\]\]$", r"\1", markdown.replace(EMPTY_ELEMENT, "")))

@@ -17,7 +17,7 @@ from app.dashboard.kit.downloads import download
 from app.dashboard.kit.filter_bar import ALL_FILTERS, before, choose_one, filters
 from app.dashboard.kit.formats import count, money, number, percent, unit_cost
 from app.dashboard.kit.layout import Figure, card, headline, page, side_by_side
-from app.dashboard.kit.links import go_to, link
+from app.dashboard.kit.links import link
 from app.dashboard.kit.notices import is_measured, not_measured, nothing, refusals, saving, show_flashes
 from app.dashboard.kit.tables import Badge, Column, download_csv, short_table, table
 from app.dashboard.kit.text import chart_text, escape, prose

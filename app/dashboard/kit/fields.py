@@ -10,11 +10,13 @@ from zoneinfo import available_timezones
 
 import streamlit as st
 
+from app.dashboard.kit import formats
 from app.dashboard.kit.text import escape, prose
-from ingest.files.numbers import Unit, readings
+from ingest.files.numbers import OtherCurrency, Unit, readings
 from models.core.errors import Refused
 
 ANOTHER = "Another…"
+DAY_LIMITS = date(2000, 1, 1), date(2199, 12, 31)
 
 
 class NumberInput(NamedTuple):
@@ -23,7 +25,7 @@ class NumberInput(NamedTuple):
     label: str
     text: str
     given: float | None = None
-    currency: str | None = None
+    currency: str = "USD"
     """The currency whose sign or code may stand beside the number."""
     is_rate: bool = False
     """Rates often have three decimals, so the point in 1.085 is a decimal point. In an amount it may mark thousands."""
@@ -34,11 +36,13 @@ class NumberInput(NamedTuple):
             return None
         if self.text == _written(self.given):
             return Decimal(self.text)
+        bare = self.text.removesuffix("%").strip() if "%" in self.label else self.text
         try:
-            found = readings(self.text.removesuffix("%").strip(), "", Unit(), self.currency)
+            found = readings(bare, "", Unit(), self.currency)
+        except OtherCurrency:
+            raise Refused(f"{self.label}: {self.text} is in another currency. Give it in {self.currency}.") from None
         except ValueError:
-            unit = f" in {self.currency}" if self.currency else ""
-            raise Refused(f"{self.label}: {self.text} is not a number{unit}. Write it like 2300.10.") from None
+            raise Refused(f"{self.label}: {self.text} is not a number. Write it like 2300.10.") from None
         if self.is_rate and "." in self.text and "point" in found:
             found = {"point": found["point"]}
         meanings = sorted(set(found.values()), key=abs)
@@ -83,11 +87,13 @@ def number(
     currency: str | None = None,
     is_rate: bool = False,
 ) -> NumberInput:
+    """An amount is in the settings' currency, unless the form has its own."""
     typed = st.text_input(escape(label), _written(value), key=key, help=prose(about) or None, placeholder=placeholder)
-    return NumberInput(label, typed.strip(), value, currency, is_rate)
+    return NumberInput(label, typed.strip(), value, currency or formats.currency(), is_rate)
 
 
 class MomentInput(NamedTuple):
+    label: str
     day: date | None
     clock: str
 
@@ -98,26 +104,59 @@ class MomentInput(NamedTuple):
         try:
             clock = datetime.strptime(self.clock, "%H:%M").time()
         except ValueError:
-            raise Refused(f"Time: {self.clock} is not a time of day. Write it like 14:30.") from None
+            raise Refused(f"{self.label}: {self.clock} is not a time of day. Write it like 14:30.") from None
         return datetime.combine(self.day or today, clock)
 
+    def needed(self, today: date) -> datetime:
+        if (found := self.value(today)) is None:
+            raise Refused(f"Fill in {self.label}.")
+        return found
 
-def moment(label: str, key: str) -> MomentInput:
+
+def moment(label: str, key: str, value: datetime | None = None, *, hint: str = "") -> MomentInput:
     """A day and an optional time. Streamlit's own input drops a day that has no time."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        day = st.date_input(escape(label), None, key=f"{key} day", format="YYYY-MM-DD")
-        clock = st.text_input("Time", key=f"{key} time", placeholder="14:30", width=90)
-    return MomentInput(day, clock.strip())
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xxsmall", wrap=False):
+        day = st.date_input(
+            escape(f"{label} ({hint})" if hint else label),
+            value and value.date(),
+            *DAY_LIMITS,
+            key=f"{key} day",
+            format="YYYY-MM-DD",
+        )
+        clock = st.text_input(
+            escape(f"{label}: time"),
+            f"{value:%H:%M}" if value else "",
+            key=f"{key} time",
+            placeholder="hh:mm",
+            label_visibility="collapsed",
+            width=70,
+        )
+    return MomentInput(label, day, clock.strip())
 
 
-def form_key(form: str) -> str:
-    """A prefix for a form's widget keys, which changes when `reset` is called."""
-    return f"{form} {st.session_state.get(f'resets of {form}', 0)}"
+class Form(NamedTuple):
+    """Names a form's widgets, so that saving it empties it and no other."""
+
+    name: str
+
+    def key(self, *parts: object) -> str:
+        return " ".join(map(str, [self.name, st.session_state.get(self._resets, 0), *parts]))
+
+    def reset(self) -> None:
+        """Streamlit's `clear_on_submit` would also empty a form that was refused."""
+        st.session_state[self._resets] = st.session_state.get(self._resets, 0) + 1
+
+    @property
+    def _resets(self) -> str:
+        return f"resets of {self.name}"
 
 
-def reset(form: str) -> None:
-    """Empties a form after a save. Streamlit's `clear_on_submit` also empties one that was refused."""
-    st.session_state[f"resets of {form}"] = st.session_state.get(f"resets of {form}", 0) + 1
+def one_of(label: str, options: Sequence[str], key: str, value: str | None = None) -> str | None:
+    # Only a box that starts without an index can be emptied again.
+    st.session_state.setdefault(key, value)
+    return st.selectbox(
+        escape(label), [*dict.fromkeys([*options, *filter(None, [value])])], None, key=key, placeholder="None"
+    )
 
 
 def name(

@@ -81,8 +81,7 @@ def link(view: str, label: str, /, **query: Parameter) -> None:
 
 def in_text(kind: str, name: str) -> str:
     """A name as a Markdown link to its page. Streamlit opens it in a new tab."""
-    view, parameter = OWN_PAGES[kind]
-    return f"[{escape(name)}](./{view}?{urlencode(url.carried({parameter: name}), doseq=True)})"
+    return f"[{escape(name)}]({_address(kind, name)})"
 
 
 def button_column(kind: str, label: str, key: str, names: Sequence[str | None], **look: Any) -> Any:
@@ -96,12 +95,14 @@ def button_column(kind: str, label: str, key: str, names: Sequence[str | None], 
 def follow(kind: str, key: str, names: Sequence[str | None]) -> None:
     clicked = st.session_state.get(f"{kind} {key}")
     if clicked and clicked["label"] in names:
-        view, parameter = OWN_PAGES[kind]
-        go_to(view, **{parameter: clicked["label"]})
+        # `st.switch_page` would first add this page, with the next one's parameters, to the browser's history.
+        st.html(f'<script>location.assign("{_address(kind, clicked["label"])}")</script>', unsafe_allow_javascript=True)
 
 
-def go_to(view: str, /, **query: Parameter) -> None:
-    st.switch_page(_script(views_for(here().is_admin)[view][1]), query_params=url.carried(query))
+def _address(kind: str, name: str) -> str:
+    """Percent-encoded, so it is safe in Markdown and in a script."""
+    view, parameter = OWN_PAGES[kind]
+    return f"./{view}?{urlencode(url.carried({parameter: name}), doseq=True)}"
 
 
 def _link(view: View, label: str, icon: str | None = None) -> None:

@@ -8,11 +8,11 @@ import streamlit as st
 from app.dashboard.flashes import flash
 from app.dashboard.kit import fields
 from app.dashboard.kit.caching import cached
+from app.dashboard.kit.entries import typed_batch
 from app.dashboard.kit.notices import saving
 from app.dashboard.kit.tables import Column, table
 from app.dashboard.kit.text import escape
 from app.dashboard.viewer import Viewer
-from ingest.files.records import from_records
 from models.core.errors import Refused
 from models.core.filters import Filters
 from models.core.names import some_of
@@ -72,6 +72,5 @@ def _form(viewer: Viewer, unset: Sequence[UnsetPrice]) -> None:
             ]
             if not rates:
                 raise Refused("Fill in a price.")
-            batch = from_records("rates", rates, name="typed in", settings=viewer.snapshot.settings)
-            [receipt] = writer.load(viewer.home, [batch])
+            [receipt] = writer.load(viewer.home, [typed_batch("rates", rates, viewer.snapshot.settings)])
             flash(f"Saved as rates. They are load {receipt.id}, which the Data page can undo.")

@@ -7,8 +7,9 @@ from app.dashboard.kit.remedies import for_page
 
 # Screen readers get a label with its backslashes, so marks that never mean anything to Markdown have none.
 _PUNCTUATION = re.compile(r"((?![,'%?]|\b-\b|: )[!-/:-@\[-`{-~])")
-# Streamlit turns `:eu:` into a flag unless the closing colon is escaped.
-_SHORTCODE_END = re.compile(r"(:[\w+-]+):")
+# Even when they are escaped, Streamlit turns `:eu:` into a flag and `->` into an arrow. An empty element splits them.
+_INSIDE_SYMBOL = re.compile(r"(?<=:)(?!\d\d:)(?=[\w+-]+:)|(?<=[-<>~])(?=[->=]>?(?: |$))")
+EMPTY_ELEMENT = ":small[]"
 _CODE = re.compile(r"(`[^`]+`)")
 
 
@@ -18,7 +19,7 @@ def escape(text: object) -> str:
 
 
 def _literal(text: str) -> str:
-    return _SHORTCODE_END.sub(r"\1\\:", _PUNCTUATION.sub(r"\\\1", text))
+    return EMPTY_ELEMENT.join(_PUNCTUATION.sub(r"\\\1", piece) for piece in _INSIDE_SYMBOL.split(text))
 
 
 def prose(message: object) -> str:

@@ -5,14 +5,14 @@ one workload or the like has that in its `name`: `load:prod/ml/llm`.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from app.dashboard.kit.fields import NumberInput
+from app.dashboard.kit.fields import DAY_LIMITS, NumberInput
 from app.dashboard.kit.formats import currency
 from app.dashboard.kit.text import escape
 from models.core.errors import Refused
@@ -41,10 +41,14 @@ def put(name: str, *values: object) -> None:
         st.query_params.pop(name, None)
 
 
+def update(changes: Query) -> None:
+    """Several parameters as one entry in the browser's history. A change to None drops one."""
+    st.query_params.from_dict(_changed(st.query_params, changes))
+
+
 def carried(changes: Query) -> dict[str, list[str]]:
     """The parameters of a link from here. A change to None leaves one out."""
-    kept: Query = {name: get_all(name) for name in st.query_params if name not in _OF_ONE_VIEW}
-    return {name: [one] if isinstance(one, str) else list(one) for name, one in {**kept, **changes}.items() if one}
+    return _changed((name for name in st.query_params if name not in _OF_ONE_VIEW), changes)
 
 
 def chosen(name: str, options: Options, key_of: Callable[[str], str] = name_key) -> str | None:
@@ -138,13 +142,18 @@ def choose_days(label: str, name: str, default: tuple[date, date], **look: Any) 
         days = sorted(map(date.fromisoformat, get_all(name)[:2]))
     except ValueError:
         days = []
-    is_usable = days and days[0].year >= 2000 and days[-1].year < 2200
+    earliest, latest = DAY_LIMITS
+    is_usable = days and earliest <= days[0] and days[-1] <= latest
     value = tuple(days) if is_usable else default
-    bounds: dict[str, Any] = {"min_value": date(2000, 1, 1), "max_value": date(2199, 12, 31)}
-    st.date_input(label, [], format="YYYY-MM-DD", **bounds, **_bound(name, value), **look)
+    st.date_input(label, [], earliest, latest, format="YYYY-MM-DD", **_bound(name, value), **look)
     if get(name) and not is_usable:
         _not_used("The link's days cannot be read, and are not used.")
     return value[0], value[-1]
+
+
+def _changed(kept: Iterable[str], changes: Query) -> dict[str, list[str]]:
+    query: Query = {**{name: get_all(name) for name in kept}, **changes}
+    return {name: [one] if isinstance(one, str) else list(one) for name, one in query.items() if one}
 
 
 def _not_used(why: str) -> None:

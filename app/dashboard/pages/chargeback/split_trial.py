@@ -26,7 +26,12 @@ def show(viewer: Viewer, month: str) -> None:
     with kit.card("Try a split", "One workload's bill under each way to divide it. Nothing is saved."):
         with st.grid(4, min_column_width=200):
             workload = kit.url.choose("Workload", "pool", workloads)
-            typed = {name: fields.number(f"{label}, a million", f"trial {name}") for name, label in _PRICES.items()}
+            typed = {
+                name: fields.number(
+                    f"{label}, a million", f"trial {name}", currency=viewer.snapshot.settings.currency, is_rate=True
+                )
+                for name, label in _PRICES.items()
+            }
         with kit.refusals(), kit.formats.in_currency(viewer.snapshot.settings.currency):
             prices: dict[str, Any] = {f"{name}_per_million": one.value(0) for name, one in typed.items()}
             if None in (prices["input_per_million"], prices["output_per_million"]):

@@ -30,8 +30,7 @@ def show(statement: Statement, unmeasured: Sequence[str]) -> None:
     def pick() -> None:
         for row, column in st.session_state["statement"].selection.cells:
             if row < len(teams) and column != "team":
-                kit.url.put("team", teams[row]["team"])
-                kit.url.put("column", column if column in LABELS else None)
+                kit.url.update({"team": teams[row]["team"], "column": column if column in LABELS else None})
 
     st.dataframe(
         frame.style.format(lambda amount: kit.money(cast(float, amount), 2), [*amounts], kit.formats.UNKNOWN),

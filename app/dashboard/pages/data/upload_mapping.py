@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit.fields import time_zones
+from app.dashboard.kit.fields import one_of, time_zones
 from app.dashboard.pages.data.upload_draft import Draft, label_of
 from app.dashboard.pages.data.upload_questions import answered
 from ingest.files.headers import fields_of, missing_required, resolve_columns
@@ -88,7 +88,7 @@ def _columns(draft: Draft, table: Table, options: ReadOptions, key: str) -> Read
                 is_fixed = name in constants or (name == "service" and name in needed - first.keys())
                 default = _ONE_VALUE if is_fixed else first.get(name)
                 with st.container(gap="xxsmall"):
-                    theirs = _pick(label_of(name) + " \\*" * (name in needed), choices, default, f"{key} {name}")
+                    theirs = one_of(label_of(name) + " *" * (name in needed), choices, f"{key} {name}", default)
                     if theirs == _ONE_VALUE:
                         fixed[name] = _value(name, constants.get(name, ""), key)
                     elif theirs or name in own or name in close or name in mapped:
@@ -99,12 +99,6 @@ def _columns(draft: Draft, table: Table, options: ReadOptions, key: str) -> Read
         st.info(kit.escape(f"Choose a column, or type one value for every row, for: {wanted}."))
         return None
     return replace(options, map=chosen, set=fixed)
-
-
-def _pick(label: str, choices: list[str], default: str | None, key: str) -> str | None:
-    # Only a box that starts without an index can be emptied again.
-    st.session_state.setdefault(key, default)
-    return st.selectbox(label, choices, None, key=key, placeholder="None")
 
 
 def _value(name: str, given: str, key: str) -> str:

@@ -69,7 +69,8 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
             "Confirm and load", key=draft.key("confirm", *taken), type="primary", disabled=is_blocked
         )
         if taken:
-            st.warning(kit.escape(f"This replaces the saved mapping {taken[0]}. To keep it, choose another name."))
+            way_back = "To keep it, choose another name. Settings, History can bring it back."
+            st.warning(kit.escape(f"This replaces the saved mapping {taken[0]}. {way_back}"))
         if not is_confirmed:
             return None
     with st.spinner("Loading…"):

@@ -4,8 +4,8 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, fields
+from app.dashboard.kit.entries import typed_batch
 from app.dashboard.viewer import Viewer
-from ingest.files.records import from_records
 from models.core.currencies import currency_codes
 from models.core.errors import Refused
 from models.core.settings import name_key
@@ -37,7 +37,8 @@ def show(viewer: Viewer, statement: Statement) -> None:
 def _form(viewer: Viewer, statement: Statement, items: list[Item]) -> None:
     settings, month = viewer.snapshot.settings, statement.month
     # The cluster stays chosen all through a month. The other fields reset after each item.
-    key = fields.form_key(f"invoice {month}")
+    form = fields.Form(f"invoice {month}")
+    key = form.key()
     clusters = sorted({name_key(row["cluster"]): row["cluster"] for row in (*items, *statement.bridge)}.values())
     with st.grid(4, min_column_width=170):
         only = clusters[0] if len(clusters) == 1 else None
@@ -65,8 +66,8 @@ def _form(viewer: Viewer, statement: Statement, items: list[Item]) -> None:
             raise Refused("Fill in the cluster and the amount.")
         record = {"month": month, "cluster": cluster, "item": item, "amount": exact, "currency": currency}
         with st.spinner("Saving…"):
-            writer.load(viewer.home, [from_records("invoices", [record], name="typed in", settings=settings)])
-        fields.reset(f"invoice {month}")
+            writer.load(viewer.home, [typed_batch("invoices", [record], settings)])
+        form.reset()
         _done(f"Saved {', '.join(filter(None, [cluster, item]))}: {exact:,.2f} {currency}.")
 
 

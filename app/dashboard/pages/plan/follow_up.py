@@ -8,6 +8,7 @@ from app.reports import savings
 from models.core.filters import Filters
 from models.operations import deciding
 from models.planning import savings as planner
+from models.planning.decisions import reopened
 from models.planning.savings import Saving
 
 _STATUSES = {
@@ -24,9 +25,9 @@ _HELD = {True: ":green[Held]", False: ":red[**Worse**]", None: ":gray[Not measur
 def summary(viewer: Viewer, filters: Filters) -> None:
     """Nothing until a saving has been accepted."""
     if said := _total(viewer, filters):
-        with kit.card("Savings realised"), st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with kit.card("Savings realised"), st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(kit.escape(said), width="stretch")
-            with st.container(width=120):
+            with st.container(width=90):
                 kit.link("plan", "Details")
 
 
@@ -48,6 +49,20 @@ def show(viewer: Viewer, filters: Filters) -> None:
         kit.download_csv(rows, "savings")
 
 
+def show_reopened(viewer: Viewer) -> None:
+    if not (found := kit.cached(reopened, viewer.snapshot)):
+        return
+    with kit.card("Reopened", "Restoring a decision brings back its date, its note and what was measured."):
+        for one in found:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                detail = f"Was {one.status} for {kit.formats.day(kit.formats.local(one.made_at))}"
+                st.markdown(f"{kit.escape(one.action)}  \n:gray[:small[{detail}]]", width="stretch")
+                wants_restoring = st.button("Restore", key=f"restore {one.id}")
+            if wants_restoring:
+                with kit.saving():
+                    deciding.restore(viewer.home, one.id)
+
+
 def _total(viewer: Viewer, filters: Filters) -> str:
     return planner.in_words(kit.cached(planner.total, viewer.snapshot, filters), lambda amount: kit.money(amount, 0))
 
@@ -57,7 +72,7 @@ def _heading(viewer: Viewer, row: Saving, is_latest: bool) -> None:
     estimate = f"{kit.money(abs(row['estimated']), 0)} a month {'less' if row['estimated'] > 0 else 'more'}"
     facts = [f"{verb} {kit.formats.day(row['day'])}", f"decided by {row['decided_by']}", f"estimated at {estimate}"]
     detail = kit.escape(" · ".join(filter(None, [*facts, row["reason"]])))
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center"):
         title = f"**{kit.escape(row['action'])}** {_STATUSES[row['status']]}"
         st.markdown(f"{title}  \n:gray[:small[{detail}]]", width="stretch")
         if is_latest:
@@ -70,10 +85,11 @@ def _reopen(viewer: Viewer, row: Saving) -> None:
         measured = "" if row["realised"] is None else f", and the {kit.money(row['realised'], 0)} that was measured"
         loss = f"the change logged for {kit.formats.day(row['day'])}{measured}"
     with st.popover("Reopen…", key=f"confirm reopening {row['id']}"):
-        st.markdown(kit.escape(f"This removes {loss}. You can decide again only while it is still recommended."))
+        st.markdown(kit.escape(f"This removes {loss}. You can restore it afterwards."))
         if st.button("Remove and reopen", key=f"reopen {row['id']}"):
             with kit.saving():
                 deciding.reopen(viewer.home, row["id"])
+                kit.flash(f"Reopened: {row['action']}. It can be restored at the foot of this page.")
 
 
 def _figures(row: Saving) -> None:

@@ -30,9 +30,9 @@ def card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
     summary = f"An estimated {kit.money(total, 0)} a month, none of it counted twice. " if total else ""
     with kit.card("What to change first", summary + CASH_CAVEAT if found else ""):
         for one in found:
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            with st.container(horizontal=True, vertical_alignment="center"):
                 line(one)
-                with st.container(width=120, gap=None):
+                with st.container(width=90, gap=None):
                     evidence.link(one)
                     if can_decide:
                         _choices(viewer, filters, id_of(one))
@@ -59,8 +59,7 @@ def _choices(viewer: Viewer, filters: Filters, advice_id: str) -> None:
     popover = st.popover(":primary[Decide]", type="tertiary", key=f"decide {advice_id}")
     with popover, st.form(advice_id, border=False, enter_to_submit=False):
         st.caption("Accepting logs the change, and measures it a week later. Making it is up to you.")
-        label = f"When the change is made ({settings.timezone}; empty for now)"
-        made = fields.moment(label, f"made {advice_id}")
+        made = fields.moment("When the change is made", f"made {advice_id}", hint=f"{settings.timezone}; empty for now")
         note = st.text_input("A note, or the reason for dismissing it", key=f"note {advice_id}").strip()
         with st.container(horizontal=True):
             is_accepted = st.form_submit_button("Accept", type="primary", key=f"accept {advice_id}")

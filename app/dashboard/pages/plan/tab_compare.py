@@ -45,11 +45,8 @@ def chosen(services: list[str]) -> Comparison | None:
         bases = {name: term.label for name, term in kit.cached(bases_on_offer, snapshot, filters).items()}
         basis = cast(Basis, kit.url.choose("Cost", "basis", bases, width=160))
         if mode == ACROSS:
-            logged = {f"{one['time']:%Y-%m-%dT%H:%M:%S} {one['service']}": one for one in log}
-            names = {
-                key: f"{kit.formats.day(kit.formats.local(one['time']))} · {one['service']} · {describe(one)}"
-                for key, one in logged.items()
-            }
+            logged = {change_log.link_value(one["time"], one["service"]): one for one in log}
+            names = {key: change_log.title(one) for key, one in logged.items()}
             change = logged[kit.url.choose("Change", "logged", names, width=480)]
             days = kit.url.enter_whole("Days each side", "span", compare.DAYS, 1, 90, width=140)
             made_at = change["time"].replace(tzinfo=UTC)
@@ -147,5 +144,5 @@ if not with_outcomes:
     kit.not_measured("Outcomes", "outcomes")
 elif comparison := chosen(with_outcomes):
     show(comparison)
-change_log.show(viewer)
+change_log.show(viewer, with_outcomes)
 planner_notes.assumptions(compare.ASSUMPTIONS)

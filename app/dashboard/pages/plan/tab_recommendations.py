@@ -15,3 +15,4 @@ if kit.cached(savings.savings, viewer.snapshot, filters).rows or not hidden:
 if hidden:
     st.caption(hidden)
     kit.link("plan", "Show all decisions", **dict.fromkeys(("period", "days", "cluster", "team", "service")))
+follow_up.show_reopened(viewer)

@@ -43,16 +43,16 @@ class Field:
 
 def edit_table(viewer: Viewer, title: str, keys: Keys, shown: Sequence[Field], *, can_remove: bool = False) -> None:
     """Only what is changed is saved, so two admins can edit different values of one table."""
-    form = review.table_key(keys[:1] or [one.key for one in shown], *keys, shown[0].key)
-    seen = initial_value(viewer, keys, f"{form} {shown[0].key}") or {}
-    changes = draw(shown, seen, form)
-    pressed = buttons(form, can_remove=can_remove and bool(seen))
+    form = fields.Form(" ".join(keys) or shown[0].key)
+    seen = initial_value(viewer, keys, form.key(shown[0].key)) or {}
+    changes = draw(shown, seen, form.key())
+    pressed = buttons(form.key(), can_remove=can_remove and bool(seen))
     with refusals(shown):
         if pressed == "review":
             edits = [Edit((*keys, name), seen.get(name), value) for name, value in changes().items()]
-            review.start(review.Change(review.propose(viewer, title, edits)))
+            review.start(review.propose(viewer, form, title, edits))
         elif pressed == "remove":
-            review.start(review.Change(review.propose(viewer, f"{title} removed", [Edit(keys, seen, None)])))
+            review.start(review.propose(viewer, form, f"{title} removed", [Edit(keys, seen, None)]))
 
 
 def initial_value(viewer: Viewer, keys: Keys, widget: str) -> Any:

@@ -37,7 +37,8 @@ class Table:
 
 def suggest(viewer: Viewer, table: Table, unmapped: Sequence[Unmapped]) -> None:
     """A box for each unmapped name, filled with its suggestion."""
-    key, answers = review.key(*table.keys, "open"), {}
+    suggestions = fields.Form(f"unmapped {table.subject}")
+    key, answers = suggestions.key(), {}
     seen = form.initial_value(viewer, table.keys, f"{key} {unmapped[0].name}") or {}
     with st.grid(3, min_column_width=260):
         for one in unmapped[:_PAGE_SIZE]:
@@ -53,14 +54,15 @@ def suggest(viewer: Viewer, table: Table, unmapped: Sequence[Unmapped]) -> None:
     st.caption(f"What is filled in is a suggestion, so check it.{rest}")
     if form.buttons(key, label="Review these"):
         with form.refusals(()):
-            _propose(viewer, table, seen, {name: answer for name, answer in answers.items() if answer})
+            _propose(viewer, suggestions, table, seen, {name: answer for name, answer in answers.items() if answer})
 
 
 def edit(viewer: Viewer, table: Table, current: Mapping[str, str | list[str]]) -> None:
     if current:
         rows = [{"name": name, "target": target} for name, target in current.items()]
         kit.table(rows, [Column("name", table.subject), Column("target", table.target)], max_rows=8)
-    key = review.key(*table.keys)
+    editor = fields.Form(f"mapped {table.subject}")
+    key = editor.key()
     with st.grid(3, min_column_width=260):
         if not (name := fields.name(table.subject, list(current), f"{key} name", placeholder="Change or add one")):
             return
@@ -71,13 +73,15 @@ def edit(viewer: Viewer, table: Table, current: Mapping[str, str | list[str]]) -
         with form.refusals(()):
             if pressed == "review" and not target:
                 raise Refused(f"Fill in {table.target}.")
-            _propose(viewer, table, seen, {name: target if pressed == "review" else None})
+            _propose(viewer, editor, table, seen, {name: target if pressed == "review" else None})
 
 
-def _propose(viewer: Viewer, table: Table, seen: Mapping[str, object], answers: Mapping[str, str | None]) -> None:
+def _propose(
+    viewer: Viewer, origin: fields.Form, table: Table, seen: Mapping[str, object], answers: Mapping[str, str | None]
+) -> None:
     def value(answer: str | None) -> str | list[str] | None:
         is_list = answer and table.takes_lists and "," in answer
         return [one.strip() for one in answer.split(",") if one.strip()] if answer and is_list else answer
 
     edits = [Edit((*table.keys, name), seen.get(name), value(answer)) for name, answer in answers.items()]
-    review.start(review.Change(review.propose(viewer, f"{table.title} {some_of(answers, 3)}", edits)))
+    review.start(review.propose(viewer, origin, f"{table.title} {some_of(answers, 3)}", edits))

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from datetime import date
-from functools import partial
 
 import streamlit as st
 
@@ -18,7 +17,7 @@ from models.reports.prices import billed_gpus
 from models.statements import months
 from models.statements.reading import known_months
 
-_key, _exchange_key = partial(review.key, kind="rates"), partial(review.key, kind="exchange_rates")
+_RATE, _TOKEN_RATE, _EXCHANGE = map(fields.Form, ("rate", "tokens", "exchange"))
 _OWNED, _TYPED = "Owned hardware", "An hourly price"
 _TOKENS = {"input": "Input", "cached_input": "Cached input", "output": "Output"}
 
@@ -27,62 +26,61 @@ def gpu_rate(viewer: Viewer) -> None:
     billed = kit.cached(billed_gpus, viewer.snapshot)
     with st.grid(3, min_column_width=200):
         entry: dict[str, object] = {
-            name: fields.name(label, known, _key("rate", name), placeholder="Any")
+            name: fields.name(label, known, _RATE.key(name), placeholder="Any")
             for name, label, known in (
                 ("cluster", "Cluster", sorted({row["cluster"] for row in billed})),
                 ("gpu_model", "GPU model", sorted({row["gpu_model"] for row in billed if row["gpu_model"]})),
             )
         }
-        entry["node_label"] = st.text_input("Node label", key=_key("rate node_label"), placeholder="key=value")
-        entry |= _dates_and_currency(viewer, "rate")
+        entry["node_label"] = st.text_input("Node label", key=_RATE.key("node_label"), placeholder="key=value")
+        entry |= _dates_and_currency(viewer, _RATE)
     with kit.refusals():
-        if st.radio("Price", [_OWNED, _TYPED], horizontal=True, key=_key("rate way")) == _OWNED:
+        if st.radio("Price", [_OWNED, _TYPED], horizontal=True, key=_RATE.key("way")) == _OWNED:
             hourly = _owned(str(entry["currency"]))
         else:
             with st.container(width=240):
-                typed = fields.number("A GPU-hour", _key("rate hourly"), currency=str(entry["currency"]), is_rate=True)
+                typed = fields.number("A GPU-hour", _RATE.key("hourly"), currency=str(entry["currency"]), is_rate=True)
             hourly = typed.value(0)
         if st.button("Review rate", type="primary"):
-            _require({"the first day": entry["starts"], "the price": hourly})
+            _require({"From": entry["starts"], "the price": hourly})
             which = ", ".join(str(entry[name]) for name in ("cluster", "gpu_model", "node_label") if entry[name])
             title = f"{which or 'Every GPU'} at {hourly:,.4f} {entry['currency']} an hour, from {entry['starts']}"
-            review.enter(viewer, title, "rates", entry | {"gpu_hourly": hourly})
+            review.enter(viewer, _RATE, title, "rates", entry | {"gpu_hourly": hourly})
 
 
 def token_rate(viewer: Viewer) -> None:
     with st.grid(4, min_column_width=160):
-        model = st.text_input("Model", key=_key("tokens model"), placeholder="gpt-5*").strip()
-        prices = {name: fields.number(label, _key("tokens", name), is_rate=True) for name, label in _TOKENS.items()}
-        entry = _dates_and_currency(viewer, "tokens")
+        model = st.text_input("Model", key=_TOKEN_RATE.key("model"), placeholder="gpt-5*").strip()
+        prices = {name: fields.number(label, _TOKEN_RATE.key(name), is_rate=True) for name, label in _TOKENS.items()}
+        entry = _dates_and_currency(viewer, _TOKEN_RATE)
     if st.button("Review price"):
         with kit.refusals():
-            _require({"the model": model, "the first day": entry["starts"]})
+            _require({"Model": model, "From": entry["starts"]})
             entry |= {
                 f"{name}_per_million": price._replace(currency=str(entry["currency"])).value(0)
                 for name, price in prices.items()
             }
-            review.enter(viewer, f"Price of {model}, from {entry['starts']}", "rates", entry | {"model": model})
+            title = f"Price of {model}, from {entry['starts']}"
+            review.enter(viewer, _TOKEN_RATE, title, "rates", entry | {"model": model})
 
 
 def exchange_rate(viewer: Viewer) -> None:
     home = viewer.snapshot.settings.currency
     codes = sorted(currency_codes() | {home})
     with st.grid(4, min_column_width=160):
-        month = st.text_input(
-            "From the month", month_of(first_open_day(viewer)), key=_exchange_key("exchange month")
-        ).strip()
-        currency = st.selectbox("Other currency", codes, None, key=_exchange_key("exchange currency"))
+        month = st.text_input("From the month", month_of(first_open_day(viewer)), key=_EXCHANGE.key("month")).strip()
+        currency = st.selectbox("Other currency", codes, None, key=_EXCHANGE.key("currency"))
         about = "Choose another only to prepare for changing the home's currency."
-        own = st.selectbox("Into", codes, codes.index(home), key=_exchange_key("exchange into"), help=about)
-        typed = fields.number(f"{own} for one unit", _exchange_key("exchange value"), currency=own, is_rate=True)
+        own = st.selectbox("Into", codes, codes.index(home), key=_EXCHANGE.key("into"), help=about)
+        typed = fields.number(f"{own} for one unit", _EXCHANGE.key("value"), currency=own, is_rate=True)
     if st.button("Review exchange rate"):
         with kit.refusals():
             rate = typed.value(0)
-            _require({"the month": month, "the currency": currency, "the rate": rate})
+            _require({"From the month": month, "Other currency": currency, typed.label: rate})
             if currency == own:
                 raise Refused("Choose two different currencies.")
             entry = {"month": month, "currency": currency, "rate": rate, "home_currency": own}
-            review.enter(viewer, f"1 {currency} at {rate:g} {own}, from {month}", "exchange_rates", entry)
+            review.enter(viewer, _EXCHANGE, f"1 {currency} at {rate:g} {own}, from {month}", "exchange_rates", entry)
 
 
 def first_open_day(viewer: Viewer) -> date:
@@ -96,13 +94,13 @@ def first_open_day(viewer: Viewer) -> date:
 def _owned(currency: str) -> float | None:
     about_pue = "What the site draws for each watt of the server's, cooling included."
     with st.grid(4, min_column_width=190):
-        price = fields.number("Server's price", _key("owned price"), currency=currency)
-        gpus = fields.number("GPUs in it", _key("owned gpus"), 8)
-        years = fields.number("Life, years", _key("owned years"), 4)
-        hosting = fields.number("Hosting and support a month", _key("owned hosting"), 0, currency=currency)
-        watts = fields.number("Average draw, watts", _key("owned watts"), 0)
-        pue = fields.number("Site's PUE", _key("owned pue"), 1.4, about=about_pue, is_rate=True)
-        per_kwh = fields.number("Price of a kWh", _key("owned kwh"), 0, currency=currency, is_rate=True)
+        price = fields.number("Server's price", _RATE.key("price"), currency=currency)
+        gpus = fields.number("GPUs in it", _RATE.key("gpus"), 8)
+        years = fields.number("Life, years", _RATE.key("years"), 4)
+        hosting = fields.number("Hosting and support a month", _RATE.key("hosting"), 0, currency=currency)
+        watts = fields.number("Average draw, watts", _RATE.key("watts"), 0)
+        pue = fields.number("Site's PUE", _RATE.key("pue"), 1.4, about=about_pue, is_rate=True)
+        per_kwh = fields.number("Price of a kWh", _RATE.key("kwh"), 0, currency=currency, is_rate=True)
     st.caption(
         "The cost is spread over every hour of the server's life, since the ledger charges unused hours as idle. "
         "OpenCost's prices for CPU and memory stay, so leave their part of the server out or set them to zero there."
@@ -120,12 +118,12 @@ def _owned(currency: str) -> float | None:
     return rate.hourly
 
 
-def _dates_and_currency(viewer: Viewer, form: str) -> dict[str, object]:
+def _dates_and_currency(viewer: Viewer, form: fields.Form) -> dict[str, object]:
     own = viewer.snapshot.settings.currency
     return {
-        "starts": st.date_input("From", first_open_day(viewer), key=_key(form, "starts"), format="YYYY-MM-DD"),
-        "ends": st.date_input("Until, if it ends", None, key=_key(form, "ends"), format="YYYY-MM-DD"),
-        "currency": st.selectbox("Currency", [own, *sorted(currency_codes() - {own})], key=_key(form, "currency")),
+        "starts": st.date_input("From", first_open_day(viewer), key=form.key("starts"), format="YYYY-MM-DD"),
+        "ends": st.date_input("Until, if it ends", None, key=form.key("ends"), format="YYYY-MM-DD"),
+        "currency": st.selectbox("Currency", [own, *sorted(currency_codes() - {own})], key=form.key("currency")),
     }
 
 

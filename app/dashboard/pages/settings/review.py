@@ -1,6 +1,6 @@
 """The review before any form is saved: what would change, and whose money would move."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -8,9 +8,10 @@ import streamlit as st
 
 from app.dashboard import flashes, kit
 from app.dashboard.kit import Column
+from app.dashboard.kit.entries import typed_batch
+from app.dashboard.kit.fields import Form
 from app.dashboard.pages.settings import consequences
 from app.dashboard.viewer import Viewer, current
-from ingest.files.records import from_records
 from models.core.home import Home
 from models.core.settings.saving import Edit, EditConflict, Keys, is_writable
 from models.core.settings.secrets import redact_secrets
@@ -21,12 +22,13 @@ from models.operations.editing import Preview, Proposal
 from models.operations.rehearsal import Consequences
 from models.warehouse.batch import Batch, Receipt
 
-_PENDING, _GENERATION = "settings pending", "settings generation"
+_PENDING = "settings pending"
 CHANGES = [Column("setting", "Setting"), Column("before", "From"), Column("after", "To")]
 
 
 @dataclass
 class Change:
+    form: Form
     proposal: Proposal
     check: Callable[[], None] | None = None
     """Draws an extra check, such as a connection test."""
@@ -41,37 +43,27 @@ class Change:
 class Entry:
     """A dated record, such as a rate, which is saved as a load."""
 
+    form: Form
     title: str
     batch: Batch
     caution: str = ""
     dry_run: tuple[Receipt, Consequences] | None = None
 
 
-def key(*parts: object, kind: str = "") -> str:
-    """A widget key that resets the form once a setting, or a load of that kind, is saved."""
-    return " ".join(map(str, ["setting", st.session_state.get(_GENERATION + kind, 0), *parts]))
-
-
-def table_key(tables: Iterable[str], *parts: object) -> str:
-    """The same for a form that only a change to one of these top-level settings resets."""
-    saves = sum(st.session_state.get(f"{_GENERATION} of {table}", 0) for table in set(tables))
-    return " ".join(map(str, ["setting", saves, *parts]))
-
-
 def start(pending: Change | Entry) -> None:
     st.session_state[_PENDING] = pending
 
 
-def propose(viewer: Viewer, title: str, edits: Sequence[Edit]) -> Proposal:
+def propose(viewer: Viewer, form: Form, title: str, edits: Sequence[Edit]) -> Change:
     try:
-        return editing.propose(viewer.home, title, edits)
+        return Change(form, editing.propose(viewer.home, title, edits))
     except EditConflict as refusal:
         flashes.warn(refusal)
-        _finish(edits=edits)
+        _finish(form)
 
 
-def enter(viewer: Viewer, title: str, kind: str, *records: Mapping[str, object], caution: str = "") -> None:
-    start(Entry(title, from_records(kind, list(records), name="typed in", settings=viewer.snapshot.settings), caution))
+def enter(viewer: Viewer, form: Form, title: str, kind: str, *records: Mapping[str, object], caution: str = "") -> None:
+    start(Entry(form, title, typed_batch(kind, records, viewer.snapshot.settings), caution))
 
 
 def show() -> None:
@@ -147,7 +139,7 @@ def _review_change(viewer: Viewer, change: Change) -> None:
             _dismiss()
             if change.follow_up:
                 change.follow_up(home)
-        _finish(edits=proposal.edits)
+        _finish(change.form)
 
 
 def _review_entry(viewer: Viewer, entry: Entry) -> None:
@@ -167,7 +159,7 @@ def _review_entry(viewer: Viewer, entry: Entry) -> None:
         for warning in receipt.warnings:
             flashes.warn(warning)
         kit.flash(f"Saved: {entry.title}. It is load {receipt.id}, which the Data page can undo.")
-        _finish(receipt.kind)
+        _finish(entry.form)
 
 
 def _show_patches(proposal: Proposal) -> None:
@@ -193,8 +185,7 @@ def _dismiss() -> None:
     st.session_state.pop(_PENDING, None)
 
 
-def _finish(kind: str = "", edits: Sequence[Edit] = ()) -> NoReturn:
+def _finish(form: Form) -> NoReturn:
     _dismiss()
-    for counter in {_GENERATION + kind, *(f"{_GENERATION} of {edit.keys[0]}" for edit in edits)}:
-        st.session_state[counter] = st.session_state.get(counter, 0) + 1
+    form.reset()
     st.rerun()

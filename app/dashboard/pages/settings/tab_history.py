@@ -3,12 +3,13 @@
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Column
+from app.dashboard.kit import Column, fields
 from app.dashboard.pages.settings import form, review, tab
 from app.dashboard.viewer import Viewer
 from models.operations import editing
 from models.reports.setting_changes import edits_of, setting_changes
 
+_FORM = fields.Form("history")
 _COLUMNS = [Column("id", "Change", "count"), Column("changed_at", "When", "time"), Column("changed_by", "By")]
 
 
@@ -25,11 +26,11 @@ def show(viewer: Viewer) -> None:
         ]
         kit.table(rows, [*_COLUMNS, *review.CHANGES], download="setting-changes")
         revertible = {f"{one['id']}: {one['title']}": one for one in changes if not one["taken_back_by"]}
-        key = review.key("history")
+        key = _FORM.key()
         chosen = st.selectbox("Take a change back", revertible, None, key=key, placeholder="Choose a change", width=480)
         if chosen in revertible and form.buttons(key):
             with form.refusals(()):
-                review.start(review.Change(editing.propose_revert(viewer.home, revertible[chosen])))
+                review.start(review.Change(_FORM, editing.propose_revert(viewer.home, revertible[chosen])))
 
 
 tab.run("Who changed what?", show)

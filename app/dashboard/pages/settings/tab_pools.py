@@ -1,7 +1,5 @@
 """Tariffs and reservations in force, and the forms that add them."""
 
-from functools import partial
-
 import streamlit as st
 
 from app.dashboard import kit
@@ -16,7 +14,7 @@ from models.core.settings import name_key
 from models.reports import pools
 from models.reports.prices import billed_gpus
 
-_tariff_key, _key = partial(review.key, kind="tariffs"), partial(review.key, kind="reservations")
+_TARIFF, _RESERVATION, _QUOTAS = map(fields.Form, ("tariff", "reservation", "quotas"))
 _DAYS = [Column("starts", "From", "day"), Column("ends", "Until", "day")]
 _PRICES = {"input": "Input", "cached_input": "Cached input", "output": "Output"}
 _TARIFFS = [
@@ -55,12 +53,12 @@ def _tariff(viewer: Viewer) -> None:
         kit.nothing("A tariff needs a workload with request records, and none has any yet.")
         return
     with st.grid(3, min_column_width=220):
-        workload = st.selectbox("Workload", workloads, key=_tariff_key("tariff workload"))
-        days = _days(viewer, _tariff_key("tariff"))
+        workload = st.selectbox("Workload", workloads, key=_TARIFF.key("workload"))
+        days = _days(viewer, _TARIFF.key())
         suggested = kit.cached(pools.break_even, viewer.snapshot, workload)
         typed = {
             name: fields.number(
-                label, _tariff_key("tariff", workload, name), suggested and float(getattr(suggested, name))
+                label, _TARIFF.key(workload, name), suggested and float(getattr(suggested, name)), is_rate=True
             )
             for name, label in _PRICES.items()
         }
@@ -77,49 +75,51 @@ def _tariff(viewer: Viewer) -> None:
                 for name, one in typed.items()
             }
             entry = {"workload": workload, "currency": viewer.snapshot.settings.currency, **days, **prices}
-            review.enter(viewer, f"Tariff of {workload}, from {days['starts']}", "tariffs", entry)
+            review.enter(viewer, _TARIFF, f"Tariff of {workload}, from {days['starts']}", "tariffs", entry)
 
 
 def _reservation(viewer: Viewer) -> None:
     billed = kit.cached(billed_gpus, viewer.snapshot)
     clusters, models = {row["cluster"] for row in billed}, {row["gpu_model"] for row in billed if row["gpu_model"]}
     with st.grid(3, min_column_width=220):
-        team = fields.name("Team", known.teams(viewer), _key("reservation team"))
-        days = _days(viewer, _key("reservation"))
-        gpus = fields.number("GPUs", _key("reservation gpus"), about="0 ends the team's reservation.")
-        cluster = fields.name("Cluster", sorted(clusters), _key("reservation cluster"), placeholder="Any")
-        model = fields.name("GPU model", sorted(models), _key("reservation model"), placeholder="Any")
+        team = fields.name("Team", known.teams(viewer), _RESERVATION.key("team"))
+        days = _days(viewer, _RESERVATION.key())
+        gpus = fields.number("GPUs", _RESERVATION.key("gpus"), about="0 ends the team's reservation.")
+        cluster = fields.name("Cluster", sorted(clusters), _RESERVATION.key("cluster"), placeholder="Any")
+        model = fields.name("GPU model", sorted(models), _RESERVATION.key("model"), placeholder="Any")
     if st.button("Review reservation"):
         with kit.refusals():
             if not team:
                 raise Refused("Choose the team.")
             entry = {"team": team, "gpus": gpus.needed(0), "cluster": cluster, "gpu_model": model, **days}
-            review.enter(viewer, f"{gpus.text} GPUs for {team}, from {days['starts']}", "reservations", entry)
+            review.enter(
+                viewer, _RESERVATION, f"{gpus.text} GPUs for {team}, from {days['starts']}", "reservations", entry
+            )
 
 
 def _from_kueue(viewer: Viewer) -> None:
     if st.button("Read Kueue's quotas"):
         with kit.refusals():
-            st.session_state[_key("quotas")] = nominal_quotas(viewer.snapshot.settings, now())
-    quotas: list[Quota] = st.session_state.get(_key("quotas"), [])
+            st.session_state[_QUOTAS.key("read")] = nominal_quotas(viewer.snapshot.settings, now())
+    quotas: list[Quota] = st.session_state.get(_QUOTAS.key("read"), [])
     if not quotas:
         return
     teams, chosen = {name_key(team): team for team in known.teams(viewer)}, dict[tuple[str, str | None], float]()
     with st.grid(3, min_column_width=220):
         for one in quotas:
             queue = "/".join(filter(None, (one["cluster"], one["queue"])))
-            label, key = f"{queue}: {one['gpus']:g} GPUs", _key("quota", queue)
+            label, key = f"{queue}: {one['gpus']:g} GPUs", _QUOTAS.key("queue", queue)
             same_name = teams.get(name_key(one["queue"]))
             if team := fields.name(label, [*teams.values()], key, same_name, placeholder="No team"):
                 chosen[team, one["cluster"]] = chosen.get((team, one["cluster"]), 0) + one["gpus"]
         # A quota that was read today says nothing of earlier days.
-        starts = st.date_input("From", now().date(), key=_key("quota starts"), format="YYYY-MM-DD")
+        starts = st.date_input("From", now().date(), key=_QUOTAS.key("starts"), format="YYYY-MM-DD")
     if st.button("Review quotas", disabled=not chosen):
         rows = [
             {"starts": starts, "team": team, "cluster": place, "gpus": gpus} for (team, place), gpus in chosen.items()
         ]
         with kit.refusals():
-            review.enter(viewer, f"Kueue's quotas as reservations, from {starts}", "reservations", *rows)
+            review.enter(viewer, _QUOTAS, f"Kueue's quotas as reservations, from {starts}", "reservations", *rows)
 
 
 def _days(viewer: Viewer, key: str) -> dict[str, object]:

@@ -2,7 +2,6 @@
 
 from decimal import Decimal
 from difflib import get_close_matches
-from functools import partial
 
 import streamlit as st
 
@@ -16,7 +15,7 @@ from models.core.kinds.recharges import SELECTORS
 from models.core.settings import name_key
 from models.reports.recharges import recharges
 
-_key = partial(review.key, kind="recharges")
+_FORM = fields.Form("recharge")
 _COLUMNS = [
     Column("starts", "From", "day"),
     Column("ends", "Until", "day"),
@@ -39,11 +38,11 @@ def _form(viewer: Viewer) -> None:
     choices = {"team": known.teams(viewer), "service": known.services(viewer)}
     with st.grid(4, min_column_width=170):
         lines = {
-            name: fields.name(f"Lines of {name}", choices.get(name, []), _key("recharge", name), placeholder="Any")
+            name: fields.name(f"Lines of {name}", choices.get(name, []), _FORM.key(name), placeholder="Any")
             for name in SELECTORS
         }
-        starts = st.date_input("From", first_open_day(viewer), key=_key("recharge starts"), format="YYYY-MM-DD")
-        ends = st.date_input("Until, if it ends", None, key=_key("recharge ends"), format="YYYY-MM-DD")
+        starts = st.date_input("From", first_open_day(viewer), key=_FORM.key("starts"), format="YYYY-MM-DD")
+        ends = st.date_input("Until, if it ends", None, key=_FORM.key("ends"), format="YYYY-MM-DD")
     recipients = _recipients(choices["team"])
     st.caption(
         "Idle and overhead follow the moved lines, and a closed month gets a correction. "
@@ -63,7 +62,7 @@ def _form(viewer: Viewer) -> None:
             doubts = [_doubt(name, lines[name], names) for name, names in choices.items()]
             doubts += [_doubt("team", team, choices["team"]) for team in shares]
             review.enter(
-                viewer, f"{parts}, from {starts}", "recharges", *entries, caution="\n".join(filter(None, doubts))
+                viewer, _FORM, f"{parts}, from {starts}", "recharges", *entries, caution="\n".join(filter(None, doubts))
             )
 
 
@@ -74,9 +73,9 @@ def _recipients(teams: list[str]) -> list[tuple[str | None, fields.NumberInput]]
         more = [len(rows) + 1] if rows else []
         labels = (f"Team {more[0]}, for a split", f"Share {more[0]}, %") if more else ("Go to team", "Share, %")
         with st.grid(4, min_column_width=170):
-            team = fields.name(labels[0], teams, _key("recharge to", *more))
+            team = fields.name(labels[0], teams, _FORM.key("to", *more))
             rows.append(
-                (team, fields.number(labels[1], _key("recharge share", *more), None if more else 100, is_rate=True))
+                (team, fields.number(labels[1], _FORM.key("share", *more), None if more else 100, is_rate=True))
             )
     return rows
 

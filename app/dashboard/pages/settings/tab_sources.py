@@ -1,12 +1,13 @@
 """Where the data comes from. An empty home starts here, with two addresses."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from app.dashboard import kit, scheduler
-from app.dashboard.kit import Column
+from app.dashboard.kit import Column, fields
 from app.dashboard.pages.data import loose_ends
 from app.dashboard.pages.settings import form, pulling, review, tab
 from app.dashboard.pages.settings.form import Field, Values
@@ -15,10 +16,12 @@ from app.dashboard.viewer import Viewer
 from ingest.pull.status import source_names
 from ingest.remote.source import named
 from models.core.errors import Refused
+from models.core.names import counted
 from models.core.settings import Settings, secret_store
 from models.core.settings.saving import Edit
 from models.core.settings.sources import SAVED
 
+_FIRST, _SOURCE = fields.Form("first sources"), fields.Form("source")
 _TYPES = TOP_LEVEL | NAMED
 _RENAMED = (
     "Stored hours keep the cluster's old name, and pulls go on from there under the new one. Earlier days that "
@@ -47,7 +50,7 @@ def show(viewer: Viewer) -> None:
             kit.short_table(rows, [Column("name", "Source"), Column("type", "Type")])
         choices = {f"Change {name}": (name, *found) for name, found in sources.items() if found[0] in _TYPES}
         choices |= {f"Add: {one.title}": ("", kind, None) for kind, one in _TYPES.items()}
-        chosen = st.selectbox("Source", choices, None, key=review.key("source"), placeholder="Add or change", width=320)
+        chosen = st.selectbox("Source", choices, None, key=_SOURCE.key(), placeholder="Add or change", width=320)
         if chosen in choices:
             _edit(viewer, *choices[chosen])
 
@@ -65,24 +68,25 @@ def _title(kind: str) -> str:
 
 
 def _first_sources(viewer: Viewer) -> None:
-    days = viewer.snapshot.settings.pull.first_days
-    period = "their history, newest first" if scheduler.is_running else f"the last {days} days"
+    pull = viewer.snapshot.settings.pull
+    takes_all = scheduler.is_running and "first_days" not in pull.model_fields_set
+    period = "their history, newest first" if takes_all else f"the last {counted(pull.first_days, 'day')}"
     with kit.card("Connect your cluster", f"Goodspend tests both addresses, then pulls {period}."):
-        key = review.key("first sources")
+        key = _FIRST.key()
         changes = form.draw(_TWO_ADDRESSES, {}, key)
         if form.buttons(key, label="Connect"):
             with form.refusals([Field("url", "Address")]):
                 if "opencost" not in (urls := changes()):
                     raise Refused("Fill in OpenCost's address.")
                 edits = [Edit((kind,), None, {"url": url}) for kind, url in urls.items()]
-                change = _tested(viewer, "First sources", edits)
+                change = _tested(viewer, _FIRST, "First sources", edits)
                 change.follow_up, change.button = pulling.pull, "Save and pull"
                 review.start(change)
         kit.link("data", "Or upload a saved OpenCost response")
 
 
 def _edit(viewer: Viewer, name: str, kind: str, place: int | None) -> None:
-    key, shown, is_new = review.key("source", name, kind), _TYPES[kind].fields, not name
+    key, shown, is_new = _SOURCE.key(name, kind), _TYPES[kind].fields, not name
     if kind in TOP_LEVEL:
         whole = form.initial_value(viewer, (kind,), f"{key} {shown[0].key}")
         tables = whole if isinstance(whole, list) else [whole] if whole else []
@@ -105,7 +109,7 @@ def _edit(viewer: Viewer, name: str, kind: str, place: int | None) -> None:
             edit = Edit(("sources", name), whole, table)
         else:
             edit = Edit((kind,), whole, _with_table(tables, place, table, is_list=isinstance(whole, list)))
-        change = _tested(viewer, f"Source {name or kind}{' removed' * (table is None)}", [edit], name)
+        change = _tested(viewer, _SOURCE, f"Source {name or kind}{' removed' * (table is None)}", [edit], name)
         if kind == "opencost" and table and seen and table.get("cluster") != seen.get("cluster"):
             change.caution = _RENAMED
         review.start(change)
@@ -122,12 +126,13 @@ def _with_table(tables: list[Values], place: int, table: Values | None, is_list:
     return now[0] if len(now) == 1 and not is_list else now or None
 
 
-def _tested(viewer: Viewer, title: str, edits: Sequence[Edit], name: str = "") -> review.Change:
+def _tested(viewer: Viewer, origin: fields.Form, title: str, edits: Sequence[Edit], name: str = "") -> review.Change:
     """With a test of the named source, and of those that the edits add."""
-    proposal = review.propose(viewer, title, edits)
+    change = review.propose(viewer, origin, title, edits)
+    proposal = change.proposal
     added = {*source_names(proposal.settings)} - {*source_names(viewer.snapshot.settings)}
     settings = secret_store.attach(proposal.settings, proposal.secrets)
-    return review.Change(proposal, pulling.connection_test(viewer.home, settings, {name, *added}))
+    return replace(change, check=pulling.connection_test(viewer.home, settings, {name, *added}))
 
 
 tab.run("Where does the data come from?", show)
