@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.declaration import command, handler_of
-from app.reports import costs
+from app.reports import REPORTS
 from app.reports.parameters import Param, parse_day
 from models.core.home import Home
 
 if TYPE_CHECKING:
     from models.alerts.report import Alert
 
-commands = typer.Typer(name="alerts", callback=handler_of(costs.alerts), invoke_without_command=True)
+commands = typer.Typer(name="alerts", callback=handler_of(REPORTS["alerts"]), invoke_without_command=True)
 AlertId = Annotated[str, Param("As `goodspend alerts` lists it.", "ID", positional=True)]
 Note = Annotated[str | None, Param("A note shown with the alert.")]
 

@@ -20,18 +20,18 @@ Handler = Callable[..., Result[Any] | None]
 
 
 def command(group: typer.Typer, name: str | None = None) -> Callable[[Handler], Handler]:
-    return lambda function: group.command(name or function.__name__)(handler_of(function))
+    return lambda function: group.command(name or function.__name__)(handler_of(Declaration(function)))
 
 
-def handler_of(function: Handler) -> Handler:
+def handler_of(declared: Declaration) -> Handler:
     """A function that returns a `Result` gets `--format`, and its rows and notes are printed."""
-    declared, signature = Declaration(function), inspect.signature(function)
+    signature = inspect.signature(declared.function)
 
-    def run(context: typer.Context, **given: Any) -> Result[Any] | None:
+    def run(context: typer.Context, **given: Any) -> Any:
         if context.invoked_subcommand:
             return None
         arguments, home = declared.parse(given), home_of(context)
-        return function(snapshot_of(home) if "snapshot" in signature.parameters else home, **arguments)
+        return declared.run(snapshot_of(home) if "snapshot" in signature.parameters else home, arguments)
 
     def run_and_print(
         context: typer.Context, output: Annotated[Format, as_option("output", FORMAT)] = "table", **given: Any
@@ -51,7 +51,7 @@ def report_group(name: str, about: str) -> typer.Typer:
     group = typer.Typer(name=name, help=about, no_args_is_help=True)
     for report in REPORTS.values():
         if report.command.startswith(f"{name} "):
-            command(group, report.command.split()[1])(report.function)
+            group.command(report.command.split()[1])(handler_of(report))
     return group
 
 

@@ -6,7 +6,7 @@ import typer
 
 from app.cli.declaration import command, handler_of, snapshot_of
 from app.cli.output import note
-from app.reports.declaration import Result
+from app.reports.declaration import Declaration, Result
 from app.reports.parameters import Param
 from models.core.errors import InvalidParameter
 from models.core.home import Home
@@ -75,7 +75,7 @@ def list_pushes(home: Home) -> Result[Any]:
     return Result(held(home), columns_of(Held))
 
 
-pushes.callback(invoke_without_command=True)(handler_of(list_pushes))
+pushes.callback(invoke_without_command=True)(handler_of(Declaration(list_pushes)))
 
 
 @command(pushes)

@@ -1,6 +1,8 @@
 """Where the money went, and what is doubtful or alarming about it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from operator import itemgetter
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from app.reports.declaration import Analysis, Result, report
@@ -25,7 +27,7 @@ _SERVING_IF_ANY = (
 )
 
 
-@report("report ledger", "/reports/ledger")
+@report("report ledger", "/reports/ledger", needs_prices=False)
 def ledger(
     snapshot: "Snapshot",
     filters: Filters,
@@ -42,8 +44,14 @@ def ledger(
         raise InvalidParameter("by", f"{','.join(by or [])!r}: choose from {', '.join(GROUPS)}, label:NAME.")
     if unknown := [state for state in states or () if state not in STATES]:
         raise InvalidParameter("state", f"{unknown[0]!r}: choose from {', '.join(STATES)}.")
-    notes = [question(unset)] if (unset := unset_prices(snapshot, filters)) else []
-    return Result(ledger(snapshot, filters, groups, states or ()), (*groups, *MEASURES), notes)
+    rows, columns = ledger(snapshot, filters, groups, states or ()), (*groups, *MEASURES)
+    if not (unset := unset_prices(snapshot, filters)):
+        return Result(rows, columns)
+    unpriced = replace(filters, clusters=tuple(sorted({row["cluster"] for row in unset})))
+    key = itemgetter(*groups)
+    unknown_costs = set(map(key, ledger(snapshot, unpriced, groups, states or ())))
+    blanked = [{**row, "cost": None, "gpu_cost": None} if key(row) in unknown_costs else row for row in rows]
+    return Result(blanked, columns, [question(unset)])
 
 
 @report("report warm-hold", "/reports/warm-hold")
@@ -113,7 +121,7 @@ def models(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
     return Result(rows, columns_of(ModelCost), [METHOD if rows else "No workload's engines named several models."])
 
 
-@report("report findings", "/reports/findings", admin_only=True)
+@report("report findings", "/reports/findings", admin_only=True, needs_prices=False)
 def findings(
     snapshot: "Snapshot",
     filters: Filters,
@@ -128,7 +136,7 @@ def findings(
     return Result(rows, COLUMNS)
 
 
-@report("alerts", "/alerts")
+@report("alerts", "/alerts", needs_prices=False)
 def alerts(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "teams", "services"]) -> Result[Any]:
     """List alerts and their causes, newest first."""
     from models.alerts.report import Alert, alerts

@@ -2,13 +2,16 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Annotated, Any, Generic, TypeVar, get_args
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, get_args
 
 from app.exports.plain import as_csv, as_json
 from app.reports.parameters import FILTERS, Param, filters_of
-from models.core.errors import InvalidParameter
+from models.core.errors import InvalidParameter, Message, Refused
 from models.core.filters import Filters
+
+if TYPE_CHECKING:
+    from models.published.snapshot import Snapshot
 
 Row = TypeVar("Row", bound=Mapping[str, Any])
 Full = TypeVar("Full")
@@ -71,6 +74,9 @@ class Declaration:
             values["filters"] = filters_of(**{name: values.pop(name) for name in FILTERS if name in values})
         return values
 
+    def run(self, first: Any, arguments: Mapping[str, Any]) -> Any:
+        return self.function(first, **arguments)
+
 
 @dataclass(frozen=True)
 class Report(Declaration):
@@ -79,6 +85,22 @@ class Report(Declaration):
     route: str | None
     admin_only: bool
     formats: tuple[str, ...]
+    needs_prices: bool
+
+    def run(self, first: "Snapshot", arguments: Mapping[str, Any]) -> Result[Any]:
+        """Leaves out the clusters whose GPUs lack a price, as `kit.page` does for a page."""
+        from models.reports.prices.unset import priced_only, question, unset_prices
+
+        filters = arguments.get("filters")
+        if not (self.needs_prices and filters and (unset := unset_prices(first, filters))):
+            return self.function(first, **arguments)
+        priced = priced_only(first, filters)
+        if not priced or "clusters" not in (name for name, *_ in self.parameters()):
+            raise Refused(question(unset))
+        result = self.function(first, **{**arguments, "filters": priced})
+        return replace(
+            result, notes=[Message("Clusters without a price are left out.", question(unset)), *result.notes]
+        )
 
 
 REPORTS: dict[str, Report] = {}
@@ -86,12 +108,20 @@ REPORTS: dict[str, Report] = {}
 
 
 def report(
-    command: str, route: str | None = None, *, admin_only: bool = False, formats: tuple[str, ...] = ("csv", "json")
+    command: str,
+    route: str | None = None,
+    *,
+    admin_only: bool = False,
+    formats: tuple[str, ...] = ("csv", "json"),
+    needs_prices: bool = True,
 ) -> Callable[[Function], Function]:
-    """A report with a `route` is also an MCP tool. `admin_only` refuses a team's token, as its page does a member."""
+    """A report with a `route` is also an MCP tool. `admin_only` refuses a team's token, as its page does a member.
+
+    Without `needs_prices`, it also runs on clusters whose GPUs lack a price, so it must show none of their money.
+    """
 
     def register(function: Function) -> Function:
-        REPORTS[function.__name__] = Report(function, command, route, admin_only, formats)
+        REPORTS[function.__name__] = Report(function, command, route, admin_only, formats, needs_prices)
         return function
 
     return register

@@ -77,7 +77,7 @@ def tasks(
     return Result(rows, columns_of(Task if dearest else TaskCosts), [] if rows else [NOT_TRACED])
 
 
-@report("report review-sample", "/reports/review-sample")
+@report("report review-sample", "/reports/review-sample", needs_prices=False)
 def review_sample(
     snapshot: "Snapshot",
     filters: Annotated[Filters, "first", "last", "services"],

@@ -119,7 +119,7 @@ def prewarm_worth(
     return Result(rows, planner.COLUMNS, notes)
 
 
-@report("plan schedule")
+@report("plan schedule", needs_prices=False)
 def schedule(
     snapshot: "Snapshot",
     filters: Annotated[Filters, "first", "last", "teams"],

@@ -71,7 +71,7 @@ def compare(
     return Analysis(found.rows, planner.COLUMNS, [found.verdict, *found.warnings, *planner.ASSUMPTIONS], full=found)
 
 
-@report("plan changes", "/changes")
+@report("plan changes", "/changes", needs_prices=False)
 def changes(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "services"]) -> Result[Any]:
     """List logged configuration changes.
 

@@ -12,6 +12,7 @@ from models.core.home import Home
 from models.operations import writer
 from models.operations.current import open_snapshot
 from models.reports.prices.unset import unset_prices
+from tests.api.calling import client_of
 from tests.lives.recordings import bill
 from tests.support.build import HOUR, NOON, at, batch, costs, load, pod
 from tests.support.cli import Goodspend
@@ -52,6 +53,37 @@ def test_a_page_shows_hours_and_no_money_for_those_clusters(asking):
     assert page.dataframe[0].value["GPU-hours"].sum() > 0
     spend = next(iter(figures(open_page(asking)).values()))
     assert spend == f"${costs(asking, 'cluster')['prod']:,.2f}"
+
+
+def test_a_report_leaves_those_clusters_out_or_refuses(asking):
+    goodspend = Goodspend(asking)
+    everywhere, priced = (goodspend("report", "serving", *only) for only in ([], ["--cluster", "prod"]))
+    assert everywhere.out == priced.out and "left out" not in priced.err
+    assert "left out" in everywhere.err and "scaled, stock" in everywhere.err
+    for command in (["report", "warm-hold", "--cluster", "stock"], ["report", "steps"], ["plan", "capacity"]):
+        refused = goodspend(*command, code=1)
+        assert "goodspend prices" in refused.err and not refused.out
+    for command in (["report", "findings"], ["alerts"], ["plan", "changes"], ["report", "review-sample"]):
+        goodspend(*command)
+
+
+def test_routes_leave_those_clusters_out_too(asking):
+    with client_of(asking) as client:
+        nodes = client.get("/api/v1/reports/idle-nodes")
+        assert {row["cluster"] for row in nodes.json()} == {"prod"}
+        assert "scaled, stock" in nodes.headers["Goodspend-Notes"]
+        assert client.get("/api/v1/reports/idle-nodes?cluster=stock").status_code == 422
+
+
+def test_the_ledger_report_keeps_those_clusters_hours_without_their_money(asking):
+    def by(group, measure):
+        return {row[group]: row[measure] for row in Goodspend(asking).json("report", "ledger", "--by", group)}
+
+    assert by("cluster", "gpu_hours") == approx(costs(asking, "cluster", measure="gpu_hours"))
+    for measure in ("cost", "gpu_cost"):
+        prod = approx(costs(asking, "cluster", measure=measure)["prod"])
+        assert by("cluster", measure) == {"prod": prod, "scaled": None, "stock": None}
+    assert by("state", "cost")["unmeasured"] is None  # all three clusters have such pods
 
 
 def test_a_teams_page_and_the_metrics_leave_out_only_the_budgets(asking):
