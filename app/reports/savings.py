@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from app.exports.plain import iso
 from app.reports.costs import not_measured
 from app.reports.declaration import Analysis, Result, report
 from app.reports.parameters import Param, Period
-from models.core.errors import Command, Flag, Message, Refused
+from models.core.days import now
+from models.core.errors import Command, Flag, InvalidParameter, Message, Refused
 from models.core.filters import Filters
 
 if TYPE_CHECKING:
     from models.planning.candidates import Recommendation
+    from models.planning.schedule import Schedule
     from models.published.snapshot import Snapshot
 
 LoadSeconds = Annotated[float | None, Param("Model load time. Default: the measured median.", "S", min=0)]
@@ -125,18 +127,23 @@ def schedule(
     filters: Annotated[Filters, "first", "last", "teams"],
     gpus: Annotated[float | None, Param("Find the earliest finish on N GPUs.", "N")] = None,
     time_limit: Annotated[float | None, Param("Seconds to search. Default: 4.", "S")] = None,
-) -> Result[Any]:
+    jobs: Annotated[Literal["coming", "past"] | None, Param("Only jobs that can still start, or the rest.")] = None,
+    quick: Annotated[bool, Param("Skip the solver, as recommendations do.")] = False,
+) -> Analysis["Schedule"]:
     """Stagger jobs within their deadlines.
 
     The period selects jobs by their earliest start.
     """
     from models.planning import schedule as planner
 
-    jobs = planner.jobs(snapshot, filters)
-    plan = planner.schedule(jobs, gpus, planner.TIME_LIMIT_S if time_limit is None else time_limit)
-    columns = ["job_id", "start", "end", "gpus", *(["part"] if len(plan.after.rows) > len(jobs) else []), "deadline"]
+    if quick and gpus is not None:
+        raise InvalidParameter("quick", "it cannot go with --gpus.")
+    coming, past = planner.coming_and_past(snapshot, filters, now())
+    chosen = {"coming": coming, "past": past, None: planner.jobs(snapshot, filters)}[jobs]
+    plan = planner.cached_schedule(snapshot, chosen, gpus, time_limit, quick=quick)
+    columns = ["job_id", "start", "end", "gpus", *(["part"] if len(plan.after.rows) > len(chosen) else []), "deadline"]
     notes = [
         f"{name}: peak {table.peak:g} GPUs, {table.gpu_hours:,.2f} GPU-hours, done {iso(table.finish)}."
         for name, table in (("Before", plan.before), ("After", plan.after))
     ]
-    return Result(plan.after.rows, columns, [*notes, plan.verdict, *planner.ASSUMPTIONS])
+    return Analysis(plan.after.rows, columns, [*notes, plan.verdict, *planner.ASSUMPTIONS], full=plan)

@@ -122,7 +122,8 @@ def explain_bill(
     workload: Annotated[str | None, Param("Only this workload.")] = None,
     service: Annotated[str | None, Param("Only this service.")] = None,
     day: Annotated[date | None, Param("Show this day by pod and hour.", "DAY", parse=parse_day)] = None,
-) -> Result[Any]:
+    cluster: Annotated[str | None, Param("Only this cluster.")] = None,
+) -> Analysis[list[str]]:
     """List the ledger lines behind a team's bill."""
     from models.statements import why
 
@@ -131,12 +132,12 @@ def explain_bill(
             raise InvalidParameter(name, f"choose from {', '.join(known)}.")
     if day and f"{day:%Y-%m}" != month:
         raise InvalidParameter("day", f"{day} is not in {month}.")
-    chosen = why.Selection(month, team, family, state, None, workload, service)
+    chosen = why.Selection(month, team, family, state, cluster, workload, service)
     rows = why.by_hour(snapshot, chosen, day) if day else why.by_day(snapshot, chosen)
     notes = [f"{rule}: {why.rule_in_words(rule)}" for rule in sorted({row["rule"] for row in rows})]
-    notes += [*why.splits(snapshot, month, rows, day), *why.tariff_notes(snapshot, month, team)]
-    notes.append(why.basis(snapshot, month))
-    return Result(rows, columns_of(why.HourLine if day else why.DayLine), notes)
+    splits = why.splits(snapshot, month, rows, day)
+    notes += [*splits, *why.tariff_notes(snapshot, month, team), why.basis(snapshot, month)]
+    return Analysis(rows, columns_of(why.HourLine if day else why.DayLine), notes, full=splits)
 
 
 @report("month change", "/chargeback/{month}/change")

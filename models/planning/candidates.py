@@ -235,7 +235,7 @@ def _delay_jobs(scope: Scope) -> Iterator[Recommendation]:
 
 def _stagger(scope: Scope, which: str, jobs: list[schedule.Job]) -> Iterator[Recommendation]:
     try:
-        plan = schedule.quick_plan(scope.snapshot, jobs)
+        plan = schedule.cached_schedule(scope.snapshot, jobs, quick=True)
     except Refused:
         return
     if saving := schedule.monthly_saving(scope.snapshot, scope.filters, plan):

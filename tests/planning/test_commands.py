@@ -30,6 +30,13 @@ def test_schedule_prints_only_its_rows(cluster):
     assert "eval-4" in cluster("plan", "schedule", "--gpus", 1, code=1).err
 
 
+def test_schedule_takes_the_coming_or_the_past_jobs(cluster, monkeypatch):
+    monkeypatch.setattr("app.reports.savings.now", lambda: at(days=30))
+    assert len(cluster.json("plan", "schedule", "--jobs", "past", "--quick")) == 4
+    assert "no jobs" in cluster("plan", "schedule", "--jobs", "coming", code=1).err
+    assert "--gpus" in cluster("plan", "schedule", "--quick", "--gpus", 4, code=2).err
+
+
 def test_prewarms_by_requester(cluster):
     wild, lucky = cluster.json("plan", "prewarm")
     # A lucky pre-warm costs 5 cents and a wild one 50; a hit spares 30 s, which are worth 30 cents.

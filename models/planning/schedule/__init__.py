@@ -158,15 +158,15 @@ def schedule(
     )
 
 
-def thorough_plan(snapshot: Snapshot, jobs: Sequence[Job], gpus: float | None = None) -> Schedule:
-    return snapshot.cache.get_or_compute((__name__, repr(jobs), gpus), lambda: schedule(jobs, gpus))
-
-
-def quick_plan(snapshot: Snapshot, jobs: Sequence[Job]) -> Schedule:
-    """The plan behind recommendations. It is cached, since a search that times out is not repeatable."""
-    # Packing a few jobs ends long before its limit, so their answer is the same on a busy machine.
-    limit = 2 if len(jobs) <= 20 else 0.1
-    return snapshot.cache.get_or_compute((__name__, repr(jobs)), lambda: schedule(jobs, time_limit_s=limit, quick=True))
+def cached_schedule(
+    snapshot: Snapshot, jobs: Sequence[Job], gpus: float | None = None, limit_s: float | None = None, *, quick: bool
+) -> Schedule:
+    """A search that times out is not repeatable, so a recommendation and its evidence must share one."""
+    if limit_s is None:
+        # Packing a few jobs ends long before its limit, so their answer is the same on a busy machine.
+        limit_s = TIME_LIMIT_S if not quick else 2 if len(jobs) <= 20 else 0.1
+    key = (__name__, repr(jobs), gpus, limit_s, quick)
+    return snapshot.cache.get_or_compute(key, lambda: schedule(jobs, gpus, limit_s, quick=quick))
 
 
 def monthly_saving(snapshot: Snapshot, filters: Filters, plan: Schedule) -> float | None:

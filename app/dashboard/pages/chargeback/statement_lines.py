@@ -9,6 +9,7 @@ from app.dashboard.kit import Column, charts
 from app.dashboard.pages.chargeback import statement_bar
 from app.dashboard.pages.chargeback.statement_table import EVERYTHING, LABELS
 from app.dashboard.viewer import Viewer
+from app.reports.statements import explain_bill
 from models.core.states import FAMILIES
 from models.statements import why
 from models.statements.statement import Line, Statement
@@ -79,8 +80,9 @@ def _days(viewer: Viewer, statement: Statement, lines: list[Line]) -> None:
         named = {f"{one.reason}: {one.service}, {one.workload or one.cluster}": one for one in lines}
         with choices:
             line = named[kit.url.choose("Line", "line", list(named), quietly=True, width=640)]
-        chosen = why.Selection(statement.month, line.team, None, line.state, line.cluster, line.workload, line.service)
-        days = kit.cached(why.by_day, viewer.snapshot, chosen)
+        chosen = (viewer.snapshot, statement.month, line.team, None, line.state, line.workload, line.service)
+        by_day = kit.cached(explain_bill, *chosen, cluster=line.cluster)
+        days = list(by_day.rows)
         if not days or any(row["day"] is None for row in days):
             kit.nothing("Data or settings have changed since the close, so only this line's total is on record.")
             return
@@ -98,10 +100,10 @@ def _days(viewer: Viewer, statement: Statement, lines: list[Line]) -> None:
             Column("cost", "Cost", "money"),
         ]
         kit.short_table(rules, columns)
-        for sentence in kit.cached(why.splits, viewer.snapshot, statement.month, days):
+        for sentence in by_day.full:
             st.caption(kit.escape(sentence))
 
-        hours = kit.cached(why.by_hour, viewer.snapshot, chosen, day)
+        hours = list(kit.cached(explain_bill, *chosen, day, line.cluster).rows)
         known = [column for column in _HOURS if any(row.get(column.key) is not None for row in hours)]
         kit.table(hours, known, download=f"ledger-{day}", max_rows=8)
         if viewer.is_admin:

@@ -10,7 +10,7 @@ from app.dashboard.kit import Column, Figure, charts, colors
 from app.exports.plain import Rows
 from app.reports import costs
 from models.core.names import notes_by_name
-from models.reports.model_costs import METHOD, model_costs
+from models.reports.model_costs import METHOD
 from models.reports.serving import NO_TARGET, NOT_MEASURED, serving_by_day
 from models.reports.serving.load import BASIS, describe
 
@@ -200,7 +200,7 @@ with kit.card("Workloads", "A price counts only the time in which the workload's
         download="serving",
     )
 
-if models := kit.cached(model_costs, snapshot, filters):
+if models := kit.cached(costs.models, snapshot, filters).rows:
     with kit.card("Workloads with several models", METHOD):
         columns = [Column("workload", "Workload", "workload"), Column("model", "Model")]
         columns += [Column("cost", "Cost", "money"), Column("gpu_hours", "GPU-hours", "number")]

@@ -10,6 +10,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.kit.formats import local
 from app.dashboard.pages.plan import job_form, planner_notes
+from app.reports import savings
 from models.core.days import now
 from models.planning import schedule
 
@@ -34,13 +35,13 @@ if is_coming:
     st.caption("Every job that can still start, planned from now on. The period only sets the price of a GPU.")
 else:
     st.caption("The jobs that became ready in this period, as they could have run." + " None is coming." * (not coming))
-if not (jobs := coming if is_coming else past):
+if not (coming if is_coming else past):
     st.info("No job is coming." if is_coming else "No past job became ready in this period with these filters.")
     st.stop()
 
 plan = None
 with kit.refusals(), st.spinner("Scheduling…"):
-    plan = schedule.quick_plan(snapshot, jobs) if is_quick else schedule.thorough_plan(snapshot, jobs, gpus)
+    plan = savings.schedule(snapshot, filters, gpus, jobs="coming" if is_coming else "past", quick=is_quick).full
 if plan is None:
     st.stop()
 
