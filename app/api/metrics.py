@@ -64,7 +64,7 @@ class _Collector(Collector):
             yield from self._sources()
             yield from self._pushes()
         omitted = [([what], count) for what, count in self.omitted.items()]
-        yield _gauge("left_out", "How many have no series of their own, to bound the number.", ["what"], omitted)
+        yield _gauge("left_out", "How many were left out to limit the number of series.", ["what"], omitted)
 
     def _month(self, month: Filters) -> Iterator[GaugeMetricFamily]:
         by_team = sorted(costs.ledger(self.snapshot, month, ["team"]).rows, key=lambda row: -abs(row["cost"]))
@@ -81,7 +81,7 @@ class _Collector(Collector):
         budgets = [] if is_unpriced else statements.budgets(self.snapshot).rows
         rows = [row for row in budgets if row["team"] in named]
         forecasts = [([row["team"]], row["forecast"]) for row in rows]
-        yield _gauge("month_forecast", "Where that month is heading.", ["team"], forecasts)
+        yield _gauge("month_forecast", "The forecast for that month.", ["team"], forecasts)
         yield _gauge("month_budget", "A team's budget.", ["team"], (([row["team"]], row["budget"]) for row in rows))
 
     def _services(self, recent: Filters) -> Iterator[GaugeMetricFamily]:
@@ -103,9 +103,9 @@ class _Collector(Collector):
         self.omitted["sources"] = len(lanes[MAX_SOURCES:])
         named = [([lane["source"], lane["kind"], lane["lane"]], lane) for lane in lanes[:MAX_SOURCES]]
         data_until = [(names, _epoch(lane["last_at"])) for names, lane in named]
-        yield _gauge("source_data_until_timestamp_seconds", "How far a source's data reaches.", labels, data_until)
+        yield _gauge("source_data_until_timestamp_seconds", "The time of a source's newest data.", labels, data_until)
         loaded = [(names, _epoch(lane["loaded_at"])) for names, lane in named]
-        yield _gauge("source_loaded_timestamp_seconds", "When a source last brought anything.", labels, loaded)
+        yield _gauge("source_loaded_timestamp_seconds", "When a source last delivered data.", labels, loaded)
         failed = failures(self.home, settings)
         pulls = [([name], name in failed) for name in source_names(settings)[:MAX_SOURCES]]
         yield _gauge("source_failing", "1 if a source's last pull failed.", ["source"], pulls)

@@ -61,6 +61,6 @@ def _pull(home: Home, settings: Settings, environment: dict[str, str]) -> None:
             process.kill()
             code = process.wait()
     if code:
-        cause = "It was killed, for want of memory or time." if code < 0 else "The server's log says why."
+        cause = "It was killed, as it ran out of memory or time." if code < 0 else "The server's log says why."
         record_failure(home, names, f"{cause} What it stored is kept, and the next pull continues from there.")
         raise Refused(f"Its exit code was {code}.")

@@ -49,7 +49,7 @@ def current() -> Viewer:
     earlier = snapshot_before_edit(home)
     snapshot = earlier or shared_snapshot(home)
     if snapshot.settings.access.sign_in:
-        deny_access("Restart Goodspend", "Sign-in was set up after this server started. Start it again.")
+        deny_access("Restart Goodspend", "Sign-in was set up after this server started. Restart it.")
     return Viewer(home, snapshot, bool(earlier))
 
 

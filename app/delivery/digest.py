@@ -61,7 +61,7 @@ def _spend(own: Snapshot, team: str, week: Filters) -> str:
     )
     spent = f"{words.name(team)} spent {total(week)} from Monday to Sunday"
     if before is None:
-        return f"{spent}. This week or the one before has hours without a bill, so they are not compared."
+        return f"{spent}. This week or the previous one has unbilled hours, so they are not compared."
     return f"{spent}, after {total(replace(before, clusters=()))} the week before."
 
 

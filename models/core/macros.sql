@@ -96,6 +96,10 @@ group by key, run;
 create macro some_of(names) as
     array_to_string(list_sort(names)[:3], ', ') || if(len(names) > 3, format(' and {} more', len(names) - 3), '');
 
+-- A range of days, for a message.
+create macro day_range(first, last) as
+    if(first = last, format('on {}', first), format('between {} and {}', first, last));
+
 -- The value of the first of some labels that a pod has.
 create macro first_label(label, names) as
     list_filter(list_transform(names, lambda name: label[name]), lambda value: name_key(value) is not null)[1];

@@ -66,7 +66,9 @@ def check_upload(snapshot: Snapshot, batch: Batch) -> None:
     require_own_services(snapshot, {*map(str, rows["service"].unique().to_pylist())}, f"{batch.name} has outcomes")
     times = [pc.min(rows[name]).as_py() for name in ("finished_at", "started_at") if name in rows.column_names]
     if min(filter(None, [*times, batch.covers_from]), default=datetime.max) < (oldest := oldest_allowed(snapshot)):
-        raise Refused(f"{batch.name} reaches back before {oldest:%Y-%m-%d}. Check its years, or have an admin load it.")
+        raise Refused(
+            f"{batch.name} has rows from before {oldest:%Y-%m-%d}. Check its years, or have an admin load it."
+        )
 
 
 def require_own_services(snapshot: Snapshot, services: set[str], subject: str) -> None:

@@ -132,7 +132,7 @@ def test_a_members_upload_cannot_change_an_admins_outcomes(shop, goodspend):
     for row, cause in (
         (task | {"verdict": "pass"}, "already loaded task_id t"),
         (counted | {"verdict": "pass"}, "already loaded the count for chat"),
-        (task | {"task_id": "old", "finished_at": at(days=-9000)}, "reaches back"),
+        (task | {"task_id": "old", "finished_at": at(days=-9000)}, "has rows from before"),
     ):
         with pytest.raises(Refused, match=cause):
             writer.load(member, [batch("outcomes", [row])])

@@ -76,7 +76,7 @@ def test_the_requirement(counts, settings, meets):
         ({"verified": 3, "cost": None}, "this basis"),
         ({"verified": 3, "cost": 0.0}, "zero or negative"),
         ({"verified": 3, "is_partial": True}, "Other teams pay"),
-        ({"verified": 3, "service": Service(sampled=True)}, "declared a sample"),
+        ({"verified": 3, "service": Service(sampled=True)}, "marked as sampled"),
         ({"tasks_left_out": 3, "unbilled_tasks": 3}, "outside the billed windows"),
         ({"days_covered": 0}, "No outcomes cover"),
     ],

@@ -175,7 +175,7 @@ def test_a_member_gets_a_figure_only_for_a_service_that_they_see_whole(snapshot)
 def test_findings(snapshot):
     said = [(f["code"], f["message"]) for f in findings(snapshot, each_case=True) if f["code"].startswith("outcomes_")]
     expected = [
-        ("outcomes_left_out", "declared has tasks that finished outside the days"),
+        ("outcomes_left_out", "declared has tasks that finished outside the period"),
         ("outcomes_left_out", "strong has tasks that finished outside the billed windows"),
         ("outcomes_without_cost", "nearest names on the bill: support-bot"),
         ("outcomes_without_min_score", "scored has"),

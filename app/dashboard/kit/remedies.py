@@ -5,7 +5,7 @@ from models.core.errors import Command, Flag, Message, Remedy, Setting
 _TABS = {"owners": "Owners", "models": "Models", "teams": "Teams", "services": "Services", "notify": "Channels"}
 _PLACES: dict[type[Remedy], dict[str, str]] = {
     Command: {
-        **dict.fromkeys(("load", "loads", "undo"), "on the Data page"),
+        **dict.fromkeys(("load", "loads", "undo", "check"), "on the Data page"),
         **dict.fromkeys(("pull", "init"), "under Settings, Sources"),
         **dict.fromkeys(("close", "reopen", "month since-close", "month statements"), "on Month end"),
         **dict.fromkeys(("chargeback", "month change", "report ledger"), "on Chargeback"),

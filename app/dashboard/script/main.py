@@ -23,7 +23,7 @@ with kit.refusals():
         account.show(viewer)
     if viewer.is_behind:
         st.warning(
-            "The settings were edited, and the ledger is being built again. These figures are from before the edit. "
+            "The settings were edited, and the ledger is being rebuilt. These figures are from before the edit. "
             "Reload in a minute.",
             icon=":material/update:",
         )

@@ -14,49 +14,49 @@ REVIEWERS = ("review", "langfuse-annotation")
 
 class Owners(Section):
     team_labels: list[str] = ["team"]
-    """Pod labels that name the owning team; the first one present wins."""
+    """Pod labels that name the team, in order of preference."""
     service_labels: list[str] = ["service", "app.kubernetes.io/name", "app"]
-    """Pod labels that name the service; without any, the controller stands in."""
+    """Pod labels that name the service."""
     fallback: Literal["namespace", "unassigned"] = "namespace"
-    """The owner of a pod with no team label and no entry in `[owners.namespaces]`."""
+    """The owner of a pod with no team label or namespace owner."""
     platform_team: str = Field(default="platform", pattern=r"\S")
     """The team that pays under the `platform` policies."""
     overhead_namespaces: list[str] = ["kube-system", "opencost", "kubecost", "monitoring", "gpu-operator"]
-    """Namespaces whose whole cost is cluster overhead."""
+    """Namespaces that count as overhead."""
     namespaces: dict[str, str] = {}
     """`namespace = "team"`, for pods without a team label."""
     report_labels: list[str] = []
-    """Pod labels that the ledger can be grouped by, as `--by label:NAME`."""
+    """Pod labels available to `--by label:NAME`."""
 
 
 class Policy(Section):
     standby: Literal["consumers", "owner", "platform"] = "consumers"
-    """Who pays for unclaimed warm time, and for cold starts that name no team or service."""
+    """Who pays for unclaimed warm time and cold starts."""
     prewarm_miss: Literal["requester", "owner", "platform"] = "requester"
     """Who pays for a wrong pre-warm."""
     preemption: Literal["moved", "preemptor", "platform"] = "moved"
     """Who pays for checkpoint, restore and redone work."""
     idle: Literal["proportional", "even", "platform"] = "proportional"
-    """How capacity that no pod reserved is divided."""
+    """How unreserved capacity is divided."""
     overhead: Literal["proportional", "even", "platform"] = "proportional"
     """How cluster overhead is divided."""
     hosted_api: Literal["charge", "show"] = "charge"
-    """`show` keeps hosted APIs off statements and budgets, for teams that pay their providers themselves."""
+    """`show` keeps hosted APIs off statements and budgets."""
 
 
 class Service(Section):
     team: str | None = None
-    """The team that pays for requests and holds that name this service and no team."""
+    """The default payer of this service's requests and holds."""
     aliases: list[str] = []
     """Other names for this service."""
     min_score: float | None = None
-    """The lowest score that passes, for outcomes with a score and no verdict."""
+    """The lowest passing score, for outcomes without a verdict."""
     min_pass_rate: float | None = Field(default=None, ge=0, le=1)
     """The share of graded tasks that must pass, from 0 to 1."""
     min_on_time_rate: float | None = Field(default=None, ge=0, le=1)
     """The share of passed tasks that must be on time; by default `min_pass_rate`."""
     min_graded: int = Field(default=30, ge=0)
-    """With fewer graded tasks, the requirement is not judged."""
+    """Graded tasks needed to judge the requirement."""
     deadline_ms: float | None = Field(default=None, gt=0)
     """The longest `latency_ms` that is on time."""
     ttft_ms: float | None = Field(default=None, gt=0)
@@ -64,13 +64,13 @@ class Service(Section):
     tpot_ms: float | None = Field(default=None, gt=0)
     """The target for time per output token."""
     sampled: bool | None = None
-    """`true` if the graded tasks are a random sample. `false` if a task without a verdict is not verified."""
+    """`true` if graded tasks are a random sample, `false` if ungraded ones did not succeed."""
     sample_rate: float | None = Field(default=None, gt=0, le=1)
-    """The share of tasks that the sample holds, where neither traces nor pending rows list the others."""
+    """The share of tasks sampled, if no traces or pending rows list the rest."""
     graders: list[str] = []
     """Whose verdicts count, the most trusted first. With `sampled`, the first corrects the second."""
     review_hourly_rate: float | None = Field(default=None, ge=0)
-    """What an hour of human review costs. It never enters the chargeback."""
+    """The hourly cost of human review. It is never charged back."""
 
     @property
     def required_on_time_rate(self) -> float | None:
@@ -81,38 +81,38 @@ class Team(Section):
     aliases: list[str] = []
     """Other names for this team."""
     department: str | None = Field(default=None, pattern=r"\S")
-    """The department that it belongs to, for `--by department`."""
+    """Its group under `--by department`."""
     cost_center: str | None = None
-    """The cost centre on statements and in the journal. Quote it, to keep leading zeros."""
+    """Shown on statements and journals. Quote it to keep leading zeros."""
     gl_account: str | None = None
     """The account that the journal debits."""
     monthly_budget: float | None = Field(default=None, ge=0)
-    """The budget that the month's forecast is held against."""
+    """The limit for the month's forecast."""
     workloads: list[str] = []
-    """Other teams' workloads, and any not yet billed, that its tokens may name in pushes (`"prod/ml/vllm-*"`)."""
+    """Shared or not yet billed workloads that its tokens may push for (`"prod/ml/vllm-*"`)."""
 
 
 class Workload(Section):
     name: str | None = Field(default=None, pattern=r"^[^/]*[^/\s][^/]*$")
-    """One lasting name, in place of the controller's, for all the pods that fit."""
+    """A stable name that replaces the controller's."""
     replica_label: str | None = None
-    """Pods with one value of this label serve a request together."""
+    """Pods that share this label's value form one replica."""
     follows: str | None = None
-    """The workload that this router or cache serves. Its cost is divided as that workload's is."""
+    """The workload that this router or cache serves, whose cost split it copies."""
     mig: str | None = Field(default=None, pattern=r"^[1-7]g\.\d+gb(\+\S+)?$")
-    """The MIG profile that each pod holds, such as `"3g.40gb"`, where no label or metric tells it."""
+    """Each pod's MIG profile, such as `"3g.40gb"`, if it is not detected."""
     gpu_share: float | None = Field(default=None, gt=0, le=1)
-    """The part of a card that each pod holds, or that each GPU in its bill stands for: 0.25 for four time slices."""
+    """The fraction of a card per pod, or per billed GPU: 0.25 for four time slices."""
     split: Literal["seconds", "tokens"] = "seconds"
-    """What divides this workload's serving cost among its users."""
+    """How serving cost is divided among users."""
     output_token_weight: float = Field(default=4.0, gt=0)
-    """How many input tokens one output token counts as, under `split = "tokens"`."""
+    """An output token's weight in a token split. Input is 1."""
     cached_token_weight: float = Field(default=0.1, ge=0, le=1)
-    """How many input tokens one cached input token counts as, under `split = "tokens"`."""
+    """A cached input token's weight."""
     session_timeout_s: float | None = Field(default=None, gt=0, le=86_400)
-    """Derive session holds: a pod stays with a `session_id` for this long after each request."""
+    """How long a session holds its pod after each request."""
     checkpoint_s: float | None = Field(default=None, gt=0, le=86_400)
-    """Derive preemption holds: a preempted pod spends this long on its checkpoint."""
+    """How long a preempted pod takes to checkpoint."""
 
     @model_validator(mode="after")
     def _one_part(self) -> Self:
@@ -123,11 +123,11 @@ class Workload(Section):
 
 class Cluster(Section):
     currency: str | None = None
-    """The ISO 4217 code of this cluster's prices in OpenCost, if it is not the home's. It needs exchange rates."""
+    """The currency of this cluster's OpenCost prices. It needs exchange rates."""
     retired_on: date | None = None
-    """The day on which it was shut down or renamed. From then on, closes and forecasts expect no bill of it."""
+    """The day it was shut down or renamed, after which no bill is expected."""
     focus: dict[str, str] | list[dict[str, str]] = []
-    """Its lines in a FOCUS bill: `{ SubAccountId = "1234", "Tags.team" = "ml-*" }`, or a list of which any may fit."""
+    """Its lines in a FOCUS bill: `{ SubAccountId = "1234", "Tags.team" = "ml-*" }`, or a list of alternatives."""
 
     @field_validator("currency")
     @classmethod

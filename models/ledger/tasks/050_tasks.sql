@@ -1,5 +1,5 @@
--- One row a day of work, task and paying team, with the sums of its steps. `cost` is working and API cost, and `retry_cost`
--- the part of it that went on later attempts, or on calls that failed and were repeated. `result` is null without an outcome.
+-- One row per day, task and paying team. `cost` is working and API cost, of which `retry_cost` went on later attempts
+-- and repeated failed calls. `result` is null without an outcome.
 -- publish: by day, visible by team
 -- view
 -- needs: published_steps

@@ -10,8 +10,8 @@ with_gpus as (
     union select day, cluster from nodes_daily
 )
 select 'warning' as severity, sum(cost) as cost, cluster as subject,
-    format('{} is billed {:.2f} for idle GPUs between {} and {}, but none of its pods or known nodes has a GPU.',
-        cluster, sum(cost)::double, min(day), max(day)) as message,
+    format('{} is billed {:.2f} for idle GPUs {}, but none of its pods or known nodes has a GPU.',
+        cluster, sum(cost)::double, day_range(min(day), max(day))) as message,
     'The ledger follows the bill. If the cluster has no GPUs, correct OpenCost''s GPU price and pull again. '
         || 'If it has some that nobody uses, load its assets.' as fix
 from idle

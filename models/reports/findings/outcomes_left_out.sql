@@ -3,7 +3,7 @@ select 'warning' as severity, service as subject, null::double as cost,
         '{} has tasks that finished {}, and are left out of its figure: {:,}, from {} to {}.', service,
         case left_out
             when 'unbilled' then 'outside the billed windows'
-            when 'undeclared' then 'outside the days that their load was said to cover'
+            when 'undeclared' then 'outside the period given when they were loaded'
             else 'on days whose other verdicts seem to be missing'
         end,
         sum(tasks)::bigint, min(day), max(day)

@@ -24,7 +24,7 @@ BASES = {
 GROUPINGS = ("day", "week", "task_type")
 NO_OUTCOMES = Message("No outcomes match.", Command("load outcomes FILE", "Load some <how>, or widen the filters."))
 _INVOICE_DOUBTS = {
-    "lacks_invoice": "Some of its cost has no invoice yet, and stands as in the ledger.",
+    "lacks_invoice": "Some of its cost has no invoice yet, so the ledger's figure is used.",
     "has_far_invoice": "An invoice is far from the ledger. If it covers hours or calls that the ledger lacks, "
     "this figure carries their cost without their outcomes.",
 }

@@ -187,7 +187,7 @@ def caveats(row: Figures, basis: str = "loaded") -> list[str]:
         notes.append("It misses its requirement, so it is not ranked as a cheaper choice.")
     if row["tasks_left_out"] and row["tasks"]:
         notes.append(
-            f"Tasks left out, as the bill or the verdicts of their time are missing: {row['tasks_left_out']:,}."
+            f"Tasks left out, as the bill or the verdicts for that time are missing: {row['tasks_left_out']:,}."
         )
     if basis == "working" and row["unmeasured_cost"] and not row["why"]:
         notes.append("Some of its GPU time has no telemetry, so its working cost may be higher.")
@@ -205,7 +205,7 @@ def _how_it_was_counted(row: Figures) -> list[str]:
         notes.append(f"The judge's count is corrected by {row['reviewed']:,} reviewed tasks.")
     elif row["judged"] > row["reviewed"]:
         needed = f"{judge.MIN_REVIEWED} reviewed tasks, picked at random, and `sampled = true`"
-        notes.append(f"The judge is not checked. That takes {needed}.")
+        notes.append(f"The judge is unchecked. Checking it takes {needed}.")
     return [*notes, *filter(None, [row["not_counted"]])]
 
 

@@ -1,6 +1,6 @@
 """Why a service has no cost per verified outcome."""
 
-from models.core.errors import Message, Setting
+from models.core.errors import Command, Message, Setting
 from models.core.settings.accounting import Service
 from models.reports.outcomes.judge import MIN_REVIEWED, agreement, reviewed
 from models.reports.outcomes.tally import Tally, all_tasks, has_handpicked_reviews, is_corrected, verified_tasks
@@ -63,6 +63,7 @@ def _why_no_cost(tally: Tally) -> str | None:
     if not tally.has_lines:
         return Message(
             "No cost is booked to this service on these days.",
+            Command("check", "Look for unpriced or unmatched calls <how>."),
             Setting("services.NAME", "If the bill has it under another name, add that name to its `aliases` <how>."),
         )
     if tally.cost is None:
@@ -76,11 +77,13 @@ def _why_no_tasks(tally: Tally) -> str:
     if tally.unbilled_tasks:
         return "Its tasks finished outside the billed windows. Load allocations for that time."
     if tally.undeclared_tasks:
-        return "Its tasks finished outside the days that their load was said to cover."
+        return "Its tasks finished outside the period given when they were loaded."
     if tally.tasks_left_out:
         return "The verdicts for these days are missing, or have not come yet."
     if tally.unrecorded:
-        return "Its traced tasks have no verdicts. Load outcomes with the same `task_id`."
+        return (
+            "Its traced tasks have no verdicts. Send pass or fail evaluations, or load outcomes with their `task_id`."
+        )
     return "No task finished on these days." if tally.days_covered else "No outcomes cover these days."
 
 
@@ -95,7 +98,7 @@ def _why_no_count(tally: Tally, service: Service) -> str | None:
         return doubt
     if (verified := verified_tasks(tally, service)) is None:
         return Message(
-            "It is declared a sample, but nothing says of how many tasks.",
+            "It is marked as sampled, but the total number of tasks is unknown.",
             Setting("services.NAME", "Set `sample_rate` <how>, or load the other tasks as pending."),
         )
     return None if verified.value else "Review failed every task that it checked."
@@ -106,7 +109,8 @@ def _doubt_of_graders(tally: Tally) -> str | None:
     doubtful = tally.disputed * (tally.decided - tally.cross_checked) / (tally.cross_checked or 1)
     if tally.cross_checked >= MIN_REVIEWED and doubtful > _MAX_DOUBTFUL * tally.verified:
         return Message(
-            f"Its graders disagree on {tally.disputed:,} of the {tally.cross_checked:,} tasks that several graded.",
+            f"Its graders disagree on {tally.disputed:,} of the {tally.cross_checked:,} tasks that had "
+            "several graders.",
             "Which is right?",
             Setting("services.NAME", "List the `graders` <how>, the most trusted first."),
             "If that one's tasks are a random sample, set `sampled = true` too.",

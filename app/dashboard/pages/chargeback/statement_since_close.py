@@ -23,7 +23,7 @@ def show(viewer: Viewer, statement: Statement, *, only_if_changed: bool = False)
     rows = kit.cached(statements.since_close, viewer.snapshot, statement.month).rows
     is_changed = any(row["difference"] or row["to_correct"] for row in rows)
     if is_changed or not only_if_changed:
-        with kit.card("Since the close", "The month worked out again, under the settings it was closed with."):
+        with kit.card("Since the close", "The month recomputed under the settings it was closed with."):
             if is_changed:
                 kit.table(rows, _COLUMNS, download=f"since-close-{statement.month}")
             else:

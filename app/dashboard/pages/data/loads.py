@@ -54,7 +54,7 @@ def _undo(viewer: Viewer, standing: dict[int, Load]) -> None:
     if chosen not in standing:
         return
     load = standing[chosen]
-    st.caption(f"This takes back its {load['kind']} (rows: {load['rows']:,}) and restores what it replaced.")
+    st.caption(f"This removes its {load['kind']} (rows: {load['rows']:,}) and restores what it replaced.")
     if st.button(f"Undo load {chosen}", type="primary", icon=":material/undo:"):
         with kit.saving("Undoing the load and rebuilding the ledger…"):
             receipt = writer.undo(viewer.home, chosen)

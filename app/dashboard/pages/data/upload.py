@@ -46,7 +46,7 @@ def show(viewer: Viewer) -> None:
             draft = draft_of(file, kind, encoding, viewer.snapshot.settings, st.session_state.get(_DRAFT))
             st.session_state[_DRAFT] = draft
             if not draft.kind:
-                st.info("Choose what the file holds. Its columns do not tell.")
+                st.info("Choose what the file holds. It cannot be detected from the columns.")
                 return
             if not kind:
                 st.markdown(f":blue-badge[Read as: {_title(draft.kind)}]")

@@ -51,7 +51,7 @@ if workloads:
             charts.draw(charts.ranked_bars(rows, "workload", by="state", top=6))
             if not kit.is_measured(snapshot, "session holds"):
                 kit.not_measured("Session hold", how="Its time is in standby until you load `session` holds.")
-        with kit.card("What a warm GPU costs an hour", "Warm-hold cost, CPU and memory included, over its GPU-hours."):
+        with kit.card("What a warm GPU costs an hour", "Warm-hold cost, CPU and memory included, per GPU-hour."):
             if kit.url.switch("By", "warm_by", {"model": "By GPU model", "workload": "By workload"}) == "model":
                 models = kit.cached(costs.warm_hold, snapshot, filters, "gpu_model").rows
                 kit.short_table(models, [Column("gpu_model", "GPU model"), *PRICE])

@@ -30,7 +30,7 @@ RECORD = [
     Column("digest", "SHA-256"),
 ]
 
-viewer, _ = kit.page("Is the month whole, tied to the invoice and closed?", hide=kit.ALL_FILTERS)
+viewer, _ = kit.page("Is the month complete, reconciled and closed?", hide=kit.ALL_FILTERS)
 if not viewer.is_admin:
     st.stop()
 snapshot = viewer.snapshot
@@ -56,7 +56,7 @@ kit.headline(
 if statement.closure:
     about = f"{statement.status_text} Late data becomes a correction."
     with kit.card(f"{name} is closed", about), st.popover("Reopen…"):
-        st.caption("It is worked out again under today's settings. The old statement stays on record.")
+        st.caption("It is recomputed under today's settings. The old statement stays on record.")
         reason = st.text_input("Why is it reopened?", key=f"reason {statement.reference}").strip()
         if st.button(f"Reopen {name}", type="primary"):
             with kit.saving("Reopening…"):

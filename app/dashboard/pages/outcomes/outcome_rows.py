@@ -19,7 +19,7 @@ from models.reports.outcomes.tasks import NOT_TRACED, latest_days
 TASK_DAYS, _DEAREST_TASKS = 31, 20
 SERVICE = Column("service", "Service", "service")
 FIGURE = (
-    Column("cost_per_verified", "Per verified", "unit_cost", "The cost over the verified tasks."),
+    Column("cost_per_verified", "Per verified", "unit_cost", "The cost divided by the verified tasks."),
     Column("cost", "Cost", "money", "On the days that outcomes cover."),
     Column("verified", "Verified", "count", "Passed, and on time."),
     Column("late", "Late", "count", "Passed, but not on time."),
@@ -41,7 +41,7 @@ _GROUPS: dict[str, tuple[Literal["day", "week", "task_type"], list[Column]]] = {
 _TRUST = (
     SERVICE,
     FIGURE[0],
-    Column("cost_per_verified_low", "95% from", "unit_cost", "Chance in the count alone; cost is held fixed."),
+    Column("cost_per_verified_low", "95% from", "unit_cost", "Sampling error in the count only; cost is held fixed."),
     Column("cost_per_verified_high", "95% to", "unit_cost"),
     Column("cost_per_verified_best", "At best", "unit_cost", "If every pending task is verified."),
     Column("cost_per_verified_worst", "At worst", "unit_cost", "If no pending task is verified."),

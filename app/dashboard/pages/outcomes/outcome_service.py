@@ -112,7 +112,7 @@ def _headline(row: Outcome, then: Outcome | None, spend: SpendByResult | None, b
             spend["failed_or_late_cost"] if spend else None,
             f"Its part of the {kit.money(row['cost'])} spent, by {spend['divided_by'].replace('_', ' ')}."
             if spend
-            else "The part of the cost that went on tasks that failed or were late.",
+            else "The part of the cost spent on tasks that failed or were late.",
         ),
     )
 

@@ -20,7 +20,7 @@ _QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), N
 def show(viewer: Viewer, filters: Filters) -> None:
     if not kit.is_measured(viewer.snapshot, "outcomes") and request_costs.show(viewer, filters):
         return
-    definition = "A service's fully loaded cost, over its tasks that passed on time."
+    definition = "A service's fully loaded cost, divided by its tasks that passed on time."
     if filters.teams or filters.clusters:
         definition += " Each is shown whole, whoever pays."
     with kit.card("Cost per verified outcome", definition):

@@ -19,7 +19,7 @@ snapshot, defaults = viewer.snapshot, viewer.snapshot.settings.planning
 found = kit.cached(reports.capacity, snapshot, filters).full
 if proofs := kit.cached(untested, snapshot, filters):
     with kit.card(
-        "Without a load test", "From each workload's own metrics, which prove only the least that it can do."
+        "Without a load test", "From each workload's own metrics, which give only a lower bound on capacity."
     ):
         kit.short_table(
             proofs,

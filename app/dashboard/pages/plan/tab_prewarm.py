@@ -35,7 +35,7 @@ kit.headline(
     Figure(
         "Cost per hit",
         total["cost_per_hit"],
-        "Measured: the cost of hits and misses, over the hits.",
+        "Measured: the cost of hits and misses, per hit.",
         "unit_cost",
         missing="No hits",
     ),
@@ -43,7 +43,7 @@ kit.headline(
     Figure(
         "Price of an avoided second",
         total["price_per_avoided_s"],
-        "Estimated: all that pre-warms cost, over the waiting avoided.",
+        "Estimated: all that pre-warms cost, divided by the waiting avoided.",
         "unit_cost",
         missing="Unknown",
     ),

@@ -32,7 +32,7 @@ kit.headline(
     Figure(
         "A million tokens today",
         units[0]["cost"],
-        "Measured: the workload's cost over its tokens.",
+        "Measured: the workload's cost divided by its tokens.",
         "unit_cost",
     ),
     Figure(

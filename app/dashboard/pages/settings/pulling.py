@@ -61,7 +61,7 @@ def pull(home: Home, order: PullOptions | None = None) -> None:
 def show(viewer: Viewer) -> None:
     snapshot = viewer.snapshot
     schedule = "also pulls on a schedule" if scheduler.is_running else "does not pull by itself"
-    about = f"Without days, each source goes on from where it stopped. This server {schedule}."
+    about = f"Without days, each source resumes where it stopped. This server {schedule}."
     with kit.card("Test and pull", about), kit.refusals():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             first = st.date_input("From", None, key="pull from", format="YYYY-MM-DD", width=160)

@@ -43,7 +43,7 @@ def show(viewer: Viewer) -> None:
         if rates := kit.cached(prices.gpu_rates, snapshot):
             kit.table(rates, GPU_RATES, download="gpu-rates", max_rows=8)
         else:
-            kit.nothing("No rates yet, so OpenCost's prices stand. On owned hardware they are only a placeholder.")
+            kit.nothing("No rates yet, so OpenCost's prices apply. On owned hardware they are only a placeholder.")
         with st.expander("Add a rate, or work one out for owned hardware", expanded=not rates):
             price_forms.gpu_rate(viewer)
 

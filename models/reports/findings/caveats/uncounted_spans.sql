@@ -1,10 +1,10 @@
 select 'warning' as severity, sum(cost)::double as cost,
     format(
         if(reason = 'nameless',
-            '{:,} spans with {:,} tokens between {} and {} name no pod, model or provider, so they are not counted.',
-            '{:,} spans have {:,} more tokens than their calls between {} and {}, so calls may be missing.'
+            '{:,} spans with {:,} tokens {} name no pod, model or provider, so they are not counted.',
+            '{:,} spans have {:,} more tokens than their calls {}, so calls may be missing.'
         ) || ' One is in trace {}.',
-        sum(spans)::bigint, sum(tokens)::bigint, min(day), max(day), min(trace_id)
+        sum(spans)::bigint, sum(tokens)::bigint, day_range(min(day), max(day)), min(trace_id)
     ) as message,
     'Load the rest of those traces. If their attributes have other names, add those <how> and load them again.' as fix,
     'dialects.NAME' as setting,

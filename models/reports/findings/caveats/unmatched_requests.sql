@@ -10,8 +10,8 @@ suspects as (
     having sum(records) * 100 > coalesce(requests, 0)
 )
 select 'warning' as severity, null::double as cost,
-    format('{:,} requests name {}, which matches no billed pod on {} to {}. They carry no cost.',
-        sum(records)::bigint, some_of(list(distinct name)), min(day), max(day)) as message,
+    format('{:,} requests name {}, which matches no billed pod {}. They carry no cost.',
+        sum(records)::bigint, some_of(list(distinct name)), day_range(min(day), max(day))) as message,
     'Load the allocations of those days, correct the names, or map the model <how>. If a provider answered '
         || 'them, list its host in the settings file and load them again.' as fix, 'models' as setting,
     'Some requests matched no billed pod. If they are part of its traffic, the figure is incomplete.' as caveat,

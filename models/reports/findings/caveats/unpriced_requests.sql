@@ -1,7 +1,7 @@
 -- Of the services that call a model, only those with an unpriced call are marked.
 select 'warning' as severity, workload as subject, null::double as cost,
-    format('{:,} calls to {} between {} and {} have no price, so the spend on hosted APIs is too low.',
-        round(sum(requests))::bigint, workload, min(day), max(day)) as message,
+    format('{:,} calls to {} {} have no price, so the spend on hosted APIs is too low.',
+        round(sum(requests))::bigint, workload, day_range(min(day), max(day))) as message,
     'Enter the model''s token prices under Settings, Prices, or load `rates`. '
         || 'Each call needs input_tokens and output_tokens, or else a `cost`.' as fix,
     'Some of its hosted calls have no price, so its cost is a lower bound.' as caveat,

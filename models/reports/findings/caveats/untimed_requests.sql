@@ -1,7 +1,7 @@
 select 'warning' as severity, workload as subject, sum(cost) as cost,
-    format('{:,} calls to {} between {} and {} were logged with zero duration, as time-outs are. They used a GPU '
+    format('{:,} calls to {} {} were logged with zero duration, as time-outs are. They used a GPU '
         || 'for an unknown time, which is booked as standby or to other requests.',
-        sum(requests)::bigint, workload, min(day), max(day)) as message,
+        sum(requests)::bigint, workload, day_range(min(day), max(day))) as message,
     'Load the engine''s spans for those calls, or raise the gateway''s time-out.' as fix,
     'Some of its calls used a GPU for an unknown time, so working cost is too low.' as caveat,
     [workload] as workloads, []::varchar[] as services
