@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import takewhile
 
 from models.alerts import words
 from models.alerts.baseline import WEEK, Rule
@@ -19,21 +18,26 @@ _STILL_IDLE = 0.9
 
 
 def idle_gpus(days: Sequence[HeldDay], rule: Rule) -> Iterator[Detection]:
-    """`days` are one workload's. Continuous or weekly idleness raises one alert."""
+    """`days` are one workload's. Continuous or weekly idleness raises one alert, which lasts as long as it does."""
     trace = Trace("Share of its GPU time without work", "percent", {one["day"]: _share(one) for one in days})
-    raised = None
+    signal, first = None, days[0]
     for position, today in enumerate(days):
-        day = today["day"]
-        if not _is_idle(today) or today["idle_cost"] < rule.least_amount:
+        if not _is_idle(today):
             continue
-        earlier = days[max(position - 28, 0) : position]
+        day, earlier = today["day"], days[max(position - 28, 0) : position]
         same_weekday = [one for one in earlier if one["day"].weekday() == day.weekday()][-2:]
-        if raised and (day - raised < WEEK or any(_share(one) >= _STILL_IDLE for one in [earlier[-1], *same_weekday])):
-            continue
-        raised = day
-        *_, last = takewhile(_is_idle, days[position:])
-        subject = Subject("service", today["team"], today["service"])
-        yield Signal("idle_gpus", subject, day, day, last["day"], today["idle_cost"], trace), partial(_explain, today)
+        is_known = signal and (
+            day - signal.day < WEEK or any(_share(one) >= _STILL_IDLE for one in [earlier[-1], *same_weekday])
+        )
+        if not is_known and today["idle_cost"] >= rule.least_amount:
+            if signal:
+                yield signal, partial(_explain, first)
+            subject = Subject("service", today["team"], today["service"])
+            signal, first = Signal("idle_gpus", subject, day, day, day, today["idle_cost"], trace), today
+        elif signal and (day - signal.last_day <= 2 * WEEK or earlier[-1]["day"] == signal.last_day):
+            signal = signal._replace(last_day=day)
+    if signal:
+        yield signal, partial(_explain, first)
 
 
 def _share(day: HeldDay) -> float:

@@ -7,6 +7,7 @@ import pytest
 from benchmarks.alert_fleets import DAYS, fleet
 from models.alerts.baseline import RULES, Observation, rises
 from models.alerts.detection import detect
+from models.alerts.idle import idle_gpus
 from models.alerts.incidents import incidents
 from models.alerts.sources import stale_sources
 from models.core.days import DAY
@@ -71,3 +72,18 @@ def test_when_a_feed_has_stopped(kind, days, is_pull, bill_ends, raised_on):
     feed = {"kind": kind, "name": "one", "source": "one", "is_pull": is_pull, "loaded_on": [today]}
     found = stale_sources([feed | {"days": [MONDAY + n * DAY for n in days]}], MONDAY + bill_ends * DAY, today - DAY)
     assert [(signal.day - MONDAY).days for signal in found] == ([raised_on] if raised_on else [])
+
+
+@pytest.mark.parametrize(
+    ("shares", "spans"),
+    [
+        pytest.param([1, 0.97, *[1] * 26], [(0, 27)], id="one request on its second day"),
+        pytest.param([*[0.5] * 5, 1, 1] * 4, [(5, 27)], id="every weekend"),
+        pytest.param([1, 1, *[0.5] * 22, 1, 1, 0.5], [(0, 1), (24, 25)], id="twice, weeks apart"),
+    ],
+)
+def test_an_idle_alert_lasts_through_the_idle_days_that_raise_no_other(shares, spans):
+    held = {"workload": "prod/ml/llm", "team": "ml", "service": "llm", "gpu_hours": 24, "idle_cost": 20}
+    days = [held | {"day": MONDAY + n * DAY, "idle_hours": 24 * share} for n, share in enumerate(shares)]
+    found = [signal for signal, _ in idle_gpus(days, RULES["normal"]._replace(least_amount=10))]
+    assert [((one.day - MONDAY).days, (one.last_day - MONDAY).days) for one in found] == spans
