@@ -69,6 +69,7 @@ def test_text_stays_text():
     assert kit.escape("![](x)\n\n$a$") == r"\!\[\]\(x\) \$a\$"
     assert kit.prose("Run `ls *_1` for *a*") == r"Run `ls *_1` for \*a\*"
     assert kit.prose("`a\n\n![](x)`").endswith(r"\!\[\]\(x\)\`")
+    assert kit.chart_text("prod/support/ticket-triage", 23) == "prod/support/<br>ticket-triage"
     assert kit.chart_text("<b>%{x}") == "&lt;b&gt;%&#123;x}"
 
 

@@ -50,7 +50,7 @@ def test_a_planner_reads_a_decimal_comma_and_keeps_bad_text(visit, cluster):
 
 def test_accepting_with_a_day_alone_logs_that_day(visit, cluster):
     admin = visit(cluster.home).open("plan").press("Decide").type_day("When the change is made", "2026-11-10")
-    admin.press("Accept").sees("Made 10 Nov 2026")
+    admin.press("Accept").sees("Accepted for 10 Nov 2026")
     assert [one.made_at for one in decisions(open_snapshot(admin.home))] == [datetime(2026, 11, 10)]
 
 

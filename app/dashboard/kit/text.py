@@ -39,9 +39,9 @@ def chart_text(text: object, width: int = 0) -> str:
 
 
 def _wrap(text: str, width: int) -> list[str]:
-    """Breaks after a space, a hyphen or a workload's slash. Only a longer word is split."""
+    """Breaks after a space or a workload's slash, else after a hyphen. Only a longer word is split."""
     lines = [""]
-    for piece in re.findall(rf"[^ /-]{{1,{width}}}[ /-]?|.", text):
+    for piece in re.findall(rf"[^ /]{{1,{width}}}(?:[ /]|$)|[^ /-]{{1,{width}}}[ /-]?|.", text):
         if len(lines[-1] + piece.rstrip()) > width and lines[-1]:
             lines.append("")
         lines[-1] += piece

@@ -15,7 +15,7 @@ _STATUSES = {
     "dismissed": ":gray-badge[Dismissed]",
     "waiting": ":blue-badge[Waiting for a week's bill]",
     "unknown": ":gray-badge[Cannot be measured]",
-    "not_seen": ":orange-badge[Not seen in the bill]",
+    "not_seen": ":orange-badge[Not seen]",
     "reverted": ":orange-badge[Came back]",
     "measured": ":green-badge[Measured]",
 }
@@ -68,7 +68,7 @@ def _total(viewer: Viewer, filters: Filters) -> str:
 
 
 def _heading(viewer: Viewer, row: Saving, is_latest: bool) -> None:
-    verb = "Dismissed" if row["status"] == "dismissed" else "Made"
+    verb = "Dismissed" if row["status"] == "dismissed" else "Accepted for"
     estimate = f"{kit.money(abs(row['estimated']), 0)} a month {'less' if row['estimated'] > 0 else 'more'}"
     facts = [f"{verb} {kit.formats.day(row['day'])}", f"decided by {row['decided_by']}", f"estimated at {estimate}"]
     detail = kit.escape(" · ".join(filter(None, [*facts, row["reason"]])))

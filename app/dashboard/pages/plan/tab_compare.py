@@ -103,9 +103,9 @@ def show(result: Comparison) -> None:
         Figure(
             "Each extra verified outcome",
             result.price_per_extra_verified,
-            "What the dearer side pays for each, if it clearly verifies more.",
+            "What the more expensive side pays for each, if it clearly verifies more.",
             "unit_cost",
-            missing="None",
+            missing="No clear gain",
         ),
         *saving(result),
     )
