@@ -92,13 +92,13 @@ def is_writable(file: Path) -> bool:
     return bool(target.stat().st_mode & 0o222) and os.access(target, os.W_OK) and os.access(target.parent, os.W_OK)
 
 
-def write(file: Path, text: str) -> None:
-    """Readers see the old file or the new one, never a part."""
+def write(file: Path, text: str, mode: int | None = None) -> None:
+    """Readers see the old file or the new one, never a part. Without a `mode`, the file keeps its own."""
     target = file.resolve()
     draft = target.with_suffix(".new")
     try:
-        draft.touch()
-        if target.exists():
+        draft.touch(mode or 0o666)
+        if target.exists() and not mode:
             shutil.copymode(target, draft)
         with draft.open("w", encoding="utf-8") as new:
             new.write(text)

@@ -1,13 +1,13 @@
 """`secrets.json`: the secrets that forms saved, each for one address. It is in no backup, export or record."""
 
 import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from models.core.errors import Refused
+from models.core.settings import saving
 from models.core.settings.root import Settings
 from models.core.settings.sources import Remote
 
@@ -38,17 +38,8 @@ def read(file: Path) -> Secrets:
 
 
 def write(file: Path, secrets: Secrets) -> None:
-    if secrets == read(file):
-        return
-    draft = file.with_suffix(".new")
-    try:
-        with open(draft, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as new:
-            json.dump({name: dict(secret) for name, secret in secrets.items()}, new)
-            new.flush()
-            os.fsync(new.fileno())
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
+    if secrets != read(file):
+        saving.write(file, json.dumps({name: dict(secret) for name, secret in secrets.items()}), mode=0o600)
 
 
 def of_remote(remote: Remote, secrets: Secrets) -> Secrets:
