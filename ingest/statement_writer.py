@@ -2,6 +2,7 @@
 
 from sqlalchemy import Column, Connection, MetaData, Numeric, Table, Unicode, create_engine, inspect, make_url
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.pool import NullPool
 
 from models.core.errors import Refused
 from models.core.sql import Row
@@ -23,15 +24,11 @@ def write_statement(statement: Statement, url: str, table_name: str, *, detail: 
     except (ArgumentError, ValueError):
         raise Refused("The database URL cannot be read. Write it as postgresql://user@host/name.") from None
     try:
-        engine = create_engine(address)
-        try:
-            with engine.begin() as connection:
-                table.create(connection, checkfirst=True)
-                connection.execute(table.delete().where(table.c.month == statement.month))
-                if rows:
-                    connection.execute(table.insert(), _fitted(connection, table, rows))
-        finally:
-            engine.dispose()
+        with create_engine(address, poolclass=NullPool).begin() as connection:
+            table.create(connection, checkfirst=True)
+            connection.execute(table.delete().where(table.c.month == statement.month))
+            if rows:
+                connection.execute(table.insert(), _fitted(connection, table, rows))
     except (SQLAlchemyError, ImportError) as error:
         cause = str(getattr(error, "orig", error)).partition("\n")[0]
         place = address.set(query={}).render_as_string(hide_password=True)

@@ -95,7 +95,7 @@ class HourlyFeed:
             done += len(requested)
 
     def _changed(self, batches: list[Batch], order: PullOptions) -> list[Batch]:
-        changed = pulls.changed(open_snapshot(self.home), batches) if batches else []
+        changed = pulls.changed(open_snapshot(self.home), batches)
         others = tuple(name for name in source_names(self.settings) if name != self.name)
         return [replace(batch, replace=order.replace, other_sources=others) for batch in changed]
 

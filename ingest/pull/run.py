@@ -112,7 +112,8 @@ def _store(home: Home, groups: list[tuple[PullResult, list[Batch]]]) -> None:
     try:
         receipts = iter(writer.load(home, [batch for _, batches in groups for batch in batches]))
     except Refused as refusal:
-        parts = groups if len(groups) > 1 else _split(*groups[0])
+        (first, batches), *others = groups
+        parts = groups if others or first.feed.is_ordered else [(first, [batch]) for batch in batches]
         if len(parts) > 1 and not isinstance(refusal, Busy):
             for part in parts:
                 _store(home, [part])
@@ -124,10 +125,6 @@ def _store(home: Home, groups: list[tuple[PullResult, list[Batch]]]) -> None:
     else:
         for one, batches in groups:
             one.receipts += [next(receipts) for _ in batches]
-
-
-def _split(one: PullResult, batches: list[Batch]) -> list[tuple[PullResult, list[Batch]]]:
-    return [(one, batches)] if one.feed.is_ordered else [(one, [batch]) for batch in batches]
 
 
 def _error_message(error: Exception) -> str:

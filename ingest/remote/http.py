@@ -46,9 +46,9 @@ logging.getLogger("httpx2").setLevel(logging.WARNING)  # it would log each URL, 
 class HttpError(Refused):
     """A status other than 200."""
 
-    def __init__(self, text: str, status: int, message: str) -> None:
+    def __init__(self, text: str, status: int) -> None:
         super().__init__(text)
-        self.status, self.message = status, message
+        self.status = status
 
 
 class _Retryable(Exception):
@@ -72,18 +72,13 @@ class Client:
         return self._send(path, can_halve, None, form)
 
     def pages(
-        self,
-        path: str,
-        parameters: Parameters,
-        following: Callable[[Any, Parameters], Parameters | None],
-        *,
-        can_halve: bool = False,
+        self, path: str, parameters: Parameters, following: Callable[[Any, Parameters], Parameters | None]
     ) -> Iterator[Any]:
         """Each page's JSON. From a page and its parameters, `following` gives the next one's, or None at the end."""
         url, max_s = self.address + path, LISTING_FACTOR * self.endpoint.timeout_s
         deadline, size, seen = monotonic() + max_s, 0, set[int]()
         for _ in range(MAX_PAGES):
-            content = self.get(path, parameters, can_halve=can_halve)
+            content = self.get(path, parameters)
             if hash(content) in seen:
                 raise Refused(f"{url} gave the same page twice. Check that no proxy caches it or drops its query.")
             seen.add(hash(content))
@@ -204,7 +199,7 @@ class Client:
             fix = "Check the url's port and path."
         else:
             fix = "Check the server's log, and pull again later."
-        return HttpError(f"{text} {fix}", status, message)
+        return HttpError(f"{text} {fix}", status)
 
 
 def _message(content: bytearray) -> str:

@@ -1,6 +1,5 @@
 """LiteLLM's `model_prices_and_context_window.json`: list prices in dollars a token, without dates."""
 
-import logging
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -21,7 +20,6 @@ _PRICES = {
 }
 _VARIANT = re.compile(r"input_cost_per_token(?:_above_(\d+)k_tokens)?(?:_(batches|flex|priority))?")
 _NOT_MODELS = ("sample_spec", "fallback_generalizations")
-log = logging.getLogger("goodspend")
 
 
 def recognises(file: InputFile) -> bool:
@@ -37,7 +35,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
         if "*" not in name and (found := _rates(_entry(name, listed))):
             rates.setdefault(name.lower(), [{"model": name, **period, **one} for one in found])
     if left_out := len(listed) - len(rates):
-        log.info(f"{file.name}: models left out, as they have no simple per-token price: {left_out:,}.")
+        file.notes.append(f"models left out, as they have no simple per-token price: {left_out:,}.")
     if not options.first_day and "starts" not in options.set:
         fix = Flag("from", "Give their first day <how>.")
         file.warnings.append(Message("it has no dates, so its prices apply to all past calls.", fix))

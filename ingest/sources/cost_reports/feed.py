@@ -1,8 +1,8 @@
 """Walks a provider's cost report forward, a month at a time."""
 
 import logging
-from dataclasses import replace
-from datetime import date, datetime
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from ingest.files.options import ReadOptions
 from ingest.remote.feed import PullOptions, Rounds
@@ -10,13 +10,14 @@ from ingest.remote.source import Check, digest_of
 from ingest.sources.cost_reports.reports import charged
 from ingest.sources.databases.rows import typed_rows
 from models.core import days
-from models.core.days import DAY
+from models.core.days import DAY, month_of
 from models.core.errors import Refused
 from models.core.home import Home
 from models.core.settings import Settings
 from models.core.settings.sources import Source
 from models.operations.current import open_snapshot
 from models.reports import pulls
+from models.statements import months
 from models.warehouse.batch import Batch
 
 SETTLING = DAY
@@ -30,11 +31,9 @@ class CostReportFeed:
     def __init__(self, name: str, home: Home, settings: Settings) -> None:
         self.name, self.source, self.home, self.settings = name, settings.sources[name], home, settings
         self.warnings: list[str] = []
+        own = self.source.type, _item(self.source).lower()
         for other_name, other in settings.sources.items():
-            if other_name != name and (other.type, _item(other).lower()) == (
-                self.source.type,
-                _item(self.source).lower(),
-            ):
+            if other_name != name and (other.type, _item(other).lower()) == own:
                 raise Refused(
                     f"{home.settings_file}: the invoices of [sources.{name}] and [sources.{other_name}] would replace "
                     "each other. If they are two accounts, give each its own item; else remove one."
@@ -56,47 +55,33 @@ class CostReportFeed:
             for month in self._months(order):
                 batches += self._invoice(month)
         except Refused:
-            yield self._changed(batches)  # the months before the failure are complete
+            yield pulls.changed(open_snapshot(self.home), batches)  # the months before the failure are complete
             raise
-        yield self._changed(batches)
+        yield pulls.changed(open_snapshot(self.home), batches)
 
-    def _months(self, order: PullOptions) -> list[datetime]:
+    def _months(self, order: PullOptions) -> list[str]:
         """Whole months, whichever of their days were asked for. The last one stored is read again."""
-        last = _month_of(_month_of(days.now() - SETTLING) - DAY)
+        last = months.before(month_of(days.now() - SETTLING))
         if order.last_day:
-            last = min(last, _month_of(order.last_day))
+            last = min(last, month_of(order.last_day))
         position = pulls.position(open_snapshot(self.home), self.name)
-        month = min(_month_of(position - DAY), last) if position else last
-        if order.first_day and (month := _month_of(order.first_day)) > last:
+        first = min(month_of(position - DAY), last) if position else last
+        if order.first_day and (first := month_of(order.first_day)) > last:
             log.info("%s: those days are in no finished month, and only a whole month is an invoice.", self.name)
-        months = []
-        while month <= last:
-            months.append(month)
-            month = _after(month)
-        return months
+        return sorted({*map(month_of, days.days_between(months.first_day(first), months.first_day(last)))})
 
-    def _invoice(self, month: datetime) -> list[Batch]:
-        name = f"{self.name} {month:%Y-%m}"
-        if not (totals := charged(self.source, month, _after(month), self.warnings)):
-            self.warnings.append(f"{month:%Y-%m}: the report is empty, so no invoice was stored or replaced.")
+    def _invoice(self, month: str) -> list[Batch]:
+        name, (start, end) = f"{self.name} {month}", months.bounds(month, ZoneInfo("UTC"))
+        if not (totals := charged(self.source, start, end, self.warnings)):
+            self.warnings.append(f"{month}: the report is empty, so no invoice was stored or replaced.")
             return []
-        key = {"month": f"{month:%Y-%m}", "cluster": f"api:{self.source.type}", "item": _item(self.source)}
+        key = {"month": month, "cluster": f"api:{self.source.type}", "item": _item(self.source)}
         records = [key | {"amount": f"{amount:.9f}", "currency": currency} for currency, amount in totals.items()]
         rows = typed_rows("invoices", records, name, self.settings, ReadOptions(decimal="point"), self.warnings)
-        batch = Batch("invoices", rows, name, self.name, digest_of(rows), is_pull=True)
-        return [replace(batch, covers_from=month, covers_to=_after(month))]
-
-    def _changed(self, batches: list[Batch]) -> list[Batch]:
-        return pulls.changed(open_snapshot(self.home), batches) if batches else []
+        return [
+            Batch("invoices", rows, name, self.name, digest_of(rows), is_pull=True, covers_from=start, covers_to=end)
+        ]
 
 
 def _item(source: Source) -> str:
     return (source.item or "cost report").strip()
-
-
-def _month_of(day: date) -> datetime:
-    return datetime(day.year, day.month, 1)
-
-
-def _after(month: datetime) -> datetime:
-    return _month_of(month + 31 * DAY)

@@ -1,15 +1,10 @@
 """A database's records as typed rows, checked like those of a file."""
 
-from datetime import date
-from zoneinfo import ZoneInfo
-
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ingest.files.options import ReadOptions
 from ingest.files.records import Records, validate_records
-from models.core.days import day_of
 from models.core.errors import Refused
 from models.core.settings import Settings
 
@@ -35,13 +30,3 @@ def typed_rows(
     batch = reading.accepted(options.skip_bad_rows)
     warnings += batch.warnings
     return pq.read_table(batch.rows)
-
-
-def without_task_id(outcomes: pa.Table) -> pa.Array:
-    """Which rows have no task_id."""
-    return pc.is_null(outcomes["task_id"])
-
-
-def days_of(outcomes: pa.Table, zone: ZoneInfo) -> list[date]:
-    times = pc.coalesce(outcomes["finished_at"], outcomes["started_at"])
-    return [day_of(moment, zone) for moment in times.to_pylist()]

@@ -5,7 +5,7 @@ import json
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from itertools import chain, islice
 
@@ -20,7 +20,8 @@ from ingest.remote.source import Check, digest_of, finished_until, hour_of
 from ingest.sources.databases.bookmark import Bookmark, Tail
 from ingest.sources.databases.connection import read_only
 from ingest.sources.databases.query import Query, Row
-from ingest.sources.databases.rows import days_of, typed_rows, without_task_id
+from ingest.sources.databases.rows import typed_rows
+from models.core.days import day_of
 from models.core.errors import Refused
 from models.core.home import Home
 from models.core.kinds import KINDS
@@ -54,7 +55,7 @@ class QueryFeed:
     def rounds(self, order: PullOptions) -> Rounds:
         snapshot = open_snapshot(self.home)
         self._covered_until, self._all_counts = pulls.position(snapshot, self.name), None
-        last = next(iter(pulls.cursors(snapshot, self.name, most=1)), {"cursor": "{}"})["cursor"]
+        last = pulls.last_cursor(snapshot, self.name) or "{}"
         with read_only(self.source, self.home.path) as connection:
             query = self._query(connection)
             if self.source.cursor:
@@ -104,21 +105,20 @@ class QueryFeed:
 
     def _with_whole_days(self, query: Query, rows: pa.Table) -> pa.Table:
         """Outcomes without a task_id replace their whole day, so all of that day's rows are read."""
-        if self.kind != "outcomes" or not (counts := rows.filter(without_task_id(rows))):
+        is_count = pc.field("task_id").is_null()
+        if self.kind != "outcomes" or not (counts := rows.filter(is_count)):
             return rows
         if self._all_counts is None:
-            self._all_counts = pa.concat_tables(
-                (part.filter(without_task_id(part)) for part in self._in_parts(query)), promote_options="default"
-            )
-        zone = self.settings.zone
-        days = set(days_of(counts, zone))
-        whole = self._all_counts.filter([day in days for day in days_of(self._all_counts, zone)])
-        return pa.concat_tables([rows.filter(pc.invert(without_task_id(rows))), whole], promote_options="default")
+            everything = query.in_order()
+            parts = (self._typed(query, chain([first], islice(everything, 100_000))) for first in everything)
+            self._all_counts = pa.concat_tables((part.filter(is_count) for part in parts), promote_options="default")
+        days = set(self._days_of(counts))
+        whole = self._all_counts.filter([day in days for day in self._days_of(self._all_counts)])
+        return pa.concat_tables([rows.filter(~is_count), whole], promote_options="default")
 
-    def _in_parts(self, query: Query) -> Iterator[pa.Table]:
-        rows = query.in_order()
-        for first in rows:
-            yield self._typed(query, chain([first], islice(rows, 100_000)))
+    def _days_of(self, outcomes: pa.Table) -> list[date]:
+        times = pc.coalesce(outcomes["finished_at"], outcomes["started_at"])
+        return [day_of(moment, self.settings.zone) for moment in times.to_pylist()]
 
     def _batches(self, rows: pa.Table, cursor: str, is_last: bool) -> list[Batch]:
         batch = Batch(self.kind, rows, self.name, self.name, is_pull=True, cursor=cursor)

@@ -8,11 +8,8 @@ from models.published.snapshot import Snapshot
 from models.warehouse.batch import Batch
 
 
-class Cursor(TypedDict):
+class FolderMark(TypedDict):
     cursor: str
-
-
-class FolderMark(Cursor):
     is_undone: bool
 
 
@@ -37,8 +34,8 @@ def position(snapshot: Snapshot, source: str) -> datetime | None:
     return snapshot.column(datetime, "reports/pulls/position", source=source)[0]
 
 
-def cursors(snapshot: Snapshot, source: str, most: int | None = None) -> list[Cursor]:
-    return snapshot.read(Cursor, "reports/pulls/cursors", source=source, most=most)
+def last_cursor(snapshot: Snapshot, source: str) -> str | None:
+    return snapshot.column(str, "reports/pulls/last_cursor", source=source)[0]
 
 
 def folder_marks(snapshot: Snapshot, source: str, build_failed: str) -> list[FolderMark]:
@@ -47,6 +44,8 @@ def folder_marks(snapshot: Snapshot, source: str, build_failed: str) -> list[Fol
 
 def changed(snapshot: Snapshot, batches: Sequence[Batch]) -> list[Batch]:
     """Those of one source's batches that differ from what it last stored for their stretch."""
+    if not batches:
+        return []
     since = min((batch.covers_from for batch in batches if batch.covers_from), default=None)
     rows = snapshot.read(_Stretch, "reports/pulls/in_force", source=batches[0].source, since=since)
     stored = {(row["kind"], row["covers_from"], row["covers_to"], row["digest"]) for row in rows}
