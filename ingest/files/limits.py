@@ -17,16 +17,13 @@ STORED_CHARACTERS = 4_000
 NESTING = 100
 
 
-def format_size(size: int) -> str:
-    return f"{size / (1000 * MB):,.3g} GB" if size >= 1000 * MB else f"{size / MB:,.3g} MB"
-
-
 def max_unpacked(packed_size: int) -> int:
     return min(UNPACKED_BYTES, max(SMALL_BYTES, packed_size * MAX_COMPRESSION_RATIO))
 
 
 def too_large(name: str, what: str, limit: int, fix: str = "Split it into smaller files.") -> Refused:
-    return Refused(f"{name}: {what} is over the limit of {format_size(limit)}. {fix}")
+    size = f"{limit / (1000 * MB):,.3g} GB" if limit >= 1000 * MB else f"{limit / MB:,.3g} MB"
+    return Refused(f"{name}: {what} is over the limit of {size}. {fix}")
 
 
 def check_width(name: str, columns: int) -> None:

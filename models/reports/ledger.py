@@ -67,9 +67,11 @@ def ledger(
     plain = [column for column in by if column not in labels]
     if unknown := [column for column in plain if column not in GROUPS]:
         raise Refused(f"The ledger cannot be grouped by {unknown[0]!r}. Choose from {', '.join(GROUPS)}.")
-    query = "reports/ledger_lines" if _NOT_IN_ROLLUP & set(by) else "reports/ledger_days"
+    table = "ledger" if _NOT_IN_ROLLUP & set(by) else "ledger_daily"
     groups = [*plain, "labels"] if labels else plain
-    found = snapshot.read(_Labelled, query, filters, by=groups, labels=[*labels.values()], only=list(states))
+    found = snapshot.read(
+        _Labelled, "reports/ledger", filters, table=table, by=groups, labels=[*labels.values()], only=list(states)
+    )
     rows = [{**row, **dict(zip(labels, row.get("labels") or (), strict=False))} for row in found]
     rows.sort(key=lambda row: [_rank(column, row.get(column)) for column in by])
     return [cast(LedgerRow, {column: row.get(column) for column in (*by, *MEASURES)}) for row in rows]

@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from models.core.settings import name_key
 from models.published.snapshot import Snapshot
+from models.reports.periods import filter_choices
 
 
 class Load(TypedDict):
@@ -31,7 +32,7 @@ def loads(snapshot: Snapshot, *, with_undone: bool = False, last: int | None = N
 
 
 def services_with_cost(snapshot: Snapshot) -> list[str]:
-    return snapshot.column(str, "reports/services_with_cost")
+    return filter_choices(snapshot)["service"]
 
 
 def services_without_cost(snapshot: Snapshot, services: Iterable[str]) -> dict[str, list[str]]:

@@ -9,7 +9,7 @@ import pytest
 
 from ingest.files.reading import rows_of
 from ingest.intake import ReadOptions, read_file
-from ingest.sources.request_ids import bare_request_id
+from ingest.sources.litellm.calls import bare_request_id
 from ingest.sources.traces.documents import span_documents
 from models.core.errors import Refused
 from models.core.settings import Settings

@@ -9,7 +9,6 @@ from typing import Any
 from ingest.files.table import normalised
 from ingest.sources.litellm.deployments import ServedBy, deployments
 from ingest.sources.litellm.sessions import Record, with_proven_sessions
-from ingest.sources.request_ids import bare_request_id
 from models.core.settings import Settings
 
 HEALTH_CHECK = "litellm-internal-health-check"
@@ -154,6 +153,11 @@ class Call:
         first_token = time_of(self.entry.get("completion_start_time"))
         wait, rest = _between(self.start, first_token), _between(first_token, self.end)
         return round(wait.total_seconds() * 1000, 3) if wait > timedelta() and rest > NO_TIME else None
+
+
+def bare_request_id(request_id: str) -> str:
+    """vLLM wraps the caller's X-Request-Id as `chatcmpl-ID`, or `cmpl-ID-0` for a first prompt."""
+    return re.sub(r"^(?:chatcmpl-(.+)|(?:cmpl|embd)-(.+?)(?:-0)?)$", r"\1\2", request_id)
 
 
 def nested(value: object, shape: type) -> Any:

@@ -11,7 +11,7 @@ from models.core import sql
 from models.core.errors import Command, Flag, Message, Remedy, Setting
 from models.core.filters import EVERYTHING, Filters
 from models.core.names import some_of
-from models.core.rows import columns_of
+from models.core.rows import TypedRow, columns_of
 from models.published.snapshot import Snapshot
 
 SEVERITIES = ("error", "warning", "info")
@@ -60,7 +60,10 @@ COLUMNS = ("code", *columns_of(_Details))
 
 def findings(snapshot: Snapshot, filters: Filters = EVERYTHING, *, each_case: bool = False) -> list[Finding]:
     """One row per code, or with `each_case` per case, sorted by severity, then by cost."""
-    cases: list[tuple[str, Case]] = [*_cases(snapshot, filters), *caveat_cases(snapshot, filters)]
+    cases: list[tuple[str, Case]] = [
+        *_cases(Case, "reports/findings", snapshot, filters),
+        *caveat_cases(snapshot, filters),
+    ]
     cases.sort(key=lambda found: (found[0], _rank(found[1])))
     if each_case:
         return sorted((_merge(code, [case]) for code, case in cases), key=_rank)
@@ -69,8 +72,7 @@ def findings(snapshot: Snapshot, filters: Filters = EVERYTHING, *, each_case: bo
 
 
 def caveat_cases(snapshot: Snapshot, filters: Filters) -> list[tuple[str, CaveatCase]]:
-    queries = sql.names_in("reports/findings/caveats")
-    return [(_code(query), case) for query in queries for case in snapshot.read(CaveatCase, query, filters)]
+    return _cases(CaveatCase, "reports/findings/caveats", snapshot, filters)
 
 
 def fix_of(case: Case) -> Remedy | str:
@@ -78,13 +80,9 @@ def fix_of(case: Case) -> Remedy | str:
     return next((remedy(name, case["fix"]) for remedy, name in named if name), case["fix"])
 
 
-def _cases(snapshot: Snapshot, filters: Filters) -> list[tuple[str, Case]]:
-    queries = sql.names_in("reports/findings")
-    return [(_code(query), case) for query in queries for case in snapshot.read(Case, query, filters)]
-
-
-def _code(query: str) -> str:
-    return query.rpartition("/")[2]
+def _cases(row_type: type[TypedRow], folder: str, snapshot: Snapshot, filters: Filters) -> list[tuple[str, TypedRow]]:
+    queries = sql.names_in(folder)
+    return [(query.rpartition("/")[2], case) for query in queries for case in snapshot.read(row_type, query, filters)]
 
 
 def _rank(details: _Details) -> tuple[int, float, str]:

@@ -173,21 +173,13 @@ def _margin(sums: _Addends) -> float | None:
 
 
 def _latencies(ttft: list[_Bins], queue: list[_Bins]) -> _Latencies:
-    p50_ttft, p95_ttft, p50_queue, p95_queue = (
-        percentile(percent, by_kind.get(True, []), by_kind.get(False, []))
-        for by_kind in ({part["is_exact"]: part["bins"] for part in parts} for parts in (ttft, queue))
-        for percent in (50, 95)
-    )
-    return {
-        "p50_ttft_ms": p50_ttft.value,
-        "p50_ttft_ms_at_most": p50_ttft.at_most,
-        "p95_ttft_ms": p95_ttft.value,
-        "p95_ttft_ms_at_most": p95_ttft.at_most,
-        "p50_queue_ms": p50_queue.value,
-        "p50_queue_ms_at_most": p50_queue.at_most,
-        "p95_queue_ms": p95_queue.value,
-        "p95_queue_ms_at_most": p95_queue.at_most,
-    }
+    figures: dict[str, float | None] = {}
+    for measure, parts in (("ttft", ttft), ("queue", queue)):
+        by_kind = {part["is_exact"]: part["bins"] for part in parts}
+        for percent in (50, 95):
+            found = percentile(percent, by_kind.get(True, []), by_kind.get(False, []))
+            figures |= {f"p{percent}_{measure}_ms": found.value, f"p{percent}_{measure}_ms_at_most": found.at_most}
+    return part_of(figures, _Latencies)
 
 
 def _why_no_target_share(parts: list[_Bins]) -> str | None:
