@@ -12,7 +12,6 @@ from models.core.home import Home
 from models.operations.access import require_admin
 from models.operations.current import open_snapshot
 from models.operations.writer import open_writer
-from models.published.manifest import PENDING
 from models.published.snapshot import Snapshot
 
 
@@ -34,12 +33,10 @@ def sender_lock(home: Home) -> Iterator[Snapshot]:
 
 
 def record(home: Home, rows: Sequence[Delivery]) -> None:
-    with open_writer(home) as writer:
-        (home.published / PENDING).touch()  # the next reader publishes them, which avoids a build per message
-        writer.con.begin()
+    """The next reader publishes them, which avoids a build per message."""
+    with open_writer(home) as writer, writer.commit():
         for row in rows:
             sql.rows(writer.con, "operations/record_delivery", **row)
-        writer.con.commit()
 
 
 def _latest_snapshot(home: Home) -> Snapshot:

@@ -38,6 +38,14 @@ def opened(home: Folder) -> Iterator[sqlite3.Connection]:
         yield con
 
 
+def select(home: Folder, query: str, **parameters: object) -> list[sqlite3.Row]:
+    """No rows where the home has no such file, which reading must not create."""
+    if not home.api_file.exists():
+        return []
+    with opened(home) as con:
+        return con.execute(query, parameters).fetchall()
+
+
 @contextmanager
 def transaction(con: sqlite3.Connection) -> Iterator[None]:
     con.execute("begin immediate")

@@ -18,7 +18,7 @@ from models.core.errors import Busy, Command, Refused, Setting
 from models.core.home import Folder, Home
 from models.core.settings import name_key
 from models.operations.access import require_admin
-from models.operations.api.database import connect, opened, transaction, wrapping_errors
+from models.operations.api.database import connect, opened, select, transaction, wrapping_errors
 from models.operations.api.tokens import Token, teams_from
 
 Record = dict[str, str]
@@ -123,12 +123,9 @@ def push_of(row: sqlite3.Row) -> Push:
 
 def held(home: Folder, seen_by: Token | None = None) -> list[Held]:
     """What is accepted and not yet published. A team's token sees only what its teams sent."""
-    if not home.api_file.exists():
-        return []
-    with opened(home) as con:
-        found = con.execute("""
-            select token, teams, kind, refusal, count(*) as pushes, min(received_at) as first_at
-            from pushes group by token, teams, kind, refusal order by first_at""").fetchall()
+    query = """
+        select token, teams, kind, refusal, count(*) as pushes, min(received_at) as first_at
+        from pushes group by token, teams, kind, refusal order by first_at"""
     return [
         Held(
             token=row["token"],
@@ -138,7 +135,7 @@ def held(home: Folder, seen_by: Token | None = None) -> list[Held]:
             first_at=datetime.fromisoformat(row["first_at"]),
             reason=row["refusal"],
         )
-        for row in found
+        for row in select(home, query)
         if not (seen_by and seen_by.teams) or _is_within(teams_from(row["teams"]), seen_by.teams)
     ]
 
@@ -149,11 +146,8 @@ def _is_within(senders: frozenset[str] | None, teams: frozenset[str]) -> bool:
 
 def unpublished_between(home: Folder, start: datetime, end: datetime) -> tuple[int, int]:
     """How many pushes with a row between two times are waiting, and how many are set aside."""
-    if not home.api_file.exists():
-        return 0, 0
-    with opened(home) as con:
-        times = {"start": str(start), "end": str(end)}
-        waiting, set_aside = con.execute(sql.text("operations/api/unpublished_between"), times).fetchone()
+    found = select(home, sql.text("operations/api/unpublished_between"), start=str(start), end=str(end))
+    waiting, set_aside = found[0] if found else (0, 0)
     return waiting, set_aside
 
 

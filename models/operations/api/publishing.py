@@ -22,7 +22,7 @@ from models.core.errors import Busy, Refused
 from models.core.home import Home
 from models.operations.access import team_spellings
 from models.operations.api.batching import grouped
-from models.operations.api.database import opened, transaction
+from models.operations.api.database import opened, select, transaction
 from models.operations.api.inbox import Push, push_of
 from models.operations.api.rights import authorize
 from models.operations.api.spans import check_calls
@@ -71,10 +71,7 @@ def publish_waiting(home: Home, *, with_set_aside: bool = False) -> None:
 
 
 def _has_waiting(home: Home, min_bytes: int = 0) -> bool:
-    if not home.api_file.exists():
-        return False
-    with opened(home) as con:
-        return bool(con.execute("select total(size) from pushes where refusal is null").fetchone()[0] > min_bytes)
+    return any(size > min_bytes for (size,) in select(home, "select total(size) from pushes where refusal is null"))
 
 
 @dataclass

@@ -13,7 +13,7 @@ from models.core.days import now
 from models.core.errors import Command, Refused
 from models.core.home import Home
 from models.operations.access import require_admin
-from models.operations.api.database import opened, transaction
+from models.operations.api.database import opened, select, transaction
 
 PREFIX = "gsp_"
 
@@ -59,20 +59,17 @@ def revoke(home: Home, name: str) -> None:
 
 def listed(home: Home) -> list[Listed]:
     require_admin(home)
-    if not home.api_file.exists():
-        return []
-    with opened(home) as con:
-        return [
-            Listed(
-                name=row["name"],
-                role="team" if json.loads(row["teams"]) else "admin",
-                teams=json.loads(row["teams"]),
-                can_write=bool(row["can_write"]),
-                created_at=datetime.fromisoformat(row["created_at"]),
-                created_by=row["created_by"],
-            )
-            for row in con.execute("select * from tokens where revoked_at is null order by name")
-        ]
+    return [
+        Listed(
+            name=row["name"],
+            role="team" if json.loads(row["teams"]) else "admin",
+            teams=json.loads(row["teams"]),
+            can_write=bool(row["can_write"]),
+            created_at=datetime.fromisoformat(row["created_at"]),
+            created_by=row["created_by"],
+        )
+        for row in select(home, "select * from tokens where revoked_at is null order by name")
+    ]
 
 
 def find(con: sqlite3.Connection, secret: str) -> Token | None:
