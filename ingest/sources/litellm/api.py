@@ -1,12 +1,12 @@
 """LiteLLM's spend log through `/spend/logs/v2`."""
 
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from ingest.remote.http import Client, HttpError, Parameters
 from ingest.remote.source import HourRange
-from ingest.sources.litellm.calls import time_of
+from ingest.sources.litellm.calls import start_time
 from models.core import days
 from models.core.errors import Refused
 from models.core.settings.sources import Endpoint
@@ -36,7 +36,7 @@ class ApiLog:
         seen = set()
         for rows in self._pages(hour, "asc"):
             for row in rows:
-                start = _start(row)
+                start = start_time(row)
                 if start and not hour.start <= start <= hour.end:
                     raise Refused(
                         f"{self._url} gave a call from outside the hour asked for. Check any proxy in front of it."
@@ -73,16 +73,11 @@ def _following(page: Mapping[str, Any], asked: Parameters) -> Parameters | None:
     rows = page["data"]
     if len(rows) < int(page.get("page_size") or str(asked["page_size"])):
         return None
-    first, last = _start(rows[0]), _start(rows[-1])
+    first, last = start_time(rows[0]), start_time(rows[-1])
     # Going on from the last call's second spares the database deep offsets, and loses no call that shares its time.
     if first and last and first < last and _text(last) > str(asked["start_date"]):
         return {**asked, "start_date": _text(last), "page": "1"}
     return {**asked, "page": str(int(str(asked["page"])) + 1)}
-
-
-def _start(row: Mapping[str, Any]) -> datetime | None:
-    start = time_of(row.get("startTime"))
-    return start.astimezone(UTC).replace(tzinfo=None) if isinstance(start, datetime) else None
 
 
 def _text(moment: datetime) -> str:

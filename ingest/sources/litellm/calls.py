@@ -9,6 +9,7 @@ from typing import Any
 from ingest.files.table import normalised
 from ingest.sources.litellm.deployments import ServedBy, deployments
 from ingest.sources.litellm.sessions import Record, with_proven_sessions
+from models.core.days import naive_utc
 from models.core.settings import Settings
 
 HEALTH_CHECK = "litellm-internal-health-check"
@@ -179,6 +180,12 @@ def time_of(value: object) -> object:
     except ValueError:
         return value
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def start_time(row: Mapping[str, Any]) -> datetime | None:
+    """Of a row of the API's, if it can be read."""
+    start = time_of(row.get("startTime"))
+    return naive_utc(start) if isinstance(start, datetime) else None
 
 
 def _between(start: object, end: object, unknown: timedelta = timedelta()) -> timedelta:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
 from ingest.sources.extent import Extent, are_all_pages
-from ingest.sources.litellm.calls import time_of
+from ingest.sources.litellm.calls import start_time
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,7 @@ class Page:
             last = number if len(rows) < int(size or 0) else None
         elif last is None:
             last = -(-int(total) // int(size or len(rows) or 1)) if total else number
-        times = [time_of(row.get("startTime")) for row in rows]
-        starts = [one.astimezone(UTC).replace(tzinfo=None) for one in times if isinstance(one, datetime)]
+        starts = [*filter(None, map(start_time, rows))]
         ends = (starts[0], starts[-1]) if starts and _is_in_order(starts) else ()
         return Page((total, size), number, last if last is None else max(int(last), 1), ends)
 

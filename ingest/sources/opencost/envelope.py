@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 
 import ijson
 
+from models.core.days import naive_utc
 from models.core.errors import Refused
 
 Entry = dict[str, Any]
@@ -138,11 +139,4 @@ def time(row: Entry, field: str) -> datetime | None:
 @lru_cache(maxsize=4096)
 def _utc(value: str) -> datetime | None:
     moment = datetime.fromisoformat(value)
-    if moment.year == 1:  # Go's way to leave a time unset
-        return None
-    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
-
-
-@lru_cache(maxsize=4096)
-def label_name(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_]", "_", name)
+    return None if moment.year == 1 else naive_utc(moment)  # Go leaves an unset time in the year 1

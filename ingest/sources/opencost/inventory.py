@@ -5,11 +5,11 @@ import json
 import pyarrow as pa
 
 from ingest.remote.source import Check, HourRange
-from ingest.sources.opencost.envelope import label_name
 from ingest.sources.opencost.response import IDLE
 from models.core.errors import Message, Setting
 from models.core.names import counted
 from models.core.settings import Settings
+from models.core.settings.base import label_key
 
 
 def allocation_checks(table: pa.Table, hour: HourRange, settings: Settings) -> list[Check]:
@@ -30,7 +30,7 @@ def allocation_checks(table: pa.Table, hour: HourRange, settings: Settings) -> l
     if not with_gpus:
         return [*checks, Check("missing", "No container holds a GPU. OpenCost counts only nvidia.com/gpu.")]
 
-    team_labels = [label_name(label) for label in settings.owners.team_labels]
+    team_labels = [label_key(label) for label in settings.owners.team_labels]
     unowned = sum(
         row["namespace"] not in settings.owners.namespaces
         and not any(json.loads(row["labels"]).get(label) for label in team_labels)

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from ingest.sources.opencost.envelope import Entry, Unreadable, entries, label_name, number, part, text, time, window
+from ingest.sources.opencost.envelope import Entry, Unreadable, entries, number, part, text, time, window
 from models.core.errors import Refused
 from models.core.kinds import KINDS
+from models.core.settings.base import label_key
 
 IDLE, UNMOUNTED = "__idle__", "__unmounted__"
 _ADJUSTED = ("cpuCost", "gpuCost", "ramCost", "pvCost", "networkCost", "loadBalancerCost")
@@ -96,7 +97,7 @@ def allocation(key: str, entry: Entry) -> Entry:
         return row | {"namespace": IDLE}
     # A pod's labels include its namespace's. Merged rows have only the latter.
     merged = part(properties, "namespaceLabels") | part(properties, "labels")
-    labels = {label_name(label): value for label, value in merged.items()}
+    labels = {label_key(label): value for label, value in merged.items()}
     pod = text(properties, "pod")
     return row | {
         "namespace": text(properties, "namespace") or (UNMOUNTED if UNMOUNTED in key else None),
@@ -121,7 +122,7 @@ def _node(key: str, entry: Entry) -> Entry | None:
     adjustment = number(entry, "adjustment") or 0.0
     if total is not None and gpu_cost and adjustment and total != adjustment:
         gpu_cost *= total / (total - adjustment)  # pods' GPU cost has its share of the adjustment too
-    labels = {label_name(name).removeprefix("label_"): value for name, value in part(entry, "labels").items()}
+    labels = {label_key(name).removeprefix("label_"): value for name, value in part(entry, "labels").items()}
     return {
         "window_start": window_start,
         "window_end": window_end,

@@ -10,7 +10,6 @@ from typing import Any
 
 from ingest.files.input_file import InputFile
 from ingest.sources.traces import otlp
-from ingest.sources.traces.times import micros_of
 
 _NO_TASK = (None, "", "HEAD")
 _FIRST_LINES = r'\s*\{\s*"type"\s*:\s*"(summary|file-history-snapshot|queue-operation)"'
@@ -30,7 +29,7 @@ def session_documents(lines: Iterator[Any]) -> Iterator[otlp.Document]:
         message = line.get("message")
         if line.get("type") not in ("assistant", "user") or not isinstance(message, dict):
             continue
-        time, work = micros_of(line["timestamp"]), _work(line.get("sessionId"), line.get("gitBranch"))
+        time, work = otlp.micros_of(line["timestamp"]), _work(line.get("sessionId"), line.get("gitBranch"))
         if (usage := message.get("usage")) and message.get("model") != "<synthetic>":
             key = line.get("requestId") or message.get("id") or line["uuid"]
             tokens = [
@@ -69,7 +68,7 @@ def _event(record: Mapping[str, Any], resource: dict[str, Any]) -> otlp.Span | N
     events = {str(name).removeprefix("claude_code.") for name in names} & {"api_request", "api_error", "tool_result"}
     if not (is_own and events):
         return None
-    end = int(record.get("timeUnixNano") or 0) // 1000 or micros_of(said["event.timestamp"])
+    end = int(record.get("timeUnixNano") or 0) // 1000 or otlp.micros_of(said["event.timestamp"])
     micros = (end - round(float(said.get("duration_ms") or 0) * 1000), end)
     unique = f"{said.get('session.id')} {said.get('event.sequence')} {end} {min(events)}"
     work = _work(said.get("session.id"), said.get("vcs.ref.head.name") or said.get("git.branch")) | said

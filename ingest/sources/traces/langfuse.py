@@ -8,7 +8,6 @@ from ingest.files.input_file import InputFile
 from ingest.files.table import normalised
 from ingest.sources.litellm.calls import nested
 from ingest.sources.traces import otlp
-from ingest.sources.traces.times import micros_of
 
 _OWN_FIELDS = {"parent_observation_id", "usage_details", "cost_details", "calculated_total_cost", "html_path"}
 _OLD_USAGE = {"input": ("input_usage", "prompt_tokens"), "output": ("output_usage", "completion_tokens")}
@@ -65,7 +64,7 @@ def _span(observation: dict[str, Any], trace: dict[str, Any]) -> otlp.Span:
         "langfuse.observation.cost_details": {"total": cost},
     }
     ids = (observation["trace_id"], observation["id"], first("parent_observation_id"))
-    micros = (micros_of(observation["start_time"]), micros_of(first("end_time", "start_time")))
+    micros = (otlp.micros_of(observation["start_time"]), otlp.micros_of(first("end_time", "start_time")))
     return otlp.span(ids, first("name") or "", micros, attributes, first("level") == "ERROR")
 
 

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
 from ingest.sources.litellm.calls import nested
+from models.core.days import naive_utc
 
 Document = dict[str, Any]
 """An export request: `resourceSpans`, `resourceLogs`, or both."""
@@ -27,6 +29,11 @@ def span(
         "status": {"code": 2 if failed else 0},
         "attributes": listed(attributes),
     }
+
+
+def micros_of(text: str) -> int:
+    """An ISO 8601 time as microseconds since 1970. Tracing tools write UTC."""
+    return (naive_utc(datetime.fromisoformat(text)) - datetime(1970, 1, 1)) // timedelta.resolution
 
 
 def documents(spans: Iterable[Span], resource: Mapping[str, Any] | None = None, scope: str = "") -> Iterator[Document]:

@@ -62,9 +62,8 @@ def span_records(file: Path, name: str, settings: Settings) -> list[dict[str, st
     """Every span in order, with its non-empty cells as text. A bad one has a `reason`."""
     with _flattened([file], name, settings, ReadOptions()) as con:
         _create_typed(con, settings)
-        con.execute("select columns(* exclude (row))::varchar from typed order by row")
-        names = [column[0] for column in con.description]
-        return [{name: cell for name, cell in zip(names, row, strict=True) if cell} for row in con.fetchall()]
+        rows = sql.fetch(con.execute("select columns(* exclude (row))::varchar from typed order by row"))
+    return [{name: cell for name, cell in row.items() if cell} for row in rows]
 
 
 def hold_records(files: list[Path], name: str, settings: Settings) -> Iterator[dict[str, object]]:
@@ -118,15 +117,11 @@ def _create_servers(con: Connection, settings: Settings) -> None:
         "select distinct host, provider, coalesce(model, response_model) as name, cost is null as lacks_cost,"
         " hash(host, provider, coalesce(model, response_model), cost is null) from flat"
     ).fetchall()
+    rows = []
+    for host, named, model, lacks_cost, key in found:
+        certain, likely = provider_of_span(host or "", named or "", model or "", not lacks_cost, settings)
+        rows.append({"server": key, "certain_provider": certain, "likely_provider": likely})
     columns = {"server": "ubigint", "certain_provider": "varchar", "likely_provider": "varchar"}
-    rows = [
-        dict(
-            zip(
-                columns, (key, *provider_of_span(host or "", named or "", model or "", not free, settings)), strict=True
-            )
-        )
-        for host, named, model, free, key in found
-    ]
     con.execute(f"create table servers as {select_rows(rows, columns)}")
 
 

@@ -1,7 +1,7 @@
 import re
 import tomllib
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -34,6 +34,7 @@ def name_key(name: str) -> str:
     return name.strip(" \t\r\n\xa0").replace("İ", "i").replace("Σ", "σ").lower()
 
 
+@lru_cache(maxsize=4096)
 def label_key(label: str) -> str:
     """A label's name as OpenCost spells it."""
     return re.sub(r"[^A-Za-z0-9_]", "_", label)

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from decimal import Decimal
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
+
+from models.core.days import naive_utc
 
 __all__ = ["Connection", "Row"]
 
@@ -67,7 +69,7 @@ def literal(value: object) -> str:
         case float():
             return f"'{float(value)}'::double"
         case datetime():
-            return f"timestamp '{value.astimezone(UTC).replace(tzinfo=None) if value.tzinfo else value}'"
+            return f"timestamp '{naive_utc(value)}'"
         case date():
             return f"date '{value}'"
         case list() | tuple():
