@@ -20,7 +20,6 @@ import numpy as np
 
 from benchmarks.measuring import goodspend, say
 from benchmarks.pull_prometheus import DAY, series_of
-from ingest.remote.http import Client
 from ingest.remote.source import HOUR, HourRange
 from ingest.sources.prometheus.api import Api
 from ingest.sources.prometheus.lives import Lives
@@ -120,10 +119,10 @@ def seconds(fetch: Callable[[], object]) -> float:
 
 def measure(url: str, folder: Path, lives: list[Life], hours: int) -> None:
     endpoint, settings = Prometheus(url=url, cluster="prod"), Settings()
-    api, source = Api(endpoint, Client(endpoint)), PrometheusSource("prometheus", endpoint, settings)
+    api, source = Api(endpoint), PrometheusSource("prometheus", endpoint, settings)
     stretches = [HourRange(DAY + first * HOUR, DAY + min(first + 6, hours) * HOUR) for first in range(0, hours, 6)]
-    engines = seconds(lambda: [MetricsReader(api, endpoint, settings, one).read() for one in stretches])
-    own = seconds(lambda: [Lives(api, endpoint, one).by_hour() for one in stretches])
+    engines = seconds(lambda: [MetricsReader(api, settings, one).read() for one in stretches])
+    own = seconds(lambda: [Lives(api, one).by_hour() for one in stretches])
     say("Fetching lives over engine metrics (at most 1)", f"{own / engines:.2f} ({own:.1f} s and {engines:.1f} s)")
     pulled = [replace(one, digest=None) for stretch in stretches for one in source.fetch(stretch)]
     billed = [batch(kind, rows) for kind, rows in bill(lives, hours).items()]

@@ -3,7 +3,9 @@
 from ingest.pull.hourly import HourlyFeed
 from ingest.remote.feed import Feed
 from ingest.remote.source import Source
-from ingest.sources import source_types, standing_sources
+from ingest.sources import source_types
+from ingest.sources.opencost import source as opencost
+from ingest.sources.prometheus import source as prometheus
 from models.core.errors import Command, Refused
 from models.core.home import Home
 from models.core.settings import Settings, secret_store
@@ -14,10 +16,8 @@ _RESERVED = ("opencost", "prometheus", "files")
 def configured(home: Home, settings: Settings | None = None) -> list[Feed]:
     """`settings` may be ones that are not saved yet."""
     settings = secret_store.attach(settings or home.settings(), secret_store.read(home.secrets_file))
-    found: list[Feed | Source] = [
-        *standing_sources(settings),
-        *(_named(name, home, settings) for name in settings.sources),
-    ]
+    named = [_named(name, home, settings) for name in settings.sources]
+    found: list[Feed | Source] = [*opencost.sources(settings), *prometheus.sources(settings), *named]
     return [HourlyFeed(one, home, settings) if isinstance(one, Source) else one for one in found]
 
 

@@ -1,8 +1,7 @@
-"""The registry of other tools. Each module or package here is found by what it defines, and may define several:
+"""The registry of other tools. Each module or package here is found by what it defines, and may define both:
 
 - a `Format`'s members, for files that are recognised without being named;
-- a `SourceType`'s, for tables such as `[sources.NAME] type = "litellm"`;
-- `sources(settings)`, for a source with a table of its own, such as `[opencost]`.
+- a `SourceType`'s, for tables such as `[sources.NAME] type = "litellm"`.
 
 All are imported together, so each imports a slow library only in the function that needs it.
 """
@@ -22,7 +21,7 @@ from ingest.sources.extent import Extent
 from models.core.home import Home
 from models.core.settings import Settings
 
-__all__ = ["Extent", "Format", "InputFile", "ReadOptions", "formats", "recognised", "source_types", "standing_sources"]
+__all__ = ["Extent", "Format", "InputFile", "ReadOptions", "formats", "recognised", "source_types"]
 
 
 class Format(Protocol):
@@ -56,10 +55,6 @@ def recognised(file: InputFile, kind: str) -> Format | None:
 
 def source_types() -> dict[str, SourceType]:
     return {name: module for module in _defining("TYPES") for name in module.TYPES}
-
-
-def standing_sources(settings: Settings) -> list[HourlySource]:
-    return [source for module in _defining("sources") for source in module.sources(settings)]
 
 
 def _defining(member: str) -> list[Any]:

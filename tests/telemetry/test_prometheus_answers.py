@@ -12,7 +12,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from ingest.remote.http import Client
 from ingest.sources.prometheus.api import Api
 from ingest.sources.prometheus.labels import Pod, PodSeries
 from ingest.sources.prometheus.samples import Samples, thinned
@@ -41,7 +40,7 @@ def ask(body):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.handle_request, daemon=True).start()
         endpoint = Prometheus(url=f"http://127.0.0.1:{server.server_port}", retries=0)
-        return Api(endpoint, Client(endpoint)).raw("up", at(), at(60)), forms[0]
+        return Api(endpoint).raw("up", at(), at(60)), forms[0]
 
 
 @pytest.mark.parametrize("indent", [None, 2])

@@ -2,9 +2,9 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -34,18 +34,31 @@ class Series:
     """Unix milliseconds, rising."""
     values: NDArray[np.float64]
 
+    def where(self, kept: NDArray[np.bool_]) -> Self:
+        return replace(self, times=self.times[kept], values=self.values[kept])
+
+    def exported(self, label: str) -> str:
+        """Prometheus prefixes a target's own label where the scrape adds one of the same name."""
+        return self.labels.get(f"exported_{label}") or self.labels.get(label, "")
+
 
 def millis(moment: datetime) -> int:
     return round(moment.replace(tzinfo=UTC).timestamp() * 1000)
 
 
 class Api:
-    def __init__(self, settings: Prometheus, client: Client, can_halve: bool = False) -> None:
-        self.selector, self.client, self.can_halve = settings.selector, client, can_halve
+    def __init__(self, endpoint: Prometheus, can_halve: bool = False) -> None:
+        self.endpoint, self.client, self.can_halve = endpoint, Client(endpoint), can_halve
+
+    def cluster_of(self, series: Series) -> str | None:
+        return series.labels.get(self.endpoint.cluster_label or "") or self.endpoint.cluster
+
+    def namespace_of(self, series: Series) -> str | None:
+        return next(filter(None, map(series.labels.get, self.endpoint.namespace_labels)), None)
 
     def names(self, wanted: list[str], start: datetime, end: datetime) -> set[str]:
         """Those of the metrics that may have samples between the times."""
-        matchers = ",".join(filter(None, [f'__name__=~"{"|".join(wanted)}"', self.selector]))
+        matchers = ",".join(filter(None, [f'__name__=~"{"|".join(wanted)}"', self.endpoint.selector]))
         query = {"match[]": f"{{{matchers}}}", "start": _seconds(start), "end": _seconds(end)}
         body = self.client.get("/api/v1/label/__name__/values", _EXACT | query, can_halve=self.can_halve)
         return set(wanted).intersection(self._data(body) or ())
@@ -66,7 +79,7 @@ class Api:
         return self._query("query", f"{function}({self._over(name, end - start)})", time=_seconds(end))
 
     def _over(self, name: str, length: timedelta, matcher: str = "") -> str:
-        return f"{name}{{{','.join(filter(None, [matcher, self.selector]))}}}[{int(length.total_seconds())}s]"
+        return f"{name}{{{','.join(filter(None, [matcher, self.endpoint.selector]))}}}[{int(length.total_seconds())}s]"
 
     def _query(self, path: str, query: str, **times: str) -> list[Series]:
         form = _EXACT | times | {"query": query}

@@ -4,16 +4,15 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import timedelta
 
 import pyarrow as pa
 
-from ingest.remote.source import HourRange
+from ingest.remote.source import HOUR, HourRange
 from ingest.sources.prometheus.api import Api, Series, millis
 from ingest.sources.prometheus.labels import Pod, of_pods
 from models.core.profiles import GPU_GAUGES, metrics, profiles
 from models.core.settings import Settings
-from models.core.settings.telemetry import Profile, Prometheus
+from models.core.settings.telemetry import Profile
 
 _REQUESTS, _CAPACITY = "kube_pod_container_resource_requests", "kube_node_status_capacity"
 _NODE_LABELS, _CARDS = "kube_node_labels", "node_gpu_count"
@@ -23,7 +22,6 @@ _TELLING_LABEL = re.compile(
     r"label_(nvidia_com_(gpu_(product|count|replicas)|mig_\w+_replicas)"
     r"|cloud_google_com_gke_(gpu_partition_size|max_shared_\w+))"
 )
-_HOUR = timedelta(hours=1)
 _SCHEMA = pa.schema(
     [
         *((name, pa.timestamp("us")) for name in ("window_start", "window_end")),
@@ -70,8 +68,8 @@ class _Holder:
 
 
 class CardParts:
-    def __init__(self, api: Api, endpoint: Prometheus, settings: Settings, stretch: HourRange) -> None:
-        self.api, self.endpoint, self.stretch = api, endpoint, stretch
+    def __init__(self, api: Api, settings: Settings, stretch: HourRange) -> None:
+        self.api, self.endpoint, self.stretch = api, api.endpoint, stretch
         known = profiles(settings)
         self.gauges = {one.name: known[one.profile] for one in metrics(settings) if one.signal in GPU_GAUGES}
         self.present = api.names([_REQUESTS, _CAPACITY, _NODE_LABELS, _CARDS, *self.gauges], stretch.start, stretch.end)
@@ -89,11 +87,10 @@ class CardParts:
 
     def _read_requests(self) -> None:
         for series in of_pods(self._hourly(_REQUESTS, _NVIDIA), self.endpoint, Profile(), keep_copies=True):
-            container = series.labels.get("exported_container") or series.labels.get("container", "")
             for hour, count in self._hours(series):
                 holder = self.holders[hour].setdefault(series.pod, _Holder())
-                holder.requests[container, series.labels["resource"]] = count
-                if _node_name(series):
+                holder.requests[series.exported("container"), series.labels["resource"]] = count
+                if series.exported("node"):
                     holder.node = self._node(hour, series)
 
     def _read_devices(self) -> None:
@@ -134,19 +131,14 @@ class CardParts:
     def _hourly(self, name: str, matcher: str) -> list[Series]:
         if name not in self.present:
             return []
-        return self.api.stepped("max_over_time", name, self.stretch.start + _HOUR, self.stretch.end, _HOUR, matcher)
+        return self.api.stepped("max_over_time", name, self.stretch.start + HOUR, self.stretch.end, HOUR, matcher)
 
     def _hours(self, series: Series) -> Iterator[tuple[HourRange, float]]:
         values = dict(zip(series.times.tolist(), series.values.tolist(), strict=True))
         return ((hour, values[millis(hour.end)]) for hour in self.holders if millis(hour.end) in values)
 
     def _node(self, hour: HourRange, series: Series) -> _Node:
-        cluster = series.labels.get(self.endpoint.cluster_label or "")
-        return self.nodes.setdefault((hour, cluster, _node_name(series)), _Node())
-
-
-def _node_name(series: Series) -> str:
-    return series.labels.get("exported_node") or series.labels.get("node", "")
+        return self.nodes.setdefault((hour, self.api.cluster_of(series), series.exported("node")), _Node())
 
 
 def _slices(text: str) -> int:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ingest.sources.prometheus.labels import Pod, PodSeries
+from ingest.sources.prometheus.labels import PodSeries
+from models.core.rows import grouped
 from models.core.settings.telemetry import Profile
 
 
@@ -21,9 +22,7 @@ def totals(found: list[PodSeries], profile: Profile) -> list[PodSeries]:
 
 def by_engine(found: list[PodSeries], profile: Profile) -> list[PodSeries]:
     """Each engine's sum. One that serves several models has a copy for each, by which requests find it."""
-    engines: dict[tuple[Pod, str], list[PodSeries]] = {}
-    for series in totals(found, profile):
-        engines.setdefault((series.pod, _engine_of(series, profile)), []).append(series)
+    engines = grouped(totals(found, profile), lambda series: (series.pod, _engine_of(series, profile)))
     summed = []
     for (_, engine), parts in engines.items():
         times, values = parts[0].times, parts[0].values

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from ingest.sources.prometheus.api import Series
 from models.core.errors import Refused
 from models.core.names import some_of
+from models.core.rows import grouped
 from models.core.settings.telemetry import Profile, Prometheus
 
 _SCRAPE_LABELS = ("job", "service", "endpoint", "prometheus", "prometheus_replica", "replica", "__replica__")
@@ -33,13 +34,11 @@ class PodSeries(Series):
 def of_pods(found: list[Series], settings: Prometheus, profile: Profile, keep_copies: bool = False) -> list[PodSeries]:
     """The series that name a workload's pod, with each piece of work in them once."""
     _refuse_mixed_clusters(found, settings)
-    used: dict[str | None, set[str]] = {}
-    for series in found:
-        used.setdefault(series.labels.get("job"), set()).update(series.labels)
+    choices = ([settings.cluster_label or ""], settings.namespace_labels, settings.pod_labels)
     # Chosen by job: beside `exported_pod`, `pod` is the exporter's own, even where the former is missing.
     schemes = {
-        job: [next((name for name in choices if name in names), "") for choices in _choices(settings)]
-        for job, names in used.items()
+        job: [next((name for name in names if any(name in one.labels for one in own)), "") for names in choices]
+        for job, own in grouped(found, lambda series: series.labels.get("job")).items()
     }
     scrape_labels = [name for name in _SCRAPE_LABELS if name not in profile.own_labels]
     ignored = {"__name__", "le", *scrape_labels, *profile.copy_labels}
@@ -75,10 +74,6 @@ def bucket_of(series: Series) -> float | None:
         return None
 
 
-def _choices(settings: Prometheus) -> list[list[str]]:
-    return [[settings.cluster_label or ""], settings.namespace_labels, settings.pod_labels]
-
-
 def _refuse_mixed_clusters(found: list[Series], settings: Prometheus) -> None:
     clusters = sorted({one.labels["cluster"] for one in found if "cluster" in one.labels})
     if clusters[1:] and not settings.cluster_label:
@@ -92,17 +87,15 @@ def _first_copies(
     found: list[PodSeries], work_of: Callable[[PodSeries], Hashable], copy_of: Callable[[PodSeries], Hashable]
 ) -> list[PodSeries]:
     """Of the copies of one piece of work, the first; the others are used only well outside its time range."""
-    works: dict[Hashable, dict[Hashable, list[PodSeries]]] = {}
-    for series in found:
-        works.setdefault(work_of(series), {}).setdefault(copy_of(series), []).append(series)
     kept: list[PodSeries] = []
-    for copies in works.values():
+    for work in grouped(found, work_of).values():
+        copies = grouped(work, copy_of)
         chosen, *others = (copies[name] for name in sorted(copies, key=str)) if len(copies) > 1 else copies.values()
         for other in others:
             since = min(one.times[0] for one in chosen) - _HANDOVER_MS
             until = max(one.times[-1] for one in chosen) + _HANDOVER_MS
             for series in other:
                 if np.any(outside := (series.times < since) | (series.times > until)):
-                    chosen.append(replace(series, times=series.times[outside], values=series.values[outside]))
+                    chosen.append(series.where(outside))
         kept += chosen
     return kept

@@ -2,10 +2,12 @@
 
 import json
 import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import partial
 
 import pyarrow as pa
 
@@ -14,7 +16,7 @@ from ingest.sources.opencost.response import gpu_model
 from ingest.sources.prometheus.api import Api, Series, millis
 from ingest.sources.prometheus.labels import Pod, PodSeries, of_pods
 from ingest.sources.prometheus.life_spans import Life, Scrapes, Sightings, Times
-from models.core.settings.telemetry import Profile, Prometheus
+from models.core.settings.telemetry import Profile
 
 _REQUESTS, _RUNNING = "kube_pod_container_resource_requests", "kube_pod_container_status_running"
 _PHASE, _ALLOCATED = "kube_pod_status_phase", "container_gpu_allocation"
@@ -74,8 +76,8 @@ class _Placement:
 
 
 class Lives:
-    def __init__(self, api: Api, endpoint: Prometheus, stretch: HourRange) -> None:
-        self.api, self.endpoint, self.stretch = api, endpoint, stretch
+    def __init__(self, api: Api, stretch: HourRange) -> None:
+        self.api, self.endpoint, self.stretch = api, api.endpoint, stretch
         self.since, self.until = stretch.start - _MARGIN, stretch.end + _MARGIN
         self.present = api.names(_NAMES, self.since, self.until)
         self.nodes: dict[tuple[str | None, str], _Node] = defaultdict(_Node)
@@ -109,10 +111,9 @@ class Lives:
         others = self._named(self._over_all("max_over_time", _REQUESTS, 'resource=~"cpu|memory"'))
         pods = {series.pod for series in holders if series.values[0] > 0}.union(on_cards)
         found: dict[tuple[Pod, str | None, str], _Placement] = {}
-        for series in (one for one in (*holders, *others) if one.pod in pods and _node_name(one)):
-            labels = series.labels
-            key = (series.pod, labels.get("uid"), _node_name(series))
-            container = labels.get("exported_container") or labels.get("container", "")
+        for series in (one for one in (*holders, *others) if one.pod in pods and one.exported("node")):
+            labels, container = series.labels, series.exported("container")
+            key = (series.pod, labels.get("uid"), series.exported("node"))
             found.setdefault(key, _Placement(*key)).requests[labels["resource"], container] = float(series.values[0])
             self.pod_labels.add(next(name for name in self.endpoint.pod_labels if labels.get(name) == series.pod.name))
         with_uid = {(pod, node) for pod, uid, node in found if uid}
@@ -130,8 +131,7 @@ class Lives:
             one.ready_at = min(moment, one.ready_at or moment)
         namespaces: dict[tuple[str | None, str | None], dict[str, str]] = defaultdict(dict)
         for found in self._over_all("max_over_time", _NAMESPACE_LABELS):
-            name = next(filter(None, map(found.labels.get, self.endpoint.namespace_labels)), None)
-            namespaces[self._cluster(found), name] |= _labels(found)
+            namespaces[self.api.cluster_of(found), self.api.namespace_of(found)] |= _labels(found)
         for pod, some in self.placements.items():
             for one in some:
                 one.labels = namespaces[pod.cluster, pod.namespace] | one.labels
@@ -149,22 +149,15 @@ class Lives:
     def _running_throughout(self) -> set[int]:
         """The ids of the placements that ran both before the hours and after them. Their samples are not needed."""
 
-        def running_in_margin(only: str, is_after: bool) -> list[Series]:
-            end = self.until if is_after else self.stretch.start
-            return self.api.stepped("max_over_time", _RUNNING, end, end, _MARGIN, only)
+        def running_before(end: datetime) -> set[int]:
+            found = self._find(self.placements, partial(self.api.stepped, "max_over_time", _RUNNING, end, end, _MARGIN))
+            return {id(one) for one, series in found if series.values[0] and "uid" in series.labels and one.uid}
 
-        pods = self.placements if _RUNNING in self.present else {}
-        before = self._find(pods, lambda only: running_in_margin(only, False))
-        after = self._find(pods, lambda only: running_in_margin(only, True))
-        ran = [
-            {id(one) for one, series in side if series.values[0] and "uid" in series.labels and one.uid}
-            for side in (before, after)
-        ]
-        return ran[0] & ran[1]
+        return running_before(self.stretch.start) & running_before(self.until) if _RUNNING in self.present else set()
 
     def _read_sightings(self, pods: list[Pod]) -> None:
         for one, series in self._find(pods, lambda only: self._raw(_REQUESTS, f'{only},resource=~"nvidia_com_.+|cpu"')):
-            if _node_name(series) == one.node:
+            if series.exported("node") == one.node:
                 one.seen.bound.append(series.times / 1000)
         for one, series in self._find(pods, lambda only: self._raw(_RUNNING, only)):
             one.seen.running.append(series.times[series.values > 0] / 1000)
@@ -227,11 +220,8 @@ class Lives:
     def _named(self, found: list[Series]) -> list[PodSeries]:
         return of_pods(found, self.endpoint, Profile(), keep_copies=True)
 
-    def _cluster(self, series: Series) -> str | None:
-        return series.labels.get(self.endpoint.cluster_label or "") or self.endpoint.cluster
-
     def _node(self, series: Series) -> _Node:
-        return self.nodes[self._cluster(series), _node_name(series)]
+        return self.nodes[self.api.cluster_of(series), series.exported("node")]
 
 
 def _pod_columns(one: _Placement, node: _Node) -> dict[str, object]:
@@ -281,22 +271,11 @@ def _times_in(life: Life, ready_at: float | None, since: float, until: float) ->
     return {name: moment and round(moment * 1000) for name, moment in times.items()}
 
 
-def _alternatives(names: set[str]) -> Iterator[str]:
+def _alternatives(names: set[str]) -> list[str]:
     """Regular expressions that between them match the names, escaped for a PromQL string."""
-    chunk, length = list[str](), 0
-    for name in sorted(names):
-        if length > _LONGEST_MATCHER:
-            yield "|".join(chunk)
-            chunk, length = [], 0
-        chunk.append(json.dumps(re.escape(name).replace(r"\-", "-"))[1:-1])
-        length += len(chunk[-1]) + 1
-    if chunk:
-        yield "|".join(chunk)
+    escaped = " ".join(json.dumps(re.escape(name).replace(r"\-", "-"))[1:-1] for name in sorted(names))
+    return [line.replace(" ", "|") for line in textwrap.wrap(escaped, _LONGEST_MATCHER, break_on_hyphens=False)]
 
 
 def _labels(series: Series) -> dict[str, str]:
     return {name[6:]: value for name, value in series.labels.items() if name.startswith("label_")}
-
-
-def _node_name(series: Series) -> str:
-    return series.labels.get("exported_node") or series.labels.get("node", "")

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from ingest.sources.prometheus.labels import Pod, PodSeries
+from models.core.rows import grouped
 
 LONGEST_LOAD = timedelta(hours=2)
 """The ready time moves when readiness flaps, so only one this soon after scheduling counts as the first."""
@@ -35,9 +36,5 @@ def moment_of(series: PodSeries) -> datetime | None:
 
 def _earliest(found: list[PodSeries]) -> dict[tuple[Pod, str | None], datetime]:
     """By uid, since a StatefulSet reuses its pods' names."""
-    moments: dict[tuple[Pod, str | None], datetime] = {}
-    for series in found:
-        if moment := moment_of(series):
-            key = (series.pod, series.labels.get("uid"))
-            moments[key] = min(moment, moments.get(key, moment))
-    return moments
+    pods = grouped(found, lambda series: (series.pod, series.labels.get("uid")))
+    return {key: min(filter(None, map(moment_of, own))) for key, own in pods.items()}

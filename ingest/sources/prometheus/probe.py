@@ -8,9 +8,9 @@ from ingest.sources.prometheus.labels import of_pods
 from ingest.sources.prometheus.reading import SET_POD_LABELS
 from models.core.days import now
 from models.core.errors import Message, Setting
+from models.core.names import counted
 from models.core.profiles import BUSY_COUNTERS, GPU_GAUGES, Metric, metrics, profiles
 from models.core.settings import Settings
-from models.core.settings.telemetry import Prometheus
 
 _WANTED = (
     (
@@ -33,7 +33,7 @@ _WANTED = (
 )
 
 
-def probe(api: Api, endpoint: Prometheus, settings: Settings) -> list[Check]:
+def probe(api: Api, settings: Settings) -> list[Check]:
     end, known, by_name = now(), metrics(settings), profiles(settings)
     start = end - timedelta(days=1)
     names = api.names([one.name for one in known], start, end)
@@ -45,10 +45,10 @@ def probe(api: Api, endpoint: Prometheus, settings: Settings) -> list[Check]:
 
     def check(present: list[Metric], title: str, advice: str) -> Check:
         answers = [(one, latest(one.name)) for one in present]
-        named = [(one, of_pods(answer, endpoint, by_name[one.profile])) for one, answer in answers]
+        named = [(one, of_pods(answer, api.endpoint, by_name[one.profile])) for one, answer in answers]
         if pods := {series.pod for _, found in named for series in found}:
             origins = ", ".join(dict.fromkeys(one.profile for one, found in named if found))
-            return Check("found", f"{title} of {len(pods):,} pod{'s' * (len(pods) > 1)}, from {origins}.")
+            return Check("found", f"{title} of {counted(len(pods), 'pod')}, from {origins}.")
         if unnamed := [one.name for one, answer in answers if answer]:
             return Check("missing", Message(f"{unnamed[0]} names no workload's pod.", SET_POD_LABELS))
         return Check("missing", Message(f"{title} were not found in the last day.", advice))

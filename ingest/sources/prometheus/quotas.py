@@ -5,7 +5,6 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import TypedDict
 
-from ingest.remote.http import Client
 from ingest.remote.source import named
 from ingest.sources.prometheus.api import Api
 from models.core.errors import Refused
@@ -26,7 +25,7 @@ def nominal_quotas(settings: Settings, until: datetime) -> list[Quota]:
     """By cluster queue, summed over its flavors. Kueue's replicas repeat a quota, so the newest counts."""
     newest: dict[tuple[str, str, str, str], float] = {}
     endpoints = named("prometheus", settings.prometheus).values()
-    found = [(one, series) for one in endpoints for series in Api(one, Client(one)).raw(METRIC, until - _RECENT, until)]
+    found = [(one, series) for one in endpoints for series in Api(one).raw(METRIC, until - _RECENT, until)]
     for endpoint, series in sorted(found, key=lambda one: one[1].times[-1]):
         labels, value = defaultdict(str, series.labels), float(series.values[-1])
         if labels["resource"] in _WHOLE_GPUS and math.isfinite(value):

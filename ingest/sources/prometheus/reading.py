@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ingest.remote.source import HourRange
+from ingest.remote.source import HOUR, HourRange
 from ingest.sources.prometheus import samples
 from ingest.sources.prometheus.api import Api, Series, millis
 from ingest.sources.prometheus.engines import by_engine, totals
@@ -32,20 +32,17 @@ from models.core.profiles import (
     profiles,
 )
 from models.core.settings import Settings
-from models.core.settings.telemetry import Prometheus
 
 SET_POD_LABELS = Setting("prometheus", "Set pod_labels <how>.")
 LEAD = timedelta(milliseconds=samples.LEAD_MS)
-HOUR = timedelta(hours=1)
 QUARTER = timedelta(minutes=15)
 """Every time zone's midnight, where windows are cut, falls on a quarter of an hour."""
 _MINUTE_MS, _GPU_STEP_MS, _QUARTER_MS, _HOUR_MS = 60_000, 300_000, 900_000, 3_600_000
 
 
 class MetricsReader:
-    def __init__(self, api: Api, endpoint: Prometheus, settings: Settings, stretch: HourRange) -> None:
-        self.api, self.endpoint, self.stretch = api, endpoint, stretch
-        self.profiles = profiles(settings)
+    def __init__(self, api: Api, settings: Settings, stretch: HourRange) -> None:
+        self.api, self.stretch, self.profiles = api, stretch, profiles(settings)
         self.since, self.until = stretch.start - LEAD, stretch.end + LEAD
         known = metrics(settings)
         present = api.names([UP, *(one.name for one in known)], self.since, self.until)
@@ -91,8 +88,7 @@ class MetricsReader:
         queues = [
             one for metric in self._metrics_with("waiting") if metric.profile == title for one in self._raw(metric)
         ]
-        stretch = (self.since, self.until)
-        return unused_engines(self.api, self.endpoint, self.profiles[title], gauges, queues, stretch, self.has_up)
+        return unused_engines(self.api, self.profiles[title], gauges, queues, (self.since, self.until), self.has_up)
 
     def _read_busy_counters(self) -> None:
         for metric in self._metrics_with(*BUSY_COUNTERS):
@@ -129,7 +125,7 @@ class MetricsReader:
     def _read_gpus(self) -> None:
         for metric in self._metrics_with(*GPU_GAUGES):
             answer = self.api.raw(metric.name, self.stretch.start, self.stretch.end)
-            named = of_pods(answer, self.endpoint, self.profiles[metric.profile], keep_copies=True)
+            named = of_pods(answer, self.api.endpoint, self.profiles[metric.profile], keep_copies=True)
             if found := samples.means(named, _GPU_STEP_MS, 100 if metric.signal == "gpu_percent" else 1.001):
                 self.gpu_pods.update(one.pod for one in found)
                 self._store(Samples.of(metric.name, found), samples.whole)
@@ -139,7 +135,7 @@ class MetricsReader:
         pods = self.engines.keys() | self.gpu_pods
         for metric in self._metrics_with(*MOMENTS):
             answer = self.api.once("min_over_time", metric.name, self.stretch.start - LONGEST_LOAD, self.until)
-            named = of_pods(answer, self.endpoint, self.profiles[metric.profile], keep_copies=True)
+            named = of_pods(answer, self.api.endpoint, self.profiles[metric.profile], keep_copies=True)
             found = [one for one in named if one.pod in pods and moment_of(one)]
             moments[metric.signal] += found
             # Stored at the time that they hold, these show which counters began at zero.
@@ -165,7 +161,7 @@ class MetricsReader:
         for metric in self._metrics_with(*HEALTH):
             answer = self.api.stepped("max_over_time", metric.name, self.stretch.start + HOUR, self.stretch.end, HOUR)
             found = []
-            for one in of_pods(answer, self.endpoint, self.profiles[metric.profile], keep_copies=True):
+            for one in of_pods(answer, self.api.endpoint, self.profiles[metric.profile], keep_copies=True):
                 if (scrapes := self.engines.get(one.pod)) is not None:
                     last = scrapes[np.searchsorted(scrapes, one.times) - 1]
                     kept = (last < one.times) & (last > one.times - _HOUR_MS)
@@ -176,8 +172,7 @@ class MetricsReader:
 
     def _read_schedules(self) -> None:
         for metric in self._metrics_with("schedule_active"):
-            profile = self.profiles[metric.profile]
-            if found := schedules(self.api, self.endpoint, profile, metric.name, self.since, self.until):
+            if found := schedules(self.api, self.profiles[metric.profile], metric.name, self.since, self.until):
                 self._store(Samples.of(metric.name, found), samples.around_changes)
 
     def _note_scrapes(self, found: list[PodSeries]) -> None:
@@ -196,7 +191,7 @@ class MetricsReader:
 
     def _naming_pods(self, metric: Metric) -> list[PodSeries]:
         answer = self._raw(metric)
-        found = of_pods(answer, self.endpoint, self.profiles[metric.profile])
+        found = of_pods(answer, self.api.endpoint, self.profiles[metric.profile])
         if answer and not found:
             self.warnings.append(Message(f"{metric.name} names no pod, so it was left out.", SET_POD_LABELS))
         return found
@@ -204,7 +199,7 @@ class MetricsReader:
     def _of_engines(self, metric: Metric, answer: list[Series]) -> list[PodSeries]:
         """Any program may have a `request_success_total`, so a pod counts only if it has the gauge too."""
         profile = self.profiles[metric.profile]
-        found = of_pods(answer, self.endpoint, profile)
+        found = of_pods(answer, self.api.endpoint, profile)
         return [one for one in found if one.pod in self.engines or not profile.running]
 
     def _store(self, found: Samples, belongs: Callable[[Samples, int, int], Mask]) -> None:

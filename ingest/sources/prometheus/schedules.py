@@ -5,19 +5,16 @@ from datetime import datetime
 
 from ingest.sources.prometheus.api import Api, Series
 from ingest.sources.prometheus.labels import Pod, PodSeries
-from models.core.settings.telemetry import Profile, Prometheus
+from models.core.settings.telemetry import Profile
 
 _AUTOSCALERS = "kube_horizontalpodautoscaler_info"
 
 
-def schedules(
-    api: Api, endpoint: Prometheus, profile: Profile, name: str, start: datetime, end: datetime
-) -> list[PodSeries]:
+def schedules(api: Api, profile: Profile, name: str, start: datetime, end: datetime) -> list[PodSeries]:
     """Without its autoscaler's series, a ScaledObject is taken to have its controller's name."""
 
     def place(series: Series, name: str) -> Pod:
-        namespace = next(filter(None, map(series.labels.get, endpoint.namespace_labels)), None)
-        return Pod(series.labels.get(endpoint.cluster_label or "") or endpoint.cluster, namespace, name)
+        return Pod(api.cluster_of(series), api.namespace_of(series), name)
 
     matcher = ",".join(f"{label}=~{json.dumps(pattern)}" for label, pattern in profile.only.items())
     triggers = [one for one in api.raw(name, start, end, matcher) if "scaledObject" in one.labels]

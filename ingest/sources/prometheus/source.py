@@ -4,7 +4,6 @@ from datetime import timedelta
 
 import pyarrow as pa
 
-from ingest.remote.http import Client
 from ingest.remote.source import Check, HourRange, Source, hourly_batch, named
 from ingest.sources.prometheus.api import Api
 from ingest.sources.prometheus.card_parts import CardParts
@@ -17,10 +16,7 @@ from models.warehouse.batch import Batch
 
 
 def sources(settings: Settings) -> list[Source]:
-    return [
-        PrometheusSource(name, endpoint, settings)
-        for name, endpoint in named("prometheus", settings.prometheus).items()
-    ]
+    return [PrometheusSource(name, one, settings) for name, one in named("prometheus", settings.prometheus).items()]
 
 
 class PrometheusSource:
@@ -29,11 +25,10 @@ class PrometheusSource:
         self.window = timedelta(hours=endpoint.window_hours)
         self.reread = timedelta(hours=endpoint.reread_hours)
         self.warnings: list[str] = []
-        self._client = Client(endpoint)
 
     def fetch(self, stretch: HourRange) -> list[Batch]:
-        api = Api(self.endpoint, self._client, can_halve=len(stretch.hours) > 1)
-        reading = MetricsReader(api, self.endpoint, self.settings, stretch)
+        api = Api(self.endpoint, can_halve=len(stretch.hours) > 1)
+        reading = MetricsReader(api, self.settings, stretch)
         reading.read()
         self.warnings += reading.warnings
         batches = []
@@ -43,10 +38,10 @@ class PrometheusSource:
                 batches.append(hourly_batch("metrics", rows, self.name, hour, digest))
             if holds := [hold for hold in reading.holds if hour.start <= hold["end"] < hour.end]:
                 batches.append(hourly_batch("holds", pa.Table.from_pylist(holds), self.name, hour))
-        parts = CardParts(api, self.endpoint, self.settings, stretch).by_hour()
+        parts = CardParts(api, self.settings, stretch).by_hour()
         batches += [hourly_batch("card_parts", rows, self.name, hour) for hour, rows in parts.items()]
-        lives = Lives(api, self.endpoint, stretch).by_hour(reading.gpu_pods)
+        lives = Lives(api, stretch).by_hour(reading.gpu_pods)
         return batches + [hourly_batch("lives", rows, self.name, hour) for hour, rows in lives.items()]
 
     def probe(self) -> list[Check]:
-        return probe(Api(self.endpoint, self._client), self.endpoint, self.settings)
+        return probe(Api(self.endpoint), self.settings)
