@@ -13,14 +13,13 @@ from ingest.files.batches import batch_of, digest_of
 from ingest.files.input_file import InputFile
 from ingest.files.option_checks import VALUE_OPTIONS, reject_unused_options
 from ingest.files.options import DEFAULT_OPTIONS, ReadOptions
-from ingest.files.reading import ReadResult
+from ingest.files.reading import Extent, ReadResult
 from ingest.files.records import validate_records
 from ingest.files.table import Table
 from ingest.files.text import WINDOWS
 from ingest.files.trials import reject_unnamed_trials
 from ingest.files.validator import Validator
 from ingest.sources import Format, recognised, traces
-from ingest.sources.extent import Extent, PartialReadResult
 from models.core.errors import Flag, Message, Refused
 from models.core.kinds import KINDS
 from models.core.settings import Settings
@@ -61,7 +60,7 @@ def validate_file(
     except UnicodeEncodeError as error:
         raise Refused(f"{file.name} contains an invalid character ({error}). Export it again.") from None
     reject_unused_options(file, kind, options, native.TITLE if native else None)
-    if not (reading.rows or reading.bad or isinstance(reading, PartialReadResult)):
+    if not (reading.rows or reading.bad or reading.extent):
         raise Refused(f"{file.name} has no rows of {kind}. Check the export's period and filters.")
     if file.encoding == WINDOWS and not options.encoding:
         cause = "it is not UTF-8, so it is read as Windows-1252."
@@ -141,7 +140,8 @@ def _native(
     # A format's rows can depend on the settings too, as a bill's clusters do.
     digest = digest_of(file.path, options, settings) + digest_of(reading.batch.rows, options, settings)[:16]
     reading.batch = replace(reading.batch, digest=digest, is_part=kind == "invoices")
-    reading = PartialReadResult.of(reading, extents[0]) if extents else reading
+    if extents:
+        reading.limit_to(extents[0])
     reading.warnings = [*file.warnings, *reading.warnings]
     return reading
 

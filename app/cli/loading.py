@@ -68,9 +68,8 @@ def load(
         raise InvalidParameter("add", "it cannot be combined with --replace.")
 
     from ingest.files.input_file import InputFile
-    from ingest.files.parts import with_parts_joined
+    from ingest.files.parts import with_pages_joined, with_parts_joined
     from ingest.intake import ReadOptions, validate_file
-    from ingest.sources.extent import with_pages_joined
     from models.operations import writer
 
     settings = home.settings()

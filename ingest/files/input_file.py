@@ -50,7 +50,7 @@ class InputFile:
         expected = list(self._options.map.values())
         if self._start.startswith(unpack.PARQUET):
             return parquet_table(self.path, self.name)
-        if self._start.startswith(unpack.OLD_EXCEL) or {"[Content_Types].xml", "mimetype"} & {*self._members}:
+        if self._start.startswith(unpack.OLD_EXCEL) or {"[Content_Types].xml", "mimetype"} & {*self.members}:
             from ingest.files.sheets import sheet_table
 
             return sheet_table(self.path, self.name, expected, self._options.sheet)
@@ -94,18 +94,12 @@ class InputFile:
         elif self.is_json:
             yield self.json()
 
-    def members(self) -> list[str]:
-        """The names in a zip archive; none for any other file."""
-        return list(self._members)
-
-    def member(self, name: str) -> bytes:
-        if self._members[name] > limits.IN_MEMORY_BYTES:
+    def member_json(self, name: str) -> Any:
+        if self.members[name] > limits.IN_MEMORY_BYTES:
             raise limits.too_large(self.name, name, limits.IN_MEMORY_BYTES)
         with unpack.rejecting_corruption(self.name):
-            return b"".join(unpack.chunks(self._archive.open(name)))
-
-    def member_json(self, name: str) -> Any:
-        return documents.parse(self.member(name).decode("utf-8-sig", "replace"), f"{self.name}, {name}")
+            content = b"".join(unpack.chunks(self._archive.open(name)))
+        return documents.parse(content.decode("utf-8-sig", "replace"), f"{self.name}, {name}")
 
     @cached_property
     def _document(self) -> Any:
@@ -114,7 +108,8 @@ class InputFile:
         return documents.parse(self.content().decode(), self.name)
 
     @cached_property
-    def _members(self) -> dict[str, int]:
+    def members(self) -> dict[str, int]:
+        """The names in a zip archive, with their sizes; none for any other file."""
         if not self._start.startswith(unpack.ZIP):
             return {}
         self._archive, members = unpack.archive(self.path)

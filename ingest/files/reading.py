@@ -1,8 +1,9 @@
 """The result of validating a table, before anything is stored."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,20 @@ class Word(NamedTuple):
     rows: int
 
 
+@dataclass(frozen=True)
+class Extent:
+    """How much of a log a file holds. A format yields one among its records, and may then have no records at all."""
+
+    warning: str | None = None
+    """What is missing, and how to get it. None if nothing is."""
+    whole: tuple[datetime, datetime] | None = None
+    """The stretch (UTC) in which nothing is missing, if there is one."""
+    listing: Hashable = None
+    """The same for the pages of one listing."""
+    pages: frozenset[int] = frozenset()
+    last_page: int | None = None
+
+
 @dataclass
 class ReadResult:
     batch: Batch
@@ -36,6 +51,10 @@ class ReadResult:
     notes: list[str] = field(default_factory=list)
     place: str = "row"
     warnings: Sequence[str] = ()
+    extent: Extent | None = None
+
+    def limit_to(self, extent: Extent) -> None:
+        self.extent, self.warnings = extent, [extent.warning] if extent.warning else self.warnings
 
     def bad_rows(self, limit: int | None = None) -> list[sql.Row]:
         """Each with its number, the reason and its mapped cells."""
@@ -54,7 +73,15 @@ class ReadResult:
         for note in self.notes:
             logging.getLogger("goodspend").info(Message(f"{name}:", note))
         skipped = [f"bad rows skipped: {self.bad:,}, first {self._describe(row)}." for row in self.bad_rows(1)]
-        return replace(self.batch, warnings=tuple(Message(f"{name}:", one) for one in (*self.warnings, *skipped)))
+        batch = replace(self.batch, warnings=tuple(Message(f"{name}:", one) for one in (*self.warnings, *skipped)))
+        if not (self.extent and self.extent.warning):
+            return batch
+        if not self.rows:
+            return replace(batch, covers_from=None, covers_to=None)
+        # An incomplete log covers only the period that was read whole.
+        start, end = self.extent.whole or (rows_of(batch, 1)[0]["start"],) * 2
+        start = max(start, batch.covers_from or start)
+        return replace(batch, covers_from=start, covers_to=max(start, min(end, batch.covers_to or end)))
 
     def _describe(self, bad_row: sql.Row) -> str:
         return f"{self.place} {bad_row['row']}: {bad_row['reason']}"

@@ -129,10 +129,8 @@ def missing_columns(table: Table, fields: Sequence[Field], kind: Kind, name: str
     needs = missing_required((field.name for field in fields), kind)
     wanted = "; ".join(" or ".join(need) for need in needs)
     cause = f"{name} has no column for {wanted}. It has: {listed(headers)}."
-    for other in KINDS.values():
-        own = [column.name for column in other.columns if own_positions(headers, column)]
-        if other is not kind and len(own) > 2 and not missing_required(own, other):
-            return Refused(f"{cause}\nIt looks like {other.name}, not {kind.name}.", load_as(other.name))
+    if (other := kind_by_name(headers)) and other != kind.name:
+        return Refused(f"{cause}\nIt looks like {other}, not {kind.name}.", load_as(other))
     likely, flags = suggested(headers, kind, yes_no_columns(table)), []
     for need in needs:
         ours = next((column for column in need if column in likely), None)

@@ -15,9 +15,9 @@ from typing import Any, Protocol
 
 from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
+from ingest.files.reading import Extent
 from ingest.remote.feed import Feed
 from ingest.remote.source import Source as HourlySource
-from ingest.sources.extent import Extent
 from models.core.home import Home
 from models.core.settings import Settings
 

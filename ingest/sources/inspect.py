@@ -18,7 +18,7 @@ _PARTIAL = 0.5
 
 
 def recognises(file: InputFile) -> bool:
-    if members := file.members():
+    if members := file.members:
         return any(name in members for name in _HEADERS)
     return '"eval"' in file.head and {"task", "run_id"} <= part(file.json(), "eval").keys()
 
@@ -51,7 +51,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
 
 
 def _read(file: InputFile) -> tuple[object, list[dict[str, Any]]]:
-    if not (members := file.members()):
+    if not (members := file.members):
         return file.json(), objects(file, file.json().get("samples") or [], "samples")
     header = file.member_json(next(name for name in _HEADERS if name in members))
     if "summaries.json" in members:

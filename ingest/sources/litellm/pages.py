@@ -6,7 +6,8 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
-from ingest.sources.extent import Extent, are_all_pages
+from ingest.files.parts import are_all_pages
+from ingest.files.reading import Extent
 from ingest.sources.litellm.calls import start_time
 
 

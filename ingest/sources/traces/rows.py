@@ -12,10 +12,9 @@ from ingest.files import limits
 from ingest.files.batches import batch_of
 from ingest.files.documents import numbered_lines
 from ingest.files.options import ReadOptions
-from ingest.files.reading import ReadResult
+from ingest.files.reading import Extent, ReadResult
 from ingest.files.scratch import scratch_file
 from ingest.files.workspace import workspace, write_parquet
-from ingest.sources.extent import Extent, PartialReadResult
 from ingest.sources.providers import provider_of_span
 from ingest.sources.traces.attributes import OWN_COLUMNS, create_flat
 from ingest.sources.traces.documents import bad_shape
@@ -54,8 +53,9 @@ def read_spans(files: list[Path], name: str, digest: str, settings: Settings, op
         if con.execute("select count(*) from flat").fetchall()[0][0] > rows:
             bad = 'select row, reason, trace_id, span_id, start, "end" from typed where reason is not null order by row'
             reading.bad_file, reading.bad = write_parquet(con, bad)
-        lost = count_lost_calls(con)
-    return PartialReadResult.of(reading, Extent(_LOST.format(lost))) if lost else reading
+        if lost := count_lost_calls(con):
+            reading.limit_to(Extent(_LOST.format(lost)))
+    return reading
 
 
 def span_records(file: Path, name: str, settings: Settings) -> list[dict[str, str]]:
