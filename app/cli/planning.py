@@ -1,14 +1,12 @@
 """`plan`: the planners' reports, and decisions on recommendations."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from app.cli.declaration import command, report_group
 from app.cli.output import note
 from app.reports.parameters import MADE_AT, Param, Period, in_utc
-
-if TYPE_CHECKING:
-    from models.core.home import Home
+from models.core.home import Home
 
 commands = report_group("plan", "Estimate what a change would do.")
 AdviceId = Annotated[str, Param("As `goodspend plan recommend` lists it.", "ID", positional=True)]
@@ -16,7 +14,7 @@ AdviceId = Annotated[str, Param("As `goodspend plan recommend` lists it.", "ID",
 
 @command(commands)
 def accept(
-    home: "Home",
+    home: Home,
     filters: Period,
     advice_id: AdviceId,
     at: Annotated[datetime | None, MADE_AT] = None,
@@ -32,7 +30,7 @@ def accept(
 
 @command(commands)
 def dismiss(
-    home: "Home", filters: Period, advice_id: AdviceId, reason: Annotated[str, Param("Why it will not be done.")]
+    home: Home, filters: Period, advice_id: AdviceId, reason: Annotated[str, Param("Why it will not be done.")]
 ) -> None:
     """Take a recommendation off the list until it is reopened."""
     from models.operations import deciding
@@ -43,7 +41,7 @@ def dismiss(
 
 @command(commands)
 def reopen(
-    home: "Home", advice_id: Annotated[str, Param("As `goodspend plan savings` lists it.", "ID", positional=True)]
+    home: Home, advice_id: Annotated[str, Param("As `goodspend plan savings` lists it.", "ID", positional=True)]
 ) -> None:
     """Take back a dismissal, or an acceptance and the change that it logged."""
     from models.operations import deciding
@@ -55,7 +53,7 @@ def reopen(
 
 @command(commands)
 def restore(
-    home: "Home", advice_id: Annotated[str, Param("As `goodspend plan reopen` was given it.", "ID", positional=True)]
+    home: Home, advice_id: Annotated[str, Param("As `goodspend plan reopen` was given it.", "ID", positional=True)]
 ) -> None:
     """Bring a reopened decision back."""
     from models.operations import deciding

@@ -149,14 +149,14 @@ class _Sums:
         self.hours: dict[str, float] = defaultdict(float)
         self.moved: dict[str, float] = defaultdict(float)
         self._cost_with_gpus: dict[str, float] = defaultdict(float)
-        for line in lines:
-            if line["day"] in days:
-                self.cost[line["workload"] or "", line["state"]] += line["cost"] * scale / len(days)
-                if (rule := line["rule"] or "").startswith("recharge:"):
-                    self.moved[rule] += line["cost"] * scale / len(days)
-                if line["workload"] and line["gpu_hours"]:
-                    self.hours[line["workload"]] += line["gpu_hours"] * scale / len(days)
-                    self._cost_with_gpus[line["workload"]] += line["cost"] * scale / len(days)
+        for line in (line for line in lines if line["day"] in days):
+            workload, rule, cost = line["workload"] or "", line["rule"] or "", line["cost"] * scale / len(days)
+            self.cost[workload, line["state"]] += cost
+            if rule.startswith("recharge:"):
+                self.moved[rule] += cost
+            if workload and line["gpu_hours"]:
+                self.hours[workload] += line["gpu_hours"] * scale / len(days)
+                self._cost_with_gpus[workload] += cost
 
     def rate(self, workload: str) -> float:
         return self._cost_with_gpus[workload] / self.hours[workload] if self.hours[workload] else 0

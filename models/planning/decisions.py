@@ -2,11 +2,12 @@
 
 import hashlib
 from datetime import datetime
-from typing import Literal, TypedDict
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
 from models.core.filters import Filters
+from models.core.sql import Row
 from models.planning.candidates import Recommendation
 from models.planning.common import Claims
 from models.published.snapshot import Snapshot
@@ -35,26 +36,6 @@ class Advice(BaseModel):
         return sorted({workload for workload, _ in self.claims})
 
 
-class _Mark(TypedDict):
-    status: Literal["accepted", "dismissed"]
-    team: str | None
-    note: str | None
-    made_at: datetime
-    load_id: int | None
-    marked_by: str
-    advice: str
-
-
-class _Touched(TypedDict):
-    service: str
-    cluster: str
-
-
-class _Owned(TypedDict):
-    workload: str
-    owner: str
-
-
 class Decision(Advice):
     status: Literal["accepted", "dismissed"]
     note: str | None
@@ -75,8 +56,8 @@ def as_advice(snapshot: Snapshot, one: Recommendation, period: Filters) -> Advic
     workloads = sorted({workload for workload, _ in one.claims})
     requesters = tuple(requester for _, requester in one.claims if requester)
     theirs = Filters(period.first_day, period.last_day, teams=requesters)
-    touched = snapshot.read(_Touched, "planning/touched", theirs, workloads=workloads)
-    services = _models_of(one) or [row["service"] for row in touched] or ["platform"]
+    touched = snapshot.lookup(tuple[str, str], float, "planning/touched", theirs, workloads=workloads)
+    services = _models_of(one) or [service for service, _ in touched] or ["platform"]
     team, *other_teams = teams_of(snapshot, one, period)
     return Advice(
         id=id_of(one),
@@ -85,14 +66,14 @@ def as_advice(snapshot: Snapshot, one: Recommendation, period: Filters) -> Advic
         monthly_saving=one.monthly_saving,
         claims=one.claims,
         services=tuple(dict.fromkeys(services)),
-        clusters=tuple(sorted({row["cluster"] for row in touched})),
+        clusters=tuple(sorted({cluster for _, cluster in touched})),
         team=team if team and not other_teams else None,
     )
 
 
 def teams_of(snapshot: Snapshot, one: Recommendation, period: Filters) -> set[str]:
     """The keys of the teams whose workloads or pre-warms it changes. An empty one stands for a shared workload."""
-    owners = {row["workload"]: row["owner"] for row in snapshot.read(_Owned, "planning/sole_owners", period)}
+    owners = snapshot.lookup(str, str, "planning/sole_owners", period)
     return {snapshot.settings.team_key(requester or owners.get(workload, "")) for workload, requester in one.claims}
 
 
@@ -102,13 +83,13 @@ def _models_of(one: Recommendation) -> list[str]:
 
 def decisions(snapshot: Snapshot) -> list[Decision]:
     """The decisions in force, oldest first."""
-    return [_decision(mark) for mark in snapshot.read(_Mark, "planning/decisions", topic=TOPIC)]
+    return [_decision(mark) for mark in snapshot.rows("planning/decisions", topic=TOPIC)]
 
 
 def reopened(snapshot: Snapshot) -> list[Decision]:
     """The decisions that were taken back and not made again, newest first."""
-    return [_decision(mark) for mark in snapshot.read(_Mark, "planning/reopened", topic=TOPIC)]
+    return [_decision(mark) for mark in snapshot.rows("planning/reopened", topic=TOPIC)]
 
 
-def _decision(mark: _Mark) -> Decision:
+def _decision(mark: Row) -> Decision:
     return Decision.model_validate({**dict(Advice.model_validate_json(mark["advice"])), **mark})

@@ -6,18 +6,6 @@ HOURS_A_YEAR = 8766
 """With leap years."""
 
 
-class Server(NamedTuple):
-    price: float
-    gpus: int
-    life_years: float
-    watts: float = 0
-    """Its average draw."""
-    pue: float = 1
-    """What the site draws for each watt of the server's, cooling included."""
-    price_per_kwh: float = 0
-    hosting_a_month: float = 0
-
-
 class OwnedRate(NamedTuple):
     """For one GPU and hour."""
 
@@ -30,10 +18,12 @@ class OwnedRate(NamedTuple):
         return round(sum(self), 6)
 
 
-def owned_rate(server: Server) -> OwnedRate:
-    """Over all the hours of its life, used or not: the ledger charges the unused ones as idle."""
-    return OwnedRate(
-        server.price / (server.life_years * HOURS_A_YEAR) / server.gpus,
-        server.watts / 1000 * server.pue * server.price_per_kwh / server.gpus,
-        server.hosting_a_month * 12 / HOURS_A_YEAR / server.gpus,
-    )
+def owned_rate(
+    price: float, gpus: int, life_years: float, watts: float, pue: float, price_per_kwh: float, hosting_a_month: float
+) -> OwnedRate:
+    """Over all the hours of a server's life, used or not: the ledger charges the unused ones as idle.
+
+    `watts` is its average draw, and `pue` what the site draws for each of those, cooling included.
+    """
+    depreciation, power = price / (life_years * HOURS_A_YEAR), watts / 1000 * pue * price_per_kwh
+    return OwnedRate(depreciation / gpus, power / gpus, hosting_a_month * 12 / HOURS_A_YEAR / gpus)

@@ -27,15 +27,6 @@ class Record(TypedDict):
     digest: str
 
 
-class _Known(TypedDict):
-    team_key: str
-    team: str
-    as_known_now: Decimal
-    corrected: Decimal
-    to_correct: Decimal
-    due_in: str | None
-
-
 class SinceClose(TypedDict):
     team: str
     as_closed: Decimal
@@ -66,7 +57,7 @@ def since_close(snapshot: Snapshot, month: str) -> list[SinceClose]:
     names = {line.team_key: line.team for line in statement.lines}
     closed = totals_by((line.team_key, line.amount) for line in statement.lines if not line.corrects)
     rows = []
-    for row in snapshot.read_exact(_Known, "statements/since_close", month=month):
+    for row in snapshot.exact_rows("statements/since_close", month=month):
         as_closed = closed.get(row["team_key"], ZERO)
         team, difference = names.get(row["team_key"], row["team"]), row["as_known_now"] - as_closed
         rows.append(part_of({**row, "team": team, "as_closed": as_closed, "difference": difference}, SinceClose))

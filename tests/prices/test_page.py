@@ -1,12 +1,12 @@
 import pytest
 
-from models.planning.owned_hardware import Server, owned_rate
+from models.planning.owned_hardware import owned_rate
 from tests.support.build import at, costs, load, pod
 from tests.support.pages import open_page, words
 
 
 def test_an_owned_servers_cost_is_spread_over_its_gpus_and_hours():
-    rate = owned_rate(Server(280_512, 8, 4, watts=8000, pue=1.5, price_per_kwh=0.2, hosting_a_month=584.4))
+    rate = owned_rate(280_512, 8, 4, watts=8000, pue=1.5, price_per_kwh=0.2, hosting_a_month=584.4)
     # 4 years are 35,064 hours, 12 kW cost 2.40 an hour, and a month is 730.5 hours.
     assert (*rate, rate.hourly) == pytest.approx((1, 0.3, 0.1, 1.4))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -65,8 +65,8 @@ def stop_if_unknown(snapshot: Snapshot, role: Role, parameter: str | None = None
 
     `also` has names that today's data may lack, such as a closed statement's.
     """
-    asked = named(snapshot, role, parameter)
-    if unknown := [name for name in asked if not spelled(snapshot, role, name) and not _among(name, also)]:
+    asked, others = named(snapshot, role, parameter), set(map(name_key, also))
+    if unknown := [name for name in asked if not spelled(snapshot, role, name) and name_key(name) not in others]:
         among = "" if snapshot.teams is None else " among those that you can see"
         st.warning(escape(f"There is no {role} named “{unknown[0]}”{among}."), icon=":material/search_off:")
         rest = [name for name in asked if name not in unknown]
@@ -79,18 +79,15 @@ def choose_one(snapshot: Snapshot, role: Literal["team", "service"], options: li
     stop_if_unknown(snapshot, role, also=options)
     value = next(iter(named(snapshot, role)), None)
     shown = options if value is None or value in options else [*options, value]
-    look = {"placeholder": f"All {role}s", "label_visibility": "collapsed", "width": 240}
-    return url.choose_or_all(role.capitalize(), role, shown, value, **look)
+    look: dict[str, Any] = {"placeholder": f"All {role}s", "label_visibility": "collapsed", "width": 240}
+    st.selectbox(role.capitalize(), shown, None, **url.bound(role, value), **look)
+    return value
 
 
 def format_period(snapshot: Snapshot, chosen: Filters) -> str:
     if not chosen.first_day or not chosen.last_day:
         return ""
     return f"{formats.days(chosen.first_day, chosen.last_day)}, {snapshot.settings.timezone}"
-
-
-def _among(name: str, names: Collection[str]) -> bool:
-    return name_key(name) in map(name_key, names)
 
 
 def _period(periods: dict[str, tuple[date, date]], default: str) -> tuple[date, date]:
@@ -102,6 +99,9 @@ def _period(periods: dict[str, tuple[date, date]], default: str) -> tuple[date, 
 
 
 def _names(snapshot: Snapshot, role: Role) -> tuple[str, ...]:
-    picked, options = named(snapshot, role), cached(known_names, snapshot)[role]
-    url.choose_many(role.capitalize(), role, options, picked, placeholder=f"All {role}s", label_visibility="collapsed")
+    picked = named(snapshot, role)
+    options = dict.fromkeys([*cached(known_names, snapshot)[role], *picked])  # an unknown name can then be taken out
+    st.multiselect(
+        role.capitalize(), options, placeholder=f"All {role}s", label_visibility="collapsed", **url.bound(role, picked)
+    )
     return tuple(picked)

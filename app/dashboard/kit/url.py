@@ -73,21 +73,10 @@ def choose(
     """A select box, by default on its first option. `quietly` is for options that change with other choices."""
     labels = _labelled(options)
     value = chosen(name, options, key_of) or default or next(iter(labels))
-    st.selectbox(label, list(labels), format_func=labels.__getitem__, **_bound(name, value), **look)
+    st.selectbox(label, list(labels), format_func=labels.__getitem__, **bound(name, value), **look)
     if not quietly and (asked := get(name)) and not chosen(name, options, key_of):
         _not_used(f"Nothing here for “{asked}”, so this is {labels[value]}.")
     return value
-
-
-def choose_or_all(label: str, name: str, options: Sequence[str], value: str | None, **look: Any) -> str | None:
-    """A select box that can be emptied, on a `value` that the caller has read from the URL."""
-    st.selectbox(label, options, None, **_bound(name, value), **look)
-    return value
-
-
-def choose_many(label: str, name: str, options: Sequence[str], values: Sequence[str], **look: Any) -> None:
-    """The same for several values. Those that are no option are shown too, so that they can be taken out."""
-    st.multiselect(label, list(dict.fromkeys([*options, *values])), **_bound(name, list(values)), **look)
 
 
 def switch(label: str, name: str, options: Options, default: str | None = None) -> str:
@@ -95,14 +84,14 @@ def switch(label: str, name: str, options: Options, default: str | None = None) 
     labels = _labelled(options)
     value = chosen(name, options) or default or next(iter(labels))
     look: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
-    st.segmented_control(label, list(labels), format_func=labels.__getitem__, **_bound(name, value), **look)
+    st.segmented_control(label, list(labels), format_func=labels.__getitem__, **bound(name, value), **look)
     return value
 
 
 def type_in(label: str, name: str, **look: Any) -> str:
     """A search box."""
     value = get(name) or ""
-    st.text_input(label, label_visibility="collapsed", icon=":material/search:", **_bound(name, value), **look)
+    st.text_input(label, label_visibility="collapsed", icon=":material/search:", **bound(name, value), **look)
     return value
 
 
@@ -118,7 +107,7 @@ def enter(
     except Refused as refusal:
         problem = f"{refusal} It is not used."
     shown = text if problem else "" if value is None else f"{value:.12g}"
-    st.text_input(label, **_bound(name, shown), **look)
+    st.text_input(label, **bound(name, shown), **look)
     if problem:
         _not_used(problem)
     return value
@@ -145,7 +134,7 @@ def choose_days(label: str, name: str, default: tuple[date, date], **look: Any) 
     earliest, latest = DAY_LIMITS
     is_usable = days and earliest <= days[0] and days[-1] <= latest
     value = tuple(days) if is_usable else default
-    st.date_input(label, [], earliest, latest, format="YYYY-MM-DD", **_bound(name, value), **look)
+    st.date_input(label, [], earliest, latest, format="YYYY-MM-DD", **bound(name, value), **look)
     if get(name) and not is_usable:
         _not_used("The link's days cannot be read, and are not used.")
     return value[0], value[-1]
@@ -160,7 +149,8 @@ def _not_used(why: str) -> None:
     st.caption(f":orange[{escape(why)}]", width="content")
 
 
-def _bound(name: str, value: object) -> dict[str, Any]:
+def bound(name: str, value: object) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and write its changes to the URL."""
     st.session_state[name] = value
     return {"key": name, "on_change": _write, "args": (name,)}
 

@@ -1,9 +1,9 @@
 """Accepted recommendations, followed up: what each was estimated to save, and what the bill shows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
-from typing import Literal, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from models.core.days import DAY, day_of, now
 from models.core.filters import EVERYTHING, Filters
@@ -11,7 +11,7 @@ from models.core.names import counted
 from models.core.settings import name_key
 from models.planning.changes import changes
 from models.planning.decisions import Decision, decisions
-from models.planning.savings.banked import banked
+from models.planning.savings.banked import Amounts, banked
 from models.planning.savings.effects import Effects, effects
 from models.planning.savings.freed import FEWEST_PAIRS, Days, Freed, comparable_days, freed_by, whole_days
 from models.planning.savings.signs import missing_sign
@@ -67,23 +67,14 @@ class Total(TypedDict):
     moved_to_idle: float | None
 
 
-@dataclass(frozen=True)
-class _Result:
+class _Result(NamedTuple):
     status: Status
     notes: Sequence[str] = ()
     weeks: Weeks | None = None
-    realised: float | None = None
-    moved_to_idle: float | None = None
-    taken_by_other_work: float | None = None
-    moved_elsewhere: float | None = None
-
-    @property
-    def amounts(self) -> tuple[float | None, ...]:
-        return self.realised, self.moved_to_idle, self.taken_by_other_work, self.moved_elsewhere
+    amounts: Amounts | None = None
 
     def part(self, share: float) -> "_Result":
-        parts = (None if amount is None else amount * share for amount in self.amounts)
-        return _Result(self.status, self.notes, self.weeks, *parts)
+        return self._replace(amounts=self.amounts and Amounts(*(amount * share for amount in self.amounts)))
 
 
 def savings(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Saving]:
@@ -101,13 +92,13 @@ def total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> Total:
     cuts = [
         pair for pair in _followed(snapshot, filters) if pair[0].status == "accepted" and pair[0].monthly_saving > 0
     ]
-    known = [(one, result) for one, result in cuts if result.realised is not None]
+    known = [(one, result.amounts) for one, result in cuts if result.amounts]
     return {
         "changes": len(known),
         "without_figure": len(cuts) - len(known),
         "estimated": sum(one.monthly_saving for one, _ in known) if known else None,
-        "realised": sum(result.realised or 0 for _, result in known) if known else None,
-        "moved_to_idle": sum(result.moved_to_idle or 0 for _, result in known) if known else None,
+        "realised": sum(amounts.realised for _, amounts in known) if known else None,
+        "moved_to_idle": sum(amounts.moved_to_idle for _, amounts in known) if known else None,
     }
 
 
@@ -158,7 +149,7 @@ def _follow_all(snapshot: Snapshot) -> dict[int | None, _Result]:
         result = _follow(snapshot, group, [other for other in groups if other is not group])
         if len(group) > 1:
             shared = "Another accepted change affected the same cost within a week, so they share one figure."
-            result = replace(result, notes=[*result.notes, shared])
+            result = result._replace(notes=[*result.notes, shared])
         weights = [max(one.monthly_saving, 0) for one in group]
         weights = weights if any(weights) else [1] * len(group)
         results |= {one.load_id: result.part(w / sum(weights)) for one, w in zip(group, weights, strict=True)}
@@ -185,29 +176,27 @@ def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequ
         if not is_as_expected and abs(freed.own) >= least:
             notes.insert(0, f"Its cost {'rose' if freed.own < 0 else 'fell'} instead.")
         why = missing[0] or "The bill shows no sign of the change."
-        return _Result("not_seen", [f"{why} Was it made?", *notes], weeks, 0, 0, 0, 0)
+        return _Result("not_seen", [f"{why} Was it made?", *notes], weeks, Amounts())
     if estimate > 0 and _has_reverted(snapshot, group, freed, weeks, latest):
-        return _Result(
-            "reverted", ["Its cost fell, but has since come back, so nothing is counted."], weeks, 0, 0, 0, 0
-        )
+        return _Result("reverted", ["Its cost fell, but has since come back, so nothing is counted."], weeks, Amounts())
     beside = [
         freed_by(snapshot, other, days)
         for other in others
         if other[0].planner not in _NOT_IN_THE_BILL
         and any(weeks.before <= day_of(one.made_at, zone) <= weeks.last_day for one in other)
     ]
-    if not (money := banked(snapshot, freed, beside, days)):
+    if not (found := banked(snapshot, freed, beside, days)):
         unseen = "The bill has no idle cost, so nothing shows whether a node went away. Load it with idle included."
         return _Result("unknown", [unseen, *notes], weeks)
+    money, is_shared = found
     said = {
         "Freed GPUs stand idle. They save nothing until their nodes go.": money.moved_to_idle > 0.02 * moved,
         "Other work grew as it shrank, so less left the bill.": money.taken_by_other_work > 0.02 * moved,
-        "Accepted changes in the same cluster and weeks share what left its bill.": money.is_shared,
+        "Accepted changes in the same cluster and weeks share what left its bill.": is_shared,
         "It fell by far more than estimated, so something else may have changed.": freed.own > _FAR_MORE * estimate > 0,
     }
     notes = [*(note for note, applies in said.items() if applies), *notes]
-    amounts = money.realised, money.moved_to_idle, money.taken_by_other_work, freed.moved_elsewhere
-    return _Result("measured", notes, weeks, *amounts)
+    return _Result("measured", notes, weeks, money)
 
 
 def _latest_day(snapshot: Snapshot, group: Sequence[Decision]) -> date:
@@ -235,6 +224,7 @@ def _doubts(snapshot: Snapshot, group: Sequence[Decision], days: Days) -> list[s
 
 def _row(snapshot: Snapshot, one: Decision, result: _Result) -> Saving:
     work, warnings = effects(snapshot, one, result.weeks)
+    money = result.amounts
     return {
         "id": one.id,
         "action": one.action,
@@ -244,11 +234,11 @@ def _row(snapshot: Snapshot, one: Decision, result: _Result) -> Saving:
         "decided_by": one.marked_by,
         "reason": one.note,
         "estimated": one.monthly_saving,
-        "freed": None if result.realised is None else sum(amount or 0 for amount in result.amounts),
-        "realised": result.realised,
-        "moved_to_idle": result.moved_to_idle,
-        "taken_by_other_work": result.taken_by_other_work,
-        "moved_elsewhere": result.moved_elsewhere,
+        "freed": sum(money) if money else None,
+        "realised": money.realised if money else None,
+        "moved_to_idle": money.moved_to_idle if money else None,
+        "taken_by_other_work": money.taken_by_other_work if money else None,
+        "moved_elsewhere": money.moved_elsewhere if money else None,
         **work,
         "before_from": result.weeks.before if result.weeks else None,
         "after_from": result.weeks.after if result.weeks else None,

@@ -1,8 +1,7 @@
 """How much of what a change freed left the bill, and how much stayed in it as idle or under other work."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from models.planning.savings.freed import Days, Freed, Part
 from models.published.snapshot import Snapshot
@@ -14,19 +13,17 @@ class _Pool(TypedDict):
     idle_fall: float
 
 
-@dataclass(frozen=True)
-class Banked:
-    """A month. The three add up to what was freed."""
+class Amounts(NamedTuple):
+    """A month. They add up to what the changed workloads stopped costing."""
 
-    realised: float
-    moved_to_idle: float
-    taken_by_other_work: float
-    is_shared: bool
-    """Other accepted changes freed the same capacity in the same weeks."""
+    realised: float = 0
+    moved_to_idle: float = 0
+    taken_by_other_work: float = 0
+    moved_elsewhere: float = 0
 
 
-def banked(snapshot: Snapshot, freed: Freed, others: Sequence[Freed], days: Days) -> Banked | None:
-    """None if a cluster's bill has no idle cost, so that nothing says where the money went."""
+def banked(snapshot: Snapshot, freed: Freed, others: Sequence[Freed], days: Days) -> tuple[Amounts, bool] | None:
+    """With whether `others` freed the same capacity. None if a bill has no idle cost to show where the money went."""
     realised = idle = 0.0
     is_shared = False
     for cluster, part in freed.parts.items():
@@ -50,7 +47,8 @@ def banked(snapshot: Snapshot, freed: Freed, others: Sequence[Freed], days: Days
         realised += left * part.amount
         idle += idled * part.amount
         is_shared |= bool(rivals)
-    return Banked(realised, idle, sum(part.amount for part in freed.parts.values()) - realised - idle, is_shared)
+    rest = sum(part.amount for part in freed.parts.values()) - realised - idle
+    return Amounts(realised, idle, rest, freed.moved_elsewhere), is_shared
 
 
 def _shares(pool: _Pool, parts: Sequence[Part], months: float) -> tuple[float, float]:

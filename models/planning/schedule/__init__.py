@@ -50,11 +50,6 @@ class Slot(TypedDict):
     deadline: datetime
 
 
-class Level(TypedDict):
-    time: datetime
-    gpus: float
-
-
 class _Prices(TypedDict):
     hourly_rate: float | None
     idle_cost: float | None
@@ -66,13 +61,12 @@ class Timetable:
     """One row per job, or per part of one that is split."""
 
     @property
-    def demand(self) -> list[Level]:
-        levels = demand((row["start"], row["end"], row["gpus"]) for row in self.rows)
-        return [{"time": moment, "gpus": gpus} for moment, gpus in levels]
+    def demand(self) -> dict[datetime, float]:
+        return dict(demand((row["start"], row["end"], row["gpus"]) for row in self.rows))
 
     @property
     def peak(self) -> float:
-        return float(max(level["gpus"] for level in self.demand))
+        return float(max(self.demand.values()))
 
     @property
     def finish(self) -> datetime:

@@ -60,12 +60,6 @@ class Hosting(_Quality):
     caveat: str | None
 
 
-class MonthlyCosts(TypedDict):
-    tokens: float
-    own: float
-    hosted: float
-
-
 class HostedModel(TypedDict):
     name: str
     per_million_tokens: float | None
@@ -250,10 +244,7 @@ def millions(tokens: float) -> str:
     return f"{tokens / 1e6:,.{0 if tokens >= 1e8 else 1}f} million" if tokens >= 1e6 else f"{tokens:,.0f}"
 
 
-def cost_lines(row: Hosting) -> list[MonthlyCosts]:
-    """Both ways' monthly cost at no volume, and well past today's and the break-even."""
-    far = 1.3 * max(row["monthly_tokens"], row["break_even_monthly_tokens"] or 0)
-    return [
-        {"tokens": tokens, "own": row["monthly_cost"], "hosted": tokens * row["hosted_per_million_tokens"] / 1e6}
-        for tokens in (0, far)
-    ]
+def far_end(row: Hosting) -> tuple[float, float]:
+    """For a chart: a monthly volume well past today's and the break-even, and the API's cost for it."""
+    tokens = 1.3 * max(row["monthly_tokens"], row["break_even_monthly_tokens"] or 0)
+    return tokens, tokens * row["hosted_per_million_tokens"] / 1e6

@@ -6,7 +6,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.pages.alerts import alerts
 from app.dashboard.pages.overview import totals
-from app.dashboard.pages.plan import evidence, follow_up, recommendations
+from app.dashboard.pages.plan import follow_up, recommendations
 from app.dashboard.viewer import Viewer
 from app.reports import costs
 from models.core.filters import Filters
@@ -76,11 +76,7 @@ def what_to_change(viewer: Viewer, filters: Filters) -> None:
     with kit.card("What to change", f"{scope} {CASH_CAVEAT}"):
         found = kit.cached(own_advice, viewer.snapshot, filters)
         for one in found:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                recommendations.line(one)
-                if viewer.is_admin:
-                    with st.container(width=90):
-                        evidence.link(one)
+            recommendations.line(viewer, one)
         if found:
             kit.link("plan", "Accept or dismiss in Plan", team=filters.teams, service=filters.services)
         else:

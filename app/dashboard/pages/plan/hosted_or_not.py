@@ -94,10 +94,9 @@ def _chosen(viewer: Viewer, filters: Filters, workload: str) -> Hosting | None:
 
 def _by_volume(row: Hosting) -> None:
     with kit.card("Monthly cost by volume", "Self-hosting costs the same until it needs more replicas."):
-        figure, ends = go.Figure(), self_hosting.cost_lines(row)
-        tokens = [end["tokens"] for end in ends]
-        charts.add_line(figure, tokens, [end["own"] for end in ends], "Self-hosted", colors.BLUE)
-        charts.add_line(figure, tokens, [end["hosted"] for end in ends], "Hosted API", colors.ORANGE, "dash")
+        figure, (tokens, hosted_cost) = go.Figure(), self_hosting.far_end(row)
+        charts.add_line(figure, [0, tokens], [row["monthly_cost"]] * 2, "Self-hosted", colors.BLUE)
+        charts.add_line(figure, [0, tokens], [0.0, hosted_cost], "Hosted API", colors.ORANGE, "dash")
         charts.add_points(figure, [row["monthly_tokens"]], [row["monthly_cost"]], "Today", colors.GREEN, "star")
         charts.draw(figure.update_xaxes(title="Tokens a month").update_yaxes(**charts.value_axis("money")))
         kit.download_csv([row], "self-hosting")

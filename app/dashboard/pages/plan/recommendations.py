@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import fields
-from app.dashboard.pages.plan import evidence, follow_up
+from app.dashboard.pages.plan import follow_up
 from app.dashboard.viewer import Viewer
 from app.reports import savings
 from app.reports.parameters import in_utc
@@ -15,6 +15,10 @@ from models.planning import recommendations as planner
 from models.planning.candidates import Recommendation
 from models.planning.common import CASH_CAVEAT
 from models.planning.decisions import id_of
+
+_INPUTS = ("load", "may_wait", "worth", "prewarm_load", "gpus", "ttft_ms", "tpot_ms", "burst", "spares")
+"""What the planners let people enter. A recommendation is made without any of it."""
+_PAGES = {"unused": "idle", "reservation": "team"}
 
 
 def show(viewer: Viewer, filters: Filters) -> None:
@@ -30,12 +34,7 @@ def card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
     summary = f"An estimated {kit.money(total, 0)} a month, none of it counted twice. " if total else ""
     with kit.card("What to change first", summary + CASH_CAVEAT if found else ""):
         for one in found:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                line(one)
-                with st.container(width=90, gap=None):
-                    evidence.link(one)
-                    if can_decide:
-                        _choices(viewer, filters, id_of(one))
+            line(viewer, one, filters if can_decide else None)
         if not found:
             has_enough = kit.cached(planner.recent, viewer.snapshot, filters)
             kit.nothing(planner.NOTHING if has_enough else planner.TOO_FEW_DAYS)
@@ -47,11 +46,32 @@ def card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
             kit.link("plan", "Accept or dismiss")
 
 
-def line(one: Recommendation) -> None:
+def line(viewer: Viewer, one: Recommendation, decide_under: Filters | None = None) -> None:
     money = kit.escape(kit.money(abs(one.monthly_saving), 0))
     color, verb = ("green", "to save") if one.monthly_saving > 0 else ("orange", "more")
-    st.markdown(f":{color}[**{money}**]  \n:gray[:small[{verb} a month]]", width=110)
-    st.markdown(f"**{kit.escape(one.action)}**  \n:gray[:small[{kit.escape(one.trade_off)}]]", width="stretch")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":{color}[**{money}**]  \n:gray[:small[{verb} a month]]", width=110)
+        st.markdown(f"**{kit.escape(one.action)}**  \n:gray[:small[{kit.escape(one.trade_off)}]]", width="stretch")
+        if viewer.is_admin:
+            with st.container(width=90, gap=None):
+                _evidence_link(one)
+                if decide_under:
+                    _choices(viewer, decide_under, id_of(one))
+
+
+def _evidence_link(one: Recommendation) -> None:
+    """To the planner that made it, set up to give the same saving."""
+    filters = one.filters
+    query = {
+        **kit.url.forgetting(*_INPUTS),
+        "period": "Custom",
+        "days": [str(filters.first_day), str(filters.last_day)],
+        "cluster": filters.clusters,
+        "team": filters.teams,
+        "service": filters.services,
+        **one.evidence,
+    }
+    kit.link(_PAGES.get(one.planner, f"plan_{one.planner}"), "Evidence", **query)
 
 
 def _choices(viewer: Viewer, filters: Filters, advice_id: str) -> None:

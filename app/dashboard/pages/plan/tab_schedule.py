@@ -78,10 +78,9 @@ with kit.card("GPUs in use", "The area under each line is the GPU-hours."):
         ("Before", before, colors.ORANGE, "dot"),
         ("After", after, colors.BLUE, "solid"),
     ):
-        levels = table.demand
         figure.add_scatter(
-            x=[local(level["time"]) for level in levels],
-            y=[level["gpus"] for level in levels],
+            x=[*map(local, table.demand)],
+            y=[*table.demand.values()],
             name=name,
             mode="lines",
             fill="tozeroy",

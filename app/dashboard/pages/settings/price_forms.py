@@ -12,7 +12,7 @@ from app.dashboard.viewer import Viewer
 from models.core.currencies import currency_codes
 from models.core.days import day_of, month_of, now
 from models.core.errors import Refused
-from models.planning.owned_hardware import Server, owned_rate
+from models.planning.owned_hardware import owned_rate
 from models.reports.prices import billed_gpus
 from models.statements import months
 from models.statements.reading import known_months
@@ -110,7 +110,7 @@ def _owned(currency: str) -> float | None:
     if gpus.needed(1) % 1:
         raise Refused("GPUs in it must be a whole number.")
     running = watts.needed(0), pue.needed(1), per_kwh.needed(0), hosting.needed(0)
-    rate = owned_rate(Server(price.needed(0), int(gpus.needed()), years.needed(0.25), *running))
+    rate = owned_rate(price.needed(0), int(gpus.needed()), years.needed(0.25), *running)
     st.markdown(
         f"**{rate.hourly:,.4f} {currency} a GPU-hour:** {rate.depreciation:,.4f} depreciation, "
         f"{rate.power:,.4f} power and {rate.hosting:,.4f} hosting."
@@ -118,13 +118,17 @@ def _owned(currency: str) -> float | None:
     return rate.hourly
 
 
-def _dates_and_currency(viewer: Viewer, form: fields.Form) -> dict[str, object]:
-    own = viewer.snapshot.settings.currency
+def dates(viewer: Viewer, form: fields.Form) -> dict[str, object]:
     return {
         "starts": st.date_input("From", first_open_day(viewer), key=form.key("starts"), format="YYYY-MM-DD"),
         "ends": st.date_input("Until, if it ends", None, key=form.key("ends"), format="YYYY-MM-DD"),
-        "currency": st.selectbox("Currency", [own, *sorted(currency_codes() - {own})], key=form.key("currency")),
     }
+
+
+def _dates_and_currency(viewer: Viewer, form: fields.Form) -> dict[str, object]:
+    own = viewer.snapshot.settings.currency
+    codes = [own, *sorted(currency_codes() - {own})]
+    return dates(viewer, form) | {"currency": st.selectbox("Currency", codes, key=form.key("currency"))}
 
 
 def _require(needed: Mapping[str, object]) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, fields
 from app.dashboard.pages.settings import known, review, tab
-from app.dashboard.pages.settings.price_forms import first_open_day
+from app.dashboard.pages.settings.price_forms import dates
 from app.dashboard.viewer import Viewer
 from ingest.sources.prometheus.quotas import Quota, nominal_quotas
 from models.core.days import now
@@ -54,7 +54,7 @@ def _tariff(viewer: Viewer) -> None:
         return
     with st.grid(3, min_column_width=220):
         workload = st.selectbox("Workload", workloads, key=_TARIFF.key("workload"))
-        days = _days(viewer, _TARIFF.key())
+        days = dates(viewer, _TARIFF)
         suggested = kit.cached(pools.break_even, viewer.snapshot, workload)
         typed = {
             name: fields.number(
@@ -83,7 +83,7 @@ def _reservation(viewer: Viewer) -> None:
     clusters, models = {row["cluster"] for row in billed}, {row["gpu_model"] for row in billed if row["gpu_model"]}
     with st.grid(3, min_column_width=220):
         team = fields.name("Team", known.teams(viewer), _RESERVATION.key("team"))
-        days = _days(viewer, _RESERVATION.key())
+        days = dates(viewer, _RESERVATION)
         gpus = fields.number("GPUs", _RESERVATION.key("gpus"), about="0 ends the team's reservation.")
         cluster = fields.name("Cluster", sorted(clusters), _RESERVATION.key("cluster"), placeholder="Any")
         model = fields.name("GPU model", sorted(models), _RESERVATION.key("model"), placeholder="Any")
@@ -120,13 +120,6 @@ def _from_kueue(viewer: Viewer) -> None:
         ]
         with kit.refusals():
             review.enter(viewer, _QUOTAS, f"Kueue's quotas as reservations, from {starts}", "reservations", *rows)
-
-
-def _days(viewer: Viewer, key: str) -> dict[str, object]:
-    return {
-        "starts": st.date_input("From", first_open_day(viewer), key=f"{key} starts", format="YYYY-MM-DD"),
-        "ends": st.date_input("Until, if it ends", None, key=f"{key} ends", format="YYYY-MM-DD"),
-    }
 
 
 tab.run("What do teams pay for shared GPUs?", show, edits_file=False)

@@ -8,7 +8,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column, fields
 from app.dashboard.pages.settings import known, review, tab
-from app.dashboard.pages.settings.price_forms import first_open_day
+from app.dashboard.pages.settings.price_forms import dates
 from app.dashboard.viewer import Viewer
 from models.core.errors import Refused
 from models.core.kinds.recharges import SELECTORS
@@ -41,8 +41,7 @@ def _form(viewer: Viewer) -> None:
             name: fields.name(f"Lines of {name}", choices.get(name, []), _FORM.key(name), placeholder="Any")
             for name in SELECTORS
         }
-        starts = st.date_input("From", first_open_day(viewer), key=_FORM.key("starts"), format="YYYY-MM-DD")
-        ends = st.date_input("Until, if it ends", None, key=_FORM.key("ends"), format="YYYY-MM-DD")
+        days = dates(viewer, _FORM)
     recipients = _recipients(choices["team"])
     st.caption(
         "Idle and overhead follow the moved lines, and a closed month gets a correction. "
@@ -51,19 +50,15 @@ def _form(viewer: Viewer) -> None:
     if st.button("Review re-charge", type="primary"):
         with kit.refusals():
             shares = _shares(recipients)
-            if not (shares and starts and any(lines.values())):
+            if not (shares and days["starts"] and any(lines.values())):
                 raise Refused("A re-charge needs the lines that it moves, the team that they go to and its first day.")
-            entries = [
-                {**lines, "to_team": team, "share": float(share), "starts": starts, "ends": ends}
-                for team, share in shares.items()
-            ]
+            entries = [{**lines, "to_team": team, "share": float(share), **days} for team, share in shares.items()]
             moved = ", ".join(filter(None, lines.values()))
             parts = " and ".join(f"{float(share * 100):g}% of {moved} to {team}" for team, share in shares.items())
             doubts = [_doubt(name, lines[name], names) for name, names in choices.items()]
             doubts += [_doubt("team", team, choices["team"]) for team in shares]
-            review.enter(
-                viewer, _FORM, f"{parts}, from {starts}", "recharges", *entries, caution="\n".join(filter(None, doubts))
-            )
+            title, caution = f"{parts}, from {days['starts']}", "\n".join(filter(None, doubts))
+            review.enter(viewer, _FORM, title, "recharges", *entries, caution=caution)
 
 
 def _recipients(teams: list[str]) -> list[tuple[str | None, fields.NumberInput]]:
