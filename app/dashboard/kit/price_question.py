@@ -20,12 +20,7 @@ from models.operations import writer
 from models.reports.ledger import ledger
 from models.reports.prices.unset import UnsetPrice, rate_for, unset_prices
 
-_HOURS = [
-    Column("cluster", "Cluster"),
-    Column("team", "Team"),
-    Column("state", "State", "state"),
-    Column("gpu_hours", "GPU-hours", "number"),
-]
+_HOURS = ("cluster", Column("team", "Team"), "state", "gpu_hours")
 
 
 def ask_for_prices(viewer: Viewer, filters: Filters) -> None:

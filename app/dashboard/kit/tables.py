@@ -9,7 +9,6 @@ import pandas as pd
 import streamlit as st
 
 from app.dashboard.kit import formats, links
-from app.dashboard.kit.downloads import download
 from app.dashboard.kit.notices import nothing
 from app.dashboard.kit.remedies import for_page
 from app.dashboard.kit.text import escape, prose
@@ -33,6 +32,28 @@ class Column:
     ] = "text"  # fmt: skip
     """A team, service, workload or task leads to its page. A message is our own text, and is reworded for a page."""
     help: str = ""
+    optional: bool = False
+    """It is left out unless some row has a value."""
+
+
+Columns = Sequence[Column | str]
+"""A key alone stands for its column in `_SHARED`, or else for one labelled with it, as text or by `_KINDS`."""
+_SHARED = {
+    "gpu_model": Column("gpu_model", "GPU model"),
+    "gpu_hours": Column("gpu_hours", "GPU-hours", "number"),
+    "load_id": Column("load_id", "Load", "count"),
+    "loaded_at": Column("loaded_at", "Loaded", "time"),
+    "loaded_by": Column("loaded_by", "By"),
+    "start": Column("start", "Started", "time"),
+    "starts": Column("starts", "From", "day"),
+    "ends": Column("ends", "Until", "day"),
+}
+_KINDS: dict[str, Any] = {
+    **{key: key for key in ("team", "service", "workload", "state", "family")},
+    **dict.fromkeys(("cost", "amount", "change", "total"), "money"),
+    **dict.fromkeys(("share", "pass_rate"), "percent"),
+    **dict.fromkeys(("verified", "days"), "count"),
+}
 
 
 @dataclass(frozen=True)
@@ -43,12 +64,12 @@ class Badge:
     color: Literal["blue", "orange", "red", "gray"] = "gray"
 
 
-def table(rows: Rows, columns: Sequence[Column], *, download: str | None = None, max_rows: int = 12) -> None:
+def table(rows: Rows, wanted: Columns, *, download: str | None = None, max_rows: int = 12) -> None:
     """Scrolls if it has well over `max_rows`. `download` names a CSV file of the rows, as the commands print them."""
     if not rows:
         nothing()
         return
-    columns, zeros = _without_zeros(rows, columns)
+    columns, zeros = _shown(rows, wanted)
     cells = {column.key: [_cell(column, row[column.key]) for row in rows[:MOST_ROWS]] for column in columns}
     # Streamlit wraps a cell only in a tall row.
     row_height = 62 if any(_is_long(column, cells[column.key]) for column in columns) else 32
@@ -78,9 +99,9 @@ def table(rows: Rows, columns: Sequence[Column], *, download: str | None = None,
         download_csv(rows, download)
 
 
-def short_table(rows: Rows, columns: Sequence[Column]) -> None:
+def short_table(rows: Rows, wanted: Columns) -> None:
     """A few rows to read rather than to sort. Long text wraps."""
-    columns, zeros = _without_zeros(rows, columns)
+    columns, zeros = _shown(rows, wanted)
     cells = [_markdown_cells(column, [row[column.key] for row in rows]) for column in columns]
     lines = [
         [escape(column.label) for column in columns],
@@ -97,18 +118,29 @@ def note_zeros(labels: Sequence[str]) -> None:
         st.caption(escape(f"Zero in every row: {', '.join(labels)}."))
 
 
+def download(label: str, content: Callable[[], str | bytes], name: str, media_type: str, **look: Any) -> None:
+    """The content is made on the click, and the page does not run again."""
+    st.download_button(escape(label), content, name, media_type, on_click="ignore", icon=":material/download:", **look)
+
+
 def download_csv(rows: Rows | Callable[[], Rows], name: str, label: str = "Download CSV") -> None:
     file, look = f"{name.removesuffix('.csv')}.csv", {"key": f"download {name}", "type": "tertiary"}
     download(label, lambda: as_csv(rows() if callable(rows) else rows), file, "text/csv", **look)
 
 
-def _without_zeros(rows: Rows, columns: Sequence[Column]) -> tuple[Sequence[Column], list[str]]:
+def _shown(rows: Rows, wanted: Columns) -> tuple[Sequence[Column], list[str]]:
     """The columns to show, and the labels of those that hold only zeros. A table keeps some figure."""
+    declared = (_column(one) if isinstance(one, str) else one for one in wanted)
+    columns = [one for one in declared if not one.optional or any(row.get(one.key) for row in rows)]
     figures = [column for column in columns if column.kind in _NUMBERS]
     zeros = [column for column in figures if all(row[column.key] == 0 for row in rows)]
     if zeros == figures:
         return columns, []
     return [column for column in columns if column not in zeros], [column.label for column in zeros]
+
+
+def _column(key: str) -> Column:
+    return _SHARED.get(key) or Column(key, key.replace("_", " ").capitalize(), _KINDS.get(key, "text"))
 
 
 def _alignment(column: Column, rows: Rows) -> str:

@@ -14,13 +14,7 @@ from models.alerts.signals import Signal
 from models.core.days import month_of
 from models.operations.marks import mark
 
-_PARTS = [
-    Column("workload", "Workload", "workload"),
-    Column("state", "State", "state"),
-    Column("usual", "Usually", "money"),
-    Column("now", "That day", "money"),
-    Column("change", "Change", "money"),
-]
+_PARTS = ("workload", "state", Column("usual", "Usually", "money"), Column("now", "That day", "money"), "change")
 _MAX_PARTS = 8
 _PAGES = {
     "unit_cost_jump": ("outcomes", "Its outcomes"),

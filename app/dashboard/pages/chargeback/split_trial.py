@@ -12,12 +12,12 @@ from models.reports.pools import pools
 from models.statements import months
 
 _PRICES = {"input": "Input", "cached_input": "Cached input", "output": "Output"}
-_COLUMNS = [
-    Column("team", "Team", "team"),
+_COLUMNS = (
+    "team",
     Column("seconds", "By seconds", "money"),
     Column("tokens", "By tokens", "money"),
     Column("tariff", "On a tariff", "money"),
-]
+)
 
 
 def show(viewer: Viewer, month: str) -> None:

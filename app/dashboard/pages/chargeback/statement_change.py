@@ -47,9 +47,7 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
                 {"cause": term.label, "meaning": term.definition, "amount": kit.money(amounts[cause], 2)}
                 for cause, term in causes.items()
             ]
-            kit.short_table(
-                rows, [Column("cause", "Cause"), Column("meaning", "Meaning"), Column("amount", "Change", "money")]
-            )
+            kit.short_table(rows, ["cause", "meaning", Column("amount", "Change", "money")])
             kit.download_csv(compared.waterfall, f"change-{month}")
         with kit.card("Where", "The largest changes. The download has them all."):
             clusters = kit.cached(known_names, viewer.snapshot)["cluster"]
@@ -59,7 +57,7 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
                 for row in drivers[:_MAX_SHOWN]
             ]
             place = Column("workload", "Workload or cluster", "workload")
-            kit.short_table(shown, [place, Column("cause", "Cause"), Column("amount", "Change", "money")])
+            kit.short_table(shown, [place, "cause", Column("amount", "Change", "money")])
             kit.download_csv(
                 drivers,
                 f"change-by-workload-{month}",

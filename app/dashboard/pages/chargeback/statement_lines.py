@@ -14,14 +14,14 @@ from models.core.states import FAMILIES
 from models.statements import why
 from models.statements.statement import Line, Statement
 
-_LINES = [
+_LINES = (
     Column("reason", "For"),
-    Column("service", "Service", "service"),
+    "service",
     Column("place", "Workload or cluster"),
-    Column("gpu_hours", "GPU-hours", "number"),
+    "gpu_hours",
     Column("rate", "Per GPU-hour", "unit_cost"),
-    Column("amount", "Amount", "money"),
-]
+    "amount",
+)
 _HOURS = [
     Column("hour", "Hour", "time"),
     Column("pod", "Pod"),
@@ -37,14 +37,7 @@ _HOURS = [
     Column("hold_id", "Hold"),
     Column("load_ids", "Load"),
 ]
-_LOADS = [
-    Column("id", "Load", "count"),
-    Column("kind", "Kind"),
-    Column("name", "Name"),
-    Column("source", "Source"),
-    Column("loaded_at", "Loaded", "time"),
-    Column("loaded_by", "By"),
-]
+_LOADS = (Column("id", "Load", "count"), "kind", "name", "source", "loaded_at", "loaded_by")
 
 
 def show(viewer: Viewer, statement: Statement) -> None:
@@ -94,11 +87,7 @@ def _days(viewer: Viewer, statement: Statement, lines: list[Line]) -> None:
             height=160,
         )
         rules = [row | {"words": why.rule_in_words(row["rule"])} for row in why.sums(days, "rule")]
-        columns = [
-            Column("rule", "Rule"),
-            Column("words", "Why this team pays"),
-            Column("cost", "Cost", "money"),
-        ]
+        columns = ("rule", Column("words", "Why this team pays"), "cost")
         kit.short_table(rules, columns)
         for sentence in by_day.full:
             st.caption(kit.escape(sentence))

@@ -6,15 +6,15 @@ from app.dashboard.viewer import Viewer
 from app.reports import statements
 from models.statements.statement import Statement
 
-_COLUMNS = [
-    Column("team", "Team", "team"),
+_COLUMNS = (
+    "team",
     Column("as_closed", "As closed", "money", "Without the corrections that it carried for earlier months."),
     Column("as_known_now", "As known now", "money"),
     Column("difference", "Difference", "money"),
     Column("corrected", "Already corrected", "money", "On later statements that are closed."),
     Column("to_correct", "Still to correct", "money"),
     Column("due_in", "On the statement of"),
-]
+)
 
 
 def show(viewer: Viewer, statement: Statement, *, only_if_changed: bool = False) -> None:

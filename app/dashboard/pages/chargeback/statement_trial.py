@@ -10,12 +10,7 @@ from app.dashboard.viewer import Viewer
 from app.reports import statements
 from models.statements.terms import POLICY_SUBJECTS, POLICY_WORDS
 
-_COLUMNS = [
-    Column("team", "Team", "team"),
-    Column("today", "Today's policy", "money"),
-    Column("trial", "This policy", "money"),
-    Column("change", "Change", "money"),
-]
+_COLUMNS = ("team", Column("today", "Today's policy", "money"), Column("trial", "This policy", "money"), "change")
 
 
 def show(viewer: Viewer, month: str) -> None:

@@ -11,15 +11,16 @@ from app.reports import statements
 from models.statements import budgets, months
 from models.statements.reading import latest_month
 
-COLUMNS = [
-    Column("team", "Team", "team"),
-    Column("status", "Status"),
+FORECAST = Column("forecast", "Forecast", "money")
+COLUMNS = (
+    "team",
+    "status",
     Column("budget", "Budget", "money"),
     Column("spent", "Spent", "money"),
-    Column("invoice_ratio", "Invoiced lately", "percent", "Recent invoices as a share of the ledger."),
-    Column("forecast", "Forecast", "money"),
+    Column("invoice_ratio", "Invoiced lately", "percent", "Recent invoices as a share of the ledger.", optional=True),
+    FORECAST,
     Column("headroom", "Headroom", "money", "The budget less the forecast."),
-]
+)
 
 
 def against_budgets(rows: list[budgets.Budget]) -> go.Figure:
@@ -58,7 +59,6 @@ totals = budgets.budget_totals(rows)
 until = totals["billed_until"] and kit.formats.local(totals["billed_until"])
 unknown = "Incomplete" if any(row["forecast"] for row in rows) else "Too early"
 has_forecast = any(row["forecast"] != row["spent"] for row in rows)
-hidden = {"invoice_ratio": not any(row["invoice_ratio"] for row in rows), "forecast": not has_forecast}
 at_risk = f"{totals['at_risk']} of {totals['budgeted']}" if totals["budgeted"] else None
 kit.headline(
     Figure(
@@ -96,7 +96,7 @@ with kit.side_by_side():
 with kit.card("By team"):
     kit.table(
         [{**row, "status": row["status"] and row["status"].capitalize()} for row in rows],
-        [column for column in COLUMNS if not hidden.get(column.key)],
+        [column for column in COLUMNS if has_forecast or column != FORECAST],
         download=f"budgets-{month}",
         max_rows=15,
     )

@@ -26,6 +26,5 @@ if viewer.is_admin:
 if viewer.is_admin and (workloads := shared_workloads(statement)):  # a split needs every team's lines
     with kit.card("How a shared workload was split", "Before idle, overhead and adjustments are added."):
         rows = workloads[kit.url.choose("Workload", "shared", list(workloads), label_visibility="collapsed")]
-        used = [Column(name, term.label, "money") for name, term in FAMILIES.items() if any(r.get(name) for r in rows)]
-        totals = [Column("total", "Total", "money"), Column("share", "Share", "percent")]
-        kit.table(rows, [Column("team", "Team", "team"), *used, *totals], download=f"split-{statement.month}")
+        used = [Column(name, term.label, "money", optional=True) for name, term in FAMILIES.items()]
+        kit.table(rows, ["team", *used, "total", "share"], download=f"split-{statement.month}")

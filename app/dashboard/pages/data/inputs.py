@@ -15,6 +15,12 @@ _INPUTS = {
     "preemption holds": ("Preemptions", "Checkpoints and redone work"),
     "invoices": ("Invoices", "A chargeback that equals the invoice"),
 }
+_COLUMNS = (
+    kit.Column("name", "Input"),
+    "status",
+    kit.Column("gives", "What it gives", "message"),
+    kit.Column("how", "How to supply it", "message", optional=True),
+)
 
 
 def show(viewer: Viewer) -> None:
@@ -23,12 +29,5 @@ def show(viewer: Viewer) -> None:
         is_loaded = kit.is_measured(viewer.snapshot, kind)
         status = kit.Badge("Loaded", "blue") if is_loaded else kit.Badge("Not measured")
         rows.append({"name": name, "status": status, "gives": gives, "how": "" if is_loaded else HOW_TO_SUPPLY[kind]})
-    columns = [
-        kit.Column("name", "Input"),
-        kit.Column("status", "Status"),
-        kit.Column("gives", "What it gives", "message"),
-    ]
-    if any(row["how"] for row in rows):
-        columns.append(kit.Column("how", "How to supply it", "message"))
     with kit.card("What is measured", "Only the bill is needed to start. Each other input adds figures."):
-        kit.short_table(rows, columns)
+        kit.short_table(rows, _COLUMNS)

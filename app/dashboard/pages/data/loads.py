@@ -13,14 +13,14 @@ from models.reports.loads import Load, loads
 
 _COLUMNS = (
     Column("id", "Load", "count"),
-    Column("kind", "Kind"),
+    "kind",
     Column("name", "File or pull"),
     Column("rows", "Rows", "count"),
     Column("replaced", "Replaced", "count"),
-    Column("loaded_at", "Loaded", "time"),
-    Column("loaded_by", "By"),
+    "loaded_at",
+    "loaded_by",
 )
-_UNDONE = (Column("undone_at", "Undone", "time"), Column("undone_by", "Undone by"))
+_UNDONE = (Column("undone_at", "Undone", "time"), "undone_by")
 _SHOWN = 200
 
 

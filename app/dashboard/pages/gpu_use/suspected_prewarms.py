@@ -6,13 +6,7 @@ from app.dashboard.viewer import Viewer
 from models.core.filters import Filters
 from models.reports.suspected import suspected_prewarms
 
-_COLUMNS = (
-    Column("start", "Started", "time"),
-    Column("cost", "Cost", "money"),
-    Column("gpu_hours", "GPU-hours", "number"),
-    Column("team", "Owner", "team"),
-    Column("pod", "Pod"),
-)
+_COLUMNS = ("start", "cost", "gpu_hours", Column("team", "Owner", "team"), "pod")
 
 
 def show(viewer: Viewer, filters: Filters) -> None:

@@ -10,22 +10,18 @@ from models.planning.common import CASH_CAVEAT
 from models.planning.unused import DAYS
 
 WARM = [name for name, state in STATES.items() if state.family == "warm_hold"]
-PRICE = [
-    Column("cost_per_gpu_hour", "Per hour", "unit_cost"),
-    Column("gpu_hours", "GPU-hours", "number"),
-    Column("cost", "Warm hold", "money"),
-]
+PRICE = (Column("cost_per_gpu_hour", "Per hour", "unit_cost"), "gpu_hours", Column("cost", "Warm hold", "money"))
 NODES = (
-    Column("node", "Node"),
-    Column("cluster", "Cluster"),
-    Column("gpu_model", "GPU model"),
+    "node",
+    "cluster",
+    "gpu_model",
     Column("gpu_count", "GPUs", "count"),
     Column("idle_gpu_cost", "Idle GPU cost", "money"),
     Column("idle_gpu_hours", "Idle GPU-hours", "number"),
     Column("idle_share", "Share idle", "percent"),
 )
 UNUSED = (
-    Column("workload", "Workload", "workload"),
+    "workload",
     Column("sign", "How we know"),
     Column("gpus", "GPUs", "number"),
     Column("cost", f"Cost in {DAYS} days", "money"),
@@ -54,9 +50,9 @@ if workloads:
         with kit.card("What a warm GPU costs an hour", "Warm-hold cost, CPU and memory included, per GPU-hour."):
             if kit.url.switch("By", "warm_by", {"model": "By GPU model", "workload": "By workload"}) == "model":
                 models = kit.cached(costs.warm_hold, snapshot, filters, "gpu_model").rows
-                kit.short_table(models, [Column("gpu_model", "GPU model"), *PRICE])
+                kit.short_table(models, ["gpu_model", *PRICE])
             else:
-                kit.short_table(workloads[:6], [Column("workload", "Workload", "workload"), *PRICE])
+                kit.short_table(workloads[:6], ["workload", *PRICE])
 
 waiting_hours.show(viewer, filters)
 
@@ -71,12 +67,7 @@ with kit.side_by_side():
         if rows:
             clusters = kit.cached(costs.ledger, snapshot, filters, ["cluster"], ["idle"]).rows
             kit.short_table(
-                clusters,
-                [
-                    Column("cluster", "Cluster"),
-                    Column("cost", "Idle", "money"),
-                    Column("gpu_cost", "Of which GPUs", "money"),
-                ],
+                clusters, ["cluster", Column("cost", "Idle", "money"), Column("gpu_cost", "Of which GPUs", "money")]
             )
 
 if nodes := kit.cached(costs.idle_nodes, snapshot, filters).rows:
@@ -91,16 +82,16 @@ with kit.card("Starts", "What it cost to bring GPUs back to work."):
 
 if workloads:
     with kit.card("Every warm workload", "A dash is a figure that is not measured."):
-        columns = [
-            Column("workload", "Workload", "workload"),
-            Column("gpu_model", "GPU model"),
+        columns = (
+            "workload",
+            "gpu_model",
             Column("cost", "Warm hold", "money"),
-            Column("gpu_hours", "GPU-hours", "number"),
+            "gpu_hours",
             Column("cost_per_gpu_hour", "Per GPU-hour", "unit_cost"),
             Column("session_hold_cost", "Session hold", "money"),
             Column("session_hold_share", "Its share", "percent", "Session hold, of the workload's warm hold."),
             Column("standby_cost", "Standby", "money"),
             Column("prewarm_cost", "Pre-warms", "money", "Those that were used, or are still open."),
             Column("session_utilization", "Session utilization", "percent"),
-        ]
+        )
         kit.table(workloads, columns, download="warm-hold")

@@ -91,21 +91,21 @@ with kit.card(
         Column(name, f"{label} (in force)" if name == in_force else label, "money") for name, label in POLICIES.items()
     ]
     payers = kit.cached(payers_by_policy, snapshot, filters)
-    kit.table(payers, [Column("team", "Team", "team"), *policies], download="prewarm-payers", max_rows=8)
+    kit.table(payers, ["team", *policies], download="prewarm-payers", max_rows=8)
     kit.link("policies", "Choose the policy")
     kit.link("plan_prewarm", "Find when a pre-warm is worth its cost")
 
 with kit.card("The costliest misses", "Up to a hundred. Work that the pod did for others meanwhile is not counted."):
-    columns = [
-        Column("start", "Started", "time"),
-        Column("cost", "Cost", "money"),
+    misses = (
+        "start",
+        "cost",
         Column("minutes", "Minutes", "number"),
-        Column("result", "Result"),
-        Column("known_from", "Known from"),
+        "result",
+        "known_from",
         Column("team", "Requester", "team"),
-        Column("pod", "Pod"),
+        "pod",
         Column("hold_id", "Pre-warm"),
-    ]
-    kit.table(kit.cached(costliest_misses, snapshot, filters), columns, download="dearest-misses", max_rows=10)
+    )
+    kit.table(kit.cached(costliest_misses, snapshot, filters), misses, download="dearest-misses", max_rows=10)
 
 suspected_prewarms.show(viewer, filters)

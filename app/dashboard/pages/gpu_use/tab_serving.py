@@ -155,7 +155,7 @@ with kit.card(
             for row in rows[:LISTED]
         ],
         [
-            Column("workload", "Workload", "workload"),
+            "workload",
             Column("p50_ttft", "First token p50", "number"),
             Column("p95_ttft", "First token p95", "number"),
             Column("p50_queue", "Queue p50", "number"),
@@ -173,7 +173,7 @@ with kit.card("Workloads", "A price counts only the time in which the workload's
     kit.table(
         rows,
         [
-            Column("workload", "Workload", "workload"),
+            "workload",
             Column("requests", "Requests", "count"),
             Column("input_tokens", "Input tokens", "count"),
             Column("output_tokens", "Output tokens", "count"),
@@ -195,13 +195,11 @@ with kit.card("Workloads", "A price counts only the time in which the workload's
             Column("load_share", "Load", "percent", BASIS),
             Column("mean_concurrency", "At once", "number", "The mean requests running on a replica, by its gauge."),
             Column("kv_cache_use", "KV cache", "percent", "The mean share in use, by the engine's gauge."),
-            *[Column("caveat", "Caveat")] * bool(doubtful),
+            Column("caveat", "Caveat", optional=True),
         ],
         download="serving",
     )
 
 if models := kit.cached(costs.models, snapshot, filters).rows:
     with kit.card("Workloads with several models", METHOD):
-        columns = [Column("workload", "Workload", "workload"), Column("model", "Model")]
-        columns += [Column("cost", "Cost", "money"), Column("gpu_hours", "GPU-hours", "number")]
-        kit.table(models, columns, download="models")
+        kit.table(models, ["workload", "model", "cost", "gpu_hours"], download="models")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Column, fields
+from app.dashboard.kit import fields
 from app.dashboard.kit.entries import typed_batch
 from app.dashboard.viewer import Viewer
 from models.core.currencies import currency_codes
@@ -14,12 +14,7 @@ from models.operations.invoice_items import delete_item
 from models.statements.invoices import Item, invoice_items
 from models.statements.statement import Statement
 
-_COLUMNS = [
-    Column("cluster", "Cluster"),
-    Column("item", "Item"),
-    Column("amount", "Amount", "money"),
-    Column("load_id", "Load", "count"),
-]
+_COLUMNS = ("cluster", "item", "amount", "load_id")
 
 
 def show(viewer: Viewer, statement: Statement) -> None:

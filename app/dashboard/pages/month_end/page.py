@@ -17,18 +17,18 @@ RESULTS = {
     readiness.REVIEW: Badge("Review", "orange"),
     readiness.BLOCKS: Badge("Blocks", "red"),
 }
-RECORD = [
+RECORD = (
     Column("id", "Statement", "count"),
-    Column("status", "Status"),
-    Column("total", "Total", "money"),
+    "status",
+    "total",
     Column("closed_at", "Closed", "time"),
     Column("closed_by", "By"),
     Column("is_forced", "Forced", "flag"),
     Column("reopened_at", "Reopened", "time"),
-    Column("reopened_by", "Reopened by"),
+    "reopened_by",
     Column("reopened_because", "Because"),
     Column("digest", "SHA-256"),
-]
+)
 
 viewer, _ = kit.page("Is the month complete, reconciled and closed?", hide=kit.ALL_FILTERS)
 if not viewer.is_admin:
@@ -69,11 +69,7 @@ else:
     with kit.card(
         "Ready to close?", "Only an unfinished month, unbilled hours or unpublished pushes stand in the way."
     ):
-        columns = [
-            Column("check", "Check"),
-            Column("result", "Result"),
-            Column("amount", "At stake", "money"),
-        ]
+        columns = ("check", "result", Column("amount", "At stake", "money"))
         rows = [row | {"result": RESULTS[row["result"]]} for row in ready.rows]
         kit.short_table(rows, [*columns, Column("detail", "Detail", "message")])
         if blanks := missing_accounts(statement):

@@ -9,13 +9,7 @@ from app.delivery.notify import send_statements
 from models.alerts.outbox import deliveries
 from models.statements.statement import Statement
 
-_COLUMNS = [
-    Column("team", "Team"),
-    Column("channel", "Channel"),
-    Column("attachments", "Attachments"),
-    Column("status", "Status"),
-    Column("error", "Error", "message"),
-]
+_COLUMNS = (Column("team", "Team"), "channel", "attachments", "status", Column("error", "Error", "message"))
 
 
 def show(viewer: Viewer, statement: Statement) -> None:

@@ -24,7 +24,7 @@ _TO_THE_INVOICE = [
 def show(viewer: Viewer, statement: Statement) -> None:
     with kit.card("From OpenCost to the invoice", "A cluster with an invoice is charged exactly that."):
         rows = kit.cached(statements.invoices, viewer.snapshot, statement.month).rows
-        kit.table(rows, [Column("cluster", "Cluster"), *_to_the_ledger(statement), *_TO_THE_INVOICE])
+        kit.table(rows, ["cluster", *_to_the_ledger(statement), *_TO_THE_INVOICE])
         for warning in kit.cached(invoice_warnings, viewer.snapshot, statement.month):
             st.warning(kit.prose(warning))
         kit.download_csv(rows, f"invoices-{statement.month}")

@@ -1,25 +1,24 @@
 """The rows behind the Outcomes page. Only the chosen table is worked out."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column
+from app.dashboard.kit.tables import Columns
 from app.dashboard.viewer import Viewer
 from app.reports.outcomes import outcomes, tasks
 from app.reports.parameters import Basis
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
-from models.reports.outcomes import Outcome
 from models.reports.outcomes.spend import uncovered_spend
 from models.reports.outcomes.tasks import NOT_TRACED, latest_days
 
 TASK_DAYS, _DEAREST_TASKS = 31, 20
-SERVICE = Column("service", "Service", "service")
 FIGURE = (
     Column("cost_per_verified", "Per verified", "unit_cost", "The cost divided by the verified tasks."),
+    Column("caveat", "Caveat", help="Why the cost is incomplete or doubtful in this period.", optional=True),
     Column("cost", "Cost", "money", "On the days that outcomes cover."),
     Column("verified", "Verified", "count", "Passed, and on time."),
     Column("late", "Late", "count", "Passed, but not on time."),
@@ -29,17 +28,13 @@ FIGURE = (
     Column("on_time_rate", "On time", "percent", "Of the tasks that passed."),
     Column("meets_requirement", "Meets requirement", "flag", "Empty with no requirement, or too few tasks."),
 )
-_CAVEAT = Column("caveat", "Caveat", help="Why the cost is incomplete or doubtful in this period.")
-_GROUPS: dict[str, tuple[Literal["day", "week", "task_type"], list[Column]]] = {
+_GROUPS: dict[str, tuple[Literal["day", "week", "task_type"], Columns]] = {
     "By day": ("day", [Column("day", "Day", "day")]),
     "By week": ("week", [Column("week", "Week from", "day")]),
-    "By task type": (
-        "task_type",
-        [Column("task_type", "Type"), Column("cost_divided_by", "Cost divided by")],
-    ),
+    "By task type": ("task_type", [Column("task_type", "Type"), "cost_divided_by"]),
 }
 _TRUST = (
-    SERVICE,
+    "service",
     FIGURE[0],
     Column("cost_per_verified_low", "95% from", "unit_cost", "Sampling error in the count only; cost is held fixed."),
     Column("cost_per_verified_high", "95% to", "unit_cost"),
@@ -52,7 +47,7 @@ _TRUST = (
     Column("cost_left_out", "Cost left out", "money", "In time that no outcomes cover."),
 )
 _TASK_COSTS = (
-    SERVICE,
+    "service",
     Column("traced_tasks", "Tasks", "count", "Those that requests name."),
     Column("median_cost", "Median", "unit_cost"),
     Column("p95_cost", "95th percentile", "unit_cost"),
@@ -63,20 +58,15 @@ _TASK_COSTS = (
     Column("unnamed_cost", "No task id", "money"),
 )
 _DEAREST = (
-    SERVICE,
+    "service",
     Column("task_id", "Task", "task"),
     Column("task_type", "Type"),
     Column("finished_at", "Finished", "time"),
-    Column("result", "Result"),
+    "result",
     Column("attempts", "Attempts", "count"),
     Column("cost", "Working cost", "unit_cost"),
 )
 _TABLES = ("How sure", *_GROUPS, "Single tasks", "Spend without outcomes")
-
-
-def figure_columns(rows: Sequence[Outcome]) -> list[Column]:
-    """With any caveat right beside the figure."""
-    return [FIGURE[0], *[_CAVEAT] * any(row["caveat"] for row in rows), *FIGURE[1:]]
 
 
 def show(viewer: Viewer, filters: Filters, basis: Basis) -> None:
@@ -86,14 +76,14 @@ def show(viewer: Viewer, filters: Filters, basis: Basis) -> None:
         if chosen in _GROUPS:
             by, columns = _GROUPS[chosen]
             rows = kit.cached(outcomes, snapshot, filters, basis, by).rows
-            kit.table(rows, [SERVICE, *columns, *figure_columns(rows)[:-1]], download=f"outcomes-by-{by}")
+            kit.table(rows, ["service", *columns, *FIGURE[:-1]], download=f"outcomes-by-{by}")
         elif chosen == "Single tasks":
             _single_tasks(snapshot, filters)
         elif chosen == "Spend without outcomes":
             hidden = "" if viewer.is_admin else ", or of services shared with other teams"
             st.caption(f"Cost on days that no outcomes cover{hidden}. It is in none of the figures above.")
-            columns = [SERVICE, Column("cost", "Cost", "money"), Column("days", "Days", "count")]
-            kit.table(kit.cached(uncovered_spend, snapshot, filters), columns, download="spend-without-outcomes")
+            uncovered = kit.cached(uncovered_spend, snapshot, filters)
+            kit.table(uncovered, ["service", "cost", "days"], download="spend-without-outcomes")
         else:
             kit.table(kit.cached(outcomes, snapshot, filters, basis).rows, _TRUST, download="outcomes-intervals")
 

@@ -55,12 +55,13 @@ with kit.card(
 ):
     if missed := [row["service"] for row in rows if row["meets_requirement"] is False]:
         st.markdown(f":red-badge[Requirement missed] {kit.escape(some_of(missed))}")
-    optional = (
-        Column("estimated", "Estimated", "flag", "From a declared random sample."),
-        Column("review_cost", "Human review", "money", "Beside the cost, never in it or in the chargeback."),
+    extra = (
+        Column("estimated", "Estimated", "flag", "From a declared random sample.", optional=True),
+        Column(
+            "review_cost", "Human review", "money", "Beside the cost, never in it or in the chargeback.", optional=True
+        ),
     )
-    extra = [column for column in optional if any(row.get(column.key) for row in rows)]
-    kit.table(rows, [outcome_rows.SERVICE, *outcome_rows.figure_columns(rows), *extra], download="outcomes")
+    kit.table(rows, ["service", *outcome_rows.FIGURE, *extra], download="outcomes")
     for row in [row for row in rows if row["why"] and row["service"] != service][: outcome_charts.MOST_SERVICES]:
         st.caption(f"**{kit.escape(row['service'])}** has no figure. {kit.prose(row['why'])}")
 

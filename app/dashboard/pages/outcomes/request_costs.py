@@ -17,12 +17,12 @@ def show(viewer: Viewer, filters: Filters) -> bool:
     if not (rows := kit.cached(request_costs, viewer.snapshot, filters).rows[:MOST]):
         return False
     with kit.card("Cost per completed request", BASIS):
-        columns = [
-            kit.Column("service", "Service", "service"),
+        columns = (
+            "service",
             kit.Column("cost_per_completed_request", "Each", "unit_cost"),
             kit.Column("completed_requests", "Requests", "count"),
-            kit.Column("days", "Days", "count"),
-        ]
+            "days",
+        )
         kit.short_table(rows, columns)
         if caveats := notes_by_name((row["service"], row["caveat"]) for row in rows):
             st.caption(kit.prose("\n".join(caveats)))

@@ -13,8 +13,8 @@ from models.core.filters import Filters
 COST = Column("cost", "Cost", "unit_cost", "The working and API cost of its calls.")
 HELD = Column("held_cost", "Held", "unit_cost", "Its session's GPUs, kept waiting during it.")
 _COLUMNS = (
-    Column("step", "Step"),
-    Column("kind", "Kind"),
+    "step",
+    "kind",
     Column("count", "Times run", "count"),
     Column("failed", "Failed", "count"),
     Column("seconds", "Seconds", "count"),

@@ -16,13 +16,13 @@ if not search and not any(row["customer"] for row in result.rows):
 
 with kit.card("Customers", "Loss-makers first. A service's whole cost is divided by its customers' use."):
     columns = (
-        Column("customer", "Customer"),
+        "customer",
         Column("margin", "Margin", "money", "The value, less the cost that is not awaiting outcomes."),
         Column("value", "Value", "money", "Of the verified tasks. Unknown where only some are graded or valued."),
         Column("cost", "Cost", "money", "With idle and overhead."),
         Column("cost_awaiting_outcomes", "Awaiting outcomes", "money", "Pending tasks, and days without verdicts."),
         Column("tasks", "Tasks", "count"),
-        Column("verified", "Verified", "count"),
+        "verified",
     )
     kit.table([{**row, "customer": row["customer"] or "(no customer)"} for row in result.rows], columns, max_rows=16)
     if len(result.rows) == MOST_ROWS:

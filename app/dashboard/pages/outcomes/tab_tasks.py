@@ -7,7 +7,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.pages.outcomes import timeline
-from app.dashboard.pages.outcomes.outcome_rows import SERVICE, TASK_DAYS
+from app.dashboard.pages.outcomes.outcome_rows import TASK_DAYS
 from app.dashboard.pages.outcomes.step_card import COST, HELD
 from app.reports import steps as reports
 from models.reports.outcomes.tasks import latest_days
@@ -40,5 +40,5 @@ else:
 if tasks:
     days = "the period" if latest == filters else f"the period's last {TASK_DAYS} days"
     with kit.card("The most expensive tasks", f"By their working, API and held cost in {days}."):
-        named = [Column("task_id", "Task", "task"), SERVICE, Column("start", "Started", "time")]
-        kit.table(tasks, [*named, Column("result", "Result"), COST, HELD])
+        named = (Column("task_id", "Task", "task"), "service", "start")
+        kit.table(tasks, [*named, "result", COST, HELD])

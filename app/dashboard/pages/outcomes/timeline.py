@@ -10,7 +10,7 @@ from models.reports.steps import TimelineStep, totals
 
 _MOST_NAMES, _MOST_BARS = 25, 2000
 _COLUMNS = (
-    Column("step", "Step"),
+    "step",
     Column("offset_seconds", "Starts at, s", "number"),
     Column("seconds", "Seconds", "number"),
     Column("has_failed", "Failed", "flag"),

@@ -50,13 +50,13 @@ def _table(viewer: Viewer, filters: Filters, rows: list[Outcome]) -> None:
         {**row, "quality": _QUALITY[row["meets_requirement"]], "change": _change(row, before.get(row["service"]))}
         for row in rows
     ]
-    columns = [
-        kit.Column("service", "Service", "service"),
+    columns = (
+        "service",
         kit.Column("cost_per_verified", "Each", "unit_cost"),
         kit.Column("cost_per_1000_verified", "Per 1,000", "money"),
         kit.Column("change", "Change", "percent") if before else kit.Column("verified", "Verified", "count"),
         kit.Column("quality", "Requirement"),
-    ]
+    )
     kit.short_table(cells, columns)
 
 

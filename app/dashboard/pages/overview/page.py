@@ -67,13 +67,6 @@ with kit.card("Every state", "All of the bill is in exactly one of these."):
     states = kit.cached(by_state, snapshot, filters)
     kit.short_table(
         [row | {"definition": STATES[row["state"]].definition} for row in states],
-        [
-            Column("family", "Family", "family"),
-            Column("state", "State", "state"),
-            Column("definition", "What the money paid for"),
-            Column("cost", "Cost", "money"),
-            Column("share", "Share", "percent"),
-            Column("gpu_hours", "GPU-hours", "number"),
-        ],
+        ["family", "state", Column("definition", "What the money paid for"), "cost", "share", "gpu_hours"],
     )
     kit.download_csv(states, "cost-by-state")

@@ -50,11 +50,7 @@ def _no_work(viewer: Viewer, filters: Filters) -> None:
     with kit.card("What did no work", "Paid for while the GPUs waited, loaded or stood unused."):
         rows = kit.cached(overview.by_state, viewer.snapshot, filters)
         if states := [row for row in rows if row["state"] in totals.NOT_WORKING]:
-            columns = [
-                Column("state", "State", "state"),
-                Column("cost", "Cost", "money"),
-                Column("share", "Of the spend", "percent"),
-            ]
+            columns = ("state", "cost", Column("share", "Of the spend", "percent"))
             kit.short_table(sorted(states, key=lambda row: -row["cost"]), columns)
         else:
             kit.nothing("None was measured.")

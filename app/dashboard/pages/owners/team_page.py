@@ -36,7 +36,7 @@ def this_month() -> None:
             }
             money = [Column(name, name.capitalize(), "money") for name in ("spent", "forecast", "budget")]
             with kit.formats.in_currency(kit.cached(budgets.currency_of, snapshot, month)):
-                kit.short_table([{**rows[0], **cells}], [*money, Column("status", "Status")])
+                kit.short_table([{**rows[0], **cells}], [*money, "status"])
         elif is_unpriced:
             kit.nothing("It waits for the price of some GPUs.")
         else:

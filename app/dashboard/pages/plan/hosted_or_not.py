@@ -19,12 +19,7 @@ _HOW = {
     self_hosting.BY_MEASURED_PRICE: "Estimated, for today's {} tokens at the API's measured price.",
     BY_GIVEN_PRICES: "Estimated, for today's {} tokens.",
 }
-_QUALITY = [
-    Column("side", "Side"),
-    Column("service", "Service", "service"),
-    Column("cost_per_verified", "Per verified outcome", "unit_cost"),
-    Column("pass_rate", "Pass rate", "percent"),
-]
+_QUALITY = ("side", "service", Column("cost_per_verified", "Per verified outcome", "unit_cost"), "pass_rate")
 
 
 def show(viewer: Viewer, filters: Filters, workload: str) -> None:
@@ -56,7 +51,7 @@ def show(viewer: Viewer, filters: Filters, workload: str) -> None:
         with kit.card("Both sides, as measured", row["note"] or ""):
             own = ("Self-hosted", row["service"], row["cost_per_verified"], row["pass_rate"])
             hosted = ("Hosted API", row["hosted_service"], row["hosted_cost_per_verified"], row["hosted_pass_rate"])
-            keys = [column.key for column in _QUALITY]
+            keys = ("side", "service", "cost_per_verified", "pass_rate")
             kit.short_table([dict(zip(keys, side, strict=True)) for side in (own, hosted)], _QUALITY)
     elif row["note"]:
         planner_notes.doubts([row["note"]])

@@ -24,7 +24,7 @@ if proofs := kit.cached(untested, snapshot, filters):
         kit.short_table(
             proofs,
             [
-                Column("workload", "Workload", "workload"),
+                "workload",
                 Column("replicas", "Replicas", "count"),
                 Column("replicas_needed", "Needed", "count"),
                 Column("monthly_saving", "Saving a month", "money"),
@@ -124,8 +124,8 @@ with kit.card("Every rate tested", "Measured by the load test. Times are at the 
             Column("ttft_ms", "First token, ms", "count"),
             Column("tpot_ms", "Per token, ms", "number"),
             Column("percentile", "Percentile", "count"),
-            Column("pass_rate", "Pass rate", "percent"),
-            Column("faults", "Faults"),
+            "pass_rate",
+            "faults",
         ],
     )
     kit.download_csv([row], "capacity")

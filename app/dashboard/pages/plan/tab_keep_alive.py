@@ -94,9 +94,9 @@ with kit.card("Every time-out tried", "All of these are estimates."):
         [{"timeout": duration(row["timeout_s"]), **row} for row in rows],
         [
             Column("timeout", "Time-out"),
-            Column("cost", "Cost", "money"),
+            "cost",
             Column("saving", "Saving in the period", "money"),
-            Column("gpu_hours", "GPU-hours", "number"),
+            "gpu_hours",
             Column("cold_starts", "Cold starts", "count"),
             Column("added_wait_s", "Added wait, s", "count"),
             Column("cold_share", "Requests that wait", "percent"),

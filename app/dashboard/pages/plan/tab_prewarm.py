@@ -75,11 +75,11 @@ with kit.card(
     kit.table(
         rows,
         [
-            Column("team", "Team", "team"),
+            "team",
             Column("hits", "Hits", "count"),
             Column("misses", "Misses", "count"),
             Column("hit_rate", "Hit rate", "percent"),
-            Column("cost", "Cost", "money"),
+            "cost",
             Column("miss_cost", "Of which misses", "money"),
             Column("cost_per_hit", "Per hit", "unit_cost"),
             Column("wait_avoided_s", "Wait avoided, s (est.)", "count"),

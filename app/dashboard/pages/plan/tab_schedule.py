@@ -128,7 +128,7 @@ with kit.card("The schedule", "A split job has a row a part."):
         after.rows,
         [
             Column("job_id", "Job"),
-            Column("team", "Team", "team"),
+            "team",
             Column("gpus", "GPUs", "number"),
             Column("start", "Start", "time"),
             Column("end", "End", "time"),

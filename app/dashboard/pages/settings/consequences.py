@@ -10,12 +10,12 @@ from models.core.names import some_of
 from models.operations.rehearsal import Consequences
 from models.statements import months
 
-_MOVES = [
+_MOVES = (
     Column("team", "Team"),
     Column("before", "Bill now", "money"),
     Column("after", "Bill after", "money"),
-    Column("change", "Change", "money"),
-]
+    "change",
+)
 _EFFECT = [
     Column("service", "Service"),
     Column("cost_per_verified_before", "Per verified now", "unit_cost"),

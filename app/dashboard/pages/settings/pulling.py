@@ -20,7 +20,7 @@ from models.reports.overview import totals
 from sample_data.demo import is_demo
 
 _RESULTS = {"found": Badge("Found", "blue"), "missing": Badge("Missing", "orange"), "failed": Badge("Failed", "red")}
-_CHECKS = [Column("source", "Source"), Column("status", "Result"), Column("message", "What", "message")]
+_CHECKS = ("source", Column("status", "Result"), Column("message", "What", "message"))
 
 
 def connection_test(home: Home, settings: Settings, only: Collection[str] | None = None) -> Callable[[], None]:

@@ -23,7 +23,7 @@ from models.operations.rehearsal import Consequences
 from models.warehouse.batch import Batch, Receipt
 
 _PENDING = "settings pending"
-CHANGES = [Column("setting", "Setting"), Column("before", "From"), Column("after", "To")]
+CHANGES = ("setting", Column("before", "From"), Column("after", "To"))
 
 
 @dataclass

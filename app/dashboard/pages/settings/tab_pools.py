@@ -4,6 +4,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, fields
+from app.dashboard.kit.tables import Columns
 from app.dashboard.pages.settings import known, review, tab
 from app.dashboard.pages.settings.price_forms import dates
 from app.dashboard.viewer import Viewer
@@ -15,23 +16,10 @@ from models.reports import pools
 from models.reports.prices import billed_gpus
 
 _TARIFF, _RESERVATION, _QUOTAS = map(fields.Form, ("tariff", "reservation", "quotas"))
-_DAYS = [Column("starts", "From", "day"), Column("ends", "Until", "day")]
 _PRICES = {"input": "Input", "cached_input": "Cached input", "output": "Output"}
-_TARIFFS = [
-    *_DAYS,
-    Column("workload", "Workload"),
-    *(Column(f"{name}_per_million", label, "exact") for name, label in _PRICES.items()),
-    Column("currency", "Currency"),
-    Column("load_id", "Load", "count"),
-]
-_RESERVATIONS = [
-    *_DAYS,
-    Column("team", "Team", "team"),
-    Column("gpus", "GPUs", "exact"),
-    Column("cluster", "Cluster"),
-    Column("gpu_model", "GPU model"),
-    Column("load_id", "Load", "count"),
-]
+_PER_MILLION = [Column(f"{name}_per_million", label, "exact") for name, label in _PRICES.items()]
+_TARIFFS: Columns = ["starts", "ends", Column("workload", "Workload"), *_PER_MILLION, "currency", "load_id"]
+_RESERVATIONS = ("starts", "ends", "team", Column("gpus", "GPUs", "exact"), "cluster", "gpu_model", "load_id")
 
 
 def show(viewer: Viewer) -> None:

@@ -8,32 +8,28 @@ from app.dashboard.pages.settings import price_forms, tab
 from app.dashboard.viewer import Viewer
 from models.reports import prices
 
-DATES = [Column("starts", "From", "day"), Column("ends", "Until", "day")]
-CURRENCY = Column("currency", "Currency")
-GPU_RATES = [
-    *DATES,
-    Column("cluster", "Cluster"),
-    Column("gpu_model", "GPU model"),
-    Column("node_label", "Node label"),
+GPU_RATES = (
+    "starts",
+    "ends",
+    "cluster",
+    "gpu_model",
+    "node_label",
     Column("gpu_hourly", "A GPU-hour", "exact"),
-    CURRENCY,
-]
-BILLED = [
-    Column("cluster", "Cluster"),
-    Column("gpu_model", "GPU model"),
-    Column("cost_per_gpu_hour", "A GPU-hour", "unit_cost"),
-]
-TOKEN_RATES = [
-    *DATES,
-    Column("model", "Model"),
+    "currency",
+)
+BILLED = ("cluster", "gpu_model", Column("cost_per_gpu_hour", "A GPU-hour", "unit_cost"))
+TOKEN_RATES = (
+    "starts",
+    "ends",
+    "model",
     Column("service_tier", "Tier"),
     Column("above_input_tokens", "Prompts over", "count"),
     Column("input_per_million", "Input", "exact"),
     Column("cached_input_per_million", "Cached input", "exact"),
     Column("cache_write_per_million", "Cache write", "exact"),
     Column("output_per_million", "Output", "exact"),
-    CURRENCY,
-]
+    "currency",
+)
 
 
 def show(viewer: Viewer) -> None:
@@ -59,7 +55,7 @@ def show(viewer: Viewer) -> None:
 
     with kit.card("Exchange rates", f"{home_currency} for one unit. A rate holds until the next month that has one."):
         if exchange := kit.cached(prices.exchange_rates, snapshot):
-            columns = [Column("month", "From"), CURRENCY, Column("rate", f"{home_currency} for one", "exact")]
+            columns = (Column("month", "From"), "currency", Column("rate", f"{home_currency} for one", "exact"))
             kit.table(exchange, columns, download="exchange-rates", max_rows=8)
         with st.expander("Add an exchange rate"):
             price_forms.exchange_rate(viewer)

@@ -16,14 +16,7 @@ from models.core.settings import name_key
 from models.reports.recharges import recharges
 
 _FORM = fields.Form("recharge")
-_COLUMNS = [
-    Column("starts", "From", "day"),
-    Column("ends", "Until", "day"),
-    Column("applies_to", "Lines of"),
-    Column("to_team", "Go to", "team"),
-    Column("share", "Share", "percent"),
-    Column("load_id", "Load", "count"),
-]
+_COLUMNS = ("starts", "ends", Column("applies_to", "Lines of"), Column("to_team", "Go to", "team"), "share", "load_id")
 
 
 def show(viewer: Viewer) -> None:

@@ -9,13 +9,13 @@ from app.dashboard.pages.settings.form import Field
 from app.dashboard.viewer import Viewer
 from models.core.settings.saving import existing_key
 
-_COLUMNS = [
-    Column("team", "Team", "team"),
+_COLUMNS = (
+    "team",
     Column("monthly_budget", "Monthly budget", "money"),
     Column("cost_center", "Cost centre"),
     Column("gl_account", "Account"),
-    Column("department", "Department"),
-]
+    "department",
+)
 
 
 def show(viewer: Viewer) -> None:
