@@ -54,12 +54,14 @@ def _groups(root: Any) -> Iterator[str]:
 
 
 def _entry(name: str, command: Any, explained: set[tuple[str, str]]) -> str:
-    """The command's usage and summary, then its options. One that is in `explained` is only named."""
+    """The command's usage and help, then its options. One that is in `explained` is only named."""
     arguments, named, meanings = [], [], defaultdict(list)
     for one in command.params:
         if one.param_type_name == "argument":
             word = (one.metavar or one.name).upper().strip("[]")
             arguments.append(word if one.required else f"[{word}]")
+            if one.help and not one.required:
+                meanings[one.help].append(f"`{word}`")
         elif one.hidden or one.help == FORMAT.help:
             continue
         elif (one.opts[0], one.help) in explained or _is_filter(one):
@@ -70,7 +72,7 @@ def _entry(name: str, command: Any, explained: set[tuple[str, str]]) -> str:
             meanings[re.sub(r"(?<!\S)--[a-z-]*[a-z]", r"`\g<0>`", one.help) + default].append(_usage(one, command))
     shared = ", ".join(named).replace("`--from`, `--to`, `--cluster`, `--team`, `--service`", "*filters*")
     shared = shared.replace("`--from`, `--to`", "*dates*")
-    summary = " ".join(inspect.cleandoc(command.help or "").partition("\n\n")[0].split())
+    summary = " ".join((command.help or "").split())
     head = f"- **`{' '.join([name, *arguments])}`** {summary} {shared and f'({shared})'}".strip()
     return "\n".join([head, *(f"  - {', '.join(options)}: {meaning}" for meaning, options in meanings.items())])
 

@@ -18,9 +18,12 @@ def accept(
     filters: Period,
     advice_id: AdviceId,
     at: Annotated[datetime | None, MADE_AT] = None,
-    remark: Annotated[str | None, Param("It is shown with the saving.", name="note")] = None,
+    remark: Annotated[str | None, Param("A note shown with the saving.", name="note")] = None,
 ) -> None:
-    """Log a recommendation's change as made, now or --at a time. `plan savings` follows it up a week later."""
+    """Record a recommended change as made.
+
+    `plan savings` measures it a week later.
+    """
     from models.operations import deciding
 
     advice = deciding.accept(home, advice_id, in_utc(at, home.settings().zone), remark, filters)
@@ -30,9 +33,9 @@ def accept(
 
 @command(commands)
 def dismiss(
-    home: Home, filters: Period, advice_id: AdviceId, reason: Annotated[str, Param("Why it will not be done.")]
+    home: Home, filters: Period, advice_id: AdviceId, reason: Annotated[str, Param("The reason, for the record.")]
 ) -> None:
-    """Take a recommendation off the list until it is reopened."""
+    """Hide a recommendation."""
     from models.operations import deciding
 
     advice = deciding.dismiss(home, advice_id, reason, filters)
@@ -43,7 +46,10 @@ def dismiss(
 def reopen(
     home: Home, advice_id: Annotated[str, Param("As `goodspend plan savings` lists it.", "ID", positional=True)]
 ) -> None:
-    """Take back a dismissal, or an acceptance and the change that it logged."""
+    """Undo an acceptance or dismissal.
+
+    The change that an acceptance logged is removed too.
+    """
     from models.operations import deciding
 
     decision = deciding.reopen(home, advice_id)
@@ -55,7 +61,7 @@ def reopen(
 def restore(
     home: Home, advice_id: Annotated[str, Param("As `goodspend plan reopen` was given it.", "ID", positional=True)]
 ) -> None:
-    """Bring a reopened decision back."""
+    """Undo `plan reopen`."""
     from models.operations import deciding
 
     decision = deciding.restore(home, advice_id)

@@ -43,7 +43,7 @@ def record_acceptance(writer: Writer, advice: Advice, made_at: datetime, note: s
 
 def dismiss(home: Home, advice_id: str, reason: str, filters: Filters = EVERYTHING) -> Advice:
     if not reason.strip():
-        raise Refused("Give a reason for dismissing it, so that the next person need not look into it again.")
+        raise Refused("Give a reason for dismissing it, so that nobody has to investigate it again.")
     with open_writer(home) as writer:
         writer.catch_up()
         advice = find(writer.snapshot(), advice_id, [filters])
@@ -58,7 +58,7 @@ def reopen(home: Home, advice_id: str) -> Decision:
         writer.catch_up()
         if not (matching := [one for one in decisions(writer.snapshot()) if one.id == advice_id]):
             raise Refused(
-                f"{advice_id} is neither accepted nor dismissed.", Command("plan savings", "See what is <how>.")
+                f"{advice_id} is neither accepted nor dismissed.", Command("plan savings", "List the decisions <how>.")
             )
         decision = matching[-1]
         with writer.transaction():

@@ -49,7 +49,7 @@ class Writer:
             receipt = loads.store(self.con, with_stored_digest(self.con, batch), self.home.actor, self.settings)
         except (duckdb.ConversionException, duckdb.OutOfRangeException) as error:
             raise Refused(
-                f"{batch.name}: a value is beyond what can be stored ({str(error).splitlines()[0]}). "
+                f"{batch.name}: a value is too large to store ({str(error).splitlines()[0]}). "
                 "A row's cost must stay under 10^15, and a request's under 10^9."
             ) from None
         if not receipt.is_repeat:

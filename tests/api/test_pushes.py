@@ -41,7 +41,7 @@ def test_counts_add_up_in_every_format_and_a_key_makes_a_repeat_harmless(client,
     assert [(one["source"], one["loaded_by"], one["rows"]) for one in pushed] == [("push:grader", "token grader", 9)]
 
     assert client.post(OUTCOMES, content=row, headers=keyed).json()["is_repeat"]
-    assert "another body" in client.post(OUTCOMES, json=PASSED, headers=keyed).json()["detail"]
+    assert "a different body" in client.post(OUTCOMES, json=PASSED, headers=keyed).json()["detail"]
     assert not client.post(OUTCOMES, content=row, headers=keyed | bearer(shop, "other")).json()["is_repeat"]
     client.post(OUTCOMES, content=row, headers=admin)
     publish_waiting(shop)

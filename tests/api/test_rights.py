@@ -311,4 +311,4 @@ def test_keys_that_were_stored_by_token_pass_to_its_team(shop):
         con.execute("insert into keys values ('old', 'k', 'digest', 'push', ?)", [now().isoformat()])
     with client_of(shop) as client:
         answer = push(client, OUTCOMES, bearer(shop, "new", "care") | {"Idempotency-Key": "k"}, PASSED)
-    assert "sent before with another body" in answer.json()["detail"]
+    assert "already used with a different body" in answer.json()["detail"]

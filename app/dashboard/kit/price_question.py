@@ -59,7 +59,7 @@ def _form(viewer: Viewer, unset: Sequence[UnsetPrice]) -> None:
         with st.container(horizontal=True):
             is_saved = st.form_submit_button("Save prices", type="primary")
             is_confirmed = st.form_submit_button("Keep OpenCost's where empty")
-        st.caption("For hardware that you own, Settings › Prices works out an hourly price from what you paid.")
+        st.caption("For hardware that you own, Settings › Prices computes an hourly price from what you paid.")
     if is_saved or is_confirmed:
         with saving():
             rates = [

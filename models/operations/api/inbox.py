@@ -23,7 +23,7 @@ from models.operations.api.tokens import Token, teams_from
 
 Record = dict[str, str]
 """A validated row: its non-empty cells as DuckDB writes them, with times in UTC."""
-_KEY_REUSED = "This Idempotency-Key was sent before with another body. Give each push a key of its own."
+_KEY_REUSED = "This Idempotency-Key was already used with a different body. Give each push its own key."
 
 
 class Key(NamedTuple):

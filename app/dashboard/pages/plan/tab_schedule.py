@@ -123,7 +123,7 @@ with kit.side_by_side():
     with kit.card("After", "Staggered. A job with several bars is split."):
         charts.draw(gantt(after, colors.BLUE), key="after")
 
-with kit.card("The schedule", "A split job has a row a part."):
+with kit.card("The schedule", "A split job has one row per part."):
     kit.table(
         after.rows,
         [

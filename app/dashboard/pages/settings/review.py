@@ -135,7 +135,7 @@ def _review_change(viewer: Viewer, change: Change) -> None:
     if _is_confirmed(change.button):
         with st.spinner("Saving…"):
             editing.save(home, proposal, change.preview)
-            kit.flash(f"Saved: {proposal.title}. History can take it back.")
+            kit.flash(f"Saved: {proposal.title}. History can revert it.")
             _dismiss()
             if change.follow_up:
                 change.follow_up(home)
