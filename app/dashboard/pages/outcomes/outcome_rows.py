@@ -20,6 +20,9 @@ FIGURE = (
     Column("cost_per_verified", "Per verified", "unit_cost", "The cost divided by the verified tasks."),
     Column("caveat", "Caveat", help="Why the cost is incomplete or doubtful in this period.", optional=True),
     Column("cost", "Cost", "money", "On the days that outcomes cover."),
+    Column(
+        "estimated_verified", "Verified (est.)", "count", "From a sample. The cost is divided by it.", optional=True
+    ),
     Column("verified", "Verified", "count", "Passed, and on time."),
     Column("late", "Late", "count", "Passed, but not on time."),
     Column("failed", "Failed", "count"),

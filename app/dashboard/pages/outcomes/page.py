@@ -55,13 +55,9 @@ with kit.card(
 ):
     if missed := [row["service"] for row in rows if row["meets_requirement"] is False]:
         st.markdown(f":red-badge[Requirement missed] {kit.escape(some_of(missed))}")
-    extra = (
-        Column("estimated", "Estimated", "flag", "From a declared random sample.", optional=True),
-        Column(
-            "review_cost", "Human review", "money", "Beside the cost, never in it or in the chargeback.", optional=True
-        ),
-    )
-    kit.table(rows, ["service", *outcome_rows.FIGURE, *extra], download="outcomes")
+    beside = "Beside the cost, never in it or in the chargeback."
+    review = Column("review_cost", "Human review", "money", beside, optional=True)
+    kit.table(rows, ["service", *outcome_rows.FIGURE, review], download="outcomes")
     for row in [row for row in rows if row["why"] and row["service"] != service][: outcome_charts.MOST_SERVICES]:
         st.caption(f"**{kit.escape(row['service'])}** has no figure. {kit.prose(row['why'])}")
 
