@@ -93,8 +93,7 @@ def settings() -> str:
     return _page(
         "Settings",
         "`goodspend init` writes a commented `goodspend.toml` in the home folder. An edit applies from the next "
-        "command or page view, and an unknown key is an error. Defaults are in brackets, or bold among choices. "
-        "A key ending in `_env` names the environment variable that holds the value.",
+        "command or page view, and an unknown key is an error. Defaults are in brackets, or bold among choices.",
         *_tables(Settings, "", {}),
     )
 

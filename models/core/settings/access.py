@@ -29,9 +29,9 @@ class Oidc(Section):
     public_url: str = Field(pattern=r"^https?://[^/]+/?$")
     """The address at which people open Goodspend."""
     client_secret_env: str = "GOODSPEND_CLIENT_SECRET"
-    """The client secret."""
+    """The environment variable with the client secret."""
     cookie_secret_env: str = "GOODSPEND_COOKIE_SECRET"
-    """The cookie signing key: 32 or more random characters."""
+    """The environment variable with the cookie signing key: 32 or more random characters."""
     scope: str = "openid email profile"
     """Some providers also need `groups`."""
     groups_claim: str = "groups"
@@ -46,7 +46,7 @@ class Proxy(Section):
     groups_header: str | None = None
     """The header with their groups, comma-separated. Name it only if the proxy always sets or strips it."""
     secret_env: str = "GOODSPEND_PROXY_SECRET"
-    """The value of the proxy's `X-Goodspend-Secret` header."""
+    """The environment variable with the secret that the proxy sends as `X-Goodspend-Secret`."""
 
 
 class Access(Section):

@@ -24,7 +24,7 @@ class Alerts(Section):
 
 class Channel(Remote):
     url_env: Variable
-    """A webhook, an Apprise URL or Alertmanager's address."""
+    """The environment variable with a webhook, an Apprise URL or Alertmanager's address."""
     type: Literal["apprise", "alertmanager"] = "apprise"
     """The kind of address."""
     teams: list[str] | None = Field(default=None, min_length=1)

@@ -63,11 +63,11 @@ class Endpoint(Remote):
     cluster: str | None = Field(default=None, pattern=r"^[^/\s]+$")
     """The cluster's name. Use the same for its OpenCost and Prometheus."""
     token_env: Variable | None = None
-    """A bearer token."""
+    """The environment variable with a bearer token."""
     username: str | None = None
     """The user name for basic authentication."""
     password_env: Variable | None = None
-    """That user's password."""
+    """The environment variable with that user's password."""
     headers: dict[str, str] = Field(default={}, exclude=True, repr=False)
     """Extra headers, such as `X-Scope-OrgID = "team-a"`."""
     headers_env: dict[str, Variable] = {}
@@ -119,9 +119,9 @@ class Source(Remote):
     url: Url | None = Field(default=None, repr=False)
     """The database's SQLAlchemy URL, such as `postgresql://reader@db/evals`, or the server's address."""
     url_env: Variable | None = None
-    """The whole URL, if it is secret."""
+    """The environment variable with the whole URL."""
     password_env: Variable | None = None
-    """The password for `url`."""
+    """The environment variable with the password for `url`."""
     query: str | None = None
     """A SELECT that returns the kind's columns, or those in `mapping`."""
     cursor: str | None = None
@@ -133,7 +133,7 @@ class Source(Remote):
     timeout_s: int = Field(default=300, ge=1)
     """The time limit for a PostgreSQL query or an API response."""
     token_env: Variable | None = None
-    """LiteLLM's or the provider's admin key."""
+    """The environment variable with LiteLLM's or the provider's admin key."""
     headers_env: dict[str, Variable] = {}
     """Secret headers, as `header = "VARIABLE"`."""
     ca_bundle: str | None = None
