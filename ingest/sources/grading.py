@@ -6,10 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ingest.files.headers import listed, resolve_columns
-from ingest.files.input_file import InputFile
-from ingest.files.options import ReadOptions
 from ingest.files.questions import AmbiguousFile, Question
 from ingest.files.table import normalised
+from ingest.sources import InputFile, ReadOptions
 from models.core.errors import Flag, Message, Refused
 from models.core.kinds import KINDS
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ingest.sources import InputFile, ReadOptions
+from ingest.sources.grading import part
 from models.core.errors import Refused
 from models.core.settings import Settings
 
@@ -22,10 +23,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
         # Reports of 0.2 and 0.3 keep the strategy, the model and the totals in other places.
         metrics, strategy = _at(benchmark, "metrics"), _at(benchmark, "config.strategy", "args.strategy")
         totals = _at(benchmark, "metrics.request_totals", "request_totals")
-        throughput, started = (
-            _at(metrics, "requests_per_second.successful.mean"),
-            _at(benchmark, "start_time"),
-        )
+        throughput, started = _at(metrics, "requests_per_second.successful.mean"), _at(benchmark, "start_time")
         if throughput is None or strategy is None:
             raise Refused(
                 f"{file.name}, benchmark {number}: it has no strategy or metrics.requests_per_second. "
@@ -55,7 +53,6 @@ def _is_epoch(value: object) -> bool:
 
 
 def _at(whole: Any, path: str, older_path: str | None = None) -> Any:
-    value = whole
-    for key in path.split("."):
-        value = value.get(key) if isinstance(value, dict) else None
+    *parents, key = path.split(".")
+    value = part(whole, *parents).get(key)
     return _at(whole, older_path) if value is None and older_path else value

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ingest.files.input_file import InputFile
-from ingest.files.options import ReadOptions
 from ingest.files.table import as_text
+from ingest.sources import InputFile, ReadOptions
 from ingest.sources.grading import deciding_score, objects, part, warn
 from models.core.errors import Refused
 from models.core.settings import Settings

@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
 from typing import Any
 
-from ingest.files.input_file import InputFile
-from ingest.files.options import ReadOptions
+from ingest.sources import InputFile, ReadOptions
 from models.core.errors import Message, Refused, Setting
 from models.core.names import some_of
 from models.core.settings import Settings

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ingest.files.input_file import InputFile
-from ingest.files.options import ReadOptions
+from ingest.sources import InputFile, ReadOptions
 from ingest.sources.grading import deciding_score, in_utc, mapped_columns, part, warn
 from models.core.errors import Refused
 from models.core.settings import Settings

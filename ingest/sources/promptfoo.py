@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ingest.files.input_file import InputFile
-from ingest.files.options import ReadOptions
+from ingest.sources import InputFile, ReadOptions
 from ingest.sources.grading import content_id, deciding_score, objects, part, run_time, warn
 from models.core.errors import Flag
 from models.core.settings import Settings

@@ -6,8 +6,7 @@ A branch is a task, and each request from it an attempt: merged passes, closed f
 import re
 from collections.abc import Iterator
 
-from ingest.files.input_file import InputFile
-from ingest.files.options import ReadOptions
+from ingest.sources import InputFile, ReadOptions
 from ingest.sources.grading import in_utc, mapped_columns
 from models.core.errors import Refused
 from models.core.settings import Settings

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from ingest.files.input_file import InputFile
-from ingest.files.options import ReadOptions
+from ingest.sources import InputFile, ReadOptions
 from ingest.sources.grading import deciding_score, mapped_columns, warn
 from models.core.errors import Flag
 from models.core.settings import Settings

@@ -20,6 +20,6 @@ claims as (
 select day, workload, team, service, gpu_hours, idle_hours, idle_cost
 from held
 join claims using (day, workload)
-anti join (from evidence_doubts where doubt in ('busy_standby', 'untimed_requests')) using (day, workload)
+anti join (from evidence_findings where finding in ('busy_standby', 'untimed_requests')) using (day, workload)
 where unmeasured_hours <= 0.02 * gpu_hours
 order by workload, day

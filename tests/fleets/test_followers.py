@@ -125,7 +125,7 @@ def serving(goodspend):
 
 @pytest.fixture(scope="module")
 def doubts(goodspend):
-    rows = goodspend.json("query", "from evidence_doubts")
+    rows = goodspend.json("query", "from evidence_findings")
     return {(row["workload"].removeprefix("prod/ml/"), row["doubt"]): row["cost"] for row in rows}
 
 

@@ -3,6 +3,6 @@ select 'warning' as severity, sum(cost) as cost, cluster as subject,
         || 'so its idle GPU cost was scaled like its pods'' cost.', cluster, day_range(min(day), max(day))) as message,
     'Load OpenCost''s /assets for those days, or pull them <how>, and idle is priced node by node.' as fix,
     'pull' as command
-from price_doubts
-where doubt = 'scaled_idle' and in_period(day) and picked('clusters', cluster)
+from bill_findings
+where finding = 'scaled_idle' and in_period(day) and picked('clusters', cluster)
 group by cluster

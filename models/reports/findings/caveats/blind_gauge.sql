@@ -5,6 +5,6 @@ select 'warning' as severity, workload as subject, sum(cost) as cost,
     'Load its requests, or pull its GPU activity from DCGM.' as fix,
     'Its engine does not show when it is busy, so working time is less exact.' as caveat,
     [workload] as workloads, []::varchar[] as services
-from evidence_doubts
-where doubt = 'blind_gauge' and in_period(day) and picked('clusters', cluster)
+from evidence_findings
+where finding = 'blind_gauge' and in_period(day) and picked('clusters', cluster)
 group by workload

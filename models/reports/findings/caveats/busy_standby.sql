@@ -6,6 +6,6 @@ select 'warning' as severity, workload as subject, sum(cost) as cost,
     'models' as setting,
     'Its GPUs were busy with work that no record shows, so its cost may belong to others too.' as caveat,
     [workload] as workloads, []::varchar[] as services
-from evidence_doubts
-where doubt = 'busy_standby' and in_period(day) and picked('clusters', cluster)
+from evidence_findings
+where finding = 'busy_standby' and in_period(day) and picked('clusters', cluster)
 group by workload

@@ -1,6 +1,6 @@
 -- The activity may be OpenCost's own figure, or DCGM's from Prometheus.
 with days as (
-    select day, cluster, workload from bill_doubts where doubt = 'gpu_without_cost'
+    select day, cluster, workload from bill_findings where finding = 'gpu_without_cost'
     union
     select day, cluster, workload from ledger_daily
     where state = 'active' and evidence = 'gpu'

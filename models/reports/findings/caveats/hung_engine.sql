@@ -4,6 +4,6 @@ select 'warning' as severity, workload as subject, sum(cost) as cost,
     'Restart the pod, and give it a liveness probe that generates a token.' as fix,
     'Its engine was hung for a time, which its cost includes.' as caveat,
     [workload] as workloads, []::varchar[] as services
-from evidence_doubts
-where doubt = 'hung_engine' and in_period(day) and picked('clusters', cluster)
+from evidence_findings
+where finding = 'hung_engine' and in_period(day) and picked('clusters', cluster)
 group by workload

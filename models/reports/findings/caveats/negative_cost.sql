@@ -3,6 +3,6 @@ select 'warning' as severity, workload as subject, sum(cost) as cost,
     'If it is not a credit, check OpenCost''s prices and pull those days again.' as fix,
     'Some of its cost is negative, which lowers the figure.' as caveat,
     [workload] as workloads, []::varchar[] as services, true as is_about_price
-from bill_doubts
-where doubt = 'negative_cost' and in_period(day) and picked('clusters', cluster)
+from bill_findings
+where finding = 'negative_cost' and in_period(day) and picked('clusters', cluster)
 group by workload

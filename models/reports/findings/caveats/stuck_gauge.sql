@@ -5,6 +5,6 @@ select 'warning' as severity, workload as subject, sum(cost) as cost,
     'Restart the pod if its gauge stays high, as vLLM''s can after requests are aborted.' as fix,
     'Its engine''s gauge was wrong for a time, so its busy time is less exact.' as caveat,
     [workload] as workloads, []::varchar[] as services
-from evidence_doubts
-where doubt = 'stuck_gauge' and in_period(day) and picked('clusters', cluster)
+from evidence_findings
+where finding = 'stuck_gauge' and in_period(day) and picked('clusters', cluster)
 group by workload

@@ -5,6 +5,6 @@ select 'warning' as severity, workload as subject, sum(cost) as cost,
     'Pull GPU activity from DCGM, which distinguishes peers from spares.' as fix,
     'Some of its GPU workers are not explained by any record, so its cost may be shared out wrongly.' as caveat,
     [workload] as workloads, []::varchar[] as services
-from evidence_doubts
-where doubt = 'unexplained_worker' and in_period(day) and picked('clusters', cluster)
+from evidence_findings
+where finding = 'unexplained_worker' and in_period(day) and picked('clusters', cluster)
 group by workload

@@ -5,6 +5,6 @@ select 'warning' as severity, workload as subject, sum(cost) as cost,
     'Load the engine''s spans for those calls, or raise the gateway''s time-out.' as fix,
     'Some of its calls used a GPU for an unknown time, so working cost is too low.' as caveat,
     [workload] as workloads, []::varchar[] as services
-from evidence_doubts
-where doubt = 'untimed_requests' and in_period(day) and picked('clusters', cluster)
+from evidence_findings
+where finding = 'untimed_requests' and in_period(day) and picked('clusters', cluster)
 group by workload

@@ -1,4 +1,4 @@
--- One row a day, workload and doubt about its evidence, with the cost of the pod windows concerned:
+-- One row a day, workload and finding about its evidence, with the cost of the pod windows concerned:
 --   busy_standby        all standby, while the GPU was over 20% active
 --   blind_gauge         the running-requests gauge read zero while requests kept finishing
 --   stuck_gauge         it read busy while no token was made
@@ -10,23 +10,23 @@
 with standing_by as (
     select workload, pod, window_start from watched_claims group by all having bool_and(state = 'standby')
 ),
-doubts as (
-    select day, cluster, workload, 'busy_standby' as doubt, cost
+findings as (
+    select day, cluster, workload, 'busy_standby' as finding, cost
     from billed semi join standing_by using (workload, pod, window_start)
     where activity > 0.2
     union all by name
-    select day, cluster, workload, 'blind_gauge' as doubt, replica_cost as cost from priced where has_blind_gauge
+    select day, cluster, workload, 'blind_gauge' as finding, replica_cost as cost from priced where has_blind_gauge
     union all by name
-    select p.day, cluster, workload, s.doubt, money(replica_cost * s.share) as cost
+    select p.day, cluster, workload, s.doubt as finding, money(replica_cost * s.share) as cost
     from priced as p join published_usage_stalls as s using (pod_window)
     union all by name
-    select day, cluster, workload, 'unexplained_worker' as doubt, cost from priced where may_be_spare and evidence = 'none'
+    select day, cluster, workload, 'unexplained_worker' as finding, cost from priced where may_be_spare and evidence = 'none'
     union all by name
-    select day, cluster, workload, 'untimed_requests' as doubt, sum(replica_cost) as cost, any_value(untimed) as requests
+    select day, cluster, workload, 'untimed_requests' as finding, sum(replica_cost) as cost, any_value(untimed) as requests
     from priced
     where untimed > 0
     group by day, cluster, workload, workload_window
     union all by name
-    select day, cluster, workload, 'follows_nothing' as doubt, cost from priced where is_router
+    select day, cluster, workload, 'follows_nothing' as finding, cost from priced where is_router
 )
-select day, cluster, workload, doubt, money(sum(cost)) as cost, sum(requests)::bigint as requests from doubts group by all
+select day, cluster, workload, finding, money(sum(cost)) as cost, sum(requests)::bigint as requests from findings group by all

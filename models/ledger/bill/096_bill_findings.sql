@@ -1,7 +1,7 @@
--- One row a day, cluster, doubt about how its GPUs were priced, and the GPU model concerned.
+-- One row per day, cluster and finding about the bill, with the workload or the GPU model and the cost concerned.
 -- publish: by month, visible to admins
-with doubts as (
-    select day, cluster, 'scaled_idle' as doubt, null as gpu_model, rated_cost as cost
+with pricing as (
+    select day, cluster, 'scaled_idle' as finding, null as gpu_model, rated_cost as cost
     from priced_idle
     where is_scaled and listed_cost <> 0
     union all
@@ -21,7 +21,19 @@ with doubts as (
     anti join (from gpu_pods where is_measured) as m on m.day = n.day and m.cluster = n.cluster
     where (h.is_mixed or h.nvidia_replicas > 1 and n.allocated_gpu_hours = 0) and n.gpu_cost > n.allocated_gpu_cost
 )
-select day, cluster, doubt, gpu_model, money(sum(cost * coalesce(exchange, 1))) as cost
-from doubts
+select day, cluster, finding, gpu_model, money(sum(cost * coalesce(exchange, 1))) as cost
+from pricing
 left join cluster_exchange using (day, cluster)
 group by all
+union all by name
+select day, cluster, workload, if(role = 'idle', 'negative_idle', 'negative_cost') as finding,
+    money(sum(least(cost, gpu_cost, 0))) as cost
+from pod_windows
+where has_negative_cost
+group by all
+union all by name
+select day, cluster, workload, 'null_cost' as finding, count(*) as windows from pod_windows where has_null_cost group by all
+union all by name
+select distinct day, cluster, workload, 'gpu_without_cost' as finding from priced_pods where is_unpriced
+union all by name
+select day, cluster, 'no_idle' as finding from pod_windows group by day, cluster having not bool_or(role = 'idle')
