@@ -27,7 +27,7 @@ from models.core.home import Home
 from models.core.settings import Settings
 from models.operations.access import Forbidden
 from models.operations.api.inbox import Inbox, Push
-from models.operations.api.spans import screen
+from models.operations.api.spans import filter_spans
 
 log = logging.getLogger("goodspend")
 _JSON, _PROTOBUF = "application/json", "application/x-protobuf"
@@ -91,7 +91,7 @@ class Receiver:
         return errors
 
     async def _screen(self, caller: Caller, rows: Spans) -> tuple[Spans, list[Refused]]:
-        return await to_thread.run_sync(lambda: screen(caller.snapshot(wait=False), rows), limiter=self._workers)
+        return await to_thread.run_sync(lambda: filter_spans(caller.snapshot(wait=False), rows), limiter=self._workers)
 
     def _store_all(self, batch: list[tuple[Push, Settings]]) -> list[str | Refused]:
         return self._inbox.accept([(push, None) for push, _ in batch], batch[-1][1].api.max_waiting_mb)

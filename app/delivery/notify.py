@@ -14,7 +14,7 @@ from models.core.home import Home
 from models.core.names import some_of
 from models.core.settings import Settings
 from models.core.settings.alerts import Channel
-from models.operations.sending import sender_lock
+from models.operations.deliveries import sender_lock
 from models.published.snapshot import Snapshot
 
 NO_CHANNEL = "no channel"

@@ -11,7 +11,7 @@ from models.core.errors import Refused
 from models.core.home import Home
 from models.core.settings import Settings, secret_store
 from models.core.settings.alerts import Channel
-from models.operations.sending import record
+from models.operations.deliveries import record
 
 _FAILURES_IN_A_ROW = 2
 """One message may be at fault. After two, it is the channel, and the rest wait for the next run."""

@@ -38,10 +38,10 @@ def timeline(
     """One task's steps, with cost and GPU time."""
     from dataclasses import replace
 
-    from models.reports.steps import NO_STEPS, caveats, dearest, timeline, totals
+    from models.reports.steps import NO_STEPS, caveats, costliest, timeline, totals
 
     columns = [*_TIMELINE, "gpu_seconds", "held_gpu_seconds"]
-    if not task and (found := dearest(snapshot, filters, 1)):
+    if not task and (found := costliest(snapshot, filters, 1)):
         task, filters = found[0]["task_id"], replace(filters, services=(found[0]["service"],))
     if not task or not (rows := timeline(snapshot, filters, task)):
         return Result([], columns, [f"No task or trace has the id {task!r}." if task else NO_STEPS])

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from ingest.files import grid, limits
-from ingest.files.table import Row, Table, exactly
+from ingest.files.table import Row, Table, path_literal
 from models.core.errors import Refused
 from models.core.sql import literal
 
@@ -34,7 +34,7 @@ def delimited_table(path: Path, name: str, head: str, expected: Iterable[str]) -
     limits.check_width(name, len(headers))
     columns = ", ".join(f"c{position}: 'varchar'" for position in range(len(header.cells)))
     source = (
-        f"from read_csv({exactly(path)}, auto_detect = false, compression = 'none', header = true, "
+        f"from read_csv({path_literal(path)}, auto_detect = false, compression = 'none', header = true, "
         f"skip = {header.number - 1}, delim = {literal(separator)}, quote = '\"', escape = '\"', "
         f"columns = {{{columns}}}, hive_partitioning = false)"
     )

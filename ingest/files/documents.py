@@ -11,7 +11,7 @@ import duckdb
 
 from ingest.files import limits
 from ingest.files.delimited import lines_of
-from ingest.files.table import Row, Table, exactly
+from ingest.files.table import Row, Table, path_literal
 from models.core.errors import Refused
 from models.core.sql import literal
 
@@ -69,7 +69,7 @@ def document_table(document: Any, name: str) -> Table | None:
 def lines_table(path: Path, name: str) -> Table:
     sample = [record for _, record in islice(numbered_lines(path, name), _SAMPLE)]
     headers = _headers(sample, name)
-    source = f"{exactly(path)}, format = 'newline_delimited', compression = 'uncompressed'"
+    source = f"{path_literal(path)}, format = 'newline_delimited', compression = 'uncompressed'"
     if len(sample) == _SAMPLE:
         headers = list(dict.fromkeys([*headers, *_later_headers(source, path, name)]))
         limits.check_width(name, len(headers))

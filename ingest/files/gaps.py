@@ -1,4 +1,4 @@
-"""Warns of rows that lie far from the rest of their file, as a mistyped month or year does."""
+"""Warns of rows that are far from the rest of their file, as a mistyped month or year does."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,10 +9,10 @@ from models.core.kinds import Kind
 from models.core.settings import Settings
 from models.core.sql import Connection, literal
 
-_STRAYS = Path(__file__).with_suffix(".sql")
+_OUTLIERS = Path(__file__).with_suffix(".sql")
 
 
-def stray_rows(
+def outlier_warnings(
     con: Connection, file: Path, kind: Kind, settings: Settings, place_of: Callable[[int], str]
 ) -> list[str]:
     """`place_of` names the row at a position of the Parquet file."""
@@ -35,7 +35,7 @@ def stray_rows(
             f"other rows of {one['part'] or 'the file'}, so the days between are not covered. Check its date.",
             Flag("from and --to", "If those days were quiet, give the file's period <how>."),
         )
-        for one in sql.fetch(sql.execute(con, _STRAYS.read_text(encoding="utf-8"), {"gap_days": days}))
+        for one in sql.fetch(sql.execute(con, _OUTLIERS.read_text(encoding="utf-8"), {"gap_days": days}))
     ]
 
 

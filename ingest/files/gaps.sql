@@ -1,4 +1,4 @@
--- The stretches of a load's rows that lie apart from its main one, each with its first row. Coverage breaks there too.
+-- The periods of a load's rows that are far from its main one, each with its first row. Coverage breaks there too.
 -- `spans` has each row's number, start and end, and the part (a service) in which it counts.
 with days as (
     select part, min(start) as start, max("end") as "end", count(*) as rows, min(row) as row
@@ -10,12 +10,12 @@ marked as (
     from days
     window earlier as (partition by part order by start rows between unbounded preceding and 1 preceding)
 ),
-stretches as (
+periods as (
     select part, min(start) as start, sum(rows) as rows, min(row) as row
-    from (select *, sum(is_first::integer) over (partition by part order by start) as stretch from marked)
-    group by part, stretch
+    from (select *, sum(is_first::integer) over (partition by part order by start) as period from marked)
+    group by part, period
 )
-from stretches
+from periods
 qualify row_number() over (partition by part order by rows desc, start desc) > 1
 order by rows, row
 limit 3

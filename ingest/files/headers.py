@@ -93,17 +93,17 @@ def with_currency(fields: Sequence[Field], kind: Kind, home_currency: str, name:
     return [replace(field, currency=currency) for field in fields]
 
 
-def unwanted_cells(
+def excluded_values(
     headers: Sequence[str], fields: Sequence[Field], options: ReadOptions, name: str
 ) -> dict[int, list[str]]:
     """The words of --leave-out, by their column's position. A column is named as ours or as the file's."""
-    unwanted: dict[int, list[str]] = {}
+    excluded: dict[int, list[str]] = {}
     for column, words in options.leave_out.items():
         ours = [one.position for one in fields if one.name == column and one.position is not None]
         if not (found := ours or _named(headers, column)):
             raise Refused(f"{name} has no column {column!r} to filter rows by. It has: {listed(headers)}.")
-        unwanted.setdefault(found[0], []).extend(map(name_key, words))
-    return unwanted
+        excluded.setdefault(found[0], []).extend(map(name_key, words))
+    return excluded
 
 
 def missing_required(present: Iterable[str], kind: Kind) -> list[tuple[str, ...]]:
@@ -117,13 +117,13 @@ def listed(headers: Sequence[str]) -> str:
     return some_of((re.sub(r"[\x00-\x1f\x7f]", " ", header[:60]) for header in headers if header), 30)
 
 
-def _alike(headers: Sequence[str], name: str) -> list[int]:
+def _matching(headers: Sequence[str], name: str) -> list[int]:
     return [at for at, header in enumerate(headers) if header_key(header) == header_key(name)]
 
 
 def _named(headers: Sequence[str], name: str) -> list[int]:
     exact = [at for at, header in enumerate(headers) if header == name]
-    return exact or _alike(headers, name) or _alike([header.partition(" (")[0] for header in headers], name)
+    return exact or _matching(headers, name) or _matching([header.partition(" (")[0] for header in headers], name)
 
 
 def stem(header: str) -> str:
@@ -133,7 +133,7 @@ def stem(header: str) -> str:
 
 
 def own_positions(headers: Sequence[str], column: Column) -> list[int]:
-    return _alike(headers, column.name) or [at for at, one in enumerate(headers) if _differs_by_unit(one, column)]
+    return _matching(headers, column.name) or [at for at, one in enumerate(headers) if _differs_by_unit(one, column)]
 
 
 @lru_cache(maxsize=10_000)
@@ -148,6 +148,6 @@ def _differs_by_unit(header: str, column: Column) -> bool:
 
 def _only(positions: list[int], headers: Sequence[str], column: Column, name: str) -> Field:
     if len(positions) > 1:
-        twins = " and ".join(f"{headers[at]!r} (column {at + 1})" for at in positions)
-        raise Refused(f"{name}: {twins} could each be {column.name}. Rename one.", Flag("map", "Or choose <how>."))
+        duplicates = " and ".join(f"{headers[at]!r} (column {at + 1})" for at in positions)
+        raise Refused(f"{name}: {duplicates} could each be {column.name}. Rename one.", Flag("map", "Or choose <how>."))
     return Field(column, positions[0], headers[positions[0]])

@@ -29,7 +29,7 @@ _SIGNS = {
     "¥": "JPY CNY",
     "₹": "INR",
 }
-_ALSO_WORDS = {"all", "amd", "top", "try"}
+_AMBIGUOUS_CODES = {"all", "amd", "top", "try"}
 """Currency codes that a header means as such only in capitals."""
 _COUNTED = {"gpu", "gpus", "token", "tokens", "task", "tasks"}
 _NUMBER = re.compile(r"([-+]?) ?([^\d\s.,+-]*) ?([-+]?)([.,]?\d[\d.,' ]*?)(e[-+]?\d{1,3})? ?([^\d\s.,'-]*)(-?)")
@@ -59,7 +59,7 @@ def unit_of_header(header: str, ours: str) -> Unit:
     if ours == "score" and "%" in header:
         return Unit(Decimal("0.01"), True)
     codes = [code for code in (last.upper(), *re.findall(r"[(\[]([A-Z]{3})[)\]]", header)) if code in currency_codes()]
-    stated = [code.lower() for code in codes if code in header or code.lower() not in _ALSO_WORDS]
+    stated = [code.lower() for code in codes if code in header or code.lower() not in _AMBIGUOUS_CODES]
     return Unit(currency=next(iter(stated or [sign for sign in _SIGNS if sign in header]), ""))
 
 

@@ -9,7 +9,7 @@ import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
 from ingest.files import limits
-from ingest.files.table import Row, Table, as_text, exactly
+from ingest.files.table import Row, Table, as_text, path_literal
 from models.core.errors import Refused
 from models.core.sql import Connection
 
@@ -22,7 +22,7 @@ class _Leaf(NamedTuple):
 
 
 def parquet_table(path: Path, name: str) -> Table:
-    source = f"read_parquet({exactly(path)}, hive_partitioning = false)"
+    source = f"read_parquet({path_literal(path)}, hive_partitioning = false)"
     with _connected(name) as con:
         described = con.execute(f"from {source} limit 0").description
         columns = [leaf for title, type_, *_ in described for leaf in _leaves([title], type_)]

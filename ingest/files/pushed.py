@@ -61,7 +61,7 @@ def _validate(tables: Sequence[Table], kind: Kind, settings: Settings) -> list[P
     try:
         fields = _fields_of(table, kind, settings)
         validator = partial(Validator, table, fields, kind, NAME, DEFAULT_OPTIONS, settings)
-        typed = validator().plain_rows() or (_second_pass(validator()) if len(tables) == 1 else [])
+        typed = validator().first_pass_rows() or (_second_pass(validator()) if len(tables) == 1 else [])
     except Exception as error:
         if len(tables) == 1:
             return [error]

@@ -31,7 +31,7 @@ class Extent:
     warning: str | None = None
     """What is missing, and how to get it. None if nothing is."""
     whole: tuple[datetime, datetime] | None = None
-    """The stretch (UTC) in which nothing is missing, if there is one."""
+    """The period (UTC) in which nothing is missing, if there is one."""
     listing: Hashable = None
     """The same for the pages of one listing."""
     pages: frozenset[int] = frozenset()

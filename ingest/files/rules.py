@@ -22,7 +22,7 @@ SQL_TYPES = {
     "money": "decimal(28, 9)",
     "boolean": "boolean",
 }
-STOP = "error('not plain')"
+STOP = "error('needs a second pass')"
 NUMERIC = ("number", "integer", "money")
 _PAST_TIMES = ("start", "end", "time", "started_at", "finished_at", "recorded_at", "tested_at")
 _INTERVALS = (("start", "end"), ("started_at", "finished_at"), ("earliest_start", "deadline"))
@@ -39,8 +39,8 @@ def cell(field: Field, meanings: Mapping[str, str]) -> str:
     blanks = [blank for blank in ("", *blanks_of(field.column)) if blank.lower() not in meanings or not blank]
     is_blank = f"list_contains({literal(blanks)}, {{}})".format
     if field.column.type == "text":  # the usual cell is looked at once
-        text = f"""case when {raw} is null then null when is_tidy({raw}) and not {is_blank(raw)} then {raw}
-            when not {is_blank(f"tidied({raw})")} then tidied({raw}) end"""
+        text = f"""case when {raw} is null then null when is_clean({raw}) and not {is_blank(raw)} then {raw}
+            when not {is_blank(f"cleaned({raw})")} then cleaned({raw}) end"""
     else:
         text = f"case when starts_with_digit({raw}) or not {is_blank(raw)} then {raw} end"
     return f"coalesce({text}, {literal(meanings[''])})" if "" in meanings else text

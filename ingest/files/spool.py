@@ -46,8 +46,8 @@ def read_rows(path: Path, columns: dict[str, str]) -> str:
     )
 
 
-def spool(table: Table, fields: Sequence[Field], kind: Kind, unwanted: Mapping[int, Collection[str]]) -> Spool:
-    """Leaves out totals, and the rows with an `unwanted` cell."""
+def spool(table: Table, fields: Sequence[Field], kind: Kind, excluded: Mapping[int, Collection[str]]) -> Spool:
+    """Leaves out totals, and the rows with an `excluded` cell."""
     kinds = {field.position: field.column.type for field in fields if field.position is not None}
     times = [position for position, type_ in kinds.items() if type_ in ("time", "month", "day")]
     readers = [(at, _number if type_ in NUMERIC else _text) for at, type_ in kinds.items()]
@@ -55,17 +55,17 @@ def spool(table: Table, fields: Sequence[Field], kind: Kind, unwanted: Mapping[i
     needed = [[one.position for one in fields if one.name in need] for need in kind.needs]
     last_needed = max((min(at or 0 for at in some) for some in needed if some), default=0)
     totals: list[int] = []
-    left_out = Counter({(at, word): 0 for at, words in unwanted.items() for word in words})
+    left_out = Counter({(at, word): 0 for at, words in excluded.items() for word in words})
     notes: list[str] = []
 
-    def tidy() -> Iterator[list[object]]:
+    def kept_rows() -> Iterator[list[object]]:
         for row in table.rows():
             cells = row.cells
             may_be_total = table.is_grid and not (times and str(cells[times[0]])[:1].isdigit())
             if may_be_total and _is_total(row, times):
                 totals.append(row.number)
-            elif unwanted and (
-                found := [one for at in unwanted if (one := (at, name_key(_text(cells[at])))) in left_out]
+            elif excluded and (
+                found := [one for at in excluded if (one := (at, name_key(_text(cells[at])))) in left_out]
             ):
                 left_out[found[0]] += 1
             else:
@@ -76,7 +76,7 @@ def spool(table: Table, fields: Sequence[Field], kind: Kind, unwanted: Mapping[i
         if totals:
             notes.append(f"left out as totals: row {some_of(totals, 10)}.")
 
-    return Spool({"row": "bigint", "fault": "varchar"} | {f"c{at}": "varchar" for at in kinds}, tidy(), notes)
+    return Spool({"row": "bigint", "fault": "varchar"} | {f"c{at}": "varchar" for at in kinds}, kept_rows(), notes)
 
 
 def _text(value: object) -> str:

@@ -13,7 +13,7 @@ from ingest.files.trials import LIKELY_NAMES
 from models.core.errors import Command, Flag, Message, Refused
 from models.core.kinds import KINDS, Kind
 
-_LIKELY = {
+_SYNONYMS = {
     "service": "service_name app application agent bot product project",
     "finished_at": "completed_at solved_at resolved_at closed_at ended_at end_time finished completed solved "
     "resolved closed end timestamp datetime time when date day created_at",
@@ -61,7 +61,7 @@ def suggested(headers: Sequence[str], kind: Kind, yes_no: Collection[str] = ()) 
             unused = [header for header in unused if header not in yes_no]
         # `Agent minutes` is a quantity, though `Agent` might name a service.
         free = {stem(header): header for header in unused if column.type in _QUANTITIES or not _is_quantity(header)}
-        names = [header_key(name) for name in _LIKELY.get(column.name, "").split() if header_key(name) in free]
+        names = [header_key(name) for name in _SYNONYMS.get(column.name, "").split() if header_key(name) in free]
         names += difflib.get_close_matches(header_key(column.name), free, n=1, cutoff=0.85)
         if names and column.name not in chosen:
             chosen[column.name] = free[names[0]]
@@ -70,7 +70,7 @@ def suggested(headers: Sequence[str], kind: Kind, yes_no: Collection[str] = ()) 
 
 _YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "1", "0"}
 _QUANTITIES = ("number", "integer", "money")
-_OTHER_WORDS = ("mode", "county", "scorer", "grade", "graded")
+_NOT_MISSPELLINGS = ("mode", "county", "scorer", "grade", "graded")
 """Close to our names, but ordinary columns of other tools."""
 _OFTEN_CONSTANT = ("service", "pod", "kind", "cluster", "month", "workload", "model")
 
@@ -80,7 +80,7 @@ def misspelled(headers: Sequence[str], fields: Sequence[Field], kind: Kind) -> d
     used, ours = {field.position for field in fields}, {header_key(one.name): one.name for one in kind.columns}
     found = {}
     for header in (header for at, header in enumerate(headers) if at not in used):
-        if (name := header_key(header)) and name not in ours and name not in _OTHER_WORDS:
+        if (name := header_key(header)) and name not in ours and name not in _NOT_MISSPELLINGS:
             transposed = [one for one in ours if one[0] == name[0] and sorted(one) == sorted(name)]
             if close := transposed or difflib.get_close_matches(name, ours, n=1, cutoff=0.85):
                 found[header] = ours[close[0]]

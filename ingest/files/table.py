@@ -50,7 +50,7 @@ def header_key(header: str) -> str:
     return normalised(header).replace("_", "")
 
 
-def exactly(path: Path) -> str:
+def path_literal(path: Path) -> str:
     """SQL for this one file, though its name may hold what DuckDB takes for wildcards."""
     return literal(glob.escape(str(path.absolute())))
 

@@ -64,7 +64,7 @@ def month_readings(text: str) -> dict[str, datetime]:
         raise ValueError("is not a month; write it like 2026-11") from None
 
 
-def instants(moment: datetime, zone: tzinfo) -> tuple[datetime, datetime]:
+def utc_candidates(moment: datetime, zone: tzinfo) -> tuple[datetime, datetime]:
     """In UTC, the first and the second time that the clocks show this. Nearly always they are the same."""
     if not FIRST_DAY <= moment.date() < END_DAY:
         raise ValueError("is not between the years 2000 and 2100")

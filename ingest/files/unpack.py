@@ -63,7 +63,7 @@ def unpacked(path: Path, name: str) -> Path:
     most = limits.max_unpacked(path.stat().st_size)
     for _ in range(3):
         with rejecting_corruption(name), path.open("rb") as file:
-            if (content := _inside(file, start_of(path, 512), name)) is None:
+            if (content := _open_content(file, start_of(path, 512), name)) is None:
                 return path
             # Compared with the bytes read so far, so that a decompression bomb is stopped early.
             path = saved(chunks(content), name, lambda: min(most, limits.max_unpacked(file.tell())))
@@ -102,7 +102,7 @@ def saved(content: Iterable[bytes], name: str, limit: Callable[[], int]) -> Path
     return path
 
 
-def _inside(file: BinaryIO, start: bytes, name: str) -> Any:
+def _open_content(file: BinaryIO, start: bytes, name: str) -> Any:
     if start[257:263] in _TAR:
         return _only_member(tarfile.TarFile(fileobj=file), name)
     if not start.startswith(ZIP):

@@ -15,8 +15,8 @@ import duckdb
 
 from ingest.files import rules
 from ingest.files.batches import batch_of
-from ingest.files.gaps import stray_rows
-from ingest.files.headers import Field, unwanted_cells
+from ingest.files.gaps import outlier_warnings
+from ingest.files.headers import Field, excluded_values
 from ingest.files.option_checks import reject_unused_values
 from ingest.files.options import ReadOptions
 from ingest.files.reading import ReadResult, Word
@@ -30,7 +30,7 @@ from models.core.kinds import Kind
 from models.core.settings import Settings
 from models.core.sql import Connection, Row, literal
 
-_NOT_PLAIN = (duckdb.DataError, duckdb.InvalidInputException, duckdb.NotImplementedException)
+_FIRST_PASS_ERRORS = (duckdb.DataError, duckdb.InvalidInputException, duckdb.NotImplementedException)
 
 
 class Validator:
@@ -42,7 +42,7 @@ class Validator:
         self.meanings = {one.name: meanings_of(one.column, kind, options.values) for one in fields}
         self.typed_fields = [one for one in fields if one.column.type != "text" or one.column.choices]
         self.read_fields = [one for one in fields if one.position is not None]
-        self._is_plain = True
+        self._is_first_pass = True
         """False once a row was bad, or had a value that only Python could parse."""
         self._point_may_group = table.hints_at_decimal_comma or options.decimal == "comma"
         self._samples: dict[str, dict[str, str]] = {}
@@ -58,14 +58,16 @@ class Validator:
                 reject_unused_values(con, self._source, self.fields, self.meanings, self.options.values, self.name)
             reading.notes += [*self._repeated_keys(con, file), *([] if self._scan else self._spool.notes)]
             if not (self.options.first_day and self.options.last_day):
-                reading.warnings = stray_rows(con, file, self.kind, self.settings, lambda at: self._place(con, at))
+                reading.warnings = outlier_warnings(
+                    con, file, self.kind, self.settings, lambda at: self._place(con, at)
+                )
             if with_words:
                 reading.words = [
                     word for one in self.fields if choices_of(one.column) for word in self._words(con, one)
                 ]
         return reading
 
-    def plain_rows(self) -> list[Row] | None:
+    def first_pass_rows(self) -> list[Row] | None:
         """The first pass of `validate` on a few rows, with their typed values as text. None if a second is needed.
 
         Planning the query takes far longer than running it, so it is prepared, and the rows are its parameter.
@@ -73,19 +75,19 @@ class Validator:
         cells = ", ".join(f"nullif(cells[{at}], '') as {name}" for at, name in enumerate(self._spool.columns, 1))
         source = f"(select {cells} from (select unnest(from_json($1::varchar, '[[\"varchar\"]]')) as cells))"
         rows = json.dumps([*self._spool.rows], ensure_ascii=False).encode(errors="replace").decode()
-        with suppress(*_NOT_PLAIN):
+        with suppress(*_FIRST_PASS_ERRORS):
             return run_prepared(f"select columns(*)::varchar from ({self._first_pass(source)})", self.zone, rows)
         return None
 
     def validate(self, con: Connection) -> ReadResult:
-        with suppress(*_NOT_PLAIN):
+        with suppress(*_FIRST_PASS_ERRORS):
             return self._write_good_rows(con, self._first_pass(self._source))
-        with suppress(*_NOT_PLAIN):
+        with suppress(*_FIRST_PASS_ERRORS):
             if self._scan and self.table.is_grid:  # elsewhere a scan cannot tell the number 1.234 from that text
                 self._learn_formats(con, f"({self._cells(self._source)})", or_stop=True)
             if self._samples:
                 return self._write_good_rows(con, self._first_pass(self._source))
-        self._is_plain, self._scan, self._samples = False, None, {}
+        self._is_first_pass, self._scan, self._samples = False, None, {}
         con.execute(f"create table cells as {self._cells(self._source)}")
         parser = self._learn_formats(con, "cells", or_stop=False)
         unparsed_columns = self._parse_in_python(con, parser)
@@ -129,8 +131,8 @@ class Validator:
 
     @cached_property
     def _spool(self) -> Spool:
-        unwanted = unwanted_cells(self.table.headers, self.fields, self.options, self.name)
-        return spool(self.table, self.fields, self.kind, unwanted)
+        excluded = excluded_values(self.table.headers, self.fields, self.options, self.name)
+        return spool(self.table, self.fields, self.kind, excluded)
 
     @cached_property
     def _spool_file(self) -> Path:
@@ -146,7 +148,7 @@ class Validator:
         return f"select row, fault, {texts} from {source}"
 
     def _rows(self, source: str) -> str:
-        return f"({self._checked(f'({self._cells(source)})', ())})" if self._is_plain else "checked"
+        return f"({self._checked(f'({self._cells(source)})', ())})" if self._is_first_pass else "checked"
 
     def _checked(self, cells: str, unparsed_columns: Collection[str]) -> str:
         """Each row's texts, its typed values and, if it is bad, the reason."""

@@ -43,7 +43,7 @@ class ValueParser:
                         self.conventions.setdefault(one.name, set()).update(found)
 
     def unambiguous(self, values: Iterable[UnparsedValue]) -> dict[str, str]:
-        """The plain spelling of each text that has exactly one. It asks no questions."""
+        """The canonical form of each text that has exactly one. It asks no questions."""
         trial, found = replace(self, questions={}), {}
         for _, text, meaning, _ in trial.read(values):
             if meaning and not trial.questions:
@@ -52,10 +52,10 @@ class ValueParser:
         return found
 
     def read(self, values: Iterable[UnparsedValue]) -> Iterator[tuple[str, str, str, str]]:
-        """For each value: its column, its text, and either its plain spelling or why it has none."""
+        """For each value: its column, its text, and either its canonical form or why it has none."""
         for one, text, row in values:
             try:
-                yield one.name, text, self._plain(one, text, row), ""
+                yield one.name, text, self._canonical(one, text, row), ""
             except ValueError as reason:
                 yield one.name, text, "", f"{one.name} {text[:60]!r} {reason}"
 
@@ -74,7 +74,7 @@ class ValueParser:
             raise ValueError("is not a whole number")
         return found
 
-    def _plain(self, one: Field, text: str, row: int) -> str:
+    def _canonical(self, one: Field, text: str, row: int) -> str:
         if choices := choices_of(one.column):
             return self._word(one, text, row, choices)
         found = self._readings(one, text)
@@ -83,9 +83,9 @@ class ValueParser:
             return f"{number:f}"
         moment: datetime = self._choose("dates", times.ORDERS, found, one, text, row)
         if one.column.type in ("month", "day"):
-            times.instants(moment, UTC)
+            times.utc_candidates(moment, UTC)
             return f"{moment:%Y-%m}" if one.column.type == "month" else f"{moment:%Y-%m-%d}"
-        first, second = times.instants(moment, UTC if one.is_in_utc else self._zone)
+        first, second = times.utc_candidates(moment, UTC if one.is_in_utc else self._zone)
         if first != second and not self.options.repeated_hour:
             answers = {"first": f"{first:%H:%M} UTC", "second": f"{second:%H:%M} UTC"}
             cause = f"{one.name} {text!r} happened twice in {self._zone}, as the clocks went back"
@@ -113,8 +113,8 @@ class ValueParser:
         if len(fitting) == 1:
             return found[fitting[0]]
         answers = {way: _describe(value) for way, value in found.items()}
-        doubt = "is ambiguous" + (", and the file has both kinds" if fitting else "")
-        self.questions.setdefault(option, Question(option, f"{one.name} {text!r} {doubt}", answers, row))
+        problem = "is ambiguous" + (", and the file has both kinds" if fitting else "")
+        self.questions.setdefault(option, Question(option, f"{one.name} {text!r} {problem}", answers, row))
         return first
 
     def _word(self, one: Field, text: str, row: int, choices: tuple[str, ...]) -> str:

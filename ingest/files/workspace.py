@@ -15,7 +15,7 @@ from ingest.files.scratch import scratch_file
 from ingest.files.times import daily_offsets
 from models.core.sql import Connection, Row, fetch, literal
 
-_MACROS = [Path(__file__).with_name(name) for name in ("plain.sql", "samples.sql")]
+_MACROS = [Path(__file__).with_name(name) for name in ("parsing.sql", "samples.sql")]
 # The file is read once, a moment later, so compression would cost more than it saves.
 _UNCOMPRESSED = "compression uncompressed, dictionary_size_limit 1000, write_bloom_filter false"
 # A group overshoots by up to 2,048 rows. One that overflowed the warehouse's 122,880 would be written there twice.

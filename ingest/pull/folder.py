@@ -51,7 +51,7 @@ class FolderFeed:
         found = Check("found", f"{counted(len(files) - len(unknown), 'file')} in {self.folder}.")
         return [found, *(Check("missing", self._no_kind(file)) for file in unknown[:5])]
 
-    def rounds(self, order: PullOptions) -> Rounds:
+    def rounds(self, pull: PullOptions) -> Rounds:
         batches, errors, done = list[Batch](), list[str](), set[Path]()
         loaded = self._loaded_files()
         known = {entry["file"] for entry in loaded if entry["sha256"]}
@@ -59,11 +59,11 @@ class FolderFeed:
             if file in done:
                 continue
             try:
-                batch, cursor, files = self._read(file, order), dict[str, object](entry), [file]
+                batch, cursor, files = self._read(file, pull), dict[str, object](entry), [file]
                 if batch.is_part:
                     done.update(files := self._parts_of(file))
                     cursor = {"parts": [self._entry_of(part) for part in files]}
-                    [batch] = with_parts_joined([batch if one == file else self._read(one, order) for one in files])
+                    [batch] = with_parts_joined([batch if one == file else self._read(one, pull) for one in files])
                 if batch.kind in ("invoices", "outcomes") and known.intersection(map(self._name_of, files)):
                     batch = replace(batch, replace=True)  # a changed file replaces its earlier version
                 # Without a digest it is always stored, along with its cursor.
@@ -117,10 +117,10 @@ class FolderFeed:
         siblings = (one for one in self._files() if one.parent == file.parent and one.name != name)
         return sorted(one for one in siblings if _PART_NUMBER.sub("", one.name) == name)
 
-    def _read(self, file: Path, order: PullOptions) -> Batch:
+    def _read(self, file: Path, pull: PullOptions) -> Batch:
         if not (kind := self._kind_of(file)):
             raise Refused(self._no_kind(file))
-        options = ReadOptions(source=self.name, replace=order.replace)
+        options = ReadOptions(source=self.name, replace=pull.replace)
         if self.source.mapping:
             options = options.using(self.source.mapping, kind, self.settings)
         opened = InputFile(file, options, self._name_of(file))

@@ -31,23 +31,23 @@ class HourlyFeed:
     def probe(self) -> list[Check]:
         return self.source.probe()
 
-    def rounds(self, order: PullOptions) -> Rounds:
-        wanted = self._time_range(order)
-        backfill = f"{order.first_day} to {order.last_day}" if order.first_day else None
+    def rounds(self, options: PullOptions) -> Rounds:
+        wanted = self._time_range(options)
+        backfill = f"{options.first_day} to {options.last_day}" if options.first_day else None
         hours = HourRange(self._resumed_at(backfill) or wanted.start, wanted.end).hours
-        if not hours and order.first_day:
+        if not hours and options.first_day:
             log.info("%s: those days have no finished hour to pull.", self.name)
         empty_hours: list[HourRange] = []
         for first in range(0, len(hours), 24):
             day, batches = hours[first : first + 24], list[Batch]()
             try:
-                for stretch, fetched in self._fetch(day, first, len(hours)):
+                for period, fetched in self._fetch(day, first, len(hours)):
                     batches += fetched
-                    empty_hours += [hour for hour in stretch.hours if not _has_data(hour, fetched)]
+                    empty_hours += [hour for hour in period.hours if not _has_data(hour, fetched)]
             except Refused:
-                yield self._changed(batches, order)  # the hours before the failure are valid
+                yield self._changed(batches, options)  # the hours before the failure are valid
                 raise
-            yield self._changed(batches, order)
+            yield self._changed(batches, options)
             if backfill:
                 update_journal(self.home, self.name, backfill=backfill, done_until=day[-1].end.isoformat())
             if len(hours) > 24:
@@ -58,16 +58,16 @@ class HourlyFeed:
             gap = f"{counted(len(empty_hours), 'hour')} within {HourRange(empty_hours[0].start, empty_hours[-1].end)}"
             self.warnings.append(f"it had no data for {gap}. Whatever was stored for them is kept.")
 
-    def _time_range(self, order: PullOptions) -> HourRange:
+    def _time_range(self, options: PullOptions) -> HourRange:
         zone, end = self.settings.zone, finished_until(self.settings)
-        if order.last_day and order.last_day < end.date() + DAY:
-            end = min(end, start_of(order.last_day + DAY, zone))
-        if order.first_day:
-            return HourRange.around(start_of(order.first_day, zone), end)
+        if options.last_day and options.last_day < end.date() + DAY:
+            end = min(end, start_of(options.last_day + DAY, zone))
+        if options.first_day:
+            return HourRange.around(start_of(options.first_day, zone), end)
         position = pulls.position(open_snapshot(self.home), self.name)
-        if position is None or (order.last_day and position > end):
-            return HourRange.around(end - (1 if order.latest_only else self.settings.pull.first_days) * DAY, end)
-        if order.latest_only:
+        if position is None or (options.last_day and position > end):
+            return HourRange.around(end - (1 if options.latest_only else self.settings.pull.first_days) * DAY, end)
+        if options.latest_only:
             position = max(position, end - DAY)
         return HourRange.around(min(position, end) - self.source.reread, end)
 
@@ -82,22 +82,22 @@ class HourlyFeed:
     def _fetch(self, hours: list[HourRange], before: int, total: int) -> Iterator[tuple[HourRange, list[Batch]]]:
         done = 0
         while requested := hours[done : done + self._window_hours]:
-            stretch = HourRange(requested[0].start, requested[-1].end)
+            period = HourRange(requested[0].start, requested[-1].end)
             self.home.progress(f"Pulling {self.name}", before + done, total)
             try:
-                batches = self.source.fetch(stretch)
+                batches = self.source.fetch(period)
             except Refused as refusal:
                 if not isinstance(refusal, TooLarge) or len(requested) == 1:
-                    raise Refused(f"{stretch}:", refusal) from None
+                    raise Refused(f"{period}:", refusal) from None
                 self._window_hours = len(requested) // 2
                 continue
-            yield stretch, batches
+            yield period, batches
             done += len(requested)
 
-    def _changed(self, batches: list[Batch], order: PullOptions) -> list[Batch]:
+    def _changed(self, batches: list[Batch], options: PullOptions) -> list[Batch]:
         changed = pulls.changed(open_snapshot(self.home), batches)
         others = tuple(name for name in source_names(self.settings) if name != self.name)
-        return [replace(batch, replace=order.replace, other_sources=others) for batch in changed]
+        return [replace(batch, replace=options.replace, other_sources=others) for batch in changed]
 
 
 def _has_data(hour: HourRange, batches: list[Batch]) -> bool:

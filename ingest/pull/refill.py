@@ -20,7 +20,7 @@ from models.warehouse.batch import Batch
 RETRY_GAPS_FOR = 15 * DAY
 """Prometheus' default retention, and so OpenCost's."""
 _MAX_HISTORY = 400 * DAY
-_MAX_SILENCE = 7 * DAY
+_MAX_GAP = 7 * DAY
 """A source's history ends where it has nothing for this long."""
 _MAX_ROUND_ROWS, _MAX_ROUND_BATCHES = 100_000, 500
 """Small days are stored together, since each round costs a build."""
@@ -30,14 +30,14 @@ class RefillFeed(HourlyFeed):
     def is_due(self) -> bool:
         return str(read_journal(self.home, self.name).get("refill_after", "")) <= days.now().isoformat()
 
-    def rounds(self, order: PullOptions) -> Rounds:
+    def rounds(self, options: PullOptions) -> Rounds:
         end = finished_until(self.settings)
         stored = pulls.stored_ranges(open_snapshot(self.home), self.name, BUILD_FAILED)
         oldest = min((one["start"] for one in stored if one["is_own"]), default=end)
         covered = {hour for one in stored for hour in HourRange.around(one["start"], one["end"]).hours}
         batches, has_failed = list[Batch](), False
         for hours in _missing(HourRange.around(self._start(oldest, end), end), covered):
-            if hours[-1].end <= oldest - _MAX_SILENCE:
+            if hours[-1].end <= oldest - _MAX_GAP:
                 break
             try:
                 for _, fetched in self._fetch(hours, 0, len(hours)):
@@ -49,9 +49,9 @@ class RefillFeed(HourlyFeed):
                 has_failed = True
             rows = sum(len(one.rows) for one in batches if isinstance(one.rows, Sized))
             if rows >= _MAX_ROUND_ROWS or len(batches) >= _MAX_ROUND_BATCHES:
-                yield self._changed(batches, order)
+                yield self._changed(batches, options)
                 batches = []
-        yield self._changed(batches, order)
+        yield self._changed(batches, options)
         is_complete = oldest < end and not has_failed
         notes = {"refilled_until": end.isoformat()} if is_complete else {}
         retry_at = days.now() + (6 * HOUR if is_complete else HOUR)

@@ -53,7 +53,7 @@ class PullResult:
         }
 
 
-def pull(home: Home, feeds: Sequence[Feed], order: PullOptions) -> list[PullResult]:
+def pull(home: Home, feeds: Sequence[Feed], options: PullOptions) -> list[PullResult]:
     """One at a time, since two pulls that start from the same cursor would both store the rows after it."""
     lock = FileLock(home.path / "pull.lock")
     try:
@@ -64,7 +64,7 @@ def pull(home: Home, feeds: Sequence[Feed], order: PullOptions) -> list[PullResu
     except OSError as error:
         raise Unwritable(f"Could not write to {home.path}: {error.strerror}. Nothing was changed.") from None
     try:
-        return _pull(home, feeds, order)
+        return _pull(home, feeds, options)
     finally:
         lock.release()
 
@@ -77,8 +77,8 @@ def refill(home: Home, feeds: Sequence[Feed]) -> list[PullResult]:
     return _pull(home, [one for one in refills if one.is_due()], PullOptions())
 
 
-def _pull(home: Home, feeds: Sequence[Feed], order: PullOptions) -> list[PullResult]:
-    pulls = [PullResult(feed, feed.rounds(order)) for feed in feeds]
+def _pull(home: Home, feeds: Sequence[Feed], options: PullOptions) -> list[PullResult]:
+    pulls = [PullResult(feed, feed.rounds(options)) for feed in feeds]
     try:
         active = pulls
         while fetched := [(one, batches) for one in active if (batches := one.next_round()) is not None]:

@@ -29,7 +29,7 @@ class Feed(Protocol):
     warnings: list[str]
     """Warnings that belong to no batch."""
 
-    def rounds(self, order: PullOptions) -> Rounds:
+    def rounds(self, options: PullOptions) -> Rounds:
         """What is new. It is resumed only once the last round is stored, and raises `Refused` to give up."""
 
     def probe(self) -> list[Check]: ...

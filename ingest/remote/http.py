@@ -72,9 +72,9 @@ class Client:
         return self._send(path, can_halve, None, form)
 
     def pages(
-        self, path: str, parameters: Parameters, following: Callable[[Any, Parameters], Parameters | None]
+        self, path: str, parameters: Parameters, next_page: Callable[[Any, Parameters], Parameters | None]
     ) -> Iterator[Any]:
-        """Each page's JSON. From a page and its parameters, `following` gives the next one's, or None at the end."""
+        """Each page's JSON. From a page and its parameters, `next_page` gives the next one's, or None at the end."""
         url, max_s = self.address + path, LISTING_FACTOR * self.endpoint.timeout_s
         deadline, size, seen = monotonic() + max_s, 0, set[int]()
         for _ in range(MAX_PAGES):
@@ -87,7 +87,7 @@ class Client:
             except (ValueError, RecursionError):
                 raise Refused(f"{url} did not answer in JSON. Check the url.") from None
             yield page
-            if (after := following(page, parameters)) is None:
+            if (after := next_page(page, parameters)) is None:
                 return
             parameters, size = after, size + len(content)
             if size > LISTING_FACTOR * self._max_bytes:

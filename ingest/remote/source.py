@@ -65,7 +65,7 @@ class Source(Protocol):
     warnings: list[str]
     """Warnings from fetching."""
 
-    def fetch(self, stretch: HourRange) -> list[Batch]:
+    def fetch(self, period: HourRange) -> list[Batch]:
         """A batch for each hour and kind (see `hourly_batch`). Raises `TooLarge`, or else `Refused`."""
 
     def probe(self) -> list[Check]:

@@ -30,8 +30,8 @@ def deciding_score(file: InputFile, names: Iterable[str], options: ReadOptions) 
         raise Refused(
             f"{file.name} has no score named {options.score!r}, nor any other.", Flag("score", "Choose none <how>.")
         )
-    doubt = f"it has no score named {options.score!r}" if options.score else "it has several scores"
-    question = Question("score", f"{doubt}, and one must decide what passes", {name: name for name in known})
+    problem = f"it has no score named {options.score!r}" if options.score else "it has several scores"
+    question = Question("score", f"{problem}, and one must decide what passes", {name: name for name in known})
     raise AmbiguousFile(file.name, [question])
 
 

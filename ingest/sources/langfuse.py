@@ -44,12 +44,12 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
     name = deciding_score(file, (score.name for own in scores.values() for score in own), options)
     disputed = 0
     for task, own in scores.items():
-        rivals = [score for score in own if score.name == name]
-        disputed += len({(score.verdict, score.number) for score in rivals}) > 1
+        candidates = [score for score in own if score.name == name]
+        disputed += len({(score.verdict, score.number) for score in candidates}) > 1
         # The export has no time that is nearer to the task.
         record = {"task_id": task, "finished_at": min(score.time for score in own), "verdict": "pending"}
-        has_whole = any(score.is_of_whole for score in rivals)
-        latest = {score.is_by_person: score for score in sorted(rivals) if score.is_of_whole == has_whole}
+        has_whole = any(score.is_of_whole for score in candidates)
+        latest = {score.is_by_person: score for score in sorted(candidates) if score.is_of_whole == has_whole}
         for grade in [_grade(score) for score in latest.values()] or [{}]:
             yield record | grade | details[task]
     if disputed:

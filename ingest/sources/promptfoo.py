@@ -29,7 +29,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
     finished_at = run_time(file, options, summary.get("timestamp") or next(filter(None, map(_time, results)), None))
     names = (name for result in results for name in part(result, "namedScores"))
     metric = deciding_score(file, names, options) if options.score else None
-    _warn_of_traps(file, results, options)
+    _add_warnings(file, results, options)
     run = part(file.json()).get("evalId") or summary.get("timestamp") or content_id(file)
     for number, result in enumerate(results):
         if _is_cached(result):
@@ -98,7 +98,7 @@ def _verdict(result: Mapping[str, Any]) -> str | None:
     return "pass" if result.get("success") is True and is_checked else "pending"
 
 
-def _warn_of_traps(file: InputFile, results: list[dict[str, Any]], options: ReadOptions) -> None:
+def _add_warnings(file: InputFile, results: list[dict[str, Any]], options: ReadOptions) -> None:
     if ungraded := sum(map(_is_ungraded, results)):
         warn(file, f"results whose grader was down are pending, not failed: {ungraded:,}. Run them again.")
     if unchecked := sum(_verdict(result) == "pending" for result in results) - ungraded:

@@ -37,7 +37,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
                 f"{file.name}, run {number}: not a complete `vllm bench serve` result. It needs "
                 "request_throughput and completed, as numbers. Save it again with --save-result."
             ) from None
-    if _tell_apart(runs, read):
+    if _name_setups(runs, read):
         names = some_of(dict.fromkeys(repr(record["settings"]) for record in read))
         if "settings" in options.set:
             raise Refused(
@@ -47,26 +47,26 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
     yield from read
 
 
-def _tell_apart(runs: list[dict[str, Any]], read: list[dict[str, Any]]) -> bool:
+def _name_setups(runs: list[dict[str, Any]], read: list[dict[str, Any]]) -> bool:
     """Names the set-ups in `settings` where one run would replace another: by what differs, else by their order."""
-    rivals = _rivals(read)
-    most = max(map(len, rivals), default=0) + 1
+    duplicates = _duplicates(read)
+    most = max(map(len, duplicates), default=0) + 1
     differing = {
         key
-        for run, earlier in zip(runs, rivals, strict=True)
+        for run, earlier in zip(runs, duplicates, strict=True)
         for key, value in run.items()
         if (isinstance(value, str | int) or key == "burstiness") and not _MEASURED.search(key)
         if any(runs[at].get(key) != value for at in earlier) and len({str(one.get(key)) for one in runs}) <= most
     }
     for run, record in zip(runs, read, strict=True):
         _describe(record, [f"{key}={run[key]}" for key in sorted(differing) if run.get(key) is not None])
-    if any(left := _rivals(read)):
+    if any(left := _duplicates(read)):
         for record, earlier in zip(read, left, strict=True):
             _describe(record, [f"ramp {len(earlier) + 1}"])
-    return any(rivals)
+    return any(duplicates)
 
 
-def _rivals(read: list[dict[str, Any]]) -> list[list[int]]:
+def _duplicates(read: list[dict[str, Any]]) -> list[list[int]]:
     """For each run, the earlier ones that the planner would take for the same."""
     keys = [[record.get(name) for name in _SAME_RUN] for record in read]
     return [

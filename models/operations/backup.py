@@ -65,14 +65,14 @@ def restore(home: Home, backup: Path, *, force: bool = False) -> Path | None:
                     Flag("force", "Restore it anyway <how>."),
                 )
             _continue_from(present, incoming)
-            aside = _save_replaced(home)
+            saved_copy = _save_replaced(home)
             home.published.mkdir(exist_ok=True)
             (home.published / PENDING).touch()
             if restores_settings:
-                _put_settings(incoming, home, aside)
+                _put_settings(incoming, home, saved_copy)
             Path(f"{home.warehouse_file}.wal").unlink(missing_ok=True)
             incoming.warehouse_file.replace(home.warehouse_file)
-            database.bring_back(home, incoming)
+            database.restore_from(home, incoming)
         except OSError as error:
             raise Refused(
                 f"Could not restore {backup}: {error}. Nothing was changed. Check the paths and the free space."
@@ -88,7 +88,7 @@ def restore(home: Home, backup: Path, *, force: bool = False) -> Path | None:
         # Without this, reports would go on showing the data that was replaced.
         (home.published / POINTER).unlink(missing_ok=True)
         warn_unpublished(home, refusal)
-    return aside
+    return saved_copy
 
 
 def _continue_from(present: History, incoming: Folder) -> None:
@@ -105,14 +105,14 @@ def _continue_from(present: History, incoming: Folder) -> None:
         raise OSError(str(error).splitlines()[0]) from None
 
 
-def _put_settings(incoming: Folder, home: Folder, aside: Path | None) -> None:
+def _put_settings(incoming: Folder, home: Folder, saved_copy: Path | None) -> None:
     """Written in place, since the file may be a link or a mount."""
     had_settings = home.settings_file.exists()
     try:
         shutil.copyfile(incoming.settings_file, home.settings_file)
     except OSError:
-        if aside and had_settings:
-            shutil.copyfile(Folder(aside).settings_file, home.settings_file)
+        if saved_copy and had_settings:
+            shutil.copyfile(Folder(saved_copy).settings_file, home.settings_file)
         else:
             home.settings_file.unlink(missing_ok=True)
         raise
@@ -139,12 +139,12 @@ def _save_replaced(home: Home) -> Path | None:
     present = [*home.path.glob(f"{home.warehouse_file.name}*"), *home.path.glob(home.settings_file.name)]
     if not present:
         return None
-    aside = home.path / f"before-restore-{now():%Y%m%dT%H%M%S}-{os.getpid()}"
-    aside.mkdir(exist_ok=True)
+    saved_copy = home.path / f"before-restore-{now():%Y%m%dT%H%M%S}-{os.getpid()}"
+    saved_copy.mkdir(exist_ok=True)
     try:
         for file in present:
-            shutil.copyfile(file, aside / file.name)
+            shutil.copyfile(file, saved_copy / file.name)
     except OSError:
-        shutil.rmtree(aside)
+        shutil.rmtree(saved_copy)
         raise
-    return aside
+    return saved_copy

@@ -53,7 +53,7 @@ class Preview:
     consequences: Consequences
     tables: Manifest
     made_from: str
-    """The version of the published tables that `tables` goes on from."""
+    """The version of the published tables that `tables` was built from."""
 
 
 def written(home: Home) -> dict[str, Any]:
@@ -106,7 +106,7 @@ def preview(home: Home, proposal: Proposal) -> Preview:
 def save(home: Home, proposal: Proposal, seen: Preview | None = None) -> None:
     """Settings that the ledger cannot be built under are not written. `seen` spares building it again."""
     if not saving.is_writable(home.settings_file):
-        raise _by_hand(home, proposal, "it is read-only")
+        raise _manual_edit_error(home, proposal, "it is read-only")
     with _open_for(home, proposal) as opened:
         is_current = seen is not None and seen.made_from == Manifest.read(home.published).version
         stored = secret_store.read(home.secrets_file)
@@ -179,9 +179,9 @@ def _write(home: Home, proposal: Proposal, stored: Secrets) -> None:
         secret_store.write(home.secrets_file, stored | proposal.secrets)
         saving.write(home.settings_file, proposal.text)
     except OSError as error:
-        raise _by_hand(home, proposal, error.strerror) from None
+        raise _manual_edit_error(home, proposal, error.strerror) from None
 
 
-def _by_hand(home: Home, proposal: Proposal, cause: str | None) -> Refused:
+def _manual_edit_error(home: Home, proposal: Proposal, cause: str | None) -> Refused:
     steps = "\n".join(f"{patch.place}:\n{patch.lines}" if patch.lines else patch.place for patch in proposal.patches)
     return Refused(f"{home.settings_file} cannot be written: {cause}. Change it yourself.\n{steps}")

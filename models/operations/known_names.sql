@@ -1,4 +1,4 @@
--- One row a name in the bills, and whether it fits the one that was given.
+-- One row per name in the bills, and whether it fits the one that was given.
 select 'workload' as role, workload as name, bool_or(names_workload(name_key($workload), name_key(name))) as fits
 from workload_names
 group by all

@@ -58,15 +58,15 @@ def _effect(now: Snapshot, then: Snapshot, filters: Filters) -> list[Effect]:
     effect: list[Effect] = []
     for row in outcomes(then, filters):
         old = before.get(now.settings.service_key(row["service"]))
-        if old is None or _gist(old) != _gist(row):
+        if old is None or _key_figures(old) != _key_figures(row):
             effect.append(
                 {
                     "service": row["service"],
                     "left_out": row["tasks_left_out"],
                     "verified_before": old["verified"] if old else None,
                     "verified_after": row["verified"],
-                    "cost_per_verified_before": _each(old) if old else None,
-                    "cost_per_verified_after": _each(row),
+                    "cost_per_verified_before": _unit_cost(old) if old else None,
+                    "cost_per_verified_after": _unit_cost(row),
                     "meets_before": old["meets_requirement"] if old else None,
                     "meets_after": row["meets_requirement"],
                 }
@@ -74,11 +74,18 @@ def _effect(now: Snapshot, then: Snapshot, filters: Filters) -> list[Effect]:
     return effect
 
 
-def _gist(row: Outcome) -> tuple[float | None, ...]:
-    return row["tasks"], row["verified"], row["failed"], row["tasks_left_out"], row["meets_requirement"], _each(row)
+def _key_figures(row: Outcome) -> tuple[float | None, ...]:
+    return (
+        row["tasks"],
+        row["verified"],
+        row["failed"],
+        row["tasks_left_out"],
+        row["meets_requirement"],
+        _unit_cost(row),
+    )
 
 
-def _each(row: Outcome) -> float | None:
+def _unit_cost(row: Outcome) -> float | None:
     """Without the last digits, which vary with the order of a sum."""
     each = row["cost_per_verified"]
     return each and float(f"{each:.12g}")

@@ -1,4 +1,4 @@
--- One row a model that a load of rates prices, which our own GPUs serve and no provider has answered for.
+-- One row per model that a load of rates prices, which our own GPUs serve and no provider has answered for.
 with targets as (select distinct model, provider, pod, workload from raw.request_targets where model is not null),
 own as (
     select unnest($served::varchar[]) as model

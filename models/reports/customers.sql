@@ -1,4 +1,4 @@
--- One row a customer, loss-makers first, and last the cost and tasks that name none.
+-- One row per customer, loss-makers first, and last the cost and tasks that name none.
 -- A margin sets value against the cost of the same work, so it leaves out what is still `awaiting` a verdict.
 with named as (
     select service, task_id, arg_max(customer, (cost, customer)) as customer

@@ -1,4 +1,4 @@
--- One row a load, oldest first: the newest `last` of those whose id, kind, source, name or author has `search`.
+-- One row per load, oldest first: the newest `last` of those whose id, kind, source, name or author has `search`.
 select *
 from (
     select id, kind, source, name, rows, replaced, first_at, last_at, covers_from, covers_to,

@@ -1,4 +1,4 @@
--- Ends other_policy.sql. One row a team on $workload.
+-- Ends other_policy.sql. One row per team on $workload.
 select team, coalesce(sum(columns('^(cost|replaced)$|_tokens$')), 0), coalesce(sum(cost), 0) + coalesce(sum(amount), 0) as bill
 from (from pool_bills union all by name select workload, team, amount from tariff_lines)
 where workload = $workload

@@ -1,4 +1,4 @@
--- One row per wrong pre-warm, for the $top dearest in view.
+-- One row per wrong pre-warm, for the $top costliest in view.
 select hold_id, pod, min(workload) as workload, min(team) as team, min(service) as service, start, "end",
     micros(start, "end") / 60e6 as minutes, coalesce(result, 'never used') as result,
     coalesce(inferred_from, 'declared') as known_from, sum(cost) as cost,

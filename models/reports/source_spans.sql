@@ -1,4 +1,4 @@
--- One row a source and kind of input, or for the bill a cluster, with its unbroken spans of time and the gaps between.
+-- One row per source and kind of input, or for the bill a cluster, with its unbroken spans of time and the gaps between.
 with surviving as (from loads where undone_at is null),
 billed as (
     select w.cluster, w.window_start, w.window_end, l.source, l.loaded_at

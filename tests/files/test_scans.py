@@ -130,8 +130,8 @@ def test_parquet_times_keep_their_zones_and_nan_is_empty(read, zone, hour):
 
 def test_python_parses_one_value_of_each_day_and_shape(read, monkeypatch):
     monkeypatch.delattr(Validator, "_spool")
-    seen, plain = set(), value_parser.ValueParser._plain
-    monkeypatch.setattr(value_parser.ValueParser, "_plain", lambda *given: seen.add(given[2]) or plain(*given))
+    seen, plain = set(), value_parser.ValueParser._canonical
+    monkeypatch.setattr(value_parser.ValueParser, "_canonical", lambda *given: seen.add(given[2]) or plain(*given))
     lines = [f"a;Nov 2, 2025 {hour}:15 PM;pass;{hour},5" for hour in range(1, 10)]
 
     rows = read("\n".join(["Graded tasks", "", "service;finished_at;verdict;latency_ms", *lines]))

@@ -124,9 +124,9 @@ def serving(goodspend):
 
 
 @pytest.fixture(scope="module")
-def doubts(goodspend):
+def found_costs(goodspend):
     rows = goodspend.json("query", "from evidence_findings")
-    return {(row["workload"].removeprefix("prod/ml/"), row["doubt"]): row["cost"] for row in rows}
+    return {(row["workload"].removeprefix("prod/ml/"), row["finding"]): row["cost"] for row in rows}
 
 
 def test_a_worker_is_divided_as_its_leader_is(lines, serving):
@@ -144,9 +144,9 @@ def test_a_task_costs_its_time_on_the_whole_replica(goodspend):
     assert goodspend.json("query", "select cost from task_requests where task_id = 't1'") == [{"cost": approx(16)}]
 
 
-def test_a_router_follows_the_workload_that_it_serves(lines, doubts):
+def test_a_router_follows_the_workload_that_it_serves(lines, found_costs):
     assert lines("router", "team", "service") == {("search", "big"): 4, ("support", "big"): 2}
-    assert (lines("lost", "state"), doubts["lost", "follows_nothing"]) == ({"general": 1}, 1)
+    assert (lines("lost", "state"), found_costs["lost", "follows_nothing"]) == ({"general": 1}, 1)
 
 
 def test_month_why_names_the_pod_that_a_line_follows(goodspend):
@@ -161,9 +161,9 @@ def test_a_request_that_names_only_a_model_finds_the_one_replica(lines):
     assert lines("sixteen", "evidence", "state") == {("requests", "serving"): 12, ("requests", "standby"): 36}
 
 
-def test_unclaimed_time_of_an_unlabelled_worker_goes_to_its_leaders_owner(lines, doubts):
+def test_unclaimed_time_of_an_unlabelled_worker_goes_to_its_leaders_owner(lines, found_costs):
     assert lines("unused", "team", "state") == {("ml", "standby"): 48}
-    assert doubts["unused", "busy_standby"] == 24
+    assert found_costs["unused", "busy_standby"] == 24
 
 
 def test_a_hold_counts_once_for_the_replica(lines, goodspend):
@@ -183,14 +183,14 @@ def test_a_head_with_no_evidence_leaves_the_gpus_their_own_but_shares_its_holds(
     assert lines("train", "state") == {"preemption": 1.1, "general": 0.9, "active": 9 * 0.7, "inactive": 9 * 0.3}
 
 
-def test_beside_a_gpu_lead_only_an_active_worker_follows(lines, doubts):
+def test_beside_a_gpu_lead_only_an_active_worker_follows(lines, found_costs):
     assert lines("mixed", "pod", "state") == {
         **{(f"mixed-{pod}", state): 5 for pod in ("lead", "peer") for state in ("serving", "standby")},
         **{("mixed-head", state): 0.5 for state in ("serving", "standby")},
         ("mixed-spare", "standby"): 10,
         ("mixed-mystery", "unmeasured"): 10,
     }
-    assert doubts["mixed", "unexplained_worker"] == 10
+    assert found_costs["mixed", "unexplained_worker"] == 10
 
 
 def test_a_pod_that_requests_pass_through_unnamed_keeps_its_gauge(lines, serving):
@@ -222,8 +222,8 @@ def test_each_engine_is_an_equal_part_of_its_pod(lines):
     assert lines("parallel", "state") == {"serving": 3, "standby": 9}
 
 
-def test_a_gauge_is_blind_only_if_it_missed_as_many_requests_as_it_has_samples(lines, doubts):
-    assert (lines("embed", "state"), doubts["embed", "blind_gauge"]) == ({"active": 1.8, "inactive": 0.2}, 2)
+def test_a_gauge_is_blind_only_if_it_missed_as_many_requests_as_it_has_samples(lines, found_costs):
+    assert (lines("embed", "state"), found_costs["embed", "blind_gauge"]) == ({"active": 1.8, "inactive": 0.2}, 2)
     assert lines("quiet", "state") == {"standby": 2}
 
 
@@ -245,7 +245,7 @@ def test_health_checks_are_no_sign_of_use(lines, serving):
     assert (serving["checked"]["requests"], serving["checked"]["input_tokens"]) == (0, 0)
 
 
-def test_each_doubt_is_a_finding_and_there_are_no_others(goodspend, doubts):
-    assert doubts["slow", "untimed_requests"] == 4
-    assert len(doubts) == 5
-    assert {doubt for _, doubt in doubts} <= {row["code"] for row in goodspend.json("check")}
+def test_each_evidence_problem_is_a_finding_and_there_are_no_others(goodspend, found_costs):
+    assert found_costs["slow", "untimed_requests"] == 4
+    assert len(found_costs) == 5
+    assert {doubt for _, doubt in found_costs} <= {row["code"] for row in goodspend.json("check")}

@@ -36,7 +36,7 @@ def home(tmp_path_factory):
     return home
 
 
-def test_two_thousand_cases_are_one_row_with_their_total_and_the_dearest(home):
+def test_two_thousand_cases_are_one_row_with_their_total_and_the_costliest(home):
     [row] = [row for row in findings(open_snapshot(home)) if row["code"] == "unmeasured_spend"]
     assert (row["cases"], row["cost"]) == (2000, 2000 * 2001 / 2)
     assert row["message"].startswith("prod/batch/job2000 holds GPUs")

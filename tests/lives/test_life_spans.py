@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ingest.sources.prometheus.life_spans import Scrapes, Sightings
+from ingest.sources.prometheus.life_spans import Observations, Scrapes
 
 
 def seen(*stretches):
@@ -11,17 +11,17 @@ def seen(*stretches):
 
 
 CASES = {
-    "failed long ago, and nothing gives its phase": (Sightings(bound=seen((0, 60))), []),
-    "failed long ago": (Sightings(seen((0, 60)), finished=seen((0, 60)), scheduled_at=-9000), []),
-    "deleted while it pulled its image": (Sightings(seen((5, 9)), pending=seen((2, 9))), [(5, 9)]),
-    "crashes and restarts": (Sightings(seen((5, 40)), running=seen((5, 7)), started=seen((5, 40))), [(5, 40)]),
-    "reported for a moment after it finished": (Sightings(seen((5, 40)), seen((5, 9)), seen((5, 11))), [(5, 9)]),
-    "a sidecar completed": (Sightings(seen((5, 40)), running=seen((5, 40)), completed_at=600), [(5, 40)]),
+    "failed long ago, and nothing gives its phase": (Observations(bound=seen((0, 60))), []),
+    "failed long ago": (Observations(seen((0, 60)), finished=seen((0, 60)), scheduled_at=-9000), []),
+    "deleted while it pulled its image": (Observations(seen((5, 9)), pending=seen((2, 9))), [(5, 9)]),
+    "crashes and restarts": (Observations(seen((5, 40)), running=seen((5, 7)), started=seen((5, 40))), [(5, 40)]),
+    "reported for a moment after it finished": (Observations(seen((5, 40)), seen((5, 9)), seen((5, 11))), [(5, 9)]),
+    "a sidecar completed": (Observations(seen((5, 40)), running=seen((5, 40)), completed_at=600), [(5, 40)]),
     "ran between two scrapes": (
-        Sightings(seen((6, 30)), finished=seen((6, 30)), scheduled_at=345, completed_at=375),
+        Observations(seen((6, 30)), finished=seen((6, 30)), scheduled_at=345, completed_at=375),
         [(5.75, 6.25)],
     ),
-    "missed for a while": (Sightings(seen((5, 9), (30, 40)), running=seen((5, 9), (30, 40))), [(5, 40)]),
+    "missed for a while": (Observations(seen((5, 9), (30, 40)), running=seen((5, 9), (30, 40))), [(5, 40)]),
 }
 
 

@@ -113,7 +113,7 @@ def test_the_command_line_answers_too_and_an_undo_asks_again(home, goodspend):
     assert {row["cluster"] for row in goodspend.json("prices")} == {"stock"}
 
 
-def test_only_a_doubtful_price_off_the_clouds_is_a_question_and_its_alerts_wait(tmp_path):
+def test_only_a_placeholder_price_on_premises_is_a_question_and_its_alerts_wait(tmp_path):
     def node(cluster, provider, price, product="L4", count=1):
         window = {"window_start": NOON, "window_end": NOON + HOUR, "cluster": cluster, "node": product}
         return window | {

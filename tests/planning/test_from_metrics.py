@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from ingest.sources.prometheus.labels import Pod, PodSeries
-from ingest.sources.prometheus.samples import Samples, thinned
+from ingest.sources.prometheus.samples import Samples, downsampled
 from models.core.filters import EVERYTHING
 from models.core.home import Home
 from models.operations.current import open_snapshot
@@ -39,7 +39,7 @@ def office_hours():
 
 def as_pulled(values):
     series = PodSeries({}, np.array(SCRAPES) * 1000, np.array(values, float), Pod("prod", "ml", "any"), "")
-    kept = thinned(Samples.of(TOKENS, [series]), 900_000, is_busy=np.zeros(len(values), bool))
+    kept = downsampled(Samples.of(TOKENS, [series]), 900_000, is_busy=np.zeros(len(values), bool))
     return zip((kept.times // 1000).tolist(), kept.values.tolist(), strict=True)
 
 

@@ -115,7 +115,7 @@ def test_idle_that_cannot_be_told_is_not_shown(snapshot):
         ("gappy", {"missing_hours": None}),
     ],
 )
-def test_each_trap_raises_its_warning_with_the_money_at_stake(snapshot, cluster, expected):
+def test_each_bill_problem_raises_its_warning_with_its_cost(snapshot, cluster, expected):
     codes = {"gpu_time_slicing", "negative_idle", "idle_mismatch", "gpu_without_cost", "odd_gpu_price"}
     codes |= {"null_cost", "negative_cost", "missing_hours", "idle_without_gpus"}
     found = [row for row in findings(snapshot, Filters(clusters=(cluster,))) if row["code"] in codes]

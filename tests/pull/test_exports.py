@@ -52,7 +52,7 @@ def test_the_csv_exports_labels_and_cluster(tmp_path):
     ],
     ids=["twice", "word", "blank", "date", "labels"],
 )
-def test_a_spoilt_csv_export_is_refused_by_row(tmp_path, rows, words):
+def test_a_corrupt_csv_export_is_refused_by_row(tmp_path, rows, words):
     (file := tmp_path / "export.csv").write_text(HEADER + rows)
     with pytest.raises(Refused, match=words):
         read_file(file, "allocations", Settings())

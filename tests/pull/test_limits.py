@@ -50,7 +50,7 @@ def sending(head, pieces, pause=0, **settings):
     ],
     ids=["header", "body", "chunks", "error"],
 )
-def test_a_slow_response_meets_the_deadline(head, piece):
+def test_a_slow_response_times_out(head, piece):
     with sending(head, repeat(piece), 0.02, timeout_s=0.3) as client, pytest.raises(TooLarge, match=r"in 0\.3 s"):
         client.get("/x")
 
@@ -63,12 +63,12 @@ def test_a_slow_response_meets_the_deadline(head, piece):
     ],
     ids=["endless", "packed"],
 )
-def test_a_body_meets_the_size_limit(head, pieces):
+def test_a_body_over_the_size_limit_is_refused(head, pieces):
     with sending(head, pieces, max_answer_mb=2) as client, pytest.raises(TooLarge, match="over 2 MB"):
         client.get("/x")
 
 
-def test_a_packed_answer_that_arrives_in_bits_is_read_whole():
+def test_a_compressed_response_that_arrives_in_chunks_is_read_whole():
     packed = gzip.compress(b"fine" * 400_000)
     bits = [packed[at : at + 7] for at in range(0, len(packed), 7)]
     with sending(HEAD + b"Content-Encoding: gzip\r\n\r\n", bits, 0.0005) as client:
@@ -87,20 +87,20 @@ def test_pages_are_read_to_the_last(server):
     assert listing(server, int, last=3) == [1, 2, 3]
 
 
-def test_endless_pages_meet_a_count(server, monkeypatch):
+def test_endless_pages_stop_at_a_count(server, monkeypatch):
     monkeypatch.setattr("ingest.remote.http.MAX_PAGES", 20)
     with pytest.raises(TooLarge, match="more pages after 20"):
         listing(server, int)
     assert len(server.asked) == 20
 
 
-def test_endless_pages_meet_ten_times_an_answers_size(server):
+def test_endless_pages_stop_at_ten_times_the_size_limit(server):
     with pytest.raises(TooLarge, match="Raise max_answer_mb"):
         listing(server, lambda page: page.ljust(900), max_answer_mb=0.001)
     assert len(server.asked) == 12
 
 
-def test_endless_pages_meet_ten_times_an_answers_deadline(server, monkeypatch):
+def test_endless_pages_stop_at_ten_times_the_timeout(server, monkeypatch):
     monkeypatch.setattr("ingest.remote.http.monotonic", lambda: time.monotonic() + 500 * len(server.asked))
     with pytest.raises(TooLarge, match="more pages after 1200 s"):
         listing(server, int)

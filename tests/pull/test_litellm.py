@@ -164,7 +164,7 @@ def test_no_spend_is_free_only_where_the_call_was_paid_for_in_advance(metadata, 
     assert read_one(custom_llm_provider="anthropic", spend=0, metadata=metadata)["cost"] == cost
 
 
-def test_a_public_host_is_never_taken_for_ours_in_silence():
+def test_a_public_host_is_never_assumed_ours_without_a_warning():
     warnings = []
     hosts = ("llm.company.example", "api.company.example", "api.reseller.example", "api.reseller.example", "llm.ml")
     calls = [
@@ -221,7 +221,7 @@ def test_calls_that_used_no_gpu_or_an_unknown_time_are_marked(fields, handled_as
 
 
 @pytest.mark.parametrize("field", ["team_id", "api_key", "request_tags"])
-def test_a_health_check_is_nobodys(field):
+def test_a_health_check_has_no_team_or_service(field):
     mark = "litellm-internal-health-check"
     request = read_one(**{field: [mark] if field == "request_tags" else mark}, session_id="s1")
     assert (request["handled_as"], request["team"], request["session_id"]) == ("health_check", None, None)
@@ -240,7 +240,7 @@ def test_polls_repeat_no_tokens_but_the_one_that_bills_a_background_call_counts(
     assert [one["request_id"] for one in requests_of(entries, Settings(), [])] == ["made", "finished video", "billed"]
 
 
-def test_a_made_up_id_is_a_session_only_if_two_answers_share_it():
+def test_a_generated_id_is_a_session_only_if_two_calls_share_it():
     lone, shared, retried, tagged = (f"0000000{n}-0000-4000-8000-000000000000" for n in range(4))
     entries = [
         *(entry("r", 0, 1, session_id=one) for one in (shared, lone, "chat-42", shared, retried)),

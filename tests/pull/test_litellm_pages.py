@@ -112,7 +112,7 @@ def test_a_busy_hour_is_read_whole_and_once(monkeypatch, habits):
 @pytest.mark.parametrize(
     ("body", "said"), [({"hello": 1}, "did not answer with LiteLLM's spend log"), (page(1), "outside the hour")]
 )
-def test_an_answer_to_another_question_is_refused(body, said):
+def test_a_response_for_another_hour_is_refused(body, said):
     with json_server(lambda *_: (200, body)) as url, pytest.raises(Refused, match=said):
         list(ApiLog(Endpoint(url=url)).during(HourRange(at(0), at(60))))
 

@@ -33,7 +33,7 @@ def first_round(home, order=MONDAY):
     return [one for one in next(configured(home)[0].rounds(order)) if one.kind == "allocations"]
 
 
-def test_pull_goes_on_from_where_it_stopped(home, goodspend, server, clock):
+def test_pull_resumes_where_it_stopped(home, goodspend, server, clock):
     connect(home, server)
     server.rows = installed_at(at(hours=-5))
     assert goodspend.json("pull")[0]["added"] == 5 * 3
@@ -125,7 +125,7 @@ def test_the_bill_does_not_wait_for_assets(home, server):
 
 
 @pytest.mark.parametrize("tail", ["", "/", "/allocation/compute"])
-def test_kubecost_is_asked_in_its_own_words_under_its_prefix(home, tail):
+def test_kubecost_gets_its_own_parameters_under_its_prefix(home, tail):
     with OpenCostServer("/model") as kubecost:
         configure(home, f'[opencost]\nurl = "{kubecost.url}{tail}"')
         assert len(first_round(home)) == 12
@@ -214,7 +214,7 @@ def test_a_saved_day_is_cut_only_with_replace_and_holds_up_no_other_cluster(home
     assert costs(home, "cluster") == {"prod": 12, "eu": 12}
 
 
-def test_every_outlives_a_failure(home, goodspend, server, monkeypatch):
+def test_a_repeating_pull_continues_after_a_failure(home, goodspend, server, monkeypatch):
     connect(home, server, "retries = 0")
     server.rows, server.fault, pauses = installed_at(at(hours=-1)), lambda asked: Answer(503), []
 

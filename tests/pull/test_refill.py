@@ -114,7 +114,7 @@ def test_the_demos_home_is_never_pulled(home, goodspend, monkeypatch):
     assert intervals == [900, 900, None, None]
 
 
-def test_two_pulls_take_turns(home, server):
+def test_two_pulls_never_run_at_once(home, server):
     billing(home, server, {0})
     first_asked, released = threading.Event(), threading.Event()
     server.fault = lambda asked: first_asked.set() or (released.wait(120) and None)

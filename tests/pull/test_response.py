@@ -71,7 +71,7 @@ def test_times():
     assert (backwards["start"], backwards["end"], backwards["total_cost"]) == (at(30), at(25), 3)
 
 
-def test_empty_steps_are_passed_over():
+def test_empty_steps_are_skipped():
     rows = read_allocations(allocation_body({}, None, [container(NOON)]), "saved.json")
     assert rows["window_start"].to_pylist() == [NOON]
     assert read_allocations(allocation_body({}), "saved.json").num_rows == 0

@@ -150,7 +150,7 @@ def test_two_scrape_jobs_and_tensor_ranks_count_work_once(minutes, rows):
     assert minutes("twice-0") == approx({"serving": 30, "standby": 90})
 
 
-def test_thinning_keeps_a_reset(rows):
+def test_downsampling_keeps_a_reset(rows):
     assert rows["reset"]["input_tokens"] == 12_000
 
 

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from ingest.sources.prometheus.api import Api
 from ingest.sources.prometheus.labels import Pod, PodSeries
-from ingest.sources.prometheus.samples import Samples, thinned
+from ingest.sources.prometheus.samples import Samples, downsampled
 from models.core.errors import Refused
 from models.core.settings.telemetry import Profile, Prometheus
 from tests.support.build import at
@@ -66,14 +66,14 @@ def test_whole_raw_answers_are_asked_for_and_read(indent):
     ],
     ids=["thanos", "victoria", "error", "cut", "words", "page"],
 )
-def test_doubtful_answers_are_refused(body, said):
+def test_partial_or_malformed_responses_are_refused(body, said):
     with pytest.raises(Refused, match=said):
         ask(body)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.tuples(st.integers(1, 40), st.integers(0, 30)), min_size=1, max_size=40))
-def test_thinning_keeps_every_slots_increase(steps):
+def test_downsampling_keeps_every_slots_increase(steps):
     times, values = np.cumsum([gap for gap, _ in steps]), np.array([value for _, value in steps], float)
     full = Samples.of("total", [PodSeries({}, times, values, Pod(None, None, "a"), "")])
 
@@ -84,7 +84,7 @@ def test_thinning_keeps_every_slots_increase(steps):
             slots[slot] = slots.get(slot, 0) + (value - before if value >= before else value)
         return slots
 
-    assert increases(thinned(full, 100)) == increases(full)
+    assert increases(downsampled(full, 100)) == increases(full)
 
 
 def test_settings_take_only_names_and_matchers():

@@ -49,24 +49,24 @@ class CostReportFeed:
         amounts = " and ".join(f"{amount:,.2f} {currency}" for currency, amount in totals.items())
         return [Check("found", f"{amounts} in the last 7 days. Each month is loaded a day after it ends.")]
 
-    def rounds(self, order: PullOptions) -> Rounds:
+    def rounds(self, options: PullOptions) -> Rounds:
         batches: list[Batch] = []
         try:
-            for month in self._months(order):
+            for month in self._months(options):
                 batches += self._invoice(month)
         except Refused:
             yield pulls.changed(open_snapshot(self.home), batches)  # the months before the failure are complete
             raise
         yield pulls.changed(open_snapshot(self.home), batches)
 
-    def _months(self, order: PullOptions) -> list[str]:
+    def _months(self, options: PullOptions) -> list[str]:
         """Whole months, whichever of their days were asked for. The last one stored is read again."""
         last = months.before(month_of(days.now() - SETTLING))
-        if order.last_day:
-            last = min(last, month_of(order.last_day))
+        if options.last_day:
+            last = min(last, month_of(options.last_day))
         position = pulls.position(open_snapshot(self.home), self.name)
         first = min(month_of(position - DAY), last) if position else last
-        if order.first_day and (first := month_of(order.first_day)) > last:
+        if options.first_day and (first := month_of(options.first_day)) > last:
             log.info("%s: those days are in no finished month, and only a whole month is an invoice.", self.name)
         return sorted({*map(month_of, days.days_between(months.first_day(first), months.first_day(last)))})
 

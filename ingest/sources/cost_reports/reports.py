@@ -65,7 +65,7 @@ def charged(source: Source, start: datetime, end: datetime, warnings: list[str])
     asked = {**report.period(start, end + DAY), "limit": "31"}
     totals = defaultdict[str, Decimal](Decimal)
     try:
-        pages = client.pages(report.path, asked, _following)
+        pages = client.pages(report.path, asked, _next_page)
         by_day = {report.day_of(bucket): bucket["results"] for page in pages for bucket in page["data"]}
         for day, results in by_day.items():
             for result in results if start <= day < end else ():
@@ -84,7 +84,7 @@ def _has_amount(result: Mapping[str, Any]) -> bool:
     return (amount["value"] if isinstance(amount, dict) else amount) is not None
 
 
-def _following(page: Mapping[str, Any], asked: Parameters) -> Parameters | None:
+def _next_page(page: Mapping[str, Any], asked: Parameters) -> Parameters | None:
     if not page["has_more"]:
         return None
     if not page["next_page"]:

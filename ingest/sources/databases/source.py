@@ -52,7 +52,7 @@ class QueryFeed:
             return [Check("missing", "The query runs, but gives no rows. Check its conditions.")]
         return [Check("found", f"The query runs; {counted(rows, 'row')} tried, and read as {self.kind}.")]
 
-    def rounds(self, order: PullOptions) -> Rounds:
+    def rounds(self, options: PullOptions) -> Rounds:
         snapshot = open_snapshot(self.home)
         self._covered_until, self._all_counts = pulls.position(snapshot, self.name), None
         last = pulls.last_cursor(snapshot, self.name) or "{}"

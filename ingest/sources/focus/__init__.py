@@ -12,7 +12,7 @@ from models.statements.rounding import totals_by
 
 KINDS = ("invoices",)
 TITLE = "a FOCUS bill"
-_WHOSE = Message(
+_CLUSTER_FIXES = Message(
     Setting("clusters.NAME", "Assign lines to clusters with `focus` <how>."),
     Flag("set cluster=NAME", "Or assign them all to one cluster <how>."),
     Flag("map cluster=COLUMN or --map cluster=Tags.KEY", "Or name the column or tag that holds it <how>."),
@@ -29,12 +29,12 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
     if others and not ours:
         raise Refused(
             f"{file.name} is {TITLE}, but none of its lines matches a cluster.",
-            _WHOSE,
+            _CLUSTER_FIXES,
             "If it is a part of the bill that has no such lines, load the other parts without it.",
         )
     file.notes.append(f"taken for clusters: {_describe(ours)}.")
     if others:
-        file.notes.append(Message(f"left out, as they match no cluster: {_describe(others)}.", _WHOSE))
+        file.notes.append(Message(f"left out, as they match no cluster: {_describe(others)}.", _CLUSTER_FIXES))
     yield from ours
 
 

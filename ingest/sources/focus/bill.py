@@ -44,11 +44,11 @@ class Bill:
         values |= {ours: literal(constant) for ours, constant in constants.items()}
         values["cluster"] = values.get("cluster") or self._cluster()
         lines = ", ".join(f"{values.get(name, 'null')}::varchar as {name}" for name in (*COLUMNS, "cluster", "item"))
-        unwanted = [
+        excluded = [
             f"lower({self._value(column)}) in {literal([one.strip().lower() for one in words])}"
             for column, words in self.options.leave_out.items()
         ]
-        is_wanted = f"({' or '.join([*unwanted, 'false'])}) is not true"
+        is_wanted = f"({' or '.join([*excluded, 'false'])}) is not true"
         with workspace(self.settings.zone) as con:
             con.execute("set session preserve_insertion_order = false")
 

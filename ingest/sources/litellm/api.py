@@ -13,7 +13,7 @@ from models.core.settings.sources import Endpoint
 
 PATH = "/spend/logs/v2"
 PAGE_SIZE, OLDER_PAGE_SIZE = 1000, 100
-_BEFORE_LITELLM = datetime(2020, 1, 1)
+_EARLIEST = datetime(2020, 1, 1)
 
 
 class ApiLog:
@@ -21,11 +21,11 @@ class ApiLog:
         self._client, self._page_size = Client(endpoint), PAGE_SIZE
 
     def begins_before(self, moment: datetime) -> bool:
-        return bool(next(self._pages(HourRange(_BEFORE_LITELLM, moment), "asc", 1)))
+        return bool(next(self._pages(HourRange(_EARLIEST, moment), "asc", 1)))
 
     def is_partial(self) -> bool:
         """Only an admin may ask for the log of a team that they are not in. Any other key sees its own rows."""
-        day = _text(_BEFORE_LITELLM)
+        day = _text(_EARLIEST)
         try:
             self._client.get(PATH, {"start_date": day, "end_date": day, "team_id": "goodspend-probe", "page_size": "1"})
         except HttpError as error:
@@ -47,12 +47,12 @@ class ApiLog:
                     yield row
 
     def newest(self, count: int) -> Iterator[Mapping[str, Any]]:
-        return iter(next(self._pages(HourRange(_BEFORE_LITELLM, days.now()), "desc"))[:count])
+        return iter(next(self._pages(HourRange(_EARLIEST, days.now()), "desc"))[:count])
 
-    def _pages(self, stretch: HourRange, order: str, size: int | None = None) -> Iterator[list[Any]]:
-        asked = {"start_date": _text(stretch.start), "end_date": _text(stretch.end), "sort_order": order, "page": "1"}
+    def _pages(self, period: HourRange, order: str, size: int | None = None) -> Iterator[list[Any]]:
+        asked = {"start_date": _text(period.start), "end_date": _text(period.end), "sort_order": order, "page": "1"}
         try:
-            for page in self._client.pages(PATH, asked | {"page_size": str(size or self._page_size)}, _following):
+            for page in self._client.pages(PATH, asked | {"page_size": str(size or self._page_size)}, _next_page):
                 rows = page.get("data") if isinstance(page, dict) else None
                 if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
                     raise Refused(f"{self._url} did not answer with LiteLLM's spend log. Check the url.")
@@ -61,14 +61,14 @@ class ApiLog:
             if error.status != 422 or size or self._page_size == OLDER_PAGE_SIZE:
                 raise
             self._page_size = OLDER_PAGE_SIZE  # the most that earlier releases allow
-            yield from self._pages(stretch, order)
+            yield from self._pages(period, order)
 
     @property
     def _url(self) -> str:
         return self._client.address + PATH
 
 
-def _following(page: Mapping[str, Any], asked: Parameters) -> Parameters | None:
+def _next_page(page: Mapping[str, Any], asked: Parameters) -> Parameters | None:
     """Only a short page shows the end, since `total` and `total_pages` stop at 10,000 calls."""
     rows = page["data"]
     if len(rows) < int(page.get("page_size") or str(asked["page_size"])):

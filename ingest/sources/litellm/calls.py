@@ -13,22 +13,22 @@ from models.core.days import naive_utc
 from models.core.settings import Settings
 
 HEALTH_CHECK = "litellm-internal-health-check"
-NO_TIME = timedelta(milliseconds=10)
+CLOCK_TOLERANCE = timedelta(milliseconds=10)
 """What LiteLLM's own bookkeeping may take between two readings of its clock."""
-_NO_MODEL_RUNS = re.compile(
+_NON_INFERENCE_CALL = re.compile(
     r"a?((get|delete|cancel|list)_\w+|(file|container|vector_store)_(?!search)\w+|video_(status|content|list|retrieve))"
     r"|call_mcp_tool"
 )
 _SECONDS = re.compile(r"\d{10}(\.\d*)?")
-_MADE_UP_ID = re.compile(r"[0-9a-f]{32}")
-_TURNED_AWAY = ("401", "403", "404", "429")
+_GENERATED_ID = re.compile(r"[0-9a-f]{32}")
+_REJECTED = ("401", "403", "404", "429")
 _TIMED_OUT = ("408", "504")
 
 
 def requests_of(entries: Iterable[Mapping[str, Any]], settings: Settings, warnings: list[str]) -> Iterator[Record]:
     served_by = deployments(settings, warnings)
     calls = (Call(entry, served_by) for entry in entries)
-    return with_proven_sessions((call.record(), call.doubts_session) for call in calls if call.is_request)
+    return with_proven_sessions((call.record(), call.has_unproven_session) for call in calls if call.is_request)
 
 
 class Call:
@@ -38,8 +38,8 @@ class Call:
         self.entry = entry = {normalised(field): value for field, value in given.items() if value not in (None, "")}
         self.metadata = nested(entry.get("metadata"), dict)
         self.tags = [str(tag) for tag in nested(entry.get("request_tags"), list)]
-        self.said = {name: value for name, _, value in [tag.partition(":") for tag in self.tags]}
-        self.said |= nested(self.metadata.get("spend_logs_metadata"), dict)
+        self.caller_metadata = {name: value for name, _, value in [tag.partition(":") for tag in self.tags]}
+        self.caller_metadata |= nested(self.metadata.get("spend_logs_metadata"), dict)
         self.id, cache_mark, _ = str(entry.get("request_id", entry.get("id", ""))).partition("_cache_hit")
         self.is_cached = bool(cache_mark) or _is_true(entry.get("cache_hit"))
         self.start, self.end = time_of(entry.get("start_time")), time_of(entry.get("end_time"))
@@ -61,20 +61,20 @@ class Call:
     @property
     def is_request(self) -> bool:
         """A poll repeats the tokens of the call that it asks after, so it counts only if it bills that call."""
-        is_poll = _NO_MODEL_RUNS.fullmatch(str(self.entry.get("call_type", "")))
+        is_poll = _NON_INFERENCE_CALL.fullmatch(str(self.entry.get("call_type", "")))
         is_billing = self.metadata.get("internal_call_origin") == "background_response_cost_poll"
         if is_poll:
             return bool(self.provider or self.fallback_provider) and (is_billing or _is_nonzero(self.spend))
         return bool(self.model) or _is_nonzero(self.spend)
 
     @property
-    def doubts_session(self) -> bool:
+    def has_unproven_session(self) -> bool:
         """Where the caller names no session, the spend log has the trace's id or a random one."""
-        if "session_id" in self.said or not (session := str(self.entry.get("session_id", ""))):
+        if "session_id" in self.caller_metadata or not (session := str(self.entry.get("session_id", ""))):
             return False
         if "trace_id" in self.entry:
             return bool(session == self.entry["trace_id"])
-        return session == self.id or bool(_MADE_UP_ID.fullmatch(session.replace("-", "")))
+        return session == self.id or bool(_GENERATED_ID.fullmatch(session.replace("-", "")))
 
     def record(self) -> Record:
         entry, handled_as = self.entry, self._handled_as()
@@ -97,14 +97,14 @@ class Call:
             record |= {"cost": cost, "currency": "USD" if cost else None}
             record["cached_input_tokens"] = self._usage("cached_tokens", "cache_read_input_tokens")
             record["cache_write_tokens"] = self._usage("cache_creation_tokens", "cache_creation_input_tokens")
-        is_nobodys = self.is_health_check
+        is_unowned = self.is_health_check
         return record | {
-            "team": None if is_nobodys else self.team,
-            "service": None if is_nobodys else self.said.get("service"),
-            "task_id": None if is_nobodys else self.said.get("task_id"),
-            "session_id": None if is_nobodys else self.said.get("session_id") or entry.get("session_id"),
-            "customer": None if is_nobodys else self.said.get("customer") or entry.get("end_user"),
-            "step": None if is_nobodys else self.said.get("step"),
+            "team": None if is_unowned else self.team,
+            "service": None if is_unowned else self.caller_metadata.get("service"),
+            "task_id": None if is_unowned else self.caller_metadata.get("task_id"),
+            "session_id": None if is_unowned else self.caller_metadata.get("session_id") or entry.get("session_id"),
+            "customer": None if is_unowned else self.caller_metadata.get("customer") or entry.get("end_user"),
+            "step": None if is_unowned else self.caller_metadata.get("step"),
         }
 
     def _handled_as(self) -> str | None:
@@ -121,11 +121,11 @@ class Call:
         if self.provider:
             # The provider goes on with a call that the gateway gave up on, and bills it.
             return None if has_worked or (is_timeout and _is_nonzero(self.entry.get("prompt_tokens"))) else "rejected"
-        is_instant = _between(self.start, self.end, unknown=timedelta.max) <= NO_TIME
+        is_instant = _between(self.start, self.end, unknown=timedelta.max) <= CLOCK_TOLERANCE
         is_routed = "api_base" in self.entry or "model_id" in self.entry
         if has_worked or is_timeout:
             return "untimed" if is_instant else None
-        if code in _TURNED_AWAY or (not is_routed and (is_instant or self.has_host_column)):
+        if code in _REJECTED or (not is_routed and (is_instant or self.has_host_column)):
             return "rejected"
         if is_instant:
             return "rejected" if code.startswith("4") or "connect" in error_class.lower() else "untimed"
@@ -153,7 +153,7 @@ class Call:
         """Only a streamed answer has one: for any other, LiteLLM gives the end as the first token's time."""
         first_token = time_of(self.entry.get("completion_start_time"))
         wait, rest = _between(self.start, first_token), _between(first_token, self.end)
-        return round(wait.total_seconds() * 1000, 3) if wait > timedelta() and rest > NO_TIME else None
+        return round(wait.total_seconds() * 1000, 3) if wait > timedelta() and rest > CLOCK_TOLERANCE else None
 
 
 def bare_request_id(request_id: str) -> str:

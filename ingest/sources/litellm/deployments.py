@@ -36,8 +36,8 @@ def _served_by(
     own_name = next((name for name in names if name and is_ours(name, settings) is not None), None)
     ours, group_is_ours = (is_ours(name, settings) if name else None for name in (own_name, group))
     # A group can hold a provider's model beside ours, so it never proves that a call was ours.
-    said = False if ours is None and group_is_ours is False else ours
-    provider = outside_provider(address or "", route, said, settings)
+    configured = False if ours is None and group_is_ours is False else ours
+    provider = outside_provider(address or "", route, configured, settings)
     if route == "openai" and has_spend and not (provider or address or ours):
         provider = None if address is None and group_is_ours else route  # the route's default host
     if provider:

@@ -48,10 +48,10 @@ class LiteLlmSource:
     window = 24 * HOUR
     reread = 3 * HOUR
 
-    def fetch(self, stretch: HourRange) -> list[Batch]:
+    def fetch(self, period: HourRange) -> list[Batch]:
         with self._opened() as log:
             # A silent hour is stored, as it shows standby; but not one from before the log began.
-            hours = dropwhile(lambda hour: not log.begins_before(hour.end), stretch.hours)
+            hours = dropwhile(lambda hour: not log.begins_before(hour.end), period.hours)
             batches = [hourly_batch("requests", self._rows(log, hour), self.name, hour) for hour in hours]
             if not log.is_partial():
                 return batches
@@ -89,6 +89,6 @@ class LiteLlmSource:
         ]
         if not records:
             return pa.table({})
-        # Nobody can mend LiteLLM's rows, so a bad one is reported and passed over.
+        # Users cannot fix LiteLLM's rows, so a bad one is reported and skipped.
         options = ReadOptions(skip_bad_rows=True)
         return typed_rows("requests", records, f"{self.name} {hour}", self.settings, options, self.warnings)

@@ -6,10 +6,15 @@ from typing import Any
 from ingest.sources.litellm.calls import nested
 
 RAW_SPAN = "raw_gen_ai_request"
-"""The child of a call's span, which holds the provider's own words and no figures."""
+"""The child of a call's span, which holds the provider's raw request and response, and no figures."""
 NAMES = ("litellm_request", "Received Proxy Server Request", RAW_SPAN)
-_OF_A_CALL = ("gen_ai.operation.name", "llm.request.type", "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens")
-_OF_A_TOOL = ("execute_tool", "invoke_agent", "retrieval")
+_CALL_ATTRIBUTES = (
+    "gen_ai.operation.name",
+    "llm.request.type",
+    "gen_ai.usage.input_tokens",
+    "gen_ai.usage.prompt_tokens",
+)
+_TOOL_OPERATIONS = ("execute_tool", "invoke_agent", "retrieval")
 MARKS = (
     *(
         "hidden_params",
@@ -23,7 +28,7 @@ MARKS = (
 """The first dialect writes these on whichever span is open, so a span's name does not settle whose it is."""
 ATTRIBUTES = (
     *MARKS,
-    *_OF_A_CALL,
+    *_CALL_ATTRIBUTES,
     *("gen_ai.request.model", "gen_ai.response.model", "gen_ai.system", "gen_ai.provider.name", "server.address"),
     *("gen_ai.cost.total_cost", "gen_ai.usage.cache_read.input_tokens", "error.code", "error.type"),
     *("metadata.spend_logs_metadata", "metadata.usage_object", "metadata.user_api_key_end_user_id"),
@@ -33,10 +38,12 @@ ATTRIBUTES = (
 
 def is_call(name: str, attributes: dict[str, Any]) -> bool:
     """The spans of routing and caching name the model too."""
-    if name == RAW_SPAN or attributes.get("gen_ai.operation.name") in _OF_A_TOOL:
+    if name == RAW_SPAN or attributes.get("gen_ai.operation.name") in _TOOL_OPERATIONS:
         return False
     has_model = "gen_ai.request.model" in attributes or "gen_ai.response.model" in attributes
-    return has_model and (name in NAMES or name.startswith("litellm") or any(key in attributes for key in _OF_A_CALL))
+    return has_model and (
+        name in NAMES or name.startswith("litellm") or any(key in attributes for key in _CALL_ATTRIBUTES)
+    )
 
 
 def entry_of(attributes: dict[str, Any]) -> dict[str, Any]:

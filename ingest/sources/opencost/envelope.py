@@ -30,11 +30,11 @@ def entries(content: bytes | Path, name: str, route: str) -> Iterator[tuple[str,
     """Each row with its key. The response is streamed, since parsed JSON takes several times its size in memory."""
     with content.open("rb") if isinstance(content, Path) else BytesIO(content) as file:
         if not (start := file.read(1000).decode(errors="replace").strip()):
-            raise Unreadable(f"{name} is empty", _save(route))
+            raise Unreadable(f"{name} is empty", _save_hint(route))
         if start[0] not in "{[":
             raise Unreadable(
-                f'{name} is not JSON. It begins: "{_brief(start.splitlines()[0])}"',
-                f"{_save(route)}; if that text is OpenCost's, fix the request first",
+                f'{name} is not JSON. It begins: "{_shortened(start.splitlines()[0])}"',
+                f"{_save_hint(route)}; if that text is OpenCost's, fix the request first",
             )
         count = 0
         try:
@@ -45,12 +45,12 @@ def entries(content: bytes | Path, name: str, route: str) -> Iterator[tuple[str,
                         f"{name} is a summary, which has no pods, GPU-hours or idle", f"Save {route} without `/summary`"
                     )
                 if not isinstance(row, dict):
-                    raise Unreadable(f"{name}, row {count}: not a set of OpenCost rows", _save(route))
+                    raise Unreadable(f"{name}, row {count}: not a set of OpenCost rows", _save_hint(route))
                 yield key, row
         except (ijson.JSONError, UnicodeError) as error:
             if "trailing garbage" in str(error):
                 raise Unreadable(f"{name}: more than one JSON document", "Save each in a file of its own") from None
-            cause = f"the JSON is truncated or invalid ({_brief(str(error).splitlines()[0])})"
+            cause = f"the JSON is truncated or invalid ({_shortened(str(error).splitlines()[0])})"
             raise Unreadable(f"{name}, after {count:,} rows: {cause}", "Fetch the response again") from None
 
 
@@ -75,24 +75,24 @@ def _prefix_of_rows(file: _Finite, name: str, route: str) -> str:
         if prefix in ("data", "data.item") and event == "map_key" and top.get("code", 200) in (200, "200"):
             return str(prefix)
         if prefix in ("data", "data.item") and event in ("number", "string", "boolean"):
-            raise Unreadable(f"{name}: its data is not a set of OpenCost rows", _save(route))
+            raise Unreadable(f"{name}: its data is not a set of OpenCost rows", _save_hint(route))
         if prefix in ("code", "message", "error", "data"):
             top[prefix] = value
         has_steps |= prefix == "data.item"
     code, message = top.get("code", 200), top.get("message") or top.get("error")
     if (message and not has_steps) or code not in (200, "200"):
-        cause = f"{name} is an error from OpenCost (code {code}): {_brief(message)}"
+        cause = f"{name} is an error from OpenCost (code {code}): {_shortened(message)}"
         raise Unreadable(cause, "Fix the request and save the response again")
     if "data" not in top:
-        raise Unreadable(f'{name} is not an OpenCost response: it has no "data"', _save(route))
+        raise Unreadable(f'{name} is not an OpenCost response: it has no "data"', _save_hint(route))
     return "data.item"
 
 
-def _save(route: str) -> str:
+def _save_hint(route: str) -> str:
     return f"Save the response of OpenCost's {route}"
 
 
-def _brief(message: object) -> str:
+def _shortened(message: object) -> str:
     return " ".join(str(message or "no message").split())[:300].rstrip(".")
 
 
@@ -102,7 +102,7 @@ def number(row: Entry, field: str) -> float | None:
     if value is None:
         return None
     if type(value) not in (int, float):
-        raise ValueError(f"{field} is {_brief(repr(value))}, not a number")
+        raise ValueError(f"{field} is {_shortened(repr(value))}, not a number")
     return float(value) if math.isfinite(value) else None
 
 
@@ -133,7 +133,7 @@ def time(row: Entry, field: str) -> datetime | None:
     try:
         return None if value is None else _utc(value)
     except (ValueError, OverflowError):
-        raise ValueError(f"{field} is {_brief(value)!r}, not a time") from None
+        raise ValueError(f"{field} is {_shortened(value)!r}, not a time") from None
 
 
 @lru_cache(maxsize=4096)

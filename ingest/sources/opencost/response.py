@@ -20,12 +20,12 @@ _TYPES = {"text": pa.string(), "time": pa.timestamp("us"), "boolean": pa.bool_()
 
 
 def read_allocations(content: bytes | Path, name: str, cluster: str | None = None) -> pa.Table:
-    """One row a container and window. `cluster` replaces the name that OpenCost gives its cluster."""
+    """One row per container and window. `cluster` replaces the name that OpenCost gives its cluster."""
     return typed(_rows(content, name, "allocations", "/allocation", allocation), "allocations", name, cluster)
 
 
 def read_assets(content: bytes | Path, name: str, cluster: str | None = None) -> pa.Table:
-    """One row a node and window. Disks, load balancers and other assets are left out."""
+    """One row per node and window. Disks, load balancers and other assets are left out."""
     return typed(_rows(content, name, "assets", "/assets", _node), "assets", name, cluster)
 
 

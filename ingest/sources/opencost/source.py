@@ -37,11 +37,11 @@ log = logging.getLogger("goodspend")
 
 def sources(settings: Settings) -> list["OpenCostSource"]:
     endpoints = named("opencost", settings.opencost)
-    claims: dict[str, str] = {}
+    sources_by_cluster: dict[str, str] = {}
     if sum(one.cluster is None for one in endpoints.values()) > 1:
-        claims = dict.fromkeys(_STOCK_CLUSTER_NAMES, "any OpenCost that was given no name")
-    claims |= {one.cluster: name for name, one in endpoints.items() if one.cluster}
-    return [OpenCostSource(name, one, settings, claims) for name, one in endpoints.items()]
+        sources_by_cluster = dict.fromkeys(_STOCK_CLUSTER_NAMES, "any OpenCost that was given no name")
+    sources_by_cluster |= {one.cluster: name for name, one in endpoints.items() if one.cluster}
+    return [OpenCostSource(name, one, settings, sources_by_cluster) for name, one in endpoints.items()]
 
 
 @dataclass
@@ -49,12 +49,12 @@ class OpenCostSource:
     name: str
     endpoint: OpenCost
     settings: Settings
-    claims: dict[str, str]
+    sources_by_cluster: dict[str, str]
     """Which source each cluster comes from. Two with one name would replace each other's rows."""
     warnings: list[str] = field(default_factory=list, init=False)
     _has_assets: bool = field(default=True, init=False)
-    _by_hour_as: dict[str, str] = field(default_factory=dict, init=False)
-    _open_nodes: HourRange | None = field(default=None, init=False)
+    _hourly_parameters: dict[str, str] = field(default_factory=dict, init=False)
+    _pending_nodes_window: HourRange | None = field(default=None, init=False)
     """What remained of the last window of nodes that was not yet over."""
     _has_warned_of_days: bool = field(default=False, init=False)
 
@@ -64,9 +64,9 @@ class OpenCostSource:
         base = re.sub(r"/allocation(/compute)?/?(\?.*)?$", "", self.endpoint.url)
         self._client = Client(self.endpoint.model_copy(update={"url": base}))
 
-    def fetch(self, stretch: HourRange) -> list[Batch]:
+    def fetch(self, period: HourRange) -> list[Batch]:
         batches = []
-        for hour, rows in self._by_hour(self._allocations(stretch), stretch).items():
+        for hour, rows in self._by_hour(self._allocations(period), period).items():
             batches.append(hourly_batch("allocations", rows, self.name, hour))
             if nodes := self._nodes_if_served(hour):
                 batches.append(hourly_batch("assets", nodes, self.name, hour))
@@ -81,20 +81,20 @@ class OpenCostSource:
         except Refused as refusal:
             return [*checks, Check("missing", f"No nodes, so idle is not shown by node. {refusal}")]
 
-    def _allocations(self, stretch: HourRange) -> pa.Table:
-        can_halve = len(stretch.hours) > 1
+    def _allocations(self, period: HourRange) -> pa.Table:
+        can_halve = len(period.hours) > 1
         try:
-            rows = self._request("/allocation", stretch, _ALLOCATION, read_allocations, can_halve)
-            if not self._by_hour_as and _has_long_windows(rows):
-                self._by_hour_as = _BY_HOUR
-                return self._allocations(stretch)
+            rows = self._request("/allocation", period, _ALLOCATION, read_allocations, can_halve)
+            if not self._hourly_parameters and _has_long_windows(rows):
+                self._hourly_parameters = _BY_HOUR
+                return self._allocations(period)
         except (HttpError, Unreadable) as failure:
             # A server out of memory, or a proxy that timed out, reports it in many ways.
             if can_halve and (isinstance(failure, Unreadable) or failure.status in (500, 502)):
                 raise TooLarge(str(failure)) from None
             raise
         for cluster in pc.unique(rows["cluster"]).to_pylist():
-            if (owner := self.claims.setdefault(cluster, self.name)) != self.name:
+            if (owner := self.sources_by_cluster.setdefault(cluster, self.name)) != self.name:
                 raise Refused(
                     f"{self._client.address} calls its cluster {cluster}, as does {owner}, so one would "
                     'replace the other\'s rows. Give each [[opencost]] its own cluster = "name".'
@@ -106,13 +106,13 @@ class OpenCostSource:
 
     def _nodes_ending_in(self, hour: HourRange) -> pa.Table | None:
         """Kubecost may give a whole day's for any hour of it. They are stored once, with the day's last hour."""
-        if self._open_nodes and self._open_nodes.start <= hour.end < self._open_nodes.end:
+        if self._pending_nodes_window and self._pending_nodes_window.start <= hour.end < self._pending_nodes_window.end:
             return None
         rows = self._nodes(hour)
         if rows and (end := pc.min(rows["window_end"]).as_py()) > hour.end:
-            if self._open_nodes is None:
+            if self._pending_nodes_window is None:
                 log.info("%s reports nodes only per day, so idle by node is shown once a day is over.", self.name)
-            self._open_nodes = HourRange(hour.end, end)
+            self._pending_nodes_window = HourRange(hour.end, end)
         return rows.filter((pc.field("window_end") > hour.start) & (pc.field("window_end") <= hour.end))
 
     def _nodes_if_served(self, hour: HourRange) -> pa.Table | None:
@@ -127,13 +127,15 @@ class OpenCostSource:
     def _request(
         self,
         route: str,
-        stretch: HourRange,
+        period: HourRange,
         parameters: dict[str, str],
         read: Callable[[bytes, str, str | None], pa.Table],
         can_halve: bool,
     ) -> pa.Table:
-        window = f"{stretch.start:%Y-%m-%dT%H:%M:%SZ},{stretch.end:%Y-%m-%dT%H:%M:%SZ}"
-        content = self._client.get(route, {"window": window} | parameters | self._by_hour_as, can_halve=can_halve)
+        window = f"{period.start:%Y-%m-%dT%H:%M:%SZ},{period.end:%Y-%m-%dT%H:%M:%SZ}"
+        content = self._client.get(
+            route, {"window": window} | parameters | self._hourly_parameters, can_halve=can_halve
+        )
         try:
             return read(content, f"The answer of {self._client.address}{route}", self.endpoint.cluster)
         except Unreadable as failure:

@@ -18,7 +18,7 @@ _REQUESTS, _CAPACITY = "kube_pod_container_resource_requests", "kube_node_status
 _NODE_LABELS, _CARDS = "kube_node_labels", "node_gpu_count"
 _NVIDIA, _SHARED = 'resource=~"nvidia_com_.+"', "nvidia_com_gpu_shared"
 _PROFILE = re.compile(r"(?<![a-z0-9])(\d)g[._]\d+gb")
-_TELLING_LABEL = re.compile(
+_SHARING_LABEL = re.compile(
     r"label_(nvidia_com_(gpu_(product|count|replicas)|mig_\w+_replicas)"
     r"|cloud_google_com_gke_(gpu_partition_size|max_shared_\w+))"
 )
@@ -68,13 +68,13 @@ class _Holder:
 
 
 class CardParts:
-    def __init__(self, api: Api, settings: Settings, stretch: HourRange) -> None:
-        self.api, self.endpoint, self.stretch = api, api.endpoint, stretch
+    def __init__(self, api: Api, settings: Settings, period: HourRange) -> None:
+        self.api, self.endpoint, self.period = api, api.endpoint, period
         known = profiles(settings)
         self.gauges = {one.name: known[one.profile] for one in metrics(settings) if one.signal in GPU_GAUGES}
-        self.present = api.names([_REQUESTS, _CAPACITY, _NODE_LABELS, _CARDS, *self.gauges], stretch.start, stretch.end)
+        self.present = api.names([_REQUESTS, _CAPACITY, _NODE_LABELS, _CARDS, *self.gauges], period.start, period.end)
         self.nodes: dict[tuple[HourRange, str | None, str], _Node] = {}
-        self.holders: dict[HourRange, dict[Pod, _Holder]] = {hour: {} for hour in stretch.hours}
+        self.holders: dict[HourRange, dict[Pod, _Holder]] = {hour: {} for hour in period.hours}
 
     def by_hour(self) -> dict[HourRange, pa.Table]:
         """Only the hours in which some pod held a part."""
@@ -103,7 +103,7 @@ class CardParts:
     def _read_nodes(self) -> None:
         for name, matcher in ((_NODE_LABELS, ""), (_CAPACITY, _NVIDIA), (_CARDS, "")):
             for series in self._hourly(name, matcher):
-                labels = {key[6:]: text for key, text in series.labels.items() if _TELLING_LABEL.fullmatch(key)}
+                labels = {key[6:]: text for key, text in series.labels.items() if _SHARING_LABEL.fullmatch(key)}
                 for hour, value in self._hours(series):
                     node = self._node(hour, series)
                     if name == _NODE_LABELS:
@@ -131,7 +131,7 @@ class CardParts:
     def _hourly(self, name: str, matcher: str) -> list[Series]:
         if name not in self.present:
             return []
-        return self.api.stepped("max_over_time", name, self.stretch.start + HOUR, self.stretch.end, HOUR, matcher)
+        return self.api.stepped("max_over_time", name, self.period.start + HOUR, self.period.end, HOUR, matcher)
 
     def _hours(self, series: Series) -> Iterator[tuple[HourRange, float]]:
         values = dict(zip(series.times.tolist(), series.values.tolist(), strict=True))

@@ -33,7 +33,7 @@ class PodSeries(Series):
 
 def of_pods(found: list[Series], settings: Prometheus, profile: Profile, keep_copies: bool = False) -> list[PodSeries]:
     """The series that name a workload's pod, with each piece of work in them once."""
-    _refuse_mixed_clusters(found, settings)
+    _reject_mixed_clusters(found, settings)
     choices = ([settings.cluster_label or ""], settings.namespace_labels, settings.pod_labels)
     # Chosen by job: beside `exported_pod`, `pod` is the exporter's own, even where the former is missing.
     schemes = {
@@ -74,7 +74,7 @@ def bucket_of(series: Series) -> float | None:
         return None
 
 
-def _refuse_mixed_clusters(found: list[Series], settings: Prometheus) -> None:
+def _reject_mixed_clusters(found: list[Series], settings: Prometheus) -> None:
     clusters = sorted({one.labels["cluster"] for one in found if "cluster" in one.labels})
     if clusters[1:] and not settings.cluster_label:
         raise Refused(

@@ -25,7 +25,7 @@ class Life(NamedTuple):
 
 
 @dataclass
-class Sightings:
+class Observations:
     """What was scraped of one pod. Each list has an array for each series."""
 
     bound: list[Times] = field(default_factory=list)
@@ -59,14 +59,14 @@ class Scrapes:
             (start, is_start_known), (end, is_end_known) = self._before(run[0], step), self._after(run[-1], step)
             yield Life(start, end, start, is_start_known, is_end_known)
 
-    def pod_lives(self, seen: Sightings, has_uid: bool) -> Iterator[Life]:
+    def pod_lives(self, seen: Observations, has_uid: bool) -> Iterator[Life]:
         """Without a uid, only an absence tells a pod from the next one of its name."""
         bound = merged(seen.bound)
         for run in [bound] if has_uid else self._runs(bound):
             if len(run) and (life := self._pod_life(seen, run[0], run[-1])):
                 yield life
 
-    def _pod_life(self, seen: Sightings, first: float, last: float) -> Life | None:
+    def _pod_life(self, seen: Observations, first: float, last: float) -> Life | None:
         step = _interval(seen.bound) or self.interval
 
         def within(series: list[Times]) -> Times:

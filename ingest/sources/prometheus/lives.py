@@ -15,7 +15,7 @@ from ingest.remote.source import HOUR, HourRange
 from ingest.sources.opencost.response import gpu_model
 from ingest.sources.prometheus.api import Api, Series, millis
 from ingest.sources.prometheus.labels import Pod, PodSeries, of_pods
-from ingest.sources.prometheus.life_spans import Life, Scrapes, Sightings, Times
+from ingest.sources.prometheus.life_spans import Life, Observations, Scrapes, Times
 from models.core.settings.telemetry import Profile
 
 _REQUESTS, _RUNNING = "kube_pod_container_resource_requests", "kube_pod_container_status_running"
@@ -31,7 +31,7 @@ _NAMES = [
     *(_REQUESTS, _RUNNING, _PHASE, _ALLOCATED, _SCHEDULED, _STARTED, _READY, _COMPLETED),
     *(_OWNER, _POD_LABELS, _NAMESPACE_LABELS, _NODE_LABELS, _CAPACITY, *_NODE_FIGURES),
 ]
-_ENDINGS = {"ReplicaSet": r"-[a-z0-9]{5,10}$", "Job": r"-(\d{8}|\d{10})$", "StatefulSet": "$", "DaemonSet": "$"}
+_OWNER_SUFFIXES = {"ReplicaSet": r"-[a-z0-9]{5,10}$", "Job": r"-(\d{8}|\d{10})$", "StatefulSet": "$", "DaemonSet": "$"}
 """The owners that OpenCost takes for a controller, and the ending that it drops for a Deployment or CronJob."""
 _MARGIN = HOUR
 """How far around the hours to look, so that a gap in scraping or a slow start at their edge ends nothing."""
@@ -69,16 +69,16 @@ class _Placement:
     labels: dict[str, str] = field(default_factory=dict)
     controller: str | None = None
     ready_at: float | None = None
-    seen: Sightings = field(default_factory=Sightings)
+    seen: Observations = field(default_factory=Observations)
 
     def asked(self, resource: str) -> float:
         return sum(amount for (name, _), amount in self.requests.items() if name == resource)
 
 
 class Lives:
-    def __init__(self, api: Api, stretch: HourRange) -> None:
-        self.api, self.endpoint, self.stretch = api, api.endpoint, stretch
-        self.since, self.until = stretch.start - _MARGIN, stretch.end + _MARGIN
+    def __init__(self, api: Api, period: HourRange) -> None:
+        self.api, self.endpoint, self.period = api, api.endpoint, period
+        self.since, self.until = period.start - _MARGIN, period.end + _MARGIN
         self.present = api.names(_NAMES, self.since, self.until)
         self.nodes: dict[tuple[str | None, str], _Node] = defaultdict(_Node)
         self.placements: dict[Pod, list[_Placement]] = {}
@@ -93,8 +93,8 @@ class Lives:
         self._read_descriptions()
         self._read_nodes()
         steady = self._running_throughout()
-        self._read_sightings([pod for pod, some in self.placements.items() if not steady.issuperset(map(id, some))])
-        rows: dict[HourRange, list[dict[str, object]]] = {hour: [] for hour in self.stretch.hours}
+        self._read_observations([pod for pod, some in self.placements.items() if not steady.issuperset(map(id, some))])
+        rows: dict[HourRange, list[dict[str, object]]] = {hour: [] for hour in self.period.hours}
         edges = [(millis(hour.start) / 1000, millis(hour.end) / 1000, some) for hour, some in rows.items()]
         for life, scrapes, listed_until, ready_at, described in self._lives(steady):
             for since, until, some in (hour for hour in edges if scrapes.cover(*hour[:2])):
@@ -125,9 +125,9 @@ class Lives:
         for one, series in self._find(self.placements, lambda only: self._over_all("max_over_time", _POD_LABELS, only)):
             one.labels |= _labels(series)
         for one, series in self._find(self.placements, lambda only: self._over_all("max_over_time", _OWNER, only)):
-            if ending := _ENDINGS.get(series.labels.get("owner_kind", "")):
+            if ending := _OWNER_SUFFIXES.get(series.labels.get("owner_kind", "")):
                 one.controller = re.sub(ending, "", series.labels.get("owner_name", "")) or None
-        for one, moment in self._moments(self.placements, "min_over_time", _READY):
+        for one, moment in self._timestamps(self.placements, "min_over_time", _READY):
             one.ready_at = min(moment, one.ready_at or moment)
         namespaces: dict[tuple[str | None, str | None], dict[str, str]] = defaultdict(dict)
         for found in self._over_all("max_over_time", _NAMESPACE_LABELS):
@@ -153,9 +153,9 @@ class Lives:
             found = self._find(self.placements, partial(self.api.stepped, "max_over_time", _RUNNING, end, end, _MARGIN))
             return {id(one) for one, series in found if series.values[0] and "uid" in series.labels and one.uid}
 
-        return running_before(self.stretch.start) & running_before(self.until) if _RUNNING in self.present else set()
+        return running_before(self.period.start) & running_before(self.until) if _RUNNING in self.present else set()
 
-    def _read_sightings(self, pods: list[Pod]) -> None:
+    def _read_observations(self, pods: list[Pod]) -> None:
         for one, series in self._find(pods, lambda only: self._raw(_REQUESTS, f'{only},resource=~"nvidia_com_.+|cpu"')):
             if series.exported("node") == one.node:
                 one.seen.bound.append(series.times / 1000)
@@ -167,19 +167,19 @@ class Lives:
             phase, seen = series.labels.get("phase"), one.seen
             kept = {"Running": seen.started, "Succeeded": seen.finished, "Failed": seen.finished}
             kept.get(phase or "", seen.pending).append(series.times[series.values > 0] / 1000)
-        for one, moment in self._moments(pods, "min_over_time", _SCHEDULED):
+        for one, moment in self._timestamps(pods, "min_over_time", _SCHEDULED):
             one.seen.scheduled_at = moment
-        for one, moment in self._moments(pods, "min_over_time", _STARTED):
+        for one, moment in self._timestamps(pods, "min_over_time", _STARTED):
             one.seen.started_at = min(moment, one.seen.started_at or moment)
-        for one, moment in self._moments(pods, "max_over_time", _COMPLETED):
+        for one, moment in self._timestamps(pods, "max_over_time", _COMPLETED):
             one.seen.completed_at = moment
 
     def _lives(self, steady: set[int]) -> Iterator[tuple[Life, Scrapes, float, float | None, dict[str, object]]]:
         """Each life, its cluster's scrapes, when it was last listed, when it was ready, and its other columns."""
-        heard: dict[str | None, list[Times]] = defaultdict(list)
+        scraped: dict[str | None, list[Times]] = defaultdict(list)
         for (cluster, _), node in self.nodes.items():
-            heard[cluster] += node.seen
-        scrapes = defaultdict(lambda: Scrapes([]), {cluster: Scrapes(series) for cluster, series in heard.items()})
+            scraped[cluster] += node.seen
+        scrapes = defaultdict(lambda: Scrapes([]), {cluster: Scrapes(series) for cluster, series in scraped.items()})
         hosts = set()
         for one in (one for some in self.placements.values() for one in some):
             hosts.add(place := (one.pod.cluster, one.node))
@@ -204,7 +204,7 @@ class Lives:
                         if not uid or not one.uid or uid == one.uid:
                             yield one, series
 
-    def _moments(self, pods: Iterable[Pod], function: str, name: str) -> Iterator[tuple[_Placement, float]]:
+    def _timestamps(self, pods: Iterable[Pod], function: str, name: str) -> Iterator[tuple[_Placement, float]]:
         """Without a uid, a time may be that of another pod of the same name."""
         for one, series in self._find(pods, lambda only: self._over_all(function, name, only)):
             if one.uid and "uid" in series.labels and 0 < series.values[0] < 1e10:

@@ -28,7 +28,7 @@ def load_holds(scheduled: list[PodSeries], ready: list[PodSeries]) -> list[dict[
     ]
 
 
-def moment_of(series: PodSeries) -> datetime | None:
+def timestamp_of(series: PodSeries) -> datetime | None:
     """The time that a gauge of Unix seconds holds."""
     seconds = float(series.values[0])
     return datetime.fromtimestamp(seconds, UTC).replace(tzinfo=None) if 0 < seconds < 1e10 else None
@@ -37,4 +37,4 @@ def moment_of(series: PodSeries) -> datetime | None:
 def _earliest(found: list[PodSeries]) -> dict[tuple[Pod, str | None], datetime]:
     """By uid, since a StatefulSet reuses its pods' names."""
     pods = grouped(found, lambda series: (series.pod, series.labels.get("uid")))
-    return {key: min(filter(None, map(moment_of, own))) for key, own in pods.items()}
+    return {key: min(filter(None, map(timestamp_of, own))) for key, own in pods.items()}

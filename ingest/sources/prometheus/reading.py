@@ -15,7 +15,7 @@ from ingest.sources.prometheus import samples
 from ingest.sources.prometheus.api import Api, Series, millis
 from ingest.sources.prometheus.engines import by_engine, totals
 from ingest.sources.prometheus.labels import Pod, PodSeries, of_pods
-from ingest.sources.prometheus.load_holds import LONGEST_LOAD, load_holds, moment_of
+from ingest.sources.prometheus.load_holds import LONGEST_LOAD, load_holds, timestamp_of
 from ingest.sources.prometheus.samples import Mask, Samples
 from ingest.sources.prometheus.schedules import schedules
 from ingest.sources.prometheus.unused import UP, unused_engines
@@ -41,9 +41,9 @@ _MINUTE_MS, _GPU_STEP_MS, _QUARTER_MS, _HOUR_MS = 60_000, 300_000, 900_000, 3_60
 
 
 class MetricsReader:
-    def __init__(self, api: Api, settings: Settings, stretch: HourRange) -> None:
-        self.api, self.stretch, self.profiles = api, stretch, profiles(settings)
-        self.since, self.until = stretch.start - LEAD, stretch.end + LEAD
+    def __init__(self, api: Api, settings: Settings, period: HourRange) -> None:
+        self.api, self.period, self.profiles = api, period, profiles(settings)
+        self.since, self.until = period.start - LEAD, period.end + LEAD
         known = metrics(settings)
         present = api.names([UP, *(one.name for one in known)], self.since, self.until)
         self.present, self.has_up = [one for one in known if one.name in present], UP in present
@@ -52,8 +52,8 @@ class MetricsReader:
         self.busy: dict[Pod, NDArray[np.int64]] = {}
         """Those at which it had a request, running or waiting."""
         self.gpu_pods: set[Pod] = set()
-        self.metrics: dict[HourRange, list[pa.Table]] = {hour: [] for hour in stretch.hours}
-        self.digests = {hour: hashlib.sha256() for hour in stretch.hours}
+        self.metrics: dict[HourRange, list[pa.Table]] = {hour: [] for hour in period.hours}
+        self.digests = {hour: hashlib.sha256() for hour in period.hours}
         self.holds: list[dict[str, Any]] = []
         self.warnings: list[str] = []
 
@@ -64,7 +64,7 @@ class MetricsReader:
         self._read_counters()
         self._read_gpus()
         if self.engines or self.gpu_pods:
-            self._read_moments()
+            self._read_timestamps()
         if self.engines:
             self._read_kv_cache()
             self._read_sleep()
@@ -96,7 +96,7 @@ class MetricsReader:
             if found := [one for one in self._naming_pods(metric) if one.pod not in self.engines]:
                 self._note_scrapes(found)
                 counters = Samples.of(metric.name, found, self.profiles[metric.profile].model_label)
-                self._store(samples.thinned(counters, _MINUTE_MS), samples.with_baseline)
+                self._store(samples.downsampled(counters, _MINUTE_MS), samples.with_baseline)
 
     def _read_waiting(self) -> None:
         for metric in self._metrics_with("waiting"):
@@ -114,29 +114,29 @@ class MetricsReader:
                     _add_times(stalls, one.pod, times)
                 counters = Samples.of(metric.name, found)
                 is_busy = counters.at(stalls) if metric.signal in ("input_tokens", "output_tokens") else None
-                self._store(samples.thinned(counters, _QUARTER_MS, is_busy=is_busy), samples.with_baseline)
+                self._store(samples.downsampled(counters, _QUARTER_MS, is_busy=is_busy), samples.with_baseline)
         # A histogram has some twenty series a pod, too many to fetch every sample of.
         for metric in self._metrics_with(*HISTOGRAMS):
-            answer = self.api.stepped("last_over_time", metric.name, self.stretch.start, self.stretch.end, QUARTER)
+            answer = self.api.stepped("last_over_time", metric.name, self.period.start, self.period.end, QUARTER)
             if found := self._of_engines(metric, answer):
-                buckets = samples.thinned(Samples.of(metric.name, found), _HOUR_MS, _QUARTER_MS)
+                buckets = samples.downsampled(Samples.of(metric.name, found), _HOUR_MS, _QUARTER_MS)
                 self._store(buckets, samples.with_baseline)
 
     def _read_gpus(self) -> None:
         for metric in self._metrics_with(*GPU_GAUGES):
-            answer = self.api.raw(metric.name, self.stretch.start, self.stretch.end)
+            answer = self.api.raw(metric.name, self.period.start, self.period.end)
             named = of_pods(answer, self.api.endpoint, self.profiles[metric.profile], keep_copies=True)
             if found := samples.means(named, _GPU_STEP_MS, 100 if metric.signal == "gpu_percent" else 1.001):
                 self.gpu_pods.update(one.pod for one in found)
                 self._store(Samples.of(metric.name, found), samples.whole)
 
-    def _read_moments(self) -> None:
+    def _read_timestamps(self) -> None:
         moments: dict[str, list[PodSeries]] = {signal: [] for signal in MOMENTS}
         pods = self.engines.keys() | self.gpu_pods
         for metric in self._metrics_with(*MOMENTS):
-            answer = self.api.once("min_over_time", metric.name, self.stretch.start - LONGEST_LOAD, self.until)
+            answer = self.api.once("min_over_time", metric.name, self.period.start - LONGEST_LOAD, self.until)
             named = of_pods(answer, self.api.endpoint, self.profiles[metric.profile], keep_copies=True)
-            found = [one for one in named if one.pod in pods and moment_of(one)]
+            found = [one for one in named if one.pod in pods and timestamp_of(one)]
             moments[metric.signal] += found
             # Stored at the time that they hold, these show which counters began at zero.
             if found and metric.signal != "ready_at":
@@ -146,7 +146,7 @@ class MetricsReader:
 
     def _read_kv_cache(self) -> None:
         for metric in self._metrics_with("kv_cache"):
-            answer = self.api.raw(metric.name, self.stretch.start, self.stretch.end)
+            answer = self.api.raw(metric.name, self.period.start, self.period.end)
             if found := samples.means(self._of_engines(metric, answer), _GPU_STEP_MS, 1.001):
                 self._store(Samples.of(metric.name, found), samples.whole)
 
@@ -159,7 +159,7 @@ class MetricsReader:
     def _read_health(self) -> None:
         """Each hour's highest value, stored at the engine's last scrape in that hour so that it falls in its life."""
         for metric in self._metrics_with(*HEALTH):
-            answer = self.api.stepped("max_over_time", metric.name, self.stretch.start + HOUR, self.stretch.end, HOUR)
+            answer = self.api.stepped("max_over_time", metric.name, self.period.start + HOUR, self.period.end, HOUR)
             found = []
             for one in of_pods(answer, self.api.endpoint, self.profiles[metric.profile], keep_copies=True):
                 if (scrapes := self.engines.get(one.pod)) is not None:

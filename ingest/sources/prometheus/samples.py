@@ -77,7 +77,7 @@ class Samples:
 
 
 def whole(samples: Samples, start: int, end: int) -> Mask:
-    """With both ends: a sample on the hour closes one stretch and opens the next."""
+    """With both ends: a sample on the hour closes one period and opens the next."""
     return (samples.times >= start) & (samples.times <= end)
 
 
@@ -100,11 +100,11 @@ def around_changes(gauges: Samples, start: int, end: int) -> Mask:
     return changed | np.roll(changed, -1)
 
 
-def thinned(counters: Samples, slot_ms: int, gap_ms: int = LEAD_MS, is_busy: Mask | None = None) -> Samples:
+def downsampled(counters: Samples, slot_ms: int, gap_ms: int = LEAD_MS, is_busy: Mask | None = None) -> Samples:
     """Each slot's last sample, and those around a reset or a gap: they give every slot its exact increase.
 
     Where `is_busy` marks the samples at which the engine had requests, the first count is kept too, and both ends of
-    each stretch in which the counter stood still all the same. So is a sample every two minutes while it moves,
+    each period in which the counter stood still all the same. So is a sample every two minutes while it moves,
     which shows the gaps between requests too short for the gauge.
     """
     is_finite = np.isfinite(counters.values)

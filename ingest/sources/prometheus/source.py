@@ -26,9 +26,9 @@ class PrometheusSource:
         self.reread = timedelta(hours=endpoint.reread_hours)
         self.warnings: list[str] = []
 
-    def fetch(self, stretch: HourRange) -> list[Batch]:
-        api = Api(self.endpoint, can_halve=len(stretch.hours) > 1)
-        reading = MetricsReader(api, self.settings, stretch)
+    def fetch(self, period: HourRange) -> list[Batch]:
+        api = Api(self.endpoint, can_halve=len(period.hours) > 1)
+        reading = MetricsReader(api, self.settings, period)
         reading.read()
         self.warnings += reading.warnings
         batches = []
@@ -38,9 +38,9 @@ class PrometheusSource:
                 batches.append(hourly_batch("metrics", rows, self.name, hour, digest))
             if holds := [hold for hold in reading.holds if hour.start <= hold["end"] < hour.end]:
                 batches.append(hourly_batch("holds", pa.Table.from_pylist(holds), self.name, hour))
-        parts = CardParts(api, self.settings, stretch).by_hour()
+        parts = CardParts(api, self.settings, period).by_hour()
         batches += [hourly_batch("card_parts", rows, self.name, hour) for hour, rows in parts.items()]
-        lives = Lives(api, stretch).by_hour(reading.gpu_pods)
+        lives = Lives(api, period).by_hour(reading.gpu_pods)
         return batches + [hourly_batch("lives", rows, self.name, hour) for hour, rows in lives.items()]
 
     def probe(self) -> list[Check]:

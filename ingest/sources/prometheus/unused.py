@@ -19,19 +19,19 @@ MAX_SAMPLES = 30
 
 
 def unused_engines(
-    api: Api, profile: Profile, gauges: list[PodSeries], queues: list[Series], stretch: _Range, has_up: bool
+    api: Api, profile: Profile, gauges: list[PodSeries], queues: list[Series], period: _Range, has_up: bool
 ) -> list[PodSeries]:
     """An engine is known by its name, or by giving the profile's running or waiting gauge at some time."""
     scrapes = [replace(one, times=one.times[one.values == 0]) for one in queues]
     if has_up:
         matchers = [_matcher(label, profile.unused_target) for label in ("job", "container", *api.endpoint.pod_labels)]
         matchers += _of_instances([*gauges, *queues])
-        targets = {str(one.labels): one for matcher in matchers for one in api.raw(UP, *stretch, matcher)}
+        targets = {str(one.labels): one for matcher in matchers for one in api.raw(UP, *period, matcher)}
         scrapes += [replace(one, times=one.times[one.values == 1]) for one in targets.values()]
     zeros = [replace(one, values=np.zeros(len(one.times))) for one in scrapes if len(one.times)]
     silent = [_outside(one, gauges) for one in of_pods(zeros, api.endpoint, profile, keep_copies=True)]
     silent = [one for one in silent if len(one.times)]
-    sizes = [size for matcher in _of_instances(silent) for size in api.raw("scrape_samples_scraped", *stretch, matcher)]
+    sizes = [size for matcher in _of_instances(silent) for size in api.raw("scrape_samples_scraped", *period, matcher)]
     return [one for one in (_with_short_page(series, sizes) for series in silent) if len(one.times)]
 
 

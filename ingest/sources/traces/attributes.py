@@ -1,11 +1,11 @@
-"""The dialects as SQL: from OTLP JSON Lines to one row a span, with a text column for each thing that is read."""
+"""The dialects as SQL: from OTLP JSON Lines to one row per span, with a text column for each thing that is read."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import product
 from pathlib import Path
 
-from ingest.files.table import exactly
+from ingest.files.table import path_literal
 from ingest.sources.litellm import spans as litellm
 from models.core.dialects import FIELDS, ROLES, attributes_of, dialects
 from models.core.kinds import KINDS
@@ -14,7 +14,7 @@ from models.core.sql import Connection, filled, literal
 
 OWN_COLUMNS = tuple(dict.fromkeys(one.name for kind in ("requests", "holds") for one in KINDS[kind].columns))
 """Each may be given as the attribute `goodspend.COLUMN`, and is then the column `own_COLUMN`."""
-_OF_A_SPAN_ALONE = ("operation", "engine", "evaluation")
+_SPAN_ONLY_FIELDS = ("operation", "engine", "evaluation")
 _SCRATCH_OPTIONS = "use_tmp_file false, row_group_size 30720, dictionary_size_limit 1000, write_bloom_filter false"
 _VALUE = "struct(stringValue varchar, intValue varchar, doubleValue varchar, boolValue varchar)"
 _ATTRIBUTES = f"attributes struct(key varchar, value {_VALUE})[]"
@@ -36,7 +36,7 @@ def create_flat(con: Connection, files: list[Path], scratch: Path, own: Mapping[
     """The view `flat`, over a copy in `scratch`. `own` stands for an attribute `goodspend.COLUMN` on every span."""
     names = list(wanted(settings))
     sources = " union all ".join(
-        f"from read_json({exactly(file)}, format = 'newline_delimited', compression = 'uncompressed',"
+        f"from read_json({path_literal(file)}, format = 'newline_delimited', compression = 'uncompressed',"
         f" columns = {{resourceSpans: {literal(_GROUPS)}}}, auto_detect = false, records = true,"
         " hive_partitioning = false)"
         for file in files
@@ -69,7 +69,7 @@ def _select_columns(names: list[str], present: set[int], own: Mapping[str, str],
         if (operations := getattr(dialect, key))
         for name in dialect.operation or columns["operation"]
     ]
-    selected = {column: first(listed, column not in _OF_A_SPAN_ALONE) for column, listed in columns.items()}
+    selected = {column: first(listed, column not in _SPAN_ONLY_FIELDS) for column, listed in columns.items()}
     selected |= {f"own_{column}": literal(value) for column, value in own.items()}
     selected["marked_role"] = f"case {' '.join(roles)} end"
     selected["names_model"] = f"{first(columns['model'] + columns['response_model'])} is not null"

@@ -62,22 +62,27 @@ def event_documents(document: otlp.Document) -> Iterator[otlp.Document]:
 
 
 def _event(record: Mapping[str, Any], resource: dict[str, Any]) -> otlp.Span | None:
-    said = resource | otlp.attributes_of(record)
-    names = ((record.get("body") or {}).get("stringValue"), record.get("eventName"), said.get("event.name"))
-    is_own = any(str(one).startswith(("claude_code.", "claude-code")) for one in (*names, said.get("service.name")))
+    attributes = resource | otlp.attributes_of(record)
+    names = ((record.get("body") or {}).get("stringValue"), record.get("eventName"), attributes.get("event.name"))
+    is_own = any(
+        str(one).startswith(("claude_code.", "claude-code")) for one in (*names, attributes.get("service.name"))
+    )
     events = {str(name).removeprefix("claude_code.") for name in names} & {"api_request", "api_error", "tool_result"}
     if not (is_own and events):
         return None
-    end = int(record.get("timeUnixNano") or 0) // 1000 or otlp.micros_of(said["event.timestamp"])
-    micros = (end - round(float(said.get("duration_ms") or 0) * 1000), end)
-    unique = f"{said.get('session.id')} {said.get('event.sequence')} {end} {min(events)}"
-    work = _work(said.get("session.id"), said.get("vcs.ref.head.name") or said.get("git.branch")) | said
+    end = int(record.get("timeUnixNano") or 0) // 1000 or otlp.micros_of(attributes["event.timestamp"])
+    micros = (end - round(float(attributes.get("duration_ms") or 0) * 1000), end)
+    unique = f"{attributes.get('session.id')} {attributes.get('event.sequence')} {end} {min(events)}"
+    work = (
+        _work(attributes.get("session.id"), attributes.get("vcs.ref.head.name") or attributes.get("git.branch"))
+        | attributes
+    )
     if "tool_result" in events:
-        failed = str(said.get("success")).lower() == "false"
-        return _span(said.get("tool_use_id") or unique, micros, work | _tool(said["tool_name"]), failed)
-    key = said.get("request_id") or unique
-    tokens = [said.get(f"{name}_tokens") for name in ("input", "cache_read", "cache_creation", "output")]
-    call = _call(key, said["model"], key, tokens, said.get("cost_usd"))
+        failed = str(attributes.get("success")).lower() == "false"
+        return _span(attributes.get("tool_use_id") or unique, micros, work | _tool(attributes["tool_name"]), failed)
+    key = attributes.get("request_id") or unique
+    tokens = [attributes.get(f"{name}_tokens") for name in ("input", "cache_read", "cache_creation", "output")]
+    call = _call(key, attributes["model"], key, tokens, attributes.get("cost_usd"))
     return _span(key, micros, work | call, "api_error" in events)
 
 

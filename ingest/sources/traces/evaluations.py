@@ -52,9 +52,9 @@ def _of_span(span: otlp.Span) -> Iterator[otlp.Span]:
 
 
 def _of_event(event: Mapping[str, Any], judged: Mapping[str, Any]) -> Iterator[otlp.Span]:
-    if _NAME in (said := otlp.attributes_of(event)):
+    if _NAME in (attributes := otlp.attributes_of(event)):
         # The rest may name the task, but the judge's model and tokens would be taken for a call.
-        kept = {key: one for key, one in said.items() if key in _FIELDS.values() or not key.startswith("gen_ai.")}
+        kept = {key: one for key, one in attributes.items() if key in _FIELDS.values() or not key.startswith("gen_ai.")}
         times = (event.get("timeUnixNano"), event.get("observedTimeUnixNano"), judged.get("endTimeUnixNano"))
         yield _span("evaluation", judged, next((one for one in times if int(one or 0)), 0), kept)
 

@@ -3,7 +3,7 @@
 import json
 
 from ingest.files.scratch import scratch_file
-from ingest.files.table import exactly
+from ingest.files.table import path_literal
 from ingest.sources.litellm import spans as litellm
 from ingest.sources.litellm.calls import Call
 from ingest.sources.litellm.deployments import deployments
@@ -11,7 +11,7 @@ from ingest.sources.traces.attributes import wanted
 from models.core.settings import Settings
 from models.core.sql import Connection
 
-_TAKEN = (
+_COLUMNS = (
     *("request_id", "model", "provider", "fallback_provider", "cost", "cached_input_tokens", "cache_write_tokens"),
     *("handled_as", "team", "service", "task_id", "session_id", "customer"),
 )
@@ -42,10 +42,10 @@ def create_gateway_calls(con: Connection, settings: Settings, warnings: list[str
             if (call := Call(entry, served_by)).is_request:
                 record = call.record()
                 record["provider"] = record.get("provider") or (None if record.get("fallback_provider") else "ours")
-                row = {f"g_{column}": record.get(column) for column in _TAKEN}
+                row = {f"g_{column}": record.get(column) for column in _COLUMNS}
                 lines.write(json.dumps(row | {"file_row_number": number}) + "\n")
-    columns = ", ".join(["file_row_number: 'bigint'", *(f"g_{column}: 'varchar'" for column in _TAKEN)])
-    source = f"read_json({exactly(path)}, format = 'newline_delimited', columns = {{{columns}}}, records = true)"
+    columns = ", ".join(["file_row_number: 'bigint'", *(f"g_{column}: 'varchar'" for column in _COLUMNS)])
+    source = f"read_json({path_literal(path)}, format = 'newline_delimited', columns = {{{columns}}}, records = true)"
     con.execute(f"create table gateway_calls as from {source}")
 
 

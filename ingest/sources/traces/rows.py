@@ -29,13 +29,13 @@ from models.core.sql import Connection, literal
 from models.core.sql.setting_tables import select_rows
 
 _PLACE = ("pod", "namespace", "cluster", "workload")
-_OF_A_TRACE = ("team", "service", "task_id", "session_id", "customer")
+_TRACE_COLUMNS = ("team", "service", "task_id", "session_id", "customer")
 _LOST = (
     "LiteLLM traced calls without their model or tokens ({:,}), which were left out. "
     "Set USE_OTEL_LITELLM_REQUEST_SPAN=true where it runs. "
     "Until then, the file's calls count, but cannot show when a workload was idle."
 )
-_NOWHERE = Message(
+_NO_POD = Message(
     "the engine's spans do not say where they ran. Add k8s.pod.name to its OTEL_RESOURCE_ATTRIBUTES.",
     Flag("set pod=NAME", "Or name the pod <how>."),
 )
@@ -139,11 +139,11 @@ def _kept(options: ReadOptions, name: str) -> str:
     """`--leave-out` drops the spans with a value, or their whole traces if spans hand that column down."""
     conditions = ["true"]
     for column, values in options.leave_out.items():
-        if column not in (*_OF_A_TRACE, *_PLACE, "model", "provider", "status"):
+        if column not in (*_TRACE_COLUMNS, *_PLACE, "model", "provider", "status"):
             raise Refused(f"{name} has no column {column!r} to filter spans by.")
         matches = f"coalesce(lower({column}) in {literal([value.strip().lower() for value in values])}, false)"
         whole = f"trace_id in (select trace_id from typed where {matches})"
-        conditions.append(f"not {whole if column in _OF_A_TRACE else matches}")
+        conditions.append(f"not {whole if column in _TRACE_COLUMNS else matches}")
     return " and ".join(conditions)
 
 
@@ -153,7 +153,7 @@ def _warnings(con: Connection, spans: Path) -> list[str]:
         " or evaluation is not null),"
         f" bool_or(role = 'engine' and coalesce(pod, workload) is null) from read_parquet({literal(spans)})"
     ).fetchall()
-    return [text for text, applies in ((_NO_CALLS, not has_calls), (_NOWHERE, has_placeless)) if applies]
+    return [text for text, applies in ((_NO_CALLS, not has_calls), (_NO_POD, has_placeless)) if applies]
 
 
 def _sql(name: str) -> str:

@@ -1,4 +1,4 @@
--- One row a span, in the columns of raw.spans. `reason` says why it is a bad row, if it is.
+-- One row per span, in the columns of raw.spans. `reason` says why it is a bad row, if it is.
 -- `goodspend.COLUMN` wins over what LiteLLM's rules say, and those over the dialects.
 with counted as (
     select f.*, g.* exclude (file_row_number), s.certain_provider, s.likely_provider,
@@ -31,7 +31,7 @@ tokens as (
             when names_model and operation is null and not has_usage then 'call'
         end as role,
         -- LiteLLM's other spans, such as polls, repeat the usage of a call.
-        is_gateway and role is null as is_muted,
+        is_gateway and role is null as repeats_usage,
         role is distinct from 'engine' and not is_gateway as is_caller,
         -- A provider bills nothing for an error, but may for a call that the client gave up on.
         has_failed and not has_usage and is_caller and role = 'call' and coalesce(error, '') not ilike '%timeout%'
@@ -59,9 +59,9 @@ spans as (
         span_number(own_gpus) as gpus,
         coalesce(span_number(own_queue_ms), round(span_number(queue_seconds) * 1000, 6)) as queue_ms,
         coalesce(span_number(own_ttft_ms), round(span_number(ttft_seconds) * 1000, 6)) as ttft_ms,
-        case when is_free then 0 when is_muted then null else nullif(coalesce(input, total - coalesce(output, 0)), 0) end
+        case when is_free then 0 when repeats_usage then null else nullif(coalesce(input, total - coalesce(output, 0)), 0) end
             as input_tokens,
-        case when is_free then 0 when has_usage and not is_muted then greatest(output, total - input) end as output_tokens,
+        case when is_free then 0 when has_usage and not repeats_usage then greatest(output, total - input) end as output_tokens,
         cached as cached_input_tokens, written as cache_write_tokens,
         try_cast(coalesce(own_cost, dollars::varchar) as decimal(18, 9)) as cost,
         coalesce(upper(own_currency), if(own_cost is null and dollars is not null, 'USD', null)) as currency,

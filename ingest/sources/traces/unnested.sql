@@ -1,4 +1,4 @@
--- One row a span of `export_requests`. `keys` numbers its attributes by their place in $names, its resource's with
+-- One row per span of `export_requests`. `keys` numbers its attributes by their place in $names, its resource's with
 -- negative numbers, and `found` has their values. No other attribute is kept.
 with groups as (
     select scopeSpans, list_transform(resource.attributes, lambda one: -list_position($names, one.key)) as shared_keys,

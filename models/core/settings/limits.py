@@ -4,7 +4,7 @@ from models.core.settings.base import Section
 
 
 class Limits(Section):
-    """What a load takes for a slip, such as a mistyped year."""
+    """Bounds beyond which a value is implausible, such as a mistyped year."""
 
     days_ahead: int = Field(default=2, ge=0, le=40_000)
     """How far in the future a record may be dated."""

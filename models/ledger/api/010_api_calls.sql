@@ -1,4 +1,4 @@
--- One row an hour and kind of hosted call. `price_key` is the same for calls that the same rate must price.
+-- One row per hour and kind of hosted call. `price_key` is the same for calls that the same rate must price.
 -- needs: published_usage_api_calls
 with limits as (
     select list(distinct above_input_tokens) as sizes from current_rates() where above_input_tokens is not null

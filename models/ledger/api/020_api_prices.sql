@@ -1,4 +1,4 @@
--- One row a day and kind of call that a rate must price, with its prices a million in the home's currency.
+-- One row per day and kind of call that a rate must price, with its prices a million in the home's currency.
 -- `tied_with` is another rate that fits as well, and differs.
 -- needs: api_calls
 with used as materialized (

@@ -1,4 +1,4 @@
--- One row a day and way that hosted calls say whose they are, with who pays. A pod that they name is the caller.
+-- One row per day and way that hosted calls say whose they are, with who pays. A pod that they name is the caller.
 -- needs: api_calls
 with named as (
     select distinct day, team, service, cluster, namespace, pod, is_health_check from api_calls

@@ -1,4 +1,4 @@
--- One row a hosted call that names a task or a step, or hour of a customer's other calls, with its first payer and its cost.
+-- One row per hosted call that names a task or a step, or hour of a customer's other calls, with its first payer and its cost.
 -- publish: by day, visible to admins
 -- view
 -- needs: api_calls

@@ -1,4 +1,4 @@
--- One row a pod and window, for the days being built and the time that reaches into them.
+-- One row per pod and window, for the days being built and the time that reaches into them.
 -- view
 select *, role = 'podless' or (role = 'pod' and workload in (from watched)) as is_watched
 from published_pod_windows

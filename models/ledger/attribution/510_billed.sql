@@ -1,4 +1,4 @@
--- One row a watched pod and window, with its usage. One that has none, as it was overhead when it was compacted,
+-- One row per watched pod and window, with its usage. One that has none, as it was overhead when it was compacted,
 -- has no evidence.
 with watched_bill as (
     select *, pod_window_id(cluster, namespace, workload, life_name(pod, name_from), window_start, has_gpu) as pod_window

@@ -1,4 +1,4 @@
--- One row a follower's window and lead, with that lead's `part` of the leads' summed cost.
+-- One row per follower window and lead, with that lead's `part` of the leads' summed cost.
 -- `follows` names the leads of a replica, or the workload that a router serves.
 with pairs as materialized (
     select f.*, l.pod, l.workload, greatest(l.cost, 0) as cost

@@ -1,4 +1,4 @@
--- One row a pod and window that follows no other. The `replica_` columns take in the pods of its replica that follow it.
+-- One row per pod and window that follows no other. The `replica_` columns take in the pods of its replica that follow it.
 select b.*, money(b.cost + coalesce(c.cost, 0)) as replica_cost, money(b.gpu_hours + coalesce(c.gpu_hours, 0)) as replica_gpu_hours
 from billed as b
 anti join followers using (pod_window)

@@ -1,4 +1,4 @@
--- One row a life of a GPU or serving pod near the days being built, joined across midnight.
+-- One row per life of a GPU or serving pod near the days being built, joined across midnight.
 -- `revision` is the template hash in the name of a Deployment's pod. `gone_at` is when its engine last answered.
 -- needs: published_usage_lives
 with pieces as (

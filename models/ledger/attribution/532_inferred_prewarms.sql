@@ -1,4 +1,4 @@
--- One row a pre-warm that nobody declared. `inferred_from` is
+-- One row per pre-warm that nobody declared. `inferred_from` is
 --   scale-up  a replica that was added, and went away within 6 hours with no request on its engine's counters
 --   schedule  a replica that a schedule brought up, until its first request, which may take a day
 -- needs: joined_lives

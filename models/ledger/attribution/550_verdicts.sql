@@ -1,13 +1,13 @@
--- One row a pre-warm: a hit, a miss, or open.
+-- One row per pre-warm: a hit, a miss, or open.
 -- needs: holds
 with prewarms as materialized (
     select h.hold, max(h."end") as "end", max(h.result) as result, max(h.inferred_from) as inferred_from,
-        home.workload, home.owner,
-        coalesce(h.cluster, home.cluster) as cluster, coalesce(h.namespace, home.namespace) as namespace,
-        payer_of(h.team, h.service, home.owner) as team,
+        origin.workload, origin.owner,
+        coalesce(h.cluster, origin.cluster) as cluster, coalesce(h.namespace, origin.namespace) as namespace,
+        payer_of(h.team, h.service, origin.owner) as team,
         h.session_id is not null as has_session, coalesce(h.team, h.service) is null as takes_any_team
     from holds as h
-    left join prewarm_homes as home using (hold)
+    left join prewarm_workloads as origin using (hold)
     where h.kind = 'prewarm'
     group by all
 ),

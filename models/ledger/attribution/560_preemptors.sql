@@ -1,4 +1,4 @@
--- One row a derived preemption hold that names the preempting pod, as namespace/pod, and that pod's team:
+-- One row per derived preemption hold that names the preempting pod, as namespace/pod, and that pod's team:
 -- its owner in that day's bill, else its namespace's. With neither, or two, the moved job pays.
 -- needs: holds
 select h.hold,

@@ -1,4 +1,4 @@
--- One row a pod's window that an inferred pre-warm falls in, state and claimant: its usage, with the pre-warm's part
+-- One row per pod window that an inferred pre-warm falls in, state and claimant: its usage, with the pre-warm's part
 -- taken from the time that nothing else claimed. Loading comes first, since it precedes the first request.
 -- needs: inferred_prewarms
 with windows as (

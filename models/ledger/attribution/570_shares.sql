@@ -1,4 +1,4 @@
--- One row a pod's window, state and first payer, with its weight in that window.
+-- One row per pod window, state and first payer, with its weight in that window.
 with used as (
     select pod_window, u.hold_id, u.named_team, u.named_service, u.is_unrecorded, u.weight, v.hold as prewarm,
         if(u.state = 'prewarm', 'prewarm_' || v.verdict, u.state) as state,

@@ -1,4 +1,4 @@
--- One row a watched pod's window, state and first payer, with its part of the money.
+-- One row per watched pod window, state and first payer, with its part of the money.
 -- The policies go by `lead_owner` and `lead_workload`, which are the pod's own unless it follows another.
 with ordered as (
     select *,

@@ -1,4 +1,4 @@
--- One row a line of the ledger before any policy moves it.
+-- One row per line of the ledger before any policy moves it.
 -- view
 select * exclude (prewarm, workload_window) from watched_claims
 union all by name

@@ -1,4 +1,4 @@
--- One row an allocation in force: a container in a window, as OpenCost reported it.
+-- One row per allocation in force: a container in a window, as OpenCost reported it.
 -- view
 select a.*
 from raw.allocations as a

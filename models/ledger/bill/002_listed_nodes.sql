@@ -1,4 +1,4 @@
--- One row a node and window in force, as OpenCost's assets reported it.
+-- One row per node and window in force, as OpenCost's assets reported it.
 -- needs: raw.assets
 with stored as materialized (
     from raw.assets

@@ -1,4 +1,4 @@
--- One row a cluster's window, with what it holds.
+-- One row per cluster window, with what it holds.
 -- `late_start`: its nodes all begin one step late, as they do in older OpenCosts on Prometheus 3.
 -- `is_gap`: OpenCost was down, and made the window from kube-state-metrics alone. It has no prices, owners or nodes.
 with windows as (
@@ -21,7 +21,7 @@ bare as materialized (
     anti join listed_nodes as n on n.cluster = w.cluster and n.window_start < w.window_end and n.window_end > w.window_start
     where w.is_by_pod and not w.has_idle
 ),
--- A file may have been saved without idle on purpose, so a window with owners is held only against ones fetched alike.
+-- A file may have been saved without idle on purpose, so a window with owners is compared only with ones fetched alike.
 -- Later loads count only on the same day, since they rebuild no other.
 gaps as (
     select distinct b.cluster, b.window_start

@@ -1,4 +1,4 @@
--- One row a life and billed window, where Prometheus gave the lives of all its hours. `pod` is empty for a node.
+-- One row per life and billed window, where Prometheus gave the lives of all its hours. `pod` is empty for a node.
 -- needs: raw.lives
 with stored as not materialized (
     select rowid as position, * exclude (labels) from raw.lives where window_start < $end and window_end > $start

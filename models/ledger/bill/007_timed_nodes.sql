@@ -1,5 +1,5 @@
--- One row a node and window whose time is not what OpenCost billed, at the node's own prices.
--- needs: window_lives, flawed_windows
+-- One row per node and window whose time is not what OpenCost billed, at the node's own prices.
+-- needs: window_lives, irregular_windows
 with lives as materialized (
     select cluster, window_start, window_end, node, hours, position
     from window_lives
@@ -18,7 +18,7 @@ listed as (
         ) as lost_step
     from listed_nodes as n
     left join lives as l using (cluster, window_start, window_end, node)
-    left join flawed_windows as w using (cluster, window_start, window_end)
+    left join irregular_windows as w using (cluster, window_start, window_end)
 ),
 scaled as (
     select *, coalesce(lived, case when lost_step then billed + micros(window_start, late_start) / 3600e6 end) as hours,

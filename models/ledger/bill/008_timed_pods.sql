@@ -1,4 +1,4 @@
--- One row a pod's life and window that is not what OpenCost billed: what it reserved, for that life, at its node's prices.
+-- One row per pod's life and window that is not what OpenCost billed: what it reserved, for that life, at its node's prices.
 -- What the bill has beyond the reserved CPU and memory, such as volumes and network, does not depend on the time and stays.
 -- Where several lives share a name, `name_from` and `name_until` say when the name meant this one.
 -- needs: window_lives

@@ -1,4 +1,4 @@
--- One row a window in which any time changed, with its idle row restated: its nodes less their pods.
+-- One row per window in which any time changed, with its idle row restated: its nodes less their pods.
 -- `change` is the difference in the window's whole cost.
 -- needs: timed_pods, timed_nodes, lost_steps
 with parts as (

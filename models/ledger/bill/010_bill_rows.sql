@@ -1,4 +1,4 @@
--- One row a container, or a pod's life, and window: the bill for the time that was held, at OpenCost's prices.
+-- One row per container, or a pod's life, and window: the bill for the time that was held, at OpenCost's prices.
 -- view
 select a.* replace (
         -- A GPU that no pod has is reported under the name of its exporter's pod.
@@ -18,7 +18,7 @@ select a.* replace (
     end as role
 from (
     from (from listed_rows union all by name from lost_steps) as r
-    anti join (from flawed_windows where is_gap) using (cluster, window_start, window_end)
+    anti join (from irregular_windows where is_gap) using (cluster, window_start, window_end)
     anti join timed_pods using (cluster, window_start, namespace, pod)
     anti join timed_idle using (cluster, window_start, window_end, namespace)
     union all by name

@@ -1,4 +1,4 @@
--- One row a day and GPU pod's life, by uid and node. `start` and `end` are cut to the day's billed windows.
+-- One row per day and GPU pod's life, by uid and node. `start` and `end` are cut to the day's billed windows.
 -- `scheduled_at`, `ready_at` and `ended_at` are empty unless they were seen that day. `ran_at` is when a container
 -- first ran: `start` if one had already, and empty if none had by `end`.
 -- publish: by month, visible to admins

@@ -1,11 +1,11 @@
--- One row a day and cluster in which time changed the bill, or a gap was left out of it.
--- needs: timed_idle, flawed_windows
+-- One row per day and cluster in which time changed the bill, or a gap was left out of it.
+-- needs: timed_idle, irregular_windows
 with changes as (
     select cluster, window_start, window_end, change from timed_idle
     union all
     select cluster, window_start, window_end, money(-sum(total_cost))
     from listed_rows
-    semi join (from flawed_windows where is_gap) using (cluster, window_start, window_end)
+    semi join (from irregular_windows where is_gap) using (cluster, window_start, window_end)
     group by all
 )
 select d.day, c.cluster, sum(part(

@@ -1,4 +1,4 @@
--- One row a node, window and team label of the node's own, which OpenCost merged into its pods' labels.
+-- One row per node, window and team label of the node's own, which OpenCost merged into its pods' labels.
 -- The node's labels come from the assets. Without those, a label is the node's if all of its pods have it, and
 -- its system pods, which no team runs, all have the same value.
 -- needs: namespace_owners

@@ -1,4 +1,4 @@
--- One row a node, window and way of labelling in a namespace that has an owner: the labels without the node's team.
+-- One row per node, window and label set in a namespace that has an owner: the labels without the node's team.
 -- needs: node_teams
 select r.cluster, r.node, r.window_start, r.namespace, r.labels,
     json_merge_patch(r.labels, json_group_object(t.name, null))::varchar as own_labels

@@ -1,4 +1,4 @@
--- One row a window and way of labelling a pod of a TrainJob's data cache, with the labels that make it part of the job.
+-- One row per window and label set of a pod of a TrainJob's data cache, with the labels that make it part of the job.
 -- Kubeflow Trainer names that LeaderWorkerSet JOB-cache and its leader's app JOB-cache-head, and passes on no label.
 with labelled as not materialized (
     select cluster, namespace, window_start, labels, coalesce(own_labels, labels) as own, total_cost,

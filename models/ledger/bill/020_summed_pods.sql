@@ -1,11 +1,11 @@
--- One row a pod and window, its containers summed; two lives of one name stay apart.
+-- One row per pod and window, its containers summed; two lives of one name stay apart.
 -- So do rows that name no pod, by node and labels.
 select cluster, namespace, pod, role, window_start, window_end, load_id, name_from, name_until,
     max(controller) as controller,
     arg_max(node, (total_cost, node)) as node,
     max(gpu_model) as gpu_model,
     max(labels) as labels,
-    hash(cluster, namespace, max(controller), coalesce(max(controller), pod), max(labels)) as labelling,
+    hash(cluster, namespace, max(controller), coalesce(max(controller), pod), max(labels)) as label_set,
     min(greatest(start, window_start)) filter (where has_life) as life_start,
     max(least("end", window_end)) filter (where has_life) as life_end,
     money(sum(total_cost)) as cost,

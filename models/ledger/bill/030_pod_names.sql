@@ -8,16 +8,16 @@ with named as (
     from operated_pods as p
     left join workload_naming as s on s.name is not null and p.unit is not null
         and (fits_workload(s.pattern, p.controller_workload) or fits_workload(s.pattern, p.operated_workload))
-    qualify row_number() over (partition by p.labelling order by len(s.pattern) desc, s.pattern) = 1
+    qualify row_number() over (partition by p.label_set order by len(s.pattern) desc, s.pattern) = 1
 ),
 grouped as (
     select p.*, nullif(p.label[s.replica_label], '') as own_replica
     from named as p
     left join workload_naming as s on s.replica_label is not null
         and (fits_workload(s.pattern, p.controller_workload) or fits_workload(s.pattern, p.workload))
-    qualify row_number() over (partition by p.labelling order by len(s.pattern) desc, s.pattern) = 1
+    qualify row_number() over (partition by p.label_set order by len(s.pattern) desc, s.pattern) = 1
 )
-select p.labelling, p.workload, p.controller_workload, coalesce(p.own_replica, p.replica.name) as replica,
+select p.label_set, p.workload, p.controller_workload, coalesce(p.own_replica, p.replica.name) as replica,
     coalesce(p.replica.is_leader, false) as is_leader, coalesce(p.replica.has_spares, false) as has_spares,
     p.duty, coalesce(p.is_prefill, false) as is_prefill, coalesce(p.is_helper, false) as is_helper,
     coalesce(p.team_label, o.team, case when $fallback = 'namespace' then p.namespace end, 'unassigned')

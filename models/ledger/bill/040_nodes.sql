@@ -1,4 +1,4 @@
--- One row a node and window, from OpenCost's assets and for the time that it lived, cut at midnight.
+-- One row per node and window, from OpenCost's assets and for the time that it lived, cut at midnight.
 -- needs: raw.assets
 with pieces as (
     select n.*, d.day, greatest(n.window_start, d.day_start) as piece_start, least(n.window_end, d.day_end) as piece_end,

@@ -1,4 +1,4 @@
--- One row a pod and window, cut at midnight: the bill at OpenCost's prices.
+-- One row per pod and window, cut at midnight: the bill at OpenCost's prices.
 with pieces as (
     select p.*, d.day,
         greatest(p.window_start, d.day_start) as piece_start,
@@ -29,11 +29,11 @@ select p.day, p.piece_start as window_start, p.piece_end as window_end, p.cluste
     p.has_null_cost, p.has_negative_cost, p.load_id,
     n.controller_workload, coalesce(n.replica, p.pod) as replica,
     n.is_leader, n.has_spares, n.duty, n.is_prefill, n.is_helper, n.report_labels,
-    hash(p.piece_start, p.window_start, p.load_id, p.labelling, p.pod, p.role, p.node, p.name_from) as line, p.labelling,
+    hash(p.piece_start, p.window_start, p.load_id, p.label_set, p.pod, p.role, p.node, p.name_from) as line, p.label_set,
     case when p.name_from > p.piece_start then p.name_from end as name_from,
     case when p.name_until < p.piece_end then p.name_until end as name_until,
     p.gpu_shares, p.unbilled_usage, p.unbilled_usage > 0 or p.gpu_shares > 0 or p.gpu_model is not null as has_device
 from pieces as p
-join pod_names as n using (labelling)
+join pod_names as n using (label_set)
 left join node_models as m on m.cluster = p.cluster and m.node = p.node and m.day = p.day
 where p.weight > 0

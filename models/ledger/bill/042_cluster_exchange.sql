@@ -1,4 +1,4 @@
--- One row a billed day and cluster whose bill is in another currency: what one unit of that is worth in the home's.
+-- One row per billed day and cluster whose bill is in another currency: what one unit of that is worth in the home's.
 select *, exchange_rate(billed_in, day, $currency) as exchange
 from (
     select day, b.cluster, coalesce(c.currency, $stored_currency) as billed_in

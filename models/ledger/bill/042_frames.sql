@@ -1,5 +1,5 @@
--- One row a window of the bill, and one a window of the assets, with its frame: the shortest stretch of a day that
--- holds whole windows of both. Pods are held against their nodes frame by frame.
+-- One row per window of the bill, and one a window of the assets, with its frame: the shortest period of a day that
+-- holds whole windows of both. Pods are compared with their nodes frame by frame.
 with spans as (
     select distinct day, cluster, window_start, window_end, true as is_billed from listed_windows
     union all

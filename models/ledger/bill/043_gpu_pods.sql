@@ -1,9 +1,9 @@
--- One row a pod and window that may hold a GPU, with what the settings and Prometheus say of its part of a card.
-with told as (
-    select n.labelling, s.mig_slices, s.gpu_share
+-- One row per pod and window that may hold a GPU, with what the settings and Prometheus say of its part of a card.
+with configured as (
+    select n.label_set, s.mig_slices, s.gpu_share
     from pod_names as n
     join workload_parts as s on fits_workload(s.pattern, n.controller_workload) or fits_workload(s.pattern, n.workload)
-    qualify row_number() over (partition by n.labelling order by len(s.pattern) desc, s.pattern) = 1
+    qualify row_number() over (partition by n.label_set order by len(s.pattern) desc, s.pattern) = 1
 ),
 measured as (
     select p.line, unnest(arg_max(
@@ -19,7 +19,7 @@ measured as (
     group by p.line
 ),
 -- OpenCost does not see a card that a pod claims through Dynamic Resource Allocation, but DCGM names the pod on it.
-named_on as (
+on_devices as (
     select distinct p.line, p.cluster, p.node, p.window_start, v.device, micros(p.life_start, p.life_end) as lived,
         micros(p.window_start, p.window_end) as length
     from raw.devices as v
@@ -34,7 +34,7 @@ claimed as (
     select line, sum(part) as claimed_cards
     from (
         select line, least(length / sum(lived) over (partition by cluster, node, window_start, device), 1) as part
-        from named_on
+        from on_devices
         -- A file that names no devices may repeat a pull that does.
         qualify device is not null or count(device) over (partition by line) = 0
     )
@@ -44,18 +44,18 @@ claimed as (
 seen_on_cards as (
     select distinct day, cluster, namespace, pod, true as is_on_card from listed_windows where has_device and role = 'pod'
 )
-select p.line, f.frame, p.day, p.cluster, p.node, p.workload, p.labelling, p.gpu_model, p.gpu_hours, p.gpu_cost,
-    coalesce(p.node, hash(p.labelling, p.gpu_model)::varchar) as machine,
+select p.line, f.frame, p.day, p.cluster, p.node, p.workload, p.label_set, p.gpu_model, p.gpu_hours, p.gpu_cost,
+    coalesce(p.node, hash(p.label_set, p.gpu_model)::varchar) as machine,
     coalesce(micros(p.life_start, p.life_end), 0) / 3600e6 as hours_lived,
-    t.mig_slices as told_slices, t.gpu_share as told_share, m.mig_slices, coalesce(m.shares, p.gpu_shares) as shares,
+    t.mig_slices as configured_slices, t.gpu_share as configured_share, m.mig_slices, coalesce(m.shares, p.gpu_shares) as shares,
     m.node_shares, m.node_labels, p.unbilled_usage > 0 as has_unbilled_usage, m.line is not null as is_measured,
     claimed.claimed_cards
 from listed_windows as p
 join frames as f on f.is_billed and f.cluster = p.cluster and f.window_start = p.window_start and f.window_end = p.window_end
-left join told as t on t.labelling = p.labelling and p.pod is not null
+left join configured as t on t.label_set = p.label_set and p.pod is not null
 left join measured as m using (line)
 left join claimed using (line)
 left join seen_on_cards as c on c.day = p.day and c.cluster = p.cluster and c.namespace = p.namespace and c.pod = p.pod
 where p.role <> 'idle'
-    and (p.gpu_hours <> 0 or p.gpu_cost <> 0 or c.is_on_card or t.labelling is not null or m.line is not null
+    and (p.gpu_hours <> 0 or p.gpu_cost <> 0 or c.is_on_card or t.label_set is not null or m.line is not null
         or claimed.line is not null)

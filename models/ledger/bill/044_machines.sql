@@ -1,4 +1,4 @@
--- One row a frame and node with GPUs, as OpenCost lists it. Where it is not in the assets, its pods describe it.
+-- One row per frame and node with GPUs, as OpenCost lists it. Where it is not in the assets, its pods describe it.
 -- A row of the bill that names no node is a machine by itself.
 with listed as (
     select f.frame, n.day, n.cluster, n.node as machine, max(n.node_type) as node_type,
@@ -13,10 +13,10 @@ with listed as (
 ),
 described as (
     select frame, day, cluster, machine, max(node) as node, max(gpu_model) as gpu_model,
-        arg_max(labelling, (gpu_hours, labelling)) as labelling, max(node_labels) as node_labels,
+        arg_max(label_set, (gpu_hours, label_set)) as label_set, max(node_labels) as node_labels,
         max(node_shares) as node_shares, sum(gpu_cost) / nullif(sum(gpu_hours), 0) as pods_price,
         -- A slice that OpenCost bills as a GPU shows the single strategy.
-        max(coalesce(told_slices, round(mig_slices * hours_lived / gpu_hours))) filter (where gpu_hours > 0)
+        max(coalesce(configured_slices, round(mig_slices * hours_lived / gpu_hours))) filter (where gpu_hours > 0)
             as billed_slices
     from gpu_pods
     group by all
@@ -30,5 +30,5 @@ select frame, day, cluster, machine, if(l.machine is null, d.node, machine) as n
     hash(day, cluster, coalesce(l.gpu_model, d.gpu_model), coalesce(l.labels, p.labels), d.node_labels) as hardware
 from listed as l
 full join described as d using (frame, day, cluster, machine)
-left join (select labelling, labels from operated_pods) as p using (labelling)
+left join (select label_set, labels from operated_pods) as p using (label_set)
 where d.machine is not null or l.gpu_hours > 0 or l.gpu_cost <> 0

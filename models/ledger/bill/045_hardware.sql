@@ -1,4 +1,4 @@
--- One row a day, cluster and way that its machines are labelled: how their cards are shared.
+-- One row per day, cluster and way that its machines are labelled: how their cards are shared.
 -- The labels are those of NVIDIA's GPU feature discovery, and GKE's.
 with labelled as (
     select hardware, day, cluster, gpu_model,

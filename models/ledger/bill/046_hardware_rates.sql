@@ -1,4 +1,4 @@
--- One row a kind of hardware that a rate fits: an hour of one card, in its cluster's currency.
+-- One row per kind of hardware that a rate fits: an hour of one card, in its cluster's currency.
 -- needs: raw.rates
 with fitting as (
     select h.hardware, h.day, h.cluster, r.gpu_hourly, coalesce(r.currency, $stored_currency) as currency,

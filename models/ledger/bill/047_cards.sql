@@ -1,4 +1,4 @@
--- One row a frame and machine, in whole cards. OpenCost counts a node's slices under MIG's single strategy, and its
+-- One row per frame and machine, in whole cards. OpenCost counts a node's slices under MIG's single strategy, and its
 -- shares where only the capacity tells, but the node's GPU cost is that of its cards either way.
 with counted as (
     select m.*, h.card_slices, h.only_slices, h.is_mixed, h.sliced_profiles, h.product, r.hourly, r.is_tied,

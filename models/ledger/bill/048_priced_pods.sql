@@ -1,4 +1,4 @@
--- One row a pod and window that may hold a GPU, in its cluster's currency: its hours of a whole card, their cost at
+-- One row per pod and window that may hold a GPU, in its cluster's currency: its hours of a whole card, their cost at
 -- the node's price, and their cost at the company's rate. Each is OpenCost's figure where nothing else is known.
 with parts as (
     select p.*, c.card_price, c.hourly, c.is_tied, c.card_hours as node_hours, c.devices_a_card,
@@ -6,11 +6,11 @@ with parts as (
         coalesce(p.hours_lived * p.shares, if(p.gpu_hours > 0, p.gpu_hours, p.hours_lived)) as unit_hours,
         -- Under MIG's mixed strategy, each profile is time-sliced by itself. A pod may hold several of one.
         greatest(list_sort([
-            one for one in c.sliced_profiles if coalesce(p.told_slices, p.mig_slices, c.only_slices) % one.slices = 0
+            one for one in c.sliced_profiles if coalesce(p.configured_slices, p.mig_slices, c.only_slices) % one.slices = 0
         ])[-1].replicas, c.replicas) as slice_replicas,
         case
-            when p.told_share is not null then unit_hours * p.told_share
-            when p.told_slices is not null then unit_hours * least(p.told_slices / c.card_slices, 1) / slice_replicas
+            when p.configured_share is not null then unit_hours * p.configured_share
+            when p.configured_slices is not null then unit_hours * least(p.configured_slices / c.card_slices, 1) / slice_replicas
             when c.single_slices is not null then unit_hours * c.single_slices / c.card_slices / c.replicas
             when p.mig_slices is not null then p.hours_lived * p.mig_slices / c.card_slices / slice_replicas
             when p.gpu_hours = 0 and c.only_slices is not null then unit_hours * c.only_slices / c.card_slices / slice_replicas
@@ -20,24 +20,24 @@ with parts as (
     from gpu_pods as p
     join cards as c using (frame, machine)
 ),
-crowded as (
+oversubscribed as (
     select *, sum(coalesce(part_hours, gpu_hours)) over (partition by frame, machine) as reserved_hours,
         -- OpenCost samples every few minutes, so a pod and its successor can overlap a little.
-        case when reserved_hours > 1.1 * node_hours and node_hours > 0 then node_hours / reserved_hours end as squeeze
+        case when reserved_hours > 1.1 * node_hours and node_hours > 0 then node_hours / reserved_hours end as scale_down
     from parts
 ),
 restated as (
-    select *, part_hours is not null or squeeze is not null as is_shared,
-        coalesce(part_hours, gpu_hours) * coalesce(squeeze, 1) as hours,
+    select *, part_hours is not null or scale_down is not null as is_shared,
+        coalesce(part_hours, gpu_hours) * coalesce(scale_down, 1) as hours,
         coalesce(card_price, gpu_cost / nullif(gpu_hours, 0) * devices_a_card) as price,
         case when is_shared then coalesce(money(hours * price), gpu_cost) else gpu_cost end as shared_cost,
         hourly is not null and hours <> 0 as is_rated
-    from crowded
+    from oversubscribed
 )
 select line, frame, machine, day, cluster, node, workload, is_within_assets, is_shared, is_rated,
     gpu_cost as listed_cost, shared_cost, if(is_rated, money(hours * hourly), shared_cost) as rated_cost,
     if(is_shared, money(hours), gpu_hours) as gpu_hours,
-    hours / squeeze - hours as excess_hours, (hours / squeeze - hours) * coalesce(hourly, price) as excess_cost,
+    hours / scale_down - hours as excess_hours, (hours / scale_down - hours) * coalesce(hourly, price) as excess_cost,
     is_rated and is_tied as is_tied,
     -- It holds a GPU, or a part of one, that nothing prices.
     rated_cost = 0 and not is_rated and if(is_shared, price is null, has_unbilled_usage or shares > 0) as is_unpriced

@@ -1,4 +1,4 @@
--- One row a frame in which a card was shared or a rate applied, with the sums of its `pods` and of its `nodes`.
+-- One row per frame in which a card was shared or a rate applied, with the sums of its `pods` and of its `nodes`.
 with pods as (
     select frame, bool_or(is_shared) as is_shared, bool_or(is_rated) as is_rated,
         sum(listed_cost) as listed, sum(shared_cost) as shared, sum(rated_cost) as rated,

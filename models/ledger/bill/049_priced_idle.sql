@@ -1,4 +1,4 @@
--- One row a window of a cluster in which anything was restated: its idle GPU cost as listed, once cards are shared,
+-- One row per window of a cluster in which anything was restated: its idle GPU cost as listed, once cards are shared,
 -- and at the company's rates.
 -- needs: restated_frames
 with windows as (

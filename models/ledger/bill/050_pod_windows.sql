@@ -28,7 +28,7 @@ converted as (
     left join cluster_exchange as x using (day, cluster)
 )
 select * exclude (
-        line, labelling, has_device, gpu_shares, unbilled_usage, new_hours, new_gpu_cost, own_cost,
+        line, label_set, has_device, gpu_shares, unbilled_usage, new_hours, new_gpu_cost, own_cost,
         home_cost, home_gpu_cost, is_shared, is_negative
     ) replace (
         home_cost as cost, home_gpu_cost as gpu_cost, money(new_hours) as gpu_hours, is_negative as has_negative_cost,

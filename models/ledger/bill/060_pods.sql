@@ -1,4 +1,4 @@
--- One row a pod and day. Requests, holds and metrics find their pod by name among these.
+-- One row per pod and day. Requests, holds and metrics find their pod by name among these.
 -- `replica_seconds` add up to the time for which replicas lived: each one's longest-lived pod has it all.
 -- publish: by month, visible by workload
 select day, cluster, namespace, pod, workload,

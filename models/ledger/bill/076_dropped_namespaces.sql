@@ -1,4 +1,4 @@
--- One row a day, namespace and load whose windows a later pull read again without listing that namespace.
+-- One row per day, namespace and load whose windows a later pull read again without listing that namespace.
 -- publish: by month, visible to admins
 with stored as materialized (
     select day, cluster, namespace, window_start, window_end, load_id, sum(cost) as cost from pod_windows group by all

@@ -1,4 +1,4 @@
--- One row a day and workload with GPUs whose bill does not say when its pods lived, as in OpenCost's CSV export.
+-- One row per day and workload with GPUs whose bill does not say when its pods lived, as in OpenCost's CSV export.
 -- publish: by month, visible by workload
 select p.day, p.cluster, p.workload, money(sum(p.cost)) as cost
 from pod_windows as p

@@ -2,6 +2,6 @@
 -- publish: by month, visible to admins
 select distinct d.day, unnest(['team', 'service']) as role,
     unnest([trim(n.owner_spelling), trim(n.service_spelling)]) as spelling
-from (select distinct labelling, window_start, window_end from summed_pods) as p
+from (select distinct label_set, window_start, window_end from summed_pods) as p
 join days as d on p.window_start < d.day_end and p.window_end > d.day_start
-join pod_names as n using (labelling)
+join pod_names as n using (label_set)

@@ -1,4 +1,4 @@
--- One row a node and frame, priced as the bill is, beside what its pods were billed.
+-- One row per node and frame, priced as the bill is, beside what its pods were billed.
 -- Only where the bill covers the whole frame node by node: elsewhere the difference would not be idle.
 -- needs: cards
 with reserved as (

@@ -1,4 +1,4 @@
--- One row a day and node with GPUs. Idle is the node's GPUs less its pods', in the windows where that is sound.
+-- One row per day and node with GPUs. Idle is the node's GPUs less its pods', in the windows where that is sound.
 -- The excess is what OpenCost billed its pods beyond that, and the priced bill leaves out.
 -- publish: by month, visible to admins
 -- needs: node_windows

@@ -1,4 +1,4 @@
--- One row a day and cluster: the GPU cost of the bill's idle rows, beside that of its nodes less their pods.
+-- One row per day and cluster: the GPU cost of the bill's idle rows, beside that of its nodes less their pods.
 -- publish: by month, visible to admins
 -- needs: nodes
 with billed as (

@@ -1,4 +1,4 @@
--- One row a day and cluster whose bill was restated: the steps from OpenCost's figure to the ledger.
+-- One row per day and cluster whose bill was restated: the steps from OpenCost's figure to the ledger.
 -- Time, shared GPUs and rates are in `billed_in`, the currency of OpenCost's figure.
 -- publish: by month, visible to admins
 select day, cluster, coalesce(x.billed_in, c.currency, $currency) as billed_in,

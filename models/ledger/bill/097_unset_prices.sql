@@ -1,4 +1,4 @@
--- One row a day, cluster and GPU model whose price nobody set, and that no rate fits. `price` is OpenCost's.
+-- One row per day, cluster and GPU model whose price nobody set, and that no rate fits. `price` is OpenCost's.
 -- Off the clouds, OpenCost's provider is `custom`, or has no name. Its stock GPU price is 0.95, and before June 2026
 -- it scaled a whole GPU node down to its stock price of one core.
 -- publish: by month, visible to admins

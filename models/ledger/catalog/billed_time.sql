@@ -1,4 +1,4 @@
--- One row a day, cluster and stretch that has a bill. A hosted API has one where a load of requests covers it.
+-- One row per day, cluster and period that has a bill. A hosted API has one where a load of requests covers it.
 -- publish: whole, visible to all
 with windows as (
     select {'day': day, 'cluster': cluster} as key, window_start as start, window_end as "end"

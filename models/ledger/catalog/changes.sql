@@ -1,4 +1,4 @@
--- One row an entry in the log of configuration changes.
+-- One row per entry in the log of configuration changes.
 -- publish: whole, visible by service
 select timezone($timezone, time at time zone 'UTC')::date as day,
     time, service_of(service) as service, what, "from", "to", note, load_id

@@ -1,3 +1,3 @@
--- One row a message to a channel, and how its last try went.
+-- One row per message to a channel, and how its last try went.
 -- publish: whole, visible to admins
 from raw.deliveries

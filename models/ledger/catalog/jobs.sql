@@ -1,4 +1,4 @@
--- One row a job to be scheduled.
+-- One row per job to be scheduled.
 -- publish: whole, visible to admins
 select * replace (
     team_of(team) as team,

@@ -1,4 +1,4 @@
--- One row a run of a load test: one rate, on one model, hardware, settings and request mix.
+-- One row per run of a load test: one rate, on one model, hardware, settings and request mix.
 -- publish: whole, visible to admins
 select * replace (coalesce(replicas, 1) as replicas)
 from raw.loadtests

@@ -1,4 +1,4 @@
--- One row a kind of input, or of hold, that has ever been loaded. Figures that need another are not measured.
+-- One row per kind of input, or of hold, that has ever been loaded. Figures that need another are not measured.
 -- publish: whole, visible to all
 select distinct kind from raw.loads where undone_at is null and rows > 0
 union select distinct kind || ' holds' from raw.holds

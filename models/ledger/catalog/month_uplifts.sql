@@ -1,4 +1,4 @@
--- One row a month and cluster with invoices, and team: the adjustment that each unit of its cost there carries.
+-- One row per month and cluster with invoices, and team: the adjustment that each unit of its cost there carries.
 -- publish: whole, visible by team
 -- needs: published_invoices
 with invoiced as (select month, name_key(cluster) as key, sum(amount) as amount from published_invoices group by all),

@@ -1,4 +1,4 @@
--- One row a rate in force, for a GPU-hour or for a model's tokens, in its own currency.
+-- One row per rate in force, for a GPU-hour or for a model's tokens, in its own currency.
 -- publish: whole, visible to admins
 -- needs: raw.rates
 select * exclude (selectors)

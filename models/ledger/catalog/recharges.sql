@@ -1,4 +1,4 @@
--- One row a re-charge in force.
+-- One row per re-charge in force.
 -- publish: whole, visible to admins
 -- needs: raw.recharges
 from current_recharges()

@@ -1,4 +1,4 @@
--- One row an invoice item in force, and currency, that took the place of another amount. Amounts are as loaded.
+-- One row per invoice item in force, and currency, that took the place of another amount. Amounts are as loaded.
 -- publish: whole, visible to admins
 -- needs: raw.invoices
 with sums as (

@@ -1,3 +1,3 @@
--- One row a change that Goodspend made to the settings file, and who asked for it.
+-- One row per change that Goodspend made to the settings file, and who asked for it.
 -- publish: whole, visible to admins
 from raw.setting_changes

@@ -1,4 +1,4 @@
--- One row a billed day and team: its month as it stood that night. The forecast is the cost so far plus the month's
+-- One row per billed day and team: its month as it stood that night. The forecast is the cost so far plus the month's
 -- unbilled hours, gaps included, at the cost of a billed hour in the last 7 days, times the recent invoice ratio.
 -- Each cluster is a feed of its own, and the hosted APIs are one. `expected_spent` is the cost so far times the ratio.
 -- A finished month needs only the clusters without an invoice: `uninvoiced_change` is what the forecast adds to
@@ -38,7 +38,7 @@ feed_days as (
     )
 ),
 -- A feed is expected while it was billed this month or, if it is a cluster's, the month before.
-nights as (
+daily_feeds as (
     select n.day, m.*, f.feed, f.day as last_billed, f.week_micros, greatest(f.billed_until, month_start) as billed_until,
         least(month_end, r.retired_at) as expected_until,
         greatest(0, case
@@ -97,7 +97,7 @@ parts as (
             when unbilled_micros = 0 or coalesce(week_cost, 0) = 0 then 0
             when week_micros >= 24 * 3600e6 and not has_stopped then week_cost * (unbilled_micros / week_micros)
         end as projected
-    from nights as n
+    from daily_feeds as n
     join team_days as t on t.feed = n.feed and t.day = n.last_billed
     left join ratios as r on r.first_day = n.first_day and r.cluster = t.cluster and not t.is_price
     left join invoiced as i on i.month = n.month and i.key = name_key(t.cluster)
@@ -106,7 +106,7 @@ parts as (
 month_states as (
     select day, day = max(day) over (partition by month) as is_latest,
         day = max(day) over () and bool_or(billed_until < expected_until and not has_stopped) as is_running
-    from nights
+    from daily_feeds
     group by day, month
 )
 select day, month, first_day, team, is_latest, is_running, min(billed_until) as billed_until,

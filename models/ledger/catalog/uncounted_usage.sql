@@ -1,4 +1,4 @@
--- One row a day, reason and service: the spans whose tokens or cost are in no call.
+-- One row per day, reason and service: the spans whose tokens or cost are in no call.
 -- publish: whole, visible to admins
 -- needs: raw.uncounted_spans
 select timezone($timezone, start at time zone 'UTC')::date as day, reason, service_of(service) as service,

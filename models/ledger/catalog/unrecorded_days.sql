@@ -1,7 +1,7 @@
--- One row a payer and day on which its cost from a shared workload or a hosted API (the `origin`) cannot be compared
+-- One row per payer and day on which its cost from a shared workload or a hosted API (the `origin`) cannot be compared
 -- with other days', since requests were not being recorded. A shared workload's cost then falls back on its owner.
 -- publish: whole, visible by team
-with heard as (
+with recorded_time as (
     select day, workload as origin, sum(micros(start, "end")) as micros from published_coverage group by all
 ),
 paid as (
@@ -20,7 +20,7 @@ payers as (
 lives as (
     select day, workload as origin, micros(min(first_seen), max(last_seen)) as micros
     from published_pods
-    where workload in (select origin from heard)
+    where workload in (select origin from recorded_time)
     group by all
 ),
 recorded as (select distinct day, team, service from published_ledger_daily where evidence = 'requests'),
@@ -30,11 +30,11 @@ days as (
 )
 select day, team, service, origin
 from days
-left join heard using (day, origin)
+left join recorded_time using (day, origin)
 left join lives using (day, origin)
 where case
-    when not is_api(origin) then coalesce(heard.micros, 0) < 0.75 * lives.micros
-    -- A service that was being listened to, and then first calls a provider, has really begun to pay it.
+    when not is_api(origin) then coalesce(recorded_time.micros, 0) < 0.75 * lives.micros
+    -- A service that first calls a provider while its requests are being recorded has really begun to pay it.
     when day < first_day and (day, team, service) in (select (day, team, service) from recorded) then false
-    else coalesce(heard.micros, 0) < 22 * 3600e6
+    else coalesce(recorded_time.micros, 0) < 22 * 3600e6
 end

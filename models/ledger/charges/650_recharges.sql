@@ -1,3 +1,3 @@
--- One row a re-charge in force on these days.
+-- One row per re-charge in force on these days.
 -- needs: raw.recharges
 from current_recharges() where starts <= $last_day and ends >= $first_day

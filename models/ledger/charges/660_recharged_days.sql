@@ -1,2 +1,2 @@
--- One row a day on which a re-charge is in force.
+-- One row per day on which a re-charge is in force.
 select distinct day from recharges join days on day between starts and ends

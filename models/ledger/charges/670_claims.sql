@@ -1,4 +1,4 @@
--- One row a claim that a policy or a re-charge may move.
+-- One row per claim that a policy or a re-charge may move.
 -- view
 from published_open_claims where day between $first_day and $last_day
 union all by name

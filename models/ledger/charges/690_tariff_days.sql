@@ -1,4 +1,4 @@
--- One row a billed day and workload with a tariff: its owner, and its prices a million in the home's currency.
+-- One row per billed day and workload with a tariff: its owner, and its prices a million in the home's currency.
 -- publish: by month, visible to admins
 -- needs: raw.tariffs
 with chosen as (

@@ -1,4 +1,4 @@
--- One row a day, workload and consumer, weighted by its serving cost on that day and the six before.
+-- One row per day, workload and consumer, weighted by its serving cost on that day and the six before.
 -- reused by: month try
 with weights as (
     select s.day, s.workload, c.team, c.service, sum(c.cost) as weight

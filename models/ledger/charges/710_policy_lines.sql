@@ -1,8 +1,8 @@
--- One row a line that belongs to a pod or an API, after the policies on standby, wrong pre-warms and preemptions.
+-- One row per line that belongs to a pod or an API, after the policies on standby, wrong pre-warms and preemptions.
 -- view
 -- reused by: month try
 with chosen as (
-    select *, coalesce(lead_owner, owner) as keeper,
+    select *, coalesce(lead_owner, owner) as policy_owner,
         case
             when is_standby then $standby_policy
             when state = 'prewarm_miss' then $prewarm_miss_policy
@@ -12,10 +12,10 @@ with chosen as (
     from claims
     where state not in ('idle', 'overhead')
 )
-select c.* exclude (policy, keeper) replace (
+select c.* exclude (policy, policy_owner) replace (
     case c.policy
-        when 'consumers' then coalesce(w.team, c.keeper)
-        when 'owner' then c.keeper
+        when 'consumers' then coalesce(w.team, c.policy_owner)
+        when 'owner' then c.policy_owner
         when 'preemptor' then c.preemptor
         when 'platform' then $platform_team
         else c.team

@@ -1,4 +1,4 @@
--- One row a day, payer that a re-charge fits, and team that takes a part. What stays has no `to_team`.
+-- One row per day, payer that a re-charge fits, and team that takes a part. What stays has no `to_team`.
 -- `tied_with` is a split that fits as well as the one that won.
 -- publish: by month, visible to admins
 -- reused by: month try

@@ -1,4 +1,4 @@
--- One row a line that belongs to a pod or an API, after the re-charges. Calls that cost nothing, or whose
+-- One row per line that belongs to a pod or an API, after the re-charges. Calls that cost nothing, or whose
 -- cost is unknown, have none.
 -- view
 -- reused by: month try

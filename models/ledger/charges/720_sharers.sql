@@ -1,4 +1,4 @@
--- One row a day, cluster, pool of shared cost and team-and-service with a part in it.
+-- One row per day, cluster, pool of shared cost and team-and-service with a part in it.
 -- reused by: month try
 with costs as materialized (
     select day, cluster, team, service, sum(cost) as cost, sum(gpu_cost) as gpu_cost

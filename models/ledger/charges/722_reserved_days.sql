@@ -1,4 +1,4 @@
--- One row a day, reservation and cluster that it fits, with the price of a GPU-hour there: that of the idle GPUs of its
+-- One row per day, reservation and cluster that it fits, with the price of a GPU-hour there: that of the idle GPUs of its
 -- model, else of all its nodes, else of its pods on the latest of 7 days. `model_idle` is that model's idle cost.
 -- needs: raw.reservations
 with placed as (

@@ -1,4 +1,4 @@
--- One row a reservation and cluster's window: the GPUs that the team's pods held under it, in all of its clusters.
+-- One row per reservation and cluster window: the GPUs that the team's pods held under it, in all of its clusters.
 -- A reservation that fits several clusters counts once, and `share` lays it on them by their idle GPU cost.
 -- needs: reserved_days
 with bill as materialized (

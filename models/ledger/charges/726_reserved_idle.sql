@@ -1,4 +1,4 @@
--- One row a reservation and cluster's window, with the idle GPU cost that it takes: its unused GPU-hours at their
+-- One row per reservation and cluster window, with the idle GPU cost that it takes: its unused GPU-hours at their
 -- price. Where less than that was idle, as others borrowed the GPUs, the reservations divide what was.
 -- needs: reserved_windows
 with priced as (

@@ -1,4 +1,4 @@
--- One row a cluster's window, idle or overhead, and payer.
+-- One row per cluster window, idle or overhead, and payer.
 -- Reservations take their idle first.
 -- view
 -- reused by: month try

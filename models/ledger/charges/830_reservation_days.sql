@@ -1,4 +1,4 @@
--- One row a day, cluster and reservation: its GPU-hours, the most GPUs held in a window, and the idle that it paid for.
+-- One row per day, cluster and reservation: its GPU-hours, the most GPUs held in a window, and the idle that it paid for.
 -- publish: by month, visible by team
 -- needs: reserved_idle
 with sums as (

@@ -1,4 +1,4 @@
--- One row a day, workload with a tariff, and payer: its `cost` there, with the idle and overhead that came with it,
+-- One row per day, workload with a tariff, and payer: its `cost` there, with the idle and overhead that came with it,
 -- and its tokens. `replaced` is the cost without that of traffic which has no counts, by seconds in flight.
 -- reused by: month try
 -- needs: tariff_days

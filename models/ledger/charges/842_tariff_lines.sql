@@ -1,4 +1,4 @@
--- One row a day, workload, team and `part` of a tariff. A team pays the `price` and has its cost `replaced`; the owner
+-- One row per day, workload, team and `part` of a tariff. A team pays the `price` and has its cost `replaced`; the owner
 -- has `recovered` the one and `taken_over` the other, so they add up to zero. `at_cost` stays with whoever had it.
 -- publish: by month, visible by team
 -- reused by: month try

@@ -1,4 +1,4 @@
--- One row a day, workload and payer after the re-charges: the GPU-hours of `session_hours`.
+-- One row per day, workload and payer after the re-charges: the GPU-hours of `session_hours`.
 -- publish: by month, visible by team
 -- needs: published_session_hours
 select day, cluster, workload, coalesce(r.to_team, team) as team, service,

@@ -1,4 +1,4 @@
--- One row a call that names a task or a step, in each window, and payer after the re-charges.
+-- One row per call that names a task or a step, in each window, and payer after the re-charges.
 -- needs: published_task_costs, published_api_task_costs
 with paid as (from published_task_costs union all by name select *, 0 as gpu_hours from published_api_task_costs),
 repeated as (select distinct day, call from published_usage_steps where is_repeated)

@@ -1,4 +1,4 @@
--- One row a day and step or call, with each of its cost lines if it has any. A call that was swept on Spark, or compacted
+-- One row per day and step or call, with each of its cost lines if it has any. A call that was swept on Spark, or compacted
 -- by an earlier release, is known only by its task and start.
 -- needs: published_usage_steps, call_costs
 with known as (from published_usage_steps where day between $first_day and $last_day)

@@ -10,7 +10,7 @@ with details as materialized (
         arg_min_null(columns('^(start|end|step|task_id|trace_id|has_failed|named_.*)$'), if(is_step, 0, epoch_us(start))),
         count(distinct coalesce(call, step_key)) filter (step_parts.kind = 'call') as calls,
         count(distinct call) filter (is_unpriced and start >= day_start) as unpriced_calls,
-        max({'cost': cost, 'team': team, 'service': service}) filter (team is not null) as dearest
+        max({'cost': cost, 'team': team, 'service': service}) filter (team is not null) as costliest
     from step_parts
     join days using (day)
     group by day, step_key
@@ -18,7 +18,7 @@ with details as materialized (
 -- A free step goes to the payer of its task's costliest step.
 owners as materialized (
     select day, step_key,
-        coalesce(dearest, max(dearest) over (partition by day, task_id, named_team, named_service)) as payer,
+        coalesce(costliest, max(costliest) over (partition by day, task_id, named_team, named_service)) as payer,
         coalesce(payer['team'], payer_of(named_team, named_service, 'unassigned')) as team,
         coalesce(payer['service'], service_of(named_service), 'unassigned') as service
     from details

@@ -1,4 +1,4 @@
--- One row a day, payer and service: its cost, how much of that is measured, and the working cost that no task_id
+-- One row per day, payer and service: its cost, how much of that is measured, and the working cost that no task_id
 -- accounts for. A workload's requests are divided as its working cost is.
 -- What looks at all of history reads these, which are far fewer than the rows of `ledger_daily`.
 -- publish: by month, visible to admins

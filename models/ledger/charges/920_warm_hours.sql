@@ -1,4 +1,4 @@
--- One row an hour, workload and payer: its measured cost, and the part of that in which it was held doing nothing.
+-- One row per hour, workload and payer: its measured cost, and the part of that in which it was held doing nothing.
 -- `hour` is on the clock of the settings' zone. Longer windows cannot tell one hour from another, and are left out.
 -- publish: by month, visible by team
 with windows as (

@@ -1,4 +1,4 @@
--- One row a day, hosted model and payer: its calls, tokens and cost. A re-charge divides the counts too.
+-- One row per day, hosted model and payer: its calls, tokens and cost. A re-charge divides the counts too.
 -- publish: by month, visible by team
 -- needs: published_api_hours
 select h.day, h.cluster, h.workload, coalesce(r.to_team, h.team) as team, h.service,

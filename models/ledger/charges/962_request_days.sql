@@ -1,4 +1,4 @@
--- One row a day, payer and service: its fully loaded cost, and the requests that it completed. It has rows only
+-- One row per day, payer and service: its fully loaded cost, and the requests that it completed. It has rows only
 -- where those are known for 95% of the service's GPU and API cost that day, so one may be divided by the other.
 -- publish: by month, visible by team
 -- needs: published_completed_requests, published_api_hours

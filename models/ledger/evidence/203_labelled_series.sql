@@ -1,4 +1,4 @@
--- One row a metric and `series` that is written as labels, such as `dp_rank=0,priority=1`, read by its profile's rules.
+-- One row per metric and `series` that is written as labels, such as `dp_rank=0,priority=1`, read by its profile's rules.
 -- Earlier pulls stored a hash of the labels, which for a profile with breakdowns may as well be a part as an engine.
 -- needs: raw.metrics
 with written as (

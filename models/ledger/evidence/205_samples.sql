@@ -1,4 +1,4 @@
--- One row a pod's day, metric, series and time: the newest load's sample, if it is a finite number.
+-- One row per pod day, metric, series and time: the newest load's sample, if it is a finite number.
 -- `rank` stands for the metric's name, and `series` is 0 for a sample that names none. `engine` is 0 likewise.
 -- `is_part`: if this is a gauge's series, another is its total.
 -- needs: raw.metrics

@@ -1,4 +1,4 @@
--- One row a pod's window and hour in or just after it, so that a sample finds its window by equality.
+-- One row per pod window and hour in or just after it, so that a sample finds its window by equality.
 -- Two lives of one name each have their own part of the window.
 -- needs: metric_origins
 select pod_window, hash(day, cluster, namespace, pod) as pod_day,

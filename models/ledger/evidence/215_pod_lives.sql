@@ -1,4 +1,4 @@
--- One row a pod's window, and whether the pod's billed life begins or ends in it. A break of up to two
+-- One row per pod window, and whether the pod's billed life begins or ends in it. A break of up to two
 -- minutes is taken for OpenCost's sampling.
 select pod_window, hash(day, cluster, namespace, pod) as pod_day, life_start, life_end,
     coalesce(lag(life_end) over in_order < life_start - interval 2 minute, true) as begins,

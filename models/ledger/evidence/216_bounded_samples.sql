@@ -1,4 +1,4 @@
--- One row a pod's day and time, as a running-requests gauge would read at the most, from a counter of busy time.
+-- One row per pod day and time, as a running-requests gauge would read at the most, from a counter of busy time.
 -- The time that the counter gained is laid just before its sample, up to 5 minutes back. Requests overlap, so this is a bound.
 -- needs: samples
 with counters as (

@@ -1,4 +1,4 @@
--- One row a pod's day, engine, stretch in which it said that it slept, and hour of the stretch.
+-- One row per pod day, engine, stretch in which it said that it slept, and hour of the period.
 -- needs: samples
 with steps as (
     select {pod_day: pod_day, series: series} as key, lag(time) over in_order as start, time as "end"

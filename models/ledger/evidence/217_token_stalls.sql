@@ -1,4 +1,4 @@
--- One row a pod's day, token counter, stretch in which that counter stood still, and hour of the stretch.
+-- One row per pod day, token counter, stretch in which that counter stood still, and hour of the period.
 -- `counters` is how many the pod has in that hour: it made no token only while all of them stood still.
 -- needs: samples
 with steps as materialized (

@@ -1,4 +1,4 @@
--- One row a pod's day and time at which an engine that has no gauge until its first request gave only zeros.
+-- One row per pod day and time at which an engine that has no gauge until its first request gave only zeros.
 -- needs: samples
 with scrapes as (
     select s.pod_day, s.time, bool_or(s.signal = 'running' or s.value <> 0) as is_used

@@ -1,4 +1,4 @@
--- One row a pod's day and time at which its running-requests gauge was sampled, with the times of its neighbours.
+-- One row per pod day and time at which its running-requests gauge was sampled, with the times of its neighbours.
 -- `busy` is the share of its waking engines with a request, since one that sleeps leaves its GPUs to the others.
 -- Of two names for the gauge, one is read.
 -- `is_bound`: it has no such gauge in that hour, and a counter of busy time stands in.

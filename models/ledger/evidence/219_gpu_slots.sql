@@ -1,4 +1,4 @@
--- One row a pod's day and five minutes in which its GPUs' activity was read, for pods whose gauge needs checking.
+-- One row per pod day and five minutes in which its GPUs' activity was read, for pods whose gauge needs checking.
 -- needs: token_stalls, bounded_samples
 with readings as (
     select pod_day, (epoch_us(time) - 1) // 300000000 as slot, avg(value) / if(signal = 'gpu_percent', 100, 1) as activity

@@ -1,7 +1,7 @@
--- One row a pod's day and time at which its gauges showed requests, though it had made no token since the sample before.
+-- One row per pod day and time at which its gauges showed requests, though it had made no token since the sample before.
 -- Some engines count tokens only when a request ends, so that alone proves nothing.
 -- `is_hung`: this went on for a quarter of an hour with a queue. `is_stuck`: it went on for that long with no GPU
--- reading. `is_resting`: it went on for five minutes while the GPU was under 20% active.
+-- reading. `is_gpu_idle`: it went on for five minutes while the GPU was under 20% active.
 -- needs: token_stalls
 with queued as (
     select distinct pod_day, time, true as has_queue
@@ -25,7 +25,7 @@ runs as (
 select r.pod_day, time,
     coalesce(has_queue and sum(micros(before, time)) filter (where has_queue) over whole >= 900e6, false) as is_hung,
     g.activity is null and sum(micros(before, time)) over whole >= 900e6 as is_stuck,
-    coalesce(avg(g.activity) over whole < 0.2 and sum(micros(before, time)) over whole >= 300e6, false) as is_resting
+    coalesce(avg(g.activity) over whole < 0.2 and sum(micros(before, time)) over whole >= 300e6, false) as is_gpu_idle
 from runs as r
 left join gpu_slots as g on g.pod_day = r.pod_day and g.slot = (epoch_us(time) - 1) // 300000000
 window whole as (partition by r.pod_day, run)

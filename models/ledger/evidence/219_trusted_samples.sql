@@ -1,8 +1,8 @@
--- One row a pod's day and time at which the gauge is not taken at its word, with the shares of the pod that it stands for:
+-- One row per pod day and time at which the gauge is not trusted, with the shares of the pod that it stands for:
 -- `busy`, of which `unproven` rests only on a bound, `unknown`, and `stuck`, which the gauge wrongly called busy.
 -- needs: stalled_samples, bounded_samples
 with readings as (
-    select s.*, t.time is not null as is_stalled, t.is_hung, t.is_stuck, t.is_resting, g.activity,
+    select s.*, t.time is not null as is_stalled, t.is_hung, t.is_stuck, t.is_gpu_idle, g.activity,
         (epoch_us(s.time) - 1) // 300000000 as five_minutes, s.busy * micros(s.before, s.time) as busy_micros
     from gauge_samples as s
     left join stalled_samples as t using (pod_day, time)
@@ -19,9 +19,9 @@ slots as (
     window slot as (partition by pod_day, five_minutes)
 ),
 judged as (
-    select *, coalesce(is_hung or (is_stuck and not is_resting), false) as is_unknown,
+    select *, coalesce(is_hung or (is_stuck and not is_gpu_idle), false) as is_unknown,
         case
-            when is_unknown or is_resting or (lags and is_stalled) then 0
+            when is_unknown or is_gpu_idle or (lags and is_stalled) then 0
             when lags and active_micros < 0.5 * moving_micros then busy * active_micros / moving_micros
             else busy
         end as trusted

@@ -1,4 +1,4 @@
--- One row a pod's window and stretch of it that the running-requests gauge speaks for.
+-- One row per pod window and period of it that the running-requests gauge covers.
 -- A sample stands for the time since the one before, unless that was over 5 minutes ago.
 -- needs: samples
 with edges as (

@@ -1,4 +1,4 @@
--- One row a pod's window, counter and histogram bucket: its increase, and the stretch that was counted.
+-- One row per pod window, counter and histogram bucket: its increase, and the period that was counted.
 -- After a drop, the new value is the increase. A series' first value counts only if the engine had just started.
 -- needs: samples
 with steps as (

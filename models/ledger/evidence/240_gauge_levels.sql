@@ -1,4 +1,4 @@
--- One row a pod's window and gauge other than running requests. Readings off the gauge's scale are dropped.
+-- One row per pod window and gauge other than running requests. Readings off the gauge's scale are dropped.
 -- The queues of a pod's engines add up, and its GPUs are averaged.
 -- `seen` is the share of the pod's life that lies in no gap of over 5 minutes between readings.
 -- needs: samples

@@ -1,4 +1,4 @@
--- One row a pod's window that has metrics.
+-- One row per pod window that has metrics.
 -- needs: samples
 with spans as (
     select pod_window, count(*) filter (where is_sampled) as samples, count(*) filter (where busy > 0) as busy_samples,
@@ -6,7 +6,7 @@ with spans as (
     from gauge_spans
     group by all
 ),
--- Samples too far apart to speak for any time still show that the gauge was scraped.
+-- Samples too far apart to cover any time still show that the gauge was scraped.
 scraped as (
     select pod_window from spans where samples > 0
     union

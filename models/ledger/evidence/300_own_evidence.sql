@@ -1,5 +1,5 @@
--- One row a pod and window of the days being built, with the best evidence of its own of what it was doing.
--- `activity` speaks for the share `activity_seen` of its life.
+-- One row per pod and window of the days being built, with the best evidence of its own of what it was doing.
+-- `activity` covers the share `activity_seen` of its life.
 with pods as materialized (
     select b.*, t.was_scraped, t.is_blind, t.finished_requests,
         coalesce(r.is_lead, true) as is_lead, coalesce(r.may_be_spare, false) as may_be_spare, r.is_passed_over,

@@ -1,7 +1,7 @@
--- One row a follower's window and lead: a lead of its replica, or of the workload that it routes to.
+-- One row per follower window and lead: a lead of its replica, or of the workload that it routes to.
 -- needs: replica_pods, routers
 with candidates as not materialized (from own_evidence anti join routers using (day, workload) where role = 'pod'),
-members as (from candidates semi join replica_pods using (day, workload, pod) anti join unled_replicas using (pod_window)),
+members as (from candidates semi join replica_pods using (day, workload, pod) anti join leaderless_replicas using (pod_window)),
 in_replicas as materialized (
     select f.pod_window, l.pod_window as lead_window, 1 / count(*) over (partition by f.pod_window) as part
     from members as f

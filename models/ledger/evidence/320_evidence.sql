@@ -1,4 +1,4 @@
--- One row a pod and window that follows no other. The `replica_` columns take in the pods of its replica that follow it.
+-- One row per pod and window that follows no other. The `replica_` columns take in the pods of its replica that follow it.
 with carried as (
     select f.lead_window as pod_window, sum(money(p.gpu_hours * f.part)) as gpu_hours,
         sum(money(p.gpu_hours * p.activity)) / nullif(sum(p.gpu_hours) filter (where p.activity is not null), 0) as activity
@@ -15,4 +15,4 @@ select e.*, coalesce(u.hold_group, e.pod_window) as hold_group,
 from own_evidence as e
 anti join followers using (pod_window)
 left join carried as c using (pod_window)
-left join unled_replicas as u using (pod_window)
+left join leaderless_replicas as u using (pod_window)

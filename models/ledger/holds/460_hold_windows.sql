@@ -13,7 +13,7 @@ from hold_pieces as h
 join own_evidence as p on p.day = h.day and p.pod = h.pod and p.cluster = h.found_cluster
     and p.namespace = h.found_namespace and h.start < p.window_end and h."end" > p.window_start
 left join followers as f on f.pod_window = p.pod_window and f.is_in_replica
-left join unled_replicas as u on u.pod_window = p.pod_window
+left join leaderless_replicas as u on u.pod_window = p.pod_window
 join evidence as e on e.hold_group = coalesce(f.lead_window, u.hold_group, p.pod_window)
     and h.start < e.life_end and h."end" > e.life_start
 where e.role = 'pod' and h.start < h."end" and (h.kind <> 'session' or e.evidence in ('requests', 'metrics'))

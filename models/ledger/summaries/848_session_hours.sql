@@ -1,4 +1,4 @@
--- One row a day, workload and first payer: GPU-hours of requests inside their own session's hold, and of the hold
+-- One row per day, workload and first payer: GPU-hours of requests inside their own session's hold, and of the hold
 -- between them.
 -- publish: by month, visible to admins
 -- needs: published_usage_sessions

@@ -1,4 +1,4 @@
--- One row a step, workload and first payer of the session hold that fell during it. Null is unknown.
+-- One row per step, workload and first payer of the session hold that fell during it. Null is unknown.
 -- publish: by day, visible to admins
 -- needs: published_usage_step_holds
 select e.day, e.cluster, e.workload, payer_of(h.team, h.service, e.owner) as team,

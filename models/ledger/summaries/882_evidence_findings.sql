@@ -1,4 +1,4 @@
--- One row a day, workload and finding about its evidence, with the cost of the pod windows concerned:
+-- One row per day, workload and finding about its evidence, with the cost of the pod windows concerned:
 --   busy_standby        all standby, while the GPU was over 20% active
 --   blind_gauge         the running-requests gauge read zero while requests kept finishing
 --   stuck_gauge         it read busy while no token was made

@@ -1,4 +1,4 @@
--- One row a day and request that is in flight on it and lasts over a day, with the cost of the windows that it spans.
+-- One row per day and request that is in flight on it and lasts over a day, with the cost of the windows that it spans.
 -- publish: by month, visible to admins
 -- needs: published_usage_long_requests
 select * exclude (pod_windows),

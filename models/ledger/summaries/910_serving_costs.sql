@@ -1,4 +1,4 @@
--- One row a day and serving workload: its cost beside its tokens, over the time in which both are known.
+-- One row per day and serving workload: its cost beside its tokens, over the time in which both are known.
 -- The cost takes in the routers that follow it.
 -- publish: by month, visible by workload
 -- needs: published_serving_sources

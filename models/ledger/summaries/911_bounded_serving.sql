@@ -1,4 +1,4 @@
--- One row a day and workload whose serving time came from a counter of busy time, with the cost of that time.
+-- One row per day and workload whose serving time came from a counter of busy time, with the cost of that time.
 -- publish: by month, visible by workload
 -- needs: published_serving_sources
 select day, cluster, workload, money(sum(money(replica_cost * (busy_micros / life_micros)))) as cost

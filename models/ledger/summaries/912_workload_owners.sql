@@ -1,4 +1,4 @@
--- One row a workload's window, and one without `window_start` for its day: the owner and service of its costliest pod.
+-- One row per workload window, and one without `window_start` for its day: the owner and service of its costliest pod.
 -- needs: published_usage_tokens, published_usage_requests
 select day, workload, window_start, arg_max(owner, (cost, owner)) as owner, arg_max(service, (cost, service)) as service
 from priced

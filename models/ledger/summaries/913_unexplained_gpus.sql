@@ -1,4 +1,4 @@
--- One row a day, served workload and neighbour: GPU pods of the same owner and namespace that ran at the same time,
+-- One row per day, served workload and neighbour: GPU pods of the same owner and namespace that ran at the same time,
 -- follow nothing, and have no requests or engine's metrics. They may be workers of an operator that is not known.
 -- A neighbour whose GPUs are measured is most often a job, and counts only if its name or service ties it to the workload.
 -- publish: by month, visible to admins

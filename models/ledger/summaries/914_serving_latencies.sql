@@ -1,4 +1,4 @@
--- One row a day, workload, measure (`ttft` or `queue`) and bin of requests. Bins add up over any period.
+-- One row per day, workload, measure (`ttft` or `queue`) and bin of requests. Bins add up over any period.
 -- A bin of records is 4% wide and keeps its lowest and highest value; one of the engine's is its bucket.
 -- `on_target` requests met their service's `ttft_ms`; a bucket that the target cuts is `maybe_on_target`.
 -- publish: by month, visible by workload

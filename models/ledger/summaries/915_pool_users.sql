@@ -1,4 +1,4 @@
--- One row a workload's window, first payer and kind of counts: its tokens, the `split` that was used, the share of the
+-- One row per workload window, first payer and kind of counts: its tokens, the `split` that was used, the share of the
 -- window that was `recorded`, and the payer's share under each split.
 -- publish: by month, visible by team
 -- needs: published_usage_tokens

@@ -1,4 +1,4 @@
--- One row a day and stretch of a pod's life with no sign of work, no declared pre-warm, and no counters from which
+-- One row per day and period of a pod's life with no sign of work, no declared pre-warm, and no counters from which
 -- one could be inferred: `usage_lives`, priced. `team` is the pod's owner.
 -- publish: by month, visible by team
 -- needs: published_usage_lives

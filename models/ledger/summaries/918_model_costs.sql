@@ -1,4 +1,4 @@
--- One row a day, workload and model that its engines named, with the cost of the pods that held it.
+-- One row per day, workload and model that its engines named, with the cost of the pods that held it.
 -- In a workload with several models, `model` is empty for the windows of pods that named none.
 -- publish: by month, visible by workload
 -- needs: published_model_workloads

@@ -1,4 +1,4 @@
--- One row an unbroken stretch of a pod's day in which request records or metrics showed its work, or did not, with its
+-- One row per unbroken period of a pod day in which request records or metrics showed its work, or did not, with its
 -- first and last busy instant. The gaps between spans are found from these.
 -- publish: by month, visible to admins
 -- needs: priced_spans

@@ -1,4 +1,4 @@
--- One row a day, workload and length of gap inside a pod's span. `gpus` and `hourly_cost` are summed over
+-- One row per day, workload and length of gap inside a pod's span. `gpus` and `hourly_cost` are summed over
 -- the gaps, so they price a second more or less of all of them.
 -- publish: by month, visible to admins
 -- needs: priced_spans

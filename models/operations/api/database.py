@@ -69,11 +69,11 @@ def copy_to(home: Folder, file: Path) -> None:
         con.backup(copy)
 
 
-def bring_back(home: Folder, backup: Folder) -> None:
+def restore_from(home: Folder, backup: Folder) -> None:
     """Merges, since a running server has the file open, and what it accepted since the backup must not be lost."""
     if not (home.api_file.exists() or backup.api_file.exists()):
         return
     connect(backup).close()
     with opened(home) as con:
         con.execute("attach ? as backup", [str(backup.api_file)])
-        con.executescript(sql.text("operations/api/bring_back"))
+        con.executescript(sql.text("operations/api/restore_from"))

@@ -1,4 +1,4 @@
--- One row a payer, target and hour of the calls that a team sent, in the traces that its load added to.
+-- One row per payer, target and hour of the calls that a team sent, in the traces that its load added to.
 select team, service, provider, fallback_provider, cluster, namespace, workload, pod, model, least(min(cost), 0) as cost,
     min(start) as start, max("end") as "end", list(distinct trace_id) as traces
 from raw.requests as r

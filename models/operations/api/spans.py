@@ -17,7 +17,7 @@ from models.warehouse.spans import BadTraces
 _CALLS = ("call", "gateway", "engine")
 
 
-def screen(snapshot: Snapshot, rows: list[Record]) -> tuple[list[Record], list[Refused]]:
+def filter_spans(snapshot: Snapshot, rows: list[Record]) -> tuple[list[Record], list[Refused]]:
     """The rows that the snapshot's teams may send, and an error for each of the others."""
     check_limits, kept, errors = row_checker(snapshot, "requests"), [], []
     forbidden = cache(lambda cells: _forbidden(snapshot, dict(cells)))

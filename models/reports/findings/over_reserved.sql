@@ -24,12 +24,12 @@ compared as (
         (select sum(r.gpus) from reserved as r where r.day = s.day and fits(s.cluster, r.cluster) and fits_gpu(s.gpu_model, r.gpu_model))
             as wanted,
         (select sum(g.gpus) from gpus as g where g.day = s.day and fits(s.cluster, g.cluster) and fits_gpu(s.gpu_model, g.gpu_model))
-            as there
+            as available
     from scopes as s
 )
 select 'warning' as severity, null::double as cost, scope as subject,
-    format('On {}, teams had reserved {:g} GPUs in {}, which had {:g}.', day, wanted, scope, round(there::double, 1)) as message,
+    format('On {}, teams had reserved {:g} GPUs in {}, which had {:g}.', day, wanted, scope, round(available::double, 1)) as message,
     'They share what was idle. Lower the reservations, or add GPUs.' as fix
 from compared
-where wanted > there * 1.001
+where wanted > available * 1.001
 qualify day = max(day) over (partition by scope)

@@ -1,4 +1,4 @@
--- One row a workload and team, with the latest prices.
+-- One row per workload and team, with the latest prices.
 select workload, team, coalesce(sum(uncached_input_tokens + cached_input_tokens), 0)::bigint as input_tokens,
     coalesce(sum(output_tokens), 0)::bigint as output_tokens,
     arg_max(input_price, day) as input_per_million, arg_max(output_price, day) as output_per_million,

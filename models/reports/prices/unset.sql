@@ -1,4 +1,4 @@
--- One row a cluster and GPU model that still needs a price. A closed month has been charged, and asks nothing.
+-- One row per cluster and GPU model that still needs a price. A closed month has been charged, and asks nothing.
 -- `has_later_rate`: an answer must end, or it might take the place of a rate that starts later.
 select cluster, gpu_model, max(price) as opencost_price, max(currency) as currency, min(day) as first_day, max(day) as last_day,
     max(day) < coalesce((select max(starts) from rates where gpu_hourly is not null), max(day)) as has_later_rate

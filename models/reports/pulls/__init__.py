@@ -1,4 +1,4 @@
-"""Where each source stopped. It is read from the surviving loads, so an undo winds it back."""
+"""Where each source stopped. It is read from the surviving loads, so an undo rewinds it."""
 
 from collections.abc import Sequence
 from datetime import datetime

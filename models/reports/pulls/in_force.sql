@@ -1,4 +1,4 @@
--- One row per kind and stretch that a source has stored, with the digest of its newest load,
+-- One row per kind and period that a source has stored, with the digest of its newest load,
 -- unless a file has since replaced part of the bill in that time.
 with surviving as (from loads where undone_at is null),
 newest as (

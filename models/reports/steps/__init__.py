@@ -52,7 +52,7 @@ class Totals(TypedDict):
     """Used and held together."""
 
 
-class DearTask(TypedDict):
+class CostlyTask(TypedDict):
     service: str
     task_id: str
     start: datetime
@@ -70,8 +70,8 @@ def timeline(snapshot: Snapshot, filters: Filters, task_or_trace: str) -> list[T
     return snapshot.read(TimelineStep, "reports/steps/timeline", filters, id=task_or_trace.strip())
 
 
-def dearest(snapshot: Snapshot, filters: Filters = EVERYTHING, limit: int = 10) -> list[DearTask]:
-    return snapshot.read(DearTask, "reports/steps/dearest", filters, limit=limit)
+def costliest(snapshot: Snapshot, filters: Filters = EVERYTHING, limit: int = 10) -> list[CostlyTask]:
+    return snapshot.read(CostlyTask, "reports/steps/costliest", filters, limit=limit)
 
 
 def totals(rows: list[TimelineStep]) -> Totals:

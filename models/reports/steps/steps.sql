@@ -1,4 +1,4 @@
--- One row a service and step. A cost of which nothing is known is null.
+-- One row per service and step. A cost of which nothing is known is null.
 with by_payers as (
     select service, step, kind, max(columns('^(count|failed|micros|calls|unpriced_calls)$')),
         sum(columns('(cost|seconds|holds)$'))

@@ -1,4 +1,4 @@
--- One row a step of a task or a trace, over its whole life.
+-- One row per step of a task or a trace, over its whole life.
 with found as (
     select service, task_id, step_id, min(trace_id) as trace_id, min(step) as step, min(kind) as kind, min(start) as start,
         max("end") as "end", bool_or(has_failed) as has_failed, max(calls) as calls, max(unpriced_calls) as unpriced_calls,

@@ -1,4 +1,4 @@
-"""One task as a timeline, found by its id or among the dearest."""
+"""One task as a timeline, found by its id or among the costliest."""
 
 from dataclasses import replace
 
@@ -11,12 +11,12 @@ from app.dashboard.pages.outcomes.outcome_rows import TASK_DAYS
 from app.dashboard.pages.outcomes.step_card import COST, HELD
 from app.reports import steps as reports
 from models.reports.outcomes.tasks import latest_days
-from models.reports.steps import NO_STEPS, dearest
+from models.reports.steps import NO_STEPS, costliest
 
 viewer, filters = kit.page("Where did one task's time and money go?", hide=["cluster"])
 snapshot = viewer.snapshot
 latest = latest_days(snapshot, filters, TASK_DAYS)
-tasks = kit.cached(dearest, snapshot, latest)
+tasks = kit.cached(costliest, snapshot, latest)
 
 asked = kit.url.type_in("Task or trace id", "task", placeholder="Task or trace id", width=420)
 if asked:

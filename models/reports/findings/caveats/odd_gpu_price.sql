@@ -9,7 +9,7 @@ with priced as (
     anti join nodes_daily using (day, cluster)
     where gpu_cost <> 0
 ),
-odd as (
+outliers as (
     select cluster, coalesce(model, 'its GPUs') as gpus,
         sum(gpu_cost) as cost, (sum(gpu_cost) / sum(gpu_hours))::double as price
     from priced
@@ -27,8 +27,8 @@ select 'warning' as severity, gpus || ' in ' || cluster as subject, cost,
     (
         select list(distinct p.workload)
         from pods as p
-        where p.cluster = odd.cluster and in_period(p.day) and p.gpu_hours > 0
+        where p.cluster = outliers.cluster and in_period(p.day) and p.gpu_hours > 0
             and p.gpu_cost / p.gpu_hours not between 0.03 and 50
     ) as workloads,
     []::varchar[] as services, true as is_about_price
-from odd
+from outliers

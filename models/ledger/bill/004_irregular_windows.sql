@@ -1,2 +1,2 @@
--- One row a window that is a gap or starts late.
+-- One row per window that is a gap or starts late.
 from window_checks where is_gap or late_start is not null

@@ -76,7 +76,7 @@ def test_settings_raise_the_limits_for_records_from_a_source_too():
     assert from_records("requests", records, name="s", settings=Settings(limits={"request_days": 9, "days_ahead": 9}))
 
 
-def test_a_stray_request_covers_only_its_own_hour(home, november, run):
+def test_an_outlying_request_covers_only_its_own_hour(home, november, run):
     said = run("requests", REQUESTS + request("2025-11-02T13:00", "2025-11-02T13:01")).err
     assert "row 3 (2025-11-02) is over 7 days from the other rows" in said
     assert costs(home, "state") == {"serving": 0.5, "standby": 0.5, "unmeasured": 719}
@@ -98,7 +98,7 @@ def test_declared_days_and_a_quiet_week_are_still_covered(home, november, run):
     assert "Check the year given with --to" in run("requests", REQUESTS, "--to", "2062-11-30", code=1).err
 
 
-def test_a_stray_outcome_brings_in_no_days_between(goodspend, home, november, run):
+def test_an_outlying_outcome_covers_no_days_between(goodspend, home, november, run):
     said = run("outcomes", OUTCOMES.replace("11-02", "11-29") + "llm,slip,pass,2025-11-29\n").err
     assert "row 3 (2025-11-29) is over 7 days from the other rows of llm" in said
     assert goodspend.json("report", "outcomes")[0]["cost_per_verified"] == 24
@@ -114,7 +114,7 @@ def test_a_stray_outcome_brings_in_no_days_between(goodspend, home, november, ru
     assert [covered(one) for one in "abc"] == [[*range(3, 12), 20], [*range(1, 12), 20], [*range(3, 12), 20, 21, 22]]
 
 
-def test_the_stray_row_has_its_number_in_the_file(tmp_path):
+def test_an_outlying_row_has_its_number_in_the_file(tmp_path):
     (tmp_path / "a.csv").write_text(REQUESTS + "\n" + request("2025-11-02T13:00") + request("2026-11-03T13:00"))
     [warning] = validate_file(InputFile(tmp_path / "a.csv"), "requests", Settings(), ReadOptions()).warnings
     assert warning.startswith("row 4 (2025-11-02) is over")

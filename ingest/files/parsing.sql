@@ -39,11 +39,11 @@ end;
 
 create macro starts_with_digit(cell) as cell >= '0' and cell < ':';
 
-create macro is_tidy(cell) as cell >= '!' and cell[-1] >= '!' and strlen(cell) = length(cell);
+create macro is_clean(cell) as cell >= '!' and cell[-1] >= '!' and strlen(cell) = length(cell);
 
 -- Names that look the same must be the same: no odd spaces, colour codes or accents stored apart.
-create macro tidied(cell) as case
-    when is_tidy(cell) then cell
+create macro cleaned(cell) as case
+    when is_clean(cell) then cell
     else regexp_replace(
         replace(nfc_normalize(cell), chr(160), ' '), '^[\s\pZ]+|[\s\pZ]+$|\x1b\[[\d;]*m|[\x00\x1a\x{200b}\x{feff}]', '', 'g'
     )

@@ -1,4 +1,4 @@
--- One row a pod's window in a replica whose leads have neither a GPU nor evidence, as a Ray head often has not.
+-- One row per pod window in a replica whose leads have neither a GPU nor evidence, as a Ray head often has not.
 -- They cannot say what the GPUs did, so each pod stands alone, and they share only their holds.
 -- needs: replica_pods
 select pod_window, min(pod_window) over same as hold_group

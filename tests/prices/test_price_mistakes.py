@@ -5,7 +5,7 @@ from datetime import date
 from tests.support.build import at, call, configure, load, pod
 
 
-def test_each_slip_is_a_finding_and_a_close_repeats_it(goodspend):
+def test_each_price_mistake_is_a_finding_and_a_close_repeats_it(goodspend):
     configure(goodspend.home, '[clusters.tokyo]\ncurrency = "JPY"')
     tokens = {"input_tokens": 1_000_000, "output_tokens": 0, "team": "ml"}
     load(

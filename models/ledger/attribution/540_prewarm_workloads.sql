@@ -1,4 +1,4 @@
--- One row a pre-warm, with its workload, owner and rate. A pod too brief to be billed has them from the
+-- One row per pre-warm, with its workload, owner and rate. A pod too brief to be billed has them from the
 -- workload that the hold names, as that was billed on its day or the latest of the six before.
 -- needs: holds
 with prewarms as (
