@@ -30,6 +30,7 @@ _Sample = tuple[Sequence[str], float | Decimal | None]
 _SERVICE_GAUGES = {
     "service_cost": ("cost", "A service's cost on the days that its outcomes cover"),
     "verified_outcomes": ("verified", "A service's verified tasks"),
+    "estimated_verified_outcomes": ("estimated_verified", "The count behind a service's estimated cost"),
     "pending_outcomes": ("pending", "A service's tasks that await a verdict"),
     "cost_per_verified_outcome": ("cost_per_verified", "A service's cost for one verified task"),
     "cost_is_estimated": ("estimated", "1 if that cost is estimated from a sample"),

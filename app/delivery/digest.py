@@ -94,7 +94,7 @@ def _outcomes(own: Snapshot, week: Filters) -> Iterator[str]:
         ]
         yield words.sentences(notes)
     if len(rows) > _MOST_SERVICES:
-        yield f"The dashboard has its {len(rows) - _MOST_SERVICES:,} other services."
+        yield f"The dashboard has all {len(rows):,} of its services."
 
 
 def _advice(snapshot: Snapshot, team: str, sunday: date) -> str:

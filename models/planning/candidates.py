@@ -216,6 +216,7 @@ def _can_replace(new: Side, old: Side) -> bool:
     more_review = (now["review_cost_per_verified"] or 0) - (was["review_cost_per_verified"] or 0)
     return bool(
         saving > max(more_review, 0)
+        and None not in (was["pass_rate"], now["pass_rate"])
         and (now["pass_rate"] or 0) >= (was["min_pass_rate"] or 0)
         and (now["on_time_rate"] or 0) >= (was["min_on_time_rate"] or 0)
         and mix_distance(old, new) <= OTHER_MIX

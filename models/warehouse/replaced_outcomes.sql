@@ -1,19 +1,20 @@
--- A row with a task_id replaces that attempt; one without replaces all of its source's for that service and day.
+-- A row with a task_id replaces its grader's verdict on that attempt; one without replaces all of its source's for that service and day.
 with new as (from raw.outcomes where load_id = $load_id),
 -- The load's revision spans every record of its tasks, so history need not be searched again.
 reach as (select min(start) as since, max("end") as until from raw.revisions where load_id = $load_id),
 earlier as (
-    select task_id, attempt, service from raw.outcomes
+    select load_id, task_id, attempt, trial, service, grader from raw.outcomes
     where load_id < $load_id and finished_at between (select since from reach) and (select until from reach)
     union all
-    select task_id, attempt, service from raw.outcomes where load_id < $load_id and finished_at is null
+    select load_id, task_id, attempt, trial, service, grader from raw.outcomes where load_id < $load_id and finished_at is null
 ),
 by_task as (
     select count(*) as rows
     from new
-    semi join earlier as old
+    semi join (select earlier.*, source from earlier join raw.loads on id = load_id) as old
         on old.task_id = new.task_id and coalesce(old.attempt, 1) = coalesce(new.attempt, 1)
-        and service_of(old.service) = service_of(new.service)
+        and service_of(old.service) = service_of(new.service) and old.trial is not distinct from new.trial
+        and name_key(coalesce(old.grader, old.source)) = name_key(coalesce(new.grader, $source))
 ),
 counts as (
     select load_id, service_of(service) as service, count(*) as rows, sum(coalesce(count, 1)) as tasks,

@@ -212,7 +212,8 @@ def test_a_move_to_or_from_an_api_is_judged_on_a_basis_that_its_evidence_does_no
             for name, cost in prices.items()
         ],
         outcomes=[
-            {"service": name, "finished_at": november(day) + DAY / 2, "verdict": "pass", "count": 1000}
+            {"service": name, "finished_at": november(day) + DAY / 2, "verdict": verdict, "count": count}
+            for verdict, count in (("pass", 1000), ("fail", 1))
             for day in days
             for name in ("own", *prices)
         ],

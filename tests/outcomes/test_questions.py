@@ -28,7 +28,7 @@ def test_the_upload_says_how_much_is_graded_and_saves_the_answer(traced):
     assert figures(open_page(traced, "service", name="llm"))["Cost per task"] == "$0.750"
     page = open_page(traced, "data")
     page.file_uploader[0].set_value(("graded.csv", VERDICTS.encode(), "text/csv")).run()
-    assert "10% of its 40 known tasks would have a verdict" in words(page)
+    assert "4 of its 40 known tasks have a verdict (10%)" in words(page)
     labelled(page.radio, "What are the graded tasks").set_value("sample").run()
     labelled(page.button, "Confirm and load").click().run()
     assert_has(outcomes(open_snapshot(traced))[0], sampled=True, cost_per_verified=30 / 30)
@@ -75,7 +75,7 @@ def test_one_click_lets_random_reviews_correct_the_judge(home):
 def test_the_load_command_asks_until_it_is_answered(traced, goodspend, tmp_path):
     (file := tmp_path / "graded.csv").write_text(VERDICTS)
     said = goodspend("load", "outcomes", file).err
-    assert "4 of its 40 known tasks have a verdict. If they are a sample, each costs 1.00." in said
+    assert "4 of its 40 known tasks have a verdict (10%). A verified outcome costs 1.00 if they are a sample" in said
     assert "a random sample, or only the successes?" in said and "`sampled = true`" in said
     configure(traced, "[services.llm]\nsampled = true\ndeadline_ms = 500")
     said = goodspend("load", "outcomes", file).err

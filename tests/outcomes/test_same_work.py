@@ -247,7 +247,7 @@ def test_a_review_sample_uploads_back_and_halves_the_interval(stocked, rows, tmp
     assert len(numbers) == more and all(n % 5 for n in numbers)
     filled = [line + ("pass" if n < 135 else "fail") for line, n in zip(lines, numbers, strict=True)]
     (file := tmp_path / "reviews.csv").write_text("\n".join([header, *filled]))
-    goodspend("load", "outcomes", file)
+    assert f"{more} rows added, 0 replaced" in goodspend("load", "outcomes", file).out
     after = by(goodspend.json("report", "outcomes"))["lenient"]
 
     def width(row):

@@ -6,7 +6,7 @@ from models.core.home import Home
 from models.operations.current import open_snapshot
 from models.reports.outcomes import outcomes
 from tests.outcomes.helpers import assert_has, by, outcome
-from tests.support.build import at, load, pod, request
+from tests.support.build import at, configure, load, pod, request
 
 DAYS = range(28)
 WORKING_DAYS = [day for day in DAYS if day % 7 < 5]
@@ -18,7 +18,9 @@ VERDICTS = {
     "long": {day: 20 for day in DAYS if day not in (9, 10)},
     "weekdays": dict.fromkeys(WORKING_DAYS, 20),
     "from-friday": dict.fromkeys(WORKING_DAYS[4:], 20),
+    "from-thursday": dict.fromkeys(WORKING_DAYS[3:], 20),
     "still-coming": dict.fromkeys(DAYS, 20) | {27: 5},
+    "from-evening": dict.fromkeys(DAYS, 20) | {0: 3},
     "trickle": dict.fromkeys(DAYS, 2),
     "small": dict.fromkeys(DAYS, 2),
 }
@@ -41,6 +43,7 @@ def rows(tmp_path_factory):
         for n in range(count)
     ]
     bill = [pod(f"{name}-0", 40, window=at(days=day)) for name in VERDICTS for day in DAYS]
+    configure(home, "[services]\nalternate.min_pass_rate = 0.9\nsmall.min_pass_rate = 0.9")
     load(home, allocations=bill, requests=requests, outcomes=verdicts)
     return by(outcomes(open_snapshot(home)))
 
@@ -54,8 +57,12 @@ def rows(tmp_path_factory):
         ("alternate", {"cost_per_verified": 27 * 40 / 560}),
         ("weekdays", {"cost_per_verified": 7 * 40 / 100, "cost_left_out": 0}),
         ("from-friday", {"cost": 22 * 40, "verified": 16 * 20}),
+        ("from-thursday", {"cost": 24 * 40, "verified": 17 * 20}),
         ("still-coming", {"cost_per_verified": 2, "tasks_left_out": 5}),
+        ("from-evening", {"cost_per_verified": 2, "tasks_left_out": 3}),
         ("trickle", {"cost_per_verified": None, "needs_answer": True, "cost_per_verified_if_complete": 20}),
+        ("alternate", {"pass_rate": None, "meets_requirement": None}),
+        ("small", {"pass_rate": 1, "meets_requirement": True}),
         ("small", {"cost_per_verified": 20}),
     ],
 )

@@ -1,4 +1,4 @@
--- One row a service that usually finishes `at_least` 30 tasks a day, or 10 on seven days or more, with what such a day
+-- One row a service that usually finishes `at_least` 30 tasks a day, or fewer on many days, with what such a day
 -- is like. A few stray verdicts do not make it a small service, nor one bulk day a large one.
 -- needs: task_days
 select service, at_least, count(*) filter (finished >= at_least) as busy_days,
@@ -8,7 +8,7 @@ select service, at_least, count(*) filter (finished >= at_least) as busy_days,
     median(working_cost) filter (finished >= at_least) as usual_working_cost
 from task_days
 left join outcome_payers using (service, day)
-cross join (values (30, 1), (10, 7)) as sizes(at_least, min_days)
+cross join (values (30, 1), (10, 7), (5, 14)) as sizes(at_least, min_days)
 where finished > 0
 group by service, at_least, min_days
 having busy_days >= min_days

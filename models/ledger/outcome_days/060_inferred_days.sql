@@ -10,7 +10,8 @@ billed as (
 ),
 rests as (
     select service, day, is_rest, is_silent,
-        2 * count(*) filter (is_work and is_kept) over week < count(*) filter (is_work) over week as lacks_its_week,
+        count(*) filter (is_work and is_kept) over week / nullif(count(*) filter (is_work) over week, 0) as kept_share,
+        day - max(day) filter (not is_rest) over week as nth,
         max(day) filter (not is_silent) over week as last_work
     from billed
     window week as (partition by service order by day range between interval 6 day preceding and current row)
@@ -22,4 +23,5 @@ from rests as r
 semi join kept on kept.service = r.service and kept.day = last_work
 where is_silent and r.day - last_work <= least($gap_days, 3)
 except
-select service, day from rests where is_rest and lacks_its_week
+-- As large a share of them stays as of the working days, to the nearest whole day.
+select service, day from rests where is_rest and round(nth * kept_share) = round((nth - 1) * kept_share)

@@ -56,7 +56,7 @@ class Side:
     def verified_share(self) -> float:
         row = self.figures
         if row["sampled"] is None:
-            return row["verified"] / self.graded
+            return (row["estimated_verified"] or row["verified"]) / self.graded
         return (row["estimated_verified"] or row["verified"]) / (row["known_tasks"] or row["tasks"])
 
     @property
@@ -184,7 +184,7 @@ def _extra_price(*sides: Side) -> tuple[float | None, Side | None]:
 
 def _warnings(first: Side, second: Side, is_noise: bool) -> list[str]:
     found = []
-    loads = [ratio(one.figures["tasks"], one.figures["days_covered"]) or 0 for one in (first, second)]
+    loads = [ratio(one.figures["known_tasks"], one.figures["days_covered"]) or 0 for one in (first, second)]
     if min(loads) and max(loads) > _OTHER_LOAD * min(loads):
         found.append(
             f"The load differs: {loads[0]:,.0f} against {loads[1]:,.0f} tasks a day. "

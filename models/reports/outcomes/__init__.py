@@ -83,6 +83,7 @@ class _Costs(TypedDict):
     requests: float | None
     requests_ever: float | None
     usual_tasks: float | None
+    never_fails: bool
     days_covered: int
     has_lines: bool
     lacks_invoice: bool

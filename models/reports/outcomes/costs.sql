@@ -34,11 +34,17 @@ history as (
     left join outcome_payers using (day, service)
     group by all
 ),
+-- Only for outcomes that span two weeks, so that a single evaluation is not taken for a trickle.
 paces as (
     select service, median(tasks) as tasks
     from (select service, day, sum(tasks) as tasks from outcome_tasks where tasks > 0 group by all)
     group by all
-    having count(*) >= 5 and max(day) - min(day) >= 13
+    having count(*) >= 3 and max(day) - min(day) >= 13
+),
+-- Hardly any real service passes this many tasks in a row.
+flawless as (
+    select service from outcome_tasks group by all
+    having sum(tasks) filter (result in ('verified', 'late')) >= 300 and count(*) filter (result = 'failed' and tasks > 0) = 0
 )
 select service,
     case $by when 'day' then day when 'week' then date_trunc('week', day)::date end as period,
@@ -47,7 +53,7 @@ select service,
     coalesce(sum(money(money(unmeasured) * share)), 0) as unmeasured_cost,
     sum(unrecorded)::bigint as unrecorded,
     sum((days.requests * share)::decimal(38, 3)) as requests, round(any_value(history.requests)) as requests_ever,
-    any_value(paces.tasks) as usual_tasks,
+    any_value(paces.tasks) as usual_tasks, service in (from flawless) as never_fails,
     count(*) filter (where is_covered) as days_covered,
     bool_or(is_covered and has_lines) as has_lines,
     $basis = 'invoiced' and coalesce(bool_or(is_covered and lacks_invoice), false) as lacks_invoice,

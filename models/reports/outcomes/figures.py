@@ -102,7 +102,7 @@ def figures(tally: Tally, service: Service) -> Figures:
         "cost_per_1000_verified": None if each is None else 1000 * each,
         "pass_rate": pass_rate,
         "on_time_rate": ratio(tally.verified, tally.passed),
-        "meets_requirement": None if asks_of_reviews or (asks and meets) else meets,
+        "meets_requirement": None if asks and meets else meets,
         "min_pass_rate": service.min_pass_rate,
         "min_on_time_rate": service.required_on_time_rate,
         "graded_share": ratio(tally.decided, total),
@@ -166,10 +166,11 @@ def why_not_comparable(first: Figures, second: Figures) -> str | None:
     return None
 
 
-def answers(row: Figures) -> list[str]:
+def answers(row: Figures) -> str | None:
     """What a verified outcome would cost under each answer."""
-    costs = {"a sample": row["cost_per_verified_if_sample"], "not a sample": row["cost_per_verified_if_complete"]}
-    return [f"If they are {answer}, each costs {_rounded(each)}." for answer, each in costs.items() if each]
+    costs = {"a sample": row["cost_per_verified_if_sample"], "no sample": row["cost_per_verified_if_complete"]}
+    ways = [f"{_rounded(each)} if they are {answer}" for answer, each in costs.items() if each]
+    return f"A verified outcome costs {', and '.join(ways)}." if ways else None
 
 
 def _rounded(cost: float) -> str:
@@ -180,7 +181,7 @@ def caveats(row: Figures, basis: str = "loaded") -> list[str]:
     """What to know before quoting the figures."""
     notes = [note for note in (row["why"], row["caveat"]) if note]
     if row["needs_answer"] or row["needs_review_answer"]:
-        notes += answers(row)
+        notes += filter(None, [answers(row)])
     if not row["why"]:
         notes += _how_it_was_counted(row)
     if row["meets_requirement"] is False:
@@ -201,6 +202,8 @@ def _how_it_was_counted(row: Figures) -> list[str]:
         notes.append(f"Estimated from a random sample of {decided:,} of its {known:,} tasks.")
     elif (awaited := (row["tasks"] if row["sampled"] is False else known) - decided) > 0:
         notes.append(f"{awaited:,} of its {known:,} tasks have no verdict, so the figure may still fall.")
+    if row["pass_rate"] is None:
+        notes.append("It has never recorded a failure, as in a log of successes, so its pass rate is unknown.")
     if row["judge_corrected"]:
         notes.append(f"The judge's count is corrected by {row['reviewed']:,} reviewed tasks.")
     elif row["judged"] > row["reviewed"]:
@@ -210,6 +213,8 @@ def _how_it_was_counted(row: Figures) -> list[str]:
 
 
 def _pass_rate(tally: Tally, service: Service) -> tuple[float | None, float | None, float | None]:
+    if tally.hides_failures or needs_review_answer(tally, service):
+        return None, None, None
     if is_corrected(tally, service):
         count, low, high = among_decided(tally, service, "passed")
         return count / tally.graded, low / tally.graded, high / tally.graded
@@ -222,4 +227,6 @@ def _pass_rate(tally: Tally, service: Service) -> tuple[float | None, float | No
 def _meets_requirement(tally: Tally, service: Service, pass_rate: float | None) -> bool | None:
     floors = ((service.min_pass_rate, pass_rate), (service.required_on_time_rate, ratio(tally.verified, tally.passed)))
     met = [rate >= floor for floor, rate in floors if floor is not None and rate is not None]
+    if pass_rate is None and service.min_pass_rate is not None and all(met):
+        return None
     return all(met) if met and tally.graded >= service.min_graded else None

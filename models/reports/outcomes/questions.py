@@ -22,7 +22,7 @@ _QUESTION = Message(
 def how_much_is_graded(row: Figures) -> str:
     known = row["known_tasks"] or 0
     if known > (decided := row["tasks"] - row["pending"] + row["disputed"]):
-        return f"{decided:,} of its {known:,} known tasks have a verdict."
+        return f"{decided:,} of its {known:,} known tasks have a verdict ({100 * decided / known:.3g}%)."
     if row["is_traced"]:
         return f"All of its {known:,} known tasks have a verdict."
     return "Nothing else lists its tasks, so it may have more than these."
@@ -34,10 +34,16 @@ def after_loads(snapshot: Snapshot, load_ids: Sequence[int]) -> list[str]:
     found = tallies(snapshot, Filters(services=tuple(services)), with_caveats=False) if services else {}
     rows = {name: figures(tally, snapshot.settings.service(name)) for (name, _), tally in sorted(found.items())}
     notes = [Message(f"{name}:", row["not_counted"]) for name, row in rows.items() if row["not_counted"]]
+    notes += [Message(f"{name}:", row["why"], answers(row)) for name, row in rows.items() if row["needs_review_answer"]]
     asked = [
-        Message(f"{name}:", how_much_is_graded(row), *answers(row))
-        for name, row in rows.items()
-        if row["sampled"] is None and row["tasks"] > row["pending"] and not (row["is_traced"] and is_settled(row))
+        Message(f"{name}:", how_much_is_graded(row), answers(row))
+        for name, row in sorted(rows.items(), key=lambda item: not item[1]["needs_answer"])
+        if _is_open(row)
     ]
     others = [f"The same is open for {len(asked) - MAX_ASKED:,} more."] * (len(asked) > MAX_ASKED)
     return [*notes[:MAX_ASKED], *asked[:MAX_ASKED], *others, *[_QUESTION] * bool(asked)]
+
+
+def _is_open(row: Figures) -> bool:
+    is_answered = row["sampled"] is not None or (row["is_traced"] and is_settled(row))
+    return row["tasks"] > row["pending"] and not is_answered and not row["needs_review_answer"]

@@ -6,6 +6,7 @@ from models.core.filters import EVERYTHING, Filters
 from models.core.settings.accounting import Service
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import outcomes, tallies
+from models.reports.outcomes.reasons import needs_review_answer
 from models.reports.outcomes.tally import Tally, all_tasks, among_decided
 
 GRADES: tuple[Literal["verified", "late", "failed"], ...] = ("verified", "late", "failed")
@@ -66,7 +67,8 @@ class Split(NamedTuple):
 
 def split(work: Work | None, tally: Tally, service: Service) -> Split | None:
     """By task_id as far as requests have one, and the rest by the tasks' shares. None if nothing is known."""
-    if not service.sampled and all_tasks(tally, service) is None:
+    is_in_doubt = tally.hides_failures or needs_review_answer(tally, service)
+    if is_in_doubt or (not service.sampled and all_tasks(tally, service) is None):
         return None
     passed, verified = (among_decided(tally, service, measure).value for measure in ("passed", "verified"))
     counts = {"verified": verified, "late": passed - verified, "failed": tally.graded - passed}

@@ -10,7 +10,7 @@ from models.reports.outcomes import judge
 from models.reports.outcomes.intervals import Z_95, scaled_count, wilson
 from models.reports.outcomes.judge import Estimate, Stratum
 
-MAX_REQUESTS_PER_TASK = 15
+MAX_REQUESTS_PER_TASK = 12
 MIN_REQUESTS = 300
 """Beyond both, outcomes that share no task ids with the requests may well cover only part of the work."""
 FEW_TASKS_A_DAY = 15
@@ -52,6 +52,7 @@ class Tally:
     requests_ever: float | None = None
     usual_tasks: float | None = None
     """On a day that has any, once its outcomes span two weeks."""
+    never_fails: bool = False
     cost: float | None = None
     cost_left_out: float = 0.0
     unmeasured_cost: float = 0.0
@@ -97,6 +98,11 @@ class Tally:
         """Each task takes a request, so with at most two for each, at least half of the tasks are here."""
         is_vouched_for = self.unrecorded is not None or 0 < (self.requests or 0) <= 2 * self.tasks
         return self.usual_tasks is not None and self.usual_tasks < FEW_TASKS_A_DAY and not is_vouched_for
+
+    @property
+    def hides_failures(self) -> bool:
+        """It looks like a log of successes, and nothing lists the other tasks."""
+        return self.never_fails and self.unrecorded is None
 
     @property
     def is_checked(self) -> bool:

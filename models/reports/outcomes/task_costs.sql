@@ -18,7 +18,7 @@ traced as (
     group by all
 ),
 others as (
-    select service, sum(unrecorded) as unrecorded, round(greatest(sum(unnamed), 0), 6) as unnamed
+    select service, sum(unrecorded) as unrecorded, sum(unnamed) as unnamed
     from (
         select day, service, cost as unrecorded, 0 as unnamed from task_work_daily where result is null
         union all
@@ -28,8 +28,10 @@ others as (
     where in_period(day)
     group by all
 ),
+-- Requests are rounded one by one, so a remainder under a millionth of their cost is only that rounding.
 parts as (
-    select *, pending_cost + coalesce(unrecorded, 0) as ungraded_cost, coalesce(unnamed, 0) as unnamed_cost
+    select *, pending_cost + coalesce(unrecorded, 0) as ungraded_cost,
+        if(unnamed > 1e-6 * (verified_cost + late_cost + failed_cost + ungraded_cost), round(unnamed, 6), 0) as unnamed_cost
     from traced
     left join others using (service)
 )

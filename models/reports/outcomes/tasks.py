@@ -67,6 +67,11 @@ def review_sample(snapshot: Snapshot, filters: Filters, size: int = REVIEW_SIZE)
     return [{**row, "grader": next(iter(graders[row["service"]]), REVIEW), "verdict": None} for row in tasks]
 
 
+def has_named_tasks(snapshot: Snapshot, filters: Filters) -> bool:
+    """Only tasks with a task_id can be reviewed."""
+    return bool(snapshot.column(int, "reports/outcomes/named_loads", filters))
+
+
 def dearest_tasks(snapshot: Snapshot, filters: Filters = EVERYTHING, limit: int = 20) -> list[Task]:
     services = _services(snapshot, filters)
     return snapshot.read(Task, "reports/outcomes/dearest_tasks", filters, services=services, limit=limit)

@@ -21,8 +21,9 @@ from models.operations import writer
 from models.operations.access import check_upload
 from models.operations.editing import save_import, save_service
 from models.operations.rehearsal import Rehearsal, rehearsal
+from models.reports.outcomes.questions import MAX_ASKED, how_much_is_graded
 
-_SAMPLE, _BAD_SHOWN, _ASKED = 5, 8, 5
+_SAMPLE, _BAD_SHOWN = 5, 8
 _EFFECT = [
     kit.Column("service", "Service"),
     kit.Column("verified_before", "Verified now", "count"),
@@ -136,17 +137,14 @@ def _preview(draft: Draft, reading: ReadResult, trial: Rehearsal) -> None:
 def _grading(viewer: Viewer, draft: Draft, trial: Rehearsal) -> dict[str, Mapping[str, Any]]:
     """Says how much of each service's work would be graded, and asks what that stands for unless the settings say."""
     answers = {}
-    for row in trial.after[:_ASKED]:
-        graded = "Nothing else lists its tasks, so it may have more than these."
-        if (known := row["known_tasks"] or 0) > row["tasks"] - row["pending"]:
-            graded = f"{kit.percent(row['graded_share'])} of its {known:,} known tasks would have a verdict."
-        elif row["is_traced"]:
-            graded = f"All of its {known:,} known tasks would have a verdict."
-        st.markdown(f"**{kit.escape(row['service'])}:** {kit.escape(graded)}")
+    for row in trial.after[:MAX_ASKED]:
+        st.markdown(f"**{kit.escape(row['service'])}:** {kit.escape(how_much_is_graded(row))}")
         if row["not_counted"]:
             st.warning(kit.prose(row["not_counted"]))
         can_save = viewer.is_admin and is_writable(viewer.home.settings_file)
-        if row["sampled"] is None and can_save and (answer := grading.ask(row, draft.key("grading", row["service"]))):
+        if row["needs_review_answer"]:
+            st.warning(kit.prose(row["why"]))
+        elif row["sampled"] is None and can_save and (answer := grading.ask(row, draft.key("grading", row["service"]))):
             answers[row["service"]] = answer
     return answers
 

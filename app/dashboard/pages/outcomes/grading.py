@@ -13,7 +13,7 @@ from models.core.filters import Filters
 from models.operations.editing import save_service
 from models.reports.outcomes import Outcome
 from models.reports.outcomes.judge import MIN_REVIEWED
-from models.reports.outcomes.tasks import REVIEW_SIZE
+from models.reports.outcomes.tasks import REVIEW_SIZE, has_named_tasks
 
 _ANSWERS = {"all": "All of its tasks", "sample": "A random sample", "successes": "Only the successes"}
 
@@ -78,10 +78,19 @@ def judge(viewer: Viewer, filters: Filters, row: Outcome) -> None:
         )
         if row["needs_review_answer"] and viewer.is_admin:
             _offer_correction(viewer, row)
-        size = row["reviews_to_halve"] or REVIEW_SIZE
-        label = f"Download {size:,} random tasks to review"
-        kit.download_csv(lambda: review_sample(viewer.snapshot, filters, size).rows, "tasks-to-review", label)
-        st.caption("Write pass or fail in its `verdict` column, and upload it on the Data page.")
+        _download_sample(viewer, filters, row["reviews_to_halve"] or REVIEW_SIZE)
+
+
+def offer_review(viewer: Viewer, filters: Filters) -> None:
+    if has_named_tasks(viewer.snapshot, filters):
+        with st.expander("Does an LLM judge grade it? Check the judge against people"):
+            _download_sample(viewer, filters, REVIEW_SIZE)
+
+
+def _download_sample(viewer: Viewer, filters: Filters, size: int) -> None:
+    label = f"Download {size:,} random tasks to review"
+    kit.download_csv(lambda: review_sample(viewer.snapshot, filters, size).rows, "tasks-to-review", label)
+    st.caption("Write pass or fail in its `verdict` column, and upload it on the Data page.")
 
 
 def _offer_correction(viewer: Viewer, row: Outcome) -> None:

@@ -52,6 +52,8 @@ def show(viewer: Viewer, filters: Filters, basis: Basis, row: Outcome) -> None:
         (st.warning if is_grave else st.caption)(kit.prose(Message(*notes)))
     if row["judged"]:
         grading.judge(viewer, own, row)
+    else:
+        grading.offer_review(viewer, own)
 
     marks = [
         (kit.formats.local(one["time"]).date(), describe(one)) for one in kit.cached(sizing.changes, snapshot, own).rows
@@ -105,7 +107,7 @@ def _headline(row: Outcome, then: Outcome | None, spend: SpendByResult | None, b
             "percent",
             then["pass_rate"] if then else None,
             "higher",
-            "None graded",
+            "Unknown" if row["verified"] else "None graded",
         ),
         kit.Figure(
             "Failed and late work",
