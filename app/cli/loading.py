@@ -10,11 +10,11 @@ from app.cli.declaration import command
 from app.cli.output import OutputFormat, note, show
 from app.reports.parameters import FILTERS, Param, Period, filters_of
 from models.core.errors import InvalidParameter, Refused
+from models.core.home import Home
 from models.core.kinds import KINDS
 
 if TYPE_CHECKING:
     from ingest.files.reading import ReadResult
-    from models.core.home import Home
     from models.published.snapshot import Snapshot
     from models.warehouse.batch import Batch
 
@@ -24,7 +24,7 @@ _MAX_SERVICES_NAMED = 10
 
 @command(commands)
 def load(
-    home: "Home",
+    home: Home,
     filters: Period,
     kind: Annotated[str, Param(f"One of: {', '.join(KINDS)}.", "KIND", positional=True)],
     files: Annotated[list[Path], Param("The files, which may be compressed.", "FILE...", positional=True)],
@@ -129,7 +129,7 @@ def load(
 
 @command(commands)
 def loads(
-    home: "Home",
+    home: Home,
     with_undone: Annotated[bool, Param("Include undone loads.", name="all")] = False,
     last: Annotated[int | None, Param("Only the newest N. Tables default to 200.", "N", min=1)] = None,
     output: OutputFormat = "table",
@@ -147,7 +147,7 @@ def loads(
 
 @command(commands)
 def undo(
-    home: "Home", load_id: Annotated[int, Param("The load's id, from `goodspend loads`.", "ID", positional=True)]
+    home: Home, load_id: Annotated[int, Param("The load's id, from `goodspend loads`.", "ID", positional=True)]
 ) -> None:
     """Reverse a load."""
     from models.operations import writer
@@ -158,7 +158,7 @@ def undo(
 
 @command(commands)
 def sweep(
-    home: "Home",
+    home: Home,
     logs: Annotated[str, Param("A Parquet file, folder or pattern that Spark can read.", positional=True)],
     first: Annotated[date, FILTERS["first"]],
     last: Annotated[date, FILTERS["last"]],

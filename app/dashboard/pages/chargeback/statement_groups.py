@@ -41,5 +41,5 @@ def labels(statement: Statement) -> None:
 
 def _table(statement: Statement, label: str, parts: Iterable[tuple[str, Statement]]) -> None:
     rows = [{"name": name, "total": part.total} | part.by_heading() for name, part in parts]
-    used = [heading for heading in statement.terms.headings if any(row[heading] for row in rows)]
-    kit.table(rows, [Column("name", label), *(Column(one, LABELS[one], "money") for one in ("total", *used))])
+    headings = [Column(one, LABELS[one], "money", optional=True) for one in statement.terms.headings]
+    kit.table(rows, [Column("name", label), "total", *headings])

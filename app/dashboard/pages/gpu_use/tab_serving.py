@@ -15,6 +15,12 @@ from models.reports.serving import NO_TARGET, NOT_MEASURED, serving_by_day
 from models.reports.serving.load import BASIS, describe
 
 CHARTED, LISTED = 6, 20
+LATENCIES = {
+    "p50_ttft_ms": "First token p50",
+    "p95_ttft_ms": "First token p95",
+    "p50_queue_ms": "Queue p50",
+    "p95_queue_ms": "Queue p95",
+}
 NO_TOKENS = "Needs token counts, from the engine's metrics or on request records."
 
 
@@ -141,29 +147,14 @@ with kit.card(
     "Half of the requests were within p50, and 95% within p95. With ≤, only the engine's bucket is known. "
     "A request has the target of the service that it names, else its pod's. A queue is one replica's.",
 ):
-    kit.short_table(
-        [
-            {
-                "workload": row["workload"],
-                "p50_ttft": latency(row["p50_ttft_ms"], row["p50_ttft_ms_at_most"]),
-                "p95_ttft": latency(row["p95_ttft_ms"], row["p95_ttft_ms_at_most"]),
-                "p50_queue": latency(row["p50_queue_ms"], row["p50_queue_ms_at_most"]),
-                "p95_queue": latency(row["p95_queue_ms"], row["p95_queue_ms_at_most"]),
-                "met": on_target(row["on_target_at_least"], row["on_target_at_most"]) or row["why_no_target_share"],
-                "peak": row["peak_queue_depth"],
-            }
-            for row in rows[:LISTED]
-        ],
-        [
-            "workload",
-            Column("p50_ttft", "First token p50", "number"),
-            Column("p95_ttft", "First token p95", "number"),
-            Column("p50_queue", "Queue p50", "number"),
-            Column("p95_queue", "Queue p95", "number"),
-            Column("met", "Within target", "percent"),
-            Column("peak", "Longest queue", "count"),
-        ],
-    )
+    latencies = [
+        {**row, "met": on_target(row["on_target_at_least"], row["on_target_at_most"]) or row["why_no_target_share"]}
+        | {key: latency(row[key], row[f"{key}_at_most"]) for key in LATENCIES}
+        for row in rows[:LISTED]
+    ]
+    times = [Column(key, label, "number") for key, label in LATENCIES.items()]
+    rest = [Column("met", "Within target", "percent"), Column("peak_queue_depth", "Longest queue", "count")]
+    kit.short_table(latencies, ["workload", *times, *rest])
     if untargeted:
         kit.link("requirements", "Set a service's target for its first token")
     if len(rows) > LISTED:

@@ -1,7 +1,5 @@
 """What a change would do, for the review before it is saved."""
 
-from typing import Literal
-
 import streamlit as st
 
 from app.dashboard import kit
@@ -22,7 +20,6 @@ _EFFECT = [
     Column("cost_per_verified_after", "Per verified after", "unit_cost"),
     Column("meets_after", "Meets its requirement after", "flag"),
 ]
-_AMOUNTS: tuple[Literal["before", "after", "change"], ...] = ("before", "after", "change")
 _MAX_SERVICES = 8
 
 
@@ -30,8 +27,7 @@ def show(found: Consequences) -> None:
     moves, effect, before, after = found
     if moves.teams:
         st.markdown(f"**Whose money moves in {some_of(map(months.in_words, moves.months), 3)}**")
-        cents = [{"team": row["team"]} | {name: kit.money(row[name], 2) for name in _AMOUNTS} for row in moves.teams]
-        kit.short_table(cents, _MOVES)
+        kit.short_table(moves.teams, _MOVES)
     else:
         st.markdown("**No team's bill changes.**")
     if moves.closed_months:
