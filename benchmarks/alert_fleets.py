@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from models.alerts.detection import Figures
+from models.alerts.detection import DailyFigures
 from models.alerts.finished import Calendar
 from models.core.settings import Settings
 
@@ -78,7 +78,7 @@ class Service:
             for n in (whole if self.busy is not None else ())
         ]
         costs = [names | series | {"cluster": "prod", "origin": None, "unrecorded": []}] if paid else []
-        return Figures(calendar, costs, self.task_days(today), misses, held)
+        return DailyFigures(calendar, costs, self.task_days(today), misses, held)
 
 
 def fleet(seed):

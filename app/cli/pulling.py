@@ -76,20 +76,20 @@ def pull(
 
     from ingest.remote.feed import PullOptions
 
-    order = PullOptions(filters.first_day, filters.last_day, replace)
+    options = PullOptions(filters.first_day, filters.last_day, replace)
     with stop_on_sigterm(exit_code=0 if interval_s else 143):
         if interval_s:
             note(f"Pulling every {every}. Stop with Ctrl+C.")
-            _keep_pulling(home, source, order, output, interval_s)
-        elif not all([_pull_once(home, source, order, output), notify_after_pull(home)]):
+            _keep_pulling(home, source, options, output, interval_s)
+        elif not all([_pull_once(home, source, options, output), notify_after_pull(home)]):
             raise typer.Exit(1)
 
 
-def _keep_pulling(home: Home, source: str | None, order: "PullOptions", output: Format, interval_s: int) -> None:
+def _keep_pulling(home: Home, source: str | None, options: "PullOptions", output: Format, interval_s: int) -> None:
     from ingest.remote.feed import PullOptions
 
     started = monotonic()
-    backfill = None if _pull_once(home, source, order, output) else order.first_day
+    backfill = None if _pull_once(home, source, options, output) else options.first_day
     notify_after_pull(home)
     while True:
         sleep(interval_s - (monotonic() - started) % interval_s)
@@ -102,10 +102,10 @@ def _keep_pulling(home: Home, source: str | None, order: "PullOptions", output: 
             note(f"Error: {error}")
 
 
-def _pull_once(home: Home, source: str | None, order: "PullOptions", output: Format) -> bool:
+def _pull_once(home: Home, source: str | None, options: "PullOptions", output: Format) -> bool:
     from ingest.pull import feeds, run
 
-    pulls = run.pull(home, feeds.chosen(home, source), order)
+    pulls = run.pull(home, feeds.chosen(home, source), options)
     show([one.summary() for one in pulls], output, ("source", "status", "loads", "added", "replaced"))
     sys.stdout.flush()
     note_problems(pulls)

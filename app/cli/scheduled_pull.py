@@ -20,7 +20,7 @@ from models.operations import compaction
 from models.operations.current import open_snapshot
 
 _NICENESS = 5
-"""Pages get the processor first."""
+"""Pages get CPU priority."""
 
 
 def scheduled_pull(home: Home) -> None:

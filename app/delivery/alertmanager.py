@@ -37,7 +37,7 @@ class AlertmanagerSender:
                 answer = requests.post(
                     self._url, json=[alert], timeout=(15, http_policy.TIMEOUT_S), allow_redirects=False
                 )
-        except (OSError, ValueError):  # their words can quote the address, with its password
+        except (OSError, ValueError):  # their messages can quote the address, with its password
             raise Refused("Alertmanager could not be reached. Check its address, and that it is up.") from None
         if (status := answer.status_code) != 200:
             kind = RateLimited if status == 429 else Refused

@@ -16,7 +16,7 @@ from app.delivery.message import Message
 from models.core.errors import Refused
 
 RETRIES, WAIT_S = 3, 2
-"""Outlasts Slack's and Teams' limits by the second. The URL's `retry` and `wait` replace them."""
+"""Enough for Slack's and Teams' per-second rate limits. The URL's `retry` and `wait` replace them."""
 _TEMPLATES = Path(__file__).parent
 _COPIED_FLOW = re.compile(
     r"(?:https|workflows?)://(?P<host>[^/]+)(?P<direct>/powerautomate/automations/direct(?:/cu/(?P<route>\d+))?)?"

@@ -1,4 +1,4 @@
-"""Why a post failed, and the fix. Only known words are taken from an answer, which can quote the address."""
+"""Why a post failed, and the fix. Only known error codes are taken from a response, which can quote the address."""
 
 import re
 

@@ -12,7 +12,7 @@ from urllib3 import BaseHTTPResponse, Retry
 from urllib3.exceptions import InvalidHeader, MaxRetryError
 
 TIMEOUT_S = 60
-LONGEST_WAIT_S = 60
+MAX_WAIT_S = 60
 """A longer `Retry-After` is left to the next run."""
 
 
@@ -27,7 +27,7 @@ class _Retry(Retry):
             return None
 
     def increment(self, *args: Any, **options: Any) -> "_Retry":
-        if (response := options.get("response")) and (self.get_retry_after(response) or 0) > LONGEST_WAIT_S:
+        if (response := options.get("response")) and (self.get_retry_after(response) or 0) > MAX_WAIT_S:
             raise MaxRetryError(options["_pool"], None)
         return super().increment(*args, **options)
 

@@ -47,7 +47,7 @@ class Sender(Protocol):
     """It takes few posts, so several messages go in one."""
 
     def send(self, message: Message) -> None:
-        """Raises `Refused`, in words that hold nothing of the address."""
+        """Raises `Refused`, with a message that never quotes the address."""
 
 
 def titled(title: str, name: str | None) -> str:

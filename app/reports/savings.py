@@ -98,7 +98,7 @@ def keep_alive(
     target = snapshot.settings.planning.max_cold_share if max_cold_share is None else max_cold_share
     rows, today = planner.replay(history, timeouts or history.timeouts, load, target), history.today
     billed = f"{today['gpu_hours']:,.2f} GPU-hours, {today['cost']:,.2f} {snapshot.settings.currency}"
-    advice = [planner.advice(history, rows, target), planner.other_side(history, load), *planner.doubts(history)]
+    advice = [planner.advice(history, rows, target), planner.release_trade_off(history, load), *planner.doubts(history)]
     assumed = [*planner.basis(history, load), *planner.ASSUMPTIONS]
     return Result(rows, notes=[f"Billed for the same time: {billed}.", *advice, *assumed])
 

@@ -11,26 +11,26 @@ from models.core.days import DAY
 from models.core.rows import grouped
 
 WEEK = 7 * DAY
-MEMORY_WEEKS = 8
-MEMORY = MEMORY_WEEKS * WEEK
-_DAYS_BACK = [back * DAY for back in range(MEMORY.days, 0, -1)]
-_WEEKS_BACK = {weeks: weeks * WEEK for weeks in range(1, MEMORY_WEEKS + 1)}
+BASELINE_WEEKS = 8
+BASELINE_WINDOW = BASELINE_WEEKS * WEEK
+_DAYS_BACK = [back * DAY for back in range(BASELINE_WINDOW.days, 0, -1)]
+_WEEKS_BACK = {weeks: weeks * WEEK for weeks in range(1, BASELINE_WEEKS + 1)}
 MIN_DAYS = 7
 """A day with fewer comparable days before it is skipped."""
 NEW_NORMAL = 4 * WEEK
 """A rise that has lasted this long becomes the baseline."""
 SPIKE = 1.5
-_TWO_DAYS = 0.7
+_TWO_DAY_FACTOR = 0.7
 """The part of the noise margin that a rise must clear when it does so two days in a row."""
 _TRIMMED_GAP = 0.79
 """For normal noise, the mean of the smallest four fifths of the gaps between two draws, in standard deviations."""
 
 
 class Rule(NamedTuple):
-    least_rise: float
+    min_rise: float
     """As a share of the usual figure."""
     deviations: float
-    least_amount: float = 0
+    min_amount: float = 0
 
 
 RULES = {"low": Rule(0.5, 6), "normal": Rule(0.25, 4.5), "high": Rule(0.15, 3.5)}
@@ -43,7 +43,7 @@ class Observation(NamedTuple):
     """Multiplies a rise into money. For a unit cost, the number of verified tasks."""
     gaps: Hashable = None
     """Which of its sources were missing. Only days that lack the same ones are compared."""
-    least_noise: float = 0
+    min_noise: float = 0
     """The relative noise that chance alone gives a count of this size."""
     at_least: float | None = None
     """What the value would be if records that seem to be missing were there."""
@@ -84,7 +84,7 @@ def rises(observations: Iterable[Observation], rule: Rule) -> list[Rise]:
     """`observations` must be sorted by day. A rise that gets much worse is reported again."""
     detector, observations = _Detector(rule), list(observations)
     lowest = min((one.value for one in observations), default=0)
-    if not any((one.value - lowest) * one.units >= rule.least_amount for one in observations):
+    if not any((one.value - lowest) * one.units >= rule.min_amount for one in observations):
         return []  # the baseline is never below the lowest day
     for observation in observations:
         detector.observe(observation)
@@ -121,11 +121,11 @@ class _Detector:
         usual = _usual(self.ordinary, today, _weekly_growth(past))
         if len(past) < MIN_DAYS or usual is None:
             return False
-        margin = self.rule.deviations * max(_noise(past), today.least_noise)
+        margin = self.rule.deviations * max(_noise(past), today.min_noise)
         sure = today.value if today.at_least is None else today.at_least
         if today.value <= _recurring_spike_level(_comparable(self.seen, today)):
             return False
-        if not self._exceeds(today, today.value if today.is_final else sure, usual.value, _TWO_DAYS * margin):
+        if not self._exceeds(today, today.value if today.is_final else sure, usual.value, _TWO_DAY_FACTOR * margin):
             return False
         if suspect and today.day - suspect[0].day <= 2 * DAY:
             del self.ordinary[suspect[0].day]
@@ -141,7 +141,7 @@ class _Detector:
         usual = _usual(self.ordinary, today, _weekly_growth(past))
         if usual is None:
             return
-        if today.value <= usual.value * (1 + self.rule.least_rise / 2):
+        if today.value <= usual.value * (1 + self.rule.min_rise / 2):
             self.ordinary[today.day] = today
             # A normally quiet day, such as a weekend, is no evidence that the rise has ended.
             rise.quiet_days += usual.value >= rise.usual.value / 2
@@ -152,7 +152,7 @@ class _Detector:
             peak.value,
             *(one.value + max(usual.value - was, 0) * (one.value / was if was else 1) for one, was in rise.high),
         )
-        margin = max(SPIKE - 1, self.rule.deviations * max(_noise(past), today.least_noise))
+        margin = max(SPIKE - 1, self.rule.deviations * max(_noise(past), today.min_noise))
         if self._exceeds(today, today.value if today.at_least is None else today.at_least, expected, margin):
             self._record(Rise(today, today.day, Usual(peak.value, [peak.day]), [(today, usual.value)]))
         else:
@@ -165,8 +165,8 @@ class _Detector:
 
     def _exceeds(self, today: Observation, value: float, usual: float, margin: float = 0) -> bool:
         return (
-            value > usual + abs(usual) * max(self.rule.least_rise, margin)
-            and (value - usual) * today.units >= self.rule.least_amount
+            value > usual + abs(usual) * max(self.rule.min_rise, margin)
+            and (value - usual) * today.units >= self.rule.min_amount
         )
 
 
@@ -231,8 +231,8 @@ def _recurring_spike_level(past: Mapping[date, float]) -> float:
         elif peak:
             peaks.append(peak)
             peak = 0
-    habit = 1 if len(past) < 3 * MIN_DAYS else 2  # in a short history, one burst may be the habit
-    return SPIKE * sorted(peaks)[-habit] if len(peaks) >= habit else 0
+    bursts_needed = 1 if len(past) < 3 * MIN_DAYS else 2  # in a short history, one burst may be recurring
+    return SPIKE * sorted(peaks)[-bursts_needed] if len(peaks) >= bursts_needed else 0
 
 
 def _low(values: Sequence[float]) -> float:

@@ -10,7 +10,7 @@ from models.alerts import words
 from models.alerts.baseline import WEEK, Rule
 from models.alerts.figures import CostSeries, ForecastDay
 from models.alerts.finished import Calendar
-from models.alerts.signals import Detection, Explanation, Signal, Subject, Trace
+from models.alerts.signals import Detection, Explanation, Series, Signal, Subject
 from models.core.days import DAY, month_of
 from models.core.settings import Settings
 from models.published.snapshot import Snapshot
@@ -32,11 +32,11 @@ def over_budget(
         for night in month:
             day, so_far, forecast = night["day"], night["expected_spent"], night["forecast"]
             excess = so_far + (forecast - so_far) * _forecast_weight(day - calendar.first_day + DAY) - budget
-            if excess > 0 and excess >= rule.least_amount:
-                trace = Trace("Forecast for the month", "money", forecasts, budget, "the budget")
+            if excess > 0 and excess >= rule.min_amount:
+                series = Series("Forecast for the month", "money", forecasts, budget, "the budget")
                 explain = partial(_explain, parts, day, night["spent"], forecast, budget)
                 subject = Subject("budget", night["team"])
-                yield Signal("over_budget", subject, day, day, max(forecasts), forecast - budget, trace), explain
+                yield Signal("over_budget", subject, day, day, max(forecasts), forecast - budget, series), explain
                 break
 
 

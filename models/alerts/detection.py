@@ -21,7 +21,7 @@ from models.published.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
-class Figures:
+class DailyFigures:
     """Every sequence is in order of day within its subject."""
 
     calendar: Calendar
@@ -32,21 +32,21 @@ class Figures:
     forecasts: Sequence[ForecastDay] = ()
 
 
-def read_figures(snapshot: Snapshot, calendar: Calendar, start: date | None) -> Figures:
+def read_figures(snapshot: Snapshot, calendar: Calendar, start: date | None) -> DailyFigures:
     period = Filters(start, calendar.last_day)
     costs = snapshot.read(CostSeries, "alerts/costs", period, last_day=calendar.last_day)
     tasks, misses = task_days(snapshot, period), snapshot.read(MissDay, "alerts/misses", period)
     held = snapshot.read(HeldDay, "alerts/held_days", period)
-    return Figures(calendar, costs, tasks, misses, held, snapshot.read(ForecastDay, "alerts/forecasts", period))
+    return DailyFigures(calendar, costs, tasks, misses, held, snapshot.read(ForecastDay, "alerts/forecasts", period))
 
 
-def detect(figures: Figures, settings: Settings) -> list[Detection]:
+def detect(figures: DailyFigures, settings: Settings) -> list[Detection]:
     signals: list[Detection] = []
     calendar = figures.calendar
-    rule = RULES[settings.alerts.sensitivity]._replace(least_amount=settings.alerts.min_amount)
+    rule = RULES[settings.alerts.sensitivity]._replace(min_amount=settings.alerts.min_amount)
     for (team, service), parts in grouped(figures.costs, lambda row: (row["team"], row["service"])).items():
         # Most services are too small to rise by the least amount.
-        if sum(max(0, *part["own"]) - min(0, *part["own"]) for part in parts) >= rule.least_amount:
+        if sum(max(0, *part["own"]) - min(0, *part["own"]) for part in parts) >= rule.min_amount:
             signals += spend_jumps(team, service, cost_days(parts, calendar), rule)
     for own in grouped(figures.misses, lambda row: (row["team"], row["service"])).values():
         signals += prewarm_waste(own, calendar, rule)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Sequence
 from datetime import date
 from typing import NamedTuple, TypedDict
 
-from models.alerts.baseline import MEMORY
+from models.alerts.baseline import BASELINE_WINDOW
 from models.alerts.finished import Calendar
 from models.core.days import DAY, days_between
 
@@ -30,7 +30,7 @@ class TaskDay(TypedDict):
     pending: int
     team: str | None
     has_figure: bool
-    """Whether its verdicts speak for the whole day's cost."""
+    """Whether its verdicts cover the whole day's cost."""
 
 
 class MissDay(TypedDict):
@@ -92,11 +92,11 @@ def cost_days(parts: Sequence[CostSeries], calendar: Calendar) -> dict[date, Cos
             if follows_gap:
                 gaps[day].add(f"began: {name}")
             if _is_unbilled(day, billed) or (billed is None and day in unrecorded):
-                if day - latest <= MEMORY:
+                if day - latest <= BASELINE_WINDOW:
                     gaps[day].add(part["cluster"])
                     lacking.add(day)
                 continue
-            if day in unrecorded and day - latest <= MEMORY:
+            if day in unrecorded and day - latest <= BASELINE_WINDOW:
                 gaps[day].add(f"unrecorded: {name}")
                 lacking.add(day)
             known.add(day)

@@ -1,4 +1,4 @@
-"""A service's tasks day by day, with the benefit of the doubt for verdicts that have yet to come."""
+"""A service's tasks day by day, with unusually many pending verdicts assumed to pass."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -15,12 +15,12 @@ from models.reports.outcomes import tallies
 from models.reports.outcomes.reasons import is_countable
 from models.reports.outcomes.tally import all_tasks, among_decided
 
-_STILL_ARRIVING = 3 * DAY
-_SHORT = 0.9
+_ARRIVAL_DELAY = 3 * DAY
+_MIN_USUAL_SHARE = 0.9
 """A day with under this share of its usual tasks may be lacking records."""
 
 
-class Graded(NamedTuple):
+class GradedDay(NamedTuple):
     day: date
     tasks: int
     verified: int
@@ -64,8 +64,8 @@ def task_days(snapshot: Snapshot, period: Filters) -> list[TaskDay]:
     return rows
 
 
-def graded_days(rows: Sequence[TaskDay], service: Service) -> list[Graded]:
-    days: dict[date, Graded] = {}
+def graded_days(rows: Sequence[TaskDay], service: Service) -> list[GradedDay]:
+    days: dict[date, GradedDay] = {}
     pending_shares: list[float] = []
     for row in rows:
         tasks = row["verified"] + row["late"] + row["failed"] + row["pending"]
@@ -78,9 +78,9 @@ def graded_days(rows: Sequence[TaskDay], service: Service) -> list[Graded]:
         day = row["day"]
         earlier = [days[past].tasks for weeks in range(1, 5) if (past := day - weeks * WEEK) in days]
         earlier = earlier if len(earlier) > 1 else [tasks, *(one.tasks for one in days.values())][-14:]
-        is_final = day + _STILL_ARRIVING <= rows[-1]["day"]
+        is_final = day + _ARRIVAL_DELAY <= rows[-1]["day"]
         usual = median_high(earlier) if is_final else max(earlier)
-        missing = usual - tasks if tasks < _SHORT * usual else 0
+        missing = usual - tasks if tasks < _MIN_USUAL_SHARE * usual else 0
         counts, team = (row["verified"], row["late"], row["failed"]), row["team"] or service.team
-        days[day] = Graded(day, tasks, *counts, awaited, missing, is_final, team, row["has_figure"])
+        days[day] = GradedDay(day, tasks, *counts, awaited, missing, is_final, team, row["has_figure"])
     return [*days.values()]

@@ -6,7 +6,7 @@ from functools import partial
 from models.alerts import words
 from models.alerts.baseline import WEEK, Rule
 from models.alerts.figures import HeldDay
-from models.alerts.signals import Detection, Explanation, Signal, Subject, Trace
+from models.alerts.signals import Detection, Explanation, Series, Signal, Subject
 from models.alerts.spending import MONTH_DAYS
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
@@ -19,7 +19,7 @@ _STILL_IDLE = 0.9
 
 def idle_gpus(days: Sequence[HeldDay], rule: Rule) -> Iterator[Detection]:
     """`days` are one workload's. Continuous or weekly idleness raises one alert, which lasts as long as it does."""
-    trace = Trace("Share of its GPU time without work", "percent", {one["day"]: _share(one) for one in days})
+    series = Series("Share of its GPU time without work", "percent", {one["day"]: _share(one) for one in days})
     signal, first = None, days[0]
     for position, today in enumerate(days):
         if not _is_idle(today):
@@ -29,11 +29,11 @@ def idle_gpus(days: Sequence[HeldDay], rule: Rule) -> Iterator[Detection]:
         is_known = signal and (
             day - signal.day < WEEK or any(_share(one) >= _STILL_IDLE for one in [earlier[-1], *same_weekday])
         )
-        if not is_known and today["idle_cost"] >= rule.least_amount:
+        if not is_known and today["idle_cost"] >= rule.min_amount:
             if signal:
                 yield signal, partial(_explain, first)
             subject = Subject("service", today["team"], today["service"])
-            signal, first = Signal("idle_gpus", subject, day, day, day, today["idle_cost"], trace), today
+            signal, first = Signal("idle_gpus", subject, day, day, day, today["idle_cost"], series), today
         elif signal and (day - signal.last_day <= 2 * WEEK or earlier[-1]["day"] == signal.last_day):
             signal = signal._replace(last_day=day)
     if signal:

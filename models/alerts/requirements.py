@@ -11,15 +11,15 @@ from models.alerts import words
 from models.alerts.baseline import Rule
 from models.alerts.causes import logged_change
 from models.alerts.figures import CostDay
-from models.alerts.grading import Graded
-from models.alerts.signals import Detection, Explanation, Signal, Subject, Trace
+from models.alerts.grading import GradedDay
+from models.alerts.signals import Detection, Explanation, Series, Signal, Subject
 from models.core.settings.accounting import Service
 from models.published.snapshot import Snapshot
 
 _POOLED_DAYS = (1, 2, 4, 7, 14)
 """A small service, or a narrow miss, needs several days to be sure of."""
 _RECOVERY_DAYS = 3
-_CHANCE_IS_KNOWN = 0.75
+_BINOMIAL_FACTOR = 0.75
 """The part of the rule's deviations that is enough where the noise is binomial and need not be estimated."""
 
 
@@ -27,10 +27,10 @@ class _Rate(NamedTuple):
     label: str
     verb: str
     floor: float
-    good: Callable[[Graded], int]
-    of: Callable[[Graded], int]
+    good: Callable[[GradedDay], int]
+    of: Callable[[GradedDay], int]
 
-    def over(self, days: Sequence[Graded], *, at_best: bool = False) -> tuple[float, float]:
+    def over(self, days: Sequence[GradedDay], *, at_best: bool = False) -> tuple[float, float]:
         """The rate, and how many tasks it is of."""
         awaited = sum(day.awaited + day.missing * (not day.is_final) for day in days) if at_best else 0
         count = sum(map(self.of, days)) + awaited
@@ -38,7 +38,7 @@ class _Rate(NamedTuple):
 
 
 def missed_requirements(
-    name: str, service: Service, tasks: Sequence[Graded], costs: Mapping[date, CostDay], rule: Rule
+    name: str, service: Service, tasks: Sequence[GradedDay], costs: Mapping[date, CostDay], rule: Rule
 ) -> Iterator[Detection]:
     on_time = service.required_on_time_rate
     rates = [
@@ -47,7 +47,7 @@ def missed_requirements(
     ]
     for rate in (rate for rate in rates if rate.floor):
         values = {day.day: rate.over([day])[0] for day in tasks if rate.of(day)}
-        trace = Trace(rate.label, "percent", values, rate.floor, "the requirement")
+        series = Series(rate.label, "percent", values, rate.floor, "the requirement")
         signal, start, missed_at = None, 0, 0
         for end, today in enumerate(tasks, 1):
             if signal is None:
@@ -58,7 +58,7 @@ def missed_requirements(
                     amount = sum(known) / len(known) if known else None
                     basis = tuple(day.day for day in tasks[max(end - len(days) - 28, 0) : end])
                     signal = Signal(
-                        "requirement_missed", subject, today.day, days[0].day, today.day, amount, trace, basis
+                        "requirement_missed", subject, today.day, days[0].day, today.day, amount, series, basis
                     )
                     missed_at = end
             elif rate.over([today])[0] < rate.floor:
@@ -70,13 +70,13 @@ def missed_requirements(
             yield signal, explain
 
 
-def _passed(day: Graded) -> int:
+def _passed(day: GradedDay) -> int:
     return day.verified + day.late
 
 
 def _missed(
-    rate: _Rate, tasks: Sequence[Graded], start: int, end: int, min_graded: int, rule: Rule
-) -> tuple[Sequence[Graded], float | None] | None:
+    rate: _Rate, tasks: Sequence[GradedDay], start: int, end: int, min_graded: int, rule: Rule
+) -> tuple[Sequence[GradedDay], float | None] | None:
     """The fewest last days that are under the floor beyond doubt, and the rate before them."""
     if rate.over(tasks[end - 1 : end], at_best=True)[0] >= rate.floor:
         return None
@@ -87,13 +87,13 @@ def _missed(
         if now >= rate.floor or sum(day.graded for day in days) < min_graded:
             continue
         before, counted = rate.over(tasks[max(first - 28, 0) : first])
-        # A fall from well above the floor is plainer than the distance to the floor alone.
+        # A fall from well above the floor is stronger evidence than the distance to the floor alone.
         expected = max(rate.floor, before * counted / (counted + 1))
         under, fall = (
             _deviations(now, rate.floor, count),
             _deviations(now, expected, count * counted / (count + counted)),
         )
-        if under >= 1 and max(under, fall) >= _CHANCE_IS_KNOWN * rule.deviations:
+        if under >= 1 and max(under, fall) >= _BINOMIAL_FACTOR * rule.deviations:
             return days, before if counted else None
     return None
 
@@ -106,7 +106,7 @@ def _deviations(seen: float, expected: float, count: float) -> float:
 
 
 def _explain(
-    service: str, rate: _Rate, days: Sequence[Graded], before: float | None, snapshot: Snapshot
+    service: str, rate: _Rate, days: Sequence[GradedDay], before: float | None, snapshot: Snapshot
 ) -> Explanation:
     now, count = rate.over(days)
     period = f"on {words.when(days[0].day)}" if len(days) == 1 else f"since {words.when(days[0].day)}"

@@ -40,14 +40,14 @@ class Explanation(NamedTuple):
     """A phrase of the message about another team's pods, and what a member reads instead."""
 
 
-class Trace(NamedTuple):
+class Series(NamedTuple):
     """The daily series that the alert is about."""
 
     label: str
     unit: str
     values: dict[date, float]
-    bar: float | None = None
-    bar_label: str = "what was usual for that day"
+    threshold: float | None = None
+    threshold_label: str = "what was usual for that day"
 
 
 class Signal(NamedTuple):
@@ -58,7 +58,7 @@ class Signal(NamedTuple):
     last_day: date
     """The last day on which the condition held."""
     amount: float | None
-    trace: Trace
+    series: Series
     task_days: tuple[date, ...] = ()
     """The days whose outcomes it is based on, all of which a member must be allowed to see."""
     explanation: Explanation = Explanation("", "")

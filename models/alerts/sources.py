@@ -8,7 +8,7 @@ from typing import TypedDict
 
 from models.alerts import words
 from models.alerts.baseline import MIN_DAYS, WEEK
-from models.alerts.signals import Explanation, Signal, Subject, Trace
+from models.alerts.signals import Explanation, Series, Signal, Subject
 from models.core.days import DAY, days_between
 from models.core.errors import Command, Message
 from models.core.names import some_of
@@ -51,9 +51,9 @@ def stale_sources(feeds: Sequence[Feed], last_day: date, yesterday: date) -> Ite
         day, silent = min(due for due, _ in found), [feed for _, feed in found]
         period = days_between(latest - 4 * WEEK, max(day, last_day))
         brought = [{*feed["days"]} for feed in silent]
-        trace = Trace("Feeds with data", "count", {one: sum(one in days for days in brought) for one in period})
+        series = Series("Feeds with data", "count", {one: sum(one in days for days in brought) for one in period})
         subject, why = Subject(f"source {latest}"), _explain(silent, latest)
-        yield Signal("source_stale", subject, day, latest + DAY, period[-1], None, trace, explanation=why)
+        yield Signal("source_stale", subject, day, latest + DAY, period[-1], None, series, explanation=why)
 
 
 def _due(feed: Feed, latest: date, is_routine: bool) -> date:

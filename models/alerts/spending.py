@@ -9,7 +9,7 @@ from models.alerts.baseline import WEEK, Observation, Rise, Rule, rises
 from models.alerts.causes import Comparison, cause_of_cost, logged_change
 from models.alerts.figures import CostDay, MissDay
 from models.alerts.finished import Calendar
-from models.alerts.signals import Detection, Explanation, Signal, Subject, Trace
+from models.alerts.signals import Detection, Explanation, Series, Signal, Subject
 from models.published.snapshot import Snapshot
 
 MONTH_DAYS = 730 / 24
@@ -18,10 +18,10 @@ MONTH_DAYS = 730 / 24
 def spend_jumps(team: str, service: str, costs: Mapping[date, CostDay], rule: Rule) -> Iterator[Detection]:
     values = {day: cost.own for day, cost in costs.items()}
     for rise in rises((Observation(day, cost.own, gaps=cost.gaps) for day, cost in costs.items()), rule):
-        trace = Trace("Its own daily cost, before idle and overhead", "money", values, rise.usual.value)
+        series = Series("Its own daily cost, before idle and overhead", "money", values, rise.usual.value)
         explain = partial(_explain_spend, team, service, rise, values, costs[rise.day].is_whole)
         subject = Subject("service", team, service)
-        yield Signal("spend_jump", subject, rise.day, rise.since, rise.last_day, rise.amount, trace), explain
+        yield Signal("spend_jump", subject, rise.day, rise.since, rise.last_day, rise.amount, series), explain
 
 
 def prewarm_waste(days: Sequence[MissDay], calendar: Calendar, rule: Rule) -> Iterator[Detection]:
@@ -33,13 +33,13 @@ def prewarm_waste(days: Sequence[MissDay], calendar: Calendar, rule: Rule) -> It
     }
     values = {day: row["cost"] for day, row in billed.items()}
     observations = (
-        Observation(day, row["cost"], least_noise=0.7 * max(row["misses"], 1) ** -0.5) for day, row in billed.items()
+        Observation(day, row["cost"], min_noise=0.7 * max(row["misses"], 1) ** -0.5) for day, row in billed.items()
     )
     for rise in rises(observations, rule):
         subject = Subject("service", days[0]["team"], days[0]["service"])
-        trace = Trace("Daily cost of wrong pre-warms", "money", values, rise.usual.value)
+        series = Series("Daily cost of wrong pre-warms", "money", values, rise.usual.value)
         explain = partial(_explain_misses, billed, rise)
-        yield Signal("prewarm_waste", subject, rise.day, rise.since, rise.last_day, rise.amount, trace), explain
+        yield Signal("prewarm_waste", subject, rise.day, rise.since, rise.last_day, rise.amount, series), explain
 
 
 def monthly_amount(amount: float, day: date, values: Mapping[date, float]) -> float:

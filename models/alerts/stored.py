@@ -48,7 +48,7 @@ def incidents_in(snapshot: Snapshot, first_day: date | None = None) -> list[Inci
     stale = stale_sources(snapshot.read(Feed, "alerts/feeds"), calendar.last_day, yesterday)
     finished = [
         one._replace(last_day=min(one.last_day, calendar.last_day))
-        for one in priced(snapshot, stored)
+        for one in without_unpriced(snapshot, stored)
         if one.day <= calendar.last_day
     ]
     if snapshot.teams is not None:
@@ -56,12 +56,12 @@ def incidents_in(snapshot: Snapshot, first_day: date | None = None) -> list[Inci
     return [one for one in incidents([*finished, *stale]) if one.day >= first_day]
 
 
-def priced(snapshot: Snapshot, stored: list[Signal]) -> list[Signal]:
+def without_unpriced(snapshot: Snapshot, stored: list[Signal]) -> list[Signal]:
     """Without those that rest on a price that nobody set. A baseline or a budget carries it for a month."""
     payers = snapshot.for_all_teams().read(_UnpricedPayer, "alerts/unpriced_payers") if unset_prices(snapshot) else []
     team_key, service_key = snapshot.settings.team_key, snapshot.settings.service_key
 
-    def waits(one: Signal) -> bool:
+    def is_unpriced(one: Signal) -> bool:
         _, team, service = one.subject
         recent = [row for row in payers if row["first_day"] <= one.day <= row["last_day"] + 31 * days.DAY]
         if service:
@@ -69,9 +69,9 @@ def priced(snapshot: Snapshot, stored: list[Signal]) -> list[Signal]:
         return team_key(team or "") in {team_key(row["team"]) for row in recent}
 
     return [
-        one._replace(amount=None) if waits(one) else one
+        one._replace(amount=None) if is_unpriced(one) else one
         for one in stored
-        if one.kind == "requirement_missed" or not waits(one)
+        if one.kind == "requirement_missed" or not is_unpriced(one)
     ]
 
 
@@ -91,7 +91,7 @@ def _for_member(snapshot: Snapshot, signal: Signal) -> Signal | None:
     return signal._replace(
         subject=signal.subject._replace(team=team if is_own_team else snapshot.settings.service(service).team),
         amount=signal.amount if has_whole_cost else None,
-        trace=signal.trace._replace(values={day: one for day, one in signal.trace.values.items() if day in visible}),
+        series=signal.series._replace(values={day: one for day, one in signal.series.values.items() if day in visible}),
     )
 
 

@@ -10,26 +10,26 @@ from models.alerts import words
 from models.alerts.baseline import Observation, Rise, Rule, rises
 from models.alerts.causes import Comparison, cause_of_cost, logged_change
 from models.alerts.figures import CostDay
-from models.alerts.grading import Graded
-from models.alerts.signals import Detection, Explanation, Signal, Subject, Trace
+from models.alerts.grading import GradedDay
+from models.alerts.signals import Detection, Explanation, Series, Signal, Subject
 from models.alerts.spending import MONTH_DAYS
 from models.core.filters import Filters
 from models.core.settings.accounting import Service
 from models.published.snapshot import Snapshot
 from models.reports.caveats import caveats_of_services
 
-_FEWEST_GRADED = 10
+_MIN_GRADED = 10
 
 
 def unit_cost_jumps(
-    name: str, service: Service, tasks: Sequence[Graded], costs: Mapping[date, CostDay], rule: Rule
+    name: str, service: Service, tasks: Sequence[GradedDay], costs: Mapping[date, CostDay], rule: Rule
 ) -> Iterator[Detection]:
-    """A rise is found in the service's own cost, and told on the loaded basis, which the reports show."""
+    """A rise is detected in the service's own cost, and reported on the loaded basis, which the reports show."""
     days = {
         one.day: one
         for one in tasks
         if (cost := costs.get(one.day)) and cost.is_whole and cost.own > 0 and one.has_figure
-        if one.graded >= max(service.min_graded, _FEWEST_GRADED, one.awaited)
+        if one.graded >= max(service.min_graded, _MIN_GRADED, one.awaited)
     }
     verified = {day: _verified(one, service) for day, one in days.items()}
     loaded = {day: costs[day].loaded / verified[day] for day in days}
@@ -42,23 +42,23 @@ def unit_cost_jumps(
         observations.append(Observation(day, each, verified[day], costs[day].gaps, chance, at_least, one.is_final))
     for rise in rises(observations, rule):
         day, usual = rise.day, median(loaded[one] for one in rise.usual.days)
-        if (amount := (loaded[day] - usual) * verified[day]) > 0 and amount >= rule.least_amount:
-            trace = Trace("Cost per verified outcome", "unit_cost", shown, usual)
+        if (amount := (loaded[day] - usual) * verified[day]) > 0 and amount >= rule.min_amount:
+            series = Series("Cost per verified outcome", "unit_cost", shown, usual)
             explain = partial(_explain, name, rise, days, verified, loaded, usual, amount)
             subject = Subject("service", days[day].team, name)
             basis = (day, *rise.usual.days)
-            yield Signal("unit_cost_jump", subject, day, rise.since, rise.last_day, amount, trace, basis), explain
+            yield Signal("unit_cost_jump", subject, day, rise.since, rise.last_day, amount, series, basis), explain
 
 
-def _verified(day: Graded, service: Service) -> float:
-    """At least one, so that a day on which everything failed still counts as dear."""
+def _verified(day: GradedDay, service: Service) -> float:
+    """At least one, so that a day on which everything failed still counts as expensive."""
     return max(day.verified * day.tasks / day.graded if service.sampled else day.verified + day.awaited, 1)
 
 
 def _explain(
     service: str,
     rise: Rise,
-    days: Mapping[date, Graded],
+    days: Mapping[date, GradedDay],
     verified: Mapping[date, float],
     each: Mapping[date, float],
     usual: float,

@@ -1,4 +1,4 @@
-"""Stores each finished day's alerts at the end of a build, and redoes the days that changed data can reach."""
+"""Stores each finished day's alerts at the end of a build, and recomputes the days that changed data can affect."""
 
 import uuid
 from datetime import date, datetime
@@ -6,13 +6,13 @@ from pathlib import Path
 
 import duckdb
 
-from models.alerts.baseline import MEMORY, NEW_NORMAL, WEEK
+from models.alerts.baseline import BASELINE_WINDOW, NEW_NORMAL, WEEK
 from models.alerts.causes import logged_change
 from models.alerts.detection import detect, read_figures
 from models.alerts.finished import calendar_of
 from models.alerts.incidents import SAME_INCIDENT, key_of
 from models.alerts.signals import SHOWN_AFTER, SHOWN_BEFORE, Detection, Signal
-from models.alerts.stored import DAY_FILE, priced, read_signals
+from models.alerts.stored import DAY_FILE, read_signals, without_unpriced
 from models.core import days, sql
 from models.core.days import DAY, month_of
 from models.core.rows import grouped
@@ -22,9 +22,9 @@ from models.ledger.steps import published_tables
 from models.published.manifest import File, Manifest, alerts_recipe
 from models.published.snapshot import Snapshot
 
-_HISTORY = 2 * (MEMORY + NEW_NORMAL)
+_HISTORY = 2 * (BASELINE_WINDOW + NEW_NORMAL)
 """How much is read before the first day that is redone. Older days affect no baseline."""
-_REACH = 31 * DAY
+_LOOKBACK = 31 * DAY
 """How far back a day can change an alert: a budget's covers its month, and a chart shows the weeks after."""
 _NOT_INPUTS = ("marks", "deliveries")
 
@@ -41,8 +41,8 @@ def update_alerts(con: Connection, root: Path, before: Manifest, manifest: Manif
     if changed == date.max:
         return
     try:
-        _redo(Snapshot(root, manifest, settings), changed, _earlier_signals(root, before))
-    except (ArithmeticError, LookupError, ValueError, duckdb.DataError) as error:  # must not cost the user a load
+        _recompute(Snapshot(root, manifest, settings), changed, _earlier_signals(root, before))
+    except (ArithmeticError, LookupError, ValueError, duckdb.DataError) as error:  # a fault here must not fail the load
         manifest.alerts, manifest.alerts_error = {}, repr(error)
 
 
@@ -85,11 +85,11 @@ def _earlier_signals(root: Path, before: Manifest) -> list[Signal] | None:
 
 
 def _known_since(snapshot: Snapshot, signal: Signal, earlier: list[Signal] | None) -> datetime | None:
-    if not priced(snapshot, [signal]):
+    if not without_unpriced(snapshot, [signal]):
         return datetime.max  # it becomes known when the price is set
     is_budget = signal.kind == "over_budget"
     if earlier is None:
-        return days.now() if is_budget else None  # the rest is history, but a budget stays blown all month
+        return days.now() if is_budget else None  # old alerts are not news, but an exceeded budget still applies
     for one in earlier:
         is_near = month_of(one.day) == month_of(signal.day) if is_budget else abs(one.day - signal.day) <= SAME_INCIDENT
         if is_near and one.kind == signal.kind and key_of(one.subject) == key_of(signal.subject):
@@ -97,13 +97,13 @@ def _known_since(snapshot: Snapshot, signal: Signal, earlier: list[Signal] | Non
     return days.now()
 
 
-def _redo(snapshot: Snapshot, changed: date, earlier: list[Signal] | None) -> None:
+def _recompute(snapshot: Snapshot, changed: date, earlier: list[Signal] | None) -> None:
     """Alerts from before the change keep their explanations, but may last longer or end sooner."""
     root, manifest = snapshot.root, snapshot.manifest
     stored, first, start = [], date.min, None
     if changed > date.min:
         stored = earlier or read_signals(root, manifest)
-        first = min([changed - _REACH, *(one.day for one in stored if one.last_day >= changed - 2 * WEEK)])
+        first = min([changed - _LOOKBACK, *(one.day for one in stored if one.last_day >= changed - 2 * WEEK)])
         start = first - _HISTORY
     calendar = calendar_of(snapshot, until=date.max)
     found = detect(read_figures(snapshot, calendar, start), snapshot.settings) if calendar else []
@@ -122,11 +122,11 @@ def _identity(one: Signal) -> object:
 
 def _explained(snapshot: Snapshot, detection: Detection, stored: dict[object, Signal]) -> Signal:
     one, explain = detection
-    shown = {day: value for day, value in one.trace.values.items() if -SHOWN_BEFORE <= day - one.day <= SHOWN_AFTER}
+    shown = {day: value for day, value in one.series.values.items() if -SHOWN_BEFORE <= day - one.day <= SHOWN_AFTER}
     earlier, service = stored.get(_identity(one)), one.subject.service
     explanation = earlier.explanation if earlier else explain(snapshot)
     logged = earlier.logged if earlier else service and logged_change(snapshot, service, one.since)
-    return one._replace(trace=one.trace._replace(values=shown), explanation=explanation, logged=logged)
+    return one._replace(series=one.series._replace(values=shown), explanation=explanation, logged=logged)
 
 
 def _write(root: Path, day: date, content: bytes, old: File | None) -> File:

@@ -19,7 +19,7 @@ _FRACTIONS = {
     1: "All",
 }
 _ORDINALS = {2: "second", 3: "third", 4: "fourth", 5: "fifth", 6: "sixth", 7: "seventh", 8: "eighth"}
-_LONGEST_NAME = 80
+_MAX_NAME_LENGTH = 80
 
 
 def money(amount: float, currency: str) -> str:
@@ -53,7 +53,7 @@ def when(day: date) -> str:
 def name(text: str) -> str:
     """On one line, and short enough for any channel."""
     line = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
-    return line if len(line) <= _LONGEST_NAME else f"{line[: _LONGEST_NAME - 1]}…"
+    return line if len(line) <= _MAX_NAME_LENGTH else f"{line[: _MAX_NAME_LENGTH - 1]}…"
 
 
 def short(workload: str) -> str:

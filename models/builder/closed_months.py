@@ -17,7 +17,7 @@ from models.core.settings import Settings
 from models.core.sql import Connection, Row
 from models.core.sql.setting_tables import select_rows
 from models.statements.corrections import corrections_due
-from models.statements.worth import costs_of, worth_of
+from models.statements.totals import costs_of, month_totals
 
 _TEXT, _CENTS = "varchar", "decimal(28, 2)"
 _LINE_KEY = ("cluster", "team", "service", "workload", "family", "state", "rule", "follows", "report_labels")
@@ -53,17 +53,17 @@ def rework(run: Build) -> None:
     for month in in_other_currencies:
         invoices[month] = _invoices(con, closed[month].settings, month).get(month, [])
 
-    worths, adjustments = {}, []
+    by_month, adjustments = {}, []
     for month in sorted({*live, *invoices, *closed}):
         own, costs = closed.get(month) or (settings, live.get(month, []))
         platform = own.team_key(own.owners.platform_team)
-        worth = worth_of(
+        totals = month_totals(
             costs_of(costs), invoices.get(month, []), platform, own.policy.hosted_api, costs_of(costs, "price")
         )
-        worths[month] = worth
-        adjustments += [(month, *key, amount) for key, amount in worth.adjustments.items()]
+        by_month[month] = totals
+        adjustments += [(month, *key, amount) for key, amount in totals.adjustments.items()]
     corrections, withheld = [], []
-    for row in corrections_due(worths, sql.rows(con, "statements/billed_so_far"), closed.keys()):
+    for row in corrections_due(by_month, sql.rows(con, "statements/billed_so_far"), closed.keys()):
         # A correction is held against every statement since the month that it corrects.
         if foreign := min((month for month in in_other_currencies if month >= row["corrects"]), default=None):
             withheld.append(_Withheld(row["corrects"], foreign, in_other_currencies[foreign], row["amount"]))
@@ -72,7 +72,7 @@ def rework(run: Build) -> None:
     _refuse_loads_behind(withheld, run)
 
     _leave(con, "worked_boundary_lines", [tuple(row.values()) for row in boundary_lines])
-    _leave(con, "worked_totals", [(month, *team) for month in worths for team in worths[month].totals.items()])
+    _leave(con, "worked_totals", [(month, *team) for month in by_month for team in by_month[month].by_team.items()])
     _leave(con, "worked_adjustments", adjustments)
     _leave(con, "worked_corrections", [tuple(row.values()) for row in corrections])
     _leave(con, "worked_withheld", withheld)

@@ -56,7 +56,7 @@ def per_month(snapshot: Snapshot, filters: Filters, workload: str, amount: float
     return amount / billed_months(snapshot, filters)[workloads(snapshot, filters)[workload]["cluster"]]
 
 
-def share_money(some: Claims, others: Claims) -> bool:
+def claims_overlap(some: Claims, others: Claims) -> bool:
     return any(
         workload == rival and (None in (part, rival_part) or part == rival_part)
         for workload, part in some

@@ -15,7 +15,7 @@ from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 
 TIMEOUTS = (5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
-FEW_GAPS, FEW_DAYS, FEW_LONG_GAPS = 30, 7, 5
+MIN_GAPS, FEW_DAYS, MIN_LONG_GAPS = 30, 7, 5
 ASSUMED_LOAD_S = 600
 """Long on purpose: it allows for a new node, the image and a large model's weights."""
 ASSUMPTIONS = (
@@ -90,7 +90,7 @@ class History:
     def is_thin(self) -> bool:
         """Metrics hide the short gaps, so with a whole week of them a few are enough."""
         has_a_week = self.busy["from_metrics"] and self.busy["days"] >= FEW_DAYS
-        return self.gap_count < (FEW_LONG_GAPS if has_a_week else FEW_GAPS)
+        return self.gap_count < (MIN_LONG_GAPS if has_a_week else MIN_GAPS)
 
     @property
     def default_load_seconds(self) -> float | None:
@@ -218,7 +218,7 @@ def wait_scale(rows: Sequence[Replay], load_seconds: float) -> dict[int, float]:
     return {starts: starts * load_seconds for starts in range(0, most + 1, step)}
 
 
-def other_side(history: History, load_seconds: float) -> str:
+def release_trade_off(history: History, load_seconds: float) -> str:
     """What a release costs the user, beside how little the pods work."""
     turns = {"session": history.session_seconds, "request": history.busy["mean_request_seconds"]}
     multiples = [

@@ -13,7 +13,7 @@ from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 from models.reports.outcomes.intervals import wilson
 
-FEW_PREWARMS = 20
+MIN_PREWARMS = 20
 COLUMNS = (
     *("team", "hits", "misses", "hit_rate", "cost", "cost_per_hit", "wait_avoided_s"),
     *("price_per_avoided_s", "break_even_hit_rate", "is_worth_it"),
@@ -43,7 +43,7 @@ class PrewarmCounts(_Sums):
     load_seconds: float | None
 
 
-class Judged(TypedDict):
+class PrewarmFigures(TypedDict):
     hits: int
     misses: int
     hit_rate: float
@@ -62,7 +62,7 @@ class Judged(TypedDict):
     workloads: list[str]
 
 
-class Requester(Judged):
+class Requester(PrewarmFigures):
     team: str
     caveat: str | None
     """Why some of its misses may have been hits. They then get no verdict against them."""
@@ -107,7 +107,7 @@ def monthly_misses(snapshot: Snapshot, filters: Filters, rows: Sequence[Requeste
     return sum_if_all_known(ratio(row["miss_cost"], months_billed(snapshot, filters, row)) for row in rows)
 
 
-def judge(parts: Sequence[PrewarmCounts], worth_per_hour: float | None) -> Judged:
+def judge(parts: Sequence[PrewarmCounts], worth_per_hour: float | None) -> PrewarmFigures:
     """One requester's figures, from its row for each workload."""
     sums = sum_of(parts, _Sums)
     hits, misses, hit_cost, miss_cost = sums["hits"], sums["misses"], sums["hit_cost"], sums["miss_cost"]
@@ -140,7 +140,7 @@ def judge(parts: Sequence[PrewarmCounts], worth_per_hour: float | None) -> Judge
         "worth_of_wait_avoided": worth,
         "break_even_hit_rate": break_even,
         "is_worth_it": False if not hits else None if worth is None or all_cost is None else worth >= all_cost,
-        "is_thin": hits + misses < FEW_PREWARMS,
+        "is_thin": hits + misses < MIN_PREWARMS,
         "workloads": [part["workload"] for part in parts if part["workload"]],
     }
 
@@ -170,7 +170,7 @@ def verdict(rows: Sequence[Requester]) -> str:
 
 def doubts(rows: Sequence[Requester]) -> list[str]:
     cases = {
-        f"Limited data, with under {FEW_PREWARMS} verdicts": [row for row in rows if row["is_thin"]],
+        f"Limited data, with under {MIN_PREWARMS} verdicts": [row for row in rows if row["is_thin"]],
         "No load time was measured, so give one to estimate the waiting avoided": [
             row for row in rows if row["wait_avoided_s"] is None
         ],

@@ -9,12 +9,12 @@ from models.core.filters import Filters
 from models.core.names import notes_by_name
 from models.planning.candidates import Recommendation, Scope, candidates
 from models.planning.capacity.history import untested
-from models.planning.common import MONTH_HOURS, billed_months, share_money, workloads
+from models.planning.common import MONTH_HOURS, billed_months, claims_overlap, workloads
 from models.planning.decisions import Advice, Decision, as_advice, decisions, id_of
 from models.published.snapshot import Snapshot
 from models.reports.periods import billed_days
 
-RECENT_DAYS, MIN_DAYS, MOST = 30, 3, 5
+RECENT_DAYS, MIN_DAYS, MAX_SHOWN = 30, 3, 5
 TOO_FEW_DAYS = f"Monthly savings need at least {MIN_DAYS} days of bills."
 NOTHING = (
     "No change stands out. Request records, load and pre-warm holds, load tests and jobs each give the "
@@ -67,7 +67,7 @@ def _decided(snapshot: Snapshot, filters: Filters) -> list[Decision]:
 def _settled_by(one: Recommendation, decided: Sequence[Decision]) -> Decision | None:
     """An accepted change also settles other cuts of the same money, but never hides a shortage that it caused."""
     for other in decided:
-        is_rival = other.status == "accepted" and one.monthly_saving > 0 and share_money(one.claims, other.claims)
+        is_rival = other.status == "accepted" and one.monthly_saving > 0 and claims_overlap(one.claims, other.claims)
         if is_rival or other.id == id_of(one):
             return other
     return None
@@ -102,12 +102,14 @@ def _candidates(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:
     return snapshot.cache.get_or_compute((__name__, period), lambda: candidates(scope))
 
 
-def choose(found: Sequence[Recommendation], most: int = MOST) -> list[Recommendation]:
+def choose(found: Sequence[Recommendation], most: int = MAX_SHOWN) -> list[Recommendation]:
     """The largest savings that share no money, then any shortage. A workload that lacks capacity is never cut."""
     shortages = sorted((one for one in found if one.monthly_saving < 0), key=lambda one: one.monthly_saving)
     savings: list[Recommendation] = []
     for one in sorted(found, key=lambda one: -one.monthly_saving):
-        if one.monthly_saving >= 1 and not any(share_money(one.claims, other.claims) for other in shortages + savings):
+        if one.monthly_saving >= 1 and not any(
+            claims_overlap(one.claims, other.claims) for other in shortages + savings
+        ):
             savings.append(one)
     return savings[:most] + shortages[:most]
 

@@ -51,7 +51,7 @@ def cheaper_by(gain: float = 0, utilization: float | None = None, target: float 
 
 
 def token_costs(snapshot: Snapshot, filters: Filters, workload: str | None = None) -> list[TokenCost]:
-    """A row a workload whose tokens were counted, the dearest first."""
+    """One row per workload whose tokens were counted, most expensive first."""
     known = workloads(snapshot, filters)
     names = [find_workload(workload, known)] if workload else [*known]
     return snapshot.read(TokenCost, "planning/token_costs", filters, workloads=names or [""])

@@ -10,7 +10,7 @@ from models.statements import months
 from models.statements.invoices import invoice_items
 from models.statements.rounding import ZERO, apportion, to_cents, total_of, totals_by
 from models.statements.statement import BridgeRow, Line, PriceSteps, Statement
-from models.statements.worth import billed_as, is_charged
+from models.statements.totals import billed_as, is_charged
 
 PRICE_STEPS = ("opencost", "time", "shared_gpus", "rates", "currency")
 INVOICE_STEPS = ("ledger", "adjustment", "rounding", "charged", "invoiced")

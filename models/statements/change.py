@@ -43,15 +43,15 @@ class Driver(TypedDict):
     amount: Decimal
 
 
-class _Use(NamedTuple):
+class _Usage(NamedTuple):
     hours: Decimal = ZERO
     amount: Decimal = ZERO
 
-    def plus(self, hours: Decimal, amount: Decimal) -> "_Use":
-        return _Use(self.hours + hours, self.amount + amount)
+    def plus(self, hours: Decimal, amount: Decimal) -> "_Usage":
+        return _Usage(self.hours + hours, self.amount + amount)
 
 
-Cards = Mapping[str, str]
+GpuModels = Mapping[str, str]
 """By workload, the GPU model that it mostly used."""
 Scales = Mapping[str, Decimal]
 """By cluster, this month's billed hours over last month's."""
@@ -69,7 +69,7 @@ class Comparison(NamedTuple):
     waterfall: list[Step]
     drivers: list[Driver]
     caveats: list[str]
-    set_aside: tuple[str, ...]
+    excluded: tuple[str, ...]
     """The causes that reflect only how complete each month's data is."""
 
     @property
@@ -80,11 +80,11 @@ class Comparison(NamedTuple):
 
     @property
     def like_for_like(self) -> Decimal:
-        return self.amounts["change"] - total_of(self.amounts[cause] for cause in self.set_aside)
+        return self.amounts["change"] - total_of(self.amounts[cause] for cause in self.excluded)
 
     @property
     def largest_cause(self) -> str | None:
-        sizes = {cause: abs(self.amounts.get(cause, ZERO)) for cause in CAUSES if cause not in self.set_aside}
+        sizes = {cause: abs(self.amounts.get(cause, ZERO)) for cause in CAUSES if cause not in self.excluded}
         return max(sizes, key=sizes.__getitem__) if any(sizes.values()) else None
 
 
@@ -112,12 +112,12 @@ def compare(snapshot: Snapshot, month: str, team: str | None = None) -> Comparis
         raise Refused(f"Neither month charges a team {team!r}.", Command(f"chargeback {month}", "List them <how>."))
     days = Filters(months.first_day(months.before(month)), months.last_day(month))
     cards = snapshot.lookup(str, str, "statements/workload_cards", days)
-    caveats, set_aside = list(_caveats(snapshot, *both)), ["billed_time"]
+    caveats, excluded = list(_caveats(snapshot, *both)), ["billed_time"]
     if both[1].closure is None and _adjusted(before) - _adjusted(after):
         caveats.append(f"{months.in_words(month)} still lacks an invoice that the month before had.")
-        set_aside.append("adjustment")
+        excluded.append("adjustment")
     found = drivers(before, after, cards, _scales(snapshot, month), _price_ratios(snapshot, month, team))
-    return Comparison(waterfall(before, after, found), found, caveats, tuple(set_aside))
+    return Comparison(waterfall(before, after, found), found, caveats, tuple(excluded))
 
 
 def _scales(snapshot: Snapshot, month: str) -> Scales:
@@ -176,7 +176,7 @@ def waterfall(before: Sequence[Line], after: Sequence[Line], found: Sequence[Dri
 
 
 def drivers(
-    before: Sequence[Line], after: Sequence[Line], cards: Cards, scales: Scales, ratios: PriceRatios
+    before: Sequence[Line], after: Sequence[Line], cards: GpuModels, scales: Scales, ratios: PriceRatios
 ) -> list[Driver]:
     """One row per cause and workload (or cluster, for what is shared), the largest first.
 
@@ -185,17 +185,17 @@ def drivers(
     scaled = [_scaled(line, scales) for line in before]
     lengths = totals_by((now.cluster, now.amount - was.amount) for was, now in zip(before, scaled, strict=True))
     old, new = _uses(scaled), _uses(after)
-    removed: dict[tuple[str, ...], _Use] = {}
+    removed: dict[tuple[str, ...], _Usage] = {}
     for kind, place in old.keys() - new.keys():
         for group in _groups(place, cards) if kind == "volume" else ():
-            removed[group] = removed.get(group, _Use()).plus(*old[kind, place])
+            removed[group] = removed.get(group, _Usage()).plus(*old[kind, place])
 
     rows: list[Driver] = []
     for kind, place in sorted({*old, *new}):
-        then, now = old.get((kind, place), _Use()), new.get((kind, place), _Use())
+        then, now = old.get((kind, place), _Usage()), new.get((kind, place), _Usage())
         # A job may have a new name at each run, so a new workload is compared with similar ones that ended.
         similar = (removed[group] for group in _groups(place, cards) if group in removed)
-        causes = _split(kind, then, now, old.get((kind, place)) or next(similar, _Use()), ratios.get(place, 1))
+        causes = _split(kind, then, now, old.get((kind, place)) or next(similar, _Usage()), ratios.get(place, 1))
         rows += [{"cause": cause, "workload": place or None, "amount": part} for cause, part in causes.items() if part]
     rows += [{"cause": "billed_time", "workload": cluster, "amount": gap} for cluster, gap in lengths.items() if gap]
     return sorted(rows, key=lambda row: -abs(row["amount"]))
@@ -208,14 +208,14 @@ def _scaled(line: Line, scales: Scales) -> Line:
     return line._replace(amount=to_cents(line.amount * scale), gpu_hours=line.gpu_hours and line.gpu_hours * scale)
 
 
-def _groups(workload: str, cards: Cards) -> list[tuple[str, ...]]:
+def _groups(workload: str, cards: GpuModels) -> list[tuple[str, ...]]:
     """Its namespace's use of its GPU model and, if that model is known, its cluster's."""
     cluster, namespace, *_ = f"{workload}/".split("/")
     model = cards.get(workload)
     return [(cluster, model or "", namespace), *([(cluster, model)] if model else [])]
 
 
-def _split(kind: str, old: _Use, new: _Use, reference: _Use, price_ratio: float) -> dict[str, Decimal]:
+def _split(kind: str, old: _Usage, new: _Usage, reference: _Usage, price_ratio: float) -> dict[str, Decimal]:
     change = new.amount - old.amount
     if kind == "api_volume":
         volume = to_cents(new.amount * Decimal(price_ratio)) - old.amount
@@ -226,11 +226,11 @@ def _split(kind: str, old: _Use, new: _Use, reference: _Use, price_ratio: float)
     return {kind: change}
 
 
-def _uses(lines: Sequence[Line]) -> dict[tuple[str, str], _Use]:
-    uses: dict[tuple[str, str], _Use] = {}
+def _uses(lines: Sequence[Line]) -> dict[tuple[str, str], _Usage]:
+    uses: dict[tuple[str, str], _Usage] = {}
     for line in lines:
         key = (_cause(line), line.workload or line.cluster or "")
-        uses[key] = uses.get(key, _Use()).plus(line.gpu_hours or ZERO, line.amount)
+        uses[key] = uses.get(key, _Usage()).plus(line.gpu_hours or ZERO, line.amount)
     return uses
 
 

@@ -8,7 +8,7 @@ from typing import TypedDict
 from models.core.sql import Row
 from models.statements import months
 from models.statements.rounding import CENT, ZERO, to_cents, total_of, totals_by
-from models.statements.worth import Worth, differences
+from models.statements.totals import MonthTotals, differences
 
 _ROUNDING = 5 * CENT
 """A cluster's part of a bill can differ by this much through rounding alone."""
@@ -23,16 +23,20 @@ class Correction(TypedDict):
     """The amount by cluster, as a JSON object."""
 
 
-def corrections_due(worths: Mapping[str, Worth], billed: Sequence[Row], closed: Set[str]) -> Iterator[Correction]:
+def corrections_due(
+    by_month: Mapping[str, MonthTotals], billed: Sequence[Row], closed: Set[str]
+) -> Iterator[Correction]:
     """`billed` is what the closed statements charged, by the month it was for, team and cluster.
 
     A reopened month is charged in full again, so later statements' corrections of it are reversed.
     """
     for month in sorted({*closed, *(row["month"] for row in billed)}):
         rows = [row for row in billed if row["month"] == month]
-        worth = worths[month] if month in closed else Worth({}, {}, {})
-        for team, amount in differences(worth.totals, totals_by((row["team"], row["amount"]) for row in rows)).items():
-            now = {cluster: part for (cluster, payer), part in worth.by_cluster.items() if payer == team}
+        totals = by_month[month] if month in closed else MonthTotals({}, {}, {})
+        for team, amount in differences(
+            totals.by_team, totals_by((row["team"], row["amount"]) for row in rows)
+        ).items():
+            now = {cluster: part for (cluster, payer), part in totals.by_cluster.items() if payer == team}
             then = {row["cluster"]: row["amount"] for row in rows if row["team"] == team}
             yield {
                 "month": first_open_after(month, closed),

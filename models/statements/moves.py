@@ -7,7 +7,7 @@ from models.core.settings import name_key
 from models.published.snapshot import Snapshot
 from models.statements.reading import known_months
 from models.statements.rounding import ZERO, totals_by
-from models.statements.worth import differences
+from models.statements.totals import differences
 
 
 class Move(TypedDict):

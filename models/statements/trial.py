@@ -11,7 +11,7 @@ from models.statements import months
 from models.statements.reading import statement_of
 from models.statements.rounding import ZERO
 from models.statements.terms import POLICY_WORDS
-from models.statements.worth import costs_of, worth_of
+from models.statements.totals import costs_of, month_totals
 
 POLICIES = tuple(POLICY_WORDS)
 
@@ -56,4 +56,4 @@ def _totals(snapshot: Snapshot, month: str, choices: Mapping[str, str]) -> dict[
     invoices, settings = snapshot.exact_rows("statements/invoice_items", month=month), snapshot.settings
     hosted_api = choices.get("hosted_api", settings.policy.hosted_api)
     platform = settings.team_key(settings.owners.platform_team)
-    return worth_of(costs_of(bills), invoices, platform, hosted_api, costs_of(bills, "price")).totals
+    return month_totals(costs_of(bills), invoices, platform, hosted_api, costs_of(bills, "price")).by_team

@@ -18,7 +18,7 @@ WEEK = [100, 100, 100, 100, 100, 40, 40]
 
 def raised(values):
     observations = [Observation(MONDAY + n * DAY, value) for n, value in enumerate(values) if value is not None]
-    return [(rise.day - MONDAY).days for rise in rises(observations, RULES["normal"]._replace(least_amount=10))]
+    return [(rise.day - MONDAY).days for rise in rises(observations, RULES["normal"]._replace(min_amount=10))]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def raised(values):
         pytest.param([*[100] * 7, 200], [7], id="a week of it"),
     ],
 )
-def test_what_is_a_rise(values, days):
+def test_which_series_count_as_a_rise(values, days):
     assert raised(values) == days
 
 
@@ -85,5 +85,5 @@ def test_when_a_feed_has_stopped(kind, days, is_pull, bill_ends, raised_on):
 def test_an_idle_alert_lasts_through_the_idle_days_that_raise_no_other(shares, spans):
     held = {"workload": "prod/ml/llm", "team": "ml", "service": "llm", "gpu_hours": 24, "idle_cost": 20}
     days = [held | {"day": MONDAY + n * DAY, "idle_hours": 24 * share} for n, share in enumerate(shares)]
-    found = [signal for signal, _ in idle_gpus(days, RULES["normal"]._replace(least_amount=10))]
+    found = [signal for signal, _ in idle_gpus(days, RULES["normal"]._replace(min_amount=10))]
     assert [((one.day - MONDAY).days, (one.last_day - MONDAY).days) for one in found] == spans

@@ -74,7 +74,7 @@ def test_each_recent_alert_is_sent_once_to_those_who_may_see_it(goodspend, chann
     assert [row["status"] for row in goodspend.json("notify", "--log")] == ["sent"] * 5
 
 
-def test_a_budget_that_is_set_late_and_long_blown_is_sent_with_its_team(own_copy, goodspend, channels, hook):
+def test_a_budget_set_after_it_was_exceeded_is_sent_with_its_team(own_copy, goodspend, channels, hook):
     channels(lab=(hook.url, 'teams = ["lab"]'))
     goodspend("notify")
     assert not hook.received  # its older alerts came with the first load
@@ -134,7 +134,7 @@ def test_what_an_admin_has_seen_or_muted_is_not_sent(goodspend, channels, hook):
     assert subjects(hook.received) == ["care"]
 
 
-def test_slack_gets_names_as_text_and_its_rate_limit_is_outlasted(goodspend, channels, monkeypatch):
+def test_slack_gets_names_as_text_and_a_rate_limited_post_is_retried(goodspend, channels, monkeypatch):
     with listening(slack := Slack()) as address:
         monkeypatch.setattr(NotifySlack, "webhook_url", f"http://{address}/services")
         channels(chat=(f"slack://T1/B2/{SECRET}?wait=1", 'teams = ["ads", "lab"]\ndigest = true'))
@@ -240,7 +240,7 @@ def test_each_team_is_sent_its_own_statement_once(own_copy, goodspend, channels,
     assert [row["what"] for row in goodspend.json("notify", "--log")] == ["statement"] * 2
 
 
-def test_a_pull_ends_by_sending_and_fails_if_that_does(own_copy, goodspend, channels, hook, tmp_path):
+def test_a_pull_notifies_and_fails_if_delivery_fails(own_copy, goodspend, channels, hook, tmp_path):
     channels(ads=(hook.url, 'teams = ["ads"]'))
     (tmp_path / "drop").mkdir()
     with own_copy.settings_file.open("a") as file:

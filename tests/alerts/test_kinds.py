@@ -79,7 +79,7 @@ def test_the_evidence_adds_up_to_the_rise(loaded, found):
         ("standby", 100, 200),
         ("serving", 100, 100),
     ]
-    assert [*shown.trace.values.values()][-4:] == [2, 3, 3, 3]
+    assert [*shown.series.values.values()][-4:] == [2, 3, 3, 3]
 
 
 def test_a_member_sees_their_own_alerts_as_an_admin_does_and_no_others(loaded, found):
@@ -162,7 +162,7 @@ def test_hosted_calls_jump_but_neither_their_gap_nor_their_first_day_does(home):
     assert (jump["day"], jump["cause"], jump["amount"]) == (date_of(32), "hosted API", pytest.approx(400))
     # The last night's forecast is the Budgets page's.
     [page] = budgets(snapshot, "2026-12")
-    *_, latest = find(snapshot, budget["id"]).lead.trace.values.values()
+    *_, latest = find(snapshot, budget["id"]).lead.series.values.values()
     assert latest == pytest.approx(float(page["forecast"]), abs=0.01)
     configure(home, SETTINGS + '[policy]\nhosted_api = "show"')
     assert [row["kind"] for row in alerts(open_snapshot(home))] == ["spend_jump"]
@@ -183,8 +183,10 @@ def test_a_new_hour_changes_no_alert_but_a_late_bill_does(own_copy, found, monke
 
     publish(1)
     assert alerts(shared_snapshot(own_copy)) == found
-    redone, real = [], update._redo
-    monkeypatch.setattr(update, "_redo", lambda snapshot, day, *rest: redone.append(day) or real(snapshot, day, *rest))
+    redone, real = [], update._recompute
+    monkeypatch.setattr(
+        update, "_recompute", lambda snapshot, day, *rest: redone.append(day) or real(snapshot, day, *rest)
+    )
 
     publish(2)
     assert alerts(shared_snapshot(own_copy)) == found and not redone

@@ -94,7 +94,7 @@ def test_retry_after_is_waited_for_or_left_to_the_next_run(
     assert all(error is None if waits else "answered 429" in error for _, error in rows)
 
 
-def test_a_refusal_that_will_not_pass_is_not_repeated(send):
+def test_a_permanent_error_is_not_retried(send):
     with listening(hook := Webhook()) as address:
         hook.refusals = [404]
         [(_, error)] = send(f"json://{address}/{SECRET}")

@@ -12,7 +12,7 @@ OUTCOMES = "/api/v1/loads/outcomes"
     ("theirs", "ours"),
     [("latncy_ms", "latency_ms"), ("latency", "latency_ms"), ("cuont", "count"), ("task_ids", "task_id")],
 )
-def test_a_column_that_is_nearly_ours_is_refused_by_name(client, shop, theirs, ours):
+def test_a_misspelled_column_is_refused_by_name(client, shop, theirs, ours):
     for body in (PASSED | {theirs: 1}, [PASSED | {ours: 1}, PASSED | {theirs: 1}]):
         answer = client.post(OUTCOMES, json=body, headers=bearer(shop, f"token-{len(body)}"))
         assert answer.status_code == 422

@@ -92,7 +92,7 @@ def test_each_failure_has_the_status_that_tells_an_exporter_whether_to_retry(cli
     assert [(one.status_code, one.headers["retry-after"]) for one in (full, broken)] == [(503, "2")] * 2
 
 
-def test_a_bad_span_or_trace_costs_no_other_its_place(client, shop):
+def test_a_bad_span_or_trace_does_not_reject_the_others(client, shop):
     configure(shop, SETTINGS + "[limits]\ntrace_spans = 3")
     token = bearer(shop, "collector")
     bad = [chat(2, start=5, end=1), chat(3, tokens=(10**11, 1)), chat(4, spanId=""), chat(5, tokens=(2**63 - 1,) * 2)]

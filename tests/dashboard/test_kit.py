@@ -58,7 +58,7 @@ def test_a_column_lines_up(kind, values, texts):
     assert list(map(formats.for_column(kind, values), values)) == texts
 
 
-def test_a_change_needs_something_to_be_a_share_of():
+def test_a_percentage_change_needs_a_positive_baseline():
     assert formats.change(36, 24) == "+50.0%"
     assert formats.change(0.25, 0.3, "percent") == "-5.0 pts"
     assert formats.change(1, 1.0000001) == "+0.0%"

@@ -139,7 +139,7 @@ def test_a_closed_month_is_built_again_only_when_a_load_can_reach_it(home, goods
         assert totals(goodspend, DEC, "correction") == {"ml": -6, "search": 6}
 
 
-def test_coverage_alone_reaches_a_closed_month(home, goodspend):
+def test_a_change_in_coverage_alone_rebuilds_a_closed_month(home, goodspend):
     far = at(days=-25)
     configure(home, '[policy]\nstandby = "platform"')
     load(home, allocations=[pod(cost=6), pod(window=far)])

@@ -93,7 +93,7 @@ def test_a_trial_gives_what_adopting_the_policy_gives_and_saves_nothing(own_comp
     assert "Choose proportional" in own_company("month", "try", NOV, "--idle", "fair", code=1).err
 
 
-def test_budgets_are_held_against_the_last_week_s_pace(home, goodspend):
+def test_budget_forecasts_use_the_last_week_s_pace(home, goodspend):
     configure(home, "[teams]\nml.monthly_budget = 1000\nweb.monthly_budget = 1000\nidle.monthly_budget = 5")
     # Ten and a half days are billed. ml doubles its pace after the fourth.
     hours = [datetime(2026, 11, 1) + timedelta(hours=hour) for hour in range(252)]

@@ -37,7 +37,7 @@ def test_it_exports_the_same_bytes(upgraded, file, options):
     assert upgraded("chargeback", "2026-11", "--format", *options).out.encode() == (FORMATS / file).read_bytes()
 
 
-def test_its_workbook_has_the_same_bytes_beneath_the_compression(upgraded, tmp_path):
+def test_its_workbook_has_the_same_uncompressed_bytes(upgraded, tmp_path):
     def parts(file):
         with zipfile.ZipFile(file) as book:
             return [(part.filename, part.date_time, book.read(part)) for part in book.infolist()]
@@ -46,7 +46,7 @@ def test_its_workbook_has_the_same_bytes_beneath_the_compression(upgraded, tmp_p
     assert parts(tmp_path / "now.xlsx") == parts(FORMATS / "1/statement.xlsx")
 
 
-def test_its_seal_is_intact(upgraded):
+def test_its_hash_still_matches(upgraded):
     assert [row["is_intact"] for row in upgraded.json("month", "statements")] == [True]
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from models.statements.rounding import apportion, divide, to_cents
-from models.statements.worth import worth_of
+from models.statements.totals import month_totals
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 amounts = st.integers(-(10**15), 10**15).map(lambda units: Decimal(units).scaleb(-9))
@@ -24,7 +24,7 @@ def test_a_half_cent_rounds_away_from_zero(exact, cents):
     assert str(to_cents(Decimal(exact))) == cents
 
 
-def test_a_tie_goes_to_the_first_name_whatever_the_ninth_place_says():
+def test_a_tie_goes_to_the_first_name_regardless_of_the_ninth_decimal_place():
     assert rounded(a="33.333333333", b="33.333333333", c="33.333333334") == {
         "a": "33.34",
         "b": "33.33",
@@ -32,11 +32,11 @@ def test_a_tie_goes_to_the_first_name_whatever_the_ninth_place_says():
     }
 
 
-def test_the_sixth_place_does_settle_it():
+def test_the_sixth_decimal_place_breaks_a_tie():
     assert rounded(a="33.333333", b="33.333333", c="33.333334") == {"a": "33.33", "b": "33.33", "c": "33.34"}
 
 
-def test_a_part_that_is_exactly_nothing_gets_no_cent():
+def test_a_zero_part_gets_no_cent():
     assert apportion(Decimal("1.01"), {"a": Decimal(0), "b": Decimal(1)}) == {"a": 0, "b": Decimal("1.01")}
 
 
@@ -61,13 +61,13 @@ def test_division_is_exact_and_proportional(amount, weights):
 @seeded
 @given(st.dictionaries(st.tuples(st.sampled_from("pq"), st.sampled_from("abcd")), amounts), amounts)
 def test_an_invoiced_cluster_comes_to_its_invoice(costs, invoice):
-    worth = worth_of(costs, [{"cluster": "p", "amount": invoice}], "platform")
+    totals = month_totals(costs, [{"cluster": "p", "amount": invoice}], "platform")
     uninvoiced = sum(cost for (cluster, _), cost in costs.items() if cluster == "q")
-    assert sum(worth.totals.values()) == to_cents(invoice + uninvoiced)
-    assert all(costs.get(key, 0) > 0 or key == ("p", "platform") for key in worth.adjustments)
+    assert sum(totals.by_team.values()) == to_cents(invoice + uninvoiced)
+    assert all(costs.get(key, 0) > 0 or key == ("p", "platform") for key in totals.adjustments)
 
 
 def test_an_invoice_in_the_billions_is_divided():
     costs = {("p", "a"): Decimal(10**12), ("p", "b"): Decimal(2 * 10**12)}
-    worth = worth_of(costs, [{"cluster": "P", "amount": Decimal(6 * 10**12)}], "platform")
-    assert worth.totals == {"a": 2 * 10**12, "b": 4 * 10**12}
+    totals = month_totals(costs, [{"cluster": "P", "amount": Decimal(6 * 10**12)}], "platform")
+    assert totals.by_team == {"a": 2 * 10**12, "b": 4 * 10**12}

@@ -88,7 +88,7 @@ class Books:
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_all_that_was_billed_for_a_month_is_what_it_is_worth(home, seed):
+def test_a_month_s_statements_and_corrections_add_up_to_its_current_total(home, seed):
     chance = random.Random(seed)
     books = Books(home, chance)
     steps = [books.bill] * 4 + [books.close_or_reopen] * 5 + [books.invoice, books.undo, books.edit] * 2

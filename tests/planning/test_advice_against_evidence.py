@@ -80,17 +80,17 @@ def snapshot(tmp_path_factory):
         ("alone", "Release alone, which held 4 GPUs at 0% for 7 days", 4),
     ],
 )
-def test_what_did_no_work_is_to_go(snapshot, cluster, action, gpus):
+def test_an_unused_workload_is_recommended_for_removal(snapshot, cluster, action, gpus):
     [advice] = recommendations(snapshot, Filters(clusters=(cluster,)))
     assert (advice.action, advice.monthly_saving) == (action, pytest.approx(gpus * 2 * 730))
 
 
 @pytest.mark.parametrize("cluster", ["lora", "warm", "pool", "unproven", "upgraded", "broken"])
-def test_what_may_be_working_is_left_alone(snapshot, cluster):
+def test_a_workload_that_may_be_in_use_gets_no_recommendation(snapshot, cluster):
     assert recommendations(snapshot, Filters(clusters=(cluster,))) == []
 
 
-def test_the_reason_for_holding_back_is_given(snapshot):
+def test_a_withheld_recommendation_gives_its_reason(snapshot):
     assert withheld(snapshot, EVERYTHING) == [
         "No cut is advised for beside, unproven: Its GPUs read 0% for a week, but nothing shows that the cluster's "
         "exporter works.",

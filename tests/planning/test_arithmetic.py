@@ -139,7 +139,7 @@ def test_a_clear_difference_wins_with_no_warning():
         (side("b", 0.1, 0), "a", "b fails its requirement"),
     ],
 )
-def test_what_stands_in_the_way_of_a_fair_comparison(other, winner, words):
+def test_an_unfair_comparison_gets_a_warning(other, winner, words):
     result = compare(side("a", 2, 990), other)
     assert result.winner == winner
     assert words in " ".join([result.verdict, *result.warnings])

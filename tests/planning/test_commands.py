@@ -53,7 +53,7 @@ def test_prewarms_by_requester(cluster):
     assert picked(capped, "wait_avoided_s", "is_thin") == [3 * 180, True]
 
 
-def test_capacity_sets_the_busiest_minute_against_the_load_test(cluster):
+def test_capacity_compares_the_busiest_minute_with_the_load_test(cluster):
     roomy, tight = cluster.json("plan", "capacity")
     columns = ("sustainable_rate", "peak_rate", "replicas", "headroom", "replicas_needed", "monthly_saving")
     assert picked(roomy, *columns) == pytest.approx([1, 1, 4, 0.75, 3, 730])

@@ -64,7 +64,7 @@ def test_self_hosting_carries_its_idle_and_standby_whoever_pays(own, settings):
     assert sides["bought"]["wins"]
 
 
-def test_an_api_that_does_other_tasks_is_held_by_its_price_alone(both):
+def test_an_api_that_does_other_tasks_is_compared_by_price_only(both):
     row = offers(both)["openai/embed"]
     assert (row["compared_by"], row["hosted_per_million_tokens"]) == ("measured price", pytest.approx(0.1))
     assert "100% input tokens, and this workload has 75%" in row["note"]

@@ -15,7 +15,7 @@ from app.dashboard.kit.text import escape, prose
 from app.exports.plain import Rows, as_csv
 from models.core.states import FAMILIES, STATES
 
-MOST_ROWS = 500
+MAX_ROWS = 500
 _NUMBERS = formats.FORMATS.keys()
 _WRAPS, _LONG = 20, 64
 # Streamlit writes a formatted table cell by cell, and each write would copy a whole Arrow column.
@@ -70,7 +70,7 @@ def table(rows: Rows, wanted: Columns, *, download: str | None = None, max_rows:
         nothing()
         return
     columns, zeros = _shown(rows, wanted)
-    cells = {column.key: [_cell(column, row[column.key]) for row in rows[:MOST_ROWS]] for column in columns}
+    cells = {column.key: [_cell(column, row[column.key]) for row in rows[:MAX_ROWS]] for column in columns}
     # Streamlit wraps a cell only in a tall row.
     row_height = 62 if any(_is_long(column, cells[column.key]) for column in columns) else 32
     max_rows = max_rows if row_height == 32 else max(4, max_rows * 2 // 3)
@@ -93,8 +93,8 @@ def table(rows: Rows, wanted: Columns, *, download: str | None = None, max_rows:
         if column.kind in links.OWN_PAGES:
             links.follow(column.kind, f"{column.key} {key}", cells[column.key])
     note_zeros(zeros)
-    if len(rows) > MOST_ROWS:
-        st.caption(f"The first {MOST_ROWS} of {len(rows):,} rows.{' The download has them all.' if download else ''}")
+    if len(rows) > MAX_ROWS:
+        st.caption(f"The first {MAX_ROWS} of {len(rows):,} rows.{' The download has them all.' if download else ''}")
     if download:
         download_csv(rows, download)
 

@@ -22,7 +22,7 @@ Query = Mapping[str, str | Sequence[str] | None]
 Options = Sequence[str] | Mapping[str, str]
 """The values, or each value's label."""
 Default = TypeVar("Default", float, float | None)
-_OF_ONE_VIEW = ("alert", "name", "runs", "task", "of", "customer")
+_PAGE_LOCAL = ("alert", "name", "runs", "task", "of", "customer")
 
 
 def get(name: str) -> str | None:
@@ -48,7 +48,7 @@ def update(changes: Query) -> None:
 
 def carried(changes: Query) -> dict[str, list[str]]:
     """The parameters of a link from here. A change to None leaves one out."""
-    return _changed((name for name in st.query_params if name not in _OF_ONE_VIEW), changes)
+    return _changed((name for name in st.query_params if name not in _PAGE_LOCAL), changes)
 
 
 def chosen(name: str, options: Options, key_of: Callable[[str], str] = name_key) -> str | None:
@@ -120,7 +120,7 @@ def enter_whole(label: str, name: str, default: int, least: int = 0, most: int |
     return round(enter(label, name, default, least, most, **look))
 
 
-def forgetting(*names: str) -> dict[str, None]:
+def dropping(*names: str) -> dict[str, None]:
     """For a link that must not carry these choices, for whichever workload or the like they were made."""
     return {name: None for name in st.query_params if name.partition(":")[0] in names}
 

@@ -13,11 +13,11 @@ from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 from models.reports.serving.load import Load, loads
 
-_LONGEST_STEP_S = 300
+_MAX_STEP_S = 300
 """Samples further apart than this hide the peak."""
 
 
-class Proof(TypedDict):
+class Estimate(TypedDict):
     workload: str
     replicas: int
     replicas_needed: int | None
@@ -34,7 +34,7 @@ def untested(
     workload: str | None = None,
     burst: float | None = None,
     spares: int | None = None,
-) -> list[Proof]:
+) -> list[Estimate]:
     """One for each workload with replicas to lose, token counters and no load test, the most expensive first."""
     picked = workloads(snapshot, filters)
     names = {find_workload(workload, picked)} if workload else set(picked)
@@ -47,7 +47,7 @@ def untested(
     demand = snapshot.read(Demand, "planning/capacity/demand", filters, workloads=[*found])
     days, doubts = grouped(demand, lambda day: day["workload"]), doubts_about_use(snapshot, filters, found)
     rows = [
-        _proof(found[name], fleet, days[name], burst, spares, doubts[name])
+        _estimate(found[name], fleet, days[name], burst, spares, doubts[name])
         for fleet in snapshot.read(Fleet, "planning/capacity/replicas", filters, workloads=[*found])
         if (found[name := fleet["workload"]]["peak_input"] or found[name]["peak_output"])
         and round(fleet["mean"], 6) > spares + 1
@@ -55,7 +55,7 @@ def untested(
     return sorted(rows, key=lambda row: (-row["monthly_cost"], row["workload"]))
 
 
-def _proof(load: Load, fleet: Fleet, days: list[Demand], burst: float, spares: int, doubt: str | None) -> Proof:
+def _estimate(load: Load, fleet: Fleet, days: list[Demand], burst: float, spares: int, doubt: str | None) -> Estimate:
     each, mean = (fleet["hourly_cost"] or 0) * MONTH_HOURS, round(fleet["mean"], 6)
     peak = _peak_in_replicas(load)
     needed = replicas_needed(peak, 1, burst, spares) if peak < math.inf else None
@@ -91,7 +91,7 @@ def _why_not(load: Load, days: list[Demand]) -> str | None:
         f"Under {FEW_DAYS} days of metrics may miss its peak.": load["days"] < FEW_DAYS,
         "Its token counters have gaps, which may hide its peak.": load["counted_share"] < 0.95,
         "Its token counters are stored too far apart to show its peak. Pull those days again.": (
-            (load["step_seconds"] or 0) > _LONGEST_STEP_S
+            (load["step_seconds"] or 0) > _MAX_STEP_S
         ),
         "Queues persisted. Find out why before removing replicas.": any(day["persistent_queues"] for day in days),
     }

@@ -7,7 +7,7 @@ from typing import Literal, TypedDict
 
 from models.core.settings import Settings
 
-KEEPS_UP = 0.95
+MIN_COMPLETED_SHARE = 0.95
 """The share of the offered rate that must be completed. A finite test loses a little to its last requests."""
 _SETUP = ("workload", "model", "hardware", "settings", "mix", "replicas")
 TOKENS: tuple[Literal["input_tokens", "output_tokens"], ...] = ("input_tokens", "output_tokens")
@@ -77,7 +77,7 @@ def faults(run: Run, targets: Targets) -> list[str]:
     found = []
     if run["request_rate"] is None:
         found.append("has no arrival rate to keep up with")
-    elif run["throughput"] < KEEPS_UP * run["request_rate"]:
+    elif run["throughput"] < MIN_COMPLETED_SHARE * run["request_rate"]:
         found.append("falls behind its arrivals")
     if (failed := run["failed"] or 0) > targets.max_error_rate * (failed + (run["completed"] or 0)):
         found.append("too many requests failed")

@@ -56,7 +56,7 @@ class Capacity(TypedDict):
     persistent_queues: int | None
 
 
-class JudgedRun(Run):
+class CheckedRun(Run):
     faults: str | None
 
 
@@ -65,7 +65,7 @@ class Sizing:
     """One load-tested setup against one workload."""
 
     row: Capacity
-    runs: list[JudgedRun]
+    runs: list[CheckedRun]
     days: list[Demand]
     targets: Targets
     blockers: list[str]
@@ -132,7 +132,7 @@ def size(
         doubts.append(f"{caveat} The real peak may be higher, so no saving is given.")
     if saving and saving > 0 and (caveat or not row["peak_is_by_minute"]):
         row["monthly_saving"] = None
-    runs: list[JudgedRun] = [
+    runs: list[CheckedRun] = [
         {**part_of(run, Run), "faults": "; ".join(loadtests.faults(run, targets)) or None} for run in ramp
     ]
     return Sizing(row, runs, days, targets, blockers, doubts, tuple(workload["services"]) if workload else ())

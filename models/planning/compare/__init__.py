@@ -32,7 +32,7 @@ ASSUMPTIONS = (
     "number of tasks.",
     "Against a hosted API, a fully loaded side carries its idle nodes and standby, whoever the policies charge.",
 )
-_OTHER_HOSTING = 0.5
+_HOSTED_SHARE_GAP = 0.5
 
 
 class _Hosting(TypedDict):
@@ -87,7 +87,7 @@ def monthly_saving_of_move(snapshot: Snapshot, period: Filters, old: SideFigures
 
 
 def _judged(snapshot: Snapshot, sides: list[Side], basis: str, logged: Sequence[Change], also: list[str]) -> Comparison:
-    if abs(sides[0].hosted_share - sides[1].hosted_share) >= _OTHER_HOSTING:
+    if abs(sides[0].hosted_share - sides[1].hosted_share) >= _HOSTED_SHARE_GAP:
         if basis not in ("direct", "working"):
             sides = [with_idle_and_standby(snapshot, one, basis) for one in sides]
         elif not _is_api_cheaper(sides):
@@ -103,7 +103,7 @@ def _is_api_cheaper(sides: Sequence[Side]) -> bool:
 
 def sides_of_move(snapshot: Snapshot, period: Filters, old: Side, new: Side) -> tuple[Side, Side, str]:
     """Two direct sides on the basis that a move is judged on. Leaving an API means paying for idle and standby too."""
-    if old.hosted_share - new.hosted_share < _OTHER_HOSTING:
+    if old.hosted_share - new.hosted_share < _HOSTED_SHARE_GAP:
         return old, new, "direct"
     loaded = (side(snapshot, replace(period, services=(one.name,)), "loaded") for one in (old, new))
     old, new = (with_idle_and_standby(snapshot, one) for one in loaded)

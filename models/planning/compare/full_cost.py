@@ -9,14 +9,14 @@ from models.planning.compare.verdict import Side
 from models.published.snapshot import Snapshot
 from models.reports.other_policy import costs_under
 
-_TO_THE_USERS = {"standby": "consumers", "idle": "proportional"}
+_CHARGE_TO_USERS = {"standby": "consumers", "idle": "proportional"}
 _Figures = TypeVar("_Figures")
 
 
 def with_idle_and_standby(snapshot: Snapshot, side: Side, basis: str = "loaded") -> Side:
     """The side as it would cost if the policies gave it its share of both, which by default they do."""
     policy, cost = snapshot.settings.policy, side.figures["cost"]
-    if not cost or all(getattr(policy, name) == choice for name, choice in _TO_THE_USERS.items()):
+    if not cost or all(getattr(policy, name) == choice for name, choice in _CHARGE_TO_USERS.items()):
         return side
     period = Filters(side.figures["first_day"], side.figures["last_day"])
     service = snapshot.settings.service_key(side.figures["service"])
@@ -28,7 +28,7 @@ def with_idle_and_standby(snapshot: Snapshot, side: Side, basis: str = "loaded")
             for row in costs_under(snapshot, period, choices, ("day", "cluster", "service"))
             if row["service"] == service and row["day"] in days
         )
-        for choices in ({}, _TO_THE_USERS)
+        for choices in ({}, _CHARGE_TO_USERS)
     )
     factor = 1 + (fully - now) / cost
     return replace(side, figures=_scaled(side.figures, factor), days=[_scaled(day, factor) for day in side.days])

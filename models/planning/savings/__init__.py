@@ -11,11 +11,11 @@ from models.core.names import counted
 from models.core.settings import name_key
 from models.planning.changes import changes
 from models.planning.decisions import Decision, decisions
-from models.planning.savings.banked import Amounts, banked
+from models.planning.savings.amounts import Amounts, split_freed
 from models.planning.savings.effects import Effects, effects
-from models.planning.savings.freed import FEWEST_PAIRS, Days, Freed, comparable_days, freed_by, whole_days
+from models.planning.savings.freed import MIN_PAIRS, Days, Freed, comparable_days, freed_by, whole_days
 from models.planning.savings.signs import missing_sign
-from models.planning.savings.weeks import WEEK, Weeks, inseparable, weeks_of
+from models.planning.savings.weeks import WEEK, Weeks, overlapping_groups, weeks_of
 from models.published.snapshot import Snapshot
 from models.reports.periods import billed_days
 
@@ -33,7 +33,7 @@ _NOT_IN_THE_BILL = {
     "schedule": "Jobs name no cluster or workload, so no part of the bill can be tied to this.",
     "reservation": "A reservation only decides who pays for idle GPUs, so no part of the bill can be tied to this.",
 }
-_SIGN_OF_CHANGE, _STILL_THERE, _FAR_MORE = 0.1, 0.25, 1.5
+_MIN_CHANGE_SHARE, _MIN_KEPT_SHARE, _MAX_OVERSHOOT = 0.1, 0.25, 1.5
 
 
 class Saving(Effects):
@@ -79,7 +79,7 @@ class _Result(NamedTuple):
 
 def savings(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Saving]:
     """One row per decision in force, newest first. Savings are ongoing, so only the period's end applies."""
-    return [_row(snapshot, one, result) for one, result in reversed(_followed(snapshot, filters))]
+    return [_row(snapshot, one, result) for one, result in reversed(_results(snapshot, filters))]
 
 
 def hidden(snapshot: Snapshot, filters: Filters) -> str:
@@ -89,9 +89,7 @@ def hidden(snapshot: Snapshot, filters: Filters) -> str:
 
 
 def total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> Total:
-    cuts = [
-        pair for pair in _followed(snapshot, filters) if pair[0].status == "accepted" and pair[0].monthly_saving > 0
-    ]
+    cuts = [pair for pair in _results(snapshot, filters) if pair[0].status == "accepted" and pair[0].monthly_saving > 0]
     known = [(one, result.amounts) for one, result in cuts if result.amounts]
     return {
         "changes": len(known),
@@ -117,13 +115,13 @@ def in_words(total: Total, money: Callable[[float], str]) -> str:
     return " ".join(said)
 
 
-def _followed(snapshot: Snapshot, filters: Filters) -> list[tuple[Decision, _Result]]:
+def _results(snapshot: Snapshot, filters: Filters) -> list[tuple[Decision, _Result]]:
     """Idle is the whole cluster's, so it is computed over all teams, and no note names anything."""
     picked = [one for one in decisions(snapshot) if _is_picked(snapshot, one, filters)]
     if not any(one.status == "accepted" for one in picked):
         return [(one, _Result("dismissed")) for one in picked]
     whole = snapshot.for_all_teams()
-    results = whole.cache.get_or_compute(__name__, lambda: _follow_all(whole))
+    results = whole.cache.get_or_compute(__name__, lambda: _measure_all(whole))
     return [(one, results.get(one.load_id, _Result("dismissed"))) for one in picked]
 
 
@@ -140,13 +138,13 @@ def _is_picked(snapshot: Snapshot, one: Decision, filters: Filters) -> bool:
     return fits and (is_made or is_latest)
 
 
-def _follow_all(snapshot: Snapshot) -> dict[int | None, _Result]:
+def _measure_all(snapshot: Snapshot) -> dict[int | None, _Result]:
     """By the load that logged each change."""
     accepted = [one for one in decisions(snapshot) if one.status == "accepted"]
-    groups = inseparable(accepted, snapshot.settings.zone)
+    groups = overlapping_groups(accepted, snapshot.settings.zone)
     results: dict[int | None, _Result] = {}
     for group in groups:
-        result = _follow(snapshot, group, [other for other in groups if other is not group])
+        result = _measure(snapshot, group, [other for other in groups if other is not group])
         if len(group) > 1:
             shared = "Another accepted change affected the same cost within a week, so they share one figure."
             result = result._replace(notes=[*result.notes, shared])
@@ -156,7 +154,7 @@ def _follow_all(snapshot: Snapshot) -> dict[int | None, _Result]:
     return results
 
 
-def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequence[Decision]]) -> _Result:
+def _measure(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequence[Decision]]) -> _Result:
     if reason := _NOT_IN_THE_BILL.get(group[0].planner):
         return _Result("unknown", [reason])
     zone, latest = snapshot.settings.zone, _latest_day(snapshot, group)
@@ -164,12 +162,12 @@ def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequ
     if weeks.last_day > latest:
         return _Result("waiting", [f"It is measured once the bill reaches the end of {weeks.last_day}."])
     if not (days := comparable_days(snapshot, group, weeks)):
-        gaps = f"The two weeks have fewer than {FEWEST_PAIRS} fully billed matching days. Load the missing hours."
+        gaps = f"The two weeks have fewer than {MIN_PAIRS} fully billed matching days. Load the missing hours."
         return _Result("unknown", [gaps], weeks)
     freed, estimate = freed_by(snapshot, group, days), sum(one.monthly_saving for one in group)
     notes = [*freed.notes, *_doubts(snapshot, group, days)]
     falls = (freed.own, *(part.amount for part in freed.parts.values()))
-    moved, least = max(map(abs, falls)), _SIGN_OF_CHANGE * abs(estimate)
+    moved, least = max(map(abs, falls)), _MIN_CHANGE_SHARE * abs(estimate)
     missing = [missing_sign(snapshot, one, days) for one in group]
     is_as_expected = (max(falls) if estimate >= 0 else -min(falls)) >= least
     if all(missing) or not is_as_expected:
@@ -185,7 +183,7 @@ def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequ
         if other[0].planner not in _NOT_IN_THE_BILL
         and any(weeks.before <= day_of(one.made_at, zone) <= weeks.last_day for one in other)
     ]
-    if not (found := banked(snapshot, freed, beside, days)):
+    if not (found := split_freed(snapshot, freed, beside, days)):
         unseen = "The bill has no idle cost, so nothing shows whether a node went away. Load it with idle included."
         return _Result("unknown", [unseen, *notes], weeks)
     money, is_shared = found
@@ -193,7 +191,9 @@ def _follow(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Sequ
         "Freed GPUs stand idle. They save nothing until their nodes go.": money.moved_to_idle > 0.02 * moved,
         "Other work grew as it shrank, so less left the bill.": money.taken_by_other_work > 0.02 * moved,
         "Accepted changes in the same cluster and weeks share what left its bill.": is_shared,
-        "It fell by far more than estimated, so something else may have changed.": freed.own > _FAR_MORE * estimate > 0,
+        "It fell by far more than estimated, so something else may have changed.": freed.own
+        > _MAX_OVERSHOOT * estimate
+        > 0,
     }
     notes = [*(note for note, applies in said.items() if applies), *notes]
     return _Result("measured", notes, weeks, money)
@@ -209,7 +209,7 @@ def _has_reverted(snapshot: Snapshot, group: Sequence[Decision], freed: Freed, w
     if freed.own <= 0 or latest == weeks.last_day:
         return False
     days = comparable_days(snapshot, group, Weeks(weeks.before, latest + DAY - WEEK))
-    return days is not None and freed_by(snapshot, group, days).own < _STILL_THERE * freed.own
+    return days is not None and freed_by(snapshot, group, days).own < _MIN_KEPT_SHARE * freed.own
 
 
 def _doubts(snapshot: Snapshot, group: Sequence[Decision], days: Days) -> list[str]:

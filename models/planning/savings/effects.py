@@ -14,11 +14,11 @@ from models.reports.outcomes.intervals import wilson
 from models.reports.serving import Serving, serving
 
 _LOWER_RATE, _SLOWER = 0.01, 1.25
-_UNFELT_MS = 100
+_MIN_SLOWDOWN_MS = 100
 
 
 class Effects(TypedDict):
-    """The costs and rates are those of the dearest service; `held` speaks for all of them."""
+    """The costs and rates are those of the costliest service; `held` covers all of them."""
 
     cost_per_1000_before: float | None
     cost_per_1000_after: float | None
@@ -94,7 +94,7 @@ def _serving_latency(was: Serving, now: Serving) -> bool | None:
 
 
 def _is_slower(before_ms: float, after_ms: float) -> bool:
-    return after_ms > max(_SLOWER * before_ms, before_ms + _UNFELT_MS)
+    return after_ms > max(_SLOWER * before_ms, before_ms + _MIN_SLOWDOWN_MS)
 
 
 def _clearly_fell(before: Sequence[float], after: Sequence[float]) -> bool:

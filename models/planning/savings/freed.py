@@ -12,8 +12,8 @@ from models.planning.decisions import Decision
 from models.planning.savings.weeks import Weeks
 from models.published.snapshot import Snapshot
 
-FEWEST_PAIRS = 4
-_WORTH_SAYING = 0.02
+MIN_PAIRS = 4
+_NOTE_THRESHOLD = 0.02
 
 
 class _Cost(TypedDict):
@@ -78,7 +78,7 @@ def comparable_days(snapshot: Snapshot, group: Sequence[Decision], weeks: Weeks)
     unlogged = snapshot.column(date, "planning/savings/unlogged_days", _of_services(snapshot, group, period))
     usable = {day for pair in weeks.pairs for day in pair}.intersection(*billed).difference(unlogged)
     pairs = [pair for pair in weeks.pairs if usable.issuperset(pair)]
-    return Days([day for day, _ in pairs], [day for _, day in pairs]) if len(pairs) >= FEWEST_PAIRS else None
+    return Days([day for day, _ in pairs], [day for _, day in pairs]) if len(pairs) >= MIN_PAIRS else None
 
 
 def freed_by(snapshot: Snapshot, group: Sequence[Decision], days: Days) -> Freed:
@@ -106,7 +106,7 @@ def freed_by(snapshot: Snapshot, group: Sequence[Decision], days: Days) -> Freed
     # Traffic that went there has already been taken off the baseline.
     moved = max(rise - baseline * max(1 - scale, 0), 0) if fall > 0 else 0
     falls += [(row, amount * moved / rise) for row, amount in elsewhere if moved]
-    if moved > _WORTH_SAYING * fall > 0:
+    if moved > _NOTE_THRESHOLD * fall > 0:
         notes.append("Its services' cost rose on other workloads or a hosted API, and that rise is subtracted.")
     return Freed(fall / days.months, moved / days.months, _by_cluster(falls, days.months), notes)
 
@@ -141,11 +141,11 @@ def _by_cluster(falls: Sequence[tuple[_Cost, float]], months: float) -> dict[str
 def _notes(own: Sequence[_Cost], traffic: float | None, follows_traffic: bool) -> list[str]:
     notes = []
     before = sum(row["before"] for row in own)
-    if before and abs(price := sum(row["repriced"] for row in own) / before - 1) > _WORTH_SAYING:
+    if before and abs(price := sum(row["repriced"] for row in own) / before - 1) > _NOTE_THRESHOLD:
         notes.append(f"Its GPUs' price changed by {price:+.0%}, so both weeks are valued at the later price.")
     if traffic is None:
         return notes + ["Its traffic is not measured, so a quieter week would look like a saving."] * follows_traffic
-    if traffic < 1 - _WORTH_SAYING and follows_traffic:
+    if traffic < 1 - _NOTE_THRESHOLD and follows_traffic:
         notes.append(f"Its traffic fell by {1 - traffic:.0%}, and the cost that fell with it is not counted.")
     elif traffic < 0.9:
         notes.append(f"Its traffic fell by {1 - traffic:.0%}. If another service took that work, its cost is not seen.")

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from models.core.days import DAY, day_of, start_of
 from models.core.filters import Filters
-from models.planning.common import share_money
+from models.planning.common import claims_overlap
 from models.planning.decisions import Decision
 
 WEEK = 7 * DAY
@@ -37,7 +37,7 @@ class Weeks:
         return [(day, self.after + (day - self.after) % WEEK) for day in days]
 
 
-def inseparable(accepted: Sequence[Decision], zone: ZoneInfo) -> list[list[Decision]]:
+def overlapping_groups(accepted: Sequence[Decision], zone: ZoneInfo) -> list[list[Decision]]:
     """Groups the changes that affect the same cost with no whole week between them. Oldest first."""
     groups: list[list[Decision]] = []
     for one in accepted:
@@ -45,7 +45,7 @@ def inseparable(accepted: Sequence[Decision], zone: ZoneInfo) -> list[list[Decis
             group
             for group in groups
             if any(
-                share_money(one.claims, other.claims) and day_of(one.made_at, zone) < _first_day(other, zone) + WEEK
+                claims_overlap(one.claims, other.claims) and day_of(one.made_at, zone) < _first_day(other, zone) + WEEK
                 for other in group
             )
         ]

@@ -49,7 +49,7 @@ class _Usage:
 
 def pack(tasks: Sequence[Task], capacity: int, stop_at: float = math.inf) -> Placement | None:
     """A placement, or None if none was found, which proves nothing."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     indexes = range(len(tasks))
     orders = [
         sorted(indexes, key=lambda i: (tasks[i].due, -tasks[i].size, -tasks[i].length)),
@@ -63,7 +63,7 @@ def pack(tasks: Sequence[Task], capacity: int, stop_at: float = math.inf) -> Pla
             return [placed[index] for index in indexes]
         if not placed or time.monotonic() > stop_at:
             break
-        order.insert(chance.randrange(len(placed)), order.pop(len(placed)))
+        order.insert(rng.randrange(len(placed)), order.pop(len(placed)))
     return None
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from models.planning.schedule.bounds import least_finish, least_peak
+from models.planning.schedule.bounds import finish_lower_bound, peak_lower_bound
 from models.planning.schedule.packing import pack
 from models.planning.schedule.tasks import Placement, Task, can_split, due_by, finish_of, peak_of, unsplit
 
@@ -30,20 +30,20 @@ class Conflict(Exception):
 
 def lowest_peak(tasks: Sequence[Task], stop_at: float, *, use_solver: bool = True) -> Best:
     at_once = [[(task.ready, task.ready + task.length)] for task in tasks]
-    best = Best(at_once, peak_of(tasks, at_once), least_peak(tasks)[0])
+    best = Best(at_once, peak_of(tasks, at_once), peak_lower_bound(tasks)[0])
     attempts = (_pack, _solve) if use_solver else (_pack,)
     _improve(best, tasks, lambda some, peak: (some, peak), lambda found: peak_of(tasks, found), attempts, stop_at)
     return best
 
 
 def earliest_finish(tasks: Sequence[Task], capacity: int, stop_at: float) -> Best:
-    needed, crowd = least_peak(tasks)
+    needed, crowd = peak_lower_bound(tasks)
     if needed > capacity:
-        raise Conflict(_fewest(crowd, capacity, stop_at, is_proven=True), is_proven=True)
+        raise Conflict(_minimal_conflict(crowd, capacity, stop_at, is_proven=True), is_proven=True)
     placement, is_impossible = _fit(tasks, capacity, stop_at - (stop_at - time.monotonic()) / 4)
     if placement is None:
-        raise Conflict(_fewest(tasks, capacity, stop_at, is_proven=is_impossible), is_impossible)
-    best = Best(placement, finish_of(placement), least_finish(tasks, capacity))
+        raise Conflict(_minimal_conflict(tasks, capacity, stop_at, is_proven=is_impossible), is_impossible)
+    best = Best(placement, finish_of(placement), finish_lower_bound(tasks, capacity))
     # Unsplit tasks end on a multiple of whatever divides all their lengths and ready times.
     step = 1 if can_split(tasks) else math.gcd(*(n for task in tasks for n in (task.ready, task.length)))
     best.bound = -(-best.bound // step) * step
@@ -106,14 +106,14 @@ def _fit(tasks: Sequence[Task], capacity: int, stop_at: float) -> tuple[Placemen
     return _solve(tasks, capacity, stop_at)
 
 
-def _fewest(tasks: Sequence[Task], capacity: int, stop_at: float, *, is_proven: bool) -> list[Task]:
+def _minimal_conflict(tasks: Sequence[Task], capacity: int, stop_at: float, *, is_proven: bool) -> list[Task]:
     """Drops, while there is time, each task without which the rest still do not fit."""
     kept = list(tasks)
     for task in reversed(tasks):
         rest = [other for other in kept if other is not task]
         if not rest or time.monotonic() > stop_at:
             break
-        if least_peak(rest)[0] > capacity:
+        if peak_lower_bound(rest)[0] > capacity:
             kept = rest
             continue
         found, is_impossible = _fit(rest, capacity, time.monotonic() + (stop_at - time.monotonic()) / 3)

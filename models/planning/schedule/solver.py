@@ -18,14 +18,14 @@ _MAX_CHOICES = 12_000
 @dataclass
 class _Program:
     costs: list[float] = field(default_factory=list)
-    ceilings: list[float] = field(default_factory=list)
-    is_whole: list[bool] = field(default_factory=list)
+    upper_bounds: list[float] = field(default_factory=list)
+    is_integer: list[bool] = field(default_factory=list)
     rows: list[tuple[float, float, dict[int, float]]] = field(default_factory=list)
 
-    def variable(self, ceiling: float = 1, *, cost: float = 0, is_whole: bool = True) -> int:
+    def variable(self, upper_bound: float = 1, *, cost: float = 0, is_integer: bool = True) -> int:
         self.costs.append(cost)
-        self.ceilings.append(ceiling)
-        self.is_whole.append(is_whole)
+        self.upper_bounds.append(upper_bound)
+        self.is_integer.append(is_integer)
         return len(self.costs) - 1
 
     def solve(self, seconds: float) -> tuple[list[float] | None, bool]:
@@ -34,9 +34,9 @@ class _Program:
         options = {"output_flag": False, "time_limit": float(seconds), "mip_rel_gap": 0.2, "presolve": "off"}
         for name, value in options.items():
             solver.setOptionValue(name, value)
-        solver.addVars(count, [0.0] * count, self.ceilings)
+        solver.addVars(count, [0.0] * count, self.upper_bounds)
         solver.changeColsCost(count, list(range(count)), self.costs)
-        solver.changeColsIntegrality(count, list(range(count)), [int(whole) for whole in self.is_whole])
+        solver.changeColsIntegrality(count, list(range(count)), [int(whole) for whole in self.is_integer])
         lows, highs, terms = zip(*self.rows, strict=True)
         starts = [0, *accumulate(map(len, terms))]
         columns, weights = [c for row in terms for c in row], [w for row in terms for w in row.values()]
@@ -56,9 +56,9 @@ def solve(tasks: Sequence[Task], capacity: int, stop_at: float) -> tuple[Placeme
     instants, is_complete = _instants(tasks)
     program = _Program()
     # The use from each instant on is the use before it, plus what starts, less what ends.
-    use = [program.variable(capacity, is_whole=False) for _ in instants]
+    use = [program.variable(capacity, is_integer=False) for _ in instants]
     changes: list[dict[int, float]] = [{now: -1} | ({use[i - 1]: 1} if i else {}) for i, now in enumerate(use)]
-    choices = [(_whole if task.split_cost is None else _split)(program, task, instants) for task in tasks]
+    choices = [(_unsplit if task.split_cost is None else _split)(program, task, instants) for task in tasks]
     for task, options in zip(tasks, choices, strict=True):
         for variable, (start, end) in options.items():
             changes[bisect_left(instants, start)][variable] = task.size
@@ -97,7 +97,7 @@ def _instants(tasks: Sequence[Task]) -> tuple[list[int], bool]:
     return sorted(found), not can_split(tasks)
 
 
-def _whole(program: _Program, task: Task, instants: list[int]) -> dict[int, Piece]:
+def _unsplit(program: _Program, task: Task, instants: list[int]) -> dict[int, Piece]:
     starts = instants[bisect_left(instants, task.ready) : bisect_right(instants, task.due - task.length)]
     options = {program.variable(): (start, start + task.length) for start in starts}
     program.rows.append((1, 1, dict.fromkeys(options, 1)))
@@ -110,7 +110,7 @@ def _split(program: _Program, task: Task, instants: list[int]) -> dict[int, Piec
     work: dict[int, float] = {}
     previous: dict[int, float] = {}
     for index in range(bisect_left(instants, task.ready), bisect_left(instants, task.due)):
-        runs, begins = program.variable(), program.variable(cost=1, is_whole=False)
+        runs, begins = program.variable(), program.variable(cost=1, is_integer=False)
         options[runs] = instants[index], instants[index + 1]
         work |= {runs: float(instants[index + 1] - instants[index]), begins: -float(split_cost)}
         program.rows.append((0, highspy.kHighsInf, {begins: 1, runs: -1} | previous))

@@ -24,7 +24,7 @@ ASSUMPTIONS = (
     "By tokens, the hosted model is assumed to be as good. Given prices get no cache discount.",
 )
 BY_OUTCOMES, BY_MEASURED_PRICE, BY_GIVEN_PRICES = "verified outcomes", "measured price", "given prices"
-_MOSTLY, _SAME_TASKS, _OTHER_TOKEN_MIX = 0.8, 0.5, 0.1
+_MIN_HOSTED_SHARE, _MIN_TASK_OVERLAP, _MAX_TOKEN_MIX_GAP = 0.8, 0.5, 0.1
 
 
 class _Quality(TypedDict):
@@ -175,8 +175,10 @@ def _measured(
     models: list[HostedModel], sides: dict[str, Side], own: Side | None, per_million_tokens: float, input_share: float
 ) -> Iterator[_Offer]:
     for model in models:
-        hosted = [sides[name] for name in model["services"] if name in sides and sides[name].hosted_share >= _MOSTLY]
-        pairs = [(own, one) for one in hosted if own and _common_tasks(own, one) >= _SAME_TASKS]
+        hosted = [
+            sides[name] for name in model["services"] if name in sides and sides[name].hosted_share >= _MIN_HOSTED_SHARE
+        ]
+        pairs = [(own, one) for one in hosted if own and _common_tasks(own, one) >= _MIN_TASK_OVERLAP]
         for first, second in pairs:
             judged = compare(first, second)
             price = per_million_tokens * second.cost_per_verified / first.cost_per_verified
@@ -190,7 +192,7 @@ def _measured(
                 for one in hosted
                 if own and one.name != own.name and None in (*own.mix, *one.mix)
             ]
-            if abs(theirs - input_share) > _OTHER_TOKEN_MIX:
+            if abs(theirs - input_share) > _MAX_TOKEN_MIX_GAP:
                 notes.append(
                     f"Its price was measured on {theirs:.0%} input tokens, and this workload has {input_share:.0%}."
                 )

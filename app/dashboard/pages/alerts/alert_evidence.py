@@ -52,13 +52,13 @@ def show(viewer: Viewer, alert_id: str) -> None:
 
 
 def _chart(signal: Signal) -> None:
-    trace = signal.trace
-    bar = "" if trace.bar is None else f" The dashed line is {trace.bar_label}."
-    with kit.card(trace.label, f"A ◆ marks the alert.{bar}"):
-        days = [{"day": day, "value": value} for day, value in trace.values.items()]
-        figure = charts.daily_lines(days, "value", kind=trace.unit)
-        if trace.bar is not None:
-            figure.add_hline(trace.bar, line={"color": "gray", "dash": "dash", "width": 1})
+    series = signal.series
+    threshold = "" if series.threshold is None else f" The dashed line is {series.threshold_label}."
+    with kit.card(series.label, f"A ◆ marks the alert.{threshold}"):
+        days = [{"day": day, "value": value} for day, value in series.values.items()]
+        figure = charts.daily_lines(days, "value", kind=series.unit)
+        if series.threshold is not None:
+            figure.add_hline(series.threshold, line={"color": "gray", "dash": "dash", "width": 1})
         charts.draw(charts.mark_changes(figure, [(signal.day, TITLES[signal.kind])]))
 
 

@@ -29,7 +29,7 @@ def show(viewer: Viewer, month: str, team: str | None) -> None:
     amounts = compared.amounts
     largest = CAUSES[compared.largest_cause] if compared.largest_cause else Term("None", "Nothing else changed.")
     causes = {cause: term for cause, term in CAUSES.items() if amounts.get(cause)}
-    invoices = " or invoices" * ("adjustment" in compared.set_aside)
+    invoices = " or invoices" * ("adjustment" in compared.excluded)
     kit.headline(
         Figure(last, kit.money(amounts["last_month"], 2), "That month's statement."),
         Figure(this, kit.money(amounts["this_month"], 2), "This month's statement."),

@@ -17,7 +17,7 @@ from models.core.kinds import KINDS
 from models.core.settings import Settings
 
 _ONE_VALUE = "(the same for every row)"
-_OFTEN_UNSAID = {"outcomes": ("finished_at",), "requests": ("pod",), "invoices": ("currency",)}
+_OFTEN_MISSING = {"outcomes": ("finished_at",), "requests": ("pod",), "invoices": ("currency",)}
 
 
 def choose(draft: Draft) -> ReadOptions | None:
@@ -60,7 +60,7 @@ def _for_native(draft: Draft, options: ReadOptions, key: str) -> ReadOptions:
     ours = {"outcomes": "service", "loadtests": "workload"}.get(draft.kind, "cluster")
     constants = dict(options.set)
     with st.grid(3, min_column_width=220):
-        for name in (ours, *_OFTEN_UNSAID.get(draft.kind, ())):
+        for name in (ours, *_OFTEN_MISSING.get(draft.kind, ())):
             hint = "As the file names it" if name == ours else "Only if the file has none"
             value = st.text_input(label_of(name), constants.pop(name, ""), key=f"{key} {name}", placeholder=hint)
             constants |= {name: value.strip()} if value.strip() else {}

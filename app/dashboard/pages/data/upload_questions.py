@@ -16,7 +16,7 @@ from ingest.intake import ReadOptions
 from models.core.kinds import KINDS
 from models.reports.loads import services_with_cost, services_without_cost
 
-_MOST_SERVICES = 12
+_MAX_SERVICES = 12
 _LEAVE_OUT = "leave out"
 
 
@@ -81,7 +81,7 @@ def _with_meanings(draft: Draft, words: Sequence[Word], options: ReadOptions) ->
 def _with_services(viewer: Viewer, draft: Draft, options: ReadOptions) -> ReadOptions:
     known = kit.cached(services_with_cost, viewer.snapshot)
     named = services_of(draft.reading(options).batch)[:1000]
-    unknown = list(services_without_cost(viewer.snapshot, named).items())[:_MOST_SERVICES]
+    unknown = list(services_without_cost(viewer.snapshot, named).items())[:_MAX_SERVICES]
     if not (known and unknown):
         return options
     st.markdown("**Services that have no cost**")

@@ -50,11 +50,11 @@ def _form(viewer: Viewer, statement: Statement, items: list[Item]) -> None:
     with st.container(horizontal=True):
         # Each has its own key, so that a click on Save that was made before the warning showed replaces nothing.
         wants_saving = st.button("Replace item" if stored else "Save item", key=f"{key} save {stored}")
-        doomed = _chosen_to_delete(items, key)
-    if doomed:
+        to_delete = _chosen_to_delete(items, key)
+    if to_delete:
         with st.spinner("Deleting…"):
-            delete_item(viewer.home, month, doomed["cluster"], doomed["item"])
-        _done(f"Deleted {_named(doomed)}.")
+            delete_item(viewer.home, month, to_delete["cluster"], to_delete["item"])
+        _done(f"Deleted {_named(to_delete)}.")
     if wants_saving:
         exact = amount.exact()
         if not cluster or exact is None:

@@ -20,7 +20,7 @@ _RATES: dict[str, tuple[_Rate, _Rate, str, float]] = {
     "Pass rate": ("pass_rate", "min_pass_rate", colors.BLUE, -0.16),
     "On time": ("on_time_rate", "min_on_time_rate", colors.ORANGE, 0.16),
 }
-MOST_SERVICES = 8
+MAX_SERVICES = 8
 
 
 def daily_figure(days: Sequence[Outcome]) -> go.Figure:

@@ -58,10 +58,10 @@ with kit.card(
     beside = "Beside the cost, never in it or in the chargeback."
     review = Column("review_cost", "Human review", "money", beside, optional=True)
     kit.table(rows, ["service", *outcome_rows.FIGURE, review], download="outcomes")
-    for row in [row for row in rows if row["why"] and row["service"] != service][: outcome_charts.MOST_SERVICES]:
+    for row in [row for row in rows if row["why"] and row["service"] != service][: outcome_charts.MAX_SERVICES]:
         st.caption(f"**{kit.escape(row['service'])}** has no figure. {kit.prose(row['why'])}")
 
-charted = misses_first(by_size)[: outcome_charts.MOST_SERVICES]
+charted = misses_first(by_size)[: outcome_charts.MAX_SERVICES]
 shown = [row["service"] for row in charted]
 largest = f" {len(shown)} services are shown: any that miss, then the largest." * (len(shown) < len(names))
 with kit.side_by_side():

@@ -4,12 +4,12 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column
-from app.dashboard.kit.tables import MOST_ROWS
+from app.dashboard.kit.tables import MAX_ROWS
 from app.reports.steps import customers
 
 viewer, filters = kit.page("Which customers cost more than they bring in?", hide=["cluster", "team"])
 search = kit.url.type_in("Customer", "customer", placeholder="Find a customer", width=420)
-result = kit.cached(customers, viewer.snapshot, filters, search, MOST_ROWS)
+result = kit.cached(customers, viewer.snapshot, filters, search, MAX_ROWS)
 if not search and not any(row["customer"] for row in result.rows):
     kit.not_measured("Cost by customer", how=result.notes[0])
     st.stop()
@@ -25,8 +25,8 @@ with kit.card("Customers", "Loss-makers first. A service's whole cost is divided
         "verified",
     )
     kit.table([{**row, "customer": row["customer"] or "(no customer)"} for row in result.rows], columns, max_rows=16)
-    if len(result.rows) == MOST_ROWS:
-        st.caption(f"The first {MOST_ROWS}. The download has them all.")
+    if len(result.rows) == MAX_ROWS:
+        st.caption(f"The first {MAX_ROWS}. The download has them all.")
     for note in result.notes:
         st.caption(kit.prose(note))
     kit.download_csv(lambda: customers(viewer.snapshot, filters, search).rows, "customers")

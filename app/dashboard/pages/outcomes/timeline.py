@@ -8,7 +8,7 @@ from app.dashboard.kit import Column, charts, colors
 from app.dashboard.pages.outcomes.step_card import COST, HELD
 from models.reports.steps import TimelineStep, totals
 
-_MOST_NAMES, _MOST_BARS = 25, 2000
+_MAX_NAMES, _MAX_BARS = 25, 2000
 _COLUMNS = (
     "step",
     Column("offset_seconds", "Starts at, s", "number"),
@@ -44,8 +44,8 @@ def show(rows: list[TimelineStep]) -> None:
     about = f"{first['service']}, from {began:%H:%M:%S} on {kit.formats.day(began)}."
     with kit.card(f"Timeline of {first['task_id'] or first['trace_id']}"):
         st.caption(kit.escape(about))
-        names = list(dict.fromkeys(row["step"] for row in rows))[:_MOST_NAMES]
-        drawn = [row for row in rows[:_MOST_BARS] if row["step"] in names]
+        names = list(dict.fromkeys(row["step"] for row in rows))[:_MAX_NAMES]
+        drawn = [row for row in rows[:_MAX_BARS] if row["step"] in names]
         charts.draw(_chart(drawn, names))
         if len(drawn) < len(rows):
             st.caption(f"The chart has {len(drawn):,} of the {len(rows):,} steps.")

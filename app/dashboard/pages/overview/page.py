@@ -6,7 +6,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, charts
 from app.dashboard.pages.alerts import alerts
 from app.dashboard.pages.outcomes import unit_costs
-from app.dashboard.pages.overview import money_trail, totals
+from app.dashboard.pages.overview import funnel_card, totals
 from app.dashboard.pages.plan import recommendations
 from app.reports import costs, sizing
 from models.core.days import day_of
@@ -29,7 +29,7 @@ with above:
         st.caption("No change is shown, as this period or the one before has hours without a bill.")
     with kit.side_by_side():
         unit_costs.show(viewer, filters)
-        money_trail.show(viewer, filters)
+        funnel_card.show(viewer, filters)
     alerts.show(viewer, filters)
 
 marks = [

@@ -63,7 +63,7 @@ def _evidence_link(one: Recommendation) -> None:
     """To the planner that made it, set up to give the same saving."""
     filters = one.filters
     query = {
-        **kit.url.forgetting(*_INPUTS),
+        **kit.url.dropping(*_INPUTS),
         "period": "Custom",
         "days": [str(filters.first_day), str(filters.last_day)],
         "cluster": filters.clusters,

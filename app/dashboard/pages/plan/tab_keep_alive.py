@@ -57,7 +57,7 @@ kit.headline(
         missing="None added",
     ),
 )
-planner_notes.answer(" ".join([keep_alive.other_side(history, load), *keep_alive.basis(history, load)]))
+planner_notes.answer(" ".join([keep_alive.release_trade_off(history, load), *keep_alive.basis(history, load)]))
 planner_notes.doubts(keep_alive.doubts(history))
 
 

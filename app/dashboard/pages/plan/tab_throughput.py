@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, Figure
-from app.dashboard.pages.plan import hosted_or_not, planner_notes
+from app.dashboard.pages.plan import hosting_comparison, planner_notes
 from app.reports import sizing
 from models.planning import self_hosting, throughput
 
@@ -55,5 +55,5 @@ with kit.card("Unit costs", "An outcome gains only on the part of its cost that 
         download="throughput",
     )
 
-hosted_or_not.show(viewer, filters, workload)
+hosting_comparison.show(viewer, filters, workload)
 planner_notes.assumptions([*throughput.GAIN_ASSUMPTIONS, *self_hosting.ASSUMPTIONS])

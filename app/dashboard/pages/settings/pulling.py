@@ -38,13 +38,13 @@ def connection_test(home: Home, settings: Settings, only: Collection[str] | None
     return draw
 
 
-def pull(home: Home, order: PullOptions | None = None) -> None:
+def pull(home: Home, options: PullOptions | None = None) -> None:
     require_admin(home)
     if is_demo(home):
         flashes.warn("The demo never pulls. Start Goodspend on a home of your own.")
         return
-    order = replace(order or PullOptions(), latest_only=scheduler.is_running)
-    for one in run.pull(home, feeds.chosen(home, None), order):
+    options = replace(options or PullOptions(), latest_only=scheduler.is_running)
+    for one in run.pull(home, feeds.chosen(home, None), options):
         for error in one.errors:
             flashes.warn(Message(f"{one.feed.name}:", error))
         if not one.errors:

@@ -13,17 +13,17 @@ Costs = dict[tuple[str, str], Decimal]
 """By cluster and team."""
 
 
-class Worth(NamedTuple):
+class MonthTotals(NamedTuple):
     adjustments: Costs
-    totals: dict[str, Decimal]
-    """By team, in whole cents."""
+    by_team: dict[str, Decimal]
+    """In whole cents."""
     by_cluster: Costs
     """The same, not rounded."""
 
 
-def worth_of(
+def month_totals(
     costs: Costs, invoices: Iterable[Row], platform_team: str, hosted_api: str = "charge", prices: Costs | None = None
-) -> Worth:
+) -> MonthTotals:
     """Under the `hosted_api` policy `show`, hosted APIs get an adjustment but are left out of the totals.
 
     `prices` are what tariffs charge and recover, which no invoice adjusts.
@@ -39,7 +39,7 @@ def worth_of(
     parts = (*costs.items(), *adjustments.items(), *(prices or {}).items())
     charged = totals_by((key, amount) for key, amount in parts if is_charged(key[0], hosted_api))
     exact = totals_by((team, amount) for (_, team), amount in charged.items())
-    return Worth(adjustments, apportion(to_cents(total_of(exact.values())), dict(sorted(exact.items()))), charged)
+    return MonthTotals(adjustments, apportion(to_cents(total_of(exact.values())), dict(sorted(exact.items()))), charged)
 
 
 def is_charged(cluster: str, hosted_api: str) -> bool:

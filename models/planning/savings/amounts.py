@@ -22,7 +22,7 @@ class Amounts(NamedTuple):
     moved_elsewhere: float = 0
 
 
-def banked(snapshot: Snapshot, freed: Freed, others: Sequence[Freed], days: Days) -> tuple[Amounts, bool] | None:
+def split_freed(snapshot: Snapshot, freed: Freed, others: Sequence[Freed], days: Days) -> tuple[Amounts, bool] | None:
     """With whether `others` freed the same capacity. None if a bill has no idle cost to show where the money went."""
     realised = idle = 0.0
     is_shared = False
