@@ -113,4 +113,4 @@ def _scale(written: str, ours: str, unit: Unit, currency: str | None) -> Decimal
     if currency and (written in _SIGNS or written.upper() in currency_codes()):
         check_currency(written, currency)
         return unit.scale
-    raise ValueError("is not a number in a unit that fits")
+    raise ValueError("is not a number in a suitable unit")

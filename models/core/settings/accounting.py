@@ -31,7 +31,7 @@ class Owners(Section):
 
 class Policy(Section):
     standby: Literal["consumers", "owner", "platform"] = "consumers"
-    """Who pays for unclaimed warm time and cold starts."""
+    """Who pays for warm time and cold starts that name no team or service."""
     prewarm_miss: Literal["requester", "owner", "platform"] = "requester"
     """Who pays for a wrong pre-warm."""
     preemption: Literal["moved", "preemptor", "platform"] = "moved"

@@ -81,7 +81,7 @@ def _columns(draft: Draft, table: Table, options: ReadOptions, key: str) -> Read
     chosen, fixed = {}, {}
     title = "Columns: all that are needed were found" if fits else "Columns: check these suggestions"
     with st.expander(title, expanded=not fits):
-        st.caption("For each of ours, the file's column. The columns that you leave out are never stored.")
+        st.caption("Choose the file's column for each field. The columns that you leave out are never stored.")
         with st.grid(5, min_column_width=170):
             for name in sorted((column.name for column in kind.columns), key=lambda one: one not in needed):
                 choices = [*dict.fromkeys(filter(None, headers)), _ONE_VALUE]
