@@ -27,8 +27,10 @@ _STORED_KINDS = KINDS | {
     "card_parts": Kind("card_parts", (), key=("cluster", "namespace", "pod", "window_start"), span=_WINDOW),
     "lives": Kind("lives", (), key=("cluster", "node", "namespace", "pod", "uid", "window_start"), span=_WINDOW),
 }
-_DATED_KINDS = ("rates", "exchange_rates", "recharges", "tariffs", "reservations", "invoices")
-"""Their rows hold for stretches of days, which `reach_of_KIND.sql` lists."""
+_DATED_KINDS = {kind: kind for kind in ("rates", "exchange_rates", "invoices")} | dict.fromkeys(
+    ("recharges", "tariffs", "reservations"), "charges"
+)
+"""Their rows hold for stretches of days, which this `reach_of_` query lists."""
 
 
 def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Receipt:
@@ -143,7 +145,7 @@ def _record_revision(
         )
     if kind.name in _DATED_KINDS:
         facts = {"load_id": load_id, "revision": revision, "timezone": timezone}
-        reach = sql.text(f"warehouse/reach_of_{kind.name}")
+        reach = sql.text(f"warehouse/reach_of_{_DATED_KINDS[kind.name]}").format(kind=kind.name)
         sql.execute(con, f"create or replace temp table dated_reach as {reach}", facts)
         sql.rows(con, "warehouse/revise_dated", **facts)
     con.execute(f"{note} null, null, 0")  # an empty load is a revision too

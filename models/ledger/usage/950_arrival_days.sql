@@ -19,7 +19,7 @@ runs as (
 ),
 queues as (
     select day, workload, count(*) filter (where length < 5) as brief_queues,
-        count(*) filter (where length >= 5) as persistent_queues, max(length) as longest_queue_minutes
+        count(*) filter (where length >= 5) as persistent_queues
     from runs
     group by all
 ),
