@@ -26,6 +26,11 @@ def test_saving_one_card_keeps_the_text_of_the_others(visit, billed):
     admin.page.get_by_text("Even", exact=True).first.click()
     admin.settle().review()
     assert admin.save().sees("Saved: Policies").box("Company code").input_value() == "DE01"
+    # The banner goes at the next run, which starts when the first box is left.
+    admin.box("Account to debit").press_sequentially("6100")
+    admin.box("Account to credit").press_sequentially("4900-platform", delay=100)
+    admin.page.get_by_text("Saved: Policies").wait_for(state="detached")
+    assert [admin.box(f"Account to {side}").input_value() for side in ("debit", "credit")] == ["6100", "4900-platform"]
 
     # All three cards write to one table of the settings, and the first goes once it is saved.
     admin.go_to("Owners").type("Namespace", "blue-lab").type("Other labels to report by", "project")
@@ -73,9 +78,10 @@ def test_an_error_names_the_form_s_own_labels(visit, billed):
         assert [one.removeprefix("error").strip() for one in admin.sees(text).errors] == [text]
 
     admin = visit(billed).open("channels").type("Channel", "finops")
-    admin.page.get_by_text("Also the weekly digest").click()
-    admin.settle().press("Review")
+    admin.press("Review")
     error("Fill in Address.")
+    admin.type("Goodspend's address, for links", "here").page.get_by_role("button", name="Review").last.click()
+    error("Goodspend's address, for links: write it like https://goodspend.example.com.")
 
     admin.go_to("Prices").type("Server's price", "100").type("Node label", "spot").press("Review rate")
     error("Node label must be key=value, such as karpenter.sh/capacity-type=spot.")
@@ -86,6 +92,8 @@ def test_an_error_names_the_form_s_own_labels(visit, billed):
 
     admin.go_to("Sources").type("OpenCost's address", "http://a..b").press("Connect")
     assert "codec" not in admin.sees("Address: give an address").errors[0]
+    admin.choose("Source", "Add: A database query").press("Review")
+    error("Fill in Address, What its rows are, Query.")
 
 
 def test_users_text_is_not_turned_into_symbols(visit, billed):

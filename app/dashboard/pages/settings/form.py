@@ -39,6 +39,7 @@ class Field:
     example: str = ""
     captions: Sequence[str] = ()
     """With these, a choice shows all its options and what each means."""
+    is_needed: bool = False
 
 
 def edit_table(viewer: Viewer, title: str, keys: Keys, shown: Sequence[Field], *, can_remove: bool = False) -> None:
@@ -71,6 +72,9 @@ def draw(shown: Sequence[Field], seen: Mapping[str, Any], form: str) -> Changes:
 
     def changes() -> Values:
         read = {one.key: _read(one, given) for one, given in inputs.items()}
+        # The file may name a variable that holds the value.
+        if blank := [one.label for one in shown if one.is_needed and not (read[one.key] or seen.get(f"{one.key}_env"))]:
+            raise Refused(f"Fill in {', '.join(blank)}.")
         return {
             name: value for name, value in read.items() if value != first[name] and (value, first[name]) != (None, [])
         }
@@ -88,21 +92,24 @@ def buttons(form: str, *, can_remove: bool = False, label: str = "Review") -> st
 @contextmanager
 def refusals(shown: Sequence[Field]) -> Iterator[None]:
     """Names a wrong setting by its label, not by its line in the file."""
-    labels = {one.key: one.label for one in shown}
+    by_key = {one.key: one for one in shown}
     with kit.refusals():
         try:
             yield
         except Invalid as invalid:
-            lines = [_in_labels(labels, keys, cause) for keys, cause in invalid.faults]
-            raise Refused("\n".join(dict.fromkeys(lines))) from None
+            lines = [_fault(by_key.get(keys[-1]) if keys else None, cause) for keys, cause in invalid.faults]
+            raise Refused(_in_labels(by_key, "\n".join(dict.fromkeys(lines)))) from None
 
 
-def _in_labels(labels: Mapping[str, str], keys: list[str], cause: str) -> str:
-    label = labels.get(keys[-1]) if keys else None
-    if label and cause == "Field required":
-        return f"Fill in {label}."
-    cause = re.sub(r"\w+_env|username", lambda key: labels.get(key[0], key[0].removesuffix("_env")), cause)
-    return f"{label}: {cause}." if label else f"{cause[0].upper()}{cause[1:]}."
+def _fault(field: Field | None, cause: str) -> str:
+    if field and field.example and cause.startswith("String should match pattern"):
+        cause = f"write it like {field.example}"
+    return f"{field.label}: {cause.removeprefix('Input ')}." if field else f"{cause[0].upper()}{cause[1:]}."
+
+
+def _in_labels(by_key: Mapping[str, Field], text: str) -> str:
+    """Only keys that are no ordinary word are replaced."""
+    return re.sub(r"\w+_\w+|username", lambda key: by_key[key[0]].label if key[0] in by_key else key[0], text)
 
 
 def _input(field: Field, value: Any, key: str) -> Any:

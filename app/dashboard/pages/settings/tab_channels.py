@@ -53,7 +53,7 @@ def show(viewer: Viewer) -> None:
 def _fields(viewer: Viewer) -> list[Field]:
     address = "A webhook address as Slack or Teams gives it, an Apprise URL, or Alertmanager's address."
     return [
-        Field("url_env", "Address", "secret", about=address),
+        Field("url_env", "Address", "secret", about=address, is_needed=True),
         Field("type", "Type", "choice", choices=("apprise", "alertmanager"), default="apprise"),
         Field("teams", "Only what these teams may see", "several", choices=known.teams(viewer), example="Everything"),
         Field("kinds", "Only these alerts", "several", choices=get_args(AlertKind), example="All kinds"),

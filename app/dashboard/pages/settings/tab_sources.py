@@ -28,7 +28,13 @@ _RENAMED = (
     "you pull again would be billed twice, so first undo their loads on the Data page."
 )
 _TWO_ADDRESSES = [
-    Field("opencost", "OpenCost's address", about="The bill. For Kubecost, end it in /model.", example=OPENCOST_URL),
+    Field(
+        "opencost",
+        "OpenCost's address",
+        about="The bill. For Kubecost, end it in /model.",
+        example=OPENCOST_URL,
+        is_needed=True,
+    ),
     Field(
         "prometheus", "Prometheus's address, if you have it", about="It tells busy from idle.", example=PROMETHEUS_URL
     ),
@@ -76,9 +82,7 @@ def _first_sources(viewer: Viewer) -> None:
         changes = form.draw(_TWO_ADDRESSES, {}, key)
         if form.buttons(key, label="Connect"):
             with form.refusals([Field("url", "Address")]):
-                if "opencost" not in (urls := changes()):
-                    raise Refused("Fill in OpenCost's address.")
-                edits = [Edit((kind,), None, {"url": url}) for kind, url in urls.items()]
+                edits = [Edit((kind,), None, {"url": url}) for kind, url in changes().items()]
                 change = _tested(viewer, _FIRST, "First sources", edits)
                 change.follow_up, change.button = pulling.pull, "Save and pull"
                 review.start(change)
@@ -101,8 +105,6 @@ def _edit(viewer: Viewer, name: str, kind: str, place: int | None) -> None:
         return
     with form.refusals(shown):
         table = _updated(seen, changes()) if pressed == "review" else None
-        if table is not None and shown[0].key == "url" and not {"url", "url_env"} & table.keys():
-            raise Refused("Fill in the address.")
         if is_new and kind in NAMED and name in viewer.snapshot.settings.sources:
             raise Refused(f"There is a source named {name} already. Choose another name.")
         if place is None:
