@@ -30,10 +30,8 @@ def takes_binary() -> bool:
 
 def show(rows: Rows, output: Format, columns: Sequence[str] = (), if_empty: str = Result.if_empty) -> None:
     """`columns` narrows the table for people; CSV and JSON always carry every column."""
-    if output == "json":
-        write(as_json(rows))
-    elif output == "csv":
-        write(as_csv(rows, () if rows else columns))
+    if output != "table":
+        write(Result(rows, columns).export(output).decode())
     elif rows:
         _print_table(rows, columns or list(rows[0]))
     elif if_empty:

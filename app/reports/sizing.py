@@ -77,7 +77,7 @@ def changes(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "
 
     Add to the log with `goodspend load changes`.
     """
-    from models.planning.changes import Change, changes
+    from models.reports.changes import Change, changes
 
     return Result(changes(snapshot, filters), columns_of(Change))
 

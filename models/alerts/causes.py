@@ -8,11 +8,12 @@ from typing import NamedTuple, TypedDict
 
 from models.alerts import words
 from models.alerts.signals import Part
-from models.core.days import DAY
+from models.core.days import DAY, day_of
 from models.core.filters import Filters
 from models.core.rows import sums_by
 from models.core.states import STATES
 from models.published.snapshot import Snapshot
+from models.reports.changes import changes
 from models.reports.ledger import LedgerRow, ledger
 
 _CAUSES = {
@@ -45,13 +46,6 @@ class _Replicas(TypedDict):
     day: date
     pods: float
     gpus_each: float
-
-
-class _Change(TypedDict):
-    day: date
-    what: str
-    before: str | None
-    after: str | None
 
 
 class Cause(NamedTuple):
@@ -114,9 +108,9 @@ def cause_of_cost(snapshot: Snapshot, of: Comparison, *, is_loaded: bool = False
 
 def logged_change(snapshot: Snapshot, service: str, since: date) -> str | None:
     """A change that was logged on the day or the day before."""
-    for change in snapshot.read(_Change, "alerts/changes", service=service, first=since - DAY, last=since):
-        values = " → ".join(value for value in (change["before"], change["after"]) if value)
-        return f"Logged on {change['day']:%A}: {words.name(change['what'] + ' ' + values)}."
+    for change in reversed(changes(snapshot, Filters(since - DAY, since, services=(service,)))):
+        day, values = day_of(change["time"], snapshot.settings.zone), filter(None, (change["from"], change["to"]))
+        return f"Logged on {day:%A}: {words.name(change['what'] + ' ' + ' → '.join(values))}."
     return None
 
 

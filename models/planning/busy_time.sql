@@ -12,7 +12,7 @@ with sources as (
     group by all
     having count(first_busy) > 0
 )
-select * exclude (watched)
+select * exclude (watched, watched_cost)
 from sources
 qualify row_number() over (partition by workload order by watched desc, from_metrics) = 1
 order by watched_cost - cost desc, workload

@@ -37,7 +37,6 @@ class BusyTime(TypedDict):
     mean_request_seconds: float | None
     gpu_hours: float
     cost: float
-    watched_cost: float
 
 
 class Gaps(TypedDict):

@@ -1,8 +1,8 @@
 """The jobs and changes that were added in a form, and so can be edited there."""
 
-from models.planning.changes import Change
 from models.planning.schedule import Job
 from models.published.snapshot import Snapshot
+from models.reports.changes import Change
 
 LOAD_NAMES = {"jobs": "A job typed in", "changes": "A logged change"}
 

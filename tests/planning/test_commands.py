@@ -8,8 +8,8 @@ from models.core.filters import EVERYTHING, Filters
 from models.operations import writer
 from models.operations.current import open_snapshot
 from models.planning.candidates import Recommendation
-from models.planning.changes import changes
 from models.planning.recommendations import choose, recommendations
+from models.reports.changes import changes
 from tests.support.build import HOUR, at, batch, pod, request
 from tests.support.cli import Goodspend
 from tests.support.pages import open_page, words

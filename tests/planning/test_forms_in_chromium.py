@@ -10,9 +10,9 @@ from models.core.home import Home
 from models.operations import deciding
 from models.operations.current import open_snapshot
 from models.operations.writer import open_writer
-from models.planning.changes import changes
 from models.planning.decisions import Advice, decisions
 from models.planning.schedule import jobs
+from models.reports.changes import changes
 from tests.planning.conftest import on
 from tests.settings.conftest import site, visit  # noqa: F401
 from tests.support.build import HOUR, configure, idle, load, pod

@@ -13,10 +13,10 @@ from models.core.home import Home
 from models.operations import deciding
 from models.operations.current import open_snapshot
 from models.operations.writer import open_writer
-from models.planning.changes import changes
 from models.planning.decisions import Advice
 from models.planning.recommendations import recommendations
 from models.planning.savings import savings, total
+from models.reports.changes import changes
 from tests.planning.conftest import on
 from tests.support.build import HOUR, batch, hold, idle, pod, request
 from tests.support.cli import Goodspend

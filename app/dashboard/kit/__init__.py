@@ -15,7 +15,7 @@ from app.dashboard.kit import charts, colors, formats, url
 from app.dashboard.kit.caching import cached
 from app.dashboard.kit.filter_bar import ALL_FILTERS, before, choose_one, filters
 from app.dashboard.kit.formats import count, money, number, percent, unit_cost
-from app.dashboard.kit.layout import Figure, card, headline, page, side_by_side
+from app.dashboard.kit.layout import Figure, card, compared, headline, page, side_by_side
 from app.dashboard.kit.links import link
 from app.dashboard.kit.notices import is_measured, not_measured, nothing, refusals, saving, show_flashes
 from app.dashboard.kit.tables import Badge, Column, download, download_csv, short_table, table

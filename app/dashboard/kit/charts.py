@@ -18,6 +18,7 @@ from app.dashboard.kit.text import chart_text
 from app.exports.plain import Rows
 from models.core.rows import grouped, sums_by
 from models.core.states import FAMILIES, STATES
+from models.reports.changes import Change, describe
 
 _DAY_MS = 86_400_000
 _LABEL_WIDTH = 23  # characters, so that half of a phone's card is left for the bars
@@ -182,14 +183,17 @@ def label_rows(
     return figure
 
 
-def mark_changes(figure: go.Figure, changes: Sequence[tuple[date, str]]) -> go.Figure:
-    """A dotted line on each day that something was changed, which says what when pointed at."""
-    for day, own in grouped(changes, lambda change: change[0]).items():
-        texts = [chart_text(text, 60) for _, text in own]
-        line = {"color": _FAINT, "dash": "dot", "width": 1}
-        figure.add_shape(type="line", x0=day, x1=day, y0=0, y1=1, yref="paper", line=line)
-        figure.add_annotation(x=day, y=1, yref="paper", text="◆", showarrow=False, hovertext="<br>".join(texts))
+def mark_changes(figure: go.Figure, changes: Sequence[Change], *, with_service: bool = False) -> go.Figure:
+    for day, own in grouped(changes, lambda change: formats.local(change["time"]).date()).items():
+        mark_day(figure, day, *(f"{one['service']}, " * with_service + describe(one) for one in own))
     return figure
+
+
+def mark_day(figure: go.Figure, day: date, *texts: str) -> go.Figure:
+    """A dotted line, which shows the texts when pointed at."""
+    line, hover = {"color": _FAINT, "dash": "dot", "width": 1}, "<br>".join(chart_text(text, 60) for text in texts)
+    figure.add_shape(type="line", x0=day, x1=day, y0=0, y1=1, yref="paper", line=line)
+    return figure.add_annotation(x=day, y=1, yref="paper", text="◆", showarrow=False, hovertext=hover)
 
 
 def value_axis(kind: str) -> dict[str, str]:

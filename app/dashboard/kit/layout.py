@@ -1,8 +1,8 @@
 """Page layout: the header, its headline figures and its cards."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -79,6 +79,15 @@ class Figure:
     """Shown when there is no value."""
     details: Callable[[], None] | None = None
     """Draws a link to a view that explains it."""
+
+
+def compared(now: Mapping[str, Any], before: Mapping[str, Any] | None) -> Callable[..., Figure]:
+    """Like `Figure`, but takes a key in place of the value, and looks it up for both periods."""
+
+    def figure(label: str, key: str, *more: Any, **named: Any) -> Figure:
+        return replace(Figure(label, now[key], *more, **named), before=(before or {}).get(key))
+
+    return figure
 
 
 def headline(*figures: Figure) -> None:

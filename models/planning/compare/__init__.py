@@ -10,11 +10,11 @@ from models.core.days import DAY, day_of, start_of
 from models.core.errors import Command, Refused
 from models.core.filters import Filters
 from models.core.rows import grouped
-from models.planning.changes import Change, changes, describe
 from models.planning.common import billed_months, workloads
 from models.planning.compare.full_cost import with_idle_and_standby
 from models.planning.compare.verdict import Comparison, Side, SideFigures, compare
 from models.published.snapshot import Snapshot
+from models.reports.changes import Change, changes, describe
 from models.reports.outcomes import Outcome, outcomes, tallies, task_counts
 from models.reports.outcomes.figures import figures
 from models.reports.outcomes.tally import Tally

@@ -8,7 +8,7 @@ from statistics import variance
 
 from models.core.arithmetic import ratio
 from models.core.errors import Message
-from models.planning.changes import Change
+from models.reports.changes import Change
 from models.reports.outcomes import Outcome
 from models.reports.outcomes.figures import Figures, awaited_share, why_not_comparable
 from models.reports.outcomes.intervals import Z_95, wilson

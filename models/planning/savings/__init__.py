@@ -9,7 +9,6 @@ from models.core.days import DAY, day_of, now
 from models.core.filters import EVERYTHING, Filters
 from models.core.names import counted
 from models.core.settings import name_key
-from models.planning.changes import changes
 from models.planning.decisions import Decision, decisions
 from models.planning.savings.amounts import Amounts, split_freed
 from models.planning.savings.effects import Effects, effects
@@ -17,6 +16,7 @@ from models.planning.savings.freed import MIN_PAIRS, Days, Freed, comparable_day
 from models.planning.savings.signs import missing_sign
 from models.planning.savings.weeks import WEEK, Weeks, overlapping_groups, weeks_of
 from models.published.snapshot import Snapshot
+from models.reports.changes import changes
 from models.reports.periods import billed_days
 
 Status = Literal["dismissed", "waiting", "unknown", "not_seen", "reverted", "measured"]

@@ -59,7 +59,7 @@ def _chart(signal: Signal) -> None:
         figure = charts.daily_lines(days, "value", kind=series.unit)
         if series.threshold is not None:
             figure.add_hline(series.threshold, line={"color": "gray", "dash": "dash", "width": 1})
-        charts.draw(charts.mark_changes(figure, [(signal.day, TITLES[signal.kind])]))
+        charts.draw(charts.mark_day(figure, signal.day, TITLES[signal.kind]))
 
 
 def _buttons(viewer: Viewer, alert: Alert) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 import streamlit as st
 
 from app.dashboard import kit
-from app.dashboard.kit import Column, Figure, charts, colors
+from app.dashboard.kit import Column, charts, colors
 from app.dashboard.pages.gpu_use import suspected_prewarms
 from app.reports import costs
 from models.reports.prewarms import INFERRED, costliest_misses, payers_by_policy, prewarm_totals
@@ -15,6 +15,8 @@ GROUPS: dict[Literal["team", "workload"], tuple[str, str]] = {
     "team": ("Requester", "The team that asked, whoever pays."),
     "workload": ("Workload", "Where the pod was warmed."),
 }
+WRONG = "Guesses that expired, were reassigned or went unused, whoever pays for them."
+HIT_RATE = "Of the pre-warms with a verdict, the share that was used."
 UNBILLED = "Estimated cost of pre-warm time that OpenCost missed; nobody is charged."
 
 viewer, filters = kit.page("What did wrong guesses cost, and who asked for them?")
@@ -31,32 +33,14 @@ if not now:
     suspected_prewarms.show(viewer, filters)
     st.stop()
 
-before = kit.cached(prewarm_totals, snapshot, kit.before(snapshot, filters))
+figure = kit.compared(now, kit.cached(prewarm_totals, snapshot, kit.before(snapshot, filters)))
 verdicts = f"{now['hits']:,} used, {now['misses']:,} wrong and {now['open']:,} still open."
+no_rate = "No verdict yet" if now["open"] else "Unknown"
 kit.headline(
-    Figure(
-        "Wrong pre-warms",
-        now["miss_cost"],
-        "Guesses that expired, were reassigned or went unused, whoever pays for them.",
-        before=before["miss_cost"] if before else None,
-    ),
-    Figure(
-        "Hit rate",
-        now["hit_rate"],
-        "Of the pre-warms with a verdict, the share that was used.",
-        "percent",
-        before["hit_rate"] if before else None,
-        "higher",
-        "No verdict yet" if now["open"] else "Unknown",
-    ),
-    Figure("Pre-warms", now["prewarms"], verdicts, "count", before["prewarms"] if before else None, "neither"),
-    Figure(
-        "Outside the bill",
-        now["estimated_unbilled_cost"],
-        UNBILLED,
-        before=before["estimated_unbilled_cost"] if before else None,
-        missing="Unknown",
-    ),
+    figure("Wrong pre-warms", "miss_cost", WRONG),
+    figure("Hit rate", "hit_rate", HIT_RATE, "percent", better="higher", missing=no_rate),
+    figure("Pre-warms", "prewarms", verdicts, "count", better="neither"),
+    figure("Outside the bill", "estimated_unbilled_cost", UNBILLED, missing="Unknown"),
 )
 if now["inferred"] or now["inferred_miss_cost"]:
     st.caption(f"{now['inferred']:,} of these were inferred. {INFERRED}")

@@ -69,33 +69,20 @@ if not rows:
         kit.not_measured("Serving", how=NOT_MEASURED)
     st.stop()
 earlier = kit.before(snapshot, filters)
-then = kit.cached(costs.serving, snapshot, earlier).full if earlier else None
+figure = kit.compared(total, kit.cached(costs.serving, snapshot, earlier).full if earlier else None)
 limit_note = f" The {CHARTED} most expensive workloads are shown." if len(rows) > CHARTED else ""
 untargeted = any(row["why_no_target_share"] == NO_TARGET for row in rows)
 
+price, working = total["cost_per_million_tokens"], total["working_cost_per_million_tokens"]
+about_price = NO_TOKENS if price is None else "Loaded: all that serving pods and hosted APIs cost, over all tokens."
+about_work = (
+    "Needs token counts and busy time." if working is None else "The same for the time with a request in flight."
+)
+about_requests = "From request records, or else as the engines count them."
 kit.headline(
-    Figure(
-        "Per million tokens",
-        price := total["cost_per_million_tokens"],
-        NO_TOKENS if price is None else "Loaded: all that serving pods and hosted APIs cost, over all tokens.",
-        "unit_cost",
-        then["cost_per_million_tokens"] if then else None,
-    ),
-    Figure(
-        "Per million, working",
-        working := total["working_cost_per_million_tokens"],
-        "Needs token counts and busy time." if working is None else "The same for the time with a request in flight.",
-        "unit_cost",
-        then["working_cost_per_million_tokens"] if then else None,
-    ),
-    Figure(
-        "Requests",
-        total["requests"],
-        "From request records, or else as the engines count them.",
-        "count",
-        then["requests"] if then else None,
-        "neither",
-    ),
+    figure("Per million tokens", "cost_per_million_tokens", about_price, "unit_cost"),
+    figure("Per million, working", "working_cost_per_million_tokens", about_work, "unit_cost"),
+    figure("Requests", "requests", about_requests, "count", better="neither"),
     Figure(
         "Busy time",
         busy(total["busy_share"], total["busy_share_margin"]),

@@ -15,7 +15,6 @@ from app.reports.outcomes import outcomes
 from app.reports.parameters import Basis
 from models.core.errors import Message
 from models.core.filters import Filters
-from models.planning.changes import describe
 from models.reports.outcomes import BASES, Outcome
 from models.reports.outcomes.figures import caveats, is_settled
 from models.reports.outcomes.spend import SpendByResult, makeup, spend_by_result
@@ -55,9 +54,7 @@ def show(viewer: Viewer, filters: Filters, basis: Basis, row: Outcome) -> None:
     else:
         grading.offer_review(viewer, own)
 
-    marks = [
-        (kit.formats.local(one["time"]).date(), describe(one)) for one in kit.cached(sizing.changes, snapshot, own).rows
-    ]
+    marks = kit.cached(sizing.changes, snapshot, own).rows
     legend = " A ◆ marks a logged change." if marks else ""
     with kit.side_by_side():
         with kit.card("Day by day", f"Cost per verified outcome with its 95% interval.{legend}"):

@@ -1,7 +1,5 @@
 """One task as a timeline, found by its id or among the costliest."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from app.dashboard import kit
@@ -19,16 +17,11 @@ latest = latest_days(snapshot, filters, TASK_DAYS)
 tasks = kit.cached(costliest, snapshot, latest)
 
 asked = kit.url.type_in("Task or trace id", "task", placeholder="Task or trace id", width=420)
-if asked:
-    result = kit.cached(reports.timeline, snapshot, filters, asked)
-elif tasks:
-    result = kit.cached(
-        reports.timeline, snapshot, replace(filters, services=(tasks[0]["service"],)), tasks[0]["task_id"]
-    )
-else:
+if not (asked or tasks):
     kit.not_measured("A task's steps", how=NO_STEPS)
     st.stop()
 
+result = kit.cached(reports.timeline, snapshot, latest, asked)
 if services := list(dict.fromkeys(row["service"] for row in result.rows)):
     service = kit.url.choose("Service", "of", services, quietly=True, width=420) if services[1:] else services[0]
     timeline.show([row for row in result.rows if row["service"] == service])

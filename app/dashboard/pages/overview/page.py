@@ -9,9 +9,7 @@ from app.dashboard.pages.outcomes import unit_costs
 from app.dashboard.pages.overview import funnel_card, totals
 from app.dashboard.pages.plan import recommendations
 from app.reports import costs, sizing
-from models.core.days import day_of
 from models.core.states import STATES
-from models.planning.changes import describe
 from models.reports.ledger import LABEL
 from models.reports.overview import by_state
 
@@ -32,14 +30,11 @@ with above:
         funnel_card.show(viewer, filters)
     alerts.show(viewer, filters)
 
-marks = [
-    (day_of(change["time"], snapshot.settings.zone), f"{change['service']}, {describe(change)}")
-    for change in kit.cached(sizing.changes, snapshot, filters).rows
-]
+marks = kit.cached(sizing.changes, snapshot, filters).rows
 legend = " A ◆ marks a logged change." if marks else ""
 with kit.card("Daily cost", f"The bill by what the GPUs were doing.{legend}"):
     days = kit.cached(costs.ledger, snapshot, filters, ["day", "family"]).rows
-    charts.draw(charts.mark_changes(charts.daily_bars(days, by="family"), marks))
+    charts.draw(charts.mark_changes(charts.daily_bars(days, by="family"), marks, with_service=True))
 
 with kit.side_by_side():
     for column, title, definition in (

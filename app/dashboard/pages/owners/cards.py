@@ -38,11 +38,8 @@ def paid_for(viewer: Viewer, filters: Filters, by: str, title: str) -> None:
             rows = kit.cached(costs.ledger, snapshot, filters, [by, "family"]).rows
             charts.draw(charts.ranked_bars(rows, by, by="family"), key=f"by {by}")
         with kit.card("Where it runs", "Each workload's part, before idle and overhead."):
-            rows = [
-                row
-                for row in kit.cached(costs.ledger, snapshot, filters, ["workload", "family"]).rows
-                if row["workload"]
-            ]
+            rows = kit.cached(costs.ledger, snapshot, filters, ["workload", "family"]).rows
+            rows = [row for row in rows if row["workload"]]
             charts.draw(charts.ranked_bars(rows, "workload", by="family", top=6), key="by workload")
 
 

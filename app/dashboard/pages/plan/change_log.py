@@ -14,8 +14,8 @@ from app.reports import sizing
 from models.core.days import now
 from models.core.errors import Refused
 from models.core.filters import EVERYTHING
-from models.planning.changes import Change, describe
 from models.planning.typed_entries import TypedChange, typed_changes
+from models.reports.changes import Change, describe
 from models.reports.periods import filter_choices
 
 _FORM = fields.Form("changes")

@@ -7,12 +7,10 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.plan import planner_notes
 from app.reports import sizing as reports
-from models.core.days import day_of
 from models.core.filters import Filters
 from models.planning import capacity
 from models.planning.capacity.history import untested
 from models.planning.capacity.one_setup import verdict
-from models.planning.changes import describe
 
 viewer, filters = kit.page("Do we need more GPUs?", needs_bill=False)
 snapshot, defaults = viewer.snapshot, viewer.snapshot.settings.planning
@@ -91,11 +89,8 @@ with kit.side_by_side():
             if limit := row["capacity_rate"]:
                 figure.add_hline(limit, line={"color": colors.RED, "dash": "dash"})
                 figure.add_scatter(x=[sizing.days[0]["day"]], y=[limit], opacity=0, hoverinfo="skip")
-            logged = kit.cached(
-                reports.changes, snapshot, Filters(filters.first_day, filters.last_day, services=sizing.services)
-            ).rows
-            marks = [(day_of(change["time"], snapshot.settings.zone), describe(change)) for change in logged]
-            charts.draw(charts.mark_changes(figure, marks))
+            own_services = Filters(filters.first_day, filters.last_day, services=sizing.services)
+            charts.draw(charts.mark_changes(figure, kit.cached(reports.changes, snapshot, own_services).rows))
         else:
             kit.nothing("No arrivals are known in this period.")
     with kit.card("The load test", sizing.setup):

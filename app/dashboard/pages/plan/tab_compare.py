@@ -14,10 +14,8 @@ from app.dashboard.viewer import current
 from app.reports import sizing
 from app.reports.outcomes import outcomes
 from app.reports.parameters import Basis
-from models.core.days import day_of
 from models.core.filters import Filters
 from models.planning import compare
-from models.planning.changes import describe
 from models.planning.compare.verdict import Comparison, JudgedSide
 from models.reports.outcomes import bases_on_offer
 from models.reports.prices.unset import unset_prices
@@ -115,12 +113,8 @@ def show(result: Comparison) -> None:
         with kit.card("Cost per 1,000 verified", "With its 95% interval."):
             charts.draw(intervals(result))
         with kit.card("Day by day", "Cost per 1,000 verified. A ◆ marks a logged change."):
-            marks = [(day_of(one["time"], snapshot.settings.zone), describe(one)) for one in result.changes]
-            charts.draw(
-                charts.mark_changes(
-                    charts.daily_lines(result.days, "cost_per_1000_verified", "name", "unit_cost"), marks
-                )
-            )
+            days = charts.daily_lines(result.days, "cost_per_1000_verified", "name", "unit_cost")
+            charts.draw(charts.mark_changes(days, result.changes))
     with kit.card("Side by side", "All measured. Review cost is not part of the bill."):
         kit.table(
             result.rows,

@@ -10,14 +10,14 @@ from app.dashboard.viewer import Viewer
 from models.core.settings.accounting import Service
 from models.core.settings.saving import existing_key
 
-_COLUMNS = [
-    Column("service", "Service", "service"),
-    Column("team", "Team", "team"),
+_COLUMNS = (
+    "service",
+    "team",
     Column("min_pass_rate", "Must pass", "percent"),
     Column("deadline_ms", "Deadline, ms", "count"),
     Column("min_score", "Lowest score", "exact"),
     Column("ttft_ms", "First token, ms", "count"),
-]
+)
 
 
 def show(viewer: Viewer) -> None:

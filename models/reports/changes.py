@@ -13,7 +13,7 @@ Change = TypedDict(
 
 def changes(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Change]:
     """Oldest first, with times in UTC."""
-    return snapshot.read(Change, "planning/changes", filters, is_narrowed=bool(filters.clusters or filters.teams))
+    return snapshot.read(Change, "reports/changes", filters, is_narrowed=bool(filters.clusters or filters.teams))
 
 
 def describe(change: Change) -> str:
