@@ -103,7 +103,7 @@ def load(
         _write_bad_rows(readings, bad_rows)
     batches = with_parts_joined([reading.accepted(options.skip_bad_rows) for reading in with_pages_joined(readings)])
     if dry_run:
-        for receipt in writer.rehearse(home, batches, built=False)[0]:
+        for receipt in writer.dry_run(home, batches, built=False)[0]:
             print(f"{receipt.name} would add {receipt.added:,} rows and replace {receipt.replaced:,}.")
             for warning in receipt.warnings:
                 note(f"Warning: {warning}")

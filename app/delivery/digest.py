@@ -20,7 +20,7 @@ from models.reports.periods import period_before
 from models.reports.prices.unset import unset_prices
 from models.statements.budgets import INCOMPLETE, budgets
 
-_MOST_SERVICES = 6
+_MAX_SERVICES = 6
 
 
 def last_week_end(snapshot: Snapshot) -> date | None:
@@ -81,7 +81,7 @@ def _outcomes(own: Snapshot, week: Filters) -> Iterator[str]:
     rows = sorted((row for row in outcomes(own, week) if row["tasks"]), key=lambda row: -(row["cost"] or 0))
     if not rows:
         yield "Cost per verified outcome: not measured, as no outcomes of its services cover this week."
-    for row in rows[:_MOST_SERVICES]:
+    for row in rows[:_MAX_SERVICES]:
         if (each := row["cost_per_verified"]) is None:
             yield f"{words.name(row['service'])}: no cost per verified outcome. {row['why']}"
             continue
@@ -93,7 +93,7 @@ def _outcomes(own: Snapshot, week: Filters) -> Iterator[str]:
             row["caveat"],
         ]
         yield words.sentences(notes)
-    if len(rows) > _MOST_SERVICES:
+    if len(rows) > _MAX_SERVICES:
         yield f"The dashboard has all {len(rows):,} of its services."
 
 

@@ -21,7 +21,7 @@ from models.core.settings.secrets import extract_secrets, redact_secrets, reject
 from models.core.settings.sources import SAVED
 from models.operations.access import require_admin
 from models.operations.edit_limits import check_edit
-from models.operations.rehearsal import Consequences, consequences
+from models.operations.previews import Consequences, consequences
 from models.operations.writer import Writer, open_writer
 from models.published.manifest import Manifest
 from models.published.snapshot import Snapshot

@@ -217,7 +217,7 @@ def replace_load(home: Home, load_id: int, batch: Batch) -> Receipt:
         return writer.add(batch)
 
 
-def rehearse(home: Home, batches: Sequence[Batch], *, built: bool) -> tuple[list[Receipt], Snapshot]:
+def dry_run(home: Home, batches: Sequence[Batch], *, built: bool) -> tuple[list[Receipt], Snapshot]:
     """A dry run: a load's receipts and, if `built`, the resulting tables. Nothing is saved."""
     with _open_to_load(home, batches) as writer:
         writer.con.begin()

@@ -11,7 +11,7 @@ from models.core.filters import EVERYTHING, Filters
 from models.core.names import counted
 from models.planning import capacity, keep_alive, prewarm, schedule, unused
 from models.planning.capacity.history import untested
-from models.planning.capacity.one_setup import FEW_DAYS
+from models.planning.capacity.one_setup import MIN_DAYS
 from models.planning.common import MONTH_HOURS, Claims, Workload, duration
 from models.planning.compare import monthly_saving_of_move, sides_of, sides_of_move
 from models.planning.compare.verdict import OTHER_MIX, Side, compare, is_comparable, mix_distance
@@ -112,7 +112,7 @@ def _resize(scope: Scope) -> Iterator[Recommendation]:
     usable = [one for one in capacity.sizings(scope.snapshot, scope.filters) if one.row["replicas_needed"]]
     for name, setups in groupby(usable, lambda one: one.row["workload"]):
         # Nothing says which of several tested setups is running, so all of them must agree.
-        tested = [one for one in setups if len(one.days) >= FEW_DAYS]
+        tested = [one for one in setups if len(one.days) >= MIN_DAYS]
         savings = [one.row["monthly_saving"] or 0 for one in tested]
         if not name or name not in scope.workloads or not tested or min(savings) * max(savings) <= 0:
             continue

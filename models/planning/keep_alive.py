@@ -15,7 +15,7 @@ from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
 
 TIMEOUTS = (5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
-MIN_GAPS, FEW_DAYS, MIN_LONG_GAPS = 30, 7, 5
+MIN_GAPS, MIN_DAYS, MIN_LONG_GAPS = 30, 7, 5
 ASSUMED_LOAD_S = 600
 """Long on purpose: it allows for a new node, the image and a large model's weights."""
 ASSUMPTIONS = (
@@ -88,7 +88,7 @@ class History:
     @property
     def is_thin(self) -> bool:
         """Metrics hide the short gaps, so with a whole week of them a few are enough."""
-        has_a_week = self.busy["from_metrics"] and self.busy["days"] >= FEW_DAYS
+        has_a_week = self.busy["from_metrics"] and self.busy["days"] >= MIN_DAYS
         return self.gap_count < (MIN_LONG_GAPS if has_a_week else MIN_GAPS)
 
     @property

@@ -75,7 +75,7 @@ def test_a_service_is_a_teams_if_it_alone_runs_it_or_the_settings_say_so(home):
 
 def test_a_member_uploads_outcomes_of_their_services_under_their_name(company):
     configure(company, TEAMS + '[services.chat-agent]\naliases = ["bot"]')
-    _, preview = writer.rehearse(member(company), [outcomes("Bot")], built=True)
+    _, preview = writer.dry_run(member(company), [outcomes("Bot")], built=True)
     assert not leaks(preview.select("from ledger")) and not leaks(open_snapshot(member(company)).select("from ledger"))
     [receipt] = writer.load(member(company), [outcomes("Bot", "reply-drafts")])
     [row] = open_snapshot(company).select(f"from loads where id = {receipt.id}")
@@ -88,7 +88,7 @@ def test_a_member_uploads_outcomes_of_their_services_under_their_name(company):
         lambda home: writer.load(home, [outcomes("chat-agent"), outcomes("chat-agent", "code-helper")]),
         lambda home: writer.load(home, [outcomes("never-heard-of")]),
         lambda home: writer.load(home, [batch("allocations", [pod()])]),
-        lambda home: writer.rehearse(home, [outcomes("code-helper")], built=True),
+        lambda home: writer.dry_run(home, [outcomes("code-helper")], built=True),
         lambda home: writer.undo(home, 1),
         lambda home: writer.open_writer(home).__enter__(),
     ],

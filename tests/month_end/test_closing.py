@@ -134,7 +134,7 @@ def test_a_closed_month_is_built_again_only_when_a_load_can_reach_it(home, goods
         # No request is in November. This load only says that we were listening then, so its hour is standby,
         # which goes to whoever was served in the six days before.
         served = [request(eve, eve.replace(minute=30), team="search")]
-        writer.rehearse(home, [batch("requests", served)], built=True)
+        writer.dry_run(home, [batch("requests", served)], built=True)
         writer.load(home, [batch("requests", served, covers_from=eve, covers_to=at(days=1))])
         assert totals(goodspend, DEC, "correction") == {"ml": -6, "search": 6}
 

@@ -51,9 +51,9 @@ def test_the_same_content_is_stored_again_only_if_something_replaced_it(home):
     assert costs(home, "cluster") == {"prod": 1}
 
 
-def test_a_rehearsal_shows_the_result_and_saves_nothing(home):
+def test_a_dry_run_shows_the_result_and_saves_nothing(home):
     load(home, allocations=[pod(cost=1)])
-    [receipt], snapshot = writer.rehearse(home, [batch("allocations", [pod(cost=5)])], built=True)
+    [receipt], snapshot = writer.dry_run(home, [batch("allocations", [pod(cost=5)])], built=True)
     assert receipt.replaced == 1
     assert snapshot.select("select sum(cost) as cost from ledger") == [{"cost": 5}]
     assert costs(home, "cluster") == {"prod": 1}

@@ -7,7 +7,7 @@ from models.core.filters import Filters
 from models.core.names import counted
 from models.core.rows import grouped
 from models.planning.capacity import sizings
-from models.planning.capacity.one_setup import FEW_DAYS, Demand, Fleet, replicas_needed
+from models.planning.capacity.one_setup import MIN_DAYS, Demand, Fleet, replicas_needed
 from models.planning.common import MONTH_HOURS, find_workload, workloads
 from models.published.snapshot import Snapshot
 from models.reports.caveats import doubts_about_use
@@ -88,7 +88,7 @@ def _peak_in_replicas(load: Load) -> float:
 
 def _why_not(load: Load, days: list[Demand]) -> str | None:
     reasons = {
-        f"Under {FEW_DAYS} days of metrics may miss its peak.": load["days"] < FEW_DAYS,
+        f"Under {MIN_DAYS} days of metrics may miss its peak.": load["days"] < MIN_DAYS,
         "Its token counters have gaps, which may hide its peak.": load["counted_share"] < 0.95,
         "Its token counters are stored too far apart to show its peak. Pull those days again.": (
             (load["step_seconds"] or 0) > _MAX_STEP_S

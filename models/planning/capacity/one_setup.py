@@ -14,7 +14,7 @@ from models.planning.capacity import loadtests
 from models.planning.capacity.loadtests import Run, Targets
 from models.planning.common import MONTH_HOURS, Workload
 
-FEW_DAYS = 7
+MIN_DAYS = 7
 
 
 class Demand(TypedDict):
@@ -192,7 +192,7 @@ def _doubts(ramp: Sequence[Run], best: Run | None, targets: Targets, days: list[
         "The highest rate tested passed, so the true capacity may be higher.": best and best is rated[-1],
         "A lower rate failed, so the test is noisy. Run it again.": any(loadtests.faults(r, targets) for r in lower),
         "The test did not measure quality.": best and targets.min_pass_rate and best["pass_rate"] is None,
-        f"Limited data: under {FEW_DAYS} days of arrivals may miss the peak.": 0 < len(days) < FEW_DAYS,
+        f"Limited data: under {MIN_DAYS} days of arrivals may miss the peak.": 0 < len(days) < MIN_DAYS,
         "Some days have only hourly means, which hide the real peak, so no saving is given.": not all(
             day["is_by_minute"] for day in days
         ),

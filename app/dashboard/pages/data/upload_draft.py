@@ -36,15 +36,15 @@ class Draft:
 
     def opened(self, options: ReadOptions) -> InputFile:
         how = ReadOptions(encoding=options.encoding, sheet=options.sheet, map=options.map)
-        return self.remembered(("opened", how), "Opening the file…", lambda: InputFile(self.path, how, self.name))
+        return self.cached(("opened", how), "Opening the file…", lambda: InputFile(self.path, how, self.name))
 
     def reading(self, options: ReadOptions) -> ReadResult:
         def read() -> ReadResult:
             return validate_file(self.opened(options), self.kind, self.settings, options, with_words=True)
 
-        return self.remembered(("reading", options), "Reading the file…", read)
+        return self.cached(("reading", options), "Reading the file…", read)
 
-    def remembered(self, inputs: object, doing: str, compute: Callable[[], T]) -> T:
+    def cached(self, inputs: object, doing: str, compute: Callable[[], T]) -> T:
         key = repr(inputs)
         if key not in self._results:
             with st.spinner(doing):

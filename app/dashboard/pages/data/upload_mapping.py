@@ -29,7 +29,7 @@ def choose(draft: Draft) -> ReadOptions | None:
     if draft.kind in OPENCOST_KINDS:
         return _for_opencost(options, key)
     file = draft.opened(options)
-    if native := draft.remembered(("format", options), "Reading…", lambda: format_of(file, draft.kind, options)):
+    if native := draft.cached(("format", options), "Reading…", lambda: format_of(file, draft.kind, options)):
         st.markdown(f":blue-badge[Recognised as {kit.escape(native.TITLE)}]")
         return _more(draft, _for_native(draft, options, key), key)
     try:

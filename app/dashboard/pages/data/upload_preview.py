@@ -20,7 +20,7 @@ from models.core.settings.saving import is_writable
 from models.operations import writer
 from models.operations.access import check_upload
 from models.operations.editing import save_import, save_service
-from models.operations.rehearsal import Rehearsal, rehearsal
+from models.operations.previews import LoadPreview, preview_load
 from models.reports.outcomes.questions import MAX_ASKED, how_much_is_graded
 
 _SAMPLE, _BAD_SHOWN = 5, 8
@@ -47,12 +47,12 @@ def confirm(viewer: Viewer, draft: Draft, options: ReadOptions) -> str | None:
         filter_bar(viewer.snapshot, ("cluster", "team", "service"), viewer.default_days)
     if draft.kind == "outcomes" or reading.batch.is_part:  # tried as a replacement, to see whether it overlaps
         options = replace(options, replace=True)
-    trial = _rehearsed(viewer, draft, options)
+    trial = _cached_preview(viewer, draft, options)
     adds: bool | None = False
     if (lost := trial.receipt.lost_tasks) or (reading.batch.is_part and trial.receipt.replaced):
         adds = _ask_whether_it_adds(draft, lost)
         options = replace(options, add=bool(adds), replace=not adds)
-    reading, trial = draft.reading(options), _rehearsed(viewer, draft, options)
+    reading, trial = draft.reading(options), _cached_preview(viewer, draft, options)
     _preview(draft, reading, trial)
     answers = _grading(viewer, draft, trial)
     skips = False
@@ -95,15 +95,15 @@ def _ask_whether_it_adds(draft: Draft, lost_tasks: int) -> bool | None:
     return st.radio(question, list(ways), None, ways.__getitem__, key=draft.key("add"))
 
 
-def _rehearsed(viewer: Viewer, draft: Draft, options: ReadOptions) -> Rehearsal:
-    return draft.remembered(
-        ("rehearsal", options, viewer.snapshot.identity, kit.filters()),
+def _cached_preview(viewer: Viewer, draft: Draft, options: ReadOptions) -> LoadPreview:
+    return draft.cached(
+        ("preview", options, viewer.snapshot.identity, kit.filters()),
         "Working out what would change…",
-        lambda: rehearsal(viewer.home, viewer.snapshot, draft.reading(options).batch, kit.filters()),
+        lambda: preview_load(viewer.home, viewer.snapshot, draft.reading(options).batch, kit.filters()),
     )
 
 
-def _preview(draft: Draft, reading: ReadResult, trial: Rehearsal) -> None:
+def _preview(draft: Draft, reading: ReadResult, trial: LoadPreview) -> None:
     kit.headline(
         kit.Figure("New rows", trial.receipt.added, "Rows that are not stored yet.", "count"),
         kit.Figure("Replaced rows", trial.receipt.replaced, "Rows that take the place of stored ones.", "count"),
@@ -134,7 +134,7 @@ def _preview(draft: Draft, reading: ReadResult, trial: Rehearsal) -> None:
         kit.table(rows, columns)
 
 
-def _grading(viewer: Viewer, draft: Draft, trial: Rehearsal) -> dict[str, Mapping[str, Any]]:
+def _grading(viewer: Viewer, draft: Draft, trial: LoadPreview) -> dict[str, Mapping[str, Any]]:
     """Says how much of each service's work would be graded, and asks what that stands for unless the settings say."""
     answers = {}
     for row in trial.after[:MAX_ASKED]:

@@ -5,7 +5,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from models.core.names import some_of
-from models.operations.rehearsal import Consequences
+from models.operations.previews import Consequences
 from models.statements import months
 
 _MOVES = (

@@ -16,10 +16,10 @@ from models.core.home import Home
 from models.core.settings.saving import Edit, EditConflict, Keys, is_writable
 from models.core.settings.secrets import redact_secrets
 from models.core.settings.sources import SAVED
-from models.operations import editing, rehearsal, writer
+from models.operations import editing, previews, writer
 from models.operations.access_changes import access_changes
 from models.operations.editing import Preview, Proposal
-from models.operations.rehearsal import Consequences
+from models.operations.previews import Consequences
 from models.warehouse.batch import Batch, Receipt
 
 _PENDING = "settings pending"
@@ -146,8 +146,8 @@ def _review_entry(viewer: Viewer, entry: Entry) -> None:
     st.markdown(f"**{kit.escape(entry.title)}**")
     if entry.dry_run is None:
         with st.spinner("Computing the effect on each team…"):
-            [receipt], then = writer.rehearse(viewer.home, [entry.batch], built=True)
-            entry.dry_run = receipt, rehearsal.consequences(viewer.snapshot, then)
+            [receipt], then = writer.dry_run(viewer.home, [entry.batch], built=True)
+            entry.dry_run = receipt, previews.consequences(viewer.snapshot, then)
     if entry.dry_run[0].replaced:
         st.warning("This replaces the entry that has the same start and applies to the same things.")
     if entry.caution:

@@ -23,7 +23,7 @@ class Effect(TypedDict):
     meets_after: bool | None
 
 
-class Rehearsal(NamedTuple):
+class LoadPreview(NamedTuple):
     receipt: Receipt
     effect: list[Effect]
     """A row for each service whose outcomes would change."""
@@ -38,15 +38,15 @@ class Consequences(NamedTuple):
     loose_after: LooseEnds
 
 
-def rehearsal(home: Home, now: Snapshot, batch: Batch, filters: Filters = EVERYTHING) -> Rehearsal:
+def preview_load(home: Home, now: Snapshot, batch: Batch, filters: Filters = EVERYTHING) -> LoadPreview:
     """Nothing is saved, and the effect shows only what `now` may see."""
-    [receipt], then = writer.rehearse(home, [batch], built=batch.kind == "outcomes")
+    [receipt], then = writer.dry_run(home, [batch], built=batch.kind == "outcomes")
     if batch.kind != "outcomes":
-        return Rehearsal(receipt, [], [])
+        return LoadPreview(receipt, [], [])
     then = then if now.teams is None else then.for_teams(now.teams)
     effect = _effect(now, then, filters)
     changed = {row["service"] for row in effect}
-    return Rehearsal(receipt, effect, [row for row in outcomes(then, filters) if row["service"] in changed])
+    return LoadPreview(receipt, effect, [row for row in outcomes(then, filters) if row["service"] in changed])
 
 
 def consequences(now: Snapshot, then: Snapshot) -> Consequences:
