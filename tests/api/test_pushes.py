@@ -63,7 +63,7 @@ def test_a_bad_push_gets_its_cause_and_stores_nothing(client, shop):
         (OUTCOMES, [PASSED, PASSED | {"verdict": "perhaps"}], 422, "row 2"),
         (OUTCOMES, PASSED | {"finished_at": "2062-11-02T12:00:00Z"}, 422, "days ahead"),
         (OUTCOMES, PASSED | {"count": -1}, 422, "count must be at least 0"),
-        (OUTCOMES, b"service,finished_at,verdict\nchat,2026-11-02", 422, "row 2: it has 2 cells"),
+        (OUTCOMES, b"service,finished_at,verdict\nchat,2026-11-02", 422, "row 2: it has only 2 of 3 cells"),
         (HOLDS, GUESS | {"end": "2026-11-01T00:00:00Z"}, 422, "end is before start"),
         (REQUESTS, euros | {"cost": 1e9, "currency": "usd"}, 422, "cost is too large"),
         (REQUESTS, euros, 422, "EUR has no exchange rate"),

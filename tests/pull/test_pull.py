@@ -106,7 +106,7 @@ def test_a_server_that_dies_in_mid_answer_stores_nothing_of_it(home, goodspend, 
     connect(home, server)
     server.fault = die
     result = goodspend("pull", "--from", "2026-11-02", code=1)
-    assert ("closed the connection" if says_its_length else "cut short") in result.err
+    assert ("closed the connection" if says_its_length else "truncated") in result.err
     assert open_snapshot(home).select("from loads") == []
 
 

@@ -24,7 +24,7 @@ from models.core.settings.sources import SAVED
 _FIRST, _SOURCE = fields.Form("first sources"), fields.Form("source")
 _TYPES = TOP_LEVEL | NAMED
 _RENAMED = (
-    "Stored hours keep the cluster's old name, and pulls go on from there under the new one. Earlier days that "
+    "Stored hours keep the cluster's old name, and pulls continue from there under the new one. Earlier days that "
     "you pull again would be billed twice, so first undo their loads on the Data page."
 )
 _TWO_ADDRESSES = [
@@ -36,7 +36,10 @@ _TWO_ADDRESSES = [
         is_needed=True,
     ),
     Field(
-        "prometheus", "Prometheus's address, if you have it", about="It tells busy from idle.", example=PROMETHEUS_URL
+        "prometheus",
+        "Prometheus's address, if you have it",
+        about="It shows when GPUs were busy.",
+        example=PROMETHEUS_URL,
     ),
 ]
 
