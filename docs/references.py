@@ -64,10 +64,10 @@ def _entry(name: str, command: Any, explained: set[tuple[str, str]]) -> str:
                 meanings[one.help].append(f"`{word}`")
         elif one.hidden or one.help == FORMAT.help:
             continue
-        elif (one.opts[0], one.help) in explained or _is_filter(one):
+        elif (_usage(one, command), one.help) in explained or _is_filter(one):
             named.append(f"`{one.opts[0]}`")
         else:
-            explained.add((one.opts[0], one.help))
+            explained.add((_usage(one, command), one.help))
             default = f" Default: {one.default}." if one.default and not one.is_flag else ""
             meanings[re.sub(r"(?<!\S)--[a-z-]*[a-z]", r"`\g<0>`", one.help) + default].append(_usage(one, command))
     shared = ", ".join(named).replace("`--from`, `--to`, `--cluster`, `--team`, `--service`", "*filters*")
