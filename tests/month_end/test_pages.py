@@ -74,7 +74,7 @@ def test_a_month_is_invoiced_closed_corrected_and_reopened_on_the_page(own_compa
     page = open_page(own_company.home, "month_end", month=NOV)
     named(page.selectbox, "Cluster").set_value("lab").run()
     named(page.button, "Save item").click().run()
-    assert "amount" in page.error[0].value
+    assert "Fill in Amount" in page.error[0].value
     named(page.text_input, "Amount").set_value("12.34")
     named(page.button, "Save item").click().run()
     assert figures(page)["Total charged"] == "€112.34"

@@ -72,7 +72,7 @@ def test_a_logged_change_is_selected_and_can_be_edited_and_removed(visit, resize
         return admin.page.get_by_role("combobox", name="Change", exact=True).input_value()
 
     admin = visit(resized).open("plan_compare?compare=Two+services").unfold("Log or edit a change")
-    admin.press("Log it").sees("Fill in Service.").choose("Service", "llm").type("What changed", "=1+1")
+    admin.press("Log it").sees("Fill in Service, What changed.").choose("Service", "llm").type("What changed", "=1+1")
     admin.type_day("When", "2026-11-05").press("Log it").sees("The change is logged, and compared above")
     assert logged() == [(datetime(2026, 11, 4, 23), "=1+1", None)]
     assert (selected(), admin.box("What changed").input_value()) == ("5 Nov 2026 · llm · =1+1", "")

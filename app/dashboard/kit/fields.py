@@ -1,7 +1,7 @@
 """Inputs that keep what is typed. Streamlit's own read `2300,10` as 230010, and drop a new name at the Tab key."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cache
@@ -13,6 +13,7 @@ import streamlit as st
 from app.dashboard.kit import formats
 from app.dashboard.kit.text import escape, prose
 from ingest.files.numbers import OtherCurrency, Unit, readings
+from models.core.currencies import currency_codes
 from models.core.errors import Refused
 
 ANOTHER = "Another…"
@@ -151,12 +152,24 @@ class Form(NamedTuple):
         return f"resets of {self.name}"
 
 
-def one_of(label: str, options: Sequence[str], key: str, value: str | None = None) -> str | None:
+def require(by_label: Mapping[str, object]) -> None:
+    if blank := [label for label, value in by_label.items() if value in (None, "")]:
+        raise Refused(f"Fill in {', '.join(blank)}.")
+
+
+def one_of(
+    label: str,
+    options: Sequence[str],
+    key: str,
+    value: str | None = None,
+    *,
+    about: str = "",
+    placeholder: str = "None",
+) -> str | None:
     # Only a box that starts without an index can be emptied again.
     st.session_state.setdefault(key, value)
-    return st.selectbox(
-        escape(label), [*dict.fromkeys([*options, *filter(None, [value])])], None, key=key, placeholder="None"
-    )
+    shown = [*dict.fromkeys([*options, *filter(None, [value])])]
+    return st.selectbox(escape(label), shown, None, key=key, help=prose(about) or None, placeholder=placeholder)
 
 
 def name(
@@ -166,17 +179,17 @@ def name(
     if not known and value is None:
         return st.text_input(escape(label), key=key, help=prose(about) or None, placeholder=placeholder).strip() or None
     with st.container(gap="xxsmall"):
-        # Only a box that starts without an index can be emptied again.
-        st.session_state.setdefault(key, value)
-        options = [*dict.fromkeys([*known, *filter(None, [value])]), ANOTHER]
-        about_it = prose(about) or None
-        chosen = st.selectbox(escape(label), options, None, key=key, help=about_it, placeholder=placeholder)
-        if chosen != ANOTHER:
+        options = [*known, *filter(None, [value]), ANOTHER]
+        if (chosen := one_of(label, options, key, value, about=about, placeholder=placeholder)) != ANOTHER:
             return chosen
         typed = st.text_input(
             escape(f"{label}: its name"), key=f"{key} typed", placeholder="Its name", label_visibility="collapsed"
         )
         return typed.strip() or None
+
+
+def currency(label: str, own: str, key: str, about: str | None = None) -> str:
+    return st.selectbox(label, [own, *sorted(currency_codes() - {own})], key=key, help=about)
 
 
 @cache

@@ -6,8 +6,6 @@ from app.dashboard import kit
 from app.dashboard.kit import fields
 from app.dashboard.kit.entries import typed_batch
 from app.dashboard.viewer import Viewer
-from models.core.currencies import currency_codes
-from models.core.errors import Refused
 from models.core.settings import name_key
 from models.operations import writer
 from models.operations.invoice_items import delete_item
@@ -40,8 +38,7 @@ def _form(viewer: Viewer, statement: Statement, items: list[Item]) -> None:
         cluster = fields.name("Cluster", clusters, f"invoice {month} cluster", only, placeholder="Choose one")
         item = st.text_input("Item", key=f"{key} item", placeholder="cloud bill, credits, power…").strip()
         amount = fields.number("Amount", f"{key} amount")
-        codes = [settings.currency, *sorted(currency_codes() - {settings.currency})]
-        currency = st.selectbox("Currency", codes, key=f"{key} currency")
+        currency = fields.currency("Currency", settings.currency, f"{key} currency")
     amount = amount._replace(currency=currency)
     stored = next((one for one in items if _same(one["cluster"], cluster) and _same(one["item"], item)), None)
     stored = stored if item or amount.text else None
@@ -57,8 +54,7 @@ def _form(viewer: Viewer, statement: Statement, items: list[Item]) -> None:
         _done(f"Deleted {_named(to_delete)}.")
     if wants_saving:
         exact = amount.exact()
-        if not cluster or exact is None:
-            raise Refused("Fill in the cluster and the amount.")
+        fields.require({"Cluster": cluster, "Amount": exact})
         record = {"month": month, "cluster": cluster, "item": item, "amount": exact, "currency": currency}
         with st.spinner("Saving…"):
             writer.load(viewer.home, [typed_batch("invoices", [record], settings)])

@@ -12,7 +12,6 @@ from app.dashboard.pages.plan import entry_form
 from app.dashboard.viewer import Viewer
 from app.reports import sizing
 from models.core.days import now
-from models.core.errors import Refused
 from models.core.filters import EVERYTHING
 from models.planning.typed_entries import TypedChange, typed_changes
 from models.reports.changes import Change, describe
@@ -55,7 +54,7 @@ def _form(viewer: Viewer, old: TypedChange | None, comparable: Collection[str]) 
     with st.grid(3, min_column_width=220):
         hint = f"{settings.timezone}; empty for now"
         when = fields.moment("When", f"{key} when", local(old["time"]) if old else None, hint=hint)
-        service = fields.one_of("Service", services, f"{key} service", old["service"] if old else None)
+        service = fields.one_of("Service", services, f"{key} service", old["service"] if old else None) or ""
         what = text("What changed", "what", "Such as replicas")
         details = {
             "from": text("From", "from", "Such as 4"),
@@ -67,8 +66,7 @@ def _form(viewer: Viewer, old: TypedChange | None, comparable: Collection[str]) 
         entry_form.remove(viewer, _FORM, old["load_id"], title(old), "changes")
     if wants_saving:
         with kit.saving():
-            if not (service and what):
-                raise Refused(f"Fill in {'What changed' if service else 'Service'}.")
+            fields.require({"Service": service, "What changed": what})
             this_minute = local(now()).replace(second=0, microsecond=0)
             time = (when.value(this_minute.date()) or this_minute).replace(tzinfo=settings.zone).astimezone(UTC)
             entry_form.save(viewer, _FORM, {"time": time, "service": service, "what": what, **details}, load_id)

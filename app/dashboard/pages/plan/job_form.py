@@ -71,8 +71,7 @@ def _new_job() -> schedule.Job:
 
 
 def _check_name(viewer: Viewer, name: str, old_name: str) -> None:
-    if not name:
-        raise Refused("Fill in Name.")
+    fields.require({"Name": name})
     if name != old_name and any(job["job_id"] == name for job in schedule.jobs(viewer.snapshot, EVERYTHING)):
         raise Refused(f"There is a job named {name} already. Give this one another name.")
 

@@ -73,8 +73,7 @@ def draw(shown: Sequence[Field], seen: Mapping[str, Any], form: str) -> Changes:
     def changes() -> Values:
         read = {one.key: _read(one, given) for one, given in inputs.items()}
         # The file may name a variable that holds the value.
-        if blank := [one.label for one in shown if one.is_needed and not (read[one.key] or seen.get(f"{one.key}_env"))]:
-            raise Refused(f"Fill in {', '.join(blank)}.")
+        fields.require({one.label: read[one.key] or seen.get(f"{one.key}_env") for one in shown if one.is_needed})
         return {
             name: value for name, value in read.items() if value != first[name] and (value, first[name]) != (None, [])
         }

@@ -1,7 +1,8 @@
 """Forms for rates and exchange rates. What is typed in becomes a load."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
+from typing import Any
 
 import streamlit as st
 
@@ -19,64 +20,54 @@ from models.statements.reading import known_months
 
 _RATE, _TOKEN_RATE, _EXCHANGE = map(fields.Form, ("rate", "tokens", "exchange"))
 _OWNED, _TYPED = "Owned hardware", "An hourly price"
-_TOKENS = {"input": "Input", "cached_input": "Cached input", "output": "Output"}
+TOKENS = {"input": "Input", "cached_input": "Cached input", "output": "Output"}
 
 
 def gpu_rate(viewer: Viewer) -> None:
-    billed = kit.cached(billed_gpus, viewer.snapshot)
     with st.grid(3, min_column_width=200):
-        entry: dict[str, object] = {
-            name: fields.name(label, known, _RATE.key(name), placeholder="Any")
-            for name, label, known in (
-                ("cluster", "Cluster", sorted({row["cluster"] for row in billed})),
-                ("gpu_model", "GPU model", sorted({row["gpu_model"] for row in billed if row["gpu_model"]})),
-            )
-        }
+        entry = which_gpus(viewer, _RATE)
         entry["node_label"] = st.text_input("Node label", key=_RATE.key("node_label"), placeholder="key=value")
-        entry |= _dates_and_currency(viewer, _RATE)
+        entry |= dates(viewer, _RATE)
+        currency = fields.currency("Currency", viewer.snapshot.settings.currency, _RATE.key("currency"))
     with kit.refusals():
         if st.radio("Price", [_OWNED, _TYPED], horizontal=True, key=_RATE.key("way")) == _OWNED:
-            hourly = _owned(str(entry["currency"]))
+            hourly = _owned(currency)
         else:
             with st.container(width=240):
-                typed = fields.number("A GPU-hour", _RATE.key("hourly"), currency=str(entry["currency"]), is_rate=True)
+                typed = fields.number("A GPU-hour", _RATE.key("hourly"), currency=currency, is_rate=True)
             hourly = typed.value(0)
         if st.button("Review rate", type="primary"):
-            _require({"From": entry["starts"], "the price": hourly})
+            fields.require({"From": entry["starts"], "the price": hourly})
             which = ", ".join(str(entry[name]) for name in ("cluster", "gpu_model", "node_label") if entry[name])
-            title = f"{which or 'Every GPU'} at {hourly:,.4f} {entry['currency']} an hour, from {entry['starts']}"
-            review.enter(viewer, _RATE, title, "rates", entry | {"gpu_hourly": hourly})
+            title = f"{which or 'Every GPU'} at {hourly:,.4f} {currency} an hour, from {entry['starts']}"
+            review.enter(viewer, _RATE, title, "rates", entry | {"gpu_hourly": hourly, "currency": currency})
 
 
 def token_rate(viewer: Viewer) -> None:
     with st.grid(4, min_column_width=160):
         model = st.text_input("Model", key=_TOKEN_RATE.key("model"), placeholder="gpt-5*").strip()
-        prices = {name: fields.number(label, _TOKEN_RATE.key(name), is_rate=True) for name, label in _TOKENS.items()}
-        entry = _dates_and_currency(viewer, _TOKEN_RATE)
+        prices = {name: fields.number(label, _TOKEN_RATE.key(name), is_rate=True) for name, label in TOKENS.items()}
+        entry = dates(viewer, _TOKEN_RATE)
+        currency = fields.currency("Currency", viewer.snapshot.settings.currency, _TOKEN_RATE.key("currency"))
     if st.button("Review price"):
         with kit.refusals():
-            _require({"Model": model, "From": entry["starts"]})
-            entry |= {
-                f"{name}_per_million": price._replace(currency=str(entry["currency"])).value(0)
-                for name, price in prices.items()
-            }
+            fields.require({"Model": model, "From": entry["starts"]})
+            entry |= {f"{name}_per_million": one._replace(currency=currency).value(0) for name, one in prices.items()}
             title = f"Price of {model}, from {entry['starts']}"
-            review.enter(viewer, _TOKEN_RATE, title, "rates", entry | {"model": model})
+            review.enter(viewer, _TOKEN_RATE, title, "rates", entry | {"model": model, "currency": currency})
 
 
 def exchange_rate(viewer: Viewer) -> None:
-    home = viewer.snapshot.settings.currency
-    codes = sorted(currency_codes() | {home})
     with st.grid(4, min_column_width=160):
         month = st.text_input("From the month", month_of(first_open_day(viewer)), key=_EXCHANGE.key("month")).strip()
-        currency = st.selectbox("Other currency", codes, None, key=_EXCHANGE.key("currency"))
+        currency = st.selectbox("Other currency", sorted(currency_codes()), None, key=_EXCHANGE.key("currency"))
         about = "Choose another only to prepare for changing the home's currency."
-        own = st.selectbox("Into", codes, codes.index(home), key=_EXCHANGE.key("into"), help=about)
+        own = fields.currency("Into", viewer.snapshot.settings.currency, _EXCHANGE.key("into"), about)
         typed = fields.number(f"{own} for one unit", _EXCHANGE.key("value"), currency=own, is_rate=True)
     if st.button("Review exchange rate"):
         with kit.refusals():
             rate = typed.value(0)
-            _require({"From the month": month, "Other currency": currency, typed.label: rate})
+            fields.require({"From the month": month, "Other currency": currency, typed.label: rate})
             if currency == own:
                 raise Refused("Choose two different currencies.")
             entry = {"month": month, "currency": currency, "rate": rate, "home_currency": own}
@@ -125,12 +116,9 @@ def dates(viewer: Viewer, form: fields.Form) -> dict[str, object]:
     }
 
 
-def _dates_and_currency(viewer: Viewer, form: fields.Form) -> dict[str, object]:
-    own = viewer.snapshot.settings.currency
-    codes = [own, *sorted(currency_codes() - {own})]
-    return dates(viewer, form) | {"currency": st.selectbox("Currency", codes, key=form.key("currency"))}
-
-
-def _require(needed: Mapping[str, object]) -> None:
-    if missing := [name for name, value in needed.items() if value in (None, "")]:
-        raise Refused(f"Fill in {' and '.join(missing)}.")
+def which_gpus(viewer: Viewer, form: fields.Form) -> dict[str, object]:
+    billed: Sequence[Mapping[str, Any]] = kit.cached(billed_gpus, viewer.snapshot)
+    return {
+        name: fields.name(label, sorted({row[name] for row in billed} - {None, ""}), form.key(name), placeholder="Any")
+        for name, label in (("cluster", "Cluster"), ("gpu_model", "GPU model"))
+    }

@@ -6,18 +6,15 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, fields
 from app.dashboard.kit.tables import Columns
 from app.dashboard.pages.settings import known, review, tab
-from app.dashboard.pages.settings.price_forms import dates
+from app.dashboard.pages.settings.price_forms import TOKENS, dates, which_gpus
 from app.dashboard.viewer import Viewer
 from ingest.sources.prometheus.quotas import Quota, nominal_quotas
 from models.core.days import now
-from models.core.errors import Refused
 from models.core.settings import name_key
 from models.reports import pools
-from models.reports.prices import billed_gpus
 
 _TARIFF, _RESERVATION, _QUOTAS = map(fields.Form, ("tariff", "reservation", "quotas"))
-_PRICES = {"input": "Input", "cached_input": "Cached input", "output": "Output"}
-_PER_MILLION = [Column(f"{name}_per_million", label, "exact") for name, label in _PRICES.items()]
+_PER_MILLION = [Column(f"{name}_per_million", label, "exact") for name, label in TOKENS.items()]
 _TARIFFS: Columns = ["starts", "ends", Column("workload", "Workload"), *_PER_MILLION, "currency", "load_id"]
 _RESERVATIONS = ("starts", "ends", "team", Column("gpus", "GPUs", "exact"), "cluster", "gpu_model", "load_id")
 
@@ -48,7 +45,7 @@ def _tariff(viewer: Viewer) -> None:
             name: fields.number(
                 label, _TARIFF.key(workload, name), suggested and float(getattr(suggested, name)), is_rate=True
             )
-            for name, label in _PRICES.items()
+            for name, label in TOKENS.items()
         }
     st.caption(
         f"Prices are in {viewer.snapshot.settings.currency} a million tokens. Those filled in would have broken even "
@@ -67,22 +64,17 @@ def _tariff(viewer: Viewer) -> None:
 
 
 def _reservation(viewer: Viewer) -> None:
-    billed = kit.cached(billed_gpus, viewer.snapshot)
-    clusters, models = {row["cluster"] for row in billed}, {row["gpu_model"] for row in billed if row["gpu_model"]}
     with st.grid(3, min_column_width=220):
         team = fields.name("Team", known.teams(viewer), _RESERVATION.key("team"))
         days = dates(viewer, _RESERVATION)
         gpus = fields.number("GPUs", _RESERVATION.key("gpus"), about="0 ends the team's reservation.")
-        cluster = fields.name("Cluster", sorted(clusters), _RESERVATION.key("cluster"), placeholder="Any")
-        model = fields.name("GPU model", sorted(models), _RESERVATION.key("model"), placeholder="Any")
+        selectors = which_gpus(viewer, _RESERVATION)
     if st.button("Review reservation"):
         with kit.refusals():
-            if not team:
-                raise Refused("Choose the team.")
-            entry = {"team": team, "gpus": gpus.needed(0), "cluster": cluster, "gpu_model": model, **days}
-            review.enter(
-                viewer, _RESERVATION, f"{gpus.text} GPUs for {team}, from {days['starts']}", "reservations", entry
-            )
+            fields.require({"Team": team})
+            entry = {"team": team, "gpus": gpus.needed(0), **selectors, **days}
+            title = f"{gpus.text} GPUs for {team}, from {days['starts']}"
+            review.enter(viewer, _RESERVATION, title, "reservations", entry)
 
 
 def _from_kueue(viewer: Viewer) -> None:
