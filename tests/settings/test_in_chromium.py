@@ -34,7 +34,8 @@ def test_a_new_admin_gets_from_an_empty_home_to_a_closed_and_exported_month(visi
     admin.follow("Upload a file").upload("september.json", bill)
     assert "Read as: OpenCost allocations" in admin.words
     admin.press("Confirm and load").upload("graded.csv", "\n".join(["service,finished_at,verdict", *graded]).encode())
-    assert "$2,160" in admin.press("Confirm and load").follow("See the figures").words
+    admin.page.get_by_text("All of its tasks").click()
+    assert "$2,160" in admin.settle().press("Confirm and load").follow("See the figures").words
 
     admin.go_to("Settings").go_to("Services").choose("Service", "chat").type("Must pass, %", "90")
     assert "chat $72.00 $72.00 No" in admin.review()
