@@ -26,7 +26,7 @@ _FAINT = "rgba(128, 138, 150, 0.9)"
 _SHAPES: dict[str, dict[str, Any]] = {
     "star": {"size": 14},
     "diamond": {"size": 14},
-    "tick": {"symbol": "line-ns-open", "size": 14, "line_width": 2},
+    "tick": {"symbol": "line-ns-open", "size": 20, "line_width": 2},
 }
 
 

@@ -159,7 +159,7 @@ def _markdown_cells(column: Column, values: list[Any]) -> list[str]:
 
 
 def _markdown_text(column: Column, value: Any) -> str:
-    if value is None:
+    if value is None or (value == "" and column.kind in links.OWN_PAGES):
         return formats.UNKNOWN
     if isinstance(value, Badge):
         return f":{value.color}-badge[{escape(value.text)}]"

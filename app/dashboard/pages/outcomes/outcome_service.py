@@ -56,17 +56,19 @@ def show(viewer: Viewer, filters: Filters, basis: Basis, row: Outcome) -> None:
 
     marks = kit.cached(sizing.changes, snapshot, own).rows
     legend = " A ◆ marks a logged change." if marks else ""
-    with kit.side_by_side():
+    parts = kit.cached(makeup, snapshot, own, basis)
+    has_pods = any(part["state"] != "api" for part in parts)
+    with kit.side_by_side(2 if has_pods else 1):
         with kit.card("Day by day", f"Cost per verified outcome with its 95% interval.{legend}"):
             days = kit.cached(outcomes, snapshot, own, basis, "day").rows
             if any(day["cost_per_verified"] for day in days):
                 charts.draw(charts.mark_changes(outcome_charts.daily_figure(days), marks), height=280)
             else:
                 kit.nothing("No single day has both a cost and a verified task.")
-        with kit.card("What it is made of", "One verified outcome's cost, by what the GPUs were doing."):
-            parts = kit.cached(makeup, snapshot, own, basis)
-            bars = charts.ranked_bars(parts, "state", "cost_per_verified", "state", "unit_cost", top=len(parts))
-            charts.draw(bars.update_layout(showlegend=False), height=max(280, 24 * len(parts)))
+        if has_pods:
+            with kit.card("What it is made of", "One verified outcome's cost, by what the GPUs were doing."):
+                bars = charts.ranked_bars(parts, "state", "cost_per_verified", "state", "unit_cost", top=len(parts))
+                charts.draw(bars.update_layout(showlegend=False))
 
 
 def _headline(row: Outcome, then: Outcome | None, spend: SpendByResult | None, basis: Basis) -> None:

@@ -62,6 +62,6 @@ with kit.card("Every state", "All of the bill is in exactly one of these."):
     states = kit.cached(by_state, snapshot, filters)
     kit.short_table(
         [row | {"definition": STATES[row["state"]].definition} for row in states],
-        ["family", "state", Column("definition", "What the money paid for"), "cost", "share", "gpu_hours"],
+        ["state", "cost", "share", "gpu_hours", "family", Column("definition", "What the money paid for")],
     )
     kit.download_csv(states, "cost-by-state")

@@ -34,10 +34,10 @@ def paid_for(viewer: Viewer, filters: Filters, by: str, title: str) -> None:
         if has_pods:
             _no_work(viewer, filters)
     with kit.side_by_side():
-        with kit.card(title, "With its share of idle and overhead."):
+        with kit.card(title, "With its share of idle and overhead." * has_pods):
             rows = kit.cached(costs.ledger, snapshot, filters, [by, "family"]).rows
             charts.draw(charts.ranked_bars(rows, by, by="family"), key=f"by {by}")
-        with kit.card("Where it runs", "Each workload's part, before idle and overhead."):
+        with kit.card("Where it runs", "Each workload's part, before idle and overhead." * has_pods):
             rows = kit.cached(costs.ledger, snapshot, filters, ["workload", "family"]).rows
             rows = [row for row in rows if row["workload"]]
             charts.draw(charts.ranked_bars(rows, "workload", by="family", top=6), key="by workload")
@@ -66,8 +66,8 @@ def what_to_change(viewer: Viewer, filters: Filters) -> None:
         if is_own
         else "Each saving is the whole workload's, whoever shares it."
     )
-    with kit.card("What to change", f"{scope} {CASH_CAVEAT}"):
-        found = kit.cached(own_advice, viewer.snapshot, filters)
+    found = kit.cached(own_advice, viewer.snapshot, filters)
+    with kit.card("What to change", f"{scope} {CASH_CAVEAT}" if found else ""):
         for one in found:
             recommendations.line(viewer, one)
         if found:
