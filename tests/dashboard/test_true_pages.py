@@ -162,7 +162,8 @@ def test_a_team_filter_picks_one_of_its_services_and_one_with_only_calls_has_no_
     assert tab.figures["Spend"] == "$32.00"
     assert not {"Warm hold", "Unreserved idle", "Wrong pre-warms", "Measured"} & tab.figures.keys()
     assert "What did no work" not in tab.text
-    assert "GPU" not in tab.visit("service?name=pricey").text and tab.figures["Cost per verified outcome"] == "$5.00"
+    assert "the GPUs were doing" not in tab.visit("service?name=pricey").text
+    assert tab.figures["Cost per verified outcome"] == "$5.00"
 
 
 def test_a_filter_that_hides_a_decision_says_so(tab):

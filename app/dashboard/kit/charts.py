@@ -20,6 +20,8 @@ from models.core.rows import grouped, sums_by
 from models.core.states import FAMILIES, STATES
 from models.reports.changes import Change, describe
 
+Span = tuple[int, Any, Any, str]
+"""A row, a start and an end as local times or as numbers, and what it says when pointed at."""
 _DAY_MS = 86_400_000
 _LABEL_WIDTH = 23  # characters, so that half of a phone's card is left for the bars
 _FAINT = "rgba(128, 138, 150, 0.9)"
@@ -39,21 +41,12 @@ def draw(figure: go.Figure, key: str | None = None, height: int | None = None) -
         figure.layout,
         height=height or figure.layout.height or 300,
         margin={"l": 4, "r": figure.layout.margin.r or 12, "t": 12, "b": 4},
-        legend={
-            "orientation": "h",
-            "x": 0,
-            "y": 1,
-            "yref": "container",
-            "yanchor": "top",
-            "title": None,
-            "traceorder": "normal",
-        },
+        legend={"orientation": "h", "x": 0, "y": 1, "yref": "container", "yanchor": "top", "traceorder": "normal"},
         hoverlabel={"namelength": -1},
         dragmode=False,
     )
-    for name in list(figure.layout):
-        if name.startswith(("xaxis", "yaxis")):
-            _set(figure.layout[name], automargin=True, fixedrange=True)
+    for axis in (figure.layout.xaxis, figure.layout.yaxis):
+        _set(axis, automargin=True, fixedrange=True)
     _show_cents(figure)
     st.plotly_chart(figure, key=key, config={"displayModeBar": False})
 
@@ -76,13 +69,11 @@ def daily_bars(
     return _over_days(figure, rows, kind, by)
 
 
-def daily_lines(
-    rows: Rows, value: str = "cost", by: str | None = None, kind: str = "money", color: str = colors.BLUE
-) -> go.Figure:
+def daily_lines(rows: Rows, value: str = "cost", by: str | None = None, kind: str = "money") -> go.Figure:
     """A line over `day`, broken where a day has no value."""
     figure = go.Figure()
     symbols = cycle(("circle", "square", "diamond", "triangle-up", "x"))
-    for name, shade, part in _series(rows, by, color):
+    for name, shade, part in _series(rows, by, colors.BLUE):
         known = {row["day"]: row[value] for row in part}
         span = [min(known) + timedelta(days=n) for n in range((max(known) - min(known)).days + 1)]
         values = [known.get(day) for day in span]
@@ -123,27 +114,35 @@ def ranked_bars(
     ]
     fit_end_labels(figure, [totals[name] for name in shown], texts)
     if len(totals) > top:
-        note = f"The {top} largest of {len(totals):,}"
-        _set(
-            figure.layout.xaxis,
-            visible=True,
-            showticklabels=False,
-            showgrid=False,
-            title={"text": note, "font_size": 12},
-        )
+        figure.layout.xaxis.title = {"text": f"The {top} largest of {len(totals):,}", "font_size": 12}
     margin = (70 if by else 30) + 24 * (len(totals) > top)
-    return label_rows(figure, shown, label, margin=margin)
+    return label_rows(figure, [_plain(label, name) for name in shown], margin=margin)
 
 
 def fit_end_labels(figure: go.Figure, ends: Sequence[float], texts: Sequence[str]) -> None:
     """Hides the value axis, and keeps room for the figures beside the bars, however narrow the card is."""
-    _set(figure.layout.xaxis, visible=False, range=[min([0, *ends]), 1.02 * max([0, *ends]) or 1])
+    span = [min([0, *ends]), 1.02 * max([0, *ends]) or 1]
+    _set(figure.layout.xaxis, showticklabels=False, showgrid=False, zeroline=False, range=span)
     figure.layout.margin.r = 12 + 7 * max(map(len, texts), default=0)
 
 
 def add_row_bars(figure: go.Figure, values: Sequence[Any], name: str, color: str, **look: Any) -> None:
     """A bar on each of the rows that `label_rows` names."""
     figure.add_bar(y=list(range(len(values))), x=values, orientation="h", name=name, marker_color=color, **look)
+
+
+def add_spans(figure: go.Figure, spans: Sequence[Span], name: str, color: str, **look: Any) -> None:
+    """Bars on a time axis. The outline keeps a short one in sight."""
+    if not spans:
+        return
+    rows, starts, ends, texts = zip(*spans, strict=True)
+    lengths = [end - start for start, end in zip(starts, ends, strict=True)]
+    if isinstance(lengths[0], timedelta):
+        lengths, figure.layout.xaxis.type = [length / timedelta(milliseconds=1) for length in lengths], "date"
+    look |= {"hovertext": [chart_text(text, 60) for text in texts], "hoverinfo": "text"}
+    marker = {"color": color, "line": {"color": color, "width": 1.5}}
+    figure.add_bar(y=rows, base=starts, x=lengths, orientation="h", width=0.6, name=name, marker=marker, **look)
+    _set(figure.layout, barmode="overlay", xaxis={"showgrid": True})
 
 
 def add_points(
@@ -165,11 +164,9 @@ def add_line(figure: go.Figure, x: Sequence[Any], y: Sequence[Any], name: str, c
     figure.add_scatter(x=x, y=y, name=name, mode="lines", line={"color": color, "dash": dash})
 
 
-def label_rows(
-    figure: go.Figure, names: Sequence[str | None], kind: str = "", row_height: int = 34, margin: int = 30
-) -> go.Figure:
+def label_rows(figure: go.Figure, names: Sequence[str], row_height: int = 34, margin: int = 30) -> go.Figure:
     """Names the rows 0, 1, 2… from the top, and makes the figure tall enough for none to be cut off."""
-    ticks = [chart_text(_plain(kind, name), _LABEL_WIDTH) for name in names]
+    ticks = [chart_text(name, _LABEL_WIDTH) for name in names]
     _set(
         figure.layout.yaxis,
         tickvals=list(range(len(ticks))),

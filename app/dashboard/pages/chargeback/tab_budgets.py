@@ -30,7 +30,7 @@ def against_budgets(rows: list[budgets.Budget]) -> go.Figure:
     charts.add_row_bars(figure, [row["spent"] for row in rows], "Spent", colors.BLUE, **hover)
     charts.add_points(figure, [row["budget"] for row in rows], places, "Budget", colors.RED, "tick", **hover)
     figure.update_xaxes(**charts.value_axis("money"))
-    return charts.label_rows(figure, [row["team"] for row in rows], "team", row_height=28, margin=70)
+    return charts.label_rows(figure, [row["team"] for row in rows], row_height=28, margin=70)
 
 
 def month_so_far(days: list[budgets.RunningTotal], row: budgets.Budget, month: str) -> go.Figure:

@@ -23,13 +23,13 @@ _BADGES = {
     "files": kit.Badge("From files"),
 }
 _COLUMNS = (
-    kit.Column("input", "Input"),
-    kit.Column("source", "Source"),
-    kit.Column("status", "Status"),
+    "input",
+    "source",
+    "status",
     kit.Column("last_at", "Data until", "time"),
     kit.Column("loaded_at", "Last loaded", "time"),
-    kit.Column("last_pull", "Last pull", "time"),
-    kit.Column("next_pull", "Next pull", "time"),
+    kit.Column("last_pull", "Last pull", "time", optional=True),
+    kit.Column("next_pull", "Next pull", "time", optional=True),
     kit.Column("gap_hours", "Hours in gaps", "number"),
 )
 
@@ -50,8 +50,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
                 | {"input": row["kind"] and _title(row["kind"], row["lane"])}
                 for row in rows
             ]
-            is_pulled = bool(source_names(settings))
-            kit.short_table(cells, [one for one in _COLUMNS if is_pulled or not one.key.endswith("_pull")])
+            kit.short_table(cells, _COLUMNS)
         kit.link("settings", "Test, pull or change the sources" if source_names(settings) else "Connect a source")
 
 
@@ -63,24 +62,15 @@ def _title(kind: str, lane: str | None, with_source: bool = False) -> str:
 
 
 def _time_line(lanes: Sequence[Lane]) -> go.Figure:
-    figure = go.Figure(layout={"barmode": "overlay", "bargap": 0.45, "showlegend": True})
-    spans = [(place, *span) for place, lane in enumerate(lanes) for span in lane["spans"]]
-    gaps = [(place, *gap) for place, lane in enumerate(lanes) for gap in lane["gaps"]]
-    for name, color, stretches in (("Has data", colors.BLUE, spans), ("Gap", colors.ORANGE, gaps)):
-        if stretches:
-            # The outline keeps one hour in sight on an axis of months.
-            figure.add_bar(name=name, marker={"color": color, "line": {"color": color, "width": 2}}, **_bars(stretches))
+    figure = go.Figure(layout={"showlegend": True})
+    spans = [_span(place, *span) for place, lane in enumerate(lanes) for span in lane["spans"]]
+    gaps = [_span(place, *gap) for place, lane in enumerate(lanes) for gap in lane["gaps"]]
+    charts.add_spans(figure, spans, "Has data", colors.BLUE)
+    charts.add_spans(figure, gaps, "Gap", colors.ORANGE)
     names = [_title(lane["kind"], lane["lane"], with_source=True) for lane in lanes]
-    return charts.label_rows(figure.update_xaxes(type="date", showgrid=True), names, row_height=26, margin=80)
+    return charts.label_rows(figure, names, row_height=26, margin=80)
 
 
-def _bars(stretches: Sequence[tuple[int, datetime, datetime]]) -> dict[str, object]:
-    stretches = [(place, formats.local(start), formats.local(end)) for place, start, end in stretches]
-    return {
-        "orientation": "h",
-        "y": [place for place, _, _ in stretches],
-        "base": [start.isoformat() for _, start, _ in stretches],
-        "x": [(end - start).total_seconds() * 1000 for _, start, end in stretches],
-        "customdata": [f"{start:%d %b %Y %H:%M} to {end:%d %b %Y %H:%M}" for _, start, end in stretches],
-        "hovertemplate": "%{customdata}",
-    }
+def _span(place: int, start: datetime, end: datetime) -> charts.Span:
+    start, end = formats.local(start), formats.local(end)
+    return place, start, end, f"{start:%d %b %Y %H:%M} to {end:%d %b %Y %H:%M}"

@@ -53,9 +53,7 @@ def grouped_bars(rows: Rows, written: Callable[[float], str], *series: tuple[str
         charts.add_row_bars(figure, [value or 0 for value in values], name, color, **look)
     ends = [row[column] or 0 for row in shown for column, _, _ in series]
     charts.fit_end_labels(figure, ends, [*map(written, ends)])
-    return charts.label_rows(
-        figure, [row["workload"] for row in shown], "workload", row_height=24 * len(series), margin=60
-    )
+    return charts.label_rows(figure, [row["workload"] for row in shown], row_height=24 * len(series), margin=60)
 
 
 viewer, filters = kit.page("What does a token cost, and how fast does it come?")

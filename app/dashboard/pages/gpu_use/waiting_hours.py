@@ -42,7 +42,7 @@ def _heat_map(rows: list[WaitingHour]) -> go.Figure:
         colorbar={"tickformat": ".0%", "thickness": 10, "outlinewidth": 0, "tickvals": [0, 0.5, 1]},
     )
     figure.update_xaxes(tickformat="02d", ticksuffix=":00", tickangle=0, zeroline=False)
-    return charts.label_rows(figure, workloads, "workload", row_height=28, margin=60)
+    return charts.label_rows(figure, workloads, row_height=28, margin=60)
 
 
 def _hover(cell: WaitingHour) -> str:

@@ -53,21 +53,15 @@ def show(rows: list[TimelineStep]) -> None:
 
 
 def _chart(rows: list[TimelineStep], names: list[str]) -> go.Figure:
-    figure = go.Figure(layout={"barmode": "overlay", "showlegend": True})
+    figure = go.Figure(layout={"showlegend": True})
     for look, color in _LOOKS.items():
-        if own := [row for row in rows if _look(row) == look]:
-            figure.add_bar(
-                name=look,
-                orientation="h",
-                width=0.6,
-                y=[names.index(row["step"]) for row in own],
-                base=[row["offset_seconds"] for row in own],
-                x=[row["seconds"] or 0 for row in own],
-                marker={"color": color, "line": {"color": color, "width": 1}},
-                customdata=[kit.chart_text(_about(row), 60) for row in own],
-                hovertemplate="%{customdata}<extra></extra>",
-            )
-    return charts.label_rows(figure.update_xaxes(ticksuffix=" s", showgrid=True), names, margin=80)
+        spans = [
+            (names.index(row["step"]), (start := row["offset_seconds"]), start + (row["seconds"] or 0), _about(row))
+            for row in rows
+            if _look(row) == look
+        ]
+        charts.add_spans(figure, spans, look, color)
+    return charts.label_rows(figure.update_xaxes(ticksuffix=" s"), names, margin=80)
 
 
 def _short(value: float | None) -> str:

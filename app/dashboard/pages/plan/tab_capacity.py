@@ -82,13 +82,13 @@ planner_notes.answer(verdict(row))
 planner_notes.doubts([*sizing.blockers, *sizing.doubts])
 
 with kit.side_by_side():
-    dashed = " The red line is the tested capacity of today's replicas." if row["capacity_rate"] else ""
-    with kit.card("Daily peak against capacity", f"Requests a second in each day's busiest {peak_span}.{dashed}"):
+    with kit.card("Daily peak against capacity", f"Requests a second in each day's busiest {peak_span}."):
         if sizing.days:
-            figure = charts.daily_lines(sizing.days, "peak_rate", kind="number")
+            figure = charts.daily_lines(sizing.days, "peak_rate", kind="number").update_traces(name="Peak")
             if limit := row["capacity_rate"]:
-                figure.add_hline(limit, line={"color": colors.RED, "dash": "dash"})
-                figure.add_scatter(x=[sizing.days[0]["day"]], y=[limit], opacity=0, hoverinfo="skip")
+                ends = [sizing.days[0]["day"], sizing.days[-1]["day"]]
+                charts.add_line(figure, ends, [limit] * 2, "Today's replicas, as tested", colors.RED, "dash")
+                figure.layout.showlegend = True
             own_services = Filters(filters.first_day, filters.last_day, services=sizing.services)
             charts.draw(charts.mark_changes(figure, kit.cached(reports.changes, snapshot, own_services).rows))
         else:

@@ -58,19 +58,14 @@ def chosen(services: list[str]) -> Comparison | None:
 
 
 def intervals(result: Comparison) -> go.Figure:
-    figure = go.Figure(layout={"showlegend": False, "bargap": 0.5})
-    for place, (row, color) in enumerate(zip(result.rows, colors.SERIES_COLORS, strict=False)):
-        if row["cost_per_1000_verified"] is not None:
-            figure.add_bar(x=[place], y=[row["cost_per_1000_verified"]], marker_color=color, hoverinfo="y")
-            ends = [row["cost_per_1000_low"], row["cost_per_1000_high"]]
-            cap = {"symbol": "line-ew", "size": 16, "line": {"width": 2, "color": colors.GREY}}
-            figure.add_scatter(x=[place] * 2, y=ends, line_color=colors.GREY, marker=cap, hoverinfo="y")
-    figure.update_xaxes(
-        tickvals=[0, 1],
-        ticktext=[kit.chart_text(row["name"], 30) for row in result.rows],
-        range=[-0.5, 1.5],
+    figure, rows = go.Figure(layout={"showlegend": False}), result.rows
+    costs = [row["cost_per_1000_verified"] for row in rows]
+    charts.add_intervals(
+        figure, [(row["cost_per_1000_low"], row["cost_per_1000_high"]) for row in rows], [(0, 0), (1, 1)]
     )
-    return figure.update_yaxes(**charts.value_axis("money"))
+    charts.add_points(figure, costs, [0, 1], "", colors.BLUE, **charts.hover(costs, "money"))
+    figure.update_xaxes(rangemode="tozero", showgrid=True, **charts.value_axis("money"))
+    return charts.label_rows(figure, [row["name"] for row in rows], row_height=100)
 
 
 def cost_figure(row: JudgedSide) -> Figure:

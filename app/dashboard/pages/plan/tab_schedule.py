@@ -94,26 +94,22 @@ def gantt(table: schedule.Timetable, color: str) -> go.Figure:
     places = {name: place for place, name in enumerate(dict.fromkeys(row["job_id"] for row in after.rows))}
     rows, is_readable = table.rows, len(places) <= 40
     lanes = [places[row["job_id"]] for row in rows]
-    figure = go.Figure(layout={"showlegend": False, "barmode": "overlay"})
-    figure.add_bar(
-        y=lanes,
-        base=[local(row["start"]) for row in rows],
-        x=[(row["end"] - row["start"]).total_seconds() * 1000 for row in rows],
-        orientation="h",
-        marker_color=color,
-        text=[f"{row['gpus']:g}" if is_readable else "" for row in rows],
-        insidetextanchor="middle",
-        textangle=0,
-        hovertext=[
-            f"{kit.chart_text(row['job_id'])}: {local(row['start']):%H:%M} to {local(row['end']):%H:%M}" for row in rows
-        ],
-        hoverinfo="text",
-    )
+    spans = [
+        (
+            lane,
+            (start := local(row["start"])),
+            (end := local(row["end"])),
+            f"{row['job_id']}: {start:%H:%M} to {end:%H:%M}",
+        )
+        for lane, row in zip(lanes, rows, strict=True)
+    ]
+    figure, gpus = go.Figure(layout={"showlegend": False}), [f"{row['gpus']:g}" * is_readable for row in rows]
+    charts.add_spans(figure, spans, "", color, text=gpus, insidetextanchor="middle", textangle=0)
     charts.add_points(figure, [local(row["deadline"]) for row in rows], lanes, "", colors.RED, "tick", hoverinfo="x")
     charts.label_rows(figure, [*places], row_height=24, margin=70)
     if not is_readable:
         figure.update_layout(height=1020, yaxis_showticklabels=False)
-    return figure.update_xaxes(type="date", showgrid=True, range=[local(moment) for moment in plan_span])
+    return figure.update_xaxes(range=[local(moment) for moment in plan_span])
 
 
 plan_span = plan.span
