@@ -2,7 +2,7 @@
 
 import shutil
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime, time
 
 import pytest
 from pytest import approx
@@ -53,6 +53,18 @@ def test_a_page_shows_hours_and_no_money_for_those_clusters(asking):
     assert page.dataframe[0].value["GPU-hours"].sum() > 0
     spend = next(iter(figures(open_page(asking)).values()))
     assert spend == f"${costs(asking, 'cluster')['prod']:,.2f}"
+
+
+def test_the_planners_that_need_no_bill_ask_too_and_take_no_saving_from_a_placeholder(home):
+    page = open_page(home, "plan_capacity", cluster="stock")
+    assert "What do the GPUs of stock cost?" in words(page) and "not measured" not in words(page)
+    [day] = {row["first_day"] for row in unset_prices(open_snapshot(home)) if row["cluster"] == "stock"}
+    start = datetime.combine(day, time(1))
+    job = {"gpus": 1.0, "runtime_minutes": 60.0, "earliest_start": start, "deadline": start + 5 * HOUR}
+    load(home, jobs=[job | {"job_id": name} for name in "ab"])
+    page = open_page(home, "plan_schedule", period="Custom", days=[str(day)] * 2, jobs="past")
+    assert "What do the GPUs of" in words(page)
+    assert (figures(page)["Peak GPUs"], figures(page)["Saving a month"]) == ("2 → 1", "No priced idle cost")
 
 
 def test_a_report_leaves_those_clusters_out_or_refuses(asking):

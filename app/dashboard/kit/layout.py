@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from app.dashboard.kit import links
 from app.dashboard.kit.caching import cached
-from app.dashboard.kit.filter_bar import filter_bar, filters, format_period, set_filters
+from app.dashboard.kit.filter_bar import ALL_FILTERS, filter_bar, filters, format_period, set_filters
 from app.dashboard.kit.formats import FORMATS, Number, change
 from app.dashboard.kit.notices import first_steps, show_flashes
 from app.dashboard.kit.price_question import ask_for_prices
@@ -54,7 +54,7 @@ def page(
     filter_bar(viewer.snapshot, hide, viewer.default_days, lead)
     chosen = filters()
     caption.caption(" · ".join(filter(None, [question, escape(format_period(viewer.snapshot, chosen))])))
-    if needs_bill:
+    if needs_bill or set(hide) != set(ALL_FILTERS):  # all but Data and Settings
         ask_for_prices(viewer, chosen)
         if priced := cached(priced_only, viewer.snapshot, chosen):
             set_filters(priced)

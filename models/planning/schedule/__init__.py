@@ -14,6 +14,7 @@ from models.planning.common import CASH_CAVEAT, MONTH_HOURS, billed_months
 from models.planning.schedule.search import Conflict, earliest_finish, lowest_peak
 from models.planning.schedule.tasks import Placement, Task, demand
 from models.published.snapshot import Snapshot
+from models.reports.prices.unset import priced_only
 
 TIME_LIMIT_S = 4.0
 ASSUMPTIONS = (
@@ -168,12 +169,14 @@ def monthly_saving(snapshot: Snapshot, filters: Filters, plan: Schedule) -> floa
 
     The jobs' own GPU-hours stay, so the saving can only come out of the idle GPU cost, and is capped by it.
     """
-    [prices] = snapshot.read(_Prices, "planning/gpu_prices", filters)
+    if (priced := priced_only(snapshot, filters)) is None:
+        return None
+    [prices] = snapshot.read(_Prices, "planning/gpu_prices", priced)
     given = snapshot.settings.planning.gpu_hourly_rate
     rate = prices["hourly_rate"] if given is None else given
     if rate is None or prices["idle_cost"] is None:
         return None
-    idle = prices["idle_cost"] / max(billed_months(snapshot, filters).values())
+    idle = prices["idle_cost"] / max(billed_months(snapshot, priced).values())
     return float(max(min((plan.before.peak - plan.after.peak) * rate * MONTH_HOURS, idle), 0))
 
 

@@ -67,7 +67,7 @@ kit.headline(
         "Saving a month",
         schedule.monthly_saving(snapshot, replace(filters, teams=()), plan),
         "Estimated, if the jobs recur and GPUs are kept for their peak; at most the bill's idle GPU cost.",
-        missing="No idle cost billed",
+        missing="No priced idle cost",
     ),
 )
 planner_notes.answer(plan.verdict)
