@@ -2,15 +2,11 @@
 -- `billed_in` lists the clusters that had a bill when they finished, and `since` is the day on which they started.
 -- publish: by month, visible by service
 -- needs: raw.outcomes
-with starts as (
-    select quarter, timezone($timezone, to_timestamp(quarter * 900))::date as start_day
-    from (select distinct floor(epoch(started_at) / 900) as quarter from task_results)
-),
-bills as (select *, min(start) over (partition by billed_in) as bill from billed_stretches),
+with bills as (select *, min(start) over (partition by billed_in) as bill from billed_stretches),
 sums as (
-    select t.day, service, task_type, bill, result, needs, least(start_day, t.day) as since, is_undeclared, is_reviewed, judge_passed,
+    select t.day, service, task_type, bill, result, needs, is_undeclared, is_reviewed, judge_passed,
+        if(started_at < day_start, timezone($timezone, started_at at time zone 'UTC')::date, t.day) as since,
         sum(tasks)::bigint as tasks,
-        sum(attempts)::bigint as attempts,
         count(*) filter (judge_verified) as judge_verified,
         count(*) filter (is_cross_checked) as cross_checked,
         coalesce(sum(tasks) filter (latency_ms is not null), 0)::bigint as timed_tasks,
@@ -18,7 +14,6 @@ sums as (
         sum(review_minutes::decimal(38, 6)) as review_minutes
     from task_results as t
     join bills on hour = hour_number(finished_at) and finished_at >= start and finished_at < "end"
-    left join starts on quarter = floor(epoch(started_at) / 900)
     group by all
 )
 select sums.* exclude (bill), billed_in from sums join billed_stretches on start = bill

@@ -8,6 +8,7 @@ from typing import Any, NotRequired, TypedDict
 from models.core.errors import Command, Message, Refused
 from models.core.filters import EVERYTHING, Filters
 from models.core.rows import columns_of, grouped
+from models.core.sql import Row
 from models.core.states import Term
 from models.published.snapshot import Snapshot
 from models.reports.caveats import caveats_of_services
@@ -44,52 +45,6 @@ class _Names(TypedDict):
 
 class Outcome(_Names, Figures):
     """A service's figures. It has the other names only when it is grouped by them."""
-
-
-class TaskCounts(TypedDict):
-    service: str
-    period: date | None
-    type: str | None
-    tasks: int
-    verified: int
-    late: int
-    failed: int
-    pending: int
-    needs_min_score: int
-    needs_timing: int
-    disputed: int
-    cross_checked: int
-    graded_untraced: int
-    judge_passed: int
-    judge_failed: int
-    judge_verified: int
-    unjudged_passed: int
-    unjudged_verified: int
-    tasks_left_out: int
-    unbilled_tasks: int
-    undeclared_tasks: int
-    timed_tasks: int
-    latency_ms: float | None
-    review_minutes: float | None
-
-
-class _Costs(TypedDict):
-    service: str
-    period: date | None
-    cost: float | None
-    cost_left_out: float
-    unmeasured_cost: float
-    unrecorded: int | None
-    requests: float | None
-    requests_ever: float | None
-    usual_tasks: float | None
-    never_fails: bool
-    days_covered: int
-    has_lines: bool
-    lacks_invoice: bool
-    has_far_invoice: bool
-    is_picked: bool
-    is_partial: bool
 
 
 class _TypeWork(TypedDict):
@@ -133,8 +88,9 @@ def columns(by: str | None = None) -> list[str]:
     return ["service", *groups, *columns_of(Figures)]
 
 
-def task_counts(snapshot: Snapshot, filters: Filters, by: str | None) -> list[TaskCounts]:
-    return snapshot.read(TaskCounts, "reports/outcomes/task_counts", filters, by=by or "")
+def task_counts(snapshot: Snapshot, filters: Filters, by: str | None) -> list[Row]:
+    """By service, period and type. The other columns are fields of a `Tally`."""
+    return snapshot.rows("reports/outcomes/task_counts", filters, by=by or "")
 
 
 def tallies(
@@ -142,9 +98,8 @@ def tallies(
 ) -> Tallies:
     """By service and first day of the period, which is None without `by`."""
     sides: dict[tuple[str, date | None], dict[str, Any]] = defaultdict(dict)
-    costs = snapshot.read(_Costs, "reports/outcomes/costs", filters, basis=basis, by=by or "")
-    rows: list[TaskCounts | _Costs] = [*task_counts(snapshot, filters, by), *costs]
-    for row in rows:
+    costs = snapshot.rows("reports/outcomes/costs", filters, basis=basis, by=by or "")
+    for row in [*task_counts(snapshot, filters, by), *costs]:
         sides[row["service"], row["period"]] |= _measures(row)
     picked = {service for (service, _), side in sides.items() if side.get("is_picked")}
     caveats = caveats_of_services(snapshot, filters, {name for name, _ in sides}) if with_caveats else {}
@@ -163,7 +118,7 @@ def _outcome(snapshot: Snapshot, names: _Names, tally: Tally) -> Outcome:
     return {**names, **figures(tally, snapshot.settings.service(names["service"]))}
 
 
-def _measures(row: TaskCounts | _Costs) -> dict[str, Any]:
+def _measures(row: Row) -> dict[str, Any]:
     """The columns that are fields of a `Tally`."""
     return {name: value for name, value in row.items() if name not in ("service", "period", "type")}
 
@@ -197,7 +152,7 @@ def _by_type(snapshot: Snapshot, filters: Filters, wholes: Tallies) -> list[Outc
     return rows
 
 
-def _type_weights(types: list[TaskCounts], work: list[_TypeWork | None]) -> tuple[str, list[float]]:
+def _type_weights(types: list[Row], work: list[_TypeWork | None]) -> tuple[str, list[float]]:
     """The best measure that nearly every task has, and each type's tasks times its mean of that."""
     tasks = [row["tasks"] for row in types]
     measures = {
