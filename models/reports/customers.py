@@ -31,7 +31,7 @@ def customers(
     partial, uncounted = [], []
     for (name, _), tally in tallies(snapshot, filters, with_caveats=False).items():
         service = snapshot.settings.service(name)
-        if tally.is_partial:
+        if tally.hides_cost:
             partial.append(name)
         elif not is_countable(tally, service) or figures(tally, service)["estimated"]:
             uncounted.append(name)

@@ -14,7 +14,7 @@ from models.operations.current import open_snapshot
 from models.reports.prices.unset import unset_prices
 from tests.api.calling import client_of
 from tests.lives.recordings import bill
-from tests.support.build import HOUR, NOON, at, batch, costs, load, pod
+from tests.support.build import HOUR, NOON, at, batch, costs, load, pod, request
 from tests.support.cli import Goodspend
 from tests.support.pages import figures, open_page, words
 
@@ -163,3 +163,15 @@ def test_a_member_learns_only_of_the_clusters_that_they_use(asking):
     [row] = snapshot.select("select min(team) as team from ledger_daily where cluster = 'stock'")
     assert "stock" in {one["cluster"] for one in unset_prices(snapshot.for_teams(frozenset({row["team"]})))}
     assert unset_prices(snapshot.for_teams(frozenset({"stranger"}))) == []
+
+
+def test_a_service_that_also_runs_on_unpriced_gpus_has_no_cost_per_outcome_or_task(tmp_path):
+    pods = [pod("llm-0", 2.05, gpus=1, cluster="set"), pod("llm-1", 0.95, gpus=1, cluster="unset")]
+    passed = {"service": "llm", "task_id": "t", "finished_at": at(30), "verdict": "pass"}
+    load(home := Home(tmp_path), allocations=pods, requests=[request(at(0), at(6), task_id="t")], outcomes=[passed])
+    goodspend = Goodspend(home)
+    [row] = goodspend.json("report", "outcomes")
+    assert (row["cost"], row["cost_per_verified"], goodspend.json("report", "tasks")) == (None, None, [])
+    assert "GPUs of unset" in row["why"]
+    goodspend("prices", "--confirm")
+    assert goodspend.json("report", "outcomes")[0]["cost_per_verified"] == approx(3)

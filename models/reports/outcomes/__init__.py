@@ -8,6 +8,7 @@ from typing import Any, NotRequired, TypedDict
 from models.core.errors import Command, Message, Refused
 from models.core.filters import EVERYTHING, Filters
 from models.core.rows import columns_of, grouped
+from models.core.settings import name_key
 from models.core.sql import Row
 from models.core.states import Term
 from models.published.snapshot import Snapshot
@@ -15,6 +16,7 @@ from models.reports.caveats import caveats_of_services
 from models.reports.outcomes.figures import Figures, figures
 from models.reports.outcomes.judge import MIN_REVIEWED, Stratum
 from models.reports.outcomes.tally import Tally
+from models.reports.prices.unset import question, unset_prices
 
 BASES = {
     "loaded": Term("Fully loaded", "Every line of the service, with its share of idle and overhead."),
@@ -98,7 +100,9 @@ def tallies(
 ) -> Tallies:
     """By service and first day of the period, which is None without `by`."""
     sides: dict[tuple[str, date | None], dict[str, Any]] = defaultdict(dict)
-    costs = snapshot.rows("reports/outcomes/costs", filters, basis=basis, by=by or "")
+    unset = unset_prices(snapshot, Filters(filters.first_day, filters.last_day))
+    unpriced = [name_key(row["cluster"]) for row in unset]
+    costs = snapshot.rows("reports/outcomes/costs", filters, basis=basis, by=by or "", unpriced=unpriced)
     for row in [*task_counts(snapshot, filters, by), *costs]:
         sides[row["service"], row["period"]] |= _measures(row)
     picked = {service for (service, _), side in sides.items() if side.get("is_picked")}
@@ -110,7 +114,8 @@ def tallies(
             doubts = [words for doubt, words in _INVOICE_DOUBTS.items() if side.pop(doubt, False)]
             caveat = " ".join(filter(None, [caveats.get(service), *doubts])) or None
             own = [one for one in reviews if one["service"] == service]
-            found[service, period] = Tally(**side, reviews=own, caveat=caveat)
+            price_question = question(unset) if side.pop("lacks_price", False) else None
+            found[service, period] = Tally(**side, reviews=own, caveat=caveat, price_question=price_question)
     return found
 
 

@@ -10,6 +10,7 @@ with lines as (
         sum(cost) filter (where family in ('working', 'hosted_api')) as working,
         sum(cost) filter (where state = 'unmeasured') as unmeasured,
         count(distinct team) as payers,
+        bool_or(list_contains($unpriced::varchar[], name_key(cluster)) and cost <> 0) as lacks_price,
         bool_or(picked('clusters', cluster) and picked('teams', team)) as is_picked
     from (select *, date_trunc('month', day)::date as first_day from ledger_daily)
     left join (from month_uplifts where $basis = 'invoiced') as u using (first_day, cluster, team)
@@ -17,7 +18,7 @@ with lines as (
     group by all
 ),
 days as (
-    select day, service, l.unmeasured, l.is_picked, l.lacks_invoice, l.has_far_invoice,
+    select day, service, l.unmeasured, l.is_picked, l.lacks_price, l.lacks_invoice, l.has_far_invoice,
         c.day is not null as is_covered, c.share, c.unrecorded, p.requests,
         case $basis
             when 'loaded' then l.loaded when 'direct' then l.direct when 'working' then l.working else l.invoiced
@@ -58,7 +59,7 @@ select service,
     bool_or(is_covered and has_lines) as has_lines,
     $basis = 'invoiced' and coalesce(bool_or(is_covered and lacks_invoice), false) as lacks_invoice,
     coalesce(bool_or(is_covered and has_far_invoice), false) as has_far_invoice,
-    coalesce(bool_or(is_picked), false) as is_picked,
+    coalesce(bool_or(is_picked), false) as is_picked, bool_or(lacks_price) as lacks_price,
     coalesce(bool_or(is_covered and is_partial), false) as is_partial
 from days
 left join history using (service)

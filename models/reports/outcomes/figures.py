@@ -75,7 +75,7 @@ class Figures(TypedDict):
 
 def figures(tally: Tally, service: Service) -> Figures:
     why, asks = why_empty(tally, service), needs_answer(tally, service)
-    cost = None if tally.is_partial else tally.cost
+    cost = None if tally.hides_cost else tally.cost
     priced = None if why else cost
     total, corrected = all_tasks(tally, service), is_corrected(tally, service)
     verified, fewest, most = verified_tasks(tally, service) or (None, None, None)
@@ -118,8 +118,8 @@ def figures(tally: Tally, service: Service) -> Figures:
         "review_cost": review_cost,
         "review_cost_per_verified": None if asks or asks_of_reviews else ratio(review_cost, verified),
         "tasks_left_out": tally.tasks_left_out,
-        "cost_left_out": None if tally.is_partial else tally.cost_left_out,
-        "unmeasured_cost": None if tally.is_partial else tally.unmeasured_cost,
+        "cost_left_out": None if tally.hides_cost else tally.cost_left_out,
+        "unmeasured_cost": None if tally.hides_cost else tally.unmeasured_cost,
         "days_covered": tally.days_covered,
         "why": why,
         "caveat": tally.caveat,

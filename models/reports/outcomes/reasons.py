@@ -58,6 +58,8 @@ def why_not_counted(tally: Tally) -> list[str]:
 def _why_no_cost(tally: Tally) -> str | None:
     if not tally.tasks:
         return _why_no_tasks(tally)
+    if tally.price_question:
+        return tally.price_question
     if tally.is_partial:
         return "Other teams pay for part of this service, and outcomes have no team. An admin can see it."
     if not tally.has_lines:

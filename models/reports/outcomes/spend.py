@@ -94,7 +94,7 @@ def spend_by_result(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: st
     rows: list[SpendByResult] = []
     for (service, _), tally in sorted(tallies(snapshot, filters, basis).items()):
         parts = split(work.get(service), tally, snapshot.settings.service(service))
-        if parts and tally.cost is not None and not tally.is_partial:
+        if parts and tally.cost is not None and not tally.hides_cost:
             costs = {result: tally.cost * share for result, share in parts.shares.items()}
             rows.append(
                 {

@@ -62,6 +62,12 @@ class Tally:
     is_partial: bool = False
     """Other teams pay for part of it, and the viewer may not see their lines."""
     caveat: str | None = None
+    price_question: str | None = None
+    """Set while some of its cost is only OpenCost's placeholder."""
+
+    @property
+    def hides_cost(self) -> bool:
+        return self.is_partial or self.price_question is not None
 
     @property
     def passed(self) -> int:

@@ -89,4 +89,4 @@ def latest_days(snapshot: Snapshot, filters: Filters, days: int) -> Filters:
 def _services(snapshot: Snapshot, filters: Filters) -> list[str]:
     """Those that the filters choose, and whose whole cost the viewer can see."""
     found = tallies(snapshot, filters)
-    return [service for (service, _), tally in found.items() if not tally.is_partial]
+    return [service for (service, _), tally in found.items() if not tally.hides_cost]
