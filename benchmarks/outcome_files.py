@@ -3,9 +3,12 @@
 import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from benchmarks.measuring import Took, goodspend, python, say
+from ingest.intake import read_file
+from models.core.settings import Settings
 
 MILLION = 1_000_000
 # Each with DuckDB's options for writing it, and its form of a time.
@@ -46,6 +49,12 @@ def load(file: Path) -> Took:
         return goodspend(Path(folder, "home"), "load", "outcomes", file)
 
 
+def reading_cpu_s(file: Path) -> float:
+    started = time.process_time()
+    read_file(file, "outcomes", Settings())
+    return time.process_time() - started
+
+
 def main() -> None:
     for rows in [int(count) for count in sys.argv[1:]] or [MILLION, 10 * MILLION]:
         with tempfile.TemporaryDirectory() as folder:
@@ -53,9 +62,11 @@ def main() -> None:
             for file in files:
                 write(file, rows)
             runs = [[load(file) for file in files] for _ in range(3)]  # in turns, as a machine's speed drifts
+            reads = [min(reading_cpu_s(file) for _ in range(3)) for file in files]
         medians = [sorted(times)[1] for times in zip(*runs, strict=True)]
-        for file, took in zip(files, medians, strict=True):
+        for file, took, read_s in zip(files, medians, reads, strict=True):
             say(f"{rows:,} rows, {file.name} (median of 3)", f"{took}, {took.seconds / medians[0].seconds:.2f}×")
+            say(f"{rows:,} rows, {file.name}: CPU to read it", f"{read_s:.2f} s, {read_s / reads[0]:.2f}×")
 
 
 if __name__ == "__main__":
