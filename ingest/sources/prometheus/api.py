@@ -1,14 +1,11 @@
 """Prometheus' query API. An answer that may be incomplete is refused."""
 
 import json
-import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ingest.remote.http import Client
@@ -23,8 +20,6 @@ _EXACT = {
     "deny_partial_response": "1",
     "nocache": "1",
 }
-_SAMPLES_BEGIN = re.compile(rb'"values"\s*:\s*(?=\[\s*\[)')
-_SAMPLES_END = re.compile(rb"\]\s*\]")
 
 
 @dataclass(frozen=True)
@@ -85,19 +80,19 @@ class Api:
         form = _EXACT | times | {"query": query}
         body = self.client.post(f"/api/v1/{path}", form, can_halve=self.can_halve)
         try:
-            skeleton, arrays = _extract_samples(body)
-            lifted, found = _numbers(arrays), []
-            for one in self._data(skeleton)["result"] or ():
-                pairs = _pairs(one, lifted)
-                times_ms = np.rint(pairs[0::2] * 1000).astype(np.int64)
-                found.append(Series(one["metric"], times_ms, pairs[1::2]))
-        except (KeyError, IndexError, TypeError, ValueError):
+            found = []
+            for one in self._data(body)["result"] or ():
+                pairs = np.array([one["value"]], float) if "value" in one else one.get("values", ())
+                if len(pairs):  # a series of native histograms has neither
+                    seconds, values = pairs.T
+                    found.append(Series(one["metric"], np.rint(seconds * 1000).astype(np.int64), values))
+        except (KeyError, AttributeError, TypeError, ValueError):
             raise self._not_prometheus() from None
-        return [series for series in found if len(series.times)]
+        return found
 
     def _data(self, body: bytes) -> Any:
         try:
-            answer = json.loads(body)
+            answer = json.loads(body, object_hook=_with_array)
             status, warnings = answer["status"], answer.get("warnings") or []
         except (ValueError, KeyError, TypeError):
             raise self._not_prometheus() from None
@@ -124,32 +119,6 @@ def _seconds(moment: datetime) -> str:
     return str(millis(moment) // 1000)
 
 
-def _extract_samples(body: bytes) -> tuple[bytes, list[bytes]]:
-    """The answer with a number for each array of samples, which Arrow reads faster than `json`."""
-    head, *tails = _SAMPLES_BEGIN.split(body)
-    parts, arrays = [head], []
-    for number, tail in enumerate(tails):
-        if not (end := _SAMPLES_END.search(tail)):
-            raise ValueError("an array of samples is cut off")
-        arrays.append(tail[: end.end()])
-        parts += [b'"values":%d' % number, tail[end.end() :]]
-    return b"".join(parts), arrays
-
-
-def _numbers(arrays: list[bytes]) -> list[NDArray[np.float64]]:
-    """Each array's times and values in turn."""
-    if not arrays:
-        return []
-    texts = pa.array([array.translate(None, b'[]" \t\r\n') for array in arrays], pa.large_string())
-    cells = pc.split_pattern(texts, ",")
-    found = np.split(cells.values.cast(pa.float64()).to_numpy(), cells.offsets.to_numpy()[1:-1])
-    if any(len(pairs) != 2 * (array.count(b"[") - 1) for pairs, array in zip(found, arrays, strict=True)):
-        raise ValueError("a sample is not a pair of numbers")
-    return found
-
-
-def _pairs(series: dict[str, Any], lifted: list[NDArray[np.float64]]) -> NDArray[np.float64]:
-    if "value" in series:
-        return np.array(series["value"], float)
-    number = series.get("values")
-    return lifted[number] if isinstance(number, int) else np.empty(0)  # no samples, or only a native histogram's
+def _with_array(parsed: dict[str, Any]) -> dict[str, Any]:
+    """Called for each series as it is parsed, since lists of samples take many times an array's memory."""
+    return parsed | {"values": np.array(parsed["values"], float)} if isinstance(parsed.get("values"), list) else parsed
