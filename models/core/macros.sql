@@ -100,6 +100,14 @@ create macro some_of(names) as
 create macro day_range(first, last) as
     if(first = last, format('on {}', first), format('between {} and {}', first, last));
 
+-- One row per case of a finding in view, from the table `bill_findings` or `evidence_findings`.
+create macro cases_of(findings, code) as table
+select columns('^(cluster|workload|gpu_model)$'), sum(columns('^(cost|windows|requests)$')), count(*) as day_count,
+    day_range(min(day), max(day)) as days, max(day) as last_day
+from query_table(findings)
+where finding = code and in_period(day) and picked('clusters', cluster)
+group by all;
+
 -- The value of the first of some labels that a pod has.
 create macro first_label(label, names) as
     list_filter(list_transform(names, lambda name: label[name]), lambda value: name_key(value) is not null)[1];

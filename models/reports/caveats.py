@@ -34,7 +34,7 @@ def caveats_of_services(snapshot: Snapshot, filters: Filters, services: Iterable
     caveats = defaultdict(list)
     for case in cases:
         paying = {key(service) for workload in case["workloads"] or () for service in payers.get(workload, ())}
-        named = {key(service) for service in case["services"] or () if service}
+        named = {key(service) for service in case.get("services") or () if service}
         for service in (paying - {*map(key, case.get("spared_services") or ())}) | named:
             caveats[service].append(case["caveat"])
     return {service: _joined(caveats[key(service)]) for service in services}

@@ -37,3 +37,10 @@ union all by name
 select distinct day, cluster, workload, 'gpu_without_cost' as finding from priced_pods where is_unpriced
 union all by name
 select day, cluster, 'no_idle' as finding from pod_windows group by day, cluster having not bool_or(role = 'idle')
+union all by name
+-- OpenCost's CSV export does not say when pods lived.
+select day, cluster, workload, 'assumed_lives' as finding, money(sum(cost)) as cost
+from pod_windows
+semi join (from bill_rows where start is null and gpu_hours > 0) using (load_id, namespace, pod)
+where gpu_hours > 0
+group by all

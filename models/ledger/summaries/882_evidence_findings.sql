@@ -6,6 +6,7 @@
 --   unexplained_worker  a GPU worker that may be its lead's peer or a spare, and has no activity figure
 --   untimed_requests    `requests` calls used a GPU for a time that was not logged
 --   follows_nothing     `[workloads]` makes it follow a workload that had no bill
+--   busy_time_bound     its serving time came from a counter of busy time
 -- publish: by month, visible by workload
 with standing_by as (
     select workload, pod, window_start from watched_claims group by all having bool_and(state = 'standby')
@@ -28,5 +29,9 @@ findings as (
     group by day, cluster, workload, workload_window
     union all by name
     select day, cluster, workload, 'follows_nothing' as finding, cost from priced where is_router
+    union all by name
+    select day, cluster, workload, 'busy_time_bound' as finding, money(replica_cost * (busy_micros / life_micros)) as cost
+    from priced
+    where is_bound and evidence = 'metrics' and busy_micros > 0 and life_micros > 0
 )
 select day, cluster, workload, finding, money(sum(cost)) as cost, sum(requests)::bigint as requests from findings group by all

@@ -43,7 +43,7 @@ class CaveatCase(Case):
     caveat: str | None
     """One sentence. Teams' members see it, so it holds no names or amounts."""
     workloads: list[str] | None
-    services: list[str] | None
+    services: NotRequired[list[str] | None]
     """The services that paid for the workloads are touched as well, apart from any `spared_services`."""
     spared_services: NotRequired[list[str] | None]
     is_about_price: NotRequired[bool]

@@ -1,7 +1,5 @@
-select 'info' as severity, cluster as subject, null::double as cost,
+select 'info' as severity, cluster as subject, cost,
     format('The bill of {} has no idle rows on {} of its days, so capacity that no pod reserved is not counted there.',
-        cluster, count(*)) as message,
+        cluster, day_count) as message,
     'Save the response with includeIdle=true and shareIdle=false, or pull <how>.' as fix, 'pull' as command
-from bill_findings
-where finding = 'no_idle' and in_period(day) and picked('clusters', cluster)
-group by cluster
+from cases_of('bill_findings', 'no_idle')

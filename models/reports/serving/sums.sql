@@ -4,13 +4,14 @@ with paid_for as (
     select workload from ledger_daily where in_view(day, cluster, team, service)
     union select workload from api_daily where in_view(day, cluster, team, service)
 ),
+bounded as (from evidence_findings where finding = 'busy_time_bound'),
 traffic as (
     select workload, sum(requests)::bigint as requests,
         sum(input_tokens)::bigint as input_tokens, sum(output_tokens)::bigint as output_tokens,
         sum(unrecorded_tokens)::bigint as unrecorded_tokens,
         sum(seen_seconds) as seen_seconds, sum(busy_seconds) as busy_seconds,
         sum(sampled_seconds) as sampled_seconds, sum(samples) as samples, sum(busy_samples) as busy_samples,
-        count(*) filter (where (day, workload) in (select (day, workload) from bounded_serving)) as bounded_days,
+        count(*) filter (where (day, workload) in (select (day, workload) from bounded)) as bounded_days,
         sum(gpu_active_seconds) / nullif(sum(gpu_seen_seconds), 0) as gpu_activity,
         sum(queued_seconds) / nullif(sum(queue_seen_seconds), 0) as mean_queue_depth,
         max(peak_queue_depth) as peak_queue_depth

@@ -4,7 +4,7 @@ select 'warning' as severity, sum(cost) as cost, cluster as subject,
         cluster, day_range(min(day), max(day))) as message,
     'OpenCost''s CSV export lacks those times. Pull <how>, or use opencost-parquet-exporter.' as fix, 'pull' as command,
     'How long its pods ran is inferred, so its GPU-hours may be too high.' as caveat,
-    list(distinct workload) as workloads, []::varchar[] as services
-from assumed_lives
-where in_period(day) and picked('clusters', cluster)
+    list(distinct workload) as workloads
+from bill_findings
+where finding = 'assumed_lives' and in_period(day) and picked('clusters', cluster)
 group by cluster

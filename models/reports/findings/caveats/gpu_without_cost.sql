@@ -13,7 +13,7 @@ select 'warning' as severity, workload as subject, null::double as cost,
     'Load OpenCost''s /assets or a rate for its card. If it holds part of one, pull Prometheus, or set mig or '
         || 'gpu_share <how>.' as fix, 'workloads.PATTERN' as setting,
     'Some of its GPUs were billed at nothing, so the figure is too low.' as caveat,
-    [workload] as workloads, []::varchar[] as services, true as is_about_price
+    [workload] as workloads, true as is_about_price
 from days
 where in_period(day) and picked('clusters', cluster)
 group by workload

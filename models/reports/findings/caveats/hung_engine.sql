@@ -1,9 +1,6 @@
-select 'warning' as severity, workload as subject, sum(cost) as cost,
+select 'warning' as severity, workload as subject, cost,
     format('{} had requests waiting and produced no token for over 15 minutes, last on {}. Its engine was '
-        || 'probably hung, so that time is unmeasured.', workload, max(day)) as message,
+        || 'probably hung, so that time is unmeasured.', workload, last_day) as message,
     'Restart the pod, and give it a liveness probe that generates a token.' as fix,
-    'Its engine was hung for a time, which its cost includes.' as caveat,
-    [workload] as workloads, []::varchar[] as services
-from evidence_findings
-where finding = 'hung_engine' and in_period(day) and picked('clusters', cluster)
-group by workload
+    'Its engine was hung for a time, which its cost includes.' as caveat, [workload] as workloads
+from cases_of('evidence_findings', 'hung_engine')

@@ -5,7 +5,7 @@ select 'warning' as severity, null::double as cost,
         || 'token splits or derived sessions.' as fix,
     'sweep' as command,
     'Its sweep is out of date, so its tokens and busy time are incomplete.' as caveat,
-    list(distinct workload) as workloads, []::varchar[] as services
+    list(distinct workload) as workloads
 from stale_sweeps
 where in_period(day) and picked('clusters', cluster)
 having count(*) > 0

@@ -18,7 +18,7 @@ select 'warning' as severity, workload as subject, sum(part) as cost,
     'If they are, give them its name and a `replica_label`, or `follows`, <how>. If not, pull their metrics.' as fix,
     'workloads.PATTERN' as setting,
     'GPU pods beside it have no telemetry. If they are part of it, the figure is too low.' as caveat,
-    [workload] as workloads, []::varchar[] as services,
+    [workload] as workloads,
     if(count(distinct service) = 1, [any_value(service)], null) as spared_services, true as is_about_price
 from shared
 join served using (workload)

@@ -9,7 +9,6 @@ select 'warning' as severity, cluster as subject, null::double as cost,
     'Give a price for each GPU model, or confirm OpenCost''s, <how>.' as fix, 'prices' as command,
     'Nobody has set a price for its GPUs, so its cost is a placeholder.' as caveat,
     (select list(distinct workload) from pods as p where p.cluster = unset.cluster and in_period(p.day) and p.gpu_hours > 0)
-        as workloads,
-    []::varchar[] as services
+        as workloads
 from unset
 group by cluster
