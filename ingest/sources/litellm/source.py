@@ -1,12 +1,10 @@
 """LiteLLM's spend logs by the hour, from its database or its HTTP API."""
 
-from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from itertools import dropwhile
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
@@ -14,29 +12,20 @@ from ingest.files.options import ReadOptions
 from ingest.remote.secrets import secret_of
 from ingest.remote.source import HOUR, Check, HourRange, hourly_batch
 from ingest.sources.databases.rows import typed_rows
+from ingest.sources.litellm.api import ApiLog
 from ingest.sources.litellm.calls import requests_of
 from models.core.names import counted
 from models.core.settings import Settings
 from models.warehouse.batch import Batch
 
-Entries = Iterator[Mapping[str, Any]]
+if TYPE_CHECKING:  # SQLAlchemy is slow to import
+    from ingest.sources.litellm.database import DatabaseLog
+
 _PARTIAL = (
     "Its key sees only its own calls. They count, but cannot show when a workload was idle. "
     "Use the key of an admin or an admin viewer, "
     "and pull those days again."
 )
-
-
-class SpendLog(Protocol):
-    def begins_before(self, moment: datetime) -> bool: ...
-
-    def is_partial(self) -> bool:
-        """Whether only some callers' rows are shown."""
-
-    def during(self, hour: HourRange) -> Entries:
-        """The calls that began in the hour, each once."""
-
-    def newest(self, count: int) -> Entries: ...
 
 
 @dataclass
@@ -71,18 +60,16 @@ class LiteLlmSource:
             checks.append(Check("missing", f"No team on {share}. Give each LiteLLM key a team."))
         return checks
 
-    def _opened(self) -> AbstractContextManager[SpendLog]:
+    def _opened(self) -> AbstractContextManager["ApiLog | DatabaseLog"]:
         source = self.settings.sources[self.name]
         url = secret_of(source, source.url_env, "url_env") if source.url_env else source.url or ""
         if url.strip().lower().startswith(("http://", "https://")):
-            from ingest.sources.litellm.api import ApiLog
-
             return nullcontext(ApiLog(source.endpoint(url)))
         from ingest.sources.litellm.database import database_log
 
         return database_log(source, self.home)
 
-    def _rows(self, log: SpendLog, hour: HourRange) -> pa.Table:
+    def _rows(self, log: "ApiLog | DatabaseLog", hour: HourRange) -> pa.Table:
         cluster = self.settings.sources[self.name].cluster
         records = [
             request | {"cluster": cluster} for request in requests_of(log.during(hour), self.settings, self.warnings)
