@@ -24,7 +24,7 @@ from models.core.days import now
 from models.core.filters import EVERYTHING
 from models.core.home import Home
 from models.operations.api import tokens
-from models.operations.api.inbox import held
+from models.operations.api.inbox import queued
 from models.operations.current import open_snapshot
 from models.reports.outcomes import outcomes
 from tests.support.browser import served
@@ -82,8 +82,8 @@ def push(home: Home, url: str, hour: datetime) -> None:
     started, longest = time.monotonic(), timedelta()
     with ThreadPoolExecutor(CONNECTIONS) as pool:
         senders = [pool.submit(send, url, token, hour, started, first) for first in range(CONNECTIONS)]
-        while not all(one.done() for one in senders) or held(home):
-            waiting = held(home)
+        while not all(one.done() for one in senders) or queued(home):
+            waiting = queued(home)
             assert time.monotonic() < started + PATIENCE_S and not any(one["reason"] for one in waiting), waiting
             longest = max([longest, *(now() - one["first_at"] for one in waiting)])
             time.sleep(1)

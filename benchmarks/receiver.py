@@ -19,7 +19,7 @@ from benchmarks import spans, viewers
 from benchmarks.measuring import goodspend, say
 from models.core.home import Home
 from models.operations.api import tokens
-from models.operations.api.inbox import held
+from models.operations.api.inbox import queued
 from models.operations.writer import open_writer
 from tests.support.browser import served
 from tests.support.build import configure
@@ -74,7 +74,7 @@ def receive(home: Home, url: str, bodies: list[bytes], people: int) -> None:
         views = pool.submit(viewers.crowd, url, people, lambda _: not all(one.done() for one in senders))
         waits = [wait for one in senders for wait in one.result()]
         answered = time.monotonic()
-    while waiting := held(home):
+    while waiting := queued(home):
         assert time.monotonic() < answered + PATIENCE_S and not any(one["reason"] for one in waiting), waiting
         time.sleep(1)
     rate = len(bodies) * BATCH / (answered - started)

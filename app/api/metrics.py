@@ -16,7 +16,7 @@ from models.core.days import DAY, now
 from models.core.filters import Filters
 from models.core.home import Home
 from models.core.rows import sums_by
-from models.operations.api.inbox import held
+from models.operations.api.inbox import queued
 from models.published.snapshot import Snapshot
 from models.reports.overview import totals
 from models.reports.periods import billed_days
@@ -112,7 +112,7 @@ class _Collector(Collector):
         yield _gauge("source_failing", "1 if a source's last pull failed.", ["source"], pulls)
 
     def _pushes(self) -> Iterator[GaugeMetricFamily]:
-        rows = held(self.home)
+        rows = queued(self.home)
         counts = [
             ([one], sum(row["pushes"] for row in rows if row["state"] == one)) for one in ("waiting", "set_aside")
         ]

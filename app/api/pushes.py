@@ -12,7 +12,7 @@ from ingest.files.pushed import Body
 from models.core.home import Home
 from models.core.kinds import KINDS, Kind
 from models.operations.api import batching
-from models.operations.api.inbox import held
+from models.operations.api.inbox import queued
 
 PushedKind = StrEnum("PushedKind", batching.KINDS)  # type: ignore[misc]
 _JSON_TYPES = {"number": "number", "money": "number", "integer": "integer", "boolean": "boolean"}
@@ -51,7 +51,7 @@ def router(home: Home) -> APIRouter:
     def pushes(caller: Reader) -> Response:
         """Accepted pushes that are waiting, or were set aside, with the reason. A team's token sees its own."""
         caller.snapshot(wait=False)  # rejects a caller who may not read
-        return Response(as_json(held(home, caller.token)), media_type="application/json")
+        return Response(as_json(queued(home, caller.token)), media_type="application/json")
 
     return routes
 

@@ -70,9 +70,9 @@ def revoke(home: Home, name: Name) -> None:
 
 def list_pushes(home: Home) -> Result[Any]:
     """List waiting and set-aside pushes."""
-    from models.operations.api.inbox import Held, held
+    from models.operations.api.inbox import Queued, queued
 
-    return Result(held(home), columns_of(Held))
+    return Result(queued(home), columns_of(Queued))
 
 
 pushes.callback(invoke_without_command=True)(handler_of(Declaration(list_pushes)))
@@ -84,11 +84,11 @@ def publish(home: Home) -> None:
 
     Exits 1 if any push is still refused.
     """
-    from models.operations.api.inbox import held
+    from models.operations.api.inbox import queued
     from models.operations.api.publishing import publish_waiting
 
     publish_waiting(home, with_set_aside=True)
-    left = held(home)
+    left = queued(home)
     note(f"Pushes not yet published: {sum(row['pushes'] for row in left):,}.")
     if any(row["state"] == "set_aside" for row in left):
         raise typer.Exit(1)

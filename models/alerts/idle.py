@@ -10,7 +10,7 @@ from models.alerts.signals import Detection, Explanation, Series, Signal, Subjec
 from models.alerts.spending import MONTH_DAYS
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
-from models.reports.caveats import doubts_about_use
+from models.reports.caveats import usage_caveats
 
 IDLE_SHARE = 0.98
 _STILL_IDLE = 0.9
@@ -56,5 +56,5 @@ def _explain(day: HeldDay, snapshot: Snapshot) -> Explanation:
         f"and sat idle for {min(_share(day), 1):.0%} of them, at a cost of {words.money(day['idle_cost'], currency)}. "
         f"About {words.about(monthly, currency)} a month, if this continues."
     )
-    doubt = doubts_about_use(snapshot, Filters(day["day"], day["day"]), [day["workload"]])[day["workload"]]
+    doubt = usage_caveats(snapshot, Filters(day["day"], day["day"]), [day["workload"]])[day["workload"]]
     return Explanation("idle GPUs", words.sentences([message, doubt]), monthly)

@@ -16,7 +16,7 @@ from models.planning.common import MONTH_HOURS, Claims, Workload, duration
 from models.planning.compare import monthly_saving_of_move, sides_of, sides_of_move
 from models.planning.compare.verdict import OTHER_MIX, Side, compare, is_comparable, mix_distance
 from models.published.snapshot import Snapshot
-from models.reports.caveats import doubts_about_use
+from models.reports.caveats import usage_caveats
 
 _POOR_HIT_RATE = 0.25
 """With no worth set for waiting, only a requester under this is told to stop."""
@@ -61,7 +61,7 @@ def candidates(scope: Scope) -> list[Recommendation]:
 
 def _against_evidence(advice: Recommendation, snapshot: Snapshot, period: Filters) -> Recommendation:
     """A cut is in doubt if any workload that it draws on may be busier than it looks."""
-    doubts = doubts_about_use(snapshot, period, sorted({workload for workload, _ in advice.claims}))
+    doubts = usage_caveats(snapshot, period, sorted({workload for workload, _ in advice.claims}))
     reasons = [(_short(workload), doubt) for workload, doubt in doubts.items() if doubt]
     return replace(advice, doubt=reasons[0]) if reasons and advice.monthly_saving > 0 else advice
 

@@ -12,7 +12,7 @@ from models.core.names import counted
 from models.core.rows import grouped
 from models.planning.common import CASH_CAVEAT, duration, find_workload, validate_amounts, workloads
 from models.published.snapshot import Snapshot
-from models.reports.caveats import doubts_about_use
+from models.reports.caveats import usage_caveats
 
 TIMEOUTS = (5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
 MIN_GAPS, MIN_DAYS, MIN_LONG_GAPS = 30, 7, 5
@@ -125,7 +125,7 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
     all_gaps = snapshot.read(Gaps, "planning/gaps", filters, workloads=chosen, steps=list(steps), by_metrics=sampled)
     gaps = grouped(all_gaps, lambda gap: gap["workload"])
     seconds = snapshot.lookup(tuple[str, str], float, "planning/hold_times", filters, workloads=chosen)
-    in_doubt = doubts_about_use(snapshot, filters, names)
+    in_doubt = usage_caveats(snapshot, filters, names)
     return [
         History(
             name := busy["workload"],

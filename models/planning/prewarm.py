@@ -10,7 +10,7 @@ from models.core.names import some_of
 from models.core.rows import grouped, sum_of
 from models.planning.common import CASH_CAVEAT, billed_months, validate_amounts, workloads
 from models.published.snapshot import Snapshot
-from models.reports.caveats import doubts_about_use
+from models.reports.caveats import usage_caveats
 from models.reports.outcomes.intervals import wilson
 
 MIN_PREWARMS = 20
@@ -83,7 +83,7 @@ def prewarm_worth(
     """One row per requesting team, by the cost of misses."""
     validate_amounts(worth_of_waiting=worth_per_hour, load_time=load_seconds)
     parts = snapshot.read(PrewarmCounts, "planning/prewarms", filters, load_seconds=load_seconds)
-    in_doubt = doubts_about_use(snapshot, filters, [part["workload"] for part in parts if part["workload"]])
+    in_doubt = usage_caveats(snapshot, filters, [part["workload"] for part in parts if part["workload"]])
     rows: list[Requester] = []
     for team, own in groupby(parts, lambda part: part["team"]):
         judged = judge([*own], worth_per_hour)

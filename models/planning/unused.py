@@ -7,7 +7,7 @@ from models.core.days import DAY
 from models.core.filters import Filters
 from models.planning.common import billed_months, workloads
 from models.published.snapshot import Snapshot
-from models.reports.caveats import doubts_about_use
+from models.reports.caveats import usage_caveats
 
 DAYS, QUOTA_DAYS = 7, 14
 _UNPROVEN = "Its GPUs read 0% for a week, but nothing shows that the cluster's exporter works."
@@ -53,7 +53,7 @@ def unused(snapshot: Snapshot, filters: Filters) -> list[Unused]:
     if not (found := snapshot.read(_Found, "planning/unused", week, days=DAYS)):
         return []
     known, months = workloads(snapshot, week), billed_months(snapshot, week)
-    doubts = doubts_about_use(snapshot, week, [row["workload"] for row in found])
+    doubts = usage_caveats(snapshot, week, [row["workload"] for row in found])
     rows: list[Unused] = [
         {
             **row,

@@ -22,7 +22,7 @@ def caveats_of_workloads(snapshot: Snapshot, filters: Filters, workloads: Iterab
     return _by_workload(_cases(snapshot, filters), workloads)
 
 
-def doubts_about_use(snapshot: Snapshot, filters: Filters, workloads: Iterable[str]) -> dict[str, str | None]:
+def usage_caveats(snapshot: Snapshot, filters: Filters, workloads: Iterable[str]) -> dict[str, str | None]:
     """The caveats by which a workload may be busier than it looks. No cut is recommended for such a workload."""
     return _by_workload([case for case in _cases(snapshot, filters) if not case.get("is_about_price")], workloads)
 

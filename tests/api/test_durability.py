@@ -13,7 +13,7 @@ import requests
 from models.core.days import now
 from models.core.home import Home
 from models.operations.api import tokens
-from models.operations.api.inbox import held
+from models.operations.api.inbox import queued
 from models.operations.api.publishing import publish_waiting
 from models.warehouse.lock import locked
 from tests.api.calling import PASSED, bearer, client_of, tasks
@@ -52,7 +52,7 @@ def test_accepted_pushes_outlive_a_killed_server(shop, goodspend):
     assert tasks(goodspend) == {}
     with served(shop) as url:
         assert push(url, 19).json()["is_repeat"]
-        wait_until(lambda: not held(shop), "the pushes to be published")
+        wait_until(lambda: not queued(shop), "the pushes to be published")
         assert [row["tasks"] for row in requests.get(f"{url}/api/v1/reports/outcomes", timeout=60).json()] == [20]
 
 
@@ -63,7 +63,7 @@ def test_a_kill_while_publishing_neither_loses_nor_doubles(client, shop, goodspe
     assert subprocess.run([sys.executable, "-c", KILLED_AT, shop.path, step], cwd=ROOT).returncode == -signal.SIGKILL
     client.post(OUTCOMES, json=PASSED | {"count": 100}, headers=admin)
     publish_waiting(shop)
-    assert tasks(goodspend) == {"chat": 107} and held(shop) == []
+    assert tasks(goodspend) == {"chat": 107} and queued(shop) == []
 
 
 def test_a_backup_has_the_tokens_and_the_waiting_pushes(client, shop, goodspend, tmp_path):
@@ -102,7 +102,7 @@ def test_the_example_runtime_needs_no_file(home, goodspend):
     with served(home) as url:
         environment = os.environ | {"GOODSPEND_URL": url, "GOODSPEND_TOKEN": token}
         subprocess.run([sys.executable, ROOT / "examples/agent_runtime.py"], env=environment, check=True)
-        wait_until(lambda: not held(home), "the pushes to be published")
+        wait_until(lambda: not queued(home), "the pushes to be published")
     [row] = goodspend.json("report", "prewarms")
     assert (row["team"], row["hits"], row["misses"]) == ("support", 1, 1)
     assert tasks(goodspend) == {"support-agent": 2}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.operations.api.inbox import held
+from models.operations.api.inbox import queued
 from tests.api.calling import PASSED, bearer
 
 OUTCOMES = "/api/v1/loads/outcomes"
@@ -17,7 +17,7 @@ def test_a_misspelled_column_is_refused_by_name(client, shop, theirs, ours):
         answer = client.post(OUTCOMES, json=body, headers=bearer(shop, f"token-{len(body)}"))
         assert answer.status_code == 422
         assert f"'{theirs}', which looks like a misspelling of {ours}" in answer.json()["detail"]
-    assert held(shop) == []
+    assert queued(shop) == []
 
 
 def test_other_extra_columns_are_listed_as_ignored(client, shop):

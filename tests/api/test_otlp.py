@@ -11,7 +11,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from ingest.files.pushed import Unreadable
 from ingest.sources.traces.exports import decode, read_exports
 from models.core.settings import Settings
-from models.operations.api.inbox import Inbox, held
+from models.operations.api.inbox import Inbox, queued
 from models.operations.api.publishing import publish_waiting
 from models.operations.writer import open_writer
 from tests.api.calling import SETTINGS, bearer
@@ -58,10 +58,10 @@ def test_every_encoding_is_stored_once_and_no_prompt_is(client, shop):
     def files_with_a_prompt():
         return [file for file in shop.path.rglob("*") if file.is_file() and b"swordfish" in file.read_bytes()]
 
-    assert [(one["kind"], one["pushes"]) for one in held(shop)] == [("spans", 5)] and not files_with_a_prompt()
+    assert [(one["kind"], one["pushes"]) for one in queued(shop)] == [("spans", 5)] and not files_with_a_prompt()
     publish_waiting(shop)
     assert costs(shop, "team", "state")["search", "api"] == pytest.approx(6 * 0.45)
-    assert held(shop) == [] and not files_with_a_prompt()
+    assert queued(shop) == [] and not files_with_a_prompt()
 
 
 def test_each_failure_has_the_status_that_tells_an_exporter_whether_to_retry(client, shop, monkeypatch):
@@ -83,7 +83,7 @@ def test_each_failure_has_the_status_that_tells_an_exporter_whether_to_retry(cli
     assert [post(b"plain", **zipped), post(gzip.compress(b"{}")[:-9], JSON, **zipped)] == [400, 400]
     assert [post(b" " * 10_001, JSON), post(gzip.compress(b" " * 1_000_000), JSON, **zipped)] == [413, 413]
     assert [post(b"", "text/csv"), post(b"", **{"Content-Encoding": "br"})] == [415, 415]
-    assert held(shop) == []
+    assert queued(shop) == []
 
     assert export(client, token, [chat(1)]).status_code == 200
     full = export(client, token, [chat(2)])
@@ -105,7 +105,7 @@ def test_a_bad_span_or_trace_does_not_reject_the_others(client, shop):
     export(client, token, [span(2, under=1, trace=2)])
     publish_waiting(shop)
     assert stored(shop, "right(trace_id, 1)") == [("1",), ("3",)]
-    [aside] = held(shop)
+    [aside] = queued(shop)
     assert (aside["state"], aside["pushes"]) == ("set_aside", 2) and "form a loop" in aside["reason"]
 
     configure(shop, SETTINGS)
@@ -140,7 +140,7 @@ def test_a_teams_token_sends_only_its_own_work(client, shop):
     publish_waiting(shop)
     assert stored(shop, "right(trace_id, 1), team, sent_by, handled_as") == [(n, "care", ["care"], None) for n in "234"]
     assert stored(shop, "caller_pod") == [("chat-0",), (None,), (None,)]
-    assert ["is not allowed" in one["reason"] for one in held(shop)] == [True]
+    assert ["is not allowed" in one["reason"] for one in queued(shop)] == [True]
 
 
 @pytest.mark.parametrize("is_team_first", [True, False])
@@ -168,7 +168,7 @@ def test_a_team_can_neither_alter_nor_adopt_anothers_spans(client, shop, is_team
         *[("1", *theirs), ("2", *mine), ("2", *theirs), ("3", *theirs), ("4", *mine), ("4", *theirs)],
         *[("5", "care", "chat", "t", None, False), ("6", *mine), ("6", "growth", None, None, None, False)],
     ]
-    assert held(shop) == []
+    assert queued(shop) == []
 
 
 def test_one_senders_broken_text_fails_no_other_in_its_batch():

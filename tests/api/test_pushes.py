@@ -15,7 +15,7 @@ from models.core.errors import Refused
 from models.core.settings import Settings
 from models.operations import writer
 from models.operations.api.batching import grouped
-from models.operations.api.inbox import Push, held
+from models.operations.api.inbox import Push, queued
 from models.operations.api.publishing import publish_waiting
 from models.warehouse.lock import locked
 from tests.api.calling import MINUTES, PASSED, SETTINGS, bearer, client_of, tasks
@@ -45,7 +45,7 @@ def test_counts_add_up_in_every_format_and_a_key_makes_a_repeat_harmless(client,
     assert not client.post(OUTCOMES, content=row, headers=keyed | bearer(shop, "other")).json()["is_repeat"]
     client.post(OUTCOMES, content=row, headers=admin)
     publish_waiting(shop)
-    assert tasks(goodspend) == {"chat": 110} and held(shop) == []
+    assert tasks(goodspend) == {"chat": 110} and queued(shop) == []
 
 
 def test_a_bad_push_gets_its_cause_and_stores_nothing(client, shop):
@@ -73,7 +73,7 @@ def test_a_bad_push_gets_its_cause_and_stores_nothing(client, shop):
         answer = client.post(address, content=body if isinstance(body, bytes) else json.dumps(body))
         assert answer.status_code == status and cause in answer.json()["detail"], answer.text
     assert "form upload" in client.post(OUTCOMES, files={"rows.json": json.dumps(PASSED)}).json()["detail"]
-    assert held(shop) == []
+    assert queued(shop) == []
 
 
 def test_exceeding_a_limit_names_its_setting(shop):
@@ -92,7 +92,7 @@ def test_exceeding_a_limit_names_its_setting(shop):
     large, small = json.dumps([PASSED] * 20).encode(), json.dumps(PASSED)
     assert refusal("max_body_mb = 0.001", sending(lambda: large)) == (413, None)
     assert refusal("max_body_mb = 0.001", sending(lambda: iter([large]))) == (413, None)  # of no stated length
-    assert held(shop) == []
+    assert queued(shop) == []
     assert refusal("pushes_per_second = 2", sending(lambda: small)) == (429, "1")
     assert refusal("max_waiting_mb = 0.00001", sending(lambda: small)) == (503, "60")
 
@@ -140,7 +140,7 @@ def test_a_push_that_breaks_the_build_is_set_aside_until_it_can_be_built(client,
     with monkeypatch.context() as patch:
         patch.setattr(writer, "build", build)
         publish_waiting(shop)
-    assert tasks(goodspend) == {"chat": 101} and [row["state"] for row in held(shop)] == ["set_aside"]
+    assert tasks(goodspend) == {"chat": 101} and [row["state"] for row in queued(shop)] == ["set_aside"]
     goodspend("pushes", "publish")
     assert tasks(goodspend) == {"chat": 114}
 

@@ -15,7 +15,7 @@ from models.core.errors import Refused
 from models.core.home import Home
 from models.operations import writer
 from models.operations.api import tokens
-from models.operations.api.inbox import held
+from models.operations.api.inbox import queued
 from models.operations.api.publishing import publish_waiting
 from tests.api.calling import MINUTES, PASSED, SETTINGS, bearer, client_of, tasks
 from tests.support.build import at, batch, call, configure, costs, hold, load, pod, request
@@ -50,7 +50,7 @@ def test_it_names_only_its_own_services_and_team(client, shop):
     assert statuses(client, HOLDS, care, [guess | one for one in holds]) == [403] * 4
     calls = [{"service": "ads"}, {"cost": -5}, {"handled_as": "health_check"}]
     assert statuses(client, REQUESTS, care, [CALL | one for one in calls]) == [403] * 3
-    assert held(shop) == []
+    assert queued(shop) == []
 
 
 def test_it_cannot_change_a_row_that_an_admin_loaded(client, shop, goodspend):
@@ -155,7 +155,7 @@ def test_it_cannot_name_another_teams_workload_in_any_way(client, shop):
     answers = [push(client, REQUESTS, care, row) for row in theirs]
     assert [one.status_code for one in answers] == [403] * 7 and "[teams.NAME]" in answers[0].json()["detail"]
     assert push(client, HOLDS, care, GUESS | {"pod": "ads-0"}).status_code == 403
-    assert held(shop) == []
+    assert queued(shop) == []
     own = [{"pod": "chat-0"}, {"pod": "chat-5d8f7c9b64-x2x7q"}, {"workload": "drafts"}, {"model": "mine"}]
     assert statuses(client, REQUESTS, care, [later | one for one in (*own, {"model": "gpt"})]) == [202] * 5
 
@@ -183,7 +183,7 @@ def test_a_pod_that_turns_out_to_be_anothers_is_set_aside(client, shop):
     assert push(client, REQUESTS, bearer(shop, "agent", "care"), later).status_code == 202
     load(shop, allocations=[pod("chat-1", window=at(hours=1), namespace="other", labels='{"team": "ml", "app": "x"}')])
     publish_waiting(shop)
-    assert costs(shop, "team")["ml"] == pytest.approx(3.6) and [row["state"] for row in held(shop)] == ["set_aside"]
+    assert costs(shop, "team")["ml"] == pytest.approx(3.6) and [row["state"] for row in queued(shop)] == ["set_aside"]
 
 
 def test_a_request_that_finds_no_pod_leaves_the_others_figures_alone(client, shop):
@@ -194,7 +194,7 @@ def test_a_request_that_finds_no_pod_leaves_the_others_figures_alone(client, sho
     rows = [stray | {"pod": "ghost"}, stray | {"pod": "llm-9"}, stray]
     assert statuses(client, REQUESTS, care, rows) == [403, 403, 202]
     publish_waiting(shop)
-    assert held(shop) == [] and costs(shop, "team", "state") == before
+    assert queued(shop) == [] and costs(shop, "team", "state") == before
 
 
 def test_two_teams_may_use_the_same_ids(client, shop, goodspend):
@@ -206,7 +206,7 @@ def test_two_teams_may_use_the_same_ids(client, shop, goodspend):
         push(client, HOLDS, token, GUESS | {"service": service, "pod": "llm-0"})
     publish_waiting(shop)
     paid = costs(shop, "team", "state")
-    assert held(shop) == [] and [paid[team, "api"] for team in ("care", "growth", "ml")] == [1, 10, 100]
+    assert queued(shop) == [] and [paid[team, "api"] for team in ("care", "growth", "ml")] == [1, 10, 100]
     assert [paid[team, "prewarm_miss"] for team in ("care", "growth")] == pytest.approx([0.3, 0.3])
 
 
@@ -252,7 +252,7 @@ def test_absurd_numbers_and_dates_are_refused_at_once(client, shop):
     for address, row, cause in cases:
         answer = push(client, address, care, row)
         assert answer.status_code == 422 and cause in answer.json()["detail"], answer.text
-    assert held(shop) == []
+    assert queued(shop) == []
 
 
 def test_the_largest_numbers_that_are_accepted_do_not_break_the_next_bill(client, shop, goodspend):
@@ -266,7 +266,7 @@ def test_the_largest_numbers_that_are_accepted_do_not_break_the_next_bill(client
     push(client, HOLDS, care, GUESS | {"pod": "chat-1", "workload": "chat", "gpus": 1e4, "end": at(days=20)})
     publish_waiting(shop)
     load(shop, allocations=[pod("chat-0", window=at(60), labels='{"team": "care"}')])
-    assert held(shop) == [] and costs(shop, "state")["serving"] == pytest.approx(3.6)
+    assert queued(shop) == [] and costs(shop, "state")["serving"] == pytest.approx(3.6)
     assert tasks(goodspend) == {"chat": 1000 * most}
     assert [row["input_tokens"] for row in goodspend.json("report", "serving")] == [1000 * most]
     assert client.get("/metrics").status_code == 200

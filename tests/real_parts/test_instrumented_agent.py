@@ -17,7 +17,7 @@ from models.core.days import now
 from models.core.filters import EVERYTHING
 from models.core.home import Home
 from models.operations.api import tokens
-from models.operations.api.inbox import held
+from models.operations.api.inbox import queued
 from models.operations.current import open_snapshot
 from models.operations.writer import open_writer
 from models.reports.outcomes import outcomes
@@ -74,8 +74,8 @@ def run(tmp_path_factory):
             done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
             assert done.returncode == 0, done.stderr
             counted[service] = SimpleNamespace(engine=engine_tokens(engine) - before, hosted=billed[first:])
-        programs.wait_until(lambda: all(one["reason"] for one in held(home)), "the spans to be published")
-    assert held(home) == []
+        programs.wait_until(lambda: all(one["reason"] for one in queued(home)), "the spans to be published")
+    assert queued(home) == []
     with open_writer(home) as writer:
         calls = writer.con.execute("from raw.requests order by start").to_arrow_table().to_pylist()
     return SimpleNamespace(home=home, counted=counted, calls=calls)

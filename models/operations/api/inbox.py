@@ -43,7 +43,7 @@ class Push:
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 
-class Held(TypedDict):
+class Queued(TypedDict):
     """The pushes of one token and kind that are in one state, for one reason."""
 
     token: str
@@ -121,13 +121,13 @@ def push_of(row: sqlite3.Row) -> Push:
     return Push(row["token"], teams_from(row["teams"]), row["kind"], json.loads(row["rows"]), row["id"])
 
 
-def held(home: Folder, seen_by: Token | None = None) -> list[Held]:
+def queued(home: Folder, seen_by: Token | None = None) -> list[Queued]:
     """What is accepted and not yet published. A team's token sees only what its teams sent."""
     query = """
         select token, teams, kind, refusal, count(*) as pushes, min(received_at) as first_at
         from pushes group by token, teams, kind, refusal order by first_at"""
     return [
-        Held(
+        Queued(
             token=row["token"],
             kind=row["kind"],
             state="set_aside" if row["refusal"] else "waiting",

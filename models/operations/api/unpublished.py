@@ -3,7 +3,7 @@
 from models.core.errors import Command, Message
 from models.core.home import Folder
 from models.core.names import some_of
-from models.operations.api.inbox import held, unpublished_between
+from models.operations.api.inbox import queued, unpublished_between
 from models.published.snapshot import Snapshot
 from models.reports.findings import Finding
 from models.statements.readiness import BLOCKS, Check
@@ -13,7 +13,7 @@ _LIST = Command("pushes", "See why, and retry or drop them, <how>.")
 
 
 def push_findings(home: Folder) -> list[Finding]:
-    if not (rows := [row for row in held(home) if row["state"] == "set_aside"]):
+    if not (rows := [row for row in queued(home) if row["state"] == "set_aside"]):
         return []
     count, senders = sum(row["pushes"] for row in rows), some_of(sorted({row["token"] for row in rows}))
     message = f"Pushes from {senders} were accepted and then set aside ({count:,}), so their rows are in no figure."

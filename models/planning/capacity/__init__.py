@@ -18,7 +18,7 @@ from models.planning.common import (
     workloads,
 )
 from models.published.snapshot import Snapshot
-from models.reports.caveats import doubts_about_use
+from models.reports.caveats import usage_caveats
 
 COLUMNS = (
     *("workload", "model", "hardware", "sustainable_rate", "peak_rate", "replicas", "headroom"),
@@ -67,7 +67,7 @@ def sizings(
     fleets = {
         row["workload"]: row for row in snapshot.read(Fleet, "planning/capacity/replicas", filters, workloads=names)
     }
-    in_doubt = doubts_about_use(snapshot, filters, names)
+    in_doubt = usage_caveats(snapshot, filters, names)
     found = [
         size(
             ramp,

@@ -10,7 +10,7 @@ from models.planning.capacity import sizings
 from models.planning.capacity.one_setup import MIN_DAYS, Demand, Fleet, replicas_needed
 from models.planning.common import MONTH_HOURS, find_workload, workloads
 from models.published.snapshot import Snapshot
-from models.reports.caveats import doubts_about_use
+from models.reports.caveats import usage_caveats
 from models.reports.serving.load import Load, loads
 
 _MAX_STEP_S = 300
@@ -45,7 +45,7 @@ def untested(
     burst = snapshot.settings.planning.burst_allowance if burst is None else burst
     spares = snapshot.settings.planning.spare_replicas if spares is None else spares
     demand = snapshot.read(Demand, "planning/capacity/demand", filters, workloads=[*found])
-    days, doubts = grouped(demand, lambda day: day["workload"]), doubts_about_use(snapshot, filters, found)
+    days, doubts = grouped(demand, lambda day: day["workload"]), usage_caveats(snapshot, filters, found)
     rows = [
         _estimate(found[name], fleet, days[name], burst, spares, doubts[name])
         for fleet in snapshot.read(Fleet, "planning/capacity/replicas", filters, workloads=[*found])

@@ -12,7 +12,7 @@ from models.planning.compare.full_cost import with_idle_and_standby
 from models.planning.compare.verdict import Side, compare
 from models.planning.throughput import token_costs
 from models.published.snapshot import Snapshot
-from models.reports.caveats import caveats_of_workloads, doubts_about_use
+from models.reports.caveats import caveats_of_workloads, usage_caveats
 
 COLUMNS = (
     *("workload", "hosted", "compared_by", "monthly_cost", "hosted_monthly_cost", "monthly_tokens"),
@@ -116,7 +116,7 @@ def self_hosting(
     rows: list[Hosting] = []
     served = token_costs(snapshot, filters, workload)
     names = [costs["workload"] for costs in served]
-    caveats, in_doubt = caveats_of_workloads(snapshot, filters, names), doubts_about_use(snapshot, filters, names)
+    caveats, in_doubt = caveats_of_workloads(snapshot, filters, names), usage_caveats(snapshot, filters, names)
     for costs in served:
         if costs["input_tokens"] is None or costs["output_tokens"] is None:
             continue

@@ -12,7 +12,7 @@ from models.core.rows import columns_of, grouped, part_of, sum_of
 from models.published.snapshot import Snapshot
 from models.reports.caveats import caveats_of_workloads
 from models.reports.serving.latency import Bin, percentile
-from models.reports.serving.load import Fullness, fullness, loads
+from models.reports.serving.load import Saturation, loads, saturation
 
 NOT_MEASURED = "Pull an inference engine's metrics from Prometheus, or load requests, for hours that are billed."
 NOT_TIMED, NO_TARGET = "No first-token times", "No target set"
@@ -89,11 +89,11 @@ class _OnTarget(TypedDict):
     on_target_at_most: float | None
 
 
-class ServingTotal(_Figures, Fullness, _OnTarget):
+class ServingTotal(_Figures, Saturation, _OnTarget):
     """The figures that make sense for several workloads together."""
 
 
-class Serving(_Figures, Fullness, _Latencies, _OnTarget, _Levels):
+class Serving(_Figures, Saturation, _Latencies, _OnTarget, _Levels):
     workload: str
     caveat: str | None
     """Why its figures are incomplete or doubtful, if a finding says that they are."""
@@ -124,7 +124,7 @@ def serving_with_total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> tup
         {
             "workload": row["workload"],
             **_figures(row),
-            **fullness(own_loads[row["workload"]]),
+            **saturation(own_loads[row["workload"]]),
             **_latencies(bins[row["workload"], "ttft"], bins[row["workload"], "queue"]),
             **_on_target(bins[row["workload"], "ttft"]),
             **part_of(row, _Levels),
@@ -135,7 +135,7 @@ def serving_with_total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> tup
     ]
     ttft_bins = [part for row in sums for part in bins[row["workload"], "ttft"]]
     all_loads = [load for row in sums for load in own_loads[row["workload"]]]
-    total: ServingTotal = {**_figures(sum_of(sums, _Addends)), **fullness(all_loads), **_on_target(ttft_bins)}
+    total: ServingTotal = {**_figures(sum_of(sums, _Addends)), **saturation(all_loads), **_on_target(ttft_bins)}
     return rows, total
 
 

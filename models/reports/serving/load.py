@@ -15,14 +15,14 @@ BASIS = (
 )
 
 
-class Fullness(TypedDict):
+class Saturation(TypedDict):
     load_share: float | None
     mean_concurrency: float | None
     """Requests running on one replica."""
     kv_cache_use: float | None
 
 
-class Load(Fullness):
+class Load(Saturation):
     """Rates are in tokens a second. `best` is of one replica, and `peak` of all in the busiest minute."""
 
     workload: str
@@ -42,7 +42,7 @@ def loads(snapshot: Snapshot, filters: Filters) -> dict[str, Load]:
     return {row["workload"]: row for row in snapshot.read(Load, "reports/serving/load", filters)}
 
 
-def fullness(rows: Sequence[Load]) -> Fullness:
+def saturation(rows: Sequence[Load]) -> Saturation:
     """The workloads' means, weighted by pod time as busy time is."""
 
     def mean(name: Literal["load_share", "mean_concurrency", "kv_cache_use"]) -> float | None:
@@ -56,7 +56,7 @@ def fullness(rows: Sequence[Load]) -> Fullness:
     }
 
 
-def describe(figures: Fullness) -> str | None:
+def describe(figures: Saturation) -> str | None:
     share, running, cache = figures["load_share"], figures["mean_concurrency"], figures["kv_cache_use"]
     parts = [
         *([] if share is None else [f"carried at most {share:.0%} of what it could"]),

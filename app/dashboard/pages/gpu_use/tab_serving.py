@@ -96,8 +96,8 @@ kit.headline(
         else "Needs first-token times, from the engine's metrics or on request records.",
     ),
 )
-if fullness := describe(total):
-    st.caption(kit.prose(fullness))
+if saturation := describe(total):
+    st.caption(kit.prose(saturation))
 if doubtful := notes_by_name((row["workload"], row["caveat"]) for row in rows):
     st.warning(kit.prose("\n".join(doubtful)), icon=":material/help:")
 if snapshot.teams is not None:

@@ -18,8 +18,8 @@ def show(viewer: Viewer, filters: Filters) -> None:
     steps = kit.cached(funnel, viewer.snapshot, filters)
     with kit.card("From billed to verified", "How much of the bill was reserved by pods, kept them busy, and passed."):
         charts.draw(_chart(steps), height=270)
-        if fullness := describe(kit.cached(costs.serving, viewer.snapshot, filters).full):
-            st.caption(kit.prose(fullness))
+        if saturation := describe(kit.cached(costs.serving, viewer.snapshot, filters).full):
+            st.caption(kit.prose(saturation))
         st.caption(kit.prose(f"{steps[-1]['label']}: {steps[-1]['definition']}"))
 
 
