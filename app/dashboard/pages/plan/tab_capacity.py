@@ -7,6 +7,7 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.plan import planner_notes
 from app.reports import sizing as reports
+from models.core.days import DAY
 from models.core.filters import Filters
 from models.planning import capacity
 from models.planning.capacity.history import untested
@@ -86,7 +87,7 @@ with kit.side_by_side():
         if sizing.days:
             figure = charts.daily_lines(sizing.days, "peak_rate", kind="number").update_traces(name="Peak")
             if limit := row["capacity_rate"]:
-                ends = [sizing.days[0]["day"], sizing.days[-1]["day"]]
+                ends = [sizing.days[0]["day"] - DAY, sizing.days[-1]["day"] + DAY]
                 charts.add_line(figure, ends, [limit] * 2, "Today's replicas, as tested", colors.RED, "dash")
                 figure.layout.showlegend = True
             own_services = Filters(filters.first_day, filters.last_day, services=sizing.services)

@@ -63,9 +63,9 @@ def intervals(result: Comparison) -> go.Figure:
     charts.add_intervals(
         figure, [(row["cost_per_1000_low"], row["cost_per_1000_high"]) for row in rows], [(0, 0), (1, 1)]
     )
-    charts.add_points(figure, costs, [0, 1], "", colors.BLUE, **charts.hover(costs, "money"))
-    figure.update_xaxes(rangemode="tozero", showgrid=True, **charts.value_axis("money"))
-    return charts.label_rows(figure, [row["name"] for row in rows], row_height=100)
+    charts.add_row_bars(figure, costs, "", colors.SKY, width=0.4, **charts.hover(costs, "money"))
+    figure.update_xaxes(showgrid=True, **charts.value_axis("money"))
+    return charts.label_rows(figure, [row["name"] for row in rows], row_height=135)
 
 
 def cost_figure(row: JudgedSide) -> Figure:

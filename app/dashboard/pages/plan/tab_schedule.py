@@ -104,9 +104,9 @@ def gantt(table: schedule.Timetable, color: str) -> go.Figure:
         for lane, row in zip(lanes, rows, strict=True)
     ]
     figure, gpus = go.Figure(layout={"showlegend": False}), [f"{row['gpus']:g}" * is_readable for row in rows]
-    charts.add_spans(figure, spans, "", color, text=gpus, insidetextanchor="middle", textangle=0)
+    charts.add_spans(figure, spans, "", color, text=gpus, insidetextanchor="middle", textangle=0, constraintext="none")
     charts.add_points(figure, [local(row["deadline"]) for row in rows], lanes, "", colors.RED, "tick", hoverinfo="x")
-    charts.label_rows(figure, [*places], row_height=24, margin=70)
+    charts.label_rows(figure, [*places], row_height=30, margin=70)
     if not is_readable:
         figure.update_layout(height=1020, yaxis_showticklabels=False)
     return figure.update_xaxes(range=[local(moment) for moment in plan_span])
