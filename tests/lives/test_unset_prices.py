@@ -67,6 +67,12 @@ def test_the_planners_that_need_no_bill_ask_too_and_take_no_saving_from_a_placeh
     assert (figures(page)["Peak GPUs"], figures(page)["Saving a month"]) == ("2 → 1", "No priced idle cost")
 
 
+@pytest.mark.parametrize("view", ["tasks", "customers", "plan_compare"])
+def test_a_page_that_cannot_leave_a_cluster_out_only_asks(asking, view):
+    shown = words(open_page(asking, view))
+    assert "What do the GPUs of scaled, stock cost?" in shown and "not measured" not in shown.lower()
+
+
 def test_a_report_leaves_those_clusters_out_or_refuses(asking):
     goodspend = Goodspend(asking)
     everywhere, priced = (goodspend("report", "serving", *only) for only in ([], ["--cluster", "prod"]))

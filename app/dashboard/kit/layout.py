@@ -33,12 +33,14 @@ def page(
     title: str = "",
     hide: Collection[str] = (),
     needs_bill: bool = True,
+    needs_all_prices: bool = False,
     lead: Callable[[], None] | None = None,
 ) -> tuple[Viewer, Filters]:
     """Starts a page or a tab. `hide` names filters that do not apply, and those then pick everything.
 
     `lead` draws a choice of the page's own before the filters. With no bill to show,
-    a page that needs one says what to do and stops here. Clusters whose GPUs lack a price are left out of its filters.
+    a page that needs one says what to do and stops here. Clusters whose GPUs lack a price are left out of its filters,
+    and a page that cannot leave them out `needs_all_prices`.
     """
     viewer = current()
     heading = st.container(gap="xxsmall", key="heading")
@@ -55,7 +57,8 @@ def page(
     chosen = filters()
     caption.caption(" · ".join(filter(None, [question, escape(format_period(viewer.snapshot, chosen))])))
     if needs_bill or set(hide) != set(ALL_FILTERS):  # all but Data and Settings
-        ask_for_prices(viewer, chosen)
+        if ask_for_prices(viewer, replace(chosen, clusters=()) if needs_all_prices else chosen) and needs_all_prices:
+            st.stop()
         if priced := cached(priced_only, viewer.snapshot, chosen):
             set_filters(priced)
         elif "cluster" not in hide:

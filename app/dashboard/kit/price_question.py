@@ -23,9 +23,10 @@ from models.reports.prices.unset import UnsetPrice, rate_for, unset_prices
 _HOURS = ("cluster", Column("team", "Team"), "state", "gpu_hours")
 
 
-def ask_for_prices(viewer: Viewer, filters: Filters) -> None:
+def ask_for_prices(viewer: Viewer, filters: Filters) -> bool:
+    """Returns whether there was anything to ask."""
     if not (unset := cached(unset_prices, viewer.snapshot, filters)):
-        return
+        return False
     clusters = tuple(sorted({row["cluster"] for row in unset}))
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"##### What do the GPUs of {escape(some_of(clusters))} cost?", anchors=False)
@@ -40,6 +41,7 @@ def ask_for_prices(viewer: Viewer, filters: Filters) -> None:
         rows = cached(ledger, viewer.snapshot, replace(filters, clusters=clusters), ["cluster", "team", "state"])
         if held := sorted((row for row in rows if row["gpu_hours"]), key=lambda row: -row["gpu_hours"]):
             table(held, _HOURS, max_rows=8)
+    return True
 
 
 def _form(viewer: Viewer, unset: Sequence[UnsetPrice]) -> None:

@@ -7,7 +7,9 @@ from app.dashboard.kit import Column
 from app.dashboard.kit.tables import MAX_ROWS
 from app.reports.steps import customers
 
-viewer, filters = kit.page("Which customers cost more than they bring in?", hide=["cluster", "team"])
+viewer, filters = kit.page(
+    "Which customers cost more than they bring in?", hide=["cluster", "team"], needs_all_prices=True
+)
 search = kit.url.type_in("Customer", "customer", placeholder="Find a customer", width=420)
 result = kit.cached(customers, viewer.snapshot, filters, search, MAX_ROWS)
 if not search and not any(row["customer"] for row in result.rows):

@@ -11,7 +11,7 @@ from app.reports import steps as reports
 from models.reports.outcomes.tasks import latest_days
 from models.reports.steps import NO_STEPS, costliest
 
-viewer, filters = kit.page("Where did one task's time and money go?", hide=["cluster"])
+viewer, filters = kit.page("Where did one task's time and money go?", hide=["cluster"], needs_all_prices=True)
 snapshot = viewer.snapshot
 latest = latest_days(snapshot, filters, TASK_DAYS)
 tasks = kit.cached(costliest, snapshot, latest)

@@ -1,6 +1,5 @@
 """One service before and after a change, or two side by side."""
 
-from dataclasses import replace
 from datetime import UTC
 from typing import cast
 
@@ -18,7 +17,6 @@ from models.core.filters import Filters
 from models.planning import compare
 from models.planning.compare.verdict import Comparison, JudgedSide
 from models.reports.outcomes import bases_on_offer
-from models.reports.prices.unset import unset_prices
 
 ACROSS, BETWEEN = "Across a change", "Two services"
 snapshot = current().snapshot
@@ -31,9 +29,7 @@ log = [
 # A change brings its own days, so the period applies only to two services.
 is_across = log and kit.url.chosen("compare", [BETWEEN]) is None
 hidden = kit.ALL_FILTERS if is_across else ["cluster", "team", "service"]
-viewer, filters = kit.page("Which buys a verified outcome for less?", hide=hidden)
-if kit.cached(unset_prices, snapshot, replace(filters, clusters=())):
-    st.stop()
+viewer, filters = kit.page("Which buys a verified outcome for less?", hide=hidden, needs_all_prices=True)
 
 
 def chosen(services: list[str]) -> Comparison | None:
