@@ -168,7 +168,7 @@ def test_a_team_filter_picks_one_of_its_services_and_one_with_only_calls_has_no_
 
 def test_a_filter_that_hides_a_decision_says_so(tab):
     shown = tab.visit("plan?team=care").text
-    assert "hide 2 decisions." in shown and "No recommendation has been accepted" not in shown
+    assert "hide 2 decisions." in shown and "No recommendation is accepted" not in shown
     assert not follow(tab, "Show all decisions") and "Resize grown" in tab.text
 
 

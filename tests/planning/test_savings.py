@@ -272,4 +272,4 @@ def test_deciding_on_the_page(own_cluster):
     assert "Waiting for a week's bill" in words(page.button(key=f"accept {roomy}").click().run())
     assert f"This removes the change logged for {on(8).day} {on(8):%b %Y}" in words(page)
     assert not any("roomy" in one.action for one in recommendations(open_snapshot(home), EVERYTHING))
-    assert "No recommendation has been accepted" in words(page.button(key=f"reopen {roomy}").click().run())
+    assert "No recommendation is accepted" in words(page.button(key=f"reopen {roomy}").click().run())

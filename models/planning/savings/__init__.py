@@ -24,7 +24,7 @@ COLUMNS = (
     *("id", "action", "status", "day", "estimated", "realised", "moved_to_idle"),
     *("cost_per_1000_before", "cost_per_1000_after", "cost_per_1000_margin", "quality_held", "latency_held"),
 )
-NOTHING = "No recommendation has been accepted or dismissed yet."
+NOTHING = "No recommendation is accepted or dismissed."
 METHOD = (
     "Amounts are monthly, and compare the week before each change with the latest of the four weeks after it. "
     "Only money that left the bill is realised."

@@ -35,12 +35,12 @@ history as (
     left join outcome_payers using (day, service)
     group by all
 ),
--- Only for outcomes that span two weeks, so that a single evaluation is not taken for a trickle.
+-- Only for outcomes on seven days over two weeks, so that a few evaluations are not taken for a trickle.
 paces as (
     select service, median(tasks) as tasks
     from (select service, day, sum(tasks) as tasks from outcome_tasks where tasks > 0 group by all)
     group by all
-    having count(*) >= 3 and max(day) - min(day) >= 13
+    having count(*) >= 7 and max(day) - min(day) >= 13
 ),
 -- Hardly any real service passes this many tasks in a row.
 flawless as (
