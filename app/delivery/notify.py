@@ -49,7 +49,7 @@ def try_channels(home: Home, only: str | None = None, *, dry_run: bool = False) 
 def send_statements(
     home: Home, month: str, only: str | None = None, *, dry_run: bool = False, again: bool = False
 ) -> list[Delivery]:
-    """A row a team and channel, and one for each team that no channel takes."""
+    """A row per team and channel, and one for each team that no channel takes."""
     rows = []
     with sender_lock(home) as snapshot:
         settings, messages = snapshot.settings, statement_messages(snapshot, month)

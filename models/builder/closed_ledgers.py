@@ -28,7 +28,7 @@ _COLUMNS = {"statement_id": "integer", "revision": "integer", "basis": "varchar"
 class ClosedLedger(NamedTuple):
     settings: Settings
     costs: list[Row]
-    """A row a cluster and team."""
+    """A row per cluster and team."""
 
 
 def closed_zones(con: Connection) -> dict[str, ZoneInfo]:

@@ -1,4 +1,4 @@
--- One row a compacted day and pod: its workload and cost when it was compacted, beside today's.
+-- One row per compacted day and pod: its workload and cost when it was compacted, beside today's.
 select k.*, p.workload as workload_now, p.owner as owner_now, p.service as service_now,
     p.cost as cost_now, p.gpu_hours as gpu_hours_now
 from raw.compacted_pods as k

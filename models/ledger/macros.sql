@@ -29,7 +29,7 @@ create macro life_name(pod, name_from) as pod || coalesce('@' || epoch_us(name_f
 -- A row without a namespace (a file saved by cluster or by label) stands for all of them but idle.
 create macro same_namespace(one, other) as coalesce(one = other, coalesce(one, other, '') <> '__idle__');
 
--- The allocation windows between two times that no later load overlaps. One row a load, cluster,
+-- The allocation windows between two times that no later load overlaps. One row per load, cluster,
 -- namespace and window.
 create macro current_windows(since, until, before_load := 2147483647) as table
 with stored as materialized (

@@ -1,4 +1,4 @@
--- One row a reservation with whole GPUs that its team never held on any of the $days days, and what those cost it.
+-- One row per reservation with whole GPUs that its team never held on any of the $days days, and what those cost it.
 with daily as (
     select day, team, scope, max(gpus) as gpus, max(peak_gpus) as peak, sum(reserved_hours) as reserved_hours,
         sum(unused_hours) as unused_hours, sum(cost) as cost, bool_or(picked('clusters', cluster)) as is_picked

@@ -1,4 +1,4 @@
--- One row a cluster: its billed hours in a month, and the first gap. A cluster with no bill in the month counts if
+-- One row per cluster: its billed hours in a month, and the first gap. A cluster with no bill in the month counts if
 -- it had one in the month before, which began at `since`, or both earlier and later. A retired one ends early.
 with windows as (
     select cluster as key, greatest(window_start, $start) as start, least(window_end, $end) as "end"

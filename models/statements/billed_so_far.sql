@@ -1,4 +1,4 @@
--- For the build. One row a month, team and cluster: all that the closed statements charged for that month.
+-- For the build. One row per month, team and cluster: all that the closed statements charged for that month.
 select coalesce(l.corrects, s.month) as month, coalesce(l.corrects_team, l.team_key) as team,
     coalesce(part.key, l.cluster) as cluster, sum(coalesce((part.value ->> '$')::decimal(28, 2), l.amount)) as amount
 from raw.statement_lines as l

@@ -1,4 +1,4 @@
--- For the build. One row a day and line: the ledger's cost from `start` to `end`, times `sign`.
+-- For the build. One row per day and line: the ledger's cost from `start` to `end`, times `sign`.
 -- A pod's cost is spread over its life, so a window that crosses either time is cut by that.
 with lives as (
     select cluster, window_start, workload, pod, min(life_start) as life_start, max(life_end) as life_end

@@ -1,4 +1,4 @@
--- One row a hosted model: the mean price of its priced calls, and of a token where they all counted theirs.
+-- One row per hosted model: the mean price of its priced calls, and of a token where they all counted theirs.
 select workload, (sum(cost) / nullif(sum(requests), 0))::double as per_call,
     case when bool_and(has_tokens) then
         (sum(cost) / nullif(sum(input_tokens + coalesce(output_tokens, 0)), 0))::double

@@ -1,4 +1,4 @@
--- For the build. One row a month: a hash of how long each workload was covered in and around it.
+-- For the build. One row per month: a hash of how long each workload was covered in and around it.
 with spans as (select unnest($months) as month, unnest($starts) as start, unnest($ends) as "end"),
 covered as (
     select s.month, c.workload, sum(micros(greatest(c.start, s.start), least(c."end", s."end"))) as micros

@@ -1,4 +1,4 @@
--- For the build. One row a closed month, with its ledger as it was last worked out.
+-- For the build. One row per closed month, with its ledger as it was last worked out.
 select s.id, s.month, s.settings, l.revision, l.basis, l.costs
 from raw.statements as s
 left join raw.closed_ledgers as l on l.statement_id = s.id

@@ -1,4 +1,4 @@
--- One row a month that has anything to show.
+-- One row per month that has anything to show.
 with closed as (select month from statements where reopened_at is null)
 select month, month in (from closed) as is_closed
 from (

@@ -1,4 +1,4 @@
--- One row a line of an open month's statement, not yet rounded, with its team's total in cents.
+-- One row per line of an open month's statement, not yet rounded, with its team's total in cents.
 with totals as (select team, team_key, total from month_totals where month = $month),
 labelled as (
     select team, family, cluster, service, workload, state, report_labels, sum(gpu_hours) as gpu_hours, sum(cost) as cost,

@@ -1,4 +1,4 @@
--- One row a team of a closed month: its current total, and its corrections, billed and still to bill.
+-- One row per team of a closed month: its current total, and its corrections, billed and still to bill.
 with lines as (
     select l.*, s.month from statement_lines as l join statements as s on s.id = l.statement_id
     where s.reopened_at is null

@@ -1,4 +1,4 @@
--- One row a team: the month in progress from its forecast, any other from its current totals.
+-- One row per team: the month in progress from its forecast, any other from its current totals.
 -- Without an adjustment the two differ only in rounding, and the statement's cents are the ones to show.
 with totals as (select team, sum(total) as total from month_totals where month = $month group by team),
 adjusted as (select team from month_adjustments where month = $month),

@@ -1,4 +1,4 @@
--- For the build. One row a month, cluster and team, whose name is a key. A tariff moves `cost` to the pool's owner,
+-- For the build. One row per month, cluster and team, whose name is a key. A tariff moves `cost` to the pool's owner,
 -- and its `price` is kept apart because no invoice adjusts it.
 select strftime(day, '%Y-%m') as month, cluster, team, sum(cost) as cost, coalesce(sum(price), 0) as price
 from (

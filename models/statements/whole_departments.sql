@@ -1,4 +1,4 @@
--- One row a department of a stored statement, if the viewer sees all of its teams.
+-- One row per department of a stored statement, if the viewer sees all of its teams.
 select department
 from statement_lines
 where statement_id = $id and department is not null

@@ -1,4 +1,4 @@
--- One row a day, line of the statement and rule.
+-- One row per day, line of the statement and rule.
 select day, cluster, service, workload, state, sum(l.gpu_hours) as gpu_hours,
     sum(l.cost) / nullif(sum(l.gpu_hours), 0) as rate, sum(l.cost) as cost, rule,
     some_of(list(distinct l.follows) filter (where l.follows is not null)) as follows

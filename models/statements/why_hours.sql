@@ -1,4 +1,4 @@
--- One row a ledger line, beside the charge that it is a part of: its pod's window, or its cluster's idle or overhead.
+-- One row per ledger line, beside the charge that it is a part of: its pod's window, or its cluster's idle or overhead.
 with lines as (
     select *, case when state in ('idle', 'overhead') then state else concat_ws('/', workload, pod) end as charge
     from ledger

@@ -1,4 +1,4 @@
--- One row a workload and split that divided some of the team's cost, with its days and the windows of partial records.
+-- One row per workload and split that divided some of the team's cost, with its days and the windows of partial records.
 select workload, split, count(distinct day) as days,
     count(distinct window_start) filter (where recorded < 1) as partial_windows
 from pool_users

@@ -1,4 +1,4 @@
--- One row a pair of a team's reservations that claim the same GPUs on one day, of which a load brought one.
+-- One row per pair of a team's reservations that claim the same GPUs on one day, of which a load brought one.
 with named as (select *, concat_ws(', ', team, cluster, gpu_model) as name from current_reservations() where gpus > 0)
 select a.name as one, b.name as other, a.starts, b.starts as later, least(a.load_id, b.load_id) as first_load
 from named as a

@@ -1,4 +1,4 @@
--- One row a cluster of a new load whose pods are already billed, on the same nodes and at the same time, under
+-- One row per cluster of a new load whose pods are already billed, on the same nodes and at the same time, under
 -- another cluster's name. A file's few pods could be a coincidence, so they must also cost the same.
 with pods as materialized (
     select load_id, cluster, node, namespace, pod, min(window_start) as start, max(window_end) as "end",

@@ -1,4 +1,4 @@
--- One row an hour: its step of OpenCost's `/allocation` response, as JSON. `stamp` writes a time of the period.
+-- One row per hour: its step of OpenCost's `/allocation` response, as JSON. `stamp` writes a time of the period.
 with costed as (
     select *,
         {'start': stamp(hour * 3600), 'end': stamp(hour * 3600 + 3600)} as "window",

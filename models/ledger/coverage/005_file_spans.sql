@@ -1,4 +1,4 @@
--- One row a load of requests and stretch that it covers: the days given with it, else the whole hours from its first
+-- One row per load of requests and stretch that it covers: the days given with it, else the whole hours from its first
 -- start to its last end, less any stretch of over `gap_days` without a request.
 -- A source's files of spans count as one, since how traces were cut into files must not matter.
 with loads as (

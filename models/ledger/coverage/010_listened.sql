@@ -1,4 +1,4 @@
--- One row a workload and stretch that a file or a source covers. They may overlap.
+-- One row per workload and stretch that a file or a source covers. They may overlap.
 -- Sampled traces cover nothing, nor does a log that shows only some callers' rows.
 with loads as (from raw.loads where kind = 'requests' and undone_at is null and is_partial is not true),
 named as (

@@ -1,4 +1,4 @@
--- One row a hold that was loaded. A derived one yields to a declared one of its kind that it overlaps.
+-- One row per hold that was loaded. A derived one yields to a declared one of its kind that it overlaps.
 -- The ids that a team sends are its own, so its holds replace, and displace, nobody else's.
 -- needs: raw.holds
 with nearby as (select rowid as position, * from raw.holds where start <= $end and "end" >= $start),

@@ -1,4 +1,4 @@
--- One row a derived session hold and day: from a session's request on a pod until the time-out after its last.
+-- One row per derived session hold and day: from a session's request on a pod until the time-out after its last.
 -- It yields to a declared session hold on that pod that overlaps it and names the same session, or none.
 -- needs: workload_settings
 with pods as materialized (

@@ -1,4 +1,4 @@
--- One row a day and `load` hold derived from a file's samples of a GPU or engine pod's scheduled and ready times.
+-- One row per day and `load` hold derived from a file's samples of a GPU or engine pod's scheduled and ready times.
 -- Readiness can flap, so it ends at the first ready time. It yields to any loaded `load` hold that it overlaps.
 -- needs: samples
 with moments as materialized (

@@ -1,4 +1,4 @@
--- One row a day and `load` hold for the time before a pod's containers first ran, in which it pulled its image or
+-- One row per day and `load` hold for the time before a pod's containers first ran, in which it pulled its image or
 -- fetched weights. It ends where any other `load` hold begins.
 -- needs: published_lives
 with starts as (

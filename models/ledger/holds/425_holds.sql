@@ -1,4 +1,4 @@
--- One row a hold. A follower's joins an overlapping one of its replica that has its id, or its kind and claimant.
+-- One row per hold. A follower's joins an overlapping one of its replica that has its id, or its kind and claimant.
 -- needs: loaded_holds, session_holds, load_holds, start_holds
 with pod_holds as (
     from loaded_holds union all by name from session_holds union all by name from load_holds union all by name from start_holds

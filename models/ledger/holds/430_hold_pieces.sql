@@ -1,4 +1,4 @@
--- One row a hold and day, with the pod that it found among that day's. `fits` counts the pods of its name.
+-- One row per hold and day, with the pod that it found among that day's. `fits` counts the pods of its name.
 -- needs: holds
 with pieces as (
     select h.*, d.day, greatest(h.start, d.day_start) as piece_start, least(h."end", d.day_end) as piece_end

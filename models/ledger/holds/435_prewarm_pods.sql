@@ -1,4 +1,4 @@
--- One row a pre-warm and pod on which a request can claim it: its own, or a follower's leads.
+-- One row per pre-warm and pod on which a request can claim it: its own, or a follower's leads.
 -- needs: holds
 select distinct h.hold, coalesce(l.pod, h.pod) as pod
 from hold_pieces as h

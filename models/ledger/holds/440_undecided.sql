@@ -1,4 +1,4 @@
--- One row a pre-warm with no result, pod that can claim it, and window of that pod's that it touches, if any.
+-- One row per pre-warm with no result, pod that can claim it, and window of that pod's that it touches, if any.
 -- needs: prewarm_pods
 select distinct h.hold, claimed.pod, h.start, h."end", h.session_id, b.workload_window, b.pod_window, b.workload,
     coalesce(h.cluster, b.cluster) as cluster, coalesce(h.namespace, b.namespace) as namespace

@@ -1,4 +1,4 @@
--- One row a hold and window, clipped to the pod's billed life. A follower's falls on its leads.
+-- One row per hold and window, clipped to the pod's billed life. A follower's falls on its leads.
 -- Session holds need to know the busy time.
 -- needs: holds
 select e.pod_window, h.hold, h.hold_id, h.kind, h.team, h.service, h.session_id, h.caused_by,

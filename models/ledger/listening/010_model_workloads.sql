@@ -1,4 +1,4 @@
--- One row a day, model and workload whose engine gave that model's name on its metrics.
+-- One row per day, model and workload whose engine gave that model's name on its metrics.
 -- publish: by month, visible by workload
 -- needs: raw.metrics
 with seen as (

@@ -1,4 +1,4 @@
--- One row a load, day and target: the pod, workload or model that requests name, with what narrows it.
+-- One row per load, day and target: the pod, workload or model that requests name, with what narrows it.
 -- needs: raw.request_targets
 select distinct t.load_id, d.day, hash(cluster, namespace, pod, workload, model) as target,
     cluster, namespace, pod, workload, model, t.start, t."end", t.is_sampled

@@ -1,4 +1,4 @@
--- One row a model that requests name and pattern that `[models]` gives it. Of the keys that fit, the longest wins.
+-- One row per model that requests name and pattern that `[models]` gives it. Of the keys that fit, the longest wins.
 -- needs: model_routes
 select t.model, r.pattern
 from (select distinct model from targets) as t

@@ -1,4 +1,4 @@
--- One row a day, target and workload that it may mean. `pod` is set where a pod was found by name.
+-- One row per day, target and workload that it may mean. `pod` is set where a pod was found by name.
 -- needs: targets
 with pods as materialized (
     from published_pods where day between $first_read_day and $last_read_day

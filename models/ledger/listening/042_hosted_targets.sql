@@ -1,4 +1,4 @@
--- One row a load, day and model that an outside provider answered.
+-- One row per load, day and model that an outside provider answered.
 -- needs: raw.request_targets
 select d.day, t.load_id, coalesce(t.provider, t.fallback_provider) as provider,
     coalesce(t.model, t.workload, 'unknown') as model, t.start, t."end"

@@ -1,3 +1,3 @@
--- One row a day, provider and hosted model.
+-- One row per day, provider and hosted model.
 -- needs: hosted_targets
 select distinct day, provider, model from hosted_targets

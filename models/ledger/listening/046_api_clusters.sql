@@ -1,4 +1,4 @@
--- One row a day, provider and hosted model, with the cluster of its lines. That is the name on the month's invoice,
+-- One row per day, provider and hosted model, with the cluster of its lines. That is the name on the month's invoice,
 -- so that no provider is billed under two. Calls that name no provider meet the invoice of their model's maker, or
 -- else the month's only one, if no call of that day names its provider.
 -- needs: hosted_models

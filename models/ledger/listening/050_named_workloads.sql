@@ -1,4 +1,4 @@
--- One row a day, load of requests and workload that it names. A hosted API counts as one, under its cluster's name.
+-- One row per day, load of requests and workload that it names. A hosted API counts as one, under its cluster's name.
 -- A load of pushes has a row for each stretch of whole hours in which it names the workload.
 -- `is_sampled`: the load holds spans, and some of the workload's traces that day show sampling.
 -- publish: by month, visible to admins

@@ -1,4 +1,4 @@
--- One row a day, workload that `[workloads]` makes follow, and workload that it follows: the nearest of that name.
+-- One row per day, workload that `[workloads]` makes follow, and workload that it follows: the nearest of that name.
 -- needs: workload_naming
 with names as materialized (from published_workload_names where day between $first_read_day and $last_read_day),
 routed as (

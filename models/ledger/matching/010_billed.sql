@@ -1,4 +1,4 @@
--- One row a watched pod and window, for the days being built and the time that reaches into them.
+-- One row per watched pod and window, for the days being built and the time that reaches into them.
 -- Prices and owners are left out, so that no change of theirs needs the requests again.
 select day, window_start, window_end, cluster, namespace, workload, pod, role, life_start, life_end, load_id,
     name_from, name_until,

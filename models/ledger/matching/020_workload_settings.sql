@@ -1,4 +1,4 @@
--- One row a workload's window that `[workloads]` has settings for. The longest name that fits wins.
+-- One row per workload's window that `[workloads]` has settings for. The longest name that fits wins.
 -- needs: workload_patterns
 with fitting as (
     select n.day, n.workload, s.*

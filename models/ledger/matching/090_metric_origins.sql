@@ -1,4 +1,4 @@
--- One row a day being built, and pod and metric as the samples name them. `fits` counts the billed pods
+-- One row per day being built, and pod and metric as the samples name them. `fits` counts the billed pods
 -- of that name. Each day reads its own 10 minutes on either side, so batching changes nothing.
 -- needs: raw.metrics
 with seen as (

@@ -1,4 +1,4 @@
--- One row a request with several records. Those at overlapping times merge, later non-blank values winning.
+-- One row per request with several records. Those at overlapping times merge, later non-blank values winning.
 -- The ids that a team sends are its own. If an admin then loads the same request, the team's record only labels it.
 -- needs: repeated_ids
 with repeated as materialized (

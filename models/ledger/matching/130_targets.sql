@@ -1,4 +1,4 @@
--- One row a day and target: the pod, workload or model that requests name, with what narrows it.
+-- One row per day and target: the pod, workload or model that requests name, with what narrows it.
 -- needs: raw.request_targets, merged_requests
 select distinct d.day, hash(cluster, namespace, pod, workload, model) as target,
     cluster, namespace, pod, workload, model

@@ -1,4 +1,4 @@
--- One row a request, its records merged. `is_hosted`: an outside provider answered it.
+-- One row per request, its records merged. `is_hosted`: an outside provider answered it.
 -- `call` is a key for one that names a task or a step, which is then priced by itself.
 -- view
 select r.*, hash(cluster, namespace, pod, workload, r.model) as target,

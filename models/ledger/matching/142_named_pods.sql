@@ -1,4 +1,4 @@
--- One row a day and pod that a request or a running-requests gauge names.
+-- One row per day and pod that a request or a running-requests gauge names.
 -- needs: target_workloads, raw.sweeps, metric_origins
 with names as (
     select day, workload, pod, true as by_request from target_workloads where pod is not null and is_certain

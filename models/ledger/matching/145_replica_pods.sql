@@ -1,4 +1,4 @@
--- One row a day and pod of a replica of several pods. Its leads are the pods that are named, else its leader.
+-- One row per day and pod of a replica of several pods. Its leads are the pods that are named, else its leader.
 -- With neither, the first stands in if requests need a pod to find, and otherwise each stands for itself.
 with members as (
     select day, cluster, namespace, workload, pod, max(replica) as replica, bool_or(is_leader) as is_leader,

@@ -1,4 +1,4 @@
--- One row a target, hour and workload's window that it may mean, and the pod if it found one.
+-- One row per target, hour and workload's window that it may mean, and the pod if it found one.
 -- `is_repeat`: a prefill pod or a frontend, whose requests a pod of another role records too.
 -- needs: target_workloads
 with windows as (

@@ -1,4 +1,4 @@
--- One row a workload's window, naming the loads of its bill and its holds, with a digest of the replicas and
+-- One row per workload's window, naming the loads of its bill and its holds, with a digest of the replicas and
 -- GPUs of its pods, which settings and shared cards can change. A sweep is good for these alone.
 -- view
 select b.workload_window, b.workload, b.window_start, b.window_end,

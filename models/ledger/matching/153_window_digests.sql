@@ -1,4 +1,4 @@
--- One row a recent workload's window that has records, with a digest of those records, its pods, its bill and its holds.
+-- One row per recent workload's window that has records, with a digest of those records, its pods, its bill and its holds.
 -- needs: recent_days
 with records as (
     select target, hour_of(start) as first_hour, hour_of("end") as last_hour, sum(hash(r)) as digest

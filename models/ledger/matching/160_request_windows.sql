@@ -1,4 +1,4 @@
--- One row a request and changed window that it was in flight in, clipped to the window.
+-- One row per request and changed window that it was in flight in, clipped to the window.
 -- `is_certain`: it was this workload's. `is_sole`: it has no row for another workload as well.
 -- It `counts` where it starts, and only if it can have gone to no other workload.
 -- reused by: spark

@@ -1,4 +1,4 @@
--- One row a workload's window with health checks, which its engine counts though they are nobody's traffic,
+-- One row per workload's window with health checks, which its engine counts though they are nobody's traffic,
 -- or with calls that used a GPU for a time that the gateway did not log.
 -- view
 -- reused by: spark

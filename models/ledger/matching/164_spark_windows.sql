@@ -1,4 +1,4 @@
--- One row a workload's window that Spark swept, with the newest load that did. Where the bill, holds or replicas have
+-- One row per workload's window that Spark swept, with the newest load that did. Where the bill, holds or replicas have
 -- changed since, or it also `has_records` here, its rows no longer say what the pod was doing: only who pays.
 -- needs: raw.sweeps
 with newest as materialized (

@@ -1,4 +1,4 @@
--- One row a workload's window, and the team, service and customer that its requests name, as they spell them.
+-- One row per workload's window, and the team, service and customer that its requests name, as they spell them.
 -- A request that names a task or a step has a row of its own, as do those without token counts.
 -- sweep: traffic
 -- reused by: spark

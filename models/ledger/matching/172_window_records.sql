@@ -1,4 +1,4 @@
--- One row a workload's window that has request records or notes.
+-- One row per workload's window that has request records or notes.
 -- sweep: window
 -- reused by: spark
 -- needs: changed_targets

@@ -1,4 +1,4 @@
--- One row a workload's window, service, measure (`ttft` or `queue`) and bin. A bin is cut at each latency target in it.
+-- One row per workload's window, service, measure (`ttft` or `queue`) and bin. A bin is cut at each latency target in it.
 -- sweep: latency
 -- reused by: spark
 -- needs: request_windows

@@ -1,4 +1,4 @@
--- One row a workload's window and minute in which requests arrived, with those that `waited` over a second.
+-- One row per workload's window and minute in which requests arrived, with those that `waited` over a second.
 -- sweep: minute
 -- needs: request_windows
 select workload_window, epoch_us(start) // 60000000 as minute, count(*) as requests,

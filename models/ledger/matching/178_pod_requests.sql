@@ -1,4 +1,4 @@
--- One row a pod's window that has requests: when they were in flight within its life, and the `gaps` between them.
+-- One row per pod's window that has requests: when they were in flight within its life, and the `gaps` between them.
 -- sweep: pod
 -- needs: request_windows
 with clipped as (

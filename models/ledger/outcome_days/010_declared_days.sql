@@ -1,4 +1,4 @@
--- One row a service and day that a load of outcomes was said to cover. With only one end given, that is from it to
+-- One row per service and day that a load of outcomes was said to cover. With only one end given, that is from it to
 -- the nearest record. A pull covers its range for every service that its source has named so far.
 -- needs: raw.outcomes
 with loads as (

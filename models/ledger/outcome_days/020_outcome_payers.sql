@@ -1,4 +1,4 @@
--- One row a day and service that has outcomes or traced tasks: where it ran, how much it worked, and how many teams
+-- One row per day and service that has outcomes or traced tasks: where it ran, how much it worked, and how many teams
 -- paid. By that number a team's member can tell whether the lines that they see are the whole service.
 -- publish: whole, visible by service
 -- needs: raw.outcomes, published_task_work_daily

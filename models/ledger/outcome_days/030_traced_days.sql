@@ -1,4 +1,4 @@
--- One row a service and day with traced tasks, and how many of those have no outcome record. Months in which under
+-- One row per service and day with traced tasks, and how many of those have no outcome record. Months in which under
 -- half of the graded tasks are traced have no rows, since the two sides then use different ids.
 -- needs: published_task_work_daily
 with traced as (

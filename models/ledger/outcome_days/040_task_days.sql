@@ -1,4 +1,4 @@
--- One row a service and day on which graded tasks were under way, from their start or first request to their finish.
+-- One row per service and day on which graded tasks were under way, from their start or first request to their finish.
 -- A service with no verdict at all goes by its pending tasks, and one with no outcomes by its traced ones.
 -- needs: raw.outcomes, traced_days
 with recorded as (

@@ -1,4 +1,4 @@
--- One row a service that usually finishes `at_least` 30 tasks a day, or fewer on many days, with what such a day
+-- One row per service that usually finishes `at_least` 30 tasks a day, or fewer on many days, with what such a day
 -- is like. A few stray verdicts do not make it a small service, nor one bulk day a large one.
 -- needs: task_days
 select service, at_least, count(*) filter (finished >= at_least) as busy_days,

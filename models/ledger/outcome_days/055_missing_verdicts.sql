@@ -1,4 +1,4 @@
--- One row a day on which part of a service's verdicts is missing, with the share of its work that this leaves out.
+-- One row per day on which part of a service's verdicts is missing, with the share of its work that this leaves out.
 -- That shows where a busy service reports its failures too, and on many days nearly all its traced work has a verdict.
 -- Work on tasks that are still under way, or that ended before the outcomes began, is such a part too.
 -- needs: usual_days

@@ -1,4 +1,4 @@
--- One row a service and day from its first task under way to its last, less gaps of over `gap_days`.
+-- One row per service and day from its first task under way to its last, less gaps of over `gap_days`.
 -- needs: task_days
 with active as (
     select *, sum(is_first::integer) over (partition by service order by day) as run

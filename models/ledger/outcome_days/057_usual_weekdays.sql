@@ -1,4 +1,4 @@
--- One row a busy service and day of the week that it has seen twice. On a day of rest it finishes under half as many
+-- One row per busy service and day of the week that it has seen twice. On a day of rest it finishes under half as many
 -- tasks, and on a silent one next to none. `is_steady`: it seldom skips this day, or any other working day.
 -- needs: usual_days
 with days as (

@@ -1,4 +1,4 @@
--- One row a billed day of a busy service, with whether it worked as usual. That is null without telemetry.
+-- One row per billed day of a busy service, with whether it worked as usual. That is null without telemetry.
 -- Busy time saturates, so it must be nearer to the usual than a count of requests.
 -- needs: usual_days
 select service, day, requests,

@@ -1,4 +1,4 @@
--- One row a spanned day of a busy service whose verdicts are evidently missing. A day is thin if next to no task was
+-- One row per spanned day of a busy service whose verdicts are evidently missing. A day is thin if next to no task was
 -- under way, and blank if next to none finished.
 -- needs: usual_days
 with days as (

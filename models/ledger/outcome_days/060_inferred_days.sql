@@ -1,4 +1,4 @@
--- One row a service and day that its outcomes cover, going by its tasks. Days of rest go with the working days before
+-- One row per service and day that its outcomes cover, going by its tasks. Days of rest go with the working days before
 -- them, so that a weekend's idle cost is neither dropped nor spread over a part of the week's tasks.
 -- needs: task_days
 with kept as (select service, day from spanned_days anti join lost_days using (service, day)),

@@ -1,4 +1,4 @@
--- One row a first or last day that the outcomes only partly cover: the share of its work, and the traced tasks, that
+-- One row per first or last day that the outcomes only partly cover: the share of its work, and the traced tasks, that
 -- lie outside. It takes so much work there that a lack of verdicts is no chance. Without task ids, the outcomes must
 -- also have live times, and cover that time of day on other days.
 -- needs: covered_days

@@ -1,4 +1,4 @@
--- One row a service and day that its outcomes cover, with the `share` of that day's cost that they speak for.
+-- One row per service and day that its outcomes cover, with the `share` of that day's cost that they speak for.
 -- `unrecorded` are its traced tasks without an outcome record; it is null where traces do not list the day's tasks.
 -- A service with traced tasks alone is not `has_outcomes`, and its share is that of the work on them.
 -- publish: whole, visible by service

@@ -1,4 +1,4 @@
--- One row a day, payer and service that outcomes cover: its working cost that no task_id accounts for.
+-- One row per day, payer and service that outcomes cover: its working cost that no task_id accounts for.
 -- publish: whole, visible by team
 -- needs: covered_days
 select day, cluster, team, service, untasked_cost as cost

@@ -1,4 +1,4 @@
--- One row a stretch of an hour in which no day or billed window begins or ends, with the clusters billed in it.
+-- One row per stretch of an hour in which no day or billed window begins or ends, with the clusters billed in it.
 with windows as (
     from published_billed_windows where day between $first_day and $last_day
     union all

@@ -1,4 +1,4 @@
--- One row a stored record of another day, whose task has a record on these days too.
+-- One row per stored record of another day, whose task has a record on these days too.
 -- A load's revision spans every record of its tasks, so the search need not go through all of history.
 -- needs: raw.outcomes
 with reach as (

@@ -1,4 +1,4 @@
--- One row a load, and spelling of a service and a grader in it, with their settings. The lowest `trust` decides.
+-- One row per load, and spelling of a service and a grader in it, with their settings. The lowest `trust` decides.
 -- Reviewers rank after the listed graders. The first two listed are the reviewer and the judge; without a list, the
 -- reviewers check all others.
 -- needs: outcome_sources

@@ -1,4 +1,4 @@
--- One row a stored record that counts, as its service's settings read it.
+-- One row per stored record that counts, as its service's settings read it.
 -- `is_undeclared`: no range given with its load speaks for its day, so the days that count are inferred from it.
 -- view
 -- needs: raw.outcomes

@@ -1,4 +1,4 @@
--- One row a day, load and service that has records, replaced ones included. Coverage comes from these.
+-- One row per day, load and service that has records, replaced ones included. Coverage comes from these.
 -- publish: by month, visible by service
 -- needs: raw.outcomes
 select day, load_id, service, count(*) as records, count(*) filter (where task_id is null) as unnamed_records

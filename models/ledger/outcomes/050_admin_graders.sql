@@ -1,4 +1,4 @@
--- One row an attempt that an admin's record grades and a team has a record of, with the admin's most trusted grader.
+-- One row per attempt that an admin's record grades and a team has a record of, with the admin's most trusted grader.
 -- needs: team_graders
 select service, task_id, attempt,
     first({'grader': grader, 'trust': trust, 'is_reviewer': is_reviewer, 'is_judge': is_judge} order by trust, grader) as admin

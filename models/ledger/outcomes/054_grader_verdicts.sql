@@ -1,4 +1,4 @@
--- One row an attempt and grader: the latest verdict. A later record seldom repeats what was measured, so its blanks
+-- One row per attempt and grader: the latest verdict. A later record seldom repeats what was measured, so its blanks
 -- keep the earlier values. A reversed verdict stays at its first finish time.
 -- view
 -- needs: repeated_tasks

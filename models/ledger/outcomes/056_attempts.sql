@@ -1,4 +1,4 @@
--- One row an attempt. The most trusted grader that graded it decides, and those without a rank must agree.
+-- One row per attempt. The most trusted grader that graded it decides, and those without a rank must agree.
 -- `is_cross_checked`: several graded it, and none of them has a rank.
 -- view
 -- needs: repeated_tasks

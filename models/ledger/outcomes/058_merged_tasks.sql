@@ -1,4 +1,4 @@
--- One row a task with several records: as its first qualifying attempt, else its last.
+-- One row per task with several records: as its first qualifying attempt, else its last.
 -- view
 -- needs: repeated_tasks
 with ranked as (

@@ -1,4 +1,4 @@
--- One row a task that has an outcome record, on the day that it counts. A row without a task_id stands for `tasks` tasks.
+-- One row per task that has an outcome record, on the day that it counts. A row without a task_id stands for `tasks` tasks.
 -- `needs` is what a pending task lacks: a verdict, min_score, timing, or agreement among its graders.
 -- publish: by day, visible by service
 -- needs: raw.outcomes

@@ -1,4 +1,4 @@
--- One row a day, service, task type and result, with how many tasks counted so.
+-- One row per day, service, task type and result, with how many tasks counted so.
 -- `billed_in` lists the clusters that had a bill when they finished, and `since` is the day on which they started.
 -- publish: by month, visible by service
 -- needs: raw.outcomes

@@ -1,4 +1,4 @@
--- One row a day of work, task and payer: the working cost of the requests that name the task, however long before or
+-- One row per day of work, task and payer: the working cost of the requests that name the task, however long before or
 -- after it finished. `result` is null without an outcome record. The outcome's customer wins over the requests'.
 -- `retry_cost` is that of requests that started after the first attempt, or that failed and were repeated.
 -- `is_first` marks one row for each task, or for each time that it resumed after a long rest.

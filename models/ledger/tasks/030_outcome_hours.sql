@@ -1,4 +1,4 @@
--- One row a day and service: from when to when its tasks with an outcome record were under way. A record for several
+-- One row per day and service: from when to when its tasks with an outcome record were under way. A record for several
 -- tasks stands for the whole day. `has_live_times`: they were timed as they ran, and not stamped in one batch.
 -- needs: raw.outcomes
 with finishes as (

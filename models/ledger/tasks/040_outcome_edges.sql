@@ -1,4 +1,4 @@
--- One row a day and service with outcomes: the share of its work that came before its first recorded task, and after
+-- One row per day and service with outcomes: the share of its work that came before its first recorded task, and after
 -- its last. Work is the cost of requests. On a day without any, before the first task finishes, it is all cost.
 -- `pieces` are the windows and traced tasks that lie outside, and `tasks` those tasks alone.
 -- publish: by month, visible to admins

@@ -1,4 +1,4 @@
--- One row a day, service and customer: the working and API cost that names them, the part of it whose verdict is
+-- One row per day, service and customer: the working and API cost that names them, the part of it whose verdict is
 -- pending, and their tasks that have no outcome record.
 -- needs: task_work, published_task_costs, published_api_task_costs
 with untasked as (from published_task_costs union all by name from published_api_task_costs)

@@ -1,4 +1,4 @@
--- One row a day, service and customer, with their part of the service's whole cost. Work that names no customer keeps
+-- One row per day, service and customer, with their part of the service's whole cost. Work that names no customer keeps
 -- its part. `team` is null where several teams pay for the service, so that none sees the others' money.
 -- publish: by day, visible by team
 -- needs: customer_work

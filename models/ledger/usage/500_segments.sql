@@ -1,4 +1,4 @@
--- One row a stretch of a watched pod's life in which no hold begins or ends.
+-- One row per stretch of a watched pod's life in which no hold begins or ends.
 -- `capacity` is in millionths of a GPU; a pod without GPUs is shared as if it had one.
 with cuts as (
     select pod_window, unnest([life_start, life_end]) as cut

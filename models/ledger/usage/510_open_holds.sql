@@ -1,4 +1,4 @@
--- One row a segment and hold that is open all through it.
+-- One row per segment and hold that is open all through it.
 -- needs: hold_windows
 select s.segment, h.* exclude (start, "end")
 from segments as s

@@ -1,4 +1,4 @@
--- One row a day on which a record that lasts over a day is in flight. With none, the next step reads no request.
+-- One row per day on which a record that lasts over a day is in flight. With none, the next step reads no request.
 -- needs: raw.requests
 select distinct d.*
 from raw.requests as r

@@ -1,4 +1,4 @@
--- One row a day and tool span, retrieval span, or call that names a task or a step. A call inside a tool has the tool's
+-- One row per day and tool span, retrieval span, or call that names a task or a step. A call inside a tool has the tool's
 -- `step_key`. `is_repeated`: the call failed, and its task then made another in a step of that name.
 -- needs: raw.requests, raw.steps
 with spans as (

@@ -1,4 +1,4 @@
--- One row a window whose sweep the next build can reuse, with a digest of its evidence, segments and sessions too.
+-- One row per window whose sweep the next build can reuse, with a digest of its evidence, segments and sessions too.
 -- Left out are Spark's, and those in which a later step needs each request's own times.
 -- needs: window_digests
 with parts as (

@@ -1,4 +1,4 @@
--- One row a request and segment that it was in flight in, with the millionths of a GPU that it asks for.
+-- One row per request and segment that it was in flight in, with the millionths of a GPU that it asks for.
 -- view
 -- reused by: spark
 select s.segment, s.capacity, r.team, r.service, r.task_id, r.call, r.customer,

@@ -1,4 +1,4 @@
--- One row a segment and user of it, with the nanoseconds of the whole pod that its requests took.
+-- One row per segment and user of it, with the nanoseconds of the whole pod that its requests took.
 -- With `progress` the running integral of 1 / max(demand, capacity), a request takes its ask times
 -- progress(end) - progress(start). Demand is zero between segments, so one sorted pass serves them all,
 -- and all sums are of integers, so the order of simultaneous events changes nothing.

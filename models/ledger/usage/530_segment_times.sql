@@ -1,4 +1,4 @@
--- One row a segment, with its nanoseconds split: busy, free, and blind (a gap between the gauge's samples, or time in
+-- One row per segment, with its nanoseconds split: busy, free, and blind (a gap between the gauge's samples, or time in
 -- which it cannot be believed). `unproven`, `asleep`, `stuck` and `hung` are parts of those.
 -- needs: segments
 with by_requests as (select segment, sum(busy) as busy from swept group by segment),

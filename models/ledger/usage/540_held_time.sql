@@ -1,4 +1,4 @@
--- One row a segment's time that no request took, and the hold that gets it; no hold, if none is open.
+-- One row per segment's time that no request took, and the hold that gets it; no hold, if none is open.
 -- needs: segments
 with leftovers as (
     select segment, pod_window, false as is_blind, free as time from segment_times where free > 0

@@ -1,4 +1,4 @@
--- One row a pod's window, state and claimant, weighted by time. Team and service are as the claimant gave them.
+-- One row per pod's window, state and claimant, weighted by time. Team and service are as the claimant gave them.
 with unclaimed as (
     select h.pod_window, is_blind, sum(weight)::bigint as weight, sum(if(is_blind, 0, least(t.asleep, weight)))::bigint as asleep
     from held_time as h

@@ -1,4 +1,4 @@
--- One row a pre-warm with no result, hour and kind of request that could make it a hit, with the first one's start.
+-- One row per pre-warm with no result, hour and kind of request that could make it a hit, with the first one's start.
 -- publish: by month, visible to admins
 -- needs: undecided
 with hours as materialized (

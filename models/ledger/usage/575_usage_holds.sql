@@ -1,4 +1,4 @@
--- One row a day and pre-warm or preemption, whose state or payer depends on the owners.
+-- One row per day and pre-warm or preemption, whose state or payer depends on the owners.
 -- `pods` can claim a pre-warm, and `billed_micros` is its time within the pod's billed life.
 -- publish: by month, visible to admins
 -- needs: holds

@@ -1,4 +1,4 @@
--- One row a pod's window and claimant: the share that requests took inside their own session's hold, and the share
+-- One row per pod's window and claimant: the share that requests took inside their own session's hold, and the share
 -- that the hold kept between them. Only request records can tell whose session was busy.
 -- publish: by month, visible to admins
 -- needs: open_holds

@@ -1,4 +1,4 @@
--- One row an hour and kind of hosted call, as the requests showed it: before any price, alias or payer.
+-- One row per hour and kind of hosted call, as the requests showed it: before any price, alias or payer.
 -- Calls that name a task or a step stay apart, as do customers.
 -- An hour is cut at midnight, which in every zone falls on a quarter.
 -- publish: by day, visible to admins

@@ -1,4 +1,4 @@
--- One row a hold and day, for holds that found their pod.
+-- One row per hold and day, for holds that found their pod.
 -- publish: by month, visible by workload
 -- needs: holds
 select day, found_cluster as cluster, found_workload as workload, pod, hold_id, kind, start, "end",

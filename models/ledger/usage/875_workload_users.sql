@@ -1,4 +1,4 @@
--- One row a day, workload, and team and service that an admin's requests or holds name on it, as they spell them.
+-- One row per day, workload, and team and service that an admin's requests or holds name on it, as they spell them.
 -- publish: by month, visible to admins
 select day, workload, t.team, t.service
 from traffic as t

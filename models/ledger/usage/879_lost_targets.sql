@@ -1,4 +1,4 @@
--- One row a day and target that fits no billed pod, or several.
+-- One row per day and target that fits no billed pod, or several.
 -- view
 -- needs: targets
 select t.day, t.target, coalesce(t.pod, t.workload, t.model) as name,

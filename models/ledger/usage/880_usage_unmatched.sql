@@ -1,4 +1,4 @@
--- One row a day and name that fits no billed pod, or several, with how many records gave it.
+-- One row per day and name that fits no billed pod, or several, with how many records gave it.
 -- Unmatched requests are also told apart by the place and the service that they name.
 -- publish: by month, visible to admins
 -- needs: targets, spark_windows, holds

@@ -1,4 +1,4 @@
--- One row a day and request that is in flight on it and lasts over a day, with the pods' windows that it spans.
+-- One row per day and request that is in flight on it and lasts over a day, with the pods' windows that it spans.
 -- publish: by month, visible to admins
 -- needs: long_request_days
 with spanned as (

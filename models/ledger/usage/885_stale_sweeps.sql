@@ -1,4 +1,4 @@
--- One row a day and workload whose sweep on Spark is out of date.
+-- One row per day and workload whose sweep on Spark is out of date.
 -- publish: by month, visible to admins
 -- needs: spark_windows
 select distinct b.day, b.cluster, b.workload

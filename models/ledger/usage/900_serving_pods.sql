@@ -1,4 +1,4 @@
--- One row a pod's window, for the workloads' windows that have request records
+-- One row per pod's window, for the workloads' windows that have request records
 -- or an engine's metrics. `replicas` is the part of one that it stands for. `is_counted`: its engine should count tokens.
 -- `counted_share` is how much of its life the token counters span; the time between two scrapes is no gap.
 -- needs: pod_telemetry, increases, traffic, published_coverage

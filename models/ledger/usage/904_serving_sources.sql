@@ -1,4 +1,4 @@
--- One row a workload's window, with what the engine and the records each say, and which is believed.
+-- One row per workload's window, with what the engine and the records each say, and which is believed.
 -- The two describe the same work, so they are never added. Health checks are taken out of the engine's counts.
 -- publish: by month, visible to admins
 -- needs: serving_pods

@@ -1,4 +1,4 @@
--- One row a pod's window in which its gauge was `stuck`, or its engine `hung`, with that share of its life.
+-- One row per pod's window in which its gauge was `stuck`, or its engine `hung`, with that share of its life.
 -- publish: by month, visible to admins
 -- needs: stalled_samples
 select day, pod_window, doubt, sum(nanos) / 1000 / max(micros(life_start, life_end)) as share

@@ -1,4 +1,4 @@
--- One row a serving workload and window: its traffic, its queue and its replicas. Unknown is null.
+-- One row per serving workload and window: its traffic, its queue and its replicas. Unknown is null.
 -- `replicas` is the mean number alive. `mean_queue_depth` is of all replicas together, and
 -- `peak_queue_depth` of the one with the longest queue.
 -- publish: by month, visible by workload

@@ -1,4 +1,4 @@
--- One row a day and serving workload: its traffic and its time. `samples` are those behind `metrics` evidence.
+-- One row per day and serving workload: its traffic and its time. `samples` are those behind `metrics` evidence.
 -- publish: by month, visible by workload
 -- needs: serving_pods
 with traffic_sums as (

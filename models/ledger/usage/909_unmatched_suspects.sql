@@ -1,4 +1,4 @@
--- One row a day, workload and sort of unmatched requests that may have been its own: they name a pod like its pods,
+-- One row per day, workload and sort of unmatched requests that may have been its own: they name a pod like its pods,
 -- or no pod at all while its silence in the records is taken for standby and no engine confirms that.
 -- publish: by month, visible to admins
 -- needs: usage_unmatched

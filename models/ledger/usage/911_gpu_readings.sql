@@ -1,4 +1,4 @@
--- One row a day and GPU workload that has an activity figure, whichever evidence its lines rest on.
+-- One row per day and GPU workload that has an activity figure, whichever evidence its lines rest on.
 -- `is_trusted` is false on a day when no GPU of the cluster read above zero. `is_from_exporter`: every reading was
 -- scraped, and none is OpenCost's. `mean` is that of its busiest pod, and `peak` that of its busiest window.
 -- publish: by month, visible by workload

@@ -1,4 +1,4 @@
--- One row a pod's window, measure and bucket of the engine's histogram, where the records do not tell better.
+-- One row per pod's window, measure and bucket of the engine's histogram, where the records do not tell better.
 -- needs: increases
 with buckets as (
     select pod_window, replace(signal, '_seconds', '') as measure, le * 1000 as high_ms,

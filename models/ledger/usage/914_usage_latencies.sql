@@ -1,4 +1,4 @@
--- One row a day, workload, measure (`ttft` or `queue`), service and bin of requests. A bin of records is cut at each
+-- One row per day, workload, measure (`ttft` or `queue`), service and bin of requests. A bin of records is cut at each
 -- latency target in it. Where the records name no service, that of `pod` stands in.
 -- publish: by month, visible to admins
 -- needs: serving_pods

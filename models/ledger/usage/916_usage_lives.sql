@@ -1,4 +1,4 @@
--- One row a day and stretch of a GPU or serving pod's life, with the first sign that it had a request.
+-- One row per day and stretch of a GPU or serving pod's life, with the first sign that it had a request.
 -- `begins` and `ends`: the life does so here, while its cluster was being billed.
 -- `counted_until` is its counters' last sample. They start at zero, so that sample also speaks for any gap before it.
 -- `is_troubled`: it restarted or was evicted. `is_scheduled`: it was created as its controller's schedule came on.

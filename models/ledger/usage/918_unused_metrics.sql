@@ -1,4 +1,4 @@
--- One row a billed day and name whose samples were not used: a pod that fits `none` or `several` of the
+-- One row per billed day and name whose samples were not used: a pod that fits `none` or `several` of the
 -- billed ones, or a metric that is in `no profile`.
 -- publish: by month, visible to admins
 -- needs: metric_origins

@@ -1,4 +1,4 @@
--- One row a workload's window that has request records: how they divide it, and the share of it that was `recorded`.
+-- One row per workload's window that has request records: how they divide it, and the share of it that was `recorded`.
 -- Under 90% of the engine's count, records divide only their share, by tokens or else by count. A known sample divides all.
 -- needs: traffic
 with windows as (

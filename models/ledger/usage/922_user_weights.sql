@@ -1,4 +1,4 @@
--- One row a workload's window and user, where records decide who pays but not what the GPU was doing:
+-- One row per workload's window and user, where records decide who pays but not what the GPU was doing:
 -- by seconds in flight under weaker evidence, or by weighted tokens where the settings ask for it.
 -- needs: window_splits
 with counts as (

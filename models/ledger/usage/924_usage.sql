@@ -1,4 +1,4 @@
--- One row a pod's window, state and claimant, weighted by time: all that is needed to divide the bill.
+-- One row per pod's window, state and claimant, weighted by time: all that is needed to divide the bill.
 -- Teams and services are as the records spell them. The state `prewarm` gets its verdict when it is priced.
 -- publish: by day, visible to admins
 -- view

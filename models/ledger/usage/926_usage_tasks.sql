@@ -1,4 +1,4 @@
--- One row a window and request that names a task or a step, or a customer's other requests. `share` is of the pod's window
+-- One row per window and request that names a task or a step, or a customer's other requests. `share` is of the pod's window
 -- where the requests were swept, and else of the working time of its workload's window.
 -- publish: by day, visible to admins
 -- view

@@ -1,4 +1,4 @@
--- One row a workload's window, claimant and kind of counts: its tokens, and its share of the window under each split.
+-- One row per workload's window, claimant and kind of counts: its tokens, and its share of the window under each split.
 -- A sample's tokens are not all there were, so they are unknown.
 -- publish: by month, visible to admins
 -- needs: window_splits

@@ -1,4 +1,4 @@
--- One row a pod's window and model, in workloads with several: the model's share of the pod.
+-- One row per pod's window and model, in workloads with several: the model's share of the pod.
 -- Each instant goes in equal parts to the models that were awake, or to all that were loaded if none was.
 -- publish: by month, visible to admins
 -- needs: several_models

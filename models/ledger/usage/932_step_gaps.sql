@@ -1,4 +1,4 @@
--- One row a pause between two steps of a task whose session had a hold that day.
+-- One row per pause between two steps of a task whose session had a hold that day.
 -- needs: open_holds
 with held as (select distinct day, session_id from hold_windows join evidence using (pod_window) where kind = 'session'),
 ordered as (

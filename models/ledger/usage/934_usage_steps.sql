@@ -1,4 +1,4 @@
--- One row a day and step, call inside a step, or pause between steps, as the records name them.
+-- One row per day and step, call inside a step, or pause between steps, as the records name them.
 -- publish: by day, visible to admins
 -- view
 -- needs: day_steps

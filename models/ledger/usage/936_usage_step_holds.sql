@@ -1,4 +1,4 @@
--- One row a pod's window, step and claimant of a hold: the `share` of the window that the hold of the step's session kept
+-- One row per pod's window, step and claimant of a hold: the `share` of the window that the hold of the step's session kept
 -- during it, in equal parts where steps overlap. It is null where no request records show when the pod was free.
 -- publish: by day, visible to admins
 -- needs: open_holds

@@ -1,4 +1,4 @@
--- One row a pod's window and time between two samples in which a token counter moved, clipped to the pod's life.
+-- One row per pod's window and time between two samples in which a token counter moved, clipped to the pod's life.
 -- `rate` is in tokens a second. Of two names for a counter, one is read.
 -- needs: samples
 with counters as (

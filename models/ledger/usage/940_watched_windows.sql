@@ -1,4 +1,4 @@
--- One row a pod's window on a day with request records or an engine's metrics. It is watched if they show all its work:
+-- One row per pod's window on a day with request records or an engine's metrics. It is watched if they show all its work:
 -- a gauge misses short requests, so it needs counters beside it. Those that follow one another unbroken, all watched
 -- in the same way or all not, share a `span`.
 -- needs: published_coverage, gauge_spans

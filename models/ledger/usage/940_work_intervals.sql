@@ -1,4 +1,4 @@
--- One row a span watched by metrics and time between two samples in which the pod had work: its gauge read busy, or a
+-- One row per span watched by metrics and time between two samples in which the pod had work: its gauge read busy, or a
 -- token counter moved.
 -- needs: gauge_spans
 with intervals as (

@@ -1,4 +1,4 @@
--- One row a span and length of gap before a request, rounded up to a second (a tenth, under 10 s), so
+-- One row per span and length of gap before a request, rounded up to a second (a tenth, under 10 s), so
 -- that a time-out in those steps sorts every gap exactly. Length 0 has the span's totals.
 -- Metrics place work only between two samples, so a gap may be up to `margin_micros` longer. It is sorted as if it were.
 -- publish: by month, visible to admins

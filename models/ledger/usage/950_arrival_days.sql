@@ -1,4 +1,4 @@
--- One row a day and workload with request records: its busiest minute, and its queues. A queue is a run of
+-- One row per day and workload with request records: its busiest minute, and its queues. A queue is a run of
 -- minutes in which most requests waited over a second; it is persistent from five minutes on.
 -- publish: by month, visible to admins
 -- needs: window_minutes, spark_windows

@@ -1,4 +1,4 @@
--- One row a pod's window with the means of its running requests, whose engines add up, and of its KV-cache use.
+-- One row per pod's window with the means of its running requests, whose engines add up, and of its KV-cache use.
 -- needs: samples
 with series as (
     select w.pod_window, s.signal, count(*) as samples, sum(s.value::decimal(18, 9))::double as total

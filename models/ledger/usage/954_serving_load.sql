@@ -1,4 +1,4 @@
--- One row a day and workload with an engine's metrics: how full its pods were. Rates are in tokens a second.
+-- One row per day and workload with an engine's metrics: how full its pods were. Rates are in tokens a second.
 -- `best_` is of one pod, in its best quarter of an hour with a queue in at most 5% of the samples. `peak_` is of all
 -- pods in the busiest minute, known from samples up to `step_seconds` apart. `counted_seconds` is the pod time whose
 -- tokens are known. `setups` lists the pods' GPUs and models. `is_simple`: each replica is one pod that does all the work.

@@ -1,4 +1,4 @@
--- One row a day, workload, and team and service as the records spell them, with the requests that it completed.
+-- One row per day, workload, and team and service as the records spell them, with the requests that it completed.
 -- `known_share` is how much of the workload's pod time those cover. An engine's count cannot be divided among users.
 -- publish: by month, visible to admins
 -- needs: serving_sources

@@ -1,4 +1,4 @@
--- One row a watched pod and window: its evidence, the `leads` that it follows, and the times that its cost is held
+-- One row per watched pod and window: its evidence, the `leads` that it follows, and the times that its cost is held
 -- against. `workload_window` and `span` only group rows of one day's usage.
 -- publish: by month, visible to admins
 select e.day, pod_window, e.workload_window, e.cluster, e.namespace, e.pod, e.evidence, e.activity, e.may_be_spare,

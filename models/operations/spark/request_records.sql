@@ -1,4 +1,4 @@
--- Runs on Spark. One row a record, with its target as the warehouse numbers it.
+-- Runs on Spark. One row per record, with its target as the warehouse numbers it.
 select l.*, null as sent_by, cast(null as bigint) as call, t.target,
     l.provider is not null or coalesce(t.is_external, false)
         or (l.fallback_provider is not null and not coalesce(t.is_ours, false)) as is_hosted

@@ -59,7 +59,7 @@ class _TypeWork(TypedDict):
 def outcomes(
     snapshot: Snapshot, filters: Filters = EVERYTHING, basis: str = "loaded", by: str | None = None
 ) -> list[Outcome]:
-    """A row a service, cheapest first and unsuitable last; with `by`, a row a service and group.
+    """A row per service, cheapest first and unsuitable last; with `by`, a row a service and group.
 
     Outcomes have no team or cluster, so those filters choose services, and each is shown whole.
     """

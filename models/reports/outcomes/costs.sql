@@ -1,4 +1,4 @@
--- One row a service with outcomes or traced tasks, and period: its whole cost, whichever team or cluster is picked, since
+-- One row per service with outcomes or traced tasks, and period: its whole cost, whichever team or cluster is picked, since
 -- outcomes have neither. `is_picked`: the filters touch it. `is_partial`: the viewer cannot see all of it.
 with lines as (
     select day, service,

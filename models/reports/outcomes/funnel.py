@@ -34,7 +34,7 @@ class Step(TypedDict):
 
 
 def funnel(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[Step]:
-    """A row a step, or none without a bill. At each step, `cost + unknown + lost` is the bill.
+    """A row per step, or none without a bill. At each step, `cost + unknown + lost` is the bill.
 
     `cost` is known to have come this far (None if the step is not measured at all), `lost` is known not to
     have, and `unknown` has no telemetry, no outcome feed or no verdict yet. `share` is of the bill. The last

@@ -1,4 +1,4 @@
--- One row a service and state: the whole service's cost on the days that outcomes cover.
+-- One row per service and state: the whole service's cost on the days that outcomes cover.
 select service, family, state,
     sum(money(cost * c.share)) + money(coalesce(sum(money(cost * c.share) * u.share), 0)) as cost
 from (select *, date_trunc('month', day)::date as first_day from ledger_daily)

@@ -1,4 +1,4 @@
--- One row a service and verdict of its judge: how many such tasks there are, and what review made of some. They are
+-- One row per service and verdict of its judge: how many such tasks there are, and what review made of some. They are
 -- those of the period, or all up to its end where the period has too few reviews.
 with tasks as (
     select *, if(is_reviewed, tasks, 0) as checked

@@ -89,7 +89,7 @@ def split(work: Work | None, tally: Tally, service: Service) -> Split | None:
 
 
 def spend_by_result(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: str = "loaded") -> list[SpendByResult]:
-    """A row a service that has a cost and tasks: the cost of its figure, divided as its work was."""
+    """A row per service that has a cost and tasks: the cost of its figure, divided as its work was."""
     work = whole_work(snapshot, filters)
     rows: list[SpendByResult] = []
     for (service, _), tally in sorted(tallies(snapshot, filters, basis).items()):
@@ -112,7 +112,7 @@ def spend_by_result(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: st
 
 
 def makeup(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: str = "loaded") -> list[Part]:
-    """A row a service that has a figure, and state. The parts add up to the figure."""
+    """A row per service that has a figure, and state. The parts add up to the figure."""
     wholes = {
         row["service"]: (row["cost_per_verified"], row["cost"])
         for row in outcomes(snapshot, filters, basis)
@@ -127,7 +127,7 @@ def makeup(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: str = "load
 
 
 def uncovered_spend(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[UncoveredSpend]:
-    """A row a service, dearest first: the cost that is in no figure, as no outcomes cover its days."""
+    """A row per service, dearest first: the cost that is in no figure, as no outcomes cover its days."""
     return snapshot.read(UncoveredSpend, "reports/outcomes/uncovered", filters)
 
 

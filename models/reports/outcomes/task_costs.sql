@@ -1,4 +1,4 @@
--- One row a service: the working cost of the tasks that finished in the period, each over its whole life, and of the
+-- One row per service: the working cost of the tasks that finished in the period, each over its whole life, and of the
 -- period's work that has no outcome record. A service without outcomes goes by the tasks that it worked on.
 with tasks as (
     select service, task_id, result, sum(cost) as cost, sum(retry_cost) as retry_cost

@@ -1,4 +1,4 @@
--- One row a service and period, or task type: its tasks by result.
+-- One row per service and period, or task type: its tasks by result.
 with tasks as (
     select t.*, if(left_out is null, tasks, 0) as counted, c.unrecorded is null as is_untraced,
         result in ('verified', 'late') as is_passed

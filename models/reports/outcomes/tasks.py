@@ -55,7 +55,7 @@ class Review(_Unreviewed):
 
 
 def task_costs(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[TaskCosts]:
-    """A row a service. `working_cost` is the sum of the verified, late, failed, ungraded and unnamed (no task_id)
+    """A row per service. `working_cost` is the sum of the verified, late, failed, ungraded and unnamed (no task_id)
     costs, and `retry_cost` is a part of those."""
     return snapshot.read(TaskCosts, "reports/outcomes/task_costs", filters, services=_services(snapshot, filters))
 
@@ -78,7 +78,7 @@ def dearest_tasks(snapshot: Snapshot, filters: Filters = EVERYTHING, limit: int 
 
 
 def latest_days(snapshot: Snapshot, filters: Filters, days: int) -> Filters:
-    """The end of the period, for a page: these reports read a row a task."""
+    """The end of the period, for a page: these reports read a row per task."""
     stored = [key for key in snapshot.manifest.tables["task_work"] if key <= str(filters.last_day or "9")]
     if len([key for key in stored if key >= str(filters.first_day or "")]) <= days:
         return filters

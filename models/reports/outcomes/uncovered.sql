@@ -1,4 +1,4 @@
--- One row a service: its cost on the days that no outcomes cover.
+-- One row per service: its cost on the days that no outcomes cover.
 select service, sum(cost) as cost, count(distinct day) as days
 from ledger_daily
 anti join (from outcome_coverage where has_outcomes) using (day, service)

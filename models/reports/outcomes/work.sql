@@ -1,4 +1,4 @@
--- One row a service: its cost in view, and how much of its working cost on the days that outcomes cover
+-- One row per service: its cost in view, and how much of its working cost on the days that outcomes cover
 -- is traced by task_id to each result, or names no task.
 with lines as (
     select day, service, sum(cost) as billed,

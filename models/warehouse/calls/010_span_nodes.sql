@@ -1,4 +1,4 @@
--- One row a span of the changed traces. `node` is its newest stored row, and `parent` that of its parent, if stored.
+-- One row per span of the changed traces. `node` is its newest stored row, and `parent` that of its parent, if stored.
 -- A team's spans form a tree of their own, and never replace an admin's. An admin's span may lie below a team's, as a
 -- gateway's does below its caller's. It takes labels from there unless an admin gave the trace to another team.
 with keys as materialized (

@@ -1,4 +1,4 @@
--- One row a span that records a call: it is marked as one, or it has usage and no span below it has any.
+-- One row per span that records a call: it is marked as one, or it has usage and no span below it has any.
 -- `above` is the nearest such span that may record the same call.
 with found as materialized (
     from span_tree

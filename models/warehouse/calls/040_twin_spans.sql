@@ -1,4 +1,4 @@
--- One row a span that has siblings like it. `first_twin` is the same for those that record one call, as two
+-- One row per span that has siblings like it. `first_twin` is the same for those that record one call, as two
 -- instrumentors of one client do: the same model, tokens and times, and no difference in their ids.
 with keyed as materialized (
     select node, hash(trace_id, sender, parent_id, input_tokens, output_tokens) as likeness

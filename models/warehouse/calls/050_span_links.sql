@@ -1,4 +1,4 @@
--- One row a call span and the one above it that wraps it. Twins go by the first of them.
+-- One row per call span and the one above it that wraps it. Twins go by the first of them.
 with pairs as (
     select i.node as inner_node, o.node as outer_node
     from call_spans as i

@@ -1,4 +1,4 @@
--- One row a call and span that records it. A call is an innermost span, with its twins and its wrappers.
+-- One row per call and span that records it. A call is an innermost span, with its twins and its wrappers.
 -- `calls` is how many calls the span wraps, and `rank` orders a call's spans from the inside out.
 -- `is_trusted` is false for a team's span around an admin's call, which gives it no values.
 with recursive spans as materialized (

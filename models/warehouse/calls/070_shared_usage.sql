@@ -1,4 +1,4 @@
--- One row a call that has no usage of its own, with its equal part of the usage of a span that wraps several such
+-- One row per call that has no usage of its own, with its equal part of the usage of a span that wraps several such
 -- calls. Their models must agree unless it states a cost, since its tokens could not be priced otherwise.
 with nearest as (
     select call, arg_min(node, rank) as node, arg_min(calls, rank) as calls

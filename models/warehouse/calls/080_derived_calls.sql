@@ -1,4 +1,4 @@
--- One row a call, in the columns of raw.requests. Each value is that of its innermost span that has one. A span
+-- One row per call, in the columns of raw.requests. Each value is that of its innermost span that has one. A span
 -- that wraps several calls gives them its model and provider, but not its id or its usage.
 with members as not materialized (
     select m.call, m.rank, m.calls = 1 as is_own, m.calls = 1 and m.has_usage as has_usage, s.*

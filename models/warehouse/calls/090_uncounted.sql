@@ -1,4 +1,4 @@
--- One row a span with usage that no call has:
+-- One row per span with usage that no call has:
 --   nameless  it is a call, but names no pod, workload, model or provider
 --   excess    it has over 10% more tokens than the call that it records, or than the spans below it
 with below as (select usage_above as node, sum(tokens) as tokens from span_tree where has_usage group by all),

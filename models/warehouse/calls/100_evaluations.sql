@@ -1,4 +1,4 @@
--- One row an evaluation of a task. Those of a tool or a retrieval judge only that step.
+-- One row per evaluation of a task. Those of a tool or a retrieval judge only that step.
 -- The judged span says whose it is, since the judge may be another service. `is_placed`: it can become an outcome.
 select s.load_id, s.trace_id, s.span_id, s.sent_by, s.evaluation, s.verdict, s.score, s.is_by_person,
     s."end" as recorded_at,
