@@ -2,9 +2,11 @@
 
 import json
 from decimal import Decimal
-from typing import TypedDict
+from itertools import accumulate, pairwise
+from typing import cast
 
 from models.core.rows import grouped
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
 from models.statements import months
 from models.statements.invoices import invoice_items
@@ -16,15 +18,6 @@ PRICE_STEPS = ("opencost", "time", "shared_gpus", "rates", "currency")
 INVOICE_STEPS = ("ledger", "adjustment", "rounding", "charged", "invoiced")
 
 
-class _Changes(TypedDict):
-    cluster: str
-    billed_in: str
-    time: Decimal
-    shared_gpus: Decimal
-    rates: Decimal
-    currency: Decimal
-
-
 def bridge_of(snapshot: Snapshot, month: str, lines: list[Line]) -> list[BridgeRow]:
     """One row per cluster: `ledger` + `adjustment` + `rounding` = `charged`, which is `invoiced` if it was.
 
@@ -34,17 +27,15 @@ def bridge_of(snapshot: Snapshot, month: str, lines: list[Line]) -> list[BridgeR
     ledger = snapshot.lookup(str, Decimal, "statements/cluster_costs", months.period(month), month=month)
     items = grouped(invoice_items(snapshot, month), lambda row: billed_as(row["cluster"], set(ledger)))
     invoiced = {cluster: total_of(row["amount"] for row in rows) for cluster, rows in items.items()}
-    policy = snapshot.settings.policy.hosted_api
+    settings, policy = snapshot.settings, snapshot.settings.policy.hosted_api
     exact = {name: amount for name, amount in sorted((ledger | invoiced).items()) if is_charged(name, policy)}
-    changes = {
-        row["cluster"]: row for row in snapshot.read_exact(_Changes, "statements/price_steps", months.period(month))
-    }
+    changes = {row["cluster"]: row for row in snapshot.exact_rows("statements/price_steps", months.period(month))}
     has_time = any(row["time"] for row in changes.values())
     rows: list[BridgeRow] = []
     for cluster, charged in apportion(to_cents(total_of(exact.values())), exact).items():
         own, adjustment = to_cents(ledger.get(cluster, ZERO)), adjustments.get(cluster, ZERO)
         named = totals_by((row["item"] or "invoice", row["amount"]) for row in items.get(cluster, []))
-        steps = _steps(ledger.get(cluster, ZERO), changes.get(cluster), snapshot.settings.currency) if changes else {}
+        steps = _steps(ledger.get(cluster, ZERO), changes.get(cluster, {}), settings.currency) if changes else {}
         if not has_time:
             steps.pop("time", None)
         rows.append(
@@ -62,20 +53,12 @@ def bridge_of(snapshot: Snapshot, month: str, lines: list[Line]) -> list[BridgeR
     return rows
 
 
-def _steps(ledger: Decimal, changes: _Changes | None, currency: str) -> PriceSteps:
+def _steps(ledger: Decimal, changes: Row, currency: str) -> PriceSteps:
     """Each step is the gap between two rounded sums, so they add up to the cent."""
-    rated = ledger - (changes["currency"] if changes else ZERO)
-    shared = rated - (changes["rates"] if changes else ZERO)
-    timed = shared - (changes["shared_gpus"] if changes else ZERO)
-    listed = timed - (changes["time"] if changes else ZERO)
-    return {
-        "billed_in": changes["billed_in"] if changes else currency,
-        "opencost": to_cents(listed),
-        "time": to_cents(timed) - to_cents(listed),
-        "shared_gpus": to_cents(shared) - to_cents(timed),
-        "rates": to_cents(rated) - to_cents(shared),
-        "currency": to_cents(ledger) - to_cents(rated),
-    }
+    exact = [changes.get(step, ZERO) for step in PRICE_STEPS[1:]]
+    sums = map(to_cents, accumulate(exact, initial=ledger - total_of(exact)))
+    steps = zip(PRICE_STEPS, (after - before for before, after in pairwise([ZERO, *sums])), strict=True)
+    return cast(PriceSteps, {"billed_in": changes.get("billed_in", currency), **dict(steps)})
 
 
 def has_price_steps(bridge: list[BridgeRow]) -> bool:
@@ -111,6 +94,6 @@ def bridge_rows(statement: Statement) -> list[dict[str, object]]:
     rows = []
     for row in statement.bridge:
         items = "; ".join(f"{item} {amount:,}" for item, amount in row["items"].items())
-        full = {**_steps(row["ledger"], None, statement.terms.currency), **row, "items": items or None}
+        full = {**_steps(row["ledger"], {}, statement.terms.currency), **row, "items": items or None}
         rows.append({column: full[column] for column in columns(statement.bridge)})
     return rows

@@ -43,7 +43,7 @@ class Budget(TypedDict):
 
 
 class BudgetTotals(TypedDict):
-    spent: Decimal | None
+    spent: Decimal
     forecast: Decimal | None
     budget: Decimal | None
     budgeted: int
@@ -102,15 +102,12 @@ def currency_of(snapshot: Snapshot, month: str) -> str:
 
 def budget_totals(rows: list[Budget]) -> BudgetTotals:
     """`budget` is that of the teams with a budget. A sum with an unknown part is unknown."""
-
-    def total(amounts: list[Decimal | None]) -> Decimal | None:
-        return None if not amounts or None in amounts else total_of(amount or ZERO for amount in amounts)
-
-    budgeted = [row for row in rows if row["budget"] is not None]
+    forecasts = [row["forecast"] for row in rows if row["forecast"] is not None]
+    budgeted = [row["budget"] for row in rows if row["budget"] is not None]
     return {
-        "spent": total([row["spent"] for row in rows]),
-        "forecast": total([row["forecast"] for row in rows]),
-        "budget": total([row["budget"] for row in budgeted]),
+        "spent": total_of(row["spent"] for row in rows),
+        "forecast": total_of(forecasts) if len(forecasts) == len(rows) else None,
+        "budget": total_of(budgeted) if budgeted else None,
         "budgeted": len(budgeted),
         "at_risk": sum(row["status"] in (OVER, HEADING_OVER) for row in rows),
         "billed_until": max((row["billed_until"] for row in rows if row["billed_until"]), default=None),

@@ -174,11 +174,9 @@ class Statement:
 
     def by_label(self) -> dict[str | None, "Statement"]:
         """Unlabelled lines come last. They include idle, overhead, hosted calls, adjustments and corrections."""
-        lines: dict[str | None, list[Line]] = {}
-        for value, line in self._labelled_lines():
-            lines.setdefault(value, []).append(line)
-        values = sorted(lines, key=lambda value: (value is None, name_key(value or ""), value))
-        return {value: replace(self, lines=lines[value], bridge=[], label=None) for value in values}
+        parts = grouped(self._labelled_lines(), lambda part: part[0])
+        values = sorted(parts, key=lambda value: (value is None, name_key(value or ""), value))
+        return {one: replace(self, lines=[line for _, line in parts[one]], bridge=[], label=None) for one in values}
 
     def _labelled_lines(self) -> Iterator[tuple[str | None, Line]]:
         for line in self.lines:
