@@ -55,7 +55,7 @@ def savings(snapshot: "Snapshot", filters: Annotated[Filters, "last", "clusters"
     for row in rows:
         if text := " ".join(filter(None, [row["caveat"], row["reason"] and f"{row['decided_by']}: {row['reason']}"])):
             notes.append(f"{row['id']}: {text}")
-    total = planner.in_words(planner.total(snapshot, filters), lambda amount: f"{amount:,.2f} {currency}")
+    total = planner.total_in_words(snapshot, filters, lambda amount: f"{amount:,.2f} {currency}")
     hidden = planner.hidden(snapshot, filters)
     notes += [total, planner.METHOD, hidden] if rows else [hidden or planner.NOTHING]
     return Result(rows, planner.COLUMNS, notes)

@@ -1,5 +1,6 @@
 """Where a task's money goes, and whom it was for."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from app.reports.declaration import Result, report
@@ -36,8 +37,6 @@ def timeline(
     task: Annotated[str | None, _TASK] = None,
 ) -> Result[Any]:
     """One task's steps, with cost and GPU time."""
-    from dataclasses import replace
-
     from models.reports.steps import NO_STEPS, caveats, costliest, timeline, totals
 
     columns = [*_TIMELINE, "gpu_seconds", "held_gpu_seconds"]

@@ -90,7 +90,7 @@ def _stop_unused(scope: Scope) -> Iterator[Recommendation]:
                 "unused",
                 _whole(name),
                 doubt=(_short(name), row["doubt"]) if row["doubt"] else None,
-                filters=replace(unused.last_week(scope.filters), teams=(), services=tuple(known["services"])),
+                filters=replace(unused.last_days(scope.filters), teams=(), services=tuple(known["services"])),
             )
 
 
@@ -183,8 +183,6 @@ def _stop_prewarms(scope: Scope) -> Iterator[Recommendation]:
 
 def _change_model(scope: Scope) -> Iterator[Recommendation]:
     snapshot, settings = scope.snapshot, scope.snapshot.settings
-    if not settings.planning.alternatives:
-        return
     period = Filters(scope.filters.first_day, scope.filters.last_day)
     for group in filter(None, settings.planning.alternatives):
         sides = sides_of(snapshot, replace(period, services=tuple(group)), "direct")

@@ -119,12 +119,11 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
 
     `steps` makes it quicker, and good only for those time-outs.
     """
-    chosen = list(names) or [""]
-    busy_times = snapshot.read(BusyTime, "planning/busy_time", filters, workloads=chosen)
-    sampled = [busy["workload"] for busy in busy_times if busy["from_metrics"]] or [""]
-    all_gaps = snapshot.read(Gaps, "planning/gaps", filters, workloads=chosen, steps=list(steps), by_metrics=sampled)
+    busy_times = snapshot.read(BusyTime, "planning/busy_time", filters, workloads=names)
+    sampled = [busy["workload"] for busy in busy_times if busy["from_metrics"]]
+    all_gaps = snapshot.read(Gaps, "planning/gaps", filters, workloads=names, steps=steps, by_metrics=sampled)
     gaps = grouped(all_gaps, lambda gap: gap["workload"])
-    seconds = snapshot.lookup(tuple[str, str], float, "planning/hold_times", filters, workloads=chosen)
+    seconds = snapshot.lookup(tuple[str, str], float, "planning/hold_times", filters, workloads=names)
     in_doubt = usage_caveats(snapshot, filters, names)
     return [
         History(
@@ -141,7 +140,7 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
 
 
 def replayable(snapshot: Snapshot, filters: Filters) -> list[str]:
-    names = [*workloads(snapshot, filters)] or [""]
+    names = [*workloads(snapshot, filters)]
     return [row["workload"] for row in snapshot.read(BusyTime, "planning/busy_time", filters, workloads=names)]
 
 

@@ -1,7 +1,6 @@
 """Is pre-warming worth it? What a requester's pre-warms cost, against the waiting that they avoided."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 from models.core.arithmetic import ratio, sum_if_all_known
@@ -43,7 +42,8 @@ class PrewarmCounts(_Sums):
     load_seconds: float | None
 
 
-class PrewarmFigures(TypedDict):
+class Requester(TypedDict):
+    team: str
     hits: int
     misses: int
     hit_rate: float
@@ -60,10 +60,6 @@ class PrewarmFigures(TypedDict):
     is_worth_it: bool | None
     is_thin: bool
     workloads: list[str]
-
-
-class Requester(PrewarmFigures):
-    team: str
     caveat: str | None
     """Why some of its misses may have been hits. They then get no verdict against them."""
 
@@ -75,22 +71,13 @@ class Totals(TypedDict):
 
 
 def prewarm_worth(
-    snapshot: Snapshot,
-    filters: Filters,
-    worth_per_hour: float | None = None,
-    load_seconds: float | None = None,
+    snapshot: Snapshot, filters: Filters, worth_per_hour: float | None, load_seconds: float | None = None
 ) -> list[Requester]:
     """One row per requesting team, by the cost of misses."""
     validate_amounts(worth_of_waiting=worth_per_hour, load_time=load_seconds)
     parts = snapshot.read(PrewarmCounts, "planning/prewarms", filters, load_seconds=load_seconds)
     in_doubt = usage_caveats(snapshot, filters, [part["workload"] for part in parts if part["workload"]])
-    rows: list[Requester] = []
-    for team, own in groupby(parts, lambda part: part["team"]):
-        judged = judge([*own], worth_per_hour)
-        caveat = next(filter(None, (in_doubt[workload] for workload in judged["workloads"])), None)
-        if caveat and judged["is_worth_it"] is False:
-            judged["is_worth_it"] = None
-        rows.append({"team": team, **judged, "caveat": caveat})
+    rows = [judge(own, worth_per_hour, in_doubt) for own in grouped(parts, lambda part: part["team"]).values()]
     return sorted(rows, key=lambda row: -row["miss_cost"])
 
 
@@ -107,7 +94,9 @@ def monthly_misses(snapshot: Snapshot, filters: Filters, rows: Sequence[Requeste
     return sum_if_all_known(ratio(row["miss_cost"], months_billed(snapshot, filters, row)) for row in rows)
 
 
-def judge(parts: Sequence[PrewarmCounts], worth_per_hour: float | None) -> PrewarmFigures:
+def judge(
+    parts: Sequence[PrewarmCounts], worth_per_hour: float | None, in_doubt: Mapping[str, str | None]
+) -> Requester:
     """One requester's figures, from its row for each workload."""
     sums = sum_of(parts, _Sums)
     hits, misses, hit_cost, miss_cost = sums["hits"], sums["misses"], sums["hit_cost"], sums["miss_cost"]
@@ -124,8 +113,12 @@ def judge(parts: Sequence[PrewarmCounts], worth_per_hour: float | None) -> Prewa
         each_miss = (miss_cost + miss_unbilled) / misses if misses else each_hit
         break_even = break_even_hit_rate(each_hit, each_miss, each_avoids * worth_per_hour / 3600)
     worth = None if avoided is None or worth_per_hour is None else avoided * worth_per_hour / 3600
+    is_worth_it = False if not hits else None if worth is None or all_cost is None else worth >= all_cost
+    names = [part["workload"] for part in parts if part["workload"]]
+    caveat = next(filter(None, map(in_doubt.get, names)), None)
     low, high = wilson(hits, hits + misses) or (None, None)
     return {
+        "team": parts[0]["team"],
         "hits": hits,
         "misses": misses,
         "hit_rate": hits / (hits + misses),
@@ -139,9 +132,10 @@ def judge(parts: Sequence[PrewarmCounts], worth_per_hour: float | None) -> Prewa
         "price_per_avoided_s": ratio(all_cost, avoided),
         "worth_of_wait_avoided": worth,
         "break_even_hit_rate": break_even,
-        "is_worth_it": False if not hits else None if worth is None or all_cost is None else worth >= all_cost,
+        "is_worth_it": None if caveat and not is_worth_it else is_worth_it,
         "is_thin": hits + misses < MIN_PREWARMS,
-        "workloads": [part["workload"] for part in parts if part["workload"]],
+        "workloads": names,
+        "caveat": caveat,
     }
 
 

@@ -102,7 +102,7 @@ def _candidates(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:
     return snapshot.cache.get_or_compute((__name__, period), lambda: candidates(scope))
 
 
-def choose(found: Sequence[Recommendation], most: int = MAX_SHOWN) -> list[Recommendation]:
+def choose(found: Sequence[Recommendation]) -> list[Recommendation]:
     """The largest savings that share no money, then any shortage. A workload that lacks capacity is never cut."""
     shortages = sorted((one for one in found if one.monthly_saving < 0), key=lambda one: one.monthly_saving)
     savings: list[Recommendation] = []
@@ -111,7 +111,7 @@ def choose(found: Sequence[Recommendation], most: int = MAX_SHOWN) -> list[Recom
             claims_overlap(one.claims, other.claims) for other in shortages + savings
         ):
             savings.append(one)
-    return savings[:most] + shortages[:most]
+    return savings[:MAX_SHOWN] + shortages[:MAX_SHOWN]
 
 
 def total_saving(chosen: Sequence[Recommendation]) -> float:

@@ -54,23 +54,21 @@ def token_costs(snapshot: Snapshot, filters: Filters, workload: str | None = Non
     """One row per workload whose tokens were counted, most expensive first."""
     known = workloads(snapshot, filters)
     names = [find_workload(workload, known)] if workload else [*known]
-    return snapshot.read(TokenCost, "planning/token_costs", filters, workloads=names or [""])
+    return snapshot.read(TokenCost, "planning/token_costs", filters, workloads=names)
 
 
 def unit_costs(snapshot: Snapshot, filters: Filters, costs: TokenCost, fall: float) -> list[UnitCost]:
     """A row for a workload's tokens, and one for each of its services' outcomes."""
     period = Filters(filters.first_day, filters.last_day)
     shares = snapshot.lookup(str, float, "planning/service_shares", period, workload=costs["workload"])
-
-    def after(unit: str, cost: float, less: float) -> UnitCost:
-        return UnitCost(
-            workload=costs["workload"], unit=unit, cost=cost, estimated_cost=cost * (1 - less), cheaper_by=less
-        )
-
-    return [after("million tokens", costs["cost_per_million_tokens"], fall)] + [
-        after(f"1,000 verified outcomes of {row['service']}", each, fall * shares[row["service"]])
+    units = [("million tokens", costs["cost_per_million_tokens"], fall)] + [
+        (f"1,000 verified outcomes of {row['service']}", each, fall * shares[row["service"]])
         for row in outcomes(snapshot, period)
         if row["service"] in shares and (each := row["cost_per_1000_verified"])
+    ]
+    return [
+        UnitCost(workload=costs["workload"], unit=unit, cost=cost, estimated_cost=cost * (1 - less), cheaper_by=less)
+        for unit, cost, less in units
     ]
 
 

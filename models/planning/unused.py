@@ -37,24 +37,23 @@ class UnusedQuota(TypedDict):
 
 def unused_quota(snapshot: Snapshot, filters: Filters) -> list[UnusedQuota]:
     """In the two weeks that end with the period."""
-    weeks = replace(filters, first_day=filters.last_day and filters.last_day - (QUOTA_DAYS - 1) * DAY)
-    return snapshot.read(UnusedQuota, "planning/unused_quota", weeks, days=QUOTA_DAYS)
+    return snapshot.read(UnusedQuota, "planning/unused_quota", last_days(filters, QUOTA_DAYS), days=QUOTA_DAYS)
 
 
-def last_week(filters: Filters) -> Filters:
-    return replace(filters, first_day=filters.last_day and filters.last_day - (DAYS - 1) * DAY)
+def last_days(filters: Filters, count: int = DAYS) -> Filters:
+    return replace(filters, first_day=filters.last_day and filters.last_day - (count - 1) * DAY)
 
 
 def unused(snapshot: Snapshot, filters: Filters) -> list[Unused]:
     """In the week that ends with the period, most expensive first. Admins only, since it needs every team's lines."""
     if snapshot.teams is not None or filters.last_day is None:
         return []
-    week = last_week(filters)
+    week = last_days(filters)
     if not (found := snapshot.read(_Found, "planning/unused", week, days=DAYS)):
         return []
     known, months = workloads(snapshot, week), billed_months(snapshot, week)
     doubts = usage_caveats(snapshot, week, [row["workload"] for row in found])
-    rows: list[Unused] = [
+    return [
         {
             **row,
             "monthly_saving": row["cost"] / months[known[name]["cluster"]],
@@ -63,4 +62,3 @@ def unused(snapshot: Snapshot, filters: Filters) -> list[Unused]:
         for row in found
         if (name := row["workload"]) in known
     ]
-    return sorted(rows, key=lambda row: -row["cost"])

@@ -35,4 +35,4 @@ where days = $days and gpu_hours > 0 and workload not in (select workload from u
     coalesce(mean <= 0.05 and peak <= 0.2, true),
     is_unserved and read_gpu_hours >= 0.95 * gpu_hours and peak <= 0.01
 )
-order by workload
+order by cost desc, workload

@@ -29,11 +29,11 @@ def test_at_the_break_even_hit_rate_prewarms_earn_what_they_cost():
 
 def test_prewarms_without_a_load_time_or_a_price_are_not_judged():
     part = {"hits": 5, "misses": 5, "hit_cost": 1, "miss_cost": 4, "hit_unbilled": 0, "miss_unbilled": 1}
-    part |= {"unpriced": 0, "load_seconds": 60, "wait_avoided_s": 300, "workload": "w"}
-    row = prewarm.judge([part], 3600)
+    part |= {"unpriced": 0, "load_seconds": 60, "wait_avoided_s": 300, "team": "t", "workload": "w"}
+    row = prewarm.judge([part], 3600, {})
     assert (row["cost_per_hit"], row["price_per_avoided_s"], row["is_worth_it"]) == (1, 6 / 300, True)
     for lack in ({"load_seconds": None}, {"unpriced": 1}):
-        row = prewarm.judge([part | lack], 3600)
+        row = prewarm.judge([part | lack], 3600, {})
         assert (row["price_per_avoided_s"], row["break_even_hit_rate"], row["is_worth_it"]) == (
             None,
             None,

@@ -15,7 +15,7 @@ from models.operations.current import open_snapshot
 from models.operations.writer import open_writer
 from models.planning.decisions import Advice
 from models.planning.recommendations import recommendations
-from models.planning.savings import savings, total
+from models.planning.savings import savings, total_in_words
 from models.reports.changes import changes
 from tests.planning.conftest import on
 from tests.support.build import HOUR, batch, hold, idle, pod, request
@@ -147,7 +147,7 @@ def test_a_member_sees_only_their_teams_savings(stories):
     theirs = snapshot.for_teams(frozenset({"idled"}))
     assert savings(theirs) == savings(snapshot, Filters(teams=("Idled",)))
     assert [(row["id"], row["moved_to_idle"]) for row in savings(theirs)] == [("idled", pytest.approx(730))]
-    assert total(snapshot.for_teams(frozenset({"ml"})))["realised"] is None
+    assert "left the bill" not in total_in_words(snapshot.for_teams(frozenset({"ml"})), Filters(), str)
     with pytest.raises(Refused, match="admin"):
         deciding.reopen(replace(stories.home, teams=frozenset({"idled"})), "idled")
 

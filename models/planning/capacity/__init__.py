@@ -53,34 +53,25 @@ def sizings(
         return []
     settings, picked = snapshot.settings, workloads(snapshot, filters)
     chosen = find_workload(workload, picked) if workload else None
-    pairs: list[tuple[list[StoredRun], str | None]] = []
+    pairs: list[tuple[list[StoredRun], str]] = []  # the name is empty where a setup fits no workload
     for ramp in ramps:
         test = ramp[0]
         fits = [name for name in picked if _fits(test, picked[name])]
         if chosen and (chosen in fits or not (fits or test["workload"])):
             pairs.append((ramp, chosen))
         elif not chosen and (fits or not (filters.clusters or filters.teams or filters.services)):
-            pairs += [(ramp, name) for name in fits] or [(ramp, None)]
-    names = [name or "" for _, name in pairs] or [""]
+            pairs += [(ramp, name) for name in fits or [""]]
+    names = [name for _, name in pairs]
     demand = snapshot.read(Demand, "planning/capacity/demand", filters, workloads=names)
-    days = grouped(demand, lambda day: day["workload"])
-    fleets = {
-        row["workload"]: row for row in snapshot.read(Fleet, "planning/capacity/replicas", filters, workloads=names)
-    }
+    replicas = snapshot.read(Fleet, "planning/capacity/replicas", filters, workloads=names)
+    days, fleets = grouped(demand, lambda day: day["workload"]), {row["workload"]: row for row in replicas}
     in_doubt = usage_caveats(snapshot, filters, names)
-    found = [
-        size(
-            ramp,
-            replace(Targets.of(settings, picked[name]["services"] if name else []), **given),
-            picked.get(name or ""),
-            days[name or ""],
-            fleets.get(name or ""),
-            settings.planning.burst_allowance if burst is None else burst,
-            settings.planning.spare_replicas if spares is None else spares,
-            in_doubt[name or ""],
-        )
-        for ramp, name in pairs
-    ]
+    burst = settings.planning.burst_allowance if burst is None else burst
+    spares = settings.planning.spare_replicas if spares is None else spares
+    found = []
+    for ramp, name in pairs:
+        limits = replace(Targets.of(settings, picked[name]["services"] if name else []), **given)
+        found.append(size(ramp, limits, picked.get(name), days[name], fleets.get(name), burst, spares, in_doubt[name]))
     return sorted(found, key=lambda one: (one.row["workload"] is None, one.row["workload"]))
 
 

@@ -53,9 +53,7 @@ def between_services(
     return _judged(snapshot, sides, basis, logged, also)
 
 
-def across_change(
-    snapshot: Snapshot, service: str, moment: datetime | None = None, days: int = DAYS, basis: str = "loaded"
-) -> Comparison:
+def across_change(snapshot: Snapshot, service: str, moment: datetime | None, days: int, basis: str) -> Comparison:
     """So many days each side of a time, by default that of the service's latest change. Its own day is left
     out, unless the change was made at midnight."""
     zone = snapshot.settings.zone

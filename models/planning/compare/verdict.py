@@ -55,17 +55,12 @@ class Side:
     @property
     def verified_share(self) -> float:
         row = self.figures
-        if row["sampled"] is None:
-            return (row["estimated_verified"] or row["verified"]) / self.graded
-        return (row["estimated_verified"] or row["verified"]) / (row["known_tasks"] or row["tasks"])
+        tasks = self.graded if row["sampled"] is None else row["known_tasks"] or row["tasks"]
+        return (row["estimated_verified"] or row["verified"]) / tasks
 
     @property
     def verified_interval(self) -> tuple[float, float]:
         return wilson(self.verified_share * self.graded, self.graded) or (0, 1)
-
-    @property
-    def cost_per_task(self) -> float:
-        return self.figures["cost_per_task"] or 0
 
     @property
     def cost_per_verified(self) -> float:
@@ -89,7 +84,6 @@ class Comparison:
 def compare(first: Side, second: Side, *, logged: Sequence[Change] = (), also: Sequence[str] = ()) -> Comparison:
     sides, is_noise = (first, second), _is_noise(first, second)
     winner, verdict = _decide(sides, is_noise)
-    extra_price, stronger = _extra_price(first, second)
     rows: list[JudgedSide] = [
         {
             "name": one.name,
@@ -97,12 +91,13 @@ def compare(first: Side, second: Side, *, logged: Sequence[Change] = (), also: S
             "cost_per_1000_low": ratio(one.figures["cost_per_verified_low"], 1e-3),
             "cost_per_1000_high": ratio(one.figures["cost_per_verified_high"], 1e-3),
             "wins": one is winner,
-            "price_per_extra_verified": extra_price if one is stronger else None,
+            "price_per_extra_verified": _extra_price(one, other),
         }
-        for one in sides
+        for one, other in (sides, (second, first))
     ]
     days: list[SideDay] = [{**day, "name": one.name} for one in sides for day in one.days]
     warnings = [*also, *_warnings(first, second, is_noise)]
+    extra_price = rows[0]["price_per_extra_verified"] or rows[1]["price_per_extra_verified"]
     return Comparison(rows, days, verdict, warnings, winner.name if winner else None, is_noise, extra_price, logged)
 
 
@@ -169,17 +164,14 @@ def _squared_error(one: Side) -> float:
     return float(len(days) * variance(residuals) / sum(verified for _, verified in days) ** 2)
 
 
-def _extra_price(*sides: Side) -> tuple[float | None, Side | None]:
-    """What each extra verified outcome costs on the side that clearly has more, if it is also the dearer."""
-    if any(one.figures["cost_per_verified"] is None for one in sides) or not is_comparable(*sides):
-        return None, None
-    weaker, stronger = sorted(sides, key=lambda one: one.verified_share)
-    if weaker.verified_interval[1] >= stronger.verified_interval[0]:
-        return None, None
-    extra_cost = stronger.cost_per_task - weaker.cost_per_task
-    return (
-        (extra_cost / (stronger.verified_share - weaker.verified_share), stronger) if extra_cost > 0 else (None, None)
-    )
+def _extra_price(one: Side, other: Side) -> float | None:
+    """What each of `one`'s extra verified outcomes costs, if it clearly has more and is also the dearer."""
+    if any(side.figures["cost_per_verified"] is None for side in (one, other)) or not is_comparable(one, other):
+        return None
+    extra_cost = (one.figures["cost_per_task"] or 0) - (other.figures["cost_per_task"] or 0)
+    if extra_cost <= 0 or other.verified_interval[1] >= one.verified_interval[0]:
+        return None
+    return extra_cost / (one.verified_share - other.verified_share)
 
 
 def _warnings(first: Side, second: Side, is_noise: bool) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple
 
 from models.core.days import DAY, day_of, now
 from models.core.filters import EVERYTHING, Filters
@@ -57,16 +57,6 @@ class Saving(Effects):
     caveat: str | None
 
 
-class Total(TypedDict):
-    """A month, of the savings that have a figure. Added GPUs are no saving, and are left out."""
-
-    changes: int
-    without_figure: int
-    estimated: float | None
-    realised: float | None
-    moved_to_idle: float | None
-
-
 class _Result(NamedTuple):
     status: Status
     notes: Sequence[str] = ()
@@ -88,30 +78,19 @@ def hidden(snapshot: Snapshot, filters: Filters) -> str:
     return f"The period and filters hide {counted(count, 'decision')}." if count else ""
 
 
-def total(snapshot: Snapshot, filters: Filters = EVERYTHING) -> Total:
+def total_in_words(snapshot: Snapshot, filters: Filters, money: Callable[[float], str]) -> str:
+    """Empty if no saving has been accepted. Added GPUs are no saving, and are left out."""
     cuts = [pair for pair in _results(snapshot, filters) if pair[0].status == "accepted" and pair[0].monthly_saving > 0]
-    known = [(one, result.amounts) for one, result in cuts if result.amounts]
-    return {
-        "changes": len(known),
-        "without_figure": len(cuts) - len(known),
-        "estimated": sum(one.monthly_saving for one, _ in known) if known else None,
-        "realised": sum(amounts.realised for _, amounts in known) if known else None,
-        "moved_to_idle": sum(amounts.moved_to_idle for _, amounts in known) if known else None,
-    }
-
-
-def in_words(total: Total, money: Callable[[float], str]) -> str:
-    """Empty if no saving has been accepted."""
+    known = [result.amounts for _, result in cuts if result.amounts]
     said = []
-    if total["realised"] is not None:
-        said.append(
-            f"{money(total['realised'])} a month left the bill, of {money(total['estimated'] or 0)} estimated for "
-            f"{counted(total['changes'], 'change')}."
-        )
-    if (idle := total["moved_to_idle"] or 0) >= 1:
+    if known:
+        realised = money(sum(amounts.realised for amounts in known))
+        estimated = money(sum(one.monthly_saving for one, result in cuts if result.amounts))
+        said.append(f"{realised} a month left the bill, of {estimated} estimated for {counted(len(known), 'change')}.")
+    if (idle := sum(amounts.moved_to_idle for amounts in known)) >= 1:
         said.append(f"Another {money(idle)} only moved to idle.")
-    if total["without_figure"]:
-        said.append(f"No figure yet for {counted(total['without_figure'], 'accepted change')}.")
+    if without_figure := len(cuts) - len(known):
+        said.append(f"No figure yet for {counted(without_figure, 'accepted change')}.")
     return " ".join(said)
 
 

@@ -30,7 +30,7 @@ def split_freed(snapshot: Snapshot, freed: Freed, others: Sequence[Freed], days:
         if part.is_api:
             realised += part.amount
             continue
-        models = sorted(part.gpu_models) or [""]
+        models = sorted(part.gpu_models)
         pools = snapshot.read(
             _Pool, "planning/savings/pool", days.period, **vars(days), cluster=cluster, gpu_models=models
         )

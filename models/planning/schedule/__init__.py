@@ -63,7 +63,7 @@ class Timetable:
 
     @property
     def demand(self) -> dict[datetime, float]:
-        return dict(demand((row["start"], row["end"], row["gpus"]) for row in self.rows))
+        return demand((row["start"], row["end"], row["gpus"]) for row in self.rows)
 
     @property
     def peak(self) -> float:

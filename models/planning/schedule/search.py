@@ -9,9 +9,6 @@ from models.planning.schedule.bounds import finish_lower_bound, peak_lower_bound
 from models.planning.schedule.packing import pack
 from models.planning.schedule.tasks import Placement, Task, can_split, due_by, finish_of, peak_of, unsplit
 
-Attempt = Callable[[Sequence[Task], int, float], tuple[Placement | None, bool]]
-"""Given tasks, a capacity and when to stop: a placement, and whether it is proven that there is none."""
-
 
 @dataclass
 class Best:
@@ -31,8 +28,7 @@ class Conflict(Exception):
 def lowest_peak(tasks: Sequence[Task], stop_at: float, *, use_solver: bool = True) -> Best:
     at_once = [[(task.ready, task.ready + task.length)] for task in tasks]
     best = Best(at_once, peak_of(tasks, at_once), peak_lower_bound(tasks)[0])
-    attempts = (_pack, _solve) if use_solver else (_pack,)
-    _improve(best, tasks, lambda some, peak: (some, peak), lambda found: peak_of(tasks, found), attempts, stop_at)
+    _improve(best, tasks, lambda some, peak: (some, peak), lambda found: peak_of(tasks, found), stop_at, 1, use_solver)
     return best
 
 
@@ -47,15 +43,7 @@ def earliest_finish(tasks: Sequence[Task], capacity: int, stop_at: float) -> Bes
     # Unsplit tasks end on a multiple of whatever divides all their lengths and ready times.
     step = 1 if can_split(tasks) else math.gcd(*(n for task in tasks for n in (task.ready, task.length)))
     best.bound = -(-best.bound // step) * step
-    _improve(
-        best,
-        tasks,
-        lambda some, end: (due_by(some, end), capacity),
-        finish_of,
-        (_pack, _solve),
-        stop_at,
-        step,
-    )
+    _improve(best, tasks, lambda some, end: (due_by(some, end), capacity), finish_of, stop_at, step, use_solver=True)
     return best
 
 
@@ -64,12 +52,13 @@ def _improve(
     tasks: Sequence[Task],
     problem: Callable[[Sequence[Task], int], tuple[Sequence[Task], int]],
     value_of: Callable[[Placement], int],
-    attempts: Sequence[Attempt],
     stop_at: float,
-    step: int = 1,
+    step: int,
+    use_solver: bool,
 ) -> None:
     """Bisects between the bound and the best so far. Splits come last, so they stay only if they help."""
     variants = [unsplit(tasks), list(tasks)] if can_split(tasks) else [list(tasks)]
+    attempts = (_pack, _solve) if use_solver else (_pack,)
     phases = [(variant, attempt) for variant in variants for attempt in attempts]
     for number, (variant, attempt) in enumerate(phases):
         phase_end = time.monotonic() + (stop_at - time.monotonic()) / (len(phases) - number)
@@ -90,6 +79,7 @@ def _improve(
 
 
 def _pack(tasks: Sequence[Task], capacity: int, stop_at: float) -> tuple[Placement | None, bool]:
+    """Like `_solve`: a placement, and whether it is proven that there is none."""
     return pack(tasks, capacity, stop_at), False
 
 

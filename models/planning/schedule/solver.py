@@ -17,26 +17,23 @@ _MAX_CHOICES = 12_000
 
 @dataclass
 class _Program:
-    costs: list[float] = field(default_factory=list)
-    upper_bounds: list[float] = field(default_factory=list)
-    is_integer: list[bool] = field(default_factory=list)
+    variables: list[tuple[float, float, int]] = field(default_factory=list)
     rows: list[tuple[float, float, dict[int, float]]] = field(default_factory=list)
 
     def variable(self, upper_bound: float = 1, *, cost: float = 0, is_integer: bool = True) -> int:
-        self.costs.append(cost)
-        self.upper_bounds.append(upper_bound)
-        self.is_integer.append(is_integer)
-        return len(self.costs) - 1
+        self.variables.append((upper_bound, cost, int(is_integer)))
+        return len(self.variables) - 1
 
     def solve(self, seconds: float) -> tuple[list[float] | None, bool]:
         """The variables' values if any were found, and whether there can be none."""
-        solver, count = highspy.Highs(), len(self.costs)
+        solver, count = highspy.Highs(), len(self.variables)
         options = {"output_flag": False, "time_limit": float(seconds), "mip_rel_gap": 0.2, "presolve": "off"}
         for name, value in options.items():
             solver.setOptionValue(name, value)
-        solver.addVars(count, [0.0] * count, self.upper_bounds)
-        solver.changeColsCost(count, list(range(count)), self.costs)
-        solver.changeColsIntegrality(count, list(range(count)), [int(whole) for whole in self.is_integer])
+        upper_bounds, costs, is_integer = zip(*self.variables, strict=True)
+        solver.addVars(count, [0.0] * count, upper_bounds)
+        solver.changeColsCost(count, list(range(count)), costs)
+        solver.changeColsIntegrality(count, list(range(count)), is_integer)
         lows, highs, terms = zip(*self.rows, strict=True)
         starts = [0, *accumulate(map(len, terms))]
         columns, weights = [c for row in terms for c in row], [w for row in terms for w in row.values()]

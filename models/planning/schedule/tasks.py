@@ -35,20 +35,19 @@ def can_split(tasks: Sequence[Task]) -> bool:
     return any(task.split_cost is not None for task in tasks)
 
 
-def demand(stretches: Iterable[tuple[Time, Time, float]]) -> list[tuple[Time, float]]:
+def demand(stretches: Iterable[tuple[Time, Time, float]]) -> dict[Time, float]:
     """The GPUs in use from each instant at which that changes."""
     steps: dict[Time, float] = {}
     for start, end, size in stretches:
         steps[start], steps[end] = steps.get(start, 0) + size, steps.get(end, 0) - size
     times = sorted(steps)  # type: ignore[type-var]
-    return [
-        (time, round(level, 9)) for time, level in zip(times, accumulate(map(steps.__getitem__, times)), strict=True)
-    ]
+    levels = accumulate(steps[time] for time in times)
+    return {time: round(level, 9) for time, level in zip(times, levels, strict=True)}
 
 
 def peak_of(tasks: Sequence[Task], placement: Placement) -> int:
     held = ((*piece, task.size) for task, pieces in zip(tasks, placement, strict=True) for piece in pieces)
-    return int(max(level for _, level in demand(held)))
+    return int(max(demand(held).values()))
 
 
 def finish_of(placement: Placement) -> int:

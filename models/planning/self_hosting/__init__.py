@@ -130,12 +130,9 @@ def self_hosting(
         most = ratio(rate and rate * 3600 * MONTH_HOURS * counted, costs["requests"])
         side = sides.get(own["service"] or "")
         offers = [
-            *(
-                _Offer(name, BY_GIVEN_PRICES, share * one + (1 - share) * other)
-                for name, (one, other) in prices.items()
-            ),
-            *_measured(models, sides, side and with_idle_and_standby(snapshot, side), each, share),
+            _Offer(name, BY_GIVEN_PRICES, share * one + (1 - share) * other) for name, (one, other) in prices.items()
         ]
+        offers += _measured(models, sides, side and with_idle_and_standby(snapshot, side), each, share)
         for offer in sorted(offers, key=lambda one: one.sides is None):
             volume = break_even(monthly_cost, offer.per_million_tokens)
             rows.append(

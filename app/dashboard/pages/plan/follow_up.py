@@ -1,5 +1,7 @@
 """What became of the recommendations that were accepted or dismissed."""
 
+from functools import partial
+
 import streamlit as st
 
 from app.dashboard import kit
@@ -64,7 +66,7 @@ def show_reopened(viewer: Viewer) -> None:
 
 
 def _total(viewer: Viewer, filters: Filters) -> str:
-    return planner.in_words(kit.cached(planner.total, viewer.snapshot, filters), lambda amount: kit.money(amount, 0))
+    return kit.cached(planner.total_in_words, viewer.snapshot, filters, partial(kit.money, places=0))
 
 
 def _heading(viewer: Viewer, row: Saving, is_latest: bool) -> None:
