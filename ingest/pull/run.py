@@ -57,16 +57,14 @@ def pull(home: Home, feeds: Sequence[Feed], options: PullOptions) -> list[PullRe
     """One at a time, since two pulls that start from the same cursor would both store the rows after it."""
     lock = FileLock(home.path / "pull.lock")
     try:
-        lock.acquire(timeout=0)
+        held = lock.acquire(timeout=0)
     except Timeout:
         log.warning("Waiting for another pull to finish.")
-        lock.acquire()
+        held = lock.acquire()
     except OSError as error:
         raise Unwritable(f"Could not write to {home.path}: {error.strerror}. Nothing was changed.") from None
-    try:
+    with held:
         return _pull(home, feeds, options)
-    finally:
-        lock.release()
 
 
 def refill(home: Home, feeds: Sequence[Feed]) -> list[PullResult]:

@@ -28,8 +28,7 @@ _STORED_SETTINGS = {
 def close(home: Home, month: str, *, force: bool = False, approved_digest: str | None = None) -> Statement:
     """`approved_digest` is that of the statement that was approved, if one was."""
     with open_writer(home) as writer:
-        writer.catch_up()
-        snapshot = writer.snapshot()
+        snapshot = writer.catch_up()
         statement = statement_of(snapshot, month)
         blocking = _check(snapshot, statement, force, approved_digest)
         for warning in total_warnings(snapshot, month):

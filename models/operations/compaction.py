@@ -50,7 +50,7 @@ def compact(home: Home, keep_days: int | None = None) -> Compaction:
         with writer.transaction(build_first=True):
             horizon = _horizon(writer, keep_days)
             detail = _drop_detail(writer, horizon) if horizon else 0
-            replaced = sum(_drop_replaced(con, kind) for kind in KINDS if kind != "invoices")
+            replaced = sum(_drop_replaced(con, kind) for kind in KINDS if not KINDS[kind].adds_up)
         final = sorted(undoable - _undoable(con))
         _shrink(con, home.warehouse_file)
     return Compaction(replaced, detail, horizon, final, size, _size(home.warehouse_file))
@@ -149,7 +149,7 @@ def _drop_replaced(con: Connection, kind: str) -> int:
     elif key := ", ".join(KINDS[kind].key_terms(kind)):
         # A month that was closed in an earlier currency still needs the rates into that one.
         key += ", home_currency" * (kind == "exchange_rates")
-        newest_first = f"partition by {key} order by load_id desc" + ("" if KINDS[kind].adds_up else ", rowid desc")
+        newest_first = f"partition by {key} order by load_id desc, rowid desc"
         losers = f"select rowid from raw.{kind} qualify rank() over ({newest_first}) > 1"
         dropped = _delete(con, f"delete from raw.{kind} where rowid in ({losers})")
     if dropped:

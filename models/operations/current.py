@@ -26,8 +26,7 @@ def current_manifest(home: Home) -> tuple[Manifest, Settings]:
     try:
         # Do not wait if the tables are usable: a running writer will publish, so only a crashed one matters.
         with open_writer(replace(home, teams=None), wait_s=0 if is_usable else None) as writer:
-            writer.catch_up()
-            return Manifest.read(home.published), writer.settings
+            return writer.catch_up().manifest, writer.settings
     except (Busy, Unwritable) as error:
         if not is_usable:
             raise

@@ -23,10 +23,9 @@ def accept(
     if made_at > now() + 31 * DAY:
         raise Refused(f"{made_at:%Y-%m-%d} is over a month ahead. Accept it when the change is made.")
     with open_writer(home) as writer:
-        writer.catch_up()
         day, today = (day_of(moment, writer.settings.zone) for moment in (made_at, now()))
         at_that_time = [replace(filters, first_day=None, last_day=day - DAY)] if day < today else []
-        advice = find(writer.snapshot(), advice_id, [*at_that_time, filters])
+        advice = find(writer.catch_up(), advice_id, [*at_that_time, filters])
         with writer.transaction():
             record_acceptance(writer, advice, made_at, note)
         return advice
@@ -45,8 +44,7 @@ def dismiss(home: Home, advice_id: str, reason: str, filters: Filters = EVERYTHI
     if not reason.strip():
         raise Refused("Give a reason for dismissing it, so that nobody has to investigate it again.")
     with open_writer(home) as writer:
-        writer.catch_up()
-        advice = find(writer.snapshot(), advice_id, [filters])
+        advice = find(writer.catch_up(), advice_id, [filters])
         with writer.transaction():
             _mark(writer, "dismissed", advice, reason)
         return advice
@@ -55,8 +53,7 @@ def dismiss(home: Home, advice_id: str, reason: str, filters: Filters = EVERYTHI
 def reopen(home: Home, advice_id: str) -> Decision:
     """Undoes the latest decision on it, and any change that it logged."""
     with open_writer(home) as writer:
-        writer.catch_up()
-        if not (matching := [one for one in decisions(writer.snapshot()) if one.id == advice_id]):
+        if not (matching := [one for one in decisions(writer.catch_up()) if one.id == advice_id]):
             raise Refused(
                 f"{advice_id} is neither accepted nor dismissed.", Command("plan savings", "List the decisions <how>.")
             )
@@ -72,8 +69,7 @@ def reopen(home: Home, advice_id: str) -> Decision:
 def restore(home: Home, advice_id: str) -> Decision:
     """Makes a reopened decision again, with its time and note, even if the planners no longer recommend it."""
     with open_writer(home) as writer:
-        writer.catch_up()
-        decision = next((one for one in reopened(writer.snapshot()) if one.id == advice_id), None)
+        decision = next((one for one in reopened(writer.catch_up()) if one.id == advice_id), None)
         if not decision:
             raise Refused(f"{advice_id} was not reopened, so there is nothing to restore.")
         with writer.transaction():

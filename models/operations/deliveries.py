@@ -22,14 +22,14 @@ def sender_lock(home: Home) -> Iterator[Snapshot]:
     snapshot = open_snapshot(home)
     lock = FileLock(home.path / "notify.lock")
     try:
-        lock.acquire(timeout=snapshot.settings.warehouse.lock_wait_s)
+        held = lock.acquire(timeout=snapshot.settings.warehouse.lock_wait_s)
     except Timeout:
         raise Busy("Another Goodspend is sending messages. Try again when it has finished.") from None
-    try:
-        yield _latest_snapshot(home)
+    with held:
+        with open_writer(home) as writer:  # waits for any running writer, which `open_snapshot` does not
+            latest = writer.catch_up()
+        yield latest
         open_snapshot(home)  # publishes the record
-    finally:
-        lock.release()
 
 
 def record(home: Home, rows: Sequence[Delivery]) -> None:
@@ -37,10 +37,3 @@ def record(home: Home, rows: Sequence[Delivery]) -> None:
     with open_writer(home) as writer, writer.commit():
         for row in rows:
             sql.rows(writer.con, "operations/record_delivery", **row)
-
-
-def _latest_snapshot(home: Home) -> Snapshot:
-    """Waits for any running writer, where `open_snapshot` would return the previous version."""
-    with open_writer(home) as writer:
-        writer.catch_up()
-        return writer.snapshot()

@@ -96,8 +96,7 @@ def propose_revert(home: Home, change: SettingChange) -> Proposal:
 def preview(home: Home, proposal: Proposal) -> Preview:
     """Builds the ledger under the proposed settings, without showing it to anyone else."""
     with _open_for(home, proposal) as writer:
-        writer.catch_up()
-        current = writer.snapshot()
+        current = writer.catch_up()
         tables = _under(writer, proposal.settings).draft()
         then = Snapshot(home.published, tables, proposal.settings)
         return Preview(consequences(current, then), tables, current.manifest.version)

@@ -91,11 +91,12 @@ class Writer:
     def snapshot(self) -> Snapshot:
         return Snapshot(self.home.published, Manifest.read(self.home.published), self.settings)
 
-    def catch_up(self) -> None:
-        """Publishes, unless what is published is up to date."""
+    def catch_up(self) -> Snapshot:
+        """Publishes, unless what is published is up to date, and returns the result."""
         root = self.home.published
         if (root / PENDING).exists() or not Manifest.read(root).is_usable(root, self.settings):
             self.publish()
+        return self.snapshot()
 
     @contextmanager
     def transaction(self, *, build_first: bool = False) -> Iterator[None]:
@@ -180,8 +181,7 @@ def _open_to_load(home: Home, batches: Sequence[Batch]) -> Iterator[Writer]:
     """A team's member may write too, if all the batches belong to their teams."""
     with open_writer(replace(home, teams=None)) as writer:
         if home.teams is not None:
-            writer.catch_up()
-            theirs = writer.snapshot().for_teams(home.teams)
+            theirs = writer.catch_up().for_teams(home.teams)
             for batch in batches:
                 check_upload(theirs, batch)
         yield replace(writer, teams=home.teams)

@@ -60,10 +60,10 @@ def keep_publishing(home: Home) -> None:
 
 def publish_waiting(home: Home, *, with_set_aside: bool = False) -> None:
     with open_writer(home) as writer, opened(home) as inbox:
-        writer.catch_up()  # if this fails, no push is to blame
+        before = writer.catch_up()  # if this fails, no push is to blame
         if with_set_aside:
             inbox.execute("update pushes set refusal = null where refusal is not null")
-        publisher = _Round(writer, inbox, writer.snapshot())
+        publisher = _Round(writer, inbox, before)
         publisher.delete_stored()
         publisher.publish()
         expired = now() - timedelta(hours=writer.settings.api.key_hours)

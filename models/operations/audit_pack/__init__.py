@@ -48,8 +48,7 @@ def keep_tables(con: Connection, snapshot: Snapshot, month: str, statement_id: i
 def pack_of(home: Home, month: str, number: int | None = None) -> Pack:
     """`number` picks a statement from before a reopening."""
     with open_writer(home) as writer:
-        writer.catch_up()
-        snapshot = writer.snapshot()
+        snapshot = writer.catch_up()
         statement = statement_of(snapshot, month, number)
         if not (closure := statement.closure):
             raise Refused(
@@ -57,9 +56,8 @@ def pack_of(home: Home, month: str, number: int | None = None) -> Pack:
             )
         kept = "select name, content from raw.statement_files where statement_id = ? order by name"
         tables = dict(writer.con.execute(kept, [closure.id]).fetchall())
-    if not tables and _amounts(open_lines(snapshot, month)) == _amounts(
-        statement.lines
-    ):  # closed by an earlier release
+    # An earlier release kept no tables.
+    if not tables and _amounts(open_lines(snapshot, month)) == _amounts(statement.lines):
         tables = dict(_as_parquet(snapshot, month, _KEPT))
     if tables:
         tables |= _as_parquet(snapshot, month, {"corrections": _CORRECTIONS}, id=closure.id)
