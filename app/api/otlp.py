@@ -5,7 +5,8 @@ import io
 import logging
 import zlib
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
+from functools import partial
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -39,7 +40,7 @@ _TOO_LARGE = "An export may be {:g} MB once unzipped (max_otlp_mb under [api]). 
 def router(home: Home) -> APIRouter:
     routes, receiver = APIRouter(include_in_schema=False), Receiver(home)
     for signal in ("traces", "logs"):
-        routes.add_api_route(f"/v1/{signal}", receiver.endpoint(signal), methods=["POST"])
+        routes.add_api_route(f"/v1/{signal}", partial(receiver.export, signal), methods=["POST"])
     return routes
 
 
@@ -49,23 +50,20 @@ class Receiver:
         self._workers = CapacityLimiter(2)  # bounds the memory of unzipped bodies
         self._validate, self._store = Batcher(read_exports, max_sleep_s=0.2), Batcher(self._store_all)
 
-    def endpoint(self, signal: Signal) -> Callable[[Request], Awaitable[Response]]:
-        async def export(request: Request) -> Response:
-            media = request.headers.get("content-type", "").partition(";")[0].strip().lower()
-            try:
-                return _response(media, 200, _result(signal, await self._receive(request, signal, media)))
-            except HTTPException as error:
-                headers = _RETRY_SOON if error.status_code == 503 else error.headers
-                return _response(media, error.status_code, Status(message=error.detail), headers)
-            except Unreadable as error:
-                return _response(media, 400, Status(message=for_route(error)))
-            except Busy as error:
-                return _response(media, 503, Status(message=for_route(error)), _RETRY_SOON)
-            except Exception as error:  # exporters retry a 503, but drop their data after a 500
-                log.error("An OTLP export was not stored. %s", error, exc_info=not isinstance(error, Refused))
-                return _response(media, 503, Status(message="Nothing was stored. The log says why."), _RETRY_SOON)
-
-        return export
+    async def export(self, signal: Signal, request: Request) -> Response:
+        media = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+        try:
+            return _response(media, 200, _result(signal, await self._receive(request, signal, media)))
+        except HTTPException as error:
+            headers = _RETRY_SOON if error.status_code == 503 else error.headers
+            return _response(media, error.status_code, Status(message=error.detail), headers)
+        except Unreadable as error:
+            return _response(media, 400, Status(message=for_route(error)))
+        except Busy as error:
+            return _response(media, 503, Status(message=for_route(error)), _RETRY_SOON)
+        except Exception as error:  # exporters retry a 503, but drop their data after a 500
+            log.error("An OTLP export was not stored. %s", error, exc_info=not isinstance(error, Refused))
+            return _response(media, 503, Status(message="Nothing was stored. The log says why."), _RETRY_SOON)
 
     async def _receive(self, request: Request, signal: Signal, media: str) -> list[Refused]:
         """Returns an error for each rejected span, once the others are on disk."""

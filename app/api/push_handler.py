@@ -62,16 +62,12 @@ class PushHandler:
         rows, ignored = await self._readers[token.name, body.kind](body)
         push = Push(token.name, token.teams, body.kind, rows)
         keyed = Key(key, hashlib.sha256(body.kind.encode() + body.content).hexdigest()) if key else None
-        stored = await self.store(caller, push, keyed)
-        return Accepted(id=stored, rows=len(rows), is_repeat=stored != push.id, ignored_columns=ignored)
-
-    async def store(self, caller: Caller, push: Push, key: Key | None) -> str:
-        """Returns the push's id, or that of the first push with its key."""
         try:
-            return await self._store((caller, push, key))
+            stored = await self._store((caller, push, keyed))
         except Forbidden:  # edited settings may allow it, once the ledger is built with them
             await self.rebuild(caller)
-            return await self._store((caller, push, key))
+            stored = await self._store((caller, push, keyed))
+        return Accepted(id=stored, rows=len(rows), is_repeat=stored != push.id, ignored_columns=ignored)
 
     def _store_all(self, batch: list[_Validated]) -> list[str | Exception]:
         snapshots = {caller: caller.snapshot(wait=False) for caller in {caller for caller, _, _ in batch}}

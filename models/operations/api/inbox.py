@@ -144,13 +144,6 @@ def _is_within(senders: frozenset[str] | None, teams: frozenset[str]) -> bool:
     return senders is not None and {*map(name_key, senders)} <= {*map(name_key, teams)}
 
 
-def unpublished_between(home: Folder, start: datetime, end: datetime) -> tuple[int, int]:
-    """How many pushes with a row between two times are waiting, and how many are set aside."""
-    found = select(home, sql.text("operations/api/unpublished_between"), start=str(start), end=str(end))
-    waiting, set_aside = found[0] if found else (0, 0)
-    return waiting, set_aside
-
-
 def drop_set_aside(home: Home, token: str | None) -> int:
     require_admin(home)
     chosen = "from pushes where refusal is not null and token = coalesce(?, token)"

@@ -1,9 +1,11 @@
 """Accepted pushes that are missing from the ledger, as a finding and as a reason not to close a month."""
 
+from models.core import sql
 from models.core.errors import Command, Message
 from models.core.home import Folder
 from models.core.names import some_of
-from models.operations.api.inbox import queued, unpublished_between
+from models.operations.api.database import select
+from models.operations.api.inbox import queued
 from models.published.snapshot import Snapshot
 from models.reports.findings import Finding
 from models.statements.readiness import BLOCKS, Check
@@ -23,7 +25,9 @@ def push_findings(home: Folder) -> list[Finding]:
 
 def push_checks(snapshot: Snapshot, month: str) -> list[Check]:
     """To follow `readiness.checklist`. Not cached with it, since the inbox changes while a snapshot does not."""
-    waiting, set_aside = unpublished_between(Folder(snapshot.root.parent), *bounds_of(snapshot, month))
+    start, end = map(str, bounds_of(snapshot, month))
+    found = select(Folder(snapshot.root.parent), sql.text("operations/api/unpublished_between"), start=start, end=end)
+    waiting, set_aside = found[0] if found else (0, 0)
     if not (waiting or set_aside):
         return []
     cause = f"Pushes for this month are not in the ledger: {set_aside:,} set aside and {waiting:,} waiting."
