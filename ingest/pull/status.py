@@ -19,12 +19,6 @@ _OVERDUE = HOUR
 """After this, whatever scheduled a pull is taken to have stopped."""
 
 
-class PullTimes(TypedDict):
-    last_pull: datetime | None
-    next_pull: datetime | None
-    """In the past while that pull runs."""
-
-
 class Status(TypedDict):
     source: str
     kind: str | None
@@ -34,6 +28,9 @@ class Status(TypedDict):
     last_at: datetime | None
     gap_hours: float | None
     status: str
+    last_pull: datetime | None
+    next_pull: datetime | None
+    """In the past while that pull runs."""
 
 
 def source_names(settings: Settings) -> list[str]:
@@ -60,28 +57,27 @@ def record_next_pull(home: Home, names: Sequence[str], due: datetime) -> None:
         update_journal(home, name, next_at=due.isoformat())
 
 
-def pull_times(home: Home, source: str) -> PullTimes:
-    notes = read_journal(home, source)
-    last, due = (datetime.fromisoformat(notes[key]) if notes.get(key) else None for key in ("tried_at", "next_at"))
-    return PullTimes(last_pull=last, next_pull=due if due and due > days.now() - _OVERDUE else None)
-
-
 def with_status(lanes: Sequence[Lane], home: Home, settings: Settings) -> list[Status]:
     """The lanes, then the configured sources that have none."""
     names, failed, due = source_names(settings), failures(home, settings), finished_until(settings) - SLACK
     with_data = {lane["source"] for lane in lanes}
 
-    def status(source: str, lane: Lane | None) -> str:
+    def status(source: str, lane: Lane | None, last_pull: datetime | None) -> str:
         if source not in names:
             return "files"
         if source in failed:
             return "failed"
-        tried_at = read_journal(home, source).get("tried_at") or ""
         if lane is None:
-            return "empty" if tried_at else "new"
-        is_late = lane["last_at"] < due if lane["kind"] in CONTINUOUS_KINDS else tried_at < due.isoformat()
-        return "behind" if is_late else "current"
+            return "empty" if last_pull else "new"
+        latest = lane["last_at"] if lane["kind"] in CONTINUOUS_KINDS else last_pull
+        return "current" if latest and latest >= due else "behind"
 
-    blank = dict.fromkeys(columns_of(Status))
-    found = [*((lane["source"], lane) for lane in lanes), *((name, None) for name in names if name not in with_data)]
-    return [part_of({**(lane or blank), "source": name, "status": status(name, lane)}, Status) for name, lane in found]
+    def row(source: str, lane: Lane | None) -> Status:
+        notes = read_journal(home, source)
+        times = {key: datetime.fromisoformat(notes[key]) for key in ("tried_at", "next_at") if notes.get(key)}
+        last, next_at = times.get("tried_at"), times.get("next_at")
+        pulls = {"last_pull": last, "next_pull": next_at if next_at and next_at > days.now() - _OVERDUE else None}
+        cells = lane or dict.fromkeys(columns_of(Status))
+        return part_of({**cells, **pulls, "source": source, "status": status(source, lane, last)}, Status)
+
+    return [row(lane["source"], lane) for lane in lanes] + [row(name, None) for name in names if name not in with_data]

@@ -9,7 +9,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import charts, colors, formats
 from app.dashboard.viewer import Viewer
-from ingest.pull.status import failures, pull_times, source_names, with_status
+from ingest.pull.status import failures, source_names, with_status
 from models.core.errors import Message
 from models.core.filters import Filters
 from models.reports.sources import Lane, source_lanes
@@ -46,8 +46,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
             charts.draw(_time_line(lanes), key="sources time line")
         if rows := with_status(lanes, viewer.home, settings):
             cells = [
-                {**row, **pull_times(viewer.home, row["source"]), "status": _BADGES[row["status"]]}
-                | {"input": row["kind"] and _title(row["kind"], row["lane"])}
+                {**row, "status": _BADGES[row["status"]], "input": row["kind"] and _title(row["kind"], row["lane"])}
                 for row in rows
             ]
             kit.short_table(cells, _COLUMNS)
