@@ -1,14 +1,13 @@
 """`chargeback`, `close`, `audit-pack` and `reopen`."""
 
-from contextlib import closing
+import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 import typer
 
 from app.cli.declaration import as_option, command, home_of, snapshot_of
-from app.cli.output import note, show, takes_binary, write
-from app.cli.progress import ProgressBar
+from app.cli.output import note, show
 from app.reports import REPORTS, statements
 from app.reports.declaration import with_parameters
 from app.reports.parameters import Month, Param
@@ -36,10 +35,10 @@ def chargeback(
 ) -> None:
     if url and (form or output or given["team"] or given["department"] or given["by"].startswith(statements.LABEL)):
         raise InvalidParameter("to-sql", "it writes all the teams or departments, and takes no --format or -o.")
-    if form == "xlsx" and not output and not takes_binary():
+    if form == "xlsx" and not output and sys.stdout.isatty():
         raise InvalidParameter("format", "xlsx needs -o FILE.")
-    arguments = REPORTS["chargeback"].parse(given)
-    result = statements.chargeback(snapshot_of(home_of(context)), **arguments)
+    arguments, home = REPORTS["chargeback"].parse(given), home_of(context)
+    result = statements.chargeback(snapshot_of(home), **arguments)
     if url:
         from ingest.statement_writer import write_statement
 
@@ -47,9 +46,9 @@ def chargeback(
         note(f"Wrote {write_statement(result.statement, url, table, detail=result.detail):,} rows to {table}.")
     elif output:
         suffix = output.suffix.lower().lstrip(".")
-        _save(output, _export(result, form or (suffix if suffix in get_args(Form) else "csv")))
+        _save(output, _export(home, result, form or (suffix if suffix in get_args(Form) else "csv")))
     elif form and form != "table":
-        write(_export(result, form))
+        sys.stdout.buffer.write(_export(home, result, form))  # whatever the terminal's encoding
     else:
         _print(result)
     note(*result.notes)
@@ -78,11 +77,10 @@ def _print(result: statements.Chargeback) -> None:
     show([*rows, total] if len(rows) > 1 else rows, "table")
 
 
-def _export(result: statements.Chargeback, form: str) -> bytes:
+def _export(home: Home, result: statements.Chargeback, form: str) -> bytes:
     if form == "xlsx" and (sheets := len({line.team_key for line in result.statement.lines})) >= _MANY_SHEETS:
         note(f"Writing a sheet for each of {sheets:,} teams.")
-    with closing(ProgressBar()) as progress:
-        return result.export(form, progress)
+    return result.export(form, home.progress)
 
 
 @command(commands)

@@ -17,21 +17,10 @@ FORMAT = Param("The output format.", name="format")
 OutputFormat = Annotated[Format, FORMAT]
 
 
-def write(content: str | bytes) -> None:
-    if isinstance(content, bytes) and hasattr(sys.stdout, "buffer"):  # whatever the terminal's encoding
-        sys.stdout.buffer.write(content)
-    else:
-        sys.stdout.write(content if isinstance(content, str) else content.decode())
-
-
-def takes_binary() -> bool:
-    return hasattr(sys.stdout, "buffer") and not sys.stdout.isatty()
-
-
 def show(rows: Rows, output: Format, columns: Sequence[str] = (), if_empty: str = Result.if_empty) -> None:
     """`columns` narrows the table for people; CSV and JSON always carry every column."""
     if output != "table":
-        write(Result(rows, columns).export(output).decode())
+        sys.stdout.write(Result(rows, columns).export(output).decode())
     elif rows:
         _print_table(rows, columns or list(rows[0]))
     elif if_empty:
@@ -43,13 +32,13 @@ def show_pages(pages: Iterator[Rows], output: Format) -> None:
     first = next(pages, [])
     if output == "json" and first:
         for before, page in zip(chain("[", repeat(",")), chain([first], pages), strict=False):
-            write(before + as_json(page).removeprefix("[").removesuffix("\n]\n"))
-        write("\n]\n")
+            sys.stdout.write(before + as_json(page).removeprefix("[").removesuffix("\n]\n"))
+        sys.stdout.write("\n]\n")
         return
     show(first, output)
     for page in pages:
         if output == "csv":
-            write(as_csv(page).removeprefix(as_csv([], list(page[0]))))
+            sys.stdout.write(as_csv(page).removeprefix(as_csv([], list(page[0]))))
         else:
             show(page, output)
 
