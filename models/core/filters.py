@@ -1,7 +1,11 @@
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Literal, get_args
 
 from models.core.days import DAY
+
+Role = Literal["cluster", "team", "service"]
+ROLES: tuple[Role, ...] = get_args(Role)
 
 
 @dataclass(frozen=True)

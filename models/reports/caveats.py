@@ -6,16 +6,10 @@ over all teams, and only their sentences leave this module, under the names that
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TypedDict
 
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
 from models.reports.findings import CaveatCase, caveat_cases
-
-
-class _Payers(TypedDict):
-    workload: str
-    services: list[str]
 
 
 def caveats_of_workloads(snapshot: Snapshot, filters: Filters, workloads: Iterable[str]) -> dict[str, str | None]:
@@ -29,8 +23,8 @@ def usage_caveats(snapshot: Snapshot, filters: Filters, workloads: Iterable[str]
 
 def caveats_of_services(snapshot: Snapshot, filters: Filters, services: Iterable[str]) -> dict[str, str | None]:
     key, cases = snapshot.settings.service_key, _cases(snapshot, filters)
-    rows = snapshot.for_all_teams().read(_Payers, "reports/workload_payers", _period(filters)) if cases else []
-    payers = {row["workload"]: row["services"] for row in rows}
+    everyone = snapshot.for_all_teams()
+    payers = everyone.lookup(str, list[str], "reports/workload_payers", _period(filters)) if cases else {}
     caveats = defaultdict(list)
     for case in cases:
         paying = {key(service) for workload in case["workloads"] or () for service in payers.get(workload, ())}

@@ -2,16 +2,14 @@
 
 from typing import Literal
 
-from models.core.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, Filters, Role
 from models.core.settings import name_key
 from models.published.snapshot import Snapshot
 from models.reports.ledger import ledger
-from models.reports.periods import Choices, filter_choices
-
-Role = Literal["cluster", "team", "service"]
+from models.reports.periods import filter_choices
 
 
-def known_names(snapshot: Snapshot) -> Choices:
+def known_names(snapshot: Snapshot) -> dict[Role, list[str]]:
     """Those with a line, and those that so far have only settings, jobs or outcomes."""
     billed = filter_choices(snapshot)
     teams = {*billed["team"], *snapshot.column(str, "reports/teams_without_cost")}

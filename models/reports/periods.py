@@ -1,34 +1,18 @@
 """The periods and names that reports can be narrowed to, and which periods can be compared."""
 
 from datetime import date
-from typing import TypedDict
 
 from models.core.days import DAY, start_of
-from models.core.filters import Filters
+from models.core.filters import ROLES, Filters, Role
 from models.published.snapshot import Snapshot
 
 _RECENT_DAYS = (7, 14, 21, 30, 90)
 
 
-class Choices(TypedDict):
-    cluster: list[str]
-    team: list[str]
-    service: list[str]
-
-
-class _BilledTime(TypedDict):
-    cluster: str
-    seconds: float
-
-
-def filter_choices(snapshot: Snapshot) -> Choices:
+def filter_choices(snapshot: Snapshot) -> dict[Role, list[str]]:
     """Every cluster, team and service that has a line."""
-    [row] = snapshot.read(Choices, "reports/filter_choices")
-
-    def in_order(names: list[str]) -> list[str]:
-        return sorted(names or [], key=str.casefold)
-
-    return {"cluster": in_order(row["cluster"]), "team": in_order(row["team"]), "service": in_order(row["service"])}
+    [row] = snapshot.rows("reports/filter_choices")
+    return {role: sorted(row[role] or [], key=str.casefold) for role in ROLES}
 
 
 def billed_days(snapshot: Snapshot) -> list[date]:
@@ -37,7 +21,7 @@ def billed_days(snapshot: Snapshot) -> list[date]:
 
 def billed_seconds(snapshot: Snapshot, filters: Filters) -> dict[str, float]:
     """By cluster, how much of the period has a bill."""
-    return {row["cluster"]: row["seconds"] for row in snapshot.read(_BilledTime, "reports/billed_seconds", filters)}
+    return snapshot.lookup(str, float, "reports/billed_seconds", filters)
 
 
 def named_periods(snapshot: Snapshot) -> dict[str, tuple[date, date]]:

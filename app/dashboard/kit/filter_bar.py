@@ -9,14 +9,13 @@ import streamlit as st
 from app.dashboard.kit import formats, links, url
 from app.dashboard.kit.caching import cached
 from app.dashboard.kit.text import escape
-from models.core.filters import EVERYTHING, Filters
+from models.core.filters import EVERYTHING, ROLES, Filters, Role
 from models.core.settings import name_key
 from models.published.snapshot import Snapshot
-from models.reports.names import Role, known_names, spelled
+from models.reports.names import known_names, spelled
 from models.reports.periods import named_periods, period_before
 
 ALL_FILTERS = ("period", "cluster", "team", "service")
-_ROLES: tuple[Role, ...] = ("cluster", "team", "service")
 _CUSTOM = "Custom"
 _CHOSEN = "kit.filters"
 
@@ -47,9 +46,9 @@ def filter_bar(
         if lead:
             lead()
         first, last = (None, None) if "period" in hide else _period(periods, f"Last {default_days} days")
-        names = [() if role in hide else _names(snapshot, role) for role in _ROLES]
+        names = [() if role in hide else _names(snapshot, role) for role in ROLES]
     st.session_state[_CHOSEN] = Filters(first, last, *names)
-    for role in _ROLES:
+    for role in ROLES:
         if role not in hide:
             stop_if_unknown(snapshot, role)
 

@@ -25,12 +25,9 @@ class Unowned(_Unowned):
     suggestion: str | None
 
 
-class _Unmatched(TypedDict):
+class Unmatched(TypedDict):
     model: str
     requests: int
-
-
-class Unmatched(_Unmatched):
     suggestion: str | None
 
 
@@ -41,7 +38,7 @@ class LooseEnds(NamedTuple):
 
 def loose_ends(snapshot: Snapshot) -> LooseEnds:
     cost = sum(row["cost"] for row in snapshot.read(_Unowned, "reports/loose_ends/unowned"))
-    requests = sum(row["requests"] for row in snapshot.read(_Unmatched, "reports/loose_ends/unmatched_models"))
+    requests = sum(snapshot.lookup(str, int, "reports/loose_ends/unmatched_models").values())
     return LooseEnds(round(cost, 6), requests)
 
 
@@ -55,11 +52,9 @@ def unowned(snapshot: Snapshot) -> list[Unowned]:
 
 
 def unmatched_models(snapshot: Snapshot) -> list[Unmatched]:
-    rows, workloads = snapshot.read(_Unmatched, "reports/loose_ends/unmatched_models"), gpu_workloads(snapshot)
-    return [
-        {**row, "suggestion": EXTERNAL if _HOSTED.search(row["model"]) else _nearest(row["model"], workloads)}
-        for row in rows
-    ]
+    requests, workloads = snapshot.lookup(str, int, "reports/loose_ends/unmatched_models"), gpu_workloads(snapshot)
+    suggested = {model: EXTERNAL if _HOSTED.search(model) else _nearest(model, workloads) for model in requests}
+    return [Unmatched(model=model, requests=requests[model], suggestion=suggested[model]) for model in requests]
 
 
 def gpu_workloads(snapshot: Snapshot) -> list[str]:

@@ -13,13 +13,6 @@ class FolderMark(TypedDict):
     is_undone: bool
 
 
-class _Stretch(TypedDict):
-    kind: str
-    covers_from: datetime | None
-    covers_to: datetime | None
-    digest: str | None
-
-
 class StoredRange(TypedDict):
     start: datetime
     end: datetime
@@ -47,10 +40,9 @@ def changed(snapshot: Snapshot, batches: Sequence[Batch]) -> list[Batch]:
     if not batches:
         return []
     since = min((batch.covers_from for batch in batches if batch.covers_from), default=None)
-    rows = snapshot.read(_Stretch, "reports/pulls/in_force", source=batches[0].source, since=since)
-    stored = {(row["kind"], row["covers_from"], row["covers_to"], row["digest"]) for row in rows}
+    stored = snapshot.lookup(tuple[object, ...], str, "reports/pulls/in_force", source=batches[0].source, since=since)
     return [
         batch
         for batch in batches
-        if not batch.digest or (batch.kind, batch.covers_from, batch.covers_to, batch.digest) not in stored
+        if not batch.digest or batch.digest != stored.get((batch.kind, batch.covers_from, batch.covers_to))
     ]

@@ -10,13 +10,12 @@ from app.dashboard.kit import links
 from app.dashboard.kit.filter_bar import named, stop_if_unknown
 from app.dashboard.viewer import Viewer, current
 from app.reports import costs
-from models.core.filters import Filters
+from models.core.filters import ROLES, Filters
 from models.core.names import some_of
-from models.reports.names import Role, by_cost, known_names, services_of
+from models.reports.names import by_cost, known_names, services_of
 from models.reports.overview import totals
 
 _LIMIT = 8
-_ROLES: tuple[Role, ...] = ("cluster", "team", "service")
 
 
 def page(role: Literal["team", "service"], question: str) -> tuple[Viewer, Filters, str]:
@@ -30,7 +29,7 @@ def page(role: Literal["team", "service"], question: str) -> tuple[Viewer, Filte
     parameter = "name" if kit.url.get("name") else role
     known = kit.cached(known_names, snapshot)[role]
     asked = users if workload and parameter == role else named(snapshot, role, parameter)
-    narrowed = Filters(None, None, *(tuple(named(snapshot, one)) for one in _ROLES))
+    narrowed = Filters(None, None, *(tuple(named(snapshot, one)) for one in ROLES))
     names = asked or kit.cached(by_cost, snapshot, role, narrowed) or kit.cached(by_cost, snapshot, role) or known
     name = next(iter(names), "")
     is_found = name in known and bool(asked or not workload)
