@@ -146,7 +146,6 @@ def alerts(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "t
 
 
 def not_measured(snapshot: "Snapshot", kind: str, subject: str) -> Sequence[str]:
-    from models.reports.measured import why_not_measured
+    from models.reports.measured import HOW_TO_SUPPLY, measured_kinds
 
-    advice = why_not_measured(snapshot, kind)
-    return [Message(subject, "not measured.", advice)] if advice else []
+    return [] if kind in measured_kinds(snapshot) else [Message(subject, "not measured.", HOW_TO_SUPPLY[kind])]

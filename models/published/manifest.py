@@ -135,17 +135,17 @@ class Manifest:
         (root / f"{POINTER}.new").replace(root / POINTER)
         with suppress(OSError):  # it is published, and the next build cleans up again
             (root / PENDING).unlink(missing_ok=True)
-            self.tidy(root, replaced)
+            self._tidy(root, replaced)
 
-    def tidy(self, root: Path, replaced: "Manifest | None" = None, grace_s: float = GRACE_S) -> None:
+    def _tidy(self, root: Path, replaced: "Manifest") -> None:
         """Deletes the files that went out of use more than a grace period ago."""
         in_use = {file.path for file in self.files()}
-        just_replaced = {file.path for file in replaced.files()} if replaced else set()
+        just_replaced = {file.path for file in replaced.files()}
         for path in root.glob("*/*"):
             name = f"{path.parent.name}/{path.name}"
             if name in in_use:
                 continue
             if name in just_replaced:
                 path.touch()
-            elif time.time() - path.stat().st_mtime >= grace_s:
+            elif time.time() - path.stat().st_mtime >= GRACE_S:
                 path.unlink()

@@ -87,7 +87,8 @@ class Snapshot:
 
     def rows(self, query: str, filters: Filters = EVERYTHING, /, **parameters: Any) -> list[Row]:
         """The rows of `models/<query>.sql`, with money as floats."""
-        return as_floats(self.exact_rows(query, filters, **parameters))
+        exact = self.exact_rows(query, filters, **parameters)
+        return [{name: float(v) if isinstance(v, Decimal) else v for name, v in row.items()} for row in exact]
 
     def exact_rows(self, query: str, filters: Filters = EVERYTHING, /, **parameters: Any) -> list[Row]:
         """The same with money as decimals."""
@@ -176,7 +177,3 @@ class Snapshot:
             f"left join ({one}) as {column}s on {column}s.key = t.{column}" for column, one in named.items()
         )
         return f"select t.* replace ({replaced}) from ({stored}) as t {joins}"
-
-
-def as_floats(rows: list[Row]) -> list[Row]:
-    return [{name: float(v) if isinstance(v, Decimal) else v for name, v in row.items()} for row in rows]

@@ -31,14 +31,9 @@ def create_ownership_tables(
         for name, service in settings.services.items()
         if service.team and settings.team_key(service.team) in teams
     ]
-    con.execute(f"create schema own; create table own.teams as select unnest({_listed(sorted(teams))}) as team")
+    team_list, service_list = (f"{literal(names)}::varchar[]" for names in (sorted(teams), assigned))
+    con.execute(f"create schema own; create table own.teams as select unnest({team_list}) as team")
     claims, parts = select_all("claims_daily"), select_all("recharge_parts")
-    select = (
-        f"with claims as ({claims}), parts as ({parts}), assigned as (select unnest({_listed(assigned)}) as service)"
-    )
+    select = f"with claims as ({claims}), parts as ({parts}), assigned as (select unnest({service_list}) as service)"
     for table in ("services", "workloads", "taken_over"):
         con.execute(f"create table own.{table} as {select} from ({sql.text(f'published/own_{table}')}\n)")
-
-
-def _listed(names: list[str]) -> str:
-    return f"[{', '.join(map(literal, names))}]::varchar[]"

@@ -31,13 +31,9 @@ def loads(snapshot: Snapshot, *, with_undone: bool = False, last: int | None = N
     return snapshot.read(Load, "reports/loads", with_undone=with_undone, last=last, search=search)
 
 
-def services_with_cost(snapshot: Snapshot) -> list[str]:
-    return filter_choices(snapshot)["service"]
-
-
 def services_without_cost(snapshot: Snapshot, services: Iterable[str]) -> dict[str, list[str]]:
     """Those of these services that have no ledger line, each with the nearest names that have one."""
-    known = {name_key(service): service for service in services_with_cost(snapshot)}
+    known = {name_key(service): service for service in filter_choices(snapshot)["service"]}
     return {
         service: [known[key] for key in _nearest(name_key(service), list(known))]
         for service in services

@@ -20,8 +20,3 @@ HOW_TO_SUPPLY: dict[str, str] = {
 
 def measured_kinds(snapshot: Snapshot) -> frozenset[str]:
     return frozenset(snapshot.column(str, "reports/measured_kinds"))
-
-
-def why_not_measured(snapshot: Snapshot, kind: str) -> str | None:
-    """What to send, if nothing of this kind was ever loaded."""
-    return None if kind in measured_kinds(snapshot) else HOW_TO_SUPPLY[kind]

@@ -1,6 +1,7 @@
 """Cost per verified outcome: a service's cost over its verified tasks, on the days that both cover."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from typing import Any, NotRequired, TypedDict
@@ -77,6 +78,11 @@ def outcomes(
             names: _Names = {"service": service, "day": start} if by == "day" else {"service": service, "week": start}
             rows.append(_outcome(snapshot, names, tally))
     return rows
+
+
+def misses_first(rows: Iterable[Outcome]) -> list[Outcome]:
+    """Those that miss their requirement, however cheap, and then the rest. Each group keeps its order."""
+    return sorted(rows, key=lambda row: row["meets_requirement"] is not False)
 
 
 def bases_on_offer(snapshot: Snapshot, filters: Filters = EVERYTHING) -> dict[str, Term]:

@@ -90,7 +90,8 @@ def split(work: Work | None, tally: Tally, service: Service) -> Split | None:
 
 def spend_by_result(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: str = "loaded") -> list[SpendByResult]:
     """A row per service that has a cost and tasks: the cost of its figure, divided as its work was."""
-    work = whole_work(snapshot, filters)
+    of_everyone = Filters(filters.first_day, filters.last_day, services=filters.services)
+    work = {row["service"]: row for row in work_in_view(snapshot, of_everyone)}
     rows: list[SpendByResult] = []
     for (service, _), tally in sorted(tallies(snapshot, filters, basis).items()):
         parts = split(work.get(service), tally, snapshot.settings.service(service))
@@ -133,9 +134,3 @@ def uncovered_spend(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[U
 
 def work_in_view(snapshot: Snapshot, filters: Filters) -> list[Work]:
     return snapshot.read(Work, "reports/outcomes/work", filters)
-
-
-def whole_work(snapshot: Snapshot, filters: Filters) -> dict[str, Work]:
-    """By service, over all teams and clusters."""
-    whole = Filters(filters.first_day, filters.last_day, services=filters.services)
-    return {row["service"]: row for row in work_in_view(snapshot, whole)}

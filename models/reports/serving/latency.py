@@ -3,15 +3,14 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 Bin = Sequence[float]
 """The lowest value, the highest value and the number of requests."""
 
 
-@dataclass(frozen=True)
-class Percentile:
+class Percentile(NamedTuple):
     value: float | None = None
     """None if nothing was measured, or if it lies above the engine's last bucket."""
     at_most: float | None = None

@@ -14,7 +14,8 @@ from ingest.files.reading import Word, services_of
 from ingest.files.words import choices_of
 from ingest.intake import ReadOptions
 from models.core.kinds import KINDS
-from models.reports.loads import services_with_cost, services_without_cost
+from models.reports.loads import services_without_cost
+from models.reports.periods import filter_choices
 
 _MAX_SERVICES = 12
 _LEAVE_OUT = "leave out"
@@ -79,7 +80,7 @@ def _with_meanings(draft: Draft, words: Sequence[Word], options: ReadOptions) ->
 
 
 def _with_services(viewer: Viewer, draft: Draft, options: ReadOptions) -> ReadOptions:
-    known = kit.cached(services_with_cost, viewer.snapshot)
+    known = kit.cached(filter_choices, viewer.snapshot)["service"]
     named = services_of(draft.reading(options).batch)[:1000]
     unknown = list(services_without_cost(viewer.snapshot, named).items())[:_MAX_SERVICES]
     if not (known and unknown):

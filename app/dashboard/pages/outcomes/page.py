@@ -11,8 +11,7 @@ from app.dashboard.pages.outcomes import outcome_charts, outcome_rows, outcome_s
 from app.reports.outcomes import outcomes
 from app.reports.parameters import Basis
 from models.core.names import some_of
-from models.reports.outcomes import BASES
-from models.reports.outcomes.ranking import misses_first
+from models.reports.outcomes import BASES, misses_first
 from models.reports.outcomes.spend import spend_by_result
 
 viewer, filters = kit.page("What did a verified outcome cost?", hide=["service"])

@@ -9,9 +9,8 @@ from app.reports.outcomes import outcomes
 from models.core.errors import Message
 from models.core.filters import Filters
 from models.core.names import notes_by_name
-from models.reports.outcomes import Outcome
+from models.reports.outcomes import Outcome, misses_first
 from models.reports.outcomes.figures import is_settled
-from models.reports.outcomes.ranking import misses_first
 
 MOST = 8
 _QUALITY = {True: kit.Badge("Met", "blue"), False: kit.Badge("Missed", "red"), None: None}
