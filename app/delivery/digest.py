@@ -92,7 +92,7 @@ def _outcomes(own: Snapshot, week: Filters) -> Iterator[str]:
             "It misses its requirement." if row["meets_requirement"] is False else None,
             row["caveat"],
         ]
-        yield words.sentences(notes)
+        yield " ".join(filter(None, notes))
     if len(rows) > _MAX_SERVICES:
         yield f"The dashboard has all {len(rows):,} of its services."
 

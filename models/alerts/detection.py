@@ -35,7 +35,7 @@ class DailyFigures:
 def read_figures(snapshot: Snapshot, calendar: Calendar, start: date | None) -> DailyFigures:
     period = Filters(start, calendar.last_day)
     costs = snapshot.read(CostSeries, "alerts/costs", period, last_day=calendar.last_day)
-    tasks, misses = task_days(snapshot, period), snapshot.read(MissDay, "alerts/misses", period)
+    tasks, misses = list(task_days(snapshot, period)), snapshot.read(MissDay, "alerts/misses", period)
     held = snapshot.read(HeldDay, "alerts/held_days", period)
     return DailyFigures(calendar, costs, tasks, misses, held, snapshot.read(ForecastDay, "alerts/forecasts", period))
 

@@ -1,6 +1,6 @@
 """A service's tasks day by day, with unusually many pending verdicts assumed to pass."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from statistics import median, median_high
 from typing import NamedTuple
@@ -40,28 +40,25 @@ class GradedDay(NamedTuple):
         return self.verified + self.late + self.failed
 
 
-def task_days(snapshot: Snapshot, period: Filters) -> list[TaskDay]:
+def task_days(snapshot: Snapshot, period: Filters) -> Iterator[TaskDay]:
     """The reports' own daily counts: a judge's are corrected, and every known task without a verdict is pending."""
     teams = snapshot.lookup(tuple[date, str], str, "alerts/payers", period)
-    wholes, rows = tallies(snapshot, period, with_caveats=False), []
+    wholes = tallies(snapshot, period, with_caveats=False)
     for (name, day), tally in sorted(tallies(snapshot, period, by="day", with_caveats=False).items()):
         if day and tally.tasks:
             service = snapshot.settings.service(name)
             passed, verified = (round(among_decided(tally, service, one).value) for one in ("passed", "verified"))
             has_figure = is_countable(tally, service) and is_countable(wholes[name, None], service)
-            rows.append(
-                TaskDay(
-                    day=day,
-                    service=name,
-                    verified=verified,
-                    late=passed - verified,
-                    failed=tally.graded - passed,
-                    pending=round(all_tasks(tally, service) or tally.named) - tally.graded,
-                    team=teams.get((day, name)),
-                    has_figure=has_figure and not tally.cost_left_out,
-                )
+            yield TaskDay(
+                day=day,
+                service=name,
+                verified=verified,
+                late=passed - verified,
+                failed=tally.graded - passed,
+                pending=round(all_tasks(tally, service) or tally.named) - tally.graded,
+                team=teams.get((day, name)),
+                has_figure=has_figure and not tally.cost_left_out,
             )
-    return rows
 
 
 def graded_days(rows: Sequence[TaskDay], service: Service) -> list[GradedDay]:

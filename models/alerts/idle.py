@@ -8,6 +8,7 @@ from models.alerts.baseline import WEEK, Rule
 from models.alerts.figures import HeldDay
 from models.alerts.signals import Detection, Explanation, Series, Signal, Subject
 from models.alerts.spending import MONTH_DAYS
+from models.core.errors import Message
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
 from models.reports.caveats import usage_caveats
@@ -22,7 +23,7 @@ def idle_gpus(days: Sequence[HeldDay], rule: Rule) -> Iterator[Detection]:
     series = Series("Share of its GPU time without work", "percent", {one["day"]: _share(one) for one in days})
     signal, first = None, days[0]
     for position, today in enumerate(days):
-        if not _is_idle(today):
+        if _share(today) < IDLE_SHARE:
             continue
         day, earlier = today["day"], days[max(position - 28, 0) : position]
         same_weekday = [one for one in earlier if one["day"].weekday() == day.weekday()][-2:]
@@ -44,10 +45,6 @@ def _share(day: HeldDay) -> float:
     return day["idle_hours"] / day["gpu_hours"]
 
 
-def _is_idle(day: HeldDay) -> bool:
-    return _share(day) >= IDLE_SHARE
-
-
 def _explain(day: HeldDay, snapshot: Snapshot) -> Explanation:
     currency, monthly = snapshot.settings.currency, day["idle_cost"] * MONTH_DAYS
     holder = "it" if words.short(day["workload"]).lower() == day["service"].lower() else words.short(day["workload"])
@@ -57,4 +54,4 @@ def _explain(day: HeldDay, snapshot: Snapshot) -> Explanation:
         f"About {words.about(monthly, currency)} a month, if this continues."
     )
     doubt = usage_caveats(snapshot, Filters(day["day"], day["day"]), [day["workload"]])[day["workload"]]
-    return Explanation("idle GPUs", words.sentences([message, doubt]), monthly)
+    return Explanation("idle GPUs", Message(message, doubt), monthly)

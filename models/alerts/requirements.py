@@ -13,6 +13,7 @@ from models.alerts.causes import logged_change
 from models.alerts.figures import CostDay
 from models.alerts.grading import GradedDay
 from models.alerts.signals import Detection, Explanation, Series, Signal, Subject
+from models.core.errors import Message
 from models.core.settings.accounting import Service
 from models.published.snapshot import Snapshot
 
@@ -113,12 +114,10 @@ def _explain(
     cause, verb = ("quality", "did") if rate.label == "Pass rate" else ("lateness", "were")
     was = "" if before is None else f", where {before:.1%} {verb} before"
     awaited = sum(day.awaited for day in days)
-    message = words.sentences(
-        [
-            f"{words.name(service)}: {now:.1%} {rate.verb} {period}, under the {rate.floor * 100:g}% that it requires.",
-            f"The cause is {cause}: {round(now * count):,} of {count:,.0f}{was}.",
-            f"It misses even if {awaited:,.0f} pending tasks are all verified." if awaited >= 1 else None,
-            logged_change(snapshot, service, days[0].day),
-        ]
+    message = Message(
+        f"{words.name(service)}: {now:.1%} {rate.verb} {period}, under the {rate.floor * 100:g}% that it requires.",
+        f"The cause is {cause}: {round(now * count):,} of {count:,.0f}{was}.",
+        f"It misses even if {awaited:,.0f} pending tasks are all verified." if awaited >= 1 else None,
+        logged_change(snapshot, service, days[0].day),
     )
     return Explanation(cause, message)

@@ -10,6 +10,7 @@ from models.alerts.causes import Comparison, cause_of_cost, logged_change
 from models.alerts.figures import CostDay, MissDay
 from models.alerts.finished import Calendar
 from models.alerts.signals import Detection, Explanation, Series, Signal, Subject
+from models.core.errors import Message
 from models.published.snapshot import Snapshot
 
 MONTH_DAYS = 730 / 24
@@ -55,14 +56,12 @@ def _explain_spend(
     cause = cause_of_cost(snapshot, Comparison(team, service, day, rise.since, rise.usual.days))
     monthly = monthly_amount(rise.amount, day, values)
     now, usual = words.money(rise.observation.value, currency), words.money(rise.usual.value, currency)
-    message = words.sentences(
-        [
-            f"{words.name(service)}: {now} on {words.when(day)}, up from {usual}, before idle and overhead.",
-            cause.sentence,
-            logged_change(snapshot, service, rise.since),
-            None if is_whole else "Some of its data is missing, on this day and on those that it is compared with.",
-            f"About {words.about(monthly, currency)} a month.",
-        ]
+    message = Message(
+        f"{words.name(service)}: {now} on {words.when(day)}, up from {usual}, before idle and overhead.",
+        cause.sentence,
+        logged_change(snapshot, service, rise.since),
+        None if is_whole else "Some of its data is missing, on this day and on those that it is compared with.",
+        f"About {words.about(monthly, currency)} a month.",
     )
     return Explanation(cause.name, message, monthly, cause.parts, cause.redaction)
 
@@ -73,13 +72,11 @@ def _explain_misses(days: Mapping[date, MissDay], rise: Rise, snapshot: Snapshot
     usual_share = sum(row["misses"] for row in before) / max(sum(row["prewarms"] for row in before), 1)
     of = Comparison(today["team"], today["service"], today["day"], rise.since, rise.usual.days)
     monthly = rise.amount * MONTH_DAYS
-    message = words.sentences(
-        [
-            f"{words.name(of.service)}: wrong pre-warms cost {words.money(today['cost'], currency)} on "
-            f"{words.when(of.day)}, up from {words.money(rise.usual.value, currency)}.",
-            f"{today['misses']:,} of its {today['prewarms']:,} pre-warms missed, where {usual_share:.0%} usually do.",
-            logged_change(snapshot, of.service, rise.since),
-            f"About {words.about(monthly, currency)} a month.",
-        ]
+    message = Message(
+        f"{words.name(of.service)}: wrong pre-warms cost {words.money(today['cost'], currency)} on "
+        f"{words.when(of.day)}, up from {words.money(rise.usual.value, currency)}.",
+        f"{today['misses']:,} of its {today['prewarms']:,} pre-warms missed, where {usual_share:.0%} usually do.",
+        logged_change(snapshot, of.service, rise.since),
+        f"About {words.about(monthly, currency)} a month.",
     )
     return Explanation("wrong pre-warms", message, monthly, cause_of_cost(snapshot, of).parts)

@@ -13,6 +13,7 @@ from models.alerts.figures import CostDay
 from models.alerts.grading import GradedDay
 from models.alerts.signals import Detection, Explanation, Series, Signal, Subject
 from models.alerts.spending import MONTH_DAYS
+from models.core.errors import Message
 from models.core.filters import Filters
 from models.core.settings.accounting import Service
 from models.published.snapshot import Snapshot
@@ -88,13 +89,11 @@ def _explain(
     if not today.verified:
         lead = f"none of its {today.graded:,} graded tasks was verified on {words.when(day)}"
     monthly = amount * MONTH_DAYS
-    message = words.sentences(
-        [
-            f"{words.name(service)}: {lead}.",
-            why,
-            logged_change(snapshot, service, rise.since),
-            caveats_of_services(snapshot, Filters(day, day), [service])[service],
-            f"About {words.about(monthly, currency)} a month.",
-        ]
+    message = Message(
+        f"{words.name(service)}: {lead}.",
+        why,
+        logged_change(snapshot, service, rise.since),
+        caveats_of_services(snapshot, Filters(day, day), [service])[service],
+        f"About {words.about(monthly, currency)} a month.",
     )
     return Explanation(cause, message, monthly, parts, redaction)

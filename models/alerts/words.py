@@ -1,6 +1,5 @@
 """Formats numbers and names for alert messages."""
 
-from collections.abc import Iterable
 from datetime import date
 from math import floor, log10
 
@@ -58,7 +57,3 @@ def name(text: str) -> str:
 
 def short(workload: str) -> str:
     return name(workload.rsplit("/", 1)[-1])
-
-
-def sentences(parts: Iterable[str | None]) -> str:
-    return " ".join(filter(None, parts))
