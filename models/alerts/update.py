@@ -10,11 +10,11 @@ from models.alerts.baseline import BASELINE_WINDOW, NEW_NORMAL, WEEK
 from models.alerts.causes import logged_change
 from models.alerts.detection import detect, read_figures
 from models.alerts.finished import calendar_of
-from models.alerts.incidents import SAME_INCIDENT, key_of
+from models.alerts.incidents import Incident, key_of
 from models.alerts.signals import SHOWN_AFTER, SHOWN_BEFORE, Detection, Signal
 from models.alerts.stored import DAY_FILE, read_signals, without_unpriced
 from models.core import days, sql
-from models.core.days import DAY, month_of
+from models.core.days import DAY
 from models.core.rows import grouped
 from models.core.settings import Settings
 from models.core.sql import Connection
@@ -87,12 +87,10 @@ def _earlier_signals(root: Path, before: Manifest) -> list[Signal] | None:
 def _known_since(snapshot: Snapshot, signal: Signal, earlier: list[Signal] | None) -> datetime | None:
     if not without_unpriced(snapshot, [signal]):
         return datetime.max  # it becomes known when the price is set
-    is_budget = signal.kind == "over_budget"
-    if earlier is None:
-        return days.now() if is_budget else None  # old alerts are not news, but an exceeded budget still applies
+    if earlier is None:  # old alerts are not news, but an exceeded budget still applies
+        return days.now() if signal.kind == "over_budget" else None
     for one in earlier:
-        is_near = month_of(one.day) == month_of(signal.day) if is_budget else abs(one.day - signal.day) <= SAME_INCIDENT
-        if is_near and one.kind == signal.kind and key_of(one.subject) == key_of(signal.subject):
+        if one.kind == signal.kind and Incident([signal]).is_same(key_of(one.subject), one.day):
             return one.known_since and min(one.known_since, days.now())
     return days.now()
 
