@@ -79,18 +79,16 @@ create macro in_period(day) as
 create macro in_view(day, cluster, team, service) as
     in_period(day) and picked('clusters', cluster) and picked('teams', team) and picked('services', service);
 
--- Joins the spans (key, start, end) of a table that touch or overlap, key by key.
-create macro joined_spans(spans) as table
-select key, min(start) as start, max("end") as "end"
+-- Numbers each `run` of a table's spans (key, start, end) that touch or overlap, key by key.
+create macro with_runs(spans) as table
+select * exclude (is_first), sum(is_first::integer) over (partition by key order by start, "end") as run
 from (
-    select *, sum(is_first::integer) over (partition by key order by start, "end") as run
-    from (
-        select key, start, "end", coalesce(start > max("end") over earlier, true) as is_first
-        from query_table(spans)
-        window earlier as (partition by key order by start, "end" rows between unbounded preceding and 1 preceding)
-    )
-)
-group by key, run;
+    select *, coalesce(start > max("end") over earlier, true) as is_first
+    from query_table(spans)
+    window earlier as (partition by key order by start, "end" rows between unbounded preceding and 1 preceding)
+);
+create macro joined_spans(spans) as table
+select key, min(start) as start, max("end") as "end" from with_runs(spans) group by key, run;
 
 -- The first few of a list of names, for a message.
 create macro some_of(names) as

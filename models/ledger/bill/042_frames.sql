@@ -5,18 +5,12 @@ with spans as (
     union all
     select distinct day, cluster, window_start, window_end, false from nodes
 ),
-marked as (
-    select *, coalesce(window_start >= max(window_end) over earlier, true) as is_first
-    from spans
-    window earlier as (
-        partition by day, cluster order by window_start, window_end rows between unbounded preceding and 1 preceding
-    )
-),
+-- Windows that only touch are in different frames.
+inner_spans as (select *, (day, cluster) as key, window_start as start, window_end - interval 1 microsecond as "end" from spans),
 framed as (
-    select * exclude (is_first), micros(window_start, window_end) as length,
-        hash(cluster, max(window_start) filter (where is_first) over (partition by day, cluster order by window_start))
-            as frame
-    from marked
+    select day, cluster, window_start, window_end, is_billed, micros(window_start, window_end) as length,
+        hash(cluster, min(start) over (partition by key, run)) as frame
+    from with_runs('inner_spans')
 )
 select *,
     coalesce(sum(length) filter (where not is_billed) over whole, 0)

@@ -18,14 +18,11 @@ stalled as (
     group by all
     having count(*) = max(t.counters)
 ),
-runs as (
-    select *, sum(is_first::integer) over (partition by pod_day order by time) as run
-    from (select *, before is distinct from lag(time) over (partition by pod_day order by time) as is_first from stalled)
-)
+keyed as (select *, pod_day as key, before as start, time as "end" from stalled)
 select r.pod_day, time,
     coalesce(has_queue and sum(micros(before, time)) filter (where has_queue) over whole >= 900e6, false) as is_hung,
     g.activity is null and sum(micros(before, time)) over whole >= 900e6 as is_stuck,
     coalesce(avg(g.activity) over whole < 0.2 and sum(micros(before, time)) over whole >= 300e6, false) as is_gpu_idle
-from runs as r
+from with_runs('keyed') as r
 left join gpu_slots as g on g.pod_day = r.pod_day and g.slot = (epoch_us(time) - 1) // 300000000
 window whole as (partition by r.pod_day, run)

@@ -17,21 +17,11 @@ kept as (
     join days as d on r.start < d.day_end and r."end" + p.timeout > d.day_start
     where r.session_id is not null and d.day between $first_day and $last_day
 ),
-marked as (
-    select *, coalesce(start > max("end") over earlier, true) as is_first
-    from kept
-    window earlier as (
-        partition by day, workload, pod, session_id, sender
-        order by start, "end" rows between unbounded preceding and 1 preceding
-    )
-),
+keyed as (select *, hash(day, workload, pod, session_id, sender) as key from kept),
 sessions as (
     select cluster, namespace, pod, workload, session_id, sender, min(start) as start, max("end") as "end",
         arg_min(team, (start, team)) as team, arg_min(service, (start, service)) as service
-    from (
-        select *, sum(is_first::integer) over (partition by day, workload, pod, session_id, sender order by start) as run
-        from marked
-    )
+    from with_runs('keyed')
     group by day, cluster, namespace, pod, workload, session_id, sender, run
 )
 select hash(s.workload, s.pod, s.session_id, s.sender, s.start) as hold,

@@ -1,16 +1,9 @@
 -- One row per service and day from its first task under way to its last, less gaps of over `gap_days`.
 -- needs: task_days
-with active as (
-    select *, sum(is_first::integer) over (partition by service order by day) as run
-    from (
-        select *, coalesce(day - lag(day) over (partition by service order by day) - 1 > $gap_days, true) as is_first
-        from task_days
-        where is_undeclared
-    )
-),
+with reaches as (select *, service as key, day as start, day + $gap_days + 1 as "end" from task_days where is_undeclared),
 runs as (
     select service, min(day) as since, max(day) as until, min(day) filter (finished > 0) as first_finish
-    from active
+    from with_runs('reaches')
     group by service, run
 )
 select service, day, since, until, first_finish, coalesce(finished, 0) as finished, coalesce(under_way, 0) as under_way

@@ -17,14 +17,5 @@ with windows as (
         select (day, workload) from published_coverage union select (day, workload) from evidence where evidence = 'metrics'
     )
 ),
-marked as (
-    select *, coalesce(
-        life_start <> lag(life_end) over w or is_watched <> lag(is_watched) over w or from_metrics <> lag(from_metrics) over w, true
-    ) as is_first
-    from windows
-    window w as (partition by day, workload, pod order by life_start)
-)
-select * exclude (is_first),
-    last_value(case when is_first then pod_window end ignore nulls)
-        over (partition by day, workload, pod order by life_start) as span
-from marked
+keyed as (select *, (day, workload, pod, is_watched, from_metrics) as key, life_start as start, life_end as "end" from windows)
+select * exclude (key, start, "end", run), arg_min(pod_window, start) over (partition by key, run) as span from with_runs('keyed')
