@@ -4,6 +4,6 @@ with worked as (
     union all
     select task_id from published_task_work where list_contains($days, day)
 )
-select distinct timezone($timezone, coalesce(finished_at, started_at) at time zone 'UTC')::date as day
+select distinct day_of(coalesce(finished_at, started_at), $timezone) as day
 from (from raw.outcomes where starts_with(service, 'repo:'))
 semi join worked using (task_id)

@@ -1,13 +1,9 @@
 with spans as (
-    select timezone($timezone, start at time zone 'UTC')::date as first_day,
-        timezone($timezone, "end" at time zone 'UTC')::date as last_day, rows
-    from (
-        select min(start) as start, max("end") as "end", sum(rows) as rows
-        from raw.revisions
-        where list_contains($kinds, kind) and rows > 0 and start is not null
-            and load_id in (select id from raw.loads where undone_at is null)
-        group by start::date
-    )
+    select day_of(min(start), $timezone) as first_day, day_of(max("end"), $timezone) as last_day, sum(rows) as rows
+    from raw.revisions
+    where list_contains($kinds, kind) and rows > 0 and start is not null
+        and load_id in (select id from raw.loads where undone_at is null)
+    group by start::date
 ),
 spread as (
     select first_day + unnest(range(last_day - first_day + 1))::integer as day,

@@ -27,6 +27,8 @@ create macro less(count, part) as (count - least(coalesce(part, 0), count))::big
 create macro latency_bin(ms) as case when ms > 0 then floor(ln(greatest(ms, 0.1)) * 25)::integer end;
 create macro targets_missed(ms, targets) as array_length(list_filter(targets, lambda target: target < ms));
 create macro hour_of(time) as epoch_us(time) // 3600000000;
+create macro day_of(utc_time, in_zone) as timezone(in_zone, utc_time at time zone 'UTC')::date;
+create macro start_of(day, in_zone) as timezone(in_zone, day::timestamp) at time zone 'UTC';
 
 -- A workload is named in full, or by its last one or two parts.
 create macro names_workload(name, workload) as workload = name or ends_with(workload, '/' || name);

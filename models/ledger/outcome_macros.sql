@@ -14,9 +14,6 @@ create macro reading(passed, on_time, needs_min_score, is_disputed) as
     end;
 create macro is_graded(result, needs) as result is not null and needs is distinct from 'verdict';
 
--- A cheap key on which to join times.
-create macro hour_number(moment) as epoch_us(moment) // 3600000000;
-
 -- The stored records whose `moment` is in a closed range. Two scans, since each can then skip blocks by its column.
 create macro outcomes_between(since, until) as table
     select rowid as position, finished_at as moment, * from raw.outcomes where finished_at between since and until

@@ -18,7 +18,7 @@ by_task as (
 ),
 counts as (
     select load_id, service_of(service) as service, count(*) as rows, sum(coalesce(count, 1)) as tasks,
-        timezone($timezone, coalesce(finished_at, started_at) at time zone 'UTC')::date as day
+        day_of(coalesce(finished_at, started_at), $timezone) as day
     from raw.outcomes
     where task_id is null
         and (load_id = $load_id or load_id in (select id from raw.loads where source = $source))

@@ -2,8 +2,8 @@
 -- `kind` is theirs, and `revised` is what the change counts as, which says what stage is built again.
 insert into raw.revisions
 with reach as (
-    select kind, revised, timezone($timezone, first_day::timestamp) at time zone 'UTC' as since,
-        (timezone($timezone, (last_day + 1)::timestamp) at time zone 'UTC') - interval 1 microsecond as until
+    select kind, revised, start_of(first_day, $timezone) as since,
+        start_of(last_day + 1, $timezone) - interval 1 microsecond as until
     from dated_reach
 )
 select $revision, $load_id, revised, min(greatest(start, since)), max(least("end", until)), 0

@@ -7,7 +7,7 @@ with foreign_money as (
     union all
     select null, currency, ends from current_tariffs()
     union all
-    select load_id, upper(currency), timezone($timezone, min(start) at time zone 'UTC')::date
+    select load_id, upper(currency), day_of(min(start), $timezone)
     from raw.requests
     where upper(currency) <> $currency and cost <> 0 and coalesce(provider, fallback_provider) is not null
         and load_id >= $since_load
@@ -15,7 +15,7 @@ with foreign_money as (
     union all
     select null, currency, first_day from raw.compacted_currencies
     union all
-    select load_id, c.currency, timezone($timezone, min(window_start) at time zone 'UTC')::date
+    select load_id, c.currency, day_of(min(window_start), $timezone)
     from raw.allocations as a
     join (select unnest($clusters::varchar[]) as cluster, unnest($currencies::varchar[]) as currency) as c
         on c.cluster = name_key(a.cluster)

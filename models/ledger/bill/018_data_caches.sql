@@ -2,7 +2,7 @@
 -- Kubeflow Trainer names that LeaderWorkerSet JOB-cache and its leader's app JOB-cache-head, and passes on no label.
 with labelled as not materialized (
     select cluster, namespace, window_start, labels, coalesce(own_labels, labels) as own, total_cost,
-        timezone($timezone, window_start at time zone 'UTC')::date as day
+        day_of(window_start, $timezone) as day
     from bill_rows
     left join own_labels using (cluster, node, window_start, namespace, labels)
 ),

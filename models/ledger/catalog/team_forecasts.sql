@@ -11,8 +11,7 @@ with billed as (
 ),
 months as (
     select first_day, strftime(first_day, '%Y-%m') as month,
-        first_day::timestamp at time zone $timezone at time zone 'UTC' as month_start,
-        (last_day(first_day) + 1)::timestamp at time zone $timezone at time zone 'UTC' as month_end
+        start_of(first_day, $timezone) as month_start, start_of(last_day(first_day) + 1, $timezone) as month_end
     from (select distinct date_trunc('month', day)::date as first_day from billed)
 ),
 costs as (

@@ -2,9 +2,8 @@
 -- the nearest record. A pull covers its range for every service that its source has named so far.
 -- needs: raw.outcomes
 with loads as (
-    select id as load_id, source, is_pull,
-        timezone($timezone, covers_from at time zone 'UTC')::date as first_day,
-        timezone($timezone, (covers_to - interval 1 microsecond) at time zone 'UTC')::date as last_day
+    select id as load_id, source, is_pull, day_of(covers_from, $timezone) as first_day,
+        day_of(covers_to - interval 1 microsecond, $timezone) as last_day
     from raw.loads
     where kind = 'outcomes' and undone_at is null
 ),

@@ -11,7 +11,7 @@ cuts as (
     union select unnest(range(date_trunc('hour', $start), $end, interval 1 hour))
     union select unnest([window_start, window_end]) from windows
 )
-select c.start, lead(c.start, 1, $end) over (order by c.start) as "end", hour_number(c.start) as hour, d.day, d.day_start,
+select c.start, lead(c.start, 1, $end) over (order by c.start) as "end", hour_of(c.start) as hour, d.day, d.day_start,
     coalesce(list_sort(list(distinct w.cluster) filter (where w.cluster is not null)), []) as billed_in
 from cuts as c
 join days as d on c.start >= d.day_start and c.start < d.day_end

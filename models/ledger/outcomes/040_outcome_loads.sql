@@ -3,5 +3,5 @@
 -- needs: raw.outcomes
 select day, load_id, service, count(*) as records, count(*) filter (where task_id is null) as unnamed_records
 from outcome_records
-join billed_stretches on hour = hour_number(moment) and moment >= start and moment < "end"
+join billed_stretches on hour = hour_of(moment) and moment >= start and moment < "end"
 group by all

@@ -19,5 +19,5 @@ select day, service, task_id, task_type, customer, started_at, moment as finishe
     tasks, attempt, attempts, retried_from, latency_ms, value, review_minutes,
     is_undeclared, is_reviewed, is_cross_checked, judge_passed, judge_verified
 from (from single union all by name from merged_tasks)
-join billed_stretches on hour = hour_number(moment) and moment >= start and moment < "end"
+join billed_stretches on hour = hour_of(moment) and moment >= start and moment < "end"
 where task_id is not null or (day, service, load_id) in (select (day, service, load_id) from counted_loads)
