@@ -23,6 +23,10 @@ create macro pod_window_id(cluster, namespace, workload, pod, window_start, has_
 create macro gaps_between(starts, ends) as
     list_filter(list_transform(starts[2:], lambda start, place: start - ends[place]), lambda gap: gap > 0);
 
+-- Whether a pod or controller is that of one of the GPU exporters.
+create macro is_exporter(name, exporters) as
+    list_bool_or(list_transform(exporters::varchar[], lambda exporter: contains(name, exporter)));
+
 -- A pod's name, made unique for its later lives in one window.
 create macro life_name(pod, name_from) as pod || coalesce('@' || epoch_us(name_from), '');
 

@@ -2,12 +2,7 @@
 with new as (from raw.outcomes where load_id = $load_id),
 -- The load's revision spans every record of its tasks, so history need not be searched again.
 reach as (select min(start) as since, max("end") as until from raw.revisions where load_id = $load_id),
-earlier as (
-    select load_id, task_id, attempt, trial, service, grader from raw.outcomes
-    where load_id < $load_id and finished_at between (select since from reach) and (select until from reach)
-    union all
-    select load_id, task_id, attempt, trial, service, grader from raw.outcomes where load_id < $load_id and finished_at is null
-),
+earlier as (from outcomes_between((select since from reach), (select until from reach)) where load_id < $load_id),
 by_task as (
     select count(*) as rows
     from new

@@ -2,11 +2,8 @@
 -- view
 select a.* replace (
         -- A GPU that no pod has is reported under the name of its exporter's pod.
-        case when a.gpu_usage is null or (
-            a.gpu_hours = 0 and list_bool_or(list_transform(
-                $exporters::varchar[], lambda exporter: contains(coalesce(a.pod, a.controller), exporter)
-            ))
-        ) then null else a.gpu_usage end as gpu_usage
+        if(a.gpu_usage is null or (a.gpu_hours = 0 and is_exporter(coalesce(a.pod, a.controller), $exporters)), null, a.gpu_usage)
+            as gpu_usage
     ),
     case
         when a.namespace = '__idle__' then 'idle'

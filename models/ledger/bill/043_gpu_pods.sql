@@ -28,7 +28,7 @@ on_devices as (
         and coalesce(v.cluster, p.cluster) = p.cluster and coalesce(v.namespace, p.namespace) = p.namespace
         and v.start < p.window_end and v."end" >= p.window_start
     where v.start < $last_day_end and v."end" >= $first_day_start and p.role = 'pod' and p.gpu_hours = 0 and p.gpu_cost = 0
-        and not list_bool_or(list_transform($exporters::varchar[], lambda exporter: contains(p.pod, exporter)))
+        and not is_exporter(p.pod, $exporters)
 ),
 claimed as (
     select line, sum(part) as claimed_cards

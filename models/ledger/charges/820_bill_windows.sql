@@ -15,14 +15,10 @@ with totals as (
 ),
 lines as (
     select day, cluster, window_start, window_end,
-        sum(cost) as cost, sum(gpu_cost) as gpu_cost, sum(gpu_hours) as gpu_hours
+        sum(cost) as ledger_cost, sum(gpu_cost) as ledger_gpu_cost, sum(gpu_hours) as ledger_gpu_hours
     from ledger
     group by all
 )
-select day, cluster, window_start, window_end, totals.cost, totals.gpu_cost, totals.gpu_hours,
-    coalesce(lines.cost, 0) as ledger_cost,
-    coalesce(lines.gpu_cost, 0) as ledger_gpu_cost,
-    coalesce(lines.gpu_hours, 0) as ledger_gpu_hours,
-    totals.load_ids
+select day, cluster, window_start, window_end, cost, gpu_cost, gpu_hours, coalesce(columns('^ledger_'), 0), load_ids
 from totals
 full join lines using (day, cluster, window_start, window_end)

@@ -11,8 +11,7 @@ select o.pod_day, o.rank, o.signal,
 from raw.metrics as m
 join (
     from metric_origins
-    where pod_day is not null and signal is not null
-        and not (signal like 'gpu%' and list_bool_or(list_transform($exporters::varchar[], lambda one: contains(pod, one))))
+    where pod_day is not null and signal is not null and not (signal like 'gpu%' and is_exporter(pod, $exporters))
 ) as o on o.origin = hash(m.cluster, m.namespace, m.pod, m.name)
 left join labelled_series as l on l.name = m.name and l.series = m.series
 where m.time between $start and $end and l.is_unwanted is not true

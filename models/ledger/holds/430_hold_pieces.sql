@@ -7,16 +7,13 @@ with pieces as (
 ),
 found as (
     select h.hold, h.day, count(distinct p.cluster || '/' || p.namespace) as fits,
-        min(p.cluster) as cluster, min(p.namespace) as namespace,
-        arg_min(p.workload, (p.first_seen, p.workload)) as workload
+        if(fits = 1, min(p.cluster), null) as found_cluster, if(fits = 1, min(p.namespace), null) as found_namespace,
+        if(fits = 1, arg_min(p.workload, (p.first_seen, p.workload)), null) as found_workload
     from pieces as h
     join published_pods as p on p.day = h.day and p.pod = h.pod
         and coalesce(h.cluster, p.cluster) = p.cluster and coalesce(h.namespace, p.namespace) = p.namespace
-    group by all
+    group by h.hold, h.day
 )
-select h.*, coalesce(f.fits, 0) as fits,
-    case when f.fits = 1 then f.cluster end as found_cluster,
-    case when f.fits = 1 then f.namespace end as found_namespace,
-    case when f.fits = 1 then f.workload end as found_workload
+select h.*, coalesce(f.fits, 0) as fits, f.found_cluster, f.found_namespace, f.found_workload
 from pieces as h
 left join found as f using (hold, day)

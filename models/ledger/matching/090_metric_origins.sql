@@ -2,18 +2,16 @@
 -- of that name. Each day reads its own 10 minutes on either side, so batching changes nothing.
 -- needs: raw.metrics
 with seen as (
-    select cluster, namespace, pod, name, epoch_us(time) // 300000000 as slot, count(*) as samples
+    select cluster, namespace, pod, name, make_timestamp(epoch_us(time) // 300000000 * 300000000) as slot, count(*) as samples
     from raw.metrics
     where time between $start and $end
     group by all
 ),
 origins as materialized (
     select d.day, d.day_start, d.day_end, s.cluster, s.namespace, s.pod, s.name,
-        coalesce(sum(s.samples) filter (where make_timestamp(s.slot * 300000000) < d.day_end
-            and make_timestamp(s.slot * 300000000) >= d.day_start), 0)::bigint as samples
+        coalesce(sum(s.samples) filter (where s.slot >= d.day_start and s.slot < d.day_end), 0)::bigint as samples
     from seen as s
-    join days as d
-        on make_timestamp(s.slot * 300000000) between d.day_start - interval 10 minute and d.day_end + interval 10 minute
+    join days as d on s.slot between d.day_start - interval 10 minute and d.day_end + interval 10 minute
     where d.day between $first_day and $last_day
     group by all
 ),

@@ -2,11 +2,9 @@
 -- half of the graded tasks are traced have no rows, since the two sides then use different ids.
 -- needs: published_task_work_daily
 with traced as (
-    select service, day, coalesce(sum(tasks) filter (result is null), 0) as unrecorded, 0 as graded
-    from published_task_work_daily
-    group by all
+    select service, day, if(result is null, tasks, 0) as unrecorded, 0 as graded from published_task_work_daily
     union all
-    select service, finish_day, 0, sum(tasks) from published_task_work_daily where is_graded(result, needs) group by all
+    select service, finish_day, 0, tasks from published_task_work_daily where is_graded(result, needs)
 ),
 days as (select service, day, sum(unrecorded) as unrecorded, sum(graded) as graded from traced group by all),
 graded as (

@@ -4,17 +4,14 @@ with keyed as materialized (
     select node, hash(trace_id, sender, parent_id, input_tokens, output_tokens) as likeness
     from call_spans where not is_server
 ),
-repeated as materialized (
-    from call_spans
-    semi join (from keyed semi join (select likeness from keyed group by all having count(*) > 1) using (likeness)) using (node)
-),
 alike as (
     select *,
         -- One instrumentor names the model as it was asked for, another with the date of its version.
         list_transform(
             [model, response_model], lambda name: regexp_replace(lower(name), '^.*/|-\d{4}-?\d\d-?\d\d$', '', 'g')
         ) as models
-    from repeated
+    from call_spans
+    semi join (from keyed semi join (select likeness from keyed group by all having count(*) > 1) using (likeness)) using (node)
 ),
 compared as (
     select *, not coalesce(

@@ -7,17 +7,13 @@ recorded as (
     from (from call_members where calls = 1) join derived_calls using (call)
 ),
 excess as (
-    select t.node, t.service, t.tokens - counted as tokens
-    from (
-        select t.*, greatest(below.tokens, recorded.tokens, 0) as counted
-        from span_tree as t
-        left join below using (node)
-        left join recorded using (node)
-        where t.tokens > 0
-    ) as t
+    select node, t.service, greatest(below.tokens, recorded.tokens, 0) as counted, t.tokens - counted as tokens
+    from span_tree as t
+    left join below using (node)
+    left join recorded using (node)
     anti join shared_usage using (node)
     anti join (from twin_spans where node <> first_twin) using (node)
-    where t.tokens > counted * 1.1
+    where t.tokens > 0 and t.tokens > counted * 1.1
 )
 select trace_id, span_id, start, 'excess' as reason, e.service, e.tokens::bigint as tokens, null as cost
 from excess as e
