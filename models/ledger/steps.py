@@ -22,16 +22,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from models.core import sql
+from models.ledger.stages import STAGES
 
-FOLDERS = {
-    "bill": ("bill",),
-    "listening": ("listening",),
-    "coverage": ("coverage",),
+FOLDERS = {stage.name: (stage.name,) for stage in STAGES} | {
     "usage": ("matching", "evidence", "holds", "usage"),
     "ledger": ("api", "attribution", "summaries"),
-    "charges": ("charges",),
-    "outcomes": ("outcomes",),
-    "tasks": ("tasks",),
     "catalog": ("catalog", "outcome_days"),
 }
 """Each stage's folders, in the order that their steps run."""

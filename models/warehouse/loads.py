@@ -64,13 +64,7 @@ def store(con: Connection, batch: Batch, actor: str, settings: Settings) -> Rece
     elif kind.name in ("tariffs", "reservations"):
         _check_overlaps(con, batch, load_id)
     first_at, last_at = _record_revision(con, kind, load_id, timezone)
-    facts = {
-        **vars(batch),
-        "load_id": load_id,
-        "first_at": first_at,
-        "last_at": last_at,
-        "timezone": timezone,
-    }
+    facts = {**vars(batch), "load_id": load_id, "first_at": first_at, "last_at": last_at, "timezone": timezone}
     _check_compacted(con, batch, first_at, timezone)
     if kind.name == "allocations" and rows:
         _check_windows(con, batch, facts)
