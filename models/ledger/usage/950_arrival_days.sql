@@ -8,19 +8,11 @@ with minutes as materialized (
     join (select distinct workload_window, day, workload from evidence) using (workload_window)
     group by all
 ),
-runs as (
-    select day, workload, count(*) as length
-    from (
-        select day, workload, minute - row_number() over (partition by day, workload order by minute) as run
-        from minutes
-        where 2 * waited > timed
-    )
-    group by day, workload, run
-),
+slow as (select {day: day, workload: workload} as key, minute as start, minute + 1 as "end" from minutes where 2 * waited > timed),
 queues as (
-    select day, workload, count(*) filter (where length < 5) as brief_queues,
-        count(*) filter (where length >= 5) as persistent_queues
-    from runs
+    select key.day, key.workload, count(*) filter (where "end" - start < 5) as brief_queues,
+        count(*) filter (where "end" - start >= 5) as persistent_queues
+    from joined_spans('slow')
     group by all
 ),
 peaks as (
