@@ -9,12 +9,11 @@ from typing import Any
 from duckdb import DuckDBPyRelation
 
 from models.builder.files import Files
-from models.builder.session import set_variables
 from models.core import sql
 from models.core.days import DAY, LOOKBACK, day_of, days_between, month_of, start_of
 from models.core.settings import Settings
 from models.core.sql import Connection
-from models.core.sql.parameters import setting_parameters
+from models.core.sql.parameters import set_variables, setting_parameters
 from models.core.sql.setting_tables import SETTING_TABLES, select_rows, select_setting_table
 from models.ledger.steps import Step, published_read_by, published_tables
 from models.published.manifest import Manifest, no_rows

@@ -9,11 +9,11 @@ from functools import cached_property
 from models.builder import compacted, staleness
 from models.builder.batching import run_batches
 from models.builder.draft import Draft
-from models.builder.session import set_variables
 from models.core import sql
 from models.core.days import DAY, LOOKBACK, TASK_REST, days_between, start_of
 from models.core.home import Progress
 from models.core.settings import Settings
+from models.core.sql.parameters import set_variables
 from models.ledger.recipes import recipes
 from models.ledger.stages import BILL, CHARGES, COVERAGE, LEDGER, LISTENING, OUTCOMES, TASKS, USAGE, Stage
 from models.ledger.steps import steps

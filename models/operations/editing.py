@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from models.builder.session import set_variables
 from models.core import sql
 from models.core.days import now
 from models.core.errors import Refused
@@ -19,6 +18,7 @@ from models.core.settings.saving import Edit, EditConflict, Patch
 from models.core.settings.secret_store import SavedSecret, Secrets
 from models.core.settings.secrets import extract_secrets, redact_secrets, reject_secrets_in_urls
 from models.core.settings.sources import SAVED
+from models.core.sql.parameters import set_variables
 from models.operations.access import require_admin
 from models.operations.edit_limits import check_edit
 from models.operations.previews import Consequences, consequences

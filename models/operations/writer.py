@@ -9,12 +9,12 @@ import duckdb
 
 from models.alerts.update import update_alerts
 from models.builder.pipeline import build
-from models.builder.session import set_variables
 from models.core import sql
 from models.core.errors import Command, Refused, Unwritable
 from models.core.home import Home
 from models.core.settings import Settings
 from models.core.sql import Connection
+from models.core.sql.parameters import set_variables
 from models.operations import pool_checks
 from models.operations.access import check_upload, reject_conflicts, require_admin
 from models.published.manifest import PENDING, Manifest

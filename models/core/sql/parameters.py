@@ -1,5 +1,6 @@
-"""The settings, as the `$parameters` that any SQL file may mention."""
+"""The settings, as the `$parameters` that any SQL file may mention and the variables that macros read."""
 
+import json
 from typing import Any
 
 from models.core.days import LOOKBACK, TASK_REST
@@ -8,6 +9,7 @@ from models.core.providers import PROVIDER_ALIASES
 from models.core.settings import Settings, name_key
 from models.core.settings.accounting import REVIEWERS
 from models.core.settings.base import label_key
+from models.core.sql import Connection, literal
 
 
 def setting_parameters(settings: Settings) -> dict[str, Any]:
@@ -45,3 +47,8 @@ def setting_variables(settings: Settings) -> dict[str, dict[str, str]]:
             if service.team
         },
     }
+
+
+def set_variables(con: Connection, settings: Settings) -> None:
+    for name, entries in setting_variables(settings).items():
+        con.execute(f"set variable {name} = {literal(json.dumps(entries))}::json::map(varchar, varchar)")
