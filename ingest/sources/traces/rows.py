@@ -1,5 +1,6 @@
-"""From OTLP JSON Lines to checked rows of raw.spans, or to records of holds."""
+"""From traces to checked rows of raw.spans, or to records of holds."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,15 +10,16 @@ from pathlib import Path
 import duckdb
 
 from ingest.files import limits
-from ingest.files.batches import batch_of
+from ingest.files.batches import batch_of, digest_of
 from ingest.files.documents import numbered_lines
+from ingest.files.input_file import InputFile
 from ingest.files.options import ReadOptions
 from ingest.files.reading import Extent, ReadResult
 from ingest.files.scratch import scratch_file
 from ingest.files.workspace import workspace, write_parquet
 from ingest.sources.providers import provider_of_span
 from ingest.sources.traces.attributes import OWN_COLUMNS, create_flat
-from ingest.sources.traces.documents import bad_shape
+from ingest.sources.traces.documents import bad_shape, lines_of, title_of
 from ingest.sources.traces.gateway import count_lost_calls, create_gateway_calls
 from models.core import sql
 from models.core.currencies import currency_codes
@@ -39,12 +41,15 @@ _NO_POD = Message(
     "the engine's spans do not say where they ran. Add k8s.pod.name to its OTEL_RESOURCE_ATTRIBUTES.",
     Flag("set pod=NAME", "Or name the pod <how>."),
 )
+_CUT = "the last line is cut off, as it is still being written. It was left out."
 _NO_CALLS = "none of its spans records a model call. They count once the rest of their traces is loaded."
 
 
-def read_spans(files: list[Path], name: str, digest: str, settings: Settings, options: ReadOptions) -> ReadResult:
+def read_file(file: InputFile, options: ReadOptions, settings: Settings) -> ReadResult:
     """The batch's kind is `requests`, and its rows are spans."""
-    with _flattened(files, name, settings, options) as con:
+    name, lines = file.name, lines_of(file, settings)
+    digest = _with_settings(digest_of(file.path, options, settings), settings)
+    with _flattened(lines.files, name, settings, options) as con:
         warnings = _create_typed(con, settings)
         kept = _kept(options, name)
         good, rows = write_parquet(con, f"select * exclude (row, reason) from typed where reason is null and {kept}")
@@ -55,6 +60,10 @@ def read_spans(files: list[Path], name: str, digest: str, settings: Settings, op
             reading.bad_file, reading.bad = write_parquet(con, bad)
         if lost := count_lost_calls(con):
             reading.limit_to(Extent(_LOST.format(lost)))
+    if not (reading.rows or reading.bad):
+        raise Refused(f"{name} is from {title_of(file)}, but holds no spans. Check what is exported.")
+    reading.notes = [f"recognised as traces from {title_of(file)}. Each row is a span."]
+    reading.warnings = [*reading.warnings, *[_CUT] * lines.is_cut]
     return reading
 
 
@@ -66,17 +75,29 @@ def span_records(file: Path, name: str, settings: Settings) -> list[dict[str, st
     return [{name: cell for name, cell in row.items() if cell} for row in rows]
 
 
-def hold_records(files: list[Path], name: str, settings: Settings) -> Iterator[dict[str, object]]:
-    """A hold is a span with `goodspend.kind`, or the one in which vLLM loads its model."""
-    with _flattened(files, name, settings, ReadOptions()) as con:
-        for span in sql.fetch(con.execute("from flat where own_kind is not null or name = 'Overall Loading'")):
-            record = {"hold_id": f"{span['trace_id']}-{span['span_id']}"}
-            record |= {end: span[end] and span[end].replace(tzinfo=UTC) for end in ("start", "end")}
-            if span["own_kind"]:
-                own = {column.name: span[f"own_{column.name}"] for column in KINDS["holds"].columns}
-                yield record | {column: value for column, value in own.items() if value is not None}
-            else:
-                yield record | {column: span[column] for column in _PLACE} | {"kind": "load", "derived": True}
+def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
+    """Holds: the spans with `goodspend.kind`, and those in which vLLM loads its model."""
+    with _flattened(lines_of(file, settings).files, file.name, settings, ReadOptions()) as con:
+        spans = sql.fetch(con.execute("from flat where own_kind is not null or name = 'Overall Loading'"))
+    if not spans:
+        raise Refused(
+            f"{file.name} holds traces, but no hold: a span with the attribute goodspend.kind, or vLLM's "
+            "Overall Loading. Check which spans are exported."
+        )
+    for span in spans:
+        record = {"hold_id": f"{span['trace_id']}-{span['span_id']}"}
+        record |= {end: span[end] and span[end].replace(tzinfo=UTC) for end in ("start", "end")}
+        if span["own_kind"]:
+            own = {column.name: span[f"own_{column.name}"] for column in KINDS["holds"].columns}
+            yield record | {column: value for column, value in own.items() if value is not None}
+        else:
+            yield record | {column: span[column] for column in _PLACE} | {"kind": "load", "derived": True}
+
+
+def _with_settings(digest: str, settings: Settings) -> str:
+    """A file that is loaded again after these settings changed is no repeat."""
+    read = settings.model_dump_json(include={"dialects", "hosts", "models"}, exclude_defaults=True)
+    return hashlib.sha256(f"spans {digest} {read}".encode()).hexdigest()
 
 
 @contextmanager
