@@ -12,7 +12,7 @@ from ingest.files.options import DEFAULT_OPTIONS, ReadOptions
 from ingest.files.parquet import parquet_table
 from ingest.files.table import Table, as_text, normalised
 from ingest.files.text import as_utf8
-from models.core.errors import Refused
+from models.core.errors import Message, Refused
 
 
 class InputFile:
@@ -37,6 +37,9 @@ class InputFile:
         if is_text and not self.head.strip() and len(self._start) < 65_536:
             raise Refused(f"{self.name} is empty. Export it again.")
 
+    def warn(self, *parts: object) -> None:
+        self.warnings.append(Message(*parts))
+
     @property
     def is_json(self) -> bool:
         return bool(re.match(r'\s*(\{|\[\s*([\[\]{"\d]|$))', self.head))
@@ -57,7 +60,7 @@ class InputFile:
         if self.is_json_lines:
             return documents.lines_table(self.path, self.name)
         if self.is_json:
-            return documents.document_table(self.json(), self.name)
+            return documents.document_table(self.document, self.name)
         if not self.head or re.match(r"\s*<[!?a-zA-Z]|%PDF", self.head):
             return None
         return delimited_table(self.path, self.name, self.head, expected)
@@ -83,16 +86,19 @@ class InputFile:
             raise limits.too_large(self.name, "the document", limits.IN_MEMORY_BYTES)
         return self.path.read_bytes()
 
-    def json(self) -> Any:
-        """The one document, parsed once; None if the file is JSON Lines or not JSON at all."""
-        return self._document
+    @cached_property
+    def document(self) -> Any:
+        """The one JSON document; None if the file is JSON Lines or not JSON at all."""
+        if not self.is_json or self.is_json_lines:
+            return None
+        return documents.parse(self.content().decode(), self.name)
 
     def json_lines(self) -> Iterator[Any]:
         """Each line's value. A file that is one JSON document yields that."""
         if self.is_json_lines:
             yield from (value for _, value in documents.numbered_lines(self.path, self.name))
         elif self.is_json:
-            yield self.json()
+            yield self.document
 
     def member_json(self, name: str) -> Any:
         if self.members[name] > limits.IN_MEMORY_BYTES:
@@ -100,12 +106,6 @@ class InputFile:
         with unpack.rejecting_corruption(self.name):
             content = b"".join(unpack.chunks(self._archive.open(name)))
         return documents.parse(content.decode("utf-8-sig", "replace"), f"{self.name}, {name}")
-
-    @cached_property
-    def _document(self) -> Any:
-        if not self.is_json or self.is_json_lines:
-            return None
-        return documents.parse(self.content().decode(), self.name)
 
     @cached_property
     def members(self) -> dict[str, int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ingest.sources import InputFile, ReadOptions
-from ingest.sources.grading import content_id, deciding_score, objects, part, run_time, warn
+from ingest.sources.grading import content_id, deciding_score, objects, part, run_time
 from models.core.settings import Settings
 
 KINDS = ("outcomes",)
@@ -42,11 +42,11 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
             "task_type": run.get("datasetAlias"),
         }
     if pending:
-        warn(file, f"test cases that no metric could judge are pending, not failed: {pending:,}.")
+        file.warn(f"test cases that no metric could judge are pending, not failed: {pending:,}.")
 
 
 def _run(file: InputFile) -> Mapping[str, Any]:
-    return part(file.json(), "testRunData") or part(file.json())
+    return part(file.document, "testRunData") or part(file.document)
 
 
 def _verdict(checks: list[dict[str, Any]]) -> str:

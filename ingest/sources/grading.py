@@ -9,7 +9,7 @@ from ingest.files.headers import listed, resolve_columns
 from ingest.files.questions import AmbiguousFile, Question
 from ingest.files.table import normalised
 from ingest.sources import InputFile, ReadOptions
-from models.core.errors import Flag, Message, Refused
+from models.core.errors import Flag, Refused
 from models.core.kinds import KINDS
 
 _ZONELESS = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+")
@@ -75,7 +75,3 @@ def objects(file: InputFile, items: object, what: str) -> list[dict[str, Any]]:
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise Refused(f"{file.name}: its {what} are not a list of objects. Export it again, unedited.")
     return items
-
-
-def warn(file: InputFile, *parts: object) -> None:
-    file.warnings.append(Message(*parts))

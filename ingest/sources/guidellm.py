@@ -14,11 +14,11 @@ TITLE = "a GuideLLM report"
 
 
 def recognises(file: InputFile) -> bool:
-    return file.is_json and '"benchmarks"' in file.head and isinstance(_at(file.json(), "benchmarks"), list)
+    return file.is_json and '"benchmarks"' in file.head and isinstance(_at(file.document, "benchmarks"), list)
 
 
 def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
-    report = file.json()
+    report = file.document
     for number, benchmark in enumerate(report["benchmarks"], 1):
         # Reports of 0.2 and 0.3 keep the strategy, the model and the totals in other places.
         metrics, strategy = _at(benchmark, "metrics"), _at(benchmark, "config.strategy", "args.strategy")

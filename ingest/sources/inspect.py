@@ -5,7 +5,7 @@ from typing import Any
 
 from ingest.files.table import as_text
 from ingest.sources import InputFile, ReadOptions
-from ingest.sources.grading import deciding_score, objects, part, warn
+from ingest.sources.grading import deciding_score, objects, part
 from models.core.errors import Refused
 from models.core.settings import Settings
 
@@ -19,7 +19,7 @@ _PARTIAL = 0.5
 def recognises(file: InputFile) -> bool:
     if members := file.members:
         return any(name in members for name in _HEADERS)
-    return '"eval"' in file.head and {"task", "run_id"} <= part(file.json(), "eval").keys()
+    return '"eval"' in file.head and {"task", "run_id"} <= part(file.document, "eval").keys()
 
 
 def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
@@ -35,7 +35,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
     values = [own.get(scorer or "") for own in scores]
     is_binary = all(value in (0, 1) for value in values if isinstance(value, int | float))
     if scorer is None:
-        warn(file, "it is unscored, so its samples are pending. Run `inspect score` and load it again.")
+        file.warn("it is unscored, so its samples are pending. Run `inspect score` and load it again.")
     for sample, value in zip(samples, values, strict=True):
         seconds = sample.get("total_time")
         yield {
@@ -51,7 +51,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
 
 def _read(file: InputFile) -> tuple[object, list[dict[str, Any]]]:
     if not (members := file.members):
-        return file.json(), objects(file, file.json().get("samples") or [], "samples")
+        return file.document, objects(file, file.document.get("samples") or [], "samples")
     header = file.member_json(next(name for name in _HEADERS if name in members))
     if "summaries.json" in members:
         return header, objects(file, file.member_json("summaries.json"), "samples")

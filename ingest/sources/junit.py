@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from ingest.sources import InputFile, ReadOptions
-from ingest.sources.grading import content_id, run_time, warn
+from ingest.sources.grading import content_id, run_time
 from models.core.errors import Refused
 from models.core.settings import Settings
 
@@ -40,7 +40,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
             "task_type": group,
         }
     if skipped:
-        warn(file, f"skipped tests did no work, and are left out: {skipped:,}.")
+        file.warn(f"skipped tests did no work, and are left out: {skipped:,}.")
 
 
 def _cases(

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from ingest.sources import InputFile, ReadOptions
-from models.core.errors import Message, Refused, Setting
+from models.core.errors import Refused, Setting
 from models.core.names import some_of
 from models.core.settings import Settings
 
@@ -34,7 +34,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
     if untimed := [f"{hold['namespace']}/{hold['pod']}" for hold in holds if hold["end"] is None]:
         if len(untimed) == len(holds):
             raise Refused(f"{file.name}: {untimed[0]} was preempted, but has no checkpoint time.", _FIX)
-        file.warnings.append(Message(f"left out, as they have no checkpoint time: {some_of(untimed)}.", _FIX))
+        file.warn(f"left out, as they have no checkpoint time: {some_of(untimed)}.", _FIX)
     return (hold for hold in holds if hold["end"])
 
 

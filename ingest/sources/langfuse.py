@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ingest.sources import InputFile, ReadOptions
-from ingest.sources.grading import deciding_score, in_utc, mapped_columns, part, warn
+from ingest.sources.grading import deciding_score, in_utc, mapped_columns, part
 from models.core.errors import Refused
 from models.core.settings import Settings
 
@@ -53,11 +53,11 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
         for grade in [_grade(score) for score in latest.values()] or [{}]:
             yield record | grade | details[task]
     if disputed:
-        warn(file, f"traces whose {name} scores disagree: {disputed:,}. A human's score wins, then the latest.")
-    paging = part(file.json(), "meta")
+        file.warn(f"traces whose {name} scores disagree: {disputed:,}. A human's score wins, then the latest.")
+    paging = part(file.document, "meta")
     if paging.get("totalPages") not in (None, 0, 1) or paging.get("cursor"):
-        warn(file, "it is one page of several. Load them all, or the figure will be too high.")
-    warn(file, "traces that were never scored are not in it. If there are any, load them as pending.")
+        file.warn("it is one page of several. Load them all, or the figure will be too high.")
+    file.warn("traces that were never scored are not in it. If there are any, load them as pending.")
 
 
 def _grade(score: Score) -> dict[str, object]:

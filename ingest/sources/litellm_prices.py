@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from ingest.sources import InputFile, ReadOptions
-from models.core.errors import Flag, Message
+from models.core.errors import Flag
 from models.core.settings import Settings
 from models.warehouse.prices import UNDATED
 
@@ -27,7 +27,7 @@ def recognises(file: InputFile) -> bool:
 
 
 def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
-    listed = {name: one for name, one in file.json().items() if name not in _NOT_MODELS}
+    listed = {name: one for name, one in file.document.items() if name not in _NOT_MODELS}
     period = {"starts": options.first_day or UNDATED, "ends": options.last_day, "currency": "USD"}
     rates: dict[str, list[dict[str, object]]] = {}
     for name in listed:
@@ -38,7 +38,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
         file.notes.append(f"models left out, as they have no simple per-token price: {left_out:,}.")
     if not options.first_day and "starts" not in options.set:
         fix = Flag("from", "Give their first day <how>.")
-        file.warnings.append(Message("it has no dates, so its prices apply to all past calls.", fix))
+        file.warn("it has no dates, so its prices apply to all past calls.", fix)
     return (rate for own in rates.values() for rate in own)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ingest.sources import InputFile, ReadOptions
-from ingest.sources.grading import content_id, deciding_score, objects, part, run_time, warn
+from ingest.sources.grading import content_id, deciding_score, objects, part, run_time
 from models.core.errors import Flag
 from models.core.settings import Settings
 
@@ -30,7 +30,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
     names = (name for result in results for name in part(result, "namedScores"))
     metric = deciding_score(file, names, options) if options.score else None
     _add_warnings(file, results, options)
-    run = part(file.json()).get("evalId") or summary.get("timestamp") or content_id(file)
+    run = part(file.document).get("evalId") or summary.get("timestamp") or content_id(file)
     for number, result in enumerate(results):
         if _is_cached(result):
             continue
@@ -52,7 +52,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
 
 def _summary(file: InputFile) -> Mapping[str, Any]:
     """The command wraps it in `results`; the library's `evaluate` does not."""
-    return part(file.json(), "results") or part(file.json())
+    return part(file.document, "results") or part(file.document)
 
 
 def _provider(result: Mapping[str, Any]) -> object:
@@ -100,14 +100,13 @@ def _verdict(result: Mapping[str, Any]) -> str | None:
 
 def _add_warnings(file: InputFile, results: list[dict[str, Any]], options: ReadOptions) -> None:
     if ungraded := sum(map(_is_ungraded, results)):
-        warn(file, f"results whose grader was down are pending, not failed: {ungraded:,}. Run them again.")
+        file.warn(f"results whose grader was down are pending, not failed: {ungraded:,}. Run them again.")
     if unchecked := sum(_verdict(result) == "pending" for result in results) - ungraded:
-        warn(file, f"results with no assertions are pending, not passed: {unchecked:,}.")
+        file.warn(f"results with no assertions are pending, not passed: {unchecked:,}.")
     if cached := sum(map(_is_cached, results)):
-        warn(file, f"cached replies cost nothing, and are left out: {cached:,}. Run with --no-cache.")
+        file.warn(f"cached replies cost nothing, and are left out: {cached:,}. Run with --no-cache.")
     if "service" in options.set and len({str(_provider(result)) for result in results}) > 1:
-        warn(
-            file,
+        file.warn(
             "all providers count as one service.",
             Flag("value PROVIDER=SERVICE", "To separate them, name each <how> instead."),
         )

@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import Any
 
 from ingest.sources import InputFile, ReadOptions
-from ingest.sources.grading import warn
 from models.core.errors import Refused
 from models.core.names import some_of
 from models.core.settings import Settings
@@ -43,7 +42,7 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
             raise Refused(
                 f"{file.name} holds several set-ups ({names}). Give no value for settings, or split the file."
             )
-        warn(file, f"it tests the same rate more than once, so it is read as several set-ups: {names}.")
+        file.warn(f"it tests the same rate more than once, so it is read as several set-ups: {names}.")
     yield from read
 
 

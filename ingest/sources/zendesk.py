@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ingest.sources import InputFile, ReadOptions
-from ingest.sources.grading import deciding_score, mapped_columns, warn
+from ingest.sources.grading import deciding_score, mapped_columns
 from models.core.errors import Flag
 from models.core.settings import Settings
 
@@ -34,17 +34,14 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
     mapped = mapped_columns(file, options)
     rule = deciding_score(file, RULES, options) if options.score else "resolved"
     if "verdict" not in mapped:
-        warn(file, f"{RULES[rule or '']}.", Flag("score", f"Choose among {', '.join(RULES)} <how>."))
+        file.warn(f"{RULES[rule or '']}.", Flag("score", f"Choose among {', '.join(RULES)} <how>."))
     if not (options.timezone or file.is_json):
-        warn(
-            file,
+        file.warn(
             f"its times are read in {settings.timezone}.",
             Flag("timezone", "If the account's zone differs, give it <how>."),
         )
     if not options.first_day:
-        warn(
-            file, "cost counts from its oldest ticket's day.", Flag("from and --to", "Give the export's period <how>.")
-        )
+        file.warn("cost counts from its oldest ticket's day.", Flag("from and --to", "Give the export's period <how>."))
     meanings = {theirs.strip().lower(): ours.strip().lower() for theirs, ours in options.values.items()}
     for row in file.table_rows():
         if row["status"].lower() == "deleted" or "closed_by_merge" in row.get("tags", ""):

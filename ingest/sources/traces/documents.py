@@ -74,7 +74,7 @@ def lines_of(file: InputFile, settings: Settings) -> Lines:
     if tool == "Langfuse":
         return Lines([written(langfuse.documents(file), file.name, settings, tool)])
     if not file.is_json_lines:
-        return Lines([written(_converted([file.json()], tool), file.name, settings, tool)])
+        return Lines([written(_converted([file.document], tool), file.name, settings, tool)])
     whole, others = _scan(file.path)
     path = file.path
     if is_cut := whole < path.stat().st_size:
