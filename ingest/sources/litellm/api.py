@@ -19,6 +19,7 @@ _EARLIEST = datetime(2020, 1, 1)
 class ApiLog:
     def __init__(self, endpoint: Endpoint) -> None:
         self._client, self._page_size = Client(endpoint), PAGE_SIZE
+        self._url = self._client.address + PATH
 
     def begins_before(self, moment: datetime) -> bool:
         return bool(next(self._pages(HourRange(_EARLIEST, moment), "asc", 1)))
@@ -62,10 +63,6 @@ class ApiLog:
                 raise
             self._page_size = OLDER_PAGE_SIZE  # the most that earlier releases allow
             yield from self._pages(period, order)
-
-    @property
-    def _url(self) -> str:
-        return self._client.address + PATH
 
 
 def _next_page(page: Mapping[str, Any], asked: Parameters) -> Parameters | None:

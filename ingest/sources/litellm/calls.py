@@ -97,15 +97,15 @@ class Call:
             record |= {"cost": cost, "currency": "USD" if cost else None}
             record["cached_input_tokens"] = self._usage("cached_tokens", "cache_read_input_tokens")
             record["cache_write_tokens"] = self._usage("cache_creation_tokens", "cache_creation_input_tokens")
-        is_unowned = self.is_health_check
-        return record | {
-            "team": None if is_unowned else self.team,
-            "service": None if is_unowned else self.caller_metadata.get("service"),
-            "task_id": None if is_unowned else self.caller_metadata.get("task_id"),
-            "session_id": None if is_unowned else self.caller_metadata.get("session_id") or entry.get("session_id"),
-            "customer": None if is_unowned else self.caller_metadata.get("customer") or entry.get("end_user"),
-            "step": None if is_unowned else self.caller_metadata.get("step"),
+        owner = {
+            "team": self.team,
+            "service": self.caller_metadata.get("service"),
+            "task_id": self.caller_metadata.get("task_id"),
+            "session_id": self.caller_metadata.get("session_id") or entry.get("session_id"),
+            "customer": self.caller_metadata.get("customer") or entry.get("end_user"),
+            "step": self.caller_metadata.get("step"),
         }
+        return record | (dict.fromkeys(owner) if self.is_health_check else owner)
 
     def _handled_as(self) -> str | None:
         if self.is_cached:

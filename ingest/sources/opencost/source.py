@@ -2,9 +2,6 @@
 
 import logging
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from datetime import timedelta
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -44,25 +41,20 @@ def sources(settings: Settings) -> list["OpenCostSource"]:
     return [OpenCostSource(name, one, settings, sources_by_cluster) for name, one in endpoints.items()]
 
 
-@dataclass
 class OpenCostSource:
-    name: str
-    endpoint: OpenCost
-    settings: Settings
-    sources_by_cluster: dict[str, str]
-    """Which source each cluster comes from. Two with one name would replace each other's rows."""
-    warnings: list[str] = field(default_factory=list, init=False)
-    _has_assets: bool = field(default=True, init=False)
-    _hourly_parameters: dict[str, str] = field(default_factory=dict, init=False)
-    _pending_nodes_window: HourRange | None = field(default=None, init=False)
-    """What remained of the last window of nodes that was not yet over."""
-    _has_warned_of_days: bool = field(default=False, init=False)
-
-    def __post_init__(self) -> None:
-        self.window: timedelta = self.endpoint.window_hours * HOUR
-        self.reread: timedelta = self.endpoint.reread_hours * HOUR
-        base = re.sub(r"/allocation(/compute)?/?(\?.*)?$", "", self.endpoint.url)
-        self._client = Client(self.endpoint.model_copy(update={"url": base}))
+    def __init__(self, name: str, endpoint: OpenCost, settings: Settings, sources_by_cluster: dict[str, str]) -> None:
+        self.name, self.endpoint, self.settings = name, endpoint, settings
+        self.window, self.reread = endpoint.window_hours * HOUR, endpoint.reread_hours * HOUR
+        self.sources_by_cluster = sources_by_cluster
+        """Which source each cluster comes from. Two with one name would replace each other's rows."""
+        self.warnings: list[str] = []
+        self._has_assets = True
+        self._hourly_parameters: dict[str, str] = {}
+        self._pending_nodes_window: HourRange | None = None
+        """What remained of the last window of nodes that was not yet over."""
+        self._has_warned_of_days = False
+        base = re.sub(r"/allocation(/compute)?/?(\?.*)?$", "", endpoint.url)
+        self._client = Client(endpoint.model_copy(update={"url": base}))
 
     def fetch(self, period: HourRange) -> list[Batch]:
         batches = []
@@ -77,14 +69,14 @@ class OpenCostSource:
         hour = HourRange(end - HOUR, end)
         checks = allocation_checks(self._allocations(hour), hour, self.settings)
         try:
-            return checks + node_checks(self._nodes(hour))
+            return checks + node_checks(self._request("/assets", hour))
         except Refused as refusal:
             return [*checks, Check("missing", f"No nodes, so idle is not shown by node. {refusal}")]
 
     def _allocations(self, period: HourRange) -> pa.Table:
         can_halve = len(period.hours) > 1
         try:
-            rows = self._request("/allocation", period, _ALLOCATION, read_allocations, can_halve)
+            rows = self._request("/allocation", period, can_halve)
             if not self._hourly_parameters and _has_long_windows(rows):
                 self._hourly_parameters = _BY_HOUR
                 return self._allocations(period)
@@ -101,14 +93,11 @@ class OpenCostSource:
                 )
         return rows
 
-    def _nodes(self, hour: HourRange) -> pa.Table:
-        return self._request("/assets", hour, {}, read_assets, can_halve=False)
-
     def _nodes_ending_in(self, hour: HourRange) -> pa.Table | None:
         """Kubecost may give a whole day's for any hour of it. They are stored once, with the day's last hour."""
         if self._pending_nodes_window and self._pending_nodes_window.start <= hour.end < self._pending_nodes_window.end:
             return None
-        rows = self._nodes(hour)
+        rows = self._request("/assets", hour)
         if rows and (end := pc.min(rows["window_end"]).as_py()) > hour.end:
             if self._pending_nodes_window is None:
                 log.info("%s reports nodes only per day, so idle by node is shown once a day is over.", self.name)
@@ -124,14 +113,8 @@ class OpenCostSource:
             self.warnings.append(Message("continuing without nodes, so idle is not shown by node.", refusal))
             return None
 
-    def _request(
-        self,
-        route: str,
-        period: HourRange,
-        parameters: dict[str, str],
-        read: Callable[[bytes, str, str | None], pa.Table],
-        can_halve: bool,
-    ) -> pa.Table:
+    def _request(self, route: str, period: HourRange, can_halve: bool = False) -> pa.Table:
+        parameters, read = (_ALLOCATION, read_allocations) if route == "/allocation" else ({}, read_assets)
         window = f"{period.start:%Y-%m-%dT%H:%M:%SZ},{period.end:%Y-%m-%dT%H:%M:%SZ}"
         content = self._client.get(
             route, {"window": window} | parameters | self._hourly_parameters, can_halve=can_halve
