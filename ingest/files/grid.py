@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from itertools import chain, repeat
 
 from ingest.files import limits
@@ -12,19 +11,15 @@ from models.core.errors import Refused
 from models.core.kinds import KINDS
 
 TOP_ROWS = 100
+_OUR_NAMES = {header_key(column.name) for kind in KINDS.values() for column in kind.columns}
 _NOT_A_NAME = re.compile(r"[\W\d]*$|\d{1,4}[-/.]\d")
 _RULE = re.compile(r"[-=:+|` ]*")
 _FOOTNOTE = re.compile(r"[^\W\d]: |\S \S+ \S|\d (rows?|records?)\b|^(confidential|end)\b", re.I)
 
 
-@cache
-def _our_names() -> frozenset[str]:
-    return frozenset(header_key(column.name) for kind in KINDS.values() for column in kind.columns)
-
-
 def header_among(top: Sequence[Row], expected: Iterable[str]) -> tuple[Row | None, tuple[int, int]]:
     """The row that is most like a header, and its score: the names that we know, then all its names."""
-    known = _our_names() | {header_key(name) for name in expected}
+    known = _OUR_NAMES | {header_key(name) for name in expected}
     filled = [
         (row, cells) for row in top if (cells := [t for one in row.cells[: limits.COLUMNS + 1] if (t := as_text(one))])
     ]

@@ -8,6 +8,7 @@ from itertools import islice
 
 from ingest.files.headers import Field, listed, missing_required, own_positions, stem
 from ingest.files.numbers import is_unit
+from ingest.files.rules import NUMERIC
 from ingest.files.table import Table, header_key, normalised
 from ingest.files.trials import LIKELY_NAMES
 from models.core.errors import Command, Flag, Message, Refused
@@ -60,7 +61,7 @@ def suggested(headers: Sequence[str], kind: Kind, yes_no: Collection[str] = ()) 
         if column.type in ("time", "day", "month"):
             unused = [header for header in unused if header not in yes_no]
         # `Agent minutes` is a quantity, though `Agent` might name a service.
-        free = {stem(header): header for header in unused if column.type in _QUANTITIES or not _is_quantity(header)}
+        free = {stem(header): header for header in unused if column.type in NUMERIC or not _is_quantity(header)}
         names = [header_key(name) for name in _SYNONYMS.get(column.name, "").split() if header_key(name) in free]
         names += difflib.get_close_matches(header_key(column.name), free, n=1, cutoff=0.85)
         if names and column.name not in chosen:
@@ -69,7 +70,6 @@ def suggested(headers: Sequence[str], kind: Kind, yes_no: Collection[str] = ()) 
 
 
 _YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "1", "0"}
-_QUANTITIES = ("number", "integer", "money")
 _NOT_MISSPELLINGS = ("mode", "county", "scorer", "grade", "graded")
 """Close to our names, but ordinary columns of other tools."""
 _OFTEN_CONSTANT = ("service", "pod", "kind", "cluster", "month", "workload", "model")

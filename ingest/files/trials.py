@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Sequence
-from pathlib import Path
 
 from ingest.files.headers import Field
 from ingest.files.options import ReadOptions
@@ -21,7 +20,7 @@ def reject_unnamed_trials(batch: Batch, headers: Sequence[str], fields: Sequence
     names, used = {field.name for field in fields}, {field.position for field in fields}
     likely = {*map(header_key, LIKELY_NAMES.split())}
     unused = [header for at, header in enumerate(headers) if at not in used and header_key(header) in likely]
-    if not unused or "task_id" not in names or "trial" in {*names, *options.map} or not isinstance(batch.rows, Path):
+    if not unused or "task_id" not in names or "trial" in {*names, *options.map}:
         return
     key = ", ".join(sorted(names & {"service", "task_id", "attempt", "grader"}))
     repeats = f"where task_id is not null group by {key} having count(*) > 1 order by task_id limit 1"

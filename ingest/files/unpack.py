@@ -35,13 +35,9 @@ _OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"\x28\xb5\x2f\xfd": zstd.open,
 }
 _CORRUPTION_ERRORS = (
-    EOFError,
-    zlib.error,
-    lzma.LZMAError,
-    zipfile.BadZipFile,
-    zstd.ZstdError,
-    tarfile.TarError,
-    struct.error,
+    *(EOFError, OSError, UnicodeError, struct.error),
+    *(zlib.error, lzma.LZMAError, zipfile.BadZipFile, zstd.ZstdError, tarfile.TarError),
+    RuntimeError,  # zipfile's, for a password
 )
 
 
@@ -74,12 +70,7 @@ def unpacked(path: Path, name: str) -> Path:
 def rejecting_corruption(name: str) -> Iterator[None]:
     try:
         yield
-    except (
-        *_CORRUPTION_ERRORS,
-        RuntimeError,
-        UnicodeError,
-        OSError,
-    ) as error:  # zipfile's RuntimeError is for a password
+    except _CORRUPTION_ERRORS as error:
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # a disk error
             raise
         raise Refused(f"{name} is truncated or damaged ({error}). Download or export it again.") from None

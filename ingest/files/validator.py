@@ -115,19 +115,15 @@ class Validator:
         texts = [f"c{one.position}" for one in self.read_fields if one.column.type == "text"]
         if self.table.is_grid:  # totals and footnotes have no time; comments, and Excel's ="007", need a closer look
             times = [f"c{one.position}" for one in self.read_fields if one.column.type == "time"]
-            has_time = " or ".join(
-                [*(f"{time} between '0' and ':' or contains({time}, ':')" for time in times), "false"]
-            )
+            has_time = " or ".join(f"{time} between '0' and ':' or contains({time}, ':')" for time in times) or "false"
             whole_row = f"concat({', '.join(f'c{one.position}' for one in self.read_fields)})"
             irregular = [f"({has_time}) is not true", "c0 like '#%' or c0 like '/%'"]
             irregular += [f"if({time} like '% % %', {time} = {whole_row}, false)" for time in times]  # a dated footer
             irregular += [f"""{text} like '%"'""" for text in texts]
         else:  # an id that was written as the number 7.0
-            irregular = [
-                "false",
-                *(f"if({text} like '%.0', try_cast({text} as double), null) is not null" for text in texts),
-            ]
-        return f"select null as row, if({' or '.join(irregular)}, 'irregular', null) as fault, * from ({scan})"
+            irregular = [f"if({text} like '%.0', try_cast({text} as double), null) is not null" for text in texts]
+        is_irregular = " or ".join(irregular) or "false"
+        return f"select null as row, if({is_irregular}, 'irregular', null) as fault, * from ({scan})"
 
     @cached_property
     def _spool(self) -> Spool:
@@ -182,7 +178,7 @@ class Validator:
         )
         unpivoted = f"unpivot (select {keys} from {cells} where fault is null) on columns(*) into name name value cell"
         con.execute(f"create or replace table formats as select distinct name, cell, 0 as row from ({unpivoted})")
-        parser = ValueParser(self.options, self.settings, self.meanings, {}, self.table.hints_at_decimal_comma)
+        parser = ValueParser(self.options, self.settings, self.meanings, self.table.hints_at_decimal_comma)
         parser.learn(self._values(con, "from formats"))
         for field in self.typed_fields:
             samples = f"from formats where name = '{field.name}' and cell = {rules.sample(field, 'cell')}"

@@ -26,9 +26,9 @@ class ValueParser:
     options: ReadOptions
     settings: Settings
     meanings: Mapping[str, Mapping[str, str]]
-    conventions: dict[str, set[str]]
-    """By column, the decimal marks and the orders of day and month that some value of it needs."""
     hints_at_decimal_comma: bool
+    conventions: dict[str, set[str]] = field(default_factory=dict)
+    """By column, the decimal marks and the orders of day and month that some value of it needs."""
     questions: dict[object, Question] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -103,9 +103,7 @@ class ValueParser:
             raise ValueError(f"does not match the chosen {option}, {chosen}")
         if not others:
             return first
-        conventions = self.conventions.get(one.name, set()) or {
-            way for some in self.conventions.values() for way in some
-        }
+        conventions = self.conventions.get(one.name) or set[str]().union(*self.conventions.values())
         fitting = [chosen] if chosen else [way for way in ways if way in conventions]
         is_plain = "." in text and one.column.type in ("number", "money") and not self.hints_at_decimal_comma
         if is_plain and not fitting:
