@@ -186,6 +186,12 @@ def test_holds_come_from_attributes_and_from_vllms_loading_span(home):
     assert (loading["pod"], loading["kind"], loading["derived"]) == ("llm-0", "load", True)
 
 
+def test_a_cut_last_line_of_holds_is_left_out_with_a_warning(home):
+    whole = line("Overall Loading", {})
+    batch = read_file(saved(home, whole + whole[:90]), "holds", Settings())
+    assert len(rows_of(batch)) == 1 and "cut off" in batch.warnings[0]
+
+
 def test_only_the_last_line_may_be_cut(read):
     whole = line("llm_request", VLLM)
     assert len(read(whole + whole[:90])) == 1

@@ -77,7 +77,9 @@ def span_records(file: Path, name: str, settings: Settings) -> list[dict[str, st
 
 def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings) -> Iterator[dict[str, object]]:
     """Holds: the spans with `goodspend.kind`, and those in which vLLM loads its model."""
-    with _flattened(lines_of(file, settings).files, file.name, settings, ReadOptions()) as con:
+    if (lines := lines_of(file, settings)).is_cut:
+        file.warn(_CUT)
+    with _flattened(lines.files, file.name, settings, ReadOptions()) as con:
         spans = sql.fetch(con.execute("from flat where own_kind is not null or name = 'Overall Loading'"))
     if not spans:
         raise Refused(
