@@ -16,7 +16,7 @@ from app.dashboard.pages.settings import review
 from app.dashboard.viewer import Viewer
 from models.core.errors import Refused
 from models.core.settings.file import Invalid
-from models.core.settings.saving import Edit, Keys, value_at
+from models.core.settings.saving import Edit, Keys, existing_key, value_at
 from models.core.settings.secrets import redact_secrets
 from models.core.settings.sources import SAVED
 from models.operations import editing
@@ -54,6 +54,16 @@ def edit_table(viewer: Viewer, title: str, keys: Keys, shown: Sequence[Field], *
             review.start(review.propose(viewer, form, title, edits))
         elif pressed == "remove":
             review.start(review.propose(viewer, form, f"{title} removed", [Edit(keys, seen, None)]))
+
+
+def edit_named(viewer: Viewer, role: str, names: Sequence[str], shown: Sequence[Field], placeholder: str) -> None:
+    """The table of a team or a service: the one that the URL names, until another is chosen."""
+    label, table = role.capitalize(), f"{role}s"
+    with st.container(width=320):
+        chosen = fields.name(label, names, f"settings {role}", kit.url.chosen(role, names), placeholder=placeholder)
+    if chosen:
+        name = existing_key(chosen, getattr(viewer.snapshot.settings, table))
+        edit_table(viewer, f"{label} {name}", (table, name), shown, can_remove=True)
 
 
 def initial_value(viewer: Viewer, keys: Keys, widget: str) -> Any:

@@ -10,7 +10,6 @@ from app.dashboard import kit
 from app.dashboard.kit import Column, fields
 from app.dashboard.pages.settings import form, review
 from app.dashboard.viewer import Viewer
-from models.core.errors import Refused
 from models.core.names import some_of
 from models.core.settings.saving import Edit, Keys
 
@@ -71,8 +70,8 @@ def edit(viewer: Viewer, table: Table, current: Mapping[str, str | list[str]]) -
         target = fields.name(table.target, table.targets, f"{key} target {name}", first)
     if pressed := form.buttons(key, can_remove=name in seen):
         with form.refusals(()):
-            if pressed == "review" and not target:
-                raise Refused(f"Fill in {table.target}.")
+            if pressed == "review":
+                fields.require({table.target: target})
             _propose(viewer, editor, table, seen, {name: target if pressed == "review" else None})
 
 

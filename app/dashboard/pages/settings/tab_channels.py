@@ -33,23 +33,6 @@ _THRESHOLDS = [
 ]
 
 
-def show(viewer: Viewer) -> None:
-    channels = viewer.snapshot.settings.notify
-    about = "A channel's address is a secret, so it is never shown again."
-    with kit.card("Alert channels", about):
-        if channels:
-            rows = [{**dict(one), "name": name, "teams": one.teams or "All"} for name, one in channels.items()]
-            kit.short_table(rows, _COLUMNS)
-        with st.container(width=320):
-            name = fields.name("Channel", list(channels), "settings channel", placeholder="Change or add one")
-        if name:
-            form.edit_table(viewer, f"Channel {name}", ("notify", name), _fields(viewer), can_remove=True)
-        if name in channels and st.button("Send a test message", icon=":material/send:"):
-            _test(viewer, name)
-    with kit.card("What is worth an alert"):
-        form.edit_table(viewer, "What is worth an alert", ("alerts",), _THRESHOLDS)
-
-
 def _fields(viewer: Viewer) -> list[Field]:
     address = "A webhook address as Slack or Teams gives it, an Apprise URL, or Alertmanager's address."
     return [
@@ -71,4 +54,18 @@ def _test(viewer: Viewer, name: str | None) -> None:
         st.success("The test message was sent.")
 
 
-tab.run("Who is told when something goes wrong?", show)
+with tab.page("Who is told when something goes wrong?") as viewer:
+    channels = viewer.snapshot.settings.notify
+    about = "A channel's address is a secret, so it is never shown again."
+    with kit.card("Alert channels", about):
+        if channels:
+            rows = [{**dict(one), "name": name, "teams": one.teams or "All"} for name, one in channels.items()]
+            kit.short_table(rows, _COLUMNS)
+        with st.container(width=320):
+            name = fields.name("Channel", list(channels), "settings channel", placeholder="Change or add one")
+        if name:
+            form.edit_table(viewer, f"Channel {name}", ("notify", name), _fields(viewer), can_remove=True)
+        if name in channels and st.button("Send a test message", icon=":material/send:"):
+            _test(viewer, name)
+    with kit.card("What is worth an alert"):
+        form.edit_table(viewer, "What is worth an alert", ("alerts",), _THRESHOLDS)

@@ -33,4 +33,5 @@ def show(viewer: Viewer) -> None:
                 review.start(review.Change(_FORM, editing.propose_revert(viewer.home, revertible[chosen])))
 
 
-tab.run("Who changed what?", show)
+with tab.page("Who changed what?") as viewer:
+    show(viewer)

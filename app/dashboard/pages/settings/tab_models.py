@@ -2,11 +2,9 @@
 
 from app.dashboard import kit
 from app.dashboard.pages.settings import mappings, tab
-from app.dashboard.viewer import Viewer
 from models.reports.loose_ends import EXTERNAL, gpu_workloads, loose_ends, unmatched_models
 
-
-def show(viewer: Viewer) -> None:
+with tab.page("Which workload serves each model?") as viewer:
     snapshot = viewer.snapshot
     targets = [EXTERNAL, *kit.cached(gpu_workloads, snapshot)]
     table = mappings.Table(("models",), "Workload of", "Model", "Served by", targets, takes_lists=True)
@@ -21,6 +19,3 @@ def show(viewer: Viewer) -> None:
     about = "In a model's or a workload's name, * matches anything. Separate several workloads with commas."
     with kit.card("Models", about):
         mappings.edit(viewer, table, snapshot.settings.models)
-
-
-tab.run("Which workload serves each model?", show)

@@ -4,7 +4,6 @@ from app.dashboard import kit
 from app.dashboard.kit.fields import time_zones
 from app.dashboard.pages.settings import form, tab
 from app.dashboard.pages.settings.form import Field
-from app.dashboard.viewer import Viewer
 from models.core.currencies import currency_codes
 from models.core.settings import Settings
 from models.statements.terms import POLICY_SUBJECTS, POLICY_WORDS
@@ -26,7 +25,7 @@ _BOOKS = [
 ]
 
 
-def show(viewer: Viewer) -> None:
+with tab.page("Who pays for what nobody asked for?") as viewer:
     with kit.card("Who pays", "A change applies to every open month. A closed month keeps the policies that it had."):
         form.edit_table(viewer, "Policies", ("policy",), _POLICIES)
     about = "To convert stored amounts into a new currency, first add its exchange rate under Prices."
@@ -39,6 +38,3 @@ def show(viewer: Viewer) -> None:
         form.edit_table(viewer, "Currency and time zone", (), shown)
     with kit.card("Statements and the journal"):
         form.edit_table(viewer, "Statements and the journal", ("finance",), _BOOKS)
-
-
-tab.run("Who pays for what nobody asked for?", show)

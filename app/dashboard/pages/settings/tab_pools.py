@@ -19,20 +19,6 @@ _TARIFFS: Columns = ["starts", "ends", Column("workload", "Workload"), *_PER_MIL
 _RESERVATIONS = ("starts", "ends", "team", Column("gpus", "GPUs", "exact"), "cluster", "gpu_model", "load_id")
 
 
-def show(viewer: Viewer) -> None:
-    with kit.card("Tariffs", "Teams pay a price for a million tokens, and the pool's owner bears the difference."):
-        if tariffs := kit.cached(pools.tariffs, viewer.snapshot):
-            kit.table(tariffs, _TARIFFS, download="tariffs", max_rows=8)
-        _tariff(viewer)
-    with kit.card("Reservations", "A team pays for the GPUs that it reserved, used or not."):
-        if reservations := kit.cached(pools.reservations, viewer.snapshot):
-            kit.table(reservations, _RESERVATIONS, download="reservations", max_rows=8)
-        _reservation(viewer)
-    if viewer.snapshot.settings.prometheus:
-        with kit.card("Reservations from Kueue", "No bill changes until you save them."):
-            _from_kueue(viewer)
-
-
 def _tariff(viewer: Viewer) -> None:
     if not (workloads := kit.cached(pools.pools, viewer.snapshot)):
         kit.nothing("A tariff needs a workload with request records, and none has any yet.")
@@ -102,4 +88,15 @@ def _from_kueue(viewer: Viewer) -> None:
             review.enter(viewer, _QUOTAS, f"Kueue's quotas as reservations, from {starts}", "reservations", *rows)
 
 
-tab.run("What do teams pay for shared GPUs?", show, edits_file=False)
+with tab.page("What do teams pay for shared GPUs?", edits_file=False) as viewer:
+    with kit.card("Tariffs", "Teams pay a price for a million tokens, and the pool's owner bears the difference."):
+        if tariffs := kit.cached(pools.tariffs, viewer.snapshot):
+            kit.table(tariffs, _TARIFFS, download="tariffs", max_rows=8)
+        _tariff(viewer)
+    with kit.card("Reservations", "A team pays for the GPUs that it reserved, used or not."):
+        if reservations := kit.cached(pools.reservations, viewer.snapshot):
+            kit.table(reservations, _RESERVATIONS, download="reservations", max_rows=8)
+        _reservation(viewer)
+    if viewer.snapshot.settings.prometheus:
+        with kit.card("Reservations from Kueue", "No bill changes until you save them."):
+            _from_kueue(viewer)

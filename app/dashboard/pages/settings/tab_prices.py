@@ -5,7 +5,6 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.pages.settings import price_forms, tab
-from app.dashboard.viewer import Viewer
 from models.reports import prices
 
 GPU_RATES = (
@@ -32,7 +31,7 @@ TOKEN_RATES = (
 )
 
 
-def show(viewer: Viewer) -> None:
+with tab.page("What does the company really pay?", edits_file=False) as viewer:
     snapshot, home_currency = viewer.snapshot, viewer.snapshot.settings.currency
     about = "A rate replaces OpenCost's GPU price. The one with the most selectors wins, then the latest."
     with kit.card("GPU rates", about):
@@ -64,6 +63,3 @@ def show(viewer: Viewer) -> None:
         "Each entry is a load, which the Data page can undo. The same first day and selectors replace an entry, "
         "and one that reaches a closed month makes a correction."
     )
-
-
-tab.run("What does the company really pay?", show, edits_file=False)

@@ -19,14 +19,6 @@ _FORM = fields.Form("recharge")
 _COLUMNS = ("starts", "ends", Column("applies_to", "Lines of"), Column("to_team", "Go to", "team"), "share", "load_id")
 
 
-def show(viewer: Viewer) -> None:
-    about = "Move lines to another team from a day on: a reorganisation, or a service that several teams fund."
-    with kit.card("Re-charges", about):
-        if rows := kit.cached(recharges, viewer.snapshot):
-            kit.table(rows, _COLUMNS, download="recharges", max_rows=8)
-        _form(viewer)
-
-
 def _form(viewer: Viewer) -> None:
     choices = {"team": known.teams(viewer), "service": known.services(viewer)}
     with st.grid(4, min_column_width=170):
@@ -91,4 +83,9 @@ def _doubt(kind: str, name: str | None, names: list[str]) -> str:
     return f"No {kind} is named {name}. " + (f"Did you mean {close[0]}?" if close else "Is it a new one?")
 
 
-tab.run("Whose lines go to another team?", show, edits_file=False)
+with tab.page("Whose lines go to another team?", edits_file=False) as viewer:
+    about = "Move lines to another team from a day on: a reorganisation, or a service that several teams fund."
+    with kit.card("Re-charges", about):
+        if rows := kit.cached(recharges, viewer.snapshot):
+            kit.table(rows, _COLUMNS, download="recharges", max_rows=8)
+        _form(viewer)

@@ -1,14 +1,11 @@
 """What counts as a verified outcome, service by service."""
 
-import streamlit as st
-
 from app.dashboard import kit
-from app.dashboard.kit import Column, fields
+from app.dashboard.kit import Column
 from app.dashboard.pages.settings import form, known, tab
 from app.dashboard.pages.settings.form import Field
 from app.dashboard.viewer import Viewer
 from models.core.settings.accounting import Service
-from models.core.settings.saving import existing_key
 
 _COLUMNS = (
     "service",
@@ -18,21 +15,6 @@ _COLUMNS = (
     Column("min_score", "Lowest score", "exact"),
     Column("ttft_ms", "First token, ms", "count"),
 )
-
-
-def show(viewer: Viewer) -> None:
-    settings = viewer.snapshot.settings
-    services = known.services(viewer)
-    asked_for = kit.url.chosen("service", services)
-    about = "A service that misses its requirement is never ranked as the cheaper choice."
-    with kit.card("Service requirements", about):
-        with st.container(width=320):
-            chosen = fields.name("Service", services, "settings service", asked_for, placeholder="Choose or add one")
-        if chosen:
-            name = existing_key(chosen, settings.services)
-            form.edit_table(viewer, f"Service {name}", ("services", name), _fields(viewer), can_remove=True)
-        if settings.services:
-            kit.short_table([{"service": name, **dict(one)} for name, one in settings.services.items()], _COLUMNS)
 
 
 def _fields(viewer: Viewer) -> list[Field]:
@@ -54,4 +36,10 @@ def _fields(viewer: Viewer) -> list[Field]:
     ]
 
 
-tab.run("What must each service achieve?", show)
+with tab.page("What must each service achieve?") as viewer:
+    settings = viewer.snapshot.settings
+    about = "A service that misses its requirement is never ranked as the cheaper choice."
+    with kit.card("Service requirements", about):
+        form.edit_named(viewer, "service", known.services(viewer), _fields(viewer), "Choose or add one")
+        if settings.services:
+            kit.short_table([{"service": name, **dict(one)} for name, one in settings.services.items()], _COLUMNS)

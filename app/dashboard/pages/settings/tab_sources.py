@@ -44,26 +44,6 @@ _TWO_ADDRESSES = [
 ]
 
 
-def show(viewer: Viewer) -> None:
-    settings = viewer.snapshot.settings
-    loose_ends.show(viewer)
-    if viewer.is_demo:
-        st.info("This is the demo, which never pulls. To connect your cluster, use a home of your own.")
-    if sources := _sources(settings):
-        pulling.show(viewer)
-    else:
-        _first_sources(viewer)
-    with kit.card("Sources", "Each is tested before it is saved. Passwords and tokens are never shown again."):
-        if sources:
-            rows = [{"name": name, "type": _title(kind)} for name, (kind, _) in sources.items()]
-            kit.short_table(rows, [Column("name", "Source"), Column("type", "Type")])
-        choices = {f"Change {name}": (name, *found) for name, found in sources.items() if found[0] in _TYPES}
-        choices |= {f"Add: {one.title}": ("", kind, None) for kind, one in _TYPES.items()}
-        chosen = st.selectbox("Source", choices, None, key=_SOURCE.key(), placeholder="Add or change", width=320)
-        if chosen in choices:
-            _edit(viewer, *choices[chosen])
-
-
 def _sources(settings: Settings) -> dict[str, tuple[str, int | None]]:
     """By name, the type, and the place among the tables of that type."""
     found: dict[str, tuple[str, int | None]] = {
@@ -140,4 +120,21 @@ def _tested(viewer: Viewer, origin: fields.Form, title: str, edits: Sequence[Edi
     return replace(change, check=pulling.connection_test(viewer.home, settings, {name, *added}))
 
 
-tab.run("Where does the data come from?", show)
+with tab.page("Where does the data come from?") as viewer:
+    settings = viewer.snapshot.settings
+    loose_ends.show(viewer)
+    if viewer.is_demo:
+        st.info("This is the demo, which never pulls. To connect your cluster, use a home of your own.")
+    if sources := _sources(settings):
+        pulling.show(viewer)
+    else:
+        _first_sources(viewer)
+    with kit.card("Sources", "Each is tested before it is saved. Passwords and tokens are never shown again."):
+        if sources:
+            rows = [{"name": name, "type": _title(kind)} for name, (kind, _) in sources.items()]
+            kit.short_table(rows, [Column("name", "Source"), Column("type", "Type")])
+        choices = {f"Change {name}": (name, *found) for name, found in sources.items() if found[0] in _TYPES}
+        choices |= {f"Add: {one.title}": ("", kind, None) for kind, one in _TYPES.items()}
+        chosen = st.selectbox("Source", choices, None, key=_SOURCE.key(), placeholder="Add or change", width=320)
+        if chosen in choices:
+            _edit(viewer, *choices[chosen])

@@ -1,13 +1,9 @@
 """What finance needs to know of each team, and its budget."""
 
-import streamlit as st
-
 from app.dashboard import kit
-from app.dashboard.kit import Column, fields
+from app.dashboard.kit import Column
 from app.dashboard.pages.settings import form, known, tab
 from app.dashboard.pages.settings.form import Field
-from app.dashboard.viewer import Viewer
-from models.core.settings.saving import existing_key
 
 _COLUMNS = (
     "team",
@@ -18,26 +14,17 @@ _COLUMNS = (
 )
 
 
-def show(viewer: Viewer) -> None:
+with tab.page("What may each team spend, and where is it booked?") as viewer:
     settings, teams = viewer.snapshot.settings, known.teams(viewer)
     with kit.card("Teams and budgets", "Choose a team to give it a budget, a cost centre or other names."):
-        with st.container(width=320):
-            chosen = fields.name(
-                "Team", teams, "settings team", kit.url.chosen("team", teams), placeholder="Choose or add a team"
-            )
-        if chosen:
-            name = existing_key(chosen, settings.teams)
-            shown = [
-                Field("monthly_budget", f"Monthly budget, {settings.currency}", "number"),
-                Field("cost_center", "Cost centre"),
-                Field("gl_account", "Account", about="The account that the journal debits."),
-                Field("department", "Department", "name", choices=sorted({*settings.departments.values()})),
-                Field("aliases", "Other names", "list", "Separated by commas. Their money becomes this team's."),
-                Field("workloads", "Shared workloads", "list", "Other teams' workloads that its tokens may push for."),
-            ]
-            form.edit_table(viewer, f"Team {name}", ("teams", name), shown, can_remove=True)
+        shown = [
+            Field("monthly_budget", f"Monthly budget, {settings.currency}", "number"),
+            Field("cost_center", "Cost centre"),
+            Field("gl_account", "Account", about="The account that the journal debits."),
+            Field("department", "Department", "name", choices=sorted({*settings.departments.values()})),
+            Field("aliases", "Other names", "list", "Separated by commas. Their money becomes this team's."),
+            Field("workloads", "Shared workloads", "list", "Other teams' workloads that its tokens may push for."),
+        ]
+        form.edit_named(viewer, "team", teams, shown, "Choose or add a team")
         if teams:
             kit.table([{"team": team, **dict(settings.team(team))} for team in teams], _COLUMNS)
-
-
-tab.run("What may each team spend, and where is it booked?", show)
