@@ -17,6 +17,6 @@ from app.dashboard.kit.filter_bar import ALL_FILTERS, before, choose_one, filter
 from app.dashboard.kit.formats import count, money, number, percent, unit_cost
 from app.dashboard.kit.layout import Figure, card, compared, headline, page, side_by_side
 from app.dashboard.kit.links import link
-from app.dashboard.kit.notices import is_measured, not_measured, nothing, refusals, saving, show_flashes
+from app.dashboard.kit.notices import is_measured, not_measured, notes, nothing, refusals, saving, show_flashes
 from app.dashboard.kit.tables import Badge, Column, download, download_csv, short_table, table
 from app.dashboard.kit.text import chart_text, escape, prose

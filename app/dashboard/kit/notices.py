@@ -31,6 +31,12 @@ def nothing(message: str = "Nothing in this period with these filters.") -> None
     st.caption(prose(message))
 
 
+def notes(*messages: str | None) -> None:
+    """A caption for each that is not empty."""
+    for message in filter(None, messages):
+        st.caption(prose(message))
+
+
 @contextmanager
 def refusals() -> Iterator[None]:
     """Shows a `Refused` as its message, and lets the rest of the page go on."""

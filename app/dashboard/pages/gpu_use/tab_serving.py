@@ -96,8 +96,7 @@ kit.headline(
         else "Needs first-token times, from the engine's metrics or on request records.",
     ),
 )
-if saturation := describe(total):
-    st.caption(kit.prose(saturation))
+kit.notes(describe(total))
 if doubtful := notes_by_name((row["workload"], row["caveat"]) for row in rows):
     st.warning(kit.prose("\n".join(doubtful)), icon=":material/help:")
 if snapshot.teams is not None:

@@ -72,8 +72,8 @@ else:
         columns = ("check", "result", Column("amount", "At stake", "money"))
         rows = [row | {"result": RESULTS[row["result"]]} for row in ready.rows]
         kit.short_table(rows, [*columns, Column("detail", "Detail", "message")])
-        if blanks := missing_accounts(statement):
-            st.caption(kit.prose(blanks))
+        blanks = missing_accounts(statement)
+        kit.notes(blanks)
         # The click starts a new run, by when the figures on the screen may be out of date.
         approved_digest = st.session_state.get(f"seen {month}")
         st.session_state[f"seen {month}"] = statement.digest()

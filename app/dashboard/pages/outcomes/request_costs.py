@@ -1,7 +1,5 @@
 """Cost per completed request, shown in place of a verified figure until there are outcomes."""
 
-import streamlit as st
-
 from app.dashboard import kit
 from app.dashboard.viewer import Viewer
 from app.reports.outcomes import request_costs
@@ -24,7 +22,6 @@ def show(viewer: Viewer, filters: Filters) -> bool:
             "days",
         )
         kit.short_table(rows, columns)
-        if caveats := notes_by_name((row["service"], row["caveat"]) for row in rows):
-            st.caption(kit.prose("\n".join(caveats)))
-        st.caption(kit.prose(NEXT_STEP))
+        caveats = notes_by_name((row["service"], row["caveat"]) for row in rows)
+        kit.notes("\n".join(caveats), NEXT_STEP)
     return True

@@ -37,6 +37,5 @@ def show(viewer: Viewer, filters: Filters) -> None:
             bars = charts.ranked_bars(waiting, "step", "held_cost", color=colors.ORANGE, top=5)
             charts.draw(bars, key="held by step")
         kit.table(rows, _COLUMNS, download="steps")
-        for note in result.notes:
-            st.caption(kit.prose(note))
+        kit.notes(*result.notes)
         kit.link("tasks", "Follow one task", service=filters.services)

@@ -29,6 +29,5 @@ with kit.card("Customers", "Loss-makers first. A service's whole cost is divided
     kit.table([{**row, "customer": row["customer"] or "(no customer)"} for row in result.rows], columns, max_rows=16)
     if len(result.rows) == MAX_ROWS:
         st.caption(f"The first {MAX_ROWS}. The download has them all.")
-    for note in result.notes:
-        st.caption(kit.prose(note))
+    kit.notes(*result.notes)
     kit.download_csv(lambda: customers(viewer.snapshot, filters, search).rows, "customers")

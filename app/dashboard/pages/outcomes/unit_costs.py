@@ -1,7 +1,5 @@
 """Cost per verified outcome of the services that miss their requirement or spend the most."""
 
-import streamlit as st
-
 from app.dashboard import kit
 from app.dashboard.pages.outcomes import request_costs
 from app.dashboard.viewer import Viewer
@@ -35,8 +33,8 @@ def show(viewer: Viewer, filters: Filters) -> None:
         else:
             kit.nothing("No task finished in this period with these filters.")
         caveats = [(row["service"], row["caveat"]) for row in shown]
-        if notes := notes_by_name([*((row["service"], _note(row)) for row in shown), *caveats]):
-            st.caption(kit.prose(Message.lines(notes)))
+        notes = notes_by_name([*((row["service"], _note(row)) for row in shown), *caveats])
+        kit.notes(Message.lines(notes))
         label = f"All {len(rows)} services" if len(rows) > MOST else "What each figure is made of"
         kit.link("outcomes", label, team=filters.teams, service=filters.services, basis=None)
 

@@ -3,7 +3,6 @@
 from typing import Literal
 
 import plotly.graph_objects as go
-import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import charts, colors
@@ -18,9 +17,8 @@ def show(viewer: Viewer, filters: Filters) -> None:
     steps = kit.cached(funnel, viewer.snapshot, filters)
     with kit.card("From billed to verified", "How much of the bill was reserved by pods, kept them busy, and passed."):
         charts.draw(_chart(steps), height=270)
-        if saturation := describe(kit.cached(costs.serving, viewer.snapshot, filters).full):
-            st.caption(kit.prose(saturation))
-        st.caption(kit.prose(f"{steps[-1]['label']}: {steps[-1]['definition']}"))
+        saturation = describe(kit.cached(costs.serving, viewer.snapshot, filters).full)
+        kit.notes(saturation, f"{steps[-1]['label']}: {steps[-1]['definition']}")
 
 
 def _chart(steps: list[Step]) -> go.Figure:

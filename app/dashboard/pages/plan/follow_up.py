@@ -46,8 +46,7 @@ def show(viewer: Viewer, filters: Filters) -> None:
                 _heading(viewer, row, is_latest=all(newer["id"] != row["id"] for newer in rows[:number]))
                 if row["after_from"]:
                     _figures(row)
-                if row["caveat"]:
-                    st.caption(kit.prose(row["caveat"]))
+                kit.notes(row["caveat"])
         kit.download_csv(rows, "savings")
 
 

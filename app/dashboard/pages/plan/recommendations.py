@@ -38,11 +38,10 @@ def card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
         if not found:
             has_enough = kit.cached(planner.recent, viewer.snapshot, filters)
             kit.nothing(planner.NOTHING if has_enough else planner.TOO_FEW_DAYS)
-        if reasons := kit.cached(planner.withheld, viewer.snapshot, filters):
-            st.caption(kit.prose("\n".join(reasons)))
-        if can_decide and (tests := kit.cached(planner.load_tests_to_run, viewer.snapshot, filters)):
-            st.caption(kit.prose("\n".join(tests)))
-        if found and not can_decide:
+        kit.notes("\n".join(kit.cached(planner.withheld, viewer.snapshot, filters)))
+        if can_decide:
+            kit.notes("\n".join(kit.cached(planner.load_tests_to_run, viewer.snapshot, filters)))
+        elif found:
             kit.link("plan", "Accept or dismiss")
 
 
