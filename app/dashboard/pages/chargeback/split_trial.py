@@ -6,12 +6,12 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, fields
+from app.dashboard.pages.settings.price_forms import TOKENS
 from app.dashboard.viewer import Viewer
 from app.reports import statements
 from models.reports.pools import pools
 from models.statements import months
 
-_PRICES = {"input": "Input", "cached_input": "Cached input", "output": "Output"}
 _COLUMNS = (
     "team",
     Column("seconds", "By seconds", "money"),
@@ -30,7 +30,7 @@ def show(viewer: Viewer, month: str) -> None:
                 name: fields.number(
                     f"{label}, a million", f"trial {name}", currency=viewer.snapshot.settings.currency, is_rate=True
                 )
-                for name, label in _PRICES.items()
+                for name, label in TOKENS.items()
             }
         with kit.refusals(), kit.formats.in_currency(viewer.snapshot.settings.currency):
             prices: dict[str, Any] = {f"{name}_per_million": one.value(0) for name, one in typed.items()}

@@ -19,9 +19,10 @@ if viewer.is_admin and viewer.is_demo and (sample := viewer.home.path / TO_UPLOA
         )
         kit.download("Sample reviews", sample.read_bytes, sample.name, "text/csv")
 upload.show(viewer)
-if viewer.is_admin and any(kit.is_measured(viewer.snapshot, kind) for kind in ("allocations", "requests")):
-    findings.show(viewer, filters)
-sources.show(viewer, filters)
+if viewer.is_admin:
+    if any(kit.is_measured(viewer.snapshot, kind) for kind in ("allocations", "requests")):
+        findings.show(viewer, filters)
+    sources.show(viewer)
 inputs.show(viewer)
 if viewer.is_admin:
     loads.show(viewer)

@@ -1,4 +1,4 @@
-"""Each source's freshness and gaps on a time line."""
+"""Each source's freshness and gaps on a time line. For admins."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -11,7 +11,6 @@ from app.dashboard.kit import charts, colors, formats
 from app.dashboard.viewer import Viewer
 from ingest.pull.status import failures, source_names, with_status
 from models.core.errors import Message
-from models.core.filters import Filters
 from models.reports.sources import Lane, source_lanes
 
 _BADGES = {
@@ -34,9 +33,7 @@ _COLUMNS = (
 )
 
 
-def show(viewer: Viewer, filters: Filters) -> None:
-    if not viewer.is_admin:
-        return
+def show(viewer: Viewer) -> None:
     settings, lanes = viewer.snapshot.settings, kit.cached(source_lanes, viewer.snapshot)
     definition = f"The time that each input covers, and its gaps. Times are in {settings.timezone}."
     with kit.card("Sources", definition), kit.refusals():

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from app.dashboard import kit
+from app.dashboard.kit.fields import Form
 from app.dashboard.pages.data import upload_mapping, upload_preview, upload_questions
 from app.dashboard.pages.data.upload_draft import Draft, draft_of
 from app.dashboard.viewer import Viewer
@@ -25,7 +26,7 @@ _ENCODINGS = {
     "gb18030": "Chinese (GB 18030)",
     "cp949": "Korean (EUC-KR)",
 }
-_ROUND, _DRAFT = "upload round", "upload draft"
+_FORM, _DRAFT = Form("upload"), "upload draft"
 
 
 def show(viewer: Viewer) -> None:
@@ -37,7 +38,7 @@ def show(viewer: Viewer) -> None:
         with left:
             kind = _choose_kind(viewer)
         # A new key is the only way to empty the uploader.
-        file = right.file_uploader("File", key=f"upload file {st.session_state.get(_ROUND, 0)}")
+        file = right.file_uploader("File", key=_FORM.key("file"))
         if file is None:
             st.session_state.pop(_DRAFT, None)
             return
@@ -52,7 +53,7 @@ def show(viewer: Viewer) -> None:
                 st.markdown(f":blue-badge[Read as: {_title(draft.kind)}]")
             if receipt := _review(viewer, draft):
                 kit.flash(receipt, "upload")
-                st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
+                _FORM.reset()
                 st.rerun()
 
 
@@ -64,7 +65,7 @@ def _choose_kind(viewer: Viewer) -> str | None:
         kinds,
         None if viewer.is_admin else 0,
         _title,
-        key=f"upload kind {st.session_state.get(_ROUND, 0)}",
+        key=_FORM.key("kind"),
         placeholder="Tell from the file",
     )
     if rows := template(kind or "outcomes"):

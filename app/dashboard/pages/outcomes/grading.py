@@ -97,5 +97,5 @@ def _offer_correction(viewer: Viewer, row: Outcome) -> None:
     each = kit.unit_cost(row["cost_per_verified_if_sample"])
     st.markdown(kit.escape(f"If the reviewed tasks were picked at random, a verified outcome costs {each}."))
     if st.button("They were picked at random", type="primary"):
-        with kit.refusals(), kit.saving():
+        with kit.saving():
             save_service(viewer.home, row["service"], {"sampled": True})

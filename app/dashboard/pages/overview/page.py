@@ -22,7 +22,7 @@ above = st.container()
 st.fragment(recommendations.show, parallel=True)(viewer, filters)
 
 with above:
-    totals.show(viewer, filters, "spend", "hosted_api", "idle", "warm_hold", "wrong_prewarms", "measured_share")
+    totals.show(viewer, filters, *totals.SUMMARY)
     if not kit.before(snapshot, filters):
         st.caption("No change is shown, as this period or the one before has hours without a bill.")
     with kit.side_by_side():

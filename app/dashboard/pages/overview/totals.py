@@ -74,18 +74,22 @@ TOTALS: dict[Name, Total] = {
 }
 
 
+SUMMARY: tuple[Name, ...] = ("spend", "hosted_api", "idle", "warm_hold", "wrong_prewarms", "measured_share")
+_NO_BILL = "Nothing was billed in this period with these filters."
 _DETAILS = {"idle": "idle", "warm_hold": "idle", "inactive": "idle", "wrong_prewarms": "prewarms"}
 
 
 def show(viewer: Viewer, filters: Filters, *names: Name) -> None:
-    now = kit.cached(totals, viewer.snapshot, filters)
+    if not (now := kit.cached(totals, viewer.snapshot, filters)):
+        st.info(_NO_BILL)
+        return
     then = kit.cached(totals, viewer.snapshot, kit.before(viewer.snapshot, filters))
-    before = comparable(then, now) if then and now else None
+    before = comparable(then, now) if then else None
     if "spend" in names and is_hosted_only(now):
         names = ("spend", "hosted_api")
     figures = []
     for name in names:
-        total, value = TOTALS[name], now[name] if now else None
+        total, value = TOTALS[name], now[name]
         if name == "hosted_api" and value is None:
             continue
         if name == "idle" and value is None and not viewer.is_admin:
@@ -95,7 +99,7 @@ def show(viewer: Viewer, filters: Filters, *names: Name) -> None:
         definition = total.to_measure if value is None else total.definition
         if name == "spend" and (filters.teams or filters.services or not viewer.is_admin):
             definition = "With its share of idle and overhead, and any hosted APIs."
-        if name in ("spend", "hosted_api") and now and now["has_unpriced_calls"]:
+        if name in ("spend", "hosted_api") and now["has_unpriced_calls"]:
             definition = "A lower bound: some hosted calls have no price."
         view = _DETAILS.get(name, here := links.here().view.path)
         link = partial(kit.link, view, "Details", team=filters.teams, service=filters.services)
@@ -106,5 +110,5 @@ def show(viewer: Viewer, filters: Filters, *names: Name) -> None:
 
 def stop_without_bill(viewer: Viewer, filters: Filters) -> None:
     if not kit.cached(totals, viewer.snapshot, filters):
-        st.info("Nothing was billed in this period with these filters.")
+        st.info(_NO_BILL)
         st.stop()

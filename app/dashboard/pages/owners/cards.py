@@ -15,13 +15,6 @@ from models.planning.team_advice import own_advice
 from models.reports import overview
 
 
-def cost(viewer: Viewer, filters: Filters) -> None:
-    if kit.cached(overview.totals, viewer.snapshot, filters):
-        totals.show(viewer, filters, "spend", "hosted_api", "idle", "warm_hold", "wrong_prewarms", "measured_share")
-    else:
-        st.info("Nothing was billed in this period with these filters.")
-
-
 def paid_for(viewer: Viewer, filters: Filters, by: str, title: str) -> None:
     """Where the money went: day by day, `by` team or service, and what of it did no work."""
     snapshot = viewer.snapshot

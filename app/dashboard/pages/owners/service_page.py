@@ -4,13 +4,14 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.pages.outcomes import outcome_service, request_costs, step_card
+from app.dashboard.pages.overview import totals
 from app.dashboard.pages.owners import cards, subject
 from app.reports.outcomes import outcomes
 
 viewer, filters, service = subject.page("service", "What does this service cost, and what does it deliver?")
 row = next(iter(kit.cached(outcomes, viewer.snapshot, filters).rows), None)
 
-cards.cost(viewer, filters)
+totals.show(viewer, filters, *totals.SUMMARY)
 cards.open_alerts(viewer, filters)
 st.fragment(cards.what_to_change, parallel=True)(viewer, filters)
 

@@ -5,6 +5,7 @@ import streamlit as st
 from app.dashboard import kit
 from app.dashboard.kit import Column
 from app.dashboard.pages.outcomes import unit_costs
+from app.dashboard.pages.overview import totals
 from app.dashboard.pages.owners import cards, pool_cards, subject
 from app.reports import statements
 from models.core.settings import name_key
@@ -47,7 +48,7 @@ def this_month() -> None:
             kit.link("budgets", "Its budget", team=team, month=month)
 
 
-cards.cost(viewer, filters)
+totals.show(viewer, filters, *totals.SUMMARY)
 with kit.side_by_side():
     unit_costs.show(viewer, filters)
     this_month()

@@ -34,8 +34,8 @@ def show(viewer: Viewer, comparable: Collection[str]) -> None:
     with kit.card("Change log", "Entries are marked on the daily charts."):
         kit.show_flashes("changes")
         if log := kit.cached(sizing.changes, viewer.snapshot, EVERYTHING).rows:
-            columns = [Column(name, name.capitalize()) for name in ("what", "from", "to", "note")]
-            kit.table(log[::-1], [Column("time", "Time", "time"), "service", *columns], download="changes")
+            columns = (Column("time", "Time", "time"), "service", "what", "from", "to", "note")
+            kit.table(log[::-1], columns, download="changes")
         typed = {one["load_id"]: one for one in kit.cached(typed_changes, viewer.snapshot)}
         with st.expander("Log or edit a change", expanded=not log, key="change form"):
             load_id = entry_form.choose(_FORM, "change", {load_id: title(one) for load_id, one in typed.items()})
