@@ -78,7 +78,7 @@ class _Collector(Collector):
         yield _gauge("month_cost", "The ledger's cost in the bill's latest month.", ["team", "family"], sums.items())
         is_lower_bound = bool((total := totals(self.snapshot, month)) and total["has_unpriced_calls"])
         yield _gauge("month_cost_is_lower_bound", "1 if some hosted calls have no price.", [], [([], is_lower_bound)])
-        is_unpriced = unset_prices(self.snapshot, Filters(month.first_day, month.last_day))
+        is_unpriced = unset_prices(self.snapshot, month.period)
         budgets = [] if is_unpriced else statements.budgets(self.snapshot).rows
         rows = [row for row in budgets if row["team"] in named]
         forecasts = [([row["team"]], row["forecast"]) for row in rows]

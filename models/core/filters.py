@@ -18,6 +18,11 @@ class Filters:
     teams: tuple[str, ...] = ()
     services: tuple[str, ...] = ()
 
+    @property
+    def period(self) -> "Filters":
+        """The same days, with everything picked."""
+        return Filters(self.first_day, self.last_day)
+
     def period_before(self) -> "Filters | None":
         """The same filters on as many days again, ending the day before."""
         if self.first_day is None or self.last_day is None:

@@ -83,8 +83,7 @@ def prewarm_worth(
 
 def months_billed(snapshot: Snapshot, filters: Filters, row: Requester) -> float:
     """How long the requester's clusters were billed in the period."""
-    period = Filters(filters.first_day, filters.last_day)
-    known, months = workloads(snapshot, period), billed_months(snapshot, period)
+    known, months = workloads(snapshot, filters.period), billed_months(snapshot, filters.period)
     own = [months[known[name]["cluster"]] for name in row["workloads"] if name in known]
     return max(own or months.values(), default=0)
 

@@ -59,11 +59,10 @@ def token_costs(snapshot: Snapshot, filters: Filters, workload: str | None = Non
 
 def unit_costs(snapshot: Snapshot, filters: Filters, costs: TokenCost, fall: float) -> list[UnitCost]:
     """A row for a workload's tokens, and one for each of its services' outcomes."""
-    period = Filters(filters.first_day, filters.last_day)
-    shares = snapshot.lookup(str, float, "planning/service_shares", period, workload=costs["workload"])
+    shares = snapshot.lookup(str, float, "planning/service_shares", filters.period, workload=costs["workload"])
     units = [("million tokens", costs["cost_per_million_tokens"], fall)] + [
         (f"1,000 verified outcomes of {row['service']}", each, fall * shares[row["service"]])
-        for row in outcomes(snapshot, period)
+        for row in outcomes(snapshot, filters.period)
         if row["service"] in shares and (each := row["cost_per_1000_verified"])
     ]
     return [

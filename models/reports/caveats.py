@@ -24,7 +24,7 @@ def usage_caveats(snapshot: Snapshot, filters: Filters, workloads: Iterable[str]
 def caveats_of_services(snapshot: Snapshot, filters: Filters, services: Iterable[str]) -> dict[str, str | None]:
     key, cases = snapshot.settings.service_key, _cases(snapshot, filters)
     everyone = snapshot.for_all_teams()
-    payers = everyone.lookup(str, list[str], "reports/workload_payers", _period(filters)) if cases else {}
+    payers = everyone.lookup(str, list[str], "reports/workload_payers", filters.period) if cases else {}
     caveats = defaultdict(list)
     for case in cases:
         paying = {key(service) for workload in case["workloads"] or () for service in payers.get(workload, ())}
@@ -35,7 +35,8 @@ def caveats_of_services(snapshot: Snapshot, filters: Filters, services: Iterable
 
 
 def _cases(snapshot: Snapshot, filters: Filters) -> list[CaveatCase]:
-    return [case for _, case in caveat_cases(snapshot.for_all_teams(), _period(filters)) if case["caveat"]]
+    """A unit cost is that of the whole service or workload, whatever else is picked."""
+    return [case for _, case in caveat_cases(snapshot.for_all_teams(), filters.period) if case["caveat"]]
 
 
 def _by_workload(cases: Iterable[CaveatCase], workloads: Iterable[str]) -> dict[str, str | None]:
@@ -44,11 +45,6 @@ def _by_workload(cases: Iterable[CaveatCase], workloads: Iterable[str]) -> dict[
         for workload in case["workloads"] or ():
             caveats[workload].append(case["caveat"])
     return {workload: _joined(caveats[workload]) for workload in workloads}
-
-
-def _period(filters: Filters) -> Filters:
-    """A unit cost is that of the whole service or workload, whatever else is picked."""
-    return Filters(filters.first_day, filters.last_day)
 
 
 def _joined(sentences: Iterable[str | None]) -> str | None:

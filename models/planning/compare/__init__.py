@@ -46,9 +46,8 @@ def between_services(
 ) -> Comparison:
     if snapshot.settings.service_key(first) == snapshot.settings.service_key(second):
         raise Refused(f"{first} and {second} are the same service. Name two, or compare one across a change.")
-    period = Filters(filters.first_day, filters.last_day)
-    sides = [side(snapshot, replace(period, services=(name,)), basis) for name in (first, second)]
-    logged = changes(snapshot, replace(period, services=(first, second)))
+    sides = [side(snapshot, replace(filters.period, services=(name,)), basis) for name in (first, second)]
+    logged = changes(snapshot, replace(filters.period, services=(first, second)))
     also = [f"These changed during the period: {_listed(logged)}."] if logged else []
     return _judged(snapshot, sides, basis, logged, also)
 
@@ -75,10 +74,9 @@ def across_change(snapshot: Snapshot, service: str, moment: datetime | None, day
     return _judged(snapshot, sides, basis, logged, also)
 
 
-def monthly_saving_of_move(snapshot: Snapshot, period: Filters, old: SideFigures, new: SideFigures) -> float | None:
+def monthly_saving_of_move(snapshot: Snapshot, filters: Filters, old: SideFigures, new: SideFigures) -> float | None:
     """If `old`'s verified outcomes were bought at `new`'s price."""
-    period = Filters(period.first_day, period.last_day)
-    months, used = billed_months(snapshot, period), workloads(snapshot, period).values()
+    months, used = billed_months(snapshot, filters.period), workloads(snapshot, filters.period).values()
     billed = max((months.get(row["cluster"], 0) for row in used if old["service"] in row["services"]), default=0)
     price = ratio(new["cost_per_verified"], old["cost_per_verified"])
     return None if price is None else ratio((old["cost"] or 0) * (1 - price), billed)

@@ -108,7 +108,7 @@ def self_hosting(
     and if `measured`, each that the ledger has calls to."""
     for input_price, output_price in prices.values():
         validate_amounts(input_price=input_price, output_price=output_price)
-    period = Filters(filters.first_day, filters.last_day)
+    period = filters.period
     months, rates = billed_months(snapshot, filters), _tested_rates(snapshot, filters)
     capacity = {r["workload"]: r for r in snapshot.read(_CapacityCost, "planning/self_hosting/capacity_costs", period)}
     models = hosted_models(snapshot, period) if measured else []

@@ -106,7 +106,7 @@ def tallies(
 ) -> Tallies:
     """By service and first day of the period, which is None without `by`."""
     sides: dict[tuple[str, date | None], dict[str, Any]] = defaultdict(dict)
-    unset = unset_prices(snapshot, Filters(filters.first_day, filters.last_day))
+    unset = unset_prices(snapshot, filters.period)
     unpriced = [name_key(row["cluster"]) for row in unset]
     costs = snapshot.rows("reports/outcomes/costs", filters, basis=basis, by=by or "", unpriced=unpriced)
     for row in [*task_counts(snapshot, filters, by), *costs]:
