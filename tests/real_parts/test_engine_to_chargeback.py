@@ -230,7 +230,8 @@ def test_pulls_from_litellms_tables_and_its_api_store_what_it_logged(run, later,
 
 def test_litellms_own_price_file_gives_the_price_that_it_charged(run):
     [file] = programs.TOOLS.glob("litellm/lib/*/site-packages/litellm/model_prices_and_context_window_backup.json")
-    rates = {row["model"]: row for row in rows_of(read_file(file, "rates", Settings()))}
+    rows = rows_of(read_file(file, "rates", Settings()))
+    rates = {row["model"]: row for row in rows if not (row["service_tier"] or row["above_input_tokens"])}
     rate, [call] = rates[programs.HOSTED_MODEL], [one for one in run.log if one["model_group"] == "hosted"]
     millionths = (
         call["prompt_tokens"] * rate["input_per_million"] + call["completion_tokens"] * rate["output_per_million"]
