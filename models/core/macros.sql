@@ -24,6 +24,7 @@ create macro part_between(amount, since, until) as
 
 create macro micros(start, finish) as epoch_us(finish) - epoch_us(start);
 create macro less(count, part) as (count - least(coalesce(part, 0), count))::bigint;
+create macro is_failure(status) as coalesce(lower(status) in ('error', 'failure', 'failed'), false);
 create macro latency_bin(ms) as case when ms > 0 then floor(ln(greatest(ms, 0.1)) * 25)::integer end;
 create macro targets_missed(ms, targets) as array_length(list_filter(targets, lambda target: target < ms));
 create macro hour_of(time) as epoch_us(time) // 3600000000;

@@ -8,7 +8,7 @@ select w.workload_window, w.pod_window, w.found_pod, w.is_certain, w.is_sole, w.
     r.start as started_at, r."end" as ended_at,
     r.team, r.service, r.task_id, r.call, r.customer, r.session_id, r.gpus, r.sent_by is not null as is_from_team,
     r.is_sampled, r.input_tokens, r.cached_input_tokens, r.output_tokens, r.queue_ms, r.ttft_ms,
-    coalesce(lower(r.status) in ('error', 'failure', 'failed'), false) as has_failed,
+    is_failure(r.status) as has_failed,
     w.is_certain and w.is_sole and not w.is_repeat and r.start >= w.window_start as counts
 from (
     select *, unnest(generate_series(hour_of(start), hour_of("end"))) as hour

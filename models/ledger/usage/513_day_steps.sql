@@ -4,7 +4,7 @@
 with spans as (
     select call, if(step_id is null, call, hash(trace_id, step_id)) as step_key, step_id is null as is_step, 'call' as kind,
         step, model, trace_id, start, "end", team, service, task_id, session_id,
-        coalesce(lower(status) in ('error', 'failure', 'failed'), false) as has_failed,
+        is_failure(status) as has_failed,
         coalesce(handled_as in ('cache_hit', 'rejected'), false) as is_free
     from request_records
     where call is not null

@@ -15,7 +15,7 @@ with quarters as (
 calls as (
     select *,
         -- No model answers an empty prompt, so a count of 0 is unknown. A failure that used nothing is free.
-        coalesce(lower(status) in ('error', 'failure', 'failed') and input_tokens = 0 and output_tokens = 0, false) as is_free,
+        coalesce(is_failure(status) and input_tokens = 0 and output_tokens = 0, false) as is_free,
         coalesce(cached_input_tokens, 0) as cached, coalesce(cache_write_tokens, 0) as written,
         -- Cache reads and writes that exceed the input were given beside it.
         nullif(if(cached + written > input_tokens, input_tokens + cached + written, input_tokens), 0) as input
@@ -31,7 +31,7 @@ select q.day, q.window_start, q.window_end, coalesce(r.provider, fallback_provid
     r.cost is not null or is_free as has_cost, input is not null as has_input, r.output_tokens is not null as has_output,
     -- Calls of about one size stay together, since a rate may depend on it.
     if(r.cost is null, (input + 999) // 1000, null) as input_thousands,
-    count(*) filter (coalesce(lower(status), '') not in ('error', 'failure', 'failed')) as completed,
+    count(*) filter (not is_failure(status)) as completed,
     count(*) as requests, sum(coalesce(r.cost, if(is_free, 0, null))) as cost, sum(input)::bigint as input_tokens,
     sum(if(input is null, 0, cached))::bigint as cached_input_tokens,
     sum(if(input is null, 0, written))::bigint as cache_write_tokens, sum(r.output_tokens)::bigint as output_tokens
