@@ -24,7 +24,12 @@ def from_records(
 
     A time without a zone, `datetime` or text, is local as in a file: give UTC times their zone.
     """
-    batch = validate_records(kind, records, name, settings, options).accepted(options.skip_bad_rows)
+    return accepted_batch(validate_records(kind, records, name, settings, options), settings, options)
+
+
+def accepted_batch(reading: ReadResult, settings: Settings, options: ReadOptions = DEFAULT_OPTIONS) -> Batch:
+    """Records have no file, so their digest is of the validated rows."""
+    batch = reading.accepted(options.skip_bad_rows)
     return replace(batch, digest=digest_of(batch.rows, options, settings))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ingest.files.options import DEFAULT_OPTIONS
-from ingest.files.records import from_records, validate_records
+from ingest.files.records import accepted_batch, validate_records
 from models.core.errors import Refused
 from models.core.settings import Settings
 from models.warehouse.batch import Batch
@@ -33,7 +33,7 @@ def typed_batch(
     faults = [one.text for one in reading.questions] or [row["reason"].partition(";")[0] for row in reading.bad_rows()]
     if faults:
         raise Refused("\n".join(dict.fromkeys(map(_in_labels, faults))))
-    return from_records(kind, records, name=name, settings=settings)
+    return accepted_batch(reading, settings)
 
 
 def _in_labels(fault: str) -> str:
