@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from models.core.days import month_of
+from models.core.rows import grouped
 from models.core.sql import Connection, literal
 from models.ledger.stages import Stage
 from models.ledger.steps import steps
@@ -33,7 +34,12 @@ class Files:
     def select(self, table: str, keys: set[str] | None) -> str:
         """A table as it now stands, or some of its days and months."""
         pieces = [one for one in [*self._pieces.get(table, [])] if keys is None or month_of(one.days[0]) in keys]
-        return self._select(table, keys, pieces)
+        select = self.manifest.select(self.root, table, keys)
+        if pieces:
+            select += f" where day not in {literal([day for piece in pieces for day in piece.days])}"
+        if files := [piece.file for piece in pieces if piece.file]:
+            select += f" union all from read_parquet({literal(files)}, hive_partitioning = false)"
+        return select
 
     def has_any(self, table: str, keys: set[str] | None) -> bool:
         is_stored = any(keys is None or key[:10] in keys for key in [*self.manifest.tables[table]])
@@ -75,31 +81,16 @@ class Files:
                 self._pieces.setdefault(step.table, []).append(MonthPart(by_month[month], None))
 
     def _write_months_of(self, con: Connection, table: str) -> None:
-        """A day that was built alone keeps a file of its own, since the next hour is likely to replace it again."""
-        parts, pieces = self.manifest.tables[table], self._pieces[table]
-        if len(pieces) == 1 and len(pieces[0].days) == 1:
-            [(days, file)] = pieces
-            if not parts.pop(str(days[0]), None):
-                self._merge(con, table, month_of(days[0]), [MonthPart(days, None)])
-            if file:
-                parts[str(days[0])] = File.seal(self.root, file)
-            return
-        for month in sorted({month_of(piece.days[0]) for piece in pieces}):
-            self._merge(con, table, month, [piece for piece in pieces if month_of(piece.days[0]) == month])
-
-    def _merge(self, con: Connection, table: str, month: str, pieces: list[MonthPart]) -> None:
-        """Leaves the month in one file."""
-        parts, files = self.manifest.tables[table], [piece.file for piece in pieces if piece.file]
-        keys = {key for key in parts if key[:7] == month}
-        if not keys and len(files) == 1:
-            parts[month] = File.seal(self.root, files[0])
-        elif keys or files:
-            with con.cursor() as cursor:
-                self.write(cursor, table, month, self._select(table, keys, pieces))
-            for key in keys - {month}:
-                del parts[key]
-            for file in files:
-                file.unlink()
+        parts = self.manifest.tables[table]
+        for month, pieces in grouped(self._pieces[table], lambda piece: month_of(piece.days[0])).items():
+            files = [piece.file for piece in pieces if piece.file]
+            if month not in parts and len(files) == 1:
+                parts[month] = File.seal(self.root, files[0])
+            elif month in parts or files:
+                with con.cursor() as cursor:
+                    self.write(cursor, table, month, self.select(table, {month}))
+                for file in files:
+                    file.unlink()
 
     def _copy(self, con: Connection, table: str, key: str, select: str) -> Path | None:
         file = self.root / table / f"{key}.{uuid.uuid4().hex[:12]}.parquet"
@@ -109,11 +100,3 @@ class Files:
             return file
         file.unlink()
         return None
-
-    def _select(self, table: str, keys: set[str] | None, pieces: list[MonthPart]) -> str:
-        select = self.manifest.select(self.root, table, keys)
-        if pieces:
-            select += f" where day not in {literal([day for piece in pieces for day in piece.days])}"
-        if files := [piece.file for piece in pieces if piece.file]:
-            select += f" union all from read_parquet({literal(files)}, hive_partitioning = false)"
-        return select

@@ -18,6 +18,8 @@ from models.ledger.stages import BILL, CATALOG, LEDGER, OUTCOMES, STAGES, Stage
 from models.ledger.steps import steps
 from models.warehouse.connection import MACROS
 
+_FILE_LAYOUT = 2
+"""Raise it when the builder divides tables into files in another way."""
 _TOKEN = re.compile(r"--.*|('[^']*'|\$?\w+|\S)")
 _NAMES_ONLY = {"service_settings": {"service", "service_key"}, "team_settings": {"team", "team_key"}}
 """A row that has nothing else for a stage changes nothing in it, so setting a budget builds no day again."""
@@ -38,7 +40,7 @@ def recipes(settings: Settings) -> Mapping[str, str]:
     parameters = {f"${name}": value for name, value in setting_parameters(settings).items()}
     values = parameters | {f"'{name}'": value for name, value in setting_variables(settings).items()}
     hashes: dict[str, str] = {}
-    before = settings.timezone  # which cuts the days
+    before = f"{_FILE_LAYOUT} {settings.timezone}"  # the zone cuts the days
     for stage in STAGES:
         code = _code(stage)
         read = {name: value for name, value in values.items() if name in code.words}

@@ -1,6 +1,6 @@
 -- One row per hour, workload and payer: its measured cost, and the part of that in which it was held doing nothing.
 -- `hour` is on the clock of the settings' zone. Longer windows cannot tell one hour from another, and are left out.
--- publish: by month, visible by team
+-- publish: by day, visible by team
 with windows as (
     select day, cluster, workload, team, service, window_start, sum(cost) as cost,
         sum(cost) filter (family in ('warm_hold', 'wrong_prewarms') or state in ('inactive', 'asleep')) as waiting_cost

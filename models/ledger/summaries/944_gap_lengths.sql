@@ -1,6 +1,6 @@
 -- One row per day, workload and length of gap inside a pod's span. `gpus` and `hourly_cost` are summed over
 -- the gaps, so they price a second more or less of all of them.
--- publish: by month, visible to admins
+-- publish: by day, visible to admins
 -- needs: priced_spans
 select s.day, s.workload, s.from_metrics, g.tenths / 10 as up_to_seconds, sum(g.gaps)::bigint as gaps,
     sum(money(g.gaps * s.gpus))::double as gpus,

@@ -1,6 +1,6 @@
 -- One row per workload's window, claimant and kind of counts: its tokens, and its share of the window under each split.
 -- A sample's tokens are not all there were, so they are unknown.
--- publish: by month, visible to admins
+-- publish: by day, visible to admins
 -- needs: window_splits
 with counts as (
     select workload_window, cached_weight, output_weight, is_swept, team, service, is_sampled is true as is_sample,

@@ -1,7 +1,7 @@
 -- One row per span and length of gap before a request, rounded up to a second (a tenth, under 10 s), so
 -- that a time-out in those steps sorts every gap exactly. Length 0 has the span's totals.
 -- Metrics place work only between two samples, so a gap may be up to `margin_micros` longer. It is sorted as if it were.
--- publish: by month, visible to admins
+-- publish: by day, visible to admins
 -- needs: pod_requests, work_intervals
 with counted as (
     select span, sum(finished_requests)::bigint as requests from watched_windows join pod_telemetry using (pod_window) group by span

@@ -1,4 +1,4 @@
-"""Tables that are stored by month keep the day that is being billed in a file of its own."""
+"""A table that is stored by month has one file a month, whichever days are built."""
 
 from models.core.filters import Filters
 from models.operations import audit, writer
@@ -21,18 +21,20 @@ def bill(home, cost, **when):
     return load(home, allocations=[pod(cost=cost, window=at(**when))])
 
 
-def test_a_new_hour_leaves_the_rest_of_its_month_alone_and_each_day_is_counted_once(home):
+def test_a_new_hour_leaves_other_months_alone_and_each_day_is_counted_once(home):
     load(home, allocations=[pod(cost=1), pod(cost=2, window=at(days=1))])
+    [october] = bill(home, 128, days=-20)
+    other = files(home)["2026-10"]
     bill(home, 4, days=2)
-    month = files(home)["2026-11"]
     bill(home, 8, days=2, hours=1)
-    assert files(home).keys() == {"2026-11", "2026-11-04"} and files(home)["2026-11"] == month
+    assert files(home).keys() == {"2026-10", "2026-11"} and files(home)["2026-10"] == other
+    writer.undo(home, october.id)
     assert daily(home) == {2: 1, 3: 2, 4: 12}
     assert daily(home, at(days=1).date(), at(days=1).date()) == {3: 2}
     assert daily(home, at(days=2).date()) == {4: 12}
 
     [last] = bill(home, 16, days=3)
-    assert files(home).keys() == {"2026-11", "2026-11-05"}
+    assert files(home).keys() == {"2026-11"}
     bill(home, 32, hours=1)
     assert daily(home) == {2: 33, 3: 2, 4: 12, 5: 16}
     bill(home, 64, days=3, hours=1)
@@ -44,7 +46,7 @@ def test_a_new_hour_leaves_the_rest_of_its_month_alone_and_each_day_is_counted_o
     assert contents(home) == built_in_steps and daily(home) == {2: 33, 3: 2, 4: 12, 5: 64}
 
 
-def test_undoing_all_of_the_open_day_takes_its_file_away(home):
+def test_undoing_all_of_a_day_takes_it_out_of_its_month(home):
     load(home, allocations=[pod(cost=1), pod(cost=2, window=at(days=1))])
     [last] = bill(home, 4, days=2)
     writer.undo(home, last.id)
