@@ -1,13 +1,7 @@
 -- One row per day and name that fits no billed pod, or several, with how many records gave it.
--- Unmatched requests are also told apart by the place and the service that they name.
 -- publish: by month, visible to admins
 -- needs: targets, spark_windows, holds
-select t.day, 'requests' as kind, t.name, t.fits, count(*) as records,
-    t.cluster, t.namespace, t.names_pod, r.service
-from requests as r
-join lost_targets as t using (target)
-join days as d on d.day = t.day and r.start >= d.day_start and r.start < d.day_end
-group by all
+select day, 'requests' as kind, * exclude (day) from lost_requests
 union all by name
 -- Those of a sweep count until all of its windows that day are swept again.
 select d.day, 'requests' as kind, u.workload as name, u.fits, sum(u.requests)::bigint as records,

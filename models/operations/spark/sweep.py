@@ -41,6 +41,7 @@ _OVERRIDES = {
 }
 _KNOWN = sql.text("operations/spark/known_targets")
 _BROADCAST = {
+    "days": "from days",
     "known_targets": _KNOWN,
     "lost_targets": f"from lost_targets anti join (from ({_KNOWN}) where is_external) using (target)",
     "changed_targets": "from changed_targets",
@@ -49,15 +50,13 @@ _BROADCAST = {
     "undecided": "from undecided where workload_window is not null",
 }
 _LOCAL = {
-    "days": "from days",
     "windows": "from sweep_inputs semi join evidence using (workload_window) "
     "where workload in (select workload from target_workloads where is_certain)",
     "places": "select segment, pod, start from segments join billed using (pod_window)",
     "named": "select workload_window, pod from billed "
     "semi join (from target_workloads where is_certain) using (day, workload, pod)",
 }
-_SUMMARIES = ("arrivals", "unmatched")
-_COLLECTED = ("window_records", "traffic", "window_latencies", "sweep", *_SUMMARIES)
+_COLLECTED = ("window_records", "traffic", "window_latencies", "sweep", "arrivals", "lost_requests")
 
 
 def session(master: str | None = None) -> Any:
@@ -79,11 +78,9 @@ def sweep(home: Home, spark: Any, path: str, first: date, last: date, with_tasks
 
     for name in _BROADCAST:
         spark.createDataFrame(tables[name]).hint("broadcast").createOrReplaceTempView(name)
-    views = {"request_records": _spark_sql("request_records")}
-    reused, values = (step for step in steps("usage") if "spark" in step.reused_by), setting_parameters(settings)
-    views |= {step.table: for_spark(sql.filled(step.select, values)) for step in reused}
-    for name, select in (views | {name: _spark_sql(name) for name in _SUMMARIES}).items():
-        spark.sql(select).createOrReplaceTempView(name)
+    spark.sql(_spark_sql("request_records")).createOrReplaceTempView("request_records")
+    for step in (step for step in steps("usage") if "spark" in step.reused_by):
+        spark.sql(for_spark(sql.filled(step.select, setting_parameters(settings)))).createOrReplaceTempView(step.table)
 
     hosted = spark.table("request_records").where(f"is_hosted and start >= '{start}' and start < '{end}'")
     found = {"sweeps": _shares(spark, tables)} if tables["windows"].num_rows else {}
@@ -105,7 +102,7 @@ def _spark_sql(name: str) -> str:
 def _shares(spark: Any, tables: dict[str, pa.Table]) -> pa.Table:
     with closing(duckdb.connect()) as con:
         con.execute("set timezone = 'UTC'")
-        for name in _LOCAL:
+        for name in ("days", *_LOCAL):
             con.register(name, tables[name])
         for name in _COLLECTED:
             con.register(name, spark.table(name).toArrow())
