@@ -51,6 +51,9 @@ class Replica:
         yield "vllm:num_requests_running", running, engine
         for name, each in (("request_success", 1), ("prompt_tokens", 900), ("generation_tokens", 100)):
             yield f"vllm:{name}_total", [(m, each * sum(one < m for one in self.requests)) for m in up], engine
+        # OpenCost lists a pod that waits for a node, too.
+        waiting = [(m, 1) for m in range(ceil(self.start - self.pending), ceil(self.start))]
+        yield "kube_pod_container_resource_requests", waiting, own | {"job": "opencost", "resource": "nvidia_com_gpu"}
         if with_state:
             state, ready_from = own | {"job": "ksm", "uid": f"{self.name}-{self.start}"}, self.start + self.loading
             for name, moment in (("created", self.start - self.pending), ("status_scheduled_time", self.start)):

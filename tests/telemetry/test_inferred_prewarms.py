@@ -99,6 +99,17 @@ def test_minutes_of_prewarm(lines, case):
     assert {state: cost / MINUTE_COST for state, cost in own.items() if "prewarm" in state} == approx(expected)
 
 
+def test_without_kube_state_metrics_a_replacement_that_waited_for_a_node_is_still_no_scale_up(home, tmp_path):
+    replicas = [*CASES["scale_up"][0], *CASES["lost_and_replaced_after_a_wait"][0]]
+    backfill(tmp_path, open_metrics(one for replica in replicas for one in replica.series(with_state=False)))
+    with serving(tmp_path) as url:
+        configure(home, f'[prometheus]\nurl = "{url}"\ncluster = "prod"')
+        load(home, allocations=[row for replica in replicas for row in replica.billed()])
+        Goodspend(home)("pull", "prometheus", "--from", "2026-11-02", "--to", "2026-11-03")
+    wrong = {pod: cost for (pod, state), cost in costs(home, "pod", "state").items() if state == "prewarm_miss"}
+    assert wrong == approx({"up-7d9f8b6c54-extra": 20 * MINUTE_COST})
+
+
 def test_the_report_says_what_was_inferred_and_rates_only_the_schedules(pulled):
     minutes = sum(expected.get("prewarm_miss", 0) for _, expected in CASES.values())
     owner, declared = Goodspend(pulled).json("report", "prewarms")

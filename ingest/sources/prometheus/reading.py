@@ -32,6 +32,7 @@ from models.core.profiles import (
     profiles,
 )
 from models.core.settings import Settings
+from models.core.settings.telemetry import Profile
 
 SET_POD_LABELS = Setting("prometheus", "Set pod_labels <how>.")
 LEAD = timedelta(milliseconds=samples.LEAD_MS)
@@ -143,6 +144,17 @@ class MetricsReader:
                 starts = Samples.of(metric.name, found)
                 self._store(replace(starts, times=np.rint(starts.values * 1000).astype(np.int64)), samples.whole)
         self.holds = load_holds(moments["scheduled_at"], moments["ready_at"])
+        if self.engines and not moments["created_at"]:
+            self._read_pending()
+
+    def _read_pending(self) -> None:
+        """Without kube-state-metrics, a pod that waited for a node was created just before OpenCost first listed it."""
+        since, unbound = self.period.start - LONGEST_LOAD, 'node="",exported_node="",resource=~"nvidia_com_.+"'
+        answer = self.api.raw("kube_pod_container_resource_requests", since, self.until, unbound)
+        named = of_pods(answer, self.api.endpoint, Profile(), keep_copies=True)
+        created = [(one, one.times[:1] - _MINUTE_MS // 2) for one in named if one.pod in self.engines]
+        if found := [replace(one, times=times, values=times / 1000) for one, times in created]:
+            self._store(Samples.of("kube_pod_created", found), samples.whole)
 
     def _read_kv_cache(self) -> None:
         for metric in self._metrics_with("kv_cache"):
