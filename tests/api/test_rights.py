@@ -197,6 +197,26 @@ def test_a_request_that_finds_no_pod_leaves_the_others_figures_alone(client, sho
     assert queued(shop) == [] and costs(shop, "team", "state") == before
 
 
+def test_among_pushes_alone_only_much_work_that_finds_no_pod_changes_the_split(client, shop):
+    ties = '[teams]\ncare.workloads = ["llm"]\ngrowth.workloads = ["llm"]\n'
+    configure(shop, SETTINGS + '[services.ads]\nteam = "growth"\n' + ties)
+    load(shop, allocations=[pod(name, window=at(hours=hour)) for name in ("llm-0", "llm-1") for hour in (0, 1)])
+    care, growth = bearer(shop, "agent", "care"), bearer(shop, "ads", "growth")
+    push(client, REQUESTS, growth, request(at(0), at(10), **GROWTH), request(at(60), at(70), **GROWTH))
+    push(client, REQUESTS, care, request(at(20), at(50), **CARE))
+    publish_waiting(shop)
+    before = costs(shop, "team")
+    assert before == pytest.approx({"growth": 14.4 * 20 / 50, "care": 14.4 * 30 / 50})
+    push(client, REQUESTS, care, request(at(80), at(80, seconds=1), None, workload="llm", **CARE))
+    publish_waiting(shop)
+    assert queued(shop) == [] and costs(shop, "team") == before
+    # Half an hour of work is not standby, so the hour is divided by time in flight.
+    push(client, REQUESTS, care, request(at(81), at(110, seconds=59), None, workload="llm", **CARE))
+    publish_waiting(shop)
+    paid = costs(shop, "team", "state")
+    assert (paid["growth", "unmeasured"], paid["care", "unmeasured"]) == pytest.approx((1.8, 5.4))
+
+
 def test_two_teams_may_use_the_same_ids(client, shop, goodspend):
     share_a_model(shop)
     load(shop, requests=[call(at(0), "m", "p", request_id="1", cost=100, team="ml")])

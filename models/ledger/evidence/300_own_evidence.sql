@@ -15,10 +15,13 @@ engine_counts as (
     from pods
     group by all
 ),
--- A team's push that finds no pod does not discredit what an admin loaded.
+-- A team's push that finds no pod does not discredit what an admin loaded, nor pushes with nine tenths of the time.
 records as (
     select workload_window, sum(finished) as finished,
-        coalesce(bool_and(found_pod) filter (where is_from_team is not true), bool_and(found_pod)) as all_found
+        coalesce(
+            bool_and(found_pod) filter (where is_from_team is not true),
+            sum(micros_in_flight) filter (where found_pod) * 10 >= sum(micros_in_flight) * 9, false
+        ) as all_found
     from traffic
     group by all
 ),
