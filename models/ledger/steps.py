@@ -25,7 +25,7 @@ from models.core import sql
 from models.ledger.stages import STAGES
 
 FOLDERS = {stage.name: (stage.name,) for stage in STAGES} | {
-    "usage": ("matching", "evidence", "holds", "usage"),
+    "usage": ("matching", "holds", "evidence", "usage"),
     "ledger": ("api", "attribution", "summaries"),
     "catalog": ("catalog", "outcome_days"),
 }

@@ -16,11 +16,13 @@ from models.operations import writer
 from models.operations.current import open_snapshot
 from models.reports.findings import findings
 from models.reports.serving import serving
+from tests.builder.test_spark_results import LOADED_BY_10
 from tests.ledger.worlds import SETTINGS, random_world
 from tests.spark import fleet
 from tests.support.build import HOUR, at, batch, configure, costs, hold, load, pod, request
 from tests.support.cli import Goodspend
 from tests.support.tables import contents
+from tests.telemetry.test_metrics_evidence import scraped
 
 pyspark = pytest.importorskip("pyspark", reason="needs the spark extra")
 pytestmark = [pytest.mark.outside, pytest.mark.skipif(not shutil.which("java"), reason="needs Java")]
@@ -141,6 +143,18 @@ def test_spark_gives_the_ledger_that_duckdb_gives(tmp_path, sweep):
     assert "stale_sweep" in {finding["code"] for finding in findings(open_snapshot(there))}
     writer.undo(there, late.id)
     assert busy in costs(there, *LINE)
+
+
+def test_a_load_in_later_samples_outdates_the_shares_and_other_samples_do_not(home, tmp_path, sweep):
+    load(home, allocations=[pod()])
+    sweep(home, saved([request(at(20), at(50))], tmp_path / "logs.parquet"))
+    [late] = load(home, metrics=LOADED_BY_10)
+    assert costs(home, "state") == pytest.approx({"cold_start": 0.6, "unmeasured": 3})
+    sweep(home, tmp_path / "logs.parquet")
+    load(home, metrics=scraped("llm-0", 0))
+    assert costs(home, "state") == pytest.approx({"cold_start": 0.6, "serving": 1.8, "standby": 1.2})
+    writer.undo(home, late.id)
+    assert open_snapshot(home).select("select workload from stale_sweeps") == [{"workload": "prod/ml/llm"}]
 
 
 def test_records_that_would_count_twice_are_refused(home, tmp_path, sweep):

@@ -17,6 +17,7 @@ from models.core.settings import Settings
 from models.operations import writer
 from models.operations.current import open_snapshot
 from models.reports.suspected import suspected_prewarms
+from tests.lives.test_late_lives import life
 from tests.support.build import at, batch, configure, costs, hold, load, pod, request
 from tests.telemetry.test_metrics_evidence import GENERATED, scraped
 
@@ -141,6 +142,30 @@ def test_a_preemption_takes_the_checkpoint_time_and_bills_the_preemptors_owner(b
 
 def test_a_files_scheduled_and_ready_times_give_a_load_unless_one_is_declared(built):
     assert minutes(built, "cold_start") == approx({"slow-0": 7, "told-0": 5})
+
+
+def test_a_load_over_midnight_is_whole_though_its_ready_time_comes_later(home):
+    scheduled, ready = (at(minute).replace(tzinfo=UTC).timestamp() for minute in (700, 800))
+    bill = [pod(window=at(hours=hours)) for hours in (11, 12, 13)]
+    load(home, allocations=bill, metrics=scraped("llm-0", scheduled, range(701, 780), "kube_pod_status_scheduled_time"))
+    [late] = load(home, metrics=scraped("llm-0", ready, range(801, 840), "kube_pod_status_ready_time"))
+    assert minutes(home, "cold_start", "day") == approx({("llm-0", at().date()): 20, ("llm-0", at(800).date()): 80})
+    assert load_times(home) == [100 * 60]
+    writer.undo(home, late.id)
+    assert minutes(home, "cold_start") == {}
+
+
+def load_times(home):
+    seconds = open_snapshot(home).lookup(tuple[str, str], float, "planning/hold_times", workloads=["prod/ml/llm"])
+    return [*seconds.values()]
+
+
+def test_a_start_is_no_whole_load_and_does_not_last_through_an_hour_without_lives(home):
+    pulling = life("a", "node-1", 50, 60) | {"ran_at": None, "gpu_hourly": 3.6}
+    running = life("a", "node-1", 120, 180) | {"window_start": at(120), "window_end": at(180), "gpu_hourly": 3.6}
+    load(home, allocations=[brief("llm-0", 50, 60), pod(window=at(60)), pod(window=at(120))], lives=[pulling, running])
+    assert minutes(home, "cold_start") == approx({"llm-0": 10})
+    assert load_times(home) == []
 
 
 def test_events_need_a_checkpoint_time(tmp_path):

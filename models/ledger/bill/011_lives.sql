@@ -11,7 +11,11 @@ with pieces as (
 )
 select day, cluster, namespace, pod, uid, node, min(start) as start, max("end") as "end",
     min(scheduled_at) filter (where scheduled_at >= start) as scheduled_at,
-    min(greatest(ran_at, start)) filter (where ran_at < "end") as ran_at,
+    -- It may have begun to run in an hour that has no lives, so only time that was seen counts as waiting.
+    if(bool_or(ran_at < "end"), least(
+        min(greatest(ran_at, start)) filter (where ran_at < "end"),
+        max(least(ran_at, "end")) filter (where coalesce(ran_at, "end") > start)
+    ), null) as ran_at,
     min(ready_at) filter (where ready_at >= start and ready_at < "end") as ready_at,
     max(ended_at) filter (where ended_at <= "end") as ended_at
 from pieces

@@ -1,10 +1,20 @@
 -- One row per day and `load` hold derived from a file's samples of a GPU or engine pod's scheduled and ready times.
 -- Readiness can flap, so it ends at the first ready time. It yields to any loaded `load` hold that it overlaps.
--- needs: samples
-with moments as materialized (
-    select distinct pod_day, signal, make_timestamp(round(value * 1e6)::bigint) as moment
-    from samples
-    where signal in ('scheduled_at', 'ready_at') and value between 1 and 1e10
+-- The ready time is sampled only once it has passed, so a day reads on for as long as a load can last.
+-- needs: metric_origins
+with sampled as (
+    select cluster, namespace, pod, n.signal, time, arg_max(value, (load_id, m.rowid)) as value
+    from raw.metrics as m
+    join (from metric_names where signal in ('scheduled_at', 'ready_at')) as n using (name)
+    where time between $start and $last_day_end + interval 130 minute
+    group by cluster, namespace, pod, name, n.signal, series, time
+),
+moments as materialized (
+    select distinct o.pod_day, s.signal, make_timestamp(round(value * 1e6)::bigint) as moment
+    from sampled as s
+    join (select distinct * exclude (name, samples, origin, signal, rank) from metric_origins) as o
+        on o.pod = s.pod and o.cluster is not distinct from s.cluster and o.namespace is not distinct from s.namespace
+    where value between 1 and 1e10 and time between o.day_start - interval 10 minute and o.day_end + interval 130 minute
 ),
 loads as (
     select r.pod_day, s.moment as scheduled, min(r.moment) as ready
@@ -13,10 +23,15 @@ loads as (
     group by all
     having ready <= scheduled + interval 2 hour
 ),
+serving as (
+    select day, workload from published_coverage
+    union select day, workload from named_pods
+    union select day, workload from target_workloads where is_certain
+),
 pods as (
     select distinct hash(day, cluster, namespace, pod) as pod_day, day, cluster, namespace, pod, workload
-    from own_evidence
-    where gpu_hours > 0 or evidence in ('requests', 'metrics')
+    from billed
+    where gpu_hours > 0 or (day, workload) in (select (day, workload) from serving)
 ),
 derived as (
     select hash(l.pod_day, l.scheduled) as hold, strftime(l.scheduled, 'load/%Y%m%dT%H%M%S') as hold_id,

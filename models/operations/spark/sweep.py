@@ -50,7 +50,7 @@ _BROADCAST = {
     "undecided": "from undecided where workload_window is not null",
 }
 _LOCAL = {
-    "windows": "from sweep_inputs semi join evidence using (workload_window) "
+    "windows": "from spark_inputs semi join evidence using (workload_window) "
     "where workload in (select workload from target_workloads where is_certain)",
     "places": "select segment, pod, start from segments join billed using (pod_window)",
     "named": "select workload_window, pod from billed "

@@ -1,5 +1,5 @@
 select 'warning' as severity, null::double as cost,
-    format('The bill, holds or settings of {} changed after the sweep of {} to {}, so its busy time is unknown.',
+    format('The bill, lives, holds or settings of {} changed after the sweep of {} to {}, so its busy time is unknown.',
         some_of(list(distinct workload)), min(day), max(day)) as message,
     'Sweep those days again <how>. A sweep cannot be combined with loaded requests, '
         || 'token splits or derived sessions.' as fix,
