@@ -1,15 +1,23 @@
 """A new hour sweeps only the windows that it changes, and the result is that of sweeping them all."""
 
+import os
 import random
+from collections import defaultdict
+from datetime import UTC
 
 import pytest
 
+from ingest.intake import read_file
 from models.builder.draft import Draft
 from models.operations import audit, writer
 from models.operations.current import open_snapshot
 from tests.ledger.worlds import SETTINGS, random_world
-from tests.support.build import at, batch, configure, costs, hold, load, pod, request
+from tests.support.build import HOUR, NOON, at, batch, configure, costs, hold, load, pod, request
 from tests.support.tables import contents
+from tests.telemetry.test_metrics_evidence import FINISHED, GENERATED, RUNNING
+from tests.traces.spans import ENGINE, agent, engine, saved, tool
+
+MINUTE = HOUR / 60
 
 
 @pytest.fixture
@@ -86,14 +94,63 @@ def test_only_the_latest_days_are_kept_for_reuse(home):
     assert sorted(open_snapshot(home).manifest.tables["sweeps"]) == ["2026-11-04", "2026-11-05", "2026-11-06"]
 
 
-@pytest.mark.parametrize("seed", range(3))
+ZONES = {"UTC": 0, "Asia/Kolkata": -5, "America/Los_Angeles": 8}
+"""With the hours by which a random world must move to cross midnight there."""
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GOODSPEND_SEEDS", 3))))
 def test_a_random_fleet_loaded_in_pieces_is_as_if_built_at_once(home, seed):
-    configure(home, SETTINGS)
-    inputs, chance, pieces = vars(random_world(seed, clusters=4)), random.Random(seed), [{} for _ in range(4)]
+    zone, hours = [*ZONES.items()][seed % 3]
+    configure(home, f'timezone = "{zone}"\n{SETTINGS}[workloads."c0*"]\nsession_timeout_s = 900\n')
+    world, chance = random_world(seed, clusters=4).moved(hours / 24), random.Random(seed)
+    inputs, first = vars(world) | telemetry(world, chance), world.allocations[0]["window_start"]
+    traced = [world.requests.pop() for _ in range(len(world.requests) // 3)]
+    inputs["spans"] = [{"end": row["end"], "span": one} for row in traced for one in spans_of(row, chance)]
+    pieces = [defaultdict(list) for _ in range(6)]
     for kind, rows in inputs.items():
+        delays = [chance.choice([0, 0, 1, 2]) for _ in range(5)]
         for row in rows:
-            late = kind != "allocations" and chance.random() < 0.1
-            pieces[chance.randrange(1, 4) if late else 0].setdefault(kind, []).append(row)
-    for piece in pieces:
-        load(home, **piece)
+            due = ((row.get("window_start") or row.get("time") or row["end"]) - first) // HOUR
+            is_straggler = kind in ("requests", "holds", "spans") and chance.random() < 0.1
+            pieces[min(due + delays[due] + 2 * is_straggler, 5)][kind].append(row)
+    loaded = []
+    for number, piece in enumerate(filter(None, pieces)):
+        spans = [row["span"] for row in piece.pop("spans", ())]
+        files = [read_file(saved(home, spans), "requests", home.settings())] if spans else []
+        loaded += writer.load(home, [*map(batch, piece, piece.values()), *files])
+        if number == 2 + seed % 2:
+            assert_same_as_rebuilt(home)
+    writer.undo(home, chance.choice(loaded).id)
     assert_same_as_rebuilt(home)
+
+
+def telemetry(world, chance):
+    """Lives that differ a little from the bill, and the samples of some pods' engines and start-ups."""
+    lives, metrics = [], []
+    for row in (row for row in world.allocations if row["gpu_hours"]):
+        own = {name: row[name] for name in ("cluster", "namespace", "pod")}
+        start, end = row["start"] + chance.choice([0, 0, 2]) * MINUTE, row["end"] - chance.choice([0, 0, 3]) * MINUTE
+        life = own | {"uid": row["pod"], "node": row["node"], "gpus": 0.0, "start": start, "end": end}
+        life["ran_at"] = start + chance.choice([0, 0, 0, 6]) * MINUTE
+        for hour in range((row["window_end"] - row["window_start"]) // HOUR):
+            since = row["window_start"] + hour * HOUR
+            lives.append(life | {"window_start": since, "window_end": since + HOUR})
+        rate, ready = chance.choice([0, 0, 1]), start + chance.choice([4, 40, 70]) * MINUTE
+        for step in range((end - start) // MINUTE // 3 * chance.choice([0, 1, 1])):
+            time = start + (3 * step + 1) * MINUTE
+            values = {RUNNING: rate * (step % 2), GENERATED: rate * step, FINISHED: rate * (step // 8)}
+            values["kube_pod_status_scheduled_time"] = start.replace(tzinfo=UTC).timestamp()
+            if time > ready:
+                values["kube_pod_status_ready_time"] = ready.replace(tzinfo=UTC).timestamp()
+            metrics += [own | {"time": time, "name": name, "value": float(one)} for name, one in values.items()]
+    return {"lives": lives, "metrics": metrics}
+
+
+def spans_of(row, chance):
+    """An agent's span, and below it the engine's for the request and a tool's that follows."""
+    start, end = ((row[name] - NOON).total_seconds() for name in ("start", "end"))
+    trace, names = chance.getrandbits(64), {"session.id": row["session_id"]}
+    yield agent(1, names, trace=trace, start=start, end=end + 600)
+    on_pod = ENGINE | {"k8s.pod.name": row["pod"]}
+    yield engine(2, row["request_id"], trace=trace, under=1, start=start, end=end, resource=on_pod)
+    yield tool(3, trace=trace, under=1, start=end, end=end + 600)
