@@ -20,7 +20,7 @@ from models.operations.api.inbox import queued
 from models.published.snapshot import Snapshot
 from models.reports.overview import totals
 from models.reports.periods import billed_days
-from models.reports.prices.unset import priced_only, unset_prices
+from models.reports.prices.unset import priced_only
 from models.reports.sources import source_lanes
 
 MAX_TEAMS, MAX_SERVICES, MAX_SOURCES = 50, 100, 50
@@ -78,9 +78,7 @@ class _Collector(Collector):
         yield _gauge("month_cost", "The ledger's cost in the bill's latest month.", ["team", "family"], sums.items())
         is_lower_bound = bool((total := totals(self.snapshot, month)) and total["has_unpriced_calls"])
         yield _gauge("month_cost_is_lower_bound", "1 if some hosted calls have no price.", [], [([], is_lower_bound)])
-        is_unpriced = unset_prices(self.snapshot, month.period)
-        budgets = [] if is_unpriced else statements.budgets(self.snapshot).rows
-        rows = [row for row in budgets if row["team"] in named]
+        rows = [row for row in statements.budgets(self.snapshot).rows if row["team"] in named]
         forecasts = [([row["team"]], row["forecast"]) for row in rows]
         yield _gauge("month_forecast", "The forecast for that month.", ["team"], forecasts)
         yield _gauge("month_budget", "A team's budget.", ["team"], (([row["team"]], row["budget"]) for row in rows))
@@ -92,7 +90,7 @@ class _Collector(Collector):
         rows = [row for row in found if row["days_covered"]]
         self.omitted["services"], rows = len(rows[MAX_SERVICES:]), rows[:MAX_SERVICES]
         for name, (column, description) in _SERVICE_GAUGES.items():
-            samples = [([row["service"]], row[column]) for row in rows]  # type: ignore[literal-required]
+            samples = [([row["service"]], row[column]) for row in rows]
             yield _gauge(name, f"{description}, over the bill's last 7 days.", ["service"], samples)
         doubtful = [([row["service"]], bool(row["caveat"])) for row in rows]
         yield _gauge("cost_is_doubtful", "1 if `report outcomes` has a caveat on the cost.", ["service"], doubtful)

@@ -42,7 +42,7 @@ def run_report(report: Report, caller: Caller, given: Mapping[str, Any], form: s
         if report.admin_only or form in ALL_TEAMS_FORMATS:
             raise Forbidden("This covers all the teams, so it needs an admin's token.")
         _reject_other_teams(snapshot, given)
-    return report.run(snapshot, report.parse(given))
+    return report.function(snapshot, **report.parse(given))
 
 
 def for_route(error: object, how: str = f"with GET {PREFIX}{{route}}") -> str:

@@ -31,7 +31,7 @@ def handler_of(declared: Declaration) -> Handler:
         if context.invoked_subcommand:
             return None
         arguments, home = declared.parse(given), home_of(context)
-        return declared.run(snapshot_of(home) if "snapshot" in signature.parameters else home, arguments)
+        return declared.function(snapshot_of(home) if "snapshot" in signature.parameters else home, **arguments)
 
     def run_and_print(
         context: typer.Context, output: Annotated[Format, as_option("output", FORMAT)] = "table", **given: Any

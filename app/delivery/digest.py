@@ -6,6 +6,9 @@ from datetime import date
 from urllib.parse import urlencode
 
 from app.delivery.message import Message, titled
+from app.reports.costs import ledger
+from app.reports.outcomes import outcomes
+from app.reports.statements import budgets
 from models.alerts import words
 from models.alerts.finished import calendar_of
 from models.alerts.report import dashboard_url
@@ -13,12 +16,9 @@ from models.core.days import DAY, month_of
 from models.core.filters import Filters
 from models.planning.team_advice import own_advice
 from models.published.snapshot import Snapshot
-from models.reports.ledger import ledger
-from models.reports.outcomes import outcomes
 from models.reports.outcomes.figures import awaited_share, is_settled
 from models.reports.periods import period_before
-from models.reports.prices.unset import unset_prices
-from models.statements.budgets import INCOMPLETE, budgets
+from models.statements.budgets import INCOMPLETE
 
 _MAX_SERVICES = 6
 
@@ -31,10 +31,7 @@ def last_week_end(snapshot: Snapshot) -> date | None:
 
 def teams_in(snapshot: Snapshot, sunday: date) -> list[str]:
     """A team's digest waits while it has GPUs whose price nobody set."""
-    waiting = {row["cluster"] for row in unset_prices(snapshot, _week(sunday))}
-    rows = ledger(snapshot, _week(sunday), ("team", "cluster"))
-    unpriced = {row["team"] for row in rows if row["cluster"] in waiting}
-    return list(dict.fromkeys(row["team"] for row in rows if row["team"] not in unpriced))
+    return [row["team"] for row in ledger(snapshot, _week(sunday), ["team"]).rows if row["cost"] is not None]
 
 
 def digest_of(snapshot: Snapshot, key: str, team: str, sunday: date) -> Message:
@@ -51,25 +48,24 @@ def _week(sunday: date) -> Filters:
 
 
 def _spend(own: Snapshot, team: str, week: Filters) -> str:
-    def total(period: Filters) -> str:
-        return next(
-            (words.money(row["cost"], own.settings.currency) for row in ledger(own, period, ("team",))), "nothing"
-        )
+    def total(period: Filters) -> str | None:
+        if not (rows := ledger(own, period, ["team"]).rows):
+            return "nothing"
+        return None if rows[0]["cost"] is None else words.money(rows[0]["cost"], own.settings.currency)
 
-    before = period_before(
-        own, replace(week, clusters=tuple(row["cluster"] for row in ledger(own, week, ("cluster",))))
-    )
-    spent = f"{words.name(team)} spent {total(week)} from Monday to Sunday"
-    if before is None:
-        return f"{spent}. This week or the previous one has unbilled hours, so they are not compared."
-    return f"{spent}, after {total(replace(before, clusters=()))} the week before."
+    clusters = tuple(row["cluster"] for row in ledger(own, week, ["cluster"]).rows)
+    before = period_before(own, replace(week, clusters=clusters))
+    spent = f"{words.name(team)} spent {total(week) or 'an unknown amount'} from Monday to Sunday"
+    if earlier := before and total(before.period):
+        return f"{spent}, after {earlier} the week before."
+    return f"{spent}. This week or the previous one has unbilled or unpriced hours, so they are not compared."
 
 
 def _budget(own: Snapshot, sunday: date) -> Iterator[str]:
     def money(amount: object) -> str:
         return words.money(float(str(amount)), own.settings.currency)
 
-    for row in budgets(own, month_of(sunday)):
+    for row in budgets(own, month_of(sunday)).rows:
         budget = "no budget" if row["budget"] is None else f"a budget of {money(row['budget'])}"
         is_forecast = row["forecast"] not in (None, row["spent"])
         heading = f", heading for {money(row['forecast'])}" if is_forecast else ""
@@ -78,7 +74,7 @@ def _budget(own: Snapshot, sunday: date) -> Iterator[str]:
 
 
 def _outcomes(own: Snapshot, week: Filters) -> Iterator[str]:
-    rows = sorted((row for row in outcomes(own, week) if row["tasks"]), key=lambda row: -(row["cost"] or 0))
+    rows = sorted((row for row in outcomes(own, week).rows if row["tasks"]), key=lambda row: -(row["cost"] or 0))
     if not rows:
         yield "Cost per verified outcome: not measured, as no outcomes of its services cover this week."
     for row in rows[:_MAX_SERVICES]:

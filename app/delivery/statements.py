@@ -5,17 +5,17 @@ from urllib.parse import urlencode
 
 from app.delivery.message import Attachment, Message, titled
 from app.exports.formats import export, file_type
+from app.reports.statements import chargeback
 from models.alerts import words
 from models.alerts.report import dashboard_url
 from models.core.errors import Command, Refused
 from models.published.snapshot import Snapshot
 from models.statements import months
-from models.statements.reading import statement_of
 from models.statements.statement import Statement
 
 
 def statement_messages(snapshot: Snapshot, month: str) -> list[Message]:
-    statement = statement_of(snapshot, month)
+    statement = chargeback(snapshot, month).statement
     if statement.status != "closed":
         raise Refused(
             f"{month} is not closed, so its figures can still change.", Command(f"close {month}", "Close it <how>.")

@@ -13,6 +13,7 @@ from models.core.rows import columns_of
 from models.core.states import STATES
 
 if TYPE_CHECKING:
+    from models.alerts.report import Alert
     from models.published.snapshot import Snapshot
     from models.reports.serving import ServingTotal
 
@@ -21,6 +22,7 @@ _GROUPS = Param(
     "service, family, state, evidence, rule and label:NAME. Default: family,state.",
     "A,B",
 )
+_PREWARMS_BY = Param("`payer` compares policies, `miss` lists the costliest, and `unused_pod` suspected ones.")
 _SERVING_IF_ANY = (
     *("working_cost_per_million_tokens", "busy_share", "busy_share_margin"),
     *("load_share", "mean_concurrency", "kv_cache_use", "gpu_activity", "caveat"),
@@ -58,11 +60,13 @@ def ledger(
 def warm_hold(
     snapshot: "Snapshot",
     filters: Filters,
-    by: Annotated[Literal["workload", "gpu_model"], Param("The grouping.")] = "workload",
+    by: Annotated[Literal["workload", "gpu_model", "hour"], Param("`hour` shows when workloads wait.")] = "workload",
 ) -> Result[Any]:
     """Warm-hold cost per workload and GPU-hour."""
-    from models.reports.warm_hold import COLUMNS, WarmGpuModel, by_gpu_model, warm_hold
+    from models.reports.warm_hold import COLUMNS, WaitingHour, WarmGpuModel, by_gpu_model, by_hour_of_day, warm_hold
 
+    if by == "hour":
+        return Result(by_hour_of_day(snapshot, filters), columns_of(WaitingHour))
     if by == "gpu_model":
         return Result(by_gpu_model(snapshot, filters), columns_of(WarmGpuModel))
     notes = not_measured(snapshot, "session holds", "Session utilization is")
@@ -81,12 +85,20 @@ def idle_nodes(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last"
 def prewarms(
     snapshot: "Snapshot",
     filters: Filters,
-    by: Annotated[Literal["team", "workload", "day"], Param("The grouping.")] = "team",
+    by: Annotated[Literal["team", "workload", "day", "payer", "miss", "unused_pod"], _PREWARMS_BY] = "team",
 ) -> Result[Any]:
     """Pre-warm hits, misses and their cost."""
-    from models.reports.prewarms import COLUMNS, INFERRED, prewarms
+    from models.reports.prewarms import COLUMNS, INFERRED, Miss, Payer, costliest_misses, payers_by_policy, prewarms
+    from models.reports.suspected import UnusedLife, suspected_prewarms
 
-    rows, notes = prewarms(snapshot, filters, by), not_measured(snapshot, "prewarm holds", "Pre-warms are")
+    notes = not_measured(snapshot, "prewarm holds", "Pre-warms are")
+    if by == "unused_pod":
+        return Result(suspected_prewarms(snapshot, filters), columns_of(UnusedLife))
+    if by == "payer":
+        return Result(payers_by_policy(snapshot, filters), columns_of(Payer), notes)
+    if by == "miss":
+        return Result(costliest_misses(snapshot, filters), columns_of(Miss), notes)
+    rows = prewarms(snapshot, filters, by)
     if any(row["inferred"] or row["inferred_miss_cost"] for row in rows):
         notes = [INFERRED]
     return Result(rows, (by, *COLUMNS[1:]), notes)
@@ -137,11 +149,16 @@ def findings(
 
 
 @report("alerts", "/alerts", needs_prices=False)
-def alerts(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "teams", "services"]) -> Result[Any]:
+def alerts(
+    snapshot: "Snapshot",
+    filters: Annotated[Filters, "first", "last", "teams", "services"],
+    ongoing: Annotated[bool, Param("Add those that began earlier and lasted into the period.")] = False,
+) -> Result["Alert"]:
     """List alerts and their causes, newest first."""
     from models.alerts.report import Alert, alerts
 
-    rows, columns = alerts(snapshot, filters), ("day", "kind", "team", "service", "amount", "message", "status", "id")
+    rows = alerts(snapshot, filters, ongoing=ongoing)
+    columns = ("day", "kind", "team", "service", "amount", "message", "status", "id")
     return Result(rows, columns if rows else columns_of(Alert))
 
 

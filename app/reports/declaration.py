@@ -2,8 +2,9 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, get_args
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, cast, get_args
 
 from app.exports.plain import as_csv, as_json
 from app.reports.parameters import FILTERS, Param, filters_of
@@ -74,9 +75,6 @@ class Declaration:
             values["filters"] = filters_of(**{name: values.pop(name) for name in FILTERS if name in values})
         return values
 
-    def run(self, first: Any, arguments: Mapping[str, Any]) -> Any:
-        return self.function(first, **arguments)
-
 
 @dataclass(frozen=True)
 class Report(Declaration):
@@ -85,22 +83,6 @@ class Report(Declaration):
     route: str | None
     admin_only: bool
     formats: tuple[str, ...]
-    needs_prices: bool
-
-    def run(self, first: "Snapshot", arguments: Mapping[str, Any]) -> Result[Any]:
-        """Leaves out the clusters whose GPUs lack a price, as `kit.page` does for a page."""
-        from models.reports.prices.unset import priced_only, question, unset_prices
-
-        filters = arguments.get("filters")
-        if not (self.needs_prices and filters and (unset := unset_prices(first, filters))):
-            return self.function(first, **arguments)
-        priced = priced_only(first, filters)
-        if not priced or "clusters" not in (name for name, *_ in self.parameters()):
-            raise Refused(question(unset))
-        result = self.function(first, **{**arguments, "filters": priced})
-        return replace(
-            result, notes=[Message("Clusters without a price are left out.", question(unset)), *result.notes]
-        )
 
 
 REPORTS: dict[str, Report] = {}
@@ -121,10 +103,30 @@ def report(
     """
 
     def register(function: Function) -> Function:
-        REPORTS[function.__name__] = Report(function, command, route, admin_only, formats, needs_prices)
+        is_guarded = needs_prices and "filters" in inspect.signature(function).parameters
+        function = _leaving_out_unpriced(function) if is_guarded else function
+        REPORTS[function.__name__] = Report(function, command, route, admin_only, formats)
         return function
 
     return register
+
+
+def _leaving_out_unpriced(function: Function) -> Function:
+    by_cluster = any(name == "clusters" for name, *_ in Declaration(function).parameters())
+
+    @wraps(function)
+    def guarded(snapshot: "Snapshot", filters: Filters, *args: Any, **named: Any) -> Result[Any]:
+        from models.reports.prices.unset import priced_only, question, unset_prices
+
+        if (priced := priced_only(snapshot, filters, by_cluster=by_cluster)) is None:
+            raise Refused(question(unset_prices(snapshot, filters)))
+        result = function(snapshot, priced, *args, **named)
+        if priced != filters:
+            left_out = Message("Clusters without a price are left out.", question(unset_prices(snapshot, filters)))
+            result.notes = [left_out, *result.notes]
+        return result
+
+    return cast(Function, guarded)
 
 
 def with_parameters(handler: Callable[..., Any], declared: Declaration, annotate: Callable[[str, Param], Any]) -> None:

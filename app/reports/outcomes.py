@@ -10,14 +10,13 @@ from models.core.rows import columns_of
 
 if TYPE_CHECKING:
     from models.published.snapshot import Snapshot
-    from models.reports.outcomes import Outcome
 
 _MAIN = (
     *("tasks", "verified", "late", "failed", "pending", "cost", "cost_per_verified"),
     *("cost_per_1000_verified", "pass_rate", "on_time_rate", "meets_requirement"),
 )
 _IF_ANY = ("cost_divided_by", "estimated", "review_cost", "tasks_left_out", "cost_left_out", "caveat")
-_BY = Param("Break each service down. Weeks start on Monday.")
+_BY = Param("Break each service down. Weeks start on Monday. `uncovered` is the cost that no outcomes cover.")
 
 
 @report("report outcomes", "/reports/outcomes")
@@ -25,8 +24,8 @@ def outcomes(
     snapshot: "Snapshot",
     filters: Filters,
     basis: Basis = "loaded",
-    by: Annotated[Literal["day", "week", "task_type"] | None, _BY] = None,
-) -> Result["Outcome"]:
+    by: Annotated[Literal["day", "week", "task_type", "result", "uncovered"] | None, _BY] = None,
+) -> Result[Any]:
     """Cost per verified outcome and quality per service.
 
     CSV and JSON add intervals and bounds. Outcomes have no team or cluster, so those filters select whole
@@ -34,7 +33,12 @@ def outcomes(
     """
     from models.reports.outcomes import NO_OUTCOMES, columns, outcomes
     from models.reports.outcomes.figures import caveats
+    from models.reports.outcomes.spend import SpendByResult, UncoveredSpend, spend_by_result, uncovered_spend
 
+    if by == "result":
+        return Result(spend_by_result(snapshot, filters, basis), columns_of(SpendByResult))
+    if by == "uncovered":
+        return Result(uncovered_spend(snapshot, filters), columns_of(UncoveredSpend), ["This cost is fully loaded."])
     if not (rows := outcomes(snapshot, filters, basis, by)):
         meanwhile = Command("report request-costs", "Until then, see the cost per completed request <how>.")
         return Result(rows, columns(by), [NO_OUTCOMES, Message(meanwhile)])

@@ -10,6 +10,7 @@ from models.core.filters import Filters
 from models.core.rows import columns_of
 
 if TYPE_CHECKING:
+    from models.planning.capacity.history import Estimate
     from models.planning.capacity.one_setup import Sizing
     from models.planning.compare.verdict import Comparison
     from models.planning.self_hosting import Hosting
@@ -31,19 +32,19 @@ def capacity(
     burst: Annotated[float | None, Param("Headroom above the peak: 0.2 is 20%.", min=0)] = None,
     spares: Annotated[int | None, Param("How many replicas may fail.", min=0)] = None,
     runs: Annotated[bool, Param("List the test runs.")] = False,
-) -> Analysis[list["Sizing"]]:
+) -> Analysis[tuple[list["Sizing"], list["Estimate"]]]:
     """Compare peak traffic with tested capacity."""
     from models.planning import capacity as planner
     from models.planning.capacity.history import untested
 
     targets = {"ttft_ms": ttft_ms, "tpot_ms": tpot_ms, "min_pass_rate": min_pass_rate}
     found = planner.sizings(snapshot, filters, workload, targets, burst, spares)
+    proofs = untested(snapshot, filters, workload, burst, spares)
     notes = [f"{sizing.name}: {doubt}" for sizing in found for doubt in (*sizing.blockers, *sizing.doubts)]
-    notes += [f"{row['workload']}: {row['verdict']}" for row in untested(snapshot, filters, workload, burst, spares)]
+    notes += [f"{row['workload']}: {row['verdict']}" for row in proofs]
     notes += planner.ASSUMPTIONS if found else [planner.NO_TESTS]
-    if runs:
-        return Analysis([run for sizing in found for run in sizing.runs], _RUN, notes, full=found)
-    return Analysis([sizing.row for sizing in found], planner.COLUMNS, notes, full=found)
+    rows = [run for sizing in found for run in sizing.runs] if runs else [sizing.row for sizing in found]
+    return Analysis(rows, _RUN if runs else planner.COLUMNS, notes, full=(found, proofs))
 
 
 @report("plan compare", "/compare/{service}", admin_only=True)

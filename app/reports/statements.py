@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any
 
 from app.reports.declaration import Analysis, Result, report
-from app.reports.parameters import Month, Param, parse_day, parse_month
+from app.reports.parameters import MONTH, Month, Param, parse_day, parse_month
 from models.core.errors import InvalidParameter
 from models.core.rows import columns_of
 from models.core.states import FAMILIES, STATES
@@ -204,13 +204,18 @@ def budgets(
     ] = None,
 ) -> Result[Any]:
     """Spend and forecast against each team's budget."""
+    from models.reports.prices.unset import question, unset_prices
     from models.statements.budgets import Budget, basis, budgets, currency_of
+    from models.statements.months import period
     from models.statements.reading import latest_month
 
     if not (month := month or latest_month(snapshot)):
         return Result([], columns_of(Budget))
-    note = f"{month}, in {currency_of(snapshot, month)}. {basis(snapshot, month)}"
-    return Result(budgets(snapshot, month), columns_of(Budget), [note])
+    if unset := unset_prices(snapshot, period(month)):
+        return Result([], columns_of(Budget), [question(unset)], if_empty="It waits for the price of some GPUs.")
+    rows = budgets(snapshot, month)
+    note = f"{month}, in {currency_of(snapshot, month)}. {basis(snapshot, month, rows)}"
+    return Result(rows, columns_of(Budget), [note], if_empty="Nothing is charged so far.")
 
 
 @report("month since-close")
@@ -222,8 +227,8 @@ def since_close(snapshot: "Snapshot", month: Month) -> Result[Any]:
 
 
 @report("month statements")
-def statements(snapshot: "Snapshot") -> Result[Any]:
+def statements(snapshot: "Snapshot", month: Annotated[str | None, MONTH] = None) -> Result[Any]:
     """List closed statements and check their hashes."""
     from models.statements import history
 
-    return Result(history.statement_history(snapshot), columns_of(history.Record))
+    return Result(history.statement_history(snapshot, month), columns_of(history.Record))

@@ -61,19 +61,19 @@ class Mark(TypedDict):
 
 
 def alerts(snapshot: Snapshot, filters: Filters = EVERYTHING, *, ongoing: bool = False) -> list[Alert]:
-    """The alerts raised in the period, the newest first. `ongoing` adds earlier ones that lasted into it.
+    """The alerts raised in the period, the newest first. Alerts have no cluster, so that filter is not applied.
 
-    Alerts have no cluster, so that filter is not applied.
+    `ongoing` adds earlier ones that lasted into it and, if it reaches the bill's end, the alert that the bill stopped.
     """
-    calendar = calendar_of(snapshot)
+    finished = calendar.last_day if (calendar := calendar_of(snapshot)) else date.max
     # What held on the last finished day is taken to hold still.
-    held_on = min(filters.first_day or date.min, calendar.last_day if calendar else date.max)
+    held_on, last_day = min(filters.first_day or date.min, finished), filters.last_day or date.max
     settings = snapshot.settings
     teams, services = {*map(settings.team_key, filters.teams)}, {*map(settings.service_key, filters.services)}
     found = [
         one
         for one in incidents_in(snapshot, None if ongoing else filters.first_day)
-        if one.day <= (filters.last_day or one.day)
+        if (one.day <= last_day or (ongoing and finished <= last_day))
         and (not ongoing or max(one.day, one.last_day) >= held_on)
         and (not teams or settings.team_key(one.subject.team or "") in teams)
         and (not services or settings.service_key(one.subject.service or "") in services)

@@ -65,8 +65,6 @@ def ledger(
     by = list(dict.fromkeys(by))
     labels = {column: _listed_label(snapshot, column) for column in by if column.startswith(LABEL)}
     plain = [column for column in by if column not in labels]
-    if unknown := [column for column in plain if column not in GROUPS]:
-        raise Refused(f"The ledger cannot be grouped by {unknown[0]!r}. Choose from {', '.join(GROUPS)}.")
     table = "ledger" if _NOT_IN_ROLLUP & set(by) else "ledger_daily"
     groups = [*plain, "labels"] if labels else plain
     found = snapshot.read(

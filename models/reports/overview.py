@@ -1,10 +1,12 @@
 """A period's totals, and its cost by state."""
 
+from collections.abc import Sequence
 from typing import TypedDict
 
 from models.core.filters import EVERYTHING, Filters
+from models.core.sql import Row
 from models.published.snapshot import Snapshot
-from models.reports.ledger import ledger
+from models.reports.ledger import LedgerRow
 
 _SAME_COVERAGE = 0.05
 
@@ -27,15 +29,6 @@ class Totals(TypedDict):
     session_hold_share: float | None
 
 
-class StateCost(TypedDict):
-    family: str
-    state: str
-    cost: float
-    gpu_cost: float
-    gpu_hours: float | None
-    share: float | None
-
-
 def totals(snapshot: Snapshot, filters: Filters | None = EVERYTHING) -> Totals | None:
     """None without a period or a bill."""
     return next(iter(snapshot.read(Totals, "reports/overview", filters)), None) if filters else None
@@ -52,19 +45,15 @@ def comparable(before: Totals, now: Totals) -> Totals:
     return before if shift <= _SAME_COVERAGE else {**before, "warm_hold": None, "inactive": None}
 
 
-def by_state(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[StateCost]:
-    """One row per state that has lines, with its share of the spend."""
-    rows = ledger(snapshot, filters, ("family", "state"))
-    spend = sum(row["cost"] for row in rows)
+def with_shares(states: Sequence[LedgerRow]) -> list[Row]:
+    """The ledger by state, with each one's share of the spend."""
+    spend = sum(row["cost"] for row in states)
     return [
         {
-            "family": row["family"],
-            "state": row["state"],
-            "cost": row["cost"],
-            "gpu_cost": row["gpu_cost"],
+            **row,
             # OpenCost prices idle capacity without counting its hours, and a provider tells none.
             "gpu_hours": None if row["state"] in ("idle", "api") and not row["gpu_hours"] else row["gpu_hours"],
             "share": row["cost"] / spend if spend > 0 else None,
         }
-        for row in rows
+        for row in states
     ]

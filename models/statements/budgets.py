@@ -6,7 +6,6 @@ from typing import TypedDict
 
 from models.core.settings import name_key
 from models.published.snapshot import Snapshot
-from models.reports.prices.unset import unset_prices
 from models.statements import months
 from models.statements.reading import known_months, statement_of
 from models.statements.rounding import ZERO, to_cents, total_of, totals_by
@@ -58,10 +57,8 @@ class RunningTotal(TypedDict):
 
 
 def budgets(snapshot: Snapshot, month: str) -> list[Budget]:
-    """One row per team. `headroom` is the budget less the forecast. No rows while a GPU lacks a price."""
+    """One row per team. `headroom` is the budget less the forecast."""
     settings, closed = snapshot.settings, _closed(snapshot, month)
-    if unset_prices(snapshot, months.period(month)):
-        return []
     rows = (
         _as_closed(snapshot, closed) if closed else snapshot.read_exact(_Spending, "statements/spending", month=month)
     )
@@ -77,20 +74,20 @@ def budgets(snapshot: Snapshot, month: str) -> list[Budget]:
     return [_against_budget(found[key], snapshot.settings.team(key).monthly_budget) for key in sorted(found)]
 
 
-def basis(snapshot: Snapshot, month: str) -> str:
+def basis(snapshot: Snapshot, month: str, rows: list[Budget]) -> str:
     """Explains the month's figures, and any difference from its statement."""
-    statement = statement_of(snapshot, month)
-    if statement.closure and (currency := statement.terms.currency) != snapshot.settings.currency:
+    if (currency := currency_of(snapshot, month)) != snapshot.settings.currency:
         return f"These are the closed statement's totals. They are in {currency}, so today's budgets do not apply."
-    if statement.closure:
+    if known_months(snapshot).get(month):
         return "These are the closed statement's totals, against today's budgets."
-    rows, notes = budgets(snapshot, month), [METHOD]
+    notes = [METHOD]
     if ratios := [ratio for row in rows if (ratio := row["invoice_ratio"])]:
         percent = " to ".join(dict.fromkeys(f"{one:.0%}" for one in (min(ratios), max(ratios))))
         notes.append(f"Recent invoices came to {percent} of the ledger, and the forecast allows for that.")
     if any(row["status"] == INCOMPLETE for row in rows):
         notes.append(_INCOMPLETE)
-    if total_of(row["spent"] for row in rows) != statement.total:
+    [billed] = snapshot.exact_rows("statements/open_total", month=month)
+    if total_of(row["spent"] for row in rows) != billed["total"]:
         notes.append("The statement's total differs: it already has corrections or an adjustment that these leave out.")
     return " ".join(notes)
 

@@ -1,6 +1,7 @@
 """Each kind of alert, and each thing that must raise none, from a ledger that was really built."""
 
 from dataclasses import replace
+from urllib.parse import parse_qsl
 
 import pytest
 
@@ -17,6 +18,7 @@ from models.statements.budgets import budgets
 from tests.alerts.company import DAY, DAYS, ODD_NAME, SETTINGS, date_of, midnight, running
 from tests.support.build import HOUR, batch, call, configure, hold, load, pod, request
 from tests.support.cli import Goodspend
+from tests.support.pages import open_page
 
 
 @pytest.fixture(scope="module")
@@ -97,6 +99,17 @@ def test_a_period_picks_alerts_and_does_not_change_them(loaded, found):
     assert [row["message"] for row in rows] == [row["message"] for row in found[2:5]]
     assert list(rows[0])[:6] == ["day", "kind", "team", "service", "amount", "message"]
     assert alerts(open_snapshot(loaded), Filters(teams=(" LAB",), services=("Pilot",))) == [of(found, "pilot")]
+
+
+def test_the_page_lists_what_the_command_does_with_ongoing_alerts(loaded, found):
+    first, last = date_of(31), date_of(32)
+    lasted = [row for row in found if row["day"] <= last and row["last_day"] >= first]
+    assert {row["day"] < first for row in lasted} == {True, False}
+    rows = Goodspend(loaded).json("alerts", "--from", first, "--to", last, "--ongoing")
+    assert [row["id"] for row in rows] == [row["id"] for row in lasted]
+    page = open_page(loaded, "alerts", period="Custom", days=[str(first), str(last)])
+    links = [one.proto.query_string for one in page.get("page_link") if "Evidence" in one.label]
+    assert [dict(parse_qsl(link))["alert"] for link in links] == [row["id"] for row in lasted]
 
 
 def test_the_least_amount_and_the_sensitivity(own_copy, goodspend):

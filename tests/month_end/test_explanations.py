@@ -1,3 +1,4 @@
+import json
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
@@ -12,7 +13,7 @@ from models.statements import why
 from models.statements.budgets import budgets
 from models.statements.change import drivers, waterfall
 from models.statements.statement import Line
-from tests.month_end.company import NOV, OCT, SETTINGS, team, totals
+from tests.month_end.company import NOV, OCT, SETTINGS, team, totals, whole_month
 from tests.support.build import at, configure, hold, load, pod, request
 
 
@@ -117,6 +118,19 @@ def test_budget_forecasts_use_the_last_week_s_pace(home, goodspend):
 def test_a_month_in_progress_has_spent_its_statement_s_cents(home):
     load(home, allocations=[pod(f"{name}-0", 1.004, labels=team(name)) for name in "abc"])
     assert [str(row["spent"]) for row in budgets(open_snapshot(home), NOV)] == ["1.01", "1.00", "1.00"]
+
+
+def test_budgets_say_when_the_statement_has_more_than_they_count(home, goodspend):
+    def differs():
+        result = goodspend("month", "budgets", NOV, "--format", "json")
+        spent = sum(row["spent"] for row in json.loads(result.out))
+        return totals(goodspend, NOV)["ml"] - spent, "statement's total differs" in result.err
+
+    load(home, allocations=[whole_month(2026, 10, 700), pod(cost=5)])
+    goodspend("close", OCT)
+    assert differs() == (0, False)
+    load(home, allocations=[whole_month(2026, 10, 707)])
+    assert differs() == (7, True)
 
 
 def test_a_few_hours_give_no_forecast_and_a_finished_month_is_its_own(company):

@@ -5,6 +5,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import streamlit as st
 
+from models.core.days import day_of, now
 from models.published.snapshot import Snapshot
 
 Arguments = ParamSpec("Arguments")
@@ -26,4 +27,5 @@ def cached(
         with st.spinner("Reading the ledger…"):
             return report(snapshot, *args, **kwargs)
 
-    return snapshot.cache.get_or_compute((report.__module__, report.__qualname__, args, kwargs), compute)
+    today = day_of(now(), snapshot.settings.zone)  # a source can become stale while the data stays the same
+    return snapshot.cache.get_or_compute((report.__module__, report.__qualname__, args, kwargs, today), compute)

@@ -57,11 +57,10 @@ def page(
     chosen = filters()
     caption.caption(" · ".join(filter(None, [question, escape(format_period(viewer.snapshot, chosen))])))
     if needs_bill or set(hide) != set(ALL_FILTERS):  # all but Data and Settings
-        if ask_for_prices(viewer, replace(chosen, clusters=()) if needs_all_prices else chosen) and needs_all_prices:
-            st.stop()
-        if priced := cached(priced_only, viewer.snapshot, chosen):
+        ask_for_prices(viewer, chosen)
+        if priced := cached(priced_only, viewer.snapshot, chosen, by_cluster=not needs_all_prices):
             set_filters(priced)
-        elif "cluster" not in hide:
+        elif needs_all_prices or "cluster" not in hide:
             st.stop()
     return viewer, filters()
 

@@ -13,20 +13,19 @@ from app.dashboard.kit.notices import saving
 from app.dashboard.kit.tables import Column, table
 from app.dashboard.kit.text import escape
 from app.dashboard.viewer import Viewer
+from app.reports.costs import ledger
 from models.core.errors import Refused
 from models.core.filters import Filters
 from models.core.names import some_of
 from models.operations import writer
-from models.reports.ledger import ledger
 from models.reports.prices.unset import UnsetPrice, rate_for, unset_prices
 
 _HOURS = ("cluster", Column("team", "Team"), "state", "gpu_hours")
 
 
-def ask_for_prices(viewer: Viewer, filters: Filters) -> bool:
-    """Returns whether there was anything to ask."""
+def ask_for_prices(viewer: Viewer, filters: Filters) -> None:
     if not (unset := cached(unset_prices, viewer.snapshot, filters)):
-        return False
+        return
     clusters = tuple(sorted({row["cluster"] for row in unset}))
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"##### What do the GPUs of {escape(some_of(clusters))} cost?", anchors=False)
@@ -38,10 +37,9 @@ def ask_for_prices(viewer: Viewer, filters: Filters) -> bool:
         )
         if viewer.is_admin:
             _form(viewer, [row for row in cached(unset_prices, viewer.snapshot) if row["cluster"] in clusters])
-        rows = cached(ledger, viewer.snapshot, replace(filters, clusters=clusters), ["cluster", "team", "state"])
+        rows = cached(ledger, viewer.snapshot, replace(filters, clusters=clusters), ["cluster", "team", "state"]).rows
         if held := sorted((row for row in rows if row["gpu_hours"]), key=lambda row: -row["gpu_hours"]):
             table(held, _HOURS, max_rows=8)
-    return True
 
 
 def _form(viewer: Viewer, unset: Sequence[UnsetPrice]) -> None:

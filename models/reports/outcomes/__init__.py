@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Any, NotRequired, TypedDict
 
-from models.core.errors import Command, Message, Refused
+from models.core.errors import Command, Message
 from models.core.filters import EVERYTHING, Filters
 from models.core.rows import columns_of, grouped
 from models.core.settings import name_key
@@ -25,7 +25,6 @@ BASES = {
     "working": Term("Working", "Only the time in which the service's requests or jobs were running."),
     "invoiced": Term("Invoiced", "Fully loaded, with each line's part of the gap between the invoices and the ledger."),
 }
-GROUPINGS = ("day", "week", "task_type")
 NO_OUTCOMES = Message("No outcomes match.", Command("load outcomes FILE", "Load some <how>, or widen the filters."))
 _INVOICE_DOUBTS = {
     "lacks_invoice": "Some of its cost has no invoice yet, so the ledger's figure is used.",
@@ -64,8 +63,6 @@ def outcomes(
 
     Outcomes have no team or cluster, so those filters choose services, and each is shown whole.
     """
-    if basis not in BASES or by not in (None, *GROUPINGS):
-        raise Refused(f"The basis is one of {', '.join(BASES)}; the grouping one of {', '.join(GROUPINGS)}.")
     found = tallies(snapshot, filters, basis, None if by == "task_type" else by)
     if by == "task_type":
         return _by_type(snapshot, filters, found)

@@ -38,14 +38,14 @@ def question(unset: Sequence[UnsetPrice]) -> Message:
     )
 
 
-def priced_only(snapshot: Snapshot, filters: Filters) -> Filters | None:
-    """The filters without the clusters that lack a price, or None if that leaves none."""
+def priced_only(snapshot: Snapshot, filters: Filters, *, by_cluster: bool = True) -> Filters | None:
+    """The filters without the clusters that lack a price. None if none is left, or a figure is not `by_cluster`."""
     if not (waiting := {name_key(row["cluster"]) for row in unset_prices(snapshot, filters)}):
         return filters
     clusters = [
         name for name in filters.clusters or filter_choices(snapshot)["cluster"] if name_key(name) not in waiting
     ]
-    return replace(filters, clusters=tuple(clusters)) if clusters else None
+    return replace(filters, clusters=tuple(clusters)) if clusters and by_cluster else None
 
 
 def rate_for(unset: UnsetPrice, hourly: Decimal | None = None) -> dict[str, object]:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.pages.alerts import alert_evidence, alerts
+from app.reports import costs
 
 alert_id = st.query_params.get("alert")
 viewer, filters = kit.page("What changed, and why?", hide=kit.ALL_FILTERS if alert_id else ["cluster"])
@@ -14,7 +15,7 @@ if alert_id:
     kit.link("alerts", "All alerts")
     st.stop()
 
-found = alerts.in_view(viewer, filters)
+found = kit.cached(costs.alerts, viewer.snapshot, filters, ongoing=True).rows
 with kit.card("Open", "One for each incident, on the day that it began. A baseline needs a week of finished days."):
     alerts.lines(unseen := [alert for alert in found if alert["status"] == "open"])
     if not unseen:

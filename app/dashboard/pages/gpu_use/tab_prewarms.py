@@ -6,9 +6,8 @@ import streamlit as st
 
 from app.dashboard import kit
 from app.dashboard.kit import Column, charts, colors
-from app.dashboard.pages.gpu_use import suspected_prewarms
 from app.reports import costs
-from models.reports.prewarms import INFERRED, costliest_misses, payers_by_policy, prewarm_totals
+from models.reports.prewarms import INFERRED, prewarm_totals
 
 POLICIES = {"requester": "Requester pays", "owner": "Pod's owner pays", "platform": "Platform pays"}
 GROUPS: dict[Literal["team", "workload"], tuple[str, str]] = {
@@ -17,20 +16,33 @@ GROUPS: dict[Literal["team", "workload"], tuple[str, str]] = {
 }
 WRONG = "Guesses that expired, were reassigned or went unused, whoever pays for them."
 HIT_RATE = "Of the pre-warms with a verdict, the share that was used."
+NEVER_USED = (
+    "Pods that started and stopped without a request on record. Their engine's counters were not read, "
+    "so their cost stays in standby and cold starts."
+)
 UNBILLED = "Estimated cost of pre-warm time that OpenCost missed; nobody is charged."
 
 viewer, filters = kit.page("What did wrong guesses cost, and who asked for them?")
 snapshot = viewer.snapshot
+
+
+def unused_pods() -> None:
+    if rows := kit.cached(costs.prewarms, snapshot, filters, "unused_pod").rows:
+        with kit.card("Loaded, never used", NEVER_USED):
+            columns = ("start", "cost", "gpu_hours", Column("team", "Owner", "team"), "pod")
+            kit.table(rows, columns, download="never-used-pods", max_rows=8)
+
+
 if not kit.is_measured(snapshot, "prewarm holds"):
     kit.not_measured("Pre-warms", "prewarm holds")
     if viewer.is_admin:
         kit.link("data", "Get a template, and upload holds")
-    suspected_prewarms.show(viewer, filters)
+    unused_pods()
     st.stop()
 now = kit.cached(prewarm_totals, snapshot, filters)
 if not now:
     st.info("No pre-warm was asked for in this period with these filters.")
-    suspected_prewarms.show(viewer, filters)
+    unused_pods()
     st.stop()
 
 figure = kit.compared(now, kit.cached(prewarm_totals, snapshot, kit.before(snapshot, filters)))
@@ -74,7 +86,7 @@ with kit.card(
     policies = [
         Column(name, f"{label} (in force)" if name == in_force else label, "money") for name, label in POLICIES.items()
     ]
-    payers = kit.cached(payers_by_policy, snapshot, filters)
+    payers = kit.cached(costs.prewarms, snapshot, filters, "payer").rows
     kit.table(payers, ["team", *policies], download="prewarm-payers", max_rows=8)
     kit.link("policies", "Choose the policy")
     kit.link("plan_prewarm", "Find when a pre-warm is worth its cost")
@@ -90,6 +102,7 @@ with kit.card("The costliest misses", "Up to a hundred. Work that the pod did fo
         "pod",
         Column("hold_id", "Pre-warm"),
     )
-    kit.table(kit.cached(costliest_misses, snapshot, filters), misses, download="dearest-misses", max_rows=10)
+    rows = kit.cached(costs.prewarms, snapshot, filters, "miss").rows
+    kit.table(rows, misses, download="dearest-misses", max_rows=10)
 
-suspected_prewarms.show(viewer, filters)
+unused_pods()

@@ -1,12 +1,15 @@
 """A heat map of when each workload waits."""
 
+from collections.abc import Sequence
+
 import plotly.graph_objects as go
 
 from app.dashboard import kit
 from app.dashboard.kit import charts, colors
 from app.dashboard.viewer import Viewer
+from app.reports import costs
 from models.core.filters import Filters
-from models.reports.warm_hold import WaitingHour, by_hour_of_day
+from models.reports.warm_hold import WaitingHour
 
 _HOURS = range(24)
 
@@ -17,14 +20,14 @@ def show(viewer: Viewer, filters: Filters) -> None:
         f"by hour of the day ({viewer.snapshot.settings.timezone}). The costliest come first."
     )
     with kit.card("When GPUs wait", definition):
-        if rows := kit.cached(by_hour_of_day, viewer.snapshot, filters):
+        if rows := kit.cached(costs.warm_hold, viewer.snapshot, filters, "hour").rows:
             charts.draw(_heat_map(rows))
             kit.download_csv(rows, "waiting-by-hour")
         else:
             kit.nothing("No waiting was measured here. It takes telemetry, and a bill in steps of an hour.")
 
 
-def _heat_map(rows: list[WaitingHour]) -> go.Figure:
+def _heat_map(rows: Sequence[WaitingHour]) -> go.Figure:
     cells = {(row["workload"], row["hour"]): row for row in rows}
     workloads = list(dict.fromkeys(row["workload"] for row in rows))
     grid = [[cells.get((workload, hour)) for hour in _HOURS] for workload in workloads]

@@ -9,7 +9,7 @@ from app.dashboard.pages.month_end import invoice_items, statement_delivery, sta
 from app.reports import statements
 from models.core.errors import Refused
 from models.operations import closing
-from models.statements import history, months, readiness
+from models.statements import months, readiness
 from models.statements.journal import missing_accounts
 
 RESULTS = {
@@ -94,7 +94,7 @@ else:
 statement_invoices.show(viewer, statement)
 invoice_items.show(viewer, statement)
 
-if record := kit.cached(history.statement_history, snapshot, month):
+if record := kit.cached(statements.statements, snapshot, month).rows:
     with kit.card("On record", "Every statement of this month, with who closed it and its hash."):
         kit.table(record, RECORD)
         for row in record:

@@ -12,7 +12,6 @@ from app.reports.outcomes import outcomes, tasks
 from app.reports.parameters import Basis
 from models.core.filters import Filters
 from models.published.snapshot import Snapshot
-from models.reports.outcomes.spend import uncovered_spend
 from models.reports.outcomes.tasks import NOT_TRACED, latest_days
 
 TASK_DAYS, _DEAREST_TASKS = 31, 20
@@ -85,7 +84,7 @@ def show(viewer: Viewer, filters: Filters, basis: Basis) -> None:
         elif chosen == "Spend without outcomes":
             hidden = "" if viewer.is_admin else ", or of services shared with other teams"
             st.caption(f"Cost on days that no outcomes cover{hidden}. It is in none of the figures above.")
-            uncovered = kit.cached(uncovered_spend, snapshot, filters)
+            uncovered = kit.cached(outcomes, snapshot, filters, by="uncovered").rows
             kit.table(uncovered, ["service", "cost", "days"], download="spend-without-outcomes")
         else:
             kit.table(kit.cached(outcomes, snapshot, filters, basis).rows, _TRUST, download="outcomes-intervals")

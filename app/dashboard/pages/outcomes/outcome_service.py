@@ -17,7 +17,7 @@ from models.core.errors import Message
 from models.core.filters import Filters
 from models.reports.outcomes import BASES, Outcome
 from models.reports.outcomes.figures import caveats, is_settled
-from models.reports.outcomes.spend import SpendByResult, makeup, spend_by_result
+from models.reports.outcomes.spend import SpendByResult, makeup
 
 _A_CENT = 0.01
 
@@ -27,11 +27,8 @@ def show(viewer: Viewer, filters: Filters, basis: Basis, row: Outcome) -> None:
     own = replace(filters, clusters=(), teams=(), services=(service,))
     earlier = kit.before(snapshot, own)
     then = next(iter(kit.cached(outcomes, snapshot, earlier, basis).rows), None) if earlier else None
-    spend = next(
-        (one for one in kit.cached(spend_by_result, snapshot, filters, basis) if one["service"] == service),
-        None,
-    )
-    _headline(row, then, spend, basis)
+    spends = kit.cached(outcomes, snapshot, filters, basis, "result").rows
+    _headline(row, then, next((one for one in spends if one["service"] == service), None), basis)
     if row["why"]:
         asks = row["needs_answer"] or row["needs_review_answer"]
         st.info(kit.prose(row["why"] if asks else Message(*caveats(row, basis))), icon=":material/info:")

@@ -12,7 +12,6 @@ from app.reports.outcomes import outcomes
 from app.reports.parameters import Basis
 from models.core.names import some_of
 from models.reports.outcomes import BASES, misses_first
-from models.reports.outcomes.spend import spend_by_result
 
 viewer, filters = kit.page("What did a verified outcome cost?", hide=["service"])
 snapshot = viewer.snapshot
@@ -71,7 +70,7 @@ with kit.side_by_side():
             kit.nothing("No task has been graded yet.")
     definition = f"By task id where requests have one, else by the share of tasks.{largest}"
     with kit.card("Spend on failed and late work", definition):
-        spend = {row["service"]: row for row in kit.cached(spend_by_result, snapshot, filters, basis)}
+        spend = {row["service"]: row for row in kit.cached(outcomes, snapshot, filters, basis, "result").rows}
         if spend:
             charts.draw(outcome_charts.spend([spend[name] for name in shown if name in spend]))
             kit.download_csv(list(spend.values()), "spend-by-result")

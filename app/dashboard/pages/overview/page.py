@@ -11,7 +11,7 @@ from app.dashboard.pages.plan import recommendations
 from app.reports import costs, sizing
 from models.core.states import STATES
 from models.reports.ledger import LABEL
-from models.reports.overview import by_state
+from models.reports.overview import with_shares
 
 viewer, filters = kit.page("What did the GPU money buy?")
 snapshot = viewer.snapshot
@@ -59,7 +59,7 @@ if groups:
         kit.download_csv(rows, "cost-by-group")
 
 with kit.card("Every state", "All of the bill is in exactly one of these."):
-    states = kit.cached(by_state, snapshot, filters)
+    states = with_shares(kit.cached(costs.ledger, snapshot, filters).rows)
     kit.short_table(
         [row | {"definition": STATES[row["state"]].definition} for row in states],
         ["state", "cost", "share", "gpu_hours", "family", Column("definition", "What the money paid for")],

@@ -38,7 +38,7 @@ def paid_for(viewer: Viewer, filters: Filters, by: str, title: str) -> None:
 
 def _no_work(viewer: Viewer, filters: Filters) -> None:
     with kit.card("What did no work", "Paid for while the GPUs waited, loaded or stood unused."):
-        rows = kit.cached(overview.by_state, viewer.snapshot, filters)
+        rows = overview.with_shares(kit.cached(costs.ledger, viewer.snapshot, filters).rows)
         if states := [row for row in rows if row["state"] in totals.NOT_WORKING]:
             columns = ("state", "cost", Column("share", "Of the spend", "percent"))
             kit.short_table(sorted(states, key=lambda row: -row["cost"]), columns)

@@ -9,7 +9,6 @@ from app.dashboard.pages.overview import totals
 from app.dashboard.pages.owners import cards, pool_cards, subject
 from app.reports import statements
 from models.core.settings import name_key
-from models.reports.prices.unset import unset_prices
 from models.statements import budgets, months
 from models.statements.reading import latest_month
 
@@ -27,10 +26,8 @@ snapshot = viewer.snapshot
 def this_month() -> None:
     month = kit.cached(latest_month, snapshot) or ""
     with kit.card(months.in_words(month), "The whole month in every cluster, whatever is chosen above."):
-        is_unpriced = kit.cached(unset_prices, snapshot, months.period(month))
-        teams = [] if is_unpriced else kit.cached(statements.budgets, snapshot, month).rows
-        rows = [row for row in teams if name_key(row["team"]) == name_key(team)]
-        if rows:
+        result = kit.cached(statements.budgets, snapshot, month)
+        if rows := [row for row in result.rows if name_key(row["team"]) == name_key(team)]:
             cells = {
                 "budget": "Not set" if rows[0]["budget"] is None else rows[0]["budget"],
                 "status": STATUS.get(rows[0]["status"] or ""),
@@ -38,10 +35,8 @@ def this_month() -> None:
             money = [Column(name, name.capitalize(), "money") for name in ("spent", "forecast", "budget")]
             with kit.formats.in_currency(kit.cached(budgets.currency_of, snapshot, month)):
                 kit.short_table([{**rows[0], **cells}], [*money, "status"])
-        elif is_unpriced:
-            kit.nothing("It waits for the price of some GPUs.")
         else:
-            kit.nothing("Nothing is charged to this team so far.")
+            kit.nothing(result.if_empty)
         with st.container(horizontal=True):
             kit.link("chargeback", "Its statement", team=team, month=month)
             kit.link("bill_explained", "Why it changed", team=team, month=month)

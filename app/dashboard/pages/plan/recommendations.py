@@ -29,15 +29,14 @@ def show(viewer: Viewer, filters: Filters) -> None:
 
 
 def card(viewer: Viewer, filters: Filters, can_decide: bool) -> None:
-    found = kit.cached(savings.recommendations, viewer.snapshot, filters).full
-    total = planner.total_saving(found)
+    result = kit.cached(savings.recommendations, viewer.snapshot, filters)
+    found, total = result.full, planner.total_saving(result.full)
     summary = f"An estimated {kit.money(total, 0)} a month, none of it counted twice. " if total else ""
     with kit.card("What to change first", summary + CASH_CAVEAT if found else ""):
         for one in found:
             line(viewer, one, filters if can_decide else None)
         if not found:
-            has_enough = kit.cached(planner.recent, viewer.snapshot, filters)
-            kit.nothing(planner.NOTHING if has_enough else planner.TOO_FEW_DAYS)
+            kit.nothing(result.notes[0])
         kit.notes("\n".join(kit.cached(planner.withheld, viewer.snapshot, filters)))
         if can_decide:
             kit.notes("\n".join(kit.cached(planner.load_tests_to_run, viewer.snapshot, filters)))

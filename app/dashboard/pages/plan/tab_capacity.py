@@ -10,13 +10,12 @@ from app.reports import sizing as reports
 from models.core.days import DAY
 from models.core.filters import Filters
 from models.planning import capacity
-from models.planning.capacity.history import untested
 from models.planning.capacity.one_setup import verdict
 
 viewer, filters = kit.page("Do we need more GPUs?", needs_bill=False)
 snapshot, defaults = viewer.snapshot, viewer.snapshot.settings.planning
-found = kit.cached(reports.capacity, snapshot, filters).full
-if proofs := kit.cached(untested, snapshot, filters):
+found, proofs = kit.cached(reports.capacity, snapshot, filters).full
+if proofs:
     with kit.card(
         "Without a load test", "From each workload's own metrics, which give only a lower bound on capacity."
     ):
@@ -46,7 +45,7 @@ with st.container(horizontal=True):
     )
     burst = kit.url.enter("Burst allowance, %", "burst", 100 * defaults.burst_allowance) / 100
     spares = kit.url.enter_whole("Spare replicas", "spares", defaults.spare_replicas)
-sizing = kit.cached(reports.capacity, snapshot, filters, None, ttft, tpot, None, burst, spares).full[place]
+sizing = kit.cached(reports.capacity, snapshot, filters, None, ttft, tpot, None, burst, spares).full[0][place]
 row, saving = sizing.row, sizing.row["monthly_saving"]
 peak_span = "hour" if row["peak_is_by_minute"] is False else "minute"
 

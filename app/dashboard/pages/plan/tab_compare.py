@@ -11,16 +11,15 @@ from app.dashboard.kit import Column, Figure, charts, colors
 from app.dashboard.pages.plan import change_log, planner_notes
 from app.dashboard.viewer import current
 from app.reports import sizing
-from app.reports.outcomes import outcomes
 from app.reports.parameters import Basis
 from models.core.filters import Filters
 from models.planning import compare
 from models.planning.compare.verdict import Comparison, JudgedSide
-from models.reports.outcomes import bases_on_offer
+from models.reports.outcomes import bases_on_offer, outcomes
 
 ACROSS, BETWEEN = "Across a change", "Two services"
 snapshot = current().snapshot
-with_outcomes = sorted(row["service"] for row in kit.cached(outcomes, snapshot, Filters()).rows if row["tasks"])
+with_outcomes = sorted(row["service"] for row in kit.cached(outcomes, snapshot) if row["tasks"])
 log = [
     change
     for change in kit.cached(sizing.changes, snapshot, Filters()).rows[::-1]
