@@ -1,8 +1,6 @@
 """Where the money went, and what is doubtful or alarming about it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from operator import itemgetter
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from app.reports.declaration import Analysis, Result, report
@@ -38,7 +36,7 @@ def ledger(
 ) -> Result[Any]:
     """Cost and GPU-hours by any ledger columns."""
     from models.reports.ledger import GROUPS, LABEL, MEASURES, ledger
-    from models.reports.prices.unset import question, unset_prices
+    from models.reports.prices.unset import blank_unpriced
 
     words = (word.partition(":") for word in ",".join(by or ["family,state"]).replace(",", " ").split())
     groups = list(dict.fromkeys(group.lower() + colon + label for group, colon, label in words))
@@ -46,14 +44,9 @@ def ledger(
         raise InvalidParameter("by", f"{','.join(by or [])!r}: choose from {', '.join(GROUPS)}, label:NAME.")
     if unknown := [state for state in states or () if state not in STATES]:
         raise InvalidParameter("state", f"{unknown[0]!r}: choose from {', '.join(STATES)}.")
-    rows, columns = ledger(snapshot, filters, groups, states or ()), (*groups, *MEASURES)
-    if not (unset := unset_prices(snapshot, filters)):
-        return Result(rows, columns)
-    unpriced = replace(filters, clusters=tuple(sorted({row["cluster"] for row in unset})))
-    key = itemgetter(*groups)
-    unknown_costs = set(map(key, ledger(snapshot, unpriced, groups, states or ())))
-    blanked = [{**row, "cost": None, "gpu_cost": None} if key(row) in unknown_costs else row for row in rows]
-    return Result(blanked, columns, [question(unset)])
+    rows = ledger(snapshot, filters, groups, states or ())
+    rows, why = blank_unpriced(snapshot, filters, rows, ["cost", "gpu_cost"], groups, states or ())
+    return Result(rows, (*groups, *MEASURES), [why])
 
 
 @report("report warm-hold", "/reports/warm-hold")

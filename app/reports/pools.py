@@ -18,9 +18,12 @@ def tariffs(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
     return Result(pools.tariff_use(snapshot, filters), columns_of(pools.TariffUse))
 
 
-@report("report reservations", "/reports/reservations")
+@report("report reservations", "/reports/reservations", needs_prices=False)
 def reservations(snapshot: "Snapshot", filters: Filters) -> Result[Any]:
     """Reserved, held and working GPU-hours per team."""
     from models.reports import pools
+    from models.reports.prices.unset import blank_unpriced
 
-    return Result(pools.reserved_use(snapshot, filters), columns_of(pools.ReservedUse))
+    rows = pools.reserved_use(snapshot, filters)
+    rows, why = blank_unpriced(snapshot, filters.period, rows, ["unused_cost"], ["team"])
+    return Result(rows, columns_of(pools.ReservedUse), [why])

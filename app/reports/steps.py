@@ -16,18 +16,20 @@ _TIMELINE = ("step", "kind", "offset_seconds", "seconds", "has_failed", "cost", 
 _TASK = Param("A task or trace id. Default: the costliest task.", "ID", positional=True)
 
 
-@report("report steps", "/reports/steps")
+@report("report steps", "/reports/steps", needs_prices=False)
 def steps(snapshot: "Snapshot", filters: Annotated[Filters, "first", "last", "teams", "services"]) -> Result[Any]:
     """Cost, failures and GPU waiting per agent step.
 
     A step is a tool or retrieval span, or a call outside one. `held_cost` is the session hold during the step.
     """
+    from models.reports.prices.unset import blank_unpriced
     from models.reports.steps import NO_STEPS, caveats, steps
 
     if not (rows := steps(snapshot, filters)):
         return Result(rows, _STEPS, [NO_STEPS])
     notes = caveats(sum(row["unpriced_calls"] for row in rows), sum(row["unmeasured_holds"] for row in rows))
-    return Result(rows, _STEPS, notes)
+    rows, why = blank_unpriced(snapshot, filters, rows, ["cost", "failed_cost", "held_cost"], ["service"])
+    return Result(rows, _STEPS, [why, *notes])
 
 
 @report("report timeline", "/reports/timeline")

@@ -13,6 +13,7 @@ from models.planning.common import MONTH_HOURS, billed_months, claims_overlap, w
 from models.planning.decisions import Advice, Decision, as_advice, decisions, id_of
 from models.published.snapshot import Snapshot
 from models.reports.periods import billed_days
+from models.reports.prices.unset import priced_only
 
 RECENT_DAYS, MIN_DAYS, MAX_SHOWN = 30, 3, 5
 TOO_FEW_DAYS = f"Monthly savings need at least {MIN_DAYS} days of bills."
@@ -23,14 +24,14 @@ NOTHING = (
 
 
 def recent(snapshot: Snapshot, filters: Filters) -> Filters | None:
-    """The period's last 30 billed days, or None if too few are billed for a monthly estimate."""
+    """The period's last 30 billed days, in clusters with a price. None if too few for a monthly estimate."""
     first, last = filters.first_day, filters.last_day
     days = [day for day in billed_days(snapshot) if (first or day) <= day <= (last or day)]
     if not days:
         return None
     period = replace(filters, first_day=max(days[0], days[-1] - (RECENT_DAYS - 1) * DAY), last_day=days[-1])
     hours = max(billed_months(snapshot, period).values(), default=0) * MONTH_HOURS
-    return period if round(hours, 6) >= MIN_DAYS * 24 else None
+    return priced_only(snapshot, period) if round(hours, 6) >= MIN_DAYS * 24 else None
 
 
 def recommendations(snapshot: Snapshot, filters: Filters) -> list[Recommendation]:

@@ -8,6 +8,7 @@ from models.core.filters import Filters
 from models.planning.common import billed_months, workloads
 from models.published.snapshot import Snapshot
 from models.reports.caveats import usage_caveats
+from models.reports.prices.unset import blank_unpriced, priced_only
 
 DAYS, QUOTA_DAYS = 7, 14
 _UNPROVEN = "Its GPUs read 0% for a week, but nothing shows that the cluster's exporter works."
@@ -37,7 +38,10 @@ class UnusedQuota(TypedDict):
 
 def unused_quota(snapshot: Snapshot, filters: Filters) -> list[UnusedQuota]:
     """In the two weeks that end with the period."""
-    return snapshot.read(UnusedQuota, "planning/unused_quota", last_days(filters, QUOTA_DAYS), days=QUOTA_DAYS)
+    weeks = last_days(filters, QUOTA_DAYS)
+    rows = snapshot.read(UnusedQuota, "planning/unused_quota", weeks, days=QUOTA_DAYS)
+    rows, _ = blank_unpriced(snapshot, weeks.period, rows, ["hourly_cost"], ["team"])  # a reservation spans clusters
+    return [row for row in rows if row["hourly_cost"]]
 
 
 def last_days(filters: Filters, count: int = DAYS) -> Filters:
@@ -48,8 +52,8 @@ def unused(snapshot: Snapshot, filters: Filters) -> list[Unused]:
     """In the week that ends with the period, most expensive first. Admins only, since it needs every team's lines."""
     if snapshot.teams is not None or filters.last_day is None:
         return []
-    week = last_days(filters)
-    if not (found := snapshot.read(_Found, "planning/unused", week, days=DAYS)):
+    week = priced_only(snapshot, last_days(filters))
+    if not week or not (found := snapshot.read(_Found, "planning/unused", week, days=DAYS)):
         return []
     known, months = workloads(snapshot, week), billed_months(snapshot, week)
     doubts = usage_caveats(snapshot, week, [row["workload"] for row in found])

@@ -78,7 +78,7 @@ def test_a_report_leaves_those_clusters_out_or_refuses(asking):
     everywhere, priced = (goodspend("report", "serving", *only) for only in ([], ["--cluster", "prod"]))
     assert everywhere.out == priced.out and "left out" not in priced.err
     assert "left out" in everywhere.err and "scaled, stock" in everywhere.err
-    for command in (["report", "warm-hold", "--cluster", "stock"], ["report", "steps"], ["plan", "capacity"]):
+    for command in (["report", "warm-hold", "--cluster", "stock"], ["report", "customers"], ["plan", "capacity"]):
         refused = goodspend(*command, code=1)
         assert "goodspend prices" in refused.err and not refused.out
     for command in (["report", "findings"], ["alerts"], ["plan", "changes"], ["report", "review-sample"]):

@@ -14,6 +14,7 @@ from models.core.settings import name_key
 from models.published.snapshot import Snapshot
 from models.reports.names import known_names, spelled
 from models.reports.periods import named_periods, period_before
+from models.reports.prices.unset import unset_prices
 
 ALL_FILTERS = ("period", "cluster", "team", "service")
 _CUSTOM = "Custom"
@@ -31,8 +32,9 @@ def set_filters(chosen: Filters) -> None:
 
 
 def before(snapshot: Snapshot, chosen: Filters) -> Filters | None:
-    """The period before, if both it and this one are fully billed, so that a change means something."""
-    return cached(period_before, snapshot, chosen)
+    """The period before, if both it and this one are fully billed and priced, so that a change means something."""
+    earlier = cached(period_before, snapshot, chosen)
+    return None if earlier and unset_prices(snapshot, earlier) else earlier
 
 
 def filter_bar(

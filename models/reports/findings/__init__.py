@@ -13,6 +13,7 @@ from models.core.filters import EVERYTHING, Filters
 from models.core.names import some_of
 from models.core.rows import TypedRow, columns_of
 from models.published.snapshot import Snapshot
+from models.reports.prices.unset import blank_unpriced
 
 SEVERITIES = ("error", "warning", "info")
 _FEW = 3
@@ -66,9 +67,10 @@ def findings(snapshot: Snapshot, filters: Filters = EVERYTHING, *, each_case: bo
     ]
     cases.sort(key=lambda found: (found[0], _rank(found[1])))
     if each_case:
-        return sorted((_merge(code, [case]) for code, case in cases), key=_rank)
-    kinds = groupby(cases, lambda found: found[0])
-    return sorted((_merge(code, [case for _, case in own]) for code, own in kinds), key=_rank)
+        rows = [_merge(code, [case]) for code, case in cases]
+    else:
+        rows = [_merge(code, [case for _, case in own]) for code, own in groupby(cases, lambda found: found[0])]
+    return blank_unpriced(snapshot, filters, sorted(rows, key=_rank), ["cost"], by=[])[0]
 
 
 def caveat_cases(snapshot: Snapshot, filters: Filters) -> list[tuple[str, CaveatCase]]:

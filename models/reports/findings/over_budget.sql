@@ -8,3 +8,4 @@ from team_forecasts as f
 join team_settings as t on t.team_key = lower(f.team)
 where f.is_running and round(greatest(f.forecast, f.expected_spent), 2) > t.monthly_budget and picked('teams', f.team)
     and exists (from billed_time where day >= f.first_day and in_period(day))
+    and not exists (from unset_prices where day >= f.first_day)

@@ -5,9 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
+from models.core.filters import EVERYTHING
 from models.core.settings import name_key
 from models.published.snapshot import Snapshot
 from models.reports.periods import filter_choices
+from models.reports.prices.unset import blank_unpriced
 
 EXTERNAL = "external"
 _HOSTED = re.compile(r"(^|/)(gpt-(?!oss)|o\d|claude|gemini|text-embedding-)", re.I)
@@ -16,7 +18,7 @@ _ALIKE = 0.6
 
 class _Unowned(TypedDict):
     namespace: str
-    cost: float
+    cost: float | None
     workloads: list[str]
     labelled_team: str | None
 
@@ -32,19 +34,20 @@ class Unmatched(TypedDict):
 
 
 class LooseEnds(NamedTuple):
-    unowned_cost: float
+    unowned_cost: float | None
+    """None if some of it is on GPUs without a price."""
     unmatched_requests: int
 
 
 def loose_ends(snapshot: Snapshot) -> LooseEnds:
-    cost = sum(row["cost"] for row in snapshot.read(_Unowned, "reports/loose_ends/unowned"))
+    costs = [row["cost"] for row in _unowned(snapshot)]
     requests = sum(snapshot.lookup(str, int, "reports/loose_ends/unmatched_models").values())
-    return LooseEnds(round(cost, 6), requests)
+    return LooseEnds(None if None in costs else round(sum(filter(None, costs)), 6), requests)
 
 
 def unowned(snapshot: Snapshot) -> list[Unowned]:
     """By namespace, most expensive first. The suggestion is its other pods' team, else a team of a like name."""
-    rows = snapshot.read(_Unowned, "reports/loose_ends/unowned")
+    rows = _unowned(snapshot)
     fallbacks = {"unassigned", *(name_key(row["namespace"]) for row in rows)}
     paying = [team for team in filter_choices(snapshot)["team"] if name_key(team) not in fallbacks]
     teams = [*snapshot.settings.teams, *paying]
@@ -59,6 +62,11 @@ def unmatched_models(snapshot: Snapshot) -> list[Unmatched]:
 
 def gpu_workloads(snapshot: Snapshot) -> list[str]:
     return snapshot.column(str, "reports/loose_ends/gpu_workloads")
+
+
+def _unowned(snapshot: Snapshot) -> list[_Unowned]:
+    rows = snapshot.read(_Unowned, "reports/loose_ends/unowned")
+    return blank_unpriced(snapshot, EVERYTHING, rows, ["cost"], ["namespace"])[0]
 
 
 def _nearest(name: str, known: Sequence[str]) -> str | None:

@@ -12,6 +12,7 @@ from models.core.settings.accounting import Workload
 from models.published.snapshot import Snapshot
 from models.reports.other_policy import pool_under
 from models.reports.periods import billed_days
+from models.reports.prices.unset import question, unset_prices
 
 BREAK_EVEN_DAYS = 30
 _TOKENS = ("uncached_input_tokens", "cached_input_tokens", "output_tokens")
@@ -121,13 +122,16 @@ def break_even(snapshot: Snapshot, workload: str, period: Filters | None = None)
     rows = pool_under(snapshot, period, workload, None, weights)
     tokens = sum(row[name] * weight for row in rows for name, weight in zip(_TOKENS, weights, strict=True))
     each = tokens and sum(row["replaced"] for row in rows) / tokens * 1_000_000
-    return Prices(*(round(each * weight, 6) for weight in weights)) if each else None
+    is_known = each and not unset_prices(snapshot, period)
+    return Prices(*(round(each * weight, 6) for weight in weights)) if is_known else None
 
 
 def try_split(snapshot: Snapshot, period: Filters, name: str, prices: Prices | None) -> tuple[list[SplitTrial], str]:
     """Each team's bill for a workload under each split, with a note on the tariff's prices. Nothing is saved."""
     if snapshot.teams is not None:
         raise Refused("A split moves money between all the teams, so only an admin can try one.")
+    if unset := unset_prices(snapshot, period):
+        raise Refused(question(unset))
     found = snapshot.column(str, "reports/pools/pools", period, name=name)
     if not found:
         known = some_of(pools(snapshot, period), 10) or "none"

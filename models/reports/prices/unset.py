@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from models.core.errors import Command, Message
 from models.core.filters import EVERYTHING, Filters
 from models.core.names import some_of
 from models.core.settings import name_key
 from models.published.snapshot import Snapshot
+from models.reports.ledger import ledger
 from models.reports.periods import filter_choices
 
 
@@ -46,6 +47,23 @@ def priced_only(snapshot: Snapshot, filters: Filters, *, by_cluster: bool = True
         name for name in filters.clusters or filter_choices(snapshot)["cluster"] if name_key(name) not in waiting
     ]
     return replace(filters, clusters=tuple(clusters)) if clusters and by_cluster else None
+
+
+def blank_unpriced(
+    snapshot: Snapshot,
+    filters: Filters,
+    rows: list[Any],
+    money: Sequence[str],
+    by: Sequence[str],
+    states: Sequence[str] = (),
+) -> tuple[list[Any], str]:
+    """Empties the `money` of each row whose `by` columns have lines in a cluster without a price, and says why."""
+    unset = unset_prices(snapshot, filters)
+    unpriced = replace(filters, clusters=tuple(row["cluster"] for row in unset))
+    lines = ledger(snapshot, unpriced, ["cluster", *by], states) if unset else []
+    keys = {tuple(map(line.get, by)) for line in lines}
+    blanked = [row | dict.fromkeys(money) if tuple(map(row.get, by)) in keys else row for row in rows]
+    return blanked, question(unset) if keys else ""
 
 
 def rate_for(unset: UnsetPrice, hourly: Decimal | None = None) -> dict[str, object]:

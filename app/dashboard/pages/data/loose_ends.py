@@ -8,10 +8,10 @@ from models.reports.loose_ends import loose_ends
 
 
 def show(viewer: Viewer) -> None:
-    if not viewer.is_admin or not any(found := kit.cached(loose_ends, viewer.snapshot)):
+    if not viewer.is_admin or (found := kit.cached(loose_ends, viewer.snapshot)) == (0, 0):
         return
     with st.container(horizontal=True):
-        if found.unowned_cost:
-            kit.link("owners", f"{kit.money(found.unowned_cost)} has no owner")
+        if (cost := found.unowned_cost) != 0:
+            kit.link("owners", f"{kit.money(cost) if cost else 'Some cost'} has no owner")
         if found.unmatched_requests:
             kit.link("models", f"{kit.count(found.unmatched_requests)} requests match no workload")

@@ -24,7 +24,7 @@ st.fragment(recommendations.show, parallel=True)(viewer, filters)
 with above:
     totals.show(viewer, filters, *totals.SUMMARY)
     if not kit.before(snapshot, filters):
-        st.caption("No change is shown, as this period or the one before has hours without a bill.")
+        st.caption("No change is shown, as this period or the one before has hours without a bill or a price.")
     with kit.side_by_side():
         unit_costs.show(viewer, filters)
         funnel_card.show(viewer, filters)

@@ -17,6 +17,7 @@ from models.core.home import Home
 from models.core.settings import Settings
 from models.operations.access import require_admin
 from models.reports.overview import totals
+from models.reports.prices.unset import unset_prices
 from sample_data.demo import is_demo
 
 _RESULTS = {"found": Badge("Found", "blue"), "missing": Badge("Missing", "orange"), "failed": Badge("Failed", "red")}
@@ -76,4 +77,5 @@ def show(viewer: Viewer) -> None:
                     raise Refused("Until is before From. Swap them.")
                 pull(viewer.home, PullOptions(first, last))
         if spent := kit.cached(totals, snapshot):
-            kit.link("overview", f"The ledger holds {kit.money(spent['spend'])}. See what it bought")
+            amount = "a bill" if unset_prices(snapshot) else kit.money(spent["spend"])
+            kit.link("overview", f"The ledger holds {amount}. See what it bought")

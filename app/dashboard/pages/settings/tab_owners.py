@@ -24,7 +24,8 @@ with tab.page("Which team owns each pod?") as viewer:
     snapshot, teams = viewer.snapshot, known.teams(viewer)
     table = mappings.Table(("owners", "namespaces"), "Owner of", "Namespace", "Team", teams)
     if rows := kit.cached(unowned, snapshot):
-        title = f"{kit.money(kit.cached(loose_ends, snapshot).unowned_cost)} has no owner"
+        cost = kit.cached(loose_ends, snapshot).unowned_cost
+        title = f"{kit.money(cost) if cost else 'Some cost'} has no owner"
         with kit.card(title, "Pods in these namespaces have no team label. Say which team owns them."):
             unmapped = [
                 mappings.Unmapped(

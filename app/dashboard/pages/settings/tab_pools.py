@@ -37,7 +37,7 @@ def _tariff(viewer: Viewer) -> None:
         f"Prices are in {viewer.snapshot.settings.currency} a million tokens. Those filled in would have broken even "
         f"over the last {pools.BREAK_EVEN_DAYS} days, idle and overhead included."
         if suggested
-        else f"No break-even price: it has no token counts in the last {pools.BREAK_EVEN_DAYS} days."
+        else f"No break-even price: it needs token counts and GPU prices in the last {pools.BREAK_EVEN_DAYS} days."
     )
     if st.button("Review tariff", type="primary"):
         with kit.refusals():
