@@ -4,6 +4,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import TypedDict
 
+from models.core.rows import part_of
 from models.core.settings import name_key
 from models.published.snapshot import Snapshot
 from models.statements import months
@@ -147,13 +148,5 @@ def _against_budget(row: _Spending, monthly_budget: float | None) -> Budget:
         status, headroom = INCOMPLETE, None
     else:
         status = WITHIN
-    return {
-        "team": row["team"],
-        "budget": budget,
-        "spent": spent,
-        "forecast": forecast,
-        "headroom": headroom,
-        "status": status,
-        "billed_until": row["billed_until"],
-        "invoice_ratio": round(float(expected / spent), 4) if spent and expected != spent else None,
-    }
+    ratio = round(float(expected / spent), 4) if spent and expected != spent else None
+    return part_of({**row, "budget": budget, "headroom": headroom, "status": status, "invoice_ratio": ratio}, Budget)

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple, TypedDict
 
 from models.core.filters import EVERYTHING, Filters
+from models.core.rows import part_of
 from models.core.settings.accounting import Service
 from models.published.snapshot import Snapshot
 from models.reports.outcomes import outcomes, tallies
@@ -96,19 +97,10 @@ def spend_by_result(snapshot: Snapshot, filters: Filters = EVERYTHING, basis: st
     for (service, _), tally in sorted(tallies(snapshot, filters, basis).items()):
         parts = split(work.get(service), tally, snapshot.settings.service(service))
         if parts and tally.cost is not None and not tally.hides_cost:
-            costs = {result: tally.cost * share for result, share in parts.shares.items()}
-            rows.append(
-                {
-                    "service": service,
-                    "cost": tally.cost,
-                    "verified_cost": costs["verified"],
-                    "late_cost": costs["late"],
-                    "failed_cost": costs["failed"],
-                    "ungraded_cost": costs["ungraded"],
-                    "failed_or_late_cost": costs["failed"] + costs["late"] if tally.graded else None,
-                    "divided_by": parts.method,
-                }
-            )
+            costs = {f"{result}_cost": tally.cost * share for result, share in parts.shares.items()}
+            wasted = costs["failed_cost"] + costs["late_cost"] if tally.graded else None
+            whole = {"service": service, "cost": tally.cost, "failed_or_late_cost": wasted, "divided_by": parts.method}
+            rows.append(part_of({**whole, **costs}, SpendByResult))
     return rows
 
 
