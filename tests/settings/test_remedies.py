@@ -61,6 +61,15 @@ def test_no_plain_text_names_a_command_or_a_flag():
     assert not [(name, text) for name, text in texts if named(text) and " " in text and text[:2] != "--"]
 
 
+def test_no_plain_text_says_where_a_setting_is_made():
+    """A bad row's reason is a cell of a CSV file, and `[limits]` is only in the settings file."""
+    place = r"\b[Uu]nder (\[(?!limits)|Settings, )"
+    shared = [
+        file for file in files() if "app/dashboard" not in file.as_posix() and "core/settings" not in file.as_posix()
+    ]
+    assert not [(file.name, text) for file in shared for text in messages(file) if re.search(place, text)]
+
+
 def test_a_finding_has_a_place_for_its_remedy_exactly_if_it_names_one():
     for file in (ROOT / "models/reports/findings").rglob("*.sql"):
         assert ("<how>" in file.read_text()) == bool(re.search(r" as (command|flag|setting)\b", file.read_text())), file
@@ -75,6 +84,7 @@ def test_a_finding_has_a_place_for_its_remedy_exactly_if_it_names_one():
         (Flag, "set service=NAME", "with --set service=NAME", "in the upload form", ""),
         (Flag, "bad-rows FILE", "with --bad-rows FILE", "", ""),
         (Setting, 'services."a b"', 'under [services."a b"]', "under Settings, Services", None),
+        (Setting, "sources.NAME", "under [sources.NAME]", "under Settings, Sources", None),
         (Setting, "hosts", "under [hosts]", "under [hosts] in the settings file", None),
     ],
 )

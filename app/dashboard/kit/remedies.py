@@ -2,14 +2,13 @@
 
 from models.core.errors import Command, Flag, Message, Remedy, Setting
 
-_TABS = {"owners": "Owners", "models": "Models", "teams": "Teams", "services": "Services", "notify": "Channels"}
 _PLACES: dict[type[Remedy], dict[str, str]] = {
     Command: {
         **dict.fromkeys(("load", "loads", "undo", "check"), "on the Data page"),
         **dict.fromkeys(("pull", "init"), "under Settings, Sources"),
         **dict.fromkeys(("close", "reopen", "month since-close", "month statements"), "on Month end"),
         **dict.fromkeys(("chargeback", "month change", "report ledger"), "on Chargeback"),
-        "load exchange_rates": "on the Data page, or under Settings, Prices",
+        **dict.fromkeys(("load rates", "load exchange_rates"), "on the Data page, or under Settings, Prices"),
         "report outcomes": "on Outcomes",
         "plan": "on Plan",
         "prices": "on the Overview",
@@ -23,8 +22,10 @@ _PLACES: dict[type[Remedy], dict[str, str]] = {
         "encoding": "under “Text encoding”",
     },
     Setting: {
-        table: f"under Settings, {tab}"
-        for table, tab in (_TABS | {"policy": "Policies", "finance": "Policies"}).items()
+        **{table: f"under Settings, {table.capitalize()}" for table in ("owners", "models", "teams", "services")},
+        **dict.fromkeys(("policy", "finance"), "under Settings, Policies"),
+        **dict.fromkeys(("opencost", "sources"), "under Settings, Sources"),
+        "notify": "under Settings, Channels",
     },
 }
 

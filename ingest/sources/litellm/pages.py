@@ -9,6 +9,7 @@ from typing import Any
 from ingest.files.parts import are_all_pages
 from ingest.files.reading import Extent
 from ingest.sources.litellm.calls import start_time
+from models.core.errors import Message, Setting
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def _is_in_order(starts: list[datetime]) -> bool:
 
 def _warning(starts: list[datetime] | None) -> str:
     covered = f"only {min(starts):%Y-%m-%d %H:%M:%S} to {max(starts):%Y-%m-%d %H:%M:%S} UTC" if starts else "no time"
-    return (
-        f"this is only part of LiteLLM's log, as there are more pages. Its calls count, but it covers {covered}. "
-        "Load all the pages in one command, or pull them with a [sources.NAME] of type litellm."
+    return Message(
+        f"this is only part of LiteLLM's log, as there are more pages. Its calls count, but it covers {covered}.",
+        Setting("sources.NAME", "Load all the pages together, or add a source of type litellm <how>."),
     )

@@ -11,7 +11,7 @@ from ingest.remote.source import HOUR, Check, HourRange, TooLarge, finished_unti
 from ingest.sources.opencost.envelope import Unreadable
 from ingest.sources.opencost.inventory import allocation_checks, node_checks
 from ingest.sources.opencost.response import read_allocations, read_assets
-from models.core.errors import Command, Message, Refused
+from models.core.errors import Command, Message, Refused, Setting
 from models.core.settings import Settings
 from models.core.settings.sources import OpenCost
 from models.warehouse.batch import Batch
@@ -71,7 +71,7 @@ class OpenCostSource:
         try:
             return checks + node_checks(self._request("/assets", hour))
         except Refused as refusal:
-            return [*checks, Check("missing", f"No nodes, so idle is not shown by node. {refusal}")]
+            return [*checks, Check("missing", Message("No nodes, so idle is not shown by node.", refusal))]
 
     def _allocations(self, period: HourRange) -> pa.Table:
         can_halve = len(period.hours) > 1
@@ -88,8 +88,8 @@ class OpenCostSource:
         for cluster in pc.unique(rows["cluster"]).to_pylist():
             if (owner := self.sources_by_cluster.setdefault(cluster, self.name)) != self.name:
                 raise Refused(
-                    f"{self._client.address} calls its cluster {cluster}, as does {owner}, so one would "
-                    'replace the other\'s rows. Give each [[opencost]] its own cluster = "name".'
+                    f"{self._client.address} calls its cluster {cluster}, as does {owner}, so their rows would clash.",
+                    Setting("opencost", "Give each its own `cluster` <how>."),
                 )
         return rows
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ingest.sources.prometheus.api import Series
-from models.core.errors import Refused
+from models.core.errors import Refused, Setting
 from models.core.names import some_of
 from models.core.rows import grouped
 from models.core.settings.telemetry import Profile, Prometheus
@@ -78,8 +78,8 @@ def _reject_mixed_clusters(found: list[Series], settings: Prometheus) -> None:
     clusters = sorted({one.labels["cluster"] for one in found if "cluster" in one.labels})
     if clusters[1:] and not settings.cluster_label:
         raise Refused(
-            f"This Prometheus holds several clusters ({some_of(clusters, 3)}), whose pods would mix. "
-            f"""Under [prometheus], set cluster_label = "cluster", or selector = 'cluster="{clusters[0]}"'."""
+            f"This Prometheus holds several clusters ({some_of(clusters, 3)}), whose pods would mix.",
+            Setting("prometheus", f"""Set cluster_label = "cluster" or selector = 'cluster="{clusters[0]}"' <how>."""),
         )
 
 
