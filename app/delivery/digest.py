@@ -55,7 +55,7 @@ def _spend(own: Snapshot, team: str, week: Filters) -> str:
 
     clusters = tuple(row["cluster"] for row in ledger(own, week, ["cluster"]).rows)
     before = period_before(own, replace(week, clusters=clusters))
-    spent = f"{words.name(team)} spent {total(week) or 'an unknown amount'} from Monday to Sunday"
+    spent = f"{words.name(team)} spent {total(week)} from Monday to Sunday"
     if earlier := before and total(before.period):
         return f"{spent}, after {earlier} the week before."
     return f"{spent}. This week or the previous one has unbilled or unpriced hours, so they are not compared."

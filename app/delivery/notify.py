@@ -65,13 +65,11 @@ def send_statements(
 
 
 def _digests_due(snapshot: Snapshot, channel: Channel, record: list[Delivery]) -> Iterator[Message]:
-    """The last finished week's, and any that never got through."""
+    """The last finished week's, and those of a week in which one never got through."""
     tried = [row for row in record if row["what"] == "digest"]
     sent = {row["key"] for row in tried if row["status"] == "sent"}
-    owed = {(row["day"], row["team"] or "") for row in tried if row["key"] not in sent}
-    if sunday := last_week_end(snapshot):
-        owed |= {(sunday, team) for team in teams_in(snapshot, sunday)}
-    for day, team in sorted(owed):
+    sundays = {last_week_end(snapshot), *(row["day"] for row in tried if row["key"] not in sent)}
+    for day, team in sorted((sunday, team) for sunday in sundays if sunday for team in teams_in(snapshot, sunday)):
         key = f"{day} {snapshot.settings.team_key(team)}"
         if key not in sent and _may_see(snapshot.settings, channel, team):
             yield digest_of(snapshot, key, team, day)

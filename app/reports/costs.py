@@ -81,20 +81,19 @@ def prewarms(
     by: Annotated[Literal["team", "workload", "day", "payer", "miss", "unused_pod"], _PREWARMS_BY] = "team",
 ) -> Result[Any]:
     """Pre-warm hits, misses and their cost."""
-    from models.reports.prewarms import COLUMNS, INFERRED, Miss, Payer, costliest_misses, payers_by_policy, prewarms
-    from models.reports.suspected import UnusedLife, suspected_prewarms
+    from models.reports import prewarms as model
 
     notes = not_measured(snapshot, "prewarm holds", "Pre-warms are")
     if by == "unused_pod":
-        return Result(suspected_prewarms(snapshot, filters), columns_of(UnusedLife))
+        return Result(model.suspected_prewarms(snapshot, filters), columns_of(model.UnusedLife))
     if by == "payer":
-        return Result(payers_by_policy(snapshot, filters), columns_of(Payer), notes)
+        return Result(model.payers_by_policy(snapshot, filters), columns_of(model.Payer), notes)
     if by == "miss":
-        return Result(costliest_misses(snapshot, filters), columns_of(Miss), notes)
-    rows = prewarms(snapshot, filters, by)
+        return Result(model.costliest_misses(snapshot, filters), columns_of(model.Miss), notes)
+    rows = model.prewarms(snapshot, filters, by)
     if any(row["inferred"] or row["inferred_miss_cost"] for row in rows):
-        notes = [INFERRED]
-    return Result(rows, (by, *COLUMNS[1:]), notes)
+        notes = [model.INFERRED]
+    return Result(rows, (by, *model.COLUMNS[1:]), notes)
 
 
 @report("report serving", "/reports/serving")

@@ -53,6 +53,20 @@ class Miss(TypedDict):
     estimated_unbilled_cost: float | None
 
 
+class UnusedLife(TypedDict):
+    day: date
+    cluster: str
+    workload: str
+    pod: str
+    team: str
+    service: str
+    start: datetime
+    end: datetime
+    seconds: float
+    gpu_hours: float
+    cost: float
+
+
 COLUMNS = ("team", *columns_of(_Headline))
 INFERRED = (
     "Inferred pre-warms are based on pod lifetimes and engine counters: a replica that was added and went away "
@@ -79,3 +93,12 @@ def payers_by_policy(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[
 
 def costliest_misses(snapshot: Snapshot, filters: Filters = EVERYTHING, top: int = 100) -> list[Miss]:
     return snapshot.read(Miss, "reports/prewarm_misses", filters, top=top)
+
+
+def suspected_prewarms(snapshot: Snapshot, filters: Filters = EVERYTHING) -> list[UnusedLife]:
+    """A row for each life of a serving pod that began and ended without a request, most expensive first.
+
+    `team` owns the pod. The cost is in the ledger as `standby` and `cold_start`,
+    so it must never be added to `prewarm_miss`.
+    """
+    return snapshot.read(UnusedLife, "reports/suspected_prewarms", filters)

@@ -7,7 +7,7 @@ from models.core.filters import EVERYTHING
 from models.core.home import Home
 from models.operations.current import open_snapshot
 from models.planning.keep_alive import history_of
-from models.reports.suspected import suspected_prewarms
+from models.reports.prewarms import suspected_prewarms
 from tests.support.build import at, costs, idle, load, pod, request
 
 

@@ -16,7 +16,7 @@ from models.core.home import Home
 from models.core.settings import Settings
 from models.operations import writer
 from models.operations.current import open_snapshot
-from models.reports.suspected import suspected_prewarms
+from models.reports.prewarms import suspected_prewarms
 from tests.lives.test_late_lives import life
 from tests.support.build import at, batch, configure, costs, hold, load, pod, request
 from tests.telemetry.test_metrics_evidence import GENERATED, scraped
