@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
+import numpy as np
+
 from models.core.arithmetic import ratio
 from models.core.errors import Command, Refused
 from models.core.filters import Filters
@@ -20,7 +22,8 @@ ASSUMED_LOAD_S = 600
 """Long on purpose: it allows for a new node, the image and a large model's weights."""
 ASSUMPTIONS = (
     "A gap longer than the time-out is billed for the time-out and one load, and the next request waits for "
-    "that load. A shorter gap is billed whole. Arrivals are not shifted.",
+    "that load. A shorter gap is billed whole. Arrivals are not shifted, so those during the load wait too: they are "
+    "estimated by the minute, and are in the share that waits but not in the added wait.",
     "Each pod is replayed on its own, from its first request to its last, at its mean price on the day. "
     "Busy time is included; a pod's first load is not.",
     CASH_CAVEAT,
@@ -54,6 +57,15 @@ class Gaps(TypedDict):
     paid_cost: float
 
 
+class Arrivals(TypedDict):
+    """For each minute with requests: when the first and the last arrived, in Unix seconds, and how many did."""
+
+    workload: str
+    firsts: list[float]
+    lasts: list[float]
+    requests: list[float]
+
+
 class Billed(TypedDict):
     cold_starts: int
     gpu_hours: float
@@ -80,6 +92,7 @@ class History:
     session_seconds: float | None = None
     caveat: str | None = None
     """Why its gaps may not have been quiet. No time-out is then advised."""
+    arrivals: Arrivals | None = None
 
     @property
     def gap_count(self) -> int:
@@ -94,6 +107,9 @@ class History:
     @property
     def default_load_seconds(self) -> float | None:
         return ASSUMED_LOAD_S if self.load_seconds is None and self.busy["from_metrics"] else self.load_seconds
+
+    def assumes(self, load_seconds: float) -> bool:
+        return self.busy["from_metrics"] and self.load_seconds is None and load_seconds == ASSUMED_LOAD_S
 
     @property
     def timeouts(self) -> list[float]:
@@ -124,6 +140,8 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
     all_gaps = snapshot.read(Gaps, "planning/gaps", filters, workloads=names, steps=steps, by_metrics=sampled)
     gaps = grouped(all_gaps, lambda gap: gap["workload"])
     seconds = snapshot.lookup(tuple[str, str], float, "planning/hold_times", filters, workloads=names)
+    arrivals = snapshot.read(Arrivals, "planning/arrivals", filters, workloads=names, by_metrics=sampled)
+    by_workload = {row["workload"]: row for row in arrivals}
     in_doubt = usage_caveats(snapshot, filters, names)
     return [
         History(
@@ -134,6 +152,7 @@ def histories(snapshot: Snapshot, filters: Filters, names: Sequence[str], steps:
             seconds.get((name, "load")),
             seconds.get((name, "session")),
             in_doubt[name],
+            by_workload.get(name),
         )
         for busy in busy_times
     ]
@@ -177,7 +196,7 @@ def replay(history: History, timeouts: Sequence[float], load_seconds: float, max
         gpu_hours += hours_each * sum(gap["gpus"] for gap in released)
         cost = history.busy["cost"] + sum(gap["cost"] for gap in held)
         cost += hours_each * sum(gap["hourly_cost"] for gap in released)
-        cold_share = cold_starts / requests
+        cold_share = min((cold_starts + _joining(history, timeout, load_seconds, cold_starts)) / requests, 1)
         rows.append(
             {
                 "timeout_s": timeout,
@@ -191,6 +210,24 @@ def replay(history: History, timeouts: Sequence[float], load_seconds: float, max
             }
         )
     return rows
+
+
+def _joining(history: History, timeout: float, load_seconds: float, cold_starts: int) -> float:
+    """The requests that arrive during a load which another began. They wait only if the whole workload was quiet."""
+    if not history.arrivals or history.assumes(load_seconds):
+        return 0
+    firsts, lasts, requests = (np.array(history.arrivals[name]) for name in ("firsts", "lasts", "requests"))
+    quiet = np.append(0, firsts[1:] - lasts[:-1])
+    margin = history.busy["margin_seconds"]
+    is_wake = quiet > timeout - margin
+    # A long request may have filled a pause between arrivals, so only as many count as there were cold starts.
+    is_wake[np.argsort(-quiet)[cold_starts:]] = False
+    if not (wakes := int(is_wake.sum())):
+        return 0
+    loading = np.maximum.accumulate(np.where(is_wake, firsts, 0)) + margin / 2 + load_seconds - firsts
+    waiting = np.clip(np.ceil(loading / np.maximum(lasts - firsts, 1e-3) * np.maximum(requests - 1, 1)), 0, requests)
+    # Gaps within a minute do not show, and are taken to be like the others.
+    return max(float(waiting.sum()) - wakes, 0) * (cold_starts / wakes if timeout < 60 else 1)
 
 
 def cheapest(rows: Sequence[Replay]) -> Replay | None:
@@ -237,8 +274,11 @@ def basis(history: History, load_seconds: float) -> list[str]:
         f"Estimated from the engine's gauge and token counters, which show each gap to within "
         f"{duration(history.busy['margin_seconds'])}. The saving errs on the low side."
     ]
-    if history.load_seconds is None and load_seconds == ASSUMED_LOAD_S:
-        found.append(f"No load was measured, so one is assumed to take {duration(load_seconds)}.")
+    if history.assumes(load_seconds):
+        found.append(
+            f"No load was measured, so one is assumed to take {duration(load_seconds)}. "
+            "The requests that arrive during it would wait too, and are not counted."
+        )
     if history.busy["requests"] is None:
         found.append("The engine counts no requests, so the share that would wait is an upper bound.")
     return found

@@ -109,6 +109,7 @@ def test_the_replay_is_within_its_margin_of_the_exact_one(goodspend, timeout):
     doubtful = estimate["cold_starts"] - exact["cold_starts"]
     assert 0 <= (exact["saving"] - estimate["saving"]) * HOUR <= estimate["cold_starts"] * margin + doubtful * load_s
     assert estimate["saving"] == approx(exact["saving"], rel=0.05)
+    assert exact["cold_share"] <= estimate["cold_share"] <= 1.5 * exact["cold_share"]
 
 
 def test_nine_days_of_standby_get_a_recommendation(goodspend):

@@ -92,6 +92,42 @@ def test_the_replay_matches_a_brute_force_across_hours_and_days(cli):
     assert rows[-1]["saving"] == pytest.approx(0, abs=1e-6)
 
 
+def seconds(row):
+    return (row["start"] - at()).total_seconds(), (row["end"] - at()).total_seconds()
+
+
+def joining(spans, timeout, load):
+    """The requests that arrive during a load which an earlier one began, after the whole workload was quiet."""
+    waiting, free_from, ready = 0, spans[0][0], spans[0][0]
+    for start, end in spans:
+        if start - free_from > timeout:
+            ready = start + load
+        elif start < ready:
+            waiting += 1
+        free_from = max(end, free_from)
+    return waiting
+
+
+def test_requests_that_arrive_during_a_load_wait_too(home):
+    chance = random.Random(3)
+    starts = {
+        "batches": [hour * 3600 + 7 * hour + second / 4 for hour in range(12) for second in range(200)],
+        "steady": sorted(chance.uniform(0, 43_000) for _ in range(1500)),
+        "daytime": [*range(0, 20_000, 2500), *range(25_000, 43_000, 6)],
+    }
+    bill = [pod(f"{name}-0", window=at(hours=hour)) for name in starts for hour in range(12)]
+    rows = [request(at(seconds=s), at(seconds=s + 1), f"{name}-0") for name in starts for s in starts[name]]
+    writer.load(home, [batch("allocations", bill), batch("requests", rows)])
+    for name, own in starts.items():
+        history = keep_alive.history_of(open_snapshot(home), EVERYTHING, name)
+        for load_s in (120, 600):
+            for row in keep_alive.replay(history, [60, 120, 900], load_s, 0.01):
+                joined = joining([(start, start + 1) for start in own], row["timeout_s"], load_s)
+                exact = (row["cold_starts"] + joined) / len(own)
+                assert row["cold_share"] == pytest.approx(exact, rel=0.05), (name, load_s, row)
+                assert row["meets_target"] == (exact <= 0.01)
+
+
 def test_holding_is_right_for_an_agents_turn(cli):
     result = cli("plan", "keep-alive", "--workload", "prod/ml/agent", "--timeouts", "1,5", "--format", "csv")
     assert len(result.out.splitlines()) == 3
@@ -124,11 +160,16 @@ def test_a_period_keeps_its_own_days(cli):
 
 def test_the_cheapest_time_out_must_meet_the_target(cli):
     history = keep_alive.history_of(open_snapshot(cli.home), EVERYTHING, "busy")
-    for target in (0.03, 0.2):
+    spans = sorted(map(seconds, REQUESTS))
+    for target in (0.03, 0.1):
         tried = {timeout: brute_force(timeout, 45) for timeout in keep_alive.TIMEOUTS}
-        allowed = [timeout for timeout, row in tried.items() if row["cold_starts"] <= target * len(REQUESTS)]
+        waiting = {timeout: row["cold_starts"] + joining(spans, timeout, 45) for timeout, row in tried.items()}
+        allowed = [timeout for timeout in tried if waiting[timeout] <= target * len(REQUESTS)]
         best = keep_alive.cheapest(keep_alive.replay(history, keep_alive.TIMEOUTS, 45, target))
         assert best["timeout_s"] == min(allowed, key=lambda timeout: tried[timeout]["cost"])
+    # Requests of 15 minutes hide which pauses were gaps, so the estimate is high.
+    for row in keep_alive.replay(history, keep_alive.TIMEOUTS, 45, 1):
+        assert round(row["cold_share"] * len(REQUESTS)) >= waiting[row["timeout_s"]]
 
 
 @pytest.mark.parametrize(
