@@ -44,7 +44,7 @@ def calls():
     yield "reports/outcomes", "report outcomes", "basis=working&by=week"
     yield "reports/tasks", "report tasks", "dearest=3"
     yield "reports/warm-hold", "report warm-hold", "by=hour"
-    yield from (("reports/prewarms", "report prewarms", f"by={by}") for by in ("payer", "miss", "unused_pod"))
+    yield from (("reports/prewarms", "report prewarms", f"by={by}") for by in ("payer", "miss"))
     yield from (("reports/outcomes", "report outcomes", f"by={by}") for by in ("result", "uncovered"))
     yield "alerts", "alerts", ""
     yield "alerts", "alerts", f"from={OPEN}-20&to={OPEN}-21&ongoing=true"

@@ -7,8 +7,8 @@ from models.core.filters import EVERYTHING
 from models.core.home import Home
 from models.operations.current import open_snapshot
 from models.planning.keep_alive import history_of
-from models.reports.prewarms import suspected_prewarms
 from tests.support.build import at, costs, idle, load, pod, request
+from tests.support.cli import Goodspend
 
 
 def billed(name, hours):
@@ -39,7 +39,7 @@ def test_every_hour_is_billed_in_full(home):
 
 
 def test_only_a_pod_that_really_came_and_went_is_a_suspected_prewarm(home):
-    assert [row["pod"] for row in suspected_prewarms(open_snapshot(home))] == ["llm-3"]
+    assert [row["pod"] for row in Goodspend(home).json("report", "prewarms", "--by", "unused_pod")] == ["llm-3"]
 
 
 def test_the_missing_minutes_are_no_cold_starts(home):
