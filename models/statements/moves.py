@@ -5,6 +5,8 @@ from typing import NamedTuple, TypedDict
 
 from models.core.settings import name_key
 from models.published.snapshot import Snapshot
+from models.reports.prices.unset import blank_unpriced
+from models.statements.months import period
 from models.statements.reading import known_months
 from models.statements.rounding import ZERO, totals_by
 from models.statements.totals import differences
@@ -12,14 +14,17 @@ from models.statements.totals import differences
 
 class Move(TypedDict):
     team: str
-    before: Decimal
-    after: Decimal
-    change: Decimal
+    before: Decimal | None
+    after: Decimal | None
+    change: Decimal | None
 
 
 class Moves(NamedTuple):
     teams: list[Move]
-    """Their bills without corrections, summed over `months`. The largest rise is first."""
+    """Their bills without corrections, summed over `months`. The largest rise is first.
+
+    A bill that includes GPUs without a price is None.
+    """
     months: list[str]
     """The months in which any team's bill differs."""
     closed_months: list[str]
@@ -40,4 +45,7 @@ def moves(current: Snapshot, proposed: Snapshot) -> Moves:
         {"team": names[team], "before": before.get(team, ZERO), "after": after.get(team, ZERO), "change": change}
         for team, change in sorted(differences(after, before).items(), key=lambda one: -one[1])
     ]
+    for month in months:
+        for snapshot, bill in ((current, "before"), (proposed, "after")):
+            teams = blank_unpriced(snapshot, period(month), teams, [bill, "change"], ["team"])[0]
     return Moves(teams, months, [month for month in months if known_months(current).get(month)])

@@ -15,8 +15,11 @@ from app.delivery.digest import digest_of
 from app.reports import REPORTS
 from models.core.errors import Refused
 from models.core.home import Home
+from models.operations import deciding, writer
 from models.operations.current import open_snapshot
-from tests.support.build import HOUR, at, configure, hold, idle, load, pod, request
+from models.operations.previews import consequences
+from models.planning.decisions import Advice
+from tests.support.build import HOUR, at, batch, configure, hold, idle, load, pod, request
 from tests.support.cli import Goodspend
 from tests.support.pages import open_page, words
 
@@ -54,6 +57,7 @@ def company(path, unpriced_days):
             if day > 3:  # the first days' cost is left out of the cost per outcome
                 rows["outcomes"].append({"service": "llm", "finished_at": at(40, days=day), "verdict": "pass", **task})
     configure(home := Home(path), '[teams.ml]\nmonthly_budget = 100\n[opencost]\nurl = "http://opencost.invalid"\n')
+    rows["invoices"] = [{"month": "2026-11", "cluster": "unset", "item": "hardware", "amount": 5000}]
     load(home, **rows, reservations=[{"starts": date(2026, 11, 1), "team": "ml", "gpus": 8.0}])
     return home
 
@@ -130,3 +134,24 @@ def test_no_gauge_or_digest_shows_it(unpriced, priced_lately):
     assert max(float(line.split()[-1]) for line in gauges if not re.match("#|.*timestamp", line)) < 1e7
     body = digest_of(open_snapshot(priced_lately), "key", "ml", date(2026, 11, 15)).body
     assert not leaks(body) and "not compared" in body
+
+
+def test_a_review_shows_a_bill_only_once_it_has_a_price(unpriced):
+    rate = {"starts": date(2026, 11, 1), "cluster": "unset", "gpu_hourly": 2}
+    _, priced = writer.dry_run(unpriced, [batch("rates", [rate])], built=True)
+    found = consequences(open_snapshot(unpriced), priced)
+    assert {(row["before"], row["change"]) for row in found.moves.teams} == {(None, None)}
+    assert float(sum(row["after"] for row in found.moves.teams)) == pytest.approx(14 * 24 * 6 * 2 + 5000)
+    [effect] = found.effect
+    assert effect["cost_per_verified_before"] is None and 0 < effect["cost_per_verified_after"] < 1e4
+
+
+def test_an_accepted_change_is_not_measured_in_it(unpriced, tmp_path):
+    home = Home(shutil.copytree(unpriced.path, tmp_path / "home"))
+    about = {"claims": {("set/ml/llm", None)}, "services": ["llm"], "clusters": ["set"], "team": "ml"}
+    advice = Advice(id="one", action="Resize llm", planner="capacity", monthly_saving=730, **about)
+    with writer.open_writer(home) as opened, opened.transaction():
+        deciding.record_acceptance(opened, advice, at(hours=-12, days=7), None)
+    [row] = Goodspend(home).json("plan", "savings")
+    assert (row["status"], row["realised"], row["cost_per_1000_after"]) == ("unknown", None, None)
+    assert "have a price" in row["caveat"]

@@ -12,7 +12,7 @@ from models.core.settings import name_key
 from models.planning.decisions import Decision, decisions
 from models.planning.savings.amounts import Amounts, split_freed
 from models.planning.savings.effects import Effects, effects
-from models.planning.savings.freed import MIN_PAIRS, Days, Freed, comparable_days, freed_by, whole_days
+from models.planning.savings.freed import MIN_PAIRS, Days, Freed, comparable_days, freed_by, lacks_a_price, whole_days
 from models.planning.savings.signs import missing_sign
 from models.planning.savings.weeks import WEEK, Weeks, overlapping_groups, weeks_of
 from models.published.snapshot import Snapshot
@@ -143,6 +143,8 @@ def _measure(snapshot: Snapshot, group: Sequence[Decision], others: Sequence[Seq
     if not (days := comparable_days(snapshot, group, weeks)):
         gaps = f"The two weeks have fewer than {MIN_PAIRS} fully billed matching days. Load the missing hours."
         return _Result("unknown", [gaps], weeks)
+    if lacks_a_price(snapshot, group, days):
+        return _Result("unknown", ["It is measured once all of its GPUs have a price."])
     freed, estimate = freed_by(snapshot, group, days), sum(one.monthly_saving for one in group)
     notes = [*freed.notes, *_doubts(snapshot, group, days)]
     falls = (freed.own, *(part.amount for part in freed.parts.values()))

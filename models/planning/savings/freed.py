@@ -11,6 +11,8 @@ from models.planning.common import MONTH_HOURS
 from models.planning.decisions import Decision
 from models.planning.savings.weeks import Weeks
 from models.published.snapshot import Snapshot
+from models.reports.ledger import ledger
+from models.reports.prices.unset import unset_prices
 
 MIN_PAIRS = 4
 _NOTE_THRESHOLD = 0.02
@@ -79,6 +81,13 @@ def comparable_days(snapshot: Snapshot, group: Sequence[Decision], weeks: Weeks)
     usable = {day for pair in weeks.pairs for day in pair}.intersection(*billed).difference(unlogged)
     pairs = [pair for pair in weeks.pairs if usable.issuperset(pair)]
     return Days([day for day, _ in pairs], [day for _, day in pairs]) if len(pairs) >= MIN_PAIRS else None
+
+
+def lacks_a_price(snapshot: Snapshot, group: Sequence[Decision], days: Days) -> bool:
+    """Whether any cluster of the changes, or of their services, has GPUs whose price nobody set."""
+    used = ledger(snapshot, _of_services(snapshot, group, days.period), ["cluster"])
+    clusters = {row["cluster"] for row in used}.union(*(one.clusters for one in group))
+    return any(row["cluster"] in clusters for row in unset_prices(snapshot, days.period))
 
 
 def freed_by(snapshot: Snapshot, group: Sequence[Decision], days: Days) -> Freed:

@@ -8,5 +8,6 @@ select 'warning' as severity, a.cluster || ' in ' || a.month as subject, abs(gap
         || 'If the gap is real, load rates or raise invoice_tolerance <how>.' as fix, 'finance' as setting
 from adjusted as a
 join invoiced as i on i.month = a.month and i.key = name_key(a.cluster)
+anti join unset_prices as u on u.cluster = a.cluster and strftime(u.day, '%Y-%m') = a.month
 where amount <> gap and abs(gap) > $invoice_tolerance * abs(amount - gap)
     and picked('clusters', a.cluster) and in_period(last_day((a.month || '-01')::date))

@@ -14,7 +14,7 @@ nearest as (
     select service, list(name order by score desc, name)[:3] as names from likeness where score > 0.6 group by all
 )
 select 'warning' as severity, service as subject, null::double as cost,
-    format('The service {} has outcomes ({:,} tasks) but no cost.', service, tasks)
+    format('The service {} has outcomes ({:,} task{}) but no cost.', service, tasks, if(tasks = 1, '', 's'))
         || coalesce(' The nearest names on the bill: ' || array_to_string(names, ', ') || '.', '') as message,
     'If the bill has it under another name, list one name in the other''s `aliases` <how>. '
         || 'Otherwise label its pods with `service`, or load its allocations.' as fix, 'services' as setting
