@@ -9,7 +9,7 @@ select 'warning' as severity, service as subject, null::double as cost,
         sum(tasks)::bigint, min(day), max(day)
     ) as message,
     case left_out
-        when 'unbilled' then 'Load or pull the allocations for that time, and check the outcomes'' time zone.'
+        when 'unbilled' then 'Load or pull the allocations and its requests for that time, and check the outcomes'' time zone.'
         when 'undeclared' then 'Load the outcomes again, giving <how> a period around all of them, or none.'
         else 'Load the rest. If there are no more, load them again and give the period <how>.'
     end as fix, if(left_out = 'unbilled', null, 'from and --to') as flag

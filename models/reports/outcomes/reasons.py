@@ -77,7 +77,7 @@ def _why_no_cost(tally: Tally) -> str | None:
 
 def _why_no_tasks(tally: Tally) -> str:
     if tally.unbilled_tasks:
-        return "Its tasks finished outside the billed windows. Load allocations for that time."
+        return "Its tasks finished outside the billed windows. Load its allocations or requests for that time."
     if tally.undeclared_tasks:
         return "Its tasks finished outside the period given when they were loaded."
     if tally.tasks_left_out:
