@@ -5,3 +5,5 @@ from raw.requests
 where start <= $end and "end" >= $start
 group by request_id
 having count(*) > 1
+union
+select unnest([own_id, request_id]) from logged_spans

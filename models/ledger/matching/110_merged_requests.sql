@@ -2,9 +2,10 @@
 -- The ids that a team sends are its own. If an admin then loads the same request, the team's record only labels it.
 -- needs: repeated_ids
 with repeated as materialized (
-    select *, rowid as position
-    from raw.requests
-    where start <= $end and "end" >= $start and request_id in (from repeated_ids)
+    select r.* replace (coalesce(logged.request_id, r.request_id) as request_id), r.rowid as position
+    from raw.requests as r
+    left join logged_spans as logged using (trace_id, span_id)
+    where start <= $end and "end" >= $start and r.request_id in (from repeated_ids)
 ),
 labels as materialized (
     select sent.load_id, sent.position, request_id, loaded.start, loaded."end",
@@ -76,9 +77,14 @@ ordered as (
 )
 select request_id,
     arg_max(
-        columns(* exclude (request_id, run, identity, snapshot_at, recency, is_sampled, task_id, trace_id, start, "end", output_tokens)),
+        columns(* exclude (
+            request_id, run, identity, snapshot_at, recency, is_sampled, task_id, trace_id, start, "end", output_tokens,
+            model, cost, currency
+        )),
         recency
     ),
+    -- A client knows only the name that it asked for, and guesses the cost from that.
+    arg_max(columns('^(model|cost|currency)$'), (recorded_by is distinct from 'caller', recency)),
     bool_and(is_sampled is true) as is_sampled,
     arg_max(trace_id, (recorded_by is not distinct from 'caller', recency)) as trace_id,
     -- A trace is the task only if no record names one.
