@@ -42,6 +42,10 @@ def embedding(number, **other):
         ([chat(1, tokens=(0, 0))], [(None, None)]),
         ([chat(1, tokens=None, status=FAILED)], [(0, 0)]),
         ([chat(1, {"error.type": "APITimeoutError"}, tokens=None, status=FAILED)], [(None, None)]),
+        ([chat(1, {"error.type": "asyncio.CancelledError"}, tokens=None, status=FAILED)], [(None, None)]),
+        ([chat(1, {"gen_ai.response.time_to_first_chunk": 0.3}, tokens=None, status=FAILED)], [(None, None)]),
+        ([chat(1, tokens=None, status=FAILED, end=60)], [(None, None)]),
+        ([chat(1, {"error.type": "RateLimitError"}, tokens=None, status=FAILED, end=60)], [(0, 0)]),
         ([chat(1, {"gen_ai.usage.cache_read.input_tokens": 40, "gen_ai.usage.total_tokens": 150}, tokens=(100, 10))],
          [(140, 10)]),
     ],
@@ -49,7 +53,8 @@ def embedding(number, **other):
         "nested", "nested with other ids", "chained without ids", "a stream outlasts its wrapper", "an agent between",
         "a plain span between", "an embedding within a chat", "a wrapper's totals", "only the wrapper has tokens",
         "tokens but no model", "twins", "too far apart", "other models", "a dated model", "two pairs of twins",
-        "parallel embeddings", "quick calls in a row", "no input", "an error", "a time-out", "a total shows the cache",
+        "parallel embeddings", "quick calls in a row", "no input", "an error", "a time-out", "a cancelled call",
+        "a broken stream", "a slow failure with no cause", "a slow refusal", "a total shows the cache",
     ],
 )  # fmt: skip
 def test_each_call_counts_once(home, spans, tokens):

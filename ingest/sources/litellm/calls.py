@@ -22,7 +22,8 @@ _NON_INFERENCE_CALL = re.compile(
 _SECONDS = re.compile(r"\d{10}(\.\d*)?")
 _GENERATED_ID = re.compile(r"[0-9a-f]{32}")
 _REJECTED = ("401", "403", "404", "429")
-_TIMED_OUT = ("408", "504")
+_TIMED_OUT = ("408", "499", "504")
+"""499: the client gave up before the gateway did."""
 
 
 def requests_of(entries: Iterable[Mapping[str, Any]], settings: Settings, warnings: list[str]) -> Iterator[Record]:

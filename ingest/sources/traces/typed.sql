@@ -33,8 +33,13 @@ tokens as (
         -- LiteLLM's other spans, such as polls, repeat the usage of a call.
         is_gateway and role is null as repeats_usage,
         role is distinct from 'engine' and not is_gateway as is_caller,
-        -- A provider bills nothing for an error, but may for a call that the client gave up on.
-        has_failed and not has_usage and is_caller and role = 'call' and coalesce(error, '') not ilike '%timeout%'
+        -- A provider bills nothing for an error, but may for a stream that broke or a call that the client gave up on.
+        -- Many spans name no cause, and only a quick failure is then taken for a refusal.
+        ttft_seconds is not null or coalesce(
+            regexp_matches(error, 'time.?out|deadline|cancel|abort|GeneratorExit|^(408|499|504)$', 'i'),
+            "end" > start + interval 10 second
+        ) as was_cut_short,
+        has_failed and not has_usage and is_caller and role = 'call' and not was_cut_short
             and coalesce(nullif(certain_provider, 'ours'), likely_provider) is not null as is_free
     from counted
 ),
