@@ -135,6 +135,7 @@ def _native(
 
     # A bill's lines are left out before they are summed.
     own = replace(options, map={}, leave_out={} if kind == "invoices" else options.leave_out)
+    own = replace(own, timezone=options.timezone or getattr(native, "ZONE", None))
     reading = validate_records(kind, records(), file.name, settings, own, with_words)
     reading.notes = [f"recognised as {native.TITLE}.", *reading.notes, *file.notes]
     # A format's rows can depend on the settings too, as a bill's clusters do.

@@ -33,7 +33,7 @@ class Format(Protocol):
     def records(
         self, file: InputFile, kind: str, options: ReadOptions, settings: Settings
     ) -> Iterator[dict[str, object] | Extent]:
-        """Values or text under our column names. A time without a zone is local, as in any file."""
+        """Values or text under our column names. A time without a zone is local, unless the module has a `ZONE`."""
 
 
 class SourceType(Protocol):

@@ -1,7 +1,6 @@
 """What the readers of other tools' outcomes share."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,13 +10,6 @@ from ingest.files.table import normalised
 from ingest.sources import InputFile, ReadOptions
 from models.core.errors import Flag, Refused
 from models.core.kinds import KINDS
-
-_ZONELESS = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+")
-
-
-def in_utc(time: str) -> str:
-    """For a tool that keeps UTC. Without a zone, its time would be read as local."""
-    return time + "Z" * bool(_ZONELESS.fullmatch(time))
 
 
 def deciding_score(file: InputFile, names: Iterable[str], options: ReadOptions) -> str | None:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ingest.sources import InputFile, ReadOptions
-from ingest.sources.grading import deciding_score, in_utc, mapped_columns, part
+from ingest.sources.grading import deciding_score, mapped_columns, part
 from models.core.errors import Refused
 from models.core.settings import Settings
 
 KINDS = ("outcomes",)
 TITLE = "Langfuse's scores"
+ZONE = "UTC"
 _GRADES = ("NUMERIC", "BOOLEAN", "CATEGORICAL")
 
 
@@ -86,7 +87,7 @@ def _score(row: dict[str, str]) -> Score:
     return Score(
         not row.get("observation_id"),
         row.get("source", "").upper() == "ANNOTATION",
-        in_utc(row["timestamp"]),
+        row["timestamp"],
         row["name"],
         *grades[row["data_type"].upper()],
     )

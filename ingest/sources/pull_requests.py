@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterator
 
 from ingest.sources import InputFile, ReadOptions
-from ingest.sources.grading import in_utc, mapped_columns
+from ingest.sources.grading import mapped_columns
 from models.core.errors import Refused
 from models.core.settings import Settings
 
 KINDS = ("outcomes",)
 TITLE = "pull requests"
+ZONE = "UTC"
 _SPELLINGS = {
     "branch": ("head_ref_name", "head_ref", "source_branch"),
     "number": ("number", "iid", "mr_iid", "mr_id"),
@@ -39,9 +40,10 @@ def records(file: InputFile, kind: str, options: ReadOptions, settings: Settings
             "service": f"repo:{repository[1] if repository else 'unnamed'}",
             "task_id": row["branch"],
             "attempt": row["number"] or None,
-            "started_at": in_utc(row["created"] or (row["updated"] if verdict == "pending" else "")),
-            "finished_at": None if verdict == "pending" else in_utc(ended),
-            "recorded_at": in_utc(row["updated"]),
+            "started_at": row["created"] or (row["updated"] if verdict == "pending" else ""),
+            "finished_at": None if verdict == "pending" else ended,
+            # A merge is final, so no export from before it can reopen the request.
+            "recorded_at": row["updated"] or row["merged"],
             "verdict": verdict,
         } | {ours: row.get(theirs) for ours, theirs in mapped.items()}
 

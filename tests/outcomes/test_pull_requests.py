@@ -86,3 +86,12 @@ def test_a_merge_after_the_last_hosted_call_still_counts(home, goodspend):
     calls = [call(at(days=day), "big", service="llm", task_id=f"fix-{day}", cost=6.0) for day in (0, 1)]
     load(home, requests=calls, outcomes=[outcome(f"fix-{day}", "pass", at(days=day + 1, hours=3)) for day in (0, 1)])
     assert_has(goodspend.json("report", "outcomes")[0], verified=2, cost_per_verified=6)
+
+
+@pytest.mark.parametrize("older", [gh, github_api])
+def test_an_older_export_does_not_reopen_a_merged_request(older, goodspend, tmp_path):
+    (newer := tmp_path / "01-jan.json").write_text(json.dumps([gh(1, "fix", "merged")]))
+    still_open = older(1, "fix", "open")
+    (old := tmp_path / "31-dec.json").write_text(json.dumps([still_open]).replace(ENDED, OPENED))
+    goodspend("load", "outcomes", newer, old)
+    assert_has(goodspend.json("report", "outcomes")[0], verified=1, pending=0)

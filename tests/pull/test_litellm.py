@@ -210,6 +210,7 @@ def failure(code, error_class="Error", address="http://llm:8000", **other):
         (failure("500", address="https://api.openai.com"), "rejected"),
         (failure("500", address="https://api.openai.com", spend=0.1), None),
         (failure("408", address="https://api.openai.com"), None),
+        (failure("499", "ClientDisconnected", address="https://api.openai.com"), None),
         (failure("408", address="https://api.openai.com", prompt_tokens=0), "rejected"),
         ({"cache_hit": "True", "custom_llm_provider": "anthropic"}, "cache_hit"),
     ],
@@ -321,3 +322,10 @@ def test_a_noisy_log_charges_the_gpu_to_its_one_user_and_the_fallback_to_its_cal
         ("api:openai", "support", "api"): 0.5,
     }
     assert "untimed_requests" in [row["code"] for row in goodspend.json("check")]
+
+
+@pytest.mark.parametrize("noon", ["2026-11-02 12:00:00", "02.11.2026 12:00:00", "2026/11/02 12:00:00"])
+def test_a_log_stays_in_utc_when_a_spreadsheet_rewrites_its_dates(tmp_path, noon):
+    (file := tmp_path / "log.csv").write_text(f"request_id,startTime,endTime,model,spend\nr,{noon},{noon},llama,0")
+    [row] = rows_of(read_file(file, "requests", Settings(timezone="Asia/Tokyo")))
+    assert row["start"] == at()

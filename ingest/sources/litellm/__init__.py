@@ -15,6 +15,7 @@ from models.core.settings import Settings
 
 KINDS = ("requests",)
 TITLE = "a LiteLLM log"
+ZONE = "UTC"
 TYPES = ("litellm",)
 _OWN_FIELDS = ("call_type", "model_group", "cache_hit", "completion_start_time", "spend", "team_id")
 _PAGE_FIELDS = ("total", "page", "total_pages")
