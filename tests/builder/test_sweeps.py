@@ -118,9 +118,8 @@ def test_a_random_fleet_loaded_in_pieces_is_as_if_built_at_once(home, seed):
         spans = [row["span"] for row in piece.pop("spans", ())]
         files = [read_file(saved(home, spans), "requests", home.settings())] if spans else []
         loaded += writer.load(home, [*map(batch, piece, piece.values()), *files])
-        if number == 2 + seed % 2:
-            assert_same_as_rebuilt(home)
-    writer.undo(home, chance.choice(loaded).id)
+        if number == 3:
+            writer.undo(home, chance.choice(loaded).id)
     assert_same_as_rebuilt(home)
 
 

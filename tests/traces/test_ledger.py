@@ -231,3 +231,14 @@ def test_a_cache_that_lasts_an_hour_costs_twice_the_input_price(home):
     line = {"type": "assistant", "sessionId": "s", "uuid": "u", "timestamp": "2026-11-02T12:00:00Z", "requestId": "r"}
     priced(home, json.dumps(line | {"message": {"id": "m", "model": "big", "usage": used}}) + "\n", rates=TIERS)
     assert costs(home, "state") == {"api": pytest.approx(0.3 + 0.6)}
+
+
+@pytest.mark.parametrize("link", [{"under": 2}, {"trace": 2}], ids=["by parent", "by id"])
+def test_an_engine_that_is_tagged_with_its_own_team_does_not_pay_for_its_callers(home, link):
+    load(home, allocations=[pod(cost=60)])
+    tagged = ENGINE | {"team": "ml", "service": "vllm"}
+    called = chat(2, {"server.address": "llm.ml.svc.cluster.local"}, response="x", end=600, tokens=(1000, 100))
+    alone = engine(4, "y", trace=3, start=900, end=1200, resource=tagged)
+    load_spans(home, [called], [engine(3, "x", end=600, resource=tagged, **link), alone])
+    served = {key[1:]: cost for key, cost in costs(home, "state", "team", "service").items() if key[0] == "serving"}
+    assert served == pytest.approx({("search", "agent"): 10, ("ml", "vllm"): 5})

@@ -79,12 +79,14 @@ select request_id,
     arg_max(
         columns(* exclude (
             request_id, run, identity, snapshot_at, recency, is_sampled, task_id, trace_id, start, "end", output_tokens,
-            model, cost, currency
+            model, cost, currency, team, service
         )),
         recency
     ),
     -- A client knows only the name that it asked for, and guesses the cost from that.
     arg_max(columns('^(model|cost|currency)$'), (recorded_by is distinct from 'caller', recency)),
+    -- An engine's own labels may say only who runs it.
+    arg_max(columns(['team', 'service']), (recorded_by is distinct from 'engine', recency)),
     bool_and(is_sampled is true) as is_sampled,
     arg_max(trace_id, (recorded_by is not distinct from 'caller', recency)) as trace_id,
     -- A trace is the task only if no record names one.

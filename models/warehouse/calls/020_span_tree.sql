@@ -13,7 +13,9 @@ with recursive tree as (
         if(p.has_usage, p.node, p.usage_above),
         case when p.is_marked then p.node when p.role is null then p.marked_above end,
         case when p.is_marked or p.has_usage then p.node when p.role is null then p.either_above end,
-        coalesce(s.team, if(takes_labels, p.team, null)), coalesce(s.service, if(takes_labels, p.service, null)),
+        -- An engine's own labels may say only who runs it.
+        if(takes_labels, coalesce(if(s.role = 'engine', p.team, null), s.team, p.team), s.team),
+        if(takes_labels, coalesce(if(s.role = 'engine', p.service, null), s.service, p.service), s.service),
         coalesce(s.task_id, if(takes_labels, p.task_id, null)), coalesce(s.session_id, if(takes_labels, p.session_id, null)),
         coalesce(s.customer, if(takes_labels, p.customer, null)),
         if(not takes_labels, s.step, if(s.step_id is null and p.step_id is not null, p.step, coalesce(s.step, p.step))),
