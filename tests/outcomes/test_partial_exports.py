@@ -31,6 +31,7 @@ def rows(tmp_path_factory):
         *calls("began-late", (4, 5)),
         *calls("began-late-untraced", (4, 5), traced=False),
         *calls("ended-early", (0, 1)),
+        *calls("ended-early-untraced", (0, 1), traced=False),
         *calls("lost-a-file", (0, 1, 4, 5)),
         *calls("graded-later", (0, 1)),
         *calls("other-ids", (0, 1)),
@@ -39,7 +40,7 @@ def rows(tmp_path_factory):
     ]
     graded = [
         *(one for name in ("began-late", "began-late-untraced", "ended-early") for one in verdicts(name, DAYS)),
-        *(one for name in ("lost-a-file", "on-a-shared-pod") for one in verdicts(name, DAYS)),
+        *(one for name in ("lost-a-file", "on-a-shared-pod", "ended-early-untraced") for one in verdicts(name, DAYS)),
         *verdicts("graded-later", (0, 1), delay=3),
         *(outcome(f"ticket-{n}", "pass", at(days=2), "other-ids", started_at=at()) for n in range(20)),
         *verdicts("weekend-untraced", (3,)),
@@ -61,6 +62,7 @@ def rows(tmp_path_factory):
         ("began-late-untraced", 20, 20, 40),
         ("on-a-shared-pod", 10, 10, 50),
         ("ended-early", 20, 20, 40),
+        ("ended-early-untraced", 20, 20, 40),
         ("lost-a-file", 40, 40, 20),
         ("graded-later", 20, 20, 0),
         ("other-ids", 20, 20, 0),

@@ -13,8 +13,8 @@ finished as (
     left join homes using (service)
 ),
 days as (
-    select service, day, coalesce(traced, 0) as traced, tasks, coalesce(billed, 0) as billed
-    from (select service, day, sum(tasks) as tasks, sum(tasks) filter (is_billed) as billed from finished group by all)
+    select service, day, coalesce(traced, 0) as traced, tasks, coalesce(billed, 0) as billed, since
+    from (select service, day, sum(tasks) as tasks, sum(tasks) filter (is_billed) as billed, min(since) as since from finished group by all)
     left join (select service, finish_day as day, sum(tasks) as traced from published_task_work_daily group by all)
         using (service, day)
 ),
@@ -24,17 +24,17 @@ traced as (
     semi join (select service from places group by service having bool_and(is_api(cluster))) using (service)
     where 2 * (traced - billed) > tasks - billed
 ),
--- Other services' work can bill a day for which this one's calls are not loaded. That shows before its first cost,
--- and where it traces its tasks, but neither has a cost that day nor traced most of those that finished.
+-- Other services' work can bill a day for which this one's calls are not loaded. That shows before its first cost, and on
+-- a day without cost whose tasks are mostly untraced: if it traces the others, or else if that lasts beyond a long weekend.
 costless as (
     select d.service, d.day
     from days as d
     semi join homes using (service)
     asof left join outcome_payers as last on last.service = d.service and last.day <= d.day
-    where last.day is null
-        or last.day < d.day and 2 * traced <= tasks
-            and (last.service, last.day) in (select (service, day) from traced_days)
-            and d.service in (select service from days where traced > 0)
+    qualify last.day is null or last.day < d.day and 2 * traced <= tasks and (
+        (last.service, last.day) in (select (service, day) from traced_days) and d.service in (select service from days where traced > 0)
+        or since > last.day and max(d.day) over (partition by d.service, last.day) > last.day + 3
+    )
 ),
 both_ways as (
     select service, month, list(cluster) filter (is_api(cluster)) as apis, list(cluster) filter (not is_api(cluster)) as own

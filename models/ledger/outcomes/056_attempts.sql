@@ -13,6 +13,7 @@ with merged as (
         coalesce(min(finished_at) filter (v.passed is not null), arg_max_null(finished_at, sequence)) as finished_at,
         arg_max(columns('^(stated_on_time|started_at|latency_ms|deadline|task_type|customer|value)$'), sequence),
         sum(review_minutes::decimal(38, 6)) as review_minutes,
+        bool_or(is_rerun) as is_rerun,
         bool_or(is_undeclared) as is_undeclared
     from grader_verdicts as v
     group by service, task_id, attempt, deadline_ms

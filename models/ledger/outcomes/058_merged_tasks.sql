@@ -15,6 +15,7 @@ select service, task_id, 1::bigint as tasks, count(*) as attempts,
     bool_or(is_cross_checked) as is_cross_checked,
     bool_or(judge_passed) as judge_passed,
     bool_or(judge_passed and on_time) as judge_verified,
+    bool_or(is_rerun) as is_rerun,
     bool_or(is_undeclared) as is_undeclared
 from ranked
 group by service, task_id

@@ -17,7 +17,7 @@ select day, service, task_id, task_type, customer, started_at, moment as finishe
     case when reading like 'needs%' then 'pending' else reading end as result,
     case when reading like 'needs%' then reading[7:] end as needs,
     tasks, attempt, attempts, retried_from, latency_ms, value, review_minutes,
-    is_undeclared, is_reviewed, is_cross_checked, judge_passed, judge_verified
+    is_undeclared, is_reviewed, is_cross_checked, is_rerun, judge_passed, judge_verified
 from (from single union all by name from merged_tasks)
 join billed_stretches on hour = hour_of(moment) and moment >= start and moment < "end"
 where task_id is not null or (day, service, load_id) in (select (day, service, load_id) from counted_loads)

@@ -9,6 +9,7 @@ sums as (
         sum(tasks)::bigint as tasks,
         count(*) filter (judge_verified) as judge_verified,
         count(*) filter (is_cross_checked) as cross_checked,
+        count(*) filter (is_rerun) as rerun,
         coalesce(sum(tasks) filter (latency_ms is not null), 0)::bigint as timed_tasks,
         sum(latency_ms::decimal(38, 3)) as latency_ms,
         sum(review_minutes::decimal(38, 6)) as review_minutes

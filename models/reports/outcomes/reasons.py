@@ -1,12 +1,13 @@
 """Why a service has no cost per verified outcome."""
 
-from models.core.errors import Command, Message, Setting
+from models.core.errors import Command, Flag, Message, Setting
 from models.core.settings.accounting import Service
 from models.reports.outcomes.judge import MIN_REVIEWED, agreement, reviewed
 from models.reports.outcomes.tally import Tally, all_tasks, has_handpicked_reviews, is_corrected, verified_tasks
 
 MIN_GRADED_SHARE = 0.5
 _MAX_DOUBTFUL = 0.05
+_MIN_RERUN = 5
 _ANSWER = Setting(
     "services.NAME",
     "Set `sampled` <how>: true if the graded tasks are a random sample, false if they are all tasks or all successes.",
@@ -35,7 +36,7 @@ def needs_review_answer(tally: Tally, service: Service) -> bool:
 
 def is_countable(tally: Tally, service: Service) -> bool:
     """Whether the verdicts speak for the work, even if none passed."""
-    doubt = _question(tally, service) or _review_question(tally, service) or _doubt_of_graders(tally)
+    doubt = _question(tally, service) or _review_question(tally, service) or _doubt_of_records(tally)
     return not doubt and all_tasks(tally, service) is not None
 
 
@@ -96,7 +97,7 @@ def _why_no_count(tally: Tally, service: Service) -> str | None:
         if not tally.graded:
             return "No task has been graded yet."
         return "Every task that passed was late." if tally.late else "No graded task passed."
-    if doubt := _doubt_of_graders(tally):
+    if doubt := _doubt_of_records(tally):
         return doubt
     if (verified := verified_tasks(tally, service)) is None:
         return Message(
@@ -106,8 +107,15 @@ def _why_no_count(tally: Tally, service: Service) -> str | None:
     return None if verified.value else "Review failed every task that it checked."
 
 
-def _doubt_of_graders(tally: Tally) -> str | None:
-    """Where one grader has checked a part of another's work, the rest is as doubtful as that part."""
+def _doubt_of_records(tally: Tally) -> str | None:
+    if tally.rerun >= _MIN_RERUN and 2 * tally.rerun > tally.tasks:
+        return Message(
+            f"{tally.rerun:,} of its {tally.tasks:,} task ids finished on three days or more, but count once each.",
+            "Undo those loads, and say what the rows are.",
+            Flag("map trial=COLUMN", "If they are separate runs, name the run <how>."),
+            Flag("map recorded_at=COLUMN", "If they are updates, give their time <how>."),
+        )
+    # Where one grader has checked a part of another's work, the rest is as doubtful as that part.
     doubtful = tally.disputed * (tally.decided - tally.cross_checked) / (tally.cross_checked or 1)
     if tally.cross_checked >= MIN_REVIEWED and doubtful > _MAX_DOUBTFUL * tally.verified:
         return Message(

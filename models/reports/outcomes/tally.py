@@ -32,6 +32,8 @@ class Tally:
     """Pending because their graders disagree."""
     cross_checked: int = 0
     """Graded by several graders, none of them listed."""
+    rerun: int = 0
+    """Their id finished on three days or more."""
     unrecorded: float | None = None
     """Traced tasks without an outcome record. None unless traces and outcomes use the same ids."""
     graded_untraced: int = 0

@@ -19,6 +19,7 @@ sums as (
         sum(counted) filter (needs = 'timing') as needs_timing,
         sum(counted) filter (needs = 'agreement') as disputed,
         sum(cross_checked) filter (left_out is null) as cross_checked,
+        sum(rerun) filter (left_out is null) as rerun,
         sum(counted) filter (is_untraced and (result <> 'pending' or needs = 'agreement')) as graded_untraced,
         sum(counted) filter (judge_passed and result <> 'pending') as judge_passed,
         sum(counted) filter (not judge_passed and result <> 'pending') as judge_failed,
