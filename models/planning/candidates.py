@@ -147,7 +147,8 @@ def _shorten_holds(scope: Scope) -> Iterator[Recommendation]:
         if load is None or history.is_thin:
             continue
         if best := keep_alive.cheapest(keep_alive.replay(history, history.timeouts, load, target)):
-            waits = f"{best['cold_share'] * 100:.2g}% of requests would wait up to {duration(load)} for a load."
+            effect = "start a load" if history.assumes(load) else f"wait up to {duration(load)} for a load"
+            waits = f"{best['cold_share'] * 100:.2g}% of requests would {effect}."
             yield Recommendation(
                 f"Release {_short(name)} after {duration(best['timeout_s'])} without a request",
                 scope.monthly(best["saving"], name),

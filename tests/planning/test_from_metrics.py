@@ -116,6 +116,7 @@ def test_nine_days_of_standby_get_a_recommendation(goodspend):
     [advice] = goodspend.json("plan", "recommend")  # roomy's one quiet half hour is no pattern
     assert advice["action"].startswith("Release chat after")
     assert "gauge and token counters" in advice["trade_off"] and "assumed to take 10 min" in advice["trade_off"]
+    assert "% of requests would start a load." in advice["trade_off"]  # how many more would wait is unknown
     # Of the 11 quiet hours of each night, two time-outs and two loads are still paid.
     assert 9.5 / 24 * 730 < advice["monthly_saving"] < 11 / 24 * 730
 
