@@ -7,16 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Timer
 
-import typer
-
 from app.cli.output import note
 
 GRACE_S = 10
 _STOPPED = "Stopped. What was stored is kept, and the next pull continues from there."
 
 
-class _Terminated(BaseException):
-    """Passes every `except Exception`, and so unwinds as Ctrl+C does: open transactions roll back."""
+class _Terminated(KeyboardInterrupt):
+    """Unwinds as Ctrl+C does: open transactions roll back, and asyncio does not log it and carry on."""
 
 
 @contextmanager
@@ -42,7 +40,7 @@ def stop_on_sigterm(exit_code: int) -> Iterator[None]:
         if not timer.is_alive():
             raise
         note(_STOPPED)
-        raise typer.Exit(exit_code) from None
+        raise SystemExit(exit_code) from None
     finally:
         signal.signal(signal.SIGTERM, previous)
         sys.unraisablehook = default_hook

@@ -32,15 +32,23 @@ def test_sigterm_stops_a_pull_cleanly(home, server, flags, is_waiting, code):
     assert (pull.returncode, "Stopped." in said, "Traceback" in said) == (code, True, False), said
 
 
-def test_a_signal_that_lands_in_a_finalizer_stops_it_too():
-    script = """
-import signal, time
+@pytest.mark.parametrize("work", ["Dropped()", "asyncio.run(in_a_callback())", "asyncio.run(in_a_task())"])
+def test_a_signal_that_lands_in_a_finalizer_or_an_event_loop_stops_it_too(work):
+    script = f"""
+import asyncio, signal, time
 from app.cli.sigterm import stop_on_sigterm
 class Dropped:
     def __del__(self):
         signal.raise_signal(signal.SIGTERM)
+async def in_a_callback():
+    asyncio.get_running_loop().call_soon(signal.raise_signal, signal.SIGTERM)
+    await asyncio.sleep(60)
+async def signalled():
+    signal.raise_signal(signal.SIGTERM)
+async def in_a_task():
+    await asyncio.wait_for(signalled(), 60)
 with stop_on_sigterm(143):
-    Dropped()
+    {work}
     time.sleep(60)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
