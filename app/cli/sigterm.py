@@ -1,5 +1,6 @@
 """A clean stop on SIGTERM, which a container's process 1 ignores unless it has a handler."""
 
+import logging
 import os
 import signal
 import sys
@@ -14,7 +15,7 @@ _STOPPED = "Stopped. What was stored is kept, and the next pull continues from t
 
 
 class _Terminated(KeyboardInterrupt):
-    """Unwinds as Ctrl+C does: open transactions roll back, and asyncio does not log it and carry on."""
+    """Unwinds as Ctrl+C does: open transactions roll back, and asyncio passes it on."""
 
 
 @contextmanager
@@ -29,6 +30,7 @@ def stop_on_sigterm(exit_code: int) -> Iterator[None]:
     def stop(*_: object) -> None:
         if not timer.is_alive():
             timer.start()
+            logging.getLogger("asyncio").disabled = True  # it would report the interrupted tasks
             raise _Terminated
 
     previous = signal.signal(signal.SIGTERM, stop)
