@@ -52,7 +52,7 @@ kit.headline(
     Figure(
         "Cold starts",
         best["cold_starts"] if best else None,
-        "Estimated: each makes one request wait for a load.",
+        "Estimated: each makes at least one request wait.",
         "count",
         missing="None added",
     ),
