@@ -24,6 +24,11 @@ traced as (
     semi join (select service from places group by service having bool_and(is_api(cluster))) using (service)
     where 2 * (traced - billed) > tasks - billed
 ),
+-- Where a load of requests was given its period, a day without calls was quiet.
+declared as (
+    select distinct day_of(covers_from, $timezone) as first_day, day_of(covers_to - interval 1 microsecond, $timezone) as last_day
+    from (select distinct covers_from, covers_to from raw.loads where kind = 'requests' and undone_at is null)
+),
 -- Other services' work can bill a day for which this one's calls are not loaded. That shows before its first cost, and on
 -- a day without cost whose tasks are mostly untraced: if it traces the others, or else if that lasts beyond a long weekend.
 costless as (
@@ -34,6 +39,7 @@ costless as (
     qualify last.day is null or last.day < d.day and 2 * traced <= tasks and (
         (last.service, last.day) in (select (service, day) from traced_days) and d.service in (select service from days where traced > 0)
         or since > last.day and max(d.day) over (partition by d.service, last.day) > last.day + 3
+            and not exists (from declared where d.day between first_day and last_day)
     )
 ),
 both_ways as (
