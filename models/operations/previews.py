@@ -8,7 +8,6 @@ from models.operations import writer
 from models.published.snapshot import Snapshot
 from models.reports.loose_ends import LooseEnds, loose_ends
 from models.reports.outcomes import Outcome, outcomes
-from models.reports.prices.unset import blank_unpriced
 from models.statements.moves import Moves, moves
 from models.warehouse.batch import Batch, Receipt
 
@@ -55,9 +54,9 @@ def consequences(now: Snapshot, then: Snapshot) -> Consequences:
 
 
 def _effect(now: Snapshot, then: Snapshot, filters: Filters) -> list[Effect]:
-    before = {now.settings.service_key(row["service"]): row for row in _priced_outcomes(now, filters)}
+    before = {now.settings.service_key(row["service"]): row for row in outcomes(now, filters)}
     effect: list[Effect] = []
-    for row in _priced_outcomes(then, filters):
+    for row in outcomes(then, filters):
         old = before.get(now.settings.service_key(row["service"]))
         if old is None or _key_figures(old) != _key_figures(row):
             effect.append(
@@ -73,10 +72,6 @@ def _effect(now: Snapshot, then: Snapshot, filters: Filters) -> list[Effect]:
                 }
             )
     return effect
-
-
-def _priced_outcomes(snapshot: Snapshot, filters: Filters) -> list[Outcome]:
-    return blank_unpriced(snapshot, filters.period, outcomes(snapshot, filters), ["cost_per_verified"], ["service"])[0]
 
 
 def _key_figures(row: Outcome) -> tuple[float | None, ...]:
