@@ -85,9 +85,11 @@ def comparable_days(snapshot: Snapshot, group: Sequence[Decision], weeks: Weeks)
 
 def lacks_a_price(snapshot: Snapshot, group: Sequence[Decision], days: Days) -> bool:
     """Whether any cluster of the changes, or of their services, has GPUs whose price nobody set."""
+    if not (unset := unset_prices(snapshot, days.period)):
+        return False
     used = ledger(snapshot, _of_services(snapshot, group, days.period), ["cluster"])
     clusters = {row["cluster"] for row in used}.union(*(one.clusters for one in group))
-    return any(row["cluster"] in clusters for row in unset_prices(snapshot, days.period))
+    return any(row["cluster"] in clusters for row in unset)
 
 
 def freed_by(snapshot: Snapshot, group: Sequence[Decision], days: Days) -> Freed:
